@@ -1,0 +1,4 @@
+import { buildCommand, runTool } from "./setup.mjs";
+
+buildCommand();
+runTool("tsdown", ["--filter", "library", "--log-level", "error"]);

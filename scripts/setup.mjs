@@ -1,0 +1,59 @@
+// What `npm start`, `npm test` and `npm run bench` need, done only when it is missing or out of date.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+
+const BUILD_INPUTS = ["src", "package.json", "package-lock.json", "tsdown.config.ts"];
+
+/** Set-up talks on stderr, so that stdout is the command's alone. */
+export function run(command, args, options = {}) {
+  const { status } = spawnSync(command, args, { cwd: root, stdio: ["ignore", 2, 2], ...options });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+export function runTool(name, args, options) {
+  run(join(root, "node_modules", ".bin", name), args, options);
+}
+
+function digestOf(paths) {
+  const hash = createHash("sha256");
+  for (const path of paths.map((relative) => join(root, relative))) {
+    const names = statSync(path).isDirectory() ? readdirSync(path, { recursive: true }).sort() : [""];
+    for (const name of names) {
+      if (statSync(join(path, name)).isFile()) hash.update(name).update(readFileSync(join(path, name)));
+    }
+  }
+  return hash.digest("hex");
+}
+
+function whenChanged(inputs, stampFile, work) {
+  const [stamp, digest] = [join(root, stampFile), digestOf(inputs)];
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
+  work();
+  writeFileSync(stamp, digest);
+}
+
+/** No dependency needs an install script, and so no compiler. */
+export function installDependencies() {
+  whenChanged(["package-lock.json"], "node_modules/.installed", () =>
+    run("npm", ["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]),
+  );
+}
+
+/** Two of the agents put their program in place with an install script. */
+export function installAgents() {
+  const cwd = join(root, "tests", "agents");
+  whenChanged(["tests/agents/package-lock.json"], "tests/agents/node_modules/.installed", () => {
+    run("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd });
+    run(process.execPath, ["install.cjs"], { cwd: join(cwd, "node_modules", "@anthropic-ai", "claude-code") });
+    run(process.execPath, ["postinstall.mjs"], { cwd: join(cwd, "node_modules", "opencode-ai") });
+  });
+}
+
+export function buildCommand() {
+  whenChanged(BUILD_INPUTS, "dist/.built", () => runTool("tsdown", ["--filter", "command", "--log-level", "error"]));
+}

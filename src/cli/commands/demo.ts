@@ -1,0 +1,61 @@
+import { countOf } from "../../core/text.ts";
+import type { Answer } from "../answering.ts";
+import { attendRun } from "../attending.ts";
+import type { Cli } from "../context.ts";
+import { exitCodeOfRun } from "../following.ts";
+import { applyChange, printDiff } from "../landing.ts";
+import { examples } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import { requireConfirmation } from "../targets.ts";
+import { confirm } from "../terminal/prompts.ts";
+import { showRequest } from "../terminal/views.ts";
+
+const NEXT_STEPS = `Now in a repository of your own:
+  giga harness list                      which agents are ready
+  giga run "…" --check "npm test"        give one a task`;
+
+/** Stands in for the user, on the scratch repository and for the scripted agent alone. */
+function approveAloud(cli: Cli): Answer {
+  return (item) => {
+    const { paint } = cli.out.stderr;
+    if (!cli.out.json)
+      cli.out.note(
+        `${paint.yellow("?")} ${showRequest(item, paint)}\n${paint.dim("  Here you would be asked. The demo says yes.")}`,
+      );
+    return cli.call("POST /api/inbox/{id}/approve", { id: item.id, body: {} });
+  };
+}
+
+export const defineDemo: Define = (command, cli) => {
+  examples(command.option("-y, --yes", "ask no questions"), "giga demo", "giga demo --yes").action(
+    async ({ yes }: { yes?: boolean }) => {
+      const { out } = cli;
+      const say = (text: string): void => (out.json ? undefined : out.note(`\n${out.stderr.paint.bold(text)}`));
+      if (!cli.isInteractive()) await requireConfirmation(cli, yes, "The demo asks two questions.");
+
+      const started = cli.call("POST /api/demo", { body: { env: cli.runEnvironment() } });
+      const { project, prompt, settings } = await started;
+      say(`A scripted agent, not a model, will fix a bug in a scratch repository: ${project}`);
+      say(`$ giga run "${prompt}" --agent demo --check "${settings.checks[0]}"`);
+      const run = await attendRun(cli, started, { answer: yes ? approveAloud(cli) : undefined });
+      process.exitCode = exitCodeOfRun(run);
+      if (run.error) return out.json ? out.result(run, String) : undefined;
+
+      if (out.json) {
+        const { digest, files } = await cli.call("GET /api/sessions/{id}/diff", { id: run.id, query: {} });
+        const agreed = yes || (await confirm(`Apply ${countOf(files.length, "file")}?`));
+        const landed = agreed
+          ? await cli.call("POST /api/sessions/{id}/apply", { id: run.id, body: { expect: digest } })
+          : undefined;
+        return out.result({ ...run, applied: landed?.applied ?? false }, String);
+      }
+      say("$ giga diff");
+      const { digest } = await printDiff(cli, run.id, {});
+      if (yes || (await confirm("\nThe checkout is untouched so far. Apply this change to it?"))) {
+        say("$ giga apply");
+        await applyChange(cli, run.id, { expect: digest });
+      }
+      out.note(`\n${NEXT_STEPS}`);
+    },
+  );
+};

@@ -1,0 +1,89 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { listOf } from "../../core/text.ts";
+import type { HarnessStatus } from "../../execution/api.ts";
+import { examples } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import { oneLine, type Paint, table } from "../terminal/text.ts";
+
+function rowOf({ id, name, status, version, problem }: HarnessStatus, paint: Paint): string[] {
+  const colour = status === "ready" ? paint.green : status === "missing" ? paint.dim : paint.yellow;
+  return [
+    id,
+    colour(status),
+    oneLine(version ?? ""),
+    oneLine(status === "broken" ? (problem?.message ?? "") : (problem?.remedy ?? name)),
+  ];
+}
+
+function showHarness(harness: HarnessStatus, paint: Paint): string {
+  const { command, capabilities, models, commands, problem } = harness;
+  const facts = [
+    ["agent", `${harness.name} ${harness.version ?? ""}`],
+    ["status", problem ? `${problem.message} ${problem.remedy}` : harness.status],
+    ["command", command.join(" ")],
+    ["rules hold for", capabilities.enforces.join(", ") || "only what it chooses to ask about"],
+    ["sandbox", capabilities.sandbox ? "its own" : "none"],
+    [
+      "models",
+      listOf(
+        models.map(({ id }) => id),
+        20,
+      ),
+    ],
+    ["efforts", [...new Set(models.flatMap(({ efforts }) => efforts))].join(", ")],
+    [
+      "commands",
+      listOf(
+        commands.map(({ name }) => `/${name}`),
+        20,
+      ),
+    ],
+  ];
+  return table(facts.flatMap(([name = "", value]) => (value ? [[paint.dim(name), oneLine(value)]] : [])));
+}
+
+/** The agent will start in a worktree, so a file named from here has to be named in full. */
+function anchored(word: string, position: number): string {
+  const isPath = position > 0 || word.includes("/");
+  return isPath && word.length < 1024 && statSync(word, { throwIfNoEntry: false })?.isFile() ? resolve(word) : word;
+}
+
+export const defineHarness: Define = (group, cli) => {
+  examples(group, "giga harness list", "giga harness show codex", "giga harness add my-agent -- my-agent --acp");
+  const probe = (id?: string) => cli.call("POST /api/harnesses/probe", { body: { id, env: cli.runEnvironment() } });
+
+  group
+    .command("list")
+    .description("List the agents, and whether each is installed and signed in")
+    .action(async () =>
+      cli.out.result(await probe(), ({ items }, paint) => table(items.map((item) => rowOf(item, paint)))),
+    );
+  group
+    .command("show")
+    .description("Show an agent's models, commands and what can be enforced for it")
+    .argument("<id>")
+    .action(async (id: string) => {
+      for (const harness of (await probe(id)).items) cli.out.result(harness, showHarness);
+    });
+  group
+    .command("add")
+    .description("Register any agent that speaks ACP on stdin and stdout")
+    .usage("[options] <id> -- <command...>")
+    .argument("<id>", "the name to give to --agent")
+    .argument("<command...>", "the program and its arguments")
+    .action(async (id: string, words: string[]) => {
+      const added = await cli.call("POST /api/harnesses", {
+        body: { id, command: words.map(anchored), env: cli.runEnvironment() },
+      });
+      cli.out.result(added, () => `Added ${id}. Use it with: giga run "…" --agent ${id}`);
+      if (added.problem) cli.out.note(`${cli.out.stderr.paint.yellow("note:")} ${oneLine(added.problem.message)}`);
+    });
+  group
+    .command("remove")
+    .description("Forget an added agent")
+    .argument("<id>")
+    .action(async (id: string) =>
+      cli.out.result(await cli.call("DELETE /api/harnesses/{id}", { id }), () => `Removed ${id}.`),
+    );
+};

@@ -1,0 +1,86 @@
+import type { GrantScope, InboxItem } from "../../contracts/permissions.ts";
+import { GigaError } from "../../core/errors.ts";
+import type { Cli } from "../context.ts";
+import { choice, examples } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import { ago, indent, oneLine } from "../terminal/text.ts";
+import { howToAnswer, showRequest, VERBS } from "../terminal/views.ts";
+
+const ITEM_HELP = "an id from `giga inbox`, or the start of one";
+
+function subjectOf(item: InboxItem): string {
+  if (item.kind === "approval") return `${VERBS[item.action.kind]} ${oneLine(item.action.target)}`;
+  return item.kind === "plan" ? "the plan" : oneLine(item.question);
+}
+
+/** An id is never guessed here: what waits can change between looking and answering. */
+function idOf(cli: Cli, typed: string): string {
+  if (typed !== "") return typed;
+  throw new GigaError("invalid_input", {
+    message: "The id is empty.",
+    remedy: `See \`giga inbox${cli.out.json ? " --json" : ""}\`.`,
+  });
+}
+
+export const defineInbox: Define = (command, cli) => {
+  examples(command, "giga inbox", "giga inbox --json").action(async () => {
+    const page = await cli.call("GET /api/inbox");
+    cli.out.result(page, ({ items }, paint) =>
+      items
+        .map(
+          (item) =>
+            `${paint.yellow(item.kind)} ${paint.dim(`from ${item.runId}, ${ago(item.createdAt)}`)}\n${indent(`${showRequest(item, paint)}\n${paint.dim(howToAnswer(item))}`)}`,
+        )
+        .join("\n\n"),
+    );
+    if (page.items.length === 0 && !cli.out.json) cli.out.note("Nothing is waiting for you.");
+  });
+};
+
+export const defineApprove: Define = (command, cli) => {
+  command
+    .argument("<id>", ITEM_HELP)
+    .addOption(
+      choice("--for <scope>", "also allow exactly this again; for a project it lasts 30 days", [
+        "once",
+        "session",
+        "project",
+      ]),
+    );
+  examples(command, "giga approve ask_7c", "giga approve ask_7c --for session").action(
+    async (id: string, flags: { for?: GrantScope }) => {
+      const resolved = await cli.call("POST /api/inbox/{id}/approve", {
+        id: idOf(cli, id),
+        body: { scope: flags.for, env: cli.runEnvironment() },
+      });
+      cli.out.result(resolved, ({ item, run }) =>
+        run ? `Accepted the plan. Follow it with: giga logs --follow ${run.id}` : `Allowed: ${subjectOf(item)}`,
+      );
+    },
+  );
+};
+
+export const defineDeny: Define = (command, cli) => {
+  command.argument("<id>", ITEM_HELP).option("--reason <text>", "recorded, and passed on where the agent takes one");
+  examples(command, 'giga deny ask_7c --reason "use the local copy"').action(
+    async (id: string, { reason }: { reason?: string }) => {
+      cli.out.result(
+        await cli.call("POST /api/inbox/{id}/deny", { id: idOf(cli, id), body: { reason } }),
+        ({ item }) => `Denied: ${subjectOf(item)}`,
+      );
+    },
+  );
+};
+
+export const defineAnswer: Define = (command, cli) => {
+  command.argument("<id>", ITEM_HELP).argument("<text...>", "a choice's number, or your own words");
+  examples(command, "giga answer ask_7c 2", 'giga answer ask_7c "keep the old name"').action(
+    async (id: string, words: string[]) => {
+      const resolved = await cli.call("POST /api/inbox/{id}/answer", {
+        id: idOf(cli, id),
+        body: { text: words.join(" ") },
+      });
+      cli.out.result(resolved, ({ item }) => `Answered: ${subjectOf(item)}`);
+    },
+  );
+};

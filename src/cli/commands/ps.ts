@@ -1,0 +1,43 @@
+import { truncate } from "../../core/text.ts";
+import { examples, wholeNumber } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import { ago, oneLine, table } from "../terminal/text.ts";
+import { showStatus } from "../terminal/views.ts";
+
+interface Flags {
+  all?: boolean;
+  here?: boolean;
+  limit?: number;
+  cursor?: string;
+}
+
+export const definePs: Define = (command, cli) => {
+  command
+    .option("-a, --all", "include finished runs")
+    .option("--here", "only this project's runs")
+    .option("-n, --limit <n>", "how many to list (default: 50 finished, or 1000 unfinished)", wholeNumber)
+    .option("--cursor <cursor>", "the nextCursor of the page before");
+  examples(command, "giga ps", "giga ps --all --here --json").action(async ({ all, here, limit, cursor }: Flags) => {
+    const query = { active: String(!all), cwd: here ? cli.cwd : undefined, limit: limit ?? (all ? 50 : 1000), cursor };
+    const page = await cli.call("GET /api/runs", { query });
+    cli.out.result(page, ({ items }, paint) => {
+      const rows = items.map((run) => [
+        run.id,
+        showStatus(run.status, paint),
+        run.agent,
+        ago(run.createdAt),
+        oneLine(run.project.split("/").at(-1) ?? ""),
+        truncate(oneLine(run.prompt.slice(0, 400)), 60),
+      ]);
+      return rows.length > 0
+        ? table([["RUN", "STATUS", "AGENT", "STARTED", "PROJECT", "PROMPT"].map(paint.dim), ...rows])
+        : "";
+    });
+    if (cli.out.json) return;
+    if (page.items.length === 0)
+      cli.out.note(
+        all ? 'No runs yet. Start one with `giga run "…"`.' : "Nothing is running. --all lists finished runs.",
+      );
+    if (page.nextCursor) cli.out.note("There are more: raise --limit.");
+  });
+};

@@ -1,0 +1,84 @@
+import type { Run } from "../../contracts/execution.ts";
+import { GigaError } from "../../core/errors.ts";
+import { type Attendance, attendRun } from "../attending.ts";
+import type { Cli } from "../context.ts";
+import { exitCodeOfRun } from "../following.ts";
+import { examples, ID_HELP } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import { addRunOptions, askForTrust, type RunFlags, requestFrom } from "../run-options.ts";
+import { targetOf } from "../targets.ts";
+
+// Past what the service takes, so that it names the limit; short of filling memory with an endless pipe.
+const MAX_STDIN_BYTES = 4 * 1024 * 1024;
+
+interface Delivery extends Attendance {
+  detach?: boolean;
+}
+
+async function readPrompt(words: string[]): Promise<string> {
+  const fromStdin = words.length === 0 ? !process.stdin.isTTY : words.length === 1 && words[0] === "-";
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of fromStdin ? process.stdin : []) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MAX_STDIN_BYTES) break;
+  }
+  const prompt = fromStdin ? new TextDecoder().decode(Buffer.concat(chunks)).trimEnd() : words.join(" ");
+  if (prompt.includes("\0")) {
+    throw new GigaError("invalid_input", {
+      message: "The prompt is not UTF-8 text.",
+      remedy: "Save the file as UTF-8.",
+    });
+  }
+  if (prompt.trim() !== "") return prompt;
+  throw new GigaError("invalid_input", {
+    message: "The prompt is empty.",
+    remedy: 'Say what you want done: `giga run "fix the failing test"`, or pipe it in with `giga run -`.',
+  });
+}
+
+async function deliver(cli: Cli, started: Promise<Run>, options: Delivery): Promise<void> {
+  const { out } = cli;
+  if (options.detach) return out.result(await started, (run) => run.id);
+  const run = await attendRun(cli, started, options);
+  process.exitCode = exitCodeOfRun(run);
+  if (out.json && !options.jsonl) out.result(run, String);
+  if (out.json || run.changedFiles.length === 0 || run.workspace === run.project) return;
+  out.note(out.stderr.paint.dim("Next: giga diff, then giga apply or giga discard"));
+}
+
+const addDeliveryOptions: Define = (command) => {
+  command
+    .option("-d, --detach", "print the run's id and leave it running")
+    .option("--jsonl", "print the run's events, one JSON object a line")
+    .option("-y, --yes", "accepted for scripts; it never answers an approval");
+};
+
+export const defineRun: Define = (command, cli) => {
+  addRunOptions(command.argument("[prompt...]", "what you want done, or - to read it from stdin"));
+  command.option("--idempotency-key <key>", "start no second run for the same key");
+  addDeliveryOptions(command, cli);
+  examples(
+    command,
+    'giga run "fix the failing test" --agent codex --check "npm test"',
+    'giga run "now add a test for the empty case" --continue',
+    'giga run "how does sign-in work?" --mode read',
+    "giga run - --permissions full --fix-attempts 2 --json < task.md",
+  ).action(async (words: string[], flags: RunFlags & Delivery & { idempotencyKey?: string }) => {
+    const prompt = await readPrompt(words);
+    const body = { ...requestFrom(cli, prompt, flags), untrusted: await askForTrust(cli, flags) };
+    const headers = flags.idempotencyKey ? { "idempotency-key": encodeURI(flags.idempotencyKey) } : undefined;
+    await deliver(cli, cli.call("POST /api/runs", { body, headers }), flags);
+  });
+};
+
+export const defineRetry: Define = (command, cli) => {
+  addDeliveryOptions(command.argument("[id]", ID_HELP), cli);
+  examples(command, "giga retry", "giga retry run_4f --detach").action(
+    async (typed: string | undefined, flags: Delivery) => {
+      const id = await targetOf(cli, typed, "latest");
+      await deliver(cli, cli.call("POST /api/runs/{id}/retry", { id, body: { env: cli.runEnvironment() } }), flags);
+    },
+  );
+};

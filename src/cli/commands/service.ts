@@ -1,0 +1,87 @@
+import { Option } from "commander";
+import { claimDataFolder } from "../../core/data-folder.ts";
+import { GigaError } from "../../core/errors.ts";
+import { readTextIfPresent } from "../../core/files.ts";
+import { connect, findService, isInsideRun, type RunningService } from "../connection.ts";
+import type { Cli } from "../context.ts";
+import { type StartMode, stopService } from "../launcher.ts";
+import { examples, wholeNumber } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import { plain } from "../terminal/text.ts";
+
+function printStatus({ out }: Cli, service: RunningService | undefined): void {
+  const { url = null, pid = null, version = null } = service ?? {};
+  out.result({ running: service !== undefined, url, pid, version }, () =>
+    service
+      ? `GigaLoom ${version} is running at ${url} (pid ${pid}).`
+      : "The service is not running. Any command starts it.",
+  );
+}
+
+/** `started` says that another command launched this one, and reads its one line of output. */
+async function runInForeground(cli: Cli, started: StartMode | undefined): Promise<void> {
+  const { runService } = await import("../../ui/api.ts");
+  const served = await runService({
+    folder: claimDataFolder(cli.folder),
+    onDemand: started === "on-demand" || started === "shared",
+    shareEnvironment: started !== "on-demand",
+    onReady: (url) => cli.out.result({ url }, () => url),
+  });
+  // Nothing may keep a stopped service's process alive.
+  if (served) process.exit();
+  if (started) return cli.out.result({ url: null }, String);
+  throw new GigaError("conflict", {
+    message: "A service already has this data folder.",
+    remedy: "Stop it with `giga service stop`.",
+  });
+}
+
+export const defineService: Define = (group, cli) => {
+  const { folder, env } = cli;
+  examples(
+    group,
+    "giga service status --json",
+    'curl -H "Authorization: Bearer $(giga service token)" http://127.0.0.1:8091/api/sessions',
+  );
+
+  group
+    .command("start")
+    .description("Start the service and keep it up. Runs that bring no environment get this one")
+    .action(async () => {
+      const service = await connect(folder, env, "resident");
+      await service.client.call("PUT /api/service/environment", { body: { env: cli.runEnvironment(), stayUp: true } });
+      printStatus(cli, service);
+    });
+  group
+    .command("stop")
+    .description("Stop the service. Runs in progress end as interrupted, and keep their work")
+    .option("-y, --yes", "accepted for scripts; stop never asks")
+    .action(async () => {
+      const service = isInsideRun(env) ? await connect(folder, env) : await findService(folder, env);
+      if (service) await stopService(service, {});
+      printStatus(cli, undefined);
+    });
+  group
+    .command("status")
+    .description("Say whether the service is running, without starting it")
+    .action(async () => printStatus(cli, await findService(folder, env)));
+  group
+    .command("token")
+    .description("Print the API token")
+    .action(async () => cli.out.result({ token: (await connect(folder, env)).token }, ({ token }) => token));
+  group
+    .command("logs")
+    .description("Print the end of the service's own log")
+    .option("-n, --lines <n>", "how many lines", wholeNumber, 200)
+    .action(({ lines }: { lines: number }) => {
+      const all = readTextIfPresent(folder.serviceLog)?.split("\n").slice(0, -1) ?? [];
+      cli.out.result({ items: all.slice(Math.max(0, all.length - lines)), nextCursor: null }, ({ items }) =>
+        plain(items.join("\n")),
+      );
+    });
+  group
+    .command("run")
+    .description("Run the service in the foreground")
+    .addOption(new Option("--started <mode>").choices(["on-demand", "shared", "resident"]).hideHelp())
+    .action(({ started }: { started?: StartMode }) => runInForeground(cli, started));
+};

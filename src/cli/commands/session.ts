@@ -1,0 +1,165 @@
+import { writeFile } from "node:fs/promises";
+import { text } from "node:stream/consumers";
+import type { Command } from "commander";
+import { GigaError, messageOf } from "../../core/errors.ts";
+import type { Session } from "../../sessions/api.ts";
+import type { Cli } from "../context.ts";
+import { choice, examples, ID_HELP, wholeNumber } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import { requireConfirmation, targetOf } from "../targets.ts";
+import { ago, oneLine, type Paint, plain, table } from "../terminal/text.ts";
+import { showStatus } from "../terminal/views.ts";
+
+interface ListFlags {
+  here?: boolean;
+  archived?: boolean;
+  limit?: number;
+  cursor?: string;
+}
+
+const SWITCHES = [
+  ["pin", "Keep a session at the top of the list", { pinned: true }, "Pinned"],
+  ["unpin", "Let it take its place by date again", { pinned: false }, "Unpinned"],
+  ["archive", "Hide a session from the list; a new run brings it back", { archived: true }, "Archived"],
+  ["unarchive", "Show it again", { archived: false }, "Unarchived"],
+] as const;
+
+function rowOf({ id, status, agent, updatedAt, changes, pinned, title }: Session, paint: Paint): string[] {
+  const change = changes.files > 0 ? `${paint.green(`+${changes.added}`)} ${paint.red(`-${changes.removed}`)}` : "";
+  return [id, showStatus(status, paint), agent ?? "", ago(updatedAt), change, `${pinned ? "★ " : ""}${oneLine(title)}`];
+}
+
+function defineList(command: Command, cli: Cli): void {
+  command
+    .option("--here", "only this project's sessions")
+    .option("--archived", "the archived sessions instead")
+    .option("-n, --limit <n>", "how many to list (default: 50)", wholeNumber)
+    .option("--cursor <cursor>", "the nextCursor of the page before")
+    .action(async (words: string[], { here, archived, limit, cursor }: ListFlags) => {
+      const query = {
+        q: words.join(" "),
+        cwd: here ? cli.cwd : undefined,
+        archived: String(archived ?? false),
+        limit,
+        cursor,
+      };
+      const page = await cli.call("GET /api/sessions", { query });
+      const heading = ["SESSION", "STATUS", "AGENT", "ACTIVE", "CHANGE", "TITLE"];
+      cli.out.result(page, ({ items }, paint) =>
+        items.length > 0 ? table([heading.map(paint.dim), ...items.map((item) => rowOf(item, paint))]) : "",
+      );
+      if (!cli.out.json && page.items.length === 0) cli.out.note("No sessions found.");
+      if (!cli.out.json && page.nextCursor) cli.out.note("There are more: raise --limit, or search.");
+    });
+}
+
+function showSession(session: Session, paint: Paint): string {
+  const { workspace } = session;
+  const facts = [
+    ["project", session.project],
+    ["workspace", `${workspace.path}${workspace.state === "discarded" ? " (discarded)" : ""}`],
+    ["branch", workspace.branch ?? "none"],
+    ...(workspace.port ? [["port", String(workspace.port)]] : []),
+    ...(session.forkedFrom ? [["forked from", session.forkedFrom]] : []),
+  ];
+  return `${table([rowOf(session, paint)])}\n${table(facts.map(([name = "", value = ""]) => [paint.dim(name), oneLine(value)]))}`;
+}
+
+async function exportSession(cli: Cli, id: string, flags: { format?: string; output?: string }): Promise<void> {
+  const asJson = flags.format ? flags.format === "json" : flags.output ? flags.output.endsWith(".json") : cli.out.json;
+  const content = await text(
+    await (await cli.client()).open("GET /api/sessions/{id}/export", {
+      id,
+      query: { format: asJson ? "json" : "markdown" },
+    }),
+  );
+  const { output } = flags;
+  if (!output && asJson) return cli.out.stdout.write(`${content}\n`);
+  if (!output)
+    return cli.out.result({ markdown: content }, () =>
+      (cli.out.stdout.isTerminal ? plain(content) : content).trimEnd(),
+    );
+  await writeFile(output, content).catch((error) => {
+    throw new GigaError("invalid_input", {
+      message: `${output} could not be written: ${messageOf(error)}`,
+      remedy: "Choose another --output.",
+    });
+  });
+  cli.out.result({ output }, () => `Wrote ${output}.`);
+}
+
+export const defineSession: Define = (group, cli) => {
+  const withId = (name: string, summary: string): Command =>
+    group.command(name).description(summary).argument("[id]", ID_HELP);
+  const latest = (typed?: string): Promise<string> => targetOf(cli, typed, "latest");
+  examples(
+    group,
+    "giga session search login timeout",
+    "giga session export ses_9k --output notes.md",
+    "giga session fork ses_9k",
+  );
+
+  defineList(
+    group
+      .command("list")
+      .alias("ls")
+      .description("List sessions, pinned first")
+      .argument("[words...]", "only those that mention all of these"),
+    cli,
+  );
+  defineList(
+    group.command("search").description("Find sessions by their titles, prompts and answers").argument("<words...>"),
+    cli,
+  );
+  withId("show", "Show a session and its workspace").action(async (typed?: string) => {
+    cli.out.result(await cli.call("GET /api/sessions/{id}", { id: await latest(typed) }), showSession);
+  });
+  group
+    .command("rename")
+    .description("Change a session's title")
+    .argument("<id>")
+    .argument("<title...>")
+    .action(async (typed: string, words: string[]) => {
+      const session = await cli.call("PATCH /api/sessions/{id}", {
+        id: await latest(typed),
+        body: { title: words.join(" ") },
+      });
+      cli.out.result(session, ({ title }) => `Renamed to "${oneLine(title)}".`);
+    });
+  for (const [name, summary, body, done] of SWITCHES) {
+    withId(name, summary).action(async (typed?: string) => {
+      cli.out.result(
+        await cli.call("PATCH /api/sessions/{id}", { id: await latest(typed), body }),
+        ({ title }) => `${done} "${oneLine(title)}".`,
+      );
+    });
+  }
+  withId("fork", "Copy a session's history and files into a new one")
+    .option("--title <title>", "name the copy")
+    .action(async (typed: string | undefined, { title }: { title?: string }) => {
+      cli.out.result(
+        await cli.call("POST /api/sessions/{id}/fork", { id: await latest(typed), body: { title } }),
+        ({ id }) => id,
+      );
+    });
+  withId("export", "Write a session out as Markdown or JSON")
+    .addOption(choice("--format <format>", "default: by the file's name, else markdown", ["markdown", "md", "json"]))
+    .option("-o, --output <file>", "write to this file")
+    .action(async (typed: string | undefined, flags: { format?: string; output?: string }) =>
+      exportSession(cli, await latest(typed), flags),
+    );
+  group
+    .command("delete")
+    .alias("rm")
+    .description("Delete a conversation for good; its worktree is saved to a ref first")
+    .argument("<id>")
+    .option("-y, --yes", "do not ask")
+    .action(async (typed: string, { yes }: { yes?: boolean }) => {
+      const { id, title } = await cli.call("GET /api/sessions/{id}", { id: await latest(typed) });
+      await requireConfirmation(cli, yes, `Delete "${oneLine(title)}" for good?`);
+      cli.out.result(
+        await cli.call("DELETE /api/sessions/{id}", { id }),
+        ({ ref }) => `Deleted.${ref ? ` Its files are saved as ${ref}.` : ""}`,
+      );
+    });
+};

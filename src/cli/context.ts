@@ -1,0 +1,46 @@
+import { type DataFolder, locateDataFolder } from "../core/data-folder.ts";
+import { type Environment, portableEnvironment } from "../core/environment.ts";
+import type { Client } from "./client.ts";
+import { connect } from "./connection.ts";
+import { createOutput, type Output } from "./output.ts";
+
+export interface Cli {
+  out: Output;
+  folder: DataFolder;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** What a run that this command starts is given. */
+  runEnvironment(): Environment;
+  /** Whether there is a person to ask. */
+  isInteractive(): boolean;
+  /** Starts the service when none is running. */
+  client(): Promise<Client>;
+  call: Client["call"];
+  /** Forgets the connection, so that the next call finds or starts the service again. */
+  disconnect(): void;
+}
+
+export function createCli({ json }: { json: boolean }): Cli {
+  const { env } = process;
+  const folder = locateDataFolder(env);
+  let connected: Promise<Client> | undefined;
+  const client = (): Promise<Client> => {
+    connected ??= connect(folder, env).then((service) => service.client);
+    return connected;
+  };
+  return {
+    out: createOutput(json, env),
+    folder,
+    env,
+    get cwd() {
+      return process.cwd();
+    },
+    runEnvironment: () => portableEnvironment(env),
+    isInteractive: () => process.stderr.isTTY === true && process.stdin.isTTY === true,
+    client,
+    call: async (route, ...input) => (await client()).call(route, ...input),
+    disconnect() {
+      connected = undefined;
+    },
+  };
+}

@@ -1,0 +1,92 @@
+import { Command, CommanderError } from "commander";
+import { exitCodeOf, GigaError, systemCodeOf, toGigaError } from "../core/errors.ts";
+import { VERSION } from "../core/version.ts";
+import { isDisconnect } from "./connection.ts";
+import { type Cli, createCli } from "./context.ts";
+import { COMMANDS } from "./registry.ts";
+
+const EPILOGUE = `
+An agent's own command:
+  codex | claude | gemini | opencode ARGS...
+
+The main job:
+  giga run "fix the failing test" --agent codex --check "npm test"
+  giga diff && giga apply
+
+\`giga help COMMAND\` shows a command's options and examples.`;
+
+function addJsonOption(command: Command): void {
+  if (command.commands.length === 0) command.option("--json", "print the result as JSON");
+  command.commands.forEach(addJsonOption);
+}
+
+async function buildProgram(cli: Cli, typed: string | undefined): Promise<Command> {
+  const program = new Command("giga")
+    .description("Runs coding agents in their own git worktrees, asks before risky steps, and lands what you reviewed.")
+    .version(VERSION, "-V, --version", "print the version")
+    .helpOption("-h, --help", "show help")
+    .helpCommand(false)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError() {} })
+    .addHelpText("after", EPILOGUE);
+  for (const [heading, entries] of Object.entries(COMMANDS)) {
+    for (const [name, { summary, load }] of Object.entries(entries)) {
+      const command = program.command(name).description(summary).helpGroup(heading);
+      if (name !== typed) continue;
+      (await load())(command, cli);
+      addJsonOption(command);
+    }
+  }
+  return program;
+}
+
+function explain(error: unknown, typed: string | undefined): GigaError {
+  if (error instanceof CommanderError) {
+    const known = Object.values(COMMANDS).some((entries) => Object.hasOwn(entries, typed ?? ""));
+    const message =
+      error.code === "commander.help" ? `giga ${typed} needs a subcommand.` : error.message.replace(/^error: /, "");
+    return new GigaError("invalid_input", { message, remedy: `See \`giga ${known ? `${typed} ` : ""}--help\`.` });
+  }
+  if (isDisconnect(error)) {
+    return new GigaError("service_unavailable", {
+      message: "The service stopped before it answered.",
+      remedy: "Check with `giga ps --all` what took effect, then try again.",
+    });
+  }
+  if (systemCodeOf(error) === "ENOENT" && /uv_cwd/.test(String(error))) {
+    return new GigaError("not_found", {
+      message: "The current folder no longer exists.",
+      remedy: "Change to one that does.",
+    });
+  }
+  return toGigaError(error);
+}
+
+/** `giga --json ps` means `giga ps --json`, and `giga help ps` means `giga ps --help`. */
+function normalize(args: string[]): string[] {
+  const [first, ...rest] = args;
+  if (first === undefined || first === "help") return [...rest, "--help"];
+  if (first !== "--json" || rest.length === 0) return args;
+  const end = rest.includes("--") ? rest.indexOf("--") : rest.length;
+  return rest.toSpliced(end, 0, first);
+}
+
+export async function main(given: string[]): Promise<void> {
+  const args = normalize(given);
+  const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const cli = createCli({ json: flags.includes("--json") || flags.includes("--jsonl") });
+  // A reader such as `head` may leave early. That is no failure, and a run goes on without us.
+  process.stdout.on("error", () => process.exit());
+  try {
+    if (flags.includes("--version") && flags.length === 2 && cli.out.json)
+      return cli.out.result({ version: VERSION }, String);
+    await (await buildProgram(cli, args[0])).parseAsync(args, { from: "user" });
+  } catch (thrown) {
+    if (thrown instanceof CommanderError && thrown.exitCode === 0) return;
+    const error = explain(thrown, args[0]);
+    process.exitCode = exitCodeOf(error.code);
+    if (cli.out.json) cli.out.result({ error }, String);
+    else cli.out.note((await import("./terminal/views.ts")).showError(error, cli.out.stderr.paint));
+  }
+}

@@ -1,0 +1,87 @@
+import type { Command } from "commander";
+import type { RunRequest } from "../contracts/execution.ts";
+import type { RouteReply } from "../ui/api.ts";
+import type { Cli } from "./context.ts";
+import { choice, collect, seconds, wholeNumber } from "./parser.ts";
+import { confirm } from "./terminal/prompts.ts";
+import { indent, visible } from "./terminal/text.ts";
+
+type Shared = "agent" | "mode" | "permissions" | "model" | "effort" | "fixAttempts" | "title" | "continue" | "base";
+
+export interface RunFlags extends Pick<RunRequest, Shared | "includeUncommitted" | "inPlace" | "untrusted"> {
+  session?: string;
+  check?: string[] | false;
+  input: boolean;
+  timeout?: number;
+  verbose?: boolean;
+}
+
+/** The options that `run` and `chat` share. */
+export function addRunOptions(command: Command): Command {
+  return command
+    .option("-a, --agent <id>", "the agent (default: the configured one, else the first that is ready)")
+    .option("-c, --continue", "continue this project's latest session, with its settings")
+    .option("-s, --session <id>", "continue that session")
+    .addOption(choice("--mode <mode>", "whether the agent may change files (default: edit)", ["edit", "plan", "read"]))
+    .addOption(
+      choice("--permissions <profile>", "what needs your approval (default: workspace)", ["ask", "workspace", "full"]),
+    )
+    .option("--no-input", "deny whatever would need your approval")
+    .option("--check <command>", "run this after the agent; exit 0 passes (repeatable)", collect)
+    .option("--no-check", "run none of the session's or project's checks")
+    .option("--fix-attempts <n>", "hand a failing check back to the agent up to n times", wholeNumber)
+    .option("-m, --model <model>", "the model, by the agent's name for it")
+    .option("--effort <level>", "the reasoning effort, by the agent's name for it")
+    .option("--base <ref>", "start from this branch, tag or commit instead of HEAD")
+    .option("--include-uncommitted", "start from your checkout as it is now")
+    .option("--in-place", "work in your own checkout, with no worktree")
+    .option("--untrusted", "run without the commands of a project that you have not trusted")
+    .option("--title <title>", "name the new session")
+    .option("--timeout <seconds>", "cancel the run after this long", seconds)
+    .option("-v, --verbose", "also show reasoning and every command's output");
+}
+
+export function requestFrom(cli: Cli, prompt: string, flags: RunFlags): RunRequest {
+  const { agent, mode, permissions, model, effort, fixAttempts, title, base, includeUncommitted, inPlace, untrusted } =
+    flags;
+  return {
+    ...{
+      prompt,
+      agent,
+      mode,
+      permissions,
+      model,
+      effort,
+      fixAttempts,
+      title,
+      base,
+      includeUncommitted,
+      inPlace,
+      untrusted,
+    },
+    cwd: cli.cwd,
+    sessionId: flags.session,
+    continue: flags.continue,
+    checks: flags.check === false ? [] : flags.check,
+    noInput: !flags.input,
+    timeoutSeconds: flags.timeout,
+    env: cli.runEnvironment(),
+  };
+}
+
+export function showTrustRequest({ settings, files }: RouteReply<"GET /api/project">["trust"]): string {
+  return indent(visible([...settings, ...files.map((file) => `agent settings: ${file}`)].join("\n")));
+}
+
+/** Asks a person about an untrusted project. Returns whether the run should go ahead without trust. */
+export async function askForTrust(cli: Cli, flags: RunFlags): Promise<boolean | undefined> {
+  if (flags.untrusted || flags.session || !flags.input || !cli.isInteractive()) return flags.untrusted;
+  const { root, trust } = await cli.call("GET /api/project", { query: { cwd: cli.cwd } });
+  if (trust.trusted) return undefined;
+  cli.out.note(
+    `${visible(root)} ${trust.changed ? "has changed what it asks for" : "asks to run its own code"}:\n${showTrustRequest(trust)}`,
+  );
+  if (!(await confirm("Trust it? If not, the run goes without these."))) return true;
+  await cli.call("POST /api/project/trust", { body: { cwd: cli.cwd, digest: trust.digest } });
+  return undefined;
+}

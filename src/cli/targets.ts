@@ -1,0 +1,42 @@
+import { GigaError } from "../core/errors.ts";
+import type { Cli } from "./context.ts";
+import { askLine, confirm, declined } from "./terminal/prompts.ts";
+import { ago, oneLine, table } from "./terminal/text.ts";
+
+/** The id that was typed, else the one session that fits. With several, the user chooses. */
+export async function targetOf(
+  cli: Cli,
+  typed: string | undefined,
+  purpose: "latest" | "active" | "changed",
+): Promise<string> {
+  if (typed === "")
+    throw new GigaError("invalid_input", { message: "The id is empty.", remedy: "Give an id, or leave it out." });
+  if (typed !== undefined) return typed;
+  const { items } = await cli.call("GET /api/candidates", { query: { cwd: cli.cwd, purpose } });
+  if (items.length === 1 && items[0]) return items[0].id;
+
+  const why = `${items.length} sessions ${purpose === "active" ? "are at work" : "have changes"} in this project`;
+  const rows = items.slice(0, 20).map((session) => [session.id, ago(session.updatedAt), oneLine(session.title)]);
+  if (!cli.isInteractive()) {
+    throw new GigaError("ambiguous_id", {
+      message: `${why}:\n${table(rows)}`,
+      remedy: "Add the id of the one that you mean.",
+    });
+  }
+  cli.out.note(`${why}:\n${table(rows.map((row, index) => [`${index + 1}.`, ...row]))}`);
+  const chosen = items[Number(await askLine("Which one? ")) - 1];
+  if (!chosen) throw declined();
+  return chosen.id;
+}
+
+/** Goes on only with `--yes` or a person's yes. */
+export async function requireConfirmation(cli: Cli, yes: boolean | undefined, question: string): Promise<void> {
+  if (yes) return;
+  if (!cli.isInteractive()) {
+    throw new GigaError("confirmation_required", {
+      message: `${question} There is no terminal to ask on.`,
+      remedy: "Pass --yes to confirm.",
+    });
+  }
+  if (!(await confirm(question))) throw declined();
+}

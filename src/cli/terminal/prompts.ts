@@ -1,0 +1,37 @@
+import { createInterface } from "node:readline";
+import { GigaError } from "../../core/errors.ts";
+
+/** Asks on the terminal. Gives nothing at end of input, at Ctrl-C, or when the signal aborts. */
+export function askLine(
+  prompt: string,
+  options: { signal?: AbortSignal; history?: string[] } = {},
+): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    const lines = createInterface({ input: process.stdin, output: process.stderr, ...options });
+    let answer: string | undefined;
+    lines.on("close", () => {
+      if (answer === undefined) process.stderr.write("\n");
+      resolve(answer);
+    });
+    lines.on("SIGINT", () => {
+      lines.close();
+      // While it reads a line the terminal sends no signal, so whoever listens for one is told here.
+      process.emit("SIGINT");
+    });
+    lines.question(prompt, (line) => {
+      answer = line.trim();
+      lines.close();
+    });
+  });
+}
+
+export async function confirm(question: string): Promise<boolean> {
+  return /^y(es)?$/i.test((await askLine(`${question} [y/N] `)) ?? "");
+}
+
+export function declined(): GigaError {
+  return new GigaError("canceled", {
+    message: "Nothing was changed.",
+    remedy: "Run the command again when you want it.",
+  });
+}

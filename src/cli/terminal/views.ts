@@ -1,0 +1,95 @@
+import type { ChangedFile, Run, RunStatus } from "../../contracts/execution.ts";
+import type { Action, InboxItem } from "../../contracts/permissions.ts";
+import type { ErrorBody } from "../../core/errors.ts";
+import { countOf } from "../../core/text.ts";
+import { duration, indent, oneLine, type Paint, plain, table, visible } from "./text.ts";
+
+const MAX_PATCH_LINES = 60;
+const MAX_SUMMARY_FILES = 20;
+
+export const VERBS: Record<Action["kind"] | "search" | "setup", string> = {
+  command: "Run",
+  edit: "Edit",
+  read: "Read",
+  search: "Search",
+  network: "Fetch",
+  tool: "Use",
+  setup: "Set up",
+};
+
+export function showStatus(status: RunStatus | null, paint: Paint): string {
+  if (status === "succeeded") return paint.green(status);
+  if (status === "failed" || status === "interrupted") return paint.red(status);
+  if (status === "waiting") return paint.yellow(status);
+  return status === "running" ? paint.cyan(status) : paint.dim(status ?? "empty");
+}
+
+export function showError({ message, remedy }: ErrorBody, paint: Paint): string {
+  return `${paint.red("error:")} ${plain(message)}\n${paint.dim(plain(remedy))}`;
+}
+
+export function showPatch(patch: string, paint: Paint): string {
+  const colourOf = (line: string): ((text: string) => string) => {
+    if (/^(diff --git|--- (a\/|\/dev)|\+\+\+ (b\/|\/dev))/.test(line)) return paint.bold;
+    return { "+": paint.green, "-": paint.red, "@": paint.cyan }[line.charAt(0)] ?? String;
+  };
+  return visible(patch)
+    .split("\n")
+    .map((line) => colourOf(line)(line))
+    .join("\n");
+}
+
+export function showFiles(files: readonly ChangedFile[], paint: Paint, limit = files.length): string {
+  const rows = files
+    .slice(0, limit)
+    .map(({ status, added, removed, binary, path, oldPath }) => [
+      paint.dim(status.padEnd(8)),
+      binary ? "binary" : `${paint.green(`+${added}`)} ${paint.red(`-${removed}`)}`,
+      oneLine(oldPath ? `${oldPath} → ${path}` : path),
+    ]);
+  return indent(table(rows) + (files.length > limit ? `\nand ${files.length - limit} more` : ""));
+}
+
+function showAction({ kind, target, detail, patch, leavesSandbox }: Action, paint: Paint): string {
+  const lines = patch?.split("\n") ?? [];
+  const more =
+    lines.length > MAX_PATCH_LINES
+      ? `\n${paint.dim(`… ${lines.length - MAX_PATCH_LINES} more lines in \`giga inbox --json\``)}`
+      : "";
+  return [
+    `${VERBS[kind]}${leavesSandbox ? " outside the sandbox" : ""}: ${paint.bold(indent(visible(target)).trimStart())}`,
+    ...(detail ? [indent(paint.dim(plain(detail)))] : []),
+    ...(patch ? [indent(showPatch(lines.slice(0, MAX_PATCH_LINES).join("\n"), paint) + more)] : []),
+  ].join("\n");
+}
+
+export function showRequest(item: InboxItem, paint: Paint): string {
+  if (item.kind === "approval") return showAction(item.action, paint);
+  if (item.kind === "plan") return `Plan:\n${indent(plain(item.plan))}`;
+  const choices = item.choices.map(
+    ({ label, description }, index) => `  ${index + 1}. ${oneLine(label)} ${paint.dim(oneLine(description ?? ""))}`,
+  );
+  return [paint.bold(plain(item.question)), ...choices].join("\n");
+}
+
+export function howToAnswer({ id, kind }: InboxItem): string {
+  return `${kind === "question" ? `giga answer ${id} TEXT` : `giga approve ${id}`}  or  giga deny ${id}`;
+}
+
+/** How a run ended: its files, then its status, time, tokens and cost. */
+export function showOutcome(run: Run, paint: Paint): string {
+  const { usage, startedAt, finishedAt, changedFiles } = run;
+  const tokens = usage.inputTokens + usage.outputTokens;
+  const facts = [
+    run.agent,
+    startedAt && finishedAt && duration(Date.parse(finishedAt) - Date.parse(startedAt)),
+    tokens > 0 && countOf(tokens, "token"),
+    usage.costUsd && `$${usage.costUsd.toFixed(usage.costUsd < 0.01 ? 4 : 2)}`,
+    run.id,
+  ].filter(Boolean);
+  return [
+    ...(changedFiles.length > 0 ? [showFiles(changedFiles, paint, MAX_SUMMARY_FILES)] : []),
+    `${showStatus(run.status, paint)} ${paint.dim(`· ${facts.join(" · ")}`)}`,
+    ...(run.error ? [run.error.code === "canceled" ? paint.dim(run.error.remedy) : showError(run.error, paint)] : []),
+  ].join("\n");
+}

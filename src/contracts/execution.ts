@@ -1,0 +1,131 @@
+import * as z from "zod";
+import { Mode, Profile } from "./permissions.ts";
+import { ErrorDetail } from "./serialization.ts";
+
+export const MAX_PROMPT_LENGTH = 1_000_000;
+
+export const FinalStatus = z.enum(["succeeded", "failed", "canceled", "interrupted"]);
+export type FinalStatus = z.infer<typeof FinalStatus>;
+
+export const RunStatus = z.enum(["queued", "running", "waiting", ...FinalStatus.options]);
+export type RunStatus = z.infer<typeof RunStatus>;
+
+export function isFinal(status: RunStatus): status is FinalStatus {
+  return status !== "queued" && status !== "running" && status !== "waiting";
+}
+
+export const Prompt = z
+  .string()
+  .max(MAX_PROMPT_LENGTH, `is longer than the limit of ${MAX_PROMPT_LENGTH} characters`)
+  .refine((text) => text.trim() !== "", "is empty");
+
+export const ShellCommand = z.string().trim().min(1, "is empty").max(16_384);
+
+// These reach an agent's command line, so they must not read as a flag.
+export const SettingName = z.string().regex(/^[^\s-]\S{0,199}$/, "must be one word that does not start with a dash");
+
+export const RunSettings = z.object({
+  agent: SettingName,
+  mode: Mode,
+  permissions: Profile,
+  model: SettingName.nullable(),
+  effort: SettingName.nullable(),
+  checks: z.array(ShellCommand).max(50),
+  fixAttempts: z.int().min(0).max(20),
+  timeoutSeconds: z.number().positive().max(604_800).nullable(),
+  noInput: z.boolean(),
+});
+export type RunSettings = z.infer<typeof RunSettings>;
+
+export const CallerEnvironment = z
+  .record(z.string(), z.string())
+  .describe("The caller's environment. It is held in memory and never stored");
+
+export const RunRequest = z.strictObject({
+  ...RunSettings.partial().shape,
+  prompt: Prompt,
+  cwd: z.string().optional().describe("An absolute path in the project. Not needed with sessionId"),
+  sessionId: z.string().optional(),
+  continue: z.boolean().optional().describe("Continue the project's latest session"),
+  title: z.string().trim().min(1).max(200).optional(),
+  base: z.string().min(1).optional(),
+  includeUncommitted: z.boolean().optional(),
+  inPlace: z.boolean().optional(),
+  untrusted: z.boolean().optional().describe("Run without the commands of a project that is not trusted"),
+  env: CallerEnvironment.optional(),
+});
+export type RunRequest = z.infer<typeof RunRequest>;
+
+export const ChangedFile = z.object({
+  path: z.string(),
+  oldPath: z.string().optional(),
+  status: z.enum(["added", "modified", "deleted", "renamed"]),
+  added: z.int(),
+  removed: z.int(),
+  binary: z.boolean().optional(),
+});
+export type ChangedFile = z.infer<typeof ChangedFile>;
+
+export const CheckResult = z.object({
+  command: z.string(),
+  passed: z.boolean(),
+  exitCode: z.int(),
+  durationMs: z.number(),
+});
+export type CheckResult = z.infer<typeof CheckResult>;
+
+export const Usage = z.object({
+  inputTokens: z.number().describe("Cached tokens included"),
+  cachedTokens: z.number(),
+  outputTokens: z.number(),
+  costUsd: z.number().nullable().describe("As the agent reports it; null when it does not"),
+  contextTokens: z.number().nullable(),
+  contextWindow: z.number().nullable(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const NO_USAGE: Usage = {
+  inputTokens: 0,
+  cachedTokens: 0,
+  outputTokens: 0,
+  costUsd: null,
+  contextTokens: null,
+  contextWindow: null,
+};
+
+export const RunResult = z.object({
+  text: z.string(),
+  changedFiles: z.array(ChangedFile),
+  checks: z.array(CheckResult),
+  usage: Usage,
+  checkpoint: z.object({ before: z.string(), after: z.string() }).nullable().describe("Git commits"),
+});
+export type RunResult = z.infer<typeof RunResult>;
+
+/** A run that ended without reporting a result keeps what its events showed. */
+export const RunOutcome = z.object({
+  ...RunResult.partial().shape,
+  status: FinalStatus,
+  error: ErrorDetail.nullable(),
+});
+export type RunOutcome = z.infer<typeof RunOutcome>;
+
+export const Run = z.object({
+  id: z.string(),
+  sessionId: z.string(),
+  project: z.string(),
+  agent: z.string(),
+  status: RunStatus,
+  prompt: z.string(),
+  settings: RunSettings,
+  workspace: z.string(),
+  branch: z.string().nullable(),
+  ...RunResult.shape,
+  error: ErrorDetail.nullable(),
+  retryOf: z.string().nullable(),
+  firstSeq: z.int().describe("The seq of this run's first event"),
+  createdAt: z.string(),
+  startedAt: z.string().nullable(),
+  finishedAt: z.string().nullable(),
+});
+export type Run = z.infer<typeof Run>;

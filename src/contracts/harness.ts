@@ -1,0 +1,96 @@
+import * as z from "zod";
+import type { Environment } from "../core/environment.ts";
+import type { EventBody } from "./events.ts";
+import type { Usage } from "./execution.ts";
+import { type Action, ActionKind, type Decision, type Mode, type Question } from "./permissions.ts";
+import type { Spawn } from "./processes.ts";
+
+export const Capabilities = z.object({
+  model: z.boolean().describe("Takes --model"),
+  effort: z.boolean().describe("Takes --effort"),
+  enforces: z.array(ActionKind).describe("What the agent can be made to ask about every time, so that rules hold"),
+  sandbox: z.boolean().describe("Confines commands to the worktree by itself"),
+  forgetsUnfinishedTurns: z.boolean(),
+});
+export type Capabilities = z.infer<typeof Capabilities>;
+
+/** What a running agent says about itself. */
+export const AgentFacts = z.object({
+  version: z.string().nullable(),
+  model: z.string().nullable(),
+  models: z.array(z.object({ id: z.string(), name: z.string(), efforts: z.array(z.string()) })),
+  commands: z.array(z.object({ name: z.string(), description: z.string() })),
+});
+export type AgentFacts = z.infer<typeof AgentFacts>;
+
+/** Token counts add to the run's; the rest replace earlier values. */
+export interface UsageReport extends Partial<Omit<Usage, "costUsd">> {
+  /** Agents report cost as a running total for their conversation. */
+  conversationCostUsd?: number;
+}
+
+export type HarnessEvent =
+  | EventBody<"message.delta" | "reasoning.delta" | "tool.started" | "tool.output" | "tool.finished">
+  | EventBody<"plan.updated" | "notice">
+  | { type: "usage"; data: UsageReport };
+
+export interface Turn {
+  prompt: string;
+  mode: Mode;
+  /** Whether an agent with a sandbox may run what that confines without asking. */
+  trustSandbox: boolean;
+  emit(event: HarnessEvent): void;
+  /** Resolves once a rule or the user has decided. */
+  approve(action: Action): Promise<Decision>;
+  /** Resolves with the user's answer, or with nothing when they gave none. */
+  ask(question: Question): Promise<string | undefined>;
+}
+
+export interface Launch {
+  cwd: string;
+  env: Environment;
+  model: string | null;
+  effort: string | null;
+  /** Whether the agent may load the project's own hooks and MCP servers. */
+  projectTrusted: boolean;
+  /** A private folder for files that configure this launch. */
+  scratch: string;
+  spawn: Spawn;
+  /** Keeps a protocol record for `giga logs --raw`. */
+  record(direction: "sent" | "received" | "stderr", record: unknown): void;
+}
+
+export interface Conversation {
+  /** The agent's own id for it. */
+  id: string;
+  resumed: boolean;
+}
+
+/** A started agent program. Its processes belong to whoever supplied `Launch.spawn`. */
+export interface AgentConnection {
+  /** Resumes the conversation, or starts a new one when the agent no longer has it. */
+  open(conversationId: string | null): Promise<Conversation>;
+  facts(): AgentFacts;
+  /** Asks the agent for its models and commands, and fails when it is signed out. */
+  inspect(): Promise<AgentFacts>;
+  /** Resolves when the agent is done or was interrupted, and rejects with a `GigaError` when it failed. */
+  runTurn(turn: Turn): Promise<void>;
+  /** Adds a message to the running turn. False means that the turn was already over. */
+  steer(text: string): Promise<boolean>;
+  interrupt(): Promise<void>;
+  isAlive(): boolean;
+}
+
+export interface Harness {
+  id: string;
+  name: string;
+  kind: "builtin" | "added" | "scripted";
+  /** The program and its arguments; empty when the harness starts none. */
+  command: readonly string[];
+  installHint: string;
+  signInHint: string;
+  capabilities: Capabilities;
+  /** Project files and folders through which this agent would run the project's code. */
+  projectFiles: readonly string[];
+  connect(launch: Launch): Promise<AgentConnection>;
+}

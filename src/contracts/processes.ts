@@ -1,0 +1,33 @@
+import type { Readable, Writable } from "node:stream";
+import type { Environment } from "../core/environment.ts";
+
+export interface Exit {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+export interface SupervisedProcess {
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  /** Resolves once the process has ended and its output was read. It never rejects. */
+  exited: Promise<Exit>;
+  /** Ends the process and everything that it started. */
+  stop(): Promise<void>;
+}
+
+export type Spawn = (command: readonly string[], options: { cwd: string; env: Environment }) => SupervisedProcess;
+
+/** Enough to find a process tree after a crash without mistaking a reused pid for it. */
+export interface ProcessRecord {
+  /** Also in the environment of the process, where its descendants inherit it. */
+  tag: string;
+  pid: number | null;
+  startTime: string | null;
+}
+
+export interface ProcessLedger {
+  save(record: ProcessRecord): void;
+  remove(tag: string): void;
+  list(): ProcessRecord[];
+}

@@ -1,0 +1,16 @@
+import * as z from "zod";
+
+export const ErrorDetail = z.object({ code: z.string(), message: z.string(), remedy: z.string() });
+
+export interface Page<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}
+
+export function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
+  return z.object({ items: z.array(item), nextCursor: z.string().nullable() });
+}
+
+export function wholePage<Item>(items: Item[]): Page<Item> {
+  return { items, nextCursor: null };
+}

@@ -1,0 +1,35 @@
+import * as z from "zod";
+import { RunSettings, SettingName, ShellCommand } from "./execution.ts";
+import { Profile, Rule } from "./permissions.ts";
+
+const runDefaults = {
+  agent: SettingName.optional().describe("The agent for runs that name none"),
+  permissions: Profile.optional().describe("The permission profile for runs that name none"),
+  fix_attempts: RunSettings.shape.fixAttempts.optional().describe("How often a failing check goes back to the agent"),
+  rules: z.array(Rule).default([]).describe("Allow, ask and deny rules"),
+};
+
+/** `.giga/config.toml` in a project. */
+export const ProjectConfig = z.strictObject({
+  ...runDefaults,
+  setup: ShellCommand.optional().describe("Runs once in each new worktree, before the agent"),
+  checks: RunSettings.shape.checks.default([]).describe("Run after the agent; exit 0 passes"),
+});
+export type ProjectConfig = z.infer<typeof ProjectConfig>;
+
+const seconds = (fallback: number): z.ZodDefault<z.ZodNumber> => z.number().positive().max(604_800).default(fallback);
+
+const ServiceConfig = z.strictObject({
+  port: z.int().min(0).max(65_535).default(8091).describe("A free port is used when this one is taken"),
+  parallel_runs: z.int().min(1).max(1000).default(16).describe("Runs beyond this wait in the queue"),
+  warm_agents: z.int().min(0).max(1000).default(4).describe("Idle agent processes kept for a quick follow-up"),
+  warm_seconds: seconds(600).describe("How long an idle agent process is kept"),
+  start_seconds: seconds(60).describe("How long an agent may take to start"),
+  silence_seconds: seconds(900).describe("How long an agent may be silent outside a tool call"),
+  idle_seconds: seconds(1800).describe("When a service that was started on demand exits"),
+});
+export type ServiceConfig = z.infer<typeof ServiceConfig>;
+
+/** `config.toml` in the data folder. */
+export const UserConfig = z.strictObject({ ...runDefaults, service: ServiceConfig.prefault({}) });
+export type UserConfig = z.infer<typeof UserConfig>;

@@ -1,0 +1,52 @@
+import { parse, TomlError } from "smol-toml";
+import type * as z from "zod";
+import { GigaError } from "./errors.ts";
+import { readTextIfPresent } from "./files.ts";
+
+/** Reads a TOML file that a user wrote. A missing file is an empty one; an error names the line and field. */
+export function readConfig<T>(path: string, schema: z.ZodType<T>): T {
+  const text = readTextIfPresent(path) ?? "";
+  const result = schema.safeParse(parseToml(path, text));
+  if (result.success) return result.data;
+
+  const [issue] = result.error.issues;
+  const unknownKey = issue?.code === "unrecognized_keys" ? issue.keys[0] : undefined;
+  const field = [...(issue?.path ?? []), ...(unknownKey ? [unknownKey] : [])];
+  throw new GigaError("invalid_config", {
+    message: `${path}:${lineOf(text, field)}: ${field.join(".")}: ${unknownKey ? "no such setting" : issue?.message}`,
+    remedy: "Correct that line. The settings are listed in docs/configuration.md.",
+  });
+}
+
+function parseToml(path: string, text: string): unknown {
+  if (text.includes("\0")) {
+    throw new GigaError("invalid_config", {
+      message: `${path}:1: this is not UTF-8 text.`,
+      remedy: "Save it as UTF-8.",
+    });
+  }
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new GigaError("invalid_config", {
+      message: `${path}:${error.line}: ${error.message.split("\n")[0]}`,
+      remedy: 'Correct that line. Text needs straight quotes, as in agent = "codex".',
+    });
+  }
+}
+
+/** The parser keeps no positions, so this follows the field's keys down the text, as far as they are there. */
+function lineOf(text: string, field: readonly PropertyKey[]): number {
+  const lines = text.split("\n");
+  const defines = (line: string, key: string): boolean =>
+    !/^\s*#/.test(line) && (line.match(/[^\s"'=.,[\]{}]+(?=["']?\s*[=.\]])/g)?.includes(key) ?? false);
+  let position = 0;
+  for (const [depth, key] of field.entries()) {
+    if (typeof key !== "string") continue;
+    const matches = lines.flatMap((line, index) => (index >= position && defines(line, key) ? [index] : []));
+    const repeat = field[depth + 1];
+    position = matches[typeof repeat === "number" ? repeat : 0] ?? matches[0] ?? position;
+  }
+  return position + 1;
+}

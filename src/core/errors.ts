@@ -1,0 +1,125 @@
+export const EXIT = {
+  ok: 0,
+  checkFailed: 1,
+  usage: 2,
+  authentication: 10,
+  refused: 20,
+  agentFailed: 30,
+  stopped: 40,
+  conflict: 50,
+  bug: 70,
+} as const;
+
+/** Every error that a user can meet, with its exit code and HTTP status. */
+const CATALOG = {
+  check_failed: [EXIT.checkFailed, 422],
+  setup_failed: [EXIT.checkFailed, 422],
+
+  invalid_input: [EXIT.usage, 400],
+  invalid_config: [EXIT.usage, 400],
+  too_large: [EXIT.usage, 413],
+  not_found: [EXIT.usage, 404],
+  ambiguous_id: [EXIT.usage, 400],
+  unknown_agent: [EXIT.usage, 400],
+  unsupported_setting: [EXIT.usage, 400],
+  confirmation_required: [EXIT.usage, 400],
+  not_a_repository: [EXIT.usage, 400],
+  repository_has_no_commits: [EXIT.usage, 400],
+  git_missing: [EXIT.usage, 400],
+
+  unauthorized: [EXIT.authentication, 401],
+  agent_signed_out: [EXIT.authentication, 502],
+
+  forbidden: [EXIT.refused, 403],
+  project_not_trusted: [EXIT.refused, 403],
+  rule_not_enforceable: [EXIT.refused, 403],
+  read_only_violated: [EXIT.refused, 403],
+
+  agent_not_installed: [EXIT.agentFailed, 424],
+  agent_failed: [EXIT.agentFailed, 502],
+  agent_crashed: [EXIT.agentFailed, 502],
+  agent_unresponsive: [EXIT.agentFailed, 504],
+  rate_limited: [EXIT.agentFailed, 429],
+
+  canceled: [EXIT.stopped, 409],
+  timed_out: [EXIT.stopped, 409],
+  interrupted: [EXIT.stopped, 409],
+
+  conflict: [EXIT.conflict, 409],
+  merge_conflict: [EXIT.conflict, 409],
+  stale_review: [EXIT.conflict, 409],
+  session_busy: [EXIT.conflict, 409],
+  git_failed: [EXIT.conflict, 409],
+  data_folder_refused: [EXIT.conflict, 409],
+  storage_failed: [EXIT.conflict, 507],
+  service_unavailable: [EXIT.conflict, 503],
+
+  internal: [EXIT.bug, 500],
+} as const;
+
+export type ErrorCode = keyof typeof CATALOG;
+
+export interface ErrorBody {
+  code: string;
+  message: string;
+  remedy: string;
+}
+
+export class GigaError extends Error {
+  readonly code: ErrorCode;
+  readonly remedy: string;
+
+  constructor(code: ErrorCode, detail: { message: string; remedy: string; cause?: unknown }) {
+    super(detail.message, { cause: detail.cause });
+    this.name = "GigaError";
+    this.code = code;
+    this.remedy = detail.remedy;
+  }
+
+  toJSON(): ErrorBody {
+    return { code: this.code, message: this.message, remedy: this.remedy };
+  }
+}
+
+function knownCode(code: string): ErrorCode {
+  return Object.hasOwn(CATALOG, code) ? (code as ErrorCode) : "internal";
+}
+
+export function exitCodeOf(code: string): number {
+  return CATALOG[knownCode(code)][0];
+}
+
+export function httpStatusOf(code: string): number {
+  return CATALOG[knownCode(code)][1];
+}
+
+export function errorFromBody(body: ErrorBody): GigaError {
+  return new GigaError(knownCode(body.code), body);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` that Node puts on a system error, such as `ENOENT`. */
+export function systemCodeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+const STORAGE_FAULT = /^(ENOSPC|EDQUOT|EROFS|EACCES|EPERM|EIO)\b|disk is full|disk I\/O error|readonly database/;
+
+export function toGigaError(error: unknown): GigaError {
+  if (error instanceof GigaError) return error;
+  if (STORAGE_FAULT.test(messageOf(error))) {
+    return new GigaError("storage_failed", {
+      message: `The disk refused a read or write: ${messageOf(error)}`,
+      remedy: "Free some space or fix the folder's permissions, then try again.",
+      cause: error,
+    });
+  }
+  return new GigaError("internal", {
+    message: `GigaLoom hit a bug: ${messageOf(error)}`,
+    remedy: "Please report it, with the output of `giga service logs`.",
+    cause: error,
+  });
+}

@@ -1,0 +1,27 @@
+/** The nearest index at or before `index` that does not split a surrogate pair. */
+export function characterBoundary(text: string, index: number): number {
+  const before = text.charCodeAt(index - 1);
+  return before >= 0xd800 && before <= 0xdbff ? index - 1 : index;
+}
+
+export function truncate(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, characterBoundary(text, limit - 1))}…`;
+}
+
+export function keepEnd(text: string, limit: number): string {
+  return text.length <= limit ? text : text.slice(characterBoundary(text, text.length - limit));
+}
+
+export function quoteLines(text: string): string {
+  return text.replace(/^/gm, "> ");
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** "a, b, c and 4 more" */
+export function listOf(items: readonly string[], limit = 10): string {
+  const shown = items.slice(0, limit).join(", ");
+  return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
+}

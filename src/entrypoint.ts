@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+import { VERSION } from "./core/version.ts";
+
+const PASSTHROUGH = ["codex", "claude", "gemini", "opencode"];
+
+const [first = "", ...rest] = process.argv.slice(2);
+
+// The two quickest paths load nothing that they do not need.
+if ((first === "--version" || first === "-V") && rest.length === 0) {
+  void import("node:fs").then(({ writeSync }) => writeSync(1, `${VERSION}\n`));
+} else if (PASSTHROUGH.includes(first)) {
+  void import("./cli/passthrough.ts").then(({ passThrough }) => passThrough(first, rest));
+} else {
+  void import("./cli/main.ts").then(({ main }) => main(process.argv.slice(2)));
+}

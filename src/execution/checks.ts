@@ -1,0 +1,54 @@
+import type { CheckResult } from "../contracts/execution.ts";
+import { GigaError } from "../core/errors.ts";
+import { newId } from "../core/ids.ts";
+import { listOf, quoteLines } from "../core/text.ts";
+import type { Session } from "../sessions/api.ts";
+import type { RunContext, RunDeps } from "./context.ts";
+import { workspaceEnvironment } from "./preparation.ts";
+import { runShellCommand } from "./structured/commands.ts";
+
+export interface CheckRun {
+  result: CheckResult;
+  /** The end of its output. */
+  tail: string;
+}
+
+/** Runs every check, also after one fails, so that the agent and the user see all that is wrong. */
+export async function runChecks(
+  { spawn, clock }: RunDeps,
+  run: RunContext,
+  session: Session,
+  attempt: number,
+): Promise<CheckRun[]> {
+  const { recorder, signal } = run;
+  const place = { cwd: session.workspace.path, env: workspaceEnvironment(run.env, session), signal };
+  const finished: CheckRun[] = [];
+  recorder.event({ type: "run.phase", data: { phase: "checks" } });
+  for (const command of run.settings.checks) {
+    const [id, startedAt] = [newId("call"), clock.elapsed()];
+    recorder.event({ type: "check.started", data: { id, command, attempt } });
+    const onOutput = (text: string): void => recorder.piece("check.output", id, text);
+    const { exitCode, tail } = await runShellCommand(spawn, command, { ...place, onOutput }).finally(() =>
+      recorder.endStream("check.output", id),
+    );
+    const result = { command, passed: exitCode === 0, exitCode, durationMs: Math.round(clock.elapsed() - startedAt) };
+    recorder.event({ type: "check.finished", data: { id, ...result } });
+    finished.push(recorder.redact({ result, tail }));
+  }
+  return finished;
+}
+
+export function fixRequest(failed: readonly CheckRun[]): string {
+  const reports = failed.map(
+    ({ result, tail }) =>
+      `The check \`${result.command}\` exited with ${result.exitCode}. Its output ends:\n\n${quoteLines(tail.trim())}`,
+  );
+  return [...reports, "Fix the cause. Do not weaken the check or the tests."].join("\n\n");
+}
+
+export function checkFailure(failed: readonly CheckRun[]): GigaError {
+  return new GigaError("check_failed", {
+    message: `${listOf(failed.map(({ result }) => `\`${result.command}\` exited with ${result.exitCode}`))}.`,
+    remedy: 'The change is kept. Go on with `giga run "…" --continue`, and add --fix-attempts N to hand failures back.',
+  });
+}

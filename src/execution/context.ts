@@ -1,0 +1,54 @@
+import type { RunSettings } from "../contracts/execution.ts";
+import type { Harness } from "../contracts/harness.ts";
+import type { Rule } from "../contracts/permissions.ts";
+import type { Spawn } from "../contracts/processes.ts";
+import type { UserConfig } from "../contracts/settings.ts";
+import type { Clock } from "../core/clock.ts";
+import type { DataFolder } from "../core/data-folder.ts";
+import type { Environment } from "../core/environment.ts";
+import type { Logger } from "../core/instrumentation.ts";
+import type { HarnessRegistry } from "../harnesses/api.ts";
+import type { ProjectPolicy, Projects } from "../projects/api.ts";
+import type { RunRef, Runtime } from "../runtime/api.ts";
+import type { Sessions } from "../sessions/api.ts";
+import type { Recorder } from "./persistence.ts";
+import type { AgentStarter } from "./structured/agents.ts";
+import type { WarmAgents } from "./structured/sessions.ts";
+
+export interface ExecutionDeps {
+  sessions: Sessions;
+  runtime: Runtime;
+  projects: Projects;
+  harnesses: HarnessRegistry;
+  folder: DataFolder;
+  clock: Clock;
+  logger: Logger;
+  /** Read afresh each time, so that an edit needs no restart. */
+  userConfig(): UserConfig;
+  /** The environment for runs whose request carries none. */
+  serviceEnvironment(): Promise<Environment>;
+}
+
+export interface RunDeps extends ExecutionDeps {
+  spawn: Spawn;
+  startAgent: AgentStarter;
+  warmAgents: WarmAgents;
+}
+
+/** A run as it was asked for, secrets included. It lives in memory only. */
+export interface Ticket {
+  prompt: string;
+  settings: RunSettings;
+  env: Environment;
+}
+
+export interface RunContext extends Ticket, RunRef {
+  harness: Harness;
+  policy: ProjectPolicy;
+  /** From the user's and the project's configuration files. */
+  rules: Rule[];
+  recorder: Recorder;
+  signal: AbortSignal;
+  /** Stops the run with this as its cause. */
+  fail(error: unknown): void;
+}

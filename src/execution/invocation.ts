@@ -1,0 +1,112 @@
+import type { Launch, Turn } from "../contracts/harness.ts";
+import { abortable, settlesWithin } from "../core/concurrency.ts";
+import { GigaError } from "../core/errors.ts";
+import { newToken, sha256 } from "../core/security.ts";
+import { listOf } from "../core/text.ts";
+import type { Session } from "../sessions/api.ts";
+import type { RunContext, RunDeps } from "./context.ts";
+import { createGatekeeper } from "./gatekeeper.ts";
+import { workspaceEnvironment } from "./preparation.ts";
+import type { SessionAgent } from "./structured/sessions.ts";
+
+// Long enough for an agent to save the interrupted turn, short enough that Stop feels immediate.
+const INTERRUPT_GRACE_MS = 1500;
+
+/** The session's warm agent, or a new process on the session's conversation. */
+export async function acquireAgent(deps: RunDeps, run: RunContext, session: Session): Promise<SessionAgent> {
+  const { harness, settings, recorder } = run;
+  const cwd = session.workspace.path;
+  const untrusted = deps.projects.trust.untrustedFiles(session.project, cwd, harness.projectFiles);
+  if (untrusted.length > 0) {
+    recorder.notice(
+      "agent_config_ignored",
+      `${harness.name} runs without the project's own agent settings, because you have not trusted ${listOf(untrusted, 3)} as it is now. See \`giga project trust\`.`,
+    );
+  }
+  const env = workspaceEnvironment(run.env, session);
+  const launch = { cwd, model: settings.model, effort: settings.effort, projectTrusted: untrusted.length === 0 };
+  const launchKey = sha256(JSON.stringify([harness.id, harness.command, launch, Object.entries(env).sort()]));
+  const native = session.native?.agent === harness.id ? session.native : null;
+
+  const warm = await deps.warmAgents.take(session.id, launchKey);
+  const link = warm?.link ?? { token: newToken(), record: recorder.raw };
+  link.record = recorder.raw;
+  recorder.hide([link.token]);
+  const start = async (): Promise<SessionAgent> => {
+    recorder.event({ type: "run.phase", data: { phase: "agent-start" } });
+    const record: Launch["record"] = (direction, message) => link.record(direction, message);
+    const withAccess = { ...env, GIGALOOM_RUN_TOKEN: link.token, GIGALOOM_DATA_DIR: deps.folder.root };
+    const settings = { ...launch, env: withAccess, record };
+    const started = await deps.startAgent(
+      harness,
+      settings,
+      (connection) => connection.open(native?.id ?? null),
+      run.signal,
+    );
+    return { ...started, launchKey, link };
+  };
+  const agent = warm ? { ...warm, ready: { ...warm.ready, resumed: true } } : await start();
+
+  recorder.conversationCost.before = agent.ready.resumed ? (native?.costUsd ?? 0) : 0;
+  const { version, model } = agent.connection.facts();
+  recorder.event({ type: "agent.ready", data: { version, model, resumed: agent.ready.resumed } });
+  return agent;
+}
+
+function silent({ name }: RunContext["harness"], seconds: number): GigaError {
+  return new GigaError("agent_unresponsive", {
+    message: `${name} sent nothing for ${seconds} s, outside any tool call.`,
+    remedy: "`giga retry` tries again. For a very slow model, raise service.silence_seconds in config.toml.",
+  });
+}
+
+/** Sends one message and records what follows. When the run is stopped, the agent is asked to stop first. */
+export async function runTurn(
+  deps: RunDeps,
+  run: RunContext,
+  session: Session,
+  agent: SessionAgent,
+  prompt: string,
+): Promise<void> {
+  const { recorder, signal } = run;
+  signal.throwIfAborted();
+  const gatekeeper = createGatekeeper(deps, run, session.workspace.path);
+  const seconds = deps.userConfig().service.silence_seconds;
+  let open = true;
+  const watchdog = setTimeout(() => {
+    if (recorder.hasOpenCalls() || gatekeeper.isWaiting()) watchdog.refresh();
+    else run.fail(silent(run.harness, seconds));
+  }, seconds * 1000);
+  const turn: Turn = {
+    prompt,
+    mode: run.settings.mode,
+    trustSandbox: gatekeeper.trustSandbox(),
+    approve: async (action) =>
+      open && !signal.aborted ? gatekeeper.approve(action) : { allowed: false, by: "run-ended" },
+    ask: (question) => gatekeeper.ask(question).finally(() => open && watchdog.refresh()),
+    emit(event) {
+      if (!open) return;
+      watchdog.refresh();
+      // Some agents report a command that the stop killed as having succeeded.
+      const killed = signal.aborted && event.type === "tool.finished";
+      recorder.fromAgent(killed ? { type: "tool.finished", data: { id: event.data.id, status: "canceled" } } : event);
+    },
+  };
+
+  recorder.event({ type: "run.phase", data: { phase: "turn" } });
+  const done = agent.connection.runTurn(turn);
+  try {
+    await abortable(done, signal);
+  } catch (error) {
+    if (signal.aborted) {
+      const interrupted = agent.connection.interrupt();
+      deps.runtime.inbox.withdrawRequests(run.runId);
+      await settlesWithin(Promise.allSettled([interrupted, done]), INTERRUPT_GRACE_MS);
+    }
+    throw error;
+  } finally {
+    open = false;
+    clearTimeout(watchdog);
+    recorder.endTurn();
+  }
+}

@@ -1,0 +1,117 @@
+import { existsSync } from "node:fs";
+import type { Environment } from "../core/environment.ts";
+import { GigaError } from "../core/errors.ts";
+import { newId } from "../core/ids.ts";
+import { countOf, keepEnd, listOf } from "../core/text.ts";
+import { PROJECT_CONFIG_FILE, revisionsOf, secretsInLocalFiles } from "../projects/api.ts";
+import type { Session } from "../sessions/api.ts";
+import type { RunContext, RunDeps } from "./context.ts";
+import { runShellCommand } from "./structured/commands.ts";
+
+/** The caller's environment, plus what tells the agent, set-up and checks where they are. */
+export function workspaceEnvironment(env: Environment, { id, project, workspace: { port } }: Session): Environment {
+  const ports = port ? { PORT: String(port), GIGALOOM_PORT: String(port) } : undefined;
+  return { ...env, ...ports, GIGALOOM_SESSION: id, GIGALOOM_PROJECT: project };
+}
+
+async function createWorktree({ projects, sessions, warmAgents }: RunDeps, run: RunContext, session: Session) {
+  const { state, revisions } = session.workspace;
+  // An agent that is still warm has the deleted folder as its working directory.
+  await warmAgents.release(session.id);
+  if (state === "ready" || state === "created") {
+    run.recorder.notice(
+      "worktree_restored",
+      "The worktree was missing, so it was made again from its last checkpoint.",
+    );
+  }
+  const startsClean = state === "planned" && revisions?.checkpoint === revisions?.base;
+  const [{ created, addedFiles }, leftOut] = await Promise.all([
+    projects.workspaces.create(session),
+    startsClean ? projects.workspaces.uncommittedFiles(session.project) : [],
+  ]);
+  if (leftOut.length > 0) {
+    run.recorder.notice(
+      "uncommitted_left_out",
+      `The agent does not see your ${countOf(leftOut.length, "uncommitted change")} (${listOf(leftOut, 3)}). Pass --include-uncommitted to bring them.`,
+    );
+  }
+  return { session: sessions.update(session.id, { workspace: created }), addedFiles };
+}
+
+async function runSetup({ spawn }: RunDeps, run: RunContext, session: Session, command: string): Promise<void> {
+  const { recorder, signal } = run;
+  const id = newId("call");
+  recorder.event({ type: "run.phase", data: { phase: "setup" } });
+  recorder.fromAgent({ type: "tool.started", data: { id, kind: "setup", target: command } });
+  const { exitCode, tail } = await runShellCommand(spawn, command, {
+    cwd: session.workspace.path,
+    env: workspaceEnvironment(run.env, session),
+    signal,
+    onOutput: (text) => recorder.piece("tool.output", id, text),
+  });
+  recorder.fromAgent({
+    type: "tool.finished",
+    data: { id, status: exitCode === 0 ? "succeeded" : "failed", exitCode },
+  });
+  if (exitCode === 0) return;
+  throw new GigaError("setup_failed", {
+    message:
+      `The set-up command \`${command}\` exited with ${exitCode}.\n${keepEnd(recorder.redact(tail), 1000)}`.trim(),
+    remedy: `Correct \`setup\` in ${PROJECT_CONFIG_FILE}, then \`giga retry\`.`,
+  });
+}
+
+/** Saves what set-up or the user has changed, so that it does not count as this run's work. */
+async function markStart(
+  { projects, sessions }: RunDeps,
+  run: RunContext,
+  session: Session,
+  isSetup: boolean,
+): Promise<Session> {
+  const revisions = revisionsOf(session);
+  const { commit } = await projects.workspaces.checkpoint(session, `before/${run.runId}`, revisions.checkpoint);
+  // What set-up adds to an untouched worktree is no part of the session's change either.
+  const origin = isSetup && revisions.checkpoint === revisions.start ? { start: commit, mergeBase: commit } : undefined;
+  return sessions.update(session.id, { workspace: { revisions: { ...revisions, ...origin, checkpoint: commit } } });
+}
+
+function reportLimits({ harness, settings, policy, recorder }: RunContext): void {
+  const { enforces } = harness.capabilities;
+  if (!policy.trust.trusted && policy.trust.settings.length > 0) {
+    recorder.notice(
+      "project_not_trusted",
+      `Left out because the project is not trusted: ${listOf(policy.trust.settings, 5)}.`,
+    );
+  }
+  if (!enforces.includes("edit") && (settings.mode !== "edit" || settings.permissions === "ask")) {
+    const limit = settings.mode === "edit" ? "--permissions ask" : `--mode ${settings.mode}`;
+    recorder.notice("not_enforced", `${limit} holds only for what ${harness.name} chooses to ask about.`);
+  }
+  if (settings.mode === "read" && settings.checks.length > 0)
+    recorder.notice("checks_skipped", "Checks run only in edit mode.");
+}
+
+/** Makes the session's workspace usable. Each step is recorded, so one that was cut short is done again. */
+export async function prepareWorkspace(deps: RunDeps, run: RunContext): Promise<Session> {
+  let session = deps.sessions.get(run.sessionId);
+  let untouched = false;
+  run.recorder.event({ type: "run.phase", data: { phase: "workspace" } });
+  reportLimits(run);
+  if (!existsSync(session.project)) {
+    throw new GigaError("not_found", {
+      message: `The project folder ${session.project} no longer exists.`,
+      remedy: "Move it back, or start a new session where it is now.",
+    });
+  }
+  if (session.workspace.kind === "worktree" && !deps.projects.workspaces.exists(session.workspace)) {
+    const made = await createWorktree(deps, run, session);
+    [session, untouched] = [made.session, !made.addedFiles];
+  }
+  run.recorder.hide(secretsInLocalFiles(session.workspace.path, session.workspace.localFiles));
+
+  const needsSetup = session.workspace.state === "created";
+  const command = needsSetup ? run.policy.config.setup : undefined;
+  if (command) await runSetup(deps, run, session, command);
+  if (session.workspace.revisions && (command || !untouched)) session = await markStart(deps, run, session, needsSetup);
+  return deps.sessions.update(session.id, { workspace: { state: "ready" } });
+}

@@ -1,0 +1,119 @@
+import { dirname } from "node:path";
+import { DEMO } from "../contracts/demo.ts";
+import type { Run, RunRequest } from "../contracts/execution.ts";
+import type { Page } from "../contracts/serialization.ts";
+import { createKeyedLock } from "../core/concurrency.ts";
+import type { Environment } from "../core/environment.ts";
+import { GigaError } from "../core/errors.ts";
+import { tokensMatch } from "../core/security.ts";
+import type { RunFilter, Session } from "../sessions/api.ts";
+import { createAdmission } from "./admission.ts";
+import type { ExecutionDeps } from "./context.ts";
+import { type Controls, createControls } from "./controls.ts";
+import { forkSession } from "./forking.ts";
+import { createReadiness, type Readiness } from "./readiness.ts";
+import { executeRun, type RunnerDeps } from "./runner.ts";
+import { createAgentStarter } from "./structured/agents.ts";
+import { createSupervisor } from "./structured/processes.ts";
+import { createWarmAgents } from "./structured/sessions.ts";
+import { candidatesFor, locate, type Place, type Purpose } from "./targets.ts";
+
+export interface Execution extends Controls {
+  start(request: RunRequest, idempotencyKey?: string): Promise<Run>;
+  /** An ordinary run, of the scripted agent on a scratch repository. */
+  startDemo(env?: Environment): Promise<Run>;
+  /** Takes a run's id, or a session's for its current run, or a unique prefix of either. */
+  run(typed: string): Run;
+  listRuns(filter: RunFilter): Page<Run>;
+  locate(cwd: string): Promise<Place>;
+  candidates(cwd: string, purpose: Purpose): Promise<Session[]>;
+  fork(sessionId: string, title?: string): Promise<Session>;
+  /** Refuses while the session has unfinished runs, and admits none until `work` is done. */
+  whileIdle<T>(sessionId: string, work: (session: Session) => Promise<T>): Promise<T>;
+  releaseAgent(sessionId: string): Promise<void>;
+  harnessStatus: Readiness["statusOf"];
+  /** The run in progress whose agent was given this token. */
+  runWithToken(token: string): string | undefined;
+  /** Interrupts the runs in progress and ends every agent. */
+  stop(): Promise<void>;
+}
+
+/** Ends what a crashed service left running, and only then starts taking runs. */
+export async function startExecution(given: ExecutionDeps): Promise<Execution> {
+  const { sessions, runtime } = given;
+  const limits = given.userConfig().service;
+  const { spawn, endAll } = createSupervisor(runtime.processes, given.logger);
+  const deps: RunnerDeps = {
+    ...given,
+    spawn,
+    startAgent: createAgentStarter({ spawn, scratch: given.folder.scratch, startSeconds: limits.start_seconds }),
+    warmAgents: createWarmAgents({ limit: limits.warm_agents, seconds: limits.warm_seconds }),
+    tickets: new Map(),
+    live: new Map(),
+  };
+  const lock = createKeyedLock();
+  const readiness = createReadiness(deps);
+  const admit = createAdmission({ ...deps, readiness, lock });
+
+  // The queue owns the status of an unfinished run. The read model follows it, unless the disk is refusing writes.
+  const withLiveStatus = (run: Run): Run =>
+    run.finishedAt ? run : { ...run, status: runtime.job(run.id)?.status ?? run.status };
+
+  function run(typed: string): Run {
+    const { session, run: found } = sessions.resolve(typed);
+    if (found) return withLiveStatus(found);
+    throw new GigaError("not_found", {
+      message: `${session.id} has no runs.`,
+      remedy: "Start one with `giga run --session`.",
+    });
+  }
+
+  const whileIdle: Execution["whileIdle"] = (sessionId, work) =>
+    lock(sessionId, () => {
+      const [job] = runtime.jobs(sessionId);
+      if (!job) return work(sessions.get(sessionId));
+      throw new GigaError("session_busy", {
+        message: `This session has a run that is ${job.status}.`,
+        remedy: `\`giga wait ${job.runId}\` waits for it, and \`giga cancel ${job.runId}\` stops it.`,
+      });
+    });
+
+  await endAll();
+  runtime.start({ limit: limits.parallel_runs, execute: (job, signal) => executeRun(deps, job, signal) });
+
+  return {
+    ...createControls(deps, admit, run),
+    run,
+    whileIdle,
+    start: async (request, idempotencyKey) => run(await admit(request, { idempotencyKey })),
+    async startDemo(env) {
+      const cwd = await given.projects.createScratch("basket", DEMO.files);
+      const settings = { agent: "demo", permissions: "workspace" as const, checks: [DEMO.check] };
+      // The check needs Node, which the caller's PATH may lack although this service runs on it.
+      const base = env ?? (await given.serviceEnvironment());
+      return run(
+        await admit({
+          prompt: DEMO.prompt,
+          cwd,
+          ...settings,
+          env: { ...base, PATH: `${dirname(process.execPath)}:${base.PATH}` },
+        }),
+      );
+    },
+    listRuns(filter) {
+      const page = sessions.listRuns(filter);
+      return { ...page, items: page.items.map(withLiveStatus) };
+    },
+    locate: (cwd) => locate(deps, cwd),
+    candidates: async (cwd, purpose) => candidatesFor(deps, await locate(deps, cwd), purpose),
+    fork: (sessionId, title) => whileIdle(sessionId, (source) => forkSession(deps, source, title)),
+    releaseAgent: deps.warmAgents.release,
+    harnessStatus: readiness.statusOf,
+    runWithToken: (token) => [...deps.live].find(([, { agent }]) => agent && tokensMatch(token, agent.link.token))?.[0],
+    async stop() {
+      await runtime.drain();
+      await deps.warmAgents.releaseAll();
+      await endAll();
+    },
+  };
+}

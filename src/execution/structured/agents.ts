@@ -1,0 +1,63 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { AgentConnection, Harness, Launch } from "../../contracts/harness.ts";
+import type { Spawn, SupervisedProcess } from "../../contracts/processes.ts";
+import { abortable } from "../../core/concurrency.ts";
+import { GigaError } from "../../core/errors.ts";
+
+export type LaunchSettings = Omit<Launch, "scratch" | "spawn">;
+
+export interface StartedAgent<Ready> {
+  connection: AgentConnection;
+  ready: Ready;
+  /** Ends every process that the agent started. */
+  close(): Promise<void>;
+}
+
+/** Starts an agent and takes it through `handshake`. If that fails, is canceled or hangs, nothing is left running. */
+export type AgentStarter = <Ready>(
+  harness: Harness,
+  settings: LaunchSettings,
+  handshake: (connection: AgentConnection) => Promise<Ready>,
+  signal: AbortSignal,
+) => Promise<StartedAgent<Ready>>;
+
+function neverAnswered({ name, command }: Harness, seconds: number): GigaError {
+  return new GigaError("agent_unresponsive", {
+    message: `${name} did not answer within ${seconds} s of starting.`,
+    remedy: `\`giga logs --raw\` shows what it printed. Check that \`${command.join(" ")}\` works in a terminal.`,
+  });
+}
+
+export function createAgentStarter(deps: { spawn: Spawn; scratch: string; startSeconds: number }): AgentStarter {
+  return async (harness, settings, handshake, signal) => {
+    const scratch = mkdtempSync(join(deps.scratch, "agent-"));
+    const processes: SupervisedProcess[] = [];
+    const lifetime = new AbortController();
+    const spawn: Spawn = (command, options) => {
+      lifetime.signal.throwIfAborted();
+      const child = deps.spawn(command, options);
+      processes.push(child);
+      return child;
+    };
+    async function close(): Promise<void> {
+      lifetime.abort();
+      await Promise.all(processes.map((child) => child.stop()));
+      rmSync(scratch, { recursive: true, force: true });
+    }
+    async function start() {
+      const connection = await harness.connect({ ...settings, scratch, spawn });
+      return { connection, ready: await handshake(connection), close };
+    }
+
+    const timer = setTimeout(() => lifetime.abort(neverAnswered(harness, deps.startSeconds)), deps.startSeconds * 1000);
+    try {
+      return await abortable(abortable(start(), lifetime.signal), signal);
+    } catch (error) {
+      await close();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+}

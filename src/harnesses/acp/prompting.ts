@@ -1,0 +1,85 @@
+import type { Turn } from "../../contracts/harness.ts";
+import { quoteLines } from "../../core/text.ts";
+import type { RpcPeer } from "../sdk/json-rpc.ts";
+import type { AcpDescriptor } from "./descriptor.ts";
+import { followUpdates, type TurnUpdates } from "./events.ts";
+import { PromptResult } from "./protocol.ts";
+
+const EARLY_STOPS: Record<string, string> = {
+  max_tokens: "it reached its output limit",
+  max_turn_requests: "it reached its limit of model requests",
+  refusal: "the model refused to go on",
+};
+
+export interface ActiveTurn extends TurnUpdates {
+  done: Promise<void>;
+  steer(text: string): boolean;
+  interrupt(): void;
+}
+
+/** Runs a turn, which is one prompt plus one for each message that steers it. */
+export function startTurn(
+  peer: RpcPeer,
+  descriptor: AcpDescriptor,
+  session: { id: string; cwd: string },
+  turn: Turn,
+): ActiveTurn {
+  const sessionId = session.id;
+  const updates = followUpdates(turn, descriptor, session.cwd);
+  const joined: Promise<PromptResult>[] = [];
+  let steering: string[] = [];
+  let over = false;
+
+  const prompt = (text: string): Promise<PromptResult> =>
+    peer.request("session/prompt", { sessionId, prompt: [{ type: "text", text }] }, PromptResult);
+
+  function report({ usage, stopReason }: PromptResult): void {
+    if (usage) {
+      const { inputTokens, outputTokens, cachedReadTokens } = usage;
+      turn.emit({ type: "usage", data: { inputTokens, outputTokens, cachedTokens: cachedReadTokens ?? 0 } });
+    }
+    const why = EARLY_STOPS[stopReason];
+    if (why)
+      turn.emit({ type: "notice", data: { code: "stopped_early", message: `${descriptor.name} stopped: ${why}.` } });
+  }
+
+  async function converse(): Promise<void> {
+    const said: string[] = [];
+    for (let [text, context] = [turn.prompt, ""]; text; text = steering.splice(0).join("\n\n")) {
+      let result = await prompt(context + text);
+      // Joined prompts resolve together, with the same usage.
+      for (let next = joined.shift(); next; next = joined.shift()) result = await next;
+      report(result);
+      updates.breakMessage();
+      said.push(text);
+      const forgot = result.stopReason === "cancelled" && descriptor.capabilities.forgetsUnfinishedTurns;
+      context = forgot
+        ? `You were interrupted while working on this:\n${quoteLines(said.join("\n\n"))}\n\nThe user adds:\n`
+        : "";
+    }
+  }
+
+  return {
+    ...updates,
+    done: converse().finally(() => {
+      over = true;
+    }),
+    steer(text) {
+      if (over) return false;
+      if (descriptor.joinsPrompts) {
+        const next = prompt(text);
+        // It is awaited only if the prompt before it succeeds.
+        next.catch(() => {});
+        joined.push(next);
+      } else {
+        steering.push(text);
+        peer.notify("session/cancel", { sessionId });
+      }
+      return true;
+    },
+    interrupt() {
+      steering = [];
+      peer.notify("session/cancel", { sessionId });
+    },
+  };
+}

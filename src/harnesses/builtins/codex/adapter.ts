@@ -1,0 +1,21 @@
+import type { Harness } from "../../../contracts/harness.ts";
+import { connectAppServer } from "./app-server/session.ts";
+
+export const codex: Harness = {
+  id: "codex",
+  name: "Codex",
+  kind: "builtin",
+  command: ["codex"],
+  installHint: "Install it with `npm install -g @openai/codex`.",
+  signInHint: "Run `codex login`, or export the key that its provider needs.",
+  // Its web search runs at the provider and its read-only MCP tools never ask, so no rule can hold for those.
+  capabilities: {
+    model: true,
+    effort: true,
+    enforces: ["command", "edit", "read"],
+    sandbox: true,
+    forgetsUnfinishedTurns: false,
+  },
+  projectFiles: [".codex/config.toml", ".codex/hooks.json", ".codex/hooks", ".codex/rules", ".codex/agents"],
+  connect: (launch) => connectAppServer(codex, launch),
+};

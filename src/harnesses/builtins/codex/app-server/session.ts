@@ -1,0 +1,165 @@
+import * as z from "zod";
+import type { AgentConnection, AgentFacts, Harness, Launch, Turn } from "../../../../contracts/harness.ts";
+import { type Deferred, deferred } from "../../../../core/concurrency.ts";
+import { isRecord } from "../../../../core/json-codec.ts";
+import { VERSION } from "../../../../core/version.ts";
+import { agentFailure, signedOut } from "../../../sdk/failures.ts";
+import { dispatch, type Handler, when } from "../../../sdk/handlers.ts";
+import { openRpcPeer, type RpcPeer } from "../../../sdk/json-rpc.ts";
+import { followItems } from "./events.ts";
+import { Account, Initialized, ModelList, Thread, TokenUsage, TurnEvent } from "./protocol.ts";
+import { answerRequests } from "./requests.ts";
+
+interface ActiveTurn {
+  id: Deferred<string>;
+  done: Deferred<void>;
+  notifications: Record<string, Handler>;
+  requests: Record<string, Handler<Promise<unknown>>>;
+}
+
+interface State {
+  facts: AgentFacts;
+  threadId: string;
+  active: ActiveTurn | undefined;
+  /** The thread's token total at the last report. Codex repeats a report without a new request. */
+  reportedTokens: number;
+}
+
+function threadSettings({ cwd, model, projectTrusted }: Launch): Record<string, unknown> {
+  return {
+    model,
+    approvalPolicy: "untrusted",
+    approvalsReviewer: "user",
+    sandbox: "read-only",
+    config: {
+      // Stated for this thread alone. Otherwise Codex records the folder in the user's config.toml.
+      projects: { [cwd]: { trust_level: projectTrusted ? "trusted" : "untrusted" } },
+      "features.default_mode_request_user_input": true,
+      "tools.update_plan.enabled": true,
+      suppress_unstable_features_warning: true,
+    },
+  };
+}
+
+/** An approved command may leave the sandbox, so `untrusted`, which asks about each, is only for when rules need it. */
+function turnSettings({ mode, trustSandbox }: Turn): Record<string, unknown> {
+  return {
+    approvalPolicy: trustSandbox ? "on-request" : "untrusted",
+    sandboxPolicy: { type: mode === "edit" ? "workspaceWrite" : "readOnly" },
+  };
+}
+
+const textInput = (text: string): unknown => [{ type: "text", text }];
+
+function beginTurn(harness: Harness, launch: Launch, state: State, turn: Turn): ActiveTurn {
+  const [id, done, items] = [deferred<string>(), deferred(), followItems(turn, launch.cwd)];
+  let started: string | undefined;
+  const notifications: ActiveTurn["notifications"] = {
+    ...items.notifications,
+    "turn/started": when(TurnEvent, (event) => {
+      started = event.turn.id;
+      id.resolve(started);
+    }),
+    "turn/completed": when(TurnEvent, ({ turn: { status, error } }) => {
+      if (status !== "failed") return done.resolve();
+      done.reject(agentFailure(harness, error?.message ?? "no reason was given", error?.codexErrorInfo));
+    }),
+    "thread/tokenUsage/updated": when(TokenUsage, ({ turnId, tokenUsage: { total, last, modelContextWindow } }) => {
+      // After a resume, Codex first reports the previous turn's usage again.
+      const isNew = total.totalTokens !== state.reportedTokens && turnId === started;
+      state.reportedTokens = total.totalTokens;
+      if (!isNew) return;
+      const { inputTokens, outputTokens, cachedInputTokens: cachedTokens, totalTokens: contextTokens } = last;
+      turn.emit({
+        type: "usage",
+        data: { inputTokens, outputTokens, cachedTokens, contextTokens, contextWindow: modelContextWindow },
+      });
+    }),
+  };
+  return { id, done, notifications, requests: answerRequests(turn, items) };
+}
+
+async function startServer(harness: Harness, launch: Launch, state: State): Promise<RpcPeer> {
+  const peer = openRpcPeer({
+    agent: harness,
+    launch,
+    command: [...harness.command, "app-server"],
+    isTextPiece: ({ method }) => typeof method === "string" && /delta$/i.test(method),
+    onNotification(method, params) {
+      // Codex's sub-agents report on threads of their own.
+      const ours = isRecord(params) && params.threadId === state.threadId;
+      if (ours && state.active) dispatch(state.active.notifications, method, params);
+    },
+    onRequest: (method, params) => state.active && dispatch(state.active.requests, method, params),
+  });
+  const hello = { clientInfo: { name: "gigaloom", version: VERSION }, capabilities: { experimentalApi: true } };
+  const { userAgent } = await peer.request("initialize", hello, Initialized);
+  peer.notify("initialized");
+  state.facts.version = /\/(\d\S*)/.exec(userAgent)?.[1] ?? null;
+  const { account, requiresOpenaiAuth } = await peer.request("account/read", {}, Account);
+  if (requiresOpenaiAuth && !account) throw signedOut(harness);
+  return peer;
+}
+
+export async function connectAppServer(harness: Harness, launch: Launch): Promise<AgentConnection> {
+  const facts: AgentFacts = { version: null, model: null, models: [], commands: [] };
+  const state: State = { facts, threadId: "", active: undefined, reportedTokens: 0 };
+  const peer = await startServer(harness, launch, state);
+
+  /** False when there is no turn, or it ended first. */
+  async function tellTurn(method: string, params: (turnId: string) => object): Promise<boolean> {
+    const turnId = await state.active?.id.promise.catch(() => undefined);
+    if (!turnId) return false;
+    return peer.request(method, { threadId: state.threadId, ...params(turnId) }, z.unknown()).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  return {
+    facts: () => facts,
+    isAlive: peer.isOpen,
+    async inspect() {
+      const { data } = await peer.request("model/list", {}, ModelList);
+      const models = data
+        .filter((model) => !model.hidden)
+        .map((model) => ({
+          id: model.model,
+          name: model.displayName,
+          efforts: model.supportedReasoningEfforts.map((option) => option.reasoningEffort),
+        }));
+      return { ...facts, models };
+    },
+    async open(threadId) {
+      const settings = threadSettings(launch);
+      const resume = { ...settings, threadId, cwd: launch.cwd, excludeTurns: true };
+      const resumed = threadId ? await peer.request("thread/resume", resume, Thread).catch(() => undefined) : undefined;
+      const { thread, model } = resumed ?? (await peer.request("thread/start", settings, Thread));
+      state.threadId = thread.id;
+      facts.model = model ?? null;
+      return { id: thread.id, resumed: resumed !== undefined };
+    },
+    async runTurn(turn) {
+      const active = beginTurn(harness, launch, state, turn);
+      state.active = active;
+      try {
+        const input = textInput(turn.prompt);
+        await peer.request(
+          "turn/start",
+          { threadId: state.threadId, input, effort: launch.effort, ...turnSettings(turn) },
+          z.unknown(),
+        );
+        await peer.whileOpen(active.done.promise);
+      } finally {
+        state.active = undefined;
+        active.id.reject(new Error("The turn is over."));
+      }
+    },
+    steer: (text) => tellTurn("turn/steer", (expectedTurnId) => ({ expectedTurnId, input: textInput(text) })),
+    async interrupt() {
+      await tellTurn("turn/interrupt", (turnId) => ({ turnId }));
+      // Interrupting the turn leaves its command running.
+      await peer.request("thread/backgroundTerminals/clean", { threadId: state.threadId }, z.unknown());
+    },
+  };
+}

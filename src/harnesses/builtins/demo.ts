@@ -1,0 +1,67 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { DEMO } from "../../contracts/demo.ts";
+import type { Harness, Launch, Turn } from "../../contracts/harness.ts";
+import type { Action } from "../../contracts/permissions.ts";
+import { readTextIfPresent } from "../../core/files.ts";
+import { newId } from "../../core/ids.ts";
+import { connectInProcess, SCRIPTED_CAPABILITIES } from "../sdk/in-process.ts";
+import { editPreview, fileAction } from "../sdk/presentation.ts";
+
+const WORD_DELAY_MS = 12;
+
+async function play({ cwd, env, spawn }: Launch, turn: Turn, signal: AbortSignal): Promise<void> {
+  async function say(sentence: string): Promise<void> {
+    const id = newId("msg");
+    for (const word of sentence.split(/(?<= )/)) {
+      turn.emit({ type: "message.delta", data: { id, text: word } });
+      await sleep(WORD_DELAY_MS, undefined, { signal });
+    }
+  }
+
+  async function attempt(action: Action, act: (id: string) => Promise<boolean>): Promise<boolean> {
+    const id = newId("call");
+    turn.emit({ type: "tool.started", data: { id, kind: action.kind, target: action.target, patch: action.patch } });
+    const { allowed } = await turn.approve(action);
+    const status = allowed ? ((await act(id)) ? "succeeded" : "failed") : "denied";
+    turn.emit({ type: "tool.finished", data: { id, status } });
+    return allowed;
+  }
+
+  const source = join(cwd, DEMO.file);
+  if (!readTextIfPresent(source)?.includes(DEMO.bug)) {
+    return say("I am a scripted demo agent, not a model, and the one bug that I know is not here. Try `giga demo`.");
+  }
+  await say("I am a scripted demo agent, not a model. First I will run the test to see how it fails.");
+  await attempt({ kind: "command", target: DEMO.check }, async (id) => {
+    const child = spawn([process.execPath, DEMO.test], { cwd, env });
+    child.stderr.resume();
+    turn.emit({ type: "tool.output", data: { id, text: await text(child.stdout) } });
+    return (await child.exited).code === 0;
+  });
+  await say(`\`${DEMO.file}\` adds up the prices but ignores the quantities. I will multiply them in.`);
+  const before = readFileSync(source, "utf8");
+  const after = before.replace(DEMO.bug, DEMO.fix);
+  const edited = await attempt(
+    { ...fileAction("edit", cwd, [source]), patch: editPreview(before, after) },
+    async () => {
+      writeFileSync(source, after);
+      return true;
+    },
+  );
+  await say(edited ? "The total now counts every item in the basket." : "I was not allowed to make the edit.");
+}
+
+export const demo: Harness = {
+  id: "demo",
+  name: "Scripted demo agent",
+  kind: "scripted",
+  command: [],
+  installHint: "",
+  signInHint: "",
+  capabilities: SCRIPTED_CAPABILITIES,
+  projectFiles: [],
+  connect: async (launch) => connectInProcess((turn, signal) => play(launch, turn, signal)),
+};

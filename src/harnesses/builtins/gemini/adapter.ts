@@ -1,0 +1,57 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Harness } from "../../../contracts/harness.ts";
+import { ActionKind } from "../../../contracts/permissions.ts";
+import { acpHarness } from "../../acp/client.ts";
+
+// An admin policy outranks the user's own allow lists, so every call with an effect reaches our policy.
+const ASK_ABOUT_EVERYTHING = `
+[[rule]]
+toolName = "*"
+decision = "ask_user"
+priority = 900
+
+[[rule]]
+toolName = ["update_topic", "write_todos", "invoke_agent", "list_background_processes", "read_background_output"]
+decision = "allow"
+priority = 910
+
+[[rule]]
+toolName = ["enter_plan_mode", "exit_plan_mode"]
+decision = "deny"
+priority = 920
+`;
+
+export const gemini: Harness = acpHarness({
+  id: "gemini",
+  name: "Gemini CLI",
+  kind: "builtin",
+  command: ["gemini"],
+  installHint: "Install it with `npm install -g @google/gemini-cli`.",
+  signInHint: "Run `gemini` once to sign in, or export a valid GEMINI_API_KEY.",
+  capabilities: {
+    model: true,
+    effort: false,
+    enforces: ActionKind.options,
+    sandbox: false,
+    forgetsUnfinishedTurns: true,
+  },
+  projectFiles: [
+    ".gemini/settings.json",
+    ".gemini/.env",
+    ".gemini/hooks",
+    ".gemini/policies",
+    ".gemini/agents",
+    ".gemini/commands",
+  ],
+  takesModelAtLaunch: true,
+  networkCalls: /^google_web_search_/,
+  prepare({ scratch, model, projectTrusted }) {
+    const policy = join(scratch, "gemini-policy.toml");
+    writeFileSync(policy, ASK_ABOUT_EVERYTHING);
+    return {
+      args: ["--acp", "--approval-mode", "default", "--admin-policy", policy, ...(model ? ["--model", model] : [])],
+      env: { GEMINI_CLI_TRUST_WORKSPACE: String(projectTrusted), GEMINI_CLI_NO_RELAUNCH: "true" },
+    };
+  },
+});

@@ -1,0 +1,40 @@
+import type { Harness } from "../../../contracts/harness.ts";
+import { ActionKind } from "../../../contracts/permissions.ts";
+import { newToken } from "../../../core/security.ts";
+import { acpHarness } from "../../acp/client.ts";
+
+// By default OpenCode asks about nothing. The named keys replace any that the user's own config has.
+const ASKED = ["*", "bash", "edit", "read", "webfetch", "websearch"];
+const UNASKED = ["todowrite", "todoread", "task", "skill", "glob", "grep", "list"];
+const PERMISSIONS = Object.fromEntries([
+  ...ASKED.map((tool) => [tool, "ask"]),
+  ...UNASKED.map((tool) => [tool, "allow"]),
+]);
+
+export const opencode: Harness = acpHarness({
+  id: "opencode",
+  name: "OpenCode",
+  kind: "builtin",
+  command: ["opencode"],
+  installHint: "Install it with `npm install -g opencode-ai`.",
+  signInHint: "Run `opencode auth login`, or export a valid key for its provider.",
+  capabilities: {
+    model: true,
+    effort: true,
+    enforces: ActionKind.options,
+    sandbox: false,
+    forgetsUnfinishedTurns: false,
+  },
+  projectFiles: ["opencode.json", "opencode.jsonc", ".opencode"],
+  joinsPrompts: true,
+  announcesCallsEarly: true,
+  prepare: ({ projectTrusted }) => ({
+    args: ["acp"],
+    env: {
+      OPENCODE_PERMISSION: JSON.stringify(PERMISSIONS),
+      // It also serves HTTP on loopback, to anyone unless it has a password.
+      OPENCODE_SERVER_PASSWORD: newToken(),
+      ...(projectTrusted ? {} : { OPENCODE_DISABLE_PROJECT_CONFIG: "1" }),
+    },
+  }),
+});

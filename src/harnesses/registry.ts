@@ -1,0 +1,98 @@
+import * as z from "zod";
+import type { Harness } from "../contracts/harness.ts";
+import { GigaError } from "../core/errors.ts";
+import { readTextIfPresent, writeAtomically } from "../core/files.ts";
+import { parseJson } from "../core/json-codec.ts";
+import { acpHarness } from "./acp/client.ts";
+import { claude } from "./builtins/claude/adapter.ts";
+import { codex } from "./builtins/codex/adapter.ts";
+import { demo } from "./builtins/demo.ts";
+import { echo } from "./builtins/echo.ts";
+import { gemini } from "./builtins/gemini/adapter.ts";
+import { opencode } from "./builtins/opencode/adapter.ts";
+
+const BUILT_IN: readonly Harness[] = [codex, claude, gemini, opencode, echo, demo];
+
+/** The files through which a project can make any built-in agent run its code. */
+export const AGENT_PROJECT_FILES: readonly string[] = BUILT_IN.flatMap((harness) => harness.projectFiles);
+
+export const AddedHarness = z.object({
+  id: z
+    .string()
+    .regex(/^[a-z][a-z0-9_-]{0,63}$/, "must be lowercase letters, digits and dashes, starting with a letter"),
+  command: z
+    .array(z.string().regex(/^[^\0]*$/))
+    .min(1)
+    .max(100),
+});
+export type AddedHarness = z.infer<typeof AddedHarness>;
+
+export interface HarnessRegistry {
+  list(): Harness[];
+  get(id: string): Harness;
+  /** Registers an ACP agent, replacing an added one with the same id. */
+  add(harness: AddedHarness): Harness;
+  remove(id: string): Harness;
+}
+
+function fromAdded({ id, command }: AddedHarness): Harness {
+  return acpHarness({
+    id,
+    name: id,
+    kind: "added",
+    command,
+    installHint: `Install it, or register it again with \`giga harness add ${id} -- COMMAND\`.`,
+    signInHint: "Sign in with the agent's own command, or export its key.",
+    // ACP lets an agent act without asking, and has no way to tell whether this one does.
+    capabilities: { model: true, effort: true, enforces: [], sandbox: false, forgetsUnfinishedTurns: false },
+    projectFiles: [],
+  });
+}
+
+export function createHarnessRegistry(storePath: string): HarnessRegistry {
+  function readAdded(): AddedHarness[] {
+    const added = z.array(AddedHarness).safeParse(parseJson(readTextIfPresent(storePath) ?? "[]")).data;
+    if (added) return added;
+    throw new GigaError("invalid_config", {
+      message: `${storePath} is not a list of {id, command} entries.`,
+      remedy: "Correct it, or delete it and add the agents again with `giga harness add`.",
+    });
+  }
+
+  const list = (): Harness[] => [...BUILT_IN, ...readAdded().map(fromAdded)];
+
+  function get(id: string): Harness {
+    const harness = BUILT_IN.find((known) => known.id === id) ?? list().find((known) => known.id === id);
+    if (harness) return harness;
+    throw new GigaError("unknown_agent", {
+      message: `There is no agent named ${id}.`,
+      remedy: `Choose one of ${list()
+        .map((known) => known.id)
+        .join(", ")}, or register it with \`giga harness add\`.`,
+    });
+  }
+
+  function replace(id: string, entries: AddedHarness[]): void {
+    if (BUILT_IN.some((known) => known.id === id)) {
+      throw new GigaError("invalid_input", { message: `${id} is a built-in agent.`, remedy: "Choose another id." });
+    }
+    writeAtomically(
+      storePath,
+      `${JSON.stringify([...readAdded().filter((entry) => entry.id !== id), ...entries], null, 2)}\n`,
+    );
+  }
+
+  return {
+    list,
+    get,
+    add(harness) {
+      replace(harness.id, [harness]);
+      return fromAdded(harness);
+    },
+    remove(id) {
+      const harness = get(id);
+      replace(id, []);
+      return harness;
+    },
+  };
+}

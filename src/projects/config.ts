@@ -1,0 +1,29 @@
+import { join } from "node:path";
+import { ProjectConfig } from "../contracts/settings.ts";
+import { readConfig } from "../core/config.ts";
+
+export const PROJECT_CONFIG_FILE = ".giga/config.toml";
+
+export function readProjectConfig(root: string): ProjectConfig {
+  return readConfig(join(root, PROJECT_CONFIG_FILE), ProjectConfig);
+}
+
+/** The settings that run code or widen permissions, each as a line for the user to judge. */
+export function settingsNeedingTrust({ setup, checks, permissions, rules }: ProjectConfig): string[] {
+  return [
+    ...(setup ? [`set-up command: ${setup}`] : []),
+    ...checks.map((check) => `check: ${check}`),
+    ...(permissions === "full" ? ["permissions: full"] : []),
+    ...rules.flatMap((rule) => (rule.effect === "allow" ? `allow ${rule.action}: ${rule.pattern}` : [])),
+  ];
+}
+
+/** What an untrusted project may still say: it can only tighten things. */
+export function withoutTrust({ setup: _, permissions, rules, ...rest }: ProjectConfig): ProjectConfig {
+  return {
+    ...rest,
+    checks: [],
+    permissions: permissions === "ask" ? permissions : undefined,
+    rules: rules.filter((rule) => rule.effect !== "allow"),
+  };
+}

@@ -1,0 +1,47 @@
+import type { DataFolder } from "../core/data-folder.ts";
+import type { Environment } from "../core/environment.ts";
+import { type Change, type FilePatch, listChanges, type Range, readPatches, streamPatch } from "./git/diffs.ts";
+import { treeWith } from "./git/merge.ts";
+import { createGit, type GitAt } from "./git/runner.ts";
+import { createSnapshots, saveToRef, sessionRef } from "./git/snapshots.ts";
+import { createTrust, type Trust } from "./trust.ts";
+import { createCheckoutMerger, type MergeIntoCheckout } from "./workspace/checkout.ts";
+import { createWorkspaces, type WorkspaceOwner, type Workspaces } from "./workspace/lifecycle.ts";
+import { type Project, resolveProject } from "./workspace/resolver.ts";
+import { createScratchProject } from "./workspace/scratch-projects.ts";
+
+export interface Projects {
+  resolve(cwd: string): Promise<Project>;
+  createScratch(name: string, files: Record<string, string>): Promise<string>;
+  trust: Trust;
+  workspaces: Workspaces;
+  changes(root: string, range: Range): Promise<Change[]>;
+  patches(root: string, range: Range, paths?: readonly string[]): Promise<FilePatch[]>;
+  streamPatch(root: string, range: Range, paths: readonly string[]): ReturnType<typeof streamPatch>;
+  /** A commit of `base` with just these changes, kept under one of the session's refs. */
+  saveChanges(owner: WorkspaceOwner, name: string, base: string, changes: readonly Change[]): Promise<string>;
+  mergeIntoCheckout: MergeIntoCheckout;
+}
+
+export function createProjects(deps: {
+  folder: DataFolder;
+  env: Environment;
+  agentFiles: readonly string[];
+}): Projects {
+  const gitAt: GitAt = (cwd) => createGit(cwd, deps.env);
+  const snapshots = createSnapshots(gitAt, deps.folder.scratch);
+  return {
+    resolve: (cwd) => resolveProject(gitAt, cwd),
+    createScratch: (name, files) => createScratchProject(gitAt, deps.folder.demos, name, files),
+    trust: createTrust(deps.folder.trust, deps.agentFiles),
+    workspaces: createWorkspaces(gitAt, snapshots, deps.folder.worktrees),
+    changes: (root, range) => listChanges(gitAt(root), range),
+    patches: (root, range, paths) => readPatches(gitAt(root), range, paths),
+    streamPatch: (root, range, paths) => streamPatch(gitAt(root), range, paths),
+    saveChanges: ({ id, project }, name, base, changes) =>
+      snapshots.withIndex(project, async (git) =>
+        saveToRef(git, sessionRef(id, name), await treeWith(git, base, changes), [base]),
+      ),
+    mergeIntoCheckout: createCheckoutMerger(snapshots),
+  };
+}

@@ -1,0 +1,52 @@
+import { existsSync, lstatSync, readFileSync } from "node:fs";
+import { cp } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { parseEnv } from "node:util";
+import { isInside, resolveLinks } from "../../core/paths.ts";
+import { secretsIn } from "../../core/redaction.ts";
+import { type Git, nulFields } from "../git/runner.ts";
+
+const INCLUDE_FILE = ".worktreeinclude";
+const INSTRUCTION_FILES = [
+  ...["AGENTS.md", "AGENTS.override.md", "GEMINI.md"],
+  ...["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/settings.local.json"],
+];
+
+const isPresent = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+
+async function copyMissing(root: string, worktree: string, paths: readonly string[]): Promise<string[]> {
+  const copied: string[] = [];
+  for (const path of paths) {
+    const target = join(worktree, path);
+    if (isPresent(target) || !isInside(worktree, resolveLinks(target))) continue;
+    await cp(join(root, path), target, { recursive: true, verbatimSymlinks: true });
+    copied.push(path);
+  }
+  return copied;
+}
+
+/** Copies the untracked files that `.worktreeinclude` names. */
+export async function copyIncludedFiles(git: Git, root: string, worktree: string): Promise<string[]> {
+  if (!existsSync(join(root, INCLUDE_FILE))) return [];
+  const listing = await git.run(["ls-files", "-z", "--others", "--ignored", `--exclude-from=${INCLUDE_FILE}`]);
+  return copyMissing(root, worktree, nulFields(listing.stdout));
+}
+
+/** Copies the agent instructions that the user keeps out of git. */
+export async function copyLocalInstructions(git: Git, root: string, worktree: string): Promise<string[]> {
+  const absent = INSTRUCTION_FILES.filter((path) => isPresent(join(root, path)) && !isPresent(join(worktree, path)));
+  if (absent.length === 0) return [];
+  return copyMissing(
+    root,
+    worktree,
+    nulFields((await git.run(["ls-files", "-z", "--others", "--", ...absent])).stdout),
+  );
+}
+
+/** The secrets in copied `.env` files, which an agent may well print. */
+export function secretsInLocalFiles(worktree: string, paths: readonly string[]): string[] {
+  return paths
+    .map((path) => join(worktree, path))
+    .filter((path) => /^\.env\b|\.env$/.test(basename(path)) && lstatSync(path, { throwIfNoEntry: false })?.isFile())
+    .flatMap((path) => secretsIn(parseEnv(readFileSync(path, "utf8")) as NodeJS.Dict<string>));
+}

@@ -1,0 +1,2 @@
+export { Applied, Diff, DiffScope, Discarded } from "./models.ts";
+export { createReview, type Review } from "./service.ts";

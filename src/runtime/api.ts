@@ -1,0 +1,5 @@
+export { decide } from "./approvals/policy.ts";
+export type { IdempotencyKey } from "./jobs/repository.ts";
+export { type Job, outcomeOf, type RunRef } from "./models.ts";
+export { ENVIRONMENT_LOST } from "./reconciliation/service.ts";
+export { openRuntime, type Runtime } from "./service.ts";

@@ -1,0 +1,113 @@
+import type { EventBody } from "../../contracts/events.ts";
+import type { Action, Decision, InboxItem, Question } from "../../contracts/permissions.ts";
+import { type Clock, timestamp } from "../../core/clock.ts";
+import { GigaError } from "../../core/errors.ts";
+import { idRange, newId } from "../../core/ids.ts";
+import type { Database, SqlValue } from "../../core/sqlite.ts";
+import type { Jobs } from "../jobs/repository.ts";
+import type { RunRef } from "../models.ts";
+import type { Outbox } from "../outbox/dispatcher.ts";
+import type { Audit } from "./audit.ts";
+import type { Rules } from "./rules.ts";
+
+const PROJECT_GRANT_MS = 30 * 24 * 60 * 60 * 1000;
+const RUN_ENDED: Decision = { allowed: false, by: "run-ended" };
+
+export type Request =
+  { kind: "approval"; action: Action } | ({ kind: "question" } & Question) | { kind: "plan"; plan: string };
+
+export interface Inbox {
+  /** Resolves with the decision. An approval or question holds its run as `waiting`; a plan outlives its run. */
+  open(run: RunRef, request: Request): Promise<Decision>;
+  /** The first decision wins; a second finds the item gone. The agent gets `decision`, storage gets `redacted`. */
+  resolve(id: string, decision: Decision, redacted?: Decision): void;
+  /** Takes an id or a unique prefix. */
+  find(typed: string): InboxItem;
+  list(): InboxItem[];
+  withdrawRequests(runId: string): void;
+  withdrawPlans(sessionId: string): void;
+}
+
+interface Deps {
+  database: Database;
+  outbox: Outbox;
+  jobs: Jobs;
+  rules: Rules;
+  audit: Audit;
+  clock: Clock;
+}
+
+function requestedEvent(item: InboxItem): EventBody {
+  if (item.kind === "approval") return { type: "approval.requested", data: item };
+  return item.kind === "question" ? { type: "question.requested", data: item } : { type: "plan.requested", data: item };
+}
+
+export function createInbox({ database, outbox, jobs, rules, audit, clock }: Deps): Inbox {
+  const waiters = new Map<string, (decision: Decision) => void>();
+  const where = (condition: string, ...values: SqlValue[]): InboxItem[] =>
+    database
+      .all<{ item: string }>(`SELECT item FROM inbox WHERE ${condition} ORDER BY rowid`, ...values)
+      .map((row) => JSON.parse(row.item));
+  const blocking = (runId: string): InboxItem[] => where("run_id = ? AND kind <> 'plan'", runId);
+
+  function find(typed: string): InboxItem {
+    const [item, other] = where("id >= ? AND id < ?", ...idRange("ask", typed));
+    if (item && !other) return item;
+    throw new GigaError(other ? "ambiguous_id" : "not_found", {
+      message: other ? `${typed} matches several requests.` : `Nothing is waiting under the id ${typed}.`,
+      remedy: "See `giga inbox`. A request goes once it is answered or its run ends.",
+    });
+  }
+
+  function remember(item: InboxItem & { kind: "approval" }, { allowed, scope = "once" }: Decision): void {
+    if (!allowed || scope === "once") return;
+    rules.add({
+      origin: "grant",
+      effect: "allow",
+      action: item.action.kind,
+      pattern: item.action.target,
+      project: database.get<{ project: string }>("SELECT project FROM inbox WHERE id = ?", item.id)?.project ?? null,
+      sessionId: scope === "session" ? item.sessionId : null,
+      expiresAt: scope === "project" ? new Date(clock.now() + PROJECT_GRANT_MS).toISOString() : null,
+    });
+  }
+
+  function settle(item: InboxItem, decision: Decision, redacted = decision): void {
+    outbox.commit(() => {
+      if (item.kind === "approval") {
+        remember(item, decision);
+        audit.record(item, item.action, redacted);
+      }
+      database.run("DELETE FROM inbox WHERE id = ?", item.id);
+      // A plan is settled after its run's last event, so the event belongs to the session.
+      const about = item.kind === "plan" ? { sessionId: item.sessionId, runId: null } : item;
+      outbox.add(about, { type: `${item.kind}.resolved`, data: { id: item.id, decision: redacted } });
+      if (decision !== RUN_ENDED && blocking(item.runId).length === 0) jobs.signal(item.runId, { type: "resume" });
+    });
+    waiters.get(item.id)?.(decision);
+    waiters.delete(item.id);
+  }
+
+  return {
+    find,
+    open({ runId, sessionId, project }, request) {
+      const item: InboxItem = { id: newId("ask"), runId, sessionId, createdAt: timestamp(clock), ...request };
+      if (!jobs.get(runId)) return Promise.resolve(RUN_ENDED);
+      outbox.commit(() => {
+        const row = [item.id, item.kind, runId, sessionId, project, JSON.stringify(item)];
+        database.run("INSERT INTO inbox VALUES (?, ?, ?, ?, ?, ?)", ...row);
+        outbox.add(item, requestedEvent(item));
+        if (item.kind !== "plan") jobs.signal(runId, { type: "wait" });
+      });
+      return new Promise((resolve) => waiters.set(item.id, resolve));
+    },
+    resolve: (id, decision, redacted) => settle(find(id), decision, redacted),
+    list: () => where("1"),
+    withdrawRequests(runId) {
+      for (const item of blocking(runId)) settle(item, RUN_ENDED);
+    },
+    withdrawPlans(sessionId) {
+      for (const item of where("session_id = ? AND kind = 'plan'", sessionId)) settle(item, RUN_ENDED);
+    },
+  };
+}

@@ -1,0 +1,131 @@
+import { homedir } from "node:os";
+import { relative, resolve } from "node:path";
+import picomatch from "picomatch";
+import type { Action, Decision, Mode, Profile, Rule } from "../../contracts/permissions.ts";
+import { isInside, resolveLinks } from "../../core/paths.ts";
+import { parseShell } from "../../core/shell.ts";
+import { coversCommand, matchesWildcard, onlyReads, possibleCommands, touchesCommand } from "./commands.ts";
+
+export interface Policy {
+  mode: Mode;
+  profile: Profile;
+  workspace: string;
+  rules: readonly Rule[];
+  grants: readonly Rule[];
+  /** Files in the workspace that make an agent or git run code, so editing one is no ordinary edit. */
+  guardedFiles: readonly string[];
+}
+
+const expandHome = (path: string): string => path.replace(/^~(?=\/|$)/, homedir());
+
+/** A path as written and as it resolves, since a link can lead anywhere. */
+function spellingsOf(path: string, workspace: string): string[] {
+  const written = resolve(workspace, expandHome(path));
+  return [written, resolveLinks(written)];
+}
+
+/** Patterns read as in `.gitignore`: one without a slash matches at any depth, and a folder covers its files. */
+function matchesPath(pattern: string, absolute: string, workspace: string): boolean {
+  const glob = expandHome(pattern).replace(/^\.\/|(?<=.)\/$/g, "");
+  const rooted = glob.startsWith("/");
+  if (!rooted && pattern.includes("/") && !isInside(workspace, absolute)) return false;
+  const subject = rooted || !isInside(workspace, absolute) ? absolute : relative(workspace, absolute);
+  const base = glob.includes("/") ? glob : `**/${glob}`;
+  return picomatch([base, `${base}/**`], { dot: true, nonegate: true })(subject);
+}
+
+function isReadOnlyCommand(line: string): boolean {
+  const { commands, plain } = parseShell(line);
+  return plain && commands.length > 0 && commands.every(onlyReads);
+}
+
+/** Whether a deny or ask rule concerns the action. When in doubt it does. */
+function concerns(rule: Rule, action: Action, workspace: string): boolean {
+  const hitsPath = (path: string): boolean =>
+    spellingsOf(path, workspace).some((spelling) => matchesPath(rule.pattern, spelling, workspace));
+  const aboutFiles = rule.action === "read" || rule.action === "edit";
+  if (aboutFiles && action.kind === "command") {
+    if (rule.action === "edit" && isReadOnlyCommand(action.target)) return false;
+    return rule.pattern !== "*" && possibleCommands(action.target).some((words) => words.slice(1).some(hitsPath));
+  }
+  if (rule.action !== action.kind) return false;
+  if (aboutFiles)
+    return action.paths?.length ? action.paths.some(hitsPath) : action.kind === "edit" || rule.pattern === "*";
+  if (action.kind === "command") return touchesCommand(rule.pattern, action.target);
+  return matchesWildcard(rule.pattern, action.target) || matchesWildcard(rule.pattern, hostOf(action.target));
+}
+
+function hostOf(target: string): string {
+  return URL.canParse(target) ? new URL(target).hostname : target;
+}
+
+function staysInside(path: string, workspace: string): boolean {
+  return isInside(workspace, resolveLinks(resolve(workspace, expandHome(path))));
+}
+
+function readsOnlyInside(words: readonly string[], workspace: string): boolean {
+  // A glob can match `..`, and a flag can carry a path, so both count as leaving.
+  const staysPut = (word: string): boolean =>
+    !/^~|^-.*[/~]|(^|\/)\.[*?[]|[*?[].*\.\./.test(word) && staysInside(word, workspace);
+  return onlyReads(words) && words.slice(1).every(staysPut);
+}
+
+/** Whether allow rules cover all of the action. When in doubt they do not. */
+function isCovered(action: Action, { rules, workspace }: Policy): boolean {
+  const patterns = rules.flatMap((rule) =>
+    rule.effect === "allow" && rule.action === action.kind ? rule.pattern : [],
+  );
+  if (patterns.includes("*")) return true;
+  if (action.kind === "command") {
+    const { commands, plain } = parseShell(action.target);
+    const covered = (words: string[]): boolean =>
+      patterns.some((pattern) => coversCommand(pattern, words)) || readsOnlyInside(words, workspace);
+    return plain && commands.length > 0 && commands.every(covered);
+  }
+  if (action.kind === "edit" || action.kind === "read") {
+    const covered = (path: string): boolean => {
+      const real = resolveLinks(resolve(workspace, path));
+      const usable = isInside(workspace, real) ? patterns : patterns.filter((pattern) => /^[/~]/.test(pattern));
+      return usable.some((pattern) => matchesPath(pattern, real, workspace));
+    };
+    return Boolean(action.paths?.length && action.paths.every(covered));
+  }
+  return patterns.some((pattern) =>
+    matchesWildcard(pattern, pattern.includes("/") ? action.target : hostOf(action.target)),
+  );
+}
+
+function isOrdinaryEdit({ kind, paths = [] }: Action, { workspace, guardedFiles }: Policy): boolean {
+  // Compared without case, because some file systems ignore it.
+  const isGuarded = (path: string): boolean =>
+    spellingsOf(path, workspace).some((spelling) =>
+      guardedFiles.some((file) => isInside(resolve(workspace, file).toLowerCase(), spelling.toLowerCase())),
+    );
+  return kind === "edit" && paths.length > 0 && paths.every((path) => staysInside(path, workspace) && !isGuarded(path));
+}
+
+/** Decides an action, or gives nothing when the user must. The order of the steps is the precedence. */
+export function decide(action: Action, policy: Policy): Decision | undefined {
+  const { mode, profile, workspace, rules, grants } = policy;
+  const ruleWith = (effect: Rule["effect"]): Rule | undefined =>
+    rules.find((rule) => rule.effect === effect && concerns(rule, action, workspace));
+
+  const denial = ruleWith("deny");
+  if (denial) return { allowed: false, by: "rule", reason: `A rule denies ${denial.action} ${denial.pattern}.` };
+
+  const couldWrite = action.kind === "edit" || (action.kind === "command" && !isReadOnlyCommand(action.target));
+  if (mode !== "edit" && (couldWrite || action.leavesSandbox)) {
+    return { allowed: false, by: "mode", reason: `This run is in ${mode} mode and may not change files.` };
+  }
+  if (grants.some((grant) => grant.action === action.kind && grant.pattern === action.target)) {
+    return { allowed: true, by: "grant" };
+  }
+  if (ruleWith("ask")) return undefined;
+  if (profile === "full") return { allowed: true, by: "profile" };
+  if (action.kind === "read" && (action.paths ?? []).every((path) => staysInside(path, workspace))) {
+    return { allowed: true, by: "profile" };
+  }
+  if (profile === "ask") return undefined;
+  if (isOrdinaryEdit(action, policy)) return { allowed: true, by: "profile" };
+  return isCovered(action, policy) ? { allowed: true, by: "rule" } : undefined;
+}

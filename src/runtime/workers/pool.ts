@@ -1,0 +1,117 @@
+import type { RunOutcome } from "../../contracts/execution.ts";
+import { GigaError, toGigaError } from "../../core/errors.ts";
+import type { Logger } from "../../core/instrumentation.ts";
+import { LEASE_MS, type Leases } from "../jobs/leases.ts";
+import { type Job, outcomeOf } from "../models.ts";
+
+const OWNER = "embedded";
+const HEARTBEAT_MS = LEASE_MS / 3;
+
+/** Does a job's work. It must return soon after the signal aborts, whose reason is a `GigaError`. */
+export type Executor = (job: Job, signal: AbortSignal) => Promise<RunOutcome>;
+
+export interface WorkerPool {
+  /** Claims whatever can start now. Called on each change, so nothing polls for work. */
+  wake(): void;
+  /** Resolves once the run has ended. Gives nothing when this pool does not hold it. */
+  stop(runId: string, reason: GigaError): Promise<void> | undefined;
+  /** Stops every run and claims no more. */
+  drain(reason: GigaError): Promise<void>;
+}
+
+interface Deps {
+  leases: Leases;
+  limit: number;
+  execute: Executor;
+  finish(job: Job, outcome: RunOutcome): void;
+  logger: Logger;
+}
+
+function timedOut(seconds: number): GigaError {
+  return new GigaError("timed_out", {
+    message: `The run passed its limit of ${seconds} s and was stopped.`,
+    remedy: "Its work so far is kept. Continue the session with a longer --timeout.",
+  });
+}
+
+const LEASE_LOST = new GigaError("interrupted", {
+  message: "The worker that held this run stopped reporting.",
+  remedy: "The worktree is kept. `giga retry` goes on from there.",
+});
+
+export function createWorkerPool({ leases, limit, execute, finish, logger }: Deps): WorkerPool {
+  const active = new Map<string, { job: Job; controller: AbortController; done: Promise<void> }>();
+  // Outcomes that the disk refused. Each heartbeat offers them again.
+  const unsaved = new Map<Job, RunOutcome>();
+  let draining = false;
+
+  function guarded(what: string, work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      logger.error(what, error);
+    }
+  }
+
+  function save(job: Job, outcome: RunOutcome): void {
+    unsaved.set(job, outcome);
+    guarded(`Could not record the end of ${job.runId}`, () => {
+      finish(job, outcome);
+      unsaved.delete(job);
+    });
+  }
+
+  async function work(job: Job, controller: AbortController): Promise<void> {
+    const seconds = job.payload.settings.timeoutSeconds;
+    const timer = seconds ? setTimeout(() => controller.abort(timedOut(seconds)), seconds * 1000) : undefined;
+    const outcome = await execute(job, controller.signal).catch((error) => {
+      logger.error(`Run ${job.runId} failed outside its own handling`, error);
+      return outcomeOf(toGigaError(error));
+    });
+    clearTimeout(timer);
+    active.delete(job.runId);
+    save(job, outcome);
+    wake();
+  }
+
+  function wake(): void {
+    guarded("Could not claim a job", () => {
+      while (!draining && active.size < limit) {
+        const job = leases.claim(OWNER);
+        if (!job) return;
+        const controller = new AbortController();
+        active.set(job.runId, { job, controller, done: work(job, controller) });
+      }
+    });
+  }
+
+  // Renews before it looks for expired leases, so a pause such as a laptop's sleep never ends a live run.
+  const heartbeat = setInterval(() => {
+    for (const [job, outcome] of unsaved) save(job, outcome);
+    guarded("Could not renew leases", () => {
+      if (active.size > 0)
+        leases.renew(
+          OWNER,
+          Array.from(active.values(), ({ job }) => job),
+        );
+      for (const job of leases.expired()) save(job, outcomeOf(LEASE_LOST));
+    });
+    wake();
+  }, HEARTBEAT_MS).unref();
+
+  function stop(runId: string, reason: GigaError): Promise<void> | undefined {
+    const held = active.get(runId);
+    held?.controller.abort(reason);
+    return held?.done;
+  }
+
+  return {
+    wake,
+    stop,
+    async drain(reason) {
+      draining = true;
+      clearInterval(heartbeat);
+      await Promise.all([...active.keys()].map((runId) => stop(runId, reason)));
+    },
+  };
+}

@@ -1,0 +1,8 @@
+export type { Message } from "./conversation.ts";
+export type { StoredEvent } from "./events/models.ts";
+export { renderMarkdown, SessionExport } from "./exports.ts";
+export { type RunFilter, Session } from "./models.ts";
+export type { Target } from "./queries.ts";
+export { openSessions, type Sessions } from "./service.ts";
+export { RawRecord } from "./storage/filesystem/raw-records.ts";
+export { titleFromPrompt } from "./titles.ts";

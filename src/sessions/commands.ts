@@ -1,0 +1,86 @@
+import type { Workspace } from "../contracts/workspace.ts";
+import { type Clock, timestamp } from "../core/clock.ts";
+import { GigaError } from "../core/errors.ts";
+import { newId } from "../core/ids.ts";
+import type { Broker } from "./events/broker.ts";
+import type { Journal } from "./events/journal.ts";
+import { decodeEvents } from "./events/models.ts";
+import { Manifest, type Session } from "./models.ts";
+import type { Catalog } from "./storage/filesystem/catalog.ts";
+import { scanEvents } from "./storage/filesystem/event-reader.ts";
+import type { Indexer } from "./storage/read-model/indexer.ts";
+import type { Queries } from "./storage/read-model/queries.ts";
+
+export type NewSession = Pick<Manifest, "id" | "title" | "project" | "workspace"> & Partial<Manifest>;
+
+export interface SessionCommands {
+  get(id: string): Session;
+  create(session: NewSession): Session;
+  update(id: string, change: Partial<Omit<Manifest, "id" | "workspace">> & { workspace?: Partial<Workspace> }): Session;
+  /** Copies one session's events into a new one, under new run ids. */
+  copyHistory(fromId: string, toId: string): void;
+  remove(id: string): void;
+}
+
+interface Deps {
+  catalog: Catalog;
+  indexer: Indexer;
+  queries: Queries;
+  journal: Journal;
+  broker: Broker;
+  clock: Clock;
+  onChange(sessionId: string): void;
+}
+
+export function createCommands({ catalog, indexer, queries, journal, broker, clock, onChange }: Deps): SessionCommands {
+  function get(id: string): Session {
+    const session = queries.session(id);
+    if (session) return session;
+    throw new GigaError("not_found", { message: `There is no session ${id}.`, remedy: "See `giga session list`." });
+  }
+
+  function save(manifest: Manifest): Session {
+    catalog.writeManifest(manifest);
+    const session = indexer.putManifest(manifest);
+    onChange(manifest.id);
+    return session;
+  }
+
+  return {
+    get,
+    create(session) {
+      indexer.markUnsettled(session.id);
+      const changes = { files: 0, added: 0, removed: 0 };
+      const defaults = { pinned: false, archived: false, forkedFrom: null, native: null, changes };
+      return save(Manifest.parse({ ...defaults, createdAt: timestamp(clock), ...session }));
+    },
+    update(id, change) {
+      const session = get(id);
+      const next = Manifest.parse({ ...session, ...change, workspace: { ...session.workspace, ...change.workspace } });
+      if (JSON.stringify(next) === JSON.stringify(Manifest.parse(session))) return session;
+      journal.open(id);
+      return save(next);
+    },
+    copyHistory(fromId, toId) {
+      const runIds = new Map(queries.runsOf(fromId).map((run) => [run.id, newId("run")]));
+      for (const batch of scanEvents(catalog.eventsPath(fromId), 0)) {
+        journal.appendDurably(
+          decodeEvents(batch).map((event) => ({
+            ...event,
+            sessionId: toId,
+            runId: runIds.get(event.runId ?? "") ?? null,
+          })),
+        );
+      }
+    },
+    remove(id) {
+      journal.close(id);
+      indexer.markUnsettled(id);
+      catalog.remove(id);
+      indexer.remove(id);
+      indexer.markSettled(id);
+      broker.publish(id, []);
+      onChange(id);
+    },
+  };
+}

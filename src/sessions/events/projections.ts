@@ -1,0 +1,60 @@
+import type { EventType, SessionEvent } from "../../contracts/events.ts";
+import { NO_USAGE, type Run } from "../../contracts/execution.ts";
+
+/** The events that change a run's record or add to search. */
+export const PROJECTED_TYPES: ReadonlySet<EventType> = new Set<EventType>([
+  "run.queued",
+  "run.edited",
+  "run.started",
+  "run.status",
+  "run.steered",
+  "run.finished",
+  "message.completed",
+  "usage.updated",
+]);
+
+export function projectRun(run: Run | undefined, event: SessionEvent, project: string): Run | undefined {
+  if (event.type === "run.queued" && event.runId) {
+    return {
+      id: event.runId,
+      sessionId: event.sessionId,
+      project,
+      agent: event.data.settings.agent,
+      status: "queued",
+      ...event.data,
+      text: "",
+      changedFiles: [],
+      checks: [],
+      usage: NO_USAGE,
+      checkpoint: null,
+      error: null,
+      firstSeq: event.seq,
+      createdAt: event.time,
+      startedAt: null,
+      finishedAt: null,
+    };
+  }
+  if (!run) return undefined;
+  switch (event.type) {
+    case "run.edited":
+      return { ...run, prompt: event.data.prompt };
+    case "run.started":
+      return { ...run, status: "running", startedAt: event.time };
+    case "run.status":
+      return { ...run, status: event.data.status };
+    case "message.completed":
+      return { ...run, text: event.data.text };
+    case "usage.updated":
+      return { ...run, usage: event.data };
+    case "run.finished":
+      return { ...run, ...event.data, finishedAt: event.time };
+    default:
+      return run;
+  }
+}
+
+export function searchableText(event: SessionEvent): string | undefined {
+  if (event.type === "run.queued" || event.type === "run.edited") return event.data.prompt;
+  if (event.type === "message.completed" || event.type === "run.steered") return event.data.text;
+  return undefined;
+}

@@ -1,0 +1,53 @@
+import * as z from "zod";
+import { RunStatus } from "../contracts/execution.ts";
+import { Workspace } from "../contracts/workspace.ts";
+
+/** The agent's own conversation behind a session. */
+const NativeConversation = z.object({
+  agent: z.string(),
+  id: z.string(),
+  costUsd: z.number().describe("The running total that the agent last reported"),
+});
+
+/** What `manifest.json` holds. Everything else about a session follows from its events. */
+export const Manifest = z.object({
+  id: z.string(),
+  title: z.string(),
+  project: z.string(),
+  createdAt: z.string(),
+  pinned: z.boolean(),
+  archived: z.boolean(),
+  forkedFrom: z.string().nullable(),
+  workspace: Workspace,
+  native: NativeConversation.nullable(),
+  changes: z.object({ files: z.int(), added: z.int(), removed: z.int() }).describe("Not yet applied"),
+});
+export type Manifest = z.infer<typeof Manifest>;
+
+export const Session = z.object({
+  ...Manifest.shape,
+  agent: z.string().nullable(),
+  status: RunStatus.nullable().describe("Of the run in progress, else of the latest"),
+  lastRunId: z.string().nullable(),
+  updatedAt: z.string(),
+});
+export type Session = z.infer<typeof Session>;
+
+export interface Paging {
+  limit: number;
+  cursor?: string | undefined;
+}
+
+export interface SessionFilter extends Paging {
+  q?: string | undefined;
+  project?: string | undefined;
+  archived?: boolean | undefined;
+}
+
+export interface RunFilter extends Paging {
+  project?: string | undefined;
+  sessionId?: string | undefined;
+  agent?: string | undefined;
+  status?: RunStatus | undefined;
+  active?: boolean | undefined;
+}

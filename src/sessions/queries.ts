@@ -1,0 +1,30 @@
+import type { Run } from "../contracts/execution.ts";
+import { GigaError } from "../core/errors.ts";
+import { listOf } from "../core/text.ts";
+import type { Session } from "./models.ts";
+import type { Queries } from "./storage/read-model/queries.ts";
+
+export interface Target {
+  session: Session;
+  /** The run that was named, else the session's current one. */
+  run: Run | undefined;
+}
+
+/** Finds what a user means by a session id, a run id, or a unique prefix of either. */
+export function resolveTarget(queries: Queries, typed: string): Target {
+  const ids = typed === "" ? [] : queries.idsMatching(typed.trim().toLowerCase());
+  if (ids.length > 1) {
+    throw new GigaError("ambiguous_id", {
+      message: `${typed} matches ${listOf(ids, 5)}.`,
+      remedy: "Type more of the id.",
+    });
+  }
+  const [id = ""] = ids;
+  const run = queries.run(id);
+  const session = queries.session(run?.sessionId ?? id);
+  if (session) return { session, run: run ?? queries.currentRun(session.id) };
+  throw new GigaError("not_found", {
+    message: `No run or session has the id ${typed}.`,
+    remedy: "See `giga ps --all` for runs and `giga session list` for sessions.",
+  });
+}

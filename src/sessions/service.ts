@@ -1,0 +1,104 @@
+import type { EventDelivery, EventDraft, SessionEvent } from "../contracts/events.ts";
+import type { Page } from "../contracts/serialization.ts";
+import type { Clock } from "../core/clock.ts";
+import type { DataFolder } from "../core/data-folder.ts";
+import type { Logger } from "../core/instrumentation.ts";
+import { createCommands, type SessionCommands } from "./commands.ts";
+import { MESSAGE_EVENTS, type Message, messagesFrom } from "./conversation.ts";
+import { createBroker } from "./events/broker.ts";
+import { type EventSource, followEvents } from "./events/cursors.ts";
+import { containsEvent, type EventRange, readEventPage, readEvents } from "./events/history.ts";
+import { createJournal } from "./events/journal.ts";
+import type { StoredEvent } from "./events/models.ts";
+import type { SessionExport } from "./exports.ts";
+import { resolveTarget, type Target } from "./queries.ts";
+import { createCatalog } from "./storage/filesystem/catalog.ts";
+import { readLastSeq, scanEvents } from "./storage/filesystem/event-reader.ts";
+import { appendRawRecord, type RawRecord, readRawRecords } from "./storage/filesystem/raw-records.ts";
+import { createIndexer } from "./storage/read-model/indexer.ts";
+import { createQueries, type Queries } from "./storage/read-model/queries.ts";
+import { catchUp, rebuild } from "./storage/read-model/rebuild.ts";
+import { openReadModelDatabase } from "./storage/read-model/schema.ts";
+
+export interface Sessions extends SessionCommands, Omit<Queries, "idsMatching"> {
+  resolve(typed: string): Target;
+  /** Batched with the rest of this tick's events. */
+  append(draft: EventDraft): void;
+  appendDurably(draft: EventDraft): void;
+  deliver: EventDelivery;
+  lastSeq(sessionId: string): number;
+  eventPage(sessionId: string, range: EventRange): Page<SessionEvent>;
+  follow(sessionId: string, after: number, signal: AbortSignal): AsyncGenerator<readonly StoredEvent[]>;
+  messages(sessionId: string): Message[];
+  export(sessionId: string): SessionExport;
+  appendRaw(sessionId: string, record: RawRecord): void;
+  rawRecords(sessionId: string): RawRecord[];
+  /** Calls back when a session's record or one of its runs changes. Returns the way to stop. */
+  watch(listener: (sessionId: string) => void): () => void;
+  close(): void;
+}
+
+export function openSessions({
+  folder,
+  clock,
+  logger,
+}: {
+  folder: DataFolder;
+  clock: Clock;
+  logger: Logger;
+}): Sessions {
+  const catalog = createCatalog(folder.sessions);
+  const { database, empty } = openReadModelDatabase(folder.readModel);
+  const queries = createQueries(database);
+  const indexer = createIndexer(database, queries);
+  const stores = { catalog, indexer, logger };
+  if (empty) rebuild(stores, database);
+  for (const sessionId of indexer.unsettled()) {
+    catchUp(stores, sessionId);
+    indexer.markSettled(sessionId);
+  }
+
+  const listeners = new Set<(sessionId: string) => void>();
+  const onChange = (sessionId: string): void => {
+    for (const listener of listeners) listener(sessionId);
+  };
+  const broker = createBroker();
+  const journal = createJournal({ ...stores, broker, onIndexed: onChange });
+  const commands = createCommands({ catalog, indexer, queries, journal, broker, clock, onChange });
+  const messages = (id: string): Message[] => messagesFrom(readEvents(catalog.eventsPath(id), MESSAGE_EVENTS));
+  const source: EventSource = {
+    lastSeq: journal.lastSeq,
+    readAfter(sessionId, seq) {
+      const [batch] = scanEvents(catalog.eventsPath(sessionId), seq);
+      return batch ?? (queries.session(sessionId) ? [] : undefined);
+    },
+  };
+
+  return {
+    ...queries,
+    ...commands,
+    resolve: (typed) => resolveTarget(queries, typed),
+    append: journal.append,
+    appendDurably: (draft) => journal.appendDurably([draft]),
+    deliver(draft, { repeat }) {
+      if (!queries.session(draft.sessionId)) return;
+      journal.open(draft.sessionId);
+      if (!(repeat && containsEvent(catalog.eventsPath(draft.sessionId), draft))) journal.appendDurably([draft]);
+    },
+    lastSeq: (sessionId) => journal.lastSeq(sessionId) ?? readLastSeq(catalog.eventsPath(sessionId)),
+    eventPage: (sessionId, range) => readEventPage(catalog.eventsPath(sessionId), range),
+    follow: (sessionId, after, signal) => followEvents(source, broker, { sessionId, after, signal }),
+    messages,
+    export: (id) => ({ session: commands.get(id), runs: queries.runsOf(id), messages: messages(id) }),
+    appendRaw: (sessionId, record) => appendRawRecord(catalog.rawPath(sessionId), record),
+    rawRecords: (sessionId) => readRawRecords(catalog.rawPath(sessionId)),
+    watch(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+    close() {
+      journal.closeAll();
+      database.close();
+    },
+  };
+}

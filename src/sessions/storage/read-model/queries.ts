@@ -1,0 +1,105 @@
+import type { Run } from "../../../contracts/execution.ts";
+import type { Page } from "../../../contracts/serialization.ts";
+import { GigaError } from "../../../core/errors.ts";
+import { idRange } from "../../../core/ids.ts";
+import type { Database, SqlValue } from "../../../core/sqlite.ts";
+import type { Paging, RunFilter, Session, SessionFilter } from "../../models.ts";
+
+const MAX_SEARCH_TERMS = 8;
+const TRIGRAM_LENGTH = 3;
+
+type Condition = [sql: string, ...values: SqlValue[]];
+
+export interface Queries {
+  session(id: string): Session | undefined;
+  run(id: string): Run | undefined;
+  /** Up to ten ids of sessions and runs that start with what a user typed. */
+  idsMatching(typed: string): string[];
+  listSessions(filter: SessionFilter): Page<Session>;
+  listRuns(filter: RunFilter): Page<Run>;
+  /** Oldest first. */
+  runsOf(sessionId: string): Run[];
+  /** The run in progress, else the next in the queue, else the latest. */
+  currentRun(sessionId: string): Run | undefined;
+  latestRun(sessionId: string): Run | undefined;
+  projects(): string[];
+}
+
+function searchCondition(term: string): Condition {
+  if ([...term].length < TRIGRAM_LENGTH) return ["instr(folded_title, ?) > 0", term.toLowerCase()];
+  return ["key IN (SELECT rowid >> 32 FROM search WHERE search MATCH ?)", `"${term.replaceAll('"', '""')}"`];
+}
+
+function equals(column: string, value: string | undefined): Condition[] {
+  return value === undefined ? [] : [[`${column} = ?`, value]];
+}
+
+function positionIn(cursor: string): string {
+  const position = Buffer.from(cursor, "base64url").toString();
+  if (/^[01]?\d{4}-.*\|\w+$/.test(position)) return position;
+  throw new GigaError("invalid_input", {
+    message: "That cursor did not come from this list.",
+    remedy: "Pass the nextCursor of the previous page, or none for the first page.",
+  });
+}
+
+export function createQueries(database: Database): Queries {
+  const records = <Item>(sql: string, ...values: SqlValue[]): Item[] =>
+    database.all<{ record: string }>(sql, ...values).map((row) => JSON.parse(row.record));
+
+  function page<Item>(table: string, conditions: Condition[], { limit, cursor }: Paging): Page<Item> {
+    const all: Condition[] = [...conditions, ["position < ?", cursor ? positionIn(cursor) : "~"]];
+    const rows = database.all<{ record: string; position: string }>(
+      `SELECT record, position FROM ${table} WHERE ${all.map(([sql]) => sql).join(" AND ")}
+       ORDER BY position DESC LIMIT ?`,
+      ...all.flatMap(([, ...values]) => values),
+      limit + 1,
+    );
+    const last = rows.length > limit ? rows[limit - 1] : undefined;
+    return {
+      items: rows.slice(0, limit).map((row) => JSON.parse(row.record)),
+      nextCursor: last ? Buffer.from(last.position).toString("base64url") : null,
+    };
+  }
+
+  const latestRun = (sessionId: string): Run | undefined =>
+    records<Run>("SELECT record FROM runs WHERE session_id = ? ORDER BY first_seq DESC LIMIT 1", sessionId)[0];
+
+  return {
+    session: (id) => records<Session>("SELECT record FROM sessions WHERE id = ?", id)[0],
+    run: (id) => records<Run>("SELECT record FROM runs WHERE id = ?", id)[0],
+    idsMatching: (typed) =>
+      database
+        .all<{ id: string }>(
+          `SELECT id FROM sessions WHERE id >= ? AND id < ? UNION ALL SELECT id FROM runs WHERE id >= ? AND id < ? LIMIT 10`,
+          ...idRange("ses", typed),
+          ...idRange("run", typed),
+        )
+        .map((row) => row.id),
+    listSessions(filter) {
+      const terms = filter.q?.match(/[^\s\0]+/g)?.slice(0, MAX_SEARCH_TERMS) ?? [];
+      const archived: Condition = ["archived = ?", filter.archived ? 1 : 0];
+      return page("sessions", [archived, ...equals("project", filter.project), ...terms.map(searchCondition)], filter);
+    },
+    listRuns(filter) {
+      const conditions = [
+        ...equals("project", filter.project),
+        ...equals("session_id", filter.sessionId),
+        ...equals("agent", filter.agent),
+        ...equals("status", filter.status),
+      ];
+      return filter.active
+        ? page("runs INDEXED BY runs_active", [["active = 1"], ...conditions], filter)
+        : page(filter.sessionId ? "runs INDEXED BY runs_of_session" : "runs", conditions, filter);
+    },
+    runsOf: (sessionId) => records("SELECT record FROM runs WHERE session_id = ? ORDER BY first_seq", sessionId),
+    currentRun: (sessionId) =>
+      records<Run>(
+        "SELECT record FROM runs WHERE session_id = ? AND active = 1 ORDER BY first_seq LIMIT 1",
+        sessionId,
+      )[0] ?? latestRun(sessionId),
+    latestRun,
+    projects: () =>
+      database.all<{ project: string }>("SELECT DISTINCT project FROM sessions ORDER BY 1").map((row) => row.project),
+  };
+}

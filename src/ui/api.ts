@@ -1,0 +1,2 @@
+export { runService } from "./main.ts";
+export type { RouteInput, RouteName, RouteReply } from "./routers/table.ts";

@@ -1,0 +1,79 @@
+import type { HttpBindings } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { type Context, Hono } from "hono";
+import { GigaError, httpStatusOf, toGigaError } from "../core/errors.ts";
+import { VERSION } from "../core/version.ts";
+import type { Route, Service, Writer } from "./routers/route.ts";
+import { ROUTES } from "./routers/table.ts";
+import { readBody, readQuery, validate } from "./schemas/requests.ts";
+import { checkOrigin, identify, refuseAgent } from "./security/access.ts";
+
+type Bindings = { Bindings: HttpBindings };
+
+function json(value: unknown, status = 200): Response {
+  const headers = {
+    "content-type": "application/json",
+    "cache-control": "no-store",
+    "x-content-type-options": "nosniff",
+  };
+  return new Response(JSON.stringify(value), { status, headers });
+}
+
+async function answer(
+  context: Context<Bindings>,
+  definition: Route,
+  service: Service,
+  token: string,
+): Promise<Response> {
+  const { incoming, outgoing } = context.env;
+  const caller = identify(incoming.headers, token, service.execution);
+  const id = context.req.param("id") ?? "";
+  if (caller.kind === "run") {
+    if (!definition.openToRuns || (id && service.sessions.resolve(id).session.id !== caller.sessionId))
+      throw refuseAgent();
+  }
+  outgoing.once("close", service.lifetime.hold());
+
+  const query = definition.query && validate(definition.query, readQuery(context.req.queries()));
+  const body = definition.body && validate(definition.body, await readBody(incoming));
+  const reply = await definition.handle(
+    { id, query, body, caller, header: (name) => context.req.header(name) },
+    service,
+  );
+  if (typeof reply !== "function") return json(reply, definition.status);
+  try {
+    await (reply as Writer)(outgoing);
+  } catch (error) {
+    if (!outgoing.headersSent) throw error;
+    // Cut rather than ended, so that the client cannot take it for the whole answer.
+    if (!outgoing.destroyed) service.logger.error(`${incoming.url} failed in mid-answer`, error);
+    outgoing.destroy();
+  }
+  return RESPONSE_ALREADY_SENT;
+}
+
+export function createApp(service: Service, token: string): Hono<Bindings> {
+  const app = new Hono<Bindings>();
+  app.use((context, next) => {
+    checkOrigin(context.env.incoming.headers);
+    return next();
+  });
+  app.get("/healthz", () => json({ ok: true, version: VERSION }));
+  app.get("/openapi.json", async () => json((await import("./schemas/openapi.ts")).openApiDocument()));
+  for (const { method, path, definition } of ROUTES) {
+    app.on(method, path.replace("{id}", ":id"), (context) => answer(context, definition, service, token));
+  }
+  app.notFound(({ req, env }) => {
+    identify(env.incoming.headers, token, service.execution);
+    throw new GigaError("not_found", {
+      message: `There is no route ${req.method} ${req.path}.`,
+      remedy: "See /openapi.json.",
+    });
+  });
+  app.onError((thrown, { req }) => {
+    const error = toGigaError(thrown);
+    if (error.code === "internal") service.logger.error(`${req.method} ${req.path} hit a bug`, thrown);
+    return json({ error }, httpStatusOf(error.code));
+  });
+  return app;
+}

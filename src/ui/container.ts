@@ -1,0 +1,67 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { UserConfig } from "../contracts/settings.ts";
+import type { Clock } from "../core/clock.ts";
+import { readConfig } from "../core/config.ts";
+import type { DataFolder } from "../core/data-folder.ts";
+import { type Environment, minimalEnvironment } from "../core/environment.ts";
+import type { Logger } from "../core/instrumentation.ts";
+import { type Execution, startExecution } from "../execution/api.ts";
+import { AGENT_PROJECT_FILES, createHarnessRegistry, type HarnessRegistry } from "../harnesses/api.ts";
+import { createProjects, type Projects } from "../projects/api.ts";
+import { createReview, type Review } from "../review/api.ts";
+import { openRuntime, type Runtime } from "../runtime/api.ts";
+import { openSessions, type Sessions } from "../sessions/api.ts";
+import { createServiceEnvironment, type ServiceEnvironment } from "./services/environment.ts";
+
+/** Every context, wired together. */
+export interface Application {
+  folder: DataFolder;
+  clock: Clock;
+  logger: Logger;
+  userConfig(): UserConfig;
+  environment: ServiceEnvironment;
+  sessions: Sessions;
+  runtime: Runtime;
+  projects: Projects;
+  harnesses: HarnessRegistry;
+  execution: Execution;
+  review: Review;
+  close(): void;
+}
+
+export interface ApplicationOptions {
+  folder: DataFolder;
+  clock: Clock;
+  logger: Logger;
+  processEnv: NodeJS.ProcessEnv;
+  /** For runs whose request carries no environment. Without it they get the login shell's. */
+  runEnvironment: Environment | undefined;
+}
+
+/** The caller must hold the service lock: this reconciles what the last service left. */
+export async function openApplication(options: ApplicationOptions): Promise<Application> {
+  const { folder, clock, logger } = options;
+  const userConfig = (): UserConfig => readConfig(folder.config, UserConfig);
+  const env = minimalEnvironment(options.processEnv);
+  rmSync(folder.scratch, { recursive: true, force: true, maxRetries: 3 });
+  mkdirSync(folder.scratch, { recursive: true });
+
+  const environment = createServiceEnvironment(env, options.runEnvironment, logger);
+  const sessions = openSessions({ folder, clock, logger });
+  const runtime = openRuntime({ path: folder.runtime, deliver: sessions.deliver, clock, logger });
+  const projects = createProjects({ folder, env, agentFiles: AGENT_PROJECT_FILES });
+  const harnesses = createHarnessRegistry(folder.harnesses);
+  const base = { folder, clock, logger, userConfig, sessions, runtime, projects, harnesses };
+  const execution = await startExecution({ ...base, serviceEnvironment: environment.get });
+
+  return {
+    ...base,
+    environment,
+    execution,
+    review: createReview({ ...base, execution }),
+    close() {
+      runtime.close();
+      sessions.close();
+    },
+  };
+}

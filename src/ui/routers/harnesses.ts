@@ -1,0 +1,46 @@
+import * as z from "zod";
+import { pageOf, wholePage } from "../../contracts/serialization.ts";
+import { portableEnvironment } from "../../core/environment.ts";
+import { HarnessStatus } from "../../execution/api.ts";
+import { AddedHarness } from "../../harnesses/api.ts";
+import { WithEnvironment } from "../schemas/parameters.ts";
+import { route } from "./route.ts";
+
+const Probe = WithEnvironment.extend({ id: z.string().optional().describe("Only this harness") });
+
+export const harnessRoutes = {
+  "GET /api/harnesses": route({
+    summary: "The harnesses, and whether each one's program is installed",
+    reply: pageOf(HarnessStatus),
+    async handle(_, { harnesses, execution, environment }) {
+      const env = await environment.get();
+      return wholePage(
+        await Promise.all(harnesses.list().map((harness) => execution.harnessStatus(harness, env, { probe: false }))),
+      );
+    },
+  }),
+  "POST /api/harnesses/probe": route({
+    summary: "Start each installed agent to learn its version, sign-in and models. No model is called",
+    body: Probe,
+    reply: pageOf(HarnessStatus),
+    async handle({ body }, { harnesses, execution, environment }) {
+      const env = portableEnvironment(body.env ?? (await environment.get()));
+      const chosen = body.id ? [harnesses.get(body.id)] : harnesses.list();
+      return wholePage(
+        await Promise.all(chosen.map((harness) => execution.harnessStatus(harness, env, { probe: true }))),
+      );
+    },
+  }),
+  "POST /api/harnesses": route({
+    summary: "Register an ACP agent",
+    body: WithEnvironment.extend(AddedHarness.shape),
+    reply: HarnessStatus,
+    handle: async ({ body: { env, ...added } }, { harnesses, execution, environment }) =>
+      execution.harnessStatus(harnesses.add(added), env ?? (await environment.get()), { probe: false }),
+  }),
+  "DELETE /api/harnesses/{id}": route({
+    summary: "Forget a registered agent",
+    reply: z.object({ id: z.string() }),
+    handle: ({ id }, { harnesses }) => ({ id: harnesses.remove(id).id }),
+  }),
+};

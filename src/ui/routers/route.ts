@@ -1,0 +1,44 @@
+import type { ServerResponse } from "node:http";
+import type * as z from "zod";
+import type { Application } from "../container.ts";
+import type { Caller } from "../security/access.ts";
+import type { Lifetime } from "../services/lifetime.ts";
+
+export interface Service extends Application {
+  lifetime: Lifetime;
+}
+
+export interface RouteRequest<Query, Body> {
+  /** The `{id}` in the path, if it has one. */
+  id: string;
+  query: Query;
+  body: Body;
+  caller: Caller;
+  header(name: string): string | undefined;
+}
+
+/** An answer that writes itself, for what is not one JSON value. */
+export type Writer = (response: ServerResponse) => Promise<void>;
+
+export interface Route<Query extends z.ZodType = z.ZodType, Body extends z.ZodType = z.ZodType, Reply = unknown> {
+  summary: string;
+  query?: Query;
+  body?: Body;
+  reply: z.ZodType<Reply>;
+  /** The media type that a `Writer` sends. */
+  streams?: string;
+  status?: 202;
+  /** An agent may call it with its run's token, about its own session. */
+  openToRuns?: boolean;
+  handle(
+    request: RouteRequest<z.output<Query>, z.output<Body>>,
+    service: Service,
+  ): NoInfer<Reply | Writer | Promise<Reply | Writer>>;
+}
+
+/** One definition gives validation, the OpenAPI document and the client's types. */
+export function route<Reply, Query extends z.ZodType = z.ZodUndefined, Body extends z.ZodType = z.ZodUndefined>(
+  definition: Route<Query, Body, Reply>,
+): Route<Query, Body, Reply> {
+  return definition;
+}

@@ -1,0 +1,74 @@
+import * as z from "zod";
+import { Prompt, Run, RunRequest, RunStatus } from "../../contracts/execution.ts";
+import { pageOf } from "../../contracts/serialization.ts";
+import { flag, folder, paging, WithEnvironment } from "../schemas/parameters.ts";
+import { route } from "./route.ts";
+
+export const runRoutes = {
+  "POST /api/runs": route({
+    summary: "Start a run. Answers once it is durable, and honours Idempotency-Key",
+    body: RunRequest,
+    reply: Run,
+    status: 202,
+    handle: ({ body, header }, { execution }) => execution.start(body, header("idempotency-key")),
+  }),
+  "POST /api/demo": route({
+    summary: "Make a scratch repository and start the scripted demo agent on it",
+    body: WithEnvironment,
+    reply: Run,
+    status: 202,
+    handle: ({ body }, { execution }) => execution.startDemo(body.env),
+  }),
+  "GET /api/runs": route({
+    summary: "List runs, newest first",
+    query: z.object({
+      ...paging,
+      project: z.string().optional().describe("A project's root"),
+      cwd: folder.optional(),
+      sessionId: z.string().optional(),
+      agent: z.string().optional(),
+      status: RunStatus.optional(),
+      active: flag,
+    }),
+    reply: pageOf(Run),
+    openToRuns: true,
+    async handle({ query, caller }, { execution }) {
+      const project = query.cwd ? (await execution.locate(query.cwd)).project.root : query.project;
+      return execution.listRuns({
+        ...query,
+        project,
+        sessionId: caller.kind === "run" ? caller.sessionId : query.sessionId,
+      });
+    },
+  }),
+  "GET /api/runs/{id}": route({
+    summary: "Get a run, or a session's current run",
+    reply: Run,
+    openToRuns: true,
+    handle: ({ id }, { execution }) => execution.run(id),
+  }),
+  "PATCH /api/runs/{id}": route({
+    summary: "Change the prompt of a queued run",
+    body: z.strictObject({ prompt: Prompt }),
+    reply: Run,
+    handle: ({ id, body }, { execution }) => execution.editQueued(execution.run(id), body.prompt),
+  }),
+  "POST /api/runs/{id}/steer": route({
+    summary: "Add a message to a run in progress",
+    body: z.strictObject({ text: Prompt }),
+    reply: Run,
+    handle: ({ id, body }, { execution }) => execution.steer(execution.run(id), body.text),
+  }),
+  "POST /api/runs/{id}/cancel": route({
+    summary: "Stop a run. Answers once its processes are gone",
+    reply: Run,
+    handle: ({ id }, { execution }) => execution.cancel(execution.run(id)),
+  }),
+  "POST /api/runs/{id}/retry": route({
+    summary: "Run a finished run's prompt again, in the same session",
+    body: WithEnvironment,
+    reply: Run,
+    status: 202,
+    handle: ({ id, body }, { execution }) => execution.retry(execution.run(id), body.env),
+  }),
+};

@@ -1,0 +1,123 @@
+import * as z from "zod";
+import { SessionEvent } from "../../contracts/events.ts";
+import { pageOf, wholePage } from "../../contracts/serialization.ts";
+import { GigaError } from "../../core/errors.ts";
+import { Discarded } from "../../review/api.ts";
+import { RawRecord, renderMarkdown, Session, SessionExport, type Sessions } from "../../sessions/api.ts";
+import { flag, folder, paging } from "../schemas/parameters.ts";
+import { eventStream } from "../streaming/sse.ts";
+import { route } from "./route.ts";
+
+const Title = z.string().trim().min(1, "is empty").max(200);
+const Seq = z.coerce.number<number | string>().int().min(0);
+
+async function* sessionFrames(
+  sessions: Sessions,
+  id: string,
+  after: number,
+  signal: AbortSignal,
+): AsyncGenerator<string> {
+  for await (const batch of sessions.follow(id, after, signal)) {
+    yield batch.map(({ seq, line }) => `id: ${seq}\ndata: ${line}\n\n`).join("");
+  }
+}
+
+function resumePoint(lastEventId: string | undefined, fallback: number): number {
+  const seq = lastEventId ? Seq.safeParse(lastEventId).data : fallback;
+  if (seq !== undefined) return seq;
+  throw new GigaError("invalid_input", {
+    message: "Last-Event-ID is not an event's seq.",
+    remedy: "Send the last id received.",
+  });
+}
+
+export const sessionRoutes = {
+  "GET /api/sessions": route({
+    summary: "List and search sessions: pinned first, then by last activity",
+    query: z.object({
+      ...paging,
+      q: z.string().max(1000).optional().describe("Words to find in titles, prompts and answers"),
+      project: z.string().optional().describe("A project's root"),
+      cwd: folder.optional(),
+      archived: flag,
+    }),
+    reply: pageOf(Session),
+    async handle({ query }, { sessions, execution }) {
+      const project = query.cwd ? (await execution.locate(query.cwd)).project.root : query.project;
+      return sessions.listSessions({ ...query, project });
+    },
+  }),
+  "GET /api/candidates": route({
+    summary: "The sessions that a command without an id could mean",
+    query: z.object({ cwd: folder, purpose: z.enum(["latest", "active", "changed"]) }),
+    reply: pageOf(Session),
+    openToRuns: true,
+    handle: async ({ query, caller }, { sessions, execution }) =>
+      wholePage(
+        caller.kind === "run" ? [sessions.get(caller.sessionId)] : await execution.candidates(query.cwd, query.purpose),
+      ),
+  }),
+  "GET /api/sessions/{id}": route({
+    summary: "Get a session",
+    reply: Session,
+    openToRuns: true,
+    handle: ({ id }, { sessions }) => sessions.resolve(id).session,
+  }),
+  "PATCH /api/sessions/{id}": route({
+    summary: "Rename, pin or archive a session",
+    body: z.strictObject({ title: Title, pinned: z.boolean(), archived: z.boolean() }).partial(),
+    reply: Session,
+    handle: ({ id, body }, { sessions }) => sessions.update(sessions.resolve(id).session.id, body),
+  }),
+  "DELETE /api/sessions/{id}": route({
+    summary: "Delete a session, after saving its worktree to a ref",
+    reply: Discarded,
+    handle: ({ id }, { review }) => review.deleteSession(id),
+  }),
+  "POST /api/sessions/{id}/fork": route({
+    summary: "Copy a session's history and files into a new one",
+    body: z.strictObject({ title: Title.optional() }),
+    reply: Session,
+    handle: ({ id, body }, { sessions, execution }) => execution.fork(sessions.resolve(id).session.id, body.title),
+  }),
+  "GET /api/sessions/{id}/events": route({
+    summary: "Page a session's events, or stream them with Accept: text/event-stream",
+    query: z.object({
+      after: Seq.optional().describe("Start after this seq"),
+      cursor: Seq.optional().describe("The same, as a page's nextCursor"),
+      limit: z.coerce.number<number>().int().min(1).max(10_000).default(1000),
+    }),
+    reply: pageOf(SessionEvent),
+    streams: "text/event-stream",
+    openToRuns: true,
+    handle({ id, query, header }, { sessions }) {
+      const { session } = sessions.resolve(id);
+      const after = resumePoint(header("last-event-id"), query.cursor ?? query.after ?? 0);
+      if (!header("accept")?.includes("text/event-stream"))
+        return sessions.eventPage(session.id, { after, limit: query.limit });
+      return eventStream((signal) => sessionFrames(sessions, session.id, after, signal));
+    },
+  }),
+  "GET /api/sessions/{id}/raw": route({
+    summary: "The newest protocol records exchanged with the agent, redacted",
+    query: z.object({ runId: z.string().optional() }),
+    reply: pageOf(RawRecord),
+    handle: ({ id, query: { runId } }, { sessions }) =>
+      wholePage(
+        sessions.rawRecords(sessions.resolve(id).session.id).filter((record) => !runId || record.runId === runId),
+      ),
+  }),
+  "GET /api/sessions/{id}/export": route({
+    summary: "Export a session as JSON or Markdown",
+    query: z.object({ format: z.enum(["json", "markdown"]).default("json") }),
+    reply: SessionExport,
+    streams: "text/markdown",
+    handle({ id, query }, { sessions }) {
+      const exported = sessions.export(sessions.resolve(id).session.id);
+      if (query.format === "json") return exported;
+      return async (response) => {
+        response.writeHead(200, { "content-type": "text/markdown; charset=utf-8" }).end(renderMarkdown(exported));
+      };
+    },
+  }),
+};

@@ -1,0 +1,37 @@
+import type * as z from "zod";
+import { approvalRoutes } from "./approvals.ts";
+import { harnessRoutes } from "./harnesses.ts";
+import { projectRoutes } from "./projects.ts";
+import { reviewRoutes } from "./review.ts";
+import type { Route } from "./route.ts";
+import { runRoutes } from "./runs.ts";
+import { serviceRoutes } from "./service.ts";
+import { sessionRoutes } from "./sessions.ts";
+
+const TABLE = {
+  ...runRoutes,
+  ...sessionRoutes,
+  ...reviewRoutes,
+  ...approvalRoutes,
+  ...projectRoutes,
+  ...harnessRoutes,
+  ...serviceRoutes,
+};
+
+export const ROUTES = Object.entries<Route>(TABLE).map(([name, definition]) => {
+  const [method = "", path = ""] = name.split(" ");
+  return { method, path, definition };
+});
+
+type Table = typeof TABLE;
+
+/** A route as `METHOD /path`. */
+export type RouteName = keyof Table;
+
+type Part<Name extends string, Schema> = Schema extends z.ZodUndefined ? unknown : { [Key in Name]: z.input<Schema> };
+
+export type RouteInput<Name extends RouteName> = (Name extends `${string}{id}${string}` ? { id: string } : unknown) &
+  Part<"query", NonNullable<Table[Name]["query"]>> &
+  Part<"body", NonNullable<Table[Name]["body"]>>;
+
+export type RouteReply<Name extends RouteName> = z.output<Table[Name]["reply"]>;

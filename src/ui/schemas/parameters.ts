@@ -1,0 +1,16 @@
+import * as z from "zod";
+import { CallerEnvironment } from "../../contracts/execution.ts";
+
+export const paging = {
+  limit: z.coerce.number<number>().int().min(1).max(1000).default(50),
+  cursor: z.string().optional(),
+};
+
+export const flag = z.stringbool().optional();
+
+export const folder = z.string().min(1).describe("An absolute path in the project");
+
+/** A parameter that may be given several times. */
+export const repeated = z.union([z.string().transform((one) => [one]), z.array(z.string())]).default([]);
+
+export const WithEnvironment = z.strictObject({ env: CallerEnvironment.optional() });

@@ -1,0 +1,48 @@
+import type { IncomingMessage } from "node:http";
+import type * as z from "zod";
+import { GigaError } from "../../core/errors.ts";
+import { parseJson } from "../../core/json-codec.ts";
+
+const MAX_BODY_BYTES = 8 * 1024 * 1024;
+
+export function validate<T>(schema: z.ZodType<T>, input: unknown): T {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  const problems = result.error.issues.slice(0, 3).map(({ path, message }) => {
+    const field = path.join(".");
+    return /^[a-z]/.test(message) ? `The ${field} ${message}` : `${field || "The request"}: ${message}`;
+  });
+  throw new GigaError("invalid_input", {
+    message: `${problems.join(". ")}.`,
+    remedy: "Correct it and try again. `giga help COMMAND` and /openapi.json say what is accepted.",
+  });
+}
+
+/** A parameter given once is a string, and one given several times is a list. */
+export function readQuery(parameters: Record<string, string[]>): unknown {
+  return Object.fromEntries(
+    Object.entries(parameters).flatMap(([name, values]) =>
+      values.join("") === "" ? [] : [[name, values.length > 1 ? values : values[0]]],
+    ),
+  );
+}
+
+/** An empty body reads as `{}`. One past the limit is refused as soon as that shows. */
+export async function readBody(request: IncomingMessage): Promise<unknown> {
+  const tooLarge = (): GigaError =>
+    new GigaError("too_large", {
+      message: `The request is larger than ${MAX_BODY_BYTES / 2 ** 20} MiB.`,
+      remedy: "Put long text in a file in the project, and name the file in the prompt.",
+    });
+  if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) throw tooLarge();
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES) throw tooLarge();
+    chunks.push(chunk);
+  }
+  const body = size === 0 ? {} : parseJson(new TextDecoder().decode(Buffer.concat(chunks)));
+  if (body !== undefined) return body;
+  throw new GigaError("invalid_input", { message: "The request's body is not JSON.", remedy: "Send one JSON object." });
+}

@@ -1,0 +1,50 @@
+import type { IncomingHttpHeaders } from "node:http";
+import type { DataFolder } from "../../core/data-folder.ts";
+import { GigaError } from "../../core/errors.ts";
+import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
+import { newToken, tokensMatch } from "../../core/security.ts";
+import type { Execution } from "../../execution/api.ts";
+
+const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
+
+export type Caller = { kind: "user" } | { kind: "run"; runId: string; sessionId: string };
+
+export function loadToken(folder: DataFolder): string {
+  const saved = readTextIfPresent(folder.token)?.trim();
+  if (saved) return saved;
+  const token = newToken();
+  writeAtomically(folder.token, `${token}\n`);
+  return token;
+}
+
+/** Stops other sites from reaching the service through a browser, by DNS rebinding or by a cross-site request. */
+export function checkOrigin({ host = "", origin }: IncomingHttpHeaders): void {
+  const foreign = !LOOPBACK_HOST.test(host)
+    ? "Host"
+    : origin !== undefined && origin !== `http://${host}`
+      ? "Origin"
+      : undefined;
+  if (!foreign) return;
+  throw new GigaError("forbidden", {
+    message: `The request's ${foreign} is not this service.`,
+    remedy: "Use the address that `giga service status` shows.",
+  });
+}
+
+export function identify({ authorization = "" }: IncomingHttpHeaders, token: string, execution: Execution): Caller {
+  const offered = /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? "";
+  if (tokensMatch(offered, token)) return { kind: "user" };
+  const runId = execution.runWithToken(offered);
+  if (runId) return { kind: "run", runId, sessionId: execution.run(runId).sessionId };
+  throw new GigaError("unauthorized", {
+    message: "The request has no valid token.",
+    remedy: "Send `Authorization: Bearer TOKEN` with the token that `giga service token` prints.",
+  });
+}
+
+export function refuseAgent(): GigaError {
+  return new GigaError("forbidden", {
+    message: "From inside a run, GigaLoom only shows that run's own session.",
+    remedy: "Ask the user to do this from their own terminal.",
+  });
+}

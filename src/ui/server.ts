@@ -1,0 +1,67 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { systemClock } from "../core/clock.ts";
+import { settlesWithin } from "../core/concurrency.ts";
+import type { DataFolder } from "../core/data-folder.ts";
+import { portableEnvironment } from "../core/environment.ts";
+import { createLogger } from "../core/instrumentation.ts";
+import { readServiceAddress, writeServiceAddress } from "../core/service-address.ts";
+import { VERSION } from "../core/version.ts";
+import { createApp } from "./app.ts";
+import { openApplication } from "./container.ts";
+import { loadToken } from "./security/access.ts";
+import { createLifetime } from "./services/lifetime.ts";
+
+// Lets open streams send the last events of the runs that the stop interrupted.
+const FAREWELL_MS = 100;
+
+export interface ServeOptions {
+  folder: DataFolder;
+  /** Exit when long idle. */
+  onDemand: boolean;
+  /** Runs without an environment of their own get this process's. */
+  shareEnvironment: boolean;
+  onReady(url: string): void;
+}
+
+/** Takes the first of these ports that is free; 0 is any. */
+async function listen(server: Server, ports: readonly number[]): Promise<string> {
+  const [port = 0, ...others] = ports;
+  try {
+    await once(server.listen(port, "127.0.0.1"), "listening");
+    return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  } catch (error) {
+    if (port === 0) throw error;
+    return listen(server, others);
+  }
+}
+
+/** Serves until asked to stop. The caller holds the service lock. */
+export async function serve({ folder, onDemand, shareEnvironment, onReady }: ServeOptions): Promise<void> {
+  const clock = systemClock;
+  const logger = createLogger((line) => process.stderr.write(line), clock);
+  const runEnvironment = shareEnvironment ? portableEnvironment(process.env) : undefined;
+  const application = await openApplication({ folder, clock, logger, processEnv: process.env, runEnvironment });
+  const lifetime = createLifetime(application, { onDemand });
+  // One run's fault must not end the others, and neither must a log that cannot be written.
+  process.stderr.on("error", () => {});
+  process.on("uncaughtException", (error) => logger.error("Uncaught", error));
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => lifetime.end(`it got ${signal}`));
+
+  const server = createServer(getRequestListener(createApp({ ...application, lifetime }, loadToken(folder)).fetch));
+  const lastPort = Number(readServiceAddress(folder)?.url.split(":").at(-1)) || 0;
+  const url = await listen(server, [application.userConfig().service.port, lastPort]);
+  writeServiceAddress(folder, { url, pid: process.pid, version: VERSION });
+  logger.info(`GigaLoom ${VERSION} is serving ${url}`);
+  onReady(url);
+
+  logger.info(`Stopping, because ${await lifetime.ended}`);
+  const closed = once(server.close(), "close");
+  await application.execution.stop();
+  await settlesWithin(closed, FAREWELL_MS);
+  server.closeAllConnections();
+  application.close();
+  writeServiceAddress(folder, { url, pid: null, version: VERSION });
+}

@@ -1,0 +1,24 @@
+import { once } from "node:events";
+import type { Writer } from "../routers/route.ts";
+
+const HEARTBEAT_MS = 15_000;
+
+/** Sends frames as the client takes them. While it is stalled nothing is read, so nothing piles up. */
+export function eventStream(frames: (signal: AbortSignal) => AsyncIterable<string>): Writer {
+  return async (response) => {
+    const closed = new AbortController();
+    response.once("close", () => closed.abort());
+    if (response.destroyed) return;
+    response.writeHead(200, { "content-type": "text/event-stream; charset=utf-8", "cache-control": "no-store" });
+    response.flushHeaders();
+    const heartbeat = setInterval(() => response.writableNeedDrain || response.write(":\n\n"), HEARTBEAT_MS);
+    try {
+      for await (const frame of frames(closed.signal)) {
+        if (!response.write(frame)) await once(response, "drain", { signal: closed.signal });
+      }
+      response.end();
+    } finally {
+      clearInterval(heartbeat);
+    }
+  };
+}

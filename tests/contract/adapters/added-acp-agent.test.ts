@@ -1,0 +1,3 @@
+import { describeConformance } from "./conformance.ts";
+
+describeConformance("test", { plan: (step) => `@plan ${step}`, question: (text) => `@question ${text}` });

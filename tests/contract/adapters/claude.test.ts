@@ -1,0 +1,10 @@
+import { describeConformance, tool } from "./conformance.ts";
+
+const options = ["red", "blue"].map((label) => ({ label, description: label }));
+
+describeConformance("claude", {
+  write: (file_path, content) => tool("Write", { file_path, content }),
+  plan: (subject) => tool("TaskCreate", { subject, description: subject }),
+  question: (question) =>
+    tool("AskUserQuestion", { questions: [{ header: "Colour", question, multiSelect: false, options }] }),
+});

@@ -1,0 +1,6 @@
+import { describeConformance, tool } from "./conformance.ts";
+
+describeConformance("gemini", {
+  write: (file_path, content) => tool("write_file", { file_path, content }),
+  homeConfig: ".gemini/settings.json",
+});

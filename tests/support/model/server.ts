@@ -1,0 +1,122 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text as readText } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { anthropic } from "./anthropic.ts";
+import { chat } from "./chat.ts";
+import { gemini } from "./gemini.ts";
+import { responses } from "./responses.ts";
+import { MODEL, type Plan, plan } from "./script.ts";
+import type { Emit, Wire } from "./wire.ts";
+
+const WIRES: [RegExp, Wire<object>][] = [
+  [/\/responses$/, responses],
+  [/\/chat\/completions$/, chat],
+  [/\/messages$/, anthropic],
+  [/:(streamG|g)enerateContent$/, gemini],
+];
+
+// One body that OpenAI, Anthropic and Gemini clients can each read.
+const MODEL_LIST = {
+  object: "list",
+  has_more: false,
+  data: [{ id: MODEL, object: "model", type: "model", display_name: MODEL, created: 0, owned_by: MODEL }],
+  models: [
+    { name: `models/${MODEL}`, displayName: MODEL, supportedGenerationMethods: ["generateContent", "countTokens"] },
+  ],
+};
+
+const ERROR_TYPES: Record<number, string> = {
+  401: "authentication_error",
+  403: "permission_error",
+  404: "not_found_error",
+  429: "rate_limit_error",
+  529: "overloaded_error",
+};
+
+export interface ModelRequest {
+  url: string;
+  body: Record<string, unknown>;
+}
+
+export interface ScriptedModel {
+  url: string;
+  /** Every request so far. Headers are left out, since they carry keys. */
+  requests: ModelRequest[];
+  close(): Promise<void>;
+}
+
+const countTokens = (value: unknown) => Math.ceil(JSON.stringify(value).length / 4);
+
+function sendJson(response: ServerResponse, status: number, body: unknown) {
+  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+}
+
+function sendError(response: ServerResponse, code: number, message: string) {
+  const type = ERROR_TYPES[code] ?? (code < 500 ? "invalid_request_error" : "api_error");
+  sendJson(response, code, { type: "error", error: { type, code, message } });
+}
+
+async function* paced(chunks: Plan["chunks"], response: ServerResponse) {
+  const closed = new AbortController();
+  response.once("close", () => closed.abort());
+  for (const { text, delay } of chunks) {
+    if (delay) await sleep(delay, undefined, { signal: closed.signal });
+    yield text;
+  }
+}
+
+async function answer(request: IncomingMessage, response: ServerResponse, requests: ModelRequest[]) {
+  const { url = "", method } = request;
+  const [path = ""] = url.split("?");
+  const body = JSON.parse((await readText(request)) || "{}");
+  requests.push({ url, body });
+
+  if (method === "GET" && path.endsWith("/models")) return sendJson(response, 200, MODEL_LIST);
+  if (method === "HEAD" || path === "/") return sendJson(response, 200, { ok: true });
+  if (path.endsWith("/count_tokens")) return sendJson(response, 200, { input_tokens: countTokens(body) });
+  if (path.endsWith(":countTokens")) return sendJson(response, 200, { totalTokens: countTokens(body) });
+  const wire = method === "POST" && WIRES.find(([pattern]) => pattern.test(path))?.[1];
+  if (!wire) return sendError(response, 404, `no route for ${method} ${path}`);
+
+  const { chunks, call, thought, status } = plan(wire.read(body));
+  if (status) return sendError(response, status, `scripted failure ${status}`);
+
+  const streaming = body.stream === true || path.endsWith(":streamGenerateContent");
+  const emit: Emit = (data, named) => {
+    const frame =
+      typeof data === "string"
+        ? `data: ${data}`
+        : `${named ? `event: ${data.type}\n` : ""}data: ${JSON.stringify(data)}`;
+    if (streaming) response.write(`${frame}\n\n`);
+  };
+  const text = chunks.map((chunk) => chunk.text).join("");
+  const [input, output] = [countTokens(body), countTokens([text, call?.args])];
+  const model = body.model ?? path.match(/models\/([^:]+):/)?.[1] ?? MODEL;
+  if (streaming) response.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-cache" });
+  const usage = { input, output, total: input + output };
+  const whole = await wire.write({ model, call, thought, usage, text, pieces: paced(chunks, response) }, emit);
+  if (streaming) response.end();
+  else sendJson(response, 200, whole);
+}
+
+/** A stand-in for a hosted model, on loopback, that real agents can run against. See script.ts for its directives. */
+export async function startScriptedModel(): Promise<ScriptedModel> {
+  const requests: ModelRequest[] = [];
+  const server = createServer((request, response) =>
+    answer(request, response, requests).catch((error) =>
+      response.headersSent ? response.destroy() : sendError(response, 400, error.message),
+    ),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    requests,
+    async close() {
+      const closed = once(server.close(), "close");
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}

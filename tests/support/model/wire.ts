@@ -1,0 +1,20 @@
+import type { Call, Conversation } from "./script.ts";
+
+export interface Reply {
+  model: string;
+  text: string;
+  /** The text, paced. */
+  pieces: AsyncIterable<string>;
+  thought?: string;
+  call?: Call;
+  usage: { input: number; output: number; total: number };
+}
+
+/** `named` also sends the event's type as its SSE name. */
+export type Emit = (data: Record<string, unknown> | "[DONE]", named?: boolean) => void;
+
+export interface Wire<Body> {
+  read(body: Body): Conversation;
+  /** Emits the stream's events and returns the body of the same reply unstreamed. */
+  write(reply: Reply, emit: Emit): Promise<unknown>;
+}

@@ -1,0 +1,159 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createClient } from "../../src/cli/client.ts";
+import type { SessionEvent } from "../../src/contracts/events.ts";
+import type { Run } from "../../src/contracts/execution.ts";
+import type { InboxItem } from "../../src/contracts/permissions.ts";
+import { agentEnvironment, TEST_AGENT, writeFile } from "./agents.ts";
+import { startScriptedModel } from "./model/server.ts";
+import { isRunning } from "./processes.ts";
+import { createRepository, folderAt } from "./repository.ts";
+
+export const GIGA = join(import.meta.dirname, "..", "..", "dist", "giga.cjs");
+
+export interface Invocation {
+  cwd?: string;
+  /** Added to the world's environment; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
+  input?: string | Buffer;
+}
+
+export interface Outcome {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+  stdout: string;
+  stderr: string;
+}
+
+export type World = Awaited<ReturnType<typeof createWorld>>;
+
+function createGiga(home: { cwd: string; env: Record<string, string>; data: string }) {
+  const children = new Set<ChildProcess>();
+
+  function start(args: string[], { cwd = home.cwd, env, input }: Invocation = {}) {
+    const child = spawn(process.execPath, [GIGA, ...args], { cwd, env: { ...home.env, ...env } });
+    const output = { stdout: "", stderr: "" };
+    for (const name of ["stdout", "stderr"] as const) {
+      child[name].setEncoding("utf8").on("data", (text) => {
+        output[name] += text;
+      });
+    }
+    child.stdin.on("error", () => {}).end(input);
+    children.add(child);
+    const done = once(child, "close").then(([code, signal]): Outcome => {
+      children.delete(child);
+      return { code, signal, ...output };
+    });
+    return { child, output, done };
+  }
+
+  const exec = (args: string[], invocation?: Invocation) => start(args, invocation).done;
+
+  /** Runs a command with --json. `exit` is its exit code. */
+  async function json(args: string[], invocation?: Invocation) {
+    const { stdout, stderr, code } = await exec(["--json", ...args], invocation);
+    if (!stdout) throw new Error(`giga ${args.join(" ")} printed no JSON and exited with ${code}: ${stderr}`);
+    return Object.defineProperty(JSON.parse(stdout), "exit", { value: code });
+  }
+
+  const address = () =>
+    JSON.parse(readFileSync(join(home.data, "service.json"), "utf8")) as { url: string; pid: number };
+
+  /** Starts the service if need be. */
+  async function api() {
+    const { token } = await json(["service", "token"]);
+    return { ...address(), token, ...createClient({ url: address().url, token }) };
+  }
+
+  async function nextEvent(run: Run, wanted: (event: SessionEvent) => boolean): Promise<SessionEvent> {
+    for await (const event of (await api()).events(run.sessionId, { after: run.firstSeq - 1 })) {
+      if (event.runId === run.id && wanted(event)) return event;
+      if (event.runId === run.id && event.type === "run.finished")
+        throw new Error(`The run ended first: ${JSON.stringify(event.data)}`);
+    }
+    throw new Error("The stream ended first.");
+  }
+
+  return {
+    start,
+    exec,
+    json,
+    api,
+    nextEvent,
+    /** Runs to the end. The agent `test` is the ACP test agent. */
+    run: (agent: string, prompt: string, ...flags: string[]): Promise<Run & { exit: number }> =>
+      json(["run", prompt, "--agent", agent, ...flags]),
+    detach: (agent: string, prompt: string, ...flags: string[]): Promise<Run> =>
+      json(["run", prompt, "--agent", agent, "--detach", ...flags]),
+    wait: (run: Run): Promise<Run & { exit: number }> => json(["wait", run.id]),
+    events: async (id: string): Promise<SessionEvent[]> => (await json(["logs", id])).items,
+    notices: async (id: string): Promise<string[]> =>
+      (await json(["logs", id])).items.flatMap((event: SessionEvent) =>
+        event.type === "notice" ? event.data.code : [],
+      ),
+    /** The run's first approval or question that `after` has not been. */
+    request: async (run: Run, ...after: InboxItem[]) =>
+      (
+        await nextEvent(
+          run,
+          ({ type, data }) => /\.requested$/.test(type) && !after.some(({ id }) => "id" in data && id === data.id),
+        )
+      ).data as InboxItem,
+    /** Ends the service as a crash would. */
+    async kill() {
+      const { pid } = address();
+      process.kill(pid, "SIGKILL");
+      while (isRunning(pid)) await sleep(10);
+    },
+    endCommands() {
+      for (const child of children) child.kill("SIGKILL");
+    },
+  };
+}
+
+/** A throwaway home, data folder, repository and model, with the built `giga` and the pinned agents. */
+export async function createWorld() {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "giga-")));
+  const [home, data] = [join(root, "home"), join(root, "data")];
+  const model = await startScriptedModel();
+  const env = { ...agentEnvironment(home, model.url), GIGALOOM_DATA_DIR: data };
+  const configure = (settings: string, service = "") =>
+    writeFile(join(data, "config.toml"), `${settings}\n[service]\nport = 0\n${service}\n`);
+
+  writeFile(join(home, ".gitconfig"), "[user]\n\tname = Test\n\temail = test@example.com\n");
+  writeFile(join(data, "format.json"), JSON.stringify({ product: "gigaloom", version: 1 }));
+  writeFile(join(data, "harnesses.json"), JSON.stringify([{ id: "test", command: [process.execPath, TEST_AGENT] }]));
+  configure("");
+  const repo = createRepository(join(root, "repo"), env, { "notes.md": "one\ntwo\nthree\nfour\nfive\nsix\nseven\n" });
+  const giga = createGiga({ cwd: repo.path, env, data });
+
+  return {
+    root,
+    home,
+    data,
+    env,
+    model,
+    repo,
+    giga,
+    /** Writes the user's config.toml: top-level settings, then those of `[service]`. */
+    configure,
+    worktreeOf: (run: Run) => folderAt(run.workspace, env),
+    /** Empties the agents' home of all but its settings. */
+    forgetConversations() {
+      for (const entry of readdirSync(home)) if (entry !== ".gitconfig") rmSync(join(home, entry), { recursive: true });
+      agentEnvironment(home, model.url);
+    },
+    async close() {
+      giga.endCommands();
+      // A start ends whatever a killed service left behind.
+      if (!(await giga.json(["service", "status"], { cwd: root })).running) await giga.exec(["ps"], { cwd: root });
+      await giga.exec(["service", "stop"], { cwd: root });
+      await model.close();
+      rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}

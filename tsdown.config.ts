@@ -1,0 +1,23 @@
+import { defineConfig } from "tsdown";
+
+export default defineConfig([
+  {
+    // CommonJS starts about 10 ms sooner than ES modules, and every command pays for its start.
+    name: "command",
+    entry: { giga: "src/entrypoint.ts" },
+    format: "cjs",
+    target: "node20",
+    dts: false,
+    deps: { onlyBundle: false },
+    outputOptions: { dynamicImportInCjs: false, chunkFileNames: "chunks/[name]-[hash].cjs" },
+  },
+  {
+    name: "library",
+    entry: { index: "src/index.ts" },
+    format: "esm",
+    target: "node20",
+    clean: false,
+    dts: true,
+    deps: { onlyBundle: false },
+  },
+]);
