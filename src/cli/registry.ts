@@ -33,6 +33,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
       () => import("./commands/demo.ts"),
       "defineDemo",
     ),
+    ui: entry("Open the Cockpit in a browser", () => import("./commands/ui.ts"), "defineUi"),
   },
   "Follow it:": {
     ps: entry("List unfinished runs", () => import("./commands/ps.ts"), "definePs"),
@@ -54,6 +55,20 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     apply: entry("Merge the reviewed change into your checkout", review, "defineApply"),
     discard: entry("Drop a session's change, saving it to a ref first", review, "defineDiscard"),
   },
+  "Models:": {
+    provider: entry(
+      "Model endpoints that any agent can run on",
+      () => import("./commands/provider.ts"),
+      "defineProvider",
+    ),
+    account: entry(
+      "Sign agents in and out, in separate accounts",
+      () => import("./commands/account.ts"),
+      "defineAccount",
+    ),
+    gateway: entry("Use your providers from any other client", () => import("./commands/gateway.ts"), "defineGateway"),
+    usage: entry("Show tokens and cost by day, agent and project", () => import("./commands/usage.ts"), "defineUsage"),
+  },
   "Manage:": {
     session: entry(
       "List, search, rename, pin, archive, fork, export and delete sessions",
@@ -71,6 +86,13 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
       "Start, stop and inspect the background service",
       () => import("./commands/service.ts"),
       "defineService",
+    ),
+    settings: entry("Show and change your settings", () => import("./commands/settings.ts"), "defineSettings"),
+    backup: entry("Create, verify and restore backups", () => import("./commands/backup.ts"), "defineBackup"),
+    clean: entry(
+      "Remove old worktrees and logs, saving to a ref first",
+      () => import("./commands/clean.ts"),
+      "defineClean",
     ),
   },
 };

@@ -54,6 +54,14 @@ const CATALOG = {
   storage_failed: [EXIT.conflict, 507],
   service_unavailable: [EXIT.conflict, 503],
 
+  damaged: [EXIT.conflict, 409],
+  too_many_streams: [EXIT.conflict, 503],
+  unknown_provider: [EXIT.usage, 400],
+  secret_unavailable: [EXIT.authentication, 424],
+  provider_unauthorized: [EXIT.authentication, 502],
+  provider_failed: [EXIT.agentFailed, 502],
+  budget_exceeded: [EXIT.refused, 402],
+
   internal: [EXIT.bug, 500],
 } as const;
 

@@ -157,3 +157,12 @@ export async function createWorld() {
     },
   };
 }
+
+export async function withWorld<T>(work: (world: World) => Promise<T>): Promise<T> {
+  const world = await createWorld();
+  try {
+    return await work(world);
+  } finally {
+    await world.close();
+  }
+}

@@ -1,7 +1,10 @@
 import type * as z from "zod";
 import { approvalRoutes } from "./approvals.ts";
+import { cockpitRoutes } from "./cockpit.ts";
 import { harnessRoutes } from "./harnesses.ts";
+import { maintenanceRoutes } from "./maintenance.ts";
 import { projectRoutes } from "./projects.ts";
+import { providerRoutes } from "./providers.ts";
 import { reviewRoutes } from "./review.ts";
 import type { Route } from "./route.ts";
 import { runRoutes } from "./runs.ts";
@@ -16,6 +19,9 @@ const TABLE = {
   ...projectRoutes,
   ...harnessRoutes,
   ...serviceRoutes,
+  ...cockpitRoutes,
+  ...maintenanceRoutes,
+  ...providerRoutes,
 };
 
 export const ROUTES = Object.entries<Route>(TABLE).map(([name, definition]) => {

@@ -62,7 +62,8 @@ export function createIndexer(database: Database, queries: Queries): Indexer {
       if (text) putText(sessionId, event.seq, text);
     }
     const run = queries.currentRun(sessionId);
-    const updatedAt = last.time > session.createdAt ? last.time : session.createdAt;
+    // A fork is newer than the history that it copied.
+    const updatedAt = [last.time, session.createdAt].sort()[1] ?? last.time;
     if (run) putSession({ ...session, agent: run.agent, status: run.status, lastRunId: run.id, updatedAt });
     database.run("UPDATE sessions SET indexed_seq = ? WHERE id = ?", last.seq, sessionId);
   }

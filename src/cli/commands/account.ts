@@ -1,0 +1,3 @@
+import type { Define } from "../registry.ts";
+
+export const defineAccount: Define = () => {};
