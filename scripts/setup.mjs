@@ -48,7 +48,8 @@ export function installDependencies() {
 export function installAgents() {
   const cwd = join(root, "tests", "agents");
   whenChanged(["tests/agents/package-lock.json"], "tests/agents/node_modules/.installed", () => {
-    run("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd });
+    // Not `npm ci`, which refuses a lock file that lacks another platform's optional binary.
+    run("npm", ["install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd });
     run(process.execPath, ["install.cjs"], { cwd: join(cwd, "node_modules", "@anthropic-ai", "claude-code") });
     run(process.execPath, ["postinstall.mjs"], { cwd: join(cwd, "node_modules", "opencode-ai") });
   });

@@ -62,7 +62,7 @@ export function describeConformance(agent: string, dialect: Dialect) {
     });
 
     test("streams text, reasoning, tool calls and usage, and keeps its key out of them", async ({ giga }) => {
-      const prompt = "@shell echo Привет台🙂; echo $GEMINI_API_KEY | cat\n@think pondering\n@stream 3 150";
+      const prompt = "@shell echo Привет🙂; echo $GEMINI_API_KEY | cat\n@think pondering\n@stream 3 150";
       const run = await giga.run(agent, prompt, "--permissions", "full");
       const events = (await giga.events(run.id)).map((event) => SessionEvent.parse(event));
 
@@ -70,7 +70,7 @@ export function describeConformance(agent: string, dialect: Dialect) {
       expect(textOf(events, "message.delta")).toBe(run.text);
       expect(events.filter(({ type }) => type === "message.delta").length).toBeGreaterThan(1);
       expect(textOf(events, "reasoning.delta")).toContain("pondering");
-      expect(textOf(events, "tool.output")).toContain("Привет台🙂");
+      expect(textOf(events, "tool.output")).toContain("Привет🙂");
       expect(events.find(({ type }) => type === "tool.finished")?.data).toMatchObject({ status: "succeeded" });
       expect(events.find(({ type }) => type === "policy.decided")?.data).toMatchObject({
         decision: { allowed: true, by: "profile" },

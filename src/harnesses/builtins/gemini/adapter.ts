@@ -11,6 +11,13 @@ toolName = "*"
 decision = "ask_user"
 priority = 900
 
+# Commands that Gemini thinks safe skip the question, unless the rule has a pattern.
+[[rule]]
+toolName = "run_shell_command"
+argsPattern = "command"
+decision = "ask_user"
+priority = 905
+
 [[rule]]
 toolName = ["update_topic", "write_todos", "invoke_agent", "list_background_processes", "read_background_output"]
 decision = "allow"
