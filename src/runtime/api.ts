@@ -3,3 +3,4 @@ export type { IdempotencyKey } from "./jobs/repository.ts";
 export { type Job, outcomeOf, type RunRef } from "./models.ts";
 export { ENVIRONMENT_LOST } from "./reconciliation/service.ts";
 export { openRuntime, type Runtime } from "./service.ts";
+export type { SideEffect } from "./side-effects/ledger.ts";

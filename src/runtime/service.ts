@@ -13,6 +13,7 @@ import { createJobs, type IdempotencyKey, type NewJob } from "./jobs/repository.
 import { type Job, outcomeOf } from "./models.ts";
 import { createOutbox } from "./outbox/dispatcher.ts";
 import { reconcile, SERVICE_STOPPED } from "./reconciliation/service.ts";
+import { createSideEffects, type SideEffects } from "./side-effects/ledger.ts";
 import { createWorkerPool, type Executor, type WorkerPool } from "./workers/pool.ts";
 import { createProcessLedger } from "./workers/process-ledger.ts";
 
@@ -21,6 +22,7 @@ export interface Runtime {
   rules: Rules;
   audit: Audit;
   processes: ProcessLedger;
+  sideEffects: SideEffects;
   /** Durable when it returns. A new run accepts the session's pending plan or supersedes it. */
   enqueue(job: NewJob & { acceptsPlan?: string | undefined }): void;
   runForKey(key: IdempotencyKey): string | undefined;
@@ -48,6 +50,7 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
   const rules = createRules(database, clock);
   const audit = createAudit(database, clock);
   const inbox = createInbox({ database, outbox, jobs, rules, audit, clock });
+  const sideEffects = createSideEffects({ database, outbox, logger });
   let pool: WorkerPool | undefined;
 
   function finish({ runId, attempt }: Job, outcome: RunOutcome): void {
@@ -62,6 +65,7 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
     inbox,
     rules,
     audit,
+    sideEffects,
     processes: createProcessLedger(database),
     enqueue(job) {
       outbox.commit(() => {

@@ -47,5 +47,8 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX audit_of_session ON audit (session_id, id);
 
   CREATE TABLE processes (tag TEXT PRIMARY KEY, pid INTEGER, start_time TEXT) WITHOUT ROWID;
+
+  -- Reserved and not yet recorded. The result goes to the session's log, through the outbox.
+  CREATE TABLE side_effects (kind TEXT NOT NULL, key TEXT NOT NULL, intent TEXT NOT NULL, PRIMARY KEY (kind, key));
   `,
 ];
