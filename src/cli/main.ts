@@ -1,9 +1,9 @@
 import { Command, CommanderError } from "commander";
 import { exitCodeOf, GigaError, systemCodeOf, toGigaError } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
+import { COMMANDS } from "./commands/table.ts";
 import { isDisconnect } from "./connection.ts";
 import { type Cli, createCli } from "./context.ts";
-import { COMMANDS } from "./registry.ts";
 
 const EPILOGUE = `
 An agent's own command:

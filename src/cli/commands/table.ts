@@ -1,0 +1,56 @@
+import { type Entry, entry } from "../registry.ts";
+
+const run = () => import("./run.ts");
+const runs = () => import("./runs.ts");
+const inbox = () => import("./inbox.ts");
+const review = () => import("./review.ts");
+
+/** Every command, by its heading in the help. Only the one that was typed is loaded. */
+export const COMMANDS: Record<string, Record<string, Entry>> = {
+  "Start work:": {
+    run: entry("Give an agent a task in a worktree of its own", run, "defineRun"),
+    chat: entry("The same, turn after turn", () => import("./chat.ts"), "defineChat"),
+    demo: entry("See the whole job with a scripted agent; no account needed", () => import("./demo.ts"), "defineDemo"),
+    ui: entry("Open the Cockpit in a browser", () => import("./ui.ts"), "defineUi"),
+  },
+  "Follow it:": {
+    ps: entry("List unfinished runs", () => import("./ps.ts"), "definePs"),
+    show: entry("Show one run", runs, "defineShow"),
+    logs: entry("Print what a run or session said and did", () => import("./logs.ts"), "defineLogs"),
+    wait: entry("Wait for a run to end, and exit as it did", runs, "defineWait"),
+    steer: entry("Add a message to a run in progress", runs, "defineSteer"),
+    cancel: entry("Stop a run and all that it started", runs, "defineCancel"),
+    retry: entry("Run a prompt again in the same session", run, "defineRetry"),
+  },
+  "Answer it:": {
+    inbox: entry("List what waits for you", inbox, "defineInbox"),
+    approve: entry("Allow an action or accept a plan", inbox, "defineApprove"),
+    deny: entry("Refuse an action or dismiss a plan", inbox, "defineDeny"),
+    answer: entry("Answer an agent's question", inbox, "defineAnswer"),
+  },
+  "Land it:": {
+    diff: entry("Review a session's change", review, "defineDiff"),
+    apply: entry("Merge the reviewed change into your checkout", review, "defineApply"),
+    discard: entry("Drop a session's change, saving it to a ref first", review, "defineDiscard"),
+  },
+  "Models:": {
+    provider: entry("Model endpoints that any agent can run on", () => import("./provider.ts"), "defineProvider"),
+    account: entry("Sign agents in and out, in separate accounts", () => import("./account.ts"), "defineAccount"),
+    gateway: entry("Use your providers from any other client", () => import("./gateway.ts"), "defineGateway"),
+    usage: entry("Show tokens and cost by day, agent and project", () => import("./usage.ts"), "defineUsage"),
+  },
+  "Manage:": {
+    session: entry(
+      "List, search, rename, pin, archive, fork, export and delete sessions",
+      () => import("./session.ts"),
+      "defineSession",
+    ),
+    project: entry("Show and trust this project's settings", () => import("./project.ts"), "defineProject"),
+    rule: entry("Allow, ask and deny rules, grants and the audit log", () => import("./rule.ts"), "defineRule"),
+    harness: entry("List agents, and add any that speaks ACP", () => import("./harness.ts"), "defineHarness"),
+    service: entry("Start, stop and inspect the background service", () => import("./service.ts"), "defineService"),
+    settings: entry("Show and change your settings", () => import("./settings.ts"), "defineSettings"),
+    backup: entry("Create, verify and restore backups", () => import("./backup.ts"), "defineBackup"),
+    clean: entry("Remove old worktrees and logs, saving to a ref first", () => import("./clean.ts"), "defineClean"),
+  },
+};
