@@ -19,9 +19,10 @@ export function readConfig<T>(path: string, schema: z.ZodType<T>): T {
 }
 
 function parseToml(path: string, text: string): unknown {
-  if (text.includes("\0")) {
+  const undecoded = text.split("\n").findIndex((line) => /[\0\ufffd]/.test(line));
+  if (undecoded !== -1) {
     throw new GigaError("invalid_config", {
-      message: `${path}:1: this is not UTF-8 text.`,
+      message: `${path}:${undecoded + 1}: this is not UTF-8 text.`,
       remedy: "Save it as UTF-8.",
     });
   }

@@ -1,0 +1,38 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { ProjectConfig } from "../../src/contracts/settings.ts";
+import { readConfig } from "../../src/core/config.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "giga-config-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const CLEAN =
+  'agent = "codex"\nchecks = ["npm test"]\n\n[[rules]]\neffect = "deny"\naction = "read"\npattern = "ключ"\n';
+
+function read(content) {
+  writeFileSync(join(folder, "config.toml"), content);
+  return readConfig(join(folder, "config.toml"), ProjectConfig);
+}
+
+test.each([
+  ["a byte-order mark", `\ufeff${CLEAN}`],
+  ["CRLF", CLEAN.replaceAll("\n", "\r\n")],
+  ["comments", `# mine\n${CLEAN.replaceAll("\n", " # why\n")}`],
+  ["tabs and no last newline", CLEAN.replaceAll(" = ", "\t=\t").trimEnd()],
+])("a file with %s reads like a clean one", (_, content) => {
+  expect(read(content)).toEqual(read(CLEAN));
+  expect(read(content).rules).toEqual([{ effect: "deny", action: "read", pattern: "ключ" }]);
+});
+
+test.each([
+  ["a mistyped key", CLEAN.replace("checks", "cheks"), /:2: cheks: no such setting/],
+  ["a wrong type", CLEAN.replace('["npm test"]', '"npm test"'), /:2: checks: .*expected array/],
+  ["a wrong value in a later rule", `${CLEAN}[[rules]]\neffect = "never"\n`, /:9: rules\.1\.effect: /],
+  ["curly quotes", CLEAN.replace('"codex"', "“codex”"), /:1: /],
+  ["UTF-16", Buffer.from(`\ufeff${CLEAN}`, "utf16le"), /:1: this is not UTF-8/],
+  ["a Windows code page", Buffer.from(CLEAN.replace("ключ", "cl\xe9"), "latin1"), /:7: this is not UTF-8/],
+])("%s is named with its line", (_, content, message) => {
+  expect(() => read(content)).toThrow(message);
+});
