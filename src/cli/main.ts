@@ -16,7 +16,8 @@ The main job:
 \`giga help COMMAND\` shows a command's options and examples.`;
 
 function addJsonOption(command: Command): void {
-  if (command.commands.length === 0) command.option("--json", "print the result as JSON");
+  // A group takes it too, so that a missing subcommand is reported as that.
+  command.option("--json", "print the result as JSON");
   command.commands.forEach(addJsonOption);
 }
 

@@ -50,7 +50,10 @@ async function listDiff(deps: ReviewDeps, target: Target, { scope, paths, shownT
   const { session } = target;
   const { isCurrent, ...range } = await rangeOf(deps, target, scope);
   const all = await deps.projects.changes(session.project, range);
-  const files = (paths.length > 0 ? selectChanges(all, projectPaths(session, paths)) : all).map(({ file }) => file);
+  const files = (paths.length > 0 ? selectChanges(all, projectPaths(session, paths)) : all).map(({ file, object }) => ({
+    ...file,
+    object,
+  }));
   const digest = digestOf(session, range.to);
   if (shownToUser && isCurrent) {
     const totals = scope === "pending" ? { changes: totalsOf(all.map(({ file }) => file)) } : undefined;

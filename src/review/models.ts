@@ -23,7 +23,14 @@ export const Diff = z.object({
   digest: z.string().describe("Names the content that was shown. Pass it to apply as `expect`"),
   from: z.string(),
   to: z.string(),
-  files: z.array(z.object({ ...ChangedFile.shape, patch: z.string().optional(), truncated: z.boolean().optional() })),
+  files: z.array(
+    z.object({
+      ...ChangedFile.shape,
+      object: z.string().describe("Names the new content of the file"),
+      patch: z.string().optional(),
+      truncated: z.boolean().optional(),
+    }),
+  ),
 });
 export type Diff = z.infer<typeof Diff>;
 

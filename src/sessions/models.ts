@@ -17,6 +17,7 @@ export const Manifest = z.object({
   createdAt: z.string(),
   pinned: z.boolean(),
   archived: z.boolean(),
+  seenRunId: z.string().nullable().default(null).describe("The latest run whose ending a person has seen"),
   forkedFrom: z.string().nullable(),
   workspace: Workspace,
   native: NativeConversation.nullable(),

@@ -7,6 +7,7 @@ import type { Route, Service, Writer } from "./routers/route.ts";
 import { ROUTES } from "./routers/table.ts";
 import { readBody, readQuery, validate } from "./schemas/requests.ts";
 import { checkOrigin, identify, refuseAgent } from "./security/access.ts";
+import { createBrowsers } from "./security/browsers.ts";
 
 type Bindings = { Bindings: HttpBindings };
 
@@ -26,7 +27,7 @@ async function answer(
   token: string,
 ): Promise<Response> {
   const { incoming, outgoing } = context.env;
-  const caller = identify(incoming.headers, token, service.execution);
+  const caller = identify(incoming, token, service);
   const id = context.req.param("id") ?? "";
   if (caller.kind === "run") {
     if (!definition.openToRuns || (id && service.sessions.resolve(id).session.id !== caller.sessionId))
@@ -52,7 +53,9 @@ async function answer(
   return RESPONSE_ALREADY_SENT;
 }
 
-export function createApp(service: Service, token: string): Hono<Bindings> {
+export function createApp(given: Omit<Service, "browsers">, token: string): Hono<Bindings> {
+  const service: Service = { ...given, browsers: createBrowsers(given) };
+  const pages = () => import("./web/pages.ts");
   const app = new Hono<Bindings>();
   app.use((context, next) => {
     checkOrigin(context.env.incoming.headers);
@@ -63,8 +66,13 @@ export function createApp(service: Service, token: string): Hono<Bindings> {
   for (const { method, path, definition } of ROUTES) {
     app.on(method, path.replace("{id}", ":id"), (context) => answer(context, definition, service, token));
   }
-  app.notFound(({ req, env }) => {
-    identify(env.incoming.headers, token, service.execution);
+  app.get("/sign-in", async ({ req }) => (await pages()).signIn(service.browsers, req.query("code") ?? ""));
+  app.get("/assets/:name{\\w[\\w.-]*}", async ({ req }) => (await pages()).appAsset(req.param("name")));
+  app.notFound(async ({ req, env }) => {
+    const wantsPage =
+      req.path === "/" || (req.header("accept")?.includes("text/html") && !req.path.startsWith("/api/"));
+    if (req.method === "GET" && wantsPage) return (await pages()).appPage();
+    identify(env.incoming, token, service);
     throw new GigaError("not_found", {
       message: `There is no route ${req.method} ${req.path}.`,
       remedy: "See /openapi.json.",

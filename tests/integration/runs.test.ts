@@ -68,7 +68,8 @@ test("a secret split across chunks is stored nowhere, and files keep it", async 
   const run = await giga.run("test", `@pieces ${pieces}\n@sneak echo $GEMINI_API_KEY > key.txt`);
 
   expect(run.text).toBe("key [redacted] end");
-  expect(readFileSync(join(world.data, "sessions", run.sessionId, "events.jsonl"), "utf8")).not.toContain(MADE_UP_KEY);
+  for (const log of ["events.jsonl", "raw.jsonl"])
+    expect(readFileSync(join(world.folderOf(run.sessionId), log), "utf8")).not.toContain(MADE_UP_KEY);
   expect((await giga.exec(["diff"])).stdout).toContain(MADE_UP_KEY);
 });
 
@@ -155,7 +156,9 @@ test("a missing or signed-out agent gives its exit code and the remedy", async (
     expect([missing.exit, missing.error.code]).toEqual([30, "agent_not_installed"]);
     expect(missing.error.remedy).toContain("npm install");
   }
-  expect((await giga.json(["run", "hi"], { env: { PATH: world.root } })).exit).not.toBe(0);
+  await giga.json(["harness", "remove", "out"]);
+  await giga.json(["harness", "remove", "test"]);
+  expect((await giga.json(["run", "hi"], { env: { PATH: world.root } })).error.remedy).toContain("giga demo");
 });
 
 test("the real agents are known to be signed out before any prompt is sent", async ({ giga, world }) => {

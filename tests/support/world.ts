@@ -141,6 +141,7 @@ export async function createWorld() {
     giga,
     /** Writes the user's config.toml: top-level settings, then those of `[service]`. */
     configure,
+    folderOf: (sessionId: string) => join(data, "sessions", sessionId.slice(4, 6), sessionId),
     worktreeOf: (run: Run) => folderAt(run.workspace, env),
     /** Empties the agents' home of all but its settings. */
     forgetConversations() {

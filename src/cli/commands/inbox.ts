@@ -1,5 +1,6 @@
 import type { GrantScope, InboxItem } from "../../contracts/permissions.ts";
 import { GigaError } from "../../core/errors.ts";
+import { clearAttention, showAttention } from "../attention.ts";
 import type { Cli } from "../context.ts";
 import { choice, examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
@@ -23,18 +24,25 @@ function idOf(cli: Cli, typed: string): string {
 }
 
 export const defineInbox: Define = (command, cli) => {
-  examples(command, "giga inbox", "giga inbox --json").action(async () => {
-    const page = await cli.call("GET /api/inbox");
-    cli.out.result(page, ({ items }, paint) =>
-      items
-        .map(
-          (item) =>
-            `${paint.yellow(item.kind)} ${paint.dim(`from ${item.runId}, ${ago(item.createdAt)}`)}\n${indent(`${showRequest(item, paint)}\n${paint.dim(howToAnswer(item))}`)}`,
-        )
-        .join("\n\n"),
-    );
-    if (page.items.length === 0 && !cli.out.json) cli.out.note("Nothing is waiting for you.");
-  });
+  command
+    .option("--all", "also list failures and finished work that you have not seen")
+    .option("--clear", "mark those as seen");
+  examples(command, "giga inbox", "giga inbox --all", "giga inbox --json").action(
+    async (flags: { all?: boolean; clear?: boolean }) => {
+      if (flags.clear) return clearAttention(cli);
+      if (flags.all) return showAttention(cli);
+      const page = await cli.call("GET /api/inbox");
+      cli.out.result(page, ({ items }, paint) =>
+        items
+          .map(
+            (item) =>
+              `${paint.yellow(item.kind)} ${paint.dim(`from ${item.runId}, ${ago(item.createdAt)}`)}\n${indent(`${showRequest(item, paint)}\n${paint.dim(howToAnswer(item))}`)}`,
+          )
+          .join("\n\n"),
+      );
+      if (page.items.length === 0 && !cli.out.json) cli.out.note("Nothing is waiting for you.");
+    },
+  );
 };
 
 export const defineApprove: Define = (command, cli) => {

@@ -30,14 +30,9 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
   "Land it:": {
     diff: entry("Review a session's change", review, "defineDiff"),
+    files: entry("List or read the files in a session's worktree", () => import("./files.ts"), "defineFiles"),
     apply: entry("Merge the reviewed change into your checkout", review, "defineApply"),
     discard: entry("Drop a session's change, saving it to a ref first", review, "defineDiscard"),
-  },
-  "Models:": {
-    provider: entry("Model endpoints that any agent can run on", () => import("./provider.ts"), "defineProvider"),
-    account: entry("Sign agents in and out, in separate accounts", () => import("./account.ts"), "defineAccount"),
-    gateway: entry("Use your providers from any other client", () => import("./gateway.ts"), "defineGateway"),
-    usage: entry("Show tokens and cost by day, agent and project", () => import("./usage.ts"), "defineUsage"),
   },
   "Manage:": {
     session: entry(
@@ -50,7 +45,6 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     harness: entry("List agents, and add any that speaks ACP", () => import("./harness.ts"), "defineHarness"),
     service: entry("Start, stop and inspect the background service", () => import("./service.ts"), "defineService"),
     settings: entry("Show and change your settings", () => import("./settings.ts"), "defineSettings"),
-    backup: entry("Create, verify and restore backups", () => import("./backup.ts"), "defineBackup"),
-    clean: entry("Remove old worktrees and logs, saving to a ref first", () => import("./clean.ts"), "defineClean"),
+    usage: entry("Show tokens and cost by day, agent and project", () => import("./usage.ts"), "defineUsage"),
   },
 };

@@ -1,7 +1,7 @@
 import type { EventType, SessionEvent } from "../../contracts/events.ts";
 import { NO_USAGE, type Run } from "../../contracts/execution.ts";
 
-/** The events that change a run's record or add to search. */
+/** The events that change a run's record, add to search, or change what waits for a person. */
 export const PROJECTED_TYPES: ReadonlySet<EventType> = new Set<EventType>([
   "run.queued",
   "run.edited",
@@ -11,6 +11,11 @@ export const PROJECTED_TYPES: ReadonlySet<EventType> = new Set<EventType>([
   "run.finished",
   "message.completed",
   "usage.updated",
+  "approval.requested",
+  "approval.resolved",
+  "question.requested",
+  "question.resolved",
+  "plan.resolved",
 ]);
 
 export function projectRun(run: Run | undefined, event: SessionEvent, project: string): Run | undefined {

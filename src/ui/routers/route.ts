@@ -2,10 +2,12 @@ import type { ServerResponse } from "node:http";
 import type * as z from "zod";
 import type { Application } from "../container.ts";
 import type { Caller } from "../security/access.ts";
+import type { Browsers } from "../security/browsers.ts";
 import type { Lifetime } from "../services/lifetime.ts";
 
 export interface Service extends Application {
   lifetime: Lifetime;
+  browsers: Browsers;
 }
 
 export interface RouteRequest<Query, Body> {

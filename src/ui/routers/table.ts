@@ -1,15 +1,18 @@
 import type * as z from "zod";
+import { activityRoutes } from "./activity.ts";
 import { approvalRoutes } from "./approvals.ts";
 import { cockpitRoutes } from "./cockpit.ts";
 import { harnessRoutes } from "./harnesses.ts";
-import { maintenanceRoutes } from "./maintenance.ts";
+
 import { projectRoutes } from "./projects.ts";
-import { providerRoutes } from "./providers.ts";
+
 import { reviewRoutes } from "./review.ts";
 import type { Route } from "./route.ts";
 import { runRoutes } from "./runs.ts";
 import { serviceRoutes } from "./service.ts";
 import { sessionRoutes } from "./sessions.ts";
+import { settingsRoutes } from "./settings.ts";
+import { workbenchRoutes } from "./workbench.ts";
 
 const TABLE = {
   ...runRoutes,
@@ -20,8 +23,9 @@ const TABLE = {
   ...harnessRoutes,
   ...serviceRoutes,
   ...cockpitRoutes,
-  ...maintenanceRoutes,
-  ...providerRoutes,
+  ...workbenchRoutes,
+  ...activityRoutes,
+  ...settingsRoutes,
 };
 
 export const ROUTES = Object.entries<Route>(TABLE).map(([name, definition]) => {

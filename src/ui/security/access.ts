@@ -1,9 +1,10 @@
-import type { IncomingHttpHeaders } from "node:http";
+import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { DataFolder } from "../../core/data-folder.ts";
 import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
 import { newToken, tokensMatch } from "../../core/security.ts";
 import type { Execution } from "../../execution/api.ts";
+import type { Browsers } from "./browsers.ts";
 
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
@@ -31,7 +32,13 @@ export function checkOrigin({ host = "", origin }: IncomingHttpHeaders): void {
   });
 }
 
-export function identify({ authorization = "" }: IncomingHttpHeaders, token: string, execution: Execution): Caller {
+export function identify(
+  request: IncomingMessage,
+  token: string,
+  { execution, browsers }: { execution: Execution; browsers: Browsers },
+): Caller {
+  const { authorization = "" } = request.headers;
+  if (!authorization && browsers.recognize(request)) return { kind: "user" };
   const offered = /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? "";
   if (tokensMatch(offered, token)) return { kind: "user" };
   const runId = execution.runWithToken(offered);

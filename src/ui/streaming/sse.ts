@@ -3,8 +3,10 @@ import type { Writer } from "../routers/route.ts";
 
 const HEARTBEAT_MS = 15_000;
 
-/** Sends frames as the client takes them. While it is stalled nothing is read, so nothing piles up. */
-export function eventStream(frames: (signal: AbortSignal) => AsyncIterable<string>): Writer {
+export type FrameSource = (signal: AbortSignal) => AsyncIterable<string>;
+
+/** Sends each source's frames as the client takes them. While it is stalled nothing is read, so nothing piles up. */
+export function eventStream(...sources: FrameSource[]): Writer {
   return async (response) => {
     const closed = new AbortController();
     response.once("close", () => closed.abort());
@@ -12,10 +14,13 @@ export function eventStream(frames: (signal: AbortSignal) => AsyncIterable<strin
     response.writeHead(200, { "content-type": "text/event-stream; charset=utf-8", "cache-control": "no-store" });
     response.flushHeaders();
     const heartbeat = setInterval(() => response.writableNeedDrain || response.write(":\n\n"), HEARTBEAT_MS);
-    try {
+    async function send(frames: FrameSource): Promise<void> {
       for await (const frame of frames(closed.signal)) {
         if (!response.write(frame)) await once(response, "drain", { signal: closed.signal });
       }
+    }
+    try {
+      await Promise.all(sources.map(send));
       response.end();
     } finally {
       clearInterval(heartbeat);

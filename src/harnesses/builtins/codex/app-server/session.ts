@@ -6,6 +6,7 @@ import { VERSION } from "../../../../core/version.ts";
 import { agentFailure, signedOut } from "../../../sdk/failures.ts";
 import { dispatch, type Handler, when } from "../../../sdk/handlers.ts";
 import { openRpcPeer, type RpcPeer } from "../../../sdk/json-rpc.ts";
+import { codexProgram } from "../program.ts";
 import { followItems } from "./events.ts";
 import { Account, Initialized, ModelList, Thread, TokenUsage, TurnEvent } from "./protocol.ts";
 import { answerRequests } from "./requests.ts";
@@ -83,7 +84,7 @@ async function startServer(harness: Harness, launch: Launch, state: State): Prom
   const peer = openRpcPeer({
     agent: harness,
     launch,
-    command: [...harness.command, "app-server"],
+    command: [codexProgram(harness.command[0] ?? "", launch.env), "app-server"],
     isTextPiece: ({ method }) => typeof method === "string" && /delta$/i.test(method),
     onNotification(method, params) {
       // Codex's sub-agents report on threads of their own.

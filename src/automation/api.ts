@@ -1,0 +1,1 @@
+export { AttentionItem, listAttention, markSeen } from "./attention/service.ts";

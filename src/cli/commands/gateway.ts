@@ -1,3 +1,0 @@
-import type { Define } from "../registry.ts";
-
-export const defineGateway: Define = () => {};

@@ -1,0 +1,1 @@
+export { reportUsage, UsageReport } from "./usage.ts";

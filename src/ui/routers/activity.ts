@@ -1,0 +1,35 @@
+import * as z from "zod";
+import { AttentionItem, listAttention, markSeen } from "../../automation/api.ts";
+import { pageOf, wholePage } from "../../contracts/serialization.ts";
+import { reportUsage, UsageReport } from "../../diagnostics/api.ts";
+import { folder } from "../schemas/parameters.ts";
+import { route } from "./route.ts";
+
+export const activityRoutes = {
+  "GET /api/attention": route({
+    summary: "What needs a person: agents that wait, then failures, then finished work not yet seen",
+    reply: pageOf(AttentionItem),
+    handle: (_, service) => wholePage(listAttention(service)),
+  }),
+  "POST /api/attention/seen": route({
+    summary: "Mark failures and finished work as seen",
+    body: z.strictObject({ ids: z.array(z.string()).max(1000).optional().describe("Runs or sessions; all without") }),
+    reply: z.object({ runIds: z.array(z.string()) }),
+    handle: ({ body }, service) => ({ runIds: markSeen(service, body.ids) }),
+  }),
+  "GET /api/usage": route({
+    summary: "Runs, tokens and cost by day, agent and project",
+    query: z.object({
+      days: z.coerce.number<number>().int().min(1).max(3660).default(30),
+      timeZone: z.string().optional().describe("Where days begin; by default, the service's zone"),
+      project: z.string().optional().describe("A project's root"),
+      cwd: folder.optional(),
+      agent: z.string().optional(),
+    }),
+    reply: UsageReport,
+    async handle({ query }, service) {
+      const project = query.cwd ? (await service.execution.locate(query.cwd)).project.root : query.project;
+      return reportUsage(service, { ...query, project });
+    },
+  }),
+};

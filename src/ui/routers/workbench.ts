@@ -1,0 +1,48 @@
+import { homedir } from "node:os";
+import * as z from "zod";
+import { portableEnvironment } from "../../core/environment.ts";
+import { HarnessStatus } from "../../execution/api.ts";
+import { Workbench, workbenchOf } from "../../harnesses/api.ts";
+import { FolderListing, listFolders, readWorkspaceEntry, WorkspaceEntry } from "../../projects/api.ts";
+import { repeated } from "../schemas/parameters.ts";
+import { route } from "./route.ts";
+
+const Path = z.string().regex(/^[^\0]*$/, "is not a path");
+const GitObject = z.string().regex(/^[0-9a-f]{40,64}$/, "must be copied from a diff");
+
+export const workbenchRoutes = {
+  "GET /api/harnesses/{id}/workbench": route({
+    summary: "The models, effort levels and slash commands to offer for an agent. It starts the agent to ask",
+    reply: Workbench.extend(HarnessStatus.pick({ status: true, problem: true }).shape),
+    async handle({ id }, { harnesses, execution, environment }) {
+      const [harness, env] = [harnesses.get(id), portableEnvironment(await environment.get())];
+      const found = await execution.harnessStatus(harness, env, { probe: true });
+      return { ...workbenchOf(harness, found), status: found.status, problem: found.problem };
+    },
+  }),
+  "GET /api/sessions/{id}/files": route({
+    summary: "List a folder of the session's workspace, or read the start of a file in it",
+    query: z.object({ path: Path.default("").describe("Relative to the workspace") }),
+    reply: WorkspaceEntry,
+    handle: ({ id, query }, { sessions }) => readWorkspaceEntry(sessions.resolve(id).session.workspace, query.path),
+  }),
+  "GET /api/sessions/{id}/diff/file": route({
+    summary: "One file's patch from a diff that was listed without patches",
+    query: z.object({
+      from: GitObject,
+      to: GitObject,
+      path: repeated.pipe(z.array(Path).min(1).max(2)).describe("Both names, when it was renamed"),
+    }),
+    reply: z.object({ patch: z.string(), truncated: z.boolean() }),
+    async handle({ id, query }, { sessions, projects }) {
+      const [found] = await projects.patches(sessions.resolve(id).session.project, query, query.path);
+      return found ?? { patch: "", truncated: false };
+    },
+  }),
+  "GET /api/folders": route({
+    summary: "The folders inside one, for choosing a project",
+    query: z.object({ path: Path.default("~").describe("Absolute, or starting with ~") }),
+    reply: FolderListing,
+    handle: ({ query }) => listFolders(query.path.trim().replace(/^~(?=\/|$)/, homedir)),
+  }),
+};

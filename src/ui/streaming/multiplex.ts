@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { deferred } from "../../core/concurrency.ts";
+import type { Sessions } from "../../sessions/api.ts";
+import type { FrameSource } from "./sse.ts";
+
+/** Changes that come this close together go out as one frame. */
+const COALESCE_MS = 40;
+
+const frame = (name: string, json: string): string => `event: ${name}\ndata: ${json}\n\n`;
+
+/** `ready`, then `changed` with the ids of sessions to fetch again. A stalled reader costs one id a session. */
+export function sessionChanges(sessions: Sessions): FrameSource {
+  return async function* (signal) {
+    const changed = new Set<string>();
+    let woken = deferred();
+    const stop = sessions.watch((sessionId) => {
+      changed.add(sessionId);
+      woken.resolve();
+    });
+    signal.addEventListener("abort", () => woken.resolve());
+    try {
+      yield frame("ready", "{}");
+      while (!signal.aborted) {
+        await woken.promise;
+        woken = deferred();
+        if (signal.aborted) return;
+        const ids = JSON.stringify([...changed]);
+        changed.clear();
+        yield frame("changed", ids);
+        await sleep(COALESCE_MS);
+      }
+    } finally {
+      stop();
+    }
+  };
+}
+
+/** `events`, each with a list of one session's next events. */
+export function sessionEvents(sessions: Sessions, sessionId: string, after: number): FrameSource {
+  return async function* (signal) {
+    if (!sessions.session(sessionId)) return;
+    for await (const batch of sessions.follow(sessionId, after, signal)) {
+      yield frame("events", `[${batch.map(({ line }) => line).join(",")}]`);
+    }
+  };
+}

@@ -1,0 +1,61 @@
+import { readFile } from "node:fs/promises";
+import { extname, join } from "node:path";
+import { GigaError } from "../../core/errors.ts";
+import type { Browsers } from "../security/browsers.ts";
+
+// This module runs from a chunk of the built command, and the built Cockpit lies beside the chunks.
+const BUILT = join(import.meta.dirname, "..", "cockpit");
+
+const TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".css": "text/css; charset=utf-8",
+  ".svg": "image/svg+xml",
+  ".woff2": "font/woff2",
+};
+
+const POLICY = [
+  "default-src 'none'",
+  ...["script", "style", "font", "connect", "worker"].map((kind) => `${kind}-src 'self'`),
+  "img-src 'self' blob: data:",
+  ...["base-uri", "form-action", "frame-ancestors"].map((directive) => `${directive} 'none'`),
+].join("; ");
+
+const PROTECTION = {
+  "content-security-policy": POLICY,
+  "cross-origin-opener-policy": "same-origin",
+  "cross-origin-resource-policy": "same-origin",
+  "referrer-policy": "same-origin",
+  "x-content-type-options": "nosniff",
+  "x-frame-options": "DENY",
+};
+
+async function builtFile(path: string, caching: string): Promise<Response> {
+  const content = await readFile(join(BUILT, path)).catch(() => {
+    throw new GigaError("not_found", {
+      message: `The Cockpit has no file ${path}.`,
+      remedy: "Reload the page. In a source checkout, run `npm run build` first.",
+    });
+  });
+  const type = TYPES[extname(path)] ?? "application/octet-stream";
+  return new Response(content, { headers: { ...PROTECTION, "content-type": type, "cache-control": caching } });
+}
+
+/** The app itself holds no data, so it is served to anyone. It finds out from the API whether it is signed in. */
+export function appPage(): Promise<Response> {
+  return builtFile("index.html", "no-cache");
+}
+
+/** `name` must be a plain file name. Each carries a hash of its content. */
+export function appAsset(name: string): Promise<Response> {
+  return builtFile(join("assets", name), "max-age=31536000, immutable");
+}
+
+/** The CSRF token travels in the fragment, which a browser sends to nobody. */
+export function signIn(browsers: Browsers, code: string): Response {
+  const admitted = browsers.admit(code);
+  const outcome: Record<string, string> = admitted
+    ? { location: `${admitted.page}#csrf=${admitted.csrfToken}`, "set-cookie": admitted.cookie }
+    : { location: "/#link=spent" };
+  return new Response(null, { status: 303, headers: { ...PROTECTION, "cache-control": "no-store", ...outcome } });
+}
