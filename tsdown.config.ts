@@ -7,6 +7,7 @@ export default defineConfig([
     entry: { giga: "src/entrypoint.ts" },
     format: "cjs",
     target: "node20",
+    clean: false,
     dts: false,
     deps: { onlyBundle: false },
     outputOptions: { dynamicImportInCjs: false, chunkFileNames: "chunks/[name]-[hash].cjs" },

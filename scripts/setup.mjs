@@ -1,8 +1,8 @@
 // What `npm start`, `npm test` and `npm run bench` need, done only when it is missing or out of date.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -56,5 +56,25 @@ export function installAgents() {
 }
 
 export function buildCommand() {
-  whenChanged(BUILD_INPUTS, "dist/.built", () => runTool("tsdown", ["--filter", "command", "--log-level", "error"]));
+  whenChanged(BUILD_INPUTS, "dist/.built", () => {
+    rmSync(join(root, "dist", "chunks"), { recursive: true, force: true });
+    runTool("tsdown", ["--filter", "command", "--log-level", "error"]);
+  });
+  whenChanged(["frontend", "package-lock.json"], "dist/cockpit/.built", () =>
+    runTool("vite", ["build", "frontend", "--logLevel", "error"]),
+  );
+}
+
+/** The browser tests use the machine's Chromium when it has one, and otherwise Playwright's own. */
+export async function installBrowser() {
+  const { chromium } = await import("playwright-core");
+  const onPath = (process.env.PATH ?? "")
+    .split(delimiter)
+    .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
+  const find = () => [process.env.CHROMIUM ?? "", ...onPath, chromium.executablePath()].find(existsSync);
+  if (!find() && process.getuid() === 0 && existsSync("/etc/debian_version")) {
+    spawnSync("sh", ["-c", "apt-get update -qq && apt-get install -qq -y chromium"], { stdio: ["ignore", 2, 2] });
+  }
+  if (!find()) runTool("playwright-core", ["install", "--no-shell", "chromium"]);
+  process.env.CHROMIUM = find();
 }

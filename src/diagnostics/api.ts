@@ -1,1 +1,2 @@
+export { type Span, Timeline, timelineOf } from "./performance/timeline.ts";
 export { reportUsage, UsageReport } from "./usage.ts";

@@ -6,6 +6,7 @@ import { createGit, type GitAt } from "./git/runner.ts";
 import { createSnapshots, saveToRef, sessionRef } from "./git/snapshots.ts";
 import { createTrust, type Trust } from "./trust.ts";
 import { createCheckoutMerger, type MergeIntoCheckout } from "./workspace/checkout.ts";
+import { createFileSearch, type SearchFiles } from "./workspace/file-search.ts";
 import { createWorkspaces, type WorkspaceOwner, type Workspaces } from "./workspace/lifecycle.ts";
 import { type Project, resolveProject } from "./workspace/resolver.ts";
 import { createScratchProject } from "./workspace/scratch-projects.ts";
@@ -13,6 +14,7 @@ import { createScratchProject } from "./workspace/scratch-projects.ts";
 export interface Projects {
   resolve(cwd: string): Promise<Project>;
   createScratch(name: string, files: Record<string, string>): Promise<string>;
+  searchFiles: SearchFiles;
   trust: Trust;
   workspaces: Workspaces;
   changes(root: string, range: Range): Promise<Change[]>;
@@ -33,6 +35,7 @@ export function createProjects(deps: {
   return {
     resolve: (cwd) => resolveProject(gitAt, cwd),
     createScratch: (name, files) => createScratchProject(gitAt, deps.folder.demos, name, files),
+    searchFiles: createFileSearch(gitAt),
     trust: createTrust(deps.folder.trust, deps.agentFiles),
     workspaces: createWorkspaces(gitAt, snapshots, deps.folder.worktrees),
     changes: (root, range) => listChanges(gitAt(root), range),

@@ -5,9 +5,14 @@ import { oneLine, plain } from "../terminal/text.ts";
 export const defineFiles: Define = (command, cli) => {
   command
     .argument("<id>", "a run or session id, or the start of one")
-    .argument("[path]", "a folder to list or a file to print, relative to the worktree");
+    .argument("[path]", "a folder to list or a file to print, relative to the worktree")
+    .option("--find <letters>", "list the files whose path has these letters, best first");
   examples(command, "giga files ses_4f", "giga files ses_4f src/main.ts").action(
-    async (id: string, path: string | undefined) => {
+    async (id: string, path: string | undefined, { find }: { find?: string }) => {
+      if (find !== undefined) {
+        const found = await cli.call("GET /api/files", { query: { sessionId: id, q: find } });
+        return cli.out.result(found, ({ items }) => items.map(oneLine).join("\n"));
+      }
       const entry = await cli.call("GET /api/sessions/{id}/files", { id, query: { path } });
       cli.out.result(entry, (found) =>
         found.kind === "file"

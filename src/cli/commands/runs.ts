@@ -1,6 +1,7 @@
 import type { Run } from "../../contracts/execution.ts";
 import { settlesWithin } from "../../core/concurrency.ts";
 import { EXIT, GigaError } from "../../core/errors.ts";
+import type { Timeline } from "../../diagnostics/api.ts";
 import { pointToInbox } from "../answering.ts";
 import { exitCodeOfRun, followRun } from "../following.ts";
 import { examples, ID_HELP, seconds } from "../parser.ts";
@@ -8,6 +9,8 @@ import type { Define } from "../registry.ts";
 import { targetOf } from "../targets.ts";
 import { indent, oneLine, type Paint, plain, table } from "../terminal/text.ts";
 import { showError, showOutcome } from "../terminal/views.ts";
+
+const BAR_WIDTH = 30;
 
 function showRun(run: Run, paint: Paint): string {
   const { mode, permissions, model } = run.settings;
@@ -28,10 +31,26 @@ function showRun(run: Run, paint: Paint): string {
     .join("\n\n");
 }
 
+function showTimeline({ spans, totalMs }: Timeline, paint: Paint): string {
+  const cells = (milliseconds: number): number => Math.round((BAR_WIDTH * milliseconds) / (totalMs || 1));
+  return table(
+    spans.map(({ kind, name, startMs, durationMs, failed }) => [
+      paint[failed ? "red" : "cyan"](" ".repeat(cells(startMs)) + "■".repeat(cells(durationMs) || 1)),
+      `${durationMs} ms`,
+      kind === "phase" ? name : paint.dim(`  ${kind}: ${oneLine(name)}`),
+    ]),
+  );
+}
+
 export const defineShow: Define = (command, cli) => {
-  examples(command.argument("[id]", ID_HELP), "giga show", "giga show run_4f --json").action(async (typed?: string) => {
-    cli.out.result(await cli.call("GET /api/runs/{id}", { id: await targetOf(cli, typed, "latest") }), showRun);
-  });
+  command.argument("[id]", ID_HELP).option("--timeline", "show where its time went");
+  examples(command, "giga show", "giga show run_4f --timeline").action(
+    async (typed: string | undefined, flags: { timeline?: boolean }) => {
+      const id = await targetOf(cli, typed, "latest");
+      if (flags.timeline) cli.out.result(await cli.call("GET /api/runs/{id}/timeline", { id }), showTimeline);
+      else cli.out.result(await cli.call("GET /api/runs/{id}", { id }), showRun);
+    },
+  );
 };
 
 export const defineWait: Define = (command, cli) => {

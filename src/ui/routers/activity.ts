@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { AttentionItem, listAttention, markSeen } from "../../automation/api.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
-import { reportUsage, UsageReport } from "../../diagnostics/api.ts";
+import { reportUsage, Timeline, timelineOf, UsageReport } from "../../diagnostics/api.ts";
 import { folder } from "../schemas/parameters.ts";
 import { route } from "./route.ts";
 
@@ -16,6 +16,11 @@ export const activityRoutes = {
     body: z.strictObject({ ids: z.array(z.string()).max(1000).optional().describe("Runs or sessions; all without") }),
     reply: z.object({ runIds: z.array(z.string()) }),
     handle: ({ body }, service) => ({ runIds: markSeen(service, body.ids) }),
+  }),
+  "GET /api/runs/{id}/timeline": route({
+    summary: "Where a run's time went: the queue, each phase, tool calls, checks and waits for a person",
+    reply: Timeline,
+    handle: ({ id }, service) => timelineOf(service, service.execution.run(id)),
   }),
   "GET /api/usage": route({
     summary: "Runs, tokens and cost by day, agent and project",

@@ -1,10 +1,11 @@
 import { homedir } from "node:os";
 import * as z from "zod";
+import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { portableEnvironment } from "../../core/environment.ts";
 import { HarnessStatus } from "../../execution/api.ts";
 import { Workbench, workbenchOf } from "../../harnesses/api.ts";
 import { FolderListing, listFolders, readWorkspaceEntry, WorkspaceEntry } from "../../projects/api.ts";
-import { repeated } from "../schemas/parameters.ts";
+import { folder, paging, repeated } from "../schemas/parameters.ts";
 import { route } from "./route.ts";
 
 const Path = z.string().regex(/^[^\0]*$/, "is not a path");
@@ -37,6 +38,22 @@ export const workbenchRoutes = {
     async handle({ id, query }, { sessions, projects }) {
       const [found] = await projects.patches(sessions.resolve(id).session.project, query, query.path);
       return found ?? { patch: "", truncated: false };
+    },
+  }),
+  "GET /api/files": route({
+    summary: "Find files by a few letters of their path, in a session's workspace or else in a project",
+    query: z.object({
+      sessionId: z.string().optional(),
+      cwd: folder.optional(),
+      q: z.string().max(200).default(""),
+      limit: paging.limit,
+    }),
+    reply: pageOf(z.string()),
+    async handle({ query }, { sessions, projects, execution }) {
+      const session = query.sessionId ? sessions.resolve(query.sessionId).session : undefined;
+      const root = session?.project ?? (await execution.locate(query.cwd ?? "")).project.root;
+      const place = session && projects.workspaces.exists(session.workspace) ? session.workspace.path : root;
+      return wholePage(await projects.searchFiles(place, query.q, query.limit));
     },
   }),
   "GET /api/folders": route({

@@ -7,6 +7,7 @@ import { agentFailure, signedOut } from "../../../sdk/failures.ts";
 import { dispatch, type Handler, when } from "../../../sdk/handlers.ts";
 import { openRpcPeer, type RpcPeer } from "../../../sdk/json-rpc.ts";
 import { codexProgram } from "../program.ts";
+import { COMPACT_COMMAND } from "../workbench.ts";
 import { followItems } from "./events.ts";
 import { Account, Initialized, ModelList, Thread, TokenUsage, TurnEvent } from "./protocol.ts";
 import { answerRequests } from "./requests.ts";
@@ -144,12 +145,11 @@ export async function connectAppServer(harness: Harness, launch: Launch): Promis
       const active = beginTurn(harness, launch, state, turn);
       state.active = active;
       try {
-        const input = textInput(turn.prompt);
-        await peer.request(
-          "turn/start",
-          { threadId: state.threadId, input, effort: launch.effort, ...turnSettings(turn) },
-          z.unknown(),
-        );
+        const { threadId } = state;
+        const start = { threadId, input: textInput(turn.prompt), effort: launch.effort, ...turnSettings(turn) };
+        if (turn.prompt.trim() === COMPACT_COMMAND)
+          await peer.request("thread/compact/start", { threadId }, z.unknown());
+        else await peer.request("turn/start", start, z.unknown());
         await peer.whileOpen(active.done.promise);
       } finally {
         state.active = undefined;

@@ -1,0 +1,41 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { RouterProvider } from "@tanstack/react-router";
+import { KeyRoundIcon } from "lucide-react";
+import { useEffect, useLayoutEffect, useState } from "react";
+import { signedOut } from "../shared/api/client.ts";
+import { queryClient } from "../shared/api/queries.ts";
+import { runShortcut } from "../shared/commands/table.ts";
+import { language, t, theme } from "../shared/lib/preferences.ts";
+import { useStore } from "../shared/lib/store.ts";
+import { connect } from "../shared/streaming/stream.ts";
+import { Empty, WithCode } from "../shared/ui/states.tsx";
+import { createAppRouter } from "./router.tsx";
+
+export function App() {
+  const [router] = useState(createAppRouter);
+  const [lang, chosenTheme] = [useStore(language), useStore(theme)];
+  useLayoutEffect(() => {
+    document.documentElement.lang = lang;
+    document.documentElement.dataset.theme = chosenTheme;
+  }, [lang, chosenTheme]);
+  useEffect(() => {
+    connect();
+    addEventListener("keydown", runShortcut);
+    return () => removeEventListener("keydown", runShortcut);
+  }, []);
+
+  if (useStore(signedOut)) {
+    return (
+      <main className="flex h-dvh">
+        <Empty icon={KeyRoundIcon} title={t("signIn")}>
+          <WithCode text={t("signIn.hint")} />
+        </Empty>
+      </main>
+    );
+  }
+  return (
+    <QueryClientProvider client={queryClient}>
+      <RouterProvider key={lang} router={router} />
+    </QueryClientProvider>
+  );
+}

@@ -1,0 +1,84 @@
+import { useParams } from "@tanstack/react-router";
+import { PanelRightIcon } from "lucide-react";
+import { lazy, Suspense, useEffect, useMemo } from "react";
+import type { Session } from "../../../src/sessions/api.ts";
+import { isActive } from "../entities/run/status.tsx";
+import { useLog } from "../entities/session/log.ts";
+import { INSPECTOR_TABS, useSessionView } from "../entities/session/review.ts";
+import { toRows } from "../entities/session/rows.ts";
+import { Conversation } from "../features/workbench/conversation.tsx";
+import { Dock } from "../features/workbench/dock.tsx";
+import { SessionHeader } from "../features/workbench/session-header.tsx";
+import { ApiError, call } from "../shared/api/client.ts";
+import { useApi } from "../shared/api/queries.ts";
+import { useCommands } from "../shared/commands/table.ts";
+import { useMedia } from "../shared/hooks/use-media.ts";
+import { cx } from "../shared/lib/format.ts";
+import { t } from "../shared/lib/preferences.ts";
+import { IconButton } from "../shared/ui/controls.tsx";
+import { PageFrame } from "../shared/ui/layout.tsx";
+import { Loaded, Loading, Problem } from "../shared/ui/states.tsx";
+
+const Inspector = lazy(async () => ({ default: (await import("../widgets/inspector/inspector.tsx")).Inspector }));
+
+/** An ending counts as seen only while its tab is in front. */
+function useMarkSeen({ status, lastRunId, seenRunId }: Session): void {
+  const unseen = !isActive(status) && lastRunId !== seenRunId ? lastRunId : null;
+  useEffect(() => {
+    const mark = (): void => {
+      if (unseen && !document.hidden) call("POST /api/attention/seen", { body: { ids: [unseen] } }).catch(() => {});
+    };
+    mark();
+    document.addEventListener("visibilitychange", mark);
+    return () => document.removeEventListener("visibilitychange", mark);
+  }, [unseen]);
+}
+
+function Workbench({ session }: { session: Session }) {
+  const log = useLog(session.id);
+  const rows = useMemo(() => toRows(log.events ?? []), [log.events]);
+  const [view, show] = useSessionView();
+  const wide = useMedia("(min-width: 1200px)");
+  const chosen = view.tab ?? (wide && session.workspace.revisions ? "changes" : "none");
+  const tab = chosen === "none" ? undefined : chosen;
+  const toggle = (): void => show({ tab: tab ? "none" : "changes" });
+  useMarkSeen(session);
+  useCommands([
+    { label: t("inspector.toggle"), keys: "D", run: toggle },
+    ...INSPECTOR_TABS.map((name, index) => ({
+      label: t(`tab.${name}`),
+      keys: String(index + 1),
+      run: () => show({ tab: name }),
+    })),
+  ]);
+
+  return (
+    <>
+      <SessionHeader session={session}>
+        <IconButton
+          label={t("inspector.toggle")}
+          icon={PanelRightIcon}
+          aria-pressed={tab !== undefined}
+          onClick={toggle}
+        />
+      </SessionHeader>
+      <div className="flex min-h-0 flex-1">
+        <div className={cx("flex min-w-0 flex-1 flex-col", tab && "max-md:hidden")}>
+          <Loaded query={{ data: log.events, error: log.error }}>
+            {() => <Conversation session={session} log={log} rows={rows} />}
+          </Loaded>
+          <Dock session={session} />
+        </div>
+        <Suspense>{tab && <Inspector session={session} tab={tab} rows={rows} />}</Suspense>
+      </div>
+    </>
+  );
+}
+
+export function SessionPage() {
+  const { id } = useParams({ from: "/sessions/$id" });
+  const query = useApi("GET /api/sessions/{id}", { id });
+  const gone = query.error instanceof ApiError && query.error.code === "not_found";
+  if (query.data && !gone) return <Workbench key={query.data.id} session={query.data} />;
+  return <PageFrame title={t("session")}>{query.error ? <Problem error={query.error} /> : <Loading />}</PageFrame>;
+}

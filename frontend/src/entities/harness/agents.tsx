@@ -1,0 +1,67 @@
+import type { ReactNode } from "react";
+import type { HarnessStatus } from "../../../../src/execution/api.ts";
+import { call } from "../../shared/api/client.ts";
+import { useApi } from "../../shared/api/queries.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { FormButton } from "../../shared/ui/dialog.tsx";
+import { Badge, Item, List } from "../../shared/ui/layout.tsx";
+import { Loaded, WithCode } from "../../shared/ui/states.tsx";
+
+const TONES = { ready: "good", installed: "muted", missing: "muted", "signed-out": "warn", broken: "bad" } as const;
+
+export function useAgents(): HarnessStatus[] {
+  return useApi("GET /api/harnesses").data?.items ?? [];
+}
+
+/** Shows what is installed at once, and sign-in when each agent has been asked. */
+export function AgentList({ actions }: { actions?(agent: HarnessStatus): ReactNode }) {
+  const listed = useApi("GET /api/harnesses");
+  const probed = useApi("POST /api/harnesses/probe", { body: {} });
+  return (
+    <Loaded query={probed.data ? probed : listed}>
+      {({ items }) => (
+        <List>
+          {items
+            .filter(({ kind }) => kind !== "scripted")
+            .map((agent) => (
+              <Item
+                key={agent.id}
+                title={
+                  <>
+                    {agent.name} <span className="font-normal text-muted">{agent.version}</span>
+                  </>
+                }
+                detail={
+                  agent.problem && (
+                    <WithCode text={agent.status === "broken" ? agent.problem.message : agent.problem.remedy} />
+                  )
+                }
+              >
+                {actions?.(agent)}
+                <Badge tone={TONES[agent.status]}>{t(`agent.${agent.status}`)}</Badge>
+              </Item>
+            ))}
+        </List>
+      )}
+    </Loaded>
+  );
+}
+
+/** Words as a shell would split them, with quotes keeping spaces. */
+export const splitWords = (line: string): string[] =>
+  Array.from(line.matchAll(/"([^"]*)"|'([^']*)'|(\S+)/g), (match) => match[1] ?? match[2] ?? match[0]);
+
+export function AddAgent() {
+  return (
+    <FormButton
+      title={t("agent.add")}
+      action={t("add")}
+      fields={[
+        { name: "id", label: t("name"), placeholder: "my-agent" },
+        { name: "command", label: t("agent.command"), placeholder: "my-agent --acp" },
+      ]}
+      submit={({ id, command }) => call("POST /api/harnesses", { body: { id, command: splitWords(command) } })}
+      refreshes={["GET /api/harnesses", "POST /api/harnesses/probe"]}
+    />
+  );
+}

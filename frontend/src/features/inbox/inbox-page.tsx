@@ -1,0 +1,83 @@
+import { Link } from "@tanstack/react-router";
+import { CheckCheckIcon, CheckIcon, InboxIcon } from "lucide-react";
+import type { Session } from "../../../../src/sessions/api.ts";
+import { RequestCard } from "../../entities/approval/request-card.tsx";
+import { call } from "../../shared/api/client.ts";
+import { useAction, useApi } from "../../shared/api/queries.ts";
+import { formatAge, lastName } from "../../shared/lib/format.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { LineCounts } from "../../shared/ui/code.tsx";
+import { Button, IconButton } from "../../shared/ui/controls.tsx";
+import { Item, List, PageFrame, Section } from "../../shared/ui/layout.tsx";
+import { Empty, Loaded, WithCode } from "../../shared/ui/states.tsx";
+
+function SessionLink({ session }: { session: Session }) {
+  return (
+    <Link to="/sessions/$id" params={{ id: session.id }} className="min-w-0 truncate hover:underline">
+      {session.title} <span className="font-normal text-muted">· {lastName(session.project)}</span>
+    </Link>
+  );
+}
+
+export function InboxPage() {
+  const query = useApi("GET /api/attention");
+  const markSeen = useAction((ids?: string[]) => call("POST /api/attention/seen", { body: { ids } }));
+  const items = query.data?.items ?? [];
+  const waiting = items.filter((item) => item.kind === "waiting");
+  const ended = items.filter((item) => item.kind !== "waiting");
+  return (
+    <PageFrame
+      title={t("inbox")}
+      actions={
+        ended.length > 0 && (
+          <Button icon={CheckCheckIcon} onClick={() => markSeen.mutate(undefined)}>
+            {t("inbox.clear")}
+          </Button>
+        )
+      }
+    >
+      <Loaded query={query}>
+        {() =>
+          items.length === 0 && (
+            <Empty icon={InboxIcon} title={t("inbox.empty")}>
+              {t("inbox.hint")}
+            </Empty>
+          )
+        }
+      </Loaded>
+      {waiting.length > 0 && (
+        <Section title={t("inbox.waiting")}>
+          {waiting.map(({ id, request, session }) => (
+            <RequestCard key={id} item={request} from={<SessionLink session={session} />} />
+          ))}
+        </Section>
+      )}
+      {(["failed", "finished"] as const).map((kind) => {
+        const group = ended.filter((item) => item.kind === kind);
+        return (
+          group.length > 0 && (
+            <Section key={kind} title={t(`inbox.${kind}`)}>
+              <List>
+                {group.map(({ id, session, summary, time }) => (
+                  <Item
+                    key={id}
+                    title={<SessionLink session={session} />}
+                    detail={
+                      <span className="line-clamp-2">
+                        <WithCode text={summary} />
+                      </span>
+                    }
+                  >
+                    {session.changes.files > 0 && <LineCounts {...session.changes} />}
+                    <span className="text-xs text-muted">{formatAge(time)}</span>
+                    <IconButton label={t("inbox.seen")} icon={CheckIcon} onClick={() => markSeen.mutate([id])} />
+                  </Item>
+                ))}
+              </List>
+            </Section>
+          )
+        );
+      })}
+    </PageFrame>
+  );
+}

@@ -1,0 +1,38 @@
+import { Trash2Icon } from "lucide-react";
+import { AddAgent, AgentList, useAgents } from "../../entities/harness/agents.tsx";
+import { call } from "../../shared/api/client.ts";
+import { useAction } from "../../shared/api/queries.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { IconButton } from "../../shared/ui/controls.tsx";
+import { Section, Table } from "../../shared/ui/layout.tsx";
+
+export function AgentSettings() {
+  const remove = useAction((id: string) => call("DELETE /api/harnesses/{id}", { id }), {
+    refreshes: ["GET /api/harnesses", "POST /api/harnesses/probe"],
+  });
+  const agents = useAgents().filter(({ kind }) => kind !== "scripted");
+  return (
+    <>
+      <Section title={t("agents")} hint={t("agents.hint")} actions={<AddAgent />}>
+        <AgentList
+          actions={({ id, kind }) =>
+            kind === "added" && <IconButton label={t("remove")} icon={Trash2Icon} onClick={() => remove.mutate(id)} />
+          }
+        />
+      </Section>
+      <Section title={t("enforced")} hint={t("enforced.hint")}>
+        <Table label={t("enforced")} columns={[t("agent"), t("enforced.rules"), t("enforced.sandbox")]}>
+          {agents.map(({ id, name, capabilities }) => (
+            <tr key={id}>
+              <td>{name}</td>
+              <td className="text-muted">
+                {capabilities.enforces.map((kind) => t(`verb.${kind}`)).join(", ") || t("enforced.nothing")}
+              </td>
+              <td className="text-muted">{t(capabilities.sandbox ? "yes" : "no")}</td>
+            </tr>
+          ))}
+        </Table>
+      </Section>
+    </>
+  );
+}

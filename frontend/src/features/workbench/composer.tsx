@@ -1,0 +1,142 @@
+import { ArrowUpIcon, ListPlusIcon, type LucideIcon, MessageSquareIcon, SquareIcon, XIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Run } from "../../../../src/contracts/execution.ts";
+import type { Session } from "../../../../src/sessions/api.ts";
+import { TrustCard } from "../../entities/project/trust.tsx";
+import { commentsOf, withComments } from "../../entities/session/review.ts";
+import { call } from "../../shared/api/client.ts";
+import { useAction } from "../../shared/api/queries.ts";
+import { useCommands } from "../../shared/commands/table.ts";
+import { lastName } from "../../shared/lib/format.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { savedStore, useSaved, useStore } from "../../shared/lib/store.ts";
+import { Button, IconButton, Toggle } from "../../shared/ui/controls.tsx";
+import { Problem } from "../../shared/ui/states.tsx";
+import { PromptBox } from "./prompt-box.tsx";
+import { ContextMeter, type Picks, RunSettingsBar, useEffectiveSettings } from "./run-settings.tsx";
+
+interface Props {
+  cwd: string;
+  session?: Session;
+  /** The session's runs, newest first. */
+  runs?: Run[];
+  onStarted?(run: Run): void;
+}
+
+export function Composer({ cwd, session, runs = [], onStarted }: Props) {
+  const key = session?.id ?? "new";
+  const drafts = savedStore(`draft.${key}`, "");
+  const draft = useStore(drafts);
+  const [picks, setPicks] = useSaved<Picks>(`picks.${key}`, {});
+  const comments = useStore(commentsOf(key));
+  const effective = useEffectiveSettings(picks, cwd, runs[0]?.settings);
+  const working = runs.find(({ status }) => status === "running" || status === "waiting");
+  const message = withComments(draft.trim(), comments);
+
+  const send = useAction(
+    async (steer: boolean) => {
+      const place = session ? { sessionId: session.id } : { cwd };
+      const run =
+        steer && working
+          ? await call("POST /api/runs/{id}/steer", { id: working.id, body: { text: message } })
+          : await call("POST /api/runs", { body: { ...picks, ...place, agent: effective.agent, prompt: message } });
+      // What was typed while the request was on its way stays.
+      drafts.set(drafts.get().startsWith(draft) ? drafts.get().slice(draft.length) : drafts.get());
+      commentsOf(key).set([]);
+      if (!steer) setPicks(session ? {} : { ...picks, checks: undefined, includeUncommitted: undefined });
+      onStarted?.(run);
+    },
+    { inline: true, refreshes: ["GET /api/project", "GET /api/runs"] },
+  );
+  const stop = useAction((id: string) => call("POST /api/runs/{id}/cancel", { id }));
+  const canSend = message !== "" && cwd !== "" && !send.isPending;
+  useCommands([working && { label: t("stop"), keys: "mod+Period", run: () => stop.mutate(working.id) }]);
+
+  return (
+    <div className="space-y-2">
+      <TrustCard cwd={cwd} />
+      <Problem error={send.error} />
+      <div className="card relative rounded-xl shadow-xs focus-within:border-muted/50">
+        {comments.length > 0 && (
+          <div className="flex flex-wrap gap-1.5 px-3 pt-2.5">
+            {comments.map(({ id, path, line, text }) => (
+              <Chip
+                key={id}
+                icon={MessageSquareIcon}
+                title={text}
+                onRemove={() => commentsOf(key).set(comments.filter((other) => other.id !== id))}
+              >
+                {lastName(path)}:{line}
+              </Chip>
+            ))}
+          </div>
+        )}
+        <PromptBox
+          value={draft}
+          placeholder={t(working ? "composer.busy" : session ? "composer.next" : "composer.first")}
+          agent={effective.agent}
+          place={{ cwd, sessionId: session?.id }}
+          onChange={drafts.set}
+          onEnter={(now) => canSend && send.mutate(now)}
+        />
+        <div className="flex items-end gap-1 p-1.5">
+          <div className="flex min-w-0 flex-1 flex-wrap items-center">
+            <RunSettingsBar effective={effective} onPick={(more) => setPicks({ ...picks, ...more })} />
+          </div>
+          <div className="flex items-center gap-1">
+            <ContextMeter usage={runs.find(({ usage }) => usage.contextTokens)?.usage} />
+            {working && message !== "" && (
+              <Button disabled={!canSend} onClick={() => send.mutate(true)}>
+                {t("steer")}
+              </Button>
+            )}
+            {working && (
+              <IconButton
+                look="plain"
+                label={t("stop")}
+                icon={SquareIcon}
+                busy={stop.isPending}
+                onClick={() => stop.mutate(working.id)}
+              />
+            )}
+            <IconButton
+              look={session ? "plain" : "accent"}
+              label={t(working ? "queue" : "send")}
+              icon={working ? ListPlusIcon : ArrowUpIcon}
+              busy={send.isPending}
+              disabled={!canSend}
+              onClick={() => send.mutate(false)}
+            />
+          </div>
+        </div>
+      </div>
+      {!session && cwd && (
+        <Toggle
+          label={t("composer.uncommitted")}
+          checked={picks.includeUncommitted ?? false}
+          onChange={(on) => setPicks({ ...picks, includeUncommitted: on || undefined })}
+        />
+      )}
+    </div>
+  );
+}
+
+function Chip({
+  icon: Icon,
+  title,
+  onRemove,
+  children,
+}: {
+  icon: LucideIcon;
+  title: string;
+  onRemove(): void;
+  children: ReactNode;
+}) {
+  return (
+    <span title={title} className="inline-flex max-w-full items-center gap-1.5 rounded-md bg-wash pl-2 text-xs">
+      <Icon size={12} className="shrink-0 text-muted" />
+      <span className="truncate">{children}</span>
+      <IconButton label={t("remove")} icon={XIcon} className="h-6!" onClick={onRemove} />
+    </span>
+  );
+}

@@ -1,0 +1,172 @@
+import { FlaskConicalIcon } from "lucide-react";
+import { useState } from "react";
+import type { RunRequest, RunSettings, Usage } from "../../../../src/contracts/execution.ts";
+import { useAgents } from "../../entities/harness/agents.tsx";
+import { useApi } from "../../shared/api/queries.ts";
+import { formatCount, formatPercent } from "../../shared/lib/format.ts";
+import { t, tOr } from "../../shared/lib/preferences.ts";
+import { Button, type Choice, Picker } from "../../shared/ui/controls.tsx";
+import { FormDialog } from "../../shared/ui/dialog.tsx";
+
+/** What the user picked in the composer. The service fills in the rest, as it does for the CLI. */
+export type Picks = Partial<
+  Pick<
+    RunRequest,
+    "agent" | "model" | "effort" | "mode" | "permissions" | "checks" | "fixAttempts" | "includeUncommitted"
+  >
+>;
+
+const MODES = ["edit", "plan", "read"] as const;
+const PROFILES = ["ask", "workspace", "full"] as const;
+
+/** The settings that a run would get now, in the order that the service resolves them. */
+export function useEffectiveSettings(picks: Picks, cwd: string, last: RunSettings | undefined) {
+  const agents = useAgents();
+  const config = useApi("GET /api/project", { query: { cwd } }, { enabled: cwd !== "" }).data?.config;
+  const settings = useApi("GET /api/settings").data?.items;
+  const mine = (key: string): string | undefined => settings?.find((setting) => setting.key === key)?.value?.toString();
+  const installed = agents.find(({ kind, status }) => kind !== "scripted" && status !== "missing")?.id;
+  const agent = picks.agent ?? last?.agent ?? config?.agent ?? mine("agent") ?? installed;
+  const same = last?.agent === agent ? last : undefined;
+  return {
+    agent,
+    model: picks.model === undefined ? same?.model : picks.model,
+    effort: picks.effort === undefined ? same?.effort : picks.effort,
+    mode: picks.mode ?? last?.mode ?? "edit",
+    permissions:
+      picks.permissions ??
+      last?.permissions ??
+      config?.permissions ??
+      PROFILES.find((name) => name === mine("permissions")) ??
+      "workspace",
+    checks: picks.checks ?? (last?.checks.length ? last.checks : (config?.checks ?? [])),
+    fixAttempts: picks.fixAttempts ?? last?.fixAttempts ?? config?.fix_attempts ?? Number(mine("fix_attempts") ?? 0),
+  };
+}
+
+export function useWorkbench(agent: string | undefined) {
+  return useApi("GET /api/harnesses/{id}/workbench", { id: agent ?? "" }, { enabled: agent !== undefined }).data;
+}
+
+interface Props {
+  effective: ReturnType<typeof useEffectiveSettings>;
+  onPick(picks: Picks): void;
+}
+
+export function RunSettingsBar({
+  effective: { agent, model, effort, mode, permissions, checks, fixAttempts },
+  onPick,
+}: Props) {
+  const agents = useAgents().filter(({ id, status }) => id === agent || (status !== "missing" && id !== "demo"));
+  const offer = useWorkbench(agent);
+  const efforts = offer?.models.find(({ id }) => id === model)?.efforts ?? offer?.efforts ?? [];
+  const [editing, setEditing] = useState(false);
+  return (
+    <>
+      <Picker
+        quiet
+        label={t("agent")}
+        value={agent ?? ""}
+        choices={agents.map(({ id, name }) => [id, name])}
+        onChange={(id) => onPick({ agent: id, model: null, effort: null })}
+      />
+      {(model || Boolean(offer?.models.length)) && (
+        <Picker
+          quiet
+          label={t("model")}
+          value={model ?? ""}
+          choices={[
+            ["", t("model.default")],
+            ...(offer?.models ?? []).map(({ id, name }): Choice<string> => [id, name]),
+          ]}
+          onChange={(id) => onPick({ model: id || null, effort: null })}
+        />
+      )}
+      {efforts.length > 0 && (
+        <Picker
+          quiet
+          label={t("effort")}
+          value={effort ?? ""}
+          choices={[
+            ["", t("effort")],
+            ...efforts.map((level): Choice<string> => [level, tOr(`effort.${level}`, level)]),
+          ]}
+          onChange={(level) => onPick({ effort: level || null })}
+        />
+      )}
+      <Picker
+        quiet
+        label={t("mode")}
+        value={mode}
+        choices={MODES.map((name) => [name, t(`mode.${name}`)])}
+        onChange={(name) => onPick({ mode: name })}
+      />
+      <Picker
+        quiet
+        label={t("permissions")}
+        value={permissions}
+        choices={PROFILES.map((name) => [name, t(`profile.${name}`)])}
+        onChange={(name) => onPick({ permissions: name })}
+      />
+      <Button
+        look="quiet"
+        icon={FlaskConicalIcon}
+        className="font-normal"
+        aria-label={t("checks.edit")}
+        title={t("checks.edit")}
+        onClick={() => setEditing(true)}
+      >
+        {checks.length > 0 && checks.length}
+      </Button>
+      {editing && (
+        <FormDialog
+          title={t("checks.edit")}
+          action={t("save")}
+          fields={[
+            {
+              name: "checks",
+              label: t("checks.commands"),
+              initial: checks.join("\n"),
+              placeholder: "npm test",
+              lines: 3,
+              optional: true,
+            },
+            {
+              name: "fixes",
+              label: t("setting.fix_attempts"),
+              initial: String(fixAttempts),
+              choices: [...new Set([0, 1, 2, 3, 5, fixAttempts])].map((n) => [String(n), String(n)]),
+            },
+          ]}
+          submit={async (values) =>
+            onPick({
+              checks: values.checks.split("\n").filter((line) => line.trim()),
+              fixAttempts: Number(values.fixes),
+            })
+          }
+          onClose={() => setEditing(false)}
+        />
+      )}
+    </>
+  );
+}
+
+export function ContextMeter({ usage }: { usage: Usage | undefined }) {
+  if (!usage?.contextTokens || !usage.contextWindow) return null;
+  const share = Math.min(1, usage.contextTokens / usage.contextWindow);
+  const label = t("context", { share: formatPercent(share), size: formatCount(usage.contextWindow) });
+  return (
+    <svg viewBox="0 0 16 16" className="mx-1 size-4 shrink-0 -rotate-90 fill-none stroke-[2.5]" role="img">
+      <title>{label}</title>
+      <circle cx="8" cy="8" r="6" className="stroke-line" />
+      <circle
+        cx="8"
+        cy="8"
+        r="6"
+        pathLength={1}
+        strokeDasharray={`${share} 1`}
+        className={share > 0.8 ? "stroke-warn" : "stroke-muted"}
+      />
+    </svg>
+  );
+}

@@ -1,0 +1,82 @@
+import { useNavigate } from "@tanstack/react-router";
+import { ArchiveIcon, DownloadIcon, GitForkIcon, PencilIcon, PinIcon, Trash2Icon } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Session } from "../../../../src/sessions/api.ts";
+import type { RouteInput } from "../../../../src/ui/api.ts";
+import { call, urlOf } from "../../shared/api/client.ts";
+import { useAction } from "../../shared/api/queries.ts";
+import { type UiCommand, useCommands } from "../../shared/commands/table.ts";
+import { download } from "../../shared/lib/download.ts";
+import { lastName } from "../../shared/lib/format.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { FormDialog } from "../../shared/ui/dialog.tsx";
+import { Bar } from "../../shared/ui/layout.tsx";
+import { ActionMenu, type MenuEntry } from "../../shared/ui/menu.tsx";
+import { toast } from "../../shared/ui/toasts.tsx";
+import { NextStep } from "./next-step.tsx";
+
+export function SessionHeader({ session, children }: { session: Session; children: ReactNode }) {
+  const { id, title, pinned, archived } = session;
+  const navigate = useNavigate();
+  const [dialog, setDialog] = useState<"rename" | "delete">();
+  const patch = (body: RouteInput<"PATCH /api/sessions/{id}">["body"]) =>
+    call("PATCH /api/sessions/{id}", { id, body });
+  const pin = useAction(() => patch({ pinned: !pinned }));
+  const archive = useAction(async () => {
+    await patch({ archived: !archived });
+    if (!archived) toast(t("session.archived"), () => patch({ archived: false }));
+  });
+  const fork = useAction(async () => {
+    const copy = await call("POST /api/sessions/{id}/fork", { id, body: {} });
+    await navigate({ to: "/sessions/$id", params: { id: copy.id } });
+  });
+  const entries: (MenuEntry & UiCommand)[] = [
+    { label: t("session.rename"), icon: PencilIcon, run: () => setDialog("rename") },
+    { label: t(pinned ? "session.unpin" : "session.pin"), icon: PinIcon, keys: "P", run: () => pin.mutate() },
+    { label: t("session.fork"), icon: GitForkIcon, run: () => fork.mutate() },
+    {
+      label: t("session.export"),
+      icon: DownloadIcon,
+      run: () => download(urlOf("GET /api/sessions/{id}/export", { id, query: { format: "markdown" } }), `${title}.md`),
+    },
+    {
+      label: t(archived ? "session.unarchive" : "session.archive"),
+      icon: ArchiveIcon,
+      keys: "E",
+      run: () => archive.mutate(),
+    },
+    { label: t("session.delete"), icon: Trash2Icon, run: () => setDialog("delete") },
+  ];
+  useCommands(entries);
+  const close = (): void => setDialog(undefined);
+
+  return (
+    <Bar>
+      <span className="shrink-0 pl-1 text-sm text-muted max-lg:hidden">{lastName(session.project)} /</span>
+      <h1 className="truncate font-semibold">{title}</h1>
+      <ActionMenu label={t("session.actions")} entries={entries} />
+      <span className="mr-auto" />
+      <NextStep session={session} />
+      {children}
+      {dialog === "rename" && (
+        <FormDialog
+          title={t("session.rename")}
+          action={t("save")}
+          fields={[{ name: "title", label: t("name"), initial: title }]}
+          submit={patch}
+          onClose={close}
+        />
+      )}
+      {dialog === "delete" && (
+        <FormDialog
+          title={t("session.delete")}
+          action={t("delete")}
+          submit={() => call("DELETE /api/sessions/{id}", { id }).then(() => navigate({ to: "/" }))}
+          onClose={close}
+        >
+          <p className="text-sm text-muted">{t("session.delete.warning", { title })}</p>
+        </FormDialog>
+      )}
+    </Bar>
+  );
+}

@@ -1,0 +1,11 @@
+import { ACTIVITY } from "./activity.ts";
+import { GENERAL } from "./general.ts";
+import { REVIEW } from "./review.ts";
+import { SETTINGS } from "./settings.ts";
+import { WORKBENCH } from "./workbench.ts";
+
+/** Each message is [English, Russian], side by side so that neither can be missing. */
+export const MESSAGES = { ...ACTIVITY, ...GENERAL, ...REVIEW, ...SETTINGS, ...WORKBENCH } satisfies Record<
+  string,
+  readonly [string, string]
+>;

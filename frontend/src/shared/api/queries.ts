@@ -1,0 +1,73 @@
+import {
+  keepPreviousData,
+  QueryClient,
+  type UseMutationResult,
+  type UseQueryResult,
+  useInfiniteQuery,
+  useMutation,
+  useQuery,
+} from "@tanstack/react-query";
+import { useMemo } from "react";
+import type { Page } from "../../../../src/contracts/serialization.ts";
+import type { RouteInput, RouteName, RouteReply } from "../../../../src/ui/api.ts";
+import { showFailure } from "../ui/toasts.tsx";
+import { call, type Input } from "./client.ts";
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // The service is on this machine, so being "offline" means nothing, and its stream says when data is stale.
+    queries: { retry: false, networkMode: "always", refetchOnWindowFocus: false },
+    mutations: { networkMode: "always" },
+  },
+});
+
+interface QueryOptions {
+  enabled?: boolean;
+  /** Go on showing the last answer while the input changes. */
+  keep?: boolean;
+  /** The answer never changes. */
+  fixed?: boolean;
+}
+
+export function useApi<Name extends RouteName>(
+  route: Name,
+  input?: RouteInput<Name>,
+  { enabled = true, keep, fixed }: QueryOptions = {},
+): UseQueryResult<RouteReply<Name>> {
+  return useQuery({
+    queryKey: [route, input],
+    queryFn: () => call(route, ...([input] as Input<Name>)),
+    enabled,
+    staleTime: fixed ? "static" : 0,
+    ...(keep && { placeholderData: keepPreviousData }),
+  });
+}
+
+/** A list that the service gives a page at a time. */
+export function usePages<Item>(route: RouteName, key: unknown, load: (cursor?: string) => Promise<Page<Item>>) {
+  const query = useInfiniteQuery({
+    queryKey: [route, key, "pages"],
+    queryFn: ({ pageParam }) => load(pageParam),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.nextCursor,
+    placeholderData: keepPreviousData,
+  });
+  const items = useMemo(() => query.data?.pages.flatMap((page) => page.items), [query.data]);
+  return { items, error: query.error, more: query.hasNextPage ? () => void query.fetchNextPage() : undefined };
+}
+
+export function refresh(...routes: RouteName[]): void {
+  void queryClient.invalidateQueries({ predicate: ({ queryKey }) => routes.some((route) => route === queryKey[0]) });
+}
+
+/** Something that a person does. A failure goes to a toast, unless the caller shows it `inline`. */
+export function useAction<Value = void, Result = unknown>(
+  act: (value: Value) => Promise<Result>,
+  { inline = false, refreshes = [] }: { inline?: boolean; refreshes?: RouteName[] } = {},
+): UseMutationResult<Result, Error, Value> {
+  return useMutation({
+    mutationFn: act,
+    onError: (error: Error) => inline || showFailure(error),
+    onSettled: () => refresh(...refreshes),
+  });
+}

@@ -1,0 +1,45 @@
+import { useEffect, useRef } from "react";
+import { createStore } from "../lib/store.ts";
+
+export interface UiCommand {
+  label: string;
+  /** Such as `mod+K`, `shift+Slash` or `J`. A letter names the key's place, so any layout works. */
+  keys?: string;
+  run(): void;
+}
+
+/** What the mounted views offer now. Shortcuts, the palette and the help all read this. */
+export const commandTable = createStore<{ current: UiCommand[] }[]>([]);
+
+export const availableCommands = (): UiCommand[] => commandTable.get().flatMap(({ current }) => current);
+
+export function useCommands(commands: (UiCommand | false | undefined)[]): void {
+  const entry = useRef<UiCommand[]>([]);
+  useEffect(() => {
+    entry.current = commands.flatMap((command) => command || []);
+  });
+  useEffect(() => {
+    commandTable.set([...commandTable.get(), entry]);
+    return () => commandTable.set(commandTable.get().filter((other) => other !== entry));
+  }, []);
+}
+
+export function runShortcut(event: globalThis.KeyboardEvent): void {
+  const mod = event.metaKey || event.ctrlKey;
+  const typing =
+    event.target instanceof Element && event.target.closest("input, textarea, select, dialog, [role=menu]");
+  if (event.isComposing || event.altKey || event.defaultPrevented || (typing && !mod)) return;
+  const keys = `${mod ? "mod+" : ""}${event.shiftKey ? "shift+" : ""}${event.code.replace(/^(Key|Digit)/, "")}`;
+  const command = availableCommands().findLast((candidate) => candidate.keys === keys);
+  if (!command) return;
+  event.preventDefault();
+  command.run();
+}
+
+const KEY_NAMES: Record<string, string> = { "shift+Slash": "?", Slash: "/", Comma: ",", Period: ".", Backquote: "`" };
+
+export function showKeys(keys: string): string {
+  const mod = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl ";
+  const rest = keys.replace("mod+", "");
+  return (keys === rest ? "" : mod) + (KEY_NAMES[rest] ?? rest.replace("shift+", "⇧"));
+}

@@ -1,0 +1,3 @@
+export function download(href: string, name: string): void {
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+}

@@ -1,0 +1,138 @@
+import { type LucideIcon, PlusIcon, XIcon } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { RouteName } from "../../../../src/ui/api.ts";
+import { useAction } from "../api/queries.ts";
+import { t } from "../lib/preferences.ts";
+import { Button, type Choice, IconButton } from "./controls.tsx";
+import { Problem } from "./states.tsx";
+
+interface DialogProps {
+  title: string;
+  onClose(): void;
+  children: ReactNode;
+  /** No heading or padding. */
+  bare?: boolean;
+}
+
+function showModal(dialog: HTMLDialogElement | null): void {
+  if (!dialog || dialog.open) return;
+  dialog.showModal();
+  dialog.querySelector<HTMLElement>("input, textarea")?.focus();
+}
+
+/** Open for as long as it is mounted. */
+export function Dialog({ title, onClose, children, bare }: DialogProps) {
+  return (
+    <dialog
+      ref={showModal}
+      aria-label={title}
+      closedby="any"
+      onClose={(event) => event.target === event.currentTarget && onClose()}
+      className="card mx-auto mt-[10vh] max-h-[82vh] w-xl max-w-[94vw] text-base text-ink shadow-2xl backdrop:bg-black/40"
+    >
+      {bare ? (
+        children
+      ) : (
+        <div className="space-y-3 p-4">
+          <div className="flex items-center justify-between gap-2">
+            <h2 className="font-semibold wrap-anywhere">{title}</h2>
+            <IconButton label={t("close")} icon={XIcon} onClick={onClose} />
+          </div>
+          {children}
+        </div>
+      )}
+    </dialog>
+  );
+}
+
+export interface FormField<Name extends string> {
+  name: Name;
+  label: string;
+  initial?: string | undefined;
+  placeholder?: string;
+  choices?: readonly Choice<string>[];
+  lines?: number;
+  optional?: boolean;
+}
+
+interface FormProps<Name extends string> extends Omit<DialogProps, "children" | "bare"> {
+  fields?: FormField<Name>[];
+  action: string;
+  submit(values: Record<Name, string>): Promise<unknown>;
+  refreshes?: RouteName[];
+  children?: ReactNode;
+}
+
+function Control({ name, initial, placeholder, choices, lines, optional }: FormField<string>) {
+  const shared = { name, defaultValue: initial, required: !optional, className: "field" };
+  if (lines) return <textarea {...shared} rows={lines} placeholder={placeholder} />;
+  if (!choices) return <input {...shared} autoComplete="off" placeholder={placeholder} />;
+  return (
+    <select {...shared} required={false}>
+      {choices.map(([value, text]) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** Closes once `submit` succeeds. A failure is shown under what was typed. */
+export function FormDialog<Name extends string>({
+  fields = [],
+  action,
+  submit,
+  refreshes,
+  children,
+  ...dialog
+}: FormProps<Name>) {
+  const sending = useAction((values: Record<Name, string>) => submit(values).then(dialog.onClose), {
+    inline: true,
+    refreshes,
+  });
+  return (
+    <Dialog {...dialog}>
+      <form
+        className="space-y-3"
+        onSubmit={(event) => {
+          event.preventDefault();
+          sending.mutate(Object.fromEntries(new FormData(event.currentTarget)) as Record<Name, string>);
+        }}
+      >
+        {children}
+        {fields.map((field) => (
+          // biome-ignore lint/a11y/noLabelWithoutControl: Control renders it
+          <label key={field.name} className="block space-y-1 text-sm">
+            <span className="block text-muted">{field.label}</span>
+            <Control {...field} />
+          </label>
+        ))}
+        <Problem error={sending.error} />
+        <div className="flex justify-end gap-2">
+          <Button onClick={dialog.onClose}>{t("cancel")}</Button>
+          <Button type="submit" look="accent" busy={sending.isPending}>
+            {action}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+/** A button that opens a form. */
+export function FormButton<Name extends string>({
+  icon = PlusIcon,
+  look,
+  ...form
+}: Omit<FormProps<Name>, "onClose"> & { icon?: LucideIcon; look?: "accent" | "quiet" }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button icon={icon} look={look} onClick={() => setOpen(true)}>
+        {form.title}
+      </Button>
+      {open && <FormDialog {...form} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

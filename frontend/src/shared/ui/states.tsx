@@ -1,0 +1,79 @@
+import { CircleAlertIcon, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { t, tOr } from "../lib/preferences.ts";
+import { Spinner } from "./controls.tsx";
+
+export interface Failure {
+  message: string;
+  code?: string;
+  remedy?: string;
+}
+
+/** The service marks commands in its messages with backticks. */
+export function WithCode({ text }: { text: string }) {
+  return text.split("`").map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <code key={index} className="font-mono text-xs">
+        {part}
+      </code>
+    ),
+  );
+}
+
+export function Problem({ error, children }: { error: Failure | null | undefined; children?: ReactNode }) {
+  if (!error) return null;
+  const headline = tOr(`error.${error.code}`, "");
+  return (
+    <div role="alert" className="flex gap-2 rounded-lg border border-bad/25 bg-removed p-2.5 text-sm">
+      <CircleAlertIcon size={14} className="mt-0.5 shrink-0 text-bad" />
+      <div className="min-w-0 space-y-1 whitespace-pre-wrap wrap-anywhere">
+        {headline && <p className="font-medium">{headline}</p>}
+        <p>
+          <WithCode text={error.message} />
+        </p>
+        {error.remedy && (
+          <p className="text-muted">
+            <WithCode text={error.remedy} />
+          </p>
+        )}
+        {children}
+      </div>
+    </div>
+  );
+}
+
+export function Empty({ icon: Icon, title, children }: { icon: LucideIcon; title: string; children?: ReactNode }) {
+  return (
+    <div className="m-auto flex max-w-sm flex-col items-center gap-2 p-10 text-center">
+      <Icon size={22} strokeWidth={1.5} className="text-muted" />
+      <p className="font-medium">{title}</p>
+      {children && <div className="space-y-3 text-sm text-muted">{children}</div>}
+    </div>
+  );
+}
+
+export function Loading() {
+  return (
+    <div role="status" className="m-auto flex items-center justify-center gap-2 p-6 text-sm text-muted">
+      <Spinner /> {t("loading")}
+    </div>
+  );
+}
+
+export function Loaded<Data>({
+  query,
+  children,
+}: {
+  query: { data: Data | undefined; error: Error | null };
+  children(data: Data): ReactNode;
+}) {
+  if (query.data !== undefined) return children(query.data);
+  if (!query.error) return <Loading />;
+  return (
+    <div className="p-3">
+      <Problem error={query.error} />
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import { XIcon } from "lucide-react";
+import { t } from "../lib/preferences.ts";
+import { createStore, useStore } from "../lib/store.ts";
+import { Button, IconButton } from "./controls.tsx";
+import { type Failure, Problem } from "./states.tsx";
+
+const SHOWN_MS = 10_000;
+const MAX_TOASTS = 3;
+
+interface Toast {
+  id: string;
+  text?: string;
+  error?: Failure;
+  undo?: (() => Promise<unknown>) | undefined;
+}
+
+const toasts = createStore<Toast[]>([]);
+
+const dismiss = (id: string): void => toasts.set(toasts.get().filter((other) => other.id !== id));
+
+function show(content: Omit<Toast, "id">): string {
+  const id = crypto.randomUUID();
+  toasts.set([...toasts.get(), { id, ...content }].slice(-MAX_TOASTS));
+  return id;
+}
+
+export function toast(text: string, undo?: () => Promise<unknown>): void {
+  setTimeout(dismiss, SHOWN_MS, show({ text, undo }));
+}
+
+/** Stays until it is closed, since it says what to do. */
+export function showFailure(error: Failure): void {
+  show({ error });
+}
+
+export function Toasts() {
+  return (
+    <div aria-live="polite" className="fixed top-14 right-3 z-40 flex w-sm max-w-[94vw] flex-col gap-2">
+      {useStore(toasts).map(({ id, text, error, undo }) => (
+        <div key={id} className="card flex items-start gap-1 p-1.5 text-sm shadow-lg">
+          <div className="min-w-0 flex-1 self-center">
+            {error ? <Problem error={error} /> : <p className="px-1.5 wrap-anywhere">{text}</p>}
+          </div>
+          {undo && (
+            <Button
+              onClick={() => {
+                dismiss(id);
+                undo().catch(showFailure);
+              }}
+            >
+              {t("undo")}
+            </Button>
+          )}
+          <IconButton label={t("close")} icon={XIcon} onClick={() => dismiss(id)} />
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,124 @@
+import { PencilIcon, XIcon } from "lucide-react";
+import type { Diff } from "../../../../src/review/api.ts";
+import { commentsOf, type LineComment } from "../../entities/session/review.ts";
+import { cx } from "../../shared/lib/format.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { Code, extensionOf, LineCounts, revealControls } from "../../shared/ui/code.tsx";
+import { IconButton, isPlainEnter, Toggle, takeFocus } from "../../shared/ui/controls.tsx";
+import { Badge } from "../../shared/ui/layout.tsx";
+import type { DiffLine } from "./patch.ts";
+
+export type DiffFile = Diff["files"][number];
+
+const TINTS = { added: "bg-added", removed: "bg-removed", context: "" };
+const SIGNS = { added: "+", removed: "−", context: " " };
+const MAX_SHOWN_LENGTH = 2000;
+
+export function FileHeader({
+  file,
+  viewed,
+  stale,
+  onViewed,
+}: {
+  file: DiffFile;
+  viewed: boolean;
+  stale: boolean;
+  onViewed(viewed: boolean): void;
+}) {
+  return (
+    <div className="flex h-9 items-center gap-2 border-y bg-side px-3 text-sm">
+      <h3 className="truncate font-medium" title={file.path}>
+        {file.oldPath && <span className="font-normal text-muted">{file.oldPath} → </span>}
+        {file.path}
+      </h3>
+      {file.status !== "modified" && <Badge>{t(`file.${file.status}`)}</Badge>}
+      {stale && <Badge tone="warn">{t("diff.stale")}</Badge>}
+      <span className="mr-auto" />
+      {!file.binary && <LineCounts {...file} />}
+      <Toggle label={t("diff.viewed")} checked={viewed} onChange={onViewed} />
+    </div>
+  );
+}
+
+export function LineCell({
+  line,
+  path,
+  old,
+  onPick,
+}: {
+  line: DiffLine | undefined;
+  path: string;
+  old?: boolean;
+  onPick(line: DiffLine): void;
+}) {
+  if (!line) return <div className="flex-1 basis-0 bg-side" />;
+  const text = revealControls(line.text.slice(0, MAX_SHOWN_LENGTH)) + (line.text.length > MAX_SHOWN_LENGTH ? "…" : "");
+  return (
+    <button
+      type="button"
+      title={t("comment.add")}
+      className={cx(
+        "code flex min-w-0 flex-1 basis-0 text-left select-text hover:bg-wash",
+        TINTS[line.kind] || "bg-page",
+      )}
+      // A drag that selects text is not a click on the line.
+      onClick={() => getSelection()?.isCollapsed !== false && onPick(line)}
+    >
+      <span className="w-11 shrink-0 pr-2 text-right text-muted select-none">
+        {old ? line.before : (line.after ?? line.before)}
+      </span>
+      <span className="w-4 shrink-0 text-muted select-none">{SIGNS[line.kind]}</span>
+      <span className="min-w-0 pr-2">
+        <Code text={text} language={extensionOf(path)} />
+      </span>
+    </button>
+  );
+}
+
+/** A comment is saved as it is typed, since its row is unmounted when it scrolls out of view. */
+export function CommentRow({
+  comment,
+  sessionId,
+  editing,
+  onEditing,
+}: {
+  comment: LineComment;
+  sessionId: string;
+  editing: boolean;
+  onEditing(id?: string): void;
+}) {
+  const store = commentsOf(sessionId);
+  const remove = (): void => store.set(store.get().filter(({ id }) => id !== comment.id));
+  const finish = (): void => {
+    if (comment.text.trim() === "") remove();
+    onEditing();
+  };
+  return (
+    <div className="border-y bg-side p-2 pl-11">
+      {editing ? (
+        <textarea
+          ref={takeFocus}
+          className="field field-sizing-content block min-h-14 resize-none py-2"
+          aria-label={t("comment")}
+          placeholder={t("comment.hint")}
+          value={comment.text}
+          onChange={({ target }) =>
+            store.set(store.get().map((one) => (one.id === comment.id ? { ...one, text: target.value } : one)))
+          }
+          onBlur={finish}
+          onKeyDown={(event) => {
+            if (!isPlainEnter(event) && event.key !== "Escape") return;
+            event.preventDefault();
+            finish();
+          }}
+        />
+      ) : (
+        <div className="card flex items-start gap-1 p-1 pl-2.5 text-sm">
+          <p className="min-w-0 flex-1 py-1 whitespace-pre-wrap wrap-anywhere">{comment.text}</p>
+          <IconButton label={t("edit")} icon={PencilIcon} onClick={() => onEditing(comment.id)} />
+          <IconButton label={t("remove")} icon={XIcon} onClick={remove} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,100 @@
+import { Link } from "@tanstack/react-router";
+import { FlaskConicalIcon } from "lucide-react";
+import type { Session } from "../../../../src/sessions/api.ts";
+import { useAgents } from "../../entities/harness/agents.tsx";
+import { elapsed, StatusMark, usageFacts } from "../../entities/run/status.tsx";
+import { CallLine } from "../../entities/session/call.tsx";
+import { INSPECTOR_TABS, type InspectorTab, useSessionView } from "../../entities/session/review.ts";
+import type { ConversationRow } from "../../entities/session/rows.ts";
+import { useApi } from "../../shared/api/queries.ts";
+import { formatTime } from "../../shared/lib/format.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { Segments } from "../../shared/ui/controls.tsx";
+import { Facts, Item, List, Scroller, Section } from "../../shared/ui/layout.tsx";
+import { Pane } from "../../shared/ui/pane.tsx";
+import { Empty, WithCode } from "../../shared/ui/states.tsx";
+import { Changes } from "./changes.tsx";
+import { Files } from "./files.tsx";
+
+function Checks({ rows }: { rows: ConversationRow[] }) {
+  const rounds = rows.flatMap((row) => (row.kind === "calls" && row.calls[0]?.kind === "check" ? row : [])).slice(-10);
+  if (rounds.length === 0) {
+    return (
+      <Empty icon={FlaskConicalIcon} title={t("checks.none")}>
+        <WithCode text={t("checks.hint")} />
+      </Empty>
+    );
+  }
+  return (
+    <Scroller label={t("tab.checks")} className="space-y-4 p-3">
+      {rounds.toReversed().map(({ key, calls }) => (
+        <div key={key}>
+          <h3 className="text-sm font-medium">{formatTime(calls[0]?.startedAt ?? "")}</h3>
+          {calls.map((one) => (
+            <CallLine key={one.id} {...one} />
+          ))}
+        </div>
+      ))}
+    </Scroller>
+  );
+}
+
+function Details({ session }: { session: Session }) {
+  const { workspace, project, createdAt, agent } = session;
+  const runs = useApi("GET /api/runs", { query: { sessionId: session.id, limit: 50 } }).data?.items ?? [];
+  const name = useAgents().find(({ id }) => id === agent)?.name ?? agent;
+  return (
+    <Scroller label={t("tab.details")} className="space-y-6 p-4">
+      <Facts
+        facts={[
+          [t("agent"), name],
+          [t("model"), runs[0]?.settings.model],
+          [t("project"), project],
+          [t("branch"), workspace.branch],
+          [t("branch.base"), workspace.baseBranch],
+          [t("worktree"), workspace.kind === "worktree" ? workspace.path : t("next.inPlace")],
+          [t("port"), workspace.port],
+          [t("started"), formatTime(createdAt)],
+        ]}
+      />
+      <Section title={t("turns")}>
+        <List empty={t("runs.none")}>
+          {runs.map((run) => (
+            <Item
+              key={run.id}
+              title={
+                <Link to="/runs/$id" params={{ id: run.id }} className="line-clamp-1 hover:underline">
+                  {run.prompt.slice(0, 200)}
+                </Link>
+              }
+              detail={[elapsed(run), ...usageFacts(run.usage)].filter(Boolean).join(" · ")}
+            >
+              <StatusMark status={run.status} />
+            </Item>
+          ))}
+        </List>
+      </Section>
+    </Scroller>
+  );
+}
+
+export function Inspector({ session, tab, rows }: { session: Session; tab: InspectorTab; rows: ConversationRow[] }) {
+  const [, show] = useSessionView();
+  return (
+    <Pane name="inspector" label={t("inspector")} side="right" widths={[320, 520, 1400]}>
+      <div className="border-b px-2 py-1.5">
+        <Segments
+          label={t("inspector")}
+          value={tab}
+          choices={INSPECTOR_TABS.map((name) => [name, t(`tab.${name}`)])}
+          onChange={(name) => show({ tab: name })}
+        />
+      </div>
+      <h2 className="sr-only">{t(`tab.${tab}`)}</h2>
+      {tab === "changes" && <Changes session={session} />}
+      {tab === "files" && <Files session={session} />}
+      {tab === "checks" && <Checks rows={rows} />}
+      {tab === "details" && <Details session={session} />}
+    </Pane>
+  );
+}

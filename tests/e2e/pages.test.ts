@@ -1,0 +1,103 @@
+import { expect } from "vitest";
+import { seriousViolations } from "../support/browser.ts";
+import { test } from "../support/browser-fixtures.ts";
+
+const PAGES = [
+  "/",
+  "/inbox",
+  "/runs",
+  "/settings",
+  ...["agents", "permissions", "project"].map((name) => `/settings?section=${name}`),
+];
+
+test("a first visit shows the agents, and the demo does the whole job", async ({ cockpit }) => {
+  const { button, see } = await cockpit();
+  await see("Welcome to GigaLoom");
+  await see("Claude Code");
+
+  await button("Run the demo").click();
+  await button("Allow").click();
+  await see("passed");
+  await button("Apply").click();
+
+  await see("Applied 1 file");
+});
+
+test("ten sessions started in the CLI appear live, over one stream, and are answered from the inbox", async ({
+  cockpit,
+  giga,
+}) => {
+  const { page, go, button } = await cockpit();
+  const streams: string[] = [];
+  page.on("request", (request) => request.resourceType() === "eventsource" && streams.push(request.url()));
+  await go("/inbox");
+
+  const runs = await Promise.all(Array.from({ length: 10 }, (_, index) => giga.detach("test", `@shell echo ${index}`)));
+  await expect.poll(() => button("Allow").count()).toBe(10);
+  expect(await page.title()).toBe("(10) GigaLoom");
+  for (let left = 9; left >= 0; left--) {
+    await button("Allow").first().click();
+    await expect.poll(() => button("Allow").count()).toBe(left);
+  }
+
+  for (const run of runs) expect((await giga.wait(run)).status).toBe("succeeded");
+  expect(streams).toHaveLength(1);
+});
+
+test("a setting and a rule changed in the browser are what the CLI sees", async ({ cockpit, giga }) => {
+  const { page, go, button, see } = await cockpit();
+
+  await go("/settings");
+  await page.getByLabel("Agent for new sessions").selectOption("echo");
+  await page.getByLabel("Runs at once").fill("many");
+  await page.keyboard.press("Enter");
+  await see('cannot be "many"');
+  await go("/settings?section=permissions");
+  await button("Add a rule").click();
+  await page.getByPlaceholder("npm test *").fill("make *");
+  await button("Add").click();
+  await see("make *");
+
+  expect((await giga.json(["run", "hi"])).agent).toBe("echo");
+  expect((await giga.json(["rule", "list"])).items).toMatchObject([{ effect: "allow", pattern: "make *" }]);
+});
+
+test.for([
+  { colorScheme: "light", locale: "en", viewport: { width: 1440, height: 900 } },
+  { colorScheme: "dark", locale: "ru", viewport: { width: 390, height: 800 } },
+] as const)(
+  "every page is accessible and fits: $colorScheme, $locale, $viewport.width px",
+  async (options, { cockpit, giga }) => {
+    const done = await giga.run(
+      "test",
+      "@sneak echo 'const a = \"b\"; // c' > a.js; sed -i 1d notes.md\n@plan look\n@say `done`",
+      "--check",
+      "echo no; false",
+    );
+    await giga.request(await giga.detach("test", "@shell make", "--continue"));
+    const { page, go } = await cockpit(options);
+    const session = ["none", "changes", "files", "checks", "details"].map(
+      (tab) => `/sessions/${done.sessionId}?tab=${tab}`,
+    );
+
+    const found: string[] = [];
+    for (const path of [...PAGES, ...session, `/runs/${done.id}`]) {
+      await go(path);
+      await page.getByRole("heading", { level: 1 }).waitFor();
+      await page
+        .getByText(/^(Loading|Загрузка)…$/)
+        .first()
+        .waitFor({ state: "detached" });
+      found.push(...(await seriousViolations(page)));
+      if (
+        await page.evaluate(() =>
+          [...document.querySelectorAll("main, main > header")].some((part) => part.scrollWidth > part.clientWidth + 4),
+        )
+      )
+        found.push(`${path} overflows`);
+    }
+
+    expect(found).toEqual([]);
+    expect(await page.locator("html").getAttribute("lang")).toBe(options.locale);
+  },
+);

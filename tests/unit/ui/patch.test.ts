@@ -1,0 +1,14 @@
+import { expect, test } from "vitest";
+import { patchRows } from "../../../frontend/src/widgets/inspector/patch.ts";
+
+const PATCH =
+  "diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -4,4 +4,4 @@\n same\n--- a\n-b\n+c\n same\n+d\n\\ No newline at end of file\n";
+const numbers = (split) =>
+  patchRows(PATCH, split).flatMap((row) =>
+    row.kind === "line" ? `${row.left?.before ?? "_"} ${row.right?.after ?? "_"}` : [],
+  );
+
+test("a patch's lines are numbered, and paired when split", () => {
+  expect(numbers(false)).toEqual(["4 4", "5 _", "6 _", "_ 5", "7 6", "_ 7"]);
+  expect(numbers(true)).toEqual(["4 4", "5 5", "6 _", "7 6", "_ 7"]);
+});
