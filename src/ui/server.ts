@@ -52,7 +52,8 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady }: Ser
 
   const server = createServer(getRequestListener(createApp({ ...application, lifetime }, loadToken(folder)).fetch));
   const lastPort = Number(readServiceAddress(folder)?.url.split(":").at(-1)) || 0;
-  const url = await listen(server, [application.userConfig().service.port, lastPort]);
+  // The last port comes before any free one, so that an open tab finds the service again.
+  const url = await listen(server, [application.userConfig().service.port, lastPort].filter(Boolean));
   writeServiceAddress(folder, { url, pid: process.pid, version: VERSION });
   logger.info(`GigaLoom ${VERSION} is serving ${url}`);
   onReady(url);

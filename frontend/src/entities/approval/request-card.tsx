@@ -46,7 +46,7 @@ function Approval({ item: { id, action } }: { item: InboxItem & { kind: "approva
           {t("ask.deny")}
         </Button>
         <input
-          className="h-7 min-w-24 flex-1 rounded-md px-2 text-sm"
+          className="h-7 min-w-48 flex-1 rounded-md px-2 text-sm"
           aria-label={t("ask.reason")}
           placeholder={t("ask.reason")}
           value={reason}

@@ -13,7 +13,7 @@ import { Empty, Loaded, WithCode } from "../../shared/ui/states.tsx";
 
 function SessionLink({ session }: { session: Session }) {
   return (
-    <Link to="/sessions/$id" params={{ id: session.id }} className="min-w-0 truncate hover:underline">
+    <Link to="/sessions/$id" params={{ id: session.id }} className="block min-w-0 truncate hover:underline">
       {session.title} <span className="font-normal text-muted">· {lastName(session.project)}</span>
     </Link>
   );

@@ -1,4 +1,5 @@
 import type { UsageReport } from "../../../../src/diagnostics/api.ts";
+import { useAgents } from "../../entities/harness/agents.tsx";
 import { useApi } from "../../shared/api/queries.ts";
 import { formatCost, formatCount, lastName } from "../../shared/lib/format.ts";
 import { language, t } from "../../shared/lib/preferences.ts";
@@ -70,6 +71,7 @@ export function UsageCharts({ project, agent }: { project?: string | undefined; 
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const query = useApi("GET /api/usage", { query: { days: Number(days), timeZone, project, agent } }, { keep: true });
   const measure = MEASURES[name];
+  const agents = useAgents();
   return (
     <Section
       title={t("usage")}
@@ -106,7 +108,14 @@ export function UsageCharts({ project, agent }: { project?: string | undefined; 
             <div className="space-y-4 p-4">
               <Days days={byDay} measure={measure} />
               <div className="grid gap-x-10 gap-y-4 md:grid-cols-2">
-                <Shares title={t("usage.byAgent")} groups={byAgent} measure={measure} />
+                <Shares
+                  title={t("usage.byAgent")}
+                  groups={byAgent.map((group) => ({
+                    ...group,
+                    key: agents.find(({ id }) => id === group.key)?.name ?? group.key,
+                  }))}
+                  measure={measure}
+                />
                 <Shares title={t("usage.byProject")} groups={byProject} measure={measure} />
               </div>
               {total.unpricedRuns > 0 && (

@@ -6,6 +6,7 @@ import type { Session } from "../../../../src/sessions/api.ts";
 import type { LiveLog } from "../../entities/session/log.ts";
 import type { ConversationRow } from "../../entities/session/rows.ts";
 import { useAction } from "../../shared/api/queries.ts";
+import { cx } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Button, Spinner } from "../../shared/ui/controls.tsx";
 import { Scroller } from "../../shared/ui/layout.tsx";
@@ -57,7 +58,7 @@ export function Conversation({ session, log, rows }: { session: Session; log: Li
       <Scroller
         label={t("conversation")}
         ref={scroller}
-        className="px-4 [overflow-anchor:none]"
+        className={cx("px-4 [overflow-anchor:none]", session.status === "waiting" && "**:animate-none!")}
         onScroll={(event) => onScroll(event.currentTarget)}
       >
         <div className="mx-auto max-w-3xl pb-3">

@@ -77,7 +77,7 @@ export function NextStep({ session }: { session: Session }) {
         busy={apply.isPending}
         onClick={first.run}
       >
-        {first.label}
+        <span className={cx(first.unavailable && "max-md:sr-only")}>{first.label}</span>
       </Button>
       <ActionMenu
         label={t("next.more")}

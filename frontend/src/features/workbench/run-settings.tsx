@@ -111,11 +111,11 @@ export function RunSettingsBar({
       <Button
         look="quiet"
         icon={FlaskConicalIcon}
-        className="font-normal"
-        aria-label={t("checks.edit")}
+        className="relative font-normal"
         title={t("checks.edit")}
         onClick={() => setEditing(true)}
       >
+        <span className="sr-only">{t("checks.edit")}</span>
         {checks.length > 0 && checks.length}
       </Button>
       {editing && (

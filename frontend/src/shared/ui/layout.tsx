@@ -91,7 +91,7 @@ export function Item({ title, detail, children }: { title: ReactNode; detail?: R
         <div className="font-medium">{title}</div>
         {detail && <div className="text-muted">{detail}</div>}
       </div>
-      {children}
+      {children && <div className="flex flex-wrap items-center gap-2">{children}</div>}
     </li>
   );
 }
