@@ -19,6 +19,14 @@ export function isInsideRun(env: NodeJS.ProcessEnv): boolean {
   return env.GIGALOOM_RUN_TOKEN !== undefined || env.GIGALOOM_PROCESS !== undefined;
 }
 
+export function refuseInsideRun(env: NodeJS.ProcessEnv): void {
+  if (!isInsideRun(env)) return;
+  throw new GigaError("forbidden", {
+    message: "This command is inside a GigaLoom run, and cannot do that from there.",
+    remedy: "Ask the user to do this from their own terminal.",
+  });
+}
+
 function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -51,12 +59,7 @@ export async function connect(
 ): Promise<RunningService> {
   const found = await findService(folder, env);
   if (found && (found.version === VERSION || isInsideRun(env))) return found;
-  if (isInsideRun(env)) {
-    throw new GigaError("forbidden", {
-      message: "This command is inside a GigaLoom run, and cannot reach the service from there.",
-      remedy: "Ask the user to do this from their own terminal.",
-    });
-  }
+  refuseInsideRun(env);
   const { startService, stopService } = await import("./launcher.ts");
   if (found) await stopService(found, { onlyIfIdle: true });
   return startService(folder, env, mode, () => findService(folder, env));

@@ -91,11 +91,12 @@ function hasExited(pid: number): boolean {
 
 export async function stopService(
   { client, pid }: { client: Client; pid: number },
-  body: { onlyIfIdle?: boolean },
+  body: { onlyIfIdle?: boolean; graceSeconds?: number },
 ): Promise<void> {
   await client.call("POST /api/service/stop", { body });
   for (let waited = 0; !hasExited(pid); waited += POLL_MS) {
-    if (waited > WAIT_LIMIT_MS) throw unavailable(`The service (pid ${pid}) has not stopped.`);
+    if (waited > WAIT_LIMIT_MS + (body.graceSeconds ?? 0) * 1000)
+      throw unavailable(`The service (pid ${pid}) has not stopped.`);
     await sleep(POLL_MS);
   }
 }

@@ -1,11 +1,16 @@
-import { chmodSync, mkdirSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { GigaError } from "./errors.ts";
 import { readTextIfPresent, writeAtomically } from "./files.ts";
 import { isRecord, parseJson } from "./json-codec.ts";
 
-const FORMAT_VERSION = 1;
+/** Takes a data folder one format up. A crash can cut it short, so running it again must finish the job. */
+type Migration = (folder: DataFolder) => void;
+
+/** The first entry leads from format 1 to 2. Add to the end, with a frozen sample in tests/migrations. */
+const MIGRATIONS: readonly Migration[] = [];
+const FORMAT_VERSION = MIGRATIONS.length + 1;
 // A user may write the settings before the first start, and a racing command may be staging the marker.
 const HARMLESS_ENTRY = /^(config\.toml|format\.json.*|\.DS_Store|lost\+found)$/;
 
@@ -27,6 +32,7 @@ export function dataFolderAt(root: string) {
     sessions: join(root, "sessions"),
     worktrees: join(root, "worktrees"),
     demos: join(root, "demos"),
+    backups: join(root, "backups"),
     scratch: join(root, "scratch"),
   };
 }
@@ -47,26 +53,40 @@ export function claimDataFolder(folder: DataFolder): DataFolder {
   mkdirSync(folder.root, { recursive: true, mode: 0o700 });
   // Listed before the marker is read: a racing command writes the marker before anything else.
   const foreign = readdirSync(folder.root).some((entry) => !HARMLESS_ENTRY.test(entry));
-  const marker = readTextIfPresent(folder.format);
-  if (marker !== undefined) {
-    checkFormat(folder, parseJson(marker));
+  if (existsSync(folder.format)) {
+    checkFormat(folder);
   } else if (foreign) {
     throw refusal(`${folder.root} holds files that are not GigaLoom's.`);
   } else {
     chmodSync(folder.root, 0o700);
-    writeAtomically(folder.format, `${JSON.stringify({ product: "gigaloom", version: FORMAT_VERSION })}\n`);
+    writeFormat(folder, FORMAT_VERSION);
   }
   return dataFolderAt(realpathSync(folder.root));
 }
 
-function checkFormat(folder: DataFolder, marker: unknown): void {
-  if (!isRecord(marker) || marker.product !== "gigaloom" || typeof marker.version !== "number") {
-    throw refusal(`${folder.format} does not describe a GigaLoom data folder.`);
-  }
-  if (marker.version > FORMAT_VERSION) {
-    throw refusal(
-      `${folder.root} has format ${marker.version}, and this GigaLoom reads up to ${FORMAT_VERSION}.`,
-      "Update GigaLoom, or point GIGALOOM_DATA_DIR at another folder.",
-    );
+function writeFormat(folder: DataFolder, version: number): void {
+  writeAtomically(folder.format, `${JSON.stringify({ product: "gigaloom", version })}\n`);
+}
+
+export function readFormat(folder: DataFolder): number {
+  const marker = parseJson(readTextIfPresent(folder.format) ?? "");
+  if (isRecord(marker) && marker.product === "gigaloom" && typeof marker.version === "number") return marker.version;
+  throw refusal(`${folder.format} does not describe a GigaLoom data folder.`);
+}
+
+function checkFormat(folder: DataFolder): void {
+  const version = readFormat(folder);
+  if (version <= FORMAT_VERSION) return;
+  throw refusal(
+    `${folder.root} has format ${version}, and this GigaLoom reads up to ${FORMAT_VERSION}.`,
+    "Update GigaLoom, or point GIGALOOM_DATA_DIR at another folder.",
+  );
+}
+
+/** The caller holds the service lock. The marker moves only once a step is whole. */
+export function migrateDataFolder(folder: DataFolder, migrations = MIGRATIONS): void {
+  for (let version = readFormat(folder); version <= migrations.length; version++) {
+    migrations[version - 1]?.(folder);
+    writeFormat(folder, version + 1);
   }
 }

@@ -114,7 +114,7 @@ export function systemCodeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
-const STORAGE_FAULT = /^(ENOSPC|EDQUOT|EROFS|EACCES|EPERM|EIO)\b|disk is full|disk I\/O error|readonly database/;
+const STORAGE_FAULT = /^(ENOSPC|EFBIG|EDQUOT|EROFS|EACCES|EPERM|EIO)\b|disk is full|disk I\/O error|readonly database/;
 
 export function toGigaError(error: unknown): GigaError {
   if (error instanceof GigaError) return error;

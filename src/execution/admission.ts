@@ -28,6 +28,7 @@ interface Deps extends ExecutionDeps {
   readiness: Readiness;
   tickets: Map<string, Ticket>;
   lock: KeyedLock;
+  stopping: AbortSignal;
 }
 
 /** Changes when the keys or the endpoints do. It tells whether a restarted service would run as the same user. */
@@ -64,6 +65,7 @@ async function admit(
   idempotency?: IdempotencyKey,
 ): Promise<string> {
   const { sessions, runtime, projects } = deps;
+  deps.stopping.throwIfAborted();
   checkCombination(request);
   const env = portableEnvironment(request.env ?? (await deps.serviceEnvironment()));
   const place = await findPlace(deps, request);
@@ -95,6 +97,9 @@ async function admit(
     !request.env && JSON.stringify(stored) === JSON.stringify({ prompt: ticket.prompt, settings: ticket.settings });
   return deps.lock(sessionId, async () => {
     const { workspace } = sessions.update(sessionId, { archived: false });
+    deps.stopping.throwIfAborted();
+    // Opens the log now, so that a prompt which could not be written is refused rather than queued.
+    sessions.catchUp(sessionId);
     const runId = newId("run");
     runtime.enqueue({
       runId,

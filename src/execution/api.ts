@@ -1,3 +1,3 @@
-export { totalsOf } from "./finalization.ts";
+export { recordCheckpoint, totalsOf } from "./finalization.ts";
 export { HarnessStatus } from "./readiness.ts";
 export { type Execution, startExecution } from "./service.ts";

@@ -1,9 +1,12 @@
 import type { ChangedFile, RunResult } from "../contracts/execution.ts";
 import { GigaError } from "../core/errors.ts";
 import { listOf } from "../core/text.ts";
-import { type Change, GITLINK_MODE, revisionsOf, sessionRef } from "../projects/api.ts";
+import { type Change, type Checkpoint, GITLINK_MODE, revisionsOf, sessionRef } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
 import type { RunContext, RunDeps } from "./context.ts";
+
+/** A run's record lists no more than this. Its diff has them all. */
+const MAX_LISTED_FILES = 10_000;
 
 export interface Finalized extends Pick<RunResult, "changedFiles" | "checkpoint"> {
   violation?: GigaError;
@@ -52,13 +55,27 @@ export async function saveCheckpoint(
       `${namesOf(nested)} is a git repository of its own, so its files are in no diff.`,
     );
   }
+  return recordCheckpoint({ projects, sessions }, sessions.get(prepared.id), { commit, changes });
+}
+
+/** Makes a checkpoint the session's latest. */
+export async function recordCheckpoint(
+  { projects, sessions }: Pick<RunDeps, "projects" | "sessions">,
+  session: Session,
+  { commit, changes }: Checkpoint,
+): Promise<Finalized> {
+  const revisions = revisionsOf(session);
+  const before = revisions.checkpoint;
   const pending =
     revisions.mergeBase === before
       ? changes
-      : await projects.changes(prepared.project, { from: revisions.mergeBase, to: commit });
-  sessions.update(prepared.id, {
+      : await projects.changes(session.project, { from: revisions.mergeBase, to: commit });
+  sessions.update(session.id, {
     changes: totalsOf(pending.map(({ file }) => file)),
-    workspace: { revisions: { ...revisionsOf(prepared), checkpoint: commit } },
+    workspace: { revisions: { ...revisions, checkpoint: commit } },
   });
-  return { changedFiles: changes.map(({ file }) => file), checkpoint: { before, after: commit } };
+  return {
+    changedFiles: changes.slice(0, MAX_LISTED_FILES).map(({ file }) => file),
+    checkpoint: { before, after: commit },
+  };
 }

@@ -1,6 +1,7 @@
 import type { Launch, Turn } from "../contracts/harness.ts";
 import { abortable, settlesWithin } from "../core/concurrency.ts";
 import { GigaError } from "../core/errors.ts";
+import { withBackoff } from "../core/retry.ts";
 import { newToken, sha256 } from "../core/security.ts";
 import { listOf } from "../core/text.ts";
 import type { Session } from "../sessions/api.ts";
@@ -45,7 +46,13 @@ export async function acquireAgent(deps: RunDeps, run: RunContext, session: Sess
     );
     return { ...started, launchKey, link };
   };
-  const agent = warm ? { ...warm, ready: { ...warm.ready, resumed: true } } : await start();
+  // It has not been given the prompt yet, so starting it again repeats nothing.
+  const backoff = {
+    delays: [300, 1200],
+    when: (error: unknown) => error instanceof GigaError && error.code === "agent_crashed",
+    signal: run.signal,
+  };
+  const agent = warm ? { ...warm, ready: { ...warm.ready, resumed: true } } : await withBackoff(start, backoff);
 
   recorder.conversationCost.before = agent.ready.resumed ? (native?.costUsd ?? 0) : 0;
   const { version, model } = agent.connection.facts();

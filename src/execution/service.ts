@@ -12,6 +12,7 @@ import type { ExecutionDeps } from "./context.ts";
 import { type Controls, createControls } from "./controls.ts";
 import { forkSession } from "./forking.ts";
 import { createReadiness, type Readiness } from "./readiness.ts";
+import { closeLostRuns, salvageRuns } from "./recovery.ts";
 import { executeRun, type RunnerDeps } from "./runner.ts";
 import { createAgentStarter } from "./structured/agents.ts";
 import { createSupervisor } from "./structured/processes.ts";
@@ -34,8 +35,8 @@ export interface Execution extends Controls {
   harnessStatus: Readiness["statusOf"];
   /** The run in progress whose agent was given this token. */
   runWithToken(token: string): string | undefined;
-  /** Interrupts the runs in progress and ends every agent. */
-  stop(): Promise<void>;
+  /** Gives the runs in progress this long to finish, interrupts the rest, and ends every agent. */
+  stop(graceMs: number): Promise<void>;
 }
 
 /** Ends what a crashed service left running, and only then starts taking runs. */
@@ -53,7 +54,8 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
   };
   const lock = createKeyedLock();
   const readiness = createReadiness(deps);
-  const admit = createAdmission({ ...deps, readiness, lock });
+  const stopping = new AbortController();
+  const admit = createAdmission({ ...deps, readiness, lock, stopping: stopping.signal });
 
   // The queue owns the status of an unfinished run. The read model follows it, unless the disk is refusing writes.
   const withLiveStatus = (run: Run): Run =>
@@ -79,7 +81,9 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     });
 
   await endAll();
-  runtime.start({ limit: limits.parallel_runs, execute: (job, signal) => executeRun(deps, job, signal) });
+  const salvaged = await salvageRuns(deps);
+  runtime.start({ limit: limits.parallel_runs, salvaged, execute: (job, signal) => executeRun(deps, job, signal) });
+  closeLostRuns(deps);
 
   return {
     ...createControls(deps, admit, run),
@@ -110,8 +114,11 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     releaseAgent: deps.warmAgents.release,
     harnessStatus: readiness.statusOf,
     runWithToken: (token) => [...deps.live].find(([, { agent }]) => agent && tokensMatch(token, agent.link.token))?.[0],
-    async stop() {
-      await runtime.drain();
+    async stop(graceMs) {
+      stopping.abort(
+        new GigaError("service_unavailable", { message: "The service is stopping.", remedy: "Try again in a moment." }),
+      );
+      await runtime.drain(graceMs);
       await deps.warmAgents.releaseAll();
       await endAll();
     },

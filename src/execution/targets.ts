@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import { timestamp } from "../core/clock.ts";
 import { GigaError } from "../core/errors.ts";
 import type { Project } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
@@ -22,8 +23,10 @@ export async function locate({ projects, sessions, folder }: ExecutionDeps, cwd:
   return session ? { project: await projects.resolve(session.project), session } : { project };
 }
 
-export function latestSession({ sessions }: ExecutionDeps, { project, session }: Place): Session {
-  const [run] = sessions.listRuns({ project: project.root, limit: 1 }).items;
+export function latestSession({ sessions, clock }: ExecutionDeps, { project, session }: Place): Session {
+  const newest = (until?: string) => sessions.listRuns({ project: project.root, until, limit: 1 }).items[0];
+  // A run dated in the future was made before the clock was set back, so it is not the latest.
+  const run = newest(timestamp(clock)) ?? newest();
   const latest = session ?? (run && sessions.session(run.sessionId));
   if (latest) return latest;
   throw new GigaError("not_found", {

@@ -1,3 +1,5 @@
+export { BackupSummary, summarize, verifyArchive } from "./backup/archive.ts";
+export { restoreBackup } from "./backup/restore.ts";
 export { PROJECT_CONFIG_FILE } from "./config.ts";
 export { type Change, GITLINK_MODE, pathsOf, type Range } from "./git/diffs.ts";
 export { selectChanges } from "./git/merge.ts";
@@ -5,6 +7,8 @@ export { sessionRef } from "./git/snapshots.ts";
 export { changeSetting, findSetting, listSettings, Setting, SettingValue } from "./preferences.ts";
 export { createProjects, type Projects } from "./service.ts";
 export { type ProjectPolicy, TrustState } from "./trust.ts";
+export type { Landed } from "./workspace/checkout.ts";
+export type { Checkpoint } from "./workspace/lifecycle.ts";
 export { revisionsOf } from "./workspace/lifecycle.ts";
 export { secretsInLocalFiles } from "./workspace/local-files.ts";
 export type { Project } from "./workspace/resolver.ts";

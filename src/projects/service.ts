@@ -1,11 +1,14 @@
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";
+import type { BackupSummary } from "./backup/archive.ts";
+import { type BackupSources, createBackup } from "./backup/create.ts";
 import { type Change, type FilePatch, listChanges, type Range, readPatches, streamPatch } from "./git/diffs.ts";
 import { treeWith } from "./git/merge.ts";
 import { createGit, type GitAt } from "./git/runner.ts";
 import { createSnapshots, saveToRef, sessionRef } from "./git/snapshots.ts";
 import { createTrust, type Trust } from "./trust.ts";
-import { createCheckoutMerger, type MergeIntoCheckout } from "./workspace/checkout.ts";
+import { type Checkout, createCheckout } from "./workspace/checkout.ts";
+
 import { createFileSearch, type SearchFiles } from "./workspace/file-search.ts";
 import { createWorkspaces, type WorkspaceOwner, type Workspaces } from "./workspace/lifecycle.ts";
 import { type Project, resolveProject } from "./workspace/resolver.ts";
@@ -22,7 +25,8 @@ export interface Projects {
   streamPatch(root: string, range: Range, paths: readonly string[]): ReturnType<typeof streamPatch>;
   /** A commit of `base` with just these changes, kept under one of the session's refs. */
   saveChanges(owner: WorkspaceOwner, name: string, base: string, changes: readonly Change[]): Promise<string>;
-  mergeIntoCheckout: MergeIntoCheckout;
+  checkout: Checkout;
+  backUp(sources: BackupSources, file: string): Promise<BackupSummary>;
 }
 
 export function createProjects(deps: {
@@ -32,12 +36,13 @@ export function createProjects(deps: {
 }): Projects {
   const gitAt: GitAt = (cwd) => createGit(cwd, deps.env);
   const snapshots = createSnapshots(gitAt, deps.folder.scratch);
+  const workspaces = createWorkspaces(gitAt, snapshots, deps.folder.worktrees);
   return {
     resolve: (cwd) => resolveProject(gitAt, cwd),
     createScratch: (name, files) => createScratchProject(gitAt, deps.folder.demos, name, files),
     searchFiles: createFileSearch(gitAt),
     trust: createTrust(deps.folder.trust, deps.agentFiles),
-    workspaces: createWorkspaces(gitAt, snapshots, deps.folder.worktrees),
+    workspaces,
     changes: (root, range) => listChanges(gitAt(root), range),
     patches: (root, range, paths) => readPatches(gitAt(root), range, paths),
     streamPatch: (root, range, paths) => streamPatch(gitAt(root), range, paths),
@@ -45,6 +50,7 @@ export function createProjects(deps: {
       snapshots.withIndex(project, async (git) =>
         saveToRef(git, sessionRef(id, name), await treeWith(git, base, changes), [base]),
       ),
-    mergeIntoCheckout: createCheckoutMerger(snapshots),
+    checkout: createCheckout(snapshots),
+    backUp: (sources, file) => createBackup({ gitAt, workspaces }, sources, file),
   };
 }

@@ -1,16 +1,14 @@
 import { existsSync } from "node:fs";
-import { timestamp } from "../core/clock.ts";
 import { GigaError } from "../core/errors.ts";
 import { totalsOf } from "../execution/api.ts";
 import { revisionsOf, sessionRef } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
 import type { Discarded, ReviewDeps } from "./models.ts";
+import { tellSession } from "./models.ts";
 
 /** Saves the worktree to a ref and removes it. A follow-up starts again from what was applied. */
-export async function discardChange(
-  { projects, sessions, execution, clock }: ReviewDeps,
-  session: Session,
-): Promise<Discarded> {
+export async function discardChange(deps: ReviewDeps, session: Session): Promise<Discarded> {
+  const { projects, sessions, execution } = deps;
   const { id, project, workspace } = session;
   if (workspace.kind === "in-place") {
     throw new GigaError("conflict", {
@@ -20,28 +18,25 @@ export async function discardChange(
   }
   if (workspace.state === "discarded") return { sessionId: id, project, ref: sessionRef(id, "discarded") };
   await execution.releaseAgent(id);
-  const { ref, commit } = await projects.workspaces.remove(session);
   const revisions = revisionsOf(session);
-  sessions.update(id, {
-    changes: totalsOf([]),
-    workspace: {
-      state: "discarded",
-      discarded: commit,
-      reviewedDigest: null,
-      revisions: { ...revisions, checkpoint: revisions.mergeBase },
-    },
+  const ref = await projects.workspaces.remove(session, {
+    onSaved: (discarded) =>
+      sessions.update(id, {
+        changes: totalsOf([]),
+        workspace: {
+          state: "discarded",
+          discarded,
+          reviewedDigest: null,
+          revisions: { ...revisions, checkpoint: revisions.mergeBase },
+        },
+      }),
   });
-  sessions.appendDurably({
-    sessionId: id,
-    runId: null,
-    time: timestamp(clock),
-    type: "change.discarded",
-    data: { ref },
-  });
+  tellSession(deps, id, { type: "change.discarded", data: { ref } });
   return { sessionId: id, project, ref };
 }
 
-export async function restoreChange({ projects, sessions, clock }: ReviewDeps, session: Session): Promise<Session> {
+export async function restoreChange(deps: ReviewDeps, session: Session): Promise<Session> {
+  const { projects, sessions } = deps;
   const { id, project, workspace } = session;
   if (workspace.state !== "discarded" || !workspace.discarded) {
     throw new GigaError("conflict", {
@@ -55,7 +50,7 @@ export async function restoreChange({ projects, sessions, clock }: ReviewDeps, s
   const { created } = await projects.workspaces.create({ ...session, workspace: { ...workspace, revisions } });
   const pending = await projects.changes(project, { from: revisions.mergeBase, to: revisions.checkpoint });
   sessions.update(id, { changes: totalsOf(pending.map(({ file }) => file)), workspace: { ...created, revisions } });
-  sessions.appendDurably({ sessionId: id, runId: null, time: timestamp(clock), type: "change.restored", data: {} });
+  tellSession(deps, id, { type: "change.restored", data: {} });
   return sessions.get(id);
 }
 

@@ -1,6 +1,8 @@
 import * as z from "zod";
+import type { EventBody } from "../contracts/events.ts";
 import { ChangedFile } from "../contracts/execution.ts";
 import type { Clock } from "../core/clock.ts";
+import { timestamp } from "../core/clock.ts";
 import type { Execution } from "../execution/api.ts";
 import type { Projects } from "../projects/api.ts";
 import type { Runtime } from "../runtime/api.ts";
@@ -50,3 +52,8 @@ export const Discarded = z.object({
   ref: z.string().nullable().describe("The git ref that holds what the worktree had"),
 });
 export type Discarded = z.infer<typeof Discarded>;
+
+/** Records something that was done to a session outside any run. */
+export function tellSession({ sessions, clock }: ReviewDeps, sessionId: string, event: EventBody): void {
+  sessions.appendDurably({ sessionId, runId: null, time: timestamp(clock), ...event });
+}

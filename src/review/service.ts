@@ -1,8 +1,9 @@
 import type { Readable } from "node:stream";
 import type { Session } from "../sessions/api.ts";
+import { type CleanUp, type CleanUpOptions, cleanUp } from "./clean-up.ts";
 import { type DiffOptions, showDiff, streamDiff } from "./diffs.ts";
 import { deleteSession, discardChange, restoreChange } from "./discarding.ts";
-import { type ApplyOptions, applyChange, undoApply } from "./landing.ts";
+import { type ApplyOptions, applyChange, mergeEffect, undoApply } from "./landing.ts";
 import type { Applied, Diff, Discarded, ReviewDeps } from "./models.ts";
 
 /** Each call takes a session's id, a run's, or a unique prefix of either. */
@@ -14,6 +15,9 @@ export interface Review {
   discard(typed: string): Promise<Discarded>;
   restore(typed: string): Promise<Session>;
   deleteSession(typed: string): Promise<Discarded>;
+  cleanUp(options: CleanUpOptions): Promise<CleanUp>;
+  /** Finds out what became of the landings that a crash cut short. */
+  recover(): Promise<void>;
 }
 
 export function createReview(deps: ReviewDeps): Review {
@@ -29,5 +33,7 @@ export function createReview(deps: ReviewDeps): Review {
     discard: (typed) => whileIdle(typed, discardChange),
     restore: (typed) => whileIdle(typed, restoreChange),
     deleteSession: (typed) => whileIdle(typed, deleteSession),
+    cleanUp: (options) => cleanUp(deps, options),
+    recover: () => deps.runtime.sideEffects.recoverAll(mergeEffect(deps)),
   };
 }

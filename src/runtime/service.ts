@@ -1,9 +1,11 @@
 import type { EventDelivery } from "../contracts/events.ts";
-import type { RunOutcome } from "../contracts/execution.ts";
+import type { RunOutcome, RunResult } from "../contracts/execution.ts";
 import type { ProcessLedger } from "../contracts/processes.ts";
 import type { Clock } from "../core/clock.ts";
+import { settlesWithin } from "../core/concurrency.ts";
 import type { GigaError } from "../core/errors.ts";
 import type { Logger } from "../core/instrumentation.ts";
+import { openDatabase } from "../core/sqlite.ts";
 import { type Audit, createAudit } from "./approvals/audit.ts";
 import { createInbox, type Inbox } from "./approvals/inbox.ts";
 import { createRules, type Rules } from "./approvals/rules.ts";
@@ -36,9 +38,13 @@ export interface Runtime {
   /** Drops the plans, grants and idempotency keys of a session that is being deleted. Its audit entries stay. */
   forgetSession(sessionId: string): void;
   /** Ends what the last service left behind, then starts taking jobs. */
-  start(workers: { limit: number; execute: Executor }): void;
-  /** Interrupts the runs in progress and takes no more. */
-  drain(): Promise<void>;
+  start(workers: { limit: number; execute: Executor; salvaged?: ReadonlyMap<string, Partial<RunResult>> }): void;
+  /** Delivers the events that a crash left on their way to the sessions. Returns whether all arrived. */
+  flush(): boolean;
+  /** Copies the queue to a file, and names the sessions that it has work for. */
+  snapshot(path: string): string[];
+  /** Takes no more jobs, gives those in progress this long to finish, and interrupts the rest. */
+  drain(graceMs?: number): Promise<void>;
   close(): void;
 }
 
@@ -93,9 +99,21 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
         database.run("DELETE FROM rules WHERE session_id = ?", sessionId);
         database.run("DELETE FROM idempotency WHERE session_id = ?", sessionId);
       }),
-    start({ limit, execute }) {
+    flush() {
       outbox.dispatch();
-      reconcile(jobs, finish);
+      return outbox.isEmpty();
+    },
+    snapshot(path) {
+      database.run("VACUUM INTO ?", path);
+      // A service that starts from the copy must not take this one's agents for its own orphans.
+      const copy = openDatabase(path);
+      copy.exec("DELETE FROM processes");
+      copy.close();
+      return jobs.where("1").map((job) => job.sessionId);
+    },
+    start({ limit, execute, salvaged }) {
+      outbox.dispatch();
+      reconcile(jobs, (job, outcome) => finish(job, { ...salvaged?.get(job.runId), ...outcome }));
       pool = createWorkerPool({
         leases: createLeases({ database, jobs, outbox, clock }),
         limit,
@@ -105,7 +123,9 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
       });
       pool.wake();
     },
-    async drain() {
+    async drain(graceMs = 0) {
+      const working = jobs.where("status = 'running'").map((job) => job.runId);
+      await settlesWithin(pool?.finishUp(working) ?? Promise.resolve(), graceMs);
       await pool?.drain(SERVICE_STOPPED);
       reconcile(jobs, finish);
     },

@@ -51,4 +51,6 @@ export interface RunFilter extends Paging {
   agent?: string | undefined;
   status?: RunStatus | undefined;
   active?: boolean | undefined;
+  /** Only runs made at or before this time. */
+  until?: string | undefined;
 }

@@ -1,5 +1,7 @@
+import { setImmediate } from "node:timers/promises";
 import type { Run } from "../contracts/execution.ts";
 import { GigaError } from "../core/errors.ts";
+import { idRange } from "../core/ids.ts";
 import { listOf } from "../core/text.ts";
 import type { Session } from "./models.ts";
 import type { Queries } from "./storage/read-model/queries.ts";
@@ -23,8 +25,26 @@ export function resolveTarget(queries: Queries, typed: string): Target {
   const run = queries.run(id);
   const session = queries.session(run?.sessionId ?? id);
   if (session) return { session, run: run ?? queries.currentRun(session.id) };
+  const damaged = typed && queries.damaged().find((known) => known.startsWith(idRange("ses", typed)[0]));
+  if (damaged) {
+    throw new GigaError("damaged", {
+      message: `The manifest.json of ${damaged} cannot be read. Its files are left as they are.`,
+      remedy:
+        "Mend it or restore it from a backup, then restart the service. `giga clean --dry-run` shows where it is.",
+    });
+  }
   throw new GigaError("not_found", {
     message: `No run or session has the id ${typed}.`,
     remedy: "See `giga ps --all` for runs and `giga session list` for sessions.",
   });
+}
+
+export async function* everySession(queries: Queries): AsyncGenerator<Session> {
+  for (const archived of [false, true]) {
+    for (let cursor: string | null | undefined; cursor !== null; await setImmediate()) {
+      const page = queries.listSessions({ archived, cursor, limit: 500 });
+      cursor = page.nextCursor;
+      yield* page.items;
+    }
+  }
 }

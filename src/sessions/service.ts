@@ -10,15 +10,17 @@ import { type EventSource, followEvents } from "./events/cursors.ts";
 import { containsEvent, type EventRange, readEventPage, readEvents } from "./events/history.ts";
 import { createJournal } from "./events/journal.ts";
 import type { StoredEvent } from "./events/models.ts";
+import { withDamageNoted } from "./events/repair.ts";
 import type { SessionExport } from "./exports.ts";
-import { resolveTarget, type Target } from "./queries.ts";
+import type { Session } from "./models.ts";
+import { everySession, resolveTarget, type Target } from "./queries.ts";
 import { createCatalog } from "./storage/filesystem/catalog.ts";
 import { readLastSeq, scanEvents } from "./storage/filesystem/event-reader.ts";
-import { appendRawRecord, type RawRecord, readRawRecords } from "./storage/filesystem/raw-records.ts";
+import { appendRawRecord, type RawRecord, rawFiles, readRawRecords } from "./storage/filesystem/raw-records.ts";
+import { openHealingDatabase } from "./storage/read-model/healing.ts";
 import { createIndexer } from "./storage/read-model/indexer.ts";
 import { createQueries, type Queries } from "./storage/read-model/queries.ts";
 import { catchUp, rebuild } from "./storage/read-model/rebuild.ts";
-import { openReadModelDatabase } from "./storage/read-model/schema.ts";
 
 export interface Sessions extends SessionCommands, Omit<Queries, "idsMatching"> {
   resolve(typed: string): Target;
@@ -33,6 +35,16 @@ export interface Sessions extends SessionCommands, Omit<Queries, "idsMatching"> 
   export(sessionId: string): SessionExport;
   appendRaw(sessionId: string, record: RawRecord): void;
   rawRecords(sessionId: string): RawRecord[];
+  rawPaths(sessionId: string): string[];
+  folderOf(sessionId: string): string;
+  /** Every session on disk, damaged ones included. */
+  storedIds(): string[];
+  /** Archived ones included, letting other work in between pages. */
+  everySession(): AsyncGenerator<Session>;
+  /** Brings the read model level with the session's files. Throws when those cannot be written. */
+  catchUp(sessionId: string): void;
+  /** Removes the sessions that a crash left without their first prompt, which nobody was told of. */
+  dropUnborn(): void;
   /** Calls back when a session's record or one of its runs changes. Returns the way to stop. */
   watch(listener: (sessionId: string) => void): () => void;
   close(): void;
@@ -48,12 +60,15 @@ export function openSessions({
   logger: Logger;
 }): Sessions {
   const catalog = createCatalog(folder.sessions);
-  const { database, empty } = openReadModelDatabase(folder.readModel);
+  const database: ReturnType<typeof openHealingDatabase> = openHealingDatabase(folder.readModel, logger, () =>
+    rebuild(stores, database),
+  );
   const queries = createQueries(database);
   const indexer = createIndexer(database, queries);
   const stores = { catalog, indexer, logger };
-  if (empty) rebuild(stores, database);
-  for (const sessionId of indexer.unsettled()) {
+  database.ensureFilled();
+  const recovered = indexer.unsettled();
+  for (const sessionId of [...recovered, ...queries.damaged()]) {
     catchUp(stores, sessionId);
     indexer.markSettled(sessionId);
   }
@@ -70,7 +85,8 @@ export function openSessions({
     lastSeq: journal.lastSeq,
     readAfter(sessionId, seq) {
       const [batch] = scanEvents(catalog.eventsPath(sessionId), seq);
-      return batch ?? (queries.session(sessionId) ? [] : undefined);
+      if (batch) return withDamageNoted(batch, sessionId, seq);
+      return queries.session(sessionId) ? [] : undefined;
     },
   };
 
@@ -86,12 +102,22 @@ export function openSessions({
       if (!(repeat && containsEvent(catalog.eventsPath(draft.sessionId), draft))) journal.appendDurably([draft]);
     },
     lastSeq: (sessionId) => journal.lastSeq(sessionId) ?? readLastSeq(catalog.eventsPath(sessionId)),
-    eventPage: (sessionId, range) => readEventPage(catalog.eventsPath(sessionId), range),
+    eventPage: (sessionId, range) => readEventPage(catalog.eventsPath(sessionId), sessionId, range),
     follow: (sessionId, after, signal) => followEvents(source, broker, { sessionId, after, signal }),
     messages,
     export: (id) => ({ session: commands.get(id), runs: queries.runsOf(id), messages: messages(id) }),
     appendRaw: (sessionId, record) => appendRawRecord(catalog.rawPath(sessionId), record),
     rawRecords: (sessionId) => readRawRecords(catalog.rawPath(sessionId)),
+    rawPaths: (sessionId) => rawFiles(catalog.rawPath(sessionId)),
+    folderOf: catalog.folderOf,
+    storedIds: catalog.listIds,
+    everySession: () => everySession(queries),
+    catchUp: journal.open,
+    dropUnborn() {
+      for (const id of recovered) {
+        if (queries.session(id) && readLastSeq(catalog.eventsPath(id)) === 0) commands.remove(id);
+      }
+    },
     watch(listener) {
       listeners.add(listener);
       return () => void listeners.delete(listener);

@@ -1,8 +1,8 @@
-import { mkdirSync, rmSync } from "node:fs";
 import { UserConfig } from "../contracts/settings.ts";
 import type { Clock } from "../core/clock.ts";
 import { readConfig } from "../core/config.ts";
 import type { DataFolder } from "../core/data-folder.ts";
+import { migrateDataFolder } from "../core/data-folder.ts";
 import { type Environment, minimalEnvironment } from "../core/environment.ts";
 import type { Logger } from "../core/instrumentation.ts";
 import { type Execution, startExecution } from "../execution/api.ts";
@@ -12,6 +12,7 @@ import { createReview, type Review } from "../review/api.ts";
 import { openRuntime, type Runtime } from "../runtime/api.ts";
 import { openSessions, type Sessions } from "../sessions/api.ts";
 import { createServiceEnvironment, type ServiceEnvironment } from "./services/environment.ts";
+import { resetScratch } from "./services/scratch.ts";
 
 /** Every context, wired together. */
 export interface Application {
@@ -43,8 +44,8 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   const { folder, clock, logger } = options;
   const userConfig = (): UserConfig => readConfig(folder.config, UserConfig);
   const env = minimalEnvironment(options.processEnv);
-  rmSync(folder.scratch, { recursive: true, force: true, maxRetries: 3 });
-  mkdirSync(folder.scratch, { recursive: true });
+  migrateDataFolder(folder);
+  await resetScratch(folder.scratch);
 
   const environment = createServiceEnvironment(env, options.runEnvironment, logger);
   const sessions = openSessions({ folder, clock, logger });
@@ -53,12 +54,14 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   const harnesses = createHarnessRegistry(folder.harnesses);
   const base = { folder, clock, logger, userConfig, sessions, runtime, projects, harnesses };
   const execution = await startExecution({ ...base, serviceEnvironment: environment.get });
+  const review = createReview({ ...base, execution });
+  await review.recover();
 
   return {
     ...base,
     environment,
     execution,
-    review: createReview({ ...base, execution }),
+    review,
     close() {
       runtime.close();
       sessions.close();

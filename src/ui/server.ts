@@ -58,9 +58,11 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady }: Ser
   logger.info(`GigaLoom ${VERSION} is serving ${url}`);
   onReady(url);
 
-  logger.info(`Stopping, because ${await lifetime.ended}`);
+  const { reason, graceSeconds } = await lifetime.ended;
+  logger.info(`Stopping, because ${reason}`);
+  await application.execution.stop(graceSeconds * 1000);
+  await application.runtime.sideEffects.settled();
   const closed = once(server.close(), "close");
-  await application.execution.stop();
   await settlesWithin(closed, FAREWELL_MS);
   server.closeAllConnections();
   application.close();

@@ -1,7 +1,8 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { test } from "../support/fixtures.ts";
+import { processFigure } from "../support/history.ts";
 
 test("200 MB of output reaches the disk whole, past a stalled reader, in bounded memory", async ({ giga, world }) => {
   const run = await giga.detach("test", "@flood 200");
@@ -11,7 +12,7 @@ test("200 MB of output reaches the disk whole, past a stalled reader, in bounded
 
   await expect.poll(async () => (await api.call("GET /api/runs/{id}", { id: run.id })).status).toBe("succeeded");
 
-  const peakKb = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${api.pid}/status`, "utf8"))?.[1]);
+  const peakKb = processFigure(api.pid, "status", "VmHWM");
   stalled.destroy();
   expect(statSync(join(world.folderOf(run.sessionId), "events.jsonl")).size).toBeGreaterThan(200e6);
   expect(peakKb).toBeLessThan(200 * 1024);

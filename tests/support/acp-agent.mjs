@@ -2,6 +2,7 @@
 //   @say TEXT | @think TEXT | @recall | @stream N MS | @pieces JSON-ARRAY | @bytes TEXT | @flood MEGABYTES
 //   @shell COMMAND (asks first) | @sneak COMMAND (does not) | @orphan FILE (leaves a daemon, and writes its pid)
 //   @plan STEP | @question TEXT | @garbage | @fail STATUS | @crash | @hang
+//   @burst N (deltas, at once) | @clock N MS (deltas that hold the time) | @await FILE
 // Flags: --mute never answers, --stubborn ignores cancel and SIGTERM, --signed-out refuses to open a session.
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
@@ -55,6 +56,20 @@ const STEPS = {
       await say(`chunk ${i} `);
       if (delay) await sleep(delay, undefined, { signal: stop.signal });
     }
+  },
+  async burst(count) {
+    const hundred = updateLine("agent_message_chunk", { content: { type: "text", text: "a few words, " } }).repeat(100);
+    for (let sent = 0; sent < count; sent += 100) await write(hundred);
+  },
+  async clock(rest) {
+    const [count, delay] = rest.split(" ").map(Number);
+    for (let [i, start] = [1, performance.now()]; i <= count; i++) {
+      await sleep(start + i * delay - performance.now());
+      await say(`${performance.timeOrigin + performance.now()} `);
+    }
+  },
+  async await(file) {
+    while (!existsSync(file)) await sleep(200, undefined, { signal: stop.signal });
   },
   async bytes(text) {
     for (const byte of Buffer.from(updateLine("agent_message_chunk", { content: { type: "text", text } }))) {
@@ -131,7 +146,8 @@ const METHODS = {
     } catch (error) {
       if (!stop.signal.aborted) throw error;
     }
-    if (!stop.signal.aborted && !/^@(say|recall|stream|pieces|bytes|flood|question)/m.test(text)) await say("done");
+    if (!stop.signal.aborted && !/^@(say|burst|recall|stream|pieces|bytes|flood|question)/m.test(text))
+      await say("done");
     history.push(text);
     writeFileSync(historyFile(), JSON.stringify(history));
     await update("usage_update", { used: 120, size: 1000, cost: { amount: history.length * 0.25, currency: "USD" } });

@@ -152,7 +152,7 @@ export async function createWorld() {
       giga.endCommands();
       // A start ends whatever a killed service left behind.
       if (!(await giga.json(["service", "status"], { cwd: root })).running) await giga.exec(["ps"], { cwd: root });
-      await giga.exec(["service", "stop"], { cwd: root });
+      await giga.exec(["service", "stop", "--wait", "0"], { cwd: root });
       await model.close();
       rmSync(root, { recursive: true, force: true, maxRetries: 5 });
     },

@@ -96,4 +96,6 @@ export const GENERAL = {
   "error.session_busy": ["The session is busy", "Сессия занята"],
   "error.git_failed": ["Git failed", "Ошибка git"],
   "error.storage_failed": ["The disk refused", "Ошибка диска"],
+  verify: ["Verify", "Проверить"],
+  "error.damaged": ["Something is damaged", "Данные повреждены"],
 } as const;

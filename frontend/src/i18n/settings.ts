@@ -69,4 +69,32 @@ export const SETTINGS = {
   "by.no-input": ["nobody to ask", "некого спросить"],
   "by.run-ended": ["the run ended", "запуск завершился"],
   "project.hint": ["From `.giga/config.toml` in your checkout.", "Из `.giga/config.toml` в вашем проекте."],
+  storage: ["Storage", "Хранилище"],
+  "storage.worktrees": ["Worktrees", "Рабочие копии"],
+  "storage.total": ["In all", "Всего"],
+  "storage.damaged": [
+    "These sessions are left as they are. Mend their manifest.json or restore a backup.",
+    "Эти сессии оставлены как есть. Исправьте их manifest.json или восстановите резервную копию.",
+  ],
+  backups: ["Backups", "Резервные копии"],
+  "backups.hint": [
+    "Runs go on meanwhile. `giga backup restore FILE` brings one back.",
+    "Запуски при этом продолжаются. Восстановление: `giga backup restore FILE`.",
+  ],
+  "backup.create": ["Back up now", "Создать копию"],
+  "backup.verify": ["Verify a backup", "Проверить копию"],
+  "backup.file": ["The file's full path", "Полный путь к файлу"],
+  "backup.whole": [
+    "The backup is whole: {count} session.|The backup is whole: {count} sessions.",
+    "Копия цела: {count} сессия.|Копия цела: {count} сессии.|Копия цела: {count} сессий.",
+  ],
+  clean: ["Old worktrees and logs", "Старые рабочие копии и журналы"],
+  "clean.hint": [
+    "Changes are saved to a git ref first; ignored files are not. Conversations stay.",
+    "Изменения сначала сохраняются в git, игнорируемые файлы — нет. Разговоры остаются.",
+  ],
+  "clean.idle": ["Idle for", "Без дела"],
+  "clean.free": ["Free {size}", "Освободить {size}"],
+  "clean.done": ["Freed {size}.", "Освобождено {size}."],
+  "clean.none": ["Nothing has been idle that long.", "Таких давних сессий нет."],
 } as const;

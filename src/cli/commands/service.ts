@@ -54,11 +54,12 @@ export const defineService: Define = (group, cli) => {
     });
   group
     .command("stop")
-    .description("Stop the service. Runs in progress end as interrupted, and keep their work")
+    .description("Stop the service. Runs that do not finish in time end as interrupted, and keep their work")
+    .option("--wait <seconds>", "how long runs in progress get to finish", wholeNumber, 10)
     .option("-y, --yes", "accepted for scripts; stop never asks")
-    .action(async () => {
+    .action(async ({ wait }: { wait: number }) => {
       const service = isInsideRun(env) ? await connect(folder, env) : await findService(folder, env);
-      if (service) await stopService(service, {});
+      if (service) await stopService(service, { graceSeconds: wait });
       printStatus(cli, undefined);
     });
   group

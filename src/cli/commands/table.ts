@@ -46,5 +46,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     service: entry("Start, stop and inspect the background service", () => import("./service.ts"), "defineService"),
     settings: entry("Show and change your settings", () => import("./settings.ts"), "defineSettings"),
     usage: entry("Show tokens and cost by day, agent and project", () => import("./usage.ts"), "defineUsage"),
+    backup: entry("Create, verify and restore backups", () => import("./backup.ts"), "defineBackup"),
+    clean: entry("Show disk usage, and remove old worktrees and logs", () => import("./clean.ts"), "defineClean"),
   },
 };

@@ -64,3 +64,8 @@ export function duration(milliseconds: number): string {
 export function ago(time: string): string {
   return `${duration(Math.round((Date.now() - Date.parse(time)) / 1000) * 1000).replace(".0", "")} ago`;
 }
+
+export function size(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log10(bytes || 1) / 3));
+  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${["B", "kB", "MB", "GB"][power]}`;
+}

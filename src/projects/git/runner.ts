@@ -3,7 +3,8 @@ import { existsSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import type { Environment } from "../../core/environment.ts";
-import { GigaError } from "../../core/errors.ts";
+import { GigaError, messageOf } from "../../core/errors.ts";
+import { withBackoff } from "../../core/retry.ts";
 import { keepEnd } from "../../core/text.ts";
 
 /** Settings that would change our results, run a project's code, or start work in the background. */
@@ -33,6 +34,12 @@ const OWN_ENVIRONMENT = {
   GIT_AUTHOR_EMAIL: "gigaloom@localhost",
   GIT_COMMITTER_NAME: "GigaLoom",
   GIT_COMMITTER_EMAIL: "gigaloom@localhost",
+};
+
+// Git takes a lock before it changes anything, so a command that found one taken has done nothing.
+const WHILE_LOCKED = {
+  delays: [50, 200, 800],
+  when: (error: unknown) => /\.lock': File exists/.test(messageOf(error)),
 };
 
 interface GitOptions {
@@ -88,11 +95,13 @@ export function createGit(cwd: string, env: Environment): Git {
     return { output: child.stdout, done };
   }
 
-  async function run(args: readonly string[], options?: GitOptions): Promise<GitResult> {
+  async function runOnce(args: readonly string[], options?: GitOptions): Promise<GitResult> {
     const { output, done } = start(args, options);
     const [result, stdout] = await Promise.all([done, text(output)]);
     return { ...result, stdout };
   }
+
+  const run: Git["run"] = (args, options) => withBackoff(() => runOnce(args, options), WHILE_LOCKED);
 
   return {
     run,

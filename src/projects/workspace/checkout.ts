@@ -12,8 +12,20 @@ export interface Landed {
   changes: Change[];
 }
 
-/** Makes a range's change to the user's checkout as unstaged edits. Gives nothing when it is already there. */
-export type MergeIntoCheckout = (root: string, range: Range, undoRef: string) => Promise<Landed | undefined>;
+export interface Checkout {
+  /**
+   * Makes a range's change to the user's checkout as unstaged edits. Gives nothing when it is already there.
+   * `perform` is given the plan and the one step that touches files.
+   */
+  merge(
+    root: string,
+    range: Range,
+    undoRef: string,
+    perform: (planned: Landed, write: () => Promise<unknown>) => Promise<void>,
+  ): Promise<Landed | undefined>;
+  /** Whether the checkout has all of the range's change. */
+  holds(root: string, range: Range): Promise<boolean>;
+}
 
 function conflictIn(root: string, files: readonly string[], why: string): GigaError {
   return new GigaError("merge_conflict", {
@@ -23,9 +35,9 @@ function conflictIn(root: string, files: readonly string[], why: string): GigaEr
   });
 }
 
-export function createCheckoutMerger(snapshots: Snapshots): MergeIntoCheckout {
+export function createCheckout(snapshots: Snapshots): Checkout {
   const withCheckout = createKeyedLock();
-  return (root, { from, to }, undoRef) =>
+  const merge: Checkout["merge"] = (root, { from, to }, undoRef, perform) =>
     withCheckout(root, () =>
       snapshots.withSnapshot(root, [], async (ours, git) => {
         const merged = await mergeTrees(git, { base: from, ours, theirs: to });
@@ -37,8 +49,16 @@ export function createCheckoutMerger(snapshots: Snapshots): MergeIntoCheckout {
         const before = await saveToRef(git, undoRef, ours, []);
         const after = await saveToRef(git, `${undoRef}-after`, merged.tree, [before]);
         // Checks every file against the snapshot before it writes any, so an edit made meanwhile stops it.
-        await git.run(["read-tree", "-m", "-u", ours, merged.tree]);
-        return { before, after, changes: merged.changes };
+        const planned = { before, after, changes: merged.changes };
+        await perform(planned, () => git.run(["read-tree", "-m", "-u", ours, merged.tree]));
+        return planned;
       }),
     );
+
+  const holds: Checkout["holds"] = (root, { from, to }) =>
+    snapshots.withSnapshot(root, [], async (ours, git) => {
+      const merged = await mergeTrees(git, { base: from, ours, theirs: to });
+      return "changes" in merged && merged.changes.length === 0;
+    });
+  return { merge, holds };
 }

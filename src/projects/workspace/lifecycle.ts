@@ -3,13 +3,13 @@ import { basename, join } from "node:path";
 import type { Revisions, Workspace } from "../../contracts/workspace.ts";
 import { GigaError } from "../../core/errors.ts";
 import { type Change, listChanges } from "../git/diffs.ts";
-import { type GitAt, nulFields } from "../git/runner.ts";
+import { type Git, type GitAt, nulFields } from "../git/runner.ts";
 import { type Snapshots, saveToRef, sessionRef } from "../git/snapshots.ts";
 import { branchNameFor } from "./branch-names.ts";
 import { copyIncludedFiles, copyLocalInstructions } from "./local-files.ts";
 import { createPortAllocator } from "./ports.ts";
 import { type Project, resolveCommit } from "./resolver.ts";
-import { createWorktrees, type Worktree } from "./worktrees.ts";
+import { createWorktrees, type Removal, type Worktree } from "./worktrees.ts";
 
 /** As much of a session as git work needs. */
 export interface WorkspaceOwner {
@@ -45,8 +45,8 @@ export interface Workspaces {
   checkpoint(owner: WorkspaceOwner, name: string, since: string): Promise<Checkpoint>;
   /** Puts the files back as they were in a checkpoint. */
   rollBack(owner: WorkspaceOwner, commit: string): Promise<void>;
-  /** Removes the worktree and its branch, and returns the commit that holds what they had. */
-  remove(owner: WorkspaceOwner): Promise<{ ref: string; commit: string }>;
+  /** Removes the worktree and its branch, and returns the ref that holds what they had. */
+  remove(owner: WorkspaceOwner, removal: Removal): Promise<string>;
   uncommittedFiles(root: string): Promise<string[]>;
 }
 
@@ -78,6 +78,18 @@ const UNUSED = { localFiles: [], port: null, reviewedDigest: null, lastApply: nu
 
 const exists: Workspaces["exists"] = ({ state, path }) =>
   (state === "created" || state === "ready") && existsSync(path);
+
+async function uncommittedFiles(git: Git): Promise<string[]> {
+  const status = [
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    "--untracked-files=normal",
+    "--ignore-submodules=dirty",
+  ];
+  return nulFields((await git.run(status)).stdout).map((entry) => entry.slice(3));
+}
 
 export function createWorkspaces(gitAt: GitAt, snapshots: Snapshots, worktreesFolder: string): Workspaces {
   const worktrees = createWorktrees(gitAt, snapshots);
@@ -157,21 +169,16 @@ export function createWorkspaces(gitAt: GitAt, snapshots: Snapshots, worktreesFo
       snapshots.withSnapshot(workspace.path, workspace.localFiles, async (tree, git) => {
         await git.run(["read-tree", "-m", "-u", tree, commit]);
       }),
-    async remove(owner) {
-      const ref = sessionRef(owner.id, "discarded");
-      const save = { ref, fallback: revisionsOf(owner).checkpoint, exclude: owner.workspace.localFiles };
-      return { ref, commit: await worktrees.remove(worktreeOf(owner), save) };
+    async remove(owner, removal) {
+      const ref = sessionRef(owner.id, removal.keepBranch ? "cleaned" : "discarded");
+      await worktrees.remove(worktreeOf(owner), {
+        ...removal,
+        ref,
+        fallback: revisionsOf(owner).checkpoint,
+        exclude: owner.workspace.localFiles,
+      });
+      return ref;
     },
-    async uncommittedFiles(root) {
-      const status = [
-        "status",
-        "--porcelain",
-        "-z",
-        "--no-renames",
-        "--untracked-files=normal",
-        "--ignore-submodules=dirty",
-      ];
-      return nulFields((await gitAt(root).run(status)).stdout).map((entry) => entry.slice(3));
-    },
+    uncommittedFiles: (root) => uncommittedFiles(gitAt(root)),
   };
 }

@@ -14,11 +14,20 @@ export interface Worktree {
   branch: string;
 }
 
+export interface Removal {
+  keepBranch?: boolean;
+  /** Called between saving and removing, to record the commit while a crash can still lose nothing. */
+  onSaved(commit: string): unknown;
+}
+
 export interface Worktrees {
   /** Makes the worktree anew, with `content` as uncommitted edits. Returns the branch that it is on. */
   create(worktree: Worktree, revisions: { base: string; content: string }): Promise<string>;
   /** Saves the content and the branch's commits to `ref` first, so that a removal can always be undone. */
-  remove(worktree: Worktree, save: { ref: string; fallback: string; exclude: readonly string[] }): Promise<string>;
+  remove(
+    worktree: Worktree,
+    save: Removal & { ref: string; fallback: string; exclude: readonly string[] },
+  ): Promise<string>;
 }
 
 export function createWorktrees(gitAt: GitAt, snapshots: Snapshots): Worktrees {
@@ -35,18 +44,20 @@ export function createWorktrees(gitAt: GitAt, snapshots: Snapshots): Worktrees {
     );
   }
 
-  async function register(worktree: Worktree, base: string): Promise<string> {
+  async function register(worktree: Worktree, base: string): Promise<{ branch: string; isNew: boolean }> {
     const { root, path, branch } = worktree;
     const add = (args: string[], allow: number[] = []) =>
       withRegistry(root, () => gitAt(root).run(["worktree", "add", "--quiet", "--no-checkout", ...args], { allow }));
     mkdirSync(dirname(path), { recursive: true });
-    if ((await add(["--no-track", "-b", branch, path, base], [128, 255])).code === 0) return branch;
+    if ((await add(["--no-track", "-b", branch, path, base], [128, 255])).code === 0) return { branch, isNew: true };
 
     // Either an earlier attempt left the branch, or the user has a branch named `giga`, which blocks `giga/…`.
     await unregister(worktree);
     const name = (await commitOf(root, "refs/heads/giga")) ? branch.replace("/", "-") : branch;
-    await add((await commitOf(root, `refs/heads/${name}`)) ? [path, name] : ["--no-track", "-b", name, path, base]);
-    return name;
+    await add(
+      (await commitOf(root, `refs/heads/${name}`)) ? ["--force", path, name] : ["--no-track", "-b", name, path, base],
+    );
+    return { branch: name, isNew: false };
   }
 
   /** Repositories inside the worktree whose content no ref of the project would hold. */
@@ -72,13 +83,13 @@ export function createWorktrees(gitAt: GitAt, snapshots: Snapshots): Worktrees {
 
   return {
     async create(worktree, { base, content }) {
-      const branch = await register(worktree, base);
+      const { branch, isNew } = await register(worktree, base);
       const git = gitAt(worktree.path);
       await git.run(["read-tree", "--reset", "-u", content]);
-      if (content !== base) await git.run(["reset", "--quiet"]);
+      if (content !== base || !isNew) await git.run(["reset", "--quiet"]);
       return branch;
     },
-    async remove(worktree, { ref, fallback, exclude }) {
+    async remove(worktree, { ref, fallback, exclude, keepBranch, onSaved }) {
       const { root, path, branch } = worktree;
       const present = existsSync(path);
       const tree = present ? await snapshots.tree(path, exclude) : fallback;
@@ -97,7 +108,9 @@ export function createWorktrees(gitAt: GitAt, snapshots: Snapshots): Worktrees {
         tree,
         [...tips, fallback, earlier].flatMap((commit) => commit || []),
       );
+      onSaved(saved);
       await unregister(worktree);
+      if (keepBranch) return saved;
       // Git refuses when the user has the branch checked out elsewhere, and then it stays.
       await withRegistry(root, () => gitAt(root).run(["branch", "--quiet", "-D", branch], { allow: [1] }));
       return saved;

@@ -10,6 +10,7 @@ export interface Outbox {
   commit<T>(work: () => T): T;
   add(about: { sessionId: string; runId: string | null }, body: EventBody): void;
   dispatch(): void;
+  isEmpty(): boolean;
   close(): void;
 }
 
@@ -61,6 +62,7 @@ export function createOutbox({ database, deliver, clock, logger }: Deps): Outbox
       database.run("INSERT INTO outbox (event) VALUES (?)", JSON.stringify(event));
     },
     dispatch,
+    isEmpty: () => !database.get("SELECT 1 FROM outbox LIMIT 1"),
     close: () => clearTimeout(retry),
   };
 }

@@ -15,6 +15,8 @@ export interface WorkerPool {
   wake(): void;
   /** Resolves once the run has ended. Gives nothing when this pool does not hold it. */
   stop(runId: string, reason: GigaError): Promise<void> | undefined;
+  /** Claims no more, and resolves when these runs have ended by themselves. */
+  finishUp(runIds: readonly string[]): Promise<unknown>;
   /** Stops every run and claims no more. */
   drain(reason: GigaError): Promise<void>;
 }
@@ -108,6 +110,10 @@ export function createWorkerPool({ leases, limit, execute, finish, logger }: Dep
   return {
     wake,
     stop,
+    finishUp(runIds) {
+      draining = true;
+      return Promise.all(runIds.map((runId) => active.get(runId)?.done));
+    },
     async drain(reason) {
       draining = true;
       clearInterval(heartbeat);

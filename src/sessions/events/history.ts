@@ -2,6 +2,7 @@ import type { EventDraft, EventType, SessionEvent } from "../../contracts/events
 import type { Page } from "../../contracts/serialization.ts";
 import { readLastSeq, scanEvents } from "../storage/filesystem/event-reader.ts";
 import { decodeEvents, encodeEvent, type StoredEvent, typeOf } from "./models.ts";
+import { withDamageNoted } from "./repair.ts";
 
 const MAX_PAGE_LENGTH = 4 * 1024 * 1024;
 
@@ -11,11 +12,12 @@ export interface EventRange {
 }
 
 /** A page ends early when its events are large; `nextCursor` always says where to go on. */
-export function readEventPage(path: string, { after, limit }: EventRange): Page<SessionEvent> {
+export function readEventPage(path: string, sessionId: string, { after, limit }: EventRange): Page<SessionEvent> {
   const taken: StoredEvent[] = [];
   let length = 0;
   for (const batch of scanEvents(path, after)) {
-    for (const event of batch.slice(0, limit - taken.length)) {
+    const room = limit - taken.length;
+    for (const event of withDamageNoted(batch.slice(0, room), sessionId, taken.at(-1)?.seq ?? after).slice(0, room)) {
       taken.push(event);
       length += event.line.length;
     }

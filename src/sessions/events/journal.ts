@@ -3,7 +3,7 @@ import type { Logger } from "../../core/instrumentation.ts";
 import type { Catalog } from "../storage/filesystem/catalog.ts";
 import { type EventWriter, openEventWriter } from "../storage/filesystem/event-writer.ts";
 import type { Indexer } from "../storage/read-model/indexer.ts";
-import { catchUp, indexBatch } from "../storage/read-model/rebuild.ts";
+import { catchUp, indexBatch, indexEvents } from "../storage/read-model/rebuild.ts";
 import type { Broker } from "./broker.ts";
 
 const MAX_OPEN_LOGS = 200;
@@ -49,7 +49,7 @@ export function createJournal(deps: JournalDeps): Journal {
     indexer.markUnsettled(sessionId);
     const log: OpenLog = { writer: openEventWriter(catalog.eventsPath(sessionId)), pending: [], faulty: false };
     logs.set(sessionId, log);
-    if (indexer.indexedSeq(sessionId) < log.writer.lastSeq) catchUp(deps, sessionId);
+    if (indexer.indexedSeq(sessionId) < log.writer.lastSeq) indexEvents(deps, sessionId);
     return log;
   }
 

@@ -32,8 +32,11 @@ export const serviceRoutes = {
     },
   }),
   "POST /api/service/stop": route({
-    summary: "Stop the service, interrupting its runs",
-    body: z.strictObject({ onlyIfIdle: z.boolean().optional() }),
+    summary: "Stop the service. Runs get a while to finish, and are then interrupted",
+    body: z.strictObject({
+      onlyIfIdle: z.boolean().optional(),
+      graceSeconds: z.number().min(0).max(86_400).optional().describe("10 by default"),
+    }),
     reply: Status,
     handle({ body }, service) {
       const status = statusOf(service);
@@ -43,7 +46,7 @@ export const serviceRoutes = {
           remedy: "Try again when it is idle, or interrupt it with `giga service stop`.",
         });
       }
-      setImmediate(service.lifetime.end, "it was asked to");
+      setImmediate(service.lifetime.end, "it was asked to", body.graceSeconds);
       return status;
     },
   }),

@@ -3,6 +3,7 @@ import { activityRoutes } from "./activity.ts";
 import { approvalRoutes } from "./approvals.ts";
 import { cockpitRoutes } from "./cockpit.ts";
 import { harnessRoutes } from "./harnesses.ts";
+import { maintenanceRoutes } from "./maintenance.ts";
 
 import { projectRoutes } from "./projects.ts";
 
@@ -26,6 +27,7 @@ const TABLE = {
   ...workbenchRoutes,
   ...activityRoutes,
   ...settingsRoutes,
+  ...maintenanceRoutes,
 };
 
 export const ROUTES = Object.entries<Route>(TABLE).map(([name, definition]) => {

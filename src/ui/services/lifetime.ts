@@ -2,13 +2,14 @@ import { existsSync } from "node:fs";
 import { deferred } from "../../core/concurrency.ts";
 import type { Application } from "../container.ts";
 
+const GRACE_SECONDS = 10;
 const MAX_CHECK_INTERVAL_MS = 2000;
 
 /** Decides when the service stops. */
 export interface Lifetime {
-  /** Resolves with the reason. */
-  ended: Promise<string>;
-  end(reason: string): void;
+  ended: Promise<{ reason: string; graceSeconds: number }>;
+  /** Runs in progress get `graceSeconds` to finish. */
+  end(reason: string, graceSeconds?: number): void;
   /** Keeps the service up until the returned function is called. */
   hold(): () => void;
   /** From now on, being idle is no reason to stop. */
@@ -19,22 +20,22 @@ export function createLifetime(
   { runtime, clock, folder, userConfig }: Application,
   { onDemand }: { onDemand: boolean },
 ): Lifetime {
-  const ended = deferred<string>();
+  const ended = deferred<Awaited<Lifetime["ended"]>>();
   const idleMs = userConfig().service.idle_seconds * 1000;
   let [holds, lastBusy, mayExit] = [0, clock.elapsed(), onDemand];
 
   const check = setInterval(
     () => {
-      if (!existsSync(folder.serviceLock)) return end("its data folder is gone");
+      if (!existsSync(folder.serviceLock)) return end("its data folder is gone", 0);
       if (holds > 0 || runtime.jobs().length > 0) lastBusy = clock.elapsed();
       else if (mayExit && clock.elapsed() - lastBusy > idleMs) end("it was idle");
     },
     Math.min(idleMs, MAX_CHECK_INTERVAL_MS),
   );
 
-  function end(reason: string): void {
+  function end(reason: string, graceSeconds = GRACE_SECONDS): void {
     clearInterval(check);
-    ended.resolve(reason);
+    ended.resolve({ reason, graceSeconds });
   }
 
   return {

@@ -5,6 +5,8 @@ import type { FrameSource } from "./sse.ts";
 
 /** Changes that come this close together go out as one frame. */
 const COALESCE_MS = 40;
+/** A browser parses a frame in one go, so a large batch is sent as several. */
+const MAX_FRAME_LENGTH = 128 * 1024;
 
 const frame = (name: string, json: string): string => `event: ${name}\ndata: ${json}\n\n`;
 
@@ -40,7 +42,14 @@ export function sessionEvents(sessions: Sessions, sessionId: string, after: numb
   return async function* (signal) {
     if (!sessions.session(sessionId)) return;
     for await (const batch of sessions.follow(sessionId, after, signal)) {
-      yield frame("events", `[${batch.map(({ line }) => line).join(",")}]`);
+      let [lines, length] = [[] as string[], 0];
+      for (const [index, { line }] of batch.entries()) {
+        lines.push(line);
+        length += line.length;
+        if (length < MAX_FRAME_LENGTH && index < batch.length - 1) continue;
+        yield frame("events", `[${lines.join(",")}]`);
+        [lines, length] = [[], 0];
+      }
     }
   };
 }

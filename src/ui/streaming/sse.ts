@@ -1,7 +1,11 @@
 import { once } from "node:events";
+import { GigaError } from "../../core/errors.ts";
 import type { Writer } from "../routers/route.ts";
 
 const HEARTBEAT_MS = 15_000;
+const MAX_STREAMS = 512;
+
+let openStreams = 0;
 
 export type FrameSource = (signal: AbortSignal) => AsyncIterable<string>;
 
@@ -11,6 +15,13 @@ export function eventStream(...sources: FrameSource[]): Writer {
     const closed = new AbortController();
     response.once("close", () => closed.abort());
     if (response.destroyed) return;
+    if (openStreams >= MAX_STREAMS) {
+      throw new GigaError("too_many_streams", {
+        message: `The service already has ${MAX_STREAMS} streams open.`,
+        remedy: "Close some, or follow several sessions on one with GET /api/stream.",
+      });
+    }
+    openStreams += 1;
     response.writeHead(200, { "content-type": "text/event-stream; charset=utf-8", "cache-control": "no-store" });
     response.flushHeaders();
     const heartbeat = setInterval(() => response.writableNeedDrain || response.write(":\n\n"), HEARTBEAT_MS);
@@ -24,6 +35,7 @@ export function eventStream(...sources: FrameSource[]): Writer {
       response.end();
     } finally {
       clearInterval(heartbeat);
+      openStreams -= 1;
     }
   };
 }

@@ -5,7 +5,7 @@ import { refresh } from "../../shared/api/queries.ts";
 import { createStore, useStore } from "../../shared/lib/store.ts";
 import { type Follower, follow } from "../../shared/streaming/stream.ts";
 
-const MAX_TEXT_LENGTH = 64 * 1024;
+const MAX_TEXT_LENGTH = 32 * 1024;
 const MAX_EVENTS = 4000;
 const PAINT_MS = 50;
 

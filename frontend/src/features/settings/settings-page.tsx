@@ -6,8 +6,15 @@ import { AgentSettings } from "./agents.tsx";
 import { General } from "./general.tsx";
 import { Permissions } from "./permissions.tsx";
 import { ProjectSettings } from "./project.tsx";
+import { StorageSettings } from "./storage.tsx";
 
-const SECTIONS = { general: General, agents: AgentSettings, permissions: Permissions, project: ProjectSettings };
+const SECTIONS = {
+  general: General,
+  agents: AgentSettings,
+  permissions: Permissions,
+  project: ProjectSettings,
+  storage: StorageSettings,
+};
 const NAMES = Object.keys(SECTIONS) as (keyof typeof SECTIONS)[];
 
 export function SettingsPage() {

@@ -42,3 +42,12 @@ export const formatCost = (usd: number): string =>
 export const lastName = (path: string): string => path.split("/").at(-1) || path;
 
 export const cx = (...names: (string | false | null | undefined)[]): string => names.filter(Boolean).join(" ");
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(3, Math.max(1, Math.floor(Math.log10(bytes || 1) / 3)));
+  return format(bytes / 1000 ** power, {
+    style: "unit",
+    unit: ["", "kilobyte", "megabyte", "gigabyte"][power],
+    maximumFractionDigits: 1,
+  });
+}

@@ -6,6 +6,7 @@ import { parseJson } from "../../../core/json-codec.ts";
 import { Manifest } from "../../models.ts";
 
 export interface Catalog {
+  folderOf(sessionId: string): string;
   eventsPath(sessionId: string): string;
   rawPath(sessionId: string): string;
   /** Visits every session's folder, so only a rebuild calls it. */
@@ -24,6 +25,7 @@ export function createCatalog(root: string): Catalog {
   mkdirSync(root, { recursive: true });
 
   return {
+    folderOf,
     eventsPath: (sessionId) => join(folderOf(sessionId), "events.jsonl"),
     rawPath: (sessionId) => join(folderOf(sessionId), "raw.jsonl"),
     listIds: () =>

@@ -56,10 +56,11 @@ function offsetBefore(file: OpenFile, seq: number): number {
 }
 
 export function lastSeqIn(file: OpenFile): number {
-  for (let end = lineStartBefore(file, file.size); end > 0; ) {
+  // A damaged line keeps its number, so that no reader is given two events under one.
+  for (let [end, damaged] = [lineStartBefore(file, file.size), 0]; end > 0; damaged++) {
     const start = lineStartBefore(file, end - 1);
     const seq = seqOf(readRange(file, start, Math.min(end, start + 256)).toString());
-    if (seq !== undefined) return seq;
+    if (seq !== undefined) return seq + damaged;
     end = start;
   }
   return 0;

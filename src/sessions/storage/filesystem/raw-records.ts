@@ -27,8 +27,10 @@ export function appendRawRecord(path: string, entry: RawRecord): void {
   appendFileSync(path, encode(entry), { mode: 0o600 });
 }
 
+export const rawFiles = (path: string): string[] => [`${path}.1`, path];
+
 export function readRawRecords(path: string): RawRecord[] {
-  return [`${path}.1`, path]
+  return rawFiles(path)
     .flatMap((file) => readTextIfPresent(file)?.split("\n") ?? [])
     .flatMap((line) => RawRecord.safeParse(parseJson(line)).data ?? []);
 }

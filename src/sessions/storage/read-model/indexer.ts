@@ -16,6 +16,7 @@ export interface Indexer {
   putEvents(sessionId: string, events: readonly SessionEvent[]): void;
   indexedSeq(sessionId: string): number;
   remove(sessionId: string): void;
+  setDamaged(sessionId: string, damaged: boolean): void;
   markUnsettled(sessionId: string): void;
   markSettled(sessionId: string): void;
   unsettled(): string[];
@@ -88,6 +89,11 @@ export function createIndexer(database: Database, queries: Queries): Indexer {
         database.run("DELETE FROM runs WHERE session_id = ?", sessionId);
         database.run("DELETE FROM sessions WHERE id = ?", sessionId);
       }),
+    setDamaged: (sessionId, damaged) =>
+      void database.run(
+        damaged ? "INSERT OR IGNORE INTO damaged VALUES (?)" : "DELETE FROM damaged WHERE id = ?",
+        sessionId,
+      ),
     markUnsettled: (sessionId) => void database.run("INSERT OR IGNORE INTO unsettled VALUES (?)", sessionId),
     markSettled: (sessionId) => void database.run("DELETE FROM unsettled WHERE id = ?", sessionId),
     unsettled: () => database.all<{ id: string }>("SELECT id FROM unsettled").map((row) => row.id),

@@ -8,6 +8,12 @@ import type { Paging, RunFilter, Session, SessionFilter } from "../../models.ts"
 const MAX_SEARCH_TERMS = 8;
 const TRIGRAM_LENGTH = 3;
 
+// Steps from one project to the next in the index. DISTINCT would visit every session.
+const DISTINCT_PROJECTS = `WITH RECURSIVE found (project) AS (
+  SELECT min(project) FROM sessions
+  UNION ALL SELECT (SELECT min(project) FROM sessions WHERE project > found.project) FROM found WHERE project NOT NULL
+) SELECT project FROM found WHERE project NOT NULL`;
+
 type Condition = [sql: string, ...values: SqlValue[]];
 
 export interface Queries {
@@ -23,6 +29,8 @@ export interface Queries {
   currentRun(sessionId: string): Run | undefined;
   latestRun(sessionId: string): Run | undefined;
   projects(): string[];
+  /** The ids of sessions whose manifest cannot be read. */
+  damaged(): string[];
 }
 
 function searchCondition(term: string): Condition {
@@ -87,6 +95,7 @@ export function createQueries(database: Database): Queries {
         ...equals("session_id", filter.sessionId),
         ...equals("agent", filter.agent),
         ...equals("status", filter.status),
+        ...(filter.until ? [["position < ?", `${filter.until}~`] satisfies Condition] : []),
       ];
       return filter.active
         ? page("runs INDEXED BY runs_active", [["active = 1"], ...conditions], filter)
@@ -99,7 +108,7 @@ export function createQueries(database: Database): Queries {
         sessionId,
       )[0] ?? latestRun(sessionId),
     latestRun,
-    projects: () =>
-      database.all<{ project: string }>("SELECT DISTINCT project FROM sessions ORDER BY 1").map((row) => row.project),
+    projects: () => database.all<{ project: string }>(DISTINCT_PROJECTS).map((row) => row.project),
+    damaged: () => database.all<{ id: string }>("SELECT id FROM damaged").map((row) => row.id),
   };
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Logger } from "../../../core/instrumentation.ts";
 import type { Database } from "../../../core/sqlite.ts";
 import { decodeEvents, type StoredEvent, typeOf } from "../../events/models.ts";
@@ -23,12 +24,15 @@ export function indexBatch(indexer: Indexer, sessionId: string, batch: readonly 
 /** Brings one session's rows level with its files. */
 export function catchUp({ catalog, indexer, logger }: Stores, sessionId: string): void {
   const manifest = catalog.readManifest(sessionId);
-  if (!manifest) {
-    logger.info(`Session ${sessionId} has no readable manifest and is not listed.`);
-    indexer.remove(sessionId);
-    return;
-  }
+  const isDamaged = !manifest && existsSync(catalog.eventsPath(sessionId));
+  if (isDamaged) logger.info(`Session ${sessionId} has no readable manifest and is not listed.`);
+  indexer.setDamaged(sessionId, isDamaged);
+  if (!manifest) return indexer.remove(sessionId);
   indexer.putManifest(manifest);
+  indexEvents({ catalog, indexer, logger }, sessionId);
+}
+
+export function indexEvents({ catalog, indexer }: Stores, sessionId: string): void {
   for (const batch of scanEvents(catalog.eventsPath(sessionId), indexer.indexedSeq(sessionId))) {
     indexBatch(indexer, sessionId, batch);
   }

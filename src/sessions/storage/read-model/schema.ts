@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { type Database, openDatabase, schemaVersionOf } from "../../../core/sqlite.ts";
 
 /** Raise it with any change here or to a projection. There are no migrations: the model is rebuilt. */
-export const READ_MODEL_VERSION = 1;
+export const READ_MODEL_VERSION = 2;
 
 const PRAGMAS = "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
 
@@ -33,11 +33,16 @@ CREATE TABLE runs (
 );
 CREATE INDEX runs_in_order ON runs (position);
 CREATE INDEX runs_of_project ON runs (project, position);
+CREATE INDEX runs_by_status ON runs (status, position);
+CREATE INDEX runs_of_agent ON runs (agent, position);
 CREATE INDEX runs_of_session ON runs (session_id, first_seq);
 CREATE INDEX runs_active ON runs (session_id, first_seq) WHERE active = 1;
 
 -- Sessions whose files may be ahead of this model. Start-up looks at these alone.
 CREATE TABLE unsettled (id TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- Sessions whose manifest cannot be read.
+CREATE TABLE damaged (id TEXT PRIMARY KEY) WITHOUT ROWID;
 
 -- Trigrams find any part of a word, also in scripts without spaces.
 -- A row's id is its session's key in the high 32 bits and its event's seq in the low ones.
@@ -60,9 +65,12 @@ function openCurrent(path: string): Database | undefined {
 /** `empty` asks the caller to fill the model and then set its version. */
 export function openReadModelDatabase(path: string): { database: Database; empty: boolean } {
   const current = openCurrent(path);
-  if (current) return { database: current, empty: false };
+  return { database: current ?? createReadModelDatabase(path), empty: !current };
+}
+
+export function createReadModelDatabase(path: string): Database {
   for (const suffix of ["", "-wal", "-shm"]) rmSync(path + suffix, { force: true });
   const database = openDatabase(path);
   database.exec(`${PRAGMAS}; ${SCHEMA}`);
-  return { database, empty: true };
+  return database;
 }

@@ -1,0 +1,121 @@
+import { ArchiveIcon, ShieldCheckIcon, Trash2Icon } from "lucide-react";
+import { useState } from "react";
+import { call } from "../../shared/api/client.ts";
+import { useAction, useApi } from "../../shared/api/queries.ts";
+import { formatBytes, formatTime } from "../../shared/lib/format.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { Button, Picker } from "../../shared/ui/controls.tsx";
+import { FormButton } from "../../shared/ui/dialog.tsx";
+import { Facts, Item, List, Section } from "../../shared/ui/layout.tsx";
+import { Loaded, Problem } from "../../shared/ui/states.tsx";
+import { showFailure, toast } from "../../shared/ui/toasts.tsx";
+
+function Backups() {
+  const create = useAction(() => call("POST /api/backups", { body: {} }), { refreshes: ["GET /api/storage"] });
+  const made = create.data;
+  return (
+    <Section
+      title={t("backups")}
+      hint={t("backups.hint")}
+      actions={
+        <>
+          <FormButton
+            icon={ShieldCheckIcon}
+            title={t("backup.verify")}
+            action={t("verify")}
+            fields={[{ name: "file", label: t("backup.file"), initial: made?.file }]}
+            submit={async (body) =>
+              toast(t("backup.whole", { count: (await call("POST /api/backups/verify", { body })).sessions }))
+            }
+          />
+          <Button icon={ArchiveIcon} busy={create.isPending} onClick={() => create.mutate()}>
+            {t("backup.create")}
+          </Button>
+        </>
+      }
+    >
+      {made && (
+        <List>
+          <Item title={made.file} detail={[formatBytes(made.bytes), ...made.warnings].join(" · ")} />
+        </List>
+      )}
+    </Section>
+  );
+}
+
+function OldWorktrees() {
+  const [days, setDays] = useState("14");
+  const body = { olderThanDays: Number(days) };
+  const preview = useApi("POST /api/clean-up", { body }, { keep: true });
+  const confirm = preview.data?.items.map(({ sessionId }) => sessionId) ?? [];
+  const clean = useAction(
+    async () => {
+      const { bytes, items } = await call("POST /api/clean-up", { body: { ...body, confirm } });
+      toast(t("clean.done", { size: formatBytes(bytes) }));
+      for (const { problem } of items) if (problem) showFailure({ message: problem });
+    },
+    { refreshes: ["POST /api/clean-up", "GET /api/storage"] },
+  );
+  return (
+    <Section
+      title={t("clean")}
+      hint={t("clean.hint")}
+      actions={
+        <>
+          <Picker
+            label={t("clean.idle")}
+            value={days}
+            choices={[0, 3, 14, 60].map((count) => [String(count), `${t("clean.idle")} ${t("days", { count })}`])}
+            onChange={setDays}
+          />
+          <Button
+            icon={Trash2Icon}
+            disabled={confirm.length === 0}
+            busy={clean.isPending}
+            onClick={() => clean.mutate()}
+          >
+            {t("clean.free", { size: formatBytes(preview.data?.bytes ?? 0) })}
+          </Button>
+        </>
+      }
+    >
+      <Loaded query={preview}>
+        {({ items }) => (
+          <List empty={t("clean.none")}>
+            {items.slice(0, 100).map(({ sessionId, title, updatedAt, worktreeBytes, logBytes }) => (
+              <Item key={sessionId} title={title} detail={formatTime(updatedAt)}>
+                <span className="text-muted tabular-nums">{formatBytes(worktreeBytes + logBytes)}</span>
+              </Item>
+            ))}
+          </List>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+export function StorageSettings() {
+  return (
+    <>
+      <Loaded query={useApi("GET /api/storage")}>
+        {({ folder, bytes, damaged }) => (
+          <div className="card space-y-3 p-3">
+            <Facts
+              facts={[
+                [t("project.path"), folder],
+                [t("sessions"), formatBytes(bytes.sessions)],
+                [t("storage.worktrees"), formatBytes(bytes.worktrees)],
+                [t("storage.total"), formatBytes(bytes.total)],
+              ]}
+            />
+            {damaged.length > 0 && (
+              <Problem error={{ code: "damaged", message: damaged.join("\n"), remedy: t("storage.damaged") }} />
+            )}
+          </div>
+        )}
+      </Loaded>
+      <Backups />
+      <OldWorktrees />
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+import { existsSync, statSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import * as z from "zod";
+import { diskUsage } from "../core/disk-usage.ts";
+import { messageOf } from "../core/errors.ts";
+import { recordCheckpoint } from "../execution/api.ts";
+import { revisionsOf } from "../projects/api.ts";
+import type { Session } from "../sessions/api.ts";
+import type { ReviewDeps } from "./models.ts";
+
+const DAY_MS = 86_400_000;
+
+export const CleanUp = z.object({
+  items: z.array(
+    z.object({
+      sessionId: z.string(),
+      title: z.string(),
+      updatedAt: z.string(),
+      worktreeBytes: z.number(),
+      logBytes: z.number().describe("Raw protocol records. The conversation always stays"),
+      unappliedFiles: z.int().describe("They stay in a ref, where diff and apply still find them"),
+      problem: z.string().nullable().describe("Why it was left alone"),
+    }),
+  ),
+  bytes: z.number().describe("What goes, or went"),
+  done: z.boolean(),
+});
+export type CleanUp = z.infer<typeof CleanUp>;
+
+export interface CleanUpOptions {
+  olderThanDays: number;
+  /** The sessions of a preview that the user confirmed. Without them, nothing is removed. */
+  confirm?: readonly string[] | undefined;
+}
+
+const hasWorktree = ({ workspace }: Session): boolean => workspace.kind === "worktree" && existsSync(workspace.path);
+
+/** The branch stays, and the next run makes the worktree again from the checkpoint. */
+async function putAway(deps: ReviewDeps, session: Session): Promise<void> {
+  const { sessions, projects, execution } = deps;
+  await execution.releaseAgent(session.id);
+  if (hasWorktree(session)) {
+    const checkpoint = await projects.workspaces.checkpoint(session, "cleaned", revisionsOf(session).checkpoint);
+    await recordCheckpoint(deps, session, checkpoint);
+    const state = session.workspace.state === "discarded" ? "discarded" : "planned";
+    await projects.workspaces.remove(session, {
+      keepBranch: true,
+      onSaved: () => sessions.update(session.id, { workspace: { state } }),
+    });
+  }
+  for (const path of sessions.rawPaths(session.id)) await rm(path, { force: true });
+}
+
+export async function cleanUp(deps: ReviewDeps, { olderThanDays, confirm }: CleanUpOptions): Promise<CleanUp> {
+  const { sessions, execution, clock } = deps;
+  const cutoff = new Date(clock.now() - olderThanDays * DAY_MS).toISOString();
+  const confirmed = confirm && new Set(confirm);
+  const items: CleanUp["items"] = [];
+  for await (const session of sessions.everySession()) {
+    const { id, title, updatedAt, pinned, changes } = session;
+    if (updatedAt > cutoff || pinned || deps.runtime.jobs(id).length > 0 || confirmed?.has(id) === false) continue;
+    const worktreeBytes = hasWorktree(session) ? await diskUsage(session.workspace.path) : 0;
+    const logBytes = sessions
+      .rawPaths(id)
+      .reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
+    if (worktreeBytes + logBytes === 0) continue;
+    const problem = confirmed
+      ? await execution.whileIdle(id, (current) => putAway(deps, current)).then(() => null, messageOf)
+      : null;
+    items.push({ sessionId: id, title, updatedAt, worktreeBytes, logBytes, unappliedFiles: changes.files, problem });
+  }
+  const bytes = items.reduce((sum, item) => sum + (item.problem ? 0 : item.worktreeBytes + item.logBytes), 0);
+  return { items, bytes, done: confirmed !== undefined };
+}

@@ -1,0 +1,54 @@
+import * as z from "zod";
+import { diskUsage } from "../../core/disk-usage.ts";
+import { BackupSummary, summarize, verifyArchive } from "../../projects/api.ts";
+import { CleanUp } from "../../review/api.ts";
+import { backUp } from "../services/backups.ts";
+import { route } from "./route.ts";
+
+const Storage = z.object({
+  folder: z.string(),
+  bytes: z.object({ sessions: z.number(), worktrees: z.number(), total: z.number() }),
+  damaged: z.array(z.string()).describe("Folders of sessions whose manifest cannot be read. They are left as they are"),
+});
+
+const BackupFile = z.string().regex(/^\/[^\0]*$/, "must be an absolute path");
+
+export const maintenanceRoutes = {
+  "GET /api/storage": route({
+    summary: "What the data folder takes on disk, and what in it is damaged",
+    reply: Storage,
+    async handle(_, { folder, sessions }) {
+      const [own = 0, worktrees = 0, total = 0] = await Promise.all(
+        [folder.sessions, folder.worktrees, folder.root].map(diskUsage),
+      );
+      return {
+        folder: folder.root,
+        bytes: { sessions: own, worktrees, total },
+        damaged: sessions.damaged().map(sessions.folderOf),
+      };
+    },
+  }),
+  "POST /api/clean-up": route({
+    summary: "Preview the removal of old worktrees and raw logs or, with `confirm`, carry it out",
+    body: z.strictObject({
+      olderThanDays: z.number().min(0).max(36_500).default(14),
+      confirm: z.array(z.string()).optional().describe("The previewed sessions' ids"),
+    }),
+    reply: CleanUp,
+    handle: ({ body }, { review }) => review.cleanUp(body),
+  }),
+  "POST /api/backups": route({
+    summary: "Back up the data folder and every worktree's content, while runs go on",
+    body: z.strictObject({
+      file: BackupFile.optional().describe("By default, a dated file in the data folder's backups/"),
+    }),
+    reply: BackupSummary,
+    handle: ({ body }, service) => backUp(service, body.file),
+  }),
+  "POST /api/backups/verify": route({
+    summary: "Check every file of a backup against its checksum",
+    body: z.strictObject({ file: BackupFile }),
+    reply: BackupSummary,
+    handle: async ({ body }) => summarize(body.file, await verifyArchive(body.file)),
+  }),
+};

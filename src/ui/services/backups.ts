@@ -1,0 +1,25 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { timestamp } from "../../core/clock.ts";
+import type { BackupSummary } from "../../projects/api.ts";
+import type { Application } from "../container.ts";
+
+export function backUp(
+  { folder, clock, sessions, runtime, projects }: Application,
+  file?: string,
+): Promise<BackupSummary> {
+  if (!file) mkdirSync(folder.backups, { recursive: true });
+  const sources = {
+    folder,
+    clock,
+    sessionIds: sessions.storedIds,
+    session: sessions.session,
+    sessionFolder: sessions.folderOf,
+    watch: sessions.watch,
+    snapshotRuntime: runtime.snapshot,
+  };
+  return projects.backUp(
+    sources,
+    file ?? join(folder.backups, `gigaloom-${timestamp(clock).replace(/[:.]/g, "-")}.tgz`),
+  );
+}

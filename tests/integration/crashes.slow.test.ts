@@ -1,0 +1,15 @@
+import { expect, test } from "vitest";
+import { crashCampaign } from "../support/crash-campaign.ts";
+
+// `CRASH_ROUNDS=840 npm run test:full -- crashes` is the campaign of 1,000 kills.
+const rounds = Number(process.env.CRASH_ROUNDS ?? 40);
+
+test("nothing acknowledged is lost, repeated or left running when the service is killed", {
+  timeout: rounds * 15_000,
+}, async () => {
+  const tally = await crashCampaign({ rounds, seed: Number(process.env.CRASH_SEED ?? 1) });
+
+  console.log(tally);
+  expect(tally.kills).toBeGreaterThanOrEqual(rounds);
+  expect(tally.deliveredEvents).toBeGreaterThan(rounds);
+});
