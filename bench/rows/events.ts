@@ -75,22 +75,21 @@ const manyRuns = () =>
   withWorld(async (world): Promise<Measurement[]> => {
     world.configure("", `parallel_runs = ${AGENTS}`);
     const api = await world.giga.api();
+    // Without an optimizing compiler in each of a hundred processes, which alone would fill two cores.
+    await world.giga.json(["harness", "add", "plain", "--", process.execPath, "--no-opt", TEST_AGENT]);
     const [delays, gate, allReady, allSent] = [[] as number[], join(world.root, "go"), deferred(), deferred()];
     let ready = 0;
     async function follow(): Promise<void> {
       // Each agent stays until all have finished, so that what is timed is a hundred streaming at once.
       const prompt = `@say ready.\n@await ${gate}\n@clock ${SECONDS * 50} 20\n@hang`;
       const run = await api.call("POST /api/runs", {
-        body: { prompt, agent: "test", cwd: world.repo.path, env: world.env },
+        body: { prompt, agent: "plain", cwd: world.repo.path, env: world.env },
       });
       for await (const { type, data } of api.events(run.sessionId)) {
         if (type === "run.finished") return;
         if (type !== "message.delta") continue;
         if (data.text === "ready." && ++ready === AGENTS) allReady.resolve();
-        if (
-          /^\d/.test(data.text) &&
-          delays.push(performance.timeOrigin + performance.now() - Number(data.text)) === AGENTS * SECONDS * 50
-        )
+        if (/^\d/.test(data.text) && delays.push(Date.now() - Number(data.text)) === AGENTS * SECONDS * 50)
           allSent.resolve();
       }
     }

@@ -41,7 +41,15 @@ export function openDatabase(path: string): Database {
         throw error;
       }
     },
-    close: () => connection.close(),
+    close() {
+      try {
+        // SQLite leaves this undone while statements are alive, and the file alone would then lack the latest writes.
+        connection.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+      } catch {
+        // The log stays beside the file, where the next open finds it.
+      }
+      connection.close();
+    },
   };
 }
 

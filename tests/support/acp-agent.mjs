@@ -7,7 +7,7 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text as readText } from "node:stream/consumers";
@@ -61,12 +61,16 @@ const STEPS = {
     const hundred = updateLine("agent_message_chunk", { content: { type: "text", text: "a few words, " } }).repeat(100);
     for (let sent = 0; sent < count; sent += 100) await write(hundred);
   },
-  async clock(rest) {
-    const [count, delay] = rest.split(" ").map(Number);
-    for (let [i, start] = [1, performance.now()]; i <= count; i++) {
-      await sleep(start + i * delay - performance.now());
-      await say(`${performance.timeOrigin + performance.now()} `);
-    }
+  // As cheap as it can be, since a hundred of these share the machine with the service that is measured.
+  clock(rest) {
+    let [left, delay] = rest.split(" ").map(Number);
+    const [head, tail] = updateLine("agent_message_chunk", { content: { type: "text", text: "TIME " } }).split("TIME");
+    return new Promise((resolve) => {
+      const timer = setInterval(() => {
+        writeSync(1, head + Date.now() + tail);
+        if (--left === 0) resolve(clearInterval(timer));
+      }, delay);
+    });
   },
   async await(file) {
     while (!existsSync(file)) await sleep(200, undefined, { signal: stop.signal });

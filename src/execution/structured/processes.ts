@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { constants, getPriority, setPriority } from "node:os";
 import type { Exit, ProcessLedger, ProcessRecord, Spawn } from "../../contracts/processes.ts";
 import { newId } from "../../core/ids.ts";
 import type { Logger } from "../../core/instrumentation.ts";
@@ -6,6 +7,7 @@ import { findExecutable } from "../../core/paths.ts";
 import { findProcess } from "./process-table.ts";
 import { endProcessTree, TAG_VARIABLE } from "./supervision.ts";
 
+const NICENESS = 5;
 const NOT_STARTED: Exit = { code: 127, signal: null };
 // A descendant can hold the output pipes open long after the process itself has ended.
 const OUTPUT_GRACE_MS = 200;
@@ -14,6 +16,15 @@ export interface Supervisor {
   spawn: Spawn;
   /** Ends whatever the ledger still lists, which at start is what a crashed service left. */
   endAll(): Promise<void>;
+}
+
+/** Agents and their builds can fill every core. Status, approvals and Stop must still answer at once. */
+function yieldToService(pid: number): void {
+  try {
+    setPriority(pid, Math.min(constants.priority.PRIORITY_LOW, getPriority() + NICENESS));
+  } catch {
+    // It has already ended.
+  }
 }
 
 export function createSupervisor(ledger: ProcessLedger, logger: Logger): Supervisor {
@@ -39,6 +50,7 @@ export function createSupervisor(ledger: ProcessLedger, logger: Logger): Supervi
       child.once("exit", (code, signal) => setTimeout(resolve, OUTPUT_GRACE_MS, { code, signal }).unref());
     });
     if (child.pid) {
+      yieldToService(child.pid);
       Object.assign(record, { pid: child.pid, startTime: findProcess(child.pid)?.startTime ?? null });
       ledger.save(record);
     }

@@ -22,6 +22,11 @@ export interface RouteRequest<Query, Body> {
 /** An answer that writes itself, for what is not one JSON value. */
 export type Writer = (response: ServerResponse) => Promise<void>;
 
+export function sendText(type: string, text: string): Writer {
+  const headers = { "content-type": type, "cache-control": "no-store", "x-content-type-options": "nosniff" };
+  return async (response) => void response.writeHead(200, headers).end(text);
+}
+
 export interface Route<Query extends z.ZodType = z.ZodType, Body extends z.ZodType = z.ZodType, Reply = unknown> {
   summary: string;
   query?: Query;

@@ -6,7 +6,7 @@ import { Discarded } from "../../review/api.ts";
 import { RawRecord, renderMarkdown, Session, SessionExport, type Sessions } from "../../sessions/api.ts";
 import { flag, folder, paging } from "../schemas/parameters.ts";
 import { eventStream } from "../streaming/sse.ts";
-import { route } from "./route.ts";
+import { route, sendText } from "./route.ts";
 
 const Title = z.string().trim().min(1, "is empty").max(200);
 const Seq = z.coerce.number<number | string>().int().min(0);
@@ -44,7 +44,7 @@ export const sessionRoutes = {
     reply: pageOf(Session),
     async handle({ query }, { sessions, execution }) {
       const project = query.cwd ? (await execution.locate(query.cwd)).project.root : query.project;
-      return sessions.listSessions({ ...query, project });
+      return sendText("application/json", sessions.sessionsJson({ ...query, project }));
     },
   }),
   "GET /api/candidates": route({
@@ -115,9 +115,7 @@ export const sessionRoutes = {
     handle({ id, query }, { sessions }) {
       const exported = sessions.export(sessions.resolve(id).session.id);
       if (query.format === "json") return exported;
-      return async (response) => {
-        response.writeHead(200, { "content-type": "text/markdown; charset=utf-8" }).end(renderMarkdown(exported));
-      };
+      return sendText("text/markdown; charset=utf-8", renderMarkdown(exported));
     },
   }),
 };

@@ -1,9 +1,12 @@
 import { Lexer, type MarkedToken, type Token } from "marked";
 import { Fragment, memo, type ReactNode } from "react";
+import { cx } from "../lib/format.ts";
 import { Code } from "./code.tsx";
 
 // Past this, parsing on every update would stall the page.
 const MAX_MARKDOWN_LENGTH = 30_000;
+// A browser takes very long to find where such a word may wrap, unless it may wrap anywhere.
+const LONG_WORD = /(^|\s)\S{1000}/;
 const SAFE_LINK = /^(https?|mailto):/i;
 
 const all = (tokens: Token[]): ReactNode =>
@@ -93,7 +96,7 @@ const Block = memo(
 );
 
 export const Markdown = memo(({ text }: { text: string }) => (
-  <div className="prose">
+  <div className={cx("prose", LONG_WORD.test(text) && "break-all")}>
     {text.length > MAX_MARKDOWN_LENGTH ? (
       <p className="whitespace-pre-wrap">{text}</p>
     ) : (

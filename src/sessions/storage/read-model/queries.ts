@@ -22,6 +22,8 @@ export interface Queries {
   /** Up to ten ids of sessions and runs that start with what a user typed. */
   idsMatching(typed: string): string[];
   listSessions(filter: SessionFilter): Page<Session>;
+  /** The same page as text, for a caller that would only turn it back into that. */
+  sessionsJson(filter: SessionFilter): string;
   listRuns(filter: RunFilter): Page<Run>;
   /** Oldest first. */
   runsOf(sessionId: string): Run[];
@@ -55,7 +57,8 @@ export function createQueries(database: Database): Queries {
   const records = <Item>(sql: string, ...values: SqlValue[]): Item[] =>
     database.all<{ record: string }>(sql, ...values).map((row) => JSON.parse(row.record));
 
-  function page<Item>(table: string, conditions: Condition[], { limit, cursor }: Paging): Page<Item> {
+  /** A page as JSON, made of the stored records without parsing them. */
+  function page(table: string, conditions: Condition[], { limit, cursor }: Paging): string {
     const all: Condition[] = [...conditions, ["position < ?", cursor ? positionIn(cursor) : "~"]];
     const rows = database.all<{ record: string; position: string }>(
       `SELECT record, position FROM ${table} WHERE ${all.map(([sql]) => sql).join(" AND ")}
@@ -64,10 +67,14 @@ export function createQueries(database: Database): Queries {
       limit + 1,
     );
     const last = rows.length > limit ? rows[limit - 1] : undefined;
-    return {
-      items: rows.slice(0, limit).map((row) => JSON.parse(row.record)),
-      nextCursor: last ? Buffer.from(last.position).toString("base64url") : null,
-    };
+    const items = rows.slice(0, limit).map((row) => row.record);
+    return `{"items":[${items.join()}],"nextCursor":${JSON.stringify(last ? Buffer.from(last.position).toString("base64url") : null)}}`;
+  }
+
+  function sessionsJson(filter: SessionFilter): string {
+    const terms = filter.q?.match(/[^\s\0]+/g)?.slice(0, MAX_SEARCH_TERMS) ?? [];
+    const archived: Condition = ["archived = ?", filter.archived ? 1 : 0];
+    return page("sessions", [archived, ...equals("project", filter.project), ...terms.map(searchCondition)], filter);
   }
 
   const latestRun = (sessionId: string): Run | undefined =>
@@ -84,11 +91,8 @@ export function createQueries(database: Database): Queries {
           ...idRange("run", typed),
         )
         .map((row) => row.id),
-    listSessions(filter) {
-      const terms = filter.q?.match(/[^\s\0]+/g)?.slice(0, MAX_SEARCH_TERMS) ?? [];
-      const archived: Condition = ["archived = ?", filter.archived ? 1 : 0];
-      return page("sessions", [archived, ...equals("project", filter.project), ...terms.map(searchCondition)], filter);
-    },
+    sessionsJson,
+    listSessions: (filter) => JSON.parse(sessionsJson(filter)),
     listRuns(filter) {
       const conditions = [
         ...equals("project", filter.project),
@@ -97,9 +101,11 @@ export function createQueries(database: Database): Queries {
         ...equals("status", filter.status),
         ...(filter.until ? [["position < ?", `${filter.until}~`] satisfies Condition] : []),
       ];
-      return filter.active
-        ? page("runs INDEXED BY runs_active", [["active = 1"], ...conditions], filter)
-        : page(filter.sessionId ? "runs INDEXED BY runs_of_session" : "runs", conditions, filter);
+      return JSON.parse(
+        filter.active
+          ? page("runs INDEXED BY runs_active", [["active = 1"], ...conditions], filter)
+          : page(filter.sessionId ? "runs INDEXED BY runs_of_session" : "runs", conditions, filter),
+      );
     },
     runsOf: (sessionId) => records("SELECT record FROM runs WHERE session_id = ? ORDER BY first_seq", sessionId),
     currentRun: (sessionId) =>
