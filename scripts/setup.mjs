@@ -65,6 +65,14 @@ export function buildCommand() {
   );
 }
 
+function installFromDebian(name) {
+  if (process.getuid() !== 0 || !existsSync("/etc/debian_version")) return false;
+  return (
+    spawnSync("sh", ["-c", `apt-get update -qq && apt-get install -qq -y ${name}`], { stdio: ["ignore", 2, 2] })
+      .status === 0
+  );
+}
+
 /** The browser tests use the machine's Chromium when it has one, and otherwise Playwright's own. */
 export async function installBrowser() {
   const { chromium } = await import("playwright-core");
@@ -72,9 +80,12 @@ export async function installBrowser() {
     .split(delimiter)
     .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
   const find = () => [process.env.CHROMIUM ?? "", ...onPath, chromium.executablePath()].find(existsSync);
-  if (!find() && process.getuid() === 0 && existsSync("/etc/debian_version")) {
-    spawnSync("sh", ["-c", "apt-get update -qq && apt-get install -qq -y chromium"], { stdio: ["ignore", 2, 2] });
-  }
+  if (!find()) installFromDebian("chromium");
   if (!find()) runTool("playwright-core", ["install", "--no-shell", "chromium"]);
   process.env.CHROMIUM = find();
+}
+
+export function installGh() {
+  if (spawnSync("gh", ["--version"]).status === 0) return;
+  if (!installFromDebian("gh")) throw new Error("The full suite needs GitHub's `gh` on PATH.");
 }

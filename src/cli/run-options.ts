@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { RunRequest } from "../contracts/execution.ts";
 import type { RouteReply } from "../ui/api.ts";
@@ -6,9 +7,27 @@ import { choice, collect, seconds, wholeNumber } from "./parser.ts";
 import { confirm } from "./terminal/prompts.ts";
 import { indent, visible } from "./terminal/text.ts";
 
-type Shared = "agent" | "mode" | "permissions" | "model" | "effort" | "fixAttempts" | "title" | "continue" | "base";
+/** The flags that have the same name and value in a request. */
+const AS_THEY_ARE = [
+  "agent",
+  "mode",
+  "permissions",
+  "model",
+  "effort",
+  "fixAttempts",
+  "title",
+  "continue",
+  "base",
+  "includeUncommitted",
+  "inPlace",
+  "untrusted",
+  "preset",
+  "allowSensitive",
+] as const;
 
-export interface RunFlags extends Pick<RunRequest, Shared | "includeUncommitted" | "inPlace" | "untrusted"> {
+export interface RunFlags extends Pick<RunRequest, (typeof AS_THEY_ARE)[number]> {
+  attach?: string[];
+  memory?: string[] | false;
   session?: string;
   check?: string[] | false;
   input: boolean;
@@ -32,6 +51,11 @@ export function addRunOptions(command: Command): Command {
     .option("--fix-attempts <n>", "hand a failing check back to the agent up to n times", wholeNumber)
     .option("-m, --model <model>", "the model, by the agent's name for it")
     .option("--effort <level>", "the reasoning effort, by the agent's name for it")
+    .option("--preset <name>", "settings from [presets.NAME] in the project's config")
+    .option("--attach <file>", "send a file or image; @path in the prompt does too (repeatable)", collect)
+    .option("--allow-sensitive", "send secrets, key files and outside paths that preflight would stop")
+    .option("--memory <tag>", "tell the agent only the project's notes with this tag (repeatable)", collect)
+    .option("--no-memory", "tell it none")
     .option("--base <ref>", "start from this branch, tag or commit instead of HEAD")
     .option("--include-uncommitted", "start from your checkout as it is now")
     .option("--in-place", "work in your own checkout, with no worktree")
@@ -42,23 +66,11 @@ export function addRunOptions(command: Command): Command {
 }
 
 export function requestFrom(cli: Cli, prompt: string, flags: RunFlags): RunRequest {
-  const { agent, mode, permissions, model, effort, fixAttempts, title, base, includeUncommitted, inPlace, untrusted } =
-    flags;
   return {
-    ...{
-      prompt,
-      agent,
-      mode,
-      permissions,
-      model,
-      effort,
-      fixAttempts,
-      title,
-      base,
-      includeUncommitted,
-      inPlace,
-      untrusted,
-    },
+    ...Object.fromEntries(AS_THEY_ARE.map((name) => [name, flags[name]])),
+    prompt,
+    attach: flags.attach?.map((path) => resolve(path)),
+    memory: flags.memory === false ? [] : flags.memory,
     cwd: cli.cwd,
     sessionId: flags.session,
     continue: flags.continue,

@@ -64,6 +64,11 @@ const EVENT_DATA = {
   "change.unapplied": Files,
   "change.discarded": z.object({ ref: z.string() }),
   "change.restored": z.object({}),
+  "change.committed": z.object({ commit: z.string(), branch: z.string(), digest: z.string() }),
+  "change.pushed": z.object({ commit: z.string(), branch: z.string(), remote: z.string() }),
+  "change.proposed": z.object({ url: z.string() }),
+  "change.rewound": z.object({ runIds: z.array(z.string()), ref: z.string() }),
+  "change.updated": z.object({ from: z.string(), conflicts: z.array(z.string()) }),
   notice: Notice,
 };
 

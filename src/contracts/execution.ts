@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Attachment } from "./attachments.ts";
 import { Mode, Profile } from "./permissions.ts";
 import { ErrorDetail } from "./serialization.ts";
 
@@ -34,6 +35,16 @@ export const RunSettings = z.object({
   fixAttempts: z.int().min(0).max(20),
   timeoutSeconds: z.number().positive().max(604_800).nullable(),
   noInput: z.boolean(),
+  memory: z
+    .array(z.string())
+    .max(50)
+    .optional()
+    .describe("Only the project's notes with one of these tags; all without"),
+  notes: z
+    .array(z.object({ id: z.string(), text: z.string() }))
+    .optional()
+    .describe("The notes that the agent was told"),
+  attachments: z.array(Attachment).max(500).optional(),
 });
 export type RunSettings = z.infer<typeof RunSettings>;
 
@@ -42,7 +53,14 @@ export const CallerEnvironment = z
   .describe("The caller's environment. It is held in memory and never stored");
 
 export const RunRequest = z.strictObject({
-  ...RunSettings.partial().shape,
+  ...RunSettings.omit({ notes: true }).partial().shape,
+  preset: z.string().optional().describe("A set of these settings from the project's config"),
+  attach: z
+    .array(z.string().regex(/^\/[^\0]*$/, "must be an absolute path"))
+    .max(500)
+    .optional()
+    .describe("Files to read and attach"),
+  allowSensitive: z.boolean().optional().describe("Send what preflight would stop"),
   prompt: Prompt,
   cwd: z.string().optional().describe("An absolute path in the project. Not needed with sessionId"),
   sessionId: z.string().optional(),
@@ -71,6 +89,7 @@ export const CheckResult = z.object({
   passed: z.boolean(),
   exitCode: z.int(),
   durationMs: z.number(),
+  tree: z.string().optional().describe("The git tree that it ran on"),
 });
 export type CheckResult = z.infer<typeof CheckResult>;
 

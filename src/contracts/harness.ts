@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Environment } from "../core/environment.ts";
+import type { Enclosure } from "./attachments.ts";
 import type { EventBody } from "./events.ts";
 import type { Usage } from "./execution.ts";
 import { type Action, ActionKind, type Decision, type Mode, type Question } from "./permissions.ts";
@@ -36,6 +37,7 @@ export type HarnessEvent =
 
 export interface Turn {
   prompt: string;
+  enclosures: readonly Enclosure[];
   mode: Mode;
   /** Whether an agent with a sandbox may run what that confines without asking. */
   trustSandbox: boolean;
@@ -92,5 +94,7 @@ export interface Harness {
   capabilities: Capabilities;
   /** Project files and folders through which this agent would run the project's code. */
   projectFiles: readonly string[];
+  /** The files that it reads as instructions. Of each group, only the first that exists counts. */
+  instructionFiles?(env: Environment): string[][];
   connect(launch: Launch): Promise<AgentConnection>;
 }

@@ -9,9 +9,19 @@ const runDefaults = {
   rules: z.array(Rule).default([]).describe("Allow, ask and deny rules"),
 };
 
+const Preset = z.strictObject({
+  ...RunSettings.pick({ agent: true, mode: true, permissions: true, checks: true, memory: true }).partial().shape,
+  model: SettingName.optional(),
+  effort: SettingName.optional(),
+  fix_attempts: runDefaults.fix_attempts,
+});
+
 /** `.giga/config.toml` in a project. */
 export const ProjectConfig = z.strictObject({
   ...runDefaults,
+  model: SettingName.optional().describe("The model, for runs of the project's `agent`"),
+  effort: SettingName.optional().describe("The reasoning effort, likewise"),
+  presets: z.record(z.string(), Preset).default({}).describe("Named sets of settings, for --preset"),
   setup: ShellCommand.optional().describe("Runs once in each new worktree, before the agent"),
   checks: RunSettings.shape.checks.default([]).describe("Run after the agent; exit 0 passes"),
 });
@@ -31,5 +41,9 @@ const ServiceConfig = z.strictObject({
 export type ServiceConfig = z.infer<typeof ServiceConfig>;
 
 /** `config.toml` in the data folder. */
-export const UserConfig = z.strictObject({ ...runDefaults, service: ServiceConfig.prefault({}) });
+export const UserConfig = z.strictObject({
+  ...runDefaults,
+  editor: ShellCommand.optional().describe("The command that opens a file or folder"),
+  service: ServiceConfig.prefault({}),
+});
 export type UserConfig = z.infer<typeof UserConfig>;

@@ -33,6 +33,10 @@ export function dataFolderAt(root: string) {
     worktrees: join(root, "worktrees"),
     demos: join(root, "demos"),
     backups: join(root, "backups"),
+    attachments: join(root, "attachments"),
+    memory: join(root, "memory"),
+    initialized: join(root, "initialized.json"),
+    receiptKey: join(root, "receipt-key.pem"),
     scratch: join(root, "scratch"),
   };
 }

@@ -14,6 +14,7 @@ export const EXIT = {
 const CATALOG = {
   check_failed: [EXIT.checkFailed, 422],
   setup_failed: [EXIT.checkFailed, 422],
+  receipt_invalid: [EXIT.checkFailed, 422],
 
   invalid_input: [EXIT.usage, 400],
   invalid_config: [EXIT.usage, 400],
@@ -34,6 +35,7 @@ const CATALOG = {
   project_not_trusted: [EXIT.refused, 403],
   rule_not_enforceable: [EXIT.refused, 403],
   read_only_violated: [EXIT.refused, 403],
+  sensitive_content: [EXIT.refused, 403],
 
   agent_not_installed: [EXIT.agentFailed, 424],
   agent_failed: [EXIT.agentFailed, 502],

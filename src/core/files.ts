@@ -26,7 +26,7 @@ export function syncFolder(path: string): void {
 }
 
 /** After a crash the file holds either the old content or the new, never a mix. */
-export function writeAtomically(path: string, content: string): void {
+export function writeAtomically(path: string, content: string | Buffer): void {
   const staged = `${path}.${process.pid}.tmp`;
   writeFileSync(staged, content, { mode: 0o600, flush: true });
   renameSync(staged, path);

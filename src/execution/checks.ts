@@ -15,7 +15,7 @@ export interface CheckRun {
 
 /** Runs every check, also after one fails, so that the agent and the user see all that is wrong. */
 export async function runChecks(
-  { spawn, clock }: RunDeps,
+  { spawn, clock, projects }: RunDeps,
   run: RunContext,
   session: Session,
   attempt: number,
@@ -24,6 +24,7 @@ export async function runChecks(
   const place = { cwd: session.workspace.path, env: workspaceEnvironment(run.env, session), signal };
   const finished: CheckRun[] = [];
   recorder.event({ type: "run.phase", data: { phase: "checks" } });
+  const tree = session.workspace.revisions ? await projects.workspaces.currentTree(session) : undefined;
   for (const command of run.settings.checks) {
     const [id, startedAt] = [newId("call"), clock.elapsed()];
     recorder.event({ type: "check.started", data: { id, command, attempt } });
@@ -31,7 +32,13 @@ export async function runChecks(
     const { exitCode, tail } = await runShellCommand(spawn, command, { ...place, onOutput }).finally(() =>
       recorder.endStream("check.output", id),
     );
-    const result = { command, passed: exitCode === 0, exitCode, durationMs: Math.round(clock.elapsed() - startedAt) };
+    const result = {
+      command,
+      passed: exitCode === 0,
+      exitCode,
+      durationMs: Math.round(clock.elapsed() - startedAt),
+      tree,
+    };
     recorder.event({ type: "check.finished", data: { id, ...result } });
     finished.push(recorder.redact({ result, tail }));
   }

@@ -1,3 +1,4 @@
+import type { AttachmentStore } from "../attachments/api.ts";
 import type { RunSettings } from "../contracts/execution.ts";
 import type { Harness } from "../contracts/harness.ts";
 import type { Rule } from "../contracts/permissions.ts";
@@ -20,6 +21,7 @@ export interface ExecutionDeps {
   runtime: Runtime;
   projects: Projects;
   harnesses: HarnessRegistry;
+  attachments: AttachmentStore;
   folder: DataFolder;
   clock: Clock;
   logger: Logger;

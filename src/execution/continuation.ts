@@ -1,4 +1,4 @@
-import type { Run } from "../contracts/execution.ts";
+import type { Run, RunSettings } from "../contracts/execution.ts";
 import { keepEnd, quoteLines, truncate } from "../core/text.ts";
 import type { Message } from "../sessions/api.ts";
 import type { RunContext, RunDeps } from "./context.ts";
@@ -17,10 +17,33 @@ function turnEnded({ status, error }: Run): boolean {
   return status === "succeeded" || error?.code === "check_failed";
 }
 
+function earlierRuns({ sessions }: RunDeps, { sessionId, runId }: RunContext): Run[] {
+  const { rewound } = sessions.get(sessionId);
+  return sessions
+    .runsOf(sessionId)
+    .filter(({ id, startedAt }) => id !== runId && startedAt !== null && !rewound.includes(id));
+}
+
+function briefingOf({ notes = [] }: RunSettings): string {
+  return notes.length > 0
+    ? `The user's notes about this project:\n${notes.map(({ text }) => `- ${text}`).join("\n")}\n\n`
+    : "";
+}
+
+/** What stands for the whole conversation is said once, and again when it changes. */
+function briefing(deps: RunDeps, run: RunContext, resumed: boolean): string {
+  const text = briefingOf(run.settings);
+  const told =
+    text && resumed
+      ? earlierRuns(deps, run).findLast((earlier) => turnEnded(earlier) && !earlier.prompt.startsWith("/"))
+      : undefined;
+  return told && briefingOf(told.settings) === text ? "" : text;
+}
+
 /** The earlier runs that the agent's own conversation does not hold. */
-function forgottenRuns({ sessions }: RunDeps, run: RunContext, resumed: boolean): Run[] {
+function forgottenRuns(deps: RunDeps, run: RunContext, resumed: boolean): Run[] {
   if (resumed && !run.harness.capabilities.forgetsUnfinishedTurns) return [];
-  const earlier = sessions.runsOf(run.sessionId).filter(({ id, startedAt }) => id !== run.runId && startedAt !== null);
+  const earlier = earlierRuns(deps, run);
   return resumed ? earlier.slice(earlier.findLastIndex(turnEnded) + 1) : earlier;
 }
 
@@ -36,7 +59,7 @@ export function openingMessage(deps: RunDeps, run: RunContext, resumed: boolean)
   if (harness.kind === "scripted" || (resumed && /^\/[\w:-]+(\s|$)/.test(prompt))) return prompt;
 
   const forgotten = new Set(forgottenRuns(deps, run, resumed).map(({ id }) => id));
-  const message = prompt + MODE_INSTRUCTIONS[settings.mode];
+  const message = briefing(deps, run, resumed) + prompt + MODE_INSTRUCTIONS[settings.mode];
   if (forgotten.size === 0) return message;
   if (!resumed) {
     recorder.notice(

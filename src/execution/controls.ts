@@ -3,8 +3,9 @@ import type { Decision, InboxItem } from "../contracts/permissions.ts";
 import { timestamp } from "../core/clock.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
-import { createRedactor, REDACTED, secretsIn } from "../core/redaction.ts";
+import { createRedactor, secretsIn } from "../core/redaction.ts";
 import type { Admit } from "./admission.ts";
+import { repeatOf } from "./options.ts";
 import type { RunnerDeps } from "./runner.ts";
 
 const PLAN_ACCEPTED = "The plan is approved. Carry it out.";
@@ -90,15 +91,7 @@ export function createControls(deps: RunnerDeps, admit: Admit, getRun: (id: stri
           remedy: "Wait for it, or `giga cancel` it.",
         });
       }
-      if (JSON.stringify([run.prompt, run.settings.checks]).includes(REDACTED)) {
-        throw new GigaError("invalid_input", {
-          message: `${run.id} held a secret, so it was not stored whole and cannot be repeated.`,
-          remedy: `Send it again: \`giga run "…" --session ${run.sessionId}\`.`,
-        });
-      }
-      return getRun(
-        await admit({ ...run.settings, prompt: run.prompt, sessionId: run.sessionId, env }, { retryOf: run.id }),
-      );
+      return getRun(await admit(repeatOf(run, { sessionId: run.sessionId, env }), { retryOf: run.id }));
     },
     async respond(typed, response, env) {
       const item = runtime.inbox.find(typed);

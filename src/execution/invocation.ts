@@ -73,7 +73,7 @@ export async function runTurn(
   run: RunContext,
   session: Session,
   agent: SessionAgent,
-  prompt: string,
+  message: Pick<Turn, "prompt" | "enclosures">,
 ): Promise<void> {
   const { recorder, signal } = run;
   signal.throwIfAborted();
@@ -85,7 +85,7 @@ export async function runTurn(
     else run.fail(silent(run.harness, seconds));
   }, seconds * 1000);
   const turn: Turn = {
-    prompt,
+    ...message,
     mode: run.settings.mode,
     trustSandbox: gatekeeper.trustSandbox(),
     approve: async (action) =>

@@ -2,6 +2,7 @@ import type { Run, RunRequest, RunSettings } from "../contracts/execution.ts";
 import type { ProjectConfig, UserConfig } from "../contracts/settings.ts";
 import { GigaError } from "../core/errors.ts";
 import { REDACTED } from "../core/redaction.ts";
+import { PROJECT_CONFIG_FILE } from "../projects/api.ts";
 
 export interface Defaults {
   /** The session's latest run, when there is one. */
@@ -21,7 +22,8 @@ export function resolveSettings(
   { previous, project, user }: Defaults,
 ): RunSettings {
   const last = previous?.settings;
-  const sameAgent = last?.agent === agent ? last : undefined;
+  // A model or an effort means something only to the agent that it was chosen for.
+  const sameAgent = [last, project].find((source) => source?.agent === agent);
   if (!request.checks && last?.checks.some((check) => check.includes(REDACTED))) {
     throw new GigaError("invalid_input", {
       message: "This session's check held a secret, so it was not stored whole.",
@@ -38,6 +40,7 @@ export function resolveSettings(
     fixAttempts: request.fixAttempts ?? last?.fixAttempts ?? project.fix_attempts ?? user.fix_attempts ?? 0,
     timeoutSeconds: request.timeoutSeconds ?? null,
     noInput: request.noInput ?? false,
+    memory: request.memory ?? last?.memory,
   };
 }
 
@@ -57,4 +60,38 @@ export function checkCombination(request: RunRequest): void {
     message: `${first} and ${second} cannot be used together: each decides where the run works.`,
     remedy: "Leave one of them out.",
   });
+}
+
+/** Fills in what the request leaves open. */
+export function withDefaults(request: RunRequest, defaults: Partial<RunRequest>): RunRequest {
+  const given = Object.entries(request).filter(([, value]) => value !== undefined);
+  return { ...defaults, ...Object.fromEntries(given), prompt: request.prompt };
+}
+
+export function withPreset(request: RunRequest, { presets }: ProjectConfig): RunRequest {
+  if (request.preset === undefined) return request;
+  const preset = Object.hasOwn(presets, request.preset) ? presets[request.preset] : undefined;
+  if (!preset) {
+    throw new GigaError("not_found", {
+      message: `The project has no preset named ${request.preset}.`,
+      remedy: `Add [presets.${request.preset}] to ${PROJECT_CONFIG_FILE}, or see \`giga project show\`.`,
+    });
+  }
+  const { fix_attempts: fixAttempts, ...settings } = preset;
+  return withDefaults(request, { ...settings, fixAttempts });
+}
+
+/** The request that does a run again. With another agent, the model and effort are left to that. */
+export function repeatOf(
+  { id, sessionId, prompt, settings: { notes: _, ...settings } }: Run,
+  changes: Partial<RunRequest>,
+): RunRequest {
+  if (JSON.stringify([prompt, settings.checks]).includes(REDACTED)) {
+    throw new GigaError("invalid_input", {
+      message: `${id} held a secret, so it was not stored whole and cannot be repeated.`,
+      remedy: `Send it again: \`giga run "…" --session ${sessionId}\`.`,
+    });
+  }
+  const ownChoices = changes.agent && changes.agent !== settings.agent ? { model: null, effort: null } : {};
+  return withDefaults({ ...changes, prompt }, { ...settings, ...ownChoices });
 }

@@ -36,7 +36,7 @@ interface Deps {
   sessions: Pick<Sessions, "append" | "appendRaw">;
   clock: Clock;
   sessionId: string;
-  runId: string;
+  runId: string | null;
   /** Events come from stream callbacks, where a throw would reach nobody. */
   onFailure(error: unknown): void;
 }

@@ -54,9 +54,13 @@ async function converse(
   const { settings, recorder } = run;
   const { steering } = progress;
   let message = [openingMessage(deps, run, agent.ready.resumed), steering.take()].join("\n\n").trimEnd();
+  const enclosures = (settings.attachments ?? []).map(deps.attachments.enclose);
   for (let fixes = 0; ; ) {
     progress.checks = [];
-    await steering.during(agent.connection, runTurn(deps, run, session, agent, message));
+    await steering.during(
+      agent.connection,
+      runTurn(deps, run, session, agent, { prompt: message, enclosures: enclosures.splice(0) }),
+    );
     message = steering.take();
     if (message) continue;
 

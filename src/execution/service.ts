@@ -10,7 +10,9 @@ import type { RunFilter, Session } from "../sessions/api.ts";
 import { createAdmission } from "./admission.ts";
 import type { ExecutionDeps } from "./context.ts";
 import { type Controls, createControls } from "./controls.ts";
-import { forkSession } from "./forking.ts";
+import { type Errand, type ErrandResult, runErrand } from "./errands.ts";
+import { type ForkOptions, forkSession } from "./forking.ts";
+import { previewRun, type RunPreview } from "./planning.ts";
 import { createReadiness, type Readiness } from "./readiness.ts";
 import { closeLostRuns, salvageRuns } from "./recovery.ts";
 import { executeRun, type RunnerDeps } from "./runner.ts";
@@ -28,7 +30,9 @@ export interface Execution extends Controls {
   listRuns(filter: RunFilter): Page<Run>;
   locate(cwd: string): Promise<Place>;
   candidates(cwd: string, purpose: Purpose): Promise<Session[]>;
-  fork(sessionId: string, title?: string): Promise<Session>;
+  fork(sessionId: string, options: ForkOptions): Promise<Session>;
+  preview(request: RunRequest): Promise<RunPreview>;
+  runErrand(command: readonly string[], errand: Errand): Promise<ErrandResult>;
   /** Refuses while the session has unfinished runs, and admits none until `work` is done. */
   whileIdle<T>(sessionId: string, work: (session: Session) => Promise<T>): Promise<T>;
   releaseAgent(sessionId: string): Promise<void>;
@@ -37,6 +41,14 @@ export interface Execution extends Controls {
   runWithToken(token: string): string | undefined;
   /** Gives the runs in progress this long to finish, interrupts the rest, and ends every agent. */
   stop(graceMs: number): Promise<void>;
+}
+
+async function demoRequest({ projects, serviceEnvironment }: ExecutionDeps, given?: Environment): Promise<RunRequest> {
+  const cwd = await projects.createScratch("basket", DEMO.files);
+  // The check needs Node, which the caller's PATH may lack although this service runs on it.
+  const base = given ?? (await serviceEnvironment());
+  const env = { ...base, PATH: `${dirname(process.execPath)}:${base.PATH}` };
+  return { prompt: DEMO.prompt, cwd, env, agent: "demo", permissions: "workspace", checks: [DEMO.check] };
 }
 
 /** Ends what a crashed service left running, and only then starts taking runs. */
@@ -90,27 +102,16 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     run,
     whileIdle,
     start: async (request, idempotencyKey) => run(await admit(request, { idempotencyKey })),
-    async startDemo(env) {
-      const cwd = await given.projects.createScratch("basket", DEMO.files);
-      const settings = { agent: "demo", permissions: "workspace" as const, checks: [DEMO.check] };
-      // The check needs Node, which the caller's PATH may lack although this service runs on it.
-      const base = env ?? (await given.serviceEnvironment());
-      return run(
-        await admit({
-          prompt: DEMO.prompt,
-          cwd,
-          ...settings,
-          env: { ...base, PATH: `${dirname(process.execPath)}:${base.PATH}` },
-        }),
-      );
-    },
+    startDemo: async (env) => run(await admit(await demoRequest(given, env))),
     listRuns(filter) {
       const page = sessions.listRuns(filter);
       return { ...page, items: page.items.map(withLiveStatus) };
     },
     locate: (cwd) => locate(deps, cwd),
     candidates: async (cwd, purpose) => candidatesFor(deps, await locate(deps, cwd), purpose),
-    fork: (sessionId, title) => whileIdle(sessionId, (source) => forkSession(deps, source, title)),
+    fork: (sessionId, options) => whileIdle(sessionId, (source) => forkSession(deps, source, options)),
+    preview: (request) => previewRun({ ...deps, readiness }, request),
+    runErrand: (command, errand) => runErrand(deps, command, errand),
     releaseAgent: deps.warmAgents.release,
     harnessStatus: readiness.statusOf,
     runWithToken: (token) => [...deps.live].find(([, { agent }]) => agent && tokensMatch(token, agent.link.token))?.[0],

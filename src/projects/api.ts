@@ -1,9 +1,15 @@
 export { BackupSummary, summarize, verifyArchive } from "./backup/archive.ts";
 export { restoreBackup } from "./backup/restore.ts";
+export { InitPlan } from "./bootstrap.ts";
 export { PROJECT_CONFIG_FILE } from "./config.ts";
-export { type Change, GITLINK_MODE, pathsOf, type Range } from "./git/diffs.ts";
+export type { BranchState } from "./environment/branch.ts";
+export { editorCommand, launchEditor } from "./environment/editor.ts";
+export { type Change, GITLINK_MODE, listChanges, pathsOf, type Range } from "./git/diffs.ts";
 export { selectChanges } from "./git/merge.ts";
+export { createGit, outputOf } from "./git/runner.ts";
 export { sessionRef } from "./git/snapshots.ts";
+export { InstructionSource, readInstructionFiles } from "./instructions.ts";
+export { NewNote, Note } from "./memory.ts";
 export { changeSetting, findSetting, listSettings, Setting, SettingValue } from "./preferences.ts";
 export { createProjects, type Projects } from "./service.ts";
 export { type ProjectPolicy, TrustState } from "./trust.ts";

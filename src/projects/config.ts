@@ -9,12 +9,18 @@ export function readProjectConfig(root: string): ProjectConfig {
 }
 
 /** The settings that run code or widen permissions, each as a line for the user to judge. */
-export function settingsNeedingTrust({ setup, checks, permissions, rules }: ProjectConfig): string[] {
+export function settingsNeedingTrust({ setup, checks, permissions, rules, presets }: ProjectConfig): string[] {
   return [
     ...(setup ? [`set-up command: ${setup}`] : []),
     ...checks.map((check) => `check: ${check}`),
     ...(permissions === "full" ? ["permissions: full"] : []),
     ...rules.flatMap((rule) => (rule.effect === "allow" ? `allow ${rule.action}: ${rule.pattern}` : [])),
+    ...Object.entries(presets).flatMap(([name, preset]) => [
+      ...(preset.checks ?? []).map((check) => `check in preset ${name}: ${check}`),
+      ...(preset.permissions && preset.permissions !== "ask"
+        ? [`permissions in preset ${name}: ${preset.permissions}`]
+        : []),
+    ]),
   ];
 }
 
@@ -23,6 +29,7 @@ export function withoutTrust({ setup: _, permissions, rules, ...rest }: ProjectC
   return {
     ...rest,
     checks: [],
+    presets: {},
     permissions: permissions === "ask" ? permissions : undefined,
     rules: rules.filter((rule) => rule.effect !== "allow"),
   };

@@ -2,10 +2,13 @@ import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";
 import type { BackupSummary } from "./backup/archive.ts";
 import { type BackupSources, createBackup } from "./backup/create.ts";
+import { type Bootstrap, createBootstrap } from "./bootstrap.ts";
+import { type Branches, createBranches } from "./environment/branch.ts";
 import { type Change, type FilePatch, listChanges, type Range, readPatches, streamPatch } from "./git/diffs.ts";
 import { treeWith } from "./git/merge.ts";
 import { createGit, type GitAt } from "./git/runner.ts";
 import { createSnapshots, saveToRef, sessionRef } from "./git/snapshots.ts";
+import { createMemory, type Memory } from "./memory.ts";
 import { createTrust, type Trust } from "./trust.ts";
 import { type Checkout, createCheckout } from "./workspace/checkout.ts";
 
@@ -25,6 +28,10 @@ export interface Projects {
   streamPatch(root: string, range: Range, paths: readonly string[]): ReturnType<typeof streamPatch>;
   /** A commit of `base` with just these changes, kept under one of the session's refs. */
   saveChanges(owner: WorkspaceOwner, name: string, base: string, changes: readonly Change[]): Promise<string>;
+  branches: Branches;
+  memory: Memory;
+  bootstrap: Bootstrap;
+  streamObject(root: string, object: string): ReturnType<typeof streamPatch>;
   checkout: Checkout;
   backUp(sources: BackupSources, file: string): Promise<BackupSummary>;
 }
@@ -36,12 +43,13 @@ export function createProjects(deps: {
 }): Projects {
   const gitAt: GitAt = (cwd) => createGit(cwd, deps.env);
   const snapshots = createSnapshots(gitAt, deps.folder.scratch);
+  const trust = createTrust(deps.folder.trust, deps.agentFiles);
   const workspaces = createWorkspaces(gitAt, snapshots, deps.folder.worktrees);
   return {
     resolve: (cwd) => resolveProject(gitAt, cwd),
     createScratch: (name, files) => createScratchProject(gitAt, deps.folder.demos, name, files),
     searchFiles: createFileSearch(gitAt),
-    trust: createTrust(deps.folder.trust, deps.agentFiles),
+    trust,
     workspaces,
     changes: (root, range) => listChanges(gitAt(root), range),
     patches: (root, range, paths) => readPatches(gitAt(root), range, paths),
@@ -50,6 +58,10 @@ export function createProjects(deps: {
       snapshots.withIndex(project, async (git) =>
         saveToRef(git, sessionRef(id, name), await treeWith(git, base, changes), [base]),
       ),
+    branches: createBranches(gitAt),
+    memory: createMemory(deps.folder.memory),
+    bootstrap: createBootstrap(deps.folder.initialized, trust),
+    streamObject: (root, object) => gitAt(root).stream(["cat-file", "blob", object]),
     checkout: createCheckout(snapshots),
     backUp: (sources, file) => createBackup({ gitAt, workspaces }, sources, file),
   };

@@ -1,3 +1,16 @@
+export { Artifact, artifactsOf } from "./artifacts.ts";
 export { CleanUp } from "./clean-up.ts";
 export { Applied, Diff, DiffScope, Discarded } from "./models.ts";
+export { Committed } from "./publishing/commit.ts";
+export { PublishPreview } from "./publishing/preview.ts";
+export { PullRequest } from "./publishing/pull-request.ts";
+export { Pushed } from "./publishing/push.ts";
+export { Receipt, Verified } from "./receipts/models.ts";
+export { receiptPage } from "./receipts/page.ts";
+export { fingerprintOf, openSigner } from "./receipts/signing.ts";
+export { verifyReceipt } from "./receipts/verification.ts";
+export { Comparison, compare, handOff, replay, Successor } from "./replay.ts";
+export { Rewound } from "./rewinding.ts";
 export { createReview, type Review } from "./service.ts";
+export { SupportBundle, supportBundle } from "./support.ts";
+export { Updated } from "./updating.ts";

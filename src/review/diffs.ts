@@ -4,7 +4,7 @@ import { GigaError } from "../core/errors.ts";
 import { isInside } from "../core/paths.ts";
 import { sha256 } from "../core/security.ts";
 import { totalsOf } from "../execution/api.ts";
-import { pathsOf, type Range, revisionsOf, selectChanges } from "../projects/api.ts";
+import { outputOf, pathsOf, type Range, revisionsOf, selectChanges } from "../projects/api.ts";
 import type { Session, Target } from "../sessions/api.ts";
 import type { Diff, DiffScope, ReviewDeps } from "./models.ts";
 
@@ -84,7 +84,5 @@ export async function streamDiff(
 ): Promise<Readable | undefined> {
   const { range, files, pathspec } = await listDiff(deps, target, options);
   if (files.length === 0) return undefined;
-  const { output, done } = deps.projects.streamPatch(target.session.project, range, pathspec);
-  done.catch((error) => output.destroy(error));
-  return output;
+  return outputOf(deps.projects.streamPatch(target.session.project, range, pathspec));
 }

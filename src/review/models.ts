@@ -1,8 +1,11 @@
 import * as z from "zod";
 import type { EventBody } from "../contracts/events.ts";
 import { ChangedFile } from "../contracts/execution.ts";
+import type { UserConfig } from "../contracts/settings.ts";
 import type { Clock } from "../core/clock.ts";
 import { timestamp } from "../core/clock.ts";
+import type { DataFolder } from "../core/data-folder.ts";
+import type { Environment } from "../core/environment.ts";
 import type { Execution } from "../execution/api.ts";
 import type { Projects } from "../projects/api.ts";
 import type { Runtime } from "../runtime/api.ts";
@@ -14,6 +17,9 @@ export interface ReviewDeps {
   projects: Projects;
   execution: Execution;
   clock: Clock;
+  folder: DataFolder;
+  userConfig(): UserConfig;
+  serviceEnvironment(): Promise<Environment>;
 }
 
 export const DiffScope = z.enum(["pending", "session", "turn"]);

@@ -1,10 +1,27 @@
 import type { Readable } from "node:stream";
+import type { Environment } from "../core/environment.ts";
+import { GigaError } from "../core/errors.ts";
+import { idRange } from "../core/ids.ts";
 import type { Session } from "../sessions/api.ts";
 import { type CleanUp, type CleanUpOptions, cleanUp } from "./clean-up.ts";
 import { type DiffOptions, showDiff, streamDiff } from "./diffs.ts";
 import { deleteSession, discardChange, restoreChange } from "./discarding.ts";
 import { type ApplyOptions, applyChange, mergeEffect, undoApply } from "./landing.ts";
 import type { Applied, Diff, Discarded, ReviewDeps } from "./models.ts";
+import { type Committed, commitChange, commitEffect } from "./publishing/commit.ts";
+import { type PublishPreview, previewPublishing } from "./publishing/preview.ts";
+import {
+  openPullRequest,
+  type PullRequest,
+  type PullRequestOptions,
+  pullRequestEffect,
+  viewPullRequest,
+} from "./publishing/pull-request.ts";
+import { type Pushed, pushChange, pushEffect } from "./publishing/push.ts";
+import type { Receipt } from "./receipts/models.ts";
+import { issueReceipt } from "./receipts/provenance.ts";
+import { type Rewound, rewind } from "./rewinding.ts";
+import { conflictPrompt, type Updated, updateFromBase } from "./updating.ts";
 
 /** Each call takes a session's id, a run's, or a unique prefix of either. */
 export interface Review {
@@ -15,6 +32,17 @@ export interface Review {
   discard(typed: string): Promise<Discarded>;
   restore(typed: string): Promise<Session>;
   deleteSession(typed: string): Promise<Discarded>;
+  rewind(typed: string, before: boolean): Promise<Rewound>;
+  update(
+    typed: string,
+    options: { from?: string | undefined; resolve?: boolean | undefined; env?: Environment | undefined },
+  ): Promise<Updated>;
+  previewPublishing(typed: string, env: Environment): Promise<PublishPreview>;
+  commit(typed: string, options: Parameters<typeof commitChange>[2]): Promise<Committed>;
+  push(typed: string, options: Parameters<typeof pushChange>[2]): Promise<Pushed>;
+  openPullRequest(typed: string, options: PullRequestOptions): ReturnType<typeof openPullRequest>;
+  pullRequest(typed: string, env: Environment): Promise<PullRequest>;
+  receipt(typed: string): Promise<Receipt>;
   cleanUp(options: CleanUpOptions): Promise<CleanUp>;
   /** Finds out what became of the landings that a crash cut short. */
   recover(): Promise<void>;
@@ -34,6 +62,42 @@ export function createReview(deps: ReviewDeps): Review {
     restore: (typed) => whileIdle(typed, restoreChange),
     deleteSession: (typed) => whileIdle(typed, deleteSession),
     cleanUp: (options) => cleanUp(deps, options),
-    recover: () => deps.runtime.sideEffects.recoverAll(mergeEffect(deps)),
+    rewind(typed, before) {
+      const { run } = resolve(typed);
+      const runId = run?.id.startsWith(idRange("run", typed)[0]) ? run.id : undefined;
+      return whileIdle(typed, (_, session) => rewind(deps, session, { runId, before }));
+    },
+    async update(typed, options) {
+      const result = await whileIdle(typed, (_, session) => updateFromBase(deps, session, options));
+      const request = {
+        prompt: conflictPrompt(result),
+        sessionId: result.sessionId,
+        mode: "edit" as const,
+        env: options.env,
+      };
+      return { ...result, run: result.conflicts.length > 0 ? await deps.execution.start(request) : null };
+    },
+    previewPublishing: (typed, env) => previewPublishing(deps, resolve(typed).session, env),
+    commit: (typed, options) => whileIdle(typed, (_, session) => commitChange(deps, session, options)),
+    push: (typed, options) => whileIdle(typed, (_, session) => pushChange(deps, session, options)),
+    openPullRequest: (typed, options) => whileIdle(typed, (_, session) => openPullRequest(deps, session, options)),
+    async pullRequest(typed, env) {
+      const { project, workspace } = resolve(typed).session;
+      const found = await viewPullRequest(deps, { project, branch: workspace.branch ?? "" }, env);
+      if (found) return found;
+      throw new GigaError("not_found", {
+        message: "This session has no pull request.",
+        remedy: "Open one with `giga pr`.",
+      });
+    },
+    receipt: (typed) => issueReceipt(deps, resolve(typed).session),
+    async recover() {
+      const { recoverAll } = deps.runtime.sideEffects;
+      await recoverAll(mergeEffect(deps));
+      await recoverAll(commitEffect(deps));
+      // These ask the network, which a start does not wait for.
+      void recoverAll(pushEffect(deps));
+      void recoverAll(pullRequestEffect(deps));
+    },
   };
 }

@@ -17,8 +17,8 @@ export interface SessionCommands {
   get(id: string): Session;
   create(session: NewSession): Session;
   update(id: string, change: Partial<Omit<Manifest, "id" | "workspace">> & { workspace?: Partial<Workspace> }): Session;
-  /** Copies one session's events into a new one, under new run ids. */
-  copyHistory(fromId: string, toId: string): void;
+  /** Copies the events of these runs into a new one, under new run ids. */
+  copyHistory(fromId: string, toId: string, wanted: readonly string[]): void;
   remove(id: string): void;
 }
 
@@ -61,15 +61,14 @@ export function createCommands({ catalog, indexer, queries, journal, broker, clo
       journal.open(id);
       return save(next);
     },
-    copyHistory(fromId, toId) {
-      const runIds = new Map(queries.runsOf(fromId).map((run) => [run.id, newId("run")]));
+    copyHistory(fromId, toId, wanted) {
+      const runIds = new Map(wanted.map((id) => [id, newId("run")]));
       for (const batch of scanEvents(catalog.eventsPath(fromId), 0)) {
         journal.appendDurably(
-          decodeEvents(batch).map((event) => ({
-            ...event,
-            sessionId: toId,
-            runId: runIds.get(event.runId ?? "") ?? null,
-          })),
+          decodeEvents(batch).flatMap((event) => {
+            const runId = runIds.get(event.runId ?? "");
+            return runId ? { ...event, sessionId: toId, runId } : [];
+          }),
         );
       }
     },

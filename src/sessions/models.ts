@@ -2,6 +2,8 @@ import * as z from "zod";
 import { RunStatus } from "../contracts/execution.ts";
 import { Workspace } from "../contracts/workspace.ts";
 
+const maybe = z.string().nullable().default(null);
+
 /** The agent's own conversation behind a session. */
 const NativeConversation = z.object({
   agent: z.string(),
@@ -19,6 +21,12 @@ export const Manifest = z.object({
   archived: z.boolean(),
   seenRunId: z.string().nullable().default(null).describe("The latest run whose ending a person has seen"),
   forkedFrom: z.string().nullable(),
+  replayOf: z.string().nullable().default(null).describe("The run that this session repeats"),
+  rewound: z.array(z.string()).default([]).describe("Runs that the conversation no longer has"),
+  published: z
+    .object({ commit: maybe, digest: maybe, pushed: maybe, pullRequest: maybe })
+    .prefault({})
+    .describe("The latest commit, the content that it holds, and how far it has gone"),
   workspace: Workspace,
   native: NativeConversation.nullable(),
   changes: z.object({ files: z.int(), added: z.int(), removed: z.int() }).describe("Not yet applied"),

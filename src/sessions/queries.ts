@@ -39,10 +39,10 @@ export function resolveTarget(queries: Queries, typed: string): Target {
   });
 }
 
-export async function* everySession(queries: Queries): AsyncGenerator<Session> {
+export async function* everySession(queries: Queries, project?: string): AsyncGenerator<Session> {
   for (const archived of [false, true]) {
     for (let cursor: string | null | undefined; cursor !== null; await setImmediate()) {
-      const page = queries.listSessions({ archived, cursor, limit: 500 });
+      const page = queries.listSessions({ archived, project, cursor, limit: 500 });
       cursor = page.nextCursor;
       yield* page.items;
     }

@@ -1,4 +1,4 @@
-import type { EventDelivery, EventDraft, SessionEvent } from "../contracts/events.ts";
+import type { EventDelivery, EventDraft, EventType, SessionEvent } from "../contracts/events.ts";
 import type { Page } from "../contracts/serialization.ts";
 import type { Clock } from "../core/clock.ts";
 import type { DataFolder } from "../core/data-folder.ts";
@@ -31,6 +31,7 @@ export interface Sessions extends SessionCommands, Omit<Queries, "idsMatching"> 
   lastSeq(sessionId: string): number;
   eventPage(sessionId: string, range: EventRange): Page<SessionEvent>;
   follow(sessionId: string, after: number, signal: AbortSignal): AsyncGenerator<readonly StoredEvent[]>;
+  eventsOfTypes(sessionId: string, types: readonly EventType[]): Iterable<SessionEvent>;
   messages(sessionId: string): Message[];
   export(sessionId: string): SessionExport;
   appendRaw(sessionId: string, record: RawRecord): void;
@@ -40,7 +41,7 @@ export interface Sessions extends SessionCommands, Omit<Queries, "idsMatching"> 
   /** Every session on disk, damaged ones included. */
   storedIds(): string[];
   /** Archived ones included, letting other work in between pages. */
-  everySession(): AsyncGenerator<Session>;
+  everySession(project?: string): AsyncGenerator<Session>;
   /** Brings the read model level with the session's files. Throws when those cannot be written. */
   catchUp(sessionId: string): void;
   /** Removes the sessions that a crash left without their first prompt, which nobody was told of. */
@@ -111,7 +112,8 @@ export function openSessions({
     rawPaths: (sessionId) => rawFiles(catalog.rawPath(sessionId)),
     folderOf: catalog.folderOf,
     storedIds: catalog.listIds,
-    everySession: () => everySession(queries),
+    everySession: (project) => everySession(queries, project),
+    eventsOfTypes: (sessionId, types) => readEvents(catalog.eventsPath(sessionId), types),
     catchUp: journal.open,
     dropUnborn() {
       for (const id of recovered) {

@@ -1,3 +1,4 @@
+import type { ServerResponse } from "node:http";
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
@@ -20,6 +21,15 @@ function json(value: unknown, status = 200): Response {
   return new Response(JSON.stringify(value), { status, headers });
 }
 
+function whileConnected(response: ServerResponse): AbortSignal {
+  const gone = new AbortController();
+  const abort = (): void =>
+    gone.abort(new GigaError("canceled", { message: "The request was canceled.", remedy: "Send it again." }));
+  if (response.destroyed) abort();
+  else response.once("close", abort);
+  return gone.signal;
+}
+
 async function answer(
   context: Context<Bindings>,
   definition: Route,
@@ -36,9 +46,18 @@ async function answer(
   outgoing.once("close", service.lifetime.hold());
 
   const query = definition.query && validate(definition.query, readQuery(context.req.queries()));
-  const body = definition.body && validate(definition.body, await readBody(incoming));
+  const body = definition.body && validate(definition.body, await readBody(incoming, definition.maxBodyBytes));
   const reply = await definition.handle(
-    { id, query, body, caller, header: (name) => context.req.header(name) },
+    {
+      id,
+      query,
+      body,
+      caller,
+      get signal() {
+        return whileConnected(outgoing);
+      },
+      header: (name) => context.req.header(name),
+    },
     service,
   );
   if (typeof reply !== "function") return json(reply, definition.status);

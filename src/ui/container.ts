@@ -1,3 +1,4 @@
+import { type AttachmentStore, openAttachmentStore } from "../attachments/api.ts";
 import { UserConfig } from "../contracts/settings.ts";
 import type { Clock } from "../core/clock.ts";
 import { readConfig } from "../core/config.ts";
@@ -25,6 +26,8 @@ export interface Application {
   runtime: Runtime;
   projects: Projects;
   harnesses: HarnessRegistry;
+  attachments: AttachmentStore;
+  serviceEnvironment(): Promise<Environment>;
   execution: Execution;
   review: Review;
   close(): void;
@@ -52,8 +55,19 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   const runtime = openRuntime({ path: folder.runtime, deliver: sessions.deliver, clock, logger });
   const projects = createProjects({ folder, env, agentFiles: AGENT_PROJECT_FILES });
   const harnesses = createHarnessRegistry(folder.harnesses);
-  const base = { folder, clock, logger, userConfig, sessions, runtime, projects, harnesses };
-  const execution = await startExecution({ ...base, serviceEnvironment: environment.get });
+  const base = {
+    folder,
+    clock,
+    logger,
+    userConfig,
+    sessions,
+    runtime,
+    projects,
+    harnesses,
+    attachments: openAttachmentStore(folder.attachments),
+    serviceEnvironment: environment.get,
+  };
+  const execution = await startExecution(base);
   const review = createReview({ ...base, execution });
   await review.recover();
 

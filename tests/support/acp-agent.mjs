@@ -143,7 +143,8 @@ const METHODS = {
     return {};
   },
   "session/cancel": () => has("--stubborn") || stop.abort(),
-  async "session/prompt"({ prompt: [{ text }] }) {
+  async "session/prompt"({ prompt }) {
+    const { text } = prompt.at(-1);
     stop = new AbortController();
     try {
       for (const [, verb, rest = ""] of text.matchAll(/^@(\w+)(?: (.*))?$/gm)) await STEPS[verb](rest);

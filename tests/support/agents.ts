@@ -70,7 +70,13 @@ function opencode(url: string) {
   const scripted = {
     npm: "@ai-sdk/openai-compatible",
     options: { baseURL: `${url}/v1`, apiKey: MADE_UP_KEY },
-    models: { scripted: { tool_call: true, limit: { context: 200_000, output: 8000 } } },
+    models: {
+      scripted: {
+        tool_call: true,
+        modalities: { input: ["text", "image"], output: ["text"] },
+        limit: { context: 200_000, output: 8000 },
+      },
+    },
   };
   const config = {
     model: "scripted/scripted",

@@ -98,4 +98,8 @@ export const GENERAL = {
   "error.storage_failed": ["The disk refused", "Ошибка диска"],
   verify: ["Verify", "Проверить"],
   "error.damaged": ["Something is damaged", "Данные повреждены"],
+  start: ["Start", "Запустить"],
+  download: ["Download", "Скачать"],
+  "error.sensitive_content": ["This may be confidential", "Возможно, это конфиденциально"],
+  "error.receipt_invalid": ["The receipt is not valid", "Квитанция недействительна"],
 } as const;

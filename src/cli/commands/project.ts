@@ -5,7 +5,7 @@ import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { showTrustRequest } from "../run-options.ts";
 import { requireConfirmation } from "../targets.ts";
-import { oneLine, type Paint, table } from "../terminal/text.ts";
+import { indent, oneLine, type Paint, plain, table } from "../terminal/text.ts";
 
 function showProject(
   { root, branch, isRepository, config, trust }: RouteReply<"GET /api/project">,
@@ -18,6 +18,7 @@ function showProject(
     ["branch", isRepository ? (branch ?? "none") : "not a git repository"],
     ...(config.agent ? [["agent", config.agent]] : []),
     ...(config.permissions ? [["permissions", config.permissions]] : []),
+    ...Object.keys(config.presets).map((name) => ["preset", name]),
     ...config.rules.map(({ effect, action, pattern }) => ["rule", `${effect} ${action} ${pattern}`]),
     ["trust", needsTrust ? `${state}:` : "nothing here needs it"],
   ];
@@ -47,6 +48,21 @@ export const defineProject: Define = (group, cli) => {
   withFolder("untrust", "Take that back").action(async (folder: string) => {
     cli.out.result(await cli.call("DELETE /api/project/trust", { query: { cwd: resolve(folder) } }), showProject);
   });
+  withFolder("instructions", "Show the instructions that an agent starts with here")
+    .requiredOption("-a, --agent <id>", "whose")
+    .action(async (folder: string, { agent }: { agent: string }) => {
+      const page = await cli.call("POST /api/project/instructions", {
+        body: { cwd: resolve(folder), agent, env: cli.runEnvironment() },
+      });
+      cli.out.result(page, ({ items }, paint) =>
+        items
+          .map(
+            ({ origin, name, text }) =>
+              `${paint.bold(`${origin}: ${oneLine(name)}`)}\n${indent(plain(text).trimEnd())}`,
+          )
+          .join("\n\n"),
+      );
+    });
   group
     .command("list")
     .description("List the projects that have sessions")

@@ -1,19 +1,13 @@
-import type { Run } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
-import { type Attendance, attendRun } from "../attending.ts";
-import type { Cli } from "../context.ts";
-import { exitCodeOfRun } from "../following.ts";
+import { addDeliveryOptions, type Delivery, deliver } from "../delivery.ts";
 import { examples, ID_HELP } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { addRunOptions, askForTrust, type RunFlags, requestFrom } from "../run-options.ts";
 import { targetOf } from "../targets.ts";
+import { showRunPreview } from "../terminal/preview.ts";
 
 // Past what the service takes, so that it names the limit; short of filling memory with an endless pipe.
 const MAX_STDIN_BYTES = 4 * 1024 * 1024;
-
-interface Delivery extends Attendance {
-  detach?: boolean;
-}
 
 async function readPrompt(words: string[]): Promise<string> {
   const fromStdin = words.length === 0 ? !process.stdin.isTTY : words.length === 1 && words[0] === "-";
@@ -38,26 +32,11 @@ async function readPrompt(words: string[]): Promise<string> {
   });
 }
 
-async function deliver(cli: Cli, started: Promise<Run>, options: Delivery): Promise<void> {
-  const { out } = cli;
-  if (options.detach) return out.result(await started, (run) => run.id);
-  const run = await attendRun(cli, started, options);
-  process.exitCode = exitCodeOfRun(run);
-  if (out.json && !options.jsonl) out.result(run, String);
-  if (out.json || run.changedFiles.length === 0 || run.workspace === run.project) return;
-  out.note(out.stderr.paint.dim("Next: giga diff, then giga apply or giga discard"));
-}
-
-const addDeliveryOptions: Define = (command) => {
-  command
-    .option("-d, --detach", "print the run's id and leave it running")
-    .option("--jsonl", "print the run's events, one JSON object a line")
-    .option("-y, --yes", "accepted for scripts; it never answers an approval");
-};
-
 export const defineRun: Define = (command, cli) => {
   addRunOptions(command.argument("[prompt...]", "what you want done, or - to read it from stdin"));
-  command.option("--idempotency-key <key>", "start no second run for the same key");
+  command
+    .option("--idempotency-key <key>", "start no second run for the same key")
+    .option("--dry-run", "show what would be sent and allowed, and start nothing");
   addDeliveryOptions(command, cli);
   examples(
     command,
@@ -65,8 +44,13 @@ export const defineRun: Define = (command, cli) => {
     'giga run "now add a test for the empty case" --continue',
     'giga run "how does sign-in work?" --mode read',
     "giga run - --permissions full --fix-attempts 2 --json < task.md",
-  ).action(async (words: string[], flags: RunFlags & Delivery & { idempotencyKey?: string }) => {
+  ).action(async (words: string[], flags: RunFlags & Delivery & { idempotencyKey?: string; dryRun?: boolean }) => {
     const prompt = await readPrompt(words);
+    if (flags.dryRun)
+      return cli.out.result(
+        await cli.call("POST /api/runs/preview", { body: requestFrom(cli, prompt, flags) }),
+        showRunPreview,
+      );
     const body = { ...requestFrom(cli, prompt, flags), untrusted: await askForTrust(cli, flags) };
     const headers = flags.idempotencyKey ? { "idempotency-key": encodeURI(flags.idempotencyKey) } : undefined;
     await deliver(cli, cli.call("POST /api/runs", { body, headers }), flags);

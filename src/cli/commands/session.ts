@@ -1,14 +1,14 @@
-import { writeFile } from "node:fs/promises";
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
-import { GigaError, messageOf } from "../../core/errors.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { Cli } from "../context.ts";
+import { deliverText } from "../files.ts";
 import { choice, examples, ID_HELP, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { requireConfirmation, targetOf } from "../targets.ts";
 import { ago, oneLine, type Paint, plain, table } from "../terminal/text.ts";
 import { showStatus } from "../terminal/views.ts";
+import { defineSessionFiles } from "./session-files.ts";
 
 interface ListFlags {
   here?: boolean;
@@ -79,13 +79,7 @@ async function exportSession(cli: Cli, id: string, flags: { format?: string; out
     return cli.out.result({ markdown: content }, () =>
       (cli.out.stdout.isTerminal ? plain(content) : content).trimEnd(),
     );
-  await writeFile(output, content).catch((error) => {
-    throw new GigaError("invalid_input", {
-      message: `${output} could not be written: ${messageOf(error)}`,
-      remedy: "Choose another --output.",
-    });
-  });
-  cli.out.result({ output }, () => `Wrote ${output}.`);
+  await deliverText(cli, content, output);
 }
 
 export const defineSession: Define = (group, cli) => {
@@ -134,6 +128,7 @@ export const defineSession: Define = (group, cli) => {
       );
     });
   }
+  defineSessionFiles(group, cli);
   withId("fork", "Copy a session's history and files into a new one")
     .option("--title <title>", "name the copy")
     .action(async (typed: string | undefined, { title }: { title?: string }) => {

@@ -5,6 +5,10 @@ const runs = () => import("./runs.ts");
 const inbox = () => import("./inbox.ts");
 const review = () => import("./review.ts");
 
+const publish = () => import("./publish.ts");
+const revisit = () => import("./revisit.ts");
+const receipt = () => import("./receipt.ts");
+
 /** Every command, by its heading in the help. Only the one that was typed is loaded. */
 export const COMMANDS: Record<string, Record<string, Entry>> = {
   "Start work:": {
@@ -12,6 +16,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     chat: entry("The same, turn after turn", () => import("./chat.ts"), "defineChat"),
     demo: entry("See the whole job with a scripted agent; no account needed", () => import("./demo.ts"), "defineDemo"),
     ui: entry("Open the Cockpit in a browser", () => import("./ui.ts"), "defineUi"),
+    init: entry("Propose set-up and checks for this project", () => import("./init.ts"), "defineInit"),
   },
   "Follow it:": {
     ps: entry("List unfinished runs", () => import("./ps.ts"), "definePs"),
@@ -21,6 +26,9 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     steer: entry("Add a message to a run in progress", runs, "defineSteer"),
     cancel: entry("Stop a run and all that it started", runs, "defineCancel"),
     retry: entry("Run a prompt again in the same session", run, "defineRetry"),
+    rewind: entry("Take files and conversation back to an earlier turn", revisit, "defineRewind"),
+    handoff: entry("Continue a session with another agent", revisit, "defineHandoff"),
+    replay: entry("Repeat a run from its start, and compare the two", revisit, "defineReplay"),
   },
   "Answer it:": {
     inbox: entry("List what waits for you", inbox, "defineInbox"),
@@ -31,8 +39,13 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   "Land it:": {
     diff: entry("Review a session's change", review, "defineDiff"),
     files: entry("List or read the files in a session's worktree", () => import("./files.ts"), "defineFiles"),
+    open: entry("Open a session's worktree in your editor", revisit, "defineOpen"),
     apply: entry("Merge the reviewed change into your checkout", review, "defineApply"),
     discard: entry("Drop a session's change, saving it to a ref first", review, "defineDiscard"),
+    commit: entry("Commit the reviewed change on the session's branch", publish, "defineCommit"),
+    push: entry("Push that branch", publish, "definePush"),
+    pr: entry("Open a pull request for it", publish, "definePr"),
+    receipt: entry("Export and verify the signed record of a change", receipt, "defineReceipt"),
   },
   "Manage:": {
     session: entry(
@@ -41,6 +54,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
       "defineSession",
     ),
     project: entry("Show and trust this project's settings", () => import("./project.ts"), "defineProject"),
+    memory: entry("Notes that this project's agents are told", () => import("./memory.ts"), "defineMemory"),
     rule: entry("Allow, ask and deny rules, grants and the audit log", () => import("./rule.ts"), "defineRule"),
     harness: entry("List agents, and add any that speaks ACP", () => import("./harness.ts"), "defineHarness"),
     service: entry("Start, stop and inspect the background service", () => import("./service.ts"), "defineService"),
@@ -48,5 +62,6 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     usage: entry("Show tokens and cost by day, agent and project", () => import("./usage.ts"), "defineUsage"),
     backup: entry("Create, verify and restore backups", () => import("./backup.ts"), "defineBackup"),
     clean: entry("Show disk usage, and remove old worktrees and logs", () => import("./clean.ts"), "defineClean"),
+    support: entry("Write a bundle for a bug report", receipt, "defineSupport"),
   },
 };

@@ -81,7 +81,12 @@ async function connect(descriptor: AcpDescriptor, launch: Launch): Promise<Agent
     inspect: () => open(null).then(() => facts),
     isAlive: peer.isOpen,
     runTurn(turn) {
-      active = startTurn(peer, descriptor, { id: sessionId, cwd: launch.cwd }, turn);
+      active = startTurn(
+        peer,
+        descriptor,
+        { id: sessionId, cwd: launch.cwd, takesImages: Boolean(can?.promptCapabilities?.image) },
+        turn,
+      );
       return active.done.finally(() => {
         active = undefined;
       });

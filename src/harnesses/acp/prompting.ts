@@ -1,3 +1,4 @@
+import { enclosureText } from "../../contracts/attachments.ts";
 import type { Turn } from "../../contracts/harness.ts";
 import { quoteLines } from "../../core/text.ts";
 import type { RpcPeer } from "../sdk/json-rpc.ts";
@@ -21,7 +22,7 @@ export interface ActiveTurn extends TurnUpdates {
 export function startTurn(
   peer: RpcPeer,
   descriptor: AcpDescriptor,
-  session: { id: string; cwd: string },
+  session: { id: string; cwd: string; takesImages: boolean },
   turn: Turn,
 ): ActiveTurn {
   const sessionId = session.id;
@@ -30,8 +31,18 @@ export function startTurn(
   let steering: string[] = [];
   let over = false;
 
+  // They go with the first prompt alone.
+  const enclosed = turn.enclosures.map((one) =>
+    one.kind === "image" && session.takesImages
+      ? { type: "image", mimeType: one.mime, data: one.base64 }
+      : { type: "text", text: enclosureText(one) },
+  );
   const prompt = (text: string): Promise<PromptResult> =>
-    peer.request("session/prompt", { sessionId, prompt: [{ type: "text", text }] }, PromptResult);
+    peer.request(
+      "session/prompt",
+      { sessionId, prompt: [...enclosed.splice(0), { type: "text", text }] },
+      PromptResult,
+    );
 
   function report({ usage, stopReason }: PromptResult): void {
     if (usage) {

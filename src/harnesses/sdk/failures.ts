@@ -29,7 +29,7 @@ export function agentFailure(agent: Identity, reported: string, hint: unknown = 
   if (RATE_LIMITED.test(evidence)) {
     return new GigaError("rate_limited", {
       message: `${agent.name} hit its provider's rate limit: ${cause}`,
-      remedy: "Wait and `giga retry`, or continue the session with another --agent or --model.",
+      remedy: "Wait and `giga retry`, or let another agent go on: `giga handoff --agent ID`.",
     });
   }
   if (SIGNED_OUT.test(evidence)) return signedOut(agent, cause);

@@ -23,6 +23,8 @@ export interface Change {
   /** The file's mode and object after the change; zeros when it was deleted. */
   mode: string;
   object: string;
+  /** Its object before; zeros when it is new. */
+  previous: string;
 }
 
 export interface FilePatch {
@@ -43,10 +45,10 @@ export async function listChanges(git: Git, { from, to }: Range): Promise<Change
   const take = (): string => fields[position++] ?? "";
 
   while (fields[position]?.startsWith(":")) {
-    const [, mode = "", , object = "", letters = ""] = take().split(" ");
+    const [, mode = "", previous = "", object = "", letters = ""] = take().split(" ");
     const status = STATUS[letters.charAt(0)] ?? "modified";
     const names = status === "renamed" ? { oldPath: take(), path: take() } : { path: take() };
-    changes.push({ file: { ...names, status, added: 0, removed: 0 }, mode, object });
+    changes.push({ file: { ...names, status, added: 0, removed: 0 }, mode, object, previous });
   }
   // The counts follow, in the same order.
   for (const { file } of changes) {

@@ -7,7 +7,7 @@ import { commitTree } from "./snapshots.ts";
 
 const USAGE_ERROR = 129;
 
-export type MergeResult = { tree: string; changes: Change[] } | { conflicts: string[] };
+export type MergeResult = { tree: string; changes: Change[] } | { tree: string; conflicts: string[] };
 
 /** Merges three trees without touching any file. `changes` lead from `ours` to the result. */
 export async function mergeTrees(
@@ -27,7 +27,8 @@ export async function mergeTrees(
   }
   const [tree = "", ...conflicted] = nulFields(stdout);
   // Where a file meets a folder, git names it with the side's commit appended.
-  if (code !== 0) return { conflicts: [...new Set(conflicted.map((path) => path.replace(/~[0-9a-f]{40,64}$/, "")))] };
+  if (code !== 0)
+    return { tree, conflicts: [...new Set(conflicted.map((path) => path.replace(/~[0-9a-f]{40,64}$/, "")))] };
   return { tree, changes: await listChanges(git, { from: ours, to: tree }) };
 }
 

@@ -115,3 +115,9 @@ export function createGit(cwd: string, env: Environment): Git {
 export function nulFields(output: string): string[] {
   return output.split("\0").slice(0, -1);
 }
+
+/** A stream's output, which fails when git does. */
+export function outputOf({ output, done }: ReturnType<Git["stream"]>): Readable {
+  done.catch((error) => output.destroy(error));
+  return output;
+}

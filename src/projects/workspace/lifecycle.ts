@@ -35,7 +35,12 @@ export interface Checkpoint {
 export interface Workspaces {
   /** Decides where a new session works and from which content. It creates no folder and no branch. */
   plan(project: Project, request: WorkspaceRequest): Promise<Workspace>;
-  planFork(source: WorkspaceOwner, request: Pick<WorkspaceRequest, "sessionId" | "title">): Promise<Workspace>;
+  /** From `content`, or else from the source's files as they are now. */
+  planFork(
+    source: WorkspaceOwner,
+    request: Pick<WorkspaceRequest, "sessionId" | "title">,
+    content?: string,
+  ): Promise<Workspace>;
   exists(workspace: Workspace): boolean;
   /** Makes the worktree from the latest checkpoint. `addedFiles` says that it now differs from that. */
   create(owner: WorkspaceOwner): Promise<{ created: Partial<Workspace>; addedFiles: boolean }>;
@@ -149,12 +154,21 @@ export function createWorkspaces(gitAt: GitAt, snapshots: Snapshots, worktreesFo
       if (!base) throw cannotBranch(project);
       return planned(root, request, await startingAt(root, base, request), request.base ?? branch);
     },
-    async planFork(source, request) {
+    async planFork(source, request, content) {
       const revisions = revisionsOf(source);
       const { checkpoint: latest, mergeBase, start } = revisions;
       const ref = sessionRef(request.sessionId, "fork");
-      const saved = await saveToRef(gitAt(source.project), ref, await currentTree(source), [latest, mergeBase, start]);
-      return planned(source.project, request, { ...revisions, checkpoint: saved }, source.workspace.baseBranch);
+      const saved = await saveToRef(gitAt(source.project), ref, content ?? (await currentTree(source)), [
+        latest,
+        mergeBase,
+        start,
+      ]);
+      return planned(
+        source.project,
+        request,
+        { ...revisions, mergeBase: content ? start : mergeBase, checkpoint: saved },
+        source.workspace.baseBranch,
+      );
     },
     async create(owner) {
       const { project, workspace } = owner;

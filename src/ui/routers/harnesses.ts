@@ -1,10 +1,9 @@
 import * as z from "zod";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
-import { portableEnvironment } from "../../core/environment.ts";
 import { HarnessStatus } from "../../execution/api.ts";
 import { AddedHarness } from "../../harnesses/api.ts";
 import { WithEnvironment } from "../schemas/parameters.ts";
-import { route } from "./route.ts";
+import { callerEnvironment, route } from "./route.ts";
 
 const Probe = WithEnvironment.extend({ id: z.string().optional().describe("Only this harness") });
 
@@ -23,8 +22,9 @@ export const harnessRoutes = {
     summary: "Start each installed agent to learn its version, sign-in and models. No model is called",
     body: Probe,
     reply: pageOf(HarnessStatus),
-    async handle({ body }, { harnesses, execution, environment }) {
-      const env = portableEnvironment(body.env ?? (await environment.get()));
+    async handle({ body }, service) {
+      const { harnesses, execution } = service;
+      const env = await callerEnvironment(service, body);
       const chosen = body.id ? [harnesses.get(body.id)] : harnesses.list();
       return wholePage(
         await Promise.all(chosen.map((harness) => execution.harnessStatus(harness, env, { probe: true }))),

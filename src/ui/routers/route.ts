@@ -1,5 +1,6 @@
 import type { ServerResponse } from "node:http";
 import type * as z from "zod";
+import { type Environment, portableEnvironment } from "../../core/environment.ts";
 import type { Application } from "../container.ts";
 import type { Caller } from "../security/access.ts";
 import type { Browsers } from "../security/browsers.ts";
@@ -16,6 +17,8 @@ export interface RouteRequest<Query, Body> {
   query: Query;
   body: Body;
   caller: Caller;
+  /** Aborts when the client goes away. */
+  readonly signal: AbortSignal;
   header(name: string): string | undefined;
 }
 
@@ -35,6 +38,7 @@ export interface Route<Query extends z.ZodType = z.ZodType, Body extends z.ZodTy
   /** The media type that a `Writer` sends. */
   streams?: string;
   status?: 202;
+  maxBodyBytes?: number;
   /** An agent may call it with its run's token, about its own session. */
   openToRuns?: boolean;
   handle(
@@ -48,4 +52,16 @@ export function route<Reply, Query extends z.ZodType = z.ZodUndefined, Body exte
   definition: Route<Query, Body, Reply>,
 ): Route<Query, Body, Reply> {
   return definition;
+}
+
+/** The environment that the request brought, else the service's own. */
+export async function callerEnvironment(
+  { environment }: Service,
+  { env }: { env?: Environment | undefined },
+): Promise<Environment> {
+  return portableEnvironment(env ?? (await environment.get()));
+}
+
+export async function rootOf({ execution }: Service, { cwd }: { cwd: string }): Promise<string> {
+  return (await execution.locate(cwd)).project.root;
 }

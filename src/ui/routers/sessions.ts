@@ -78,7 +78,7 @@ export const sessionRoutes = {
     summary: "Copy a session's history and files into a new one",
     body: z.strictObject({ title: Title.optional() }),
     reply: Session,
-    handle: ({ id, body }, { sessions, execution }) => execution.fork(sessions.resolve(id).session.id, body.title),
+    handle: ({ id, body }, { sessions, execution }) => execution.fork(sessions.resolve(id).session.id, body),
   }),
   "GET /api/sessions/{id}/events": route({
     summary: "Page a session's events, or stream them with Accept: text/event-stream",

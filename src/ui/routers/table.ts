@@ -2,12 +2,13 @@ import type * as z from "zod";
 import { activityRoutes } from "./activity.ts";
 import { approvalRoutes } from "./approvals.ts";
 import { cockpitRoutes } from "./cockpit.ts";
+import { contextRoutes } from "./context.ts";
 import { harnessRoutes } from "./harnesses.ts";
 import { maintenanceRoutes } from "./maintenance.ts";
-
 import { projectRoutes } from "./projects.ts";
-
+import { publishingRoutes } from "./publishing.ts";
 import { reviewRoutes } from "./review.ts";
+import { revisitingRoutes } from "./revisiting.ts";
 import type { Route } from "./route.ts";
 import { runRoutes } from "./runs.ts";
 import { serviceRoutes } from "./service.ts";
@@ -28,6 +29,9 @@ const TABLE = {
   ...activityRoutes,
   ...settingsRoutes,
   ...maintenanceRoutes,
+  ...publishingRoutes,
+  ...revisitingRoutes,
+  ...contextRoutes,
 };
 
 export const ROUTES = Object.entries<Route>(TABLE).map(([name, definition]) => {

@@ -28,18 +28,18 @@ export function readQuery(parameters: Record<string, string[]>): unknown {
 }
 
 /** An empty body reads as `{}`. One past the limit is refused as soon as that shows. */
-export async function readBody(request: IncomingMessage): Promise<unknown> {
+export async function readBody(request: IncomingMessage, limit = MAX_BODY_BYTES): Promise<unknown> {
   const tooLarge = (): GigaError =>
     new GigaError("too_large", {
-      message: `The request is larger than ${MAX_BODY_BYTES / 2 ** 20} MiB.`,
+      message: `The request is larger than ${Math.floor(limit / 2 ** 20)} MiB.`,
       remedy: "Put long text in a file in the project, and name the file in the prompt.",
     });
-  if (Number(request.headers["content-length"]) > MAX_BODY_BYTES) throw tooLarge();
+  if (Number(request.headers["content-length"]) > limit) throw tooLarge();
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
     size += chunk.length;
-    if (size > MAX_BODY_BYTES) throw tooLarge();
+    if (size > limit) throw tooLarge();
     chunks.push(chunk);
   }
   const body = size === 0 ? {} : parseJson(new TextDecoder().decode(Buffer.concat(chunks)));

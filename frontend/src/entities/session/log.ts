@@ -50,7 +50,8 @@ function openLog(id: string) {
       before = events[0]?.seq ?? null;
     }
     store.set({ events: [...events], before, error: null });
-    if (filesChanged) refresh("GET /api/sessions/{id}/diff", "GET /api/sessions/{id}/files");
+    if (filesChanged)
+      refresh("GET /api/sessions/{id}/diff", "GET /api/sessions/{id}/files", "GET /api/sessions/{id}/artifacts");
     filesChanged = false;
   }
 

@@ -1,3 +1,4 @@
+import type { Attachment } from "../../../../src/contracts/attachments.ts";
 import type { EventData, PlanStep, SessionEvent, ToolCall } from "../../../../src/contracts/events.ts";
 import type { RunOutcome } from "../../../../src/contracts/execution.ts";
 import { joinText } from "./log.ts";
@@ -15,14 +16,14 @@ export interface CallRow {
 }
 
 type Content =
-  | { kind: "prompt"; text: string; steered: boolean }
+  | { kind: "prompt"; text: string; steered: boolean; attachments?: Attachment[] | undefined }
   | { kind: "answer" | "reasoning"; id: string; text: string }
   | { kind: "calls"; calls: CallRow[] }
   | { kind: "plan"; steps: PlanStep[] }
   | { kind: "note"; event: SessionEvent }
   | { kind: "ending"; runId: string; outcome: RunOutcome; startedAt: string | null; finishedAt: string };
 
-export type ConversationRow = Content & { key: number };
+export type ConversationRow = Content & { key: number; turn: string | null };
 
 const NOTED = /^(notice|change\..*|question\.resolved)$/;
 
@@ -32,25 +33,30 @@ export function toRows(events: readonly SessionEvent[]): ConversationRow[] {
   const prompts = new Map<string | null, string>();
   const starts = new Map<string | null, string>();
   const calls = new Map<string, CallRow>();
-  const add = (key: number, content: Content): unknown => rows.push({ key, ...content });
+  const attached = new Map<string | null, Attachment[] | undefined>();
+  let turn: string | null = null;
+  const add = (key: number, content: Content): unknown => rows.push({ key, turn, ...content });
 
   function begin(seq: number, call: CallRow): void {
     const last = rows.at(-1);
     calls.set(call.id, call);
-    if (last?.kind === "calls" && (call.kind === "check") === (last.calls[0]?.kind === "check")) last.calls.push(call);
+    if (last?.kind === "calls" && last.turn === turn && (call.kind === "check") === (last.calls[0]?.kind === "check"))
+      last.calls.push(call);
     else add(seq, { kind: "calls", calls: [call] });
   }
   const end = (id: string, ending: Partial<CallRow>): unknown => Object.assign(calls.get(id) ?? {}, ending);
 
   for (const event of events) {
     const { seq, runId, time, type, data } = event;
+    turn = runId;
+    if (type === "run.queued") attached.set(runId, data.settings.attachments);
     const last = rows.at(-1);
     const fresh = { output: "", status: "running", startedAt: time } as const;
     if (type === "run.queued" || type === "run.edited") prompts.set(runId, data.prompt);
     else if (type === "run.started") {
       const text = prompts.get(runId);
       starts.set(runId, time);
-      if (text !== undefined) add(seq, { kind: "prompt", text, steered: false });
+      if (text !== undefined) add(seq, { kind: "prompt", text, steered: false, attachments: attached.get(runId) });
     } else if (type === "run.steered") add(seq, { kind: "prompt", text: data.text, steered: true });
     else if (type === "message.delta" || type === "reasoning.delta") {
       const kind = type === "message.delta" ? "answer" : "reasoning";

@@ -1,7 +1,8 @@
-import { ArchiveIcon, ShieldCheckIcon, Trash2Icon } from "lucide-react";
+import { ArchiveIcon, DownloadIcon, ShieldCheckIcon, Trash2Icon } from "lucide-react";
 import { useState } from "react";
-import { call } from "../../shared/api/client.ts";
+import { call, urlOf } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
+import { download } from "../../shared/lib/download.ts";
 import { formatBytes, formatTime } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Button, Picker } from "../../shared/ui/controls.tsx";
@@ -116,6 +117,13 @@ export function StorageSettings() {
       </Loaded>
       <Backups />
       <OldWorktrees />
+      <List>
+        <Item title={t("support")} detail={t("support.hint")}>
+          <Button icon={DownloadIcon} onClick={() => download(urlOf("GET /api/support"), "gigaloom-support.json")}>
+            {t("download")}
+          </Button>
+        </Item>
+      </List>
     </>
   );
 }

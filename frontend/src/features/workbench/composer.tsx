@@ -1,5 +1,16 @@
-import { ArrowUpIcon, ListPlusIcon, type LucideIcon, MessageSquareIcon, SquareIcon, XIcon } from "lucide-react";
+import {
+  ArrowUpIcon,
+  FileIcon,
+  ImageIcon,
+  ListPlusIcon,
+  type LucideIcon,
+  MessageSquareIcon,
+  PaperclipIcon,
+  SquareIcon,
+  XIcon,
+} from "lucide-react";
 import type { ReactNode } from "react";
+import { useRef } from "react";
 import type { Run } from "../../../../src/contracts/execution.ts";
 import type { Session } from "../../../../src/sessions/api.ts";
 import { TrustCard } from "../../entities/project/trust.tsx";
@@ -7,13 +18,14 @@ import { commentsOf, withComments } from "../../entities/session/review.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
 import { useCommands } from "../../shared/commands/table.ts";
-import { lastName } from "../../shared/lib/format.ts";
+import { formatBytes, lastName } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { savedStore, useSaved, useStore } from "../../shared/lib/store.ts";
 import { Button, IconButton, Toggle } from "../../shared/ui/controls.tsx";
-import { Problem } from "../../shared/ui/states.tsx";
+import { type Failure, Problem } from "../../shared/ui/states.tsx";
 import { PromptBox } from "./prompt-box.tsx";
 import { ContextMeter, type Picks, RunSettingsBar, useEffectiveSettings } from "./run-settings.tsx";
+import { useAttachments } from "./use-attachments.ts";
 
 interface Props {
   cwd: string;
@@ -32,33 +44,53 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
   const effective = useEffectiveSettings(picks, cwd, runs[0]?.settings);
   const working = runs.find(({ status }) => status === "running" || status === "waiting");
   const message = withComments(draft.trim(), comments);
+  const { attachments, setAttachments, upload, onPaste } = useAttachments(key);
+  const chooser = useRef<HTMLInputElement>(null);
 
   const send = useAction(
-    async (steer: boolean) => {
+    async ({ now, allowSensitive }: { now: boolean; allowSensitive?: boolean }) => {
+      // Only a new turn can carry files.
+      const steer = now && attachments.length === 0 && working !== undefined;
       const place = session ? { sessionId: session.id } : { cwd };
-      const run =
-        steer && working
-          ? await call("POST /api/runs/{id}/steer", { id: working.id, body: { text: message } })
-          : await call("POST /api/runs", { body: { ...picks, ...place, agent: effective.agent, prompt: message } });
+      const run = steer
+        ? await call("POST /api/runs/{id}/steer", { id: working.id, body: { text: message } })
+        : await call("POST /api/runs", {
+            body: { ...picks, ...place, agent: effective.agent, prompt: message, attachments, allowSensitive },
+          });
       // What was typed while the request was on its way stays.
       drafts.set(drafts.get().startsWith(draft) ? drafts.get().slice(draft.length) : drafts.get());
       commentsOf(key).set([]);
+      setAttachments([]);
       if (!steer) setPicks(session ? {} : { ...picks, checks: undefined, includeUncommitted: undefined });
       onStarted?.(run);
     },
     { inline: true, refreshes: ["GET /api/project", "GET /api/runs"] },
   );
   const stop = useAction((id: string) => call("POST /api/runs/{id}/cancel", { id }));
-  const canSend = message !== "" && cwd !== "" && !send.isPending;
+  const canSend = message !== "" && cwd !== "" && !send.isPending && !upload.isPending;
   useCommands([working && { label: t("stop"), keys: "mod+Period", run: () => stop.mutate(working.id) }]);
 
   return (
     <div className="space-y-2">
       <TrustCard cwd={cwd} />
-      <Problem error={send.error} />
+      <Stopped error={send.error} onInsist={() => send.mutate({ now: false, allowSensitive: true })} />
+      <Stopped
+        error={upload.error}
+        onInsist={() => upload.mutate({ files: upload.variables?.files ?? [], allowSensitive: true })}
+      />
       <div className="card relative rounded-xl shadow-xs focus-within:border-muted/50">
-        {comments.length > 0 && (
+        {comments.length + attachments.length > 0 && (
           <div className="flex flex-wrap gap-1.5 px-3 pt-2.5">
+            {attachments.map(({ hash, name, mime, bytes }) => (
+              <Chip
+                key={hash}
+                icon={mime.startsWith("image/") ? ImageIcon : FileIcon}
+                title={formatBytes(bytes)}
+                onRemove={() => setAttachments(attachments.filter((other) => other.hash !== hash))}
+              >
+                {name}
+              </Chip>
+            ))}
             {comments.map(({ id, path, line, text }) => (
               <Chip
                 key={id}
@@ -77,16 +109,33 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
           agent={effective.agent}
           place={{ cwd, sessionId: session?.id }}
           onChange={drafts.set}
-          onEnter={(now) => canSend && send.mutate(now)}
+          onPaste={onPaste}
+          onEnter={(now) => canSend && send.mutate({ now })}
         />
         <div className="flex items-end gap-1 p-1.5">
           <div className="flex min-w-0 flex-1 flex-wrap items-center">
             <RunSettingsBar effective={effective} onPick={(more) => setPicks({ ...picks, ...more })} />
           </div>
           <div className="flex items-center gap-1">
+            <input
+              ref={chooser}
+              type="file"
+              multiple
+              hidden
+              onChange={({ target }) => {
+                upload.mutate({ files: Array.from(target.files ?? []) });
+                target.value = "";
+              }}
+            />
+            <IconButton
+              label={t("attach")}
+              icon={PaperclipIcon}
+              busy={upload.isPending}
+              onClick={() => chooser.current?.click()}
+            />
             <ContextMeter usage={runs.find(({ usage }) => usage.contextTokens)?.usage} />
-            {working && message !== "" && (
-              <Button disabled={!canSend} onClick={() => send.mutate(true)}>
+            {working && message !== "" && attachments.length === 0 && (
+              <Button disabled={!canSend} onClick={() => send.mutate({ now: true })}>
                 {t("steer")}
               </Button>
             )}
@@ -105,7 +154,7 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
               icon={working ? ListPlusIcon : ArrowUpIcon}
               busy={send.isPending}
               disabled={!canSend}
-              onClick={() => send.mutate(false)}
+              onClick={() => send.mutate({ now: false })}
             />
           </div>
         </div>
@@ -138,5 +187,14 @@ function Chip({
       <span className="truncate">{children}</span>
       <IconButton label={t("remove")} icon={XIcon} className="h-6!" onClick={onRemove} />
     </span>
+  );
+}
+
+function Stopped({ error, onInsist }: { error: Failure | null; onInsist(): void }) {
+  if (error?.code !== "sensitive_content") return <Problem error={error} />;
+  return (
+    <Problem error={{ code: error.code, message: error.message }}>
+      <Button onClick={onInsist}>{t("send.anyway")}</Button>
+    </Problem>
   );
 }

@@ -1,13 +1,18 @@
 import { Link } from "@tanstack/react-router";
 import {
+  ArrowRightLeftIcon,
   BrainIcon,
   ChevronRightIcon,
   CircleCheckIcon,
   CircleDotIcon,
   CircleIcon,
   FileDiffIcon,
+  HistoryIcon,
   InfoIcon,
+  PaperclipIcon,
+  RepeatIcon,
   RotateCwIcon,
+  Undo2Icon,
 } from "lucide-react";
 import { useState } from "react";
 import type { SessionEvent } from "../../../../src/contracts/events.ts";
@@ -23,7 +28,9 @@ import { t, tOr } from "../../shared/lib/preferences.ts";
 import { LineCounts } from "../../shared/ui/code.tsx";
 import { Button } from "../../shared/ui/controls.tsx";
 import { Markdown } from "../../shared/ui/markdown.tsx";
+import { ActionMenu } from "../../shared/ui/menu.tsx";
 import { Problem, WithCode } from "../../shared/ui/states.tsx";
+import { SuccessorDialog } from "./successor-dialog.tsx";
 
 const MAX_UNFOLDED_CALLS = 3;
 const MAX_LISTED_FILES = 6;
@@ -61,6 +68,16 @@ function noteOf({ type, data }: SessionEvent): string {
       return data.decision.answer ? t("note.answered", { answer: data.decision.answer }) : t("note.unanswered");
     case "change.applied":
       return t("note.applied", { count: data.files.length });
+    case "change.committed":
+      return t("note.committed", { commit: data.commit.slice(0, 8), branch: data.branch });
+    case "change.pushed":
+      return t("note.pushed", data);
+    case "change.proposed":
+      return t("note.proposed", data);
+    case "change.updated":
+      return t("note.updated", { from: data.from });
+    case "change.rewound":
+      return t("note.rewound", { count: data.runIds.length });
     default:
       return tOr(`note.${type}`, type);
   }
@@ -69,6 +86,10 @@ function noteOf({ type, data }: SessionEvent): string {
 function Ending({ row, isLatest }: { row: ConversationRow & { kind: "ending" }; isLatest: boolean }) {
   const { status, error, usage, changedFiles = [] } = row.outcome;
   const [, show] = useSessionView();
+  const [successor, setSuccessor] = useState<"handoff" | "replay">();
+  const rewind = useAction((before: boolean) =>
+    call("POST /api/sessions/{id}/rewind", { id: row.runId, body: { before } }),
+  );
   const retry = useAction(() => call("POST /api/runs/{id}/retry", { id: row.runId, body: {} }));
   return (
     <div className="space-y-2 pb-3">
@@ -100,6 +121,20 @@ function Ending({ row, isLatest }: { row: ConversationRow & { kind: "ending" }; 
         <Link to="/runs/$id" params={{ id: row.runId }} className="py-1 hover:text-ink" title={t("run.timeline")}>
           {[elapsed(row), ...usageFacts(usage)].filter(Boolean).join(" · ") || t("run.timeline")}
         </Link>
+        <ActionMenu
+          label={t("turn.actions")}
+          entries={[
+            !isLatest && { label: t("rewind.here"), icon: HistoryIcon, run: () => rewind.mutate(false) },
+            { label: t("rewind.before"), icon: Undo2Icon, run: () => rewind.mutate(true) },
+            { label: t("replay"), icon: RepeatIcon, run: () => setSuccessor("replay") },
+          ]}
+        />
+        {successor && <SuccessorDialog kind={successor} id={row.runId} onClose={() => setSuccessor(undefined)} />}
+        {error?.code === "rate_limited" && isLatest && (
+          <Button icon={ArrowRightLeftIcon} onClick={() => setSuccessor("handoff")}>
+            {t("handoff")}
+          </Button>
+        )}
         {error && isLatest && (
           <Button icon={RotateCwIcon} busy={retry.isPending} onClick={() => retry.mutate()}>
             {t("retry")}
@@ -117,6 +152,12 @@ export function RowView({ row, isLatest }: { row: ConversationRow; isLatest: boo
         <div className="ml-auto w-fit max-w-[88%] rounded-xl bg-wash px-3.5 py-2 whitespace-pre-wrap wrap-anywhere">
           {row.steered && <span className="block text-xs text-muted">{t("steered")}</span>}
           {joinText("", row.text)}
+          {row.attachments?.map(({ hash, name }) => (
+            <span key={hash + name} className="flex items-center gap-1.5 pt-1 text-xs text-muted">
+              <PaperclipIcon size={12} />
+              {name}
+            </span>
+          ))}
         </div>
       );
     case "answer":

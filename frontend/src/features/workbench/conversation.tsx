@@ -73,7 +73,10 @@ export function Conversation({ session, log, rows }: { session: Session; log: Li
                 key={key}
                 ref={virtual.measureElement}
                 data-index={index}
-                className="absolute inset-x-0 py-1.5"
+                className={cx(
+                  "absolute inset-x-0 py-1.5",
+                  session.rewound.includes(rows[index]?.turn ?? "") && "border-l-2 border-dashed pl-3 text-muted",
+                )}
                 style={{ top: start }}
               >
                 {rows[index] && <RowView row={rows[index]} isLatest={index === rows.length - 1} />}

@@ -1,4 +1,16 @@
-import { ArchiveRestoreIcon, CheckIcon, ChevronDownIcon, FileDiffIcon, Trash2Icon, Undo2Icon } from "lucide-react";
+import {
+  ArchiveRestoreIcon,
+  CheckIcon,
+  ChevronDownIcon,
+  FileDiffIcon,
+  GitCommitHorizontalIcon,
+  GitPullRequestIcon,
+  type LucideIcon,
+  Trash2Icon,
+  Undo2Icon,
+  UploadIcon,
+} from "lucide-react";
+import { useState } from "react";
 import type { Session } from "../../../../src/sessions/api.ts";
 import { isActive } from "../../entities/run/status.tsx";
 import { shownDigest, useSessionView } from "../../entities/session/review.ts";
@@ -11,10 +23,12 @@ import { useStore } from "../../shared/lib/store.ts";
 import { Button, buttonClass } from "../../shared/ui/controls.tsx";
 import { ActionMenu, type MenuEntry } from "../../shared/ui/menu.tsx";
 import { toast } from "../../shared/ui/toasts.tsx";
+import { PublishDialog, type PublishStep } from "./publish-dialog.tsx";
 
 /** The one button for what comes next. Landing needs the diff on screen, so until then it opens that. */
 export function NextStep({ session }: { session: Session }) {
-  const { id, changes, workspace } = session;
+  const { id, changes, workspace, published } = session;
+  const [publishing, setPublishing] = useState<PublishStep>();
   const digest = useStore(shownDigest);
   const [, show] = useSessionView();
   const apply = useAction(
@@ -37,16 +51,47 @@ export function NextStep({ session }: { session: Session }) {
   const inPlace = workspace.kind === "in-place" ? t("next.inPlace") : undefined;
   const unavailable = busy ?? inPlace ?? (changes.files === 0 ? t("next.nothing") : undefined);
   const review = { label: t("next.review"), icon: FileDiffIcon, run: () => show({ tab: "changes" }) };
+  const committed = published.commit !== null && published.digest === (digest ?? workspace.reviewedDigest);
+  const publish = (step: PublishStep, icon: LucideIcon, why?: string | false): MenuEntry => ({
+    label: t(`publish.${step}`),
+    icon,
+    unavailable: busy ?? inPlace ?? (why || undefined),
+    run() {
+      if (!digest) review.run();
+      setPublishing(step);
+    },
+  });
+  const push = publish(
+    "push",
+    UploadIcon,
+    committed ? published.pushed === published.commit && t("next.pushed") : t("next.commitFirst"),
+  );
+  const propose = publish(
+    "pr",
+    GitPullRequestIcon,
+    published.pullRequest ? t("next.proposed") : !committed && t("next.commitFirst"),
+  );
+  const commit = publish(
+    "commit",
+    GitCommitHorizontalIcon,
+    committed ? t("next.committed") : changes.files === 0 && !workspace.lastApply && t("diff.empty"),
+  );
+  const applying = {
+    ...(digest || unavailable ? { label: t("next.apply"), icon: CheckIcon, run: () => apply.mutate() } : review),
+    unavailable,
+  };
+  // Once a session has a commit, it is on its way to a pull request.
+  const onward = published.commit ? [commit, push, propose].find((step) => !step.unavailable) : undefined;
   const steps: (MenuEntry | false)[] = [
     workspace.state === "discarded" && {
       label: t("next.restore"),
       icon: ArchiveRestoreIcon,
       run: () => restore.mutate(),
     },
-    {
-      ...(digest || unavailable ? { label: t("next.apply"), icon: CheckIcon, run: () => apply.mutate() } : review),
-      unavailable,
-    },
+    applying,
+    commit,
+    push,
+    propose,
     workspace.lastApply !== null && {
       label: t("next.unapply"),
       icon: Undo2Icon,
@@ -61,7 +106,7 @@ export function NextStep({ session }: { session: Session }) {
     },
   ];
   const available = steps.flatMap((step) => step || []);
-  const [first] = available;
+  const first = workspace.state === "discarded" ? available[0] : (onward ?? applying);
   useCommands(available.map((step) => !step.unavailable && step));
   if (!first) return null;
 
@@ -85,6 +130,9 @@ export function NextStep({ session }: { session: Session }) {
         className={cx(buttonClass(look), "rounded-l-none border-l-0")}
         entries={steps}
       />
+      {publishing && digest && (
+        <PublishDialog sessionId={id} step={publishing} digest={digest} onClose={() => setPublishing(undefined)} />
+      )}
     </span>
   );
 }

@@ -1,4 +1,4 @@
-import { FlaskConicalIcon } from "lucide-react";
+import { FlaskConicalIcon, SlidersHorizontalIcon } from "lucide-react";
 import { useState } from "react";
 import type { RunRequest, RunSettings, Usage } from "../../../../src/contracts/execution.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
@@ -7,6 +7,7 @@ import { formatCount, formatPercent } from "../../shared/lib/format.ts";
 import { t, tOr } from "../../shared/lib/preferences.ts";
 import { Button, type Choice, Picker } from "../../shared/ui/controls.tsx";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
+import { ActionMenu } from "../../shared/ui/menu.tsx";
 
 /** What the user picked in the composer. The service fills in the rest, as it does for the CLI. */
 export type Picks = Partial<
@@ -27,8 +28,9 @@ export function useEffectiveSettings(picks: Picks, cwd: string, last: RunSetting
   const mine = (key: string): string | undefined => settings?.find((setting) => setting.key === key)?.value?.toString();
   const installed = agents.find(({ kind, status }) => kind !== "scripted" && status !== "missing")?.id;
   const agent = picks.agent ?? last?.agent ?? config?.agent ?? mine("agent") ?? installed;
-  const same = last?.agent === agent ? last : undefined;
+  const same = [last, config].find((source) => source?.agent === agent);
   return {
+    presets: config?.presets ?? {},
     agent,
     model: picks.model === undefined ? same?.model : picks.model,
     effort: picks.effort === undefined ? same?.effort : picks.effort,
@@ -54,7 +56,7 @@ interface Props {
 }
 
 export function RunSettingsBar({
-  effective: { agent, model, effort, mode, permissions, checks, fixAttempts },
+  effective: { presets, agent, model, effort, mode, permissions, checks, fixAttempts },
   onPick,
 }: Props) {
   const agents = useAgents().filter(({ id, status }) => id === agent || (status !== "missing" && id !== "demo"));
@@ -118,6 +120,16 @@ export function RunSettingsBar({
         <span className="sr-only">{t("checks.edit")}</span>
         {checks.length > 0 && checks.length}
       </Button>
+      {Object.keys(presets).length > 0 && (
+        <ActionMenu
+          label={t("presets")}
+          icon={SlidersHorizontalIcon}
+          entries={Object.entries(presets).map(([label, { fix_attempts, ...preset }]) => ({
+            label,
+            run: () => onPick({ ...preset, fixAttempts: fix_attempts }),
+          }))}
+        />
+      )}
       {editing && (
         <FormDialog
           title={t("checks.edit")}

@@ -1,5 +1,15 @@
 import { useNavigate } from "@tanstack/react-router";
-import { ArchiveIcon, DownloadIcon, GitForkIcon, PencilIcon, PinIcon, Trash2Icon } from "lucide-react";
+import {
+  ArchiveIcon,
+  ArrowRightLeftIcon,
+  DownloadIcon,
+  GitForkIcon,
+  GitMergeIcon,
+  PencilIcon,
+  PinIcon,
+  SquareArrowOutUpRightIcon,
+  Trash2Icon,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Session } from "../../../../src/sessions/api.ts";
 import type { RouteInput } from "../../../../src/ui/api.ts";
@@ -12,13 +22,14 @@ import { t } from "../../shared/lib/preferences.ts";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { Bar } from "../../shared/ui/layout.tsx";
 import { ActionMenu, type MenuEntry } from "../../shared/ui/menu.tsx";
-import { toast } from "../../shared/ui/toasts.tsx";
+import { showFailure, toast } from "../../shared/ui/toasts.tsx";
 import { NextStep } from "./next-step.tsx";
+import { SuccessorDialog } from "./successor-dialog.tsx";
 
 export function SessionHeader({ session, children }: { session: Session; children: ReactNode }) {
   const { id, title, pinned, archived } = session;
   const navigate = useNavigate();
-  const [dialog, setDialog] = useState<"rename" | "delete">();
+  const [dialog, setDialog] = useState<"rename" | "delete" | "handoff" | "resolve">();
   const patch = (body: RouteInput<"PATCH /api/sessions/{id}">["body"]) =>
     call("PATCH /api/sessions/{id}", { id, body });
   const pin = useAction(() => patch({ pinned: !pinned }));
@@ -30,9 +41,19 @@ export function SessionHeader({ session, children }: { session: Session; childre
     const copy = await call("POST /api/sessions/{id}/fork", { id, body: {} });
     await navigate({ to: "/sessions/$id", params: { id: copy.id } });
   });
+  const edit = useAction(() => call("POST /api/sessions/{id}/editor", { id, body: {} }));
+  const update = useAction(() =>
+    call("POST /api/sessions/{id}/update", { id, body: {} }).then(
+      ({ updated }) => updated || toast(t("update.current")),
+      (error) => (error.code === "merge_conflict" ? setDialog("resolve") : showFailure(error)),
+    ),
+  );
   const entries: (MenuEntry & UiCommand)[] = [
     { label: t("session.rename"), icon: PencilIcon, run: () => setDialog("rename") },
     { label: t(pinned ? "session.unpin" : "session.pin"), icon: PinIcon, keys: "P", run: () => pin.mutate() },
+    { label: t("editor"), icon: SquareArrowOutUpRightIcon, keys: "O", run: () => edit.mutate() },
+    { label: t("update"), icon: GitMergeIcon, run: () => update.mutate() },
+    { label: t("handoff"), icon: ArrowRightLeftIcon, run: () => setDialog("handoff") },
     { label: t("session.fork"), icon: GitForkIcon, run: () => fork.mutate() },
     {
       label: t("session.export"),
@@ -66,6 +87,17 @@ export function SessionHeader({ session, children }: { session: Session; childre
           submit={patch}
           onClose={close}
         />
+      )}
+      {dialog === "handoff" && <SuccessorDialog kind="handoff" id={id} onClose={close} />}
+      {dialog === "resolve" && (
+        <FormDialog
+          title={t("update")}
+          action={t("update.resolve")}
+          submit={() => call("POST /api/sessions/{id}/update", { id, body: { resolve: true } })}
+          onClose={close}
+        >
+          <p className="text-sm text-muted">{t("update.conflict")}</p>
+        </FormDialog>
       )}
       {dialog === "delete" && (
         <FormDialog

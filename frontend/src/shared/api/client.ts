@@ -29,12 +29,14 @@ export class ApiError extends Error implements ErrorBody {
   }
 }
 
-export type Input<Name extends RouteName> = unknown extends RouteInput<Name> ? [] : [input: RouteInput<Name>];
+export type Input<Name extends RouteName> =
+  unknown extends RouteInput<Name> ? [] : [input: RouteInput<Name> & { signal?: AbortSignal }];
 
 interface AnyInput {
   id?: string;
   query?: Record<string, unknown>;
   body?: unknown;
+  signal?: AbortSignal;
 }
 
 export function urlOf<Name extends RouteName>(route: Name, ...[input]: Input<Name>): string {
@@ -47,11 +49,12 @@ export function urlOf<Name extends RouteName>(route: Name, ...[input]: Input<Nam
 }
 
 export async function call<Name extends RouteName>(route: Name, ...input: Input<Name>): Promise<RouteReply<Name>> {
-  const { body } = (input[0] ?? {}) as AnyInput;
+  const { body, signal } = (input[0] ?? {}) as AnyInput;
   const response = await fetch(urlOf(route, ...input), {
     method: route.split(" ")[0],
     headers: { "content-type": "application/json", "x-gigaloom-csrf": csrf.get() },
     body: JSON.stringify(body),
+    signal,
   }).catch(() => {
     throw new ApiError({ code: "offline", message: t("offline.message"), remedy: t("offline.remedy") });
   });

@@ -1,9 +1,10 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { ArrowUpIcon, FileIcon, FolderIcon } from "lucide-react";
+import { ArrowUpIcon, FileIcon, FolderIcon, SquareArrowOutUpRightIcon } from "lucide-react";
 import { useMemo, useRef, useState } from "react";
 import type { Session } from "../../../../src/sessions/api.ts";
 import { useSessionView } from "../../entities/session/review.ts";
-import { useApi } from "../../shared/api/queries.ts";
+import { call } from "../../shared/api/client.ts";
+import { useAction, useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Code, extensionOf } from "../../shared/ui/code.tsx";
 import { IconButton } from "../../shared/ui/controls.tsx";
@@ -76,6 +77,7 @@ export function Files({ session }: { session: Session }) {
   const [q, setQ] = useState("");
   const entry = useApi("GET /api/sessions/{id}/files", { id: session.id, query: { path } });
   const found = useApi("GET /api/files", { query: { sessionId: session.id, q } }, { enabled: q !== "", keep: true });
+  const edit = useAction(() => call("POST /api/sessions/{id}/editor", { id: session.id, body: { path } }));
   const open = (file: string): void => {
     setQ("");
     show({ tab: "files", file: file || undefined });
@@ -90,6 +92,7 @@ export function Files({ session }: { session: Session }) {
           onClick={() => open(parentOf(path))}
         />
         <span className="mr-auto truncate text-muted">/{path}</span>
+        <IconButton label={t("editor")} icon={SquareArrowOutUpRightIcon} onClick={() => edit.mutate()} />
         <input
           type="search"
           className="field min-h-7! w-40!"

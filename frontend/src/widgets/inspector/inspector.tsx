@@ -14,11 +14,12 @@ import { Facts, Item, List, Scroller, Section } from "../../shared/ui/layout.tsx
 import { Pane } from "../../shared/ui/pane.tsx";
 import { Empty, WithCode } from "../../shared/ui/states.tsx";
 import { Changes } from "./changes.tsx";
+import { Artifacts, PullRequestChecks, ReplayComparison } from "./evidence.tsx";
 import { Files } from "./files.tsx";
 
-function Checks({ rows }: { rows: ConversationRow[] }) {
+function Checks({ rows, session }: { rows: ConversationRow[]; session: Session }) {
   const rounds = rows.flatMap((row) => (row.kind === "calls" && row.calls[0]?.kind === "check" ? row : [])).slice(-10);
-  if (rounds.length === 0) {
+  if (rounds.length === 0 && !session.published.pullRequest) {
     return (
       <Empty icon={FlaskConicalIcon} title={t("checks.none")}>
         <WithCode text={t("checks.hint")} />
@@ -27,6 +28,7 @@ function Checks({ rows }: { rows: ConversationRow[] }) {
   }
   return (
     <Scroller label={t("tab.checks")} className="space-y-4 p-3">
+      {session.published.pullRequest && <PullRequestChecks sessionId={session.id} />}
       {rounds.toReversed().map(({ key, calls }) => (
         <div key={key}>
           <h3 className="text-sm font-medium">{formatTime(calls[0]?.startedAt ?? "")}</h3>
@@ -57,6 +59,8 @@ function Details({ session }: { session: Session }) {
           [t("started"), formatTime(createdAt)],
         ]}
       />
+      {session.replayOf && runs[0]?.checkpoint && <ReplayComparison original={session.replayOf} run={runs[0]} />}
+      <Artifacts session={session} />
       <Section title={t("turns")}>
         <List empty={t("runs.none")}>
           {runs.map((run) => (
@@ -93,7 +97,7 @@ export function Inspector({ session, tab, rows }: { session: Session; tab: Inspe
       <h2 className="sr-only">{t(`tab.${tab}`)}</h2>
       {tab === "changes" && <Changes session={session} />}
       {tab === "files" && <Files session={session} />}
-      {tab === "checks" && <Checks rows={rows} />}
+      {tab === "checks" && <Checks rows={rows} session={session} />}
       {tab === "details" && <Details session={session} />}
     </Pane>
   );

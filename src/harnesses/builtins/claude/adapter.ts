@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { ActionKind } from "../../../contracts/permissions.ts";
 import { connectClaude } from "./session.ts";
@@ -20,6 +21,11 @@ export const claude: Harness = {
   projectFiles: [
     ...[".claude/settings.json", ".claude/settings.local.json", ".mcp.json"],
     ...[".claude/hooks", ".claude/agents", ".claude/commands", ".claude/skills"],
+  ],
+  instructionFiles: (env) => [
+    [join(env.CLAUDE_CONFIG_DIR ?? join(env.HOME ?? "/", ".claude"), "CLAUDE.md")],
+    ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"],
+    ["CLAUDE.local.md"],
   ],
   connect: async (launch) => connectClaude(claude, launch),
 };

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { type Enclosure, enclosureText } from "../../../contracts/attachments.ts";
 import type { AgentConnection, AgentFacts, Harness, Launch, Turn } from "../../../contracts/harness.ts";
 import { type Deferred, deferred } from "../../../core/concurrency.ts";
 import { GigaError } from "../../../core/errors.ts";
@@ -35,6 +36,14 @@ function onTurnMessage(harness: Harness, active: ActiveTurn, message: Message): 
   if (message.type === "result") when(Result, (result) => onResult(harness, active, result))(message);
 }
 
+function blockOf(enclosure: Enclosure): unknown {
+  if (enclosure.kind !== "image" && enclosure.kind !== "pdf") return { type: "text", text: enclosureText(enclosure) };
+  return {
+    type: enclosure.kind === "pdf" ? "document" : "image",
+    source: { type: "base64", media_type: enclosure.mime, data: enclosure.base64 },
+  };
+}
+
 function factsOf(claude: ClaudeProcess | undefined, model: string | null): AgentFacts {
   const { claude_code_version: version = null, commands = [], models = [] } = claude?.initialized ?? {};
   const offered = models.map((entry) => ({
@@ -69,9 +78,14 @@ export function connectClaude(harness: Harness, launch: Launch): AgentConnection
     claude = await startClaude(harness, launch, flags, listener);
   };
 
-  function say(turn: ActiveTurn, content: string, priority?: "now"): void {
+  function say(
+    turn: ActiveTurn,
+    text: string,
+    { priority, enclosures = [] }: { priority?: "now"; enclosures?: Turn["enclosures"] },
+  ): void {
+    const content = enclosures.length > 0 ? [...enclosures.map(blockOf), { type: "text", text }] : text;
     const uuid = randomUUID();
-    if (!content.startsWith("/")) turn.untaken.add(uuid);
+    if (!text.startsWith("/")) turn.untaken.add(uuid);
     claude?.send({ type: "user", uuid, priority, message: { role: "user", content } });
   }
 
@@ -93,7 +107,7 @@ export function connectClaude(harness: Harness, launch: Launch): AgentConnection
     async runTurn(turn) {
       const messages = followMessages(turn, launch.cwd, trackPlan);
       active = { ...messages, turn, done: deferred(), untaken: new Set(), over: false };
-      say(active, turn.prompt);
+      say(active, turn.prompt, turn);
       await claude?.whileOpen(active.done.promise).finally(() => {
         active = undefined;
       });
@@ -101,7 +115,7 @@ export function connectClaude(harness: Harness, launch: Launch): AgentConnection
     async steer(text) {
       if (!active || active.over) return false;
       // During a tool call the message joins the turn by itself. During text it would wait for the end.
-      say(active, text, active.isToolRunning() ? undefined : "now");
+      say(active, text, active.isToolRunning() ? {} : { priority: "now" });
       return true;
     },
     async interrupt() {

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { connectAppServer } from "./app-server/session.ts";
 
@@ -17,5 +18,10 @@ export const codex: Harness = {
     forgetsUnfinishedTurns: false,
   },
   projectFiles: [".codex/config.toml", ".codex/hooks.json", ".codex/hooks", ".codex/rules", ".codex/agents"],
+  instructionFiles: (env) =>
+    [env.CODEX_HOME ?? join(env.HOME ?? "/", ".codex"), "."].map((folder) => [
+      join(folder, "AGENTS.override.md"),
+      join(folder, "AGENTS.md"),
+    ]),
   connect: (launch) => connectAppServer(codex, launch),
 };

@@ -51,6 +51,7 @@ export const gemini: Harness = acpHarness({
     ".gemini/agents",
     ".gemini/commands",
   ],
+  instructionFiles: (env) => [[join(env.GEMINI_CLI_HOME ?? env.HOME ?? "/", ".gemini", "GEMINI.md")], ["GEMINI.md"]],
   takesModelAtLaunch: true,
   networkCalls: /^google_web_search_/,
   prepare({ scratch, model, projectTrusted }) {

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { ActionKind } from "../../../contracts/permissions.ts";
 import { newToken } from "../../../core/security.ts";
@@ -26,6 +27,10 @@ export const opencode: Harness = acpHarness({
     forgetsUnfinishedTurns: false,
   },
   projectFiles: ["opencode.json", "opencode.jsonc", ".opencode"],
+  instructionFiles: ({ HOME = "/", XDG_CONFIG_HOME = join(HOME, ".config") }) => [
+    [join(XDG_CONFIG_HOME, "opencode", "AGENTS.md"), join(HOME, ".claude", "CLAUDE.md")],
+    ["AGENTS.md", "CLAUDE.md"],
+  ],
   joinsPrompts: true,
   announcesCallsEarly: true,
   prepare: ({ projectTrusted }) => ({

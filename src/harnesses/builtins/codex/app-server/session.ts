@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { enclosureText } from "../../../../contracts/attachments.ts";
 import type { AgentConnection, AgentFacts, Harness, Launch, Turn } from "../../../../contracts/harness.ts";
 import { type Deferred, deferred } from "../../../../core/concurrency.ts";
 import { isRecord } from "../../../../core/json-codec.ts";
@@ -51,7 +52,12 @@ function turnSettings({ mode, trustSandbox }: Turn): Record<string, unknown> {
   };
 }
 
-const textInput = (text: string): unknown => [{ type: "text", text }];
+const inputOf = (text: string, enclosures: Turn["enclosures"] = []): unknown => [
+  ...enclosures.map((one) =>
+    one.kind === "image" ? { type: "localImage", path: one.path } : { type: "text", text: enclosureText(one) },
+  ),
+  { type: "text", text },
+];
 
 function beginTurn(harness: Harness, launch: Launch, state: State, turn: Turn): ActiveTurn {
   const [id, done, items] = [deferred<string>(), deferred(), followItems(turn, launch.cwd)];
@@ -146,7 +152,12 @@ export async function connectAppServer(harness: Harness, launch: Launch): Promis
       state.active = active;
       try {
         const { threadId } = state;
-        const start = { threadId, input: textInput(turn.prompt), effort: launch.effort, ...turnSettings(turn) };
+        const start = {
+          threadId,
+          input: inputOf(turn.prompt, turn.enclosures),
+          effort: launch.effort,
+          ...turnSettings(turn),
+        };
         if (turn.prompt.trim() === COMPACT_COMMAND)
           await peer.request("thread/compact/start", { threadId }, z.unknown());
         else await peer.request("turn/start", start, z.unknown());
@@ -156,7 +167,7 @@ export async function connectAppServer(harness: Harness, launch: Launch): Promis
         active.id.reject(new Error("The turn is over."));
       }
     },
-    steer: (text) => tellTurn("turn/steer", (expectedTurnId) => ({ expectedTurnId, input: textInput(text) })),
+    steer: (text) => tellTurn("turn/steer", (expectedTurnId) => ({ expectedTurnId, input: inputOf(text) })),
     async interrupt() {
       await tellTurn("turn/interrupt", (turnId) => ({ turnId }));
       // Interrupting the turn leaves its command running.

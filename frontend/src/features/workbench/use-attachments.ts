@@ -1,0 +1,43 @@
+import type { ClipboardEvent } from "react";
+import type { Attachment } from "../../../../src/contracts/attachments.ts";
+import { call } from "../../shared/api/client.ts";
+import { useAction } from "../../shared/api/queries.ts";
+import { savedStore, useStore } from "../../shared/lib/store.ts";
+
+const LARGE_PASTE_LENGTH = 8000;
+
+function base64Of(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,?/, ""));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+}
+
+/** The files that go with the next message. They are stored at once, so that the draft can survive a reload. */
+export function useAttachments(key: string) {
+  const store = savedStore<Attachment[]>(`attachments.${key}`, []);
+  const upload = useAction(
+    async ({ files, allowSensitive }: { files: File[]; allowSensitive?: boolean }) => {
+      for (const file of files) {
+        const stored = await call("POST /api/attachments", {
+          body: { name: file.name, base64: await base64Of(file), allowSensitive },
+        });
+        store.set([...store.get().filter(({ hash }) => hash !== stored.hash), stored]);
+      }
+    },
+    { inline: true },
+  );
+
+  function onPaste(event: ClipboardEvent): void {
+    const text = event.clipboardData.getData("text/plain");
+    const files =
+      text.length > LARGE_PASTE_LENGTH ? [new File([text], "pasted.txt")] : Array.from(event.clipboardData.files);
+    if (files.length === 0) return;
+    event.preventDefault();
+    upload.mutate({ files });
+  }
+
+  return { attachments: useStore(store), setAttachments: store.set, upload, onPaste };
+}

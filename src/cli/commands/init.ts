@@ -1,0 +1,30 @@
+import { examples } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import { requireConfirmation } from "../targets.ts";
+import { indent, oneLine, plain } from "../terminal/text.ts";
+
+export const defineInit: Define = (command, cli) => {
+  command
+    .option("--dry-run", "only show what would be written")
+    .option("--undo", "remove the file again, unless you edited it")
+    .option("-y, --yes", "do not ask");
+  examples(command, "giga init", "giga init --undo").action(
+    async (flags: { dryRun?: boolean; undo?: boolean; yes?: boolean }) => {
+      const { out, cwd } = cli;
+      if (flags.undo)
+        return out.result(
+          await cli.call("DELETE /api/project/init", { query: { cwd } }),
+          ({ path }) => `Removed ${oneLine(path)}.`,
+        );
+      const plan = await cli.call("GET /api/project/init", { query: { cwd } });
+      if (plan.exists) return out.result(plan, ({ path }) => `${oneLine(path)} already exists, and was left as it is.`);
+      if (flags.dryRun) return out.result(plan, ({ content }) => plain(content).trimEnd());
+      if (!out.json) out.note(indent(plain(plan.content).trimEnd(), "│ "));
+      await requireConfirmation(cli, flags.yes, `Write this to ${oneLine(plan.path)}?`);
+      out.result(
+        await cli.call("POST /api/project/init", { body: { cwd, digest: plan.digest } }),
+        ({ path }) => `Wrote ${oneLine(path)}. \`giga init --undo\` removes it.`,
+      );
+    },
+  );
+};

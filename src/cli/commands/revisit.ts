@@ -1,0 +1,131 @@
+import { spawnSync } from "node:child_process";
+import type { Command } from "commander";
+import type { Run } from "../../contracts/execution.ts";
+import { countOf } from "../../core/text.ts";
+import type { Comparison } from "../../review/api.ts";
+import type { Cli } from "../context.ts";
+import { addDeliveryOptions, type Delivery, deliver } from "../delivery.ts";
+import { examples, ID_HELP } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import { requireConfirmation, targetOf } from "../targets.ts";
+import { duration, oneLine, type Paint, table } from "../terminal/text.ts";
+import { showFiles, showStatus } from "../terminal/views.ts";
+
+interface SuccessorFlags extends Delivery {
+  agent?: string;
+  model?: string;
+  effort?: string;
+}
+
+function addSuccessorOptions(command: Command, cli: Cli): Command {
+  addDeliveryOptions(
+    command.option("-m, --model <model>", "the model").option("--effort <level>", "the reasoning effort"),
+    cli,
+  );
+  return command;
+}
+
+const successorOf = (cli: Cli, { agent, model, effort }: SuccessorFlags) => ({
+  agent,
+  model,
+  effort,
+  env: cli.runEnvironment(),
+});
+
+function showComparison({ runs, differences }: Comparison, paint: Paint): string {
+  const row = (name: string, cell: (run: Run) => string): string[] => [paint.dim(name), ...runs.map(cell)];
+  const facts = table([
+    row("run", ({ id }) => id),
+    row("agent", ({ agent, settings }) => oneLine([agent, settings.model].filter(Boolean).join(" "))),
+    row("status", ({ status }) => showStatus(status, paint)),
+    row("checks", ({ checks }) => `${checks.filter(({ passed }) => passed).length} of ${checks.length}`),
+    row("files", ({ changedFiles }) => String(changedFiles.length)),
+    row("time", ({ startedAt, finishedAt }) =>
+      duration(Date.parse(finishedAt ?? "") - Date.parse(startedAt ?? "") || 0),
+    ),
+    row("tokens", ({ usage }) => (usage.inputTokens + usage.outputTokens).toLocaleString("en")),
+  ]);
+  return `${facts}\n${differences.length > 0 ? `They differ in:\n${showFiles(differences, paint, 40)}` : "Their files are the same."}`;
+}
+
+export const defineRewind: Define = (command, cli) => {
+  command
+    .argument("[id]", "a run to go back to the end of; a session, or nothing, drops the last turn")
+    .option("--before", "go back to just before that run")
+    .option("-y, --yes", "do not ask");
+  examples(command, "giga rewind", "giga rewind run_4f --before").action(
+    async (typed: string | undefined, { before, yes }: { before?: boolean; yes?: boolean }) => {
+      const id = await targetOf(cli, typed, "latest");
+      await requireConfirmation(
+        cli,
+        yes,
+        "Take the files and the conversation back? The files are saved to a ref first.",
+      );
+      cli.out.result(
+        await cli.call("POST /api/sessions/{id}/rewind", { id, body: { before } }),
+        ({ runIds, files, ref }, paint) =>
+          [
+            ...(files.length > 0 ? [showFiles(files, paint, 40)] : []),
+            `Took back ${countOf(runIds.length, "turn")}. What was there is saved as ${ref}.`,
+          ].join("\n"),
+      );
+    },
+  );
+};
+
+export const defineHandoff: Define = (command, cli) => {
+  command
+    .argument("[id]", ID_HELP)
+    .argument("[prompt...]", "default: finish what was last asked")
+    .requiredOption("-a, --agent <id>", "the agent that takes over");
+  examples(
+    addSuccessorOptions(command, cli),
+    "giga handoff --agent claude",
+    'giga handoff ses_9k "review this" --agent gemini',
+  ).action(async (typed: string | undefined, words: string[], flags: SuccessorFlags & { agent: string }) => {
+    const body = { ...successorOf(cli, flags), agent: flags.agent, prompt: words.join(" ") || undefined };
+    await deliver(
+      cli,
+      cli.call("POST /api/sessions/{id}/handoff", { id: await targetOf(cli, typed, "latest"), body }),
+      flags,
+    );
+  });
+};
+
+export const defineReplay: Define = (command, cli) => {
+  command
+    .argument("[id]", ID_HELP)
+    .option("-a, --agent <id>", "default: the same")
+    .option("--compare <id>", "run nothing, and compare with that run");
+  examples(
+    addSuccessorOptions(command, cli),
+    "giga replay --agent claude",
+    "giga replay run_4f --compare run_9k",
+  ).action(async (typed: string | undefined, flags: SuccessorFlags & { compare?: string }) => {
+    const { id } = await cli.call("GET /api/runs/{id}", { id: await targetOf(cli, typed, "latest") });
+    const comparison = (other: string): Promise<Comparison> =>
+      cli.call("GET /api/runs/{id}/comparison", { id, query: { with: other } });
+    if (flags.compare) return cli.out.result(await comparison(flags.compare), showComparison);
+    const run = await deliver(
+      cli,
+      cli.call("POST /api/runs/{id}/replay", { id, body: successorOf(cli, flags) }),
+      flags,
+    );
+    if (run.checkpoint && !cli.out.json)
+      cli.out.note(`\n${showComparison(await comparison(run.id), cli.out.stderr.paint)}`);
+  });
+};
+
+export const defineOpen: Define = (command, cli) => {
+  command.argument("[id]", ID_HELP).argument("[path]", "a file, relative to the worktree");
+  examples(command, "giga open", "giga open ses_9k src/main.ts").action(async (typed?: string, path?: string) => {
+    const terminal = cli.isInteractive();
+    const opened = await cli.call("POST /api/sessions/{id}/editor", {
+      id: await targetOf(cli, typed, "latest"),
+      body: { path, terminal, env: cli.runEnvironment() },
+    });
+    const [program = "", ...args] = opened.command;
+    if (terminal) process.exitCode = spawnSync(program, args, { stdio: "inherit" }).status ?? 1;
+    cli.out.result(opened, () => "");
+  });
+};

@@ -1,0 +1,25 @@
+import type { RunPreview } from "../../execution/api.ts";
+import { indent, oneLine, type Paint, plain, size, table } from "./text.ts";
+
+const PROFILES = {
+  ask: "asks about every edit and command",
+  workspace: "edits the worktree freely, and asks about the rest",
+  full: "allows all that no rule denies",
+};
+
+export function showRunPreview(
+  { project, sessionId, prompt, settings, findings, rules }: RunPreview,
+  paint: Paint,
+): string {
+  const rows = [
+    ["where", sessionId ?? `a new session in ${project}`],
+    ["agent", [settings.agent, settings.model, settings.effort, `${settings.mode} mode`].filter(Boolean).join(", ")],
+    ...(settings.attachments ?? []).map(({ name, mime, bytes }) => ["sends", `${name} (${mime}, ${size(bytes)})`]),
+    ...(settings.notes ?? []).map(({ text }) => ["tells", text]),
+    ["profile", `${settings.permissions}: ${PROFILES[settings.permissions]}`],
+    ...rules.map(({ effect, action, pattern }) => [effect, `${action} ${pattern}`]),
+    ...settings.checks.map((check) => ["check", check]),
+    ...findings.map(({ what, where }) => ["stops at", `${what} in ${where}`]),
+  ];
+  return `${paint.bold(indent(plain(prompt), "› "))}\n${table(rows.map(([name = "", value = ""]) => [paint.dim(name), oneLine(value)]))}`;
+}

@@ -1,0 +1,111 @@
+import { join, relative } from "node:path";
+import * as z from "zod";
+import { Finding } from "../contracts/attachments.ts";
+import { type RunRequest, RunSettings } from "../contracts/execution.ts";
+import type { Harness } from "../contracts/harness.ts";
+import { ActionKind, Rule } from "../contracts/permissions.ts";
+import { portableEnvironment } from "../core/environment.ts";
+import { GigaError } from "../core/errors.ts";
+import { newId } from "../core/ids.ts";
+import { isInside, resolveLinks } from "../core/paths.ts";
+import { createRedactor, secretsIn } from "../core/redaction.ts";
+import { listOf } from "../core/text.ts";
+import type { Project, ProjectPolicy } from "../projects/api.ts";
+import type { Session } from "../sessions/api.ts";
+import type { ExecutionDeps, Ticket } from "./context.ts";
+import { checkCombination, configuredAgent, resolveSettings, withPreset } from "./options.ts";
+import { type Preflight, preflight } from "./preflight.ts";
+import { checkReadiness, type Readiness } from "./readiness.ts";
+import { latestSession, locate } from "./targets.ts";
+
+export interface PlanningDeps extends ExecutionDeps {
+  readiness: Readiness;
+}
+
+/** A request with everything decided and checked, and nothing created yet. */
+export interface RunPlan extends Ticket, Preflight {
+  place: { session: Session } | { project: Project };
+  root: string;
+  sessionId: string;
+  harness: Harness;
+  rules: Rule[];
+}
+
+export const RunPreview = z.object({
+  project: z.string(),
+  sessionId: z.string().nullable().describe("Null for a new session"),
+  prompt: z.string(),
+  settings: RunSettings,
+  findings: z.array(Finding).describe("Any of these stops the run, unless allowSensitive is set"),
+  rules: z.array(Rule).describe("With the profile in settings, these decide what is allowed"),
+  enforces: z.array(ActionKind),
+});
+export type RunPreview = z.infer<typeof RunPreview>;
+
+export function requireTrust(root: string, { trust }: ProjectPolicy): void {
+  if (trust.trusted || trust.settings.length === 0) return;
+  const state = trust.changed ? "has changed since you trusted it" : "is not trusted yet";
+  throw new GigaError("project_not_trusted", {
+    message: `${root} ${state}, and its .giga settings ask for: ${listOf(trust.settings, 5)}.`,
+    remedy: "Read them and run `giga project trust`, or pass --untrusted to run without those settings.",
+  });
+}
+
+async function findPlace(deps: ExecutionDeps, request: RunRequest): Promise<RunPlan["place"]> {
+  if (request.sessionId) return { session: deps.sessions.resolve(request.sessionId).session };
+  if (!request.cwd)
+    throw new GigaError("invalid_input", {
+      message: "The request names no project.",
+      remedy: "Send cwd, or sessionId to continue.",
+    });
+  const place = await locate(deps, request.cwd);
+  return request.continue ? { session: latestSession(deps, place) } : { project: place.project };
+}
+
+/** Where an `@path` is looked for: the session's own files first, then where the user stands, then the project. */
+function foldersOf(place: RunPlan["place"], root: string, cwd = root): string[] {
+  const here = isInside(root, resolveLinks(cwd)) ? relative(root, resolveLinks(cwd)) : "";
+  const tops = "session" in place ? [place.session.workspace.path, root] : [root];
+  return [...new Set(tops.flatMap((top) => [join(top, here), top]))];
+}
+
+export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<RunPlan> {
+  const { sessions, runtime, projects } = deps;
+  checkCombination(asked);
+  const env = portableEnvironment(asked.env ?? (await deps.serviceEnvironment()));
+  const place = await findPlace(deps, asked);
+  const [root, sessionId] =
+    "session" in place ? [place.session.project, place.session.id] : [place.project.root, newId("ses")];
+  const policy = projects.trust.policyOf(root);
+  if (!asked.untrusted) requireTrust(root, policy);
+
+  const request = withPreset(asked, policy.config);
+  const defaults = { previous: sessions.latestRun(sessionId), project: policy.config, user: deps.userConfig() };
+  const harness = deps.harnesses.get(configuredAgent(request, defaults) ?? (await deps.readiness.firstReady(env)));
+  const settings = resolveSettings(request, harness.id, defaults);
+  const rules = [
+    ...defaults.user.rules,
+    ...policy.config.rules,
+    ...runtime.rules.applyingTo({ project: root, sessionId }),
+  ];
+  checkReadiness(harness, settings, rules, env);
+
+  const checked = await preflight(request, foldersOf(place, root, request.cwd), createRedactor(secretsIn(env)));
+  const attachments = [
+    ...(request.attachments ?? []).map(deps.attachments.check),
+    ...checked.uploads.map(({ content: _, ...about }) => about),
+  ];
+  const unique = [...new Map(attachments.map((one) => [one.hash + one.name, one])).values()];
+  const notes = projects.memory.list(root, settings.memory).map(({ id, text }) => ({ id, text }));
+  Object.assign(settings, unique.length > 0 && { attachments: unique }, notes.length > 0 && { notes });
+  return { place, root, sessionId, harness, rules, prompt: request.prompt, settings, env, ...checked };
+}
+
+export async function previewRun(deps: PlanningDeps, request: RunRequest): Promise<RunPreview> {
+  const { place, root, prompt, settings, findings, rules, harness, env } = await planRun(deps, request);
+  return createRedactor(secretsIn(env)).value({
+    ...{ project: root, sessionId: "session" in place ? place.session.id : null, prompt, settings, findings },
+    rules: rules.map(({ effect, action, pattern }) => ({ effect, action, pattern })),
+    enforces: harness.capabilities.enforces,
+  });
+}

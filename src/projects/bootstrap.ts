@@ -1,0 +1,137 @@
+import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import * as z from "zod";
+import { GigaError } from "../core/errors.ts";
+import { readTextIfPresent } from "../core/files.ts";
+import { parseJson } from "../core/json-codec.ts";
+import { openJsonStore } from "../core/json-store.ts";
+import { isInside, resolveLinks } from "../core/paths.ts";
+import { sha256 } from "../core/security.ts";
+import { PROJECT_CONFIG_FILE } from "./config.ts";
+import type { Trust } from "./trust.ts";
+
+export const InitPlan = z.object({
+  path: z.string(),
+  content: z.string().describe("What would be written, or what is there"),
+  exists: z.boolean(),
+  digest: z.string(),
+});
+export type InitPlan = z.infer<typeof InitPlan>;
+
+interface Proposal {
+  setup?: string | undefined;
+  checks: string[];
+}
+
+const NODE_INSTALLERS = [
+  ["pnpm-lock.yaml", "pnpm", "pnpm install --frozen-lockfile"],
+  ["yarn.lock", "yarn", "yarn install --frozen-lockfile"],
+  ["bun.lock", "bun", "bun install --frozen-lockfile"],
+  ["package-lock.json", "npm", "npm ci"],
+  ["package.json", "npm", "npm install --no-package-lock"],
+] as const;
+
+const PackageJson = z.object({ scripts: z.record(z.string(), z.string()).default({}) });
+
+function propose(root: string): Proposal[] {
+  const has = (name: string): boolean => existsSync(join(root, name));
+  const read = (name: string): string => readTextIfPresent(join(root, name)) ?? "";
+  const found: Proposal[] = [];
+  const [, manager, install] = NODE_INSTALLERS.find(([file]) => has(file)) ?? [];
+  if (manager && has("package.json")) {
+    const { scripts = {} } = PackageJson.safeParse(parseJson(read("package.json"))).data ?? {};
+    const names = ["lint", "typecheck", "test"].filter(
+      (name) => scripts[name] && !scripts[name].includes("no test specified"),
+    );
+    const setup = /"(devD|d)ependencies"/.test(read("package.json")) ? install : undefined;
+    found.push({
+      setup,
+      checks: names.map((name) =>
+        name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`,
+      ),
+    });
+  }
+  if (
+    ["pytest.ini", "conftest.py", "tests/conftest.py"].some(has) ||
+    ["pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt"].some((name) => /pytest/.test(read(name)))
+  ) {
+    if (has("uv.lock")) found.push({ setup: "uv sync --frozen", checks: ["uv run pytest"] });
+    else
+      found.push(
+        has("poetry.lock") ? { setup: "poetry install", checks: ["poetry run pytest"] } : { checks: ["pytest"] },
+      );
+  }
+  if (has("Cargo.toml")) found.push({ checks: ["cargo test"] });
+  if (has("go.mod")) found.push({ checks: ["go vet ./...", "go test ./..."] });
+  const target = /^(test|check)\s*:(?!=)/m.exec(read("Makefile"))?.[1];
+  if (target && found.every(({ checks }) => checks.length === 0)) found.push({ checks: [`make ${target}`] });
+  return found;
+}
+
+function render(proposals: Proposal[]): string {
+  const setup = proposals.flatMap((proposal) => proposal.setup ?? []).join(" && ");
+  const checks = proposals.flatMap((proposal) => proposal.checks).map((check) => JSON.stringify(check));
+  return `# Runs once in each new worktree, before the agent.
+${setup ? `setup = ${JSON.stringify(setup)}` : '# setup = "make deps"'}
+
+# Run after the agent. Exit code 0 passes.
+checks = [${checks.join(", ")}]
+`;
+}
+
+export interface Bootstrap {
+  plan(root: string): InitPlan;
+  /** `digest` is the plan's that the user saw. */
+  write(root: string, digest?: string): InitPlan;
+  /** Removes the file, if it is still as `write` left it. */
+  undo(root: string): InitPlan;
+}
+
+export function createBootstrap(storePath: string, trust: Trust): Bootstrap {
+  const written = openJsonStore(storePath, z.record(z.string(), z.string()), {});
+
+  function plan(root: string): InitPlan {
+    const path = join(root, PROJECT_CONFIG_FILE);
+    const present = readTextIfPresent(path);
+    const content = present ?? render(propose(root));
+    return { path, content, exists: present !== undefined, digest: sha256(content) };
+  }
+
+  return {
+    plan,
+    write(root, shown) {
+      const { path, content, exists, digest } = plan(root);
+      if (exists || !isInside(root, resolveLinks(path)))
+        throw new GigaError("conflict", {
+          message: `${path} already exists, or is a link.`,
+          remedy: "Edit it by hand.",
+        });
+      if (shown && shown !== digest)
+        throw new GigaError("stale_review", {
+          message: "The project changed after the preview.",
+          remedy: "Run `giga init` again.",
+        });
+      const wasTrusted = trust.policyOf(root).trust.trusted;
+      written.write({ ...written.read(), [root]: digest });
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, content, { flag: "wx" });
+      // The user has just read these commands. Anything else that waits for trust still does.
+      if (wasTrusted) trust.grant(root);
+      return plan(root);
+    },
+    undo(root) {
+      const { path, exists, digest } = plan(root);
+      if (!exists || written.read()[root] !== digest) {
+        throw new GigaError("conflict", {
+          message: `${path} is not as \`giga init\` left it, so it was not removed.`,
+          remedy: "Delete it by hand if you want it gone.",
+        });
+      }
+      const wasTrusted = trust.policyOf(root).trust.trusted;
+      rmSync(path);
+      if (readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));
+      if (wasTrusted) trust.grant(root);
+      return plan(root);
+    },
+  };
+}

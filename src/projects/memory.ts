@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import * as z from "zod";
+import { GigaError } from "../core/errors.ts";
+import { idRange, newId } from "../core/ids.ts";
+import { openJsonStore } from "../core/json-store.ts";
+import { createRedactor } from "../core/redaction.ts";
+import { sha256 } from "../core/security.ts";
+
+const MAX_NOTES = 500;
+
+export const NewNote = z.object({
+  text: z.string().trim().min(1, "is empty").max(4000),
+  tags: z
+    .array(
+      z
+        .string()
+        .trim()
+        .toLowerCase()
+        .regex(/^[\p{L}\p{N}_-]{1,40}$/u, "must be one word"),
+    )
+    .max(20)
+    .default([]),
+});
+export const Note = NewNote.extend({ id: z.string(), createdAt: z.string() });
+export type Note = z.infer<typeof Note>;
+
+/** Notes about a project that go to its agents. They are the user's own, and stay out of the repository. */
+export interface Memory {
+  /** Those with any of the tags; all without. */
+  list(root: string, tags?: readonly string[]): Note[];
+  add(root: string, note: z.infer<typeof NewNote>): Note;
+  remove(root: string, typed: string): Note;
+}
+
+export function createMemory(folder: string): Memory {
+  const storeOf = (root: string) => openJsonStore(join(folder, `${sha256(root).slice(0, 24)}.json`), z.array(Note), []);
+  return {
+    list: (root, tags) =>
+      storeOf(root)
+        .read()
+        .filter((note) => !tags || tags.some((tag) => note.tags.includes(tag.toLowerCase()))),
+    add(root, given) {
+      const [store, note] = [storeOf(root), { id: newId("note"), createdAt: new Date().toISOString(), ...given }];
+      if (createRedactor([]).text(note.text) !== note.text) {
+        throw new GigaError("sensitive_content", {
+          message: "The note holds a key or token.",
+          remedy: "Name the variable that holds it instead.",
+        });
+      }
+      if (store.read().length >= MAX_NOTES)
+        throw new GigaError("too_large", {
+          message: `A project can have ${MAX_NOTES} notes.`,
+          remedy: "Remove some first.",
+        });
+      store.write([...store.read(), note]);
+      return note;
+    },
+    remove(root, typed) {
+      const store = storeOf(root);
+      const [note, other] = store.read().filter(({ id }) => id.startsWith(idRange("note", typed)[0]));
+      if (!note || other)
+        throw new GigaError(other ? "ambiguous_id" : "not_found", {
+          message: `${typed} does not name one note.`,
+          remedy: "See `giga memory list`.",
+        });
+      store.write(store.read().filter(({ id }) => id !== note.id));
+      return note;
+    },
+  };
+}

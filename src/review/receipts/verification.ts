@@ -1,0 +1,110 @@
+import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import * as z from "zod";
+import type { DataFolder } from "../../core/data-folder.ts";
+import type { Environment } from "../../core/environment.ts";
+import { GigaError } from "../../core/errors.ts";
+import { parseJson } from "../../core/json-codec.ts";
+import { createGit, listChanges } from "../../projects/api.ts";
+import { entriesOf, fileSteps, Receipt, type Verified } from "./models.ts";
+import { splitPage } from "./page.ts";
+import { chainHashes, fingerprintOf, isSigned, openSigner } from "./signing.ts";
+
+const MIN_FINGERPRINT_LENGTH = 32;
+const STRING_OR_KEY = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
+
+const Page = z.strictObject({ receipt: z.unknown(), pageSignature: z.string() });
+const RawChain = z.object({ entries: z.array(z.object({ entry: z.unknown() })) });
+
+export interface VerifyOptions {
+  folder: DataFolder;
+  /** The fingerprint of another installation's key to accept. */
+  key?: string | undefined;
+  commit?: { ref: string; cwd: string; env: Environment } | undefined;
+}
+
+function invalid(why: string, remedy = "Do not rely on it. Ask for the original."): GigaError {
+  return new GigaError("receipt_invalid", { message: `The receipt does not verify: ${why}.`, remedy });
+}
+
+const countKeys = (json: string): number => [...json.matchAll(STRING_OR_KEY)].filter(([, colon]) => colon).length;
+
+function readReceipt(given: string): Receipt {
+  // Line ends change when a file is mailed or checked out, and mean nothing.
+  const text = given.replaceAll("\r\n", "\n");
+  const page = text.trimStart().startsWith("{") ? undefined : splitPage(text);
+  const json = page?.json ?? text;
+  const parsed = parseJson(json);
+  const wrapper = page && Page.safeParse(parsed).data;
+  const raw = page ? wrapper?.receipt : parsed;
+  const receipt = Receipt.safeParse(raw).data;
+  // A key that is given twice shows one value to a reader and another to the parser.
+  if (!receipt || countKeys(json) !== countKeys(JSON.stringify(parsed)))
+    throw invalid("it is not a whole GigaLoom receipt in UTF-8");
+
+  // Hashed as they were written, so that a field which this version does not know still counts.
+  const hashes = chainHashes(RawChain.parse(raw).entries.map(({ entry }) => entry));
+  const broken = receipt.entries.findIndex(({ hash }, index) => hash !== hashes[index]);
+  if (broken !== -1) throw invalid(`entry ${broken + 1} was altered`);
+  if (!isSigned(hashes.at(-1) ?? "", receipt.signature, receipt.publicKey))
+    throw invalid("its signature does not match");
+  if (page && !isSigned(page.shown, wrapper?.pageSignature ?? "", receipt.publicKey))
+    throw invalid("the page was altered");
+  return receipt;
+}
+
+/** A commit is the change if it has the same tree, or takes exactly the same files from the same content to the same. */
+async function proveCommit(
+  receipt: Receipt,
+  { ref, cwd, env }: NonNullable<VerifyOptions["commit"]>,
+): Promise<{ commit: string; warnings: string[] }> {
+  const git = createGit(cwd, { ...env, GIT_NO_REPLACE_OBJECTS: "1" });
+  const lookUp = (name: string): Promise<string> =>
+    git.read(["rev-parse", "--verify", "--quiet", "--end-of-options", name], { allow: [1, 128] });
+  const commit = await lookUp(`${ref}^{commit}`);
+  if (!commit)
+    throw new GigaError("not_found", {
+      message: `${ref} is not a commit in ${cwd}.`,
+      remedy: "Run this in the repository that has it.",
+    });
+  const [tree, parent, [change]] = [
+    await lookUp(`${commit}^{tree}`),
+    await lookUp(`${commit}^`),
+    entriesOf(receipt, "change"),
+  ];
+  const sameSteps = async (): Promise<boolean> =>
+    Boolean(parent && change?.files.length) &&
+    isDeepStrictEqual(fileSteps(await listChanges(git, { from: parent, to: commit })), change?.files);
+  if (tree !== change?.commitTree && !(await sameSteps()))
+    throw invalid(`${ref} is not the change that it records`, "Compare the two with `giga diff --all` and `git show`.");
+  return {
+    commit,
+    warnings:
+      change?.checks && change.checks.tree !== tree ? [`The tree of ${ref} is not the tree that was checked.`] : [],
+  };
+}
+
+/** Needs no service and no network. */
+export async function verifyReceipt(text: string, { folder, key, commit }: VerifyOptions): Promise<Verified> {
+  const receipt = readReceipt(text);
+  const signer = fingerprintOf(receipt.publicKey);
+  const given = key?.trim().toLowerCase();
+  const isAccepted = given
+    ? given.length >= MIN_FINGERPRINT_LENGTH && signer.startsWith(given)
+    : existsSync(folder.receiptKey) && openSigner(folder).publicKey === receipt.publicKey;
+  if (!isAccepted)
+    throw invalid(
+      `it was signed by another key, ${signer}`,
+      "If its owner confirms that fingerprint (`giga receipt key`), pass it as --key.",
+    );
+  const proof = commit && (await proveCommit(receipt, commit));
+  const [[session], [summary]] = [entriesOf(receipt, "session"), entriesOf(receipt, "summary")];
+  return {
+    valid: true,
+    key: signer,
+    sessionId: session?.id ?? "",
+    title: session?.title ?? "",
+    commit: proof?.commit ?? null,
+    warnings: [...(summary?.warnings ?? []), ...(proof?.warnings ?? [])],
+  };
+}

@@ -1,0 +1,97 @@
+import * as z from "zod";
+import { minimalEnvironment } from "../../core/environment.ts";
+import {
+  Committed,
+  fingerprintOf,
+  openSigner,
+  PublishPreview,
+  PullRequest,
+  Pushed,
+  Receipt,
+  receiptPage,
+  Verified,
+  verifyReceipt,
+} from "../../review/api.ts";
+import { WithEnvironment } from "../schemas/parameters.ts";
+import { callerEnvironment, route, type Service, sendText } from "./route.ts";
+
+const Step = WithEnvironment.extend({
+  expect: z.string().optional().describe("A digest. By default, the one last shown"),
+});
+const allowSecrets = z.boolean().optional();
+
+async function optionsOf<Body extends z.infer<typeof Step>>(
+  { body, signal }: { body: Body; signal: AbortSignal },
+  service: Service,
+) {
+  return { ...body, signal, env: await callerEnvironment(service, body) };
+}
+
+export const publishingRoutes = {
+  "POST /api/sessions/{id}/publish-preview": route({
+    summary: "What a commit, push or pull request would do, with a drafted text and any secret in the change",
+    body: WithEnvironment,
+    reply: PublishPreview,
+    handle: async ({ id, body }, service) =>
+      service.review.previewPublishing(id, await callerEnvironment(service, body)),
+  }),
+  "POST /api/sessions/{id}/commit": route({
+    summary:
+      "Commit the reviewed change on the session's branch, with hooks and signing. Closing the request cancels it",
+    body: Step.extend({ message: z.string().trim().min(1, "is empty").max(100_000).optional() }),
+    reply: Committed,
+    handle: async (request, service) => service.review.commit(request.id, await optionsOf(request, service)),
+  }),
+  "POST /api/sessions/{id}/push": route({
+    summary: "Push the session's branch, never with force",
+    body: Step.extend({ allowSecrets }),
+    reply: Pushed,
+    handle: async (request, service) => service.review.push(request.id, await optionsOf(request, service)),
+  }),
+  "POST /api/sessions/{id}/pull-request": route({
+    summary: "Push, and open a pull request through gh",
+    body: Step.extend({
+      allowSecrets,
+      title: z.string().trim().min(1).max(256).optional(),
+      body: z.string().max(60_000).optional(),
+      base: z.string().optional(),
+      draft: z.boolean().optional(),
+    }),
+    reply: z.object({ sessionId: z.string(), url: z.string() }),
+    handle: async (request, service) => service.review.openPullRequest(request.id, await optionsOf(request, service)),
+  }),
+  "POST /api/sessions/{id}/pull-request/status": route({
+    summary: "Ask gh for the session's pull request and its checks",
+    body: WithEnvironment,
+    reply: PullRequest,
+    handle: async ({ id, body }, service) => service.review.pullRequest(id, await callerEnvironment(service, body)),
+  }),
+  "GET /api/sessions/{id}/receipt": route({
+    summary: "The session's signed receipt, as JSON or as a page",
+    query: z.object({ format: z.enum(["json", "html"]).default("json") }),
+    reply: Receipt,
+    streams: "application/octet-stream",
+    async handle({ id, query }, { review, folder }) {
+      const receipt = await review.receipt(id);
+      return query.format === "json"
+        ? receipt
+        : sendText("application/octet-stream", receiptPage(receipt, openSigner(folder)));
+    },
+  }),
+  "GET /api/receipts/key": route({
+    summary: "The fingerprint of the key that signs this installation's receipts",
+    reply: z.object({ fingerprint: z.string() }),
+    handle: (_, { folder }) => ({ fingerprint: fingerprintOf(openSigner(folder).publicKey) }),
+  }),
+  "POST /api/receipts/verify": route({
+    summary: "Verify a receipt's text, and optionally that a commit is its change",
+    body: z.strictObject({
+      text: z.string(),
+      key: z.string().optional(),
+      commit: z.object({ ref: z.string(), cwd: z.string() }).optional(),
+    }),
+    reply: Verified,
+    handle: ({ body: { text, key, commit } }, { folder }) =>
+      verifyReceipt(text, { folder, key, commit: commit && { ...commit, env: minimalEnvironment(process.env) } }),
+  }),
+};
