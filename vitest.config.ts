@@ -16,6 +16,8 @@ export default defineConfig({
         },
       },
       { test: { ...shared, name: "slow", include: ["tests/**/*.slow.test.ts"], exclude: ["**/node_modules/**"] } },
+      { test: { ...shared, name: "samples", include: ["tests/samples/*.sample.ts"] } },
+      { test: { ...shared, name: "live", include: ["tests/live/*.live.ts"] } },
     ],
   },
 });

@@ -33,3 +33,5 @@ for (const [name, measure] of Object.entries(all)) {
   if (wanted.length > 0 && !wanted.includes(name)) continue;
   for (const measurement of await measure()) console.log(`${name.padEnd(16)} ${report(measurement)}`);
 }
+// A row may leave a connection open.
+process.exit();

@@ -8,6 +8,7 @@ import { type Cli, createCli } from "./context.ts";
 const EPILOGUE = `
 An agent's own command:
   codex | claude | gemini | opencode ARGS...
+The same on a provider: --provider ID --model M codex ARGS...
 
 The main job:
   giga run "fix the failing test" --agent codex --check "npm test"
@@ -82,6 +83,8 @@ export async function main(given: string[]): Promise<void> {
   try {
     if (flags.includes("--version") && flags.length === 2 && cli.out.json)
       return cli.out.result({ version: VERSION }, String);
+    if (args[0]?.startsWith("--") && (await (await import("./routed-passthrough.ts")).passThroughRouted(cli, given)))
+      return;
     await (await buildProgram(cli, args[0])).parseAsync(args, { from: "user" });
   } catch (thrown) {
     if (thrown instanceof CommanderError && thrown.exitCode === 0) return;

@@ -13,8 +13,8 @@ async function hasTerminal(): Promise<boolean> {
 }
 
 /** Runs an agent's own command as if it had been typed: same arguments, streams, signals and exit. */
-export function passThrough(name: string, args: readonly string[]): void {
-  const program = findExecutable(name, process.env.PATH);
+export function passThrough(name: string, args: readonly string[], env = process.env): void {
+  const program = findExecutable(name, env.PATH);
   if (!program) {
     process.stderr.write(
       `giga: ${name} is not installed, or is not on PATH.\n\`giga harness show ${name}\` says how to install it.\n`,
@@ -22,7 +22,7 @@ export function passThrough(name: string, args: readonly string[]): void {
     process.exitCode = NOT_INSTALLED;
     return;
   }
-  const child = spawn(program, args, { stdio: "inherit", argv0: name });
+  const child = spawn(program, args, { stdio: "inherit", argv0: name, env });
   for (const signal of FORWARDED) process.on(signal, () => child.kill(signal));
   // A terminal sends these to the agent as well, and a second Ctrl-C often means "quit".
   for (const signal of FROM_KEYBOARD) process.on(signal, async () => (await hasTerminal()) || child.kill(signal));

@@ -23,10 +23,14 @@ const AS_THEY_ARE = [
   "untrusted",
   "preset",
   "allowSensitive",
+  "provider",
+  "account",
+  "maxTokens",
 ] as const;
 
 export interface RunFlags extends Pick<RunRequest, (typeof AS_THEY_ARE)[number]> {
   attach?: string[];
+  maxCost?: number;
   memory?: string[] | false;
   session?: string;
   check?: string[] | false;
@@ -49,6 +53,10 @@ export function addRunOptions(command: Command): Command {
     .option("--check <command>", "run this after the agent; exit 0 passes (repeatable)", collect)
     .option("--no-check", "run none of the session's or project's checks")
     .option("--fix-attempts <n>", "hand a failing check back to the agent up to n times", wholeNumber)
+    .option("--provider <id>", "run on this provider instead of the agent's own")
+    .option("--account <name>", "use this login of the agent's")
+    .option("--max-tokens <n>", "stop the run at this many tokens (needs --provider)", wholeNumber)
+    .option("--max-cost <dollars>", "stop the run at this cost (needs a provider with prices)", Number)
     .option("-m, --model <model>", "the model, by the agent's name for it")
     .option("--effort <level>", "the reasoning effort, by the agent's name for it")
     .option("--preset <name>", "settings from [presets.NAME] in the project's config")
@@ -77,6 +85,7 @@ export function requestFrom(cli: Cli, prompt: string, flags: RunFlags): RunReque
     checks: flags.check === false ? [] : flags.check,
     noInput: !flags.input,
     timeoutSeconds: flags.timeout,
+    maxCostUsd: flags.maxCost,
     env: cli.runEnvironment(),
   };
 }

@@ -35,6 +35,10 @@ export const RunSettings = z.object({
   fixAttempts: z.int().min(0).max(20),
   timeoutSeconds: z.number().positive().max(604_800).nullable(),
   noInput: z.boolean(),
+  provider: SettingName.nullish().describe("Run on this provider, through the gateway"),
+  account: SettingName.nullish().describe("One of the agent's named logins"),
+  maxTokens: z.int().positive().nullish(),
+  maxCostUsd: z.number().positive().nullish(),
   memory: z
     .array(z.string())
     .max(50)
@@ -97,7 +101,10 @@ export const Usage = z.object({
   inputTokens: z.number().describe("Cached tokens included"),
   cachedTokens: z.number(),
   outputTokens: z.number(),
-  costUsd: z.number().nullable().describe("As the agent reports it; null when it does not"),
+  costUsd: z
+    .number()
+    .nullable()
+    .describe("From the provider's prices, else as the agent reports it; null when unknown"),
   contextTokens: z.number().nullable(),
   contextWindow: z.number().nullable(),
 });

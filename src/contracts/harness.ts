@@ -5,6 +5,7 @@ import type { EventBody } from "./events.ts";
 import type { Usage } from "./execution.ts";
 import { type Action, ActionKind, type Decision, type Mode, type Question } from "./permissions.ts";
 import type { Spawn } from "./processes.ts";
+import type { ModelRoute } from "./providers.ts";
 
 export const Capabilities = z.object({
   model: z.boolean().describe("Takes --model"),
@@ -55,6 +56,8 @@ export interface Launch {
   effort: string | null;
   /** Whether the agent may load the project's own hooks and MCP servers. */
   projectTrusted: boolean;
+  /** Set when the run goes through the gateway. */
+  route?: ModelRoute | undefined;
   /** A private folder for files that configure this launch. */
   scratch: string;
   spawn: Spawn;
@@ -96,5 +99,10 @@ export interface Harness {
   projectFiles: readonly string[];
   /** The files that it reads as instructions. Of each group, only the first that exists counts. */
   instructionFiles?(env: Environment): string[][];
+  /** What to add to its command and environment so that it uses the gateway, with no change to its own settings. */
+  route?(route: ModelRoute, launch: Pick<Launch, "env" | "scratch">): { args: string[]; env: Environment };
+  needsProvider?: boolean;
+  /** How it keeps a login in a folder of our choice, and its own commands for signing in and out. */
+  accounts?: { environment(folder: string): Environment; login: string[]; logout: string[] };
   connect(launch: Launch): Promise<AgentConnection>;
 }

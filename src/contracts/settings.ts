@@ -11,6 +11,7 @@ const runDefaults = {
 
 const Preset = z.strictObject({
   ...RunSettings.pick({ agent: true, mode: true, permissions: true, checks: true, memory: true }).partial().shape,
+  provider: SettingName.optional(),
   model: SettingName.optional(),
   effort: SettingName.optional(),
   fix_attempts: runDefaults.fix_attempts,
@@ -21,6 +22,7 @@ export const ProjectConfig = z.strictObject({
   ...runDefaults,
   model: SettingName.optional().describe("The model, for runs of the project's `agent`"),
   effort: SettingName.optional().describe("The reasoning effort, likewise"),
+  provider: SettingName.optional().describe("The provider, likewise"),
   presets: z.record(z.string(), Preset).default({}).describe("Named sets of settings, for --preset"),
   setup: ShellCommand.optional().describe("Runs once in each new worktree, before the agent"),
   checks: RunSettings.shape.checks.default([]).describe("Run after the agent; exit 0 passes"),

@@ -37,6 +37,9 @@ export function dataFolderAt(root: string) {
     memory: join(root, "memory"),
     initialized: join(root, "initialized.json"),
     receiptKey: join(root, "receipt-key.pem"),
+    providers: join(root, "providers.json"),
+    accounts: join(root, "accounts"),
+    gatewayKey: join(root, "gateway-key"),
     scratch: join(root, "scratch"),
   };
 }

@@ -9,5 +9,7 @@ export function newToken(): string {
 }
 
 export function tokensMatch(offered: string, expected: string): boolean {
-  return timingSafeEqual(Buffer.from(sha256(offered)), Buffer.from(sha256(expected)));
+  // Every token has the same, known length, so that tells nothing.
+  const [given, wanted] = [Buffer.from(offered), Buffer.from(expected)];
+  return given.length === wanted.length && timingSafeEqual(given, wanted);
 }

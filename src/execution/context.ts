@@ -3,6 +3,7 @@ import type { RunSettings } from "../contracts/execution.ts";
 import type { Harness } from "../contracts/harness.ts";
 import type { Rule } from "../contracts/permissions.ts";
 import type { Spawn } from "../contracts/processes.ts";
+import type { ModelAccess } from "../contracts/providers.ts";
 import type { UserConfig } from "../contracts/settings.ts";
 import type { Clock } from "../core/clock.ts";
 import type { DataFolder } from "../core/data-folder.ts";
@@ -22,6 +23,7 @@ export interface ExecutionDeps {
   projects: Projects;
   harnesses: HarnessRegistry;
   attachments: AttachmentStore;
+  models: ModelAccess;
   folder: DataFolder;
   clock: Clock;
   logger: Logger;
@@ -46,6 +48,9 @@ export interface Ticket {
 
 export interface RunContext extends Ticket, RunRef {
   harness: Harness;
+  /** With the providers' keys, which `env` lacks when the run goes through the gateway. */
+  callerEnv: Environment;
+  onEnd(release: () => void): void;
   policy: ProjectPolicy;
   /** From the user's and the project's configuration files. */
   rules: Rule[];

@@ -8,10 +8,16 @@ import type { Session } from "../sessions/api.ts";
 import type { RunContext, RunDeps } from "./context.ts";
 import { createGatekeeper } from "./gatekeeper.ts";
 import { workspaceEnvironment } from "./preparation.ts";
+import { accountEnvironment, openRoute } from "./routing.ts";
 import type { SessionAgent } from "./structured/sessions.ts";
 
 // Long enough for an agent to save the interrupted turn, short enough that Stop feels immediate.
 const INTERRUPT_GRACE_MS = 1500;
+
+/** An agent's own conversation goes on only with the same provider, whose signatures and ids it holds. */
+export function conversationOwner({ harness, settings: { provider } }: RunContext): string {
+  return provider ? `${harness.id} on ${provider}` : harness.id;
+}
 
 /** The session's warm agent, or a new process on the session's conversation. */
 export async function acquireAgent(deps: RunDeps, run: RunContext, session: Session): Promise<SessionAgent> {
@@ -24,20 +30,23 @@ export async function acquireAgent(deps: RunDeps, run: RunContext, session: Sess
       `${harness.name} runs without the project's own agent settings, because you have not trusted ${listOf(untrusted, 3)} as it is now. See \`giga project trust\`.`,
     );
   }
-  const env = workspaceEnvironment(run.env, session);
+  const env = accountEnvironment(deps.models, harness, settings.account, workspaceEnvironment(run.env, session));
   const launch = { cwd, model: settings.model, effort: settings.effort, projectTrusted: untrusted.length === 0 };
-  const launchKey = sha256(JSON.stringify([harness.id, harness.command, launch, Object.entries(env).sort()]));
-  const native = session.native?.agent === harness.id ? session.native : null;
+  const launchKey = sha256(
+    JSON.stringify([conversationOwner(run), harness.command, launch, Object.entries(env).sort()]),
+  );
+  const native = session.native?.agent === conversationOwner(run) ? session.native : null;
 
   const warm = await deps.warmAgents.take(session.id, launchKey);
   const link = warm?.link ?? { token: newToken(), record: recorder.raw };
   link.record = recorder.raw;
   recorder.hide([link.token]);
+  const route = openRoute(deps, run, link.token);
   const start = async (): Promise<SessionAgent> => {
     recorder.event({ type: "run.phase", data: { phase: "agent-start" } });
     const record: Launch["record"] = (direction, message) => link.record(direction, message);
     const withAccess = { ...env, GIGALOOM_RUN_TOKEN: link.token, GIGALOOM_DATA_DIR: deps.folder.root };
-    const settings = { ...launch, env: withAccess, record };
+    const settings = { ...launch, env: withAccess, record, route };
     const started = await deps.startAgent(
       harness,
       settings,

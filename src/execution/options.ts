@@ -24,6 +24,14 @@ export function resolveSettings(
   const last = previous?.settings;
   // A model or an effort means something only to the agent that it was chosen for.
   const sameAgent = [last, project].find((source) => source?.agent === agent);
+  const provider = request.provider === undefined ? sameAgent?.provider : request.provider;
+  const account = last?.agent === agent ? last.account : request.account;
+  if (request.account !== undefined && (request.account ?? null) !== (account ?? null)) {
+    throw new GigaError("conflict", {
+      message: `This session stays with ${account ? `the account ${account}` : "the agent's own login"}, which holds its conversation.`,
+      remedy: "Start a new session for another account.",
+    });
+  }
   if (!request.checks && last?.checks.some((check) => check.includes(REDACTED))) {
     throw new GigaError("invalid_input", {
       message: "This session's check held a secret, so it was not stored whole.",
@@ -34,7 +42,16 @@ export function resolveSettings(
     agent,
     mode: request.mode ?? last?.mode ?? "edit",
     permissions: request.permissions ?? last?.permissions ?? project.permissions ?? user.permissions ?? "workspace",
-    model: request.model === undefined ? (sameAgent?.model ?? null) : request.model,
+    provider,
+    account,
+    maxTokens: request.maxTokens,
+    maxCostUsd: request.maxCostUsd,
+    model:
+      request.model === undefined
+        ? (sameAgent?.provider ?? null) === (provider ?? null)
+          ? (sameAgent?.model ?? null)
+          : null
+        : request.model,
     effort: request.effort === undefined ? (sameAgent?.effort ?? null) : request.effort,
     checks: request.checks ?? (last?.checks.length ? last.checks : project.checks),
     fixAttempts: request.fixAttempts ?? last?.fixAttempts ?? project.fix_attempts ?? user.fix_attempts ?? 0,
@@ -92,6 +109,9 @@ export function repeatOf(
       remedy: `Send it again: \`giga run "…" --session ${sessionId}\`.`,
     });
   }
-  const ownChoices = changes.agent && changes.agent !== settings.agent ? { model: null, effort: null } : {};
+  const ownChoices =
+    changes.agent && changes.agent !== settings.agent
+      ? { model: null, effort: null, provider: null, account: null }
+      : {};
   return withDefaults({ ...changes, prompt }, { ...settings, ...ownChoices });
 }

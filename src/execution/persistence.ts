@@ -1,6 +1,7 @@
 import type { EventBody, StreamType } from "../contracts/events.ts";
 import { NO_USAGE, type Usage } from "../contracts/execution.ts";
 import type { HarnessEvent, Launch, UsageReport } from "../contracts/harness.ts";
+import type { MeteredRequest } from "../contracts/providers.ts";
 import { type Clock, timestamp } from "../core/clock.ts";
 import { createRedactor, type RedactingStream, type Redactor } from "../core/redaction.ts";
 import { characterBoundary, truncate } from "../core/text.ts";
@@ -28,6 +29,8 @@ export interface Recorder {
   /** The agent's latest message. */
   text(): string;
   usage(): Usage;
+  /** Counts a request that went through the gateway. */
+  meter(request: MeteredRequest): void;
   /** The agent's running total; set it to what earlier runs of the conversation had reached. */
   conversationCost: { before: number; now: number | undefined };
 }
@@ -37,6 +40,8 @@ interface Deps {
   clock: Clock;
   sessionId: string;
   runId: string | null;
+  /** The gateway counts tokens and cost, so the agent's own counts are left out. */
+  metered?: boolean;
   /** Events come from stream callbacks, where a throw would reach nobody. */
   onFailure(error: unknown): void;
 }
@@ -96,21 +101,37 @@ function createSpeech(write: (body: EventBody) => void, streams: ReturnType<type
   };
 }
 
+function withContext(usage: Usage, { contextTokens, contextWindow }: UsageReport): Usage {
+  return {
+    ...usage,
+    contextTokens: contextTokens || usage.contextTokens,
+    contextWindow: contextWindow || usage.contextWindow,
+  };
+}
+
+/** One request without a price makes the whole cost unknown. */
+function addMetered(usage: Usage, { costUsd, ...tokens }: MeteredRequest): Usage {
+  const before = usage.inputTokens + usage.outputTokens === 0 ? 0 : usage.costUsd;
+  return {
+    ...addUsage(usage, tokens, { before: 0, now: undefined }),
+    costUsd: before === null || costUsd === null ? null : Number((before + costUsd).toFixed(9)),
+  };
+}
+
 function addUsage(usage: Usage, report: UsageReport, cost: Recorder["conversationCost"]): Usage {
   cost.now = report.conversationCostUsd ?? cost.now;
   // A total below the earlier one means that the agent started counting again.
   const spent = cost.now === undefined ? null : cost.now - (cost.now >= cost.before ? cost.before : 0);
   return {
+    ...withContext(usage, report),
     inputTokens: usage.inputTokens + (report.inputTokens ?? 0),
     cachedTokens: usage.cachedTokens + (report.cachedTokens ?? 0),
     outputTokens: usage.outputTokens + (report.outputTokens ?? 0),
     costUsd: spent === null ? null : Number(spent.toFixed(6)),
-    contextTokens: report.contextTokens || usage.contextTokens,
-    contextWindow: report.contextWindow || usage.contextWindow,
   };
 }
 
-export function createRecorder({ sessions, clock, sessionId, runId, onFailure }: Deps): Recorder {
+export function createRecorder({ sessions, clock, sessionId, runId, metered, onFailure }: Deps): Recorder {
   const secrets: string[] = [];
   const openCalls = new Set<string>();
   const conversationCost: Recorder["conversationCost"] = { before: 0, now: undefined };
@@ -155,7 +176,7 @@ export function createRecorder({ sessions, clock, sessionId, runId, onFailure }:
         streams.end("tool.output", incoming.data.id);
         return event(incoming);
       case "usage":
-        usage = addUsage(usage, incoming.data, conversationCost);
+        usage = metered ? withContext(usage, incoming.data) : addUsage(usage, incoming.data, conversationCost);
         return write({ type: "usage.updated", data: usage });
       default:
         return event(incoming);
@@ -185,5 +206,9 @@ export function createRecorder({ sessions, clock, sessionId, runId, onFailure }:
     hasOpenCalls: () => openCalls.size > 0,
     text: speech.latest,
     usage: () => usage,
+    meter(request) {
+      usage = addMetered(usage, request);
+      write({ type: "usage.updated", data: usage });
+    },
   };
 }

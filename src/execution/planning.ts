@@ -16,6 +16,7 @@ import type { ExecutionDeps, Ticket } from "./context.ts";
 import { checkCombination, configuredAgent, resolveSettings, withPreset } from "./options.ts";
 import { type Preflight, preflight } from "./preflight.ts";
 import { checkReadiness, type Readiness } from "./readiness.ts";
+import { checkRouting } from "./routing.ts";
 import { latestSession, locate } from "./targets.ts";
 
 export interface PlanningDeps extends ExecutionDeps {
@@ -89,6 +90,7 @@ export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<Ru
     ...runtime.rules.applyingTo({ project: root, sessionId }),
   ];
   checkReadiness(harness, settings, rules, env);
+  await checkRouting(deps, harness, settings, env);
 
   const checked = await preflight(request, foldersOf(place, root, request.cwd), createRedactor(secretsIn(env)));
   const attachments = [

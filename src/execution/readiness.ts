@@ -64,6 +64,8 @@ export interface Readiness {
   /** With `probe`, starts the agent to learn its version, models and sign-in. That calls no model. */
   statusOf(harness: Harness, env: Environment, options: { probe: boolean }): Promise<HarnessStatus>;
   firstReady(env: Environment): Promise<string>;
+  /** For when a login is about to change. */
+  forget(): void;
 }
 
 export function createReadiness({ harnesses, startAgent, folder, clock }: RunDeps): Readiness {
@@ -109,10 +111,11 @@ export function createReadiness({ harnesses, startAgent, folder, clock }: RunDep
 
   return {
     statusOf,
+    forget: () => probed.clear(),
     async firstReady(env) {
       const installed = harnesses
         .list()
-        .filter((harness) => harness.kind !== "scripted" && !missingProgram(harness, env));
+        .filter((harness) => harness.command.length > 0 && !missingProgram(harness, env));
       for (const harness of installed.slice(0, -1)) {
         if ((await statusOf(harness, env, { probe: true })).status === "ready") return harness.id;
       }

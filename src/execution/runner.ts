@@ -9,7 +9,7 @@ import { checkFailure, fixRequest, runChecks } from "./checks.ts";
 import type { RunContext, RunDeps, Ticket } from "./context.ts";
 import { openingMessage } from "./continuation.ts";
 import { type Finalized, saveCheckpoint } from "./finalization.ts";
-import { acquireAgent, runTurn } from "./invocation.ts";
+import { acquireAgent, conversationOwner, runTurn } from "./invocation.ts";
 import { createRecorder, type Recorder } from "./persistence.ts";
 import { prepareWorkspace } from "./preparation.ts";
 import { createSteering, type Steering } from "./steering.ts";
@@ -31,6 +31,7 @@ interface Progress extends LiveRun {
   run?: RunContext;
   session?: Session;
   checks: CheckResult[];
+  releases: (() => void)[];
 }
 
 /** A queued run outlives a restart only if the service has the credentials that it had. */
@@ -95,6 +96,9 @@ async function perform(deps: RunnerDeps, job: Job, progress: Progress, stop: Abo
   const run: RunContext = {
     ...{ ...ticket, runId, sessionId, project, policy },
     harness: deps.harnesses.get(ticket.settings.agent),
+    callerEnv: ticket.env,
+    env: ticket.settings.provider ? deps.models.withoutKeys(ticket.env) : ticket.env,
+    onEnd: (release) => progress.releases.push(release),
     rules: [...deps.userConfig().rules, ...policy.config.rules],
     recorder: progress.recorder,
     signal: stop.signal,
@@ -105,7 +109,11 @@ async function perform(deps: RunnerDeps, job: Job, progress: Progress, stop: Abo
   run.signal.throwIfAborted();
   progress.agent = await acquireAgent(deps, run, progress.session);
   // Saved before the turn, so that the conversation can be resumed after a crash in the middle of it.
-  const native = { agent: run.harness.id, id: progress.agent.ready.id, costUsd: run.recorder.conversationCost.before };
+  const native = {
+    agent: conversationOwner(run),
+    id: progress.agent.ready.id,
+    costUsd: run.recorder.conversationCost.before,
+  };
   deps.sessions.update(sessionId, { native });
   await converse(deps, run, progress.session, progress.agent, progress);
 }
@@ -131,8 +139,14 @@ export async function executeRun(deps: RunnerDeps, job: Job, signal: AbortSignal
   const { runId, sessionId } = job;
   const stop = new AbortController();
   signal.addEventListener("abort", () => stop.abort(signal.reason));
-  const recorder = createRecorder({ ...deps, sessionId, runId, onFailure: (error) => stop.abort(error) });
-  const progress: Progress = { recorder, steering: createSteering(), checks: [] };
+  const recorder = createRecorder({
+    ...deps,
+    sessionId,
+    runId,
+    metered: Boolean(job.payload.settings.provider),
+    onFailure: (error) => stop.abort(error),
+  });
+  const progress: Progress = { recorder, steering: createSteering(), checks: [], releases: [] };
   const explain = (error: unknown): GigaError => {
     const failure = toGigaError(error);
     if (failure.code === "internal") deps.logger.error(`Run ${runId} hit a bug`, error);
@@ -149,6 +163,7 @@ export async function executeRun(deps: RunnerDeps, job: Job, signal: AbortSignal
     (error): Partial<Finalized> => ({ violation: explain(error) }),
   );
   deps.live.delete(runId);
+  for (const release of progress.releases) release();
   if (failure && violation) recorder.notice(violation.code, violation.message);
   failure ??= violation;
 

@@ -37,6 +37,7 @@ export interface Execution extends Controls {
   whileIdle<T>(sessionId: string, work: (session: Session) => Promise<T>): Promise<T>;
   releaseAgent(sessionId: string): Promise<void>;
   harnessStatus: Readiness["statusOf"];
+  forgetProbes(): void;
   /** The run in progress whose agent was given this token. */
   runWithToken(token: string): string | undefined;
   /** Gives the runs in progress this long to finish, interrupts the rest, and ends every agent. */
@@ -114,6 +115,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     runErrand: (command, errand) => runErrand(deps, command, errand),
     releaseAgent: deps.warmAgents.release,
     harnessStatus: readiness.statusOf,
+    forgetProbes: readiness.forget,
     runWithToken: (token) => [...deps.live].find(([, { agent }]) => agent && tokensMatch(token, agent.link.token))?.[0],
     async stop(graceMs) {
       stopping.abort(

@@ -7,11 +7,12 @@ import { acpHarness } from "./acp/client.ts";
 import { claude } from "./builtins/claude/adapter.ts";
 import { codex } from "./builtins/codex/adapter.ts";
 import { demo } from "./builtins/demo.ts";
+import { directChat } from "./builtins/direct-chat.ts";
 import { echo } from "./builtins/echo.ts";
 import { gemini } from "./builtins/gemini/adapter.ts";
 import { opencode } from "./builtins/opencode/adapter.ts";
 
-const BUILT_IN: readonly Harness[] = [codex, claude, gemini, opencode, echo, demo];
+const BUILT_IN: readonly Harness[] = [codex, claude, gemini, opencode, directChat, echo, demo];
 
 /** The files through which a project can make any built-in agent run its code. */
 export const AGENT_PROJECT_FILES: readonly string[] = BUILT_IN.flatMap((harness) => harness.projectFiles);

@@ -9,6 +9,7 @@ import type { Logger } from "../core/instrumentation.ts";
 import { type Execution, startExecution } from "../execution/api.ts";
 import { AGENT_PROJECT_FILES, createHarnessRegistry, type HarnessRegistry } from "../harnesses/api.ts";
 import { createProjects, type Projects } from "../projects/api.ts";
+import { createProviders, type Providers } from "../providers/api.ts";
 import { createReview, type Review } from "../review/api.ts";
 import { openRuntime, type Runtime } from "../runtime/api.ts";
 import { openSessions, type Sessions } from "../sessions/api.ts";
@@ -27,6 +28,7 @@ export interface Application {
   projects: Projects;
   harnesses: HarnessRegistry;
   attachments: AttachmentStore;
+  providers: Providers;
   serviceEnvironment(): Promise<Environment>;
   execution: Execution;
   review: Review;
@@ -55,6 +57,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   const runtime = openRuntime({ path: folder.runtime, deliver: sessions.deliver, clock, logger });
   const projects = createProjects({ folder, env, agentFiles: AGENT_PROJECT_FILES });
   const harnesses = createHarnessRegistry(folder.harnesses);
+  const providers = createProviders({ folder, logger, serviceEnvironment: environment.get });
   const base = {
     folder,
     clock,
@@ -67,13 +70,14 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     attachments: openAttachmentStore(folder.attachments),
     serviceEnvironment: environment.get,
   };
-  const execution = await startExecution(base);
+  const execution = await startExecution({ ...base, models: providers });
   const review = createReview({ ...base, execution });
   await review.recover();
 
   return {
     ...base,
     environment,
+    providers,
     execution,
     review,
     close() {

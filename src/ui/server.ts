@@ -11,7 +11,7 @@ import { readServiceAddress, writeServiceAddress } from "../core/service-address
 import { VERSION } from "../core/version.ts";
 import { createApp } from "./app.ts";
 import { openApplication } from "./container.ts";
-import { loadToken } from "./security/access.ts";
+import { foreignHeader, loadToken } from "./security/access.ts";
 import { createLifetime } from "./services/lifetime.ts";
 
 // Lets open streams send the last events of the runs that the stop interrupted.
@@ -50,10 +50,16 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady }: Ser
   process.on("uncaughtException", (error) => logger.error("Uncaught", error));
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => lifetime.end(`it got ${signal}`));
 
-  const server = createServer(getRequestListener(createApp({ ...application, lifetime }, loadToken(folder)).fetch));
+  const api = getRequestListener(createApp({ ...application, lifetime }, loadToken(folder)).fetch);
+  const server = createServer((request, response) => {
+    // The gateway has its own keys and error shapes, and every microsecond here is paid on each model call.
+    if (!request.url?.startsWith("/gateway/") || foreignHeader(request.headers)) return api(request, response);
+    return application.providers.handle(request, response).finally(lifetime.hold());
+  });
   const lastPort = Number(readServiceAddress(folder)?.url.split(":").at(-1)) || 0;
   // The last port comes before any free one, so that an open tab finds the service again.
   const url = await listen(server, [application.userConfig().service.port, lastPort].filter(Boolean));
+  application.providers.serveAt(`${url}/gateway`);
   writeServiceAddress(folder, { url, pid: process.pid, version: VERSION });
   logger.info(`GigaLoom ${VERSION} is serving ${url}`);
   onReady(url);

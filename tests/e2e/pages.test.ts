@@ -7,7 +7,7 @@ const PAGES = [
   "/inbox",
   "/runs",
   "/settings",
-  ...["agents", "permissions", "project", "storage"].map((name) => `/settings?section=${name}`),
+  ...["agents", "models", "permissions", "project", "storage"].map((name) => `/settings?section=${name}`),
 ];
 
 test("a first visit shows the agents, and the demo does the whole job", async ({ cockpit }) => {

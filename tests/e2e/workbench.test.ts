@@ -13,7 +13,7 @@ test("the main job with a real agent: prompt, approve, comment, follow up, apply
   await see("Run this command?");
   await button("Allow").click();
   await page.locator("strong", { hasText: "finished" }).waitFor();
-  await page.getByRole("region", { name: "Diff" }).getByText("new", { exact: true }).last().click();
+  await page.getByTitle("Comment on this line").click();
   await page.keyboard.type("say more here");
   await page.keyboard.press("Enter");
   await send("@say noted");

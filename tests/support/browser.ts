@@ -21,7 +21,11 @@ export async function openCockpit(
   const page = await context.newPage();
   const problems: string[] = [];
   page.on("pageerror", (error) => problems.push(error.message));
-  page.on("console", (message) => /Content Security Policy/.test(message.text()) && problems.push(message.text()));
+  page.on(
+    "console",
+    (message) =>
+      message.type() === "error" && !/^Failed to load resource/.test(message.text()) && problems.push(message.text()),
+  );
   const { url } = await giga.json(["ui", ...(options.id ? [options.id] : []), "--no-open"]);
   await page.goto(url);
   await page.getByRole("heading", { level: 1 }).waitFor();

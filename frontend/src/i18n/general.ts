@@ -102,4 +102,13 @@ export const GENERAL = {
   download: ["Download", "Скачать"],
   "error.sensitive_content": ["This may be confidential", "Возможно, это конфиденциально"],
   "error.receipt_invalid": ["The receipt is not valid", "Квитанция недействительна"],
+  provider: ["Provider", "Провайдер"],
+  account: ["Account", "Аккаунт"],
+  copied: ["Copied.", "Скопировано."],
+  "cost.unknown": ["cost unknown", "стоимость неизвестна"],
+  "error.unknown_provider": ["No such provider", "Нет такого провайдера"],
+  "error.secret_unavailable": ["A key is missing", "Не найден ключ"],
+  "error.provider_unauthorized": ["The provider refused the key", "Провайдер отклонил ключ"],
+  "error.provider_failed": ["The provider failed", "Ошибка провайдера"],
+  "error.budget_exceeded": ["The budget ran out", "Бюджет исчерпан"],
 } as const;

@@ -15,18 +15,23 @@ interface SuccessorFlags extends Delivery {
   agent?: string;
   model?: string;
   effort?: string;
+  provider?: string;
 }
 
 function addSuccessorOptions(command: Command, cli: Cli): Command {
   addDeliveryOptions(
-    command.option("-m, --model <model>", "the model").option("--effort <level>", "the reasoning effort"),
+    command
+      .option("--provider <id>", "the provider")
+      .option("-m, --model <model>", "the model")
+      .option("--effort <level>", "the reasoning effort"),
     cli,
   );
   return command;
 }
 
-const successorOf = (cli: Cli, { agent, model, effort }: SuccessorFlags) => ({
+const successorOf = (cli: Cli, { agent, provider, model, effort }: SuccessorFlags) => ({
   agent,
+  provider,
   model,
   effort,
   env: cli.runEnvironment(),

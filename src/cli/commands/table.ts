@@ -47,6 +47,11 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     pr: entry("Open a pull request for it", publish, "definePr"),
     receipt: entry("Export and verify the signed record of a change", receipt, "defineReceipt"),
   },
+  "Models:": {
+    provider: entry("Model endpoints that any agent can run on", () => import("./provider.ts"), "defineProvider"),
+    account: entry("Sign agents in and out, in separate accounts", () => import("./account.ts"), "defineAccount"),
+    gateway: entry("Use your providers from any other client", () => import("./provider.ts"), "defineGateway"),
+  },
   "Manage:": {
     session: entry(
       "List, search, rename, pin, archive, fork, export and delete sessions",

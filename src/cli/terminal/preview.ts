@@ -13,7 +13,12 @@ export function showRunPreview(
 ): string {
   const rows = [
     ["where", sessionId ?? `a new session in ${project}`],
-    ["agent", [settings.agent, settings.model, settings.effort, `${settings.mode} mode`].filter(Boolean).join(", ")],
+    [
+      "agent",
+      [settings.agent, settings.provider, settings.model, settings.effort, `${settings.mode} mode`]
+        .filter(Boolean)
+        .join(", "),
+    ],
     ...(settings.attachments ?? []).map(({ name, mime, bytes }) => ["sends", `${name} (${mime}, ${size(bytes)})`]),
     ...(settings.notes ?? []).map(({ text }) => ["tells", text]),
     ["profile", `${settings.permissions}: ${PROFILES[settings.permissions]}`],

@@ -26,7 +26,7 @@ export function modelsIn(settings: SessionSettings): Pick<AgentFacts, "model" | 
 export async function applySettings(
   peer: RpcPeer,
   descriptor: AcpDescriptor,
-  { model, effort }: Launch,
+  { model, effort, route }: Launch,
   session: { sessionId: string; settings: SessionSettings },
 ): Promise<void> {
   const { sessionId } = session;
@@ -46,7 +46,7 @@ export async function applySettings(
       settings;
   }
 
-  if (model && !descriptor.takesModelAtLaunch) {
+  if (model && !route && !descriptor.takesModelAtLaunch) {
     if (optionOf(settings, "model") || !settings?.models) await choose("model", "--model", model);
     else await peer.request("session/set_model", { sessionId, modelId: model }, SessionSettings);
   }

@@ -1,4 +1,4 @@
-import type { Launch } from "../../contracts/harness.ts";
+import type { Harness, Launch } from "../../contracts/harness.ts";
 import type { Exit } from "../../contracts/processes.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
@@ -15,7 +15,7 @@ const LAST_WORDS = 5;
 export type Message = Record<string, unknown>;
 
 export interface ChannelOptions {
-  agent: Identity;
+  agent: Identity & Pick<Harness, "route">;
   launch: Launch;
   command: readonly string[];
   env?: Environment;
@@ -48,7 +48,11 @@ function oversize({ name }: Identity, bytes: number): GigaError {
 }
 
 export function openChannel({ agent, launch, command, env, isTextPiece, onMessage }: ChannelOptions): Channel {
-  const child = launch.spawn(command, { cwd: launch.cwd, env: { ...launch.env, ...env } });
+  const routed = launch.route && agent.route?.(launch.route, launch);
+  const child = launch.spawn([...command, ...(routed?.args ?? [])], {
+    cwd: launch.cwd,
+    env: { ...launch.env, ...env, ...routed?.env },
+  });
   const waiting = new Set<(cause: unknown) => void>();
   const lastWords: string[] = [];
   let noiseRecords = 0;

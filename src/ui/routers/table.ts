@@ -6,6 +6,7 @@ import { contextRoutes } from "./context.ts";
 import { harnessRoutes } from "./harnesses.ts";
 import { maintenanceRoutes } from "./maintenance.ts";
 import { projectRoutes } from "./projects.ts";
+import { providerRoutes } from "./providers.ts";
 import { publishingRoutes } from "./publishing.ts";
 import { reviewRoutes } from "./review.ts";
 import { revisitingRoutes } from "./revisiting.ts";
@@ -32,6 +33,7 @@ const TABLE = {
   ...publishingRoutes,
   ...revisitingRoutes,
   ...contextRoutes,
+  ...providerRoutes,
 };
 
 export const ROUTES = Object.entries<Route>(TABLE).map(([name, definition]) => {

@@ -14,11 +14,18 @@ const GitObject = z.string().regex(/^[0-9a-f]{40,64}$/, "must be copied from a d
 export const workbenchRoutes = {
   "GET /api/harnesses/{id}/workbench": route({
     summary: "The models, effort levels and slash commands to offer for an agent. It starts the agent to ask",
-    reply: Workbench.extend(HarnessStatus.pick({ status: true, problem: true }).shape),
-    async handle({ id }, { harnesses, execution, environment }) {
+    reply: Workbench.extend(HarnessStatus.pick({ status: true, problem: true }).shape).extend({
+      accounts: z.array(z.string()),
+    }),
+    async handle({ id }, { harnesses, execution, environment, providers }) {
       const [harness, env] = [harnesses.get(id), portableEnvironment(await environment.get())];
       const found = await execution.harnessStatus(harness, env, { probe: true });
-      return { ...workbenchOf(harness, found), status: found.status, problem: found.problem };
+      return {
+        ...workbenchOf(harness, found),
+        status: found.status,
+        problem: found.problem,
+        accounts: providers.accounts.list(id),
+      };
     },
   }),
   "GET /api/sessions/{id}/files": route({

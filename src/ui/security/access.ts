@@ -19,12 +19,13 @@ export function loadToken(folder: DataFolder): string {
 }
 
 /** Stops other sites from reaching the service through a browser, by DNS rebinding or by a cross-site request. */
-export function checkOrigin({ host = "", origin }: IncomingHttpHeaders): void {
-  const foreign = !LOOPBACK_HOST.test(host)
-    ? "Host"
-    : origin !== undefined && origin !== `http://${host}`
-      ? "Origin"
-      : undefined;
+export function foreignHeader({ host = "", origin }: IncomingHttpHeaders): "Host" | "Origin" | undefined {
+  if (!LOOPBACK_HOST.test(host)) return "Host";
+  return origin !== undefined && origin !== `http://${host}` ? "Origin" : undefined;
+}
+
+export function checkOrigin(headers: IncomingHttpHeaders): void {
+  const foreign = foreignHeader(headers);
   if (!foreign) return;
   throw new GigaError("forbidden", {
     message: `The request's ${foreign} is not this service.`,

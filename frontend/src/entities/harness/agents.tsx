@@ -22,7 +22,7 @@ export function AgentList({ actions }: { actions?(agent: HarnessStatus): ReactNo
       {({ items }) => (
         <List>
           {items
-            .filter(({ kind }) => kind !== "scripted")
+            .filter(({ command }) => command.length > 0)
             .map((agent) => (
               <Item
                 key={agent.id}

@@ -4,6 +4,7 @@ import { Segments } from "../../shared/ui/controls.tsx";
 import { PageFrame } from "../../shared/ui/layout.tsx";
 import { AgentSettings } from "./agents.tsx";
 import { General } from "./general.tsx";
+import { ModelSettings } from "./models.tsx";
 import { Permissions } from "./permissions.tsx";
 import { ProjectSettings } from "./project.tsx";
 import { StorageSettings } from "./storage.tsx";
@@ -11,6 +12,7 @@ import { StorageSettings } from "./storage.tsx";
 const SECTIONS = {
   general: General,
   agents: AgentSettings,
+  models: ModelSettings,
   permissions: Permissions,
   project: ProjectSettings,
   storage: StorageSettings,

@@ -24,8 +24,9 @@ import { savedStore, useSaved, useStore } from "../../shared/lib/store.ts";
 import { Button, IconButton, Toggle } from "../../shared/ui/controls.tsx";
 import { type Failure, Problem } from "../../shared/ui/states.tsx";
 import { PromptBox } from "./prompt-box.tsx";
-import { ContextMeter, type Picks, RunSettingsBar, useEffectiveSettings } from "./run-settings.tsx";
+import { ContextMeter, RunSettingsBar } from "./run-settings.tsx";
 import { useAttachments } from "./use-attachments.ts";
+import { type Picks, useEffectiveSettings } from "./use-picks.ts";
 
 interface Props {
   cwd: string;

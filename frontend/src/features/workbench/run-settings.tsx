@@ -1,64 +1,22 @@
 import { FlaskConicalIcon, SlidersHorizontalIcon } from "lucide-react";
 import { useState } from "react";
-import type { RunRequest, RunSettings, Usage } from "../../../../src/contracts/execution.ts";
+import type { Usage } from "../../../../src/contracts/execution.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
-import { useApi } from "../../shared/api/queries.ts";
 import { formatCount, formatPercent } from "../../shared/lib/format.ts";
 import { t, tOr } from "../../shared/lib/preferences.ts";
 import { Button, type Choice, Picker } from "../../shared/ui/controls.tsx";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { ActionMenu } from "../../shared/ui/menu.tsx";
-
-/** What the user picked in the composer. The service fills in the rest, as it does for the CLI. */
-export type Picks = Partial<
-  Pick<
-    RunRequest,
-    "agent" | "model" | "effort" | "mode" | "permissions" | "checks" | "fixAttempts" | "includeUncommitted"
-  >
->;
-
-const MODES = ["edit", "plan", "read"] as const;
-const PROFILES = ["ask", "workspace", "full"] as const;
-
-/** The settings that a run would get now, in the order that the service resolves them. */
-export function useEffectiveSettings(picks: Picks, cwd: string, last: RunSettings | undefined) {
-  const agents = useAgents();
-  const config = useApi("GET /api/project", { query: { cwd } }, { enabled: cwd !== "" }).data?.config;
-  const settings = useApi("GET /api/settings").data?.items;
-  const mine = (key: string): string | undefined => settings?.find((setting) => setting.key === key)?.value?.toString();
-  const installed = agents.find(({ kind, status }) => kind !== "scripted" && status !== "missing")?.id;
-  const agent = picks.agent ?? last?.agent ?? config?.agent ?? mine("agent") ?? installed;
-  const same = [last, config].find((source) => source?.agent === agent);
-  return {
-    presets: config?.presets ?? {},
-    agent,
-    model: picks.model === undefined ? same?.model : picks.model,
-    effort: picks.effort === undefined ? same?.effort : picks.effort,
-    mode: picks.mode ?? last?.mode ?? "edit",
-    permissions:
-      picks.permissions ??
-      last?.permissions ??
-      config?.permissions ??
-      PROFILES.find((name) => name === mine("permissions")) ??
-      "workspace",
-    checks: picks.checks ?? (last?.checks.length ? last.checks : (config?.checks ?? [])),
-    fixAttempts: picks.fixAttempts ?? last?.fixAttempts ?? config?.fix_attempts ?? Number(mine("fix_attempts") ?? 0),
-  };
-}
-
-export function useWorkbench(agent: string | undefined) {
-  return useApi("GET /api/harnesses/{id}/workbench", { id: agent ?? "" }, { enabled: agent !== undefined }).data;
-}
+import { ModelPicker } from "./model-picker.tsx";
+import { MODES, type Picks, PROFILES, type useEffectiveSettings, useWorkbench } from "./use-picks.ts";
 
 interface Props {
   effective: ReturnType<typeof useEffectiveSettings>;
   onPick(picks: Picks): void;
 }
 
-export function RunSettingsBar({
-  effective: { presets, agent, model, effort, mode, permissions, checks, fixAttempts },
-  onPick,
-}: Props) {
+export function RunSettingsBar({ effective, onPick }: Props) {
+  const { presets, agent, model, effort, mode, permissions, checks, fixAttempts } = effective;
   const agents = useAgents().filter(({ id, status }) => id === agent || (status !== "missing" && id !== "demo"));
   const offer = useWorkbench(agent);
   const efforts = offer?.models.find(({ id }) => id === model)?.efforts ?? offer?.efforts ?? [];
@@ -70,20 +28,9 @@ export function RunSettingsBar({
         label={t("agent")}
         value={agent ?? ""}
         choices={agents.map(({ id, name }) => [id, name])}
-        onChange={(id) => onPick({ agent: id, model: null, effort: null })}
+        onChange={(id) => onPick({ agent: id, model: null, effort: null, provider: null, account: undefined })}
       />
-      {(model || Boolean(offer?.models.length)) && (
-        <Picker
-          quiet
-          label={t("model")}
-          value={model ?? ""}
-          choices={[
-            ["", t("model.default")],
-            ...(offer?.models ?? []).map(({ id, name }): Choice<string> => [id, name]),
-          ]}
-          onChange={(id) => onPick({ model: id || null, effort: null })}
-        />
-      )}
+      <ModelPicker effective={effective} onPick={onPick} />
       {efforts.length > 0 && (
         <Picker
           quiet

@@ -1,6 +1,6 @@
 import { useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
-import { useWorkbench } from "./run-settings.tsx";
+import { useWorkbench } from "./use-picks.ts";
 
 const MAX_SUGGESTIONS = 8;
 

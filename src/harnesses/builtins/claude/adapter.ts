@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { ActionKind } from "../../../contracts/permissions.ts";
@@ -27,5 +28,29 @@ export const claude: Harness = {
     ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"],
     ["CLAUDE.local.md"],
   ],
+  accounts: {
+    environment: (CLAUDE_CONFIG_DIR) => ({ CLAUDE_CONFIG_DIR }),
+    login: ["auth", "login"],
+    logout: ["auth", "logout"],
+  },
+  route({ url, key, model }, { scratch }) {
+    const elsewhere = {
+      ANTHROPIC_API_KEY: "",
+      CLAUDE_CODE_USE_BEDROCK: "",
+      CLAUDE_CODE_USE_VERTEX: "",
+      CLAUDE_CODE_USE_FOUNDRY: "",
+    };
+    const env = {
+      ...elsewhere,
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_AUTH_TOKEN: key,
+      ANTHROPIC_MODEL: model,
+      ENABLE_TOOL_SEARCH: "false",
+    };
+    // The `env` of the user's own settings would win over ours, and this file wins over that.
+    const settings = join(scratch, "claude-route.json");
+    writeFileSync(settings, JSON.stringify({ env }), { mode: 0o600 });
+    return { args: ["--settings", settings], env };
+  },
   connect: async (launch) => connectClaude(claude, launch),
 };

@@ -23,5 +23,17 @@ export const codex: Harness = {
       join(folder, "AGENTS.override.md"),
       join(folder, "AGENTS.md"),
     ]),
+  accounts: { environment: (CODEX_HOME) => ({ CODEX_HOME }), login: ["login"], logout: ["logout"] },
+  route({ url, key, model }) {
+    const provider = `{name="GigaLoom",base_url="${url}/v1",wire_api="responses",env_key="GIGALOOM_GATEWAY_KEY"}`;
+    // Its web search runs at OpenAI, so no other provider has it.
+    const settings = [
+      `model_providers.gigaloom=${provider}`,
+      'model_provider="gigaloom"',
+      `model=${JSON.stringify(model)}`,
+      'web_search="disabled"',
+    ];
+    return { args: settings.flatMap((setting) => ["-c", setting]), env: { GIGALOOM_GATEWAY_KEY: key } };
+  },
   connect: (launch) => connectAppServer(codex, launch),
 };

@@ -52,6 +52,26 @@ export const gemini: Harness = acpHarness({
     ".gemini/commands",
   ],
   instructionFiles: (env) => [[join(env.GEMINI_CLI_HOME ?? env.HOME ?? "/", ".gemini", "GEMINI.md")], ["GEMINI.md"]],
+  // It has no command for either: starting it signs in, and /auth inside it signs out.
+  accounts: {
+    environment: (GEMINI_CLI_HOME) => ({ GEMINI_CLI_HOME }),
+    login: [],
+    logout: ["--prompt-interactive", "/auth logout"],
+  },
+  route({ url, key, model }, { scratch }) {
+    // System settings outrank the user's choice of a Google login, which would go past the gateway.
+    const settings = join(scratch, "gemini-route.json");
+    writeFileSync(settings, JSON.stringify({ security: { auth: { selectedType: "gemini-api-key" } } }));
+    return {
+      args: [],
+      env: {
+        GOOGLE_GEMINI_BASE_URL: url,
+        GEMINI_API_KEY: key,
+        GEMINI_MODEL: model,
+        GEMINI_CLI_SYSTEM_SETTINGS_PATH: settings,
+      },
+    };
+  },
   takesModelAtLaunch: true,
   networkCalls: /^google_web_search_/,
   prepare({ scratch, model, projectTrusted }) {

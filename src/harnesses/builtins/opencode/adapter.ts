@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { ActionKind } from "../../../contracts/permissions.ts";
+import { isRecord, parseJson } from "../../../core/json-codec.ts";
 import { newToken } from "../../../core/security.ts";
 import { acpHarness } from "../../acp/client.ts";
 
@@ -31,6 +32,24 @@ export const opencode: Harness = acpHarness({
     [join(XDG_CONFIG_HOME, "opencode", "AGENTS.md"), join(HOME, ".claude", "CLAUDE.md")],
     ["AGENTS.md", "CLAUDE.md"],
   ],
+  accounts: {
+    environment: (XDG_DATA_HOME) => ({ XDG_DATA_HOME }),
+    login: ["auth", "login"],
+    logout: ["auth", "logout"],
+  },
+  route({ url, key, model }, { env }) {
+    const models = { [model]: { tool_call: true, modalities: { input: ["text", "image"], output: ["text"] } } };
+    const gigaloom = { npm: "@ai-sdk/openai-compatible", options: { baseURL: `${url}/v1`, apiKey: key }, models };
+    const own = parseJson(env.OPENCODE_CONFIG_CONTENT ?? "");
+    const config = {
+      ...(isRecord(own) && own),
+      provider: { gigaloom },
+      enabled_providers: ["gigaloom"],
+      model: `gigaloom/${model}`,
+      small_model: `gigaloom/${model}`,
+    };
+    return { args: [], env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) } };
+  },
   joinsPrompts: true,
   announcesCallsEarly: true,
   prepare: ({ projectTrusted }) => ({

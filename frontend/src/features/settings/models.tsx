@@ -1,0 +1,183 @@
+import { CopyIcon, Trash2Icon } from "lucide-react";
+import { useState } from "react";
+import type { Provider } from "../../../../src/providers/api.ts";
+import type { RouteName } from "../../../../src/ui/api.ts";
+import { useAgents } from "../../entities/harness/agents.tsx";
+import { call } from "../../shared/api/client.ts";
+import { refresh, useAction, useApi } from "../../shared/api/queries.ts";
+import { formatCost } from "../../shared/lib/format.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { Button, type Choice, IconButton } from "../../shared/ui/controls.tsx";
+import { FormButton, FormDialog } from "../../shared/ui/dialog.tsx";
+import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
+import { Loaded, WithCode } from "../../shared/ui/states.tsx";
+import { toast } from "../../shared/ui/toasts.tsx";
+
+const PROTOCOLS = ["openai-chat", "openai-responses", "anthropic", "gemini", "gigachat"] as const;
+
+function AddProvider({ presets }: { presets: string[] }) {
+  async function submit({
+    id,
+    kind,
+    baseUrl,
+    key,
+    model,
+    caFile,
+  }: Record<"id" | "kind" | "baseUrl" | "key" | "model" | "caFile", string>) {
+    const protocol = PROTOCOLS.find((name) => kind === `protocol ${name}`);
+    const secret = key.startsWith("/") ? { file: key } : key ? { env: key } : undefined;
+    const given = { baseUrl: baseUrl || undefined, model: model || undefined, caFile: caFile || undefined };
+    await call("POST /api/providers", {
+      body: { id, secret, ...given, ...(protocol ? { protocol } : { preset: kind }) },
+    });
+  }
+  const kinds = [
+    ...presets.map((name): Choice<string> => [name, name]),
+    ...PROTOCOLS.map((name): Choice<string> => [`protocol ${name}`, t("provider.other", { protocol: name })]),
+  ];
+  return (
+    <FormButton
+      title={t("provider.add")}
+      action={t("add")}
+      fields={[
+        { name: "id", label: t("name"), placeholder: "work" },
+        { name: "kind", label: t("provider"), choices: kinds },
+        { name: "baseUrl", label: t("provider.url"), optional: true },
+        { name: "key", label: t("provider.key"), placeholder: "OPENAI_API_KEY", optional: true },
+        { name: "model", label: t("provider.model"), optional: true },
+        { name: "caFile", label: t("provider.ca"), optional: true },
+      ]}
+      submit={submit}
+      refreshes={["GET /api/providers"]}
+    />
+  );
+}
+
+function ProviderRow({ provider: { id, protocol, baseUrl, secret } }: { provider: Provider }) {
+  const test = useAction(async () =>
+    toast(
+      t("provider.works", { count: (await call("POST /api/providers/{id}/models", { id, body: {} })).items.length }),
+    ),
+  );
+  const remove = useAction(
+    async () => {
+      const body = await call("DELETE /api/providers/{id}", { id });
+      toast(t("provider.removed"), () =>
+        call("POST /api/providers", { body }).then(() => refresh("GET /api/providers")),
+      );
+    },
+    { refreshes: ["GET /api/providers"] },
+  );
+  return (
+    <Item title={id} detail={[baseUrl, ...Object.values(secret ?? {})].join(" · ")}>
+      <Badge>{protocol}</Badge>
+      <Button busy={test.isPending} onClick={() => test.mutate()}>
+        {t("verify")}
+      </Button>
+      <IconButton label={t("remove")} icon={Trash2Icon} onClick={() => remove.mutate()} />
+    </Item>
+  );
+}
+
+function Accounts() {
+  const query = useApi("POST /api/accounts/probe", { body: {} });
+  const agents = useAgents();
+  const [doomed, setDoomed] = useState<{ agent: string; name: string }>();
+  const nameOf = (id: string): string => agents.find((agent) => agent.id === id)?.name ?? id;
+  const refreshes: RouteName[] = ["POST /api/accounts/probe"];
+  const add = (
+    <FormButton
+      title={t("account.add")}
+      action={t("add")}
+      fields={[
+        {
+          name: "agent",
+          label: t("agent"),
+          choices: [...new Set(query.data?.items.map(({ agent }) => agent))].map((id) => [id, nameOf(id)]),
+        },
+        { name: "name", label: t("name"), placeholder: "work" },
+      ]}
+      submit={(body) => call("POST /api/accounts", { body })}
+      refreshes={refreshes}
+    />
+  );
+  return (
+    <Section title={t("accounts")} hint={t("accounts.hint")} actions={add}>
+      <Loaded query={query}>
+        {({ items }) => (
+          <List>
+            {items.map(({ agent, name, status }) => (
+              <Item
+                key={`${agent} ${name}`}
+                title={`${nameOf(agent)} · ${name ?? t("account.own")}`}
+                detail={
+                  status === "signed-out" && (
+                    <WithCode text={t("account.login", { words: `${agent} ${name ?? ""}`.trim() })} />
+                  )
+                }
+              >
+                <Badge tone={status === "ready" ? "good" : "muted"}>{t(`agent.${status}`)}</Badge>
+                {name && (
+                  <IconButton label={t("delete")} icon={Trash2Icon} onClick={() => setDoomed({ agent, name })} />
+                )}
+              </Item>
+            ))}
+          </List>
+        )}
+      </Loaded>
+      {doomed && (
+        <FormDialog
+          title={doomed.name}
+          action={t("delete")}
+          submit={() => call("DELETE /api/accounts/{id}", { id: doomed.name, query: doomed })}
+          refreshes={refreshes}
+          onClose={() => setDoomed(undefined)}
+        >
+          <p className="text-sm text-muted">{t("account.warning")}</p>
+        </FormDialog>
+      )}
+    </Section>
+  );
+}
+
+export function ModelSettings() {
+  const providers = useApi("GET /api/providers");
+  const gateway = useApi("POST /api/gateway", { body: {} }).data;
+  const copy = useAction(() => navigator.clipboard.writeText(gateway?.key ?? "").then(() => toast(t("copied"))));
+  return (
+    <>
+      <Section
+        title={t("providers")}
+        hint={t("providers.hint")}
+        actions={<AddProvider presets={providers.data?.presets ?? []} />}
+      >
+        <Loaded query={providers}>
+          {({ items }) => (
+            <List empty={t("providers.none")}>
+              {items.map((provider) => (
+                <ProviderRow key={provider.id} provider={provider} />
+              ))}
+            </List>
+          )}
+        </Loaded>
+      </Section>
+      <Accounts />
+      <Section title={t("gateway")} hint={t("gateway.hint")}>
+        <List>
+          <Item title={gateway?.url}>
+            <Button icon={CopyIcon} onClick={() => copy.mutate()}>
+              {t("gateway.copy")}
+            </Button>
+          </Item>
+          {gateway?.usage.map(({ provider, inputTokens, outputTokens, costUsd }) => (
+            <Item
+              key={provider}
+              title={provider}
+              detail={`${t("tokens", { count: inputTokens + outputTokens })} · ${costUsd === null ? t("cost.unknown") : formatCost(costUsd)}`}
+            />
+          ))}
+        </List>
+      </Section>
+    </>
+  );
+}

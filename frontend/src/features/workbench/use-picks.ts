@@ -1,0 +1,57 @@
+import type { RunRequest, RunSettings } from "../../../../src/contracts/execution.ts";
+import { useAgents } from "../../entities/harness/agents.tsx";
+import { useApi } from "../../shared/api/queries.ts";
+
+/** What the user picked in the composer. The service fills in the rest, as it does for the CLI. */
+export type Picks = Partial<
+  Pick<
+    RunRequest,
+    | "agent"
+    | "model"
+    | "effort"
+    | "mode"
+    | "permissions"
+    | "checks"
+    | "fixAttempts"
+    | "includeUncommitted"
+    | "provider"
+    | "account"
+  >
+>;
+
+export const MODES = ["edit", "plan", "read"] as const;
+export const PROFILES = ["ask", "workspace", "full"] as const;
+
+/** The settings that a run would get now, in the order that the service resolves them. */
+export function useEffectiveSettings(picks: Picks, cwd: string, last: RunSettings | undefined) {
+  const agents = useAgents();
+  const config = useApi("GET /api/project", { query: { cwd } }, { enabled: cwd !== "" }).data?.config;
+  const settings = useApi("GET /api/settings").data?.items;
+  const mine = (key: string): string | undefined => settings?.find((setting) => setting.key === key)?.value?.toString();
+  const installed = agents.find(
+    ({ kind, command, status }) => kind !== "scripted" && command.length > 0 && status !== "missing",
+  )?.id;
+  const agent = picks.agent ?? last?.agent ?? config?.agent ?? mine("agent") ?? installed;
+  const same = [last, config].find((source) => source?.agent === agent);
+  return {
+    presets: config?.presets ?? {},
+    agent,
+    provider: picks.provider === undefined ? same?.provider : picks.provider,
+    account: last?.agent === agent ? last?.account : picks.account,
+    model: picks.model === undefined ? same?.model : picks.model,
+    effort: picks.effort === undefined ? same?.effort : picks.effort,
+    mode: picks.mode ?? last?.mode ?? "edit",
+    permissions:
+      picks.permissions ??
+      last?.permissions ??
+      config?.permissions ??
+      PROFILES.find((name) => name === mine("permissions")) ??
+      "workspace",
+    checks: picks.checks ?? (last?.checks.length ? last.checks : (config?.checks ?? [])),
+    fixAttempts: picks.fixAttempts ?? last?.fixAttempts ?? config?.fix_attempts ?? Number(mine("fix_attempts") ?? 0),
+  };
+}
+
+export function useWorkbench(agent: string | undefined) {
+  return useApi("GET /api/harnesses/{id}/workbench", { id: agent ?? "" }, { enabled: agent !== undefined }).data;
+}

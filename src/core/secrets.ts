@@ -1,0 +1,30 @@
+import type { Environment } from "./environment.ts";
+import { GigaError, messageOf } from "./errors.ts";
+import { readTextIfPresent } from "./files.ts";
+
+type Reference = { env: string } | { file: string } | { keychain: string };
+
+export function describeSecret(reference: Reference): string {
+  if ("env" in reference) return `the variable ${reference.env}`;
+  return "file" in reference ? `the file ${reference.file}` : `the keychain entry gigaloom/${reference.keychain}`;
+}
+
+async function lookUp(reference: Reference, env: Environment): Promise<string | null | undefined> {
+  if ("env" in reference) return env[reference.env];
+  if ("file" in reference) return readTextIfPresent(reference.file);
+  const { Entry } = await import("@napi-rs/keyring");
+  return new Entry("gigaloom", reference.keychain).getPassword();
+}
+
+export async function resolveSecret(reference: Reference, env: Environment): Promise<string> {
+  let why = "is not set";
+  const found = await lookUp(reference, env).catch((error) => {
+    why = `cannot be read (${messageOf(error).split("\n")[0]})`;
+  });
+  const secret = found?.trim();
+  if (secret && !/[^\x20-\x7e]/.test(secret)) return secret;
+  throw new GigaError("secret_unavailable", {
+    message: `The secret in ${describeSecret(reference)} ${secret ? "is not one line of plain text" : why}.`,
+    remedy: "env" in reference ? `Export ${reference.env} where you run giga.` : "Put the key there, and nothing else.",
+  });
+}

@@ -1,0 +1,213 @@
+import type { IncomingHttpHeaders, ServerResponse } from "node:http";
+import { isRecord, parseJson } from "../../core/json-codec.ts";
+import type { LineSplitter } from "../../core/lines.ts";
+import { truncate } from "../../core/text.ts";
+import { type ClientProtocol, INBOUND, OUTBOUND } from "../protocols/codecs.ts";
+import { createEventReader } from "../protocols/event-stream.ts";
+import { assemble } from "../protocols/normalized/assembly.ts";
+import {
+  type ChatRequest,
+  ModelError,
+  type Reply,
+  type Signature,
+  type StreamWriter,
+} from "../protocols/normalized/form.ts";
+import { withAcceptedNames } from "../protocols/normalized/naming.ts";
+import { partsOf } from "../protocols/normalized/reading.ts";
+import { endpointOf, headersFor, type Operation } from "./endpoints.ts";
+import { uploadMedia } from "./gigachat-session.ts";
+import { type Receiver, send } from "./transport.ts";
+import { type Upstream, withCredential, withSlot } from "./upstream.ts";
+
+const MAX_REMEMBERED_SIGNATURES = 20_000;
+const NO_REQUEST: ChatRequest = { messages: [], tools: [], dropped: [] };
+
+/** One client's request, and the connection that its answer goes to. */
+export interface Exchange {
+  protocol: ClientProtocol;
+  operation: Exclude<Operation, "models">;
+  body: Record<string, unknown>;
+  /** It holds a signature that another protocol issued, which its own provider would refuse. */
+  hasForeignSignature: boolean;
+  headers: IncomingHttpHeaders;
+  response: ServerResponse;
+  /** Set once the answer is a stream, which can then fail only in its own way. */
+  writer?: StreamWriter;
+  onDropped(names: string[]): void;
+}
+
+// Only Gemini's own clients give a call's signature back, so the gateway remembers it for the others.
+const callSignatures = new Map<string, Signature>();
+
+function remember(id: string, signature: Signature): void {
+  const [oldest] = callSignatures.keys();
+  if (oldest && callSignatures.size >= MAX_REMEMBERED_SIGNATURES) callSignatures.delete(oldest);
+  callSignatures.set(id, signature);
+}
+
+export function answerJson(response: ServerResponse, status: number, body: string): void {
+  response
+    .writeHead(status, { "content-type": "application/json", "content-length": Buffer.byteLength(body) })
+    .end(body);
+}
+
+/** Sends a request and hands over its events, or its one whole answer. What they produce goes to the client as it comes. */
+async function relay(
+  exchange: Exchange,
+  { provider, model }: Upstream,
+  key: string,
+  body: unknown,
+  take: (data: string, name: string) => void,
+  drain: () => string,
+): Promise<string> {
+  const { response, operation, headers: given } = exchange;
+  const headers = headersFor(provider, key);
+  if (exchange.protocol === provider.protocol && given["anthropic-beta"])
+    headers["anthropic-beta"] = String(given["anthropic-beta"]);
+  if (response.destroyed) throw new ModelError(499, "The client went away.");
+  let events: LineSplitter | undefined;
+  let stop = (): void => {};
+  const onClose = (): void => stop();
+  response.once("close", onClose);
+  const receiver: Receiver = {
+    onCancelable(cancel) {
+      stop = cancel;
+      if (response.destroyed) cancel();
+    },
+    stream(contentType, resume) {
+      if (!contentType.includes("event-stream")) return undefined;
+      const reader = createEventReader(take);
+      events = reader;
+      response.on("drain", resume);
+      return (chunk) => {
+        reader.push(chunk);
+        return writeStream(response, drain());
+      };
+    },
+  };
+  try {
+    const whole = await send(
+      provider,
+      { url: endpointOf(provider, operation, model), headers, body: JSON.stringify(body) },
+      receiver,
+    );
+    if (events) events.end();
+    else take(whole, "");
+    return whole;
+  } finally {
+    response.off("close", onClose);
+    if (response.headersSent) writeStream(response, drain());
+  }
+}
+
+/** The stream begins with its first content, so that a failure before that can still have its own status. */
+function writeStream(response: ServerResponse, text: string): boolean {
+  if (text === "") return true;
+  if (!response.headersSent)
+    response.writeHead(200, { "content-type": "text/event-stream; charset=utf-8", "cache-control": "no-store" });
+  return response.write(text);
+}
+
+function parseEvent(data: string): unknown {
+  const event = parseJson(data);
+  if (event === undefined)
+    throw new ModelError(502, `The provider sent something that is not JSON: ${truncate(data, 100)}`);
+  return event;
+}
+
+/** The same protocol on both sides: events go on as they are, and are read only to meter them and to see them end. */
+async function passThrough(exchange: Exchange, upstream: Upstream, reply: Reply): Promise<void> {
+  const { protocol, operation, response } = exchange;
+  const body: Record<string, unknown> =
+    protocol === "gemini" ? { ...exchange.body } : { ...exchange.body, model: upstream.model };
+  const addsUsage =
+    protocol === "openai-chat" &&
+    operation === "stream" &&
+    !(isRecord(body.stream_options) && body.stream_options.include_usage);
+  if (addsUsage) body.stream_options = { include_usage: true };
+  for (const name of ["max_tokens", "max_completion_tokens", "max_output_tokens"]) {
+    if (Number(body[name]) > (upstream.provider.maxOutputTokens ?? Infinity))
+      body[name] = upstream.provider.maxOutputTokens;
+  }
+  const decode = OUTBOUND[protocol].decoder((delta) => {
+    if (delta.type === "usage") reply.usage = delta.usage;
+    if (delta.type === "stop") reply.stop = delta.reason;
+  });
+  let pending = "";
+  function take(data: string, name: string): void {
+    if (operation === "count" || data === "[DONE]") return;
+    const event = parseEvent(data);
+    // A failure that the gateway reports must name the response that the client already knows.
+    if (isRecord(event) && event.type === "response.created" && isRecord(event.response))
+      reply.id = String(event.response.id).replace(/^resp_/, "");
+    decode(event);
+    const isUnaskedUsage = addsUsage && isRecord(event) && Array.isArray(event.choices) && event.choices.length === 0;
+    if (operation === "stream" && !isUnaskedUsage)
+      pending += `${name && `event: ${name}\n`}data: ${data.replaceAll("\n", "")}\n\n`;
+  }
+  function drain(): string {
+    const text = pending;
+    pending = "";
+    return text;
+  }
+  if (operation === "stream") exchange.writer = INBOUND[protocol].stream(reply, NO_REQUEST);
+  const whole = await relay(exchange, upstream, upstream.key, body, take, drain);
+  if (operation !== "count" && !reply.stop)
+    throw new ModelError(502, "The provider's answer ended before it was complete.");
+  if (operation !== "stream") return answerJson(response, 200, whole);
+  writeStream(response, drain() + (protocol === "openai-chat" ? "data: [DONE]\n\n" : ""));
+  response.end();
+}
+
+async function translate(exchange: Exchange, upstream: Upstream, reply: Reply): Promise<void> {
+  const { response, operation } = exchange;
+  const { provider, model } = upstream;
+  const [inbound, outbound] = [INBOUND[exchange.protocol], OUTBOUND[provider.protocol]];
+  const asked = inbound.read(exchange.body);
+  if (provider.maxOutputTokens) asked.maxTokens = Math.min(asked.maxTokens ?? Infinity, provider.maxOutputTokens);
+  if (provider.protocol === "gemini")
+    for (const { parts } of asked.messages)
+      for (const call of partsOf(parts, "call")) call.signature ??= callSignatures.get(call.id);
+  const { request, ownName } = withAcceptedNames(asked, outbound.names);
+
+  let [pending, started] = ["", false];
+  const writer = operation === "stream" ? inbound.stream(reply, asked) : undefined;
+  if (writer) exchange.writer = writer;
+  const opening = writer?.start() ?? "";
+  const assembly = assemble(reply, writer, (text) => {
+    pending += text;
+  });
+  const decode = outbound.decoder((delta) => {
+    if (delta.type === "call" && delta.signature) remember(delta.id, delta.signature);
+    assembly.push(delta.type === "call" ? { ...delta, name: ownName(delta.name) } : delta);
+  });
+  function drain(): string {
+    const text = pending && !started ? opening + pending : pending;
+    [pending, started] = ["", started || text !== ""];
+    return text;
+  }
+  await withCredential(upstream, async (credential) => {
+    if (provider.protocol === "gigachat") await uploadMedia(provider, request, upstream.key, credential);
+    const body = outbound.write(request, { model, stream: writer !== undefined, provider });
+    if (request.dropped.length > 0) exchange.onDropped([...new Set(request.dropped)]);
+    await relay(exchange, upstream, credential, body, (data) => data === "[DONE]" || decode(parseEvent(data)), drain);
+  });
+  assembly.end();
+  if (!writer) return answerJson(response, 200, JSON.stringify(inbound.whole(reply, asked)));
+  writeStream(response, drain());
+  response.end();
+}
+
+/** Another protocol's tokenizer cannot be asked, so this is a quarter of the characters, and says so. */
+function estimate({ protocol, body, response }: Exchange): void {
+  const count = Math.ceil(JSON.stringify(body).length / 4);
+  response.setHeader("x-gigaloom-estimated", "true");
+  answerJson(response, 200, JSON.stringify(protocol === "gemini" ? { totalTokens: count } : { input_tokens: count }));
+}
+
+/** Answers the client from one provider. `reply` gets the usage, also when this fails midway. */
+export async function exchangeWith(exchange: Exchange, upstream: Upstream, reply: Reply): Promise<void> {
+  const isSame = exchange.protocol === upstream.provider.protocol && !exchange.hasForeignSignature;
+  if (exchange.operation === "count" && !isSame) return estimate(exchange);
+  return withSlot(upstream.provider, () => (isSame ? passThrough : translate)(exchange, upstream, reply));
+}

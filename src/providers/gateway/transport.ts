@@ -1,0 +1,102 @@
+import { readFileSync } from "node:fs";
+import { rootCertificates } from "node:tls";
+import { Agent, type Dispatcher, ProxyAgent } from "undici";
+import { systemCodeOf } from "../../core/errors.ts";
+import { parseJson } from "../../core/json-codec.ts";
+import { truncate } from "../../core/text.ts";
+import type { Provider } from "../profiles.ts";
+import { ModelError } from "../protocols/normalized/form.ts";
+import { errorMessageIn } from "../protocols/normalized/reading.ts";
+
+const SILENCE_MS = 10 * 60 * 1000;
+const MAX_WHOLE_BYTES = 64 * 1024 * 1024;
+
+export interface Outgoing {
+  url: string;
+  headers: Record<string, string>;
+  /** Without one it is a GET. */
+  body?: string | Buffer | undefined;
+}
+
+/** Takes a successful answer as it arrives. */
+export interface Receiver {
+  /** Gives nothing for an answer that is wanted whole. Its function returns false to pause until `resume`. */
+  stream?(contentType: string, resume: () => void): ((chunk: Buffer) => boolean) | undefined;
+  /** Is given the way to cancel the request. */
+  onCancelable?(cancel: () => void): void;
+}
+
+/** A failed answer, with its body for a client that speaks the same protocol. */
+export class UpstreamError extends ModelError {
+  body = "";
+}
+
+const dispatchers = new Map<string, Dispatcher>();
+
+function dispatcherFor({ caFile, proxy }: Provider): Dispatcher {
+  const key = `${caFile} ${proxy}`;
+  let dispatcher = dispatchers.get(key);
+  if (!dispatcher) {
+    const tls = caFile ? { ca: [...rootCertificates, readFileSync(caFile, "utf8")] } : {};
+    const limits = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
+    dispatcher = proxy
+      ? new ProxyAgent({ ...limits, uri: proxy, requestTls: tls, proxyTunnel: false })
+      : new Agent({ ...limits, connect: tls });
+    dispatchers.set(key, dispatcher);
+  }
+  return dispatcher;
+}
+
+/** Resolves with the whole body, or with "" once a streamed one has ended. It follows no redirect, which could take the key elsewhere. */
+export function send(provider: Provider, { url, headers, body }: Outgoing, receiver: Receiver = {}): Promise<string> {
+  const pathStart = url.indexOf("/", "https://".length);
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let [status, size, retryAfter]: [number, number, string | undefined] = [0, 0, undefined];
+    let take: ((chunk: Buffer) => boolean) | undefined;
+    const request = {
+      origin: url.slice(0, pathStart),
+      path: url.slice(pathStart),
+      method: body === undefined ? "GET" : "POST",
+      headers,
+      body,
+    };
+    dispatcherFor(provider).dispatch(request, {
+      onRequestStart: (controller) =>
+        receiver.onCancelable?.(() => controller.abort(new ModelError(499, "The client went away."))),
+      onResponseStart(controller, code, answer) {
+        [status, retryAfter] = [code, answer["retry-after"]?.toString()];
+        if (code >= 200 && code < 300)
+          take = receiver.stream?.(String(answer["content-type"]), () => controller.resume());
+      },
+      onResponseData(controller, chunk) {
+        try {
+          size += chunk.length;
+          if (take) return take(chunk) || controller.pause();
+          if (size > MAX_WHOLE_BYTES)
+            throw new ModelError(502, `${provider.id} sent an answer of more than ${MAX_WHOLE_BYTES / 2 ** 20} MiB.`);
+          return void chunks.push(chunk);
+        } catch (error) {
+          return controller.abort(error as Error);
+        }
+      },
+      onResponseEnd() {
+        const text = Buffer.concat(chunks).toString();
+        if (status < 300) return resolve(text);
+        const said = errorMessageIn(parseJson(text)) ?? truncate(text.trim(), 300);
+        reject(
+          Object.assign(
+            new UpstreamError(status < 400 ? 502 : status, `${provider.id} answered ${status}: ${said}`, retryAfter),
+            { body: text },
+          ),
+        );
+      },
+      onResponseError: (_, error) =>
+        reject(
+          error instanceof ModelError
+            ? error
+            : new ModelError(502, `The connection to ${provider.id} failed: ${error.message || systemCodeOf(error)}`),
+        ),
+    });
+  });
+}

@@ -1,0 +1,61 @@
+import * as z from "zod";
+import { parseJson } from "../../core/json-codec.ts";
+import type { Provider } from "../profiles.ts";
+import { ModelError } from "../protocols/normalized/form.ts";
+import { readAs } from "../protocols/normalized/reading.ts";
+import { endpointOf, headersFor } from "./endpoints.ts";
+import { gigaChatToken } from "./gigachat-session.ts";
+import { type Receiver, send } from "./transport.ts";
+
+/** A provider, with the key to use it. */
+export interface Upstream {
+  provider: Provider;
+  model: string;
+  key: string;
+}
+
+const ModelList = z.object({
+  data: z.array(z.object({ id: z.string() })).nullish(),
+  models: z.array(z.object({ name: z.string() })).nullish(),
+});
+
+const slots = new Map<string, { busy: number; waiting: (() => void)[] }>();
+
+/** Keeps a provider within its concurrency. Those over it wait in order. */
+export async function withSlot<T>({ id, concurrency }: Provider, work: () => Promise<T>): Promise<T> {
+  if (!concurrency) return work();
+  const slot = slots.get(id) ?? { busy: 0, waiting: [] };
+  slots.set(id, slot);
+  if (slot.busy < concurrency) slot.busy += 1;
+  else await new Promise<void>((resolve) => slot.waiting.push(resolve));
+  try {
+    return await work();
+  } finally {
+    const next = slot.waiting.shift();
+    if (next) next();
+    else slot.busy -= 1;
+  }
+}
+
+/** Runs `work` with what the provider takes as a key. For GigaChat that is a token, which is renewed once if refused. */
+export async function withCredential<T>(
+  { provider, key }: Omit<Upstream, "model">,
+  work: (credential: string) => Promise<T>,
+): Promise<T> {
+  if (provider.protocol !== "gigachat") return work(key);
+  const token = await gigaChatToken(provider, key);
+  return work(token).catch(async (error) => {
+    if (!(error instanceof ModelError) || error.status !== 401) throw error;
+    return work(await gigaChatToken(provider, key, token));
+  });
+}
+
+export async function listModels(upstream: Omit<Upstream, "model">): Promise<string[]> {
+  const { provider } = upstream;
+  const receiver: Receiver = { onCancelable: (cancel) => void setTimeout(cancel, 15_000).unref() };
+  const text = await withCredential(upstream, (key) =>
+    send(provider, { url: endpointOf(provider, "models"), headers: headersFor(provider, key) }, receiver),
+  );
+  const { data, models } = readAs(ModelList, parseJson(text), 502);
+  return data?.map(({ id }) => id) ?? models?.map(({ name }) => name.replace(/^models\//, "")) ?? [];
+}

@@ -1,0 +1,72 @@
+import * as z from "zod";
+import { SecretReference } from "../contracts/secrets.ts";
+import type { TokenCounts } from "./protocols/normalized/form.ts";
+
+export const Protocol = z.enum(["openai-chat", "openai-responses", "anthropic", "gemini", "gigachat"]);
+export type Protocol = z.infer<typeof Protocol>;
+
+export const Slug = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "must be lowercase letters, digits and dashes");
+
+const Address = z
+  .url({ protocol: /^https?$/, error: "must be an http or https URL" })
+  .refine((url) => !/\/\/[^/]*@/.test(url), "must not hold a password");
+
+const Price = z
+  .strictObject({ input: z.number().min(0), output: z.number().min(0), cached: z.number().min(0).optional() })
+  .describe("US dollars for a million tokens");
+
+export const Provider = z.strictObject({
+  id: Slug,
+  protocol: Protocol,
+  baseUrl: Address,
+  secret: SecretReference.optional(),
+  model: z.string().optional().describe("For runs that name none"),
+  prices: z.record(z.string(), Price).default({}),
+  concurrency: z.int().min(1).max(10_000).optional().describe("More requests wait their turn"),
+  maxOutputTokens: z.int().positive().optional().describe("A client that asks for more gets this"),
+  fallback: z
+    .string()
+    .regex(/^[^/]+\/.+/, "must be PROVIDER/MODEL")
+    .optional()
+    .describe("Tried when this one is down or rate limited"),
+  caFile: z.string().optional(),
+  proxy: Address.optional(),
+  authUrl: Address.optional().describe("GigaChat's OAuth endpoint"),
+  scope: z.string().optional().describe("GigaChat's OAuth scope"),
+});
+export type Provider = z.infer<typeof Provider>;
+
+export const NewProvider = Provider.partial()
+  .required({ id: true })
+  .extend({ preset: z.string().optional().describe("By default, the one named like the id") });
+
+export const PRESETS: Record<string, Omit<Provider, "id" | "prices">> = {
+  openai: { protocol: "openai-responses", baseUrl: "https://api.openai.com/v1", secret: { env: "OPENAI_API_KEY" } },
+  anthropic: { protocol: "anthropic", baseUrl: "https://api.anthropic.com", secret: { env: "ANTHROPIC_API_KEY" } },
+  gemini: {
+    protocol: "gemini",
+    baseUrl: "https://generativelanguage.googleapis.com",
+    secret: { env: "GEMINI_API_KEY" },
+  },
+  gigachat: {
+    protocol: "gigachat",
+    baseUrl: "https://gigachat.devices.sberbank.ru/api/v1",
+    authUrl: "https://ngw.devices.sberbank.ru:9443/api/v2/oauth",
+    secret: { env: "GIGACHAT_CREDENTIALS" },
+    concurrency: 1,
+  },
+  openrouter: {
+    protocol: "openai-chat",
+    baseUrl: "https://openrouter.ai/api/v1",
+    secret: { env: "OPENROUTER_API_KEY" },
+  },
+  ollama: { protocol: "openai-chat", baseUrl: "http://127.0.0.1:11434/v1" },
+  "llama-cpp": { protocol: "openai-chat", baseUrl: "http://127.0.0.1:8080/v1" },
+};
+
+export function costOf({ prices }: Provider, model: string, { input, cached, output }: TokenCounts): number | null {
+  const price = Object.hasOwn(prices, model) ? prices[model] : undefined;
+  return price
+    ? ((input - cached) * price.input + cached * (price.cached ?? price.input) + output * price.output) / 1e6
+    : null;
+}
