@@ -12,8 +12,7 @@ export async function showAttention(cli: Cli): Promise<void> {
           : paint[item.kind === "failed" ? "red" : "green"](item.kind),
         item.id,
         ago(item.time),
-        oneLine(item.session.title) +
-          (item.kind === "waiting" ? "" : paint.dim(`  ${truncate(oneLine(item.summary), 80)}`)),
+        oneLine(item.title) + (item.kind === "waiting" ? "" : paint.dim(`  ${truncate(oneLine(item.summary), 80)}`)),
       ]),
     ),
   );

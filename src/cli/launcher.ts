@@ -16,8 +16,9 @@ const MAX_LOG_BYTES = 4 * 1024 * 1024;
  * - `on-demand`: exits when idle, and is given no credentials.
  * - `shared`: exits when idle, and uses this environment for runs that bring none.
  * - `resident`: the same, and stays up.
+ * - `installed`: stays up, and uses the login shell's environment.
  */
-export type StartMode = "on-demand" | "shared" | "resident";
+export type StartMode = "on-demand" | "shared" | "resident" | "installed";
 
 function unavailable(message: string, folder?: DataFolder): GigaError {
   return new GigaError("service_unavailable", {

@@ -91,7 +91,14 @@ export function requestFrom(cli: Cli, prompt: string, flags: RunFlags): RunReque
 }
 
 export function showTrustRequest({ settings, files }: RouteReply<"GET /api/project">["trust"]): string {
-  return indent(visible([...settings, ...files.map((file) => `agent settings: ${file}`)].join("\n")));
+  return indent(
+    visible(
+      [
+        ...settings,
+        ...files.map((file) => `${file.startsWith(".giga/") ? "automation" : "agent settings"}: ${file}`),
+      ].join("\n"),
+    ),
+  );
 }
 
 /** Asks a person about an untrusted project. Returns whether the run should go ahead without trust. */

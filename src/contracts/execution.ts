@@ -37,6 +37,12 @@ export const RunSettings = z.object({
   noInput: z.boolean(),
   provider: SettingName.nullish().describe("Run on this provider, through the gateway"),
   account: SettingName.nullish().describe("One of the agent's named logins"),
+  savedAgent: z
+    .string()
+    .optional()
+    .describe("The saved agent that these settings came from; `agent` is then its harness"),
+  instructions: z.string().max(100_000).optional(),
+  routing: z.string().optional().describe("Why `auto` chose this agent"),
   maxTokens: z.int().positive().nullish(),
   maxCostUsd: z.number().positive().nullish(),
   memory: z
@@ -64,6 +70,8 @@ export const RunRequest = z.strictObject({
     .max(500)
     .optional()
     .describe("Files to read and attach"),
+  afresh: z.boolean().optional().describe("Take no setting from the session's last run"),
+  literal: z.boolean().optional().describe("An @word in the prompt attaches nothing"),
   allowSensitive: z.boolean().optional().describe("Send what preflight would stop"),
   prompt: Prompt,
   cwd: z.string().optional().describe("An absolute path in the project. Not needed with sessionId"),

@@ -59,7 +59,12 @@ export const Question = z.object({
 export type Question = z.infer<typeof Question>;
 
 const itemHead = { id: z.string(), runId: z.string(), sessionId: z.string(), createdAt: z.string() };
-export const ApprovalItem = z.object({ ...itemHead, kind: z.literal("approval"), action: Action });
+export const ApprovalItem = z.object({
+  ...itemHead,
+  kind: z.literal("approval"),
+  action: Action,
+  workflow: z.string().optional().describe("Set when a workflow's step asks, and no agent"),
+});
 export const QuestionItem = z.object({ ...itemHead, kind: z.literal("question"), ...Question.shape });
 export const PlanItem = z.object({ ...itemHead, kind: z.literal("plan"), plan: z.string() });
 

@@ -45,6 +45,10 @@ export type ServiceConfig = z.infer<typeof ServiceConfig>;
 /** `config.toml` in the data folder. */
 export const UserConfig = z.strictObject({
   ...runDefaults,
+  webhook: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe("Is sent a POST for each thing that needs you"),
   editor: ShellCommand.optional().describe("The command that opens a file or folder"),
   service: ServiceConfig.prefault({}),
 });

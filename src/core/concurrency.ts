@@ -53,3 +53,22 @@ export function createKeyedLock(): KeyedLock {
     return result;
   };
 }
+
+export type Limiter = <T>(work: () => Promise<T>) => Promise<T>;
+
+/** Lets this many pieces of work go on at once. The rest wait in order. */
+export function createLimiter(limit: number): Limiter {
+  const waiting: (() => void)[] = [];
+  let busy = 0;
+  return async (work) => {
+    if (busy < limit) busy += 1;
+    else await new Promise<void>((resolve) => waiting.push(resolve));
+    try {
+      return await work();
+    } finally {
+      const next = waiting.shift();
+      if (next) next();
+      else busy -= 1;
+    }
+  };
+}

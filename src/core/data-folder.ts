@@ -40,6 +40,7 @@ export function dataFolderAt(root: string) {
     providers: join(root, "providers.json"),
     accounts: join(root, "accounts"),
     gatewayKey: join(root, "gateway-key"),
+    evals: join(root, "evals"),
     scratch: join(root, "scratch"),
   };
 }

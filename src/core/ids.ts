@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 // Crockford's base 32, which leaves out the letters that read as digits.
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
 
-export type IdKind = "ses" | "run" | "ask" | "rule" | "msg" | "call" | "proc" | "note";
+export type IdKind = "ses" | "run" | "ask" | "rule" | "msg" | "call" | "proc" | "note" | "auto";
 
 /** Random from the first character on, so that a short prefix is already unique. */
 export function newId(kind: IdKind): string {

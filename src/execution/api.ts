@@ -1,7 +1,9 @@
+export { credentialsDigest } from "./admission.ts";
+export type { ExecutionDeps } from "./context.ts";
 export type { Errand, ErrandResult } from "./errands.ts";
 export { recordCheckpoint, totalsOf } from "./finalization.ts";
-export { repeatOf } from "./options.ts";
-export { RunPreview } from "./planning.ts";
+export { repeatOf, withDefaults } from "./options.ts";
+export { RunPreview, requireTrust } from "./planning.ts";
 export { inspectUpload, refuseFindings } from "./preflight.ts";
 export { HarnessStatus } from "./readiness.ts";
 export { accountEnvironment } from "./routing.ts";

@@ -1,5 +1,5 @@
 import type { AttachmentStore } from "../attachments/api.ts";
-import type { RunSettings } from "../contracts/execution.ts";
+import type { RunRequest, RunSettings } from "../contracts/execution.ts";
 import type { Harness } from "../contracts/harness.ts";
 import type { Rule } from "../contracts/permissions.ts";
 import type { Spawn } from "../contracts/processes.ts";
@@ -24,6 +24,8 @@ export interface ExecutionDeps {
   harnesses: HarnessRegistry;
   attachments: AttachmentStore;
   models: ModelAccess;
+  /** The settings that an agent's name stands for in a project. */
+  agentSettings(root: string, name: string, env: Environment): Promise<Partial<RunRequest>>;
   folder: DataFolder;
   clock: Clock;
   logger: Logger;

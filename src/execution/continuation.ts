@@ -21,13 +21,16 @@ function earlierRuns({ sessions }: RunDeps, { sessionId, runId }: RunContext): R
   const { rewound } = sessions.get(sessionId);
   return sessions
     .runsOf(sessionId)
-    .filter(({ id, startedAt }) => id !== runId && startedAt !== null && !rewound.includes(id));
+    .filter(
+      ({ id, startedAt, settings }) =>
+        id !== runId && settings.agent !== "echo" && startedAt !== null && !rewound.includes(id),
+    );
 }
 
-function briefingOf({ notes = [] }: RunSettings): string {
-  return notes.length > 0
-    ? `The user's notes about this project:\n${notes.map(({ text }) => `- ${text}`).join("\n")}\n\n`
-    : "";
+function briefingOf({ notes = [], instructions }: RunSettings): string {
+  const told =
+    notes.length > 0 && `The user's notes about this project:\n${notes.map(({ text }) => `- ${text}`).join("\n")}`;
+  return [told, instructions?.trim()].flatMap((part) => (part ? `${part}\n\n` : [])).join("");
 }
 
 /** What stands for the whole conversation is said once, and again when it changes. */
@@ -56,7 +59,8 @@ function transcript(messages: readonly Message[]): string {
 export function openingMessage(deps: RunDeps, run: RunContext, resumed: boolean): string {
   const { harness, recorder, prompt, settings } = run;
   // Scripted agents have no use for either addition, and a slash command must stand alone.
-  if (harness.kind === "scripted" || (resumed && /^\/[\w:-]+(\s|$)/.test(prompt))) return prompt;
+  if (harness.kind === "scripted") return briefingOf({ ...settings, notes: [] }) + prompt;
+  if (resumed && /^\/[\w:-]+(\s|$)/.test(prompt)) return prompt;
 
   const forgotten = new Set(forgottenRuns(deps, run, resumed).map(({ id }) => id));
   const message = briefing(deps, run, resumed) + prompt + MODE_INSTRUCTIONS[settings.mode];

@@ -9,13 +9,14 @@ export interface ForkOptions {
   title?: string | undefined;
   /** Copy the session as it was just before this run. */
   before?: Run;
+  withoutHistory?: boolean;
 }
 
 /** A new session with the same history and the same files. Its first run carries the history to the agent. */
 export async function forkSession(
   { sessions, projects }: ExecutionDeps,
   source: Session,
-  { title = source.title, before }: ForkOptions,
+  { title = source.title, before, withoutHistory }: ForkOptions,
 ): Promise<Session> {
   const id = newId("ses");
   const earlier = sessions
@@ -37,10 +38,11 @@ export async function forkSession(
     replayOf: before?.id ?? null,
     changes,
   });
-  sessions.copyHistory(
-    source.id,
-    id,
-    earlier.map((run) => run.id),
-  );
+  if (!withoutHistory)
+    sessions.copyHistory(
+      source.id,
+      id,
+      earlier.map((run) => run.id),
+    );
   return sessions.get(id);
 }

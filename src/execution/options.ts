@@ -12,7 +12,7 @@ export interface Defaults {
 }
 
 export function configuredAgent(request: RunRequest, { previous, project, user }: Defaults): string | undefined {
-  return request.agent ?? previous?.agent ?? project.agent ?? user.agent;
+  return request.agent ?? previous?.settings.agent ?? project.agent ?? user.agent;
 }
 
 /** Each setting comes from the request, else the session's last run, else the project, else the user. */
@@ -44,6 +44,9 @@ export function resolveSettings(
     permissions: request.permissions ?? last?.permissions ?? project.permissions ?? user.permissions ?? "workspace",
     provider,
     account,
+    savedAgent: request.savedAgent,
+    instructions: request.instructions,
+    routing: request.routing,
     maxTokens: request.maxTokens,
     maxCostUsd: request.maxCostUsd,
     model:
@@ -111,7 +114,7 @@ export function repeatOf(
   }
   const ownChoices =
     changes.agent && changes.agent !== settings.agent
-      ? { model: null, effort: null, provider: null, account: null }
+      ? { model: null, effort: null, provider: null, account: null, savedAgent: undefined, instructions: undefined }
       : {};
   return withDefaults({ ...changes, prompt }, { ...settings, ...ownChoices });
 }

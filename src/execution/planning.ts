@@ -4,7 +4,7 @@ import { Finding } from "../contracts/attachments.ts";
 import { type RunRequest, RunSettings } from "../contracts/execution.ts";
 import type { Harness } from "../contracts/harness.ts";
 import { ActionKind, Rule } from "../contracts/permissions.ts";
-import { portableEnvironment } from "../core/environment.ts";
+import { type Environment, portableEnvironment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import { isInside, resolveLinks } from "../core/paths.ts";
@@ -13,7 +13,14 @@ import { listOf } from "../core/text.ts";
 import type { Project, ProjectPolicy } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
 import type { ExecutionDeps, Ticket } from "./context.ts";
-import { checkCombination, configuredAgent, resolveSettings, withPreset } from "./options.ts";
+import {
+  checkCombination,
+  configuredAgent,
+  type Defaults,
+  resolveSettings,
+  withDefaults,
+  withPreset,
+} from "./options.ts";
 import { type Preflight, preflight } from "./preflight.ts";
 import { checkReadiness, type Readiness } from "./readiness.ts";
 import { checkRouting } from "./routing.ts";
@@ -70,6 +77,26 @@ function foldersOf(place: RunPlan["place"], root: string, cwd = root): string[] 
   return [...new Set(tops.flatMap((top) => [join(top, here), top]))];
 }
 
+/** Replaces a saved agent's name by its settings. A follow-up that names no agent keeps those of its last run. */
+async function withSavedAgent(
+  deps: PlanningDeps,
+  request: RunRequest,
+  defaults: Defaults,
+  root: string,
+  env: Environment,
+): Promise<RunRequest> {
+  const last = defaults.previous?.settings;
+  if (last && !request.agent)
+    return withDefaults(request, { savedAgent: last.savedAgent, instructions: last.instructions });
+  const name = configuredAgent(request, defaults);
+  if (!name) return request;
+  const saved = await deps.agentSettings(root, name, env);
+  const fallback = [last?.agent, defaults.project.agent, defaults.user.agent].find((id) =>
+    deps.harnesses.list().some((harness) => harness.id === id),
+  );
+  return { ...withDefaults(request, saved), agent: saved.agent ?? fallback ?? (await deps.readiness.firstReady(env)) };
+}
+
 export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<RunPlan> {
   const { sessions, runtime, projects } = deps;
   checkCombination(asked);
@@ -80,8 +107,12 @@ export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<Ru
   const policy = projects.trust.policyOf(root);
   if (!asked.untrusted) requireTrust(root, policy);
 
-  const request = withPreset(asked, policy.config);
-  const defaults = { previous: sessions.latestRun(sessionId), project: policy.config, user: deps.userConfig() };
+  const defaults = {
+    previous: asked.afresh ? undefined : sessions.latestRun(sessionId),
+    project: policy.config,
+    user: deps.userConfig(),
+  };
+  const request = await withSavedAgent(deps, withPreset(asked, policy.config), defaults, root, env);
   const harness = deps.harnesses.get(configuredAgent(request, defaults) ?? (await deps.readiness.firstReady(env)));
   const settings = resolveSettings(request, harness.id, defaults);
   const rules = [

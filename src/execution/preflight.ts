@@ -47,7 +47,10 @@ export async function preflight(
 ): Promise<Preflight> {
   const isOurs = (path: string): boolean => folders.some((folder) => isInside(folder, path));
   const named = (request.attach ?? []).map((path) => ({ name: basename(path), path, mayBeOutside: !isOurs(path) }));
-  const mentioned = mentionedFiles(request.prompt, folders).map((file) => ({ ...file, mayBeOutside: false }));
+  const mentioned = mentionedFiles(request.literal ? "" : request.prompt, folders).map((file) => ({
+    ...file,
+    mayBeOutside: false,
+  }));
   const findings: Finding[] =
     redactor.text(request.prompt) === request.prompt
       ? []

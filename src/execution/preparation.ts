@@ -77,6 +77,7 @@ async function markStart(
 
 function reportLimits({ harness, settings, policy, recorder }: RunContext): void {
   const { enforces } = harness.capabilities;
+  if (settings.routing) recorder.notice("routed", settings.routing);
   if (!policy.trust.trusted && policy.trust.settings.length > 0) {
     recorder.notice(
       "project_not_trusted",

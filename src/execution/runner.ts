@@ -114,7 +114,8 @@ async function perform(deps: RunnerDeps, job: Job, progress: Progress, stop: Abo
     id: progress.agent.ready.id,
     costUsd: run.recorder.conversationCost.before,
   };
-  deps.sessions.update(sessionId, { native });
+  // A scripted run between two of an agent's leaves that agent's conversation as it is.
+  if (run.harness.kind !== "scripted" || !progress.session.native) deps.sessions.update(sessionId, { native });
   await converse(deps, run, progress.session, progress.agent, progress);
 }
 

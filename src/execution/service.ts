@@ -2,13 +2,13 @@ import { dirname } from "node:path";
 import { DEMO } from "../contracts/demo.ts";
 import type { Run, RunRequest } from "../contracts/execution.ts";
 import type { Page } from "../contracts/serialization.ts";
-import { createKeyedLock } from "../core/concurrency.ts";
+import { abortable, createKeyedLock, deferred } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { tokensMatch } from "../core/security.ts";
-import type { RunFilter, Session } from "../sessions/api.ts";
+import type { RunFilter, Session, Sessions } from "../sessions/api.ts";
 import { createAdmission } from "./admission.ts";
-import type { ExecutionDeps } from "./context.ts";
+import type { ExecutionDeps, RunDeps } from "./context.ts";
 import { type Controls, createControls } from "./controls.ts";
 import { type Errand, type ErrandResult, runErrand } from "./errands.ts";
 import { type ForkOptions, forkSession } from "./forking.ts";
@@ -38,10 +38,37 @@ export interface Execution extends Controls {
   releaseAgent(sessionId: string): Promise<void>;
   harnessStatus: Readiness["statusOf"];
   forgetProbes(): void;
+  isReady(settings: Partial<RunRequest>, env: Environment): Promise<boolean>;
+  /** Resolves with the run once it has ended. */
+  finished(runId: string, signal: AbortSignal): Promise<Run>;
   /** The run in progress whose agent was given this token. */
   runWithToken(token: string): string | undefined;
   /** Gives the runs in progress this long to finish, interrupts the rest, and ends every agent. */
   stop(graceMs: number): Promise<void>;
+}
+
+async function whenFinished(sessions: Sessions, runId: string, signal: AbortSignal): Promise<Run> {
+  const { sessionId } = sessions.resolve(runId).run ?? {};
+  const ended = deferred<Run>();
+  function look(changed = sessionId): void {
+    const run = changed === sessionId ? sessions.run(runId) : undefined;
+    if (run?.finishedAt) ended.resolve(run);
+  }
+  look();
+  return abortable(ended.promise, signal).finally(sessions.watch(look));
+}
+
+async function isReady(
+  { harnesses }: RunDeps,
+  readiness: Readiness,
+  { agent, provider }: Partial<RunRequest>,
+  env: Environment,
+): Promise<boolean> {
+  const harness = harnesses.list().find(({ id }) => id === agent);
+  // On a provider, an agent's own sign-in does not matter.
+  return harness
+    ? (await readiness.statusOf(harness, env, { probe: !provider })).problem === null
+    : agent === undefined;
 }
 
 async function demoRequest({ projects, serviceEnvironment }: ExecutionDeps, given?: Environment): Promise<RunRequest> {
@@ -116,6 +143,8 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     releaseAgent: deps.warmAgents.release,
     harnessStatus: readiness.statusOf,
     forgetProbes: readiness.forget,
+    isReady: (settings, env) => isReady(deps, readiness, settings, env),
+    finished: (runId, signal) => whenFinished(sessions, runId, signal),
     runWithToken: (token) => [...deps.live].find(([, { agent }]) => agent && tokensMatch(token, agent.link.token))?.[0],
     async stop(graceMs) {
       stopping.abort(

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";
 import type { BackupSummary } from "./backup/archive.ts";
@@ -5,6 +7,7 @@ import { type BackupSources, createBackup } from "./backup/create.ts";
 import { type Bootstrap, createBootstrap } from "./bootstrap.ts";
 import { type Branches, createBranches } from "./environment/branch.ts";
 import { type Change, type FilePatch, listChanges, type Range, readPatches, streamPatch } from "./git/diffs.ts";
+import { createGitHistory, type GitHistory } from "./git/history.ts";
 import { treeWith } from "./git/merge.ts";
 import { createGit, type GitAt } from "./git/runner.ts";
 import { createSnapshots, saveToRef, sessionRef } from "./git/snapshots.ts";
@@ -28,6 +31,7 @@ export interface Projects {
   streamPatch(root: string, range: Range, paths: readonly string[]): ReturnType<typeof streamPatch>;
   /** A commit of `base` with just these changes, kept under one of the session's refs. */
   saveChanges(owner: WorkspaceOwner, name: string, base: string, changes: readonly Change[]): Promise<string>;
+  history: GitHistory;
   branches: Branches;
   memory: Memory;
   bootstrap: Bootstrap;
@@ -47,7 +51,11 @@ export function createProjects(deps: {
   const workspaces = createWorkspaces(gitAt, snapshots, deps.folder.worktrees);
   return {
     resolve: (cwd) => resolveProject(gitAt, cwd),
-    createScratch: (name, files) => createScratchProject(gitAt, deps.folder.demos, name, files),
+    createScratch: (name, files) =>
+      createScratchProject(gitAt, deps.folder.demos, name, (folder) => {
+        for (const [path, content] of Object.entries(files)) writeFileSync(join(folder, path), content);
+      }),
+    history: createGitHistory(gitAt, snapshots, deps.folder.evals),
     searchFiles: createFileSearch(gitAt),
     trust,
     workspaces,

@@ -7,6 +7,7 @@ import { readTextIfPresent, writeAtomically } from "../core/files.ts";
 import { parseJson } from "../core/json-codec.ts";
 import { sha256 } from "../core/security.ts";
 import { readProjectConfig, settingsNeedingTrust, withoutTrust } from "./config.ts";
+import { definitionsNeedingTrust } from "./definition-files.ts";
 
 // OpenCode installs its plug-ins' packages beside them, and a link could lead round in a circle.
 const GENERATED = /^(node_modules|bun\.lock|package-lock\.json|\.gitignore)$/;
@@ -17,7 +18,9 @@ export const TrustState = z.object({
   trusted: z.boolean().describe("Also true when nothing needs trust"),
   changed: z.boolean().describe("It was trusted once, and what it asks for has changed since"),
   settings: z.array(z.string()).describe("Commands and permissions in .giga/config.toml"),
-  files: z.array(z.string()).describe("Files that give agents hooks, plug-ins or MCP servers"),
+  files: z
+    .array(z.string())
+    .describe("Files that give agents hooks, plug-ins or MCP servers, and automation that runs commands"),
   digest: z.string(),
 });
 export type TrustState = z.infer<typeof TrustState>;
@@ -34,6 +37,8 @@ export interface Trust {
   /** `digest` is what the user was shown. */
   grant(root: string, digest?: string): TrustState;
   revoke(root: string): TrustState;
+  /** The projects that were ever trusted. */
+  roots(): string[];
   /** The files among `paths` that an agent in `workspace` must not load: untrusted, or unlike the checkout's. */
   untrustedFiles(root: string, workspace: string, paths: readonly string[]): string[];
 }
@@ -70,7 +75,7 @@ export function createTrust(storePath: string, agentFiles: readonly string[]): T
   function policyOf(root: string): ProjectPolicy {
     const config = readProjectConfig(root);
     const settings = settingsNeedingTrust(config);
-    const files = fingerprints(root, agentFiles);
+    const files = fingerprints(root, [...agentFiles, ...definitionsNeedingTrust(root)]);
     const digest = sha256(JSON.stringify([settings, files]));
     const granted = readStore()[root];
     const trusted = granted === digest || settings.length + files.length === 0;
@@ -101,6 +106,7 @@ export function createTrust(storePath: string, agentFiles: readonly string[]): T
         remedy: "Look at them again with `giga project show`.",
       });
     },
+    roots: () => Object.keys(readStore()),
     revoke: (root) => store(root, undefined),
     untrustedFiles(root, workspace, paths) {
       const present = fingerprints(workspace, paths);

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { SecretReference } from "../contracts/secrets.ts";
-import type { TokenCounts } from "./protocols/normalized/form.ts";
 
 export const Protocol = z.enum(["openai-chat", "openai-responses", "anthropic", "gemini", "gigachat"]);
 export type Protocol = z.infer<typeof Protocol>;
@@ -64,7 +63,11 @@ export const PRESETS: Record<string, Omit<Provider, "id" | "prices">> = {
   "llama-cpp": { protocol: "openai-chat", baseUrl: "http://127.0.0.1:8080/v1" },
 };
 
-export function costOf({ prices }: Provider, model: string, { input, cached, output }: TokenCounts): number | null {
+export function costOf(
+  { prices }: Provider,
+  model: string,
+  { input, cached, output }: Record<"input" | "cached" | "output", number>,
+): number | null {
   const price = Object.hasOwn(prices, model) ? prices[model] : undefined;
   return price
     ? ((input - cached) * price.input + cached * (price.cached ?? price.input) + output * price.output) / 1e6

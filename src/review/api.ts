@@ -1,6 +1,7 @@
 export { Artifact, artifactsOf } from "./artifacts.ts";
 export { CleanUp } from "./clean-up.ts";
 export { Applied, Diff, DiffScope, Discarded } from "./models.ts";
+export { promotionOf } from "./promotions.ts";
 export { Committed } from "./publishing/commit.ts";
 export { PublishPreview } from "./publishing/preview.ts";
 export { PullRequest } from "./publishing/pull-request.ts";

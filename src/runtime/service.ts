@@ -15,6 +15,7 @@ import { createJobs, type IdempotencyKey, type NewJob } from "./jobs/repository.
 import { type Job, outcomeOf } from "./models.ts";
 import { createOutbox } from "./outbox/dispatcher.ts";
 import { reconcile, SERVICE_STOPPED } from "./reconciliation/service.ts";
+import { createRecords, type Records } from "./records/store.ts";
 import { createSideEffects, type SideEffects } from "./side-effects/ledger.ts";
 import { createWorkerPool, type Executor, type WorkerPool } from "./workers/pool.ts";
 import { createProcessLedger } from "./workers/process-ledger.ts";
@@ -25,6 +26,7 @@ export interface Runtime {
   audit: Audit;
   processes: ProcessLedger;
   sideEffects: SideEffects;
+  records: Records;
   /** Durable when it returns. A new run accepts the session's pending plan or supersedes it. */
   enqueue(job: NewJob & { acceptsPlan?: string | undefined }): void;
   runForKey(key: IdempotencyKey): string | undefined;
@@ -72,6 +74,7 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
     rules,
     audit,
     sideEffects,
+    records: createRecords(database),
     processes: createProcessLedger(database),
     enqueue(job) {
       outbox.commit(() => {

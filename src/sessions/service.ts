@@ -117,7 +117,7 @@ export function openSessions({
     catchUp: journal.open,
     dropUnborn() {
       for (const id of recovered) {
-        if (queries.session(id) && readLastSeq(catalog.eventsPath(id)) === 0) commands.remove(id);
+        if (queries.session(id)?.forkedFrom === null && readLastSeq(catalog.eventsPath(id)) === 0) commands.remove(id);
       }
     },
     watch(listener) {

@@ -1,4 +1,5 @@
 import { type AttachmentStore, openAttachmentStore } from "../attachments/api.ts";
+import { type AutomationService, createAutomation } from "../automation/api.ts";
 import { UserConfig } from "../contracts/settings.ts";
 import type { Clock } from "../core/clock.ts";
 import { readConfig } from "../core/config.ts";
@@ -6,7 +7,7 @@ import type { DataFolder } from "../core/data-folder.ts";
 import { migrateDataFolder } from "../core/data-folder.ts";
 import { type Environment, minimalEnvironment } from "../core/environment.ts";
 import type { Logger } from "../core/instrumentation.ts";
-import { type Execution, startExecution } from "../execution/api.ts";
+import { type Execution, type ExecutionDeps, startExecution } from "../execution/api.ts";
 import { AGENT_PROJECT_FILES, createHarnessRegistry, type HarnessRegistry } from "../harnesses/api.ts";
 import { createProjects, type Projects } from "../projects/api.ts";
 import { createProviders, type Providers } from "../providers/api.ts";
@@ -32,6 +33,7 @@ export interface Application {
   serviceEnvironment(): Promise<Environment>;
   execution: Execution;
   review: Review;
+  automation: AutomationService;
   close(): void;
 }
 
@@ -70,7 +72,11 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     attachments: openAttachmentStore(folder.attachments),
     serviceEnvironment: environment.get,
   };
-  const execution = await startExecution({ ...base, models: providers });
+  // A run can name a saved agent, and automation starts runs, so each is given the way to the other.
+  const agentSettings: ExecutionDeps["agentSettings"] = (root, name, given) =>
+    automation.planner.settingsOf(root, name, given);
+  const execution = await startExecution({ ...base, models: providers, agentSettings });
+  const automation = createAutomation({ ...base, execution, harnessIds: () => harnesses.list().map(({ id }) => id) });
   const review = createReview({ ...base, execution });
   await review.recover();
 
@@ -79,6 +85,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     environment,
     providers,
     execution,
+    automation,
     review,
     close() {
       runtime.close();

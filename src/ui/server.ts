@@ -63,9 +63,11 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady }: Ser
   writeServiceAddress(folder, { url, pid: process.pid, version: VERSION });
   logger.info(`GigaLoom ${VERSION} is serving ${url}`);
   onReady(url);
+  application.automation.start();
 
   const { reason, graceSeconds } = await lifetime.ended;
   logger.info(`Stopping, because ${reason}`);
+  await application.automation.stop();
   await application.execution.stop(graceSeconds * 1000);
   await application.runtime.sideEffects.settled();
   const closed = once(server.close(), "close");

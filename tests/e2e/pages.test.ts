@@ -6,6 +6,8 @@ const PAGES = [
   "/",
   "/inbox",
   "/runs",
+  "/automation",
+  "/automation?section=schedules",
   "/settings",
   ...["agents", "models", "permissions", "project", "storage"].map((name) => `/settings?section=${name}`),
 ];

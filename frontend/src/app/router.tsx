@@ -31,6 +31,17 @@ function sessionView(search: Record<string, unknown>): SessionView {
 const routeTree = root.addChildren([
   createRoute({ getParentRoute, path: "/", component: StartPage, validateSearch: texts("project") }),
   createRoute({ getParentRoute, path: "/sessions/$id", component: SessionPage, validateSearch: sessionView }),
+  createRoute({
+    getParentRoute,
+    path: "/automation",
+    validateSearch: texts("section"),
+    component: lazyRouteComponent(() => import("../features/automation/automation-page.tsx"), "AutomationPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/automation/$id",
+    component: lazyRouteComponent(() => import("../features/automation/started-page.tsx"), "StartedPage"),
+  }),
   createRoute({ getParentRoute, path: "/inbox", component: InboxPage }),
   createRoute({
     getParentRoute,

@@ -1,6 +1,7 @@
 import { Link, Outlet, useLocation, useNavigate } from "@tanstack/react-router";
 import { HandIcon } from "lucide-react";
 import { lazy, Suspense, useEffect, useState } from "react";
+import { pageFor } from "../entities/session/attention.ts";
 import { useCommands } from "../shared/commands/table.ts";
 import { useSettled } from "../shared/hooks/use-settled.ts";
 import { cx } from "../shared/lib/format.ts";
@@ -27,7 +28,7 @@ export function Shell() {
   const [overlay, setOverlay] = useState<"palette" | "help">();
   const online = useSettled(useStore(connected), BLIP_MS);
   const listOpen = useStore(navigationOpen);
-  const elsewhere = attention.filter(({ session }) => !pathname.endsWith(session.id));
+  const elsewhere = attention.filter((item) => !pathname.endsWith(pageFor(item).params.id));
   const asking = elsewhere.filter(({ kind }) => kind === "waiting").length;
 
   useEffect(() => navigationOpen.set(false), [pathname]);
@@ -37,10 +38,7 @@ export function Shell() {
     {
       label: t("nav.attention"),
       keys: "U",
-      run: () =>
-        elsewhere[0]
-          ? void navigate({ to: "/sessions/$id", params: { id: elsewhere[0].session.id } })
-          : toast(t("inbox.empty")),
+      run: () => (elsewhere[0] ? void navigate(pageFor(elsewhere[0])) : toast(t("inbox.empty"))),
     },
     ...(["light", "dark", "system"] as const).map((name) => ({
       label: `${t("theme")}: ${t(`theme.${name}`)}`,

@@ -1,6 +1,7 @@
 import { useNavigate } from "@tanstack/react-router";
 import { useEffect, useRef } from "react";
 import type { AttentionItem } from "../../../src/automation/api.ts";
+import { pageFor } from "../entities/session/attention.ts";
 import { useApi } from "../shared/api/queries.ts";
 import { notifications, t } from "../shared/lib/preferences.ts";
 
@@ -14,10 +15,10 @@ export function useAttention(): AttentionItem[] {
     document.title = items.length > 0 ? `(${items.length}) GigaLoom` : "GigaLoom";
     const fresh =
       known.current && notifications.get() && document.hidden ? items.filter(({ id }) => !known.current?.has(id)) : [];
-    for (const { id, kind, session } of fresh) {
-      new Notification(t(`inbox.${kind}`), { body: session.title, tag: id }).onclick = () => {
+    for (const item of fresh) {
+      new Notification(t(`inbox.${item.kind}`), { body: item.title, tag: item.id }).onclick = () => {
         window.focus();
-        void navigate({ to: "/sessions/$id", params: { id: session.id } });
+        void navigate(pageFor(item));
       };
     }
     known.current = new Set(items.map(({ id }) => id));

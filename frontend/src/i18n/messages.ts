@@ -1,11 +1,16 @@
 import { ACTIVITY } from "./activity.ts";
+import { AUTOMATION } from "./automation.ts";
 import { GENERAL } from "./general.ts";
 import { REVIEW } from "./review.ts";
 import { SETTINGS } from "./settings.ts";
 import { WORKBENCH } from "./workbench.ts";
 
 /** Each message is [English, Russian], side by side so that neither can be missing. */
-export const MESSAGES = { ...ACTIVITY, ...GENERAL, ...REVIEW, ...SETTINGS, ...WORKBENCH } satisfies Record<
-  string,
-  readonly [string, string]
->;
+export const MESSAGES = {
+  ...ACTIVITY,
+  ...AUTOMATION,
+  ...GENERAL,
+  ...REVIEW,
+  ...SETTINGS,
+  ...WORKBENCH,
+} satisfies Record<string, readonly [string, string]>;

@@ -164,4 +164,5 @@ export const SETTINGS = {
     "Для любого клиента OpenAI, Anthropic или Gemini. Модели называются `PROVIDER/MODEL`.",
   ],
   "gateway.copy": ["Copy the key", "Скопировать ключ"],
+  "setting.webhook": ["Webhook for what needs you", "Вебхук для всего, что вас ждёт"],
 } as const;

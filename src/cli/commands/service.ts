@@ -8,6 +8,7 @@ import { type StartMode, stopService } from "../launcher.ts";
 import { examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { plain } from "../terminal/text.ts";
+import { defineServiceUnit } from "./service-unit.ts";
 
 function printStatus({ out }: Cli, service: RunningService | undefined): void {
   const { url = null, pid = null, version = null } = service ?? {};
@@ -24,7 +25,7 @@ async function runInForeground(cli: Cli, started: StartMode | undefined): Promis
   const served = await runService({
     folder: claimDataFolder(cli.folder),
     onDemand: started === "on-demand" || started === "shared",
-    shareEnvironment: started !== "on-demand",
+    shareEnvironment: started !== "on-demand" && started !== "installed",
     onReady: (url) => cli.out.result({ url }, () => url),
   });
   // Nothing may keep a stopped service's process alive.
@@ -70,6 +71,7 @@ export const defineService: Define = (group, cli) => {
     .command("token")
     .description("Print the API token")
     .action(async () => cli.out.result({ token: (await connect(folder, env)).token }, ({ token }) => token));
+  defineServiceUnit(group, cli);
   group
     .command("logs")
     .description("Print the end of the service's own log")
@@ -83,6 +85,6 @@ export const defineService: Define = (group, cli) => {
   group
     .command("run")
     .description("Run the service in the foreground")
-    .addOption(new Option("--started <mode>").choices(["on-demand", "shared", "resident"]).hideHelp())
+    .addOption(new Option("--started <mode>").choices(["on-demand", "shared", "resident", "installed"]).hideHelp())
     .action(({ started }: { started?: StartMode }) => runInForeground(cli, started));
 };

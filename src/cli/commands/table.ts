@@ -47,6 +47,22 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     pr: entry("Open a pull request for it", publish, "definePr"),
     receipt: entry("Export and verify the signed record of a change", receipt, "defineReceipt"),
   },
+  "Automate:": {
+    agent: entry(
+      "Saved agents: a harness with settings and instructions",
+      () => import("./workflow.ts"),
+      "defineAgent",
+    ),
+    workflow: entry(
+      "Run a graph of agent, command and approval steps",
+      () => import("./workflow.ts"),
+      "defineWorkflow",
+    ),
+    schedule: entry("Start work at set times", () => import("./schedule.ts"), "defineSchedule"),
+    arena: entry("Race agents on one task, ranked by your checks", () => import("./arena.ts"), "defineArena"),
+    eval: entry("Measure agents on your own cases or history", () => import("./eval.ts"), "defineEval"),
+    promote: entry("Turn a run into an agent, workflow or eval file", () => import("./workflow.ts"), "definePromote"),
+  },
   "Models:": {
     provider: entry("Model endpoints that any agent can run on", () => import("./provider.ts"), "defineProvider"),
     account: entry("Sign agents in and out, in separate accounts", () => import("./account.ts"), "defineAccount"),

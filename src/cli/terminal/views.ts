@@ -64,6 +64,7 @@ function showAction({ kind, target, detail, patch, leavesSandbox }: Action, pain
 }
 
 export function showRequest(item: InboxItem, paint: Paint): string {
+  if (item.kind === "approval" && item.workflow) return `${oneLine(item.workflow)} asks: ${plain(item.action.target)}`;
   if (item.kind === "approval") return showAction(item.action, paint);
   if (item.kind === "plan") return `Plan:\n${indent(plain(item.plan))}`;
   const choices = item.choices.map(

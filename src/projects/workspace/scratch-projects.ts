@@ -1,20 +1,20 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import type { GitAt } from "../git/runner.ts";
 
-/** A new repository under `parent`, with these files as its one commit. */
+/** A new repository under `parent`, with the files that `populate` writes as its one commit. */
 export async function createScratchProject(
   gitAt: GitAt,
   parent: string,
   name: string,
-  files: Record<string, string>,
+  populate: (folder: string) => unknown,
 ): Promise<string> {
   mkdirSync(parent, { recursive: true });
   const root = mkdtempSync(join(parent, `${name}-`));
   const git = gitAt(root);
-  for (const [path, content] of Object.entries(files)) writeFileSync(join(root, path), content);
+  await populate(root);
   await git.run(["init", "--quiet", "--initial-branch=main", "--template="]);
   await git.run(["add", "--all", "--force"]);
-  await git.run(["commit", "--quiet", "--no-gpg-sign", "--message", "Start"]);
+  await git.run(["commit", "--quiet", "--no-gpg-sign", "--allow-empty", "--message", "Start"]);
   return root;
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { createLimiter, type Limiter } from "../../core/concurrency.ts";
 import { parseJson } from "../../core/json-codec.ts";
 import type { Provider } from "../profiles.ts";
 import { ModelError } from "../protocols/normalized/form.ts";
@@ -19,22 +20,13 @@ const ModelList = z.object({
   models: z.array(z.object({ name: z.string() })).nullish(),
 });
 
-const slots = new Map<string, { busy: number; waiting: (() => void)[] }>();
+const limiters = new WeakMap<Provider, Limiter>();
 
-/** Keeps a provider within its concurrency. Those over it wait in order. */
-export async function withSlot<T>({ id, concurrency }: Provider, work: () => Promise<T>): Promise<T> {
-  if (!concurrency) return work();
-  const slot = slots.get(id) ?? { busy: 0, waiting: [] };
-  slots.set(id, slot);
-  if (slot.busy < concurrency) slot.busy += 1;
-  else await new Promise<void>((resolve) => slot.waiting.push(resolve));
-  try {
-    return await work();
-  } finally {
-    const next = slot.waiting.shift();
-    if (next) next();
-    else slot.busy -= 1;
-  }
+export function withSlot<T>(provider: Provider, work: () => Promise<T>): Promise<T> {
+  if (!provider.concurrency) return work();
+  const limiter = limiters.get(provider) ?? createLimiter(provider.concurrency);
+  limiters.set(provider, limiter);
+  return limiter(work);
 }
 
 /** Runs `work` with what the provider takes as a key. For GigaChat that is a token, which is renewed once if refused. */

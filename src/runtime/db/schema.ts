@@ -51,4 +51,20 @@ export const MIGRATIONS: readonly string[] = [
   -- Reserved and not yet recorded. The result goes to the session's log, through the outbox.
   CREATE TABLE side_effects (kind TEXT NOT NULL, key TEXT NOT NULL, intent TEXT NOT NULL, PRIMARY KEY (kind, key));
   `,
+  `
+  CREATE TABLE records (
+    position INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    id TEXT NOT NULL,
+    project TEXT NOT NULL,
+    active INTEGER NOT NULL,
+    value TEXT NOT NULL,
+    UNIQUE (kind, id)
+  );
+  CREATE INDEX records_in_order ON records (kind, position);
+  CREATE INDEX records_of_project ON records (kind, project, position);
+  CREATE INDEX records_active ON records (kind, active, position);
+
+  CREATE TABLE journal (owner TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (owner, key));
+  `,
 ];

@@ -24,7 +24,7 @@ export function projectRun(run: Run | undefined, event: SessionEvent, project: s
       id: event.runId,
       sessionId: event.sessionId,
       project,
-      agent: event.data.settings.agent,
+      agent: event.data.settings.savedAgent ?? event.data.settings.agent,
       status: "queued",
       ...event.data,
       text: "",

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { AttentionItem, listAttention, markSeen } from "../../automation/api.ts";
+import { AttentionItem } from "../../automation/api.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { reportUsage, Timeline, timelineOf, UsageReport } from "../../diagnostics/api.ts";
 import { folder } from "../schemas/parameters.ts";
@@ -9,13 +9,13 @@ export const activityRoutes = {
   "GET /api/attention": route({
     summary: "What needs a person: agents that wait, then failures, then finished work not yet seen",
     reply: pageOf(AttentionItem),
-    handle: (_, service) => wholePage(listAttention(service)),
+    handle: (_, service) => wholePage(service.automation.attention()),
   }),
   "POST /api/attention/seen": route({
     summary: "Mark failures and finished work as seen",
     body: z.strictObject({ ids: z.array(z.string()).max(1000).optional().describe("Runs or sessions; all without") }),
     reply: z.object({ runIds: z.array(z.string()) }),
-    handle: ({ body }, service) => ({ runIds: markSeen(service, body.ids) }),
+    handle: ({ body }, service) => ({ runIds: service.automation.markSeen(body.ids) }),
   }),
   "GET /api/runs/{id}/timeline": route({
     summary: "Where a run's time went: the queue, each phase, tool calls, checks and waits for a person",

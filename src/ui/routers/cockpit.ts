@@ -47,7 +47,7 @@ export const cockpitRoutes = {
     reply: z.never(),
     streams: "text/event-stream",
     handle:
-      ({ query, header }, { sessions, browsers }) =>
+      ({ query, header }, { sessions, browsers, automation }) =>
       (response) => {
         const followed = query.follow.map((cursor) => {
           const [sessionId = "", seq] = cursor.split(":");
@@ -56,7 +56,7 @@ export const cockpitRoutes = {
         const [signedOut, cut] = [browsers.signedOut(), (): void => void response.destroy()];
         if (!header("authorization")) signedOut.addEventListener("abort", cut);
         return eventStream(
-          sessionChanges(sessions),
+          sessionChanges([sessions, automation.engine]),
           ...followed,
         )(response).finally(() => signedOut.removeEventListener("abort", cut));
       },

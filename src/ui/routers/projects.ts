@@ -15,12 +15,14 @@ const Project = z.object({
 });
 
 async function describe(
-  { execution, projects }: Service,
+  { execution, projects, automation }: Service,
   cwd: string,
   act?: (root: string) => unknown,
 ): Promise<z.infer<typeof Project>> {
   const { project } = await execution.locate(cwd);
   act?.(project.root);
+  // Trust is what turns a schedule on or off.
+  if (act) await automation.scheduler.tick();
   return { ...project, ...projects.trust.policyOf(project.root) };
 }
 

@@ -19,7 +19,7 @@ export const settingsRoutes = {
     body: z.strictObject({ value: SettingValue.describe("Null goes back to the default") }),
     reply: Setting,
     handle({ id, body: { value } }, { folder, harnesses }) {
-      if (id === "agent" && value !== null) harnesses.get(String(value).trim());
+      if (id === "agent" && value !== null && value !== "auto") harnesses.get(String(value).trim());
       return changeSetting(folder.config, id, value);
     },
   }),

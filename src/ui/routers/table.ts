@@ -1,6 +1,8 @@
 import type * as z from "zod";
 import { activityRoutes } from "./activity.ts";
 import { approvalRoutes } from "./approvals.ts";
+import { automationRoutes } from "./automation.ts";
+import { startedAutomationRoutes } from "./automations.ts";
 import { cockpitRoutes } from "./cockpit.ts";
 import { contextRoutes } from "./context.ts";
 import { harnessRoutes } from "./harnesses.ts";
@@ -34,6 +36,8 @@ const TABLE = {
   ...revisitingRoutes,
   ...contextRoutes,
   ...providerRoutes,
+  ...automationRoutes,
+  ...startedAutomationRoutes,
 };
 
 export const ROUTES = Object.entries<Route>(TABLE).map(([name, definition]) => {

@@ -10,15 +10,17 @@ const MAX_FRAME_LENGTH = 128 * 1024;
 
 const frame = (name: string, json: string): string => `event: ${name}\ndata: ${json}\n\n`;
 
-/** `ready`, then `changed` with the ids of sessions to fetch again. A stalled reader costs one id a session. */
-export function sessionChanges(sessions: Sessions): FrameSource {
+/** `ready`, then `changed` with the ids of sessions and automations to fetch again. A stalled reader costs one id a session. */
+export function sessionChanges(sources: Pick<Sessions, "watch">[]): FrameSource {
   return async function* (signal) {
     const changed = new Set<string>();
     let woken = deferred();
-    const stop = sessions.watch((sessionId) => {
-      changed.add(sessionId);
-      woken.resolve();
-    });
+    const stops = sources.map(({ watch }) =>
+      watch((id) => {
+        changed.add(id);
+        woken.resolve();
+      }),
+    );
     signal.addEventListener("abort", () => woken.resolve());
     try {
       yield frame("ready", "{}");
@@ -32,7 +34,7 @@ export function sessionChanges(sessions: Sessions): FrameSource {
         await sleep(COALESCE_MS);
       }
     } finally {
-      stop();
+      for (const stop of stops) stop();
     }
   };
 }

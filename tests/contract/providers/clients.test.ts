@@ -7,7 +7,7 @@ import { openGateway, UPSTREAM_PROTOCOLS } from "../../support/gateway.ts";
 import { GIGACHAT_KEY, startGigaChat } from "../../support/model/gigachat.ts";
 import { startScriptedModel } from "../../support/model/server.ts";
 
-const PROMPT = '@say Привет台🙂\n@tool look-up {"city":"Oslo"}\n@say finished';
+const PROMPT = '@say Привет台🙂\n@tool up {"city":"Oslo"}\n@say finished';
 const SCHEMA = { type: "object", properties: { city: { type: ["string", "null"] } }, additionalProperties: false };
 const PIXEL = "iVBORw0KGgoAAAANSUhEUg==";
 

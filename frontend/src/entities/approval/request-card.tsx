@@ -120,7 +120,7 @@ export function RequestCard({ item, from }: { item: InboxItem; from?: ReactNode 
       <div className="flex flex-wrap items-center gap-2 text-sm">
         <HandIcon size={14} className="text-warn" />
         <span className="mr-auto font-medium">
-          {t(`ask.${item.kind === "approval" ? item.action.kind : item.kind}`)}
+          {item.kind === "approval" ? (item.workflow ?? t(`ask.${item.action.kind}`)) : t(`ask.${item.kind}`)}
         </span>
         {item.kind === "approval" && item.action.leavesSandbox && <Badge tone="warn">{t("ask.sandbox")}</Badge>}
         {from}

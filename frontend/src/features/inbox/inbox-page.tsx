@@ -1,7 +1,8 @@
 import { Link } from "@tanstack/react-router";
 import { CheckCheckIcon, CheckIcon, InboxIcon } from "lucide-react";
-import type { Session } from "../../../../src/sessions/api.ts";
+import type { AttentionItem } from "../../../../src/automation/api.ts";
 import { RequestCard } from "../../entities/approval/request-card.tsx";
+import { pageFor } from "../../entities/session/attention.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { formatAge, lastName } from "../../shared/lib/format.ts";
@@ -11,10 +12,10 @@ import { Button, IconButton } from "../../shared/ui/controls.tsx";
 import { Item, List, PageFrame, Section } from "../../shared/ui/layout.tsx";
 import { Empty, Loaded, WithCode } from "../../shared/ui/states.tsx";
 
-function SessionLink({ session }: { session: Session }) {
+function SessionLink({ item }: { item: AttentionItem }) {
   return (
-    <Link to="/sessions/$id" params={{ id: session.id }} className="block min-w-0 truncate hover:underline">
-      {session.title} <span className="font-normal text-muted">· {lastName(session.project)}</span>
+    <Link {...pageFor(item)} className="block min-w-0 truncate hover:underline">
+      {item.title} <span className="font-normal text-muted">· {lastName(item.project)}</span>
     </Link>
   );
 }
@@ -47,8 +48,8 @@ export function InboxPage() {
       </Loaded>
       {waiting.length > 0 && (
         <Section title={t("inbox.waiting")}>
-          {waiting.map(({ id, request, session }) => (
-            <RequestCard key={id} item={request} from={<SessionLink session={session} />} />
+          {waiting.map((item) => (
+            <RequestCard key={item.id} item={item.request} from={<SessionLink item={item} />} />
           ))}
         </Section>
       )}
@@ -58,19 +59,19 @@ export function InboxPage() {
           group.length > 0 && (
             <Section key={kind} title={t(`inbox.${kind}`)}>
               <List>
-                {group.map(({ id, session, summary, time }) => (
+                {group.map((item) => (
                   <Item
-                    key={id}
-                    title={<SessionLink session={session} />}
+                    key={item.id}
+                    title={<SessionLink item={item} />}
                     detail={
                       <span className="line-clamp-2">
-                        <WithCode text={summary} />
+                        <WithCode text={item.summary} />
                       </span>
                     }
                   >
-                    {session.changes.files > 0 && <LineCounts {...session.changes} />}
-                    <span className="text-xs text-muted">{formatAge(time)}</span>
-                    <IconButton label={t("inbox.seen")} icon={CheckIcon} onClick={() => markSeen.mutate([id])} />
+                    {item.session && item.session.changes.files > 0 && <LineCounts {...item.session.changes} />}
+                    <span className="text-xs text-muted">{formatAge(item.time)}</span>
+                    <IconButton label={t("inbox.seen")} icon={CheckIcon} onClick={() => markSeen.mutate([item.id])} />
                   </Item>
                 ))}
               </List>

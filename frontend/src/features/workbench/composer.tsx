@@ -56,7 +56,14 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
       const run = steer
         ? await call("POST /api/runs/{id}/steer", { id: working.id, body: { text: message } })
         : await call("POST /api/runs", {
-            body: { ...picks, ...place, agent: effective.agent, prompt: message, attachments, allowSensitive },
+            body: {
+              ...picks,
+              ...place,
+              agent: session ? picks.agent : (picks.agent ?? effective.chosen),
+              prompt: message,
+              attachments,
+              allowSensitive,
+            },
           });
       // What was typed while the request was on its way stays.
       drafts.set(drafts.get().startsWith(draft) ? drafts.get().slice(draft.length) : drafts.get());
@@ -115,7 +122,7 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
         />
         <div className="flex items-end gap-1 p-1.5">
           <div className="flex min-w-0 flex-1 flex-wrap items-center">
-            <RunSettingsBar effective={effective} onPick={(more) => setPicks({ ...picks, ...more })} />
+            <RunSettingsBar cwd={cwd} effective={effective} onPick={(more) => setPicks({ ...picks, ...more })} />
           </div>
           <div className="flex items-center gap-1">
             <input

@@ -6,6 +6,7 @@ import {
   CircleCheckIcon,
   CircleDotIcon,
   CircleIcon,
+  FileCodeIcon,
   FileDiffIcon,
   HistoryIcon,
   InfoIcon,
@@ -30,6 +31,7 @@ import { Button } from "../../shared/ui/controls.tsx";
 import { Markdown } from "../../shared/ui/markdown.tsx";
 import { ActionMenu } from "../../shared/ui/menu.tsx";
 import { Problem, WithCode } from "../../shared/ui/states.tsx";
+import { PromoteDialog } from "./promote-dialog.tsx";
 import { SuccessorDialog } from "./successor-dialog.tsx";
 
 const MAX_UNFOLDED_CALLS = 3;
@@ -86,7 +88,7 @@ function noteOf({ type, data }: SessionEvent): string {
 function Ending({ row, isLatest }: { row: ConversationRow & { kind: "ending" }; isLatest: boolean }) {
   const { status, error, usage, changedFiles = [] } = row.outcome;
   const [, show] = useSessionView();
-  const [successor, setSuccessor] = useState<"handoff" | "replay">();
+  const [successor, setSuccessor] = useState<"handoff" | "replay" | "promote">();
   const rewind = useAction((before: boolean) =>
     call("POST /api/sessions/{id}/rewind", { id: row.runId, body: { before } }),
   );
@@ -127,9 +129,14 @@ function Ending({ row, isLatest }: { row: ConversationRow & { kind: "ending" }; 
             !isLatest && { label: t("rewind.here"), icon: HistoryIcon, run: () => rewind.mutate(false) },
             { label: t("rewind.before"), icon: Undo2Icon, run: () => rewind.mutate(true) },
             { label: t("replay"), icon: RepeatIcon, run: () => setSuccessor("replay") },
+            { label: t("promote"), icon: FileCodeIcon, run: () => setSuccessor("promote") },
           ]}
         />
-        {successor && <SuccessorDialog kind={successor} id={row.runId} onClose={() => setSuccessor(undefined)} />}
+        {successor === "promote" ? (
+          <PromoteDialog id={row.runId} onClose={() => setSuccessor(undefined)} />
+        ) : (
+          successor && <SuccessorDialog kind={successor} id={row.runId} onClose={() => setSuccessor(undefined)} />
+        )}
         {error?.code === "rate_limited" && isLatest && (
           <Button icon={ArrowRightLeftIcon} onClick={() => setSuccessor("handoff")}>
             {t("handoff")}

@@ -2,6 +2,7 @@ import { FlaskConicalIcon, SlidersHorizontalIcon } from "lucide-react";
 import { useState } from "react";
 import type { Usage } from "../../../../src/contracts/execution.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
+import { useApi } from "../../shared/api/queries.ts";
 import { formatCount, formatPercent } from "../../shared/lib/format.ts";
 import { t, tOr } from "../../shared/lib/preferences.ts";
 import { Button, type Choice, Picker } from "../../shared/ui/controls.tsx";
@@ -11,11 +12,14 @@ import { ModelPicker } from "./model-picker.tsx";
 import { MODES, type Picks, PROFILES, type useEffectiveSettings, useWorkbench } from "./use-picks.ts";
 
 interface Props {
+  cwd: string;
   effective: ReturnType<typeof useEffectiveSettings>;
   onPick(picks: Picks): void;
 }
 
-export function RunSettingsBar({ effective, onPick }: Props) {
+export function RunSettingsBar({ cwd, effective, onPick }: Props) {
+  const saved =
+    useApi("GET /api/definitions/{id}", { id: "agents", query: { cwd } }, { enabled: cwd !== "" }).data?.items ?? [];
   const { presets, agent, model, effort, mode, permissions, checks, fixAttempts } = effective;
   const agents = useAgents().filter(({ id, status }) => id === agent || (status !== "missing" && id !== "demo"));
   const offer = useWorkbench(agent);
@@ -26,9 +30,15 @@ export function RunSettingsBar({ effective, onPick }: Props) {
       <Picker
         quiet
         label={t("agent")}
-        value={agent ?? ""}
-        choices={agents.map(({ id, name }) => [id, name])}
-        onChange={(id) => onPick({ agent: id, model: null, effort: null, provider: null, account: undefined })}
+        value={effective.chosen ?? ""}
+        choices={[
+          ...agents.map(({ id, name }): Choice<string> => [id, name]),
+          ...saved.map(({ name }): Choice<string> => [name, name]),
+          ["auto", t("agent.auto")],
+        ]}
+        onChange={(id) =>
+          onPick({ agent: id, model: undefined, effort: undefined, provider: undefined, account: undefined })
+        }
       />
       <ModelPicker effective={effective} onPick={onPick} />
       {efforts.length > 0 && (

@@ -31,10 +31,13 @@ export function useEffectiveSettings(picks: Picks, cwd: string, last: RunSetting
   const installed = agents.find(
     ({ kind, command, status }) => kind !== "scripted" && command.length > 0 && status !== "missing",
   )?.id;
-  const agent = picks.agent ?? last?.agent ?? config?.agent ?? mine("agent") ?? installed;
+  const chosen = picks.agent ?? last?.savedAgent ?? last?.agent ?? config?.agent ?? mine("agent") ?? installed;
+  // A saved agent's harness is known only once it has run.
+  const agent = agents.find(({ id }) => id === chosen)?.id ?? (picks.agent ? undefined : last?.agent);
   const same = [last, config].find((source) => source?.agent === agent);
   return {
     presets: config?.presets ?? {},
+    chosen,
     agent,
     provider: picks.provider === undefined ? same?.provider : picks.provider,
     account: last?.agent === agent ? last?.account : picks.account,

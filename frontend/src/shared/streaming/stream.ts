@@ -16,6 +16,8 @@ const LIVE_ROUTES: RouteName[] = [
   "GET /api/attention",
   "GET /api/inbox",
   "GET /api/projects",
+  "GET /api/automations",
+  "GET /api/automations/{id}",
 ];
 
 export interface Follower {

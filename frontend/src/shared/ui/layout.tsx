@@ -27,7 +27,7 @@ export function PageFrame({ title, actions, children }: { title: string; actions
   return (
     <>
       <Bar>
-        <h1 className="mr-auto shrink-0 truncate pl-1 font-semibold">{title}</h1>
+        <h1 className="mr-auto truncate pl-1 font-semibold">{title}</h1>
         {actions}
       </Bar>
       <Scroller label={title}>

@@ -1,5 +1,5 @@
 import { Link, useNavigate } from "@tanstack/react-router";
-import { ActivityIcon, CommandIcon, InboxIcon, SettingsIcon, SquarePenIcon, XIcon } from "lucide-react";
+import { ActivityIcon, CommandIcon, InboxIcon, SettingsIcon, SquarePenIcon, WorkflowIcon, XIcon } from "lucide-react";
 import { showKeys, useCommands } from "../../shared/commands/table.ts";
 import { cx } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
@@ -14,6 +14,7 @@ const PAGES = [
   { to: "/", label: "session.new", icon: SquarePenIcon, keys: "N" },
   { to: "/inbox", label: "inbox", icon: InboxIcon, keys: "I" },
   { to: "/runs", label: "runs", icon: ActivityIcon, keys: "R" },
+  { to: "/automation", label: "automation", icon: WorkflowIcon, keys: "A" },
   { to: "/settings", label: "settings", icon: SettingsIcon, keys: "Comma" },
 ] as const;
 

@@ -5,7 +5,7 @@ const SAFE_ID = /^[\w-]{1,40}$/;
 
 /** The same text always gets the same stand-in, so that a provider's prompt cache still matches. */
 const standIn = (text: string, length: number): string =>
-  `t_${text.replace(/\W/g, "_").slice(-length)}_${sha256(text).slice(0, 8)}`;
+  `t${sha256(text).slice(0, 8)}_${text.replace(/\W/g, "_").slice(-length)}`;
 
 /** Rewrites the tool names and call ids that a provider would refuse. Returns the way back to a tool's own name. */
 export function withAcceptedNames(

@@ -63,15 +63,20 @@ export function argumentsOf({ name, arguments: text }: CallPart): Record<string,
   throw new ModelError(400, `The arguments of a call to ${name} are not a JSON object.`);
 }
 
+/** Inside a user's turn, the mark keeps system text from being read as the user's own words. */
+const asReminder = (part: Part): Part =>
+  part.type === "text" ? { ...part, text: `<system-reminder>\n${part.text}\n</system-reminder>` } : part;
+
 /** The leading system text, and the rest with later system messages as the user's and neighbours of one role joined. */
 export function splitSystem(messages: readonly ChatMessage[]): { system: Part[]; turns: ChatMessage[] } {
   const [system, turns] = [[] as Part[], [] as ChatMessage[]];
   for (const message of messages) {
     const parts = message.parts.filter((part) => part.type !== "text" || part.text !== "");
     const [role, last] = [message.role === "assistant" ? "assistant" : "user", turns.at(-1)] as const;
+    const said = message.role === "system" ? parts.map(asReminder) : parts;
     if (message.role === "system" && !last) system.push(...parts);
-    else if (last?.role === role) last.parts.push(...parts);
-    else if (parts.length > 0) turns.push({ role, parts });
+    else if (last?.role === role) last.parts.push(...said);
+    else if (said.length > 0) turns.push({ role, parts: said });
   }
   return { system, turns };
 }

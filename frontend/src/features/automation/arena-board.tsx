@@ -1,0 +1,98 @@
+import { Link, useNavigate } from "@tanstack/react-router";
+import { MessageSquareIcon } from "lucide-react";
+import type { AutomationView } from "../../../../src/automation/api.ts";
+import { RequestCard } from "../../entities/approval/request-card.tsx";
+import { elapsed, StatusMark, usageFacts } from "../../entities/run/status.tsx";
+import { call } from "../../shared/api/client.ts";
+import { useAction, useApi } from "../../shared/api/queries.ts";
+import { cx } from "../../shared/lib/format.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { Button, buttonClass } from "../../shared/ui/controls.tsx";
+import { FormButton } from "../../shared/ui/dialog.tsx";
+import { Badge, Facts, Section } from "../../shared/ui/layout.tsx";
+import { Markdown } from "../../shared/ui/markdown.tsx";
+
+export function ArenaBoard({ view: { id, candidates = [], winner, judgement, finishedAt } }: { view: AutomationView }) {
+  const navigate = useNavigate();
+  const pick = useAction((run: string) => call("POST /api/arenas/{id}/winner", { id, body: { run } }), {
+    refreshes: ["GET /api/automations/{id}"],
+  });
+  const requests =
+    useApi("GET /api/inbox").data?.items.filter(({ runId }) => candidates.some((run) => run.id === runId)) ?? [];
+  const followUp = async (body: { prompt: string }): Promise<void> =>
+    navigate({
+      to: "/automation/$id",
+      params: { id: (await call("POST /api/arenas/{id}/follow-up", { id, body })).id },
+    });
+  return (
+    <>
+      <div className="grid grid-cols-[repeat(auto-fit,minmax(16rem,1fr))] gap-3">
+        {candidates.map((run, index) => (
+          <article
+            key={run.id}
+            className={cx("card flex min-w-0 flex-col gap-3 p-3", run.id === winner && "border-accent")}
+          >
+            <div className="flex items-center gap-2">
+              <h2 className="mr-auto truncate font-semibold">
+                {finishedAt ? `${index + 1}. ${run.agent}` : run.agent}
+              </h2>
+              {run.id === winner && <Badge tone="good">{t("arena.winner")}</Badge>}
+              <StatusMark status={run.status} />
+            </div>
+            <Facts
+              facts={[
+                [
+                  t("tab.checks"),
+                  run.checks.length > 0 && `${run.checks.filter(({ passed }) => passed).length}/${run.checks.length}`,
+                ],
+                [t("tab.changes"), run.finishedAt && t("lines", { count: run.changedLines })],
+                [t("duration"), elapsed(run)],
+                [t("usage"), usageFacts(run.usage).join(" · ")],
+              ]}
+            />
+            {run.editedTests.length > 0 && (
+              <p className="text-sm wrap-anywhere text-warn">
+                {t("arena.tests", { names: run.editedTests.slice(0, 3).join(", ") })}
+              </p>
+            )}
+            <p className="line-clamp-5 flex-1 text-sm wrap-anywhere text-muted">
+              {run.error?.message ?? run.text.slice(0, 600)}
+            </p>
+            <div className="flex flex-wrap gap-2">
+              <Link
+                to="/sessions/$id"
+                params={{ id: run.sessionId }}
+                search={{ tab: "changes" }}
+                className={buttonClass(run.id === winner ? "accent" : "plain")}
+              >
+                {t(run.id === winner ? "arena.apply" : "next.review")}
+              </Link>
+              {finishedAt && run.id !== winner && (
+                <Button look="quiet" onClick={() => pick.mutate(run.id)}>
+                  {t("arena.pick")}
+                </Button>
+              )}
+            </div>
+          </article>
+        ))}
+      </div>
+      {requests.map((item) => (
+        <RequestCard key={item.id} item={item} from={candidates.find((run) => run.id === item.runId)?.agent} />
+      ))}
+      {finishedAt && (
+        <FormButton
+          icon={MessageSquareIcon}
+          title={t("arena.followUp")}
+          action={t("send")}
+          fields={[{ name: "prompt", label: t("prompt"), lines: 3 }]}
+          submit={followUp}
+        />
+      )}
+      {judgement && (
+        <Section title={t("arena.judgement")} hint={judgement.agent}>
+          <Markdown text={judgement.text} />
+        </Section>
+      )}
+    </>
+  );
+}

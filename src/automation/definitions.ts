@@ -1,0 +1,122 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import * as z from "zod";
+import { ErrorDetail } from "../contracts/serialization.ts";
+import { GigaError, toGigaError } from "../core/errors.ts";
+import { readTextIfPresent } from "../core/files.ts";
+import { isRecord } from "../core/json-codec.ts";
+import { isInside, resolveLinks } from "../core/paths.ts";
+import { listOf } from "../core/text.ts";
+import { parseYaml, toYaml } from "../core/yaml.ts";
+import { definitionFiles } from "../projects/api.ts";
+import { type AutomationDeps, Name } from "./models.ts";
+
+export const DefinitionKind = z.enum(["agents", "workflows", "schedules", "evals"]);
+export type DefinitionKind = z.infer<typeof DefinitionKind>;
+
+export interface DefinitionType<T> {
+  kind: DefinitionKind;
+  /** Given the names that a file may refer to, so that an unknown one is reported with its line. */
+  schema(known: (kind: DefinitionKind) => string[]): z.ZodType<T>;
+  builtIn?: Record<string, string>;
+  /** Whether it runs commands or widens permissions. */
+  needsTrust(definition: T): boolean;
+}
+
+export const Listed = z.object({
+  name: z.string(),
+  path: z.string().nullable().describe("Null for a built-in one"),
+  description: z.string(),
+  text: z.string(),
+  error: ErrorDetail.nullable(),
+});
+export type Listed = z.infer<typeof Listed>;
+
+export interface Definitions {
+  /** A file with an error is listed with it, and does not hide the others. */
+  list<T>(root: string, type: DefinitionType<T>): Promise<(Listed & { definition: T | undefined })[]>;
+  /** Refuses one that is missing, has an error, or needs trust that the project lacks. */
+  use<T>(root: string, type: DefinitionType<T>, name: string): Promise<T>;
+  names(root: string, kind: DefinitionKind): string[];
+  /** Writes a new file, which the user has asked for and so trusts. */
+  create(root: string, kind: DefinitionKind, name: string, value: unknown): Promise<string>;
+}
+
+export function createDefinitions(
+  { projects, harnessIds }: Pick<AutomationDeps, "projects" | "harnessIds">,
+  builtIn: Partial<Record<DefinitionKind, string[]>>,
+): Definitions {
+  const nameOf = (path: string): string => basename(path).replace(/\.ya?ml$/, "");
+  const pathOf = (root: string, kind: DefinitionKind, name: string): string | undefined =>
+    definitionFiles(root, kind).find((path) => nameOf(path) === name);
+  const names: Definitions["names"] = (root, kind) => [
+    ...new Set([...definitionFiles(root, kind).map(nameOf), ...(builtIn[kind] ?? [])]),
+  ];
+  const known = (root: string) => (kind: DefinitionKind) => [
+    ...names(root, kind),
+    ...(kind === "agents" ? [...harnessIds(), "auto"] : []),
+  ];
+  const textOf = (root: string, path: string | undefined, fallback = ""): string =>
+    path ? (readTextIfPresent(join(root, path)) ?? "") : fallback;
+
+  return {
+    names,
+    list: (root, type) =>
+      Promise.all(
+        names(root, type.kind).map(async (name) => {
+          const path = pathOf(root, type.kind, name);
+          const about = { name, path: path ?? null, text: textOf(root, path, type.builtIn?.[name]) };
+          return parseYaml(path ?? name, about.text, type.schema(known(root))).then(
+            (definition) => ({
+              ...about,
+              definition,
+              description: isRecord(definition) ? String(definition.description ?? "") : "",
+              error: null,
+            }),
+            (error) => ({ ...about, definition: undefined, description: "", error: toGigaError(error).toJSON() }),
+          );
+        }),
+      ),
+    async use(root, type, name) {
+      if (!names(root, type.kind).includes(name)) {
+        throw new GigaError("not_found", {
+          message: `There is no ${type.kind.slice(0, -1)} named ${name}.`,
+          remedy: `Write .giga/${type.kind}/${name}.yaml, or choose from: ${listOf(names(root, type.kind)) || "none yet"}.`,
+        });
+      }
+      const path = pathOf(root, type.kind, name);
+      const definition = await parseYaml(
+        path ?? name,
+        textOf(root, path, type.builtIn?.[name]),
+        type.schema(known(root)),
+      );
+      if (!path || !type.needsTrust(definition)) return definition;
+      const { trust } = projects.trust.policyOf(root);
+      if (trust.trusted && trust.files.includes(path)) return definition;
+      throw new GigaError("project_not_trusted", {
+        message: `${path} runs commands or widens permissions, and is not trusted as it is now.`,
+        remedy: "Read it, and run `giga project trust`.",
+      });
+    },
+    async create(root, kind, name, value) {
+      const path = join(root, ".giga", kind, `${Name.parse(name)}.yaml`);
+      if (pathOf(root, kind, name) || !isInside(root, resolveLinks(path)))
+        throw new GigaError("conflict", {
+          message: `${path} already exists, or is behind a link.`,
+          remedy: "Choose another --name.",
+        });
+      const [text, wasTrusted] = [await toYaml(value), projects.trust.policyOf(root).trust.trusted];
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, text, { flag: "wx" });
+      if (wasTrusted) projects.trust.grant(root);
+      return path;
+    },
+  };
+}
+
+/** A reference to another definition. An agent may be followed by `@HARNESS`. */
+export function reference(known: (kind: DefinitionKind) => string[], kind: DefinitionKind): z.ZodType<string> {
+  return z.string().refine((name) => name.split("@").every((part) => known(kind).includes(part)), {
+    error: ({ input }) => `there is no ${kind.slice(0, -1)} named ${input}`,
+  });
+}

@@ -1,0 +1,157 @@
+import type { Run, RunRequest } from "../../contracts/execution.ts";
+import { createKeyedLock } from "../../core/concurrency.ts";
+import { errorFromBody, GigaError } from "../../core/errors.ts";
+import { keepEnd, listOf, quoteLines } from "../../core/text.ts";
+import { withDefaults } from "../../execution/api.ts";
+import { readWorkspaceEntry } from "../../projects/api.ts";
+import { keepScores } from "../agents/routing.ts";
+import { consult, patchText, putAway } from "../arena/arena.ts";
+import { commandRun, eachLimited, type Flow } from "../flow.ts";
+import type { Contestant } from "../models.ts";
+import type { EvalCase, EvalFile } from "./definition.ts";
+import { type Evaluation, evaluationOf, type Trial } from "./summary.ts";
+
+export interface EvalSpec {
+  file: EvalFile;
+  contestants: Contestant[];
+  judges: Record<string, Partial<RunRequest>>;
+  base: string;
+  baseline?: Evaluation["cells"];
+}
+
+type Grader = EvalCase["graders"][number];
+
+/** Gives the reason for a failure, or nothing. */
+async function grade(
+  flow: Flow,
+  spec: EvalSpec,
+  key: string,
+  run: Run,
+  { file, contains, matches, judge, criteria }: Grader,
+): Promise<string | undefined> {
+  if (judge) {
+    const work = `Its answer:\n${quoteLines(run.text)}\n\nIts change:\n${quoteLines(await patchText(flow.deps, run))}`;
+    const prompt = `An agent was given this task:\n${quoteLines(run.prompt)}\n\n${work}\n\nJudge it by these criteria:\n${criteria}\n\nEnd with the line "VERDICT: PASS" or "VERDICT: FAIL".`;
+    const { text, error } = await consult(flow, key, { name: judge, settings: spec.judges[judge] ?? {} }, prompt);
+    return /VERDICT: PASS\W*$/.test(text)
+      ? undefined
+      : `In the judging model's opinion: ${error?.message ?? keepEnd(text, 500)}`;
+  }
+  const entry =
+    file === undefined
+      ? undefined
+      : await readWorkspaceEntry(flow.deps.sessions.get(run.sessionId).workspace, file).catch(() => null);
+  if (entry === null) return `There is no file ${file}.`;
+  const [subject, text] = entry ? [file, (entry.kind === "file" && entry.text) || ""] : ["The answer", run.text];
+  if (contains !== undefined && !text.includes(contains))
+    return `${subject} does not contain ${JSON.stringify(contains)}.`;
+  return matches !== undefined && !new RegExp(matches, "m").test(text)
+    ? `${subject} does not match /${matches}/.`
+    : undefined;
+}
+
+/** A fresh repository with the commit's parent as its only commit, so that neither the tests nor the answer can be found. */
+async function freshPlace(
+  flow: Flow,
+  { file }: EvalSpec,
+  key: string,
+  { id, commit }: EvalCase,
+  repository: (commit: string) => Promise<string>,
+): Promise<Partial<RunRequest>> {
+  const place = { cwd: await repository(commit ?? ""), untrusted: true, title: `${flow.record.name}: ${id}` };
+  if (!file.setup) return place;
+  const { sessionId, error } = await flow.run(`${key}/setup`, {
+    ...place,
+    prompt: "Set-up",
+    agent: "echo",
+    checks: [file.setup],
+  });
+  if (error) throw errorFromBody(error);
+  return { sessionId, untrusted: true, afresh: true };
+}
+
+async function runTrial(
+  flow: Flow,
+  spec: EvalSpec,
+  key: string,
+  testCase: EvalCase,
+  { settings }: Contestant,
+  repository: (commit: string) => Promise<string>,
+) {
+  const { deps, record } = flow;
+  const { prompt, commit, tests, graders, id, base = spec.base } = testCase;
+  const commands = graders.flatMap(({ command }) => command ?? []);
+  const place = commit
+    ? await freshPlace(flow, spec, key, testCase, repository)
+    : { cwd: record.project, base, title: `${record.name}: ${id}` };
+  // Nobody watches a thousand runs, and a grader's output must not reach the agent.
+  const fixed = {
+    prompt,
+    checks: commit ? [] : commands,
+    fixAttempts: 0,
+    noInput: true,
+    permissions: spec.file.permissions,
+    timeoutSeconds: spec.file.timeout,
+  };
+  const run = await flow.run(key, withDefaults({ ...fixed, ...place }, settings));
+  let failure = run.error?.message;
+  if (!failure && commit) {
+    await flow.once(`${key}/tests`, () =>
+      deps.projects.history.placeFiles(record.project, commit, tests, run.workspace),
+    );
+    failure = (await flow.run(`${key}/grade`, commandRun(run.sessionId, "Grading", commands))).error?.message;
+  }
+  for (const [index, grader] of graders.entries())
+    if (!grader.command) failure ??= await grade(flow, spec, `${key}/judge/${index}`, run, grader);
+  const { usage, startedAt, finishedAt } = run;
+  const durationMs = Date.parse(finishedAt ?? "") - Date.parse(startedAt ?? "") || 0;
+  return {
+    runId: run.id,
+    sessionId: run.sessionId,
+    failure: failure ?? null,
+    durationMs,
+    tokens: usage.inputTokens + usage.outputTokens,
+    costUsd: usage.costUsd,
+  };
+}
+
+export async function runEvaluation(flow: Flow, spec: EvalSpec): Promise<void> {
+  const { deps, record } = flow;
+  const { cases, repetitions, concurrency } = spec.file;
+  const lock = createKeyedLock();
+  const repository = (commit: string): Promise<string> =>
+    lock(commit, () =>
+      flow.once(`repository/${commit}`, () => deps.projects.history.isolate(record.project, `${commit}^`)),
+    );
+  const planned = cases.flatMap((testCase) =>
+    spec.contestants.flatMap((contestant) =>
+      Array.from({ length: repetitions }, (_, repetition) => ({ testCase, contestant, repetition })),
+    ),
+  );
+
+  await eachLimited([...planned.entries()], concurrency, async ([index, { testCase, contestant, repetition }]) => {
+    const key = `trial/${String(index).padStart(6, "0")}`;
+    if (deps.runtime.records.recall(record.id, `show/${key}`)) return;
+    const result = await runTrial(flow, spec, key, testCase, contestant, repository);
+    flow.show(
+      key,
+      { case: testCase.id, agent: contestant.name, repetition: repetition + 1, ...result } satisfies Trial,
+      true,
+    );
+    await putAway(deps, result.sessionId).catch((error) =>
+      deps.logger.error(`Could not put ${result.sessionId} away`, error),
+    );
+  });
+
+  const { trials, regressions } = evaluationOf(deps, record);
+  keepScores(
+    deps,
+    record,
+    trials.map(({ agent, failure }) => ({ agent, passed: failure === null })),
+  );
+  if (regressions.length > 0)
+    throw new GigaError("check_failed", {
+      message: `${listOf(regressions)}.`,
+      remedy: `If that is expected, make this the baseline: \`giga eval pin ${record.id}\`.`,
+    });
+}

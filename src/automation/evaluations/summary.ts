@@ -1,0 +1,104 @@
+import * as z from "zod";
+import { confidenceInterval } from "../agents/routing.ts";
+import type { Automation, AutomationDeps } from "../models.ts";
+
+export const Trial = z.object({
+  case: z.string(),
+  agent: z.string(),
+  repetition: z.int(),
+  runId: z.string(),
+  sessionId: z.string(),
+  failure: z.string().nullable().describe("Null when it passed"),
+  durationMs: z.number(),
+  tokens: z.number(),
+  costUsd: z.number().nullable(),
+});
+export type Trial = z.infer<typeof Trial>;
+
+const Cell = z.object({ case: z.string(), agent: z.string(), passed: z.int(), total: z.int() });
+type Cell = z.infer<typeof Cell>;
+
+export const Evaluation = z.object({
+  agents: z.array(
+    Cell.omit({ case: true }).extend({
+      rate: z.number(),
+      interval: z.tuple([z.number(), z.number()]).describe("Wilson, 95%"),
+      flakyCases: z.int().describe("Passed in some repetitions and failed in others"),
+      durationMs: z.number(),
+      tokens: z.number(),
+      costUsd: z.number().nullable(),
+      baselineRate: z.number().nullable(),
+    }),
+  ),
+  cells: z.array(Cell),
+  regressions: z.array(z.string()),
+  trials: z.array(Trial),
+});
+export type Evaluation = z.infer<typeof Evaluation>;
+
+const keyOf = (cell: Pick<Cell, "case" | "agent">): string => `${cell.case} ${cell.agent}`;
+const sum = <T>(items: readonly T[], figure: (item: T) => number): number =>
+  items.reduce((total, item) => total + figure(item), 0);
+
+function cellsOf(trials: readonly Trial[]): Cell[] {
+  const cells = new Map<string, Cell>();
+  for (const trial of trials) {
+    const { passed = 0, total = 0 } = cells.get(keyOf(trial)) ?? {};
+    cells.set(keyOf(trial), {
+      case: trial.case,
+      agent: trial.agent,
+      passed: passed + Number(trial.failure === null),
+      total: total + 1,
+    });
+  }
+  return [...cells.values()];
+}
+
+export const baselineId = ({ project, name }: Pick<Automation, "project" | "name">): string => `${project} ${name}`;
+
+/** A regression is a case that always passed and now never does, or a rate whose whole interval is below the baseline's. */
+export function evaluationOf(
+  { runtime: { records } }: Pick<AutomationDeps, "runtime">,
+  { id }: Automation,
+): Evaluation {
+  const trials = [...records.journal(id, "show/trial/").values()] as Trial[];
+  const cells = cellsOf(trials);
+  const baseline = new Map(
+    ((records.recall(id, "spec") as { baseline?: Cell[] }).baseline ?? []).map((cell) => [keyOf(cell), cell]),
+  );
+  const regressions = cells.flatMap((cell) => {
+    const before = baseline.get(keyOf(cell));
+    return before && before.passed === before.total && cell.passed === 0
+      ? `${cell.agent} no longer passes ${cell.case}`
+      : [];
+  });
+  const agents = [...new Set(trials.map(({ agent }) => agent))].map((agent) => {
+    const [own, ownCells] = [
+      trials.filter((trial) => trial.agent === agent),
+      cells.filter((cell) => cell.agent === agent),
+    ];
+    const [passed, total] = [sum(ownCells, (cell) => cell.passed), own.length];
+    // Only the cases that both runs have are compared.
+    const shared = ownCells.filter((cell) => baseline.has(keyOf(cell)));
+    const before = shared.flatMap((cell) => baseline.get(keyOf(cell)) ?? []);
+    const baselineRate =
+      before.length > 0 ? sum(before, (cell) => cell.passed) / sum(before, (cell) => cell.total) : null;
+    if (
+      baselineRate !== null &&
+      confidenceInterval(
+        sum(shared, (cell) => cell.passed),
+        sum(shared, (cell) => cell.total),
+      )[1] <
+        baselineRate - 1e-9
+    )
+      regressions.push(`${agent}'s pass rate fell below its baseline`);
+    return {
+      ...{ agent, passed, total, rate: passed / total, interval: confidenceInterval(passed, total), baselineRate },
+      flakyCases: ownCells.filter((cell) => cell.passed > 0 && cell.passed < cell.total).length,
+      durationMs: sum(own, (trial) => trial.durationMs),
+      tokens: sum(own, (trial) => trial.tokens),
+      costUsd: own.some(({ costUsd }) => costUsd === null) ? null : sum(own, (trial) => trial.costUsd ?? 0),
+    };
+  });
+  return { agents, cells, regressions, trials };
+}

@@ -1,0 +1,64 @@
+import * as z from "zod";
+import { type RunRequest, RunSettings, RunStatus } from "../contracts/execution.ts";
+import { ErrorDetail } from "../contracts/serialization.ts";
+import type { UserConfig } from "../contracts/settings.ts";
+import type { Clock } from "../core/clock.ts";
+import type { DataFolder } from "../core/data-folder.ts";
+import type { Environment } from "../core/environment.ts";
+import type { Logger } from "../core/instrumentation.ts";
+import type { Execution } from "../execution/api.ts";
+import type { Projects } from "../projects/api.ts";
+import type { Runtime } from "../runtime/api.ts";
+import type { Sessions } from "../sessions/api.ts";
+
+export interface AutomationDeps {
+  folder: DataFolder;
+  clock: Clock;
+  logger: Logger;
+  sessions: Sessions;
+  runtime: Runtime;
+  projects: Projects;
+  execution: Execution;
+  userConfig(): UserConfig;
+  serviceEnvironment(): Promise<Environment>;
+  harnessIds(): string[];
+}
+
+export const AutomationKind = z.enum(["workflow", "arena", "eval", "mining", "task"]);
+export type AutomationKind = z.infer<typeof AutomationKind>;
+
+/** One started workflow, arena, evaluation or scheduled task. */
+export const Automation = z.object({
+  id: z.string(),
+  kind: AutomationKind,
+  name: z.string(),
+  project: z.string(),
+  status: RunStatus,
+  error: ErrorDetail.nullable(),
+  done: z.int(),
+  total: z.int(),
+  schedule: z.string().nullable(),
+  seen: z.boolean(),
+  revision: z.int().describe("Rises with every change"),
+  createdAt: z.string(),
+  finishedAt: z.string().nullable(),
+});
+export type Automation = z.infer<typeof Automation>;
+
+export const Name = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u, "must be letters, digits and dashes");
+
+/** YAML reads `3` and `true` as a number and a boolean, and a person who wrote them as text means text. */
+export const Scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+
+export const Commands = z.union([Scalar.transform((one) => [one]), z.array(Scalar)]).pipe(RunSettings.shape.checks);
+
+/** An agent by the name that was given, with its saved settings as they were at the start. */
+export interface Contestant {
+  name: string;
+  settings: Partial<RunRequest>;
+}
+
+const TEST_PATH =
+  /(^|\/)(tests?|__tests__|spec|specs|testdata)\/|[._-](test|spec)\.\w+$|(^|\/)(test_[^/]+|conftest)\.py$/i;
+
+export const isTestFile = (path: string): boolean => TEST_PATH.test(path);

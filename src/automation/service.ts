@@ -1,0 +1,196 @@
+import * as z from "zod";
+import type { RunRequest } from "../contracts/execution.ts";
+import type { Decision, InboxItem } from "../contracts/permissions.ts";
+import type { Environment } from "../core/environment.ts";
+import { errorFromBody, GigaError } from "../core/errors.ts";
+import { idRange } from "../core/ids.ts";
+import { refuseFindings } from "../execution/api.ts";
+import { AGENTS } from "./agents/definition.ts";
+import { Arena, type ArenaSpec, arenaOf, runArena } from "./arena/arena.ts";
+import { type AttentionItem, listAttention, markSeen } from "./attention/service.ts";
+import { startWebhook } from "./attention/webhook.ts";
+import { createDefinitions, type Definitions } from "./definitions.ts";
+import { createEngine, type Engine } from "./engine.ts";
+import { runEvaluation } from "./evaluations/evaluation.ts";
+import { createMiner, Mined, minedOf } from "./evaluations/mining.ts";
+import { baselineId, Evaluation, evaluationOf } from "./evaluations/summary.ts";
+import type { Flow } from "./flow.ts";
+import { createPlanner, type Planner } from "./launching.ts";
+import { Automation, type AutomationDeps, type AutomationKind } from "./models.ts";
+import { createScheduler, type Scheduler } from "./schedules/scheduler.ts";
+import { WORKFLOWS } from "./workflows/definition.ts";
+import { runWorkflow, WorkflowRun, workflowOf } from "./workflows/workflow.ts";
+
+export const AutomationView = z.object({
+  ...Automation.shape,
+  ...WorkflowRun.partial().shape,
+  ...Arena.partial().shape,
+  ...Evaluation.partial().shape,
+  ...Mined.partial().shape,
+});
+export type AutomationView = z.infer<typeof AutomationView>;
+
+export interface AutomationService {
+  definitions: Definitions;
+  planner: Planner;
+  engine: Engine;
+  scheduler: Scheduler;
+  /** An automation with all that its kind has to show. */
+  view(typed: string): AutomationView;
+  pickWinner(typed: string, run: string): AutomationView;
+  /** A new round of an arena, in the same sessions. */
+  followUp(typed: string, prompt: string, env: Environment): Promise<Automation>;
+  pinBaseline(typed: string): AutomationView;
+  inbox(): InboxItem[];
+  /** Answers a workflow's approval step. Gives nothing when the id is not one. */
+  answerStep(typed: string, decision: Omit<Decision, "by">): InboxItem | undefined;
+  attention(): AttentionItem[];
+  markSeen(ids?: readonly string[]): string[];
+  start(): void;
+  stop(): Promise<void>;
+}
+
+async function runTask(flow: Flow, request: RunRequest): Promise<void> {
+  const run = await flow.run("task", request);
+  flow.show("session", run.sessionId, true);
+  if (run.error) throw errorFromBody(run.error);
+}
+
+export function requireKind(record: Automation, kind: AutomationKind, { ended = false } = {}): Automation {
+  if (record.kind !== kind)
+    throw new GigaError("invalid_input", {
+      message: `${record.id} is no ${kind}.`,
+      remedy: `See \`giga ${kind} history\`.`,
+    });
+  if (ended && !record.finishedAt)
+    throw new GigaError("session_busy", {
+      message: `${record.id} has not ended.`,
+      remedy: `\`giga ${kind} wait\` waits for it.`,
+    });
+  return record;
+}
+
+export function createAutomation(deps: AutomationDeps): AutomationService {
+  const { records } = deps.runtime;
+  const definitions = createDefinitions(deps, {
+    agents: Object.keys(AGENTS.builtIn ?? {}),
+    workflows: Object.keys(WORKFLOWS.builtIn ?? {}),
+  });
+  const planner = createPlanner(deps, definitions);
+  const engine = createEngine(deps, {
+    workflow: runWorkflow,
+    arena: runArena,
+    eval: runEvaluation,
+    mining: createMiner(definitions),
+    task: runTask,
+  });
+  const scheduler = createScheduler({
+    ...deps,
+    records,
+    definitions,
+    engine,
+    roots: deps.projects.trust.roots,
+    prepare: planner.scheduled,
+  });
+  const taskOf = (_: AutomationDeps, { id }: Automation) => ({
+    sessionId: deps.sessions.run(String(records.recall(id, "latest/task")))?.sessionId ?? null,
+  });
+  const inbox = (): InboxItem[] => [
+    ...deps.runtime.inbox.list(),
+    ...Array.from(engine.gates.values(), ({ item }) => item),
+  ];
+  const attention = (): AttentionItem[] => listAttention(deps, inbox(), engine.list({ limit: 100 }));
+
+  function view(typed: string): AutomationView {
+    const record = engine.get(typed);
+    return {
+      ...record,
+      ...{ workflow: workflowOf, arena: arenaOf, eval: evaluationOf, mining: minedOf, task: taskOf }[record.kind](
+        deps,
+        record,
+      ),
+    };
+  }
+
+  return {
+    ...{ definitions, planner, engine, scheduler, view, inbox, attention },
+    pickWinner(typed, run) {
+      const record = requireKind(engine.get(typed), "arena", { ended: true });
+      const [chosen, other] = arenaOf(deps, record).candidates.filter(
+        ({ id, agent }) => agent === run || id.startsWith(idRange("run", run)[0]),
+      );
+      if (!chosen || other)
+        throw new GigaError("not_found", {
+          message: `${run} does not name one candidate.`,
+          remedy: `See \`giga arena show ${record.id}\`.`,
+        });
+      records.note(record.id, "picked", chosen.id);
+      return view(record.id);
+    },
+    async followUp(typed, prompt, env) {
+      const { id, project, name } = requireKind(engine.get(typed), "arena", { ended: true });
+      refuseFindings((await deps.execution.preview({ prompt, agent: "echo", cwd: project, env })).findings);
+      const spec = records.recall(id, "spec") as ArenaSpec;
+      const contestants = spec.contestants.flatMap((contestant, index) => {
+        const sessionId = deps.sessions.run(String(records.recall(id, `latest/candidate/${index}`)))?.sessionId;
+        return sessionId ? { ...contestant, sessionId } : [];
+      });
+      return engine.start(
+        {
+          kind: "arena",
+          name,
+          project,
+          total: contestants.length,
+          spec: { ...spec, contestants, request: { ...spec.request, prompt } },
+        },
+        env,
+      );
+    },
+    pinBaseline(typed) {
+      const record = requireKind(engine.get(typed), "eval", { ended: true });
+      records.put(
+        "baseline",
+        baselineId(record),
+        { project: record.project, active: false },
+        evaluationOf(deps, record).cells,
+      );
+      return view(record.id);
+    },
+    answerStep(typed, decision) {
+      const [gate, other] = [...engine.gates.values()].filter(({ item }) =>
+        item.id.startsWith(idRange("ask", typed)[0]),
+      );
+      const isAlsoAnAgents = deps.runtime.inbox.list().some(({ id }) => id.startsWith(idRange("ask", typed)[0]));
+      if (!gate) return undefined;
+      if (other || isAlsoAnAgents)
+        throw new GigaError("ambiguous_id", {
+          message: `${typed} matches several requests.`,
+          remedy: "Type more of the id.",
+        });
+      gate.answer({ ...decision, by: "user" });
+      return gate.item;
+    },
+    markSeen(ids = attention().flatMap(({ id, kind }) => (kind === "waiting" ? [] : id))) {
+      const own = ids.filter((id) => id.startsWith("auto_"));
+      for (const id of own) engine.markSeen(id);
+      return [
+        ...own,
+        ...markSeen(
+          deps,
+          ids.filter((id) => !own.includes(id)),
+        ),
+      ];
+    },
+    start() {
+      const poke = startWebhook(deps, attention);
+      for (const { watch } of [deps.sessions, engine]) watch(poke);
+      engine
+        .recover()
+        .then(scheduler.tick, (error) => deps.logger.error("Could not take up unfinished automation", error));
+    },
+    stop() {
+      scheduler.stop();
+      return engine.stop();
+    },
+  };
+}

@@ -1,0 +1,158 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Command } from "commander";
+import type { Automation, AutomationKind, AutomationView } from "../automation/api.ts";
+import { EXIT, errorFromBody, exitCodeOf, GigaError } from "../core/errors.ts";
+import { askInline, pointToInbox } from "./answering.ts";
+import { isDisconnect } from "./connection.ts";
+import type { Cli } from "./context.ts";
+import { progressBar, showAutomation } from "./terminal/automation.ts";
+import { ago, oneLine, plain, table } from "./terminal/text.ts";
+import { showStatus } from "./terminal/views.ts";
+
+const INBOX_MS = 500;
+const REPAINT_MS = 100;
+
+export const DETACH = ["-d, --detach", "print the id and leave it running"] as const;
+
+/** Puts the project's requests to the user while an automation goes on. */
+async function attendInbox(cli: Cli, { createdAt, project }: Automation, signal: AbortSignal): Promise<void> {
+  const answer = cli.isInteractive() ? askInline(cli) : pointToInbox(cli);
+  for (const seen = new Set<string>(); !signal.aborted; await sleep(INBOX_MS, undefined, { signal })) {
+    const { items } = await cli.call("GET /api/inbox").catch(() => ({ items: [] }));
+    for (const item of items.filter(
+      ({ id, createdAt: asked, kind }) => !seen.has(id) && asked >= createdAt && kind !== "plan",
+    )) {
+      seen.add(item.id);
+      if ((await cli.call("GET /api/sessions/{id}", { id: item.sessionId })).project === project)
+        await answer(item, signal);
+    }
+  }
+}
+
+/** Follows to the end, also over a restart of the service, which this terminal's environment then lets it go on after. */
+async function progressOf(cli: Cli, started: Automation): Promise<void> {
+  const { id } = started;
+  const { stderr } = cli.out;
+  for (let record = started; !isEnded(record) || record.status === "interrupted"; ) {
+    try {
+      record = await (record.status === "interrupted"
+        ? cli.call("POST /api/automations/{id}/resume", { id, body: { env: cli.runEnvironment() } })
+        : cli.call("GET /api/automations/{id}/progress", { id, query: { after: record.revision } }));
+    } catch (error) {
+      if (!isDisconnect(error)) throw error;
+      cli.disconnect();
+    }
+    if (stderr.isTerminal) stderr.write(`\r\x1b[K${record.status === "running" ? progressBar(record) : ""}`);
+    if (record.total > 50 && !isEnded(record)) await sleep(REPAINT_MS);
+  }
+}
+
+const isEnded = ({ finishedAt }: Automation): boolean => finishedAt !== null;
+
+/** Stays with an automation, and exits as it did. Ctrl-C cancels one that this command started. */
+export async function attendAutomation(
+  cli: Cli,
+  started: Automation,
+  { detach, onlyWatch }: { detach?: boolean | undefined; onlyWatch?: boolean } = {},
+): Promise<AutomationView | undefined> {
+  const { id } = started;
+  if (detach) return void cli.out.result(started, () => id);
+  const [stop, cancel] = [
+    new AbortController(),
+    (): void => void cli.call("POST /api/automations/{id}/cancel", { id }).catch(() => {}),
+  ];
+  if (!onlyWatch) process.once("SIGINT", cancel);
+  attendInbox(cli, started, stop.signal).catch(() => {});
+  await progressOf(cli, started).finally(() => {
+    stop.abort();
+    process.off("SIGINT", cancel);
+  });
+  const view = await cli.call("GET /api/automations/{id}", { id });
+  await cli.call("POST /api/attention/seen", { body: { ids: [id] } });
+  cli.out.result(view, showAutomation);
+  process.exitCode = view.error ? exitCodeOf(view.error.code) : EXIT.ok;
+  return view;
+}
+
+export async function automationId(cli: Cli, kind: AutomationKind, typed: string | undefined): Promise<string> {
+  const id =
+    typed || (await cli.call("GET /api/automations", { query: { cwd: cli.cwd, kind, limit: 1 } })).items[0]?.id;
+  if (id) return id;
+  throw new GigaError("not_found", {
+    message: `This project has started no ${kind}.`,
+    remedy: `Start one with \`giga ${kind} run\`.`,
+  });
+}
+
+/** The subcommands that workflows, arenas and evaluations share. */
+export function defineStarted(group: Command, cli: Cli, kind: AutomationKind): void {
+  const withId = (name: string, summary: string, act: (id: string) => Promise<unknown>): Command =>
+    group
+      .command(name)
+      .description(summary)
+      .argument("[id]", "default: this project's latest")
+      .action(async (typed?: string) => void (await act(await automationId(cli, kind, typed))));
+  withId("show", "Show how it stands", async (id) =>
+    cli.out.result(await cli.call("GET /api/automations/{id}", { id }), showAutomation),
+  ).alias("status");
+  withId("wait", "Wait for its end, and exit as it did", async (id) =>
+    attendAutomation(cli, await cli.call("GET /api/automations/{id}/progress", { id, query: {} }), { onlyWatch: true }),
+  );
+  withId("resume", "Go on after an interruption or a cancel", async (id) =>
+    attendAutomation(
+      cli,
+      await cli.call("POST /api/automations/{id}/resume", { id, body: { env: cli.runEnvironment() } }),
+    ),
+  );
+  withId("cancel", "Stop it and all of its runs", async (id) =>
+    cli.out.result(await cli.call("POST /api/automations/{id}/cancel", { id }), ({ status }) => `${id} is ${status}.`),
+  );
+  group
+    .command("history")
+    .description("List those that this project has started")
+    .action(async () =>
+      cli.out.result(await cli.call("GET /api/automations", { query: { cwd: cli.cwd, kind } }), ({ items }, paint) =>
+        table(
+          items.map(({ id, status, createdAt, done, total, name }) => [
+            id,
+            showStatus(status, paint),
+            ago(createdAt),
+            `${done}/${total}`,
+            oneLine(name),
+          ]),
+        ),
+      ),
+    );
+}
+
+export function defineListing(group: Command, cli: Cli, id: "agents" | "workflows" | "evals"): void {
+  const listed = () => cli.call("GET /api/definitions/{id}", { id, query: { cwd: cli.cwd } });
+  group
+    .command("list")
+    .description(`List the ${id}, and any error in their files`)
+    .action(async () =>
+      cli.out.result(await listed(), ({ items }, paint) =>
+        table(
+          items.map(({ name, path, description, error }) => [
+            oneLine(name),
+            paint.dim(path ? "project" : "built in"),
+            error ? paint.red(oneLine(error.message)) : oneLine(description),
+          ]),
+        ),
+      ),
+    );
+  group
+    .command(id === "agents" ? "show" : "print")
+    .description("Print one's file, to read or to start your own from")
+    .argument("<name>")
+    .action(async (name: string) => {
+      const found = (await listed()).items.find((item) => item.name === name);
+      if (!found)
+        throw new GigaError("not_found", {
+          message: `There is none named ${name}.`,
+          remedy: `See \`giga ${group.name()} list\`.`,
+        });
+      if (found.error) throw errorFromBody(found.error);
+      cli.out.result(found, ({ text }) => plain(text).trimEnd());
+    });
+}

@@ -1,0 +1,102 @@
+import { GigaError } from "../../core/errors.ts";
+import type { RouteInput } from "../../ui/api.ts";
+import { attendAutomation, automationId, DETACH, defineStarted } from "../automating.ts";
+import { type ApplyChoice, applyChange } from "../landing.ts";
+import { choice, collect, examples, seconds, wholeNumber } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import { showAutomation } from "../terminal/automation.ts";
+
+type Request = RouteInput<"POST /api/arenas">["body"];
+
+interface Flags extends Pick<Request, "judge" | "permissions" | "fixAttempts" | "base"> {
+  agent: string[];
+  check?: string[];
+  timeout?: number;
+  input: boolean;
+  detach?: boolean;
+}
+
+export const defineArena: Define = (group, cli) => {
+  examples(
+    group,
+    'giga arena run "fix the failing test" --agent codex --agent claude --check "npm test"',
+    "giga arena apply",
+  )
+    .command("run")
+    .description("Give one task to several agents, and rank them")
+    .argument("<prompt...>")
+    .requiredOption("-a, --agent <id>", "a candidate (repeatable)", collect)
+    .option("--check <command>", "what they are ranked by first (repeatable; default: the project's)", collect)
+    .option("--judge <agent>", "orders those that pass, without seeing their names")
+    .addOption(choice("--permissions <profile>", "what needs your approval", ["ask", "workspace", "full"]))
+    .option("--no-input", "deny whatever would need your approval")
+    .option("--fix-attempts <n>", "hand a failing check back up to n times", wholeNumber)
+    .option("--base <ref>", "start from this instead of HEAD")
+    .option("--timeout <seconds>", "for each candidate", seconds)
+    .option(...DETACH)
+    .action(
+      async (
+        words: string[],
+        { agent, check, timeout, input, detach, judge, permissions, fixAttempts, base }: Flags,
+      ) => {
+        const body = {
+          prompt: words.join(" "),
+          agents: agent,
+          checks: check,
+          timeoutSeconds: timeout,
+          noInput: !input,
+          judge,
+          permissions,
+          fixAttempts,
+          base,
+        };
+        await attendAutomation(
+          cli,
+          await cli.call("POST /api/arenas", { body: { ...body, cwd: cli.cwd, env: cli.runEnvironment() } }),
+          { detach },
+        );
+      },
+    );
+  group
+    .command("follow-up")
+    .description("Send every candidate another prompt, and rank them again")
+    .argument("<id>")
+    .argument("<prompt...>")
+    .option(...DETACH)
+    .action(async (id: string, words: string[], flags: { detach?: boolean }) => {
+      await attendAutomation(
+        cli,
+        await cli.call("POST /api/arenas/{id}/follow-up", {
+          id,
+          body: { prompt: words.join(" "), env: cli.runEnvironment() },
+        }),
+        flags,
+      );
+    });
+  group
+    .command("pick")
+    .description("Overrule the ranking")
+    .argument("<id>")
+    .argument("<candidate>", "its run or agent")
+    .action(async (id: string, run: string) =>
+      cli.out.result(await cli.call("POST /api/arenas/{id}/winner", { id, body: { run } }), showAutomation),
+    );
+  group
+    .command("apply")
+    .description("Apply the winner's change to your checkout")
+    .argument("[id]", "default: this project's latest")
+    .option("--expect <digest>", "refuse unless the change has this digest")
+    .option("-y, --yes", "do not ask about a change that you have not seen")
+    .action(async (typed: string | undefined, flags: ApplyChoice) => {
+      const { id, winner } = await cli.call("GET /api/automations/{id}", {
+        id: await automationId(cli, "arena", typed),
+      });
+      if (!winner)
+        throw new GigaError("conflict", {
+          message: `${id} has no winner.`,
+          remedy: `Wait for it, or choose one with \`giga arena pick ${id} AGENT\`.`,
+        });
+      await applyChange(cli, winner, flags);
+    });
+  defineStarted(group, cli, "arena");
+};

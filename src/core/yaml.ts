@@ -1,0 +1,41 @@
+import type * as z from "zod";
+import { GigaError } from "./errors.ts";
+
+/** Reads YAML that a user wrote. An error names the file, the line and the field. */
+export async function parseYaml<T>(name: string, text: string, schema: z.ZodType<T>): Promise<T> {
+  const { LineCounter, isMap, isNode, isScalar, parseDocument } = await import("yaml");
+  const refuse = (line: number, problem: string, remedy = "Correct that line."): GigaError =>
+    new GigaError("invalid_config", { message: `${name}:${line}: ${problem}`, remedy });
+  const undecoded = text.split("\n").findIndex((line) => /[\0\ufffd]/.test(line));
+  if (undecoded !== -1) throw refuse(undecoded + 1, "this is not UTF-8 text.", "Save it as UTF-8.");
+
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text.replaceAll("\r\n", "\n"), { lineCounter, prettyErrors: false });
+  const [error] = document.errors;
+  if (error)
+    throw refuse(
+      lineCounter.linePos(error.pos[0]).line,
+      error.message,
+      "Correct that line. Indent with spaces, and quote text that holds a colon or starts with {{.",
+    );
+  const result = schema.safeParse(document.toJS() ?? {});
+  if (result.success) return result.data;
+
+  const [issue] = result.error.issues;
+  const unknownKey = issue?.code === "unrecognized_keys" ? issue.keys[0] : undefined;
+  const path = issue?.path ?? [];
+  const holder =
+    path.map((_, cut) => document.getIn(path.slice(0, path.length - cut), true)).find(isNode) ?? document.contents;
+  const node =
+    (isMap(holder) && holder.items.map(({ key }) => key).find((key) => isScalar(key) && key.value === unknownKey)) ||
+    holder;
+  const line = lineCounter.linePos((isNode(node) && node.range?.[0]) || 0).line;
+  throw refuse(
+    line,
+    `${[...path, ...(unknownKey ? [unknownKey] : [])].join(".") || "the file"}: ${unknownKey ? "no such field" : issue?.message}`,
+  );
+}
+
+export async function toYaml(value: unknown): Promise<string> {
+  return (await import("yaml")).stringify(value, { lineWidth: 0 });
+}
