@@ -21,6 +21,13 @@ import type { WorkflowSpec } from "./workflows/steps.ts";
 
 const MAX_TRIALS = 100_000;
 
+interface MiningOptions {
+  name: string;
+  check?: string | undefined;
+  commits: number;
+  cases: number;
+}
+
 export interface Planner {
   settingsOf(root: string, agent: string, env: Environment): Promise<Partial<RunRequest>>;
   workflow(root: string, name: string, inputs: Record<string, string>, env: Environment): Promise<Launching>;
@@ -31,10 +38,7 @@ export interface Planner {
     options: { agents?: string[] | undefined; repetitions?: number | undefined },
     env: Environment,
   ): Promise<Launching>;
-  mining(
-    root: string,
-    options: { name: string; check?: string | undefined; commits: number; cases: number },
-  ): Promise<Launching>;
+  mining(root: string, options: MiningOptions): Promise<Launching>;
   scheduled(root: string, name: string, file: ScheduleFile, env: Environment): Promise<Launching>;
 }
 
@@ -63,9 +67,38 @@ async function commitOf({ projects }: AutomationDeps, root: string, ref = "HEAD"
   });
 }
 
+async function planMining(
+  deps: AutomationDeps,
+  definitions: Definitions,
+  project: string,
+  { name, check, commits, cases }: MiningOptions,
+): Promise<Launching> {
+  const policy = deps.projects.trust.policyOf(project);
+  requireTrust(project, policy);
+  const command = check ?? policy.config.checks.at(-1);
+  if (!command)
+    throw new GigaError("invalid_input", {
+      message: "There is no command that runs the tests.",
+      remedy: "Pass --check, or run `giga init`.",
+    });
+  if (definitions.names(project, "evals").includes(name))
+    throw new GigaError("conflict", {
+      message: `There is already an eval named ${name}.`,
+      remedy: "Choose another --name.",
+    });
+  await commitOf(deps, project);
+  const spec: MiningSpec = {
+    command,
+    wanted: cases,
+    setup: policy.config.setup,
+    commits: await candidateCommits(deps, project, commits),
+  };
+  return { kind: "mining", name, project, total: spec.commits.length, spec };
+}
+
 /** Freezes what an automation needs, and refuses what could not run before any of it starts. */
 export function createPlanner(deps: AutomationDeps, definitions: Definitions): Planner {
-  const { execution, projects, runtime } = deps;
+  const { execution, runtime } = deps;
   const saved = (root: string, name: string): Promise<Partial<RunRequest>> =>
     savedSettings(deps, definitions, root, name);
   const settingsOf: Planner["settingsOf"] = (root, name, env) =>
@@ -115,16 +148,7 @@ export function createPlanner(deps: AutomationDeps, definitions: Definitions): P
   const workflow: Planner["workflow"] = async (project, name, given, env) => {
     const file = await definitions.use(project, WORKFLOWS, name);
     const inputs = inputsFor(name, file.inputs, given);
-    refuseFindings(
-      (
-        await execution.preview({
-          prompt: `Inputs: ${Object.values(inputs).join("\n")}`,
-          agent: "echo",
-          cwd: project,
-          env,
-        })
-      ).findings,
-    );
+    await refuseSecrets(deps, project, `Inputs: ${Object.values(inputs).join("\n")}`, env);
     const names = file.steps.flatMap(({ prompt, agent = "", arena, judge }) =>
       prompt ? [...(arena ?? [agent]), ...(judge ? [judge] : [])] : [],
     );
@@ -153,29 +177,7 @@ export function createPlanner(deps: AutomationDeps, definitions: Definitions): P
       };
       return { kind: "arena", name: titleFromPrompt(request.prompt), project, total: agents.length, spec };
     },
-    async mining(project, { name, check, commits, cases }) {
-      const policy = projects.trust.policyOf(project);
-      requireTrust(project, policy);
-      const command = check ?? policy.config.checks.at(-1);
-      if (!command)
-        throw new GigaError("invalid_input", {
-          message: "There is no command that runs the tests.",
-          remedy: "Pass --check, or run `giga init`.",
-        });
-      if (definitions.names(project, "evals").includes(name))
-        throw new GigaError("conflict", {
-          message: `There is already an eval named ${name}.`,
-          remedy: "Choose another --name.",
-        });
-      await commitOf(deps, project);
-      const spec: MiningSpec = {
-        command,
-        wanted: cases,
-        setup: policy.config.setup,
-        commits: await candidateCommits(deps, project, commits),
-      };
-      return { kind: "mining", name, project, total: spec.commits.length, spec };
-    },
+    mining: (project, options) => planMining(deps, definitions, project, options),
     async scheduled(project, name, file, env) {
       if (file.workflow) return workflow(project, file.workflow, file.inputs, env);
       if (file.eval) return evaluation(project, file.eval, {}, env);
@@ -192,4 +194,13 @@ export function createPlanner(deps: AutomationDeps, definitions: Definitions): P
       };
     },
   };
+}
+
+export async function refuseSecrets(
+  { execution }: AutomationDeps,
+  cwd: string,
+  prompt: string,
+  env: Environment,
+): Promise<void> {
+  refuseFindings((await execution.preview({ prompt, agent: "echo", cwd, env })).findings);
 }

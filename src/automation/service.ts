@@ -4,9 +4,9 @@ import type { Decision, InboxItem } from "../contracts/permissions.ts";
 import type { Environment } from "../core/environment.ts";
 import { errorFromBody, GigaError } from "../core/errors.ts";
 import { idRange } from "../core/ids.ts";
-import { refuseFindings } from "../execution/api.ts";
 import { AGENTS } from "./agents/definition.ts";
-import { Arena, type ArenaSpec, arenaOf, runArena } from "./arena/arena.ts";
+import { Arena, arenaOf, runArena } from "./arena/arena.ts";
+import { nextRound, pickWinner } from "./arena/rounds.ts";
 import { type AttentionItem, listAttention, markSeen } from "./attention/service.ts";
 import { startWebhook } from "./attention/webhook.ts";
 import { createDefinitions, type Definitions } from "./definitions.ts";
@@ -15,7 +15,7 @@ import { runEvaluation } from "./evaluations/evaluation.ts";
 import { createMiner, Mined, minedOf } from "./evaluations/mining.ts";
 import { baselineId, Evaluation, evaluationOf } from "./evaluations/summary.ts";
 import type { Flow } from "./flow.ts";
-import { createPlanner, type Planner } from "./launching.ts";
+import { createPlanner, type Planner, refuseSecrets } from "./launching.ts";
 import { Automation, type AutomationDeps, type AutomationKind } from "./models.ts";
 import { createScheduler, type Scheduler } from "./schedules/scheduler.ts";
 import { WORKFLOWS } from "./workflows/definition.ts";
@@ -56,6 +56,13 @@ async function runTask(flow: Flow, request: RunRequest): Promise<void> {
   if (run.error) throw errorFromBody(run.error);
 }
 
+const taskOf = ({ sessions, runtime }: AutomationDeps, { id }: Automation): { sessionId: string | null } => ({
+  sessionId: sessions.run(String(runtime.records.recall(id, "latest/task")))?.sessionId ?? null,
+});
+
+const RUNNERS = { workflow: runWorkflow, arena: runArena, eval: runEvaluation, task: runTask };
+const VIEWS = { workflow: workflowOf, arena: arenaOf, eval: evaluationOf, mining: minedOf, task: taskOf };
+
 export function requireKind(record: Automation, kind: AutomationKind, { ended = false } = {}): Automation {
   if (record.kind !== kind)
     throw new GigaError("invalid_input", {
@@ -77,13 +84,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     workflows: Object.keys(WORKFLOWS.builtIn ?? {}),
   });
   const planner = createPlanner(deps, definitions);
-  const engine = createEngine(deps, {
-    workflow: runWorkflow,
-    arena: runArena,
-    eval: runEvaluation,
-    mining: createMiner(definitions),
-    task: runTask,
-  });
+  const engine = createEngine(deps, { ...RUNNERS, mining: createMiner(definitions) });
   const scheduler = createScheduler({
     ...deps,
     records,
@@ -92,62 +93,34 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     roots: deps.projects.trust.roots,
     prepare: planner.scheduled,
   });
-  const taskOf = (_: AutomationDeps, { id }: Automation) => ({
-    sessionId: deps.sessions.run(String(records.recall(id, "latest/task")))?.sessionId ?? null,
-  });
   const inbox = (): InboxItem[] => [
     ...deps.runtime.inbox.list(),
     ...Array.from(engine.gates.values(), ({ item }) => item),
   ];
   const attention = (): AttentionItem[] => listAttention(deps, inbox(), engine.list({ limit: 100 }));
 
+  const ended = (typed: string, kind: AutomationKind): Automation =>
+    requireKind(engine.get(typed), kind, { ended: true });
+
   function view(typed: string): AutomationView {
     const record = engine.get(typed);
-    return {
-      ...record,
-      ...{ workflow: workflowOf, arena: arenaOf, eval: evaluationOf, mining: minedOf, task: taskOf }[record.kind](
-        deps,
-        record,
-      ),
-    };
+    return { ...record, ...VIEWS[record.kind](deps, record) };
   }
 
   return {
     ...{ definitions, planner, engine, scheduler, view, inbox, attention },
     pickWinner(typed, run) {
-      const record = requireKind(engine.get(typed), "arena", { ended: true });
-      const [chosen, other] = arenaOf(deps, record).candidates.filter(
-        ({ id, agent }) => agent === run || id.startsWith(idRange("run", run)[0]),
-      );
-      if (!chosen || other)
-        throw new GigaError("not_found", {
-          message: `${run} does not name one candidate.`,
-          remedy: `See \`giga arena show ${record.id}\`.`,
-        });
-      records.note(record.id, "picked", chosen.id);
+      const record = ended(typed, "arena");
+      pickWinner(deps, record, run);
       return view(record.id);
     },
     async followUp(typed, prompt, env) {
-      const { id, project, name } = requireKind(engine.get(typed), "arena", { ended: true });
-      refuseFindings((await deps.execution.preview({ prompt, agent: "echo", cwd: project, env })).findings);
-      const spec = records.recall(id, "spec") as ArenaSpec;
-      const contestants = spec.contestants.flatMap((contestant, index) => {
-        const sessionId = deps.sessions.run(String(records.recall(id, `latest/candidate/${index}`)))?.sessionId;
-        return sessionId ? { ...contestant, sessionId } : [];
-      });
-      return engine.start(
-        {
-          kind: "arena",
-          name,
-          project,
-          total: contestants.length,
-          spec: { ...spec, contestants, request: { ...spec.request, prompt } },
-        },
-        env,
-      );
+      const record = ended(typed, "arena");
+      await refuseSecrets(deps, record.project, prompt, env);
+      return engine.start(nextRound(deps, record, prompt), env);
     },
     pinBaseline(typed) {
-      const record = requireKind(engine.get(typed), "eval", { ended: true });
+      const record = ended(typed, "eval");
       records.put(
         "baseline",
         baselineId(record),

@@ -1,5 +1,4 @@
 export type { Message } from "./conversation.ts";
-export type { StoredEvent } from "./events/models.ts";
 export { renderMarkdown, SessionExport } from "./exports.ts";
 export { type RunFilter, Session } from "./models.ts";
 export type { Target } from "./queries.ts";

@@ -79,14 +79,14 @@ test("from-git keeps commits whose tests fail before and pass after, and the age
   world,
 }) => {
   const check = 'for t in tests/*.sh; do sh "$t" || exit 1; done';
-  repo.commit({ "tests/a.sh": "true\n", "code.txt": "0\n" });
-  repo.commit({ "tests/b.sh": "grep -q 42 code.txt\n", "code.txt": "42\n" });
+  repo.commit({ "tests/a.sh": "true\n", "code.js": "0\n" });
+  repo.commit({ "tests/b.sh": "grep -q 42 code.js\n", "code.js": "42\n" });
   const real = repo.git("rev-parse", "HEAD");
   repo.commit({ "tests/c.sh": "true\n", "unrelated.js": "" });
   repo.commit({ "tests/d.sh": "false\n", "broken.js": "" });
   await define(world, {
     "agents/solver": agentThat(
-      `{ git log --all --oneline | wc -l; ls tests; git cat-file -t ${real}; } > "$HOME/saw"; echo 42 > code.txt`,
+      `{ git log --all --oneline | wc -l; ls tests; git cat-file -t ${real}; } > "$HOME/saw"; echo 42 > code.js`,
     ),
   });
 

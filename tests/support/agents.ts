@@ -2,7 +2,6 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 export const REAL_AGENTS = ["codex", "claude", "gemini", "opencode"] as const;
-export type RealAgent = (typeof REAL_AGENTS)[number];
 
 export const AGENTS_BIN = join(import.meta.dirname, "..", "agents", "node_modules", ".bin");
 export const TEST_AGENT = join(import.meta.dirname, "acp-agent.mjs");
