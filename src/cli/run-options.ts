@@ -30,6 +30,8 @@ const AS_THEY_ARE = [
 
 export interface RunFlags extends Pick<RunRequest, (typeof AS_THEY_ARE)[number]> {
   attach?: string[];
+  mcp?: string[] | false;
+  skill?: string[] | false;
   maxCost?: number;
   memory?: string[] | false;
   session?: string;
@@ -62,6 +64,10 @@ export function addRunOptions(command: Command): Command {
     .option("--preset <name>", "settings from [presets.NAME] in the project's config")
     .option("--attach <file>", "send a file or image; @path in the prompt does too (repeatable)", collect)
     .option("--allow-sensitive", "send secrets, key files and outside paths that preflight would stop")
+    .option("--mcp <name>", "give the agent this MCP server (repeatable)", collect)
+    .option("--no-mcp", "give it none of the session's")
+    .option("--skill <name>", "have the agent follow this skill (repeatable)", collect)
+    .option("--no-skill", "give it none of the session's")
     .option("--memory <tag>", "tell the agent only the project's notes with this tag (repeatable)", collect)
     .option("--no-memory", "tell it none")
     .option("--base <ref>", "start from this branch, tag or commit instead of HEAD")
@@ -79,6 +85,8 @@ export function requestFrom(cli: Cli, prompt: string, flags: RunFlags): RunReque
     prompt,
     attach: flags.attach?.map((path) => resolve(path)),
     memory: flags.memory === false ? [] : flags.memory,
+    mcp: flags.mcp === false ? [] : flags.mcp,
+    skills: flags.skill === false ? [] : flags.skill,
     cwd: cli.cwd,
     sessionId: flags.session,
     continue: flags.continue,

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Attachment } from "./attachments.ts";
+import { ExtensionName, GivenSkill } from "./extensions.ts";
 import { Mode, Profile } from "./permissions.ts";
 import { ErrorDetail } from "./serialization.ts";
 
@@ -55,6 +56,9 @@ export const RunSettings = z.object({
     .optional()
     .describe("The notes that the agent was told"),
   attachments: z.array(Attachment).max(500).optional(),
+  mcp: z.array(ExtensionName).max(50).optional().describe("The MCP servers that the agent is given"),
+  skills: z.array(ExtensionName).max(20).optional(),
+  givenSkills: z.array(GivenSkill).optional().describe("Those skills as the agent was told them"),
 });
 export type RunSettings = z.infer<typeof RunSettings>;
 
@@ -63,7 +67,7 @@ export const CallerEnvironment = z
   .describe("The caller's environment. It is held in memory and never stored");
 
 export const RunRequest = z.strictObject({
-  ...RunSettings.omit({ notes: true }).partial().shape,
+  ...RunSettings.omit({ notes: true, givenSkills: true }).partial().shape,
   preset: z.string().optional().describe("A set of these settings from the project's config"),
   attach: z
     .array(z.string().regex(/^\/[^\0]*$/, "must be an absolute path"))

@@ -3,6 +3,7 @@ import type { Environment } from "../core/environment.ts";
 import type { Enclosure } from "./attachments.ts";
 import type { EventBody } from "./events.ts";
 import type { Usage } from "./execution.ts";
+import type { McpEndpoint } from "./extensions.ts";
 import { type Action, ActionKind, type Decision, type Mode, type Question } from "./permissions.ts";
 import type { Spawn } from "./processes.ts";
 import type { ModelRoute } from "./providers.ts";
@@ -58,6 +59,8 @@ export interface Launch {
   projectTrusted: boolean;
   /** Set when the run goes through the gateway. */
   route?: ModelRoute | undefined;
+  /** The agent need not ask before it calls these: they ask for themselves. */
+  mcp?: readonly McpEndpoint[] | undefined;
   /** A private folder for files that configure this launch. */
   scratch: string;
   spawn: Spawn;

@@ -10,7 +10,15 @@ const runDefaults = {
 };
 
 const Preset = z.strictObject({
-  ...RunSettings.pick({ agent: true, mode: true, permissions: true, checks: true, memory: true }).partial().shape,
+  ...RunSettings.pick({
+    agent: true,
+    mode: true,
+    permissions: true,
+    checks: true,
+    memory: true,
+    mcp: true,
+    skills: true,
+  }).partial().shape,
   provider: SettingName.optional(),
   model: SettingName.optional(),
   effort: SettingName.optional(),

@@ -41,6 +41,8 @@ export function dataFolderAt(root: string) {
     accounts: join(root, "accounts"),
     gatewayKey: join(root, "gateway-key"),
     evals: join(root, "evals"),
+    mcp: join(root, "mcp.json"),
+    skills: join(root, "skills"),
     scratch: join(root, "scratch"),
   };
 }

@@ -62,6 +62,7 @@ const CATALOG = {
   secret_unavailable: [EXIT.authentication, 424],
   provider_unauthorized: [EXIT.authentication, 502],
   provider_failed: [EXIT.agentFailed, 502],
+  mcp_failed: [EXIT.agentFailed, 502],
   budget_exceeded: [EXIT.refused, 402],
 
   internal: [EXIT.bug, 500],

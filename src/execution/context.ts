@@ -1,5 +1,6 @@
 import type { AttachmentStore } from "../attachments/api.ts";
 import type { RunRequest, RunSettings } from "../contracts/execution.ts";
+import type { SkillAccess, ToolAccess } from "../contracts/extensions.ts";
 import type { Harness } from "../contracts/harness.ts";
 import type { Rule } from "../contracts/permissions.ts";
 import type { Spawn } from "../contracts/processes.ts";
@@ -24,6 +25,8 @@ export interface ExecutionDeps {
   harnesses: HarnessRegistry;
   attachments: AttachmentStore;
   models: ModelAccess;
+  tools: ToolAccess;
+  skills: SkillAccess;
   /** The settings that an agent's name stands for in a project. */
   agentSettings(root: string, name: string, env: Environment): Promise<Partial<RunRequest>>;
   folder: DataFolder;

@@ -2,6 +2,7 @@ import type { Run, RunSettings } from "../contracts/execution.ts";
 import { keepEnd, quoteLines, truncate } from "../core/text.ts";
 import type { Message } from "../sessions/api.ts";
 import type { RunContext, RunDeps } from "./context.ts";
+import { skillsMessage } from "./extensions.ts";
 
 const MAX_HISTORY_LENGTH = 120_000;
 const MAX_ENTRY_LENGTH = 12_000;
@@ -27,10 +28,12 @@ function earlierRuns({ sessions }: RunDeps, { sessionId, runId }: RunContext): R
     );
 }
 
-function briefingOf({ notes = [], instructions }: RunSettings): string {
+function briefingOf({ notes = [], instructions, givenSkills }: RunSettings): string {
   const told =
     notes.length > 0 && `The user's notes about this project:\n${notes.map(({ text }) => `- ${text}`).join("\n")}`;
-  return [told, instructions?.trim()].flatMap((part) => (part ? `${part}\n\n` : [])).join("");
+  return (
+    [told, instructions?.trim()].flatMap((part) => (part ? `${part}\n\n` : [])).join("") + skillsMessage(givenSkills)
+  );
 }
 
 /** What stands for the whole conversation is said once, and again when it changes. */

@@ -1,5 +1,5 @@
 import type { Turn } from "../contracts/harness.ts";
-import type { Action, Decision, Question, StoredRule } from "../contracts/permissions.ts";
+import type { Action, Decision, Question, Rule, StoredRule } from "../contracts/permissions.ts";
 import { truncate } from "../core/text.ts";
 import { AGENT_PROJECT_FILES } from "../harnesses/api.ts";
 import { decide } from "../runtime/api.ts";
@@ -22,9 +22,12 @@ export interface Gatekeeper extends Pick<Turn, "approve" | "ask"> {
 }
 
 /** Puts an agent's requests to the policy and, where that does not decide, to the user. */
-export function createGatekeeper({ runtime }: RunDeps, run: RunContext, workspace: string): Gatekeeper {
+export function createGatekeeper({ runtime, tools }: RunDeps, run: RunContext, workspace: string): Gatekeeper {
   const { recorder, settings } = run;
   let waiting = 0;
+  const skillReads = (settings.givenSkills ?? []).flatMap(({ folder }): Rule[] =>
+    folder ? [{ effect: "allow", action: "read", pattern: folder }] : [],
+  );
 
   // Read for each request, so that a rule added or a grant revoked in mid-run holds at once.
   const stored = (origin: StoredRule["origin"]): StoredRule[] =>
@@ -63,7 +66,7 @@ export function createGatekeeper({ runtime }: RunDeps, run: RunContext, workspac
         mode: settings.mode,
         profile: settings.permissions,
         workspace,
-        rules: [...run.rules, ...stored("rule")],
+        rules: [...run.rules, ...stored("rule"), ...tools.rulesOn(settings.mcp ?? [], asked), ...skillReads],
         grants: stored("grant"),
         guardedFiles: GUARDED_FILES,
       };

@@ -1,4 +1,5 @@
 import type { Launch, Turn } from "../contracts/harness.ts";
+import type { Action } from "../contracts/permissions.ts";
 import { abortable, settlesWithin } from "../core/concurrency.ts";
 import { GigaError } from "../core/errors.ts";
 import { withBackoff } from "../core/retry.ts";
@@ -6,6 +7,7 @@ import { newToken, sha256 } from "../core/security.ts";
 import { listOf } from "../core/text.ts";
 import type { Session } from "../sessions/api.ts";
 import type { RunContext, RunDeps } from "./context.ts";
+import { openRelay, reportUnseen } from "./extensions.ts";
 import { createGatekeeper } from "./gatekeeper.ts";
 import { workspaceEnvironment } from "./preparation.ts";
 import { accountEnvironment, openRoute } from "./routing.ts";
@@ -32,28 +34,31 @@ export async function acquireAgent(deps: RunDeps, run: RunContext, session: Sess
   }
   const env = accountEnvironment(deps.models, harness, settings.account, workspaceEnvironment(run.env, session));
   const launch = { cwd, model: settings.model, effort: settings.effort, projectTrusted: untrusted.length === 0 };
+  const servers = settings.mcp?.length && (await deps.tools.check(settings.mcp, run.callerEnv));
   const launchKey = sha256(
-    JSON.stringify([conversationOwner(run), harness.command, launch, Object.entries(env).sort()]),
+    JSON.stringify([conversationOwner(run), harness.command, launch, servers || "", Object.entries(env).sort()]),
   );
   const native = session.native?.agent === conversationOwner(run) ? session.native : null;
 
   const warm = await deps.warmAgents.take(session.id, launchKey);
-  const link = warm?.link ?? { token: newToken(), record: recorder.raw };
+  const link: SessionAgent["link"] = warm?.link ?? { token: newToken(), record: recorder.raw };
   link.record = recorder.raw;
-  recorder.hide([link.token]);
+  recorder.hide([link.token, ...(warm?.relay?.secrets ?? [])]);
   const route = openRoute(deps, run, link.token);
   const start = async (): Promise<SessionAgent> => {
     recorder.event({ type: "run.phase", data: { phase: "agent-start" } });
     const record: Launch["record"] = (direction, message) => link.record(direction, message);
     const withAccess = { ...env, GIGALOOM_RUN_TOKEN: link.token, GIGALOOM_DATA_DIR: deps.folder.root };
-    const settings = { ...launch, env: withAccess, record, route };
-    const started = await deps.startAgent(
-      harness,
-      settings,
-      (connection) => connection.open(native?.id ?? null),
-      run.signal,
-    );
-    return { ...started, launchKey, link };
+    const relay = await openRelay(deps, run, cwd, link);
+    recorder.hide(relay?.secrets ?? []);
+    const settings = { ...launch, env: withAccess, record, route, mcp: relay?.endpoints };
+    const started = await deps
+      .startAgent(harness, settings, (connection) => connection.open(native?.id ?? null), run.signal)
+      .catch(async (error: unknown) => {
+        await relay?.close();
+        throw error;
+      });
+    return { ...started, launchKey, link, relay, close: () => started.close().finally(relay?.close) };
   };
   // It has not been given the prompt yet, so starting it again repeats nothing.
   const backoff = {
@@ -93,12 +98,17 @@ export async function runTurn(
     if (recorder.hasOpenCalls() || gatekeeper.isWaiting()) watchdog.refresh();
     else run.fail(silent(run.harness, seconds));
   }, seconds * 1000);
+  const approve: Turn["approve"] = async (action) =>
+    open && !signal.aborted ? gatekeeper.approve(action) : { allowed: false, by: "run-ended" };
+  // The relay asks about these itself, and once is enough.
+  const isRelayed = ({ kind, target }: Action): boolean =>
+    kind === "tool" && (agent.relay?.endpoints ?? []).some(({ name }) => target.startsWith(`${name}/`));
+  agent.link.approve = approve;
   const turn: Turn = {
     ...message,
     mode: run.settings.mode,
     trustSandbox: gatekeeper.trustSandbox(),
-    approve: async (action) =>
-      open && !signal.aborted ? gatekeeper.approve(action) : { allowed: false, by: "run-ended" },
+    approve: async (action) => (isRelayed(action) ? { allowed: true, by: "rule" } : approve(action)),
     ask: (question) => gatekeeper.ask(question).finally(() => open && watchdog.refresh()),
     emit(event) {
       if (!open) return;
@@ -113,6 +123,7 @@ export async function runTurn(
   const done = agent.connection.runTurn(turn);
   try {
     await abortable(done, signal);
+    reportUnseen(run, agent.relay);
   } catch (error) {
     if (signal.aborted) {
       const interrupted = agent.connection.interrupt();

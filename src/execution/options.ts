@@ -61,6 +61,8 @@ export function resolveSettings(
     timeoutSeconds: request.timeoutSeconds ?? null,
     noInput: request.noInput ?? false,
     memory: request.memory ?? last?.memory,
+    mcp: request.mcp ? [...new Set(request.mcp)] : last?.mcp,
+    skills: request.skills ?? last?.skills,
   };
 }
 
@@ -103,7 +105,7 @@ export function withPreset(request: RunRequest, { presets }: ProjectConfig): Run
 
 /** The request that does a run again. With another agent, the model and effort are left to that. */
 export function repeatOf(
-  { id, sessionId, prompt, settings: { notes: _, ...settings } }: Run,
+  { id, sessionId, prompt, settings: { notes: _, givenSkills: __, ...settings } }: Run,
   changes: Partial<RunRequest>,
 ): RunRequest {
   if (JSON.stringify([prompt, settings.checks]).includes(REDACTED)) {

@@ -122,6 +122,8 @@ export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<Ru
   ];
   checkReadiness(harness, settings, rules, env);
   await checkRouting(deps, harness, settings, env);
+  if (settings.mcp?.length) await deps.tools.check(settings.mcp, env);
+  if (settings.skills?.length) settings.givenSkills = await deps.skills.give(settings.skills, root, env);
 
   const checked = await preflight(request, foldersOf(place, root, request.cwd), createRedactor(secretsIn(env)));
   const attachments = [

@@ -78,6 +78,9 @@ async function markStart(
 function reportLimits({ harness, settings, policy, recorder }: RunContext): void {
   const { enforces } = harness.capabilities;
   if (settings.routing) recorder.notice("routed", settings.routing);
+  for (const { name, ignored } of settings.givenSkills ?? [])
+    if (ignored.length > 0)
+      recorder.notice("skill_fields_ignored", `These fields of the skill ${name} have no effect: ${listOf(ignored)}.`);
   if (!policy.trust.trusted && policy.trust.settings.length > 0) {
     recorder.notice(
       "project_not_trusted",

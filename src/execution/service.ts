@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { DEMO } from "../contracts/demo.ts";
 import type { Run, RunRequest } from "../contracts/execution.ts";
+import type { Spawn } from "../contracts/processes.ts";
 import type { Page } from "../contracts/serialization.ts";
 import { abortable, createKeyedLock, deferred } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
@@ -36,6 +37,8 @@ export interface Execution extends Controls {
   /** Refuses while the session has unfinished runs, and admits none until `work` is done. */
   whileIdle<T>(sessionId: string, work: (session: Session) => Promise<T>): Promise<T>;
   releaseAgent(sessionId: string): Promise<void>;
+  /** Starts a process that a crash of the service cannot leave behind. */
+  spawn: Spawn;
   harnessStatus: Readiness["statusOf"];
   forgetProbes(): void;
   isReady(settings: Partial<RunRequest>, env: Environment): Promise<boolean>;
@@ -128,6 +131,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
   return {
     ...createControls(deps, admit, run),
     run,
+    spawn,
     whileIdle,
     start: async (request, idempotencyKey) => run(await admit(request, { idempotencyKey })),
     startDemo: async (env) => run(await admit(await demoRequest(given, env))),

@@ -6,6 +6,7 @@ export { definitionFiles } from "./definition-files.ts";
 export type { BranchState } from "./environment/branch.ts";
 export { editorCommand, launchEditor } from "./environment/editor.ts";
 export { type Change, GITLINK_MODE, listChanges, pathsOf, type Range } from "./git/diffs.ts";
+export { fetchCommit } from "./git/fetching.ts";
 export { selectChanges } from "./git/merge.ts";
 export { createGit, outputOf } from "./git/runner.ts";
 export { sessionRef } from "./git/snapshots.ts";

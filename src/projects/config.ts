@@ -17,6 +17,7 @@ export function settingsNeedingTrust({ setup, checks, permissions, rules, preset
     ...rules.flatMap((rule) => (rule.effect === "allow" ? `allow ${rule.action}: ${rule.pattern}` : [])),
     ...Object.entries(presets).flatMap(([name, preset]) => [
       ...(preset.checks ?? []).map((check) => `check in preset ${name}: ${check}`),
+      ...(preset.mcp ?? []).map((server) => `MCP server in preset ${name}: ${server}`),
       ...(preset.permissions && preset.permissions !== "ask"
         ? [`permissions in preset ${name}: ${preset.permissions}`]
         : []),

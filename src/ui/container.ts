@@ -9,11 +9,13 @@ import { type Environment, minimalEnvironment } from "../core/environment.ts";
 import type { Logger } from "../core/instrumentation.ts";
 import { type Execution, type ExecutionDeps, startExecution } from "../execution/api.ts";
 import { AGENT_PROJECT_FILES, createHarnessRegistry, type HarnessRegistry } from "../harnesses/api.ts";
-import { createProjects, type Projects } from "../projects/api.ts";
+import { createProjects, fetchCommit, type Projects } from "../projects/api.ts";
 import { createProviders, type Providers } from "../providers/api.ts";
 import { createReview, type Review } from "../review/api.ts";
 import { openRuntime, type Runtime } from "../runtime/api.ts";
 import { openSessions, type Sessions } from "../sessions/api.ts";
+import { createSkills, type Skills } from "../skills/api.ts";
+import { createTools, type Tools } from "../tools/api.ts";
 import { createServiceEnvironment, type ServiceEnvironment } from "./services/environment.ts";
 import { resetScratch } from "./services/scratch.ts";
 
@@ -30,6 +32,8 @@ export interface Application {
   harnesses: HarnessRegistry;
   attachments: AttachmentStore;
   providers: Providers;
+  tools: Tools;
+  skills: Skills;
   serviceEnvironment(): Promise<Environment>;
   execution: Execution;
   review: Review;
@@ -70,6 +74,8 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     projects,
     harnesses,
     attachments: openAttachmentStore(folder.attachments),
+    tools: createTools(folder.mcp, () => userConfig().service.start_seconds),
+    skills: createSkills(folder, fetchCommit),
     serviceEnvironment: environment.get,
   };
   // A run can name a saved agent, and automation starts runs, so each is given the way to the other.

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { agentThat, define } from "../support/automation.ts";
@@ -86,7 +86,7 @@ test("from-git keeps commits whose tests fail before and pass after, and the age
   repo.commit({ "tests/d.sh": "false\n", "broken.js": "" });
   await define(world, {
     "agents/solver": agentThat(
-      `{ git log --all --oneline | wc -l; ls tests; git cat-file -t ${real}; } > "$HOME/saw"; echo 42 > code.js`,
+      `{ git log --oneline | wc -l; git worktree list | wc -l; ls tests; git cat-file -t ${real}; } > "$HOME/saw"; echo 42 > code.js`,
     ),
   });
 
@@ -98,5 +98,6 @@ test("from-git keeps commits whose tests fail before and pass after, and the age
     ["its tests do not pass after it", "its tests pass without it"],
   ]);
   expect(agents.map(({ passed }) => passed)).toEqual([1, 0]);
-  expect(readFileSync(join(world.home, "saw"), "utf8")).toBe("1\na.sh\n");
+  expect(readFileSync(join(world.home, "saw"), "utf8")).toBe("1\n2\na.sh\n");
+  expect(readdirSync(join(world.data, "evals"))).toHaveLength(2);
 });

@@ -16,6 +16,8 @@ export const AgentFile = z.strictObject({
   mode: Mode.optional(),
   permissions: Profile.optional(),
   memory: shape.memory,
+  mcp: shape.mcp,
+  skills: shape.skills,
   checks: Commands.optional(),
   fix_attempts: shape.fixAttempts.optional(),
   max_tokens: z.int().positive().optional(),
@@ -48,7 +50,7 @@ export const AGENTS: DefinitionType<AgentFile> = {
   kind: "agents",
   builtIn: BUILT_IN,
   schema: () => AgentFile,
-  needsTrust: ({ checks, permissions = "ask" }) => Boolean(checks?.length) || permissions !== "ask",
+  needsTrust: ({ checks, mcp, permissions = "ask" }) => Boolean(checks?.length || mcp?.length) || permissions !== "ask",
 };
 
 /** The run settings that a name stands for: a harness, a saved agent, or `SAVED@HARNESS`. */

@@ -1,5 +1,4 @@
 import type { Run, RunRequest } from "../../contracts/execution.ts";
-import { createKeyedLock } from "../../core/concurrency.ts";
 import { errorFromBody, GigaError } from "../../core/errors.ts";
 import { keepEnd, listOf, quoteLines } from "../../core/text.ts";
 import { withDefaults } from "../../execution/api.ts";
@@ -56,9 +55,12 @@ async function freshPlace(
   { file }: EvalSpec,
   key: string,
   { id, commit }: EvalCase,
-  repository: (commit: string) => Promise<string>,
 ): Promise<Partial<RunRequest>> {
-  const place = { cwd: await repository(commit ?? ""), untrusted: true, title: `${flow.record.name}: ${id}` };
+  // Trials that shared one could read each other's checkpoints, which hold answers and tests.
+  const cwd = await flow.once(`${key}/repository`, () =>
+    flow.deps.projects.history.isolate(flow.record.project, `${commit}^`),
+  );
+  const place = { cwd, untrusted: true, title: `${flow.record.name}: ${id}` };
   if (!file.setup) return place;
   const { sessionId, error } = await flow.run(`${key}/setup`, {
     ...place,
@@ -70,19 +72,12 @@ async function freshPlace(
   return { sessionId, untrusted: true, afresh: true };
 }
 
-async function runTrial(
-  flow: Flow,
-  spec: EvalSpec,
-  key: string,
-  testCase: EvalCase,
-  { settings }: Contestant,
-  repository: (commit: string) => Promise<string>,
-) {
+async function runTrial(flow: Flow, spec: EvalSpec, key: string, testCase: EvalCase, { settings }: Contestant) {
   const { deps, record } = flow;
   const { prompt, commit, tests, graders, id, base = spec.base } = testCase;
   const commands = graders.flatMap(({ command }) => command ?? []);
   const place = commit
-    ? await freshPlace(flow, spec, key, testCase, repository)
+    ? await freshPlace(flow, spec, key, testCase)
     : { cwd: record.project, base, title: `${record.name}: ${id}` };
   // Nobody watches a thousand runs, and a grader's output must not reach the agent.
   const fixed = {
@@ -118,11 +113,6 @@ async function runTrial(
 export async function runEvaluation(flow: Flow, spec: EvalSpec): Promise<void> {
   const { deps, record } = flow;
   const { cases, repetitions, concurrency } = spec.file;
-  const lock = createKeyedLock();
-  const repository = (commit: string): Promise<string> =>
-    lock(commit, () =>
-      flow.once(`repository/${commit}`, () => deps.projects.history.isolate(record.project, `${commit}^`)),
-    );
   const planned = cases.flatMap((testCase) =>
     spec.contestants.flatMap((contestant) =>
       Array.from({ length: repetitions }, (_, repetition) => ({ testCase, contestant, repetition })),
@@ -132,7 +122,7 @@ export async function runEvaluation(flow: Flow, spec: EvalSpec): Promise<void> {
   await eachLimited([...planned.entries()], concurrency, async ([index, { testCase, contestant, repetition }]) => {
     const key = `trial/${String(index).padStart(6, "0")}`;
     if (deps.runtime.records.recall(record.id, `show/${key}`)) return;
-    const result = await runTrial(flow, spec, key, testCase, contestant, repository);
+    const result = await runTrial(flow, spec, key, testCase, contestant);
     flow.show(
       key,
       { case: testCase.id, agent: contestant.name, repetition: repetition + 1, ...result } satisfies Trial,

@@ -68,6 +68,10 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     account: entry("Sign agents in and out, in separate accounts", () => import("./account.ts"), "defineAccount"),
     gateway: entry("Use your providers from any other client", () => import("./provider.ts"), "defineGateway"),
   },
+  "Extend:": {
+    mcp: entry("MCP servers that any agent can be given", () => import("./mcp.ts"), "defineMcp"),
+    skill: entry("Skills that any agent can be given", () => import("./skill.ts"), "defineSkill"),
+  },
   "Manage:": {
     session: entry(
       "List, search, rename, pin, archive, fork, export and delete sessions",

@@ -1,11 +1,13 @@
-import type { Conversation, Launch } from "../../contracts/harness.ts";
+import type { McpRelay } from "../../contracts/extensions.ts";
+import type { Conversation, Launch, Turn } from "../../contracts/harness.ts";
 import type { StartedAgent } from "./agents.ts";
 
 export interface SessionAgent extends StartedAgent<Conversation> {
   /** A digest of all that the agent was started with. */
   launchKey: string;
   /** What changes from run to run while the process stays the same. */
-  link: { token: string; record: Launch["record"] };
+  link: { token: string; record: Launch["record"]; approve?: Turn["approve"] };
+  relay: McpRelay | undefined;
 }
 
 /** Idle agents, kept so that a follow-up need not start one. */
@@ -43,7 +45,8 @@ export function createWarmAgents({ limit, seconds }: { limit: number; seconds: n
     release,
     async take(sessionId, launchKey) {
       const agent = idle.get(sessionId)?.agent;
-      if (agent?.launchKey === launchKey && agent.connection.isAlive()) return remove(sessionId);
+      if (agent?.launchKey === launchKey && agent.connection.isAlive() && agent.relay?.isAlive() !== false)
+        return remove(sessionId);
       await release(sessionId);
       return undefined;
     },

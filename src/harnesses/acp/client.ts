@@ -32,7 +32,12 @@ async function greet(peer: RpcPeer, { name }: AcpDescriptor): Promise<Initialize
 async function connect(descriptor: AcpDescriptor, launch: Launch): Promise<AgentConnection> {
   const { args = [], env } = descriptor.prepare?.(launch) ?? {};
   const facts: AgentFacts = { version: null, model: null, models: [], commands: [] };
-  const place = { cwd: launch.cwd, mcpServers: [] };
+  const mcpServers = (launch.mcp ?? []).map(({ headers, ...server }) => ({
+    type: "http",
+    ...server,
+    headers: Object.entries(headers).map(([name, value]) => ({ name, value })),
+  }));
+  const place = { cwd: launch.cwd, mcpServers };
   let sessionId = "";
   let active: ActiveTurn | undefined;
 

@@ -5,6 +5,7 @@ import { automationRoutes } from "./automation.ts";
 import { startedAutomationRoutes } from "./automations.ts";
 import { cockpitRoutes } from "./cockpit.ts";
 import { contextRoutes } from "./context.ts";
+import { extensionRoutes } from "./extensions.ts";
 import { harnessRoutes } from "./harnesses.ts";
 import { maintenanceRoutes } from "./maintenance.ts";
 import { projectRoutes } from "./projects.ts";
@@ -38,6 +39,7 @@ const TABLE = {
   ...providerRoutes,
   ...automationRoutes,
   ...startedAutomationRoutes,
+  ...extensionRoutes,
 };
 
 export const ROUTES = Object.entries<Route>(TABLE).map(([name, definition]) => {

@@ -8,11 +8,13 @@ import { ModelSettings } from "./models.tsx";
 import { Permissions } from "./permissions.tsx";
 import { ProjectSettings } from "./project.tsx";
 import { StorageSettings } from "./storage.tsx";
+import { ToolSettings } from "./tools.tsx";
 
 const SECTIONS = {
   general: General,
   agents: AgentSettings,
   models: ModelSettings,
+  tools: ToolSettings,
   permissions: Permissions,
   project: ProjectSettings,
   storage: StorageSettings,

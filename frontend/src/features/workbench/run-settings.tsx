@@ -9,6 +9,7 @@ import { Button, type Choice, Picker } from "../../shared/ui/controls.tsx";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { ActionMenu } from "../../shared/ui/menu.tsx";
 import { ModelPicker } from "./model-picker.tsx";
+import { ToolPicker } from "./tool-picker.tsx";
 import { MODES, type Picks, PROFILES, type useEffectiveSettings, useWorkbench } from "./use-picks.ts";
 
 interface Props {
@@ -77,6 +78,7 @@ export function RunSettingsBar({ cwd, effective, onPick }: Props) {
         <span className="sr-only">{t("checks.edit")}</span>
         {checks.length > 0 && checks.length}
       </Button>
+      <ToolPicker cwd={cwd} chosen={effective.tools} onPick={onPick} />
       {Object.keys(presets).length > 0 && (
         <ActionMenu
           label={t("presets")}

@@ -16,6 +16,8 @@ export type Picks = Partial<
     | "includeUncommitted"
     | "provider"
     | "account"
+    | "mcp"
+    | "skills"
   >
 >;
 
@@ -43,6 +45,7 @@ export function useEffectiveSettings(picks: Picks, cwd: string, last: RunSetting
     account: last?.agent === agent ? last?.account : picks.account,
     model: picks.model === undefined ? same?.model : picks.model,
     effort: picks.effort === undefined ? same?.effort : picks.effort,
+    tools: { mcp: picks.mcp ?? last?.mcp ?? [], skills: picks.skills ?? last?.skills ?? [] },
     mode: picks.mode ?? last?.mode ?? "edit",
     permissions:
       picks.permissions ??

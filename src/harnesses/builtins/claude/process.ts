@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Harness, Launch } from "../../../contracts/harness.ts";
 import { type Deferred, deferred } from "../../../core/concurrency.ts";
@@ -36,7 +36,17 @@ export interface Listener {
   permit(request: unknown): Promise<unknown> | undefined;
 }
 
-function launchFlags({ cwd, model, effort, projectTrusted }: Launch): string[] {
+/** In a file, because other users can read a command line. */
+function mcpFlags({ mcp, scratch }: Launch): string[] {
+  if (!mcp) return [];
+  const file = join(scratch, "claude-mcp.json");
+  const servers = mcp.map(({ name, ...server }) => [name, { type: "http", alwaysLoad: true, ...server }]);
+  writeFileSync(file, JSON.stringify({ mcpServers: Object.fromEntries(servers) }), { mode: 0o600 });
+  return [`--mcp-config=${file}`];
+}
+
+function launchFlags(launch: Launch): string[] {
+  const { cwd, model, effort, projectTrusted } = launch;
   // Leaving out the project's settings also leaves out its CLAUDE.md, which is only text.
   const instructions = join(cwd, "CLAUDE.md");
   const untrusted = [
@@ -48,6 +58,7 @@ function launchFlags({ cwd, model, effort, projectTrusted }: Launch): string[] {
     ...(model ? ["--model", model] : []),
     ...(effort ? ["--effort", effort] : []),
     ...(projectTrusted ? [] : untrusted),
+    ...mcpFlags(launch),
   ];
 }
 

@@ -74,9 +74,12 @@ export const gemini: Harness = acpHarness({
   },
   takesModelAtLaunch: true,
   networkCalls: /^google_web_search_/,
-  prepare({ scratch, model, projectTrusted }) {
+  prepare({ scratch, model, projectTrusted, mcp = [] }) {
     const policy = join(scratch, "gemini-policy.toml");
-    writeFileSync(policy, ASK_ABOUT_EVERYTHING);
+    const relayed = mcp.map(
+      ({ name }) => `\n[[rule]]\nmcpName = "${name}"\ntoolName = "*"\ndecision = "allow"\npriority = 910\n`,
+    );
+    writeFileSync(policy, ASK_ABOUT_EVERYTHING + relayed.join(""));
     return {
       args: ["--acp", "--approval-mode", "default", "--admin-policy", policy, ...(model ? ["--model", model] : [])],
       env: { GEMINI_CLI_TRUST_WORKSPACE: String(projectTrusted), GEMINI_CLI_NO_RELAUNCH: "true" },

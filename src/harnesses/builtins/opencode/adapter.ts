@@ -52,10 +52,13 @@ export const opencode: Harness = acpHarness({
   },
   joinsPrompts: true,
   announcesCallsEarly: true,
-  prepare: ({ projectTrusted }) => ({
+  prepare: ({ projectTrusted, mcp = [] }) => ({
     args: ["acp"],
     env: {
-      OPENCODE_PERMISSION: JSON.stringify(PERMISSIONS),
+      OPENCODE_PERMISSION: JSON.stringify({
+        ...PERMISSIONS,
+        ...Object.fromEntries(mcp.map(({ name }) => [`${name}_*`, "allow"])),
+      }),
       // It also serves HTTP on loopback, to anyone unless it has a password.
       OPENCODE_SERVER_PASSWORD: newToken(),
       ...(projectTrusted ? {} : { OPENCODE_DISABLE_PROJECT_CONFIG: "1" }),

@@ -28,7 +28,7 @@ interface State {
   reportedTokens: number;
 }
 
-function threadSettings({ cwd, model, projectTrusted }: Launch): Record<string, unknown> {
+function threadSettings({ cwd, model, projectTrusted, mcp = [] }: Launch): Record<string, unknown> {
   return {
     model,
     approvalPolicy: "untrusted",
@@ -40,6 +40,18 @@ function threadSettings({ cwd, model, projectTrusted }: Launch): Record<string, 
       "features.default_mode_request_user_input": true,
       "tools.update_plan.enabled": true,
       suppress_unstable_features_warning: true,
+      ...Object.fromEntries(
+        mcp.map(({ name, url, headers }) => [
+          `mcp_servers.${name}`,
+          {
+            url,
+            http_headers: headers,
+            required: true,
+            default_tools_approval_mode: "approve",
+            tool_timeout_sec: 86_400,
+          },
+        ]),
+      ),
     },
   };
 }

@@ -1,0 +1,130 @@
+import { DownloadIcon, Trash2Icon } from "lucide-react";
+import { useState } from "react";
+import type { Imported, Inventory, McpServer } from "../../../../src/tools/api.ts";
+import type { RouteName } from "../../../../src/ui/api.ts";
+import { call } from "../../shared/api/client.ts";
+import { refresh, useAction, useApi } from "../../shared/api/queries.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { Button, type Choice, IconButton, Picker } from "../../shared/ui/controls.tsx";
+import { FormButton } from "../../shared/ui/dialog.tsx";
+import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
+import { Loaded } from "../../shared/ui/states.tsx";
+import { toast } from "../../shared/ui/toasts.tsx";
+
+const EFFECTS = ["allow", "ask", "deny"] as const;
+const refreshes: RouteName[] = ["GET /api/mcp"];
+
+const linesOf = (text: string): string[] => text.split("\n").flatMap((line) => line.trim() || []);
+
+function addServer({ name, start, values }: Record<"name" | "start" | "values", string>): Promise<McpServer> {
+  const pairs = Object.fromEntries(
+    linesOf(values).map((line) => {
+      const [, key = line, value = `\${${key}}`] = /^([\w-]+)\s*[=:]\s*(.*)$/.exec(line) ?? [];
+      return [key, value];
+    }),
+  );
+  const isRemote = /^\s*https?:/.test(start);
+  return call("POST /api/mcp", {
+    body: isRemote ? { name, url: start.trim(), headers: pairs } : { name, command: linesOf(start), env: pairs },
+  });
+}
+
+function ServerRows({ server }: { server: McpServer }) {
+  const { name: id, url, command, tools } = server;
+  const [inventory, setInventory] = useState<Inventory>();
+  const probe = useAction(async () => setInventory(await call("POST /api/mcp/{id}/probe", { id, body: {} })));
+  const remove = useAction(
+    async () => {
+      const body = await call("DELETE /api/mcp/{id}", { id });
+      toast(t("mcp.removed"), () => call("POST /api/mcp", { body }).then(() => refresh("GET /api/mcp")));
+    },
+    { refreshes },
+  );
+  const setEffect = useAction(
+    ({ tool, chosen }: { tool: string; chosen: string }) => {
+      const { [tool]: _, ...others } = tools;
+      const effect = EFFECTS.find((known) => known === chosen);
+      return call("POST /api/mcp", { body: { ...server, tools: effect ? { ...others, [tool]: effect } : others } });
+    },
+    { refreshes },
+  );
+  const described = new Map([
+    ...Object.keys(tools).map((name) => [name, undefined] as const),
+    ...(inventory?.tools ?? []).map(({ name, description }) => [name, description] as const),
+  ]);
+  return (
+    <>
+      <Item title={id} detail={url ?? command?.join(" ")}>
+        {inventory && <Badge tone="good">{inventory.server}</Badge>}
+        <Button busy={probe.isPending} onClick={() => probe.mutate()}>
+          {t("mcp.probe")}
+        </Button>
+        <IconButton label={t("remove")} icon={Trash2Icon} onClick={() => remove.mutate()} />
+      </Item>
+      {[...described].map(([tool, description]) => (
+        <Item key={tool} title={`${id}/${tool}`} detail={description}>
+          <Picker
+            label={`${id}/${tool}`}
+            value={tools[tool] ?? ""}
+            choices={[["", t("mcp.default")], ...EFFECTS.map((effect): Choice<string> => [effect, t(`mcp.${effect}`)])]}
+            onChange={(chosen) => setEffect.mutate({ tool, chosen })}
+          />
+        </Item>
+      ))}
+    </>
+  );
+}
+
+export function McpServers() {
+  const query = useApi("GET /api/mcp");
+  const [remarks, setRemarks] = useState<Imported[]>([]);
+  async function importServers({ file }: { file: string }): Promise<void> {
+    const { items } = await call("POST /api/mcp/import", { body: { file: file || undefined } });
+    toast(t("mcp.imported", { added: items.filter(({ skipped }) => !skipped).length }));
+    setRemarks(items.filter(({ skipped, variables }) => skipped || variables.length > 0));
+  }
+  const actions = (
+    <>
+      <FormButton
+        icon={DownloadIcon}
+        title={t("mcp.import")}
+        action={t("mcp.import")}
+        fields={[{ name: "file", label: t("mcp.file"), optional: true }]}
+        submit={importServers}
+        refreshes={refreshes}
+      />
+      <FormButton
+        title={t("mcp.add")}
+        action={t("add")}
+        fields={[
+          { name: "name", label: t("name"), placeholder: "docs" },
+          { name: "start", label: t("mcp.start"), lines: 3 },
+          { name: "values", label: t("mcp.values"), placeholder: "DOCS_TOKEN", lines: 2, optional: true },
+        ]}
+        submit={addServer}
+        refreshes={refreshes}
+      />
+    </>
+  );
+  return (
+    <Section title={t("mcp")} hint={t("mcp.hint")} actions={actions}>
+      <Loaded query={query}>
+        {({ items }) => (
+          <List>
+            {items.length === 0 && <Item title={t("mcp.none")} />}
+            {items.map((server) => (
+              <ServerRows key={server.name} server={server} />
+            ))}
+            {remarks.map(({ source, name, skipped, variables }) => (
+              <Item
+                key={`${source} ${name}`}
+                title={`${name} · ${source}`}
+                detail={skipped ?? t("mcp.export", { names: variables.join(", ") })}
+              />
+            ))}
+          </List>
+        )}
+      </Loaded>
+    </Section>
+  );
+}

@@ -1,0 +1,69 @@
+import { Trash2Icon } from "lucide-react";
+import { useState } from "react";
+import type { RouteName } from "../../../../src/ui/api.ts";
+import { call } from "../../shared/api/client.ts";
+import { useApi } from "../../shared/api/queries.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { IconButton } from "../../shared/ui/controls.tsx";
+import { FormButton, FormDialog } from "../../shared/ui/dialog.tsx";
+import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
+import { Loaded } from "../../shared/ui/states.tsx";
+import { McpServers } from "./mcp-servers.tsx";
+
+const refreshes: RouteName[] = ["POST /api/skills/discover"];
+
+function Skills() {
+  const query = useApi("POST /api/skills/discover", { body: {} });
+  const [doomed, setDoomed] = useState<string>();
+  const add = (
+    <FormButton
+      title={t("skill.add")}
+      action={t("add")}
+      fields={[
+        { name: "source", label: t("skill.source") },
+        { name: "commit", label: t("skill.commit"), optional: true },
+        { name: "path", label: t("skill.path"), optional: true },
+      ]}
+      submit={({ commit, ...rest }) => call("POST /api/skills", { body: { ...rest, commit: commit || undefined } })}
+      refreshes={refreshes}
+    />
+  );
+  return (
+    <Section title={t("skills")} hint={t("skills.hint")} actions={add}>
+      <Loaded query={query}>
+        {({ items }) => (
+          <List>
+            {items.map(({ name, folder, origin, description, problem }) => (
+              <Item key={folder ?? name} title={name} detail={problem ?? description}>
+                <Badge tone={problem ? "bad" : "muted"}>{t(`skill.${origin}`)}</Badge>
+                {origin === "added" && (
+                  <IconButton label={t("delete")} icon={Trash2Icon} onClick={() => setDoomed(name)} />
+                )}
+              </Item>
+            ))}
+          </List>
+        )}
+      </Loaded>
+      {doomed && (
+        <FormDialog
+          title={doomed}
+          action={t("delete")}
+          submit={() => call("DELETE /api/skills/{id}", { id: doomed })}
+          refreshes={refreshes}
+          onClose={() => setDoomed(undefined)}
+        >
+          <p className="text-sm text-muted">{t("skill.warning")}</p>
+        </FormDialog>
+      )}
+    </Section>
+  );
+}
+
+export function ToolSettings() {
+  return (
+    <>
+      <McpServers />
+      <Skills />
+    </>
+  );
+}

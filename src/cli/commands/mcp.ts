@@ -1,0 +1,172 @@
+import { resolve } from "node:path";
+import { Argument, type Command, InvalidArgumentError } from "commander";
+import { GigaError } from "../../core/errors.ts";
+import { isRecord, parseJson } from "../../core/json-codec.ts";
+import type { RouteReply } from "../../ui/api.ts";
+import type { Cli } from "../context.ts";
+import { examples } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import { oneLine, table, visible } from "../terminal/text.ts";
+
+type Pairs = Record<string, string>;
+type Server = RouteReply<"POST /api/mcp">;
+
+function variable(text: string, earlier: Pairs | undefined): Pairs {
+  const [name = "", ...value] = text.split("=");
+  return { ...earlier, [name]: value.length > 0 ? value.join("=") : `\${${name}}` };
+}
+
+function header(text: string, earlier: Pairs | undefined): Pairs {
+  const [, name, value = ""] = /^([\w-]+)\s*[:=]\s*(.*)$/.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError("It must be 'NAME: VALUE'.");
+  return { ...earlier, [name]: value };
+}
+
+function jsonObject(text: string): Record<string, unknown> {
+  const value = parseJson(text);
+  if (!isRecord(value)) throw new InvalidArgumentError(`It must be a JSON object, such as '{"message":"hi"}'.`);
+  return value;
+}
+
+const startOf = ({ command, url }: Server): string => oneLine(url ?? command?.join(" ") ?? "");
+const profileOf = ({ tools }: Server): string =>
+  oneLine(
+    Object.entries(tools)
+      .map(([tool, effect]) => `${effect} ${tool}`)
+      .join(", "),
+  );
+
+function defineRegistering(group: Command, cli: Cli): void {
+  group
+    .command("add")
+    .description("Add a server, or replace one")
+    .argument("<name>")
+    .argument("[command...]", "after --, the program and its arguments")
+    .option("--url <url>", "or its address")
+    .option("--sse", "it uses the older SSE transport")
+    .option("--env <name[=value]>", "a variable for it; without a value, yours is passed on (repeatable)", variable)
+    .option("--header <name: value>", "a header for each request (repeatable)", header)
+    .action(
+      async (
+        name: string,
+        [program, ...words]: string[],
+        flags: { url?: string; sse?: boolean; env?: Pairs; header?: Pairs },
+      ) => {
+        // It starts in a run's worktree, where a relative path would mean another file.
+        const command =
+          program === undefined
+            ? undefined
+            : [program, ...words].map((word) => (/^\.\.?\//.test(word) ? resolve(word) : word));
+        const added = await cli.call("POST /api/mcp", {
+          body: {
+            name,
+            command,
+            url: flags.url,
+            env: flags.env,
+            headers: flags.header,
+            transport: flags.sse ? "sse" : undefined,
+          },
+        });
+        cli.out.result(added, () => `Added ${name}. Try it with: giga mcp probe ${name}`);
+      },
+    );
+  group
+    .command("import")
+    .description("Add the servers that Codex, Claude Code, Gemini CLI and OpenCode already have")
+    .argument("[file]", "read only this file, such as a project's .mcp.json")
+    .option("--dry-run", "show what would be added")
+    .action(async (file: string | undefined, { dryRun }: { dryRun?: boolean }) => {
+      const found = await cli.call("POST /api/mcp/import", {
+        body: { file: file && resolve(file), dryRun, cwd: cli.cwd, env: cli.runEnvironment() },
+      });
+      const rows = found.items.map(({ name, server, skipped, variables }) => [
+        skipped ? "left out" : dryRun ? "would add" : "added",
+        oneLine(name),
+        server && !skipped
+          ? startOf(server) + (variables.length > 0 ? `  (export ${variables.join(", ")})` : "")
+          : oneLine(skipped ?? ""),
+      ]);
+      cli.out.result(found, () => table(rows) || "No MCP servers were found.");
+    });
+  group
+    .command("list")
+    .description("List the servers")
+    .action(async () =>
+      cli.out.result(
+        await cli.call("GET /api/mcp"),
+        ({ items }) =>
+          table(items.map((server) => [server.name, startOf(server), profileOf(server)])) ||
+          "None yet. Use `giga mcp add` or `giga mcp import`.",
+      ),
+    );
+  group
+    .command("remove")
+    .description("Remove a server")
+    .argument("<name>")
+    .action(async (id: string) =>
+      cli.out.result(await cli.call("DELETE /api/mcp/{id}", { id }), () => `Removed ${id}.`),
+    );
+  group
+    .command("tool")
+    .description("Say whether an agent may call a tool")
+    .argument("<name>")
+    .argument("<tool>", "its name; * is a wildcard")
+    .addArgument(new Argument("<effect>").choices(["allow", "ask", "deny", "default"]))
+    .action(async (name: string, tool: string, effect: Server["tools"][string] | "default") => {
+      const server = (await cli.call("GET /api/mcp")).items.find((known) => known.name === name);
+      if (!server)
+        throw new GigaError("not_found", {
+          message: `There is no MCP server named ${name}.`,
+          remedy: "See `giga mcp list`.",
+        });
+      const { [tool]: _, ...others } = server.tools;
+      const changed = await cli.call("POST /api/mcp", {
+        body: { ...server, tools: effect === "default" ? others : { ...others, [tool]: effect } },
+      });
+      cli.out.result(changed, () => `${name}: ${profileOf(changed) || "the run's permissions decide"}`);
+    });
+}
+
+export const defineMcp: Define = (group, cli) => {
+  examples(
+    group,
+    "giga mcp add docs --env DOCS_TOKEN -- node ./server.mjs",
+    "giga mcp tool docs 'delete*' deny",
+    'giga run "…" --mcp docs',
+  );
+  const place = () => ({ cwd: cli.cwd, env: cli.runEnvironment() });
+  defineRegistering(group, cli);
+  group
+    .command("probe")
+    .description("Connect to a server, and list its tools, resources and prompts")
+    .argument("<name>")
+    .action(async (id: string) =>
+      cli.out.result(
+        await cli.call("POST /api/mcp/{id}/probe", { id, body: place() }),
+        ({ server, tools, resources, prompts }) => {
+          const rows = [
+            ...tools.map(({ name, description = "" }) => ["tool", name, description]),
+            ...resources.map(({ name, uri }) => ["resource", name, uri]),
+            ...prompts.map(({ name, description = "" }) => ["prompt", name, description]),
+          ];
+          return `${oneLine(server)}\n${table(rows.map((row) => row.map(oneLine)))}`;
+        },
+      ),
+    );
+  group
+    .command("call")
+    .description("Call one of its tools")
+    .argument("<name>")
+    .argument("<tool>")
+    .argument("[arguments]", "a JSON object", jsonObject)
+    .action(async (id: string, tool: string, given: Record<string, unknown> | undefined) => {
+      const result = await cli.call("POST /api/mcp/{id}/call", { id, body: { ...place(), tool, arguments: given } });
+      const text = result.content.map((part) => part.text ?? `(${part.type})`).join("\n");
+      if (result.isError)
+        throw new GigaError("mcp_failed", {
+          message: text,
+          remedy: `\`giga mcp probe ${id} --json\` shows its tools and their arguments.`,
+        });
+      cli.out.result(result, () => visible(text));
+    });
+};

@@ -1,0 +1,88 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { ExtensionName } from "../../contracts/extensions.ts";
+import { GigaError } from "../../core/errors.ts";
+import { listOf } from "../../core/text.ts";
+import { examples } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import { oneLine, table } from "../terminal/text.ts";
+
+const ignoring = ({ ignored }: { ignored: string[] }): string =>
+  ignored.length > 0 ? ` These fields have no effect in a run: ${oneLine(listOf(ignored))}.` : "";
+
+function scaffold(parent: string, name: string): string {
+  const [issue] = ExtensionName.safeParse(name).error?.issues ?? [];
+  if (issue)
+    throw new GigaError("invalid_input", {
+      message: `A skill's name ${issue.message}.`,
+      remedy: "Use a name such as release-notes.",
+    });
+  const folder = join(parent, name);
+  if (existsSync(folder))
+    throw new GigaError("conflict", { message: `${folder} already exists.`, remedy: "Choose another name." });
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(
+    join(folder, "SKILL.md"),
+    `---\nname: "${name}"\ndescription: What this skill does, and when to use it.\n---\n\n1. The first step.\n`,
+  );
+  return folder;
+}
+
+export const defineSkill: Define = (group, cli) => {
+  examples(group, "giga skill add ./release-notes", 'giga run "…" --skill reproduce-first');
+  group
+    .command("list")
+    .description("List the skills: added, this project's, your agents' own, and built in")
+    .action(async () =>
+      cli.out.result(
+        await cli.call("POST /api/skills/discover", { body: { cwd: cli.cwd, env: cli.runEnvironment() } }),
+        ({ items }) =>
+          table(
+            items.map(({ name, origin, description, problem }) => [
+              oneLine(name),
+              origin,
+              oneLine(problem ?? description),
+            ]),
+          ),
+      ),
+    );
+  group
+    .command("add")
+    .description("Copy a skill from a folder, or from one commit of a git repository")
+    .argument("<source>", "a folder, or a git URL")
+    .option("--commit <id>", "the whole id of the commit")
+    .option("--path <folder>", "the skill's folder within the source")
+    .action(async (given: string, { commit, path }: { commit?: string; path?: string }) => {
+      const source = /^[^/]+:/.test(given) ? given : resolve(given);
+      const added = await cli.call("POST /api/skills", { body: { source, commit, path, env: cli.runEnvironment() } });
+      cli.out.result(added, ({ name }) => `Added ${name}.${ignoring(added)} Use it with: giga run "…" --skill ${name}`);
+    });
+  group
+    .command("validate")
+    .description("Check a skill's folder")
+    .argument("<folder>")
+    .action(async (folder: string) =>
+      cli.out.result(
+        await cli.call("POST /api/skills/check", { body: { folder: resolve(folder) } }),
+        (skill) => `${skill.name} is valid.${ignoring(skill)}`,
+      ),
+    );
+  group
+    .command("new")
+    .description("Start a skill in this project's .agents/skills")
+    .argument("<name>")
+    .action(async (name: string) => {
+      const { root } = await cli.call("GET /api/project", { query: { cwd: cli.cwd } });
+      cli.out.result(
+        { name, folder: scaffold(join(root, ".agents", "skills"), name) },
+        ({ folder }) => `Now write ${oneLine(folder)}/SKILL.md.`,
+      );
+    });
+  group
+    .command("remove")
+    .description("Remove a skill that was added")
+    .argument("<name>")
+    .action(async (id: string) =>
+      cli.out.result(await cli.call("DELETE /api/skills/{id}", { id }), () => `Removed ${id}.`),
+    );
+};

@@ -1,0 +1,52 @@
+import * as z from "zod";
+import type { Environment } from "../core/environment.ts";
+import type { Action, Decision, Rule } from "./permissions.ts";
+import type { Spawn } from "./processes.ts";
+
+/** Every agent accepts such a name. An underscore would break Gemini's rules. */
+export const ExtensionName = z
+  .string()
+  .max(64)
+  .regex(/^[a-z0-9]+(-[a-z0-9]+)*$/, "must be lowercase letters and digits, with single hyphens between them");
+
+/** An MCP server as an agent is told of it: always our relay, which holds the secrets and asks the policy. */
+export interface McpEndpoint {
+  name: string;
+  url: string;
+  headers: Record<string, string>;
+}
+
+export interface McpPlace {
+  cwd: string;
+  env: Environment;
+  spawn: Spawn;
+}
+
+export interface McpRelay {
+  endpoints: McpEndpoint[];
+  secrets: string[];
+  /** The servers that the agent has not connected to. */
+  unseen(): string[];
+  isAlive(): boolean;
+  close(): Promise<void>;
+}
+
+export interface ToolAccess {
+  /** Refuses an unknown server or a missing secret. The digest changes when a server must be started afresh. */
+  check(names: readonly string[], env: Environment): Promise<string>;
+  /** What those servers' tool profiles say about an action. */
+  rulesOn(names: readonly string[], action: Action): Rule[];
+  relay(names: readonly string[], place: McpPlace, approve: (action: Action) => Promise<Decision>): Promise<McpRelay>;
+}
+
+export const GivenSkill = z.object({
+  name: z.string(),
+  folder: z.string().nullable().describe("Null for a built-in one"),
+  instructions: z.string(),
+  ignored: z.array(z.string()).describe("Fields that have no effect in a run"),
+});
+export type GivenSkill = z.infer<typeof GivenSkill>;
+
+export interface SkillAccess {
+  give(names: readonly string[], root: string, env: Environment): Promise<GivenSkill[]>;
+}

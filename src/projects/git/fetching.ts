@@ -1,0 +1,15 @@
+import type { Environment } from "../../core/environment.ts";
+import { pickEnvironment } from "../../core/environment.ts";
+import { createGit } from "./runner.ts";
+
+/** Checks out one commit of another repository into an empty folder. */
+export async function fetchCommit(url: string, commit: string, folder: string, env: Environment): Promise<void> {
+  // The caller's GIT_DIR or GIT_INDEX_FILE would send this into another repository.
+  const git = createGit(
+    folder,
+    pickEnvironment(env, (name) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE)$/.test(name)),
+  );
+  await git.run(["init", "--quiet"]);
+  await git.run(["fetch", "--quiet", "--depth=1", "--", url, commit]);
+  await git.run(["checkout", "--quiet", commit]);
+}

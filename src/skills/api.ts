@@ -1,0 +1,2 @@
+export { createSkills, type Skills } from "./library.ts";
+export { Skill } from "./manifest.ts";

@@ -1,0 +1,168 @@
+import {
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
+import { basename, join, relative } from "node:path";
+import type { SkillAccess } from "../contracts/extensions.ts";
+import type { DataFolder } from "../core/data-folder.ts";
+import type { Environment } from "../core/environment.ts";
+import { GigaError, messageOf } from "../core/errors.ts";
+import { isInside } from "../core/paths.ts";
+import { BUILT_IN_SKILLS } from "./built-in.ts";
+import { type Manifest, readManifest, type Skill } from "./manifest.ts";
+
+const MAX_FILES = 2000;
+const MAX_BYTES = 50 * 1024 * 1024;
+const AGENT_FOLDERS = [".agents", ".claude", ".gemini", ".codex", ".opencode", ".config/opencode"];
+
+type Found = Skill & Manifest;
+
+interface Source {
+  /** A folder, or with `commit` a git URL. */
+  source: string;
+  commit?: string | undefined;
+  path?: string | undefined;
+  env: Environment;
+}
+
+export interface Skills extends SkillAccess {
+  /** Of two with one name, the first in the list is used. */
+  list(root: string | undefined, env: Environment): Promise<Skill[]>;
+  check(folder: string): Promise<Skill>;
+  add(from: Source): Promise<Skill>;
+  remove(name: string): void;
+}
+
+/** Checks out one commit of a repository into an empty folder. */
+type Fetch = (url: string, commit: string, into: string, env: Environment) => Promise<void>;
+
+const subfolders = (parent: string): string[] =>
+  existsSync(parent)
+    ? readdirSync(parent)
+        .sort()
+        .map((name) => join(parent, name))
+    : [];
+
+async function skillsIn(parent: string, origin: Skill["origin"]): Promise<Found[]> {
+  const read = (folder: string): Promise<Found> =>
+    readManifest(folder).then(
+      (manifest) => ({ ...manifest, origin, folder }),
+      (error) => ({
+        name: basename(folder),
+        description: "",
+        instructions: "",
+        ignored: [],
+        origin,
+        folder,
+        problem: messageOf(error),
+      }),
+    );
+  return Promise.all(
+    subfolders(parent)
+      .filter((folder) => existsSync(join(folder, "SKILL.md")))
+      .map(read),
+  );
+}
+
+/** A link could bring any of the user's files along, so a skill with one is refused. */
+function copySkill(from: string, to: string): void {
+  let [files, bytes] = [0, 0];
+  function filter(path: string): boolean {
+    if (basename(path) === ".git") return false;
+    const stats = lstatSync(path);
+    [files, bytes] = [files + 1, bytes + stats.size];
+    if (!stats.isFile() && !stats.isDirectory())
+      throw new GigaError("invalid_input", {
+        message: `${relative(from, path)} in the skill is a link or a special file.`,
+        remedy: "Replace it with a copy.",
+      });
+    if (files > MAX_FILES || bytes > MAX_BYTES)
+      throw new GigaError("too_large", {
+        message: `The skill has more than ${MAX_FILES} files or 50 MiB.`,
+        remedy: "Name the skill's own folder.",
+      });
+    return true;
+  }
+  cpSync(from, to, { recursive: true, filter });
+}
+
+const summaryOf = ({ instructions: _, ...skill }: Found): Skill => skill;
+
+export function createSkills({ skills: library, scratch }: DataFolder, fetch: Fetch): Skills {
+  async function findAll(root: string | undefined, { HOME }: Environment): Promise<Found[]> {
+    const under = (top: string | undefined, origin: Skill["origin"]): Promise<Found[]>[] =>
+      top ? AGENT_FOLDERS.map((name) => skillsIn(join(top, name, "skills"), origin)) : [];
+    const found = await Promise.all([
+      skillsIn(library, "added"),
+      ...under(root === HOME ? undefined : root, "project"),
+      ...under(HOME, "user"),
+    ]);
+    return [
+      ...found.flat(),
+      ...BUILT_IN_SKILLS.map((skill): Found => ({ ...skill, origin: "built-in", folder: null })),
+    ];
+  }
+
+  return {
+    list: async (root, env) => (await findAll(root, env)).map(summaryOf),
+    check: async (folder) => summaryOf({ ...(await readManifest(folder)), origin: "user", folder }),
+    async give(names, root, env) {
+      const all = await findAll(root, env);
+      return [...new Set(names)].map((name) => {
+        const skill = all.find((known) => known.name === name);
+        if (!skill)
+          throw new GigaError("not_found", {
+            message: `There is no skill named ${name}.`,
+            remedy: "See `giga skill list`, or add it with `giga skill add`.",
+          });
+        if (skill.problem)
+          throw new GigaError("invalid_config", { message: skill.problem, remedy: "Correct the skill's SKILL.md." });
+        const { folder, instructions, ignored } = skill;
+        return { name, folder, instructions, ignored };
+      });
+    },
+    async add({ source, commit, path = "", env }) {
+      const stage = mkdtempSync(join(scratch, "skill-"));
+      try {
+        const top = commit ? mkdtempSync(join(stage, "checkout-")) : source;
+        if (commit) await fetch(source, commit, top, env);
+        const manifest = await readManifest(join(top, path));
+        const [from, folder] = [realpathSync(join(top, path)), join(library, manifest.name)];
+        if (!isInside(realpathSync(top), from))
+          throw new GigaError("invalid_input", {
+            message: `${path} leads out of ${source}.`,
+            remedy: "Name a folder inside it.",
+          });
+        if (existsSync(folder))
+          throw new GigaError("conflict", {
+            message: `There is already a skill named ${manifest.name}.`,
+            remedy: `\`giga skill remove ${manifest.name}\` makes room for it.`,
+          });
+        copySkill(from, join(stage, "skill"));
+        mkdirSync(library, { recursive: true });
+        renameSync(join(stage, "skill"), folder);
+        return summaryOf({ ...manifest, origin: "added", folder });
+      } finally {
+        rmSync(stage, { recursive: true, force: true });
+      }
+    },
+    remove(name) {
+      const folder = subfolders(library).find((path) => basename(path) === name);
+      if (!folder)
+        throw new GigaError("not_found", {
+          message: `No skill named ${name} was added.`,
+          remedy: "`giga skill list` shows where each one comes from.",
+        });
+      const stage = mkdtempSync(join(scratch, "skill-"));
+      renameSync(folder, join(stage, name));
+      rmSync(stage, { recursive: true });
+    },
+  };
+}

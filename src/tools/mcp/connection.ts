@@ -1,0 +1,74 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import type { McpPlace } from "../../contracts/extensions.ts";
+import type { SupervisedProcess } from "../../contracts/processes.ts";
+import { abortable } from "../../core/concurrency.ts";
+import { minimalEnvironment } from "../../core/environment.ts";
+import { GigaError, messageOf } from "../../core/errors.ts";
+import { findExecutable } from "../../core/paths.ts";
+import { createRedactor } from "../../core/redaction.ts";
+import { keepEnd } from "../../core/text.ts";
+import { VERSION } from "../../core/version.ts";
+import type { McpServer } from "./models.ts";
+import { resolveReferences } from "./references.ts";
+
+export interface Connection {
+  name: string;
+  client: Client;
+  secrets: string[];
+  close(): Promise<void>;
+}
+
+function remoteTransport({ url = "", transport, headers }: McpServer): Transport {
+  const Remote = transport === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
+  // A redirect would carry the headers to another host.
+  return new Remote(new URL(url), { requestInit: { headers, redirect: "error" } }) as Transport;
+}
+
+/** If the server fails or hangs, nothing of it is left running. */
+export async function connect(stored: McpServer, { cwd, env, spawn }: McpPlace, seconds: number): Promise<Connection> {
+  const { server, secrets } = await resolveReferences(stored, env);
+  const client = new Client({ name: "gigaloom", version: VERSION });
+  let child: SupervisedProcess | undefined;
+  let complaints = "";
+  async function close(): Promise<void> {
+    await Promise.all([client.close(), child?.stop()]);
+  }
+  function start(command: string[]): Transport {
+    const [program = ""] = command;
+    if (!program.includes("/") && !findExecutable(program, server.env.PATH ?? env.PATH))
+      throw new Error(`\`${program}\` was not found.`);
+    child = spawn(command, { cwd, env: { ...minimalEnvironment(env), ...server.env } });
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      complaints = keepEnd(complaints + text, 4000);
+    });
+    // The client's own transport starts an unsupervised process. This one takes any pair of streams.
+    const transport = new StdioServerTransport(child.stdout, child.stdin);
+    void child.exited.then(() => transport.close());
+    return transport;
+  }
+
+  const deadline = AbortSignal.timeout(seconds * 1000);
+  try {
+    await abortable(
+      client.connect(server.command ? start(server.command) : remoteTransport(server), { timeout: seconds * 2000 }),
+      deadline,
+    );
+    return { name: server.name, client, secrets, close };
+  } catch (error) {
+    await close();
+    const cause = deadline.aborted
+      ? `it did not answer within ${seconds} s`
+      : messageOf((error instanceof Error && error.cause) || error);
+    throw new GigaError("mcp_failed", {
+      message: keepEnd(
+        createRedactor(secrets).value(`The MCP server ${server.name} could not be used: ${cause}\n${complaints}`),
+        4500,
+      ).trim(),
+      remedy: `Check its ${server.command ? "command and variables" : "address and headers"} in \`giga mcp list\`, then \`giga mcp probe ${server.name}\`.`,
+    });
+  }
+}

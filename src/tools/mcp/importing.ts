@@ -1,0 +1,126 @@
+import { join } from "node:path";
+// Its default build loads its own parts in a way that cannot be bundled.
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
+import * as z from "zod";
+import { readConfig } from "../../core/config.ts";
+import type { Environment } from "../../core/environment.ts";
+import { GigaError } from "../../core/errors.ts";
+import { readTextIfPresent } from "../../core/files.ts";
+import { isRecord } from "../../core/json-codec.ts";
+import { McpServer } from "./models.ts";
+import { mapTexts, withoutSecrets } from "./references.ts";
+
+export const Imported = z.object({
+  source: z.string(),
+  name: z.string(),
+  server: McpServer.optional(),
+  variables: z.array(z.string()).describe("Secrets were left behind, so these must be set"),
+  skipped: z.string().optional().describe("Why it was left out"),
+});
+export type Imported = z.infer<typeof Imported>;
+
+const Word = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const Words = z.record(z.string(), Word).optional();
+const Names = z.array(z.string()).optional();
+
+/** The fields of all four agents' formats, which do not clash. */
+const Entry = z.object({
+  type: z.enum(["stdio", "local", "http", "streamable-http", "remote", "sse"]).optional(),
+  command: z.union([z.string(), z.array(z.string())]).optional(),
+  args: z.array(Word).default([]),
+  cwd: z.undefined("is not supported: a server starts in the run's worktree").optional(),
+  url: z.string().optional(),
+  httpUrl: z.string().optional(),
+  bearer_token_env_var: z.string().optional(),
+  enabled: z.literal(true, "is false there").optional(),
+  ...{ env: Words, environment: Words, headers: Words, http_headers: Words, env_http_headers: Words },
+  ...{ env_vars: Names, disabled_tools: Names, excludeTools: Names, enabled_tools: Names, includeTools: Names },
+});
+
+function serverFrom(name: string, entry: z.infer<typeof Entry>): z.input<typeof McpServer> {
+  const references = (pairs: string[][]): Record<string, string> =>
+    Object.fromEntries(pairs.map(([key, variable]) => [key, `\${${variable}}`]));
+  const only = entry.enabled_tools ?? entry.includeTools;
+  const denied = entry.disabled_tools ?? entry.excludeTools ?? [];
+  const written = {
+    name:
+      name
+        .toLowerCase()
+        .match(/[a-z0-9]+/g)
+        ?.join("-") ?? "",
+    command: entry.command === undefined ? undefined : [entry.command, entry.args].flat(),
+    url: entry.httpUrl ?? entry.url,
+    transport: entry.type === "sse" ? entry.type : undefined,
+    env: {
+      ...references((entry.env_vars ?? []).map((variable) => [variable, `${variable}:-`])),
+      ...entry.env,
+      ...entry.environment,
+    },
+    headers: {
+      ...entry.headers,
+      ...entry.http_headers,
+      ...references(Object.entries(entry.env_http_headers ?? {})),
+      ...(entry.bearer_token_env_var && { Authorization: `Bearer \${${entry.bearer_token_env_var}}` }),
+    },
+    tools: Object.fromEntries([
+      ...(only ? [["*", "deny"], ...only.map((tool) => [tool, "ask"])] : []),
+      ...denied.map((tool) => [tool, "deny"]),
+    ]),
+  };
+  return mapTexts(written, (text) =>
+    text.replace(/\$\{env:(\w+)\}|\{env:(\w+)\}|\$([A-Z_][A-Z0-9_]*)\b/g, "$${$1$2$3}"),
+  );
+}
+
+function readJson(path: string, text: string): unknown {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  const undecoded = text.search(/[\0\ufffd]/);
+  if (!first && undecoded === -1) return value;
+  const [offset, problem] =
+    first && undecoded === -1
+      ? [first.offset, `this is not JSON (${printParseErrorCode(first.error)}).`]
+      : [undecoded, "this is not UTF-8 text."];
+  throw new GigaError("invalid_config", {
+    message: `${path}:${text.slice(0, offset).split("\n").length}: ${problem}`,
+    remedy: "Correct that line, and save the file as UTF-8.",
+  });
+}
+
+/** The servers in one of the agents' configuration files. A faulty entry is reported, and the rest still count. */
+export function readServers(source: string, root: string): Imported[] | undefined {
+  const text = readTextIfPresent(source);
+  if (text === undefined) return undefined;
+  const file = source.endsWith(".toml") ? readConfig(source, z.unknown()) : readJson(source, text);
+  if (!isRecord(file)) return [];
+  const local = isRecord(file.projects) ? file.projects[root] : undefined;
+  const tables = [
+    isRecord(local) && local.mcpServers,
+    file.mcpServers,
+    file.mcp_servers,
+    !file.mcpServers && file.mcp,
+  ].filter(isRecord);
+  // A plugin's .mcp.json may leave out the wrapper.
+  if (tables.length === 0 && source.endsWith(".mcp.json")) tables.push(file);
+  const entries = tables.flatMap((table) => Object.entries(table)).filter(([, entry]) => isRecord(entry));
+  return entries.map(([name, written]): Imported => {
+    const entry = Entry.safeParse(written);
+    const parsed = entry.success ? McpServer.safeParse(serverFrom(name, entry.data)) : entry;
+    if (parsed.success) return { source, name: parsed.data.name, ...withoutSecrets(parsed.data) };
+    const [issue] = parsed.error.issues;
+    return { source, name, variables: [], skipped: `${issue?.path.join(".")} ${issue?.message}`.trim() };
+  });
+}
+
+/** The user's own files. A project's could start any program, so those are read only when named. */
+export function usualSources({ HOME = "/", ...env }: Environment): string[] {
+  const opencode = join(env.XDG_CONFIG_HOME ?? join(HOME, ".config"), "opencode");
+  return [
+    join(env.CODEX_HOME ?? join(HOME, ".codex"), "config.toml"),
+    join(env.CLAUDE_CONFIG_DIR ?? HOME, ".claude.json"),
+    join(env.GEMINI_CLI_HOME ?? HOME, ".gemini", "settings.json"),
+    join(opencode, "opencode.json"),
+    join(opencode, "opencode.jsonc"),
+  ];
+}

@@ -1,0 +1,81 @@
+import * as z from "zod";
+import type { Environment } from "../../core/environment.ts";
+import { GigaError, toGigaError } from "../../core/errors.ts";
+import { openJsonStore } from "../../core/json-store.ts";
+import { listOf } from "../../core/text.ts";
+import { type Imported, readServers, usualSources } from "./importing.ts";
+import { McpServer } from "./models.ts";
+import { withoutSecrets } from "./references.ts";
+
+export interface McpRegistry {
+  list(): McpServer[];
+  get(name: string): McpServer;
+  /** Replaces one of the same name. */
+  add(server: McpServer): McpServer;
+  remove(name: string): McpServer;
+  /** Never replaces a server, and starts none. */
+  import(from: { file?: string | undefined; cwd: string; env: Environment; dryRun?: boolean | undefined }): Imported[];
+}
+
+function serversIn(file: string | undefined, cwd: string, env: Environment): Imported[] {
+  if (file) {
+    const found = readServers(file, cwd);
+    if (found) return found;
+    throw new GigaError("not_found", {
+      message: `There is no file ${file}.`,
+      remedy: "Check the path, or leave it out to read your agents' own files.",
+    });
+  }
+  return usualSources(env).flatMap((source) => {
+    try {
+      return readServers(source, cwd) ?? [];
+    } catch (error) {
+      return { source, name: "*", variables: [], skipped: toGigaError(error).message };
+    }
+  });
+}
+
+export function createMcpRegistry(path: string): McpRegistry {
+  const { read: list, write } = openJsonStore(path, z.array(McpServer), []);
+  function get(name: string): McpServer {
+    const found = list().find((server) => server.name === name);
+    if (found) return found;
+    throw new GigaError("not_found", {
+      message: `There is no MCP server named ${name}.`,
+      remedy: "See `giga mcp list`, or add it with `giga mcp add` or `giga mcp import`.",
+    });
+  }
+  return {
+    list,
+    get,
+    add(server) {
+      const { variables } = withoutSecrets(server);
+      if (variables.length > 0) {
+        throw new GigaError("invalid_input", {
+          message: `${server.name} has a secret written out, and secrets are not stored.`,
+          remedy: `Export it, and write ${listOf(variables.map((name) => `'\${${name}}'`))} in its place.`,
+        });
+      }
+      write(
+        [...list().filter(({ name }) => name !== server.name), server].sort((a, b) => a.name.localeCompare(b.name)),
+      );
+      return server;
+    },
+    remove(name) {
+      const server = get(name);
+      write(list().filter((other) => other.name !== name));
+      return server;
+    },
+    import({ file, cwd, env, dryRun }) {
+      const servers = new Map(list().map((server) => [server.name, server]));
+      const found = serversIn(file, cwd, env).map((entry) => {
+        if (entry.server && servers.has(entry.name))
+          return { ...entry, variables: [], skipped: "there is already one of this name" };
+        if (entry.server) servers.set(entry.name, entry.server);
+        return entry;
+      });
+      if (!dryRun) write([...servers.values()]);
+      return found;
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import type { McpPlace, ToolAccess } from "../contracts/extensions.ts";
+import { GigaError, messageOf } from "../core/errors.ts";
+import { createRedactor } from "../core/redaction.ts";
+import { sha256 } from "../core/security.ts";
+import { type Inventory, inventoryOf, ToolResult } from "./mcp/client.ts";
+import type { Connection } from "./mcp/connection.ts";
+import { resolveReferences } from "./mcp/references.ts";
+import { createMcpRegistry, type McpRegistry } from "./mcp/registry.ts";
+import { effectOn } from "./profiles.ts";
+
+export interface Tools extends ToolAccess {
+  registry: McpRegistry;
+  probe(name: string, place: McpPlace): Promise<Inventory>;
+  call(name: string, tool: string, given: Record<string, unknown>, place: McpPlace): Promise<ToolResult>;
+}
+
+/** The MCP library is loaded on first use, so that it costs nothing to those who use no server. */
+export function createTools(path: string, startSeconds: () => number): Tools {
+  const registry = createMcpRegistry(path);
+  const connect = async (name: string, place: McpPlace): Promise<Connection> =>
+    (await import("./mcp/connection.ts")).connect(registry.get(name), place, startSeconds());
+
+  function effect(name: string, tool: string): ReturnType<typeof effectOn> {
+    const server = registry.list().find((known) => known.name === name);
+    return server ? effectOn(server, tool) : "deny";
+  }
+
+  async function briefly<Result>(
+    name: string,
+    place: McpPlace,
+    work: (client: Client) => Promise<Result>,
+  ): Promise<Result> {
+    const { client, secrets, close } = await connect(name, place);
+    const redactor = createRedactor(secrets);
+    try {
+      return redactor.value(await work(client));
+    } catch (error) {
+      throw new GigaError("mcp_failed", {
+        message: redactor.value(`${name} failed: ${messageOf(error)}`),
+        remedy: `\`giga mcp probe ${name} --json\` shows its tools and their arguments.`,
+      });
+    } finally {
+      await close();
+    }
+  }
+
+  return {
+    registry,
+    probe: (name, place) => briefly(name, place, inventoryOf),
+    call: (name, tool, given, place) =>
+      briefly(name, place, async (client) => ToolResult.parse(await client.callTool({ name: tool, arguments: given }))),
+    check: async (names, env) =>
+      sha256(JSON.stringify(await Promise.all(names.map((name) => resolveReferences(registry.get(name), env))))),
+    rulesOn(names, { kind, target }) {
+      const name = names.find((known) => kind === "tool" && target.startsWith(`${known}/`));
+      const found = name && effect(name, target.slice(name.length + 1));
+      return found ? [{ effect: found, action: "tool", pattern: target }] : [];
+    },
+    async relay(names, place, approve) {
+      const tried = await Promise.allSettled(names.map((name) => connect(name, place)));
+      const connections = tried.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+      const failure = tried.find((result) => result.status === "rejected");
+      if (failure) {
+        await Promise.all(connections.map((connection) => connection.close()));
+        throw failure.reason;
+      }
+      return (await import("./mcp/relay.ts")).openRelay(connections, {
+        approve,
+        hides: (name, tool) => effect(name, tool) === "deny",
+      });
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { writeFile } from "../support/agents.ts";
+import { test } from "../support/fixtures.ts";
+import { EVERYTHING } from "../support/mcp.ts";
+
+const SECRET = "made-up-docs-token";
+
+test("a server is probed and called with the variables that it was given, and no others", async ({ giga, world }) => {
+  const env = { DOCS_TOKEN: SECRET, UNRELATED: "1" };
+  await giga.json(["mcp", "add", "all", "--env", "DOCS_TOKEN", "--", ...EVERYTHING]);
+
+  const { tools, prompts, resources } = await giga.json(["mcp", "probe", "all"], { env });
+  const seen = JSON.parse((await giga.json(["mcp", "call", "all", "get-env"], { env })).content[0].text);
+
+  expect(tools.map(({ name }) => name)).toContain("echo");
+  expect([prompts.length > 0, resources.length > 0]).toEqual([true, true]);
+  expect([seen.DOCS_TOKEN, seen.UNRELATED]).toEqual(["[redacted]", undefined]);
+  expect(readFileSync(join(world.data, "mcp.json"), "utf8")).not.toContain(SECRET);
+  expect((await giga.json(["run", "hi", "--agent", "codex", "--mcp", "all"])).error.code).toBe("secret_unavailable");
+});
+
+test("a secret that is written out is refused", async ({ giga }) => {
+  const attempts = [
+    ["--env", `API_KEY=${SECRET}`, "--", "server"],
+    ["--", "server", "--api-key", SECRET],
+    ["--url", `http://127.0.0.1:9/mcp?token=${SECRET}`],
+    ["--url", "http://127.0.0.1:9/mcp", "--header", `Authorization: Bearer ${SECRET}`],
+  ];
+
+  for (const words of attempts)
+    expect((await giga.exec(["mcp", "add", "docs", ...words])).stderr).toContain("has a secret written out");
+  expect((await giga.json(["mcp", "list"])).items).toEqual([]);
+});
+
+test("a server that is missing, crashes or hangs is named, and is not left running", async ({ giga, world }) => {
+  const pidFile = join(world.home, "pid");
+  writeFile(join(world.data, "config.toml"), "[service]\nstart_seconds = 2\n");
+  await giga.json(["mcp", "add", "missing", "--", "no-such-program"]);
+  await giga.json(["mcp", "add", "crashes", "--", "sh", "-c", "echo no database >&2"]);
+  await giga.json(["mcp", "add", "hangs", "--", "sh", "-c", `echo $$ > ${pidFile}; exec sleep 60`]);
+  const problem = async (name) => (await giga.json(["mcp", "probe", name])).error.message;
+
+  expect(await problem("missing")).toContain("no-such-program");
+  expect(await problem("crashes")).toContain("no database");
+  expect(await problem("hangs")).toContain("did not answer within 2 s");
+  expect(() => process.kill(Number(readFileSync(pidFile, "utf8")), 0)).toThrow("ESRCH");
+});
+
+test("import reads each agent's format, leaves secrets behind, and goes on past a faulty entry or file", async ({
+  giga,
+  world,
+}) => {
+  const put = (path, text) => writeFile(join(world.home, path), text);
+  put(
+    ".codex/config.toml",
+    '[mcp_servers.My_Docs]\nurl = "http://127.0.0.1:9/"\nbearer_token_env_var = "T"\ndisabled_tools = ["drop"]\n',
+  );
+  put(
+    ".claude/.claude.json",
+    JSON.stringify({ mcpServers: { bad: { args: [] }, db: { command: "db", env: { DB_PASSWORD: SECRET } } } }),
+  );
+  put(".gemini/settings.json", '\ufeff{\r\n// mine\r\n"mcpServers": {"g": {"command": "g", "args": ["$PORT"],}}}');
+  put(".config/opencode/opencode.json", '{"mcp": {"o": {"type": "local", "command": ["o", "{env:X}"]}}}');
+  put(".config/opencode/opencode.jsonc", "{\n“mcp”: {}}");
+
+  const { items } = await giga.json(["mcp", "import"]);
+
+  expect(items).toMatchObject([
+    { server: { name: "my-docs", headers: { Authorization: `Bearer \${T}` }, tools: { drop: "deny" } } },
+    { name: "bad", skipped: "needs a command or a URL, and not both" },
+    { server: { env: { DB_PASSWORD: `\${DB_PASSWORD}` } }, variables: ["DB_PASSWORD"] },
+    { server: { command: ["g", `\${PORT}`] } },
+    { server: { command: ["o", `\${X}`] } },
+    { skipped: expect.stringContaining("opencode.jsonc:2: this is not JSON") },
+  ]);
+  expect((await giga.json(["mcp", "list"])).items).toHaveLength(4);
+  expect((await giga.json(["mcp", "import"])).items.filter(({ skipped }) => !skipped)).toEqual([]);
+});
