@@ -9,7 +9,7 @@ const PAGES = [
   "/automation",
   "/automation?section=schedules",
   "/settings",
-  ...["agents", "models", "permissions", "project", "storage"].map((name) => `/settings?section=${name}`),
+  ...["agents", "models", "tools", "permissions", "project", "storage"].map((name) => `/settings?section=${name}`),
 ];
 
 test("a first visit shows the agents, and the demo does the whole job", async ({ cockpit }) => {

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { writeFile } from "../support/agents.ts";
@@ -77,4 +77,12 @@ test("import reads each agent's format, leaves secrets behind, and goes on past 
   ]);
   expect((await giga.json(["mcp", "list"])).items).toHaveLength(4);
   expect((await giga.json(["mcp", "import"])).items.filter(({ skipped }) => !skipped)).toEqual([]);
+});
+
+test("a scaffolded server works as it is written", async ({ giga }) => {
+  const { folder } = await giga.json(["mcp", "new", "mine"]);
+  symlinkSync(join(import.meta.dirname, "../../node_modules"), join(folder, "node_modules"));
+  await giga.json(["mcp", "add", "mine", "--", "node", "./mine/server.js"]);
+
+  expect((await giga.json(["mcp", "call", "mine", "count-words", '{"text":"a b c"}'])).content[0].text).toBe("3");
 });

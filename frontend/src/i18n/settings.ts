@@ -210,4 +210,13 @@ export const SETTINGS = {
     "GigaLoom's copy is deleted. Its source stays.",
     "Копия в GigaLoom будет удалена. Источник останется.",
   ],
+  doctor: ["Doctor", "Диагностика"],
+  "doctor.hint": [
+    "Checks this machine, your agents, providers and MCP servers. No model is called.",
+    "Проверяет машину, агентов, провайдеров и MCP-серверы. Модели не вызываются.",
+  ],
+  "doctor.start": ["Check now", "Проверить"],
+  "doctor.ok": ["Fine", "В порядке"],
+  "doctor.warning": ["Warning", "Предупреждение"],
+  "doctor.error": ["Problem", "Проблема"],
 } as const;

@@ -7,6 +7,8 @@ import type { Cli } from "../context.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { oneLine, table, visible } from "../terminal/text.ts";
+import { extensionName } from "./extension-name.ts";
+import { scaffoldServer } from "./mcp-scaffold.ts";
 
 type Pairs = Record<string, string>;
 type Server = RouteReply<"POST /api/mcp">;
@@ -136,6 +138,19 @@ export const defineMcp: Define = (group, cli) => {
   );
   const place = () => ({ cwd: cli.cwd, env: cli.runEnvironment() });
   defineRegistering(group, cli);
+  group
+    .command("new")
+    .description("Start a server of your own, in a folder of this name")
+    .argument("<name>", "such as team-docs", extensionName)
+    .action((name: string) => {
+      const folder = resolve(name);
+      scaffoldServer(folder, name);
+      cli.out.result(
+        { name, folder },
+        () =>
+          `Wrote ${name}/server.js. Next:\n  npm install --prefix ${name}\n  giga mcp add ${name} -- node ./${name}/server.js`,
+      );
+    });
   group
     .command("probe")
     .description("Connect to a server, and list its tools, resources and prompts")

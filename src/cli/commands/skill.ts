@@ -1,22 +1,16 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { ExtensionName } from "../../contracts/extensions.ts";
 import { GigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { oneLine, table } from "../terminal/text.ts";
+import { extensionName } from "./extension-name.ts";
 
 const ignoring = ({ ignored }: { ignored: string[] }): string =>
   ignored.length > 0 ? ` These fields have no effect in a run: ${oneLine(listOf(ignored))}.` : "";
 
 function scaffold(parent: string, name: string): string {
-  const [issue] = ExtensionName.safeParse(name).error?.issues ?? [];
-  if (issue)
-    throw new GigaError("invalid_input", {
-      message: `A skill's name ${issue.message}.`,
-      remedy: "Use a name such as release-notes.",
-    });
   const folder = join(parent, name);
   if (existsSync(folder))
     throw new GigaError("conflict", { message: `${folder} already exists.`, remedy: "Choose another name." });
@@ -70,7 +64,7 @@ export const defineSkill: Define = (group, cli) => {
   group
     .command("new")
     .description("Start a skill in this project's .agents/skills")
-    .argument("<name>")
+    .argument("<name>", "such as release-notes", extensionName)
     .action(async (name: string) => {
       const { root } = await cli.call("GET /api/project", { query: { cwd: cli.cwd } });
       cli.out.result(

@@ -3,11 +3,10 @@ import type { McpPlace } from "../../contracts/extensions.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { Skill } from "../../skills/api.ts";
 import { Imported, Inventory, McpServer, ToolResult } from "../../tools/api.ts";
-import { WithEnvironment } from "../schemas/parameters.ts";
+import { AbsolutePath, WithEnvironment } from "../schemas/parameters.ts";
 import { callerEnvironment, route, type Service } from "./route.ts";
 
-const Path = z.string().regex(/^\/[^\0]*$/, "must be an absolute path");
-const Place = WithEnvironment.extend({ cwd: Path.optional() });
+const Place = WithEnvironment.extend({ cwd: AbsolutePath.optional() });
 
 async function placeOf(service: Service, body: z.infer<typeof Place>): Promise<McpPlace> {
   return {
@@ -31,7 +30,7 @@ export const extensionRoutes = {
   }),
   "POST /api/mcp/import": route({
     summary: "Add the servers in a file, or in the agents' own configuration. None is started",
-    body: Place.extend({ file: Path.optional(), dryRun: z.boolean().optional() }),
+    body: Place.extend({ file: AbsolutePath.optional(), dryRun: z.boolean().optional() }),
     reply: pageOf(Imported),
     handle: async ({ body }, service) =>
       wholePage(service.tools.registry.import({ ...body, ...(await placeOf(service, body)) })),
@@ -65,7 +64,7 @@ export const extensionRoutes = {
   }),
   "POST /api/skills/check": route({
     summary: "Validate a skill's folder",
-    body: z.object({ folder: Path }),
+    body: z.object({ folder: AbsolutePath }),
     reply: Skill,
     handle: ({ body }, { skills }) => skills.check(body.folder),
   }),

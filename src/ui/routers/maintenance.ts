@@ -1,9 +1,12 @@
 import * as z from "zod";
+import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { diskUsage } from "../../core/disk-usage.ts";
+import { Diagnosis, diagnose } from "../../diagnostics/api.ts";
 import { BackupSummary, summarize, verifyArchive } from "../../projects/api.ts";
 import { CleanUp } from "../../review/api.ts";
+import { AbsolutePath, WithEnvironment } from "../schemas/parameters.ts";
 import { backUp } from "../services/backups.ts";
-import { route } from "./route.ts";
+import { callerEnvironment, route } from "./route.ts";
 
 const Storage = z.object({
   folder: z.string(),
@@ -11,9 +14,14 @@ const Storage = z.object({
   damaged: z.array(z.string()).describe("Folders of sessions whose manifest cannot be read. They are left as they are"),
 });
 
-const BackupFile = z.string().regex(/^\/[^\0]*$/, "must be an absolute path");
-
 export const maintenanceRoutes = {
+  "POST /api/doctor": route({
+    summary: "Check the machine, the data folder, the agents, the providers and the MCP servers. No model is called",
+    body: WithEnvironment.extend({ cwd: AbsolutePath.optional(), fix: z.boolean().optional() }),
+    reply: pageOf(Diagnosis),
+    handle: async ({ body }, service) =>
+      wholePage(await diagnose(service, await callerEnvironment(service, body), body)),
+  }),
   "GET /api/storage": route({
     summary: "What the data folder takes on disk, and what in it is damaged",
     reply: Storage,
@@ -40,14 +48,14 @@ export const maintenanceRoutes = {
   "POST /api/backups": route({
     summary: "Back up the data folder and every worktree's content, while runs go on",
     body: z.strictObject({
-      file: BackupFile.optional().describe("By default, a dated file in the data folder's backups/"),
+      file: AbsolutePath.optional().describe("By default, a dated file in the data folder's backups/"),
     }),
     reply: BackupSummary,
     handle: ({ body }, service) => backUp(service, body.file),
   }),
   "POST /api/backups/verify": route({
     summary: "Check every file of a backup against its checksum",
-    body: z.strictObject({ file: BackupFile }),
+    body: z.strictObject({ file: AbsolutePath }),
     reply: BackupSummary,
     handle: async ({ body }) => summarize(body.file, await verifyArchive(body.file)),
   }),

@@ -14,3 +14,5 @@ export const folder = z.string().min(1).describe("An absolute path in the projec
 export const repeated = z.union([z.string().transform((one) => [one]), z.array(z.string())]).default([]);
 
 export const WithEnvironment = z.strictObject({ env: CallerEnvironment.optional() });
+
+export const AbsolutePath = z.string().regex(/^\/[^\0]*$/, "must be an absolute path");

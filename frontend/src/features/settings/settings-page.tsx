@@ -3,6 +3,7 @@ import { t } from "../../shared/lib/preferences.ts";
 import { Segments } from "../../shared/ui/controls.tsx";
 import { PageFrame } from "../../shared/ui/layout.tsx";
 import { AgentSettings } from "./agents.tsx";
+import { Doctor } from "./doctor.tsx";
 import { General } from "./general.tsx";
 import { ModelSettings } from "./models.tsx";
 import { Permissions } from "./permissions.tsx";
@@ -18,6 +19,7 @@ const SECTIONS = {
   permissions: Permissions,
   project: ProjectSettings,
   storage: StorageSettings,
+  doctor: Doctor,
 };
 const NAMES = Object.keys(SECTIONS) as (keyof typeof SECTIONS)[];
 

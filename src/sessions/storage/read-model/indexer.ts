@@ -56,12 +56,18 @@ export function createIndexer(database: Database, queries: Queries): Indexer {
     const session = queries.session(sessionId);
     const last = events.at(-1);
     if (!session || !last) return;
+    // A run holds its prompt, so it is read and written once for the batch and not for each event.
+    const known = new Map<string, Run | undefined>();
+    const changed = new Map<string, Run>();
     for (const event of events) {
-      const run = projectRun(event.runId ? queries.run(event.runId) : undefined, event, session.project);
-      if (run) putRun(run);
+      const runId = event.runId ?? "";
+      if (!known.has(runId)) known.set(runId, queries.run(runId));
+      const run = projectRun(changed.get(runId) ?? known.get(runId), event, session.project);
+      if (run) changed.set(runId, run);
       const text = searchableText(event);
       if (text) putText(sessionId, event.seq, text);
     }
+    for (const run of changed.values()) putRun(run);
     const run = queries.currentRun(sessionId);
     // A fork is newer than the history that it copied.
     const updatedAt = [last.time, session.createdAt].sort()[1] ?? last.time;

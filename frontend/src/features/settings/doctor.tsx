@@ -1,0 +1,31 @@
+import { StethoscopeIcon } from "lucide-react";
+import { call } from "../../shared/api/client.ts";
+import { useAction } from "../../shared/api/queries.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { Button } from "../../shared/ui/controls.tsx";
+import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
+import { WithCode } from "../../shared/ui/states.tsx";
+
+const TONES = { ok: "good", warning: "warn", error: "bad" } as const;
+
+export function Doctor() {
+  const check = useAction(() => call("POST /api/doctor", { body: {} }));
+  const start = (
+    <Button icon={StethoscopeIcon} busy={check.isPending} onClick={() => check.mutate()}>
+      {t("doctor.start")}
+    </Button>
+  );
+  return (
+    <Section title={t("doctor")} hint={t("doctor.hint")} actions={start}>
+      {check.data && (
+        <List>
+          {check.data.items.map(({ subject, level, message, remedy = "" }) => (
+            <Item key={subject} title={subject} detail={<WithCode text={`${message} ${remedy}`} />}>
+              <Badge tone={TONES[level]}>{t(`doctor.${level}`)}</Badge>
+            </Item>
+          ))}
+        </List>
+      )}
+    </Section>
+  );
+}

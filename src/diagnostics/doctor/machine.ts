@@ -1,0 +1,37 @@
+import { chmodSync, statfsSync, statSync } from "node:fs";
+import type { Environment } from "../../core/environment.ts";
+import { createGit } from "../../projects/api.ts";
+import { fine, type Verdict } from "./findings.ts";
+
+const MEGABYTE = 1_000_000;
+
+export function checkVersion(name: string, found: string, needed: string): Verdict {
+  return found.localeCompare(needed, "en", { numeric: true }) >= 0
+    ? fine(found)
+    : { level: "error", message: `${found} is too old.`, remedy: `Install ${name} ${needed} or newer.` };
+}
+
+export async function checkGit(cwd: string, env: Environment): Promise<Verdict> {
+  return checkVersion("git", /\d[\d.]*\d/.exec(await createGit(cwd, env).read(["--version"]))?.[0] ?? "0", "2.38");
+}
+
+export function checkDisk(folder: string): Verdict {
+  const { bavail, bsize } = statfsSync(folder);
+  const free = Math.floor((bavail * bsize) / MEGABYTE);
+  const message = `${free.toLocaleString("en")} MB free`;
+  return free >= 1000
+    ? fine(message)
+    : { level: free < 100 ? "error" : "warning", message, remedy: "`giga clean` removes old worktrees." };
+}
+
+export function checkPrivacy(folder: string, fix: boolean): Verdict {
+  if ((statSync(folder).mode & 0o077) === 0) return fine(folder);
+  if (!fix)
+    return {
+      level: "warning",
+      message: `Other users can open ${folder}.`,
+      remedy: "`giga doctor --fix` makes it yours alone.",
+    };
+  chmodSync(folder, 0o700);
+  return fine(`${folder} is now yours alone.`);
+}

@@ -1,0 +1,84 @@
+import type { UserConfig } from "../../contracts/settings.ts";
+import type { DataFolder } from "../../core/data-folder.ts";
+import type { Environment } from "../../core/environment.ts";
+import { createRedactor, secretsIn } from "../../core/redaction.ts";
+import { countOf, listOf } from "../../core/text.ts";
+import type { Execution, HarnessStatus } from "../../execution/api.ts";
+import type { HarnessRegistry } from "../../harnesses/api.ts";
+import type { Providers } from "../../providers/api.ts";
+import type { Sessions } from "../../sessions/api.ts";
+import type { Tools } from "../../tools/api.ts";
+import { type Diagnosis, examine, fine, type Verdict } from "./findings.ts";
+import { checkDisk, checkGit, checkPrivacy, checkVersion } from "./machine.ts";
+
+interface Patient {
+  folder: DataFolder;
+  userConfig(): UserConfig;
+  sessions: Sessions;
+  harnesses: HarnessRegistry;
+  execution: Execution;
+  providers: Providers;
+  tools: Tools;
+}
+
+function checkAgent({ status, kind, version, problem }: HarnessStatus): Verdict {
+  if (!problem) return fine(version ?? "ready");
+  // Nobody needs all of the built-in agents.
+  if (status === "missing" && kind === "builtin") return fine("not installed");
+  return { level: status === "signed-out" ? "warning" : "error", message: problem.message, remedy: problem.remedy };
+}
+
+function checkSessions(sessions: Sessions): Verdict {
+  const damaged = sessions.damaged().map(sessions.folderOf);
+  if (damaged.length === 0) return fine("every manifest can be read");
+  return {
+    level: "error",
+    message: `These cannot be read: ${listOf(damaged, 3)}.`,
+    remedy: "Take their manifest.json from a backup, or move the folders aside.",
+  };
+}
+
+/** Examines each item of a list, unless the list itself cannot be read. */
+async function examineEach<Item>(
+  subject: string,
+  list: () => Item[],
+  check: (item: Item) => Promise<Diagnosis>,
+): Promise<Diagnosis[]> {
+  const listed = await examine(subject, () => fine(String(list().length)));
+  return listed.level === "ok" ? Promise.all(list().map(check)) : [listed];
+}
+
+/** Starts the agents and MCP servers, and asks the providers for their lists of models. No model is called. */
+export async function diagnose(
+  patient: Patient,
+  env: Environment,
+  { fix = false, cwd = patient.folder.scratch }: { fix?: boolean | undefined; cwd?: string | undefined },
+): Promise<Diagnosis[]> {
+  const { folder, harnesses, execution, providers, tools } = patient;
+  execution.forgetProbes();
+  const found = await Promise.all([
+    examine("Node", () => checkVersion("Node", process.versions.node, "20.19")),
+    examine("git", () => checkGit(folder.scratch, env)),
+    examine("config.toml", () => patient.userConfig() && fine("valid")),
+    examine("data folder", () => checkPrivacy(folder.root, fix)),
+    examine("sessions", () => checkSessions(patient.sessions)),
+    examine("disk", () => checkDisk(folder.root)),
+    examineEach(
+      "agents",
+      () => harnesses.list().filter(({ command }) => command.length > 0),
+      (harness) =>
+        examine(`agent ${harness.id}`, async () =>
+          checkAgent(await execution.harnessStatus(harness, env, { probe: true })),
+        ),
+    ),
+    examineEach("providers", providers.registry.list, ({ id }) =>
+      examine(`provider ${id}`, async () => fine(countOf((await providers.models(id, env)).length, "model"))),
+    ),
+    examineEach("MCP servers", tools.registry.list, ({ name }) =>
+      examine(`mcp ${name}`, async () =>
+        fine(countOf((await tools.probe(name, { cwd, env, spawn: execution.spawn })).tools.length, "tool")),
+      ),
+    ),
+  ]);
+  return createRedactor(secretsIn(env)).value(found.flat());
+}
