@@ -6,7 +6,6 @@ import { StartPage } from "../features/workbench/start-page.tsx";
 import { t } from "../shared/lib/preferences.ts";
 import { PageFrame } from "../shared/ui/layout.tsx";
 import { Empty, Problem } from "../shared/ui/states.tsx";
-import { SessionPage } from "./session-page.tsx";
 import { Shell } from "./shell.tsx";
 
 const root = createRootRoute({ component: Shell });
@@ -30,7 +29,12 @@ function sessionView(search: Record<string, unknown>): SessionView {
 
 const routeTree = root.addChildren([
   createRoute({ getParentRoute, path: "/", component: StartPage, validateSearch: texts("project") }),
-  createRoute({ getParentRoute, path: "/sessions/$id", component: SessionPage, validateSearch: sessionView }),
+  createRoute({
+    getParentRoute,
+    path: "/sessions/$id",
+    component: lazyRouteComponent(() => import("./session-page.tsx"), "SessionPage"),
+    validateSearch: sessionView,
+  }),
   createRoute({
     getParentRoute,
     path: "/automation",
