@@ -6,22 +6,27 @@ export async function parseYaml<T>(name: string, text: string, schema: z.ZodType
   const { LineCounter, isMap, isNode, isScalar, parseDocument } = await import("yaml");
   const refuse = (line: number, problem: string, remedy = "Correct that line."): GigaError =>
     new GigaError("invalid_config", { message: `${name}:${line}: ${problem}`, remedy });
-  const undecoded = text.split("\n").findIndex((line) => /[\0\ufffd]/.test(line));
+  const lines = text.split(/\r\n?|\n/);
+  const undecoded = lines.findIndex((line) => /[\0\ufffd]/.test(line));
   if (undecoded !== -1) throw refuse(undecoded + 1, "this is not UTF-8 text.", "Save it as UTF-8.");
 
   const lineCounter = new LineCounter();
-  const document = parseDocument(text.replaceAll("\r\n", "\n"), { lineCounter, prettyErrors: false });
+  const document = parseDocument(lines.join("\n"), { lineCounter, prettyErrors: false });
   const [error] = document.errors;
+  const result = error ? undefined : schema.safeParse(document.toJS() ?? {});
+  if (result?.success) return result.data;
+
+  const pasted = lines.findIndex((line) => /^[ -]*([\w-]+:)?\u00a0/.test(line));
+  if (pasted !== -1)
+    throw refuse(pasted + 1, "this has a no-break space, which YAML reads as text.", "Replace it with a plain space.");
   if (error)
     throw refuse(
       lineCounter.linePos(error.pos[0]).line,
       error.message,
       "Correct that line. Indent with spaces, and quote text that holds a colon or starts with {{.",
     );
-  const result = schema.safeParse(document.toJS() ?? {});
-  if (result.success) return result.data;
 
-  const [issue] = result.error.issues;
+  const [issue] = result?.error.issues ?? [];
   const unknownKey = issue?.code === "unrecognized_keys" ? issue.keys[0] : undefined;
   const path = issue?.path ?? [];
   const holder =

@@ -33,7 +33,7 @@ export async function readManifest(folder: string): Promise<Manifest> {
   const path = join(folder, "SKILL.md");
   const refuse = (problem: string, remedy: string): GigaError =>
     new GigaError("invalid_config", { message: `${path}${problem}`, remedy });
-  const text = readTextIfPresent(path)?.replaceAll("\r\n", "\n");
+  const text = readTextIfPresent(path)?.replace(/\r\n?/g, "\n");
   if (text === undefined) throw refuse(" does not exist.", "Name a skill's folder. `giga skill new NAME` makes one.");
   if (/[\0\ufffd]/.test(text)) throw refuse(" is not UTF-8 text.", "Save it as UTF-8.");
   if (text.length > MAX_LENGTH)

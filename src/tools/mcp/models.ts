@@ -22,5 +22,5 @@ export const McpServer = z
       .default({})
       .describe("By tool name; * is a wildcard"),
   })
-  .refine(({ command, url }) => !command !== !url, "needs a command or a URL, and not both");
+  .refine(({ command, url }) => !command !== !url && command?.[0] !== "", "needs a command or a URL, and not both");
 export type McpServer = z.infer<typeof McpServer>;
