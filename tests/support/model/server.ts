@@ -71,7 +71,8 @@ async function answer(request: IncomingMessage, response: ServerResponse, reques
   const { url = "", method } = request;
   const [path = ""] = url.split("?");
   const body = JSON.parse((await readText(request)) || "{}");
-  requests.push({ url, body });
+  // Agents also fetch packages and model lists from here, at moments of their own choosing.
+  if (method === "POST") requests.push({ url, body });
 
   if (method === "GET" && path.endsWith("/models")) return sendJson(response, 200, MODEL_LIST);
   if (method === "HEAD" || path === "/") return sendJson(response, 200, { ok: true });
