@@ -9,13 +9,20 @@ import { withWorld } from "../support/world.ts";
 /** The read calls that the kernel counts for the service, SQLite's included. */
 async function readsWith(sessions: number) {
   return withWorld(async (world) => {
-    const [id] = await seedHistory(world, sessions);
+    const [id, ...others] = await seedHistory(world, sessions);
     const service = await startFaultyService(world);
     const total = () => processFigure(service.child.pid, "io", "syscr");
     const during = async (work) => {
       const before = total();
       await work();
       return total() - before;
+    };
+    // Now and then a write also pays for merging the search index. A scan would show in every one.
+    const cheapestAppend = async () => {
+      const reads = [];
+      for (const other of others.slice(0, 6))
+        reads.push(await during(() => world.giga.run("echo", "more", "--session", other)));
+      return Math.min(...reads);
     };
     return {
       start: total(),
@@ -25,7 +32,7 @@ async function readsWith(sessions: number) {
         await service.call("GET /api/projects");
       }),
       open: await during(() => service.call("GET /api/sessions/{id}/history", { id, query: {} })),
-      append: await during(() => world.giga.run("echo", "more", "--session", id)),
+      append: await cheapestAppend(),
     };
   });
 }
