@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Attachment } from "./attachments.ts";
 import { ExtensionName, GivenSkill } from "./extensions.ts";
 import { Mode, Profile } from "./permissions.ts";
-import { ErrorDetail } from "./serialization.ts";
+import { AbsolutePath, ErrorDetail } from "./serialization.ts";
 
 export const MAX_PROMPT_LENGTH = 1_000_000;
 
@@ -58,6 +58,10 @@ export const RunSettings = z.object({
   attachments: z.array(Attachment).max(500).optional(),
   mcp: z.array(ExtensionName).max(50).optional().describe("The MCP servers that the agent is given"),
   skills: z.array(ExtensionName).max(20).optional(),
+  startedBy: z
+    .object({ sessionId: z.string(), depth: z.int() })
+    .optional()
+    .describe("Set when another session's agent asked for this run"),
   givenSkills: z.array(GivenSkill).optional().describe("Those skills as the agent was told them"),
 });
 export type RunSettings = z.infer<typeof RunSettings>;
@@ -69,11 +73,7 @@ export const CallerEnvironment = z
 export const RunRequest = z.strictObject({
   ...RunSettings.omit({ notes: true, givenSkills: true }).partial().shape,
   preset: z.string().optional().describe("A set of these settings from the project's config"),
-  attach: z
-    .array(z.string().regex(/^\/[^\0]*$/, "must be an absolute path"))
-    .max(500)
-    .optional()
-    .describe("Files to read and attach"),
+  attach: z.array(AbsolutePath).max(500).optional().describe("Files to read and attach"),
   afresh: z.boolean().optional().describe("Take no setting from the session's last run"),
   literal: z.boolean().optional().describe("An @word in the prompt attaches nothing"),
   allowSensitive: z.boolean().optional().describe("Send what preflight would stop"),

@@ -5,6 +5,7 @@ import type { EventBody } from "./events.ts";
 import type { Usage } from "./execution.ts";
 import type { McpEndpoint } from "./extensions.ts";
 import { type Action, ActionKind, type Decision, type Mode, type Question } from "./permissions.ts";
+import type { InstallTarget } from "./plugins.ts";
 import type { Spawn } from "./processes.ts";
 import type { ModelRoute } from "./providers.ts";
 
@@ -92,7 +93,7 @@ export interface AgentConnection {
 export interface Harness {
   id: string;
   name: string;
-  kind: "builtin" | "added" | "scripted";
+  kind: "builtin" | "added" | "plugin" | "scripted";
   /** The program and its arguments; empty when the harness starts none. */
   command: readonly string[];
   installHint: string;
@@ -107,5 +108,7 @@ export interface Harness {
   needsProvider?: boolean;
   /** How it keeps a login in a folder of our choice, and its own commands for signing in and out. */
   accounts?: { environment(folder: string): Environment; login: string[]; logout: string[] };
+  /** Where it keeps MCP servers, skills and plugins of its own. */
+  installs?: InstallTarget;
   connect(launch: Launch): Promise<AgentConnection>;
 }

@@ -14,3 +14,7 @@ export function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
 export function wholePage<Item>(items: Item[]): Page<Item> {
   return { items, nextCursor: null };
 }
+
+export const AbsolutePath = z.string().regex(/^\/[^\0]*$/, "must be an absolute path");
+
+export const WebAddress = z.url({ protocol: /^https?$/, error: "must be an http or https address" });

@@ -46,6 +46,7 @@ const ServiceConfig = z.strictObject({
   warm_seconds: seconds(600).describe("How long an idle agent process is kept"),
   start_seconds: seconds(60).describe("How long an agent may take to start"),
   silence_seconds: seconds(900).describe("How long an agent may be silent outside a tool call"),
+  delegation_depth: z.int().min(0).max(10).default(2).describe("How deep sessions that agents start may nest"),
   idle_seconds: seconds(1800).describe("When a service that was started on demand exits"),
 });
 export type ServiceConfig = z.infer<typeof ServiceConfig>;

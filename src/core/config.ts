@@ -2,6 +2,7 @@ import { parse, TomlError } from "smol-toml";
 import type * as z from "zod";
 import { GigaError } from "./errors.ts";
 import { readTextIfPresent } from "./files.ts";
+import { undecodedLine } from "./text.ts";
 
 /** Reads a TOML file that a user wrote. A missing file is an empty one; an error names the line and field. */
 export function readConfig<T>(path: string, schema: z.ZodType<T>): T {
@@ -18,20 +19,27 @@ export function readConfig<T>(path: string, schema: z.ZodType<T>): T {
   });
 }
 
-function parseToml(path: string, text: string): unknown {
-  const undecoded = text.split("\n").findIndex((line) => /[\0\ufffd]/.test(line));
-  if (undecoded !== -1) {
+export function requireUtf8(path: string, text: string): void {
+  const line = undecodedLine(text);
+  if (line > 0)
     throw new GigaError("invalid_config", {
-      message: `${path}:${undecoded + 1}: this is not UTF-8 text.`,
+      message: `${path}:${line}: this is not UTF-8 text.`,
       remedy: "Save it as UTF-8.",
     });
-  }
+}
+
+export function parseToml(path: string, text: string): unknown {
+  requireUtf8(path, text);
   try {
     return parse(text);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
+    const line = text.split("\n")[error.line - 1] ?? "";
+    const unseen = /\u00a0/.test(line)
+      ? "this has a no-break space."
+      : /\r./s.test(line) && "this has a bare carriage return for a line ending.";
     throw new GigaError("invalid_config", {
-      message: `${path}:${error.line}: ${error.message.split("\n")[0]}`,
+      message: `${path}:${error.line}: ${unseen || error.message.split("\n")[0]}`,
       remedy: 'Correct that line. Text needs straight quotes, as in agent = "codex".',
     });
   }

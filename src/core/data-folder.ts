@@ -43,6 +43,14 @@ export function dataFolderAt(root: string) {
     evals: join(root, "evals"),
     mcp: join(root, "mcp.json"),
     skills: join(root, "skills"),
+    mcpLogins: join(root, "mcp-logins"),
+    catalogs: join(root, "catalogs.json"),
+    installed: join(root, "installed.json"),
+    packages: join(root, "packages"),
+    undo: join(root, "undo"),
+    plugins: join(root, "plugins"),
+    conformance: join(root, "conformance.json"),
+    cache: join(root, "cache"),
     scratch: join(root, "scratch"),
   };
 }

@@ -63,6 +63,10 @@ const CATALOG = {
   provider_unauthorized: [EXIT.authentication, 502],
   provider_failed: [EXIT.agentFailed, 502],
   mcp_failed: [EXIT.agentFailed, 502],
+  mcp_signed_out: [EXIT.authentication, 502],
+  download_failed: [EXIT.agentFailed, 502],
+  package_refused: [EXIT.refused, 422],
+  plugin_failed: [EXIT.usage, 422],
   budget_exceeded: [EXIT.refused, 402],
 
   internal: [EXIT.bug, 500],

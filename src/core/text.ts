@@ -25,3 +25,9 @@ export function listOf(items: readonly string[], limit = 10): string {
   const shown = items.slice(0, limit).join(", ");
   return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
 }
+
+/** The first line that was not UTF-8, counting from 1, or 0 when all were. */
+export function undecodedLine(text: string): number {
+  const index = text.search(/[\0\ufffd]/);
+  return index === -1 ? 0 : text.slice(0, index).split("\n").length;
+}

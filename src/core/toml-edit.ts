@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { parse } from "smol-toml";
+import { parse, stringify } from "smol-toml";
 import { isRecord } from "./json-codec.ts";
 
 export type TomlScalar = string | number | boolean;
@@ -52,6 +52,32 @@ export function editToml(text: string, key: string, value: TomlScalar | null): s
   const { [key]: _, ...others } = flattenTables(parse(text));
   try {
     const wanted = value === null ? others : { ...others, [key]: value };
+    return isDeepStrictEqual(flattenTables(parse(edited)), wanted) ? edited : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Replaces or removes a whole table, and leaves every other line as it was. Gives nothing when that cannot be done. */
+export function editTomlTable(text: string, key: readonly string[], table: unknown): string | undefined {
+  const name = key.join(".");
+  const isOurs = (dotted: string): boolean => dotted === name || dotted.startsWith(`${name}.`);
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  let inside = false;
+  const kept = text.split(/(?<=\n)/).filter((line) => {
+    const header = HEADER.exec(line.trimEnd())?.[1];
+    if (header) inside = isOurs(bare(header));
+    return !inside || /^\s*(#|$)/.test(line);
+  });
+  const nested = key.reduceRight((inner, part) => ({ [part]: inner }), table);
+  const added = table === undefined ? "" : stringify(nested).trim();
+  const edited = [kept.join("").trimEnd(), added.replaceAll("\n", newline)]
+    .filter(Boolean)
+    .map((part) => part + newline)
+    .join(newline);
+  const others = Object.entries(flattenTables(parse(text))).filter(([dotted]) => !isOurs(dotted));
+  try {
+    const wanted = { ...Object.fromEntries(others), ...flattenTables(parse(added)) };
     return isDeepStrictEqual(flattenTables(parse(edited)), wanted) ? edited : undefined;
   } catch {
     return undefined;

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { GigaError } from "./errors.ts";
+import { undecodedLine } from "./text.ts";
 
 /** Reads YAML that a user wrote. An error names the file, the line and the field. */
 export async function parseYaml<T>(name: string, text: string, schema: z.ZodType<T>): Promise<T> {
@@ -7,9 +8,8 @@ export async function parseYaml<T>(name: string, text: string, schema: z.ZodType
   const refuse = (line: number, problem: string, remedy = "Correct that line."): GigaError =>
     new GigaError("invalid_config", { message: `${name}:${line}: ${problem}`, remedy });
   const lines = text.split(/\r\n?|\n/);
-  const undecoded = lines.findIndex((line) => /[\0\ufffd]/.test(line));
-  if (undecoded !== -1) throw refuse(undecoded + 1, "this is not UTF-8 text.", "Save it as UTF-8.");
-
+  const undecoded = undecodedLine(text);
+  if (undecoded > 0) throw refuse(undecoded, "this is not UTF-8 text.", "Save it as UTF-8.");
   const lineCounter = new LineCounter();
   const document = parseDocument(lines.join("\n"), { lineCounter, prettyErrors: false });
   const [error] = document.errors;

@@ -1,5 +1,6 @@
 export { credentialsDigest } from "./admission.ts";
 export type { ExecutionDeps } from "./context.ts";
+export { Task } from "./delegation.ts";
 export type { Errand, ErrandResult } from "./errands.ts";
 export { recordCheckpoint, totalsOf } from "./finalization.ts";
 export { repeatOf, withDefaults } from "./options.ts";

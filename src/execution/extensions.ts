@@ -6,7 +6,7 @@ import type { SessionAgent } from "./structured/sessions.ts";
 
 /** Starts the run's MCP servers. They stay with a warm agent, and each call goes to the turn then in progress. */
 export async function openRelay(
-  { tools, spawn }: RunDeps,
+  { tools, spawn, folder }: RunDeps,
   run: RunContext,
   cwd: string,
   link: SessionAgent["link"],
@@ -14,7 +14,7 @@ export async function openRelay(
   if (!run.settings.mcp?.length) return undefined;
   const opening = tools.relay(
     run.settings.mcp,
-    { cwd, env: run.callerEnv, spawn },
+    { cwd, env: { ...run.callerEnv, GIGALOOM_RUN_TOKEN: link.token, GIGALOOM_DATA_DIR: folder.root }, spawn },
     async (action) => (await link.approve?.(action)) ?? { allowed: false, by: "run-ended" },
   );
   return abortable(opening, run.signal).catch((error: unknown) => {

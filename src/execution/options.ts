@@ -63,6 +63,7 @@ export function resolveSettings(
     memory: request.memory ?? last?.memory,
     mcp: request.mcp ? [...new Set(request.mcp)] : last?.mcp,
     skills: request.skills ?? last?.skills,
+    startedBy: request.startedBy ?? last?.startedBy,
   };
 }
 

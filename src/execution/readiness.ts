@@ -16,7 +16,7 @@ const UNKNOWN: AgentFacts = { version: null, model: null, models: [], commands: 
 export const HarnessStatus = z.object({
   id: z.string(),
   name: z.string(),
-  kind: z.enum(["builtin", "added", "scripted"]),
+  kind: z.enum(["builtin", "added", "plugin", "scripted"]),
   command: z.array(z.string()),
   status: z.enum(["ready", "installed", "missing", "signed-out", "broken"]).describe("`installed` when not probed"),
   problem: ErrorDetail.nullable(),

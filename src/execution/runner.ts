@@ -19,6 +19,7 @@ import type { SessionAgent } from "./structured/sessions.ts";
 export interface LiveRun {
   recorder: Recorder;
   steering: Steering;
+  run?: RunContext;
   agent?: SessionAgent;
 }
 
@@ -28,7 +29,6 @@ export interface RunnerDeps extends RunDeps {
 }
 
 interface Progress extends LiveRun {
-  run?: RunContext;
   session?: Session;
   checks: CheckResult[];
   releases: (() => void)[];

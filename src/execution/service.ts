@@ -11,6 +11,7 @@ import type { RunFilter, Session, Sessions } from "../sessions/api.ts";
 import { createAdmission } from "./admission.ts";
 import type { ExecutionDeps, RunDeps } from "./context.ts";
 import { type Controls, createControls } from "./controls.ts";
+import { createDelegation, type Delegation } from "./delegation.ts";
 import { type Errand, type ErrandResult, runErrand } from "./errands.ts";
 import { type ForkOptions, forkSession } from "./forking.ts";
 import { previewRun, type RunPreview } from "./planning.ts";
@@ -29,6 +30,7 @@ export interface Execution extends Controls {
   /** Takes a run's id, or a session's for its current run, or a unique prefix of either. */
   run(typed: string): Run;
   listRuns(filter: RunFilter): Page<Run>;
+  delegation: Delegation;
   locate(cwd: string): Promise<Place>;
   candidates(cwd: string, purpose: Purpose): Promise<Session[]>;
   fork(sessionId: string, options: ForkOptions): Promise<Session>;
@@ -128,8 +130,10 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
   runtime.start({ limit: limits.parallel_runs, salvaged, execute: (job, signal) => executeRun(deps, job, signal) });
   closeLostRuns(deps);
 
+  const controls = createControls(deps, admit, run);
   return {
-    ...createControls(deps, admit, run),
+    ...controls,
+    delegation: createDelegation(deps, { admit, run, steer: controls.steer }),
     run,
     spawn,
     whileIdle,

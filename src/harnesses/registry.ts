@@ -50,7 +50,7 @@ function fromAdded({ id, command }: AddedHarness): Harness {
   });
 }
 
-export function createHarnessRegistry(storePath: string): HarnessRegistry {
+export function createHarnessRegistry(storePath: string, fromPlugins: () => Harness[]): HarnessRegistry {
   function readAdded(): AddedHarness[] {
     const added = z.array(AddedHarness).safeParse(parseJson(readTextIfPresent(storePath) ?? "[]")).data;
     if (added) return added;
@@ -60,7 +60,7 @@ export function createHarnessRegistry(storePath: string): HarnessRegistry {
     });
   }
 
-  const list = (): Harness[] => [...BUILT_IN, ...readAdded().map(fromAdded)];
+  const list = (): Harness[] => [...BUILT_IN, ...readAdded().map(fromAdded), ...fromPlugins()];
 
   function get(id: string): Harness {
     const harness = BUILT_IN.find((known) => known.id === id) ?? list().find((known) => known.id === id);
@@ -92,6 +92,11 @@ export function createHarnessRegistry(storePath: string): HarnessRegistry {
     },
     remove(id) {
       const harness = get(id);
+      if (harness.kind === "plugin")
+        throw new GigaError("invalid_input", {
+          message: `${id} comes from a plugin.`,
+          remedy: "See `giga plugin list`.",
+        });
       replace(id, []);
       return harness;
     },

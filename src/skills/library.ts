@@ -11,12 +11,14 @@ import {
 } from "node:fs";
 import { basename, join, relative } from "node:path";
 import type { SkillAccess } from "../contracts/extensions.ts";
+import type { Package } from "../contracts/plugins.ts";
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError, messageOf } from "../core/errors.ts";
 import { isInside } from "../core/paths.ts";
 import { BUILT_IN_SKILLS } from "./built-in.ts";
 import { type Manifest, readManifest, type Skill } from "./manifest.ts";
+import { asPackage } from "./portable.ts";
 
 const MAX_FILES = 2000;
 const MAX_BYTES = 50 * 1024 * 1024;
@@ -36,6 +38,8 @@ export interface Skills extends SkillAccess {
   /** Of two with one name, the first in the list is used. */
   list(root: string | undefined, env: Environment): Promise<Skill[]>;
   check(folder: string): Promise<Skill>;
+  /** Every skill that can be used, as something to install into an agent. */
+  packages(root: string | undefined, env: Environment): Promise<Package[]>;
   add(from: Source): Promise<Skill>;
   remove(name: string): void;
 }
@@ -112,6 +116,7 @@ export function createSkills({ skills: library, scratch }: DataFolder, fetch: Fe
 
   return {
     list: async (root, env) => (await findAll(root, env)).map(summaryOf),
+    packages: async (root, env) => (await findAll(root, env)).filter(({ problem }) => !problem).map(asPackage),
     check: async (folder) => summaryOf({ ...(await readManifest(folder)), origin: "user", folder }),
     async give(names, root, env) {
       const all = await findAll(root, env);

@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { ExtensionName } from "../contracts/extensions.ts";
+import { requireUtf8 } from "../core/config.ts";
 import { GigaError } from "../core/errors.ts";
 import { readTextIfPresent } from "../core/files.ts";
 import { parseYaml } from "../core/yaml.ts";
@@ -35,7 +36,7 @@ export async function readManifest(folder: string): Promise<Manifest> {
     new GigaError("invalid_config", { message: `${path}${problem}`, remedy });
   const text = readTextIfPresent(path)?.replace(/\r\n?/g, "\n");
   if (text === undefined) throw refuse(" does not exist.", "Name a skill's folder. `giga skill new NAME` makes one.");
-  if (/[\0\ufffd]/.test(text)) throw refuse(" is not UTF-8 text.", "Save it as UTF-8.");
+  requireUtf8(path, text);
   if (text.length > MAX_LENGTH)
     throw refuse(` is over ${MAX_LENGTH} characters.`, "Move the detail to files under references/.");
   const [, header, body = ""] = /^(\s*---[ \t]*\n.*?)^---[ \t]*$(.*)/ms.exec(text) ?? [];

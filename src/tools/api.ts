@@ -1,4 +1,3 @@
 export { Inventory, ToolResult } from "./mcp/client.ts";
-export { Imported } from "./mcp/importing.ts";
-export { McpServer } from "./mcp/models.ts";
+export { Imported } from "./mcp/models.ts";
 export { createTools, type Tools } from "./service.ts";

@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
+import type { McpServer } from "../contracts/extensions.ts";
 import type { Rule } from "../contracts/permissions.ts";
-import type { McpServer } from "./mcp/models.ts";
 
 /** The longest pattern that matches decides, so `*` can deny all but the tools that are named. */
 export function effectOn({ tools }: McpServer, tool: string): Rule["effect"] | undefined {

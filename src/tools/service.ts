@@ -1,28 +1,35 @@
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { McpPlace, ToolAccess } from "../contracts/extensions.ts";
+import type { DataFolder } from "../core/data-folder.ts";
+import type { Environment } from "../core/environment.ts";
 import { GigaError, messageOf } from "../core/errors.ts";
 import { createRedactor } from "../core/redaction.ts";
 import { sha256 } from "../core/security.ts";
 import { type Inventory, inventoryOf, ToolResult } from "./mcp/client.ts";
 import type { Connection } from "./mcp/connection.ts";
+import { createLogins, type Logins } from "./mcp/logins.ts";
 import { resolveReferences } from "./mcp/references.ts";
 import { createMcpRegistry, type McpRegistry } from "./mcp/registry.ts";
 import { effectOn } from "./profiles.ts";
 
 export interface Tools extends ToolAccess {
   registry: McpRegistry;
+  /** Resolves with the address at which the user signs in. `logins.finished` then waits for that. */
+  signIn(name: string, env: Environment, clientId?: string): Promise<string>;
+  logins: Logins;
   probe(name: string, place: McpPlace): Promise<Inventory>;
   call(name: string, tool: string, given: Record<string, unknown>, place: McpPlace): Promise<ToolResult>;
 }
 
 /** The MCP library is loaded on first use, so that it costs nothing to those who use no server. */
-export function createTools(path: string, startSeconds: () => number): Tools {
-  const registry = createMcpRegistry(path);
+export function createTools(folder: DataFolder, startSeconds: () => number): Tools {
+  const registry = createMcpRegistry(folder.mcp);
+  const logins = createLogins(folder.mcpLogins);
   const connect = async (name: string, place: McpPlace): Promise<Connection> =>
-    (await import("./mcp/connection.ts")).connect(registry.get(name), place, startSeconds());
+    (await import("./mcp/connection.ts")).connect(registry.get(name), place, startSeconds(), logins);
 
   function effect(name: string, tool: string): ReturnType<typeof effectOn> {
-    const server = registry.list().find((known) => known.name === name);
+    const server = registry.find(name);
     return server ? effectOn(server, tool) : "deny";
   }
 
@@ -47,6 +54,11 @@ export function createTools(path: string, startSeconds: () => number): Tools {
 
   return {
     registry,
+    logins,
+    async signIn(name, env, clientId) {
+      const { server } = await resolveReferences(registry.get(name), env);
+      return (await import("./mcp/oauth.ts")).beginSignIn(server, logins, clientId);
+    },
     probe: (name, place) => briefly(name, place, inventoryOf),
     call: (name, tool, given, place) =>
       briefly(name, place, async (client) => ToolResult.parse(await client.callTool({ name: tool, arguments: given }))),

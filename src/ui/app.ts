@@ -40,7 +40,10 @@ async function answer(
   const caller = identify(incoming, token, service);
   const id = context.req.param("id") ?? "";
   if (caller.kind === "run") {
-    if (!definition.openToRuns || (id && service.sessions.resolve(id).session.id !== caller.sessionId))
+    if (
+      !definition.openToRuns ||
+      (id && definition.openToRuns === true && service.sessions.resolve(id).session.id !== caller.sessionId)
+    )
       throw refuseAgent();
   }
   outgoing.once("close", service.lifetime.hold());

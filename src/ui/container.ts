@@ -1,5 +1,6 @@
 import { type AttachmentStore, openAttachmentStore } from "../attachments/api.ts";
 import { type AutomationService, createAutomation } from "../automation/api.ts";
+import { serverPackage } from "../contracts/plugins.ts";
 import { UserConfig } from "../contracts/settings.ts";
 import type { Clock } from "../core/clock.ts";
 import { readConfig } from "../core/config.ts";
@@ -8,13 +9,20 @@ import { migrateDataFolder } from "../core/data-folder.ts";
 import { type Environment, minimalEnvironment } from "../core/environment.ts";
 import type { Logger } from "../core/instrumentation.ts";
 import { type Execution, type ExecutionDeps, startExecution } from "../execution/api.ts";
-import { AGENT_PROJECT_FILES, createHarnessRegistry, type HarnessRegistry } from "../harnesses/api.ts";
+import {
+  AGENT_PROJECT_FILES,
+  createHarnessRegistry,
+  type HarnessRegistry,
+  openPlugins,
+  type Plugins,
+} from "../harnesses/api.ts";
+import { type Integrations, openIntegrations } from "../integrations/api.ts";
 import { createProjects, fetchCommit, type Projects } from "../projects/api.ts";
 import { createProviders, type Providers } from "../providers/api.ts";
 import { createReview, type Review } from "../review/api.ts";
 import { openRuntime, type Runtime } from "../runtime/api.ts";
 import { openSessions, type Sessions } from "../sessions/api.ts";
-import { createSkills, type Skills } from "../skills/api.ts";
+import { createSkills, readSkillIndex, type Skills } from "../skills/api.ts";
 import { createTools, type Tools } from "../tools/api.ts";
 import { createServiceEnvironment, type ServiceEnvironment } from "./services/environment.ts";
 import { resetScratch } from "./services/scratch.ts";
@@ -34,6 +42,8 @@ export interface Application {
   providers: Providers;
   tools: Tools;
   skills: Skills;
+  plugins: Plugins;
+  integrations(): Promise<Integrations>;
   serviceEnvironment(): Promise<Environment>;
   execution: Execution;
   review: Review;
@@ -62,7 +72,8 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   const sessions = openSessions({ folder, clock, logger });
   const runtime = openRuntime({ path: folder.runtime, deliver: sessions.deliver, clock, logger });
   const projects = createProjects({ folder, env, agentFiles: AGENT_PROJECT_FILES });
-  const harnesses = createHarnessRegistry(folder.harnesses);
+  const plugins = await openPlugins(folder.plugins, logger);
+  const harnesses = createHarnessRegistry(folder.harnesses, plugins.harnesses);
   const providers = createProviders({ folder, logger, serviceEnvironment: environment.get });
   const base = {
     folder,
@@ -74,7 +85,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     projects,
     harnesses,
     attachments: openAttachmentStore(folder.attachments),
-    tools: createTools(folder.mcp, () => userConfig().service.start_seconds),
+    tools: createTools(folder, () => userConfig().service.start_seconds),
     skills: createSkills(folder, fetchCommit),
     serviceEnvironment: environment.get,
   };
@@ -85,11 +96,23 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   const automation = createAutomation({ ...base, execution, harnessIds: () => harnesses.list().map(({ id }) => id) });
   const review = createReview({ ...base, execution });
   await review.recover();
+  const integrations = await openIntegrations({
+    ...{ folder, clock, logger, fetchCommit, readSkillIndex, spawn: execution.spawn },
+    agents: harnesses.list,
+    pluginCatalogs: plugins.catalogs,
+    checkSkill: base.skills.check,
+    ownPackages: async (root, given) => [
+      ...base.tools.registry.list().map(serverPackage),
+      ...(await base.skills.packages(root, given)),
+    ],
+  });
 
   return {
     ...base,
     environment,
     providers,
+    plugins,
+    integrations,
     execution,
     automation,
     review,

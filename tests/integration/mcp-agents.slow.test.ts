@@ -1,28 +1,7 @@
-import { fork } from "node:child_process";
-import { once } from "node:events";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { REAL_AGENTS } from "../support/agents.ts";
 import { test } from "../support/fixtures.ts";
-import { EVERYTHING } from "../support/mcp.ts";
-
-// The reference server would listen on every address, at a fixed port.
-const ON_LOOPBACK = `import { Server } from "node:net";
-const { listen } = Server.prototype;
-Server.prototype.listen = function () {
-  return listen.call(this, 0, "127.0.0.1", () => process.send(this.address().port));
-};`;
-
-async function serveOverHttp() {
-  const execArgv = ["--import", `data:text/javascript,${encodeURIComponent(ON_LOOPBACK)}`];
-  const child = fork(EVERYTHING[1], ["streamableHttp"], {
-    execArgv,
-    env: {},
-    stdio: ["ignore", "ignore", "ignore", "ipc"],
-  });
-  onTestFinished(() => void child.kill());
-  const [port] = await once(child, "message");
-  return `http://127.0.0.1:${port}/mcp`;
-}
+import { EVERYTHING, serveOverHttp } from "../support/mcp.ts";
 
 test.for(REAL_AGENTS)(
   "%s calls servers over stdio and HTTP under one tool profile, and follows a skill",

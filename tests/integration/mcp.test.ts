@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { writeFile } from "../support/agents.ts";
 import { test } from "../support/fixtures.ts";
-import { EVERYTHING } from "../support/mcp.ts";
+import { EVERYTHING, serveOverHttp, startOAuthServer } from "../support/mcp.ts";
 
 const SECRET = "made-up-docs-token";
 
@@ -85,4 +85,33 @@ test("a scaffolded server works as it is written", async ({ giga }) => {
   await giga.json(["mcp", "add", "mine", "--", "node", "./mine/server.js"]);
 
   expect((await giga.json(["mcp", "call", "mine", "count-words", '{"text":"a b c"}'])).content[0].text).toBe("3");
+});
+
+test("a server is reached over SSE, and a secret is read from a file", async ({ giga, world }) => {
+  writeFile(join(world.home, "key"), `${SECRET}\n`);
+  await giga.json(["mcp", "add", "old", "--sse", "--url", await serveOverHttp("sse")]);
+  await giga.json(["mcp", "add", "all", "--env", `KEY=\${file:${world.home}/key}`, "--", ...EVERYTHING]);
+
+  expect((await giga.json(["mcp", "call", "old", "echo", '{"message":"hi"}'])).content[0].text).toBe("Echo: hi");
+  expect(JSON.parse((await giga.json(["mcp", "call", "all", "get-env"])).content[0].text).KEY).toBe("[redacted]");
+});
+
+test("a server that wants OAuth is signed in to, its token is renewed, and logout forgets it", async ({ giga }) => {
+  const server = await startOAuthServer();
+  await giga.json(["mcp", "add", "private", "--url", server.url]);
+  const probe = () => giga.json(["mcp", "probe", "private"]);
+  expect((await probe()).error).toMatchObject({
+    code: "mcp_signed_out",
+    remedy: expect.stringContaining("giga mcp login private"),
+  });
+
+  const login = giga.start(["mcp", "login", "private", "--no-open"]);
+  await expect.poll(() => login.output.stderr).toContain("\n");
+  expect(await (await fetch(/http\S+/.exec(login.output.stderr)[0])).text()).toContain("Signed in to private");
+  expect([(await login.done).code, (await probe()).server]).toEqual([0, "private 1"]);
+
+  server.expire();
+  expect([(await probe()).server, server.grants]).toEqual(["private 1", ["authorization_code", "refresh_token"]]);
+  await giga.json(["mcp", "logout", "private"]);
+  expect((await probe()).exit).toBe(10);
 });

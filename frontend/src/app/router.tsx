@@ -46,6 +46,12 @@ const routeTree = root.addChildren([
     path: "/automation/$id",
     component: lazyRouteComponent(() => import("../features/automation/started-page.tsx"), "StartedPage"),
   }),
+  createRoute({
+    getParentRoute,
+    path: "/integrations",
+    validateSearch: texts("section"),
+    component: lazyRouteComponent(() => import("../features/integrations/integrations-page.tsx"), "IntegrationsPage"),
+  }),
   createRoute({ getParentRoute, path: "/inbox", component: InboxPage }),
   createRoute({
     getParentRoute,

@@ -1,6 +1,7 @@
 import { ACTIVITY } from "./activity.ts";
 import { AUTOMATION } from "./automation.ts";
 import { GENERAL } from "./general.ts";
+import { INTEGRATIONS } from "./integrations.ts";
 import { REVIEW } from "./review.ts";
 import { SETTINGS } from "./settings.ts";
 import { WORKBENCH } from "./workbench.ts";
@@ -10,6 +11,7 @@ export const MESSAGES = {
   ...ACTIVITY,
   ...AUTOMATION,
   ...GENERAL,
+  ...INTEGRATIONS,
   ...REVIEW,
   ...SETTINGS,
   ...WORKBENCH,

@@ -5,6 +5,7 @@ import type { HarnessStatus } from "../../execution/api.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { oneLine, type Paint, table } from "../terminal/text.ts";
+import { defineHarnessSdk } from "./plugin.ts";
 
 function rowOf({ id, name, status, version, problem }: HarnessStatus, paint: Paint): string[] {
   const colour = status === "ready" ? paint.green : status === "missing" ? paint.dim : paint.yellow;
@@ -79,6 +80,7 @@ export const defineHarness: Define = (group, cli) => {
       cli.out.result(added, () => `Added ${id}. Use it with: giga run "…" --agent ${id}`);
       if (added.problem) cli.out.note(`${cli.out.stderr.paint.yellow("note:")} ${oneLine(added.problem.message)}`);
     });
+  defineHarnessSdk(group, cli);
   group
     .command("remove")
     .description("Forget an added agent")

@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
 import { Argument, type Command, InvalidArgumentError } from "commander";
+import type { Profile } from "../../contracts/permissions.ts";
 import { GigaError } from "../../core/errors.ts";
 import { isRecord, parseJson } from "../../core/json-codec.ts";
 import type { RouteReply } from "../../ui/api.ts";
+import { openInBrowser } from "../browser.ts";
 import type { Cli } from "../context.ts";
-import { examples } from "../parser.ts";
+import { choice, examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { oneLine, table, visible } from "../terminal/text.ts";
 import { extensionName } from "./extension-name.ts";
@@ -129,6 +131,28 @@ function defineRegistering(group: Command, cli: Cli): void {
     });
 }
 
+function defineSignIn(group: Command, cli: Cli): void {
+  group
+    .command("login")
+    .description("Sign in to a remote server with OAuth")
+    .argument("<name>")
+    .option("--client-id <id>", "for a server that registers no clients itself")
+    .option("--no-open", "only print the address")
+    .action(async (id: string, { clientId, open }: { clientId?: string; open: boolean }) => {
+      const { url } = await cli.call("POST /api/mcp/{id}/login", { id, body: { clientId, env: cli.runEnvironment() } });
+      cli.out.note(`Sign in at ${url}`);
+      if (open) await openInBrowser(url);
+      cli.out.result(await cli.call("GET /api/mcp/{id}/login", { id }), () => `Signed in to ${id}.`);
+    });
+  group
+    .command("logout")
+    .description("Forget that login")
+    .argument("<name>")
+    .action(async (id: string) =>
+      cli.out.result(await cli.call("DELETE /api/mcp/{id}/login", { id }), () => `Signed out of ${id}.`),
+    );
+}
+
 export const defineMcp: Define = (group, cli) => {
   examples(
     group,
@@ -138,6 +162,18 @@ export const defineMcp: Define = (group, cli) => {
   );
   const place = () => ({ cwd: cli.cwd, env: cli.runEnvironment() });
   defineRegistering(group, cli);
+  defineSignIn(group, cli);
+  group
+    .command("serve")
+    .description("Be an MCP server through which an agent starts, reads and messages sessions")
+    .addOption(
+      choice("--permissions <profile>", "what those sessions get, outside a run", ["ask", "workspace", "full"]).default(
+        "workspace",
+      ),
+    )
+    .action(async ({ permissions }: { permissions: Profile }) =>
+      (await import("../mcp-server.ts")).serveMcp(cli, permissions),
+    );
   group
     .command("new")
     .description("Start a server of your own, in a folder of this name")

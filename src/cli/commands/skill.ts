@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { claimDataFolder } from "../../core/data-folder.ts";
 import { GigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
-import { examples } from "../parser.ts";
+import { examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { oneLine, table } from "../terminal/text.ts";
 import { extensionName } from "./extension-name.ts";
@@ -71,6 +72,28 @@ export const defineSkill: Define = (group, cli) => {
         { name, folder: scaffold(join(root, ".agents", "skills"), name) },
         ({ folder }) => `Now write ${oneLine(folder)}/SKILL.md.`,
       );
+    });
+  group
+    .command("proxy")
+    .description("Serve other sites' skill catalogs to a team, read-only and cached")
+    .argument("<upstreams...>", "each a site, or its index.json")
+    .option("--host <address>", "where to listen", "127.0.0.1")
+    .option("--port <port>", "likewise", wholeNumber, 8092)
+    .option("--max-age <seconds>", "how long an index is served before it is fetched again", wholeNumber, 3600)
+    .action(async (upstreams: string[], { host, port, maxAge }: { host: string; port: number; maxAge: number }) => {
+      const { startCatalogProxy } = await (await import("../../skills/api.ts")).loadCatalogProxy();
+      const cache = join(claimDataFolder(cli.folder).cache, "skill-proxy");
+      const onProblem = (message: string): void => cli.out.note(oneLine(message));
+      const url = await startCatalogProxy({
+        upstreams,
+        cache,
+        host,
+        port,
+        maxAgeSeconds: maxAge,
+        env: cli.runEnvironment(),
+        onProblem,
+      });
+      cli.out.result({ url }, () => `Serving. To use it: giga integration source add team ${url} --format skills`);
     });
   group
     .command("remove")

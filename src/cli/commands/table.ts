@@ -71,6 +71,12 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   "Extend:": {
     mcp: entry("MCP servers that any agent can be given", () => import("./mcp.ts"), "defineMcp"),
     skill: entry("Skills that any agent can be given", () => import("./skill.ts"), "defineSkill"),
+    integration: entry(
+      "Find and install servers, skills, plugins and agents",
+      () => import("./integration.ts"),
+      "defineIntegration",
+    ),
+    plugin: entry("npm packages that add agents and catalogs to GigaLoom", () => import("./plugin.ts"), "definePlugin"),
   },
   "Manage:": {
     session: entry(

@@ -1,3 +1,4 @@
+import { openInBrowser } from "../browser.ts";
 import { connect } from "../connection.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
@@ -22,10 +23,7 @@ export const defineUi: Define = (command, cli) => {
       const link = await client.call("POST /api/cockpit/links", { body: { sessionId, cwd: cli.cwd } });
       cli.out.result(link, ({ url }) => url);
       if (!cli.out.json) cli.out.note("This link signs one browser in to the Cockpit, within ten minutes.");
-      if (!flags.open) return;
-      // Without a browser, the printed link is the answer.
-      const { default: open } = await import("open");
-      (await open(link.url).catch(() => undefined))?.on("error", () => {});
+      if (flags.open) await openInBrowser(link.url);
     },
   );
 };

@@ -2,7 +2,7 @@ import type { Environment } from "../../core/environment.ts";
 import { pickEnvironment } from "../../core/environment.ts";
 import { createGit } from "./runner.ts";
 
-/** Checks out one commit of another repository into an empty folder. */
+/** Checks out one commit, branch or tag of another repository into an empty folder. */
 export async function fetchCommit(url: string, commit: string, folder: string, env: Environment): Promise<void> {
   // The caller's GIT_DIR or GIT_INDEX_FILE would send this into another repository.
   const git = createGit(
@@ -11,5 +11,5 @@ export async function fetchCommit(url: string, commit: string, folder: string, e
   );
   await git.run(["init", "--quiet"]);
   await git.run(["fetch", "--quiet", "--depth=1", "--", url, commit]);
-  await git.run(["checkout", "--quiet", commit]);
+  await git.run(["checkout", "--quiet", "FETCH_HEAD"]);
 }

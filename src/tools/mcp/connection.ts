@@ -1,18 +1,21 @@
+import { UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import type { McpPlace } from "../../contracts/extensions.ts";
+import type { McpPlace, McpServer } from "../../contracts/extensions.ts";
 import type { SupervisedProcess } from "../../contracts/processes.ts";
 import { abortable } from "../../core/concurrency.ts";
 import { minimalEnvironment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
+import { isRecord } from "../../core/json-codec.ts";
 import { findExecutable } from "../../core/paths.ts";
 import { createRedactor } from "../../core/redaction.ts";
 import { keepEnd } from "../../core/text.ts";
 import { VERSION } from "../../core/version.ts";
-import type { McpServer } from "./models.ts";
+import type { Logins } from "./logins.ts";
+import { savedLogin } from "./oauth.ts";
 import { resolveReferences } from "./references.ts";
 
 export interface Connection {
@@ -22,14 +25,23 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-function remoteTransport({ url = "", transport, headers }: McpServer): Transport {
+function remoteTransport(server: McpServer, logins: Logins): Transport {
+  const { url = "", transport, headers } = server;
   const Remote = transport === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
   // A redirect would carry the headers to another host.
-  return new Remote(new URL(url), { requestInit: { headers, redirect: "error" } }) as Transport;
+  return new Remote(new URL(url), {
+    requestInit: { headers, redirect: "error" },
+    authProvider: savedLogin(server, logins),
+  }) as Transport;
 }
 
 /** If the server fails or hangs, nothing of it is left running. */
-export async function connect(stored: McpServer, { cwd, env, spawn }: McpPlace, seconds: number): Promise<Connection> {
+export async function connect(
+  stored: McpServer,
+  { cwd, env, spawn }: McpPlace,
+  seconds: number,
+  logins: Logins,
+): Promise<Connection> {
   const { server, secrets } = await resolveReferences(stored, env);
   const client = new Client({ name: "gigaloom", version: VERSION });
   let child: SupervisedProcess | undefined;
@@ -54,12 +66,20 @@ export async function connect(stored: McpServer, { cwd, env, spawn }: McpPlace, 
   const deadline = AbortSignal.timeout(seconds * 1000);
   try {
     await abortable(
-      client.connect(server.command ? start(server.command) : remoteTransport(server), { timeout: seconds * 2000 }),
+      client.connect(server.command ? start(server.command) : remoteTransport(server, logins), {
+        timeout: seconds * 2000,
+      }),
       deadline,
     );
-    return { name: server.name, client, secrets, close };
+    const token = logins.read(server)?.tokens?.access_token;
+    return { name: server.name, client, secrets: token ? [...secrets, token] : secrets, close };
   } catch (error) {
     await close();
+    if (error instanceof UnauthorizedError || (isRecord(error) && error.code === 401))
+      throw new GigaError("mcp_signed_out", {
+        message: `The MCP server ${server.name} wants you to sign in.`,
+        remedy: `Run \`giga mcp login ${server.name}\`, or check the token in its headers.`,
+      });
     const cause = deadline.aborted
       ? `it did not answer within ${seconds} s`
       : messageOf((error instanceof Error && error.cause) || error);

@@ -1,23 +1,13 @@
 import { join } from "node:path";
-// Its default build loads its own parts in a way that cannot be bundled.
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
 import * as z from "zod";
+import { McpServer } from "../../contracts/extensions.ts";
 import { readConfig } from "../../core/config.ts";
 import type { Environment } from "../../core/environment.ts";
-import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../core/files.ts";
 import { isRecord } from "../../core/json-codec.ts";
-import { McpServer } from "./models.ts";
+import { parseJsonc } from "../../core/jsonc.ts";
+import type { Imported } from "./models.ts";
 import { mapTexts, withoutSecrets } from "./references.ts";
-
-export const Imported = z.object({
-  source: z.string(),
-  name: z.string(),
-  server: McpServer.optional(),
-  variables: z.array(z.string()).describe("Secrets were left behind, so these must be set"),
-  skipped: z.string().optional().describe("Why it was left out"),
-});
-export type Imported = z.infer<typeof Imported>;
 
 const Word = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const Words = z.record(z.string(), Word).optional();
@@ -72,27 +62,11 @@ function serverFrom(name: string, entry: z.infer<typeof Entry>): z.input<typeof 
   );
 }
 
-function readJson(path: string, text: string): unknown {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [first] = errors;
-  const undecoded = text.search(/[\0\ufffd]/);
-  if (!first && undecoded === -1) return value;
-  const [offset, problem] =
-    first && undecoded === -1
-      ? [first.offset, `this is not JSON (${printParseErrorCode(first.error)}).`]
-      : [undecoded, "this is not UTF-8 text."];
-  throw new GigaError("invalid_config", {
-    message: `${path}:${text.slice(0, offset).split("\n").length}: ${problem}`,
-    remedy: "Correct that line, and save the file as UTF-8.",
-  });
-}
-
 /** The servers in one of the agents' configuration files. A faulty entry is reported, and the rest still count. */
 export function readServers(source: string, root: string): Imported[] | undefined {
   const text = readTextIfPresent(source);
   if (text === undefined) return undefined;
-  const file = source.endsWith(".toml") ? readConfig(source, z.unknown()) : readJson(source, text);
+  const file = source.endsWith(".toml") ? readConfig(source, z.unknown()) : parseJsonc(source, text);
   if (!isRecord(file)) return [];
   const local = isRecord(file.projects) ? file.projects[root] : undefined;
   const tables = [

@@ -1,7 +1,7 @@
+import type { McpServer } from "../../contracts/extensions.ts";
 import type { Environment } from "../../core/environment.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { resolveSecret } from "../../core/secrets.ts";
-import type { McpServer } from "./models.ts";
 
 const REFERENCE = /\$\{(?:(file|keychain):(?!-))?([^}]+?)(?::-([^}]*))?\}/g;
 const SECRET_NAME = /(key|token|secret|password|passwd|credentials?|authorization|cookie|[_-]pat)$/i;

@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { McpServer } from "../../contracts/extensions.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import { openJsonStore } from "../../core/json-store.ts";
 import { listOf } from "../../core/text.ts";
-import { type Imported, readServers, usualSources } from "./importing.ts";
-import { McpServer } from "./models.ts";
+import type { Imported } from "./models.ts";
 import { withoutSecrets } from "./references.ts";
 
 export interface McpRegistry {
@@ -14,10 +14,27 @@ export interface McpRegistry {
   add(server: McpServer): McpServer;
   remove(name: string): McpServer;
   /** Never replaces a server, and starts none. */
-  import(from: { file?: string | undefined; cwd: string; env: Environment; dryRun?: boolean | undefined }): Imported[];
+  import(from: {
+    file?: string | undefined;
+    cwd: string;
+    env: Environment;
+    dryRun?: boolean | undefined;
+  }): Promise<Imported[]>;
+  /** Also finds the built-in one. */
+  find(name: string): McpServer | undefined;
 }
 
-function serversIn(file: string | undefined, cwd: string, env: Environment): Imported[] {
+/** GigaLoom itself, as every installation has it. In a run it acts with that run's token. */
+const ownServer = (): McpServer => ({
+  name: "gigaloom",
+  command: [process.execPath, process.argv[1] ?? "giga", "mcp", "serve"],
+  env: { GIGALOOM_RUN_TOKEN: `\${GIGALOOM_RUN_TOKEN:-}`, GIGALOOM_DATA_DIR: `\${GIGALOOM_DATA_DIR:-}` },
+  headers: {},
+  tools: {},
+});
+
+async function serversIn(file: string | undefined, cwd: string, env: Environment): Promise<Imported[]> {
+  const { readServers, usualSources } = await import("./importing.ts");
   if (file) {
     const found = readServers(file, cwd);
     if (found) return found;
@@ -37,8 +54,10 @@ function serversIn(file: string | undefined, cwd: string, env: Environment): Imp
 
 export function createMcpRegistry(path: string): McpRegistry {
   const { read: list, write } = openJsonStore(path, z.array(McpServer), []);
+  const find: McpRegistry["find"] = (name) => [...list(), ownServer()].find((server) => server.name === name);
+
   function get(name: string): McpServer {
-    const found = list().find((server) => server.name === name);
+    const found = find(name);
     if (found) return found;
     throw new GigaError("not_found", {
       message: `There is no MCP server named ${name}.`,
@@ -48,6 +67,7 @@ export function createMcpRegistry(path: string): McpRegistry {
   return {
     list,
     get,
+    find,
     add(server) {
       const { variables } = withoutSecrets(server);
       if (variables.length > 0) {
@@ -66,9 +86,10 @@ export function createMcpRegistry(path: string): McpRegistry {
       write(list().filter((other) => other.name !== name));
       return server;
     },
-    import({ file, cwd, env, dryRun }) {
+    async import({ file, cwd, env, dryRun }) {
+      const written = await serversIn(file, cwd, env);
       const servers = new Map(list().map((server) => [server.name, server]));
-      const found = serversIn(file, cwd, env).map((entry) => {
+      const found = written.map((entry) => {
         if (entry.server && servers.has(entry.name))
           return { ...entry, variables: [], skipped: "there is already one of this name" };
         if (entry.server) servers.set(entry.name, entry.server);

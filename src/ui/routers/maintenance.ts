@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { pageOf, wholePage } from "../../contracts/serialization.ts";
+import { AbsolutePath, pageOf, wholePage } from "../../contracts/serialization.ts";
 import { diskUsage } from "../../core/disk-usage.ts";
 import { Diagnosis, diagnose } from "../../diagnostics/api.ts";
 import { BackupSummary, summarize, verifyArchive } from "../../projects/api.ts";
 import { CleanUp } from "../../review/api.ts";
-import { AbsolutePath, WithEnvironment } from "../schemas/parameters.ts";
+import { WithEnvironment } from "../schemas/parameters.ts";
 import { backUp } from "../services/backups.ts";
 import { callerEnvironment, route } from "./route.ts";
 

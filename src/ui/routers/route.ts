@@ -39,8 +39,8 @@ export interface Route<Query extends z.ZodType = z.ZodType, Body extends z.ZodTy
   streams?: string;
   status?: 202;
   maxBodyBytes?: number;
-  /** An agent may call it with its run's token, about its own session. */
-  openToRuns?: boolean;
+  /** An agent may call it with its run's token, about its own session unless the handler decides that. */
+  openToRuns?: boolean | "any-session";
   handle(
     request: RouteRequest<z.output<Query>, z.output<Body>>,
     service: Service,

@@ -5,9 +5,11 @@ import { automationRoutes } from "./automation.ts";
 import { startedAutomationRoutes } from "./automations.ts";
 import { cockpitRoutes } from "./cockpit.ts";
 import { contextRoutes } from "./context.ts";
-import { extensionRoutes } from "./extensions.ts";
+import { delegationRoutes } from "./delegation.ts";
 import { harnessRoutes } from "./harnesses.ts";
+import { integrationRoutes } from "./integrations.ts";
 import { maintenanceRoutes } from "./maintenance.ts";
+import { mcpRoutes } from "./mcp.ts";
 import { projectRoutes } from "./projects.ts";
 import { providerRoutes } from "./providers.ts";
 import { publishingRoutes } from "./publishing.ts";
@@ -15,9 +17,11 @@ import { reviewRoutes } from "./review.ts";
 import { revisitingRoutes } from "./revisiting.ts";
 import type { Route } from "./route.ts";
 import { runRoutes } from "./runs.ts";
+import { sdkRoutes } from "./sdk.ts";
 import { serviceRoutes } from "./service.ts";
 import { sessionRoutes } from "./sessions.ts";
 import { settingsRoutes } from "./settings.ts";
+import { skillRoutes } from "./skills.ts";
 import { workbenchRoutes } from "./workbench.ts";
 
 const TABLE = {
@@ -39,7 +43,11 @@ const TABLE = {
   ...providerRoutes,
   ...automationRoutes,
   ...startedAutomationRoutes,
-  ...extensionRoutes,
+  ...mcpRoutes,
+  ...skillRoutes,
+  ...integrationRoutes,
+  ...sdkRoutes,
+  ...delegationRoutes,
 };
 
 export const ROUTES = Object.entries<Route>(TABLE).map(([name, definition]) => {

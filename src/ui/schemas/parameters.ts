@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { CallerEnvironment } from "../../contracts/execution.ts";
+import { AbsolutePath } from "../../contracts/serialization.ts";
 
 export const paging = {
   limit: z.coerce.number<number>().int().min(1).max(1000).default(50),
@@ -15,4 +16,4 @@ export const repeated = z.union([z.string().transform((one) => [one]), z.array(z
 
 export const WithEnvironment = z.strictObject({ env: CallerEnvironment.optional() });
 
-export const AbsolutePath = z.string().regex(/^\/[^\0]*$/, "must be an absolute path");
+export const FromFolder = WithEnvironment.extend({ cwd: AbsolutePath.optional() });

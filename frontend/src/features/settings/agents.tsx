@@ -5,6 +5,7 @@ import { useAction } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { IconButton } from "../../shared/ui/controls.tsx";
 import { Section, Table } from "../../shared/ui/layout.tsx";
+import { Conformance } from "./conformance.tsx";
 
 export function AgentSettings() {
   const remove = useAction((id: string) => call("DELETE /api/harnesses/{id}", { id }), {
@@ -33,6 +34,7 @@ export function AgentSettings() {
           ))}
         </Table>
       </Section>
+      <Conformance agents={agents} />
     </>
   );
 }

@@ -1,13 +1,15 @@
-import { DownloadIcon, Trash2Icon } from "lucide-react";
+import { DownloadIcon, PlayIcon, Trash2Icon } from "lucide-react";
 import { useState } from "react";
-import type { Imported, Inventory, McpServer } from "../../../../src/tools/api.ts";
+import type { McpServer } from "../../../../src/contracts/extensions.ts";
+import type { Imported, Inventory } from "../../../../src/tools/api.ts";
 import type { RouteName } from "../../../../src/ui/api.ts";
 import { call } from "../../shared/api/client.ts";
 import { refresh, useAction, useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Button, type Choice, IconButton, Picker } from "../../shared/ui/controls.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
-import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
+import { Badge, Item, List, Output, Section } from "../../shared/ui/layout.tsx";
+import { ActionMenu } from "../../shared/ui/menu.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
 import { toast } from "../../shared/ui/toasts.tsx";
 
@@ -40,6 +42,13 @@ function ServerRows({ server }: { server: McpServer }) {
     },
     { refreshes },
   );
+  const [answer, setAnswer] = useState<{ tool: string; text: string }>();
+  const signIn = useAction(async () => {
+    open((await call("POST /api/mcp/{id}/login", { id, body: {} })).url, "_blank", "noopener");
+    await call("GET /api/mcp/{id}/login", { id });
+    toast(t("mcp.signedIn", { name: id }));
+  });
+  const signOut = useAction(() => call("DELETE /api/mcp/{id}/login", { id }));
   const setEffect = useAction(
     ({ tool, chosen }: { tool: string; chosen: string }) => {
       const { [tool]: _, ...others } = tools;
@@ -59,10 +68,39 @@ function ServerRows({ server }: { server: McpServer }) {
         <Button busy={probe.isPending} onClick={() => probe.mutate()}>
           {t("mcp.probe")}
         </Button>
+        {url && (
+          <ActionMenu
+            label={t("install.actions", { name: id })}
+            entries={[
+              { label: t("mcp.login"), run: () => signIn.mutate() },
+              { label: t("mcp.logout"), run: () => signOut.mutate() },
+            ]}
+          />
+        )}
         <IconButton label={t("remove")} icon={Trash2Icon} onClick={() => remove.mutate()} />
       </Item>
       {[...described].map(([tool, description]) => (
-        <Item key={tool} title={`${id}/${tool}`} detail={description}>
+        <Item
+          key={tool}
+          title={`${id}/${tool}`}
+          detail={answer?.tool === tool ? <Output label={tool} text={answer.text} /> : description}
+        >
+          {description !== undefined && (
+            <FormButton
+              look="quiet"
+              icon={PlayIcon}
+              title={t("mcp.call")}
+              action={t("mcp.call")}
+              fields={[{ name: "json", label: t("mcp.arguments"), initial: "{}", lines: 4 }]}
+              submit={async ({ json }) => {
+                const { content } = await call("POST /api/mcp/{id}/call", {
+                  id,
+                  body: { tool, arguments: JSON.parse(json) },
+                });
+                setAnswer({ tool, text: content.map((part) => part.text ?? `(${part.type})`).join("\n") });
+              }}
+            />
+          )}
           <Picker
             label={`${id}/${tool}`}
             value={tools[tool] ?? ""}

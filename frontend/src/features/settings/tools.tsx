@@ -1,4 +1,4 @@
-import { Trash2Icon } from "lucide-react";
+import { CheckIcon, Trash2Icon } from "lucide-react";
 import { useState } from "react";
 import type { RouteName } from "../../../../src/ui/api.ts";
 import { call } from "../../shared/api/client.ts";
@@ -8,6 +8,7 @@ import { IconButton } from "../../shared/ui/controls.tsx";
 import { FormButton, FormDialog } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
+import { toast } from "../../shared/ui/toasts.tsx";
 import { McpServers } from "./mcp-servers.tsx";
 
 const refreshes: RouteName[] = ["POST /api/skills/discover"];
@@ -29,7 +30,24 @@ function Skills() {
     />
   );
   return (
-    <Section title={t("skills")} hint={t("skills.hint")} actions={add}>
+    <Section
+      title={t("skills")}
+      hint={t("skills.hint")}
+      actions={
+        <>
+          <FormButton
+            icon={CheckIcon}
+            title={t("skill.check")}
+            action={t("install.verify")}
+            fields={[{ name: "folder", label: t("project.path") }]}
+            submit={async (body) =>
+              toast(t("skill.valid", await call("POST /api/skills/check", { body }).then(({ name }) => ({ name }))))
+            }
+          />
+          {add}
+        </>
+      }
+    >
       <Loaded query={query}>
         {({ items }) => (
           <List>

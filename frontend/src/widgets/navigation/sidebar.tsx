@@ -1,5 +1,14 @@
 import { Link, useNavigate } from "@tanstack/react-router";
-import { ActivityIcon, CommandIcon, InboxIcon, SettingsIcon, SquarePenIcon, WorkflowIcon, XIcon } from "lucide-react";
+import {
+  ActivityIcon,
+  BlocksIcon,
+  CommandIcon,
+  InboxIcon,
+  SettingsIcon,
+  SquarePenIcon,
+  WorkflowIcon,
+  XIcon,
+} from "lucide-react";
 import { showKeys, useCommands } from "../../shared/commands/table.ts";
 import { cx } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
@@ -15,6 +24,7 @@ const PAGES = [
   { to: "/inbox", label: "inbox", icon: InboxIcon, keys: "I" },
   { to: "/runs", label: "runs", icon: ActivityIcon, keys: "R" },
   { to: "/automation", label: "automation", icon: WorkflowIcon, keys: "A" },
+  { to: "/integrations", label: "integrations", icon: BlocksIcon, keys: "G" },
   { to: "/settings", label: "settings", icon: SettingsIcon, keys: "Comma" },
 ] as const;
 

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { ActionKind } from "../../../contracts/permissions.ts";
+import { claudeHome, claudeTarget } from "./install-target.ts";
 import { connectClaude } from "./session.ts";
 
 export const claude: Harness = {
@@ -24,10 +25,11 @@ export const claude: Harness = {
     ...[".claude/hooks", ".claude/agents", ".claude/commands", ".claude/skills"],
   ],
   instructionFiles: (env) => [
-    [join(env.CLAUDE_CONFIG_DIR ?? join(env.HOME ?? "/", ".claude"), "CLAUDE.md")],
+    [join(claudeHome(env), "CLAUDE.md")],
     ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"],
     ["CLAUDE.local.md"],
   ],
+  installs: claudeTarget,
   accounts: {
     environment: (CLAUDE_CONFIG_DIR) => ({ CLAUDE_CONFIG_DIR }),
     login: ["auth", "login"],

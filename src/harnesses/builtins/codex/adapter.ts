@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { connectAppServer } from "./app-server/session.ts";
+import { codexHome, codexTarget } from "./install-target.ts";
 
 export const codex: Harness = {
   id: "codex",
@@ -19,10 +20,8 @@ export const codex: Harness = {
   },
   projectFiles: [".codex/config.toml", ".codex/hooks.json", ".codex/hooks", ".codex/rules", ".codex/agents"],
   instructionFiles: (env) =>
-    [env.CODEX_HOME ?? join(env.HOME ?? "/", ".codex"), "."].map((folder) => [
-      join(folder, "AGENTS.override.md"),
-      join(folder, "AGENTS.md"),
-    ]),
+    [codexHome(env), "."].map((folder) => [join(folder, "AGENTS.override.md"), join(folder, "AGENTS.md")]),
+  installs: codexTarget,
   accounts: { environment: (CODEX_HOME) => ({ CODEX_HOME }), login: ["login"], logout: ["logout"] },
   route({ url, key, model }) {
     const provider = `{name="GigaLoom",base_url="${url}/v1",wire_api="responses",env_key="GIGALOOM_GATEWAY_KEY"}`;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { ActionKind } from "../../../contracts/permissions.ts";
 import { acpHarness } from "../../acp/client.ts";
+import { geminiHome, geminiTarget } from "./install-target.ts";
 
 // An admin policy outranks the user's own allow lists, so every call with an effect reaches our policy.
 const ASK_ABOUT_EVERYTHING = `
@@ -51,8 +52,9 @@ export const gemini: Harness = acpHarness({
     ".gemini/agents",
     ".gemini/commands",
   ],
-  instructionFiles: (env) => [[join(env.GEMINI_CLI_HOME ?? env.HOME ?? "/", ".gemini", "GEMINI.md")], ["GEMINI.md"]],
+  instructionFiles: (env) => [[join(geminiHome(env), "GEMINI.md")], ["GEMINI.md"]],
   // It has no command for either: starting it signs in, and /auth inside it signs out.
+  installs: geminiTarget,
   accounts: {
     environment: (GEMINI_CLI_HOME) => ({ GEMINI_CLI_HOME }),
     login: [],

@@ -4,6 +4,7 @@ import { ActionKind } from "../../../contracts/permissions.ts";
 import { isRecord, parseJson } from "../../../core/json-codec.ts";
 import { newToken } from "../../../core/security.ts";
 import { acpHarness } from "../../acp/client.ts";
+import { opencodeTarget } from "./install-target.ts";
 
 // By default OpenCode asks about nothing. The named keys replace any that the user's own config has.
 const ASKED = ["*", "bash", "edit", "read", "webfetch", "websearch"];
@@ -32,6 +33,7 @@ export const opencode: Harness = acpHarness({
     [join(XDG_CONFIG_HOME, "opencode", "AGENTS.md"), join(HOME, ".claude", "CLAUDE.md")],
     ["AGENTS.md", "CLAUDE.md"],
   ],
+  installs: opencodeTarget,
   accounts: {
     environment: (XDG_DATA_HOME) => ({ XDG_DATA_HOME }),
     login: ["auth", "login"],

@@ -1,0 +1,101 @@
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import * as z from "zod";
+import type { Run } from "../contracts/execution.ts";
+import { Mode, type Profile } from "../contracts/permissions.ts";
+import { GigaError, toGigaError } from "../core/errors.ts";
+import { VERSION } from "../core/version.ts";
+import { isInsideRun } from "./connection.ts";
+import type { Cli } from "./context.ts";
+
+const Id = z.string().describe("The session's id");
+
+const summary = ({ sessionId, status, text, changedFiles, checks, error }: Run) => ({
+  sessionId,
+  status,
+  text,
+  changedFiles,
+  checks,
+  error,
+});
+
+async function answer(work: () => Promise<unknown>) {
+  try {
+    return { content: [{ type: "text" as const, text: JSON.stringify(await work()) }] };
+  } catch (thrown) {
+    const { message, remedy } = toGigaError(thrown);
+    return { isError: true, content: [{ type: "text" as const, text: `${message} ${remedy}` }] };
+  }
+}
+
+/** Outside a run there is no run token, so the limit is the one that the user gave this command. */
+function outsideRun(cli: Cli, permissions: Profile) {
+  const started = new Set<string>();
+  const common = { permissions, cwd: cli.cwd, env: cli.runEnvironment(), untrusted: true, literal: true };
+  return {
+    async start(task: object & { prompt: string }): Promise<Run> {
+      const run = await cli.call("POST /api/runs", { body: { ...task, ...common } });
+      started.add(run.sessionId);
+      return run;
+    },
+    async message(typed: string, prompt: string): Promise<Run> {
+      const { id, sessionId, finishedAt } = await cli.call("GET /api/runs/{id}", { id: typed });
+      if (!started.has(sessionId))
+        throw new GigaError("forbidden", {
+          message: "An agent can message only the sessions that it started.",
+          remedy: "Start a new one.",
+        });
+      return finishedAt
+        ? cli.call("POST /api/runs", { body: { prompt, sessionId, ...common } })
+        : cli.call("POST /api/runs/{id}/steer", { id, body: { text: prompt } });
+    },
+  };
+}
+
+/** No tool answers an approval, and inside a run the service would refuse that too. */
+export async function serveMcp(cli: Cli, permissions: Profile): Promise<void> {
+  const outside = isInsideRun(cli.env) ? undefined : outsideRun(cli, permissions);
+  const server = new McpServer({ name: "gigaloom", version: VERSION });
+  server.registerTool(
+    "start_session",
+    {
+      description:
+        "Gives a task to another coding agent, in a git worktree of its own. Returns at once; read_session waits for the result.",
+      inputSchema: {
+        prompt: z.string(),
+        agent: z.string().optional().describe("Such as codex, claude or gemini"),
+        mode: Mode.optional(),
+        title: z.string().optional(),
+      },
+    },
+    (task) =>
+      answer(async () => summary(await (outside?.start(task) ?? cli.call("POST /api/delegations", { body: task })))),
+  );
+  server.registerTool(
+    "read_session",
+    {
+      description:
+        "A session's status, answer, changed files, checks and latest messages. `waiting` means that the user must approve something.",
+      inputSchema: {
+        sessionId: Id,
+        waitSeconds: z.number().max(600).optional().describe("How long to wait for it to finish"),
+      },
+    },
+    ({ sessionId: id, waitSeconds }) =>
+      answer(async () => {
+        const { run, messages } = await cli.call("GET /api/delegations/{id}", { id, query: { waitSeconds } });
+        return { ...summary(run), messages };
+      }),
+  );
+  server.registerTool(
+    "message_session",
+    { description: "Sends a message to a session that you started.", inputSchema: { sessionId: Id, text: z.string() } },
+    ({ sessionId: id, text }) =>
+      answer(async () =>
+        summary(
+          await (outside?.message(id, text) ?? cli.call("POST /api/delegations/{id}/messages", { id, body: { text } })),
+        ),
+      ),
+  );
+  await server.connect(new StdioServerTransport());
+}

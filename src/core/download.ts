@@ -1,0 +1,42 @@
+import type { Environment } from "./environment.ts";
+import { GigaError, messageOf } from "./errors.ts";
+import { parseJson } from "./json-codec.ts";
+
+const TIMEOUT_MS = 10 * 60 * 1000;
+const SILENCE_MS = 30_000;
+const MAX_JSON_BYTES = 64 * 2 ** 20;
+
+/** Fetches a whole file, through the proxy that the environment names. */
+export async function download(url: string, env: Environment, maxBytes: number): Promise<Buffer> {
+  const { EnvHttpProxyAgent, fetch } = await import("undici");
+  const variable = (name: string): string => env[name] ?? env[name.toUpperCase()] ?? "";
+  const dispatcher = new EnvHttpProxyAgent({
+    ...{ httpProxy: variable("http_proxy"), httpsProxy: variable("https_proxy"), noProxy: variable("no_proxy") },
+    ...{ headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS },
+  });
+  try {
+    const response = await fetch(url, { dispatcher, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    if (!response.ok) throw new Error(`it answered ${response.status}`);
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of response.body ?? []) {
+      size += chunk.length;
+      if (size > maxBytes) throw new Error(`it is larger than ${maxBytes / 2 ** 20} MiB`);
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
+  } catch (error) {
+    throw new GigaError("download_failed", {
+      message: `${url} could not be fetched: ${messageOf((error instanceof Error && error.cause) || error)}.`,
+      remedy: "Check the address and your connection, then try again.",
+    });
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+export async function downloadJson(url: string, env: Environment): Promise<unknown> {
+  const value = parseJson(new TextDecoder().decode(await download(url, env, MAX_JSON_BYTES)));
+  if (value !== undefined) return value;
+  throw new GigaError("download_failed", { message: `${url} did not answer with JSON.`, remedy: "Check the address." });
+}

@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import type { InstallPlace, InstallTarget } from "../../../contracts/plugins.ts";
+import type { Environment } from "../../../core/environment.ts";
+import { cannotInstall, commonEntry, entryAt, folderAt, withReferences } from "../../sdk/install-targets.ts";
+
+export const geminiHome = (env: Environment): string => join(env.GEMINI_CLI_HOME ?? env.HOME ?? "/", ".gemini");
+
+const folderOf = ({ root, env }: InstallPlace): string => (root ? join(root, ".gemini") : geminiHome(env));
+
+export const geminiTarget: InstallTarget = {
+  mcp(server, place) {
+    const written = withReferences(
+      "Gemini CLI",
+      server,
+      (name, fallback) => `\${${name}${fallback ? `:-${fallback}` : ""}}`,
+    );
+    return entryAt(join(folderOf(place), "settings.json"), ["mcpServers", server.name], commonEntry(written));
+  },
+  skillsFolder: (place) => join(folderOf(place), "skills"),
+  plugin: {
+    manifest: "gemini-extension.json",
+    place(name, content, place) {
+      if (place.root) throw cannotInstall("Gemini CLI", "an extension for one project");
+      return [folderAt(join(folderOf(place), "extensions", name), content)];
+    },
+  },
+  lists: { mcp: ["mcp", "list"], skill: ["skills", "list"], plugin: ["extensions", "list"] },
+};

@@ -1,0 +1,181 @@
+import { basename, isAbsolute } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { InstallPlace, InstallScope, Package, PackageKind, Placement, Slot } from "../../contracts/plugins.ts";
+import type { Environment } from "../../core/environment.ts";
+import { GigaError } from "../../core/errors.ts";
+import { listOf } from "../../core/text.ts";
+import type { Federation } from "../catalog/federated.ts";
+import { packageInFolder } from "../catalog/local.ts";
+import type { ChangeRequest, Installation, IntegrationDeps } from "../models.ts";
+import { refusePackage } from "../packages/archives.ts";
+import { OWN_TARGET, preparePackage } from "../packages/installer.ts";
+import type { PackageStore } from "../packages/store.ts";
+import { editedFiles } from "./applying.ts";
+import type { Step } from "./repository.ts";
+import { keyOf, readSlot } from "./slots.ts";
+
+export interface Planner extends IntegrationDeps {
+  store: PackageStore;
+  catalog: Federation;
+  installed(): Installation[];
+}
+
+export interface Caller {
+  env: Environment;
+  /** The project that the caller is in. */
+  root: string | undefined;
+}
+
+export interface Plan {
+  title: string;
+  steps: Step[];
+  notes: string[];
+}
+
+/** Takes a folder, a catalog id, or a name that only one package has. */
+async function findPackage(
+  planner: Planner,
+  typed: string,
+  kind: PackageKind | undefined,
+  { root, env }: Caller,
+): Promise<{ from: string; wanted: Package }> {
+  if (isAbsolute(typed)) return { from: typed, wanted: await packageInFolder(planner, typed) };
+  const fits = (one: Package | null): boolean => !kind || !one || one.kind === kind;
+  const own = (await planner.ownPackages(root, env)).find(
+    (one) => fits(one) && [one.name, `own/${one.name}`].includes(typed),
+  );
+  const found = planner.catalog.find(typed).filter((entry) => fits(entry.package));
+  // What was installed into GigaLoom is among its own, and still comes from its catalog.
+  if (own && (found.length === 0 || !planner.installed().some(({ name }) => name === typed)))
+    return { from: `own/${own.name}`, wanted: own };
+  const [first] = found;
+  if (first?.package && found.length === 1) return { from: first.id, wanted: first.package };
+  if (found.length > 1)
+    throw new GigaError("ambiguous_id", {
+      message: `${typed} could be ${listOf(found.map(({ id }) => id))}.`,
+      remedy: "Give the whole id.",
+    });
+  if (first) throw refusePackage(`${first.id} cannot be used, because ${first.problem}`);
+  throw new GigaError("not_found", {
+    message: `No catalog has ${typed}.`,
+    remedy: "`giga integration sync` fetches them, and `giga integration search` looks. A folder starts with ./",
+  });
+}
+
+export function findInstallation(installed: readonly Installation[], name: string, root: string | null): Installation {
+  const found = installed.find((one) => one.name === name && one.root === root);
+  if (found) return found;
+  throw new GigaError("not_found", {
+    message: `${name} is not installed for ${root ?? "the user"}.`,
+    remedy: "See `giga integration list`, and pass --scope project for a project's.",
+  });
+}
+
+/** The steps from one state of an installation to the next. Nothing that is not ours is ever replaced. */
+async function stepsBetween(
+  { store, folder }: Planner,
+  from: Installation | undefined,
+  to: Installation | undefined,
+): Promise<Step[]> {
+  const active = (one?: Installation): Map<string, Placement> =>
+    new Map(one?.enabled ? one.placements.map((placement) => [JSON.stringify(placement.slot), placement]) : []);
+  const [old, next] = [active(from), active(to)];
+  const steps: Step[] = [];
+  for (const [id, { slot }] of new Map([...old, ...next])) {
+    const [before, after] = [await readSlot(slot), next.get(id)?.value];
+    if (before !== undefined && !old.has(id))
+      throw new GigaError("conflict", {
+        message: `${slot.path} already ${slot.kind === "entry" ? `has ${keyOf(slot)}` : "exists"}, and this did not install it.`,
+        remedy: "Remove it there, or leave that agent out.",
+      });
+    // The user may have edited it, and undo has to bring that back.
+    if (slot.kind === "folder" && before !== undefined) await store.keep(slot.path);
+    steps.push({ slot, before, after });
+  }
+  const { name = "", root } = from ?? to ?? {};
+  const record: Slot = { kind: "entry", path: folder.installed, key: [root ? `${name} in ${root}` : name] };
+  return [...steps, { slot: record, before: await readSlot(record), after: to }].filter(
+    ({ before, after }) => !isDeepStrictEqual(before, after),
+  );
+}
+
+async function planOne(
+  planner: Planner,
+  request: ChangeRequest,
+  typed: string,
+  place: InstallPlace,
+  caller: Caller,
+): Promise<Omit<Plan, "title">> {
+  const { action } = request;
+  const named = action === "install" ? undefined : findInstallation(planner.installed(), typed, place.root);
+  if (named && action !== "update")
+    return {
+      notes: [],
+      steps: await stepsBetween(
+        planner,
+        named,
+        action === "remove" ? undefined : { ...named, enabled: action === "enable" },
+      ),
+    };
+  const { from, wanted } = await findPackage(planner, named?.from ?? typed, named?.kind ?? request.kind, caller);
+  const { name, kind, version } = wanted;
+  const present = named ?? planner.installed().find((one) => one.name === name && one.root === place.root);
+  if (present && present.from !== from)
+    throw new GigaError("conflict", {
+      message: `${name} is already installed, from ${present.from}.`,
+      remedy: `\`giga integration remove ${name}\` makes room for it.`,
+    });
+  const asked = request.agents.length > 0 || present ? request.agents : [OWN_TARGET];
+  const agents = [...new Set([...(present?.agents ?? []), ...asked])];
+  const { notes, ...prepared } = await preparePackage(planner, planner.store, wanted, agents, {
+    ...place,
+    unverified: request.unverified,
+  });
+  const next = {
+    name: present?.name ?? name,
+    kind,
+    version,
+    from,
+    root: place.root,
+    agents,
+    enabled: named?.enabled ?? true,
+    ...prepared,
+  };
+  return { notes, steps: await stepsBetween(planner, present, JSON.parse(JSON.stringify(next))) };
+}
+
+export function rootFor(scope: InstallScope, { root }: Caller): string | null {
+  if (scope === "user") return null;
+  if (root) return root;
+  throw new GigaError("invalid_input", { message: "The project scope needs a project.", remedy: "Send cwd." });
+}
+
+/** Any number of packages and agents make one plan, which is what makes a group all or nothing. */
+export async function planChange(planner: Planner, request: ChangeRequest, caller: Caller): Promise<Plan> {
+  if (request.names.length === 0)
+    throw new GigaError("invalid_input", {
+      message: `Nothing to ${request.action} was named.`,
+      remedy: "Name a package.",
+    });
+  const place = { root: rootFor(request.scope, caller), env: caller.env };
+  const plan: Plan = {
+    title: `${request.action} ${listOf(request.names.map((name) => basename(name)))}`,
+    steps: [],
+    notes: [],
+  };
+  for (const typed of new Set(request.names)) {
+    const { steps, notes } = await planOne(planner, request, typed, place, caller);
+    const clash = steps.find(({ slot }) => plan.steps.some((other) => isDeepStrictEqual(other.slot, slot)));
+    if (clash)
+      throw new GigaError("conflict", {
+        message: `${typed} has the same name as another of these.`,
+        remedy: "Leave one of them out.",
+      });
+    plan.steps.push(...steps);
+    plan.notes.push(...notes);
+  }
+  if (place.root && plan.steps.length > 0)
+    plan.notes.push("Runs see a project's files once they are committed and the project is trusted again.");
+  editedFiles(plan.steps);
+  return plan;
+}

@@ -1,0 +1,67 @@
+import { execFile } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { promisify } from "node:util";
+import { unzipSync } from "fflate";
+import { extract } from "tar";
+import { GigaError, messageOf } from "../../core/errors.ts";
+import { isInside, resolveLinks } from "../../core/paths.ts";
+
+export const MAX_UNPACKED_BYTES = 2 * 2 ** 30;
+export const MAX_FILES = 100_000;
+
+export function refusePackage(problem: string): GigaError {
+  return new GigaError("package_refused", {
+    message: `Nothing was installed: ${problem}.`,
+    remedy: "Tell the package's publisher.",
+  });
+}
+
+/** A path that a package names, which must stay in the package. */
+export function pathWithin(folder: string, name: string): string {
+  const path = resolve(folder, name);
+  if (!isInside(folder, resolveLinks(path))) throw refusePackage(`${name} leads out of the package`);
+  return path;
+}
+
+export function writeWithin(folder: string, name: string, content: string | Uint8Array): void {
+  const path = pathWithin(folder, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+}
+
+/** Unpacks a zip, or a tar that is plain or compressed with gzip or bzip2. */
+export async function unpack(archive: Buffer, folder: string): Promise<void> {
+  let [files, bytes] = [0, 0];
+  const fits = (size: number): boolean => {
+    [files, bytes] = [files + 1, bytes + size];
+    return files <= MAX_FILES && bytes <= MAX_UNPACKED_BYTES;
+  };
+  const magic = archive.toString("latin1", 0, 3);
+  try {
+    if (magic.startsWith("PK")) {
+      const entries = unzipSync(archive, {
+        filter: ({ name, originalSize }) => !name.endsWith("/") && fits(originalSize),
+      });
+      for (const [name, content] of Object.entries(entries)) writeWithin(folder, name, content);
+    } else {
+      const file = `${folder}.archive`;
+      writeFileSync(file, archive);
+      if (magic === "BZh") await promisify(execFile)("bzip2", ["--decompress", file]);
+      const tar = magic === "BZh" ? `${file}.out` : file;
+      // Without `sync`, it would go on writing after an entry that it refused.
+      extract({
+        file: tar,
+        cwd: folder,
+        sync: true,
+        strict: true,
+        preserveOwner: false,
+        filter: (_, { size }) => fits(size),
+      });
+    }
+  } catch (error) {
+    throw error instanceof GigaError ? error : refusePackage(`its archive is unsafe or damaged (${messageOf(error)})`);
+  }
+  if (files > MAX_FILES || bytes > MAX_UNPACKED_BYTES)
+    throw refusePackage("it unpacks to more than 100,000 files or 2 GiB");
+}

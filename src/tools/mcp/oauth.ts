@@ -1,0 +1,106 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { auth, type OAuthClientProvider } from "@modelcontextprotocol/sdk/client/auth.js";
+import type { McpServer } from "../../contracts/extensions.ts";
+import { abortable, deferred } from "../../core/concurrency.ts";
+import { GigaError, messageOf } from "../../core/errors.ts";
+import { reportPage } from "../../core/html.ts";
+import { newToken, tokensMatch } from "../../core/security.ts";
+import type { Login, Logins } from "./logins.ts";
+
+const PATIENCE_MS = 5 * 60 * 1000;
+
+function providerFor(login: Login, save: () => void, onRedirect: (url: URL) => void = () => {}): OAuthClientProvider {
+  let verifier = "";
+  return {
+    redirectUrl: login.redirectUrl,
+    clientMetadata: {
+      client_name: "GigaLoom",
+      redirect_uris: [login.redirectUrl],
+      grant_types: ["authorization_code", "refresh_token"],
+      response_types: ["code"],
+      token_endpoint_auth_method: "none",
+    },
+    clientInformation: () => login.client,
+    saveClientInformation: (client) => void Object.assign(login, { client }),
+    tokens: () => login.tokens,
+    saveTokens(tokens) {
+      login.tokens = tokens;
+      save();
+    },
+    // A refused refresh then ends as "sign in again".
+    invalidateCredentials: () => void Object.assign(login, { tokens: undefined }),
+    redirectToAuthorization: onRedirect,
+    saveCodeVerifier(given) {
+      verifier = given;
+    },
+    codeVerifier: () => verifier,
+  };
+}
+
+/** Sends the saved token, and renews it when the server refuses it. */
+export function savedLogin(server: McpServer, logins: Logins): OAuthClientProvider | undefined {
+  const login = logins.read(server);
+  return login && providerFor(login, () => logins.write(server.name, login));
+}
+
+export async function beginSignIn(
+  { name, url: serverUrl }: McpServer,
+  logins: Logins,
+  clientId?: string,
+): Promise<string> {
+  const failure = (cause: unknown): GigaError =>
+    new GigaError("mcp_signed_out", {
+      message: `Signing in to ${name} failed: ${messageOf(cause)}`,
+      remedy: "Try again. A server that registers no clients itself needs --client-id.",
+    });
+  if (!serverUrl)
+    throw new GigaError("invalid_input", {
+      message: `${name} is a local program, which has no sign-in.`,
+      remedy: "Give it a key with --env.",
+    });
+  const [state, done, listener] = [newToken(), deferred(), createServer()];
+  await once(listener.listen(0, "127.0.0.1"), "listening");
+  const timer = setTimeout(() => done.reject(failure("nobody signed in within five minutes")), PATIENCE_MS).unref();
+  done.promise.catch(() => {}).finally(() => clearTimeout(timer) ?? listener.close());
+  const redirectUrl = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`;
+  const login: Login = { url: serverUrl, redirectUrl, client: clientId ? { client_id: clientId } : undefined };
+  let address: URL | undefined;
+  const provider = {
+    ...providerFor(
+      login,
+      () => logins.write(name, login),
+      (url) => {
+        address = url;
+      },
+    ),
+    state: () => state,
+  };
+
+  listener.on("request", async (request, response) => {
+    const query = new URLSearchParams(request.url?.split("?")[1]);
+    if (!tokensMatch(query.get("state") ?? "", state)) return void response.writeHead(404).end();
+    const authorizationCode = query.get("code");
+    const exchange = authorizationCode
+      ? auth(provider, { serverUrl, authorizationCode })
+      : Promise.reject(new Error(query.get("error") ?? "no code came back"));
+    const problem = await exchange.then(() => undefined, failure);
+    response
+      .writeHead(200, { "content-type": "text/html; charset=utf-8", connection: "close" })
+      .end(reportPage(problem?.message ?? `Signed in to ${name}`, "You can close this tab."));
+    if (problem) done.reject(problem);
+    else done.resolve();
+  });
+
+  try {
+    await abortable(auth(provider, { serverUrl }), AbortSignal.timeout(30_000));
+    // It goes to a browser, where another scheme could run a script or a program.
+    if (!address || !/^https?:$/.test(address.protocol)) throw new Error("it named no web page to sign in at");
+  } catch (error) {
+    done.resolve();
+    throw failure(error);
+  }
+  logins.track(name, done.promise);
+  return address.href;
+}
