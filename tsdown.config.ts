@@ -18,7 +18,7 @@ export default defineConfig([
     format: "esm",
     target: "node20",
     clean: false,
-    dts: true,
+    dts: process.env.WITH_TYPES === "1",
     deps: { onlyBundle: false },
   },
 ]);

@@ -1,4 +1,4 @@
 import { buildCommand, runTool } from "./setup.mjs";
 
 buildCommand();
-runTool("tsdown", ["--filter", "library", "--log-level", "error"]);
+runTool("tsdown", ["--filter", "library", "--log-level", "error"], { env: { ...process.env, WITH_TYPES: "1" } });

@@ -58,7 +58,7 @@ export function installAgents() {
 export function buildCommand() {
   whenChanged(BUILD_INPUTS, "dist/.built", () => {
     rmSync(join(root, "dist", "chunks"), { recursive: true, force: true });
-    runTool("tsdown", ["--filter", "command", "--log-level", "error"]);
+    runTool("tsdown", ["--log-level", "error"]);
   });
   whenChanged(["frontend", "package-lock.json"], "dist/cockpit/.built", () =>
     runTool("vite", ["build", "frontend", "--logLevel", "error"]),
@@ -83,6 +83,22 @@ export async function installBrowser() {
   if (!find()) installFromDebian("chromium");
   if (!find()) runTool("playwright-core", ["install", "--no-shell", "chromium"]);
   process.env.CHROMIUM = find();
+}
+
+/** Gives a program's path: from PATH, or else installed from conda-forge into node_modules. */
+export function installFromCondaForge(program, name = program) {
+  const prefix = join(root, "node_modules", ".cache", "programs", name);
+  const find = () =>
+    [...(process.env.PATH ?? "").split(delimiter), join(prefix, "bin")]
+      .map((folder) => join(folder, program))
+      .find(existsSync);
+  if (!find())
+    spawnSync("micromamba", ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", name], {
+      stdio: ["ignore", 2, 2],
+    });
+  if (!find())
+    throw new Error(`The full suite needs \`${program}\` on PATH, or micromamba to install it from conda-forge.`);
+  return find();
 }
 
 export function installGh() {

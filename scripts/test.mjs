@@ -1,8 +1,24 @@
-import { buildCommand, installAgents, installBrowser, installDependencies, installGh, runTool } from "./setup.mjs";
+import {
+  buildCommand,
+  installAgents,
+  installBrowser,
+  installDependencies,
+  installFromCondaForge,
+  installGh,
+  runTool,
+} from "./setup.mjs";
 
 installDependencies();
 installAgents();
 await installBrowser();
-if (process.argv.includes("slow")) installGh();
+if (process.argv.includes("slow")) {
+  installGh();
+  process.env.TEMPORAL_CLI = installFromCondaForge("temporal", "temporalio-cli");
+  process.env.SHELLS = JSON.stringify({
+    zsh: installFromCondaForge("zsh"),
+    fish: installFromCondaForge("fish"),
+    pwsh: installFromCondaForge("pwsh", "powershell"),
+  });
+}
 buildCommand();
 runTool("vitest", ["run", ...process.argv.slice(2)], { stdio: "inherit" });

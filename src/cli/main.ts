@@ -1,47 +1,10 @@
-import { Command, CommanderError } from "commander";
+import { CommanderError } from "commander";
 import { exitCodeOf, GigaError, systemCodeOf, toGigaError } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
 import { COMMANDS } from "./commands/table.ts";
 import { isDisconnect } from "./connection.ts";
-import { type Cli, createCli } from "./context.ts";
-
-const EPILOGUE = `
-An agent's own command:
-  codex | claude | gemini | opencode ARGS...
-The same on a provider: --provider ID --model M codex ARGS...
-
-The main job:
-  giga run "fix the failing test" --agent codex --check "npm test"
-  giga diff && giga apply
-
-\`giga help COMMAND\` shows a command's options and examples.`;
-
-function addJsonOption(command: Command): void {
-  // A group takes it too, so that a missing subcommand is reported as that.
-  command.option("--json", "print the result as JSON");
-  command.commands.forEach(addJsonOption);
-}
-
-async function buildProgram(cli: Cli, typed: string | undefined): Promise<Command> {
-  const program = new Command("giga")
-    .description("Runs coding agents in their own git worktrees, asks before risky steps, and lands what you reviewed.")
-    .version(VERSION, "-V, --version", "print the version")
-    .helpOption("-h, --help", "show help")
-    .helpCommand(false)
-    .enablePositionalOptions()
-    .exitOverride()
-    .configureOutput({ outputError() {} })
-    .addHelpText("after", EPILOGUE);
-  for (const [heading, entries] of Object.entries(COMMANDS)) {
-    for (const [name, { summary, load }] of Object.entries(entries)) {
-      const command = program.command(name).description(summary).helpGroup(heading);
-      if (name !== typed) continue;
-      (await load())(command, cli);
-      addJsonOption(command);
-    }
-  }
-  return program;
-}
+import { createCli } from "./context.ts";
+import { buildProgram } from "./program.ts";
 
 function explain(error: unknown, typed: string | undefined): GigaError {
   if (error instanceof CommanderError) {
@@ -85,7 +48,7 @@ export async function main(given: string[]): Promise<void> {
       return cli.out.result({ version: VERSION }, String);
     if (args[0]?.startsWith("--") && (await (await import("./routed-passthrough.ts")).passThroughRouted(cli, given)))
       return;
-    await (await buildProgram(cli, args[0])).parseAsync(args, { from: "user" });
+    await (await buildProgram(cli, (name) => name === args[0])).parseAsync(args, { from: "user" });
   } catch (thrown) {
     if (thrown instanceof CommanderError && thrown.exitCode === 0) return;
     const error = explain(thrown, args[0]);

@@ -23,7 +23,7 @@ export type Phase = z.infer<typeof Phase>;
 const Notice = z.object({ code: z.string(), message: z.string() });
 export type Notice = z.infer<typeof Notice>;
 
-const EVENT_DATA = {
+export const EVENT_DATA = {
   "run.queued": z.object({
     prompt: z.string(),
     settings: RunSettings,

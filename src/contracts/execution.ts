@@ -58,6 +58,7 @@ export const RunSettings = z.object({
   attachments: z.array(Attachment).max(500).optional(),
   mcp: z.array(ExtensionName).max(50).optional().describe("The MCP servers that the agent is given"),
   skills: z.array(ExtensionName).max(20).optional(),
+  outside: z.boolean().optional().describe("It took place in the agent's own program, where GigaLoom decided nothing"),
   startedBy: z
     .object({ sessionId: z.string(), depth: z.int() })
     .optional()
@@ -71,7 +72,7 @@ export const CallerEnvironment = z
   .describe("The caller's environment. It is held in memory and never stored");
 
 export const RunRequest = z.strictObject({
-  ...RunSettings.omit({ notes: true, givenSkills: true }).partial().shape,
+  ...RunSettings.omit({ notes: true, givenSkills: true, outside: true }).partial().shape,
   preset: z.string().optional().describe("A set of these settings from the project's config"),
   attach: z.array(AbsolutePath).max(500).optional().describe("Files to read and attach"),
   afresh: z.boolean().optional().describe("Take no setting from the session's last run"),

@@ -24,6 +24,10 @@ export const AgentFacts = z.object({
   model: z.string().nullable(),
   models: z.array(z.object({ id: z.string(), name: z.string(), efforts: z.array(z.string()) })),
   commands: z.array(z.object({ name: z.string(), description: z.string() })),
+  features: z
+    .array(z.object({ name: z.string(), neededFor: z.string(), present: z.boolean() }))
+    .optional()
+    .describe("The parts of its protocol that GigaLoom uses, when it was inspected"),
 });
 export type AgentFacts = z.infer<typeof AgentFacts>;
 
@@ -110,5 +114,7 @@ export interface Harness {
   accounts?: { environment(folder: string): Environment; login: string[]; logout: string[] };
   /** Where it keeps MCP servers, skills and plugins of its own. */
   installs?: InstallTarget;
+  /** Where it keeps its conversations, and the arguments that open one in its own terminal UI. */
+  terminal?: { home(env: Environment): string; resume(conversationId: string): string[] };
   connect(launch: Launch): Promise<AgentConnection>;
 }

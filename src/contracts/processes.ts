@@ -31,3 +31,8 @@ export interface ProcessLedger {
   remove(tag: string): void;
   list(): ProcessRecord[];
 }
+
+/** Records a terminal's process, which `start` makes with these variables added. Gives the way to end its whole tree. */
+export type Adopt = <Child extends { pid: number }>(
+  start: (marks: Environment) => Child,
+) => { child: Child; stop(): Promise<void> };

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { RunSettings, SettingName, ShellCommand } from "./execution.ts";
 import { Profile, Rule } from "./permissions.ts";
+import { WebAddress } from "./serialization.ts";
 
 const runDefaults = {
   agent: SettingName.optional().describe("The agent for runs that name none"),
@@ -54,10 +55,8 @@ export type ServiceConfig = z.infer<typeof ServiceConfig>;
 /** `config.toml` in the data folder. */
 export const UserConfig = z.strictObject({
   ...runDefaults,
-  webhook: z
-    .url({ protocol: /^https?$/ })
-    .optional()
-    .describe("Is sent a POST for each thing that needs you"),
+  webhook: WebAddress.optional().describe("Is sent a POST for each thing that needs you"),
+  traces: WebAddress.optional().describe("An OTLP/HTTP endpoint that is sent each run's timings"),
   editor: ShellCommand.optional().describe("The command that opens a file or folder"),
   service: ServiceConfig.prefault({}),
 });

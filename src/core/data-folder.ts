@@ -50,6 +50,7 @@ export function dataFolderAt(root: string) {
     undo: join(root, "undo"),
     plugins: join(root, "plugins"),
     conformance: join(root, "conformance.json"),
+    terminals: join(root, "terminals.json"),
     cache: join(root, "cache"),
     scratch: join(root, "scratch"),
   };

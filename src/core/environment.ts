@@ -3,7 +3,7 @@ export type Environment = Record<string, string>;
 const NEUTRAL = /^(PATH|HOME|USER|LOGNAME|SHELL|TMPDIR|TZ|LANG|LC_\w+|XDG_\w+|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))$/;
 // These differ between two terminals of one user, or tie git to the caller's repository.
 const CALLER_SPECIFIC =
-  /^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|GIGALOOM_(RUN_TOKEN|PROCESS))$/;
+  /^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|GIGALOOM_(RUN_TOKEN|PROCESS|TERMINAL|WORKER_TOKEN))$/;
 
 export function pickEnvironment(env: NodeJS.ProcessEnv, keep: (name: string) => boolean): Environment {
   const picked: Environment = {};

@@ -1,13 +1,16 @@
-import { randomBytes } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 
 // Crockford's base 32, which leaves out the letters that read as digits.
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
 
-export type IdKind = "ses" | "run" | "ask" | "rule" | "msg" | "call" | "proc" | "note" | "auto";
+export type IdKind = "ses" | "run" | "ask" | "rule" | "msg" | "call" | "proc" | "note" | "auto" | "term";
+
+const spell = (kind: IdKind, bytes: Buffer): string =>
+  `${kind}_${Array.from(bytes, (byte) => ALPHABET[byte % 32]).join("")}`;
 
 /** Random from the first character on, so that a short prefix is already unique. */
 export function newId(kind: IdKind): string {
-  return `${kind}_${Array.from(randomBytes(12), (byte) => ALPHABET[byte % 32]).join("")}`;
+  return spell(kind, randomBytes(12));
 }
 
 /** The random part of an id. */
@@ -19,4 +22,9 @@ export function bareId(id: string): string {
 export function idRange(kind: IdKind, typed: string): [from: string, to: string] {
   const prefix = typed.includes("_") ? typed : `${kind}_${typed}`;
   return [prefix, `${prefix}~`];
+}
+
+/** The same id for the same thing, so that recording it twice makes no duplicate. */
+export function derivedId(kind: IdKind, source: string): string {
+  return spell(kind, createHash("sha256").update(source).digest().subarray(0, 12));
 }

@@ -13,8 +13,8 @@ export interface Database {
   close(): void;
 }
 
-export function openDatabase(path: string): Database {
-  const connection = new DatabaseSync(path);
+export function openDatabase(path: string, options: { readOnly?: boolean } = {}): Database {
+  const connection = new DatabaseSync(path, options);
   const statements = new Map<string, ReturnType<typeof connection.prepare>>();
 
   function prepared(sql: string): ReturnType<typeof connection.prepare> {

@@ -42,6 +42,8 @@ export interface RunDeps extends ExecutionDeps {
   spawn: Spawn;
   startAgent: AgentStarter;
   warmAgents: WarmAgents;
+  /** The sessions whose conversation an agent's own terminal UI has now. */
+  lent: Set<string>;
 }
 
 /** A run as it was asked for, secrets included. It lives in memory only. */

@@ -1,3 +1,4 @@
+import type { RunSettings } from "../contracts/execution.ts";
 import type { Launch, Turn } from "../contracts/harness.ts";
 import type { Action } from "../contracts/permissions.ts";
 import { abortable, settlesWithin } from "../core/concurrency.ts";
@@ -17,8 +18,8 @@ import type { SessionAgent } from "./structured/sessions.ts";
 const INTERRUPT_GRACE_MS = 1500;
 
 /** An agent's own conversation goes on only with the same provider, whose signatures and ids it holds. */
-export function conversationOwner({ harness, settings: { provider } }: RunContext): string {
-  return provider ? `${harness.id} on ${provider}` : harness.id;
+export function conversationOwner({ agent, provider }: RunSettings): string {
+  return provider ? `${agent} on ${provider}` : agent;
 }
 
 /** The session's warm agent, or a new process on the session's conversation. */
@@ -36,9 +37,9 @@ export async function acquireAgent(deps: RunDeps, run: RunContext, session: Sess
   const launch = { cwd, model: settings.model, effort: settings.effort, projectTrusted: untrusted.length === 0 };
   const servers = settings.mcp?.length && (await deps.tools.check(settings.mcp, run.callerEnv));
   const launchKey = sha256(
-    JSON.stringify([conversationOwner(run), harness.command, launch, servers || "", Object.entries(env).sort()]),
+    JSON.stringify([conversationOwner(settings), harness.command, launch, servers || "", Object.entries(env).sort()]),
   );
-  const native = session.native?.agent === conversationOwner(run) ? session.native : null;
+  const native = session.native?.agent === conversationOwner(settings) ? session.native : null;
 
   const warm = await deps.warmAgents.take(session.id, launchKey);
   const link: SessionAgent["link"] = warm?.link ?? { token: newToken(), record: recorder.raw };

@@ -106,7 +106,7 @@ export function withPreset(request: RunRequest, { presets }: ProjectConfig): Run
 
 /** The request that does a run again. With another agent, the model and effort are left to that. */
 export function repeatOf(
-  { id, sessionId, prompt, settings: { notes: _, givenSkills: __, ...settings } }: Run,
+  { id, sessionId, prompt, settings: { notes: _, givenSkills: __, outside: ___, ...settings } }: Run,
   changes: Partial<RunRequest>,
 ): RunRequest {
   if (JSON.stringify([prompt, settings.checks]).includes(REDACTED)) {

@@ -10,6 +10,7 @@ import type { RunContext, RunDeps, Ticket } from "./context.ts";
 import { openingMessage } from "./continuation.ts";
 import { type Finalized, saveCheckpoint } from "./finalization.ts";
 import { acquireAgent, conversationOwner, runTurn } from "./invocation.ts";
+import { snapshotOf } from "./lending.ts";
 import { createRecorder, type Recorder } from "./persistence.ts";
 import { prepareWorkspace } from "./preparation.ts";
 import { createSteering, type Steering } from "./steering.ts";
@@ -110,9 +111,10 @@ async function perform(deps: RunnerDeps, job: Job, progress: Progress, stop: Abo
   progress.agent = await acquireAgent(deps, run, progress.session);
   // Saved before the turn, so that the conversation can be resumed after a crash in the middle of it.
   const native = {
-    agent: conversationOwner(run),
+    agent: conversationOwner(run.settings),
     id: progress.agent.ready.id,
     costUsd: run.recorder.conversationCost.before,
+    snapshot: snapshotOf(deps, run, progress.session, progress.agent.connection.facts()),
   };
   // A scripted run between two of an agent's leaves that agent's conversation as it is.
   if (run.harness.kind !== "scripted" || !progress.session.native) deps.sessions.update(sessionId, { native });

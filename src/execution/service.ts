@@ -1,7 +1,8 @@
 import { dirname } from "node:path";
 import { DEMO } from "../contracts/demo.ts";
 import type { Run, RunRequest } from "../contracts/execution.ts";
-import type { Spawn } from "../contracts/processes.ts";
+import type { SessionAccess } from "../contracts/native.ts";
+import type { Adopt, Spawn } from "../contracts/processes.ts";
 import type { Page } from "../contracts/serialization.ts";
 import { abortable, createKeyedLock, deferred } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
@@ -14,6 +15,7 @@ import { type Controls, createControls } from "./controls.ts";
 import { createDelegation, type Delegation } from "./delegation.ts";
 import { type Errand, type ErrandResult, runErrand } from "./errands.ts";
 import { type ForkOptions, forkSession } from "./forking.ts";
+import { createSessionAccess, requireNotLent } from "./lending.ts";
 import { previewRun, type RunPreview } from "./planning.ts";
 import { createReadiness, type Readiness } from "./readiness.ts";
 import { closeLostRuns, salvageRuns } from "./recovery.ts";
@@ -31,6 +33,8 @@ export interface Execution extends Controls {
   run(typed: string): Run;
   listRuns(filter: RunFilter): Page<Run>;
   delegation: Delegation;
+  forTerminals: SessionAccess;
+  adopt: Adopt;
   locate(cwd: string): Promise<Place>;
   candidates(cwd: string, purpose: Purpose): Promise<Session[]>;
   fork(sessionId: string, options: ForkOptions): Promise<Session>;
@@ -63,6 +67,16 @@ async function whenFinished(sessions: Sessions, runId: string, signal: AbortSign
   return abortable(ended.promise, signal).finally(sessions.watch(look));
 }
 
+function idleSession(deps: RunDeps, sessionId: string): Session {
+  requireNotLent(deps, sessionId);
+  const [job] = deps.runtime.jobs(sessionId);
+  if (!job) return deps.sessions.get(sessionId);
+  throw new GigaError("session_busy", {
+    message: `This session has a run that is ${job.status}.`,
+    remedy: `\`giga wait ${job.runId}\` waits for it, and \`giga cancel ${job.runId}\` stops it.`,
+  });
+}
+
 async function isReady(
   { harnesses }: RunDeps,
   readiness: Readiness,
@@ -88,7 +102,7 @@ async function demoRequest({ projects, serviceEnvironment }: ExecutionDeps, give
 export async function startExecution(given: ExecutionDeps): Promise<Execution> {
   const { sessions, runtime } = given;
   const limits = given.userConfig().service;
-  const { spawn, endAll } = createSupervisor(runtime.processes, given.logger);
+  const { spawn, adopt, endAll } = createSupervisor(runtime.processes, given.logger);
   const deps: RunnerDeps = {
     ...given,
     spawn,
@@ -96,6 +110,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     warmAgents: createWarmAgents({ limit: limits.warm_agents, seconds: limits.warm_seconds }),
     tickets: new Map(),
     live: new Map(),
+    lent: new Set(),
   };
   const lock = createKeyedLock();
   const readiness = createReadiness(deps);
@@ -116,14 +131,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
   }
 
   const whileIdle: Execution["whileIdle"] = (sessionId, work) =>
-    lock(sessionId, () => {
-      const [job] = runtime.jobs(sessionId);
-      if (!job) return work(sessions.get(sessionId));
-      throw new GigaError("session_busy", {
-        message: `This session has a run that is ${job.status}.`,
-        remedy: `\`giga wait ${job.runId}\` waits for it, and \`giga cancel ${job.runId}\` stops it.`,
-      });
-    });
+    lock(sessionId, () => work(idleSession(deps, sessionId)));
 
   await endAll();
   const salvaged = await salvageRuns(deps);
@@ -136,6 +144,8 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     delegation: createDelegation(deps, { admit, run, steer: controls.steer }),
     run,
     spawn,
+    adopt,
+    forTerminals: createSessionAccess(deps, whileIdle, lock),
     whileIdle,
     start: async (request, idempotencyKey) => run(await admit(request, { idempotencyKey })),
     startDemo: async (env) => run(await admit(await demoRequest(given, env))),

@@ -43,6 +43,8 @@ export interface Runtime {
   start(workers: { limit: number; execute: Executor; salvaged?: ReadonlyMap<string, Partial<RunResult>> }): void;
   /** Delivers the events that a crash left on their way to the sessions. Returns whether all arrived. */
   flush(): boolean;
+  /** What SQLite finds wrong with the file, if anything. */
+  damage(): string | undefined;
   /** Copies the queue to a file, and names the sessions that it has work for. */
   snapshot(path: string): string[];
   /** Takes no more jobs, gives those in progress this long to finish, and interrupts the rest. */
@@ -106,6 +108,9 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
       outbox.dispatch();
       return outbox.isEmpty();
     },
+    damage: () =>
+      database.all<{ quick_check: string }>("PRAGMA quick_check(1)").find((row) => row.quick_check !== "ok")
+        ?.quick_check,
     snapshot(path) {
       database.run("VACUUM INTO ?", path);
       // A service that starts from the copy must not take this one's agents for its own orphans.

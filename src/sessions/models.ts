@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { RunStatus } from "../contracts/execution.ts";
+import { LaunchSnapshot } from "../contracts/native.ts";
 import { Workspace } from "../contracts/workspace.ts";
 
 const maybe = z.string().nullable().default(null);
@@ -9,6 +10,7 @@ const NativeConversation = z.object({
   agent: z.string(),
   id: z.string(),
   costUsd: z.number().describe("The running total that the agent last reported"),
+  snapshot: LaunchSnapshot.optional(),
 });
 
 /** What `manifest.json` holds. Everything else about a session follows from its events. */

@@ -1,2 +1,3 @@
 export { runService } from "./main.ts";
 export type { RouteInput, RouteName, RouteReply } from "./routers/table.ts";
+export const loadRoutes = () => import("./routers/table.ts");

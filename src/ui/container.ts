@@ -1,5 +1,6 @@
 import { type AttachmentStore, openAttachmentStore } from "../attachments/api.ts";
 import { type AutomationService, createAutomation } from "../automation/api.ts";
+import type { EventDelivery } from "../contracts/events.ts";
 import { serverPackage } from "../contracts/plugins.ts";
 import { UserConfig } from "../contracts/settings.ts";
 import type { Clock } from "../core/clock.ts";
@@ -8,6 +9,7 @@ import type { DataFolder } from "../core/data-folder.ts";
 import { migrateDataFolder } from "../core/data-folder.ts";
 import { type Environment, minimalEnvironment } from "../core/environment.ts";
 import type { Logger } from "../core/instrumentation.ts";
+import { exportTrace } from "../diagnostics/api.ts";
 import { type Execution, type ExecutionDeps, startExecution } from "../execution/api.ts";
 import {
   AGENT_PROJECT_FILES,
@@ -17,6 +19,7 @@ import {
   type Plugins,
 } from "../harnesses/api.ts";
 import { type Integrations, openIntegrations } from "../integrations/api.ts";
+import { type Native, openNative } from "../native/api.ts";
 import { createProjects, fetchCommit, type Projects } from "../projects/api.ts";
 import { createProviders, type Providers } from "../providers/api.ts";
 import { createReview, type Review } from "../review/api.ts";
@@ -43,6 +46,7 @@ export interface Application {
   tools: Tools;
   skills: Skills;
   plugins: Plugins;
+  native: Native;
   integrations(): Promise<Integrations>;
   serviceEnvironment(): Promise<Environment>;
   execution: Execution;
@@ -70,7 +74,16 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
 
   const environment = createServiceEnvironment(env, options.runEnvironment, logger);
   const sessions = openSessions({ folder, clock, logger });
-  const runtime = openRuntime({ path: folder.runtime, deliver: sessions.deliver, clock, logger });
+  const deliver: EventDelivery = (event, how) => {
+    sessions.deliver(event, how);
+    if (event.type === "run.finished")
+      setImmediate(
+        exportTrace,
+        { sessions, clock, logger, userConfig, environment: environment.get },
+        event.runId ?? "",
+      );
+  };
+  const runtime = openRuntime({ path: folder.runtime, deliver, clock, logger });
   const projects = createProjects({ folder, env, agentFiles: AGENT_PROJECT_FILES });
   const plugins = await openPlugins(folder.plugins, logger);
   const harnesses = createHarnessRegistry(folder.harnesses, plugins.harnesses);
@@ -96,6 +109,14 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   const automation = createAutomation({ ...base, execution, harnessIds: () => harnesses.list().map(({ id }) => id) });
   const review = createReview({ ...base, execution });
   await review.recover();
+  const native = await openNative({
+    folder,
+    clock,
+    logger,
+    agents: harnesses.list,
+    sessions: execution.forTerminals,
+    adopt: execution.adopt,
+  });
   const integrations = await openIntegrations({
     ...{ folder, clock, logger, fetchCommit, readSkillIndex, spawn: execution.spawn },
     agents: harnesses.list,
@@ -113,6 +134,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     providers,
     plugins,
     integrations,
+    native,
     execution,
     automation,
     review,

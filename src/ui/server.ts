@@ -56,6 +56,13 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady }: Ser
     if (!request.url?.startsWith("/gateway/") || foreignHeader(request.headers)) return api(request, response);
     return application.providers.handle(request, response).finally(lifetime.hold());
   });
+  server.on("upgrade", (request, socket, head) => {
+    socket.on("error", () => {});
+    if (foreignHeader(request.headers)) return void socket.destroy();
+    void import("./streaming/terminal-socket.ts").then(({ acceptTerminal }) =>
+      acceptTerminal(application.native.terminals, request, socket, head),
+    );
+  });
   const lastPort = Number(readServiceAddress(folder)?.url.split(":").at(-1)) || 0;
   // The last port comes before any free one, so that an open tab finds the service again.
   const url = await listen(server, [application.userConfig().service.port, lastPort].filter(Boolean));
@@ -68,6 +75,7 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady }: Ser
   const { reason, graceSeconds } = await lifetime.ended;
   logger.info(`Stopping, because ${reason}`);
   await application.automation.stop();
+  await application.native.terminals.closeAll();
   await application.execution.stop(graceSeconds * 1000);
   await application.runtime.sideEffects.settled();
   const closed = once(server.close(), "close");

@@ -47,3 +47,13 @@ test("the published capability matrix is what the real agents do", { timeout: 60
     "# Capability matrix\n\nMade by `giga harness conformance`, with the pinned agents and a scripted model. [The SDK](sdk.md) explains the columns.\n\n";
   await expect(intro + rows.join("")).toMatchFileSnapshot("../../docs/capabilities.md");
 });
+
+test("the pinned agents have every protocol feature that GigaLoom uses", async ({ giga, world }) => {
+  const { items } = await giga.json(["harness", "list"]);
+
+  for (const agent of REAL_AGENTS)
+    expect(new Set(items.find(({ id }) => id === agent).features.map(({ present }) => present)), agent).toEqual(
+      new Set([true]),
+    );
+  expect(world.model.requests).toEqual([]);
+});

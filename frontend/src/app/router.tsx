@@ -23,6 +23,7 @@ function sessionView(search: Record<string, unknown>): SessionView {
   return {
     ...texts("run", "file")(search),
     tab: [...INSPECTOR_TABS, "none" as const].find((tab) => tab === search.tab),
+    terminal: search.terminal === true || undefined,
     scope: (["session", "turn"] as const).find((scope) => scope === search.scope),
   };
 }

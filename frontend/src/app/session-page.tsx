@@ -1,5 +1,5 @@
 import { useParams } from "@tanstack/react-router";
-import { PanelRightIcon } from "lucide-react";
+import { PanelRightIcon, SquareTerminalIcon } from "lucide-react";
 import { lazy, Suspense, useEffect, useMemo } from "react";
 import type { Session } from "../../../src/sessions/api.ts";
 import { isActive } from "../entities/run/status.tsx";
@@ -20,6 +20,10 @@ import { PageFrame } from "../shared/ui/layout.tsx";
 import { Loaded, Loading, Problem } from "../shared/ui/states.tsx";
 
 const Inspector = lazy(async () => ({ default: (await import("../widgets/inspector/inspector.tsx")).Inspector }));
+
+const TerminalDrawer = lazy(async () => ({
+  default: (await import("../widgets/drawers/terminal-drawer.tsx")).TerminalDrawer,
+}));
 
 /** An ending counts as seen only while its tab is in front. */
 function useMarkSeen({ status, lastRunId, seenRunId }: Session): void {
@@ -42,9 +46,11 @@ function Workbench({ session }: { session: Session }) {
   const chosen = view.tab ?? (wide && session.workspace.revisions ? "changes" : "none");
   const tab = chosen === "none" ? undefined : chosen;
   const toggle = (): void => show({ tab: tab ? "none" : "changes" });
+  const [drawer, setDrawer] = [view.terminal === true, (open: boolean) => show({ terminal: open || undefined })];
   useMarkSeen(session);
   useCommands([
     { label: t("inspector.toggle"), keys: "D", run: toggle },
+    { label: t("terminal"), keys: "Backquote", run: () => setDrawer(!drawer) },
     ...INSPECTOR_TABS.map((name, index) => ({
       label: t(`tab.${name}`),
       keys: String(index + 1),
@@ -55,6 +61,12 @@ function Workbench({ session }: { session: Session }) {
   return (
     <>
       <SessionHeader session={session}>
+        <IconButton
+          label={t("terminal")}
+          icon={SquareTerminalIcon}
+          aria-pressed={drawer}
+          onClick={() => setDrawer(!drawer)}
+        />
         <IconButton
           label={t("inspector.toggle")}
           icon={PanelRightIcon}
@@ -71,6 +83,7 @@ function Workbench({ session }: { session: Session }) {
         </div>
         <Suspense>{tab && <Inspector session={session} tab={tab} rows={rows} />}</Suspense>
       </div>
+      <Suspense>{drawer && <TerminalDrawer session={session} />}</Suspense>
     </>
   );
 }

@@ -2,6 +2,7 @@ import { ACTIVITY } from "./activity.ts";
 import { AUTOMATION } from "./automation.ts";
 import { GENERAL } from "./general.ts";
 import { INTEGRATIONS } from "./integrations.ts";
+import { NATIVE } from "./native.ts";
 import { REVIEW } from "./review.ts";
 import { SETTINGS } from "./settings.ts";
 import { WORKBENCH } from "./workbench.ts";
@@ -12,6 +13,7 @@ export const MESSAGES = {
   ...AUTOMATION,
   ...GENERAL,
   ...INTEGRATIONS,
+  ...NATIVE,
   ...REVIEW,
   ...SETTINGS,
   ...WORKBENCH,

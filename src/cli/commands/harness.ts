@@ -1,11 +1,12 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { errorFromBody } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import type { HarnessStatus } from "../../execution/api.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { oneLine, type Paint, table } from "../terminal/text.ts";
-import { defineHarnessSdk } from "./plugin.ts";
+import { defineHarnessSdk, reportCases } from "./plugin.ts";
 
 function rowOf({ id, name, status, version, problem }: HarnessStatus, paint: Paint): string[] {
   const colour = status === "ready" ? paint.green : status === "missing" ? paint.dim : paint.yellow;
@@ -66,6 +67,23 @@ export const defineHarness: Define = (group, cli) => {
     .argument("<id>")
     .action(async (id: string) => {
       for (const harness of (await probe(id)).items) cli.out.result(harness, showHarness);
+    });
+  group
+    .command("compatibility")
+    .description("Check an installed agent for each protocol feature that GigaLoom uses. No model is called")
+    .argument("<id>")
+    .action(async (id: string) => {
+      for (const { problem, version, features = [] } of (await probe(id)).items) {
+        if (problem) throw errorFromBody(problem);
+        reportCases(
+          cli,
+          { id, version, features },
+          features.map(({ name, neededFor, present }) => ({
+            name,
+            problem: present ? null : `needed for ${neededFor}`,
+          })),
+        );
+      }
     });
   group
     .command("add")

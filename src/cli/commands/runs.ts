@@ -31,15 +31,16 @@ function showRun(run: Run, paint: Paint): string {
     .join("\n\n");
 }
 
-function showTimeline({ spans, totalMs }: Timeline, paint: Paint): string {
+function showTimeline({ spans, shares, totalMs }: Timeline, paint: Paint): string {
   const cells = (milliseconds: number): number => Math.round((BAR_WIDTH * milliseconds) / (totalMs || 1));
-  return table(
+  const summary = Object.entries(shares).flatMap(([name, spent]) => (spent > 0 ? `${name} ${spent} ms` : []));
+  return `${summary.join(", ")}\n\n${table(
     spans.map(({ kind, name, startMs, durationMs, failed }) => [
       paint[failed ? "red" : "cyan"](" ".repeat(cells(startMs)) + "■".repeat(cells(durationMs) || 1)),
       `${durationMs} ms`,
       kind === "phase" ? name : paint.dim(`  ${kind}: ${oneLine(name)}`),
     ]),
-  );
+  )}`;
 }
 
 export const defineShow: Define = (command, cli) => {

@@ -16,6 +16,12 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     chat: entry("The same, turn after turn", () => import("./chat.ts"), "defineChat"),
     demo: entry("See the whole job with a scripted agent; no account needed", () => import("./demo.ts"), "defineDemo"),
     ui: entry("Open the Cockpit in a browser", () => import("./ui.ts"), "defineUi"),
+    native: entry("Find and continue the agents' own conversations", () => import("./native.ts"), "defineNative"),
+    terminal: entry(
+      "A shell, or an agent's own UI, in a session's worktree",
+      () => import("./terminal.ts"),
+      "defineTerminal",
+    ),
     init: entry("Propose set-up and checks for this project", () => import("./init.ts"), "defineInit"),
   },
   "Follow it:": {
@@ -98,6 +104,8 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
       () => import("./doctor.ts"),
       "defineDoctor",
     ),
+    completion: entry("Print tab completion for your shell", () => import("./completion.ts"), "defineCompletion"),
+    inventory: entry("List every command, route, event and export", () => import("./inventory.ts"), "defineInventory"),
     support: entry("Write a bundle for a bug report", receipt, "defineSupport"),
   },
 };

@@ -35,3 +35,22 @@ export function checkPrivacy(folder: string, fix: boolean): Verdict {
   chmodSync(folder, 0o700);
   return fine(`${folder} is now yours alone.`);
 }
+
+export function checkPort(wanted: number, url: string): Verdict {
+  if (wanted === 0 || url.endsWith(`:${wanted}`)) return fine(url);
+  return {
+    level: "warning",
+    message: `The service is at ${url}, not on port ${wanted}.`,
+    remedy: "Free that port or change service.port, then `giga service stop`.",
+  };
+}
+
+export function checkIntegrity(damage: string | undefined, path: string): Verdict {
+  return damage
+    ? {
+        level: "error",
+        message: `${path} is damaged: ${damage}`,
+        remedy: "Stop the service, and restore a backup or move that file aside.",
+      }
+    : fine("intact");
+}

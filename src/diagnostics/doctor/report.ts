@@ -2,14 +2,16 @@ import type { UserConfig } from "../../contracts/settings.ts";
 import type { DataFolder } from "../../core/data-folder.ts";
 import type { Environment } from "../../core/environment.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
+import { readServiceAddress } from "../../core/service-address.ts";
 import { countOf, listOf } from "../../core/text.ts";
 import type { Execution, HarnessStatus } from "../../execution/api.ts";
-import type { HarnessRegistry } from "../../harnesses/api.ts";
+import type { HarnessRegistry, Plugins } from "../../harnesses/api.ts";
 import type { Providers } from "../../providers/api.ts";
+import type { Runtime } from "../../runtime/api.ts";
 import type { Sessions } from "../../sessions/api.ts";
 import type { Tools } from "../../tools/api.ts";
 import { type Diagnosis, examine, fine, type Verdict } from "./findings.ts";
-import { checkDisk, checkGit, checkPrivacy, checkVersion } from "./machine.ts";
+import { checkDisk, checkGit, checkIntegrity, checkPort, checkPrivacy, checkVersion } from "./machine.ts";
 
 interface Patient {
   folder: DataFolder;
@@ -19,9 +21,19 @@ interface Patient {
   execution: Execution;
   providers: Providers;
   tools: Tools;
+  runtime: Runtime;
+  plugins: Plugins;
 }
 
-function checkAgent({ status, kind, version, problem }: HarnessStatus): Verdict {
+function checkAgent({ status, kind, version, problem, features = [] }: HarnessStatus): Verdict {
+  const lost = features.filter(({ present }) => !present).map(({ name, neededFor }) => `${name} (${neededFor})`);
+  // An added agent may never have had them.
+  if (lost.length > 0 && kind === "builtin")
+    return {
+      level: "error",
+      message: `This release lacks ${listOf(lost)}.`,
+      remedy: "Update GigaLoom, or go back to the release in docs/agents.md.",
+    };
   if (!problem) return fine(version ?? "ready");
   // Nobody needs all of the built-in agents.
   if (status === "missing" && kind === "builtin") return fine("not installed");
@@ -44,8 +56,12 @@ async function examineEach<Item>(
   list: () => Item[],
   check: (item: Item) => Promise<Diagnosis>,
 ): Promise<Diagnosis[]> {
-  const listed = await examine(subject, () => fine(String(list().length)));
-  return listed.level === "ok" ? Promise.all(list().map(check)) : [listed];
+  let items: Item[] = [];
+  const listed = await examine(subject, () => {
+    items = list();
+    return fine("");
+  });
+  return listed.level === "ok" ? Promise.all(items.map(check)) : [listed];
 }
 
 /** Starts the agents and MCP servers, and asks the providers for their lists of models. No model is called. */
@@ -62,6 +78,19 @@ export async function diagnose(
     examine("config.toml", () => patient.userConfig() && fine("valid")),
     examine("data folder", () => checkPrivacy(folder.root, fix)),
     examine("sessions", () => checkSessions(patient.sessions)),
+    examine("queue", () => checkIntegrity(patient.runtime.damage(), folder.runtime)),
+    examine("port", () => checkPort(patient.userConfig().service.port, readServiceAddress(folder)?.url ?? "")),
+    ...patient.plugins.list().map(({ name, version, problem }) =>
+      examine(`plugin ${name}`, () =>
+        problem
+          ? {
+              level: "error",
+              message: problem,
+              remedy: "Add a working release with `giga plugin add`, or remove it.",
+            }
+          : fine(version),
+      ),
+    ),
     examine("disk", () => checkDisk(folder.root)),
     examineEach(
       "agents",

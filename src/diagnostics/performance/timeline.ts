@@ -19,7 +19,22 @@ const Span = z.object({
 });
 export type Span = z.infer<typeof Span>;
 
-export const Timeline = z.object({ totalMs: z.number(), spans: z.array(Span), truncated: z.boolean() });
+const Share = z.enum(["queue", "worktree", "agent-start", "model", "tools", "waiting", "checks"]);
+type Share = z.infer<typeof Share>;
+
+const SHARE_OF_PHASE: Record<string, Share> = {
+  queue: "queue",
+  "agent-start": "agent-start",
+  turn: "model",
+  checks: "checks",
+};
+
+export const Timeline = z.object({
+  totalMs: z.number(),
+  shares: z.record(Share, z.number()).describe("Milliseconds, which add up to the total"),
+  spans: z.array(Span),
+  truncated: z.boolean(),
+});
 export type Timeline = z.infer<typeof Timeline>;
 
 async function* eventsOfRun(sessions: Sessions, run: Run): AsyncGenerator<SessionEvent> {
@@ -42,10 +57,23 @@ export async function timelineOf(
   const totalMs = Math.max(0, (run.finishedAt ? Date.parse(run.finishedAt) : clock.now()) - origin);
   const spans: Span[] = [];
   const open = new Map<string, Span>();
-  let truncated = false;
+  const shares = Object.fromEntries(Share.options.map((share) => [share, 0])) as Timeline["shares"];
+  let [truncated, counted] = [false, 0];
+
+  /** A wait for a person outranks the call that it holds up, and a call outranks the model. */
+  function countUpTo(moment: number): void {
+    const isOpen = (kind: Span["kind"]): boolean => [...open.values()].some((span) => span.kind === kind);
+    const share = SHARE_OF_PHASE[open.get("phase")?.name ?? "queue"] ?? "worktree";
+    shares[share !== "model" ? share : isOpen("wait") ? "waiting" : isOpen("tool") ? "tools" : share] += Math.max(
+      0,
+      moment - counted,
+    );
+    counted = Math.max(counted, moment);
+  }
 
   for await (const { seq, time, type, data } of eventsOfRun(sessions, run)) {
     const now = Math.max(0, Date.parse(time) - origin);
+    countUpTo(Math.min(now, totalMs));
     const end = (id: string, failed = false): void => {
       const span = open.get(id);
       if (span) Object.assign(span, { durationMs: Math.max(0, now - span.startMs), failed });
@@ -53,18 +81,17 @@ export async function timelineOf(
     };
     const begin = (id: string, kind: Span["kind"], name: string): void => {
       end(id);
+      const span = {
+        seq,
+        kind,
+        name: truncate(name, 200),
+        startMs: now,
+        durationMs: Math.max(0, totalMs - now),
+        failed: false,
+      };
+      open.set(id, span);
       if (kind !== "phase" && spans.length >= MAX_SPANS) truncated = true;
-      else
-        spans.push({
-          seq,
-          kind,
-          name: truncate(name, 200),
-          startMs: now,
-          durationMs: Math.max(0, totalMs - now),
-          failed: false,
-        });
-      const span = spans.at(-1);
-      if (span?.seq === seq) open.set(id, span);
+      else spans.push(span);
     };
     if (type === "run.queued") begin("phase", "phase", "queue");
     else if (type === "run.phase") begin("phase", "phase", data.phase);
@@ -75,5 +102,6 @@ export async function timelineOf(
     else if (type === "approval.requested" || type === "question.requested") begin(data.id, "wait", data.kind);
     else if (type === "approval.resolved" || type === "question.resolved") end(data.id);
   }
-  return { totalMs, spans, truncated };
+  countUpTo(totalMs);
+  return { totalMs, shares, spans, truncated };
 }

@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { constants, getPriority, setPriority } from "node:os";
-import type { Exit, ProcessLedger, ProcessRecord, Spawn } from "../../contracts/processes.ts";
+import type { Adopt, Exit, ProcessLedger, ProcessRecord, Spawn } from "../../contracts/processes.ts";
 import { newId } from "../../core/ids.ts";
 import type { Logger } from "../../core/instrumentation.ts";
 import { findExecutable } from "../../core/paths.ts";
 import { findProcess } from "./process-table.ts";
-import { endProcessTree, TAG_VARIABLE } from "./supervision.ts";
+import { endProcessTree, TAG_VARIABLE, TERMINAL_VARIABLE } from "./supervision.ts";
 
 const NICENESS = 5;
 const NOT_STARTED: Exit = { code: 127, signal: null };
@@ -14,6 +14,7 @@ const OUTPUT_GRACE_MS = 200;
 
 export interface Supervisor {
   spawn: Spawn;
+  adopt: Adopt;
   /** Ends whatever the ledger still lists, which at start is what a crashed service left. */
   endAll(): Promise<void>;
 }
@@ -61,5 +62,13 @@ export function createSupervisor(ledger: ProcessLedger, logger: Logger): Supervi
     return { stdin: child.stdin, stdout: child.stdout, stderr: child.stderr, exited, stop };
   };
 
-  return { spawn: start, endAll: async () => void (await Promise.all(ledger.list().map(end))) };
+  const adopt: Adopt = (begin) => {
+    const record: ProcessRecord = { tag: newId("term"), pid: null, startTime: null };
+    ledger.save(record);
+    const child = begin({ [TERMINAL_VARIABLE]: record.tag });
+    ledger.save(Object.assign(record, { pid: child.pid, startTime: findProcess(child.pid)?.startTime ?? null }));
+    return { child, stop: () => end(record) };
+  };
+
+  return { spawn: start, adopt, endAll: async () => void (await Promise.all(ledger.list().map(end))) };
 }

@@ -3,6 +3,8 @@ import type { ProcessRecord } from "../../contracts/processes.ts";
 import { findProcess, listProcesses, type ProcessRow } from "./process-table.ts";
 
 export const TAG_VARIABLE = "GIGALOOM_PROCESS";
+/** Apart from the other, because a person at a terminal is not inside a run. */
+export const TERMINAL_VARIABLE = "GIGALOOM_TERMINAL";
 
 const POLL_MS = 10;
 // Asking comes first, so that an agent can save its conversation. The repeats catch what forked meanwhile.
@@ -22,7 +24,12 @@ function membersOf({ tag, pid, startTime }: ProcessRecord, known: readonly Proce
     known.some((other) => other.pid === row.pid && other.startTime === row.startTime);
   const isRoot = (row: ProcessRow): boolean => row.pid === pid && row.startTime === startTime;
   const members = new Set(
-    rows.filter((row) => isRoot(row) || isKnown(row) || row.hasVariable(`${TAG_VARIABLE}=${tag}`)),
+    rows.filter(
+      (row) =>
+        isRoot(row) ||
+        isKnown(row) ||
+        row.hasVariable(`${tag.startsWith("term") ? TERMINAL_VARIABLE : TAG_VARIABLE}=${tag}`),
+    ),
   );
   for (const member of members) {
     const leadsOurGroup = member.group === pid || member.group === member.pid;

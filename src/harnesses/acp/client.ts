@@ -29,6 +29,18 @@ async function greet(peer: RpcPeer, { name }: AcpDescriptor): Promise<Initialize
   });
 }
 
+function featuresOf(can: Initialized["agentCapabilities"]): AgentFacts["features"] {
+  return [
+    {
+      name: "session/load",
+      neededFor: "resuming a conversation",
+      present: Boolean(can?.loadSession || can?.sessionCapabilities?.resume),
+    },
+    { name: "MCP over HTTP", neededFor: "--mcp", present: Boolean(can?.mcpCapabilities?.http) },
+    { name: "images", neededFor: "attached images", present: Boolean(can?.promptCapabilities?.image) },
+  ];
+}
+
 async function connect(descriptor: AcpDescriptor, launch: Launch): Promise<AgentConnection> {
   const { args = [], env } = descriptor.prepare?.(launch) ?? {};
   const facts: AgentFacts = { version: null, model: null, models: [], commands: [] };
@@ -83,7 +95,7 @@ async function connect(descriptor: AcpDescriptor, launch: Launch): Promise<Agent
   return {
     open,
     facts: () => facts,
-    inspect: () => open(null).then(() => facts),
+    inspect: () => open(null).then(() => ({ ...facts, features: featuresOf(can) })),
     isAlive: peer.isOpen,
     runTurn(turn) {
       active = startTurn(

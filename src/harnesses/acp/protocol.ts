@@ -10,6 +10,7 @@ export const Initialized = z.object({
   agentCapabilities: z
     .object({
       loadSession: z.boolean().nullish(),
+      mcpCapabilities: z.object({ http: z.boolean().nullish() }).nullish(),
       promptCapabilities: z.object({ image: z.boolean().nullish() }).nullish(),
       sessionCapabilities: z.object({ resume: z.unknown().optional() }).nullish(),
     })

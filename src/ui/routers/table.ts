@@ -10,6 +10,7 @@ import { harnessRoutes } from "./harnesses.ts";
 import { integrationRoutes } from "./integrations.ts";
 import { maintenanceRoutes } from "./maintenance.ts";
 import { mcpRoutes } from "./mcp.ts";
+import { nativeRoutes } from "./native.ts";
 import { projectRoutes } from "./projects.ts";
 import { providerRoutes } from "./providers.ts";
 import { publishingRoutes } from "./publishing.ts";
@@ -47,6 +48,7 @@ const TABLE = {
   ...skillRoutes,
   ...integrationRoutes,
   ...sdkRoutes,
+  ...nativeRoutes,
   ...delegationRoutes,
 };
 

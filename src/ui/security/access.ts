@@ -8,7 +8,9 @@ import type { Browsers } from "./browsers.ts";
 
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
-export type Caller = { kind: "user" } | { kind: "run"; runId: string; sessionId: string };
+export type Caller =
+  | { kind: "user" /** Aborts when this sign-in ends. */; signedOut?: AbortSignal }
+  | { kind: "run"; runId: string; sessionId: string };
 
 export function loadToken(folder: DataFolder): string {
   const saved = readTextIfPresent(folder.token)?.trim();
@@ -39,7 +41,7 @@ export function identify(
   { execution, browsers }: { execution: Execution; browsers: Browsers },
 ): Caller {
   const { authorization = "" } = request.headers;
-  if (!authorization && browsers.recognize(request)) return { kind: "user" };
+  if (!authorization && browsers.recognize(request)) return { kind: "user", signedOut: browsers.signedOut() };
   const offered = /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? "";
   if (tokensMatch(offered, token)) return { kind: "user" };
   const runId = execution.runWithToken(offered);

@@ -17,7 +17,7 @@ export interface Lifetime {
 }
 
 export function createLifetime(
-  { runtime, automation, clock, folder, userConfig }: Application,
+  { runtime, automation, native, clock, folder, userConfig }: Application,
   { onDemand }: { onDemand: boolean },
 ): Lifetime {
   const ended = deferred<Awaited<Lifetime["ended"]>>();
@@ -27,7 +27,13 @@ export function createLifetime(
   const check = setInterval(
     () => {
       if (!existsSync(folder.serviceLock)) return end("its data folder is gone", 0);
-      if (holds > 0 || runtime.jobs().length > 0 || automation.engine.isBusy() || automation.scheduler.hasWork())
+      if (
+        holds > 0 ||
+        native.terminals.isBusy() ||
+        runtime.jobs().length > 0 ||
+        automation.engine.isBusy() ||
+        automation.scheduler.hasWork()
+      )
         lastBusy = clock.elapsed();
       else if (mayExit && clock.elapsed() - lastBusy > idleMs) end("it was idle");
     },

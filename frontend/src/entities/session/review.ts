@@ -29,6 +29,7 @@ export const INSPECTOR_TABS = ["changes", "files", "checks", "details"] as const
 export type InspectorTab = (typeof INSPECTOR_TABS)[number];
 
 export interface SessionView {
+  terminal?: true | undefined;
   tab?: InspectorTab | "none" | undefined;
   scope?: "session" | "turn" | undefined;
   /** Whose turn, when it is not the latest. */

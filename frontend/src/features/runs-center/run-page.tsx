@@ -79,7 +79,20 @@ export function RunPage() {
               ]}
             />
             <Section title={t("run.timeline")}>
-              <Loaded query={timeline}>{(data) => <Waterfall timeline={data} />}</Loaded>
+              <Loaded query={timeline}>
+                {(data) => (
+                  <>
+                    <p className="text-sm text-muted">
+                      {Object.entries(data.shares)
+                        .flatMap(([name, spent]) =>
+                          spent > 0 ? `${tOr(`share.${name}`, name)} ${formatDuration(spent)}` : [],
+                        )
+                        .join(" · ")}
+                    </p>
+                    <Waterfall timeline={data} />
+                  </>
+                )}
+              </Loaded>
             </Section>
           </>
         )}

@@ -22,14 +22,20 @@ export function AgentSettings() {
         />
       </Section>
       <Section title={t("enforced")} hint={t("enforced.hint")}>
-        <Table label={t("enforced")} columns={[t("agent"), t("enforced.rules"), t("enforced.sandbox")]}>
-          {agents.map(({ id, name, capabilities }) => (
+        <Table
+          label={t("enforced")}
+          columns={[t("agent"), t("enforced.rules"), t("enforced.sandbox"), t("features.missing")]}
+        >
+          {agents.map(({ id, name, capabilities, features = [] }) => (
             <tr key={id}>
               <td>{name}</td>
               <td className="text-muted">
                 {capabilities.enforces.map((kind) => t(`verb.${kind}`)).join(", ") || t("enforced.nothing")}
               </td>
               <td className="text-muted">{t(capabilities.sandbox ? "yes" : "no")}</td>
+              <td className="text-warn">
+                {features.flatMap((feature) => (feature.present ? [] : feature.name)).join(", ")}
+              </td>
             </tr>
           ))}
         </Table>

@@ -1,6 +1,6 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
-import { PlayIcon } from "lucide-react";
-import { useEffect } from "react";
+import { HistoryIcon, PlayIcon } from "lucide-react";
+import { lazy, Suspense, useEffect, useState } from "react";
 import type { Run } from "../../../../src/contracts/execution.ts";
 import { AddAgent, AgentList } from "../../entities/harness/agents.tsx";
 import { chooseProject, ProjectPicker, useProject } from "../../entities/project/picker.tsx";
@@ -12,10 +12,13 @@ import { Button } from "../../shared/ui/controls.tsx";
 import { Bar, Item, List, Scroller, Section } from "../../shared/ui/layout.tsx";
 import { Composer } from "./composer.tsx";
 
+const NativeHistory = lazy(async () => ({ default: (await import("./native-history.tsx")).NativeHistory }));
+
 export function StartPage() {
   const navigate = useNavigate();
   const offered = useSearch({ from: "/" }).project;
   const cwd = useProject();
+  const [importing, setImporting] = useState(false);
   const isFirstVisit = useApi("GET /api/projects").data?.items.length === 0;
   const open = (run: Run): Promise<void> => navigate({ to: "/sessions/$id", params: { id: run.sessionId } });
   const demo = useAction(() => call("POST /api/demo", { body: {} }).then(open));
@@ -42,6 +45,12 @@ export function StartPage() {
               <ProjectPicker />
             </div>
             <Composer cwd={cwd} onStarted={open} />
+            {cwd && (
+              <Button look="quiet" icon={HistoryIcon} onClick={() => setImporting(true)}>
+                {t("native.open")}
+              </Button>
+            )}
+            <Suspense>{importing && <NativeHistory cwd={cwd} onClose={() => setImporting(false)} />}</Suspense>
           </div>
           {isFirstVisit && (
             <>

@@ -29,6 +29,7 @@ export const claude: Harness = {
     ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"],
     ["CLAUDE.local.md"],
   ],
+  terminal: { home: claudeHome, resume: (id) => ["--resume", id] },
   installs: claudeTarget,
   accounts: {
     environment: (CLAUDE_CONFIG_DIR) => ({ CLAUDE_CONFIG_DIR }),

@@ -7,6 +7,7 @@ import type { Message } from "../../sdk/channel.ts";
 import { agentFailure } from "../../sdk/failures.ts";
 import { dispatch, when } from "../../sdk/handlers.ts";
 import { followMessages, type TurnMessages, usageOf } from "./events.ts";
+import { claudeFeatures } from "./features.ts";
 import { createPlanTracker } from "./plans.ts";
 import { type ClaudeProcess, type Listener, startClaude } from "./process.ts";
 import { Result, System } from "./protocol.ts";
@@ -92,7 +93,10 @@ export function connectClaude(harness: Harness, launch: Launch): AgentConnection
   return {
     facts: () => factsOf(claude, model),
     isAlive: () => claude?.isOpen() ?? false,
-    inspect: () => start([]).then(() => factsOf(claude, model)),
+    async inspect() {
+      const [features] = await Promise.all([claudeFeatures(harness, launch), start([])]);
+      return { ...factsOf(claude, model), features };
+    },
     async open(known) {
       try {
         if (known) return await start(["--resume", known]).then(() => ({ id: known, resumed: true }));

@@ -21,6 +21,8 @@ export const codex: Harness = {
   projectFiles: [".codex/config.toml", ".codex/hooks.json", ".codex/hooks", ".codex/rules", ".codex/agents"],
   instructionFiles: (env) =>
     [codexHome(env), "."].map((folder) => [join(folder, "AGENTS.override.md"), join(folder, "AGENTS.md")]),
+  // Its shared background server would keep the conversation after the terminal has ended.
+  terminal: { home: codexHome, resume: (id) => ["resume", "--no-daemon", id] },
   installs: codexTarget,
   accounts: { environment: (CODEX_HOME) => ({ CODEX_HOME }), login: ["login"], logout: ["logout"] },
   route({ url, key, model }) {

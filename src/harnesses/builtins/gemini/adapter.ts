@@ -54,6 +54,7 @@ export const gemini: Harness = acpHarness({
   ],
   instructionFiles: (env) => [[join(geminiHome(env), "GEMINI.md")], ["GEMINI.md"]],
   // It has no command for either: starting it signs in, and /auth inside it signs out.
+  terminal: { home: geminiHome, resume: (id) => ["--resume", id] },
   installs: geminiTarget,
   accounts: {
     environment: (GEMINI_CLI_HOME) => ({ GEMINI_CLI_HOME }),

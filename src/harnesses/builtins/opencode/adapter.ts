@@ -33,6 +33,10 @@ export const opencode: Harness = acpHarness({
     [join(XDG_CONFIG_HOME, "opencode", "AGENTS.md"), join(HOME, ".claude", "CLAUDE.md")],
     ["AGENTS.md", "CLAUDE.md"],
   ],
+  terminal: {
+    home: ({ HOME = "/", XDG_DATA_HOME = join(HOME, ".local", "share") }) => join(XDG_DATA_HOME, "opencode"),
+    resume: (id) => ["--session", id],
+  },
   installs: opencodeTarget,
   accounts: {
     environment: (XDG_DATA_HOME) => ({ XDG_DATA_HOME }),

@@ -10,6 +10,7 @@ import { openRpcPeer, type RpcPeer } from "../../../sdk/json-rpc.ts";
 import { codexProgram } from "../program.ts";
 import { COMPACT_COMMAND } from "../workbench.ts";
 import { followItems } from "./events.ts";
+import { codexFeatures } from "./features.ts";
 import { Account, Initialized, ModelList, Thread, TokenUsage, TurnEvent } from "./protocol.ts";
 import { answerRequests } from "./requests.ts";
 
@@ -148,7 +149,7 @@ export async function connectAppServer(harness: Harness, launch: Launch): Promis
           name: model.displayName,
           efforts: model.supportedReasoningEfforts.map((option) => option.reasoningEffort),
         }));
-      return { ...facts, models };
+      return { ...facts, models, features: await codexFeatures(peer) };
     },
     async open(threadId) {
       const settings = threadSettings(launch);

@@ -1,0 +1,89 @@
+import type { Command } from "commander";
+import { countOf, truncate } from "../../core/text.ts";
+import { addDeliveryOptions, type Delivery, deliver } from "../delivery.ts";
+import { examples, wholeNumber } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import { addRunOptions, askForTrust, type RunFlags, requestFrom } from "../run-options.ts";
+import { ago, indent, oneLine, plain, table } from "../terminal/text.ts";
+import { defineOpening } from "./terminal.ts";
+
+export const defineNative: Define = (group, cli) => {
+  examples(
+    group,
+    "giga native list",
+    "giga native list rate limit",
+    'giga native continue 01a2ae38 "now add the test"',
+    "giga native open",
+  );
+  const place = () => ({ cwd: cli.cwd, env: cli.runEnvironment() });
+  const withId = (name: string, summary: string): Command =>
+    group.command(name).description(summary).argument("<conversation>", "its id, or the start of that");
+  group
+    .command("list")
+    .alias("search")
+    .description("List this project's conversations in Codex, Claude Code and Gemini CLI")
+    .argument("[words...]", "only those in which these were said")
+    .option("-a, --agent <id>", "only this agent's")
+    .option("-n, --limit <n>", "how many", wholeNumber, 30)
+    .option("--cursor <cursor>", "the page after the one that gave this")
+    .action(async (words: string[], { agent, limit, cursor }: { agent?: string; limit: number; cursor?: string }) => {
+      const page = await cli.call("POST /api/native/discover", {
+        body: { ...place(), q: words.join(" "), agent, limit, cursor },
+      });
+      cli.out.result(
+        page,
+        ({ items }) =>
+          table(
+            items.map(({ id, agent: owner, updatedAt, turns, prompt }) => [
+              oneLine(id),
+              owner,
+              ago(updatedAt),
+              countOf(turns, "turn"),
+              truncate(oneLine(prompt), 70),
+            ]),
+          ) || "None was found.",
+      );
+      if (cli.out.json) return;
+      for (const { path, reason } of page.skipped)
+        cli.out.note(`${cli.out.stderr.paint.yellow("skipped:")} ${oneLine(`${path}: ${reason}`)}`);
+      if (page.nextCursor) cli.out.note(`More: --cursor ${page.nextCursor}`);
+    });
+  withId("show", "Print one, redacted").action(async (id: string) =>
+    cli.out.result(await cli.call("POST /api/native/{id}/preview", { id, body: place() }), ({ messages }, paint) =>
+      messages
+        .map(({ role, text }) =>
+          role === "user"
+            ? paint.bold(indent(plain(text), "› "))
+            : role === "tool"
+              ? paint.dim(oneLine(text))
+              : plain(text),
+        )
+        .join("\n\n"),
+    ),
+  );
+  withId("import", "Make a session of one. Doing it again adds only what is new").action(async (id: string) =>
+    cli.out.result(
+      await cli.call("POST /api/native/{id}/import", { id, body: place() }),
+      ({ sessionId, added }) => `Added ${countOf(added, "turn")} to ${sessionId}.`,
+    ),
+  );
+  const next = addRunOptions(withId("continue", "Import one, and send its next message").argument("<prompt...>"));
+  addDeliveryOptions(next, cli);
+  next.action(async (id: string, words: string[], flags: RunFlags & Delivery) => {
+    const { sessionId } = await cli.call("POST /api/native/{id}/import", { id, body: place() });
+    await deliver(
+      cli,
+      cli.call("POST /api/runs", {
+        body: { ...requestFrom(cli, words.join(" "), flags), sessionId, untrusted: await askForTrust(cli, flags) },
+      }),
+      flags,
+    );
+  });
+  defineOpening(
+    group
+      .command("open")
+      .description("Open a session in its agent's own terminal UI. What is said there joins the session"),
+    cli,
+    true,
+  );
+};

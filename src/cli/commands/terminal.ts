@@ -1,0 +1,82 @@
+import type { Command } from "commander";
+import { GigaError } from "../../core/errors.ts";
+import { attach, terminalSize } from "../attaching.ts";
+import type { Cli } from "../context.ts";
+import { examples, ID_HELP } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import { targetOf } from "../targets.ts";
+import { ago, table } from "../terminal/text.ts";
+
+interface Flags {
+  agent?: string | boolean;
+  model?: string;
+  force?: boolean;
+  detach?: boolean;
+}
+
+/** `agent` is what the command opens when its flags do not say. */
+export function defineOpening(command: Command, cli: Cli, agent: boolean): void {
+  command
+    .argument("[id]", ID_HELP)
+    .option("-a, --agent [id]", "the session's agent, in its own terminal UI")
+    .option("-m, --model <model>", "on this model")
+    .option("--force", "resume although the agent's version, model, account or folder has changed")
+    .option("-d, --detach", "print the terminal's id, and do not attach")
+    .action(async (typed: string | undefined, { detach, model, force, ...flags }: Flags) => {
+      const body = { agent: flags.agent ?? agent, model, force, ...terminalSize(), env: cli.runEnvironment() };
+      const terminal = await cli.call("POST /api/sessions/{id}/terminals", {
+        id: await targetOf(cli, typed, "latest"),
+        body,
+      });
+      if (detach || cli.out.json) cli.out.result(terminal, ({ id }) => id);
+      else await attach(cli, terminal.id);
+    });
+}
+
+async function onlyOne(cli: Cli, typed: string | undefined): Promise<string> {
+  if (typed) return typed;
+  const [first, other] = (await cli.call("GET /api/terminals")).items.filter(({ status }) => status === "running");
+  if (first && !other) return first.id;
+  throw new GigaError(other ? "ambiguous_id" : "not_found", {
+    message: `${other ? "Several terminals are" : "No terminal is"} open.`,
+    remedy: "See `giga terminal list`.",
+  });
+}
+
+export const defineTerminal: Define = (group, cli) => {
+  examples(group, "giga terminal open", "giga terminal open ses_4f --agent", "giga terminal attach");
+  defineOpening(group.command("open").description("Open a shell in a session's worktree"), cli, false);
+  group
+    .command("list")
+    .description("List the terminals")
+    .action(async () =>
+      cli.out.result(
+        await cli.call("GET /api/terminals"),
+        ({ items }) =>
+          table(
+            items.map(({ id, sessionId, agent, status, startedAt }) => [
+              id,
+              sessionId,
+              agent ?? "shell",
+              status,
+              ago(startedAt),
+            ]),
+          ) || "None yet.",
+      ),
+    );
+  group
+    .command("attach")
+    .description("Join a terminal. Ctrl-] detaches, and it goes on")
+    .argument("[terminal]", "default: the one that is open")
+    .action(async (typed?: string) => attach(cli, await onlyOne(cli, typed)));
+  group
+    .command("close")
+    .description("End a terminal and all that it started")
+    .argument("[terminal]", "default: the one that is open")
+    .action(async (typed?: string) =>
+      cli.out.result(
+        await cli.call("DELETE /api/terminals/{id}", { id: await onlyOne(cli, typed) }),
+        ({ id }) => `Ended ${id}.`,
+      ),
+    );
+};

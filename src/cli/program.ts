@@ -1,0 +1,43 @@
+import { Command } from "commander";
+import { VERSION } from "../core/version.ts";
+import { COMMANDS } from "./commands/table.ts";
+import type { Cli } from "./context.ts";
+
+const EPILOGUE = `
+An agent's own command:
+  codex | claude | gemini | opencode ARGS...
+The same on a provider: --provider ID --model M codex ARGS...
+
+The main job:
+  giga run "fix the failing test" --agent codex --check "npm test"
+  giga diff && giga apply
+
+\`giga help COMMAND\` shows a command's options and examples.`;
+
+function addJsonOption(command: Command): void {
+  // A group takes it too, so that a missing subcommand is reported as that.
+  command.option("--json", "print the result as JSON");
+  command.commands.forEach(addJsonOption);
+}
+
+/** Only the commands that are `wanted` are loaded. The rest have just their summary. */
+export async function buildProgram(cli: Cli, wanted: (name: string) => boolean): Promise<Command> {
+  const program = new Command("giga")
+    .description("Runs coding agents in their own git worktrees, asks before risky steps, and lands what you reviewed.")
+    .version(VERSION, "-V, --version", "print the version")
+    .helpOption("-h, --help", "show help")
+    .helpCommand(false)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError() {} })
+    .addHelpText("after", EPILOGUE);
+  for (const [heading, entries] of Object.entries(COMMANDS)) {
+    for (const [name, { summary, load }] of Object.entries(entries)) {
+      const command = program.command(name).description(summary).helpGroup(heading);
+      if (!wanted(name)) continue;
+      (await load())(command, cli, (others) => buildProgram(cli, others));
+      addJsonOption(command);
+    }
+  }
+  return program;
+}

@@ -1,0 +1,142 @@
+import { mkdirSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import * as z from "zod";
+import type { NativeMessage, Transcript } from "../contracts/native.ts";
+import { createKeyedLock } from "../core/concurrency.ts";
+import type { Environment } from "../core/environment.ts";
+import { GigaError, messageOf } from "../core/errors.ts";
+import { readTextIfPresent, writeAtomically } from "../core/files.ts";
+import { parseJson } from "../core/json-codec.ts";
+import { isInside } from "../core/paths.ts";
+import { createRedactor, type Redactor, secretsIn } from "../core/redaction.ts";
+import { sha256 } from "../core/security.ts";
+import { truncate } from "../core/text.ts";
+import type { Connector } from "./contracts.ts";
+import { NativeConversation, type NativeDeps, type NativeListing } from "./models.ts";
+import { CONNECTORS, readHistoryFile } from "./registry.ts";
+
+const Seen = z.object({
+  stamp: z.string(),
+  conversation: NativeConversation.optional(),
+  reason: z.string().optional(),
+});
+type Seen = z.infer<typeof Seen>;
+
+export interface ListFilter {
+  q?: string | undefined;
+  agent?: string | undefined;
+  limit: number;
+  cursor?: string | undefined;
+}
+
+async function summarize(
+  agent: string,
+  connector: Connector,
+  path: string,
+  root: string,
+  redactor: Redactor,
+): Promise<Omit<Seen, "stamp">> {
+  const { id, folder = root, messages } = await readHistoryFile(connector, path, root);
+  const prompts = messages.filter(({ role }) => role === "user");
+  if (!prompts[0] || !isInside(root, folder)) return {};
+  return {
+    conversation: {
+      agent,
+      id,
+      path,
+      prompt: truncate(redactor.text(prompts[0].text), 300),
+      turns: prompts.length,
+      updatedAt: messages.at(-1)?.time ?? "",
+    },
+  };
+}
+
+/** Remembers each file by its size and time, so that only new and changed ones are read. */
+export function createDiscovery({ folder, agents }: NativeDeps) {
+  const lock = createKeyedLock();
+  let latest: { root: string; seen: Record<string, Seen> } | undefined;
+
+  async function scan(root: string, env: Environment): Promise<Record<string, Seen>> {
+    const cache = join(folder.cache, "native", `${sha256(root)}.json`);
+    const known =
+      latest?.root === root
+        ? latest.seen
+        : (z.record(z.string(), Seen).safeParse(parseJson(readTextIfPresent(cache) ?? "")).data ?? {});
+    const [seen, redactor]: [Record<string, Seen>, Redactor] = [{}, createRedactor(secretsIn(env))];
+    let changed = false;
+    for (const { id: agent, terminal } of agents()) {
+      const connector = CONNECTORS[agent];
+      if (!connector || !terminal) continue;
+      for (const path of connector.files(terminal.home(env), root)) {
+        const stats = statSync(path, { throwIfNoEntry: false });
+        if (!stats?.isFile()) continue;
+        const [stamp, before] = [`${stats.size} ${stats.mtimeMs}`, known[path]];
+        changed ||= before?.stamp !== stamp;
+        seen[path] =
+          before?.stamp === stamp
+            ? before
+            : {
+                stamp,
+                ...(await summarize(agent, connector, path, root, redactor).catch((error) => ({
+                  reason: messageOf(error),
+                }))),
+              };
+      }
+    }
+    latest = { root, seen };
+    if (changed) {
+      mkdirSync(dirname(cache), { recursive: true });
+      writeAtomically(cache, JSON.stringify(seen));
+    }
+    return seen;
+  }
+
+  async function everything(root: string, env: Environment): Promise<Omit<NativeListing, "nextCursor">> {
+    const seen = Object.entries(await lock("", () => scan(root, env)));
+    const items = seen
+      .flatMap(([, { conversation }]) => conversation ?? [])
+      .sort((a, b) => (a.updatedAt < b.updatedAt ? 1 : -1));
+    return { items, skipped: seen.flatMap(([path, { reason }]) => (reason ? { path, reason } : [])) };
+  }
+
+  async function read({ agent, path }: NativeConversation): Promise<NativeMessage[]> {
+    const connector = CONNECTORS[agent];
+    return connector ? (await readHistoryFile(connector, path).catch(() => ({ messages: [] }))).messages : [];
+  }
+
+  return {
+    async list(root: string, env: Environment, { q = "", agent, limit, cursor }: ListFilter): Promise<NativeListing> {
+      const { items: all, skipped } = await everything(root, env);
+      const words = q.toLowerCase().split(/\s+/).filter(Boolean);
+      const items: NativeConversation[] = [];
+      let position = Number(cursor) || 0;
+      for (const conversation of all.slice(position)) {
+        if (items.length === limit) break;
+        position += 1;
+        if (agent && conversation.agent !== agent) continue;
+        const said =
+          words.length > 0 ? (await read(conversation)).map(({ text }) => text.toLowerCase()).join("\n") : "";
+        if (words.every((word) => said.includes(word))) items.push(conversation);
+      }
+      return { items, skipped, nextCursor: position < all.length ? String(position) : null };
+    },
+
+    /** Takes an id, or the start of one. */
+    async transcript(root: string, env: Environment, typed: string): Promise<Transcript> {
+      const found = (await everything(root, env)).items.filter(({ id }) => id.startsWith(typed));
+      const [first] = found;
+      if (first && found.every(({ id }) => id === first.id))
+        return {
+          agent: first.agent,
+          id: first.id,
+          messages: createRedactor(secretsIn(env)).value((await Promise.all(found.toReversed().map(read))).flat()),
+        };
+      throw new GigaError(first ? "ambiguous_id" : "not_found", {
+        message: `${typed} matches ${first ? "several" : "none"} of this project's conversations.`,
+        remedy: "See `giga native list`.",
+      });
+    },
+  };
+}
+
+export type Discovery = ReturnType<typeof createDiscovery>;

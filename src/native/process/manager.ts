@@ -1,0 +1,182 @@
+import * as z from "zod";
+import type { Loan } from "../../contracts/native.ts";
+import { timestamp } from "../../core/clock.ts";
+import type { Environment } from "../../core/environment.ts";
+import { GigaError, messageOf } from "../../core/errors.ts";
+import { readTextIfPresent } from "../../core/files.ts";
+import { idRange, newId } from "../../core/ids.ts";
+import { parseJson } from "../../core/json-codec.ts";
+import { openJsonStore } from "../../core/json-store.ts";
+import { newToken, sha256 } from "../../core/security.ts";
+import { type NativeDeps, Terminal, type TerminalRequest } from "../models.ts";
+import { requireSameLaunch } from "../snapshots.ts";
+import type { Pty } from "./pty.ts";
+
+const MAX_RUNNING = 32;
+const MAX_ENDED = 20;
+const TICKET_MS = 30_000;
+
+export interface Terminals {
+  list(): Terminal[];
+  /** Takes an id, or the start of one. */
+  get(typed: string): Terminal;
+  open(sessionId: string, request: TerminalRequest, env: Environment): Promise<Terminal>;
+  close(typed: string): Promise<Terminal>;
+  /** Lets one socket in, soon. That socket is cut when `signedOut` aborts. */
+  issueTicket(typed: string, signedOut: AbortSignal | undefined): string;
+  redeem(ticket: string): { pty: Pty; signedOut: AbortSignal | undefined } | undefined;
+  isBusy(): boolean;
+  closeAll(): Promise<void>;
+}
+
+async function launchOf(
+  { sessions }: NativeDeps,
+  sessionId: string,
+  request: TerminalRequest,
+  env: Environment,
+): Promise<Loan | Pick<Loan, "command" | "cwd" | "env">> {
+  if (!request.agent) return { command: [env.SHELL ?? "/bin/sh"], ...(await sessions.placeOf(sessionId, env)) };
+  const loan = await sessions.lend(sessionId, env, request.model);
+  try {
+    requireSameLaunch(loan, request);
+    return loan;
+  } catch (error) {
+    loan.release();
+    throw error;
+  }
+}
+
+/** Adds what was said in an agent's terminal to its session. It can be done twice, as after a crash. */
+async function pickUp(
+  { sessions }: NativeDeps,
+  { sessionId, agent, unread, startedAt }: Terminal,
+  env: Environment,
+): Promise<Partial<Terminal>> {
+  if (!agent || !unread) return {};
+  try {
+    const { messagesOf } = await import("../registry.ts");
+    const all = await messagesOf(agent, unread.home, unread.folder, unread.conversationId);
+    if (!all) throw new Error(`${agent} no longer has it`);
+    return {
+      unread: null,
+      pickedUp: await sessions.pickUp(
+        sessionId,
+        { agent, id: unread.conversationId, messages: all.filter(({ time }) => time >= startedAt) },
+        env,
+      ),
+    };
+  } catch (error) {
+    return { unread: null, problem: `What was said there could not be read: ${messageOf(error)}.` };
+  }
+}
+
+export async function openTerminals(deps: NativeDeps): Promise<Terminals> {
+  const { clock, logger } = deps;
+  const store = openJsonStore(deps.folder.terminals, z.array(Terminal), []);
+  const live = new Map<string, { pty: Pty; ended: Promise<void> }>();
+  const tickets = new Map<string, { id: string; signedOut: AbortSignal | undefined }>();
+  let records = z.array(Terminal).safeParse(parseJson(readTextIfPresent(deps.folder.terminals) ?? "")).data ?? [];
+  let stopping = false;
+  const running = (): Terminal[] => records.filter(({ status }) => status === "running");
+
+  function save(terminal: Terminal): void {
+    const all = [...records.filter(({ id }) => id !== terminal.id), terminal];
+    const dropped = all.filter(({ status }) => status !== "running").slice(0, -MAX_ENDED);
+    for (const { id } of dropped) live.delete(id);
+    records = all.filter((one) => !dropped.includes(one));
+    try {
+      store.write(records);
+    } catch (error) {
+      logger.error("Could not record a terminal", error);
+    }
+  }
+
+  function get(typed: string): Terminal {
+    const [found, other] = records.filter(({ id }) => id.startsWith(idRange("term", typed)[0]));
+    if (found && !other) return found;
+    throw new GigaError(other ? "ambiguous_id" : "not_found", {
+      message: `${typed} matches ${other ? "several terminals" : "no terminal"}.`,
+      remedy: "See `giga terminal list`.",
+    });
+  }
+
+  async function close(typed: string): Promise<Terminal> {
+    const { id } = get(typed);
+    live.get(id)?.pty.stop();
+    await live.get(id)?.ended;
+    return get(id);
+  }
+
+  async function open(sessionId: string, request: TerminalRequest, env: Environment): Promise<Terminal> {
+    if (running().length >= MAX_RUNNING)
+      throw new GigaError("too_many_streams", {
+        message: `${MAX_RUNNING} terminals are already open.`,
+        remedy: "End one with `giga terminal close`.",
+      });
+    const [{ startPty }, launch] = await Promise.all([import("./pty.ts"), launchOf(deps, sessionId, request, env)]);
+    const loan = "release" in launch ? launch : undefined;
+    const unread = loan
+      ? { conversationId: loan.conversationId, home: loan.planned.account ?? "", folder: loan.cwd }
+      : null;
+    const terminal: Terminal = {
+      id: newId("term"),
+      sessionId,
+      agent: loan?.planned.agent ?? null,
+      status: "running",
+      exitCode: null,
+      startedAt: timestamp(clock),
+      unread,
+      pickedUp: 0,
+      problem: null,
+    };
+    const pty = await Promise.resolve()
+      .then(() => startPty(deps.adopt, launch.command, launch, request))
+      .catch((error) => {
+        loan?.release();
+        throw error;
+      });
+    const ended = pty.exited.then(async (exitCode) => {
+      save({
+        ...terminal,
+        ...(await pickUp(deps, terminal, env)),
+        exitCode,
+        status: stopping ? "interrupted" : "exited",
+      });
+      loan?.release();
+      pty.output.end();
+    });
+    live.set(terminal.id, { pty, ended });
+    save(terminal);
+    return terminal;
+  }
+
+  // The supervisor has already ended their processes.
+  for (const terminal of running()) save({ ...terminal, ...(await pickUp(deps, terminal, {})), status: "interrupted" });
+
+  return {
+    ...{ get, open, close },
+    list: () => records.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)),
+    isBusy: () => running().length > 0,
+    issueTicket(typed, signedOut) {
+      const [{ id }, ticket] = [get(typed), newToken()];
+      if (!live.has(id))
+        throw new GigaError("conflict", {
+          message: `${id} ended before the service last stopped.`,
+          remedy: "Open a new one with `giga terminal open`.",
+        });
+      tickets.set(sha256(ticket), { id, signedOut });
+      setTimeout(() => tickets.delete(sha256(ticket)), TICKET_MS).unref();
+      return ticket;
+    },
+    redeem(ticket) {
+      const { id = "", signedOut } = tickets.get(sha256(ticket)) ?? {};
+      tickets.delete(sha256(ticket));
+      const pty = live.get(id)?.pty;
+      return pty && !signedOut?.aborted ? { pty, signedOut } : undefined;
+    },
+    async closeAll() {
+      stopping = true;
+      await Promise.all(running().map(({ id }) => close(id)));
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import type { SessionAccess } from "../contracts/native.ts";
+import type { Environment } from "../core/environment.ts";
+import type { Discovery } from "./discovery.ts";
+import type { NativeDeps } from "./models.ts";
+import { openTerminals, type Terminals } from "./process/manager.ts";
+
+export interface Native {
+  terminals: Terminals;
+  history(): Promise<Discovery>;
+  import(root: string, env: Environment, typed: string): ReturnType<SessionAccess["import"]>;
+}
+
+export async function openNative(deps: NativeDeps): Promise<Native> {
+  let discovery: Promise<Discovery> | undefined;
+  const history: Native["history"] = () =>
+    (discovery ??= import("./discovery.ts").then(({ createDiscovery }) => createDiscovery(deps)));
+  return {
+    history,
+    terminals: await openTerminals(deps),
+    import: async (root, env, typed) =>
+      deps.sessions.import(root, await (await history()).transcript(root, env, typed), env),
+  };
+}

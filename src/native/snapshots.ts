@@ -1,0 +1,34 @@
+import type { LaunchSnapshot, Loan } from "../contracts/native.ts";
+import { GigaError } from "../core/errors.ts";
+import type { TerminalRequest } from "./models.ts";
+
+/** How a launch differs from the last one in ways that could damage the conversation, or continue another. */
+export function contradictions(recorded: LaunchSnapshot, planned: LaunchSnapshot): string[] {
+  const { version: before } = recorded;
+  const { version: now } = planned;
+  const isRisky =
+    before &&
+    now &&
+    (now.localeCompare(before, "en", { numeric: true }) < 0 ||
+      Number.parseInt(now, 10) !== Number.parseInt(before, 10));
+  const changed = (["model", "account", "folder"] as const).filter(
+    (field) => recorded[field] && planned[field] && recorded[field] !== planned[field],
+  );
+  return [...(isRisky ? (["version"] as const) : []), ...changed].map(
+    (field) => `its ${field} was ${recorded[field]}, and would be ${planned[field]}`,
+  );
+}
+
+export function requireSameLaunch({ recorded, planned }: Loan, { agent, force }: TerminalRequest): void {
+  if (typeof agent === "string" && agent !== planned.agent)
+    throw new GigaError("conflict", {
+      message: `This conversation is ${planned.agent}'s, not ${agent}'s.`,
+      remedy: "`giga handoff` moves a session to another agent.",
+    });
+  const found = recorded && !force ? contradictions(recorded, planned) : [];
+  if (found.length > 0)
+    throw new GigaError("conflict", {
+      message: `The conversation was not resumed: ${found.join("; ")}.`,
+      remedy: "Put that back, or pass --force.",
+    });
+}
