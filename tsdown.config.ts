@@ -14,7 +14,7 @@ export default defineConfig([
   },
   {
     name: "library",
-    entry: { index: "src/index.ts" },
+    entry: { index: "src/index.ts", workflow: "src/runtime/workers/temporal/workflow.ts" },
     format: "esm",
     target: "node20",
     clean: false,

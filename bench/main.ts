@@ -6,6 +6,7 @@ import type { Measurement, Rows } from "./measure.ts";
 const round = (value: number) => Number(value.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 4 });
 
 function report({ label, value, unit, baseline, target }: Measurement): string {
+  if (!target) return `       ${label}: ${round(value)} ${unit}`;
   const figure = baseline ? value / baseline.value : value;
   const suffix = baseline ? "×" : ` ${unit}`;
   const [met, bound] =

@@ -7,7 +7,8 @@ export interface Measurement {
   unit: string;
   /** Measured in the same run, in the same unit. With one, the target is a ratio. */
   baseline?: { label: string; value: number };
-  target: { atMost: number } | { atLeast: number };
+  /** Left out for a figure that is only reported. */
+  target?: { atMost: number } | { atLeast: number };
 }
 
 /** Each file in `rows/` exports `rows`: the benchmarks by the name that selects one. */

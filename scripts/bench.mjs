@@ -1,7 +1,15 @@
-import { buildCommand, installAgents, installBrowser, installDependencies, runTool } from "./setup.mjs";
+import {
+  buildCommand,
+  installAgents,
+  installBrowser,
+  installDependencies,
+  installFromCondaForge,
+  runTool,
+} from "./setup.mjs";
 
 installDependencies();
 installAgents();
 await installBrowser();
+process.env.TEMPORAL_CLI = installFromCondaForge("temporal", "temporalio-cli");
 buildCommand();
 runTool("tsx", ["bench/main.ts", ...process.argv.slice(2)], { stdio: "inherit" });

@@ -27,6 +27,7 @@ export interface Launching {
   name: string;
   project: string;
   total: number;
+  on?: string | undefined;
   /** Everything that the script needs, frozen. */
   spec: unknown;
 }
@@ -72,7 +73,7 @@ export function createFlow(
       const runId =
         typeof known === "string"
           ? known
-          : (await execution.start({ ...next, env: { ...env, ...variables } }, `${id}/${name}`)).id;
+          : (await execution.start({ ...next, env, variables, on: record.on }, `${id}/${name}`)).id;
       if (!known) {
         records.note(id, name, runId);
         records.note(id, `latest/${key}`, runId);
@@ -128,7 +129,7 @@ export function createFlow(
         change(id, ({ done }) => ({ done: done + Number(isNew === true) }));
       });
     },
-    child: (key, launch) => child(derivedId("auto", key), launch, env, signal),
+    child: (key, launch) => child(derivedId("auto", key), { ...launch, on: record.on }, env, signal),
   };
 }
 

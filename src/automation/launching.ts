@@ -29,6 +29,8 @@ interface MiningOptions {
 }
 
 export interface Planner {
+  /** The same, for runs on workers with this label, whose agents this machine need not have. */
+  on(label: string | undefined): Planner;
   settingsOf(root: string, agent: string, env: Environment): Promise<Partial<RunRequest>>;
   workflow(root: string, name: string, inputs: Record<string, string>, env: Environment): Promise<Launching>;
   arena(root: string, request: z.infer<typeof ArenaRequest>, env: Environment): Promise<Launching>;
@@ -97,7 +99,7 @@ async function planMining(
 }
 
 /** Freezes what an automation needs, and refuses what could not run before any of it starts. */
-export function createPlanner(deps: AutomationDeps, definitions: Definitions): Planner {
+export function createPlanner(deps: AutomationDeps, definitions: Definitions, on?: string): Planner {
   const { execution, runtime } = deps;
   const saved = (root: string, name: string): Promise<Partial<RunRequest>> =>
     savedSettings(deps, definitions, root, name);
@@ -106,7 +108,7 @@ export function createPlanner(deps: AutomationDeps, definitions: Definitions): P
 
   async function contestant(root: string, name: string, env: Environment, prompt = "ready?"): Promise<Contestant> {
     const settings = name ? await settingsOf(root, name, env) : {};
-    const preview = await execution.preview({ ...settings, prompt, cwd: root, env });
+    const preview = await execution.preview({ ...settings, prompt, cwd: root, env, on });
     refuseFindings(preview.findings);
     return { name: name || preview.settings.agent, settings: { ...settings, agent: preview.settings.agent } };
   }
@@ -169,6 +171,7 @@ export function createPlanner(deps: AutomationDeps, definitions: Definitions): P
 
   return {
     ...{ settingsOf, evaluation, workflow },
+    on: (label) => createPlanner(deps, definitions, label),
     async arena(project, { agents, judge, ...request }, env) {
       const spec: ArenaSpec = {
         request: { ...request, base: await commitOf(deps, project, request.base) },

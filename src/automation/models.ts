@@ -38,6 +38,7 @@ export const Automation = z.object({
   done: z.int(),
   total: z.int(),
   schedule: z.string().nullable(),
+  on: z.string().optional().describe("The label of the workers that do its runs"),
   seen: z.boolean(),
   revision: z.int().describe("Rises with every change"),
   createdAt: z.string(),

@@ -117,7 +117,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     async followUp(typed, prompt, env) {
       const record = ended(typed, "arena");
       await refuseSecrets(deps, record.project, prompt, env);
-      return engine.start(nextRound(deps, record, prompt), env);
+      return engine.start({ ...nextRound(deps, record, prompt), on: record.on }, env);
     },
     pinBaseline(typed) {
       const record = ended(typed, "eval");

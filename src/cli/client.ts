@@ -1,4 +1,5 @@
 import { type IncomingMessage, request } from "node:http";
+import type { Readable } from "node:stream";
 import type { SessionEvent } from "../contracts/events.ts";
 import { type ErrorBody, errorFromBody, GigaError } from "../core/errors.ts";
 import { isRecord, parseJson } from "../core/json-codec.ts";
@@ -8,6 +9,8 @@ import type { RouteInput, RouteName, RouteReply } from "../ui/api.ts";
 const MAX_EVENT_BYTES = 64 * 1024 * 1024;
 
 interface Extras {
+  /** Sent in the place of a JSON body. */
+  upload?: Readable | undefined;
   headers?: Record<string, string>;
   signal?: AbortSignal | undefined;
 }
@@ -55,10 +58,15 @@ export function createClient({ url, token }: { url: string; token: string }): Cl
   async function open(route: string, input: AnyInput = {}): Promise<IncomingMessage> {
     const [method, template = ""] = route.split(" ");
     const headers = { authorization: `Bearer ${token}`, "content-type": "application/json", ...input.headers };
+    const send = url.startsWith("https:") ? (await import("node:https")).request : request;
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request(url, { method, path: pathOf(template, input), headers, signal: input.signal, agent: false }, resolve)
-        .on("error", reject)
-        .end(input.body === undefined ? undefined : JSON.stringify(input.body));
+      const sent = send(
+        url,
+        { method, path: pathOf(template, input), headers, signal: input.signal, agent: false },
+        resolve,
+      ).on("error", reject);
+      if (input.upload) input.upload.on("error", (error) => sent.destroy(error)).pipe(sent);
+      else sent.end(input.body === undefined ? undefined : JSON.stringify(input.body));
     });
     if ((response.statusCode ?? 500) >= 400) throw await failureOf(response);
     return response;

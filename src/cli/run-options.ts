@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { Option } from "commander";
 import type { RunRequest } from "../contracts/execution.ts";
 import type { RouteReply } from "../ui/api.ts";
 import type { Cli } from "./context.ts";
-import { choice, collect, seconds, wholeNumber } from "./parser.ts";
+import { choice, collect, ON, seconds, wholeNumber } from "./parser.ts";
 import { confirm } from "./terminal/prompts.ts";
 import { indent, visible } from "./terminal/text.ts";
 
@@ -30,6 +31,8 @@ const AS_THEY_ARE = [
 
 export interface RunFlags extends Pick<RunRequest, (typeof AS_THEY_ARE)[number]> {
   attach?: string[];
+  on?: string;
+  here?: boolean;
   mcp?: string[] | false;
   skill?: string[] | false;
   maxCost?: number;
@@ -70,6 +73,8 @@ export function addRunOptions(command: Command): Command {
     .option("--no-skill", "give it none of the session's")
     .option("--memory <tag>", "tell the agent only the project's notes with this tag (repeatable)", collect)
     .option("--no-memory", "tell it none")
+    .option(...ON)
+    .addOption(new Option("--here", "run on this machine, although the session's last run did not").conflicts("on"))
     .option("--base <ref>", "start from this branch, tag or commit instead of HEAD")
     .option("--include-uncommitted", "start from your checkout as it is now")
     .option("--in-place", "work in your own checkout, with no worktree")
@@ -87,6 +92,7 @@ export function requestFrom(cli: Cli, prompt: string, flags: RunFlags): RunReque
     memory: flags.memory === false ? [] : flags.memory,
     mcp: flags.mcp === false ? [] : flags.mcp,
     skills: flags.skill === false ? [] : flags.skill,
+    on: flags.here ? null : flags.on,
     cwd: cli.cwd,
     sessionId: flags.session,
     continue: flags.continue,

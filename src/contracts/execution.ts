@@ -58,6 +58,7 @@ export const RunSettings = z.object({
   attachments: z.array(Attachment).max(500).optional(),
   mcp: z.array(ExtensionName).max(50).optional().describe("The MCP servers that the agent is given"),
   skills: z.array(ExtensionName).max(20).optional(),
+  on: ExtensionName.nullish().describe("Run on a worker that has this label"),
   outside: z.boolean().optional().describe("It took place in the agent's own program, where GigaLoom decided nothing"),
   startedBy: z
     .object({ sessionId: z.string(), depth: z.int() })
@@ -88,6 +89,10 @@ export const RunRequest = z.strictObject({
   inPlace: z.boolean().optional(),
   untrusted: z.boolean().optional().describe("Run without the commands of a project that is not trusted"),
   env: CallerEnvironment.optional(),
+  variables: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe("Added to the environment, on a worker too. Never stored"),
 });
 export type RunRequest = z.infer<typeof RunRequest>;
 

@@ -46,6 +46,7 @@ export type GrantScope = z.infer<typeof GrantScope>;
 export const Decision = z.object({
   allowed: z.boolean(),
   by: z.enum(["user", "rule", "grant", "profile", "mode", "no-input", "run-ended"]),
+  person: z.string().optional().describe("Who it was, when they signed in to a team's service"),
   reason: z.string().optional(),
   scope: GrantScope.optional(),
   answer: z.string().optional(),

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { RunSettings, SettingName, ShellCommand } from "./execution.ts";
 import { Profile, Rule } from "./permissions.ts";
-import { WebAddress } from "./serialization.ts";
+import { SecretReference } from "./secrets.ts";
+import { AbsolutePath, WebAddress } from "./serialization.ts";
 
 const runDefaults = {
   agent: SettingName.optional().describe("The agent for runs that name none"),
@@ -52,6 +53,36 @@ const ServiceConfig = z.strictObject({
 });
 export type ServiceConfig = z.infer<typeof ServiceConfig>;
 
+const ClusterConfig = z.strictObject({
+  temporal: z
+    .string()
+    .regex(/^\S+:\d+$/, "must be HOST:PORT")
+    .optional()
+    .describe("Temporal's address, for runs on workers"),
+  namespace: z.string().default("default").describe("Temporal's namespace"),
+  tls: z.boolean().default(false).describe("Whether Temporal is reached over TLS"),
+  heartbeat_seconds: seconds(30).describe("After this long without a sign of life, a worker counts as gone"),
+});
+export type ClusterConfig = z.infer<typeof ClusterConfig>;
+
+const people = z.array(z.string()).default([]);
+
+const TeamConfig = z.strictObject({
+  origin: z
+    .string()
+    .regex(/^https:\/\/[^\s/@?#]+$/, "must be an https address with no path")
+    .optional()
+    .describe("The address at which the team reaches this service"),
+  issuer: WebAddress.optional().describe("The OpenID Connect provider"),
+  client_id: z.string().optional().describe("GigaLoom's id there"),
+  client_secret: SecretReference.optional(),
+  operators: people.describe("Verified e-mail addresses, or subjects, that may do everything"),
+  viewers: people.describe("Those that may only look"),
+  tls_cert: AbsolutePath.optional().describe("Without it, a proxy in front must provide TLS"),
+  tls_key: AbsolutePath.optional().describe("That certificate's key"),
+});
+export type TeamConfig = z.infer<typeof TeamConfig>;
+
 /** `config.toml` in the data folder. */
 export const UserConfig = z.strictObject({
   ...runDefaults,
@@ -59,5 +90,7 @@ export const UserConfig = z.strictObject({
   traces: WebAddress.optional().describe("An OTLP/HTTP endpoint that is sent each run's timings"),
   editor: ShellCommand.optional().describe("The command that opens a file or folder"),
   service: ServiceConfig.prefault({}),
+  cluster: ClusterConfig.prefault({}),
+  team: TeamConfig.prefault({}),
 });
 export type UserConfig = z.infer<typeof UserConfig>;

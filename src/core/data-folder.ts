@@ -51,6 +51,9 @@ export function dataFolderAt(root: string) {
     plugins: join(root, "plugins"),
     conformance: join(root, "conformance.json"),
     terminals: join(root, "terminals.json"),
+    workers: join(root, "workers.json"),
+    mirrors: join(root, "mirrors"),
+    signIns: join(root, "sign-ins.json"),
     cache: join(root, "cache"),
     scratch: join(root, "scratch"),
   };

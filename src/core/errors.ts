@@ -63,6 +63,7 @@ const CATALOG = {
   provider_unauthorized: [EXIT.authentication, 502],
   provider_failed: [EXIT.agentFailed, 502],
   mcp_failed: [EXIT.agentFailed, 502],
+  temporal_unavailable: [EXIT.conflict, 503],
   mcp_signed_out: [EXIT.authentication, 502],
   download_failed: [EXIT.agentFailed, 502],
   package_refused: [EXIT.refused, 422],

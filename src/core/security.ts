@@ -13,3 +13,8 @@ export function tokensMatch(offered: string, expected: string): boolean {
   const [given, wanted] = [Buffer.from(offered), Buffer.from(expected)];
   return given.length === wanted.length && timingSafeEqual(given, wanted);
 }
+
+/** Whether what is sent there cannot be read on the way. */
+export function isPrivate({ protocol, hostname }: URL): boolean {
+  return protocol === "https:" || (protocol === "http:" && ["localhost", "127.0.0.1", "[::1]"].includes(hostname));
+}

@@ -1,4 +1,5 @@
 import type { RunRequest } from "../contracts/execution.ts";
+import type { Decision } from "../contracts/permissions.ts";
 import type { KeyedLock } from "../core/concurrency.ts";
 import { type Environment, pickEnvironment } from "../core/environment.ts";
 import { newId } from "../core/ids.ts";
@@ -15,7 +16,7 @@ export interface AdmissionOptions {
   idempotencyKey?: string | undefined;
   retryOf?: string;
   /** The inbox item that this run accepts. */
-  acceptsPlan?: string;
+  acceptsPlan?: { id: string; decision: Decision };
 }
 
 /** Resolves with the run's id once the run is durable. */
@@ -44,7 +45,7 @@ async function admit(
   deps.stopping.throwIfAborted();
   const { place, root, sessionId, prompt, settings, env, uploads, findings } = await planRun(deps, request);
   if (!request.allowSensitive) refuseFindings(findings);
-  const ticket: Ticket = { prompt, settings, env };
+  const ticket: Ticket = { prompt, settings, env, variables: request.variables };
 
   const redactor = createRedactor(secretsIn(env));
   const stored = redactor.value({ prompt: ticket.prompt, settings: ticket.settings });
@@ -58,7 +59,9 @@ async function admit(
 
   // Only a run that storage holds whole can start after a restart.
   const survives =
-    !request.env && JSON.stringify(stored) === JSON.stringify({ prompt: ticket.prompt, settings: ticket.settings });
+    (settings.on || !request.env) &&
+    Object.keys(request.variables ?? {}).length === 0 &&
+    JSON.stringify(stored) === JSON.stringify({ prompt: ticket.prompt, settings: ticket.settings });
   return deps.lock(sessionId, async () => {
     requireNotLent(deps, sessionId);
     const { workspace } = sessions.update(sessionId, { archived: false });

@@ -2,7 +2,7 @@ import type { AttachmentStore } from "../attachments/api.ts";
 import type { RunRequest, RunSettings } from "../contracts/execution.ts";
 import type { SkillAccess, ToolAccess } from "../contracts/extensions.ts";
 import type { Harness } from "../contracts/harness.ts";
-import type { Rule } from "../contracts/permissions.ts";
+import type { Decision, Rule, StoredRule } from "../contracts/permissions.ts";
 import type { Spawn } from "../contracts/processes.ts";
 import type { ModelAccess } from "../contracts/providers.ts";
 import type { UserConfig } from "../contracts/settings.ts";
@@ -12,7 +12,7 @@ import type { Environment } from "../core/environment.ts";
 import type { Logger } from "../core/instrumentation.ts";
 import type { HarnessRegistry } from "../harnesses/api.ts";
 import type { ProjectPolicy, Projects } from "../projects/api.ts";
-import type { RunRef, Runtime } from "../runtime/api.ts";
+import type { InboxRequest, RunRef, Runtime } from "../runtime/api.ts";
 import type { Sessions } from "../sessions/api.ts";
 import type { Recorder } from "./persistence.ts";
 import type { AgentStarter } from "./structured/agents.ts";
@@ -51,6 +51,18 @@ export interface Ticket {
   prompt: string;
   settings: RunSettings;
   env: Environment;
+  variables?: Environment | undefined;
+  overseer?: Overseer;
+}
+
+/** On a worker, what the hub decides in the place of this machine's own settings and inbox. */
+export interface Overseer {
+  policy: ProjectPolicy;
+  approvedFiles: [path: string, digest: string][];
+  /** The rules and grants that were added by command, as of the last `refresh`. */
+  stored: StoredRule[];
+  refresh(): Promise<void>;
+  ask(request: Exclude<InboxRequest, { kind: "plan" }>): Promise<Decision>;
 }
 
 export interface RunContext extends Ticket, RunRef {

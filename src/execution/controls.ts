@@ -4,16 +4,12 @@ import { timestamp } from "../core/clock.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { createRedactor, secretsIn } from "../core/redaction.ts";
+import { CANCELED } from "../runtime/api.ts";
 import type { Admit } from "./admission.ts";
 import { repeatOf } from "./options.ts";
 import type { RunnerDeps } from "./runner.ts";
 
 const PLAN_ACCEPTED = "The plan is approved. Carry it out.";
-
-const CANCELED = new GigaError("canceled", {
-  message: "The run was canceled.",
-  remedy: "Its work so far is kept. `giga retry` runs it again, and `giga discard` drops it.",
-});
 
 export interface Resolved {
   item: InboxItem;
@@ -99,7 +95,10 @@ export function createControls(deps: RunnerDeps, admit: Admit, getRun: (id: stri
       const decision: Decision = { ...response, by: "user", answer: chosenAnswer(item, response.answer) };
       if (item.kind === "plan" && decision.allowed) {
         const request = { prompt: PLAN_ACCEPTED, sessionId: item.sessionId, mode: "edit" as const, env };
-        return { item, run: getRun(await admit(request, { idempotencyKey: item.id, acceptsPlan: item.id })) };
+        return {
+          item,
+          run: getRun(await admit(request, { idempotencyKey: item.id, acceptsPlan: { id: item.id, decision } })),
+        };
       }
       const redact = live.get(item.runId)?.recorder.redact ?? createRedactor([]).value;
       runtime.inbox.resolve(item.id, decision, redact(decision));

@@ -59,6 +59,7 @@ export function createDelegation(
       throw refuse(`This run has --mode ${own.mode} and --permissions ${own.permissions}, and can give no more.`);
     const { noInput, mcp = [], timeoutSeconds, maxTokens, maxCostUsd, provider } = own;
     const inherited = {
+      on: own.on ?? null,
       mode,
       permissions,
       noInput,

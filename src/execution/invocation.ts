@@ -26,7 +26,12 @@ export function conversationOwner({ agent, provider }: RunSettings): string {
 export async function acquireAgent(deps: RunDeps, run: RunContext, session: Session): Promise<SessionAgent> {
   const { harness, settings, recorder } = run;
   const cwd = session.workspace.path;
-  const untrusted = deps.projects.trust.untrustedFiles(session.project, cwd, harness.projectFiles);
+  const untrusted = deps.projects.trust.untrustedFiles(
+    session.project,
+    cwd,
+    harness.projectFiles,
+    run.overseer?.approvedFiles,
+  );
   if (untrusted.length > 0) {
     recorder.notice(
       "agent_config_ignored",

@@ -15,7 +15,7 @@ import { runErrand } from "./errands.ts";
 import { recordCheckpoint } from "./finalization.ts";
 import { conversationOwner } from "./invocation.ts";
 import { resolveSettings } from "./options.ts";
-import { workspaceEnvironment } from "./preparation.ts";
+import { withWorktree, workspaceEnvironment } from "./preparation.ts";
 import { missingProgram } from "./readiness.ts";
 import { accountEnvironment } from "./routing.ts";
 import { recordTurn, turnsOf } from "./transcripts.ts";
@@ -35,11 +35,6 @@ export function snapshotOf(
 ): LaunchSnapshot {
   const account = harness.terminal?.home(accountEnvironment(models, harness, settings.account, env)) ?? null;
   return { agent: harness.id, version, model: settings.model ?? model, account, folder: workspace.path };
-}
-
-async function withWorktree({ projects, sessions }: RunDeps, session: Session): Promise<Session> {
-  if (session.workspace.kind !== "worktree" || projects.workspaces.exists(session.workspace)) return session;
-  return sessions.update(session.id, { workspace: (await projects.workspaces.create(session)).created });
 }
 
 async function lend(deps: RunDeps, idle: Session, given: Environment, model: string | undefined): Promise<Loan> {

@@ -63,6 +63,7 @@ export function resolveSettings(
     memory: request.memory ?? last?.memory,
     mcp: request.mcp ? [...new Set(request.mcp)] : last?.mcp,
     skills: request.skills ?? last?.skills,
+    on: request.on === undefined ? last?.on : request.on,
     startedBy: request.startedBy ?? last?.startedBy,
   };
 }

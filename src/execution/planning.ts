@@ -28,6 +28,8 @@ import { latestSession, locate } from "./targets.ts";
 
 export interface PlanningDeps extends ExecutionDeps {
   readiness: Readiness;
+  /** Refuses a label that no run could be sent to. */
+  checkLabel(label: string): Promise<void>;
 }
 
 /** A request with everything decided and checked, and nothing created yet. */
@@ -97,10 +99,36 @@ async function withSavedAgent(
   return { ...withDefaults(request, saved), agent: saved.agent ?? fallback ?? (await deps.readiness.firstReady(env)) };
 }
 
+/** What must hold on the machine that does the run. */
+export async function checkMachine(
+  deps: ExecutionDeps,
+  harness: Harness,
+  settings: RunSettings,
+  rules: readonly Rule[],
+  env: Environment,
+): Promise<void> {
+  checkReadiness(harness, settings, rules, env);
+  await checkRouting(deps, harness, settings, env);
+  if (settings.mcp?.length) await deps.tools.check(settings.mcp, env);
+}
+
+function checkRemote(
+  deps: PlanningDeps,
+  label: string,
+  place: RunPlan["place"],
+  { inPlace }: RunRequest,
+): Promise<void> {
+  if (!inPlace && !("session" in place && place.session.workspace.kind === "in-place")) return deps.checkLabel(label);
+  throw new GigaError("unsupported_setting", {
+    message: "A worker cannot work in your own checkout.",
+    remedy: "Leave out --in-place or --on.",
+  });
+}
+
 export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<RunPlan> {
   const { sessions, runtime, projects } = deps;
   checkCombination(asked);
-  const env = portableEnvironment(asked.env ?? (await deps.serviceEnvironment()));
+  const env = portableEnvironment({ ...(asked.env ?? (await deps.serviceEnvironment())), ...asked.variables });
   const place = await findPlace(deps, asked);
   const [root, sessionId] =
     "session" in place ? [place.session.project, place.session.id] : [place.project.root, newId("ses")];
@@ -120,9 +148,8 @@ export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<Ru
     ...policy.config.rules,
     ...runtime.rules.applyingTo({ project: root, sessionId }),
   ];
-  checkReadiness(harness, settings, rules, env);
-  await checkRouting(deps, harness, settings, env);
-  if (settings.mcp?.length) await deps.tools.check(settings.mcp, env);
+  if (settings.on) await checkRemote(deps, settings.on, place, request);
+  else await checkMachine(deps, harness, settings, rules, env);
   if (settings.skills?.length) settings.givenSkills = await deps.skills.give(settings.skills, root, env);
 
   const checked = await preflight(request, foldersOf(place, root, request.cwd), createRedactor(secretsIn(env)));

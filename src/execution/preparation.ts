@@ -119,3 +119,12 @@ export async function prepareWorkspace(deps: RunDeps, run: RunContext): Promise<
   if (session.workspace.revisions && (command || !untouched)) session = await markStart(deps, run, session, needsSetup);
   return deps.sessions.update(session.id, { workspace: { state: "ready" } });
 }
+
+/** Makes the worktree if it is missing, for a step that needs the files on disk. */
+export async function withWorktree(
+  { projects, sessions }: Pick<RunDeps, "projects" | "sessions">,
+  session: Session,
+): Promise<Session> {
+  if (session.workspace.kind !== "worktree" || projects.workspaces.exists(session.workspace)) return session;
+  return sessions.update(session.id, { workspace: (await projects.workspaces.create(session)).created });
+}

@@ -19,7 +19,7 @@ import type { SessionAgent } from "./structured/sessions.ts";
 /** What the rest of the service can reach of a run in progress. */
 export interface LiveRun {
   recorder: Recorder;
-  steering: Steering;
+  steering: Pick<Steering, "accepts" | "send">;
   run?: RunContext;
   agent?: SessionAgent;
 }
@@ -30,6 +30,7 @@ export interface RunnerDeps extends RunDeps {
 }
 
 interface Progress extends LiveRun {
+  steering: Steering;
   session?: Session;
   checks: CheckResult[];
   releases: (() => void)[];
@@ -93,7 +94,7 @@ async function perform(deps: RunnerDeps, job: Job, progress: Progress, stop: Abo
   const ticket = await ticketFor(deps, job);
   progress.recorder.hide(secretsIn(ticket.env));
   const { project } = deps.sessions.get(sessionId);
-  const policy = deps.projects.trust.policyOf(project);
+  const policy = ticket.overseer?.policy ?? deps.projects.trust.policyOf(project);
   const run: RunContext = {
     ...{ ...ticket, runId, sessionId, project, policy },
     harness: deps.harnesses.get(ticket.settings.agent),
@@ -171,7 +172,7 @@ export async function executeRun(deps: RunnerDeps, job: Job, signal: AbortSignal
   failure ??= violation;
 
   const text = recorder.text();
-  if (!failure && progress.run?.settings.mode === "plan")
+  if (!failure && progress.run?.settings.mode === "plan" && !progress.run.overseer)
     void deps.runtime.inbox.open(progress.run, { kind: "plan", plan: text });
   const ending = failure ? recorder.redact(outcomeOf(failure)) : { status: "succeeded" as const, error: null };
   return { ...ending, text, checks: progress.checks, usage: recorder.usage(), ...saved };

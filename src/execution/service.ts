@@ -4,11 +4,11 @@ import type { Run, RunRequest } from "../contracts/execution.ts";
 import type { SessionAccess } from "../contracts/native.ts";
 import type { Adopt, Spawn } from "../contracts/processes.ts";
 import type { Page } from "../contracts/serialization.ts";
-import { abortable, createKeyedLock, deferred } from "../core/concurrency.ts";
+import { createKeyedLock } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { tokensMatch } from "../core/security.ts";
-import type { RunFilter, Session, Sessions } from "../sessions/api.ts";
+import type { RunFilter, Session } from "../sessions/api.ts";
 import { createAdmission } from "./admission.ts";
 import type { ExecutionDeps, RunDeps } from "./context.ts";
 import { type Controls, createControls } from "./controls.ts";
@@ -19,11 +19,14 @@ import { createSessionAccess, requireNotLent } from "./lending.ts";
 import { previewRun, type RunPreview } from "./planning.ts";
 import { createReadiness, type Readiness } from "./readiness.ts";
 import { closeLostRuns, salvageRuns } from "./recovery.ts";
+import { type Cluster, createCluster } from "./remote/cluster.ts";
+import type { WorkOptions } from "./remote/worker.ts";
 import { executeRun, type RunnerDeps } from "./runner.ts";
 import { createAgentStarter } from "./structured/agents.ts";
 import { createSupervisor } from "./structured/processes.ts";
 import { createWarmAgents } from "./structured/sessions.ts";
 import { candidatesFor, locate, type Place, type Purpose } from "./targets.ts";
+import { whenFinished } from "./waiting.ts";
 
 export interface Execution extends Controls {
   start(request: RunRequest, idempotencyKey?: string): Promise<Run>;
@@ -33,6 +36,9 @@ export interface Execution extends Controls {
   run(typed: string): Run;
   listRuns(filter: RunFilter): Page<Run>;
   delegation: Delegation;
+  cluster: Cluster;
+  /** Makes this service a worker for another, until the signal aborts. */
+  work(options: WorkOptions, signal: AbortSignal): Promise<void>;
   forTerminals: SessionAccess;
   adopt: Adopt;
   locate(cwd: string): Promise<Place>;
@@ -54,17 +60,6 @@ export interface Execution extends Controls {
   runWithToken(token: string): string | undefined;
   /** Gives the runs in progress this long to finish, interrupts the rest, and ends every agent. */
   stop(graceMs: number): Promise<void>;
-}
-
-async function whenFinished(sessions: Sessions, runId: string, signal: AbortSignal): Promise<Run> {
-  const { sessionId } = sessions.resolve(runId).run ?? {};
-  const ended = deferred<Run>();
-  function look(changed = sessionId): void {
-    const run = changed === sessionId ? sessions.run(runId) : undefined;
-    if (run?.finishedAt) ended.resolve(run);
-  }
-  look();
-  return abortable(ended.promise, signal).finally(sessions.watch(look));
 }
 
 function idleSession(deps: RunDeps, sessionId: string): Session {
@@ -115,7 +110,9 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
   const lock = createKeyedLock();
   const readiness = createReadiness(deps);
   const stopping = new AbortController();
-  const admit = createAdmission({ ...deps, readiness, lock, stopping: stopping.signal });
+  const cluster = createCluster(deps);
+  const planning = { ...deps, readiness, checkLabel: cluster.checkLabel };
+  const admit = createAdmission({ ...planning, lock, stopping: stopping.signal });
 
   // The queue owns the status of an unfinished run. The read model follows it, unless the disk is refusing writes.
   const withLiveStatus = (run: Run): Run =>
@@ -135,12 +132,20 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
 
   await endAll();
   const salvaged = await salvageRuns(deps);
-  runtime.start({ limit: limits.parallel_runs, salvaged, execute: (job, signal) => executeRun(deps, job, signal) });
+  runtime.start({
+    limit: limits.parallel_runs,
+    salvaged,
+    remote: cluster.dispatcher,
+    execute: (job, signal) => executeRun(deps, job, signal),
+  });
   closeLostRuns(deps);
 
   const controls = createControls(deps, admit, run);
   return {
     ...controls,
+    cluster,
+    work: async (options, signal) =>
+      (await import("./remote/worker.ts")).work({ ...deps, steer: controls.steer }, options, signal),
     delegation: createDelegation(deps, { admit, run, steer: controls.steer }),
     run,
     spawn,
@@ -156,7 +161,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     locate: (cwd) => locate(deps, cwd),
     candidates: async (cwd, purpose) => candidatesFor(deps, await locate(deps, cwd), purpose),
     fork: (sessionId, options) => whileIdle(sessionId, (source) => forkSession(deps, source, options)),
-    preview: (request) => previewRun({ ...deps, readiness }, request),
+    preview: (request) => previewRun(planning, request),
     runErrand: (command, errand) => runErrand(deps, command, errand),
     releaseAgent: deps.warmAgents.release,
     harnessStatus: readiness.statusOf,

@@ -6,6 +6,7 @@ import type { BackupSummary } from "./backup/archive.ts";
 import { type BackupSources, createBackup } from "./backup/create.ts";
 import { type Bootstrap, createBootstrap } from "./bootstrap.ts";
 import { type Branches, createBranches } from "./environment/branch.ts";
+import { type Bundles, createBundles } from "./git/bundles.ts";
 import { type Change, type FilePatch, listChanges, type Range, readPatches, streamPatch } from "./git/diffs.ts";
 import { createGitHistory, type GitHistory } from "./git/history.ts";
 import { treeWith } from "./git/merge.ts";
@@ -37,6 +38,7 @@ export interface Projects {
   bootstrap: Bootstrap;
   streamObject(root: string, object: string): ReturnType<typeof streamPatch>;
   checkout: Checkout;
+  bundles: Bundles;
   backUp(sources: BackupSources, file: string): Promise<BackupSummary>;
 }
 
@@ -71,6 +73,7 @@ export function createProjects(deps: {
     bootstrap: createBootstrap(deps.folder.initialized, trust),
     streamObject: (root, object) => gitAt(root).stream(["cat-file", "blob", object]),
     checkout: createCheckout(snapshots),
+    bundles: createBundles(gitAt, deps.folder),
     backUp: (sources, file) => createBackup({ gitAt, workspaces }, sources, file),
   };
 }

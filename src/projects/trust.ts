@@ -25,6 +25,8 @@ export const TrustState = z.object({
 });
 export type TrustState = z.infer<typeof TrustState>;
 
+type Fingerprints = [path: string, digest: string][];
+
 export interface ProjectPolicy {
   /** Without the parts that need trust, when the project has none. */
   config: ProjectConfig;
@@ -40,10 +42,12 @@ export interface Trust {
   /** The projects that were ever trusted. */
   roots(): string[];
   /** The files among `paths` that an agent in `workspace` must not load: untrusted, or unlike the checkout's. */
-  untrustedFiles(root: string, workspace: string, paths: readonly string[]): string[];
+  untrustedFiles(root: string, workspace: string, paths: readonly string[], approved?: Fingerprints): string[];
+  /** What `untrustedFiles` holds a worktree to, for a machine that does not have the checkout. */
+  approvedFiles(root: string): Fingerprints;
 }
 
-function fingerprints(root: string, paths: readonly string[], depth = 0): [path: string, digest: string][] {
+function fingerprints(root: string, paths: readonly string[], depth = 0): Fingerprints {
   return paths.flatMap((path) => {
     const absolute = join(root, path);
     const entry = statIfReachable(absolute);
@@ -108,10 +112,11 @@ export function createTrust(storePath: string, agentFiles: readonly string[]): T
     },
     roots: () => Object.keys(readStore()),
     revoke: (root) => store(root, undefined),
-    untrustedFiles(root, workspace, paths) {
+    approvedFiles: (root) => (policyOf(root).trust.trusted ? fingerprints(root, agentFiles) : []),
+    untrustedFiles(root, workspace, paths, given) {
       const present = fingerprints(workspace, paths);
       if (present.length === 0) return [];
-      const approved = new Map(policyOf(root).trust.trusted ? fingerprints(root, paths) : []);
+      const approved = new Map(given ?? (policyOf(root).trust.trusted ? fingerprints(root, paths) : []));
       return present.filter(([path, digest]) => approved.get(path) !== digest).map(([path]) => path);
     },
   };

@@ -1,5 +1,6 @@
 import type { EventDelivery } from "../contracts/events.ts";
 import type { RunOutcome, RunResult } from "../contracts/execution.ts";
+import type { Decision } from "../contracts/permissions.ts";
 import type { ProcessLedger } from "../contracts/processes.ts";
 import type { Clock } from "../core/clock.ts";
 import { settlesWithin } from "../core/concurrency.ts";
@@ -10,14 +11,15 @@ import { type Audit, createAudit } from "./approvals/audit.ts";
 import { createInbox, type Inbox } from "./approvals/inbox.ts";
 import { createRules, type Rules } from "./approvals/rules.ts";
 import { openRuntimeDatabase } from "./db/connection.ts";
-import { createLeases } from "./jobs/leases.ts";
+import { createLeases, READY } from "./jobs/leases.ts";
 import { createJobs, type IdempotencyKey, type NewJob } from "./jobs/repository.ts";
 import { type Job, outcomeOf } from "./models.ts";
 import { createOutbox } from "./outbox/dispatcher.ts";
 import { reconcile, SERVICE_STOPPED } from "./reconciliation/service.ts";
 import { createRecords, type Records } from "./records/store.ts";
 import { createSideEffects, type SideEffects } from "./side-effects/ledger.ts";
-import { createWorkerPool, type Executor, type WorkerPool } from "./workers/pool.ts";
+import type { Dispatcher, RemoteQueue } from "./workers/dispatch.ts";
+import { createWorkerPool, type Executor } from "./workers/pool.ts";
 import { createProcessLedger } from "./workers/process-ledger.ts";
 
 export interface Runtime {
@@ -27,8 +29,10 @@ export interface Runtime {
   processes: ProcessLedger;
   sideEffects: SideEffects;
   records: Records;
+  /** `claim` gives nothing for a job that is not queued, so only one worker ever has it. */
+  remote: RemoteQueue & { claim(runId: string): Job | undefined };
   /** Durable when it returns. A new run accepts the session's pending plan or supersedes it. */
-  enqueue(job: NewJob & { acceptsPlan?: string | undefined }): void;
+  enqueue(job: NewJob & { acceptsPlan?: { id: string; decision: Decision } | undefined }): void;
   runForKey(key: IdempotencyKey): string | undefined;
   job(runId: string): Job | undefined;
   /** Unfinished jobs in queue order, of one session or of all. */
@@ -40,7 +44,12 @@ export interface Runtime {
   /** Drops the plans, grants and idempotency keys of a session that is being deleted. Its audit entries stay. */
   forgetSession(sessionId: string): void;
   /** Ends what the last service left behind, then starts taking jobs. */
-  start(workers: { limit: number; execute: Executor; salvaged?: ReadonlyMap<string, Partial<RunResult>> }): void;
+  start(workers: {
+    limit: number;
+    execute: Executor;
+    remote?: Dispatcher;
+    salvaged?: ReadonlyMap<string, Partial<RunResult>>;
+  }): void;
   /** Delivers the events that a crash left on their way to the sessions. Returns whether all arrived. */
   flush(): boolean;
   /** What SQLite finds wrong with the file, if anything. */
@@ -61,7 +70,8 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
   const audit = createAudit(database, clock);
   const inbox = createInbox({ database, outbox, jobs, rules, audit, clock });
   const sideEffects = createSideEffects({ database, outbox, logger });
-  let pool: WorkerPool | undefined;
+  const dispatchers: Dispatcher[] = [];
+  const wake = (): void => dispatchers.forEach((dispatcher) => void dispatcher.wake());
 
   function finish({ runId, attempt }: Job, outcome: RunOutcome): void {
     outbox.commit(() => {
@@ -69,6 +79,8 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
       inbox.withdrawRequests(runId);
       jobs.signal(runId, { type: "finish", attempt, outcome });
     });
+    // The session's next run may be the other dispatcher's.
+    setImmediate(wake);
   }
 
   return {
@@ -77,15 +89,26 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
     audit,
     sideEffects,
     records: createRecords(database),
+    remote: {
+      finish,
+      get: jobs.get,
+      ready: () =>
+        database
+          .all<{ id: string }>(
+            `SELECT run_id AS id FROM jobs WHERE payload ->> '$.settings.on' IS NOT NULL AND ${READY} ORDER BY position`,
+          )
+          .map(({ id }) => id),
+      claim: (runId) => jobs.where(`run_id = ? AND ${READY}`, runId)[0] && jobs.signal(runId, { type: "claim" }),
+    },
     processes: createProcessLedger(database),
     enqueue(job) {
       outbox.commit(() => {
-        if (job.acceptsPlan) inbox.resolve(job.acceptsPlan, { allowed: true, by: "user" });
+        if (job.acceptsPlan) inbox.resolve(job.acceptsPlan.id, job.acceptsPlan.decision);
         inbox.withdrawPlans(job.sessionId);
         jobs.enqueue(job);
       });
       // On the next turn of the loop, so that the caller is answered before the work begins.
-      setImmediate(() => pool?.wake());
+      setImmediate(wake);
     },
     runForKey: jobs.runForKey,
     job: jobs.get,
@@ -93,10 +116,9 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
       sessionId ? jobs.where("session_id = ? ORDER BY position", sessionId) : jobs.where("1 ORDER BY position"),
     editQueued: (runId, prompt) => jobs.signal(runId, { type: "edit", prompt }) !== undefined,
     async cancel(runId, reason) {
-      await pool?.stop(runId, reason);
+      await Promise.all(dispatchers.map((dispatcher) => dispatcher.stop(runId, reason)));
       const job = jobs.get(runId);
       if (job) finish(job, outcomeOf(reason));
-      pool?.wake();
     },
     forgetSession: (sessionId) =>
       outbox.commit(() => {
@@ -119,22 +141,17 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
       copy.close();
       return jobs.where("1").map((job) => job.sessionId);
     },
-    start({ limit, execute, salvaged }) {
+    start({ limit, execute, salvaged, remote }) {
       outbox.dispatch();
       reconcile(jobs, (job, outcome) => finish(job, { ...salvaged?.get(job.runId), ...outcome }));
-      pool = createWorkerPool({
-        leases: createLeases({ database, jobs, outbox, clock }),
-        limit,
-        execute,
-        finish,
-        logger,
-      });
-      pool.wake();
+      const leases = createLeases({ database, jobs, outbox, clock });
+      dispatchers.push(createWorkerPool({ leases, limit, execute, finish, logger }), ...(remote ? [remote] : []));
+      wake();
     },
     async drain(graceMs = 0) {
       const working = jobs.where("status = 'running'").map((job) => job.runId);
-      await settlesWithin(pool?.finishUp(working) ?? Promise.resolve(), graceMs);
-      await pool?.drain(SERVICE_STOPPED);
+      await settlesWithin(Promise.all(dispatchers.map((dispatcher) => dispatcher.finishUp(working))), graceMs);
+      await Promise.all(dispatchers.splice(0).map((dispatcher) => dispatcher.drain(SERVICE_STOPPED)));
       reconcile(jobs, finish);
     },
     close() {

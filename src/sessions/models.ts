@@ -29,6 +29,7 @@ export const Manifest = z.object({
     .object({ commit: maybe, digest: maybe, pushed: maybe, pullRequest: maybe })
     .prefault({})
     .describe("The latest commit, the content that it holds, and how far it has gone"),
+  worker: maybe.describe("The worker that did its latest remote run"),
   workspace: Workspace,
   native: NativeConversation.nullable(),
   changes: z.object({ files: z.int(), added: z.int(), removed: z.int() }).describe("Not yet applied"),

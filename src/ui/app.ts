@@ -1,4 +1,4 @@
-import type { ServerResponse } from "node:http";
+import type { Server, ServerResponse } from "node:http";
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
@@ -7,8 +7,8 @@ import { VERSION } from "../core/version.ts";
 import type { Route, Service, Writer } from "./routers/route.ts";
 import { ROUTES } from "./routers/table.ts";
 import { readBody, readQuery, validate } from "./schemas/requests.ts";
-import { checkOrigin, identify, refuseAgent } from "./security/access.ts";
-import { createBrowsers } from "./security/browsers.ts";
+import { checkOrigin, type Gate } from "./security/access.ts";
+import { authorize } from "./security/roles.ts";
 
 type Bindings = { Bindings: HttpBindings };
 
@@ -32,20 +32,14 @@ function whileConnected(response: ServerResponse): AbortSignal {
 
 async function answer(
   context: Context<Bindings>,
-  definition: Route,
+  [name, definition]: [string, Route],
   service: Service,
-  token: string,
+  gate: Gate,
 ): Promise<Response> {
   const { incoming, outgoing } = context.env;
-  const caller = identify(incoming, token, service);
+  const caller = gate.identify(incoming);
   const id = context.req.param("id") ?? "";
-  if (caller.kind === "run") {
-    if (
-      !definition.openToRuns ||
-      (id && definition.openToRuns === true && service.sessions.resolve(id).session.id !== caller.sessionId)
-    )
-      throw refuseAgent();
-  }
+  authorize(caller, name, definition, () => !id || service.sessions.resolve(id).session.id);
   outgoing.once("close", service.lifetime.hold());
 
   const query = definition.query && validate(definition.query, readQuery(context.req.queries()));
@@ -56,6 +50,7 @@ async function answer(
       query,
       body,
       caller,
+      upload: incoming,
       get signal() {
         return whileConnected(outgoing);
       },
@@ -64,6 +59,8 @@ async function answer(
     service,
   );
   if (typeof reply !== "function") return json(reply, definition.status);
+  const [signedOut, cut] = [caller.kind === "user" ? caller.signedOut : undefined, (): void => void outgoing.destroy()];
+  signedOut?.addEventListener("abort", cut);
   try {
     await (reply as Writer)(outgoing);
   } catch (error) {
@@ -71,30 +68,33 @@ async function answer(
     // Cut rather than ended, so that the client cannot take it for the whole answer.
     if (!outgoing.destroyed) service.logger.error(`${incoming.url} failed in mid-answer`, error);
     outgoing.destroy();
+  } finally {
+    signedOut?.removeEventListener("abort", cut);
   }
   return RESPONSE_ALREADY_SENT;
 }
 
-export function createApp(given: Omit<Service, "browsers">, token: string): Hono<Bindings> {
-  const service: Service = { ...given, browsers: createBrowsers(given) };
+export function createApp(service: Service, gate: Gate): Hono<Bindings> {
   const pages = () => import("./web/pages.ts");
   const app = new Hono<Bindings>();
   app.use((context, next) => {
-    checkOrigin(context.env.incoming.headers);
+    checkOrigin(gate, context.env.incoming.headers);
     return next();
   });
   app.get("/healthz", () => json({ ok: true, version: VERSION }));
   app.get("/openapi.json", async () => json((await import("./schemas/openapi.ts")).openApiDocument()));
   for (const { method, path, definition } of ROUTES) {
-    app.on(method, path.replace("{id}", ":id"), (context) => answer(context, definition, service, token));
+    app.on(method, path.replace("{id}", ":id"), (context) =>
+      answer(context, [`${method} ${path}`, definition], service, gate),
+    );
   }
-  app.get("/sign-in", async ({ req }) => (await pages()).signIn(service.browsers, req.query("code") ?? ""));
+  app.get("/sign-in", ({ env }) => gate.signIn(env.incoming));
   app.get("/assets/:name{\\w[\\w.-]*}", async ({ req }) => (await pages()).appAsset(req.param("name")));
   app.notFound(async ({ req, env }) => {
     const wantsPage =
       req.path === "/" || (req.header("accept")?.includes("text/html") && !req.path.startsWith("/api/"));
     if (req.method === "GET" && wantsPage) return (await pages()).appPage();
-    identify(env.incoming, token, service);
+    gate.identify(env.incoming);
     throw new GigaError("not_found", {
       message: `There is no route ${req.method} ${req.path}.`,
       remedy: "See /openapi.json.",
@@ -106,4 +106,14 @@ export function createApp(given: Omit<Service, "browsers">, token: string): Hono
     return json({ error }, httpStatusOf(error.code));
   });
   return app;
+}
+
+export function acceptSockets(server: Server, { native }: Service, gate: Gate): void {
+  server.on("upgrade", (request, socket, head) => {
+    socket.on("error", () => {});
+    if (gate.foreignHeader(request.headers)) return void socket.destroy();
+    void import("./streaming/terminal-socket.ts").then(({ acceptTerminal }) =>
+      acceptTerminal(native.terminals, request, socket, head),
+    );
+  });
 }

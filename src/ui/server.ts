@@ -6,13 +6,19 @@ import { systemClock } from "../core/clock.ts";
 import { settlesWithin } from "../core/concurrency.ts";
 import type { DataFolder } from "../core/data-folder.ts";
 import { portableEnvironment } from "../core/environment.ts";
+import { GigaError, messageOf } from "../core/errors.ts";
 import { createLogger } from "../core/instrumentation.ts";
 import { readServiceAddress, writeServiceAddress } from "../core/service-address.ts";
 import { VERSION } from "../core/version.ts";
-import { createApp } from "./app.ts";
+import type { WorkOptions } from "../execution/api.ts";
+import { acceptSockets, createApp } from "./app.ts";
 import { openApplication } from "./container.ts";
-import { foreignHeader, loadToken } from "./security/access.ts";
+import type { Service } from "./routers/route.ts";
+import { foreignHeader, loadToken, loopbackGate } from "./security/access.ts";
+import { createBrowsers } from "./security/browsers.ts";
+import { createSignIns } from "./security/sign-ins.ts";
 import { createLifetime } from "./services/lifetime.ts";
+import type { TeamListener } from "./team-listener.ts";
 
 // Lets open streams send the last events of the runs that the stop interrupted.
 const FAREWELL_MS = 100;
@@ -23,6 +29,10 @@ export interface ServeOptions {
   onDemand: boolean;
   /** Runs without an environment of their own get this process's. */
   shareEnvironment: boolean;
+  /** Also serve the team, at HOST:PORT. */
+  listen?: string | undefined;
+  /** Also take another service's runs. */
+  worker?: Omit<WorkOptions, "onReady">;
   onReady(url: string): void;
 }
 
@@ -39,7 +49,7 @@ async function listen(server: Server, ports: readonly number[]): Promise<string>
 }
 
 /** Serves until asked to stop. The caller holds the service lock. */
-export async function serve({ folder, onDemand, shareEnvironment, onReady }: ServeOptions): Promise<void> {
+export async function serve({ folder, onDemand, shareEnvironment, onReady, ...options }: ServeOptions): Promise<void> {
   const clock = systemClock;
   const logger = createLogger((line) => process.stderr.write(line), clock);
   const runEnvironment = shareEnvironment ? portableEnvironment(process.env) : undefined;
@@ -50,30 +60,58 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady }: Ser
   process.on("uncaughtException", (error) => logger.error("Uncaught", error));
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => lifetime.end(`it got ${signal}`));
 
-  const api = getRequestListener(createApp({ ...application, lifetime }, loadToken(folder)).fetch);
+  let team: { address: string; opening: Promise<TeamListener> } | undefined;
+  const service: Service = {
+    ...application,
+    lifetime,
+    browsers: createBrowsers(application),
+    signIns: createSignIns(application),
+    async listenForTeam(address) {
+      team ??= {
+        address,
+        opening: import("./team-listener.ts").then(({ listenForTeam }) => listenForTeam(service, address)),
+      };
+      if (team.address !== address)
+        throw new GigaError("conflict", {
+          message: `The team is already served at ${team.address}.`,
+          remedy: "`giga service stop` ends that.",
+        });
+      const { origin } = await team.opening.catch((error) => {
+        team = undefined;
+        throw error;
+      });
+      lifetime.stayUp();
+      return origin;
+    },
+  };
+  const gate = loopbackGate(loadToken(folder), service);
+  const api = getRequestListener(createApp(service, gate).fetch);
   const server = createServer((request, response) => {
     // The gateway has its own keys and error shapes, and every microsecond here is paid on each model call.
     if (!request.url?.startsWith("/gateway/") || foreignHeader(request.headers)) return api(request, response);
     return application.providers.handle(request, response).finally(lifetime.hold());
   });
-  server.on("upgrade", (request, socket, head) => {
-    socket.on("error", () => {});
-    if (foreignHeader(request.headers)) return void socket.destroy();
-    void import("./streaming/terminal-socket.ts").then(({ acceptTerminal }) =>
-      acceptTerminal(application.native.terminals, request, socket, head),
-    );
-  });
+  acceptSockets(server, service, gate);
   const lastPort = Number(readServiceAddress(folder)?.url.split(":").at(-1)) || 0;
   // The last port comes before any free one, so that an open tab finds the service again.
   const url = await listen(server, [application.userConfig().service.port, lastPort].filter(Boolean));
   application.providers.serveAt(`${url}/gateway`);
   writeServiceAddress(folder, { url, pid: process.pid, version: VERSION });
   logger.info(`GigaLoom ${VERSION} is serving ${url}`);
-  onReady(url);
   application.automation.start();
+  const leaving = new AbortController();
+  const { listen: address, worker } = options;
+  const role = (async () => {
+    if (address) await service.listenForTeam(address);
+    if (!worker) return onReady(url);
+    await application.execution.work({ ...worker, onReady: () => onReady(url) }, leaving.signal);
+  })();
+  role.catch((error) => lifetime.end(messageOf(error), 0));
 
   const { reason, graceSeconds } = await lifetime.ended;
   logger.info(`Stopping, because ${reason}`);
+  leaving.abort();
+  await role.catch(() => {});
   await application.automation.stop();
   await application.native.terminals.closeAll();
   await application.execution.stop(graceSeconds * 1000);
@@ -81,6 +119,8 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady }: Ser
   const closed = once(server.close(), "close");
   await settlesWithin(closed, FAREWELL_MS);
   server.closeAllConnections();
+  (await team?.opening)?.close();
   application.close();
   writeServiceAddress(folder, { url, pid: null, version: VERSION });
+  await role;
 }

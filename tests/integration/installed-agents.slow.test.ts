@@ -20,7 +20,7 @@ test.for(REAL_AGENTS)(
       expect((await giga.json(["integration", "verify", name])).items, name).toMatchObject([{ status: "confirmed" }]);
     await giga.run(agent, "hello");
     const sent = JSON.stringify(world.model.requests);
-    expect([sent.includes("Changes the shape of code"), sent.includes("Greets with plums")]).toEqual([
+    expect([sent.includes("safe-refactor"), /hello:greet|Greets with plums/.test(sent)]).toEqual([
       true,
       plugin.length > 0,
     ]);

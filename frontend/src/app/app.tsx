@@ -8,6 +8,7 @@ import { runShortcut } from "../shared/commands/table.ts";
 import { language, t, theme } from "../shared/lib/preferences.ts";
 import { useStore } from "../shared/lib/store.ts";
 import { connect } from "../shared/streaming/stream.ts";
+import { buttonClass } from "../shared/ui/controls.tsx";
 import { Empty, WithCode } from "../shared/ui/states.tsx";
 import { createAppRouter } from "./router.tsx";
 
@@ -28,7 +29,13 @@ export function App() {
     return (
       <main className="flex h-dvh">
         <Empty icon={KeyRoundIcon} title={t("signIn")}>
-          <WithCode text={t("signIn.hint")} />
+          {location.protocol === "https:" ? (
+            <a href="/sign-in" className={buttonClass("accent")}>
+              {t("mcp.login")}
+            </a>
+          ) : (
+            <WithCode text={t("signIn.hint")} />
+          )}
         </Empty>
       </main>
     );

@@ -2,6 +2,7 @@ import { Link, Outlet, useLocation, useNavigate } from "@tanstack/react-router";
 import { HandIcon } from "lucide-react";
 import { lazy, Suspense, useEffect, useState } from "react";
 import { pageFor } from "../entities/session/attention.ts";
+import { useApi } from "../shared/api/queries.ts";
 import { useCommands } from "../shared/commands/table.ts";
 import { useSettled } from "../shared/hooks/use-settled.ts";
 import { cx } from "../shared/lib/format.ts";
@@ -25,6 +26,7 @@ export function Shell() {
   const navigate = useNavigate();
   const { pathname } = useLocation();
   const attention = useAttention();
+  const me = useApi("GET /api/me").data?.person;
   const [overlay, setOverlay] = useState<"palette" | "help">();
   const online = useSettled(useStore(connected), BLIP_MS);
   const listOpen = useStore(navigationOpen);
@@ -59,6 +61,11 @@ export function Shell() {
             <span>
               <WithCode text={t("offline.banner")} />
             </span>
+          </p>
+        )}
+        {me?.role === "viewer" && (
+          <p className="border-b bg-wash p-1.5 text-center text-sm text-muted">
+            {t("team.viewing", { name: me.name })}
           </p>
         )}
         {asking > 0 && pathname !== "/inbox" && (

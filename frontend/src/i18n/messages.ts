@@ -5,6 +5,7 @@ import { INTEGRATIONS } from "./integrations.ts";
 import { NATIVE } from "./native.ts";
 import { REVIEW } from "./review.ts";
 import { SETTINGS } from "./settings.ts";
+import { TEAM } from "./team.ts";
 import { WORKBENCH } from "./workbench.ts";
 
 /** Each message is [English, Russian], side by side so that neither can be missing. */
@@ -16,5 +17,6 @@ export const MESSAGES = {
   ...NATIVE,
   ...REVIEW,
   ...SETTINGS,
+  ...TEAM,
   ...WORKBENCH,
 } satisfies Record<string, readonly [string, string]>;

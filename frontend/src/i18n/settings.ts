@@ -219,4 +219,9 @@ export const SETTINGS = {
   "doctor.ok": ["Fine", "В порядке"],
   "doctor.warning": ["Warning", "Предупреждение"],
   "doctor.error": ["Problem", "Проблема"],
+  "setting.traces": ["OpenTelemetry endpoint for run timings", "Адрес OpenTelemetry для времени запусков"],
+  "setting.service.delegation_depth": [
+    "How deep sessions that agents start may nest",
+    "Глубина вложенности сессий, запущенных агентами",
+  ],
 } as const;

@@ -2,13 +2,13 @@ import { GigaError } from "../../core/errors.ts";
 import type { RouteInput } from "../../ui/api.ts";
 import { attendAutomation, automationId, DETACH, defineStarted } from "../automating.ts";
 import { type ApplyChoice, applyChange } from "../landing.ts";
-import { choice, collect, examples, seconds, wholeNumber } from "../parser.ts";
+import { choice, collect, examples, ON, seconds, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { showAutomation } from "../terminal/automation.ts";
 
 type Request = RouteInput<"POST /api/arenas">["body"];
 
-interface Flags extends Pick<Request, "judge" | "permissions" | "fixAttempts" | "base"> {
+interface Flags extends Pick<Request, "judge" | "permissions" | "fixAttempts" | "base" | "on"> {
   agent: string[];
   check?: string[];
   timeout?: number;
@@ -33,11 +33,12 @@ export const defineArena: Define = (group, cli) => {
     .option("--fix-attempts <n>", "hand a failing check back up to n times", wholeNumber)
     .option("--base <ref>", "start from this instead of HEAD")
     .option("--timeout <seconds>", "for each candidate", seconds)
+    .option(...ON)
     .option(...DETACH)
     .action(
       async (
         words: string[],
-        { agent, check, timeout, input, detach, judge, permissions, fixAttempts, base }: Flags,
+        { agent, check, timeout, input, detach, judge, permissions, fixAttempts, base, on }: Flags,
       ) => {
         const body = {
           prompt: words.join(" "),
@@ -52,7 +53,7 @@ export const defineArena: Define = (group, cli) => {
         };
         await attendAutomation(
           cli,
-          await cli.call("POST /api/arenas", { body: { ...body, cwd: cli.cwd, env: cli.runEnvironment() } }),
+          await cli.call("POST /api/arenas", { body: { ...body, on, cwd: cli.cwd, env: cli.runEnvironment() } }),
           { detach },
         );
       },

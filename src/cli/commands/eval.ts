@@ -2,7 +2,7 @@ import { text } from "node:stream/consumers";
 import { Option } from "commander";
 import { attendAutomation, automationId, DETACH, defineListing, defineStarted } from "../automating.ts";
 import { deliverText, saveOutput } from "../files.ts";
-import { choice, collect, examples, wholeNumber } from "../parser.ts";
+import { choice, collect, examples, ON, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { oneLine } from "../terminal/text.ts";
 
@@ -23,11 +23,21 @@ export const defineEval: Define = (group, cli) => {
     .argument("<name>")
     .option("-a, --agent <id>", "instead of the file's (repeatable)", collect)
     .option("--repetitions <n>", "instead of the file's", wholeNumber)
+    .option(...ON)
     .option("--report <file>", "write a .json, .xml (JUnit) or .html report (repeatable)", collect)
     .addOption(new Option(...DETACH).conflicts("report"))
     .action(
-      async (name: string, flags: { agent?: string[]; repetitions?: number; report?: string[]; detach?: boolean }) => {
-        const body = { cwd: cli.cwd, agents: flags.agent, repetitions: flags.repetitions, env: cli.runEnvironment() };
+      async (
+        name: string,
+        flags: { agent?: string[]; repetitions?: number; report?: string[]; detach?: boolean; on?: string },
+      ) => {
+        const body = {
+          cwd: cli.cwd,
+          agents: flags.agent,
+          on: flags.on,
+          repetitions: flags.repetitions,
+          env: cli.runEnvironment(),
+        };
         const started = await cli.call("POST /api/evals/{id}/start", { id: name, body });
         await attendAutomation(cli, started, flags);
         for (const file of flags.report ?? []) await saveOutput(file, await report(started.id, formatOf(file)));

@@ -10,6 +10,8 @@ import type { Define } from "../registry.ts";
 import { plain } from "../terminal/text.ts";
 import { defineServiceUnit } from "./service-unit.ts";
 
+const LISTEN = ["--listen <host:port>", "also serve the team there, as [team] in config.toml says"] as const;
+
 function printStatus({ out }: Cli, service: RunningService | undefined): void {
   const { url = null, pid = null, version = null } = service ?? {};
   out.result({ running: service !== undefined, url, pid, version }, () =>
@@ -20,12 +22,13 @@ function printStatus({ out }: Cli, service: RunningService | undefined): void {
 }
 
 /** `started` says that another command launched this one, and reads its one line of output. */
-async function runInForeground(cli: Cli, started: StartMode | undefined): Promise<void> {
+async function runInForeground(cli: Cli, { started, listen }: { started?: StartMode; listen?: string }): Promise<void> {
   const { runService } = await import("../../ui/api.ts");
   const served = await runService({
     folder: claimDataFolder(cli.folder),
     onDemand: started === "on-demand" || started === "shared",
     shareEnvironment: started !== "on-demand" && started !== "installed",
+    listen,
     onReady: (url) => cli.out.result({ url }, () => url),
   });
   // Nothing may keep a stopped service's process alive.
@@ -48,9 +51,12 @@ export const defineService: Define = (group, cli) => {
   group
     .command("start")
     .description("Start the service and keep it up. Runs that bring no environment get this one")
-    .action(async () => {
+    .option(...LISTEN)
+    .action(async ({ listen }: { listen?: string }) => {
       const service = await connect(folder, env, "resident");
       await service.client.call("PUT /api/service/environment", { body: { env: cli.runEnvironment(), stayUp: true } });
+      const team = listen && (await service.client.call("PUT /api/team/listener", { body: { address: listen } }));
+      if (team) cli.out.note(`The team signs in at ${team.origin}. An operator can run any command on this machine.`);
       printStatus(cli, service);
     });
   group
@@ -86,5 +92,6 @@ export const defineService: Define = (group, cli) => {
     .command("run")
     .description("Run the service in the foreground")
     .addOption(new Option("--started <mode>").choices(["on-demand", "shared", "resident", "installed"]).hideHelp())
-    .action(({ started }: { started?: StartMode }) => runInForeground(cli, started));
+    .option(...LISTEN)
+    .action((flags: { started?: StartMode; listen?: string }) => runInForeground(cli, flags));
 };

@@ -84,6 +84,10 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     ),
     plugin: entry("npm packages that add agents and catalogs to GigaLoom", () => import("./plugin.ts"), "definePlugin"),
   },
+  "Share:": {
+    worker: entry("Do another machine's runs, or list and admit workers", () => import("./worker.ts"), "defineWorker"),
+    team: entry("See and end the sign-ins to this service", () => import("./team.ts"), "defineTeam"),
+  },
   "Manage:": {
     session: entry(
       "List, search, rename, pin, archive, fork, export and delete sessions",

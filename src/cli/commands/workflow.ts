@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "commander";
 import { attendAutomation, DETACH, defineListing, defineStarted } from "../automating.ts";
-import { choice, examples, ID_HELP } from "../parser.ts";
+import { choice, examples, ID_HELP, ON } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { targetOf } from "../targets.ts";
 import { oneLine } from "../terminal/text.ts";
@@ -21,13 +21,14 @@ export const defineWorkflow: Define = (group, cli) => {
     .description("Start a workflow")
     .argument("<name>")
     .option("-i, --input <name=value>", "repeatable", input)
+    .option(...ON)
     .option(...DETACH)
-    .action(async (id: string, flags: { input?: Record<string, string>; detach?: boolean }) => {
+    .action(async (id: string, flags: { input?: Record<string, string>; detach?: boolean; on?: string }) => {
       await attendAutomation(
         cli,
         await cli.call("POST /api/workflows/{id}/start", {
           id,
-          body: { cwd: cli.cwd, inputs: flags.input, env: cli.runEnvironment() },
+          body: { cwd: cli.cwd, inputs: flags.input, on: flags.on, env: cli.runEnvironment() },
         }),
         flags,
       );

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { withWorktree } from "../../execution/api.ts";
 import { revisionsOf } from "../../projects/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
 import type { Session } from "../../sessions/api.ts";
@@ -49,12 +50,6 @@ export function commitEffect({ projects, sessions }: ReviewDeps): SideEffect<z.i
       return { sessionId, event: { type: "change.committed", data: { commit, branch, digest } } };
     },
   };
-}
-
-/** Makes the worktree again if it was cleaned up, for a step that needs the files on disk. */
-export async function withWorktree({ projects, sessions }: ReviewDeps, session: Session): Promise<Session> {
-  if (projects.workspaces.exists(session.workspace)) return session;
-  return sessions.update(session.id, { workspace: (await projects.workspaces.create(session)).created });
 }
 
 /** Commits the reviewed content on the session's branch with the user's own git: their identity, hooks and signing. */

@@ -29,7 +29,10 @@ function describeEntry(entry: ReceiptEntry) {
           [
             "Approvals",
             entry.approvals
-              .map(({ target, decision }) => `${decision.allowed ? "Allowed" : "Denied"} by ${decision.by}: ${target}`)
+              .map(
+                ({ target, decision }) =>
+                  `${decision.allowed ? "Allowed" : "Denied"} by ${decision.person ?? decision.by}: ${target}`,
+              )
               .join("\n"),
           ],
           [

@@ -86,10 +86,16 @@ async function landingEntries(
   return landings;
 }
 
-function summaryOf({ checks, tree, reviewed }: Entry<"change">, landings: Entry<"landing">[]): Entry<"summary"> {
+function summaryOf(
+  { checks, tree, reviewed }: Entry<"change">,
+  landings: Entry<"landing">[],
+  runs: Entry<"run">[],
+): Entry<"summary"> {
   const unchecked = landings.filter((landing) => landing.tree !== checks?.tree);
   const warnings = [
     !reviewed && "This content was not shown for review.",
+    runs.some(({ settings }) => settings.outside) &&
+      "Some turns took place in the agent's own program, so their approvals are not here.",
     !checks && "No check was run.",
     checks?.passed === false && "A check failed.",
     checks && checks.tree !== tree && "The files changed after the checks ran.",
@@ -126,5 +132,5 @@ export async function issueReceipt(deps: ReviewDeps, session: Session): Promise<
     issuedAt: timestamp(clock),
     issuer: `GigaLoom ${VERSION}`,
   };
-  return seal([head, ...runs, change, ...landings, summaryOf(change, landings)], openSigner(folder));
+  return seal([head, ...runs, change, ...landings, summaryOf(change, landings, runs)], openSigner(folder));
 }

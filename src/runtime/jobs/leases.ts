@@ -6,10 +6,12 @@ import type { Jobs } from "./repository.ts";
 
 export const LEASE_MS = 30_000;
 
-// The oldest queued job that is first in its session: a session's runs go in order.
-const CLAIMABLE = `status = 'queued' AND NOT EXISTS (
+// A session's runs go in order.
+export const READY = `status = 'queued' AND NOT EXISTS (
   SELECT 1 FROM jobs AS earlier WHERE earlier.session_id = jobs.session_id AND earlier.position < jobs.position
-) ORDER BY position LIMIT 1`;
+)`;
+
+const CLAIMABLE = `${READY} AND payload ->> '$.settings.on' IS NULL ORDER BY position LIMIT 1`;
 
 /** Leases count on the clock that never jumps. It restarts with the service, which voids every lease anyway. */
 export interface Leases {

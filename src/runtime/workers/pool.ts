@@ -3,23 +3,13 @@ import { GigaError, toGigaError } from "../../core/errors.ts";
 import type { Logger } from "../../core/instrumentation.ts";
 import { LEASE_MS, type Leases } from "../jobs/leases.ts";
 import { type Job, outcomeOf } from "../models.ts";
+import { type Dispatcher, LEASE_LOST } from "./dispatch.ts";
 
 const OWNER = "embedded";
 const HEARTBEAT_MS = LEASE_MS / 3;
 
 /** Does a job's work. It must return soon after the signal aborts, whose reason is a `GigaError`. */
 export type Executor = (job: Job, signal: AbortSignal) => Promise<RunOutcome>;
-
-export interface WorkerPool {
-  /** Claims whatever can start now. Called on each change, so nothing polls for work. */
-  wake(): void;
-  /** Resolves once the run has ended. Gives nothing when this pool does not hold it. */
-  stop(runId: string, reason: GigaError): Promise<void> | undefined;
-  /** Claims no more, and resolves when these runs have ended by themselves. */
-  finishUp(runIds: readonly string[]): Promise<unknown>;
-  /** Stops every run and claims no more. */
-  drain(reason: GigaError): Promise<void>;
-}
 
 interface Deps {
   leases: Leases;
@@ -36,12 +26,7 @@ function timedOut(seconds: number): GigaError {
   });
 }
 
-const LEASE_LOST = new GigaError("interrupted", {
-  message: "The worker that held this run stopped reporting.",
-  remedy: "The worktree is kept. `giga retry` goes on from there.",
-});
-
-export function createWorkerPool({ leases, limit, execute, finish, logger }: Deps): WorkerPool {
+export function createWorkerPool({ leases, limit, execute, finish, logger }: Deps): Dispatcher {
   const active = new Map<string, { job: Job; controller: AbortController; done: Promise<void> }>();
   // Outcomes that the disk refused. Each heartbeat offers them again.
   const unsaved = new Map<Job, RunOutcome>();

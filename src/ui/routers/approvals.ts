@@ -4,6 +4,7 @@ import { AuditEntry, type Decision, GrantScope, InboxItem, Rule, StoredRule } fr
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import type { Environment } from "../../core/environment.ts";
 import { folder, paging, WithEnvironment } from "../schemas/parameters.ts";
+import { personOf } from "../security/access.ts";
 import { route, type Service } from "./route.ts";
 
 const Resolved = z.object({ item: InboxItem, run: Run.nullable().describe("The run that an accepted plan started") });
@@ -19,25 +20,28 @@ export const approvalRoutes = {
     reply: pageOf(InboxItem),
     openToRuns: true,
     handle: ({ caller }, { automation }) =>
-      wholePage(automation.inbox().filter((item) => caller.kind === "user" || item.sessionId === caller.sessionId)),
+      wholePage(automation.inbox().filter((item) => caller.kind !== "run" || item.sessionId === caller.sessionId)),
   }),
   "POST /api/inbox/{id}/approve": route({
     summary: "Allow an action, or accept a plan and go on in edit mode",
     body: WithEnvironment.extend({ scope: GrantScope.default("once") }),
     reply: Resolved,
-    handle: ({ id, body }, service) => respond(service, id, { allowed: true, scope: body.scope }, body.env),
+    handle: ({ id, body, caller }, service) =>
+      respond(service, id, { person: personOf(caller)?.name, allowed: true, scope: body.scope }, body.env),
   }),
   "POST /api/inbox/{id}/deny": route({
     summary: "Refuse an action, dismiss a plan, or decline to answer",
     body: z.strictObject({ reason: z.string().max(10_000).optional() }),
     reply: Resolved,
-    handle: ({ id, body }, service) => respond(service, id, { allowed: false, reason: body.reason }),
+    handle: ({ id, body, caller }, service) =>
+      respond(service, id, { person: personOf(caller)?.name, allowed: false, reason: body.reason }),
   }),
   "POST /api/inbox/{id}/answer": route({
     summary: "Answer a question",
     body: z.strictObject({ text: Prompt }),
     reply: Resolved,
-    handle: ({ id, body }, { execution }) => execution.respond(id, { allowed: true, answer: body.text }),
+    handle: ({ id, body, caller }, { execution }) =>
+      execution.respond(id, { person: personOf(caller)?.name, allowed: true, answer: body.text }),
   }),
   "GET /api/rules": route({
     summary: "The rules added by command, and the grants that have not expired",

@@ -14,6 +14,7 @@ import {
   type WorkflowFile,
 } from "../../automation/api.ts";
 import { Prompt, ShellCommand } from "../../contracts/execution.ts";
+import { ExtensionName } from "../../contracts/extensions.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import type { Environment } from "../../core/environment.ts";
 import { promotionOf } from "../../review/api.ts";
@@ -22,14 +23,17 @@ import { validate } from "../schemas/requests.ts";
 import { callerEnvironment, rootOf, route, type Service } from "./route.ts";
 
 const InProject = WithEnvironment.extend({ cwd: folder });
+const Anywhere = InProject.extend({
+  on: ExtensionName.optional().describe("Do its runs on workers that have this label"),
+});
 
 async function launch(
   service: Service,
-  body: z.infer<typeof InProject>,
+  body: z.infer<typeof Anywhere>,
   plan: (root: string, env: Environment) => Promise<Launching>,
 ): Promise<Automation> {
   const env = await callerEnvironment(service, body);
-  return service.automation.engine.start(await plan(await rootOf(service, body), env), env);
+  return service.automation.engine.start({ ...(await plan(await rootOf(service, body), env)), on: body.on }, env);
 }
 
 export const automationRoutes = {
@@ -64,19 +68,19 @@ export const automationRoutes = {
   }),
   "POST /api/workflows/{id}/start": route({
     summary: "Start a workflow, as its file is now",
-    body: InProject.extend({ inputs: z.record(z.string(), z.string()).default({}) }),
+    body: Anywhere.extend({ inputs: z.record(z.string(), z.string()).default({}) }),
     reply: Automation,
     status: 202,
     handle: ({ id, body }, service) =>
-      launch(service, body, (root, env) => service.automation.planner.workflow(root, id, body.inputs, env)),
+      launch(service, body, (root, env) => service.automation.planner.on(body.on).workflow(root, id, body.inputs, env)),
   }),
   "POST /api/arenas": route({
     summary: "Give one task to several agents, from one base",
-    body: ArenaRequest.extend(InProject.shape),
+    body: ArenaRequest.extend(Anywhere.shape),
     reply: Automation,
     status: 202,
-    handle: ({ body: { cwd, env, ...request } }, service) =>
-      launch(service, { cwd, env }, (root, given) => service.automation.planner.arena(root, request, given)),
+    handle: ({ body: { cwd, env, on, ...request } }, service) =>
+      launch(service, { cwd, env, on }, (root, given) => service.automation.planner.on(on).arena(root, request, given)),
   }),
   "POST /api/arenas/{id}/follow-up": route({
     summary: "Send every candidate another prompt, and rank them again",
@@ -94,14 +98,14 @@ export const automationRoutes = {
   }),
   "POST /api/evals/{id}/start": route({
     summary: "Start an evaluation",
-    body: InProject.extend({
+    body: Anywhere.extend({
       agents: z.array(z.string()).min(1).optional(),
       repetitions: z.int().min(1).max(10_000).optional(),
     }),
     reply: Automation,
     status: 202,
     handle: ({ id, body }, service) =>
-      launch(service, body, (root, env) => service.automation.planner.evaluation(root, id, body, env)),
+      launch(service, body, (root, env) => service.automation.planner.on(body.on).evaluation(root, id, body, env)),
   }),
   "POST /api/evals/from-git": route({
     summary: "Write an eval from the commits whose tests fail before them and pass after",

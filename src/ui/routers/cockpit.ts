@@ -47,18 +47,13 @@ export const cockpitRoutes = {
     reply: z.never(),
     streams: "text/event-stream",
     handle:
-      ({ query, header }, { sessions, browsers, automation }) =>
+      ({ query }, { sessions, automation }) =>
       (response) => {
         const followed = query.follow.map((cursor) => {
           const [sessionId = "", seq] = cursor.split(":");
           return sessionEvents(sessions, sessionId, Number(seq));
         });
-        const [signedOut, cut] = [browsers.signedOut(), (): void => void response.destroy()];
-        if (!header("authorization")) signedOut.addEventListener("abort", cut);
-        return eventStream(
-          sessionChanges([sessions, automation.engine]),
-          ...followed,
-        )(response).finally(() => signedOut.removeEventListener("abort", cut));
+        return eventStream(sessionChanges([sessions, automation.engine]), ...followed)(response);
       },
   }),
   "GET /api/sessions/{id}/history": route({

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { Applied, Diff, DiffScope, Discarded } from "../../review/api.ts";
 import { Session } from "../../sessions/api.ts";
 import { repeated } from "../schemas/parameters.ts";
+import { reviews } from "../security/access.ts";
 import { route } from "./route.ts";
 
 const selection = {
@@ -17,7 +18,7 @@ export const reviewRoutes = {
     reply: Diff,
     openToRuns: true,
     handle: ({ id, query, caller }, { review }) =>
-      review.diff(id, { ...query, paths: query.path, shownToUser: caller.kind === "user" }),
+      review.diff(id, { ...query, paths: query.path, shownToUser: reviews(caller) }),
   }),
   "GET /api/sessions/{id}/patch": route({
     summary: "The same change, whole, as a patch for git apply",
@@ -31,7 +32,7 @@ export const reviewRoutes = {
         const patch = await review.patch(id, {
           scope: query.scope,
           paths: query.path,
-          shownToUser: caller.kind === "user",
+          shownToUser: reviews(caller),
         });
         response.writeHead(200, { "content-type": "text/x-diff" });
         await pipeline(patch ?? [], response);

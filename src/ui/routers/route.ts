@@ -1,14 +1,19 @@
 import type { ServerResponse } from "node:http";
+import type { Readable } from "node:stream";
 import type * as z from "zod";
 import { type Environment, portableEnvironment } from "../../core/environment.ts";
 import type { Application } from "../container.ts";
 import type { Caller } from "../security/access.ts";
 import type { Browsers } from "../security/browsers.ts";
+import type { SignIns } from "../security/sign-ins.ts";
 import type { Lifetime } from "../services/lifetime.ts";
 
 export interface Service extends Application {
   lifetime: Lifetime;
   browsers: Browsers;
+  signIns: SignIns;
+  /** Starts to serve the team at HOST:PORT, and gives its public address. */
+  listenForTeam(address: string): Promise<string>;
 }
 
 export interface RouteRequest<Query, Body> {
@@ -17,6 +22,8 @@ export interface RouteRequest<Query, Body> {
   query: Query;
   body: Body;
   caller: Caller;
+  /** The request itself, for a route that takes no JSON body. */
+  upload: Readable;
   /** Aborts when the client goes away. */
   readonly signal: AbortSignal;
   header(name: string): string | undefined;

@@ -23,7 +23,9 @@ import { serviceRoutes } from "./service.ts";
 import { sessionRoutes } from "./sessions.ts";
 import { settingsRoutes } from "./settings.ts";
 import { skillRoutes } from "./skills.ts";
+import { teamRoutes } from "./team.ts";
 import { workbenchRoutes } from "./workbench.ts";
+import { workerRoutes } from "./workers.ts";
 
 const TABLE = {
   ...runRoutes,
@@ -49,6 +51,8 @@ const TABLE = {
   ...integrationRoutes,
   ...sdkRoutes,
   ...nativeRoutes,
+  ...teamRoutes,
+  ...workerRoutes,
   ...delegationRoutes,
 };
 

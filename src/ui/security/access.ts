@@ -8,9 +8,31 @@ import type { Browsers } from "./browsers.ts";
 
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
-export type Caller =
-  | { kind: "user" /** Aborts when this sign-in ends. */; signedOut?: AbortSignal }
-  | { kind: "run"; runId: string; sessionId: string };
+export interface User {
+  kind: "user";
+  /** Aborts when this sign-in ends. */
+  signedOut?: AbortSignal;
+  /** Set for a member of a team. Without it, this is the service's owner. */
+  person?: { name: string; role: "operator" | "viewer" };
+}
+
+export type Caller = User | { kind: "run"; runId: string; sessionId: string } | { kind: "worker"; name: string };
+
+/** Who is let in at one listener, and how they sign in. */
+export interface Gate {
+  /** Stops other sites from reaching the service through a browser. */
+  foreignHeader(headers: IncomingHttpHeaders): "Host" | "Origin" | undefined;
+  identify(request: IncomingMessage): Caller;
+  signIn(request: IncomingMessage): Promise<Response>;
+}
+
+export const bearerOf = ({ headers }: IncomingMessage): string =>
+  /^Bearer +(\S+)$/i.exec(headers.authorization ?? "")?.[1] ?? "";
+
+export const personOf = (caller: Caller): User["person"] => (caller.kind === "user" ? caller.person : undefined);
+
+/** Whether what the caller is shown counts as reviewed. */
+export const reviews = (caller: Caller): boolean => caller.kind === "user" && caller.person?.role !== "viewer";
 
 export function loadToken(folder: DataFolder): string {
   const saved = readTextIfPresent(folder.token)?.trim();
@@ -20,14 +42,14 @@ export function loadToken(folder: DataFolder): string {
   return token;
 }
 
-/** Stops other sites from reaching the service through a browser, by DNS rebinding or by a cross-site request. */
+/** The Host check is against DNS rebinding, and the Origin check against a cross-site request. */
 export function foreignHeader({ host = "", origin }: IncomingHttpHeaders): "Host" | "Origin" | undefined {
   if (!LOOPBACK_HOST.test(host)) return "Host";
   return origin !== undefined && origin !== `http://${host}` ? "Origin" : undefined;
 }
 
-export function checkOrigin(headers: IncomingHttpHeaders): void {
-  const foreign = foreignHeader(headers);
+export function checkOrigin(gate: Gate, headers: IncomingHttpHeaders): void {
+  const foreign = gate.foreignHeader(headers);
   if (!foreign) return;
   throw new GigaError("forbidden", {
     message: `The request's ${foreign} is not this service.`,
@@ -35,21 +57,35 @@ export function checkOrigin(headers: IncomingHttpHeaders): void {
   });
 }
 
-export function identify(
+function identify(
   request: IncomingMessage,
   token: string,
   { execution, browsers }: { execution: Execution; browsers: Browsers },
 ): Caller {
   const { authorization = "" } = request.headers;
   if (!authorization && browsers.recognize(request)) return { kind: "user", signedOut: browsers.signedOut() };
-  const offered = /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? "";
+  const offered = bearerOf(request);
   if (tokensMatch(offered, token)) return { kind: "user" };
   const runId = execution.runWithToken(offered);
   if (runId) return { kind: "run", runId, sessionId: execution.run(runId).sessionId };
+  const name = execution.cluster.workers.withToken(offered);
+  if (name) return { kind: "worker", name };
   throw new GigaError("unauthorized", {
     message: "The request has no valid token.",
     remedy: "Send `Authorization: Bearer TOKEN` with the token that `giga service token` prints.",
   });
+}
+
+export function loopbackGate(token: string, service: { execution: Execution; browsers: Browsers }): Gate {
+  return {
+    foreignHeader,
+    identify: (request) => identify(request, token, service),
+    signIn: async ({ url }) =>
+      (await import("../web/pages.ts")).signIn(
+        service.browsers,
+        new URLSearchParams(url?.split("?")[1]).get("code") ?? "",
+      ),
+  };
 }
 
 export function refuseAgent(): GigaError {

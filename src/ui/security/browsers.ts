@@ -24,6 +24,22 @@ export interface Browsers {
   signedOut(): AbortSignal;
 }
 
+/**
+ * A page on another local port, such as an agent's dev server, is "same-site" and is even sent the cookie.
+ * It never sees the CSRF token, which only the sign-in gives out.
+ */
+export function requireCockpit(
+  { headers, method }: Pick<IncomingMessage, "headers" | "method">,
+  csrfToken: string,
+): true {
+  const fromElsewhere = ["same-site", "cross-site"].includes(String(headers["sec-fetch-site"]));
+  if (!fromElsewhere && (method === "GET" || tokensMatch(String(headers[CSRF_HEADER]), csrfToken))) return true;
+  throw new GigaError("forbidden", {
+    message: "The request has the Cockpit's cookie, but nothing to show that the Cockpit sent it.",
+    remedy: "Sign in to the Cockpit again.",
+  });
+}
+
 export function createBrowsers({ folder, clock }: { folder: DataFolder; clock: Clock }): Browsers {
   const secretPath = join(folder.root, "cockpit-secret");
   // Cookies ignore ports, so two services on one machine need different names.
@@ -66,15 +82,7 @@ export function createBrowsers({ folder, clock }: { folder: DataFolder; clock: C
       const [visit, signature = ""] = parse(headers.cookie ?? "", cookieName)[cookieName]?.split(".") ?? [];
       if (!visit || !tokensMatch(signature, sign("cookie", visit))) return false;
       if (Number.parseInt(visit, 10) < clock.now()) return false;
-      // A page on another local port, such as an agent's dev server, is "same-site" and is even sent the cookie.
-      // It never sees the CSRF token, which only the sign-in gives out.
-      const fromElsewhere = ["same-site", "cross-site"].includes(String(headers["sec-fetch-site"]));
-      if (!fromElsewhere && (method === "GET" || tokensMatch(String(headers[CSRF_HEADER]), sign("csrf", visit))))
-        return true;
-      throw new GigaError("forbidden", {
-        message: "The request has the Cockpit's cookie, but nothing to show that the Cockpit sent it.",
-        remedy: "Open the Cockpit again with `giga ui`.",
-      });
+      return requireCockpit({ headers, method }, sign("csrf", visit));
     },
     signOutAll() {
       secret = renewSecret();

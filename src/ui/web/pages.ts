@@ -54,8 +54,12 @@ export function appAsset(name: string): Promise<Response> {
 /** The CSRF token travels in the fragment, which a browser sends to nobody. */
 export function signIn(browsers: Browsers, code: string): Response {
   const admitted = browsers.admit(code);
-  const outcome: Record<string, string> = admitted
-    ? { location: `${admitted.page}#csrf=${admitted.csrfToken}`, "set-cookie": admitted.cookie }
-    : { location: "/#link=spent" };
-  return new Response(null, { status: 303, headers: { ...PROTECTION, "cache-control": "no-store", ...outcome } });
+  return admitted ? redirect(`${admitted.page}#csrf=${admitted.csrfToken}`, admitted.cookie) : redirect("/#link=spent");
+}
+
+export function redirect(location: string, cookie?: string): Response {
+  return new Response(null, {
+    status: 303,
+    headers: { ...PROTECTION, "cache-control": "no-store", location, ...(cookie && { "set-cookie": cookie }) },
+  });
 }

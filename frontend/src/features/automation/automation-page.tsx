@@ -4,9 +4,11 @@ import type { Automation } from "../../../../src/automation/api.ts";
 import { ProjectPicker, useProject } from "../../entities/project/picker.tsx";
 import { TrustCard } from "../../entities/project/trust.tsx";
 import { StatusMark } from "../../entities/run/status.tsx";
+import { chosenLabel, WorkerPicker } from "../../entities/run/worker-picker.tsx";
 import { useApi } from "../../shared/api/queries.ts";
 import { formatTime } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
+import { useStore } from "../../shared/lib/store.ts";
 import { Segments } from "../../shared/ui/controls.tsx";
 import { Item, List, PageFrame, Section } from "../../shared/ui/layout.tsx";
 import { Empty } from "../../shared/ui/states.tsx";
@@ -31,7 +33,15 @@ export function AutomationPage() {
       belongs,
     ) ?? [];
   return (
-    <PageFrame title={t("automation")} actions={<ProjectPicker />}>
+    <PageFrame
+      title={t("automation")}
+      actions={
+        <>
+          <WorkerPicker value={useStore(chosenLabel)} onChange={(label) => chosenLabel.set(label ?? "")} />
+          <ProjectPicker />
+        </>
+      }
+    >
       <Segments
         label={t("automation")}
         value={name}

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import type { Automation, Schedule } from "../../../../src/automation/api.ts";
 import type { RouteReply } from "../../../../src/ui/api.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
+import { chosenLabel } from "../../entities/run/worker-picker.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { formatTime } from "../../shared/lib/format.ts";
@@ -77,7 +78,10 @@ export function Workflows({ cwd }: { cwd: string }) {
       action={t("start")}
       fields={inputs.map((input) => ({ name: input.name, label: input.name, initial: input.default, lines: 2 }))}
       submit={(values) =>
-        call("POST /api/workflows/{id}/start", { id: name, body: { cwd, inputs: values } }).then(open)
+        call("POST /api/workflows/{id}/start", {
+          id: name,
+          body: { cwd, inputs: values, on: chosenLabel.get() || undefined },
+        }).then(open)
       }
     />
   );
@@ -135,7 +139,14 @@ export function Arenas({ cwd }: { cwd: string }) {
       ]}
       submit={({ prompt, checks, judge }) =>
         call("POST /api/arenas", {
-          body: { cwd, prompt, agents, checks: checks.trim() ? lines(checks) : undefined, judge: judge || undefined },
+          body: {
+            cwd,
+            prompt,
+            agents,
+            checks: checks.trim() ? lines(checks) : undefined,
+            judge: judge || undefined,
+            on: chosenLabel.get() || undefined,
+          },
         }).then(open)
       }
     >
@@ -172,7 +183,7 @@ export function Evaluations({ cwd }: { cwd: string }) {
       submit={() =>
         call("POST /api/evals/{id}/start", {
           id: name,
-          body: { cwd, agents: agents.length > 0 ? agents : undefined },
+          body: { cwd, agents: agents.length > 0 ? agents : undefined, on: chosenLabel.get() || undefined },
         }).then(open)
       }
     >

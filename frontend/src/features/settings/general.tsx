@@ -53,7 +53,7 @@ export function General() {
       {({ items }) => (
         <List>
           {items
-            .filter(({ key }) => key.startsWith("service.") === service)
+            .filter(({ key }) => (service ? key.startsWith("service.") : !key.includes(".")))
             .map((setting) => (
               <SettingRow key={setting.key} setting={setting} />
             ))}

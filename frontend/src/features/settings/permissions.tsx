@@ -81,7 +81,7 @@ export function Permissions() {
                 <Item
                   key={time + runId + action.target}
                   title={<code className="code line-clamp-2 font-normal">{action.target.slice(0, 400)}</code>}
-                  detail={`${t(`verb.${action.kind}`)} · ${t(`by.${decision.by}`)} · ${formatTime(time)}`}
+                  detail={`${t(`verb.${action.kind}`)} · ${decision.person ?? t(`by.${decision.by}`)} · ${formatTime(time)}`}
                 >
                   <Badge tone={decision.allowed ? "good" : "bad"}>
                     {t(decision.allowed ? "audit.allowed" : "call.denied")}

@@ -9,6 +9,7 @@ import { ModelSettings } from "./models.tsx";
 import { Permissions } from "./permissions.tsx";
 import { ProjectSettings } from "./project.tsx";
 import { StorageSettings } from "./storage.tsx";
+import { TeamSettings } from "./team.tsx";
 import { ToolSettings } from "./tools.tsx";
 
 const SECTIONS = {
@@ -18,6 +19,7 @@ const SECTIONS = {
   tools: ToolSettings,
   permissions: Permissions,
   project: ProjectSettings,
+  team: TeamSettings,
   storage: StorageSettings,
   doctor: Doctor,
 };

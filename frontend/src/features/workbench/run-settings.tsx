@@ -2,6 +2,7 @@ import { FlaskConicalIcon, SlidersHorizontalIcon } from "lucide-react";
 import { useState } from "react";
 import type { Usage } from "../../../../src/contracts/execution.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
+import { WorkerPicker } from "../../entities/run/worker-picker.tsx";
 import { useApi } from "../../shared/api/queries.ts";
 import { formatCount, formatPercent } from "../../shared/lib/format.ts";
 import { t, tOr } from "../../shared/lib/preferences.ts";
@@ -78,6 +79,7 @@ export function RunSettingsBar({ cwd, effective, onPick }: Props) {
         <span className="sr-only">{t("checks.edit")}</span>
         {checks.length > 0 && checks.length}
       </Button>
+      <WorkerPicker value={effective.on} onChange={(on) => onPick({ on })} />
       <ToolPicker cwd={cwd} chosen={effective.tools} onPick={onPick} />
       {Object.keys(presets).length > 0 && (
         <ActionMenu

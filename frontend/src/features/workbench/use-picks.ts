@@ -18,6 +18,7 @@ export type Picks = Partial<
     | "account"
     | "mcp"
     | "skills"
+    | "on"
   >
 >;
 
@@ -46,6 +47,7 @@ export function useEffectiveSettings(picks: Picks, cwd: string, last: RunSetting
     model: picks.model === undefined ? same?.model : picks.model,
     effort: picks.effort === undefined ? same?.effort : picks.effort,
     tools: { mcp: picks.mcp ?? last?.mcp ?? [], skills: picks.skills ?? last?.skills ?? [] },
+    on: picks.on === undefined ? last?.on : picks.on,
     mode: picks.mode ?? last?.mode ?? "edit",
     permissions:
       picks.permissions ??

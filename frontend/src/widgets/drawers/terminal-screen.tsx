@@ -3,15 +3,13 @@ import { Terminal as Screen } from "@xterm/xterm";
 import { useEffect, useRef } from "react";
 import { call } from "../../shared/api/client.ts";
 import { refresh } from "../../shared/api/queries.ts";
-import { strictDocument } from "./strict-document.ts";
+import { withAdoptedSheets } from "./allowed-styles.ts";
 import "@xterm/xterm/css/xterm.css";
 
 const RETRY_MS = 1000;
 
 function mount(element: HTMLElement, id: string): () => void {
-  const { proxy, release } = strictDocument();
   const screen = new Screen({
-    documentOverride: proxy,
     fontSize: 13,
     fontFamily: getComputedStyle(element).fontFamily,
     scrollback: 5000,
@@ -43,7 +41,7 @@ function mount(element: HTMLElement, id: string): () => void {
   }
 
   screen.loadAddon(fit);
-  screen.open(element);
+  const release = withAdoptedSheets(() => screen.open(element));
   // The scrollback holds the program's old questions to the terminal, which must not be answered again.
   screen.onData((input) => (replaying && input.startsWith("\x1b")) || send({ input }));
   screen.onResize(resize);

@@ -55,6 +55,7 @@ function Details({ session }: { session: Session }) {
           [t("branch"), workspace.branch],
           [t("branch.base"), workspace.baseBranch],
           [t("worktree"), workspace.kind === "worktree" ? workspace.path : t("next.inPlace")],
+          [t("worker"), session.worker],
           [t("port"), workspace.port],
           [t("started"), formatTime(createdAt)],
         ]}

@@ -1,0 +1,193 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isFinal } from "../../contracts/execution.ts";
+import { ProjectConfig } from "../../contracts/settings.ts";
+import { abortable, createLimiter } from "../../core/concurrency.ts";
+import { portableEnvironment } from "../../core/environment.ts";
+import { GigaError, messageOf, toGigaError } from "../../core/errors.ts";
+import { createRedactor, secretsIn } from "../../core/redaction.ts";
+import { LEASE_LOST, outcomeOf } from "../../runtime/api.ts";
+import type { Overseer } from "../context.ts";
+import type { Controls } from "../controls.ts";
+import { checkMachine } from "../planning.ts";
+import type { RunnerDeps } from "../runner.ts";
+import { whenFinished } from "../waiting.ts";
+import { type Mirroring, mirrorSession } from "./mirroring.ts";
+import { HUBS_OWN, type HubLink, type WorkerResult } from "./protocol.ts";
+
+const RETRY_MS = 500;
+// How long a run that was stopped goes on trying to hand in its work.
+const FAREWELL_MS = 8000;
+const BATCH_BYTES = 2 ** 21;
+
+export interface WorkerDeps extends RunnerDeps {
+  steer: Controls["steer"];
+}
+
+/** The hub's own refusal is final. Anything else is the link, which may come back. */
+export const isRefusal = (error: unknown): error is GigaError =>
+  error instanceof GigaError && error.code !== "service_unavailable";
+
+async function persist<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+  for (; ; await sleep(RETRY_MS, undefined, { signal })) {
+    try {
+      return await abortable(work(), signal);
+    } catch (error) {
+      if (isRefusal(error) || signal.aborted) throw error;
+    }
+  }
+}
+
+/** The worker's own log is the buffer, so a cut link costs no memory and loses no event. */
+function createForwarder(
+  { sessions }: WorkerDeps,
+  { runId, sessionId, hub }: Mirroring,
+  signal: AbortSignal,
+): () => Promise<void> {
+  const inOrder = createLimiter(1);
+  let sent = sessions.lastSeq(sessionId);
+  return () =>
+    inOrder(async () => {
+      while (sent < sessions.lastSeq(sessionId)) {
+        let bytes = 0;
+        const events = sessions.eventPage(sessionId, { after: sent, limit: 2000 }).items.filter((event, index) => {
+          bytes += JSON.stringify(event).length;
+          return index === 0 || bytes < BATCH_BYTES;
+        });
+        const wanted = events.filter(({ type }) => !HUBS_OWN.test(type));
+        if (wanted.length > 0) await persist(() => hub.events(runId, wanted), signal);
+        sent = events.at(-1)?.seq ?? Infinity;
+      }
+    });
+}
+
+async function overseerFor(
+  { runId, assignment: { setup, rules, approvedFiles }, hub }: Mirroring,
+  flush: () => Promise<void>,
+  signal: AbortSignal,
+): Promise<Overseer> {
+  const trust = { trusted: true, changed: false, settings: [], files: [], digest: "" };
+  const overseer: Overseer = {
+    policy: { trust, config: ProjectConfig.parse({ setup, rules }) },
+    approvedFiles,
+    stored: [],
+    async refresh() {
+      overseer.stored = await persist(() => hub.rules(runId), signal);
+    },
+    async ask(request) {
+      const key = randomUUID();
+      await flush();
+      for (;;) {
+        const decision = await persist(() => hub.ask(runId, key, request), signal);
+        if (decision) return decision;
+      }
+    },
+  };
+  await overseer.refresh();
+  return overseer;
+}
+
+/** Puts the run in this machine's own queue, and stays with it. `gone` aborts once the hub has nothing more to hear. */
+async function runHere(
+  deps: WorkerDeps,
+  mirroring: Mirroring,
+  stop: AbortSignal,
+  gone: AbortController,
+): Promise<WorkerResult> {
+  const { sessions, runtime } = deps;
+  const { runId, sessionId, hub, assignment } = mirroring;
+  const { prompt, settings, variables } = assignment;
+  const { workspace } = await persist(() => mirrorSession(deps, mirroring), stop);
+  const flush = createForwarder(deps, mirroring, gone.signal);
+  const overseer = await overseerFor(mirroring, flush, gone.signal);
+  const env = portableEnvironment({ ...(await deps.serviceEnvironment()), ...variables });
+  await checkMachine(
+    deps,
+    deps.harnesses.get(settings.agent),
+    settings,
+    [...assignment.rules, ...overseer.stored],
+    env,
+  );
+  stop.throwIfAborted();
+
+  const [stored, after] = [createRedactor(secretsIn(env)).value({ prompt, settings }), sessions.lastSeq(sessionId)];
+  deps.tickets.set(runId, { prompt, settings, env, overseer });
+  runtime.enqueue({
+    runId,
+    sessionId,
+    payload: { ...stored, credentials: null },
+    queued: { ...stored, workspace: workspace.path, branch: workspace.branch, retryOf: null },
+  });
+  const cancel = (): void => void runtime.cancel(runId, stop.aborted ? stop.reason : LEASE_LOST);
+  for (const signal of [stop, gone.signal]) signal.addEventListener("abort", cancel);
+
+  let steered = 0;
+  async function passOnMessages(): Promise<void> {
+    for (;;) {
+      for (const text of await persist(() => hub.messages(runId, steered), gone.signal)) {
+        const run = sessions.run(runId);
+        if (!run || !(run.status === "queued" || deps.live.get(runId)?.steering.accepts())) return;
+        deps.steer(run, text);
+        steered += 1;
+      }
+    }
+  }
+  async function passOnEvents(): Promise<void> {
+    for await (const _ of sessions.follow(sessionId, after, gone.signal)) await flush();
+  }
+  for (const duty of [passOnMessages(), passOnEvents()]) duty.catch((error) => gone.abort(error));
+
+  const { status, error, text, checks, usage, checkpoint } = await whenFinished(
+    sessions,
+    runId,
+    new AbortController().signal,
+  );
+  await flush();
+  const outcome = { status: isFinal(status) ? status : "interrupted", error, text, checks, usage, checkpoint };
+  return { outcome, steered, start: sessions.get(sessionId).workspace.revisions?.start };
+}
+
+async function handIn(
+  { sessions, projects }: WorkerDeps,
+  { runId, sessionId, hub, assignment }: Mirroring,
+  result: WorkerResult,
+): Promise<void> {
+  const after = result.outcome.checkpoint?.after;
+  if (after && after !== assignment.checkpoint)
+    await hub.upload(
+      runId,
+      after,
+      await projects.bundles.write(sessions.get(sessionId).project, after, [assignment.checkpoint]),
+    );
+  await hub.finish(runId, result);
+}
+
+/** Does one of the hub's runs. It throws only before the run is claimed, when another worker can still take it. */
+export async function performRun(
+  deps: WorkerDeps,
+  hub: HubLink,
+  { runId, sessionId }: { runId: string; sessionId: string },
+  stop: AbortSignal,
+): Promise<void> {
+  stop.throwIfAborted();
+  const assignment = await hub.claim(
+    runId,
+    deps.sessions.runsOf(sessionId).map(({ id }) => id),
+  );
+  if (!assignment) return;
+  const [mirroring, gone] = [{ runId, sessionId, assignment, hub }, new AbortController()];
+  const giveUp = (): void => void setTimeout(() => gone.abort(stop.reason), FAREWELL_MS).unref();
+  if (stop.aborted) giveUp();
+  else stop.addEventListener("abort", giveUp);
+  const failed = (error: unknown): WorkerResult => ({
+    outcome: outcomeOf(toGigaError(stop.aborted ? stop.reason : error)),
+    steered: 0,
+  });
+  const send = (result: WorkerResult): Promise<void> => persist(() => handIn(deps, mirroring, result), gone.signal);
+  await send(await runHere(deps, mirroring, stop, gone).catch(failed))
+    .catch((error) => send(failed(error)))
+    .catch((error) =>
+      deps.logger.info(`The hub did not take the result of ${runId}, which stays here: ${messageOf(error)}`),
+    );
+  gone.abort();
+}

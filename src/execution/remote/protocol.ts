@@ -1,0 +1,69 @@
+import type { Readable } from "node:stream";
+import * as z from "zod";
+import type { SessionEvent } from "../../contracts/events.ts";
+import { RunOutcome, RunSettings } from "../../contracts/execution.ts";
+import { NativeMessage } from "../../contracts/native.ts";
+import { Action, type Decision, Question, Rule, type StoredRule } from "../../contracts/permissions.ts";
+import type { WorkerReport } from "../../runtime/api.ts";
+
+export const Commit = z.string().regex(/^[0-9a-f]{40}$/, "must be a commit's id");
+
+export const Welcome = z.object({
+  name: z.string(),
+  namespace: z.string(),
+  tls: z.boolean(),
+  labelQueues: z.array(z.string()),
+  ownQueue: z.string(),
+});
+
+/** All that a worker needs to do a run as the hub would. */
+export const Assignment = z.object({
+  project: z.string(),
+  title: z.string(),
+  prompt: z.string(),
+  settings: RunSettings,
+  variables: z.record(z.string(), z.string()),
+  setup: z.string().optional(),
+  rules: z.array(Rule),
+  approvedFiles: z.array(z.tuple([z.string(), z.string()])),
+  base: Commit,
+  checkpoint: Commit,
+  earlier: z.array(z.string()).describe("The session's runs that the conversation has"),
+  unseen: z
+    .array(z.object({ runId: z.string(), settings: RunSettings, messages: z.array(NativeMessage) }))
+    .describe("Those that this worker does not know"),
+});
+export type Assignment = z.infer<typeof Assignment>;
+
+export const WorkerRequest = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("approval"), action: Action }),
+  z.object({ kind: z.literal("question"), ...Question.shape }),
+]);
+export type WorkerRequest = z.infer<typeof WorkerRequest>;
+
+export const WorkerResult = z.object({
+  outcome: RunOutcome.extend({ checkpoint: z.object({ before: Commit, after: Commit }).nullish() }),
+  start: Commit.optional().describe("The content after set-up"),
+  steered: z.int().describe("How many messages reached the run"),
+});
+export type WorkerResult = z.infer<typeof WorkerResult>;
+
+/** The events that only the hub's own queue and inbox write. */
+export const HUBS_OWN = /^(run\.(?!phase)|approval\.|question\.|plan\.(?!updated)|change\.)/;
+
+/** What a worker asks of the hub about one run. Each call can be repeated. The hub refuses all of them once the run has ended. */
+export interface HubLink {
+  hello(report: WorkerReport): Promise<z.infer<typeof Welcome>>;
+  /** Null when the run is no longer queued. */
+  claim(runId: string, known: string[]): Promise<Assignment | null>;
+  base(runId: string, known: string[]): Promise<Readable>;
+  attachment(runId: string, hash: string): Promise<Readable>;
+  events(runId: string, events: SessionEvent[]): Promise<unknown>;
+  rules(runId: string): Promise<StoredRule[]>;
+  /** Null when nobody has answered yet. */
+  ask(runId: string, key: string, request: WorkerRequest): Promise<Decision | null>;
+  /** The user's messages after the first `after`. It waits a while for one. */
+  messages(runId: string, after: number): Promise<string[]>;
+  upload(runId: string, commit: string, bundle: Readable): Promise<unknown>;
+  finish(runId: string, result: WorkerResult): Promise<unknown>;
+}

@@ -1,0 +1,56 @@
+import type { RunResult } from "../../contracts/execution.ts";
+import { GigaError } from "../../core/errors.ts";
+import { revisionsOf, sessionRef } from "../../projects/api.ts";
+import type { Job } from "../../runtime/api.ts";
+import type { RunDeps } from "../context.ts";
+import { recordCheckpoint } from "../finalization.ts";
+import type { Recorder } from "../persistence.ts";
+import { withWorktree } from "../preparation.ts";
+import type { Assignment, WorkerResult } from "./protocol.ts";
+
+export const uploadRef = ({ sessionId, runId }: Job): string => sessionRef(sessionId, `after/${runId}`);
+
+/** Brings the hub's session to what a worker made of `sent`. The hub works out the changed files itself. */
+export async function takeResult(
+  deps: RunDeps,
+  job: Job,
+  sent: Assignment,
+  { outcome, start }: WorkerResult,
+  recorder: Recorder,
+): Promise<Partial<RunResult>> {
+  const { sessions, projects } = deps;
+  const [known, after] = [sessions.get(job.sessionId), outcome.checkpoint?.after];
+  if (!after) return {};
+  if (!(await projects.bundles.contains(known.project, after, sent.checkpoint)))
+    throw new GigaError("conflict", {
+      message: "The worker's result does not follow from what it was sent.",
+      remedy: "`giga retry` runs it again.",
+    });
+  if (projects.workspaces.exists(known.workspace)) {
+    const name = `during/${job.runId}`;
+    if ((await projects.workspaces.checkpoint(known, name, sent.checkpoint)).changes.length > 0)
+      recorder.notice(
+        "edits_set_aside",
+        `The worktree was edited while a worker had the session. Those edits are saved as ${sessionRef(known.id, name)}.`,
+      );
+    await projects.workspaces.rollBack(known, after);
+  }
+  const revisions = revisionsOf(known);
+  // As on this machine, what set-up adds to an untouched worktree is no part of the change.
+  const origin =
+    start &&
+    sent.setup &&
+    sent.checkpoint === revisions.start &&
+    (await projects.bundles.contains(known.project, after, start))
+      ? { start, mergeBase: start }
+      : undefined;
+  const before = origin?.start ?? sent.checkpoint;
+  const changes = before === after ? [] : await projects.changes(known.project, { from: before, to: after });
+  const saved = await recordCheckpoint(
+    deps,
+    { ...known, workspace: { ...known.workspace, revisions: { ...revisions, ...origin, checkpoint: before } } },
+    { commit: after, changes },
+  );
+  await withWorktree(deps, sessions.get(known.id));
+  return saved;
+}

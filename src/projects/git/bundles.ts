@@ -1,0 +1,78 @@
+import { randomUUID } from "node:crypto";
+import { createReadStream, createWriteStream, existsSync, mkdirSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import type { DataFolder } from "../../core/data-folder.ts";
+import { sha256 } from "../../core/security.ts";
+import type { GitAt } from "./runner.ts";
+
+const RECENT = 20;
+
+/** Moves commits between machines that share no file system. */
+export interface Bundles {
+  /** A bundle of `commit`, without what `known` holds. The file is gone once the stream closes. */
+  write(root: string, commit: string, known: readonly string[]): Promise<Readable>;
+  /** Takes `commit` in, checking every object, and keeps it under the ref. */
+  read(root: string, bundle: Readable, commit: string, ref: string): Promise<void>;
+  /** This machine's own repository for another machine's project. */
+  mirrorOf(project: string): Promise<string>;
+  has(root: string, commit: string): Promise<boolean>;
+  contains(root: string, commit: string, ancestor: string): Promise<boolean>;
+  recent(root: string): Promise<string[]>;
+}
+
+export function createBundles(gitAt: GitAt, { scratch, mirrors }: DataFolder): Bundles {
+  const has: Bundles["has"] = async (root, commit) =>
+    (await gitAt(root).run(["cat-file", "-e", `${commit}^{commit}`], { allow: [1, 128] })).code === 0;
+  return {
+    has,
+    async write(root, commit, known) {
+      const [git, name] = [gitAt(root), randomUUID()];
+      const [file, ref] = [join(scratch, name), `refs/gigaloom/transfer/${name}`];
+      await git.run(["update-ref", ref, commit]);
+      const input = known.map((other) => `^${other}\n`).join("");
+      await git
+        .run(["bundle", "create", "--quiet", file, "--ignore-missing", ref, "--stdin"], { input })
+        .finally(() => git.run(["update-ref", "-d", ref]));
+      return createReadStream(file).once("close", () => rmSync(file, { force: true }));
+    },
+    async read(root, bundle, commit, ref) {
+      const file = join(scratch, randomUUID());
+      try {
+        await pipeline(bundle, createWriteStream(file));
+        await gitAt(root).run([
+          "fetch",
+          "--quiet",
+          "--no-tags",
+          "--no-write-fetch-head",
+          "--no-recurse-submodules",
+          file,
+          `+${commit}:${ref}`,
+        ]);
+      } finally {
+        rmSync(file, { force: true });
+      }
+    },
+    async mirrorOf(project) {
+      const root = join(mirrors, sha256(project).slice(0, 12), basename(project));
+      mkdirSync(root, { recursive: true });
+      if (!existsSync(join(root, ".git", "HEAD"))) await gitAt(root).run(["init", "--quiet"]);
+      return root;
+    },
+    contains: async (root, commit, ancestor) =>
+      (await gitAt(root).run(["merge-base", "--is-ancestor", ancestor, commit], { allow: [1, 128] })).code === 0,
+    recent: async (root) =>
+      (
+        await gitAt(root).read([
+          "for-each-ref",
+          "--sort=-committerdate",
+          `--count=${RECENT}`,
+          "--format=%(objectname)",
+          "refs/gigaloom/*/hub",
+        ])
+      )
+        .split("\n")
+        .filter(Boolean),
+  };
+}

@@ -1,0 +1,34 @@
+import type { RunOutcome } from "../../contracts/execution.ts";
+import { GigaError } from "../../core/errors.ts";
+import type { Job } from "../models.ts";
+
+/** Gets queued jobs to those who do them. The queue stays the one record of their status. */
+export interface Dispatcher {
+  /** Starts whatever can start now. Called on each change, so nothing polls for work. */
+  wake(): void;
+  /** Resolves once the run has ended. Gives nothing when this one does not hold it. */
+  stop(runId: string, reason: GigaError): Promise<void> | undefined;
+  /** Starts no more, and resolves when these runs have ended by themselves. */
+  finishUp(runIds: readonly string[]): Promise<unknown>;
+  /** Stops every run and starts no more. */
+  drain(reason: GigaError): Promise<void>;
+}
+
+/** What a dispatcher to other machines sees of the queue. */
+export interface RemoteQueue {
+  /** The ids of the queued runs for workers that are first in their session. */
+  ready(): string[];
+  get(runId: string): Job | undefined;
+  /** Ends the job, unless that attempt is over. */
+  finish(job: Job, outcome: RunOutcome): void;
+}
+
+export const LEASE_LOST = new GigaError("interrupted", {
+  message: "The worker that held this run stopped reporting.",
+  remedy: "The worktree is kept. `giga retry` goes on from there.",
+});
+
+export const CANCELED = new GigaError("canceled", {
+  message: "The run was canceled.",
+  remedy: "Its work so far is kept. `giga retry` runs it again, and `giga discard` drops it.",
+});

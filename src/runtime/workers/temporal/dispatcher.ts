@@ -1,0 +1,146 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ClusterConfig } from "../../../contracts/settings.ts";
+import { settlesWithin } from "../../../core/concurrency.ts";
+import { GigaError, messageOf } from "../../../core/errors.ts";
+import type { Logger } from "../../../core/instrumentation.ts";
+import { type Job, outcomeOf } from "../../models.ts";
+import { type Dispatcher, LEASE_LOST, type RemoteQueue } from "../dispatch.ts";
+import type { WorkerRegistry } from "../repository.ts";
+import { connectNative, loadTemporal } from "./loading.ts";
+import type { Route, Task } from "./workflow.ts";
+
+const RECONNECT_MS = 1000;
+// After this, a cancel is final without the worker's word.
+const CANCEL_MS = 10_000;
+
+interface Deps {
+  queue: RemoteQueue;
+  registry: WorkerRegistry;
+  config(): ClusterConfig;
+  logger: Logger;
+  /** The worker that has this session's conversation. */
+  lastWorker(sessionId: string): string | null;
+  /** Shuts a run's worker out, and waits for a result that is being taken in. */
+  release(runId: string): Promise<void>;
+}
+
+export interface TemporalDispatcher extends Dispatcher {
+  /** Connects, or says what stands in the way. */
+  ready(): Promise<unknown>;
+}
+
+/** The hub runs the workflow code itself, so that a workflow goes on when every worker is gone. */
+async function connect({ config, registry, logger }: Deps) {
+  const { temporal: address, namespace, tls } = config();
+  if (!address)
+    throw new GigaError("temporal_unavailable", {
+      message: "This service has no Temporal to reach workers through.",
+      remedy: "Set it with `giga settings set cluster.temporal HOST:7233`.",
+    });
+  const sdk = await loadTemporal(logger);
+  const native = await connectNative(sdk, { address, namespace, tls });
+  const workflowsPath = join(import.meta.dirname, "..", "workflow.mjs");
+  const worker = await sdk.Worker.create({
+    connection: native,
+    namespace,
+    taskQueue: registry.queueOf("hub"),
+    workflowsPath,
+    stickyQueueScheduleToStartTimeout: "2 s",
+  });
+  worker.run().catch((error) => logger.error("Temporal's workflow worker stopped", error));
+  return { sdk, worker, client: new sdk.Client({ connection: sdk.Connection.lazy({ address, tls }), namespace }) };
+}
+
+export function createTemporalDispatcher(deps: Deps): TemporalDispatcher {
+  const { queue, registry, logger } = deps;
+  const sent = new Map<string, Promise<void>>();
+  let connection: ReturnType<typeof connect> | undefined;
+  let [draining, closed] = [false, false];
+
+  function ready(): ReturnType<typeof connect> {
+    connection ??= connect(deps).catch((error) => {
+      connection = undefined;
+      throw error;
+    });
+    return connection;
+  }
+
+  function routeOf({ sessionId, payload }: Job): Route {
+    const label = payload.settings.on ?? "";
+    const last = registry
+      .list()
+      .find(({ name, labels }) => name === deps.lastWorker(sessionId) && labels.includes(label));
+    return {
+      queue: registry.queueOf("label", label),
+      preferred: last && registry.queueOf("worker", last.name),
+      heartbeatMs: deps.config().heartbeat_seconds * 1000,
+    };
+  }
+
+  /** Starting the same workflow again only finds it, so this can be repeated until Temporal answers. */
+  async function untilEnded(job: Job): Promise<void> {
+    const { runId, sessionId } = job;
+    const { client, sdk } = await ready();
+    const args: [Task, Route] = [{ runId, sessionId }, routeOf(job)];
+    if (queue.get(runId)?.status === "queued")
+      await client.workflow.start("dispatch", {
+        workflowId: runId,
+        taskQueue: registry.queueOf("hub"),
+        workflowIdConflictPolicy: "USE_EXISTING",
+        args,
+      });
+    await client.workflow
+      .getHandle(runId)
+      .result()
+      .catch((error) => {
+        if (!(error instanceof sdk.WorkflowFailedError || error instanceof sdk.WorkflowNotFoundError)) throw error;
+      });
+  }
+
+  /** A workflow that ends with the run still queued is started again. With the run begun, its worker is gone. */
+  async function follow(job: Job): Promise<void> {
+    for (let told = false; !closed && queue.get(job.runId); await sleep(RECONNECT_MS)) {
+      const failure = await untilEnded(job).then(() => undefined, messageOf);
+      if (failure && !told && !closed) logger.info(`${job.runId} waits for Temporal: ${failure}`);
+      told ||= failure !== undefined;
+      if (closed || failure || queue.get(job.runId)?.status === "queued") continue;
+      await deps.release(job.runId);
+      const unfinished = queue.get(job.runId);
+      return unfinished && queue.finish(unfinished, outcomeOf(LEASE_LOST));
+    }
+  }
+
+  return {
+    ready,
+    wake() {
+      for (const runId of draining ? [] : queue.ready()) {
+        const job = sent.has(runId) ? undefined : queue.get(runId);
+        if (job)
+          sent.set(
+            job.runId,
+            follow(job)
+              .catch((error) => logger.error(`Could not follow ${job.runId}`, error))
+              .finally(() => sent.delete(job.runId)),
+          );
+      }
+    },
+    stop(runId) {
+      const ended = sent.get(runId);
+      if (!ended) return undefined;
+      connection?.then(({ client }) => client.workflow.getHandle(runId).cancel()).catch(() => {});
+      return queue.get(runId)?.status === "queued"
+        ? undefined
+        : settlesWithin(ended, CANCEL_MS).then(() => deps.release(runId));
+    },
+    finishUp(runIds) {
+      draining = true;
+      return Promise.all(runIds.map((runId) => sent.get(runId)));
+    },
+    async drain() {
+      closed = true;
+      await Promise.all([...sent.keys()].map(deps.release));
+      (await connection?.catch(() => undefined))?.worker.shutdown();
+    },
+  };
+}

@@ -1,0 +1,120 @@
+import { parse, serialize } from "hono/utils/cookie";
+import * as oidc from "openid-client";
+import type { TeamConfig } from "../../contracts/settings.ts";
+import { GigaError, messageOf } from "../../core/errors.ts";
+import { html, reportPage } from "../../core/html.ts";
+import { resolveSecret } from "../../core/secrets.ts";
+import { isPrivate, sha256 } from "../../core/security.ts";
+import type { Service } from "../routers/route.ts";
+import { redirect } from "../web/pages.ts";
+import { bearerOf, type Gate } from "./access.ts";
+import { requireCockpit } from "./browsers.ts";
+import { SIGN_IN_SECONDS } from "./sign-ins.ts";
+
+const SIGNED_IN = "__Host-gigaloom";
+const SIGNING_IN = "__Host-gigaloom-attempt";
+const COOKIE = { httpOnly: true, secure: true, path: "/" } as const;
+
+const csrfTokenOf = (secret: string): string => sha256(`csrf ${secret}`);
+
+function discover(issuer: string, clientId: string, secret: string | undefined): Promise<oidc.Configuration> {
+  const url = new URL(issuer);
+  if (!isPrivate(url))
+    throw new GigaError("invalid_config", {
+      message: "team.issuer is not an https address.",
+      remedy: "Correct it in config.toml.",
+    });
+  const options = { execute: url.protocol === "http:" ? [oidc.allowInsecureRequests] : [] };
+  return oidc
+    .discovery(url, clientId, undefined, secret ? oidc.ClientSecretBasic(secret) : oidc.None(), options)
+    .catch((error) => {
+      throw new GigaError("invalid_config", {
+        message: `${issuer} does not answer as an OpenID Connect provider: ${messageOf(error)}`,
+        remedy: "Check team.issuer in config.toml.",
+      });
+    });
+}
+
+function refusalPage(problem: string): Response {
+  const page = reportPage("You are not signed in", html`<p>${problem}</p><p><a href="/sign-in">Try again</a></p>`);
+  return new Response(page, { status: 403, headers: { "content-type": "text/html; charset=utf-8" } });
+}
+
+/** Lets in people who signed in with OpenID Connect, and workers. The owner's token and cookies do not work here. */
+export async function teamGate(
+  { signIns, execution, environment }: Service,
+  team: TeamConfig & Record<"origin" | "issuer" | "client_id", string>,
+): Promise<Gate> {
+  const provider = await discover(
+    team.issuer,
+    team.client_id,
+    team.client_secret && (await resolveSecret(team.client_secret, await environment.get())),
+  );
+  const { origin, host } = new URL(team.origin);
+
+  async function begin(): Promise<Response> {
+    const [verifier, state] = [oidc.randomPKCECodeVerifier(), oidc.randomState()];
+    const challenge = {
+      code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
+      code_challenge_method: "S256",
+    };
+    const url = oidc.buildAuthorizationUrl(provider, {
+      redirect_uri: `${origin}/sign-in`,
+      scope: "openid email",
+      state,
+      ...challenge,
+    });
+    // Lax, because the browser comes back from the provider's site.
+    return redirect(
+      url.href,
+      serialize(SIGNING_IN, `${verifier}.${state}`, { ...COOKIE, sameSite: "Lax", maxAge: 600 }),
+    );
+  }
+
+  async function complete(url: URL, cookies: string): Promise<Response> {
+    const [pkceCodeVerifier, expectedState] = parse(cookies)[SIGNING_IN]?.split(".") ?? [];
+    if (!pkceCodeVerifier || !expectedState)
+      return refusalPage("This sign-in was not begun in this browser, or took too long.");
+    const tokens = await oidc.authorizationCodeGrant(provider, url, {
+      pkceCodeVerifier,
+      expectedState,
+      idTokenExpected: true,
+    });
+    const claims = tokens.claims();
+    const subject = claims?.sub ?? "";
+    const { email, email_verified } = claims?.email
+      ? claims
+      : await oidc.fetchUserInfo(provider, tokens.access_token, subject);
+    const names = [...(email_verified === true && typeof email === "string" ? [email.toLowerCase()] : []), subject];
+    const secret = signIns.admit(names);
+    if (!secret) return refusalPage(`${names[0]} is neither an operator nor a viewer of this service. Ask its owner.`);
+    return redirect(
+      `/#csrf=${csrfTokenOf(secret)}`,
+      serialize(SIGNED_IN, secret, { ...COOKIE, sameSite: "Strict", maxAge: SIGN_IN_SECONDS }),
+    );
+  }
+
+  return {
+    foreignHeader: (headers) =>
+      headers.host?.toLowerCase() !== host ? "Host" : (headers.origin ?? origin) !== origin ? "Origin" : undefined,
+    identify(request) {
+      const name = request.headers.authorization && execution.cluster.workers.withToken(bearerOf(request));
+      if (name) return { kind: "worker", name };
+      const secret = parse(request.headers.cookie ?? "")[SIGNED_IN] ?? "";
+      const user = signIns.recognize(secret);
+      if (user && requireCockpit(request, csrfTokenOf(secret))) return user;
+      throw new GigaError("unauthorized", {
+        message: "The request has no valid sign-in or worker token.",
+        remedy: `Sign in at ${origin}.`,
+      });
+    },
+    signIn({ url = "", headers }) {
+      const address = new URL(url, origin);
+      return address.search
+        ? complete(address, headers.cookie ?? "").catch((error) =>
+            refusalPage(`The sign-in failed: ${messageOf(error)}`),
+          )
+        : begin();
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { createServer as createSecureServer } from "node:https";
+import { getRequestListener } from "@hono/node-server";
+import { GigaError, messageOf } from "../core/errors.ts";
+import { acceptSockets, createApp } from "./app.ts";
+import type { Service } from "./routers/route.ts";
+import { teamGate } from "./security/team-gate.ts";
+
+const SWEEP_MS = 2000;
+
+export interface TeamListener {
+  origin: string;
+  close(): void;
+}
+
+/** A listener of its own, so that nothing which loopback allows, such as the gateway, is reachable through it. */
+export async function listenForTeam(service: Service, address: string): Promise<TeamListener> {
+  const [, host, port] = /^\[?(.+?)\]?:(\d+)$/.exec(address) ?? [];
+  if (!host)
+    throw new GigaError("invalid_input", {
+      message: `${address} is not HOST:PORT.`,
+      remedy: "For example: --listen 0.0.0.0:8443.",
+    });
+  const { origin, issuer, client_id, ...team } = service.userConfig().team;
+  if (!origin || !issuer || !client_id)
+    throw new GigaError("invalid_config", {
+      message: "Serving a team needs a public HTTPS origin and OpenID Connect.",
+      remedy: "Set origin, issuer and client_id under [team] in config.toml. See docs/deployment.md.",
+    });
+  const gate = await teamGate(service, { ...team, origin, issuer, client_id });
+  const handle = getRequestListener(createApp(service, gate).fetch);
+  try {
+    const server = team.tls_cert
+      ? createSecureServer(
+          { cert: readFileSync(team.tls_cert), key: readFileSync(team.tls_key ?? team.tls_cert) },
+          handle,
+        )
+      : createServer(handle);
+    acceptSockets(server, service, gate);
+    await once(server.listen(Number(port), host), "listening");
+    const sweeping = setInterval(service.signIns.sweep, SWEEP_MS).unref();
+    return {
+      origin,
+      close() {
+        clearInterval(sweeping);
+        server.close().closeAllConnections();
+      },
+    };
+  } catch (error) {
+    throw new GigaError("invalid_config", {
+      message: `The team cannot be served at ${address}: ${messageOf(error)}`,
+      remedy: "Check the address, and team.tls_cert and team.tls_key.",
+    });
+  }
+}

@@ -1,0 +1,244 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { createClient } from "../../src/cli/client.ts";
+import { writeFile } from "../support/agents.ts";
+import { makeHub } from "../support/cluster.ts";
+import { test } from "../support/cluster-fixtures.ts";
+import { pidsWith } from "../support/processes.ts";
+
+const ON = ["--on", "pool"];
+const FULL = [...ON, "--permissions", "full"];
+const endings = async (giga, run) =>
+  (await giga.events(run.id)).filter(({ type }) => type === "run.finished").map(({ data }) => data.status);
+
+/** A run that is in the middle of a command, which goes on once the test says so. */
+async function heldRun({ giga, root }, ...flags) {
+  const gate = join(root, randomUUID());
+  const run = await giga.detach(
+    "test",
+    `@shell touch early; echo in > ${gate}; while [ -e ${gate} ]; do sleep 0.1; done; touch late\n@say finished`,
+    ...FULL,
+    ...flags,
+  );
+  await expect.poll(() => existsSync(gate)).toBe(true);
+  return { ...run, gate, letGo: () => rmSync(gate) };
+}
+
+test("a real agent runs on a worker, through approval and apply, and Temporal holds only ids", async ({
+  giga,
+  repo,
+  world,
+  cluster,
+  temporal,
+}) => {
+  const workers = { one: await cluster.addWorker("one"), two: await cluster.addWorker("two") };
+  repo.commit({ ".giga/config.toml": 'setup = "touch installed"\n' });
+  await giga.json(["project", "trust", "--yes"]);
+  writeFile(join(world.root, "brief.txt"), "a medlar");
+  const prompt = "the password is plum\n@shell echo $WORKER$GIGALOOM_WORKER_TOKEN > added.txt\n@say finished";
+
+  // The hub has no agent at all.
+  const run = await giga.json(
+    [
+      "run",
+      prompt,
+      "--agent",
+      "codex",
+      "--detach",
+      "--permissions",
+      "ask",
+      "--check",
+      "test -f installed",
+      "--attach",
+      join(world.root, "brief.txt"),
+      ...ON,
+    ],
+    { env: { PATH: "/nowhere" } },
+  );
+  const request = await giga.request(run);
+  const busy = (await giga.json(["worker", "list"])).items.find(({ runIds }) => runIds.includes(run.id));
+  expect((await giga.json(["show", run.id])).status).toBe("waiting");
+  await giga.json(["approve", request.id]);
+
+  expect(await giga.wait(run)).toMatchObject({
+    status: "succeeded",
+    text: "finished",
+    changedFiles: [{ path: "added.txt" }],
+    checks: [{ passed: true }],
+  });
+  expect([world.model.requests, JSON.stringify(workers[busy.name].world.model.requests)]).toEqual([
+    [],
+    expect.stringContaining("a medlar"),
+  ]);
+  await giga.exec(["diff"]);
+  await giga.exec(["apply"]);
+  expect([repo.read("added.txt"), repo.has("installed")]).toEqual([`${busy.name}\n`, false]);
+
+  const again = await giga.json(["run", "@recall", "--continue"]);
+  expect([again.text, await giga.notices(again.id)]).toEqual([expect.stringContaining("plum"), ["on_worker"]]);
+
+  workers[busy.name].process.child.kill("SIGKILL");
+  world.worktreeOf(run).write("mine.txt", "edited on the hub");
+  const moved = await giga.json([
+    "run",
+    "@shell cat added.txt mine.txt > both.txt",
+    "--continue",
+    "--permissions",
+    "full",
+  ]);
+  expect([await giga.notices(moved.id), world.worktreeOf(run).read("both.txt")]).toEqual([
+    ["on_worker", "history_carried_over"],
+    `${busy.name}\nedited on the hub`,
+  ]);
+  expect((await giga.json(["run", "@recall", "--continue", "--here", "--no-check"])).status).toBe("succeeded");
+  expect(JSON.stringify(world.model.requests)).toContain("the password is plum");
+
+  const history = (await temporal.cli("workflow", "show", "--workflow-id", run.id, "--output", "json")).stdout;
+  const payloads = Array.from(history.matchAll(/"data": "([^"]+)"/g), ([, data]) =>
+    Buffer.from(data, "base64").toString(),
+  ).join();
+  expect([payloads.includes(run.sessionId), /plum|added|repo/.test(payloads + history)]).toEqual([true, false]);
+});
+
+test("arenas, evals and workflows run on workers, under the hub's rules", async ({ giga, repo, cluster }) => {
+  await cluster.addWorker("one");
+  repo.commit({
+    ".giga/evals/e.yaml":
+      "agents: [echo]\ncases: [{ id: a, prompt: hi, graders: [{ command: 'test $WORKER = one' }] }]",
+    ".giga/workflows/w.yaml":
+      "inputs: { word: {} }\nsteps:\n  - id: a\n    run: test $WORKER$WORD = oneplum\n    env: { WORD: '{{ inputs.word }}' }",
+  });
+  await giga.json(["project", "trust", "--yes"]);
+
+  const arena = await giga.json([
+    "arena",
+    "run",
+    "@sneak touch a",
+    "--agent",
+    "test",
+    "--agent",
+    "test",
+    "--check",
+    "test $WORKER = one",
+    ...ON,
+  ]);
+  const [evaluation, workflow] = [
+    await giga.json(["eval", "run", "e", ...ON]),
+    await giga.json(["workflow", "run", "w", "--input", "word=plum", ...ON]),
+  ];
+
+  expect([arena, evaluation, workflow].map(({ status, error }) => error?.message ?? status)).toEqual(
+    Array(3).fill("succeeded"),
+  );
+  const runs = (await giga.json(["ps", "--all"])).items;
+  expect(new Set(runs.map(({ settings, status }) => `${settings.on} ${status}`))).toEqual(new Set(["pool succeeded"]));
+  await giga.json(["rule", "add", "deny", "command", "touch"]);
+  expect(await giga.run("claude", "@shell touch b", ...FULL)).toMatchObject({ status: "succeeded", changedFiles: [] });
+  expect((await giga.json(["rule", "audit"])).items[0].decision).toMatchObject({ allowed: false, by: "rule" });
+  expect((await giga.run("echo", "hi", "--on", "poll")).error.message).toBe("No worker has the label poll.");
+});
+
+test("a killed worker's run is interrupted, and its work comes back with the next run there", async ({
+  giga,
+  world,
+  cluster,
+}) => {
+  const worker = await cluster.addWorker("one");
+  const run = await heldRun(world);
+
+  worker.process.child.kill("SIGKILL");
+
+  expect((await giga.wait(run)).status).toBe("interrupted");
+  await worker.start();
+  expect(pidsWith(run.gate)).toEqual([]);
+  expect((await giga.run("test", "@say again", "--session", run.sessionId)).changedFiles).toMatchObject([
+    { path: "early" },
+  ]);
+  expect(await endings(giga, run)).toEqual(["interrupted"]);
+});
+
+test("a cut in the link to the hub loses nothing, and a worker that returns late overwrites nothing", async ({
+  giga,
+  world,
+  cluster,
+}) => {
+  const worker = await cluster.addWorker("one");
+  const brief = await heldRun(world);
+  worker.links.hub.cut();
+  brief.letGo();
+  await expect.poll(async () => (await worker.world.giga.json(["show", brief.id])).status).toBe("succeeded");
+  worker.links.hub.cut(false);
+  expect(await giga.wait(brief)).toMatchObject({ status: "succeeded", text: "finished", changedFiles: { length: 2 } });
+
+  const lost = await heldRun(world);
+  for (const link of Object.values(worker.links)) link.cut();
+  expect((await giga.wait(lost)).status).toBe("interrupted");
+  await cluster.addWorker("two");
+  await giga.run("test", "@sneak touch newer", "--session", lost.sessionId);
+  lost.letGo();
+  for (const link of Object.values(worker.links)) link.cut(false);
+
+  await expect.poll(() => worker.process.output.stderr).toContain(`The hub did not take the result of ${lost.id}`);
+  expect([
+    (await giga.json(["diff", lost.sessionId])).files.map(({ path }) => path),
+    await endings(giga, lost),
+  ]).toEqual([["newer"], ["interrupted"]]);
+});
+
+test("after a restart of the hub a begun run is interrupted and stopped, and a queued one goes on", async ({
+  giga,
+  world,
+  cluster,
+}) => {
+  await cluster.addWorker("one", { slots: 1 });
+  const begun = await heldRun(world);
+  const queued = await giga.detach("echo", "later", ...ON);
+
+  await giga.kill();
+
+  expect([(await giga.wait(begun)).status, (await giga.wait(queued)).text]).toEqual(["interrupted", "later"]);
+  expect([pidsWith(begun.gate), await endings(giga, begun), await endings(giga, queued)]).toEqual([
+    [],
+    ["interrupted"],
+    ["succeeded"],
+  ]);
+});
+
+test("runs outlive a restart of Temporal", async ({ giga, world, cluster, temporal }) => {
+  makeHub(world, temporal, { heartbeat: 60 });
+  await cluster.addWorker("one");
+  const begun = await heldRun(world);
+
+  await temporal.kill();
+  const queued = await giga.detach("echo", "meanwhile", ...ON);
+  await temporal.start();
+
+  expect((await giga.wait(queued)).text).toBe("meanwhile");
+  begun.letGo();
+  expect([(await giga.wait(begun)).text, await endings(giga, begun)]).toEqual(["finished", ["succeeded"]]);
+});
+
+test("a worker's token reaches nothing else, and revoking it ends the worker and its run", async ({
+  giga,
+  world,
+  cluster,
+}) => {
+  const worker = await cluster.addWorker("one");
+  const run = await heldRun(world);
+  const { token } = await giga.json(["worker", "add", "other"]);
+  const other = createClient({ url: (await giga.api()).url, token });
+  await expect(other.call("GET /api/runs", { query: {} })).rejects.toMatchObject({ code: "forbidden" });
+  await expect(other.call("GET /api/worker/runs/{id}/rules", { id: run.id })).rejects.toMatchObject({
+    code: "conflict",
+  });
+
+  await giga.json(["worker", "revoke", "one"]);
+
+  expect([(await giga.wait(run)).status, (await worker.process.done).code, pidsWith(run.gate)]).toEqual([
+    "interrupted",
+    10,
+    [],
+  ]);
+});

@@ -1,0 +1,111 @@
+import type { ChildProcess } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { type AddressInfo, connect, createServer as createTcpServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { createWorld, type World } from "./world.ts";
+
+export async function freePort(): Promise<number> {
+  const server = createTcpServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+/** Temporal's own development server, with its state in a file. */
+export async function startTemporal() {
+  const home = mkdtempSync(join(tmpdir(), "temporal-"));
+  const port = await freePort();
+  const address = `127.0.0.1:${port}`;
+  const cli = (...args: string[]) =>
+    promisify(execFile)(process.env.TEMPORAL_CLI, [...args, "--address", address], { env: { HOME: home } });
+  let server: ChildProcess;
+  async function start() {
+    server = spawn(
+      process.env.TEMPORAL_CLI,
+      [
+        "server",
+        "start-dev",
+        "--headless",
+        "--ip",
+        "127.0.0.1",
+        "--port",
+        String(port),
+        "--db-filename",
+        join(home, "state.db"),
+      ],
+      { env: { HOME: home }, stdio: "ignore" },
+    );
+    while (!(await cli("operator", "namespace", "describe", "--namespace", "default").catch(() => false)))
+      await sleep(200, server.exitCode === null || Promise.reject(new Error("Temporal ended.")));
+  }
+  const kill = async () => server.kill("SIGKILL") && once(server, "exit");
+  await start();
+  return { address, cli, start, kill, close: () => kill().then(() => rmSync(home, { recursive: true })) };
+}
+
+/** A TCP relay that a test can cut and mend. */
+async function startLink(target: () => string) {
+  const sockets = new Set();
+  let isCut = false;
+  const server = createTcpServer((near) => {
+    const far = connect(Number(target().split(":").at(-1)), "127.0.0.1");
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ])
+      sockets.add(from.on("error", () => {}).on("close", () => to.destroy())) && from.pipe(to);
+    if (isCut) near.destroy();
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  function cut(now = true) {
+    isCut = now;
+    if (now) for (const socket of sockets) socket.destroy();
+  }
+  return { address: `127.0.0.1:${(server.address() as AddressInfo).port}`, cut };
+}
+
+/** Makes a world a hub. Each of its workers has a home, data folder and model of its own. */
+export function makeHub(hub: World, temporal: { address: string }, { heartbeat = 8, service = "" } = {}) {
+  hub.configure(`[cluster]\ntemporal = "${temporal.address}"\nheartbeat_seconds = ${heartbeat}`, service);
+  const workers: World[] = [];
+  return {
+    async addWorker(name: string, { labels = ["pool"], slots = 2 } = {}) {
+      const world = await createWorld();
+      workers.push(world);
+      const { token } = await hub.giga.json(["worker", "add", name]);
+      const links = {
+        hub: await startLink(() => JSON.parse(readFileSync(join(hub.data, "service.json"), "utf8")).url),
+        temporal: await startLink(() => temporal.address),
+      };
+      async function start() {
+        const args = [
+          "worker",
+          "--hub",
+          `http://${links.hub.address}`,
+          "--temporal",
+          links.temporal.address,
+          "--slots",
+          String(slots),
+          ...labels.flatMap((label) => ["--label", label]),
+        ];
+        const process = world.giga.start(args, {
+          cwd: world.root,
+          env: { GIGALOOM_WORKER_TOKEN: token, WORKER: name },
+        });
+        await Promise.race([
+          once(process.child.stdout, "data"),
+          process.done.then(({ stderr }) => Promise.reject(new Error(stderr))),
+        ]);
+        return process;
+      }
+      return { world, token, links, start, process: await start() };
+    },
+    close: () => Promise.all(workers.map((world) => world.close())),
+  };
+}
