@@ -55,7 +55,7 @@ export const serverPackage = (server: McpServer): Package => ({
 });
 
 /** An entry of a catalog before it is checked. `key` tells apart two packages of one name. */
-export interface Listed {
+export interface RawEntry {
   key: string;
   /** Throws with the reason when the entry cannot be installed. */
   read(): unknown;

@@ -102,7 +102,7 @@ async function addTurns(deps: RunDeps, sessionId: string, transcript: Transcript
   };
   const settings = { ...resolveSettings({ prompt: "" }, transcript.agent, defaults), outside: true };
   const turns = createRedactor(secretsIn(env)).value(
-    turnsOf(transcript, settings).filter(({ runId }) => !sessions.run(runId)),
+    turnsOf(sessionId, transcript, settings).filter(({ runId }) => !sessions.run(runId)),
   );
   const last = turns.at(-1);
   if (!last) return 0;

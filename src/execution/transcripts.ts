@@ -12,11 +12,15 @@ export interface PastTurn {
   messages: NativeMessage[];
 }
 
-export function turnsOf({ agent, id, messages }: Transcript, settings: RunSettings): PastTurn[] {
+export function turnsOf(sessionId: string, { id, messages }: Transcript, settings: RunSettings): PastTurn[] {
   const turns: PastTurn[] = [];
   for (const message of messages) {
     if (message.role === "user")
-      turns.push({ runId: derivedId("run", `${agent} ${id} ${message.time} ${message.text}`), settings, messages: [] });
+      turns.push({
+        runId: derivedId("run", `${sessionId} ${id} ${message.time} ${message.text}`),
+        settings,
+        messages: [],
+      });
     turns.at(-1)?.messages.push(message);
   }
   return [...new Map(turns.map((turn) => [turn.runId, turn])).values()];

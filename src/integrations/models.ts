@@ -1,7 +1,15 @@
+import { join } from "node:path";
 import * as z from "zod";
 import { ExtensionName } from "../contracts/extensions.ts";
 import type { Harness } from "../contracts/harness.ts";
-import { type Catalog, InstallScope, type Listed, type Package, PackageKind, Placement } from "../contracts/plugins.ts";
+import {
+  type Catalog,
+  InstallScope,
+  type Package,
+  PackageKind,
+  Placement,
+  type RawEntry,
+} from "../contracts/plugins.ts";
 import type { Spawn } from "../contracts/processes.ts";
 import type { Clock } from "../core/clock.ts";
 import type { DataFolder } from "../core/data-folder.ts";
@@ -18,7 +26,7 @@ export interface IntegrationDeps {
   /** The servers and skills that GigaLoom already has. */
   ownPackages(root: string | undefined, env: Environment): Promise<Package[]>;
   checkSkill(folder: string): Promise<{ name: string; ignored: string[] }>;
-  readSkillIndex(url: string, env: Environment): Promise<Listed[]>;
+  readSkillIndex(url: string, env: Environment): Promise<RawEntry[]>;
   fetchCommit(url: string, ref: string, into: string, env: Environment): Promise<void>;
 }
 
@@ -98,3 +106,5 @@ export const Confirmation = z.object({
   detail: z.string(),
 });
 export type Confirmation = z.infer<typeof Confirmation>;
+
+export const unfinishedChange = (folder: DataFolder): string => join(folder.undo, "unfinished");

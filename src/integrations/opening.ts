@@ -1,10 +1,7 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import type { DataFolder } from "../core/data-folder.ts";
 import type { IntegrationDeps } from "./models.ts";
+import { unfinishedChange } from "./models.ts";
 import type { Integrations } from "./service.ts";
-
-export const unfinishedChange = (folder: DataFolder): string => join(folder.undo, "unfinished");
 
 /** Nothing is loaded until it is asked for, unless a crash left an install to take back. */
 export async function openIntegrations(deps: IntegrationDeps): Promise<() => Promise<Integrations>> {

@@ -1,3 +1,3 @@
-export { NativeConversation, NativeListing, Terminal, TerminalRequest, TerminalSize } from "./models.ts";
+export { NativeListing, Terminal, TerminalRequest, TerminalSize } from "./models.ts";
 export type { Terminals } from "./process/manager.ts";
 export { type Native, openNative } from "./service.ts";

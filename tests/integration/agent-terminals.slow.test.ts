@@ -39,6 +39,7 @@ test.for(REAL_AGENTS)(
       settings: { outside: true },
       changedFiles: [{ path: "made-there.txt" }],
     });
+    expect((await giga.json(["ps", "--all"])).items).toHaveLength(2);
     expect((await giga.run(agent, "@recall", "--continue")).text).toContain("medlar");
   },
 );

@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { zipSync } from "fflate";
 import { expect } from "vitest";
@@ -69,6 +69,8 @@ test("one agent that cannot take a package, a foreign entry or a broken file sto
   expect(await problem("playwright", "memory", "--agent", "codex", "--agent", "claude")).toContain(
     "already has mcpServers.memory",
   );
+  symlinkSync(join(world.home, "elsewhere.json"), join(world.repo.path, ".mcp.json"));
+  expect(await problem("playwright", "--agent", "claude", "--scope", "project")).toContain("leads out of the project");
   expect(await problem("playwright", ...ALL)).toContain("opencode.json:2: this is not JSON");
   expect(filesUnder(world.home)).toEqual(before);
 });

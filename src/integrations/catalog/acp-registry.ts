@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Listed } from "../../contracts/plugins.ts";
+import type { RawEntry } from "../../contracts/plugins.ts";
 import { downloadJson } from "../../core/download.ts";
 import type { Environment } from "../../core/environment.ts";
 import { isRecord } from "../../core/json-codec.ts";
@@ -38,7 +38,7 @@ function distributionOf({ binary: { [PLATFORM]: binary }, npx, uvx }: z.infer<ty
   throw new Error(`it has no build for ${PLATFORM}`);
 }
 
-export function listedAgent(entry: unknown): Listed {
+export function listedAgent(entry: unknown): RawEntry {
   return {
     key: isRecord(entry) ? String(entry.id) : "?",
     read() {
@@ -48,7 +48,7 @@ export function listedAgent(entry: unknown): Listed {
   };
 }
 
-export async function readAcpRegistry(url: string, env: Environment): Promise<Listed[]> {
+export async function readAcpRegistry(url: string, env: Environment): Promise<RawEntry[]> {
   return z
     .object({ agents: z.array(z.unknown()) })
     .parse(await downloadJson(url, env))

@@ -1,39 +1,13 @@
-import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
 import * as z from "zod";
-import type { Listed, PackageKind } from "../../contracts/plugins.ts";
+import type { PackageKind } from "../../contracts/plugins.ts";
 import type { Page } from "../../contracts/serialization.ts";
-import { timestamp } from "../../core/clock.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
-import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
-import { parseJson } from "../../core/json-codec.ts";
 import { openJsonStore } from "../../core/json-store.ts";
-import { problemOf } from "../../core/problems.ts";
 import { type CatalogEntry, CatalogSource, type IntegrationDeps, type SourceStatus } from "../models.ts";
-import { BUNDLED, DEFAULT_SOURCES } from "./local.ts";
-import { Checked, checkEntries, fetchPluginCatalog, fetchSource, listedAsIs } from "./sync.ts";
-
-const STALE_MS = 24 * 60 * 60 * 1000;
-const MAX_FAULTS = 20;
-
-const Snapshot = z.object({
-  url: z.string(),
-  fetchedAt: z.string().nullable(),
-  problem: z.string().nullable(),
-  entries: z.array(Checked),
-});
-type Snapshot = z.infer<typeof Snapshot>;
-
-interface Source extends Pick<SourceStatus, "id" | "format" | "url"> {
-  fetch?(env: Environment): Promise<Listed[]>;
-}
-
-interface Indexed extends Snapshot {
-  /** For each entry, in lower case: its name, and all that a search looks at. */
-  names: string[];
-  texts: string[];
-}
+import { createCatalogCache, type Indexed, type Source } from "./cache.ts";
+import { DEFAULT_SOURCES } from "./local.ts";
+import { type Checked, fetchPluginCatalog, fetchSource } from "./sync.ts";
 
 export interface SearchFilter {
   q: string;
@@ -52,17 +26,6 @@ export interface Federation {
   entriesOf(id: string): Checked[];
   /** The entries with this id, else those with this name. */
   find(typed: string): (Checked & { id: string })[];
-}
-
-function indexed(snapshot: Snapshot): Indexed {
-  const names = snapshot.entries.map((entry) => entry.package?.name ?? "");
-  return {
-    ...snapshot,
-    names,
-    texts: snapshot.entries.map((entry, at) =>
-      `${names[at]} ${entry.key} ${entry.package?.description ?? ""}`.toLowerCase(),
-    ),
-  };
 }
 
 function searchIn(
@@ -102,11 +65,9 @@ const unknownSource = (id: string): GigaError =>
   });
 
 export function createFederation(deps: IntegrationDeps): Federation {
-  const { folder, clock } = deps;
+  const { folder } = deps;
+  const { snapshotOf, statusOf, isStale, sync } = createCatalogCache(deps);
   const store = openJsonStore(folder.catalogs, z.array(CatalogSource), DEFAULT_SOURCES);
-  const bundled = indexed({ url: "", fetchedAt: null, problem: null, entries: checkEntries(listedAsIs(BUNDLED)) });
-  const loaded = new Map<string, Indexed>();
-  const pathOf = (id: string): string => join(folder.cache, "catalogs", `${id}.json`);
   let configured = store.read();
 
   const all = (): Source[] => [
@@ -119,53 +80,6 @@ export function createFederation(deps: IntegrationDeps): Federation {
       fetch: (env: Environment) => fetchPluginCatalog(catalog, env),
     })),
   ];
-
-  function snapshotOf({ id, url, fetch }: Source): Indexed {
-    const known = fetch ? loaded.get(id) : bundled;
-    if (known?.url === url) return known;
-    const cached = Snapshot.safeParse(parseJson(readTextIfPresent(pathOf(id)) ?? "")).data;
-    const snapshot = indexed(cached?.url === url ? cached : { url, fetchedAt: null, problem: null, entries: [] });
-    loaded.set(id, snapshot);
-    return snapshot;
-  }
-
-  const isStale = ({ fetchedAt, problem }: Snapshot): boolean =>
-    problem !== null || !fetchedAt || clock.now() - Date.parse(fetchedAt) > STALE_MS;
-
-  function statusOf(source: Source): SourceStatus {
-    const [{ id, format, url, fetch }, snapshot] = [source, snapshotOf(source)];
-    const { entries, fetchedAt, problem } = snapshot;
-    const faults = entries
-      .flatMap((entry) => (entry.problem ? `${entry.key}: ${entry.problem}` : []))
-      .slice(0, MAX_FAULTS);
-    return {
-      id,
-      format,
-      url,
-      entries: entries.length,
-      fetchedAt,
-      problem,
-      faults,
-      stale: Boolean(fetch) && isStale(snapshot),
-    };
-  }
-
-  async function sync(source: Source, env: Environment): Promise<SourceStatus> {
-    if (!source.fetch) return statusOf(source);
-    const snapshot = await source.fetch(env).then(
-      (listed): Snapshot => ({
-        url: source.url,
-        fetchedAt: timestamp(clock),
-        problem: null,
-        entries: checkEntries(listed),
-      }),
-      (error) => Snapshot.parse({ ...snapshotOf(source), problem: problemOf(error) }),
-    );
-    mkdirSync(dirname(pathOf(source.id)), { recursive: true });
-    writeAtomically(pathOf(source.id), JSON.stringify(snapshot));
-    loaded.set(source.id, indexed(snapshot));
-    return statusOf(source);
-  }
 
   function configure(id: string, sources: CatalogSource[]): void {
     store.write([...store.read().filter((source) => source.id !== id), ...sources]);

@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, isAbsolute, join } from "node:path";
 import * as z from "zod";
-import type { Listed } from "../../contracts/plugins.ts";
+import type { RawEntry } from "../../contracts/plugins.ts";
 import type { Environment } from "../../core/environment.ts";
 import { readTextIfPresent } from "../../core/files.ts";
 import { isRecord } from "../../core/json-codec.ts";
@@ -54,7 +54,7 @@ function originOf(source: Source, market: string): object {
 }
 
 /** `market` is the marketplace's git URL or folder, which relative sources start from. */
-export function listedPlugins(listing: unknown, market: string): Listed[] {
+export function listedPlugins(listing: unknown, market: string): RawEntry[] {
   return z
     .object({ plugins: z.array(z.unknown()) })
     .parse(listing)
@@ -79,7 +79,7 @@ export async function readMarketplace(
   { folder, fetchCommit }: IntegrationDeps,
   url: string,
   env: Environment,
-): Promise<Listed[]> {
+): Promise<RawEntry[]> {
   const stage = mkdtempSync(join(folder.scratch, "market-"));
   try {
     if (!isAbsolute(url)) await fetchCommit(url, "HEAD", stage, env);

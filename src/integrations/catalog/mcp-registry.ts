@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { McpServer } from "../../contracts/extensions.ts";
-import type { Listed } from "../../contracts/plugins.ts";
+import type { RawEntry } from "../../contracts/plugins.ts";
 import { downloadJson } from "../../core/download.ts";
 import type { Environment } from "../../core/environment.ts";
 import { isRecord } from "../../core/json-codec.ts";
@@ -99,7 +99,7 @@ function startOf({ packages, remotes }: z.infer<typeof Server>, name: string): P
   };
 }
 
-export function listedServer(entry: unknown): Listed {
+export function listedServer(entry: unknown): RawEntry {
   return {
     key: isRecord(entry) ? String(entry.name) : "?",
     read() {
@@ -123,8 +123,8 @@ const RegistryPage = z.object({
   metadata: z.object({ nextCursor: z.string().nullish() }).optional(),
 });
 
-export async function readMcpRegistry(url: string, env: Environment): Promise<Listed[]> {
-  const listed: Listed[] = [];
+export async function readMcpRegistry(url: string, env: Environment): Promise<RawEntry[]> {
+  const listed: RawEntry[] = [];
   const seen = new Set<string>();
   for (let cursor = ""; !seen.has(cursor); ) {
     if (seen.add(cursor).size > MAX_PAGES) throw new Error(`it has more than ${MAX_PAGES} pages`);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Catalog, type Listed, Package } from "../../contracts/plugins.ts";
+import { type Catalog, Package, type RawEntry } from "../../contracts/plugins.ts";
 import { abortable } from "../../core/concurrency.ts";
 import { downloadJson } from "../../core/download.ts";
 import type { Environment } from "../../core/environment.ts";
@@ -14,7 +14,7 @@ export const Checked = z.object({ key: z.string(), package: Package.nullable(), 
 export type Checked = z.infer<typeof Checked>;
 
 /** One bad entry is kept with its reason, and the others still count. */
-export function checkEntries(listed: readonly Listed[]): Checked[] {
+export function checkEntries(listed: readonly RawEntry[]): Checked[] {
   const keys = new Set<string>();
   return listed.map(({ key, read }) => {
     try {
@@ -27,14 +27,14 @@ export function checkEntries(listed: readonly Listed[]): Checked[] {
   });
 }
 
-export const listedAsIs = (packages: readonly unknown[]): Listed[] =>
+export const listedAsIs = (packages: readonly unknown[]): RawEntry[] =>
   packages.map((one) => ({ key: isRecord(one) ? String(one.name) : "?", read: () => one }));
 
 export function fetchSource(
   deps: IntegrationDeps,
   { format, url }: CatalogSource,
   env: Environment,
-): Promise<Listed[]> {
+): Promise<RawEntry[]> {
   if (format === "marketplace") return readMarketplace(deps, url, env);
   return { "mcp-registry": readMcpRegistry, "acp-registry": readAcpRegistry, skills: deps.readSkillIndex }[format](
     url,
@@ -42,7 +42,7 @@ export function fetchSource(
   );
 }
 
-export async function fetchPluginCatalog(catalog: Catalog, env: Environment): Promise<Listed[]> {
+export async function fetchPluginCatalog(catalog: Catalog, env: Environment): Promise<RawEntry[]> {
   const listing = Promise.resolve(catalog.packages({ env, readJson: (url) => downloadJson(url, env) }));
   return listedAsIs(z.array(z.unknown()).parse(await abortable(listing, AbortSignal.timeout(120_000))));
 }

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { InstallPlace, InstallScope, Package, PackageKind, Placement, Slot } from "../../contracts/plugins.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { isInside, resolveLinks } from "../../core/paths.ts";
 import { listOf } from "../../core/text.ts";
 import type { Federation } from "../catalog/federated.ts";
 import { packageInFolder } from "../catalog/local.ts";
@@ -131,6 +132,13 @@ async function planOne(
     ...place,
     unverified: request.unverified,
   });
+  const { root } = place;
+  const outside = root && prepared.placements.find(({ slot }) => !isInside(root, resolveLinks(slot.path)));
+  if (outside)
+    throw new GigaError("conflict", {
+      message: `${outside.slot.path} leads out of the project through a link.`,
+      remedy: "Replace the link, or install for the user.",
+    });
   const next = {
     name: present?.name ?? name,
     kind,

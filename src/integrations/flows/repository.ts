@@ -4,7 +4,7 @@ import * as z from "zod";
 import { Slot } from "../../contracts/plugins.ts";
 import type { DataFolder } from "../../core/data-folder.ts";
 import { openJsonStore } from "../../core/json-store.ts";
-import { unfinishedChange } from "../opening.ts";
+import { unfinishedChange } from "../models.ts";
 
 const KEPT = 20;
 

@@ -99,7 +99,7 @@ export async function preparePackage(
   const { content } = await fetchPackage(deps, store, wanted, wanted.origin, place);
   const folder = store.pathOf(content);
   if (wanted.kind === "skill") {
-    const { ignored } = await deps.checkSkill(folder).catch(() => ({ ignored: [] }));
+    const { ignored } = await deps.checkSkill(folder);
     return {
       content,
       placements: targets.map(({ target }) => ({

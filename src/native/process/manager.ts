@@ -7,14 +7,13 @@ import { readTextIfPresent } from "../../core/files.ts";
 import { idRange, newId } from "../../core/ids.ts";
 import { parseJson } from "../../core/json-codec.ts";
 import { openJsonStore } from "../../core/json-store.ts";
-import { newToken, sha256 } from "../../core/security.ts";
 import { type NativeDeps, Terminal, type TerminalRequest } from "../models.ts";
 import { requireSameLaunch } from "../snapshots.ts";
 import type { Pty } from "./pty.ts";
+import { type Admission, createTickets } from "./tickets.ts";
 
 const MAX_RUNNING = 32;
 const MAX_ENDED = 20;
-const TICKET_MS = 30_000;
 
 export interface Terminals {
   list(): Terminal[];
@@ -24,7 +23,7 @@ export interface Terminals {
   close(typed: string): Promise<Terminal>;
   /** Lets one socket in, soon. That socket is cut when `signedOut` aborts. */
   issueTicket(typed: string, signedOut: AbortSignal | undefined): string;
-  redeem(ticket: string): { pty: Pty; signedOut: AbortSignal | undefined } | undefined;
+  redeem(ticket: string): Admission | undefined;
   isBusy(): boolean;
   closeAll(): Promise<void>;
 }
@@ -74,7 +73,7 @@ export async function openTerminals(deps: NativeDeps): Promise<Terminals> {
   const { clock, logger } = deps;
   const store = openJsonStore(deps.folder.terminals, z.array(Terminal), []);
   const live = new Map<string, { pty: Pty; ended: Promise<void> }>();
-  const tickets = new Map<string, { id: string; signedOut: AbortSignal | undefined }>();
+  const tickets = createTickets();
   let records = z.array(Terminal).safeParse(parseJson(readTextIfPresent(deps.folder.terminals) ?? "")).data ?? [];
   let stopping = false;
   const running = (): Terminal[] => records.filter(({ status }) => status === "running");
@@ -158,22 +157,15 @@ export async function openTerminals(deps: NativeDeps): Promise<Terminals> {
     list: () => records.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)),
     isBusy: () => running().length > 0,
     issueTicket(typed, signedOut) {
-      const [{ id }, ticket] = [get(typed), newToken()];
-      if (!live.has(id))
-        throw new GigaError("conflict", {
-          message: `${id} ended before the service last stopped.`,
-          remedy: "Open a new one with `giga terminal open`.",
-        });
-      tickets.set(sha256(ticket), { id, signedOut });
-      setTimeout(() => tickets.delete(sha256(ticket)), TICKET_MS).unref();
-      return ticket;
-    },
-    redeem(ticket) {
-      const { id = "", signedOut } = tickets.get(sha256(ticket)) ?? {};
-      tickets.delete(sha256(ticket));
+      const { id } = get(typed);
       const pty = live.get(id)?.pty;
-      return pty && !signedOut?.aborted ? { pty, signedOut } : undefined;
+      if (pty) return tickets.issue({ pty, signedOut });
+      throw new GigaError("conflict", {
+        message: `${id} ended before the service last stopped.`,
+        remedy: "Open a new one with `giga terminal open`.",
+      });
     },
+    redeem: tickets.redeem,
     async closeAll() {
       stopping = true;
       await Promise.all(running().map(({ id }) => close(id)));

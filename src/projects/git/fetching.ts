@@ -10,6 +10,8 @@ export async function fetchCommit(url: string, commit: string, folder: string, e
     pickEnvironment(env, (name) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE)$/.test(name)),
   );
   await git.run(["init", "--quiet"]);
-  await git.run(["fetch", "--quiet", "--depth=1", "--", url, commit]);
+  await git.run(["fetch", "--quiet", "--depth=1", "--", url, commit], {
+    env: { GIT_HTTP_LOW_SPEED_LIMIT: "1", GIT_HTTP_LOW_SPEED_TIME: "30" },
+  });
   await git.run(["checkout", "--quiet", "FETCH_HEAD"]);
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { ExtensionName } from "../../contracts/extensions.ts";
-import type { Listed } from "../../contracts/plugins.ts";
+import type { RawEntry } from "../../contracts/plugins.ts";
 import { downloadJson } from "../../core/download.ts";
 import type { Environment } from "../../core/environment.ts";
 import { isRecord } from "../../core/json-codec.ts";
@@ -21,7 +21,7 @@ export async function fetchIndex(address: string, env: Environment): Promise<{ u
   return { url, ...z.object({ skills: z.array(z.unknown()) }).parse(await downloadJson(url, env)) };
 }
 
-export async function readSkillIndex(address: string, env: Environment): Promise<Listed[]> {
+export async function readSkillIndex(address: string, env: Environment): Promise<RawEntry[]> {
   const index = await fetchIndex(address, env);
   return index.skills.map((entry, position) => ({
     key: isRecord(entry) ? String(entry.name) : String(position),

@@ -40,9 +40,9 @@ export const serviceRoutes = {
     reply: Status,
     handle({ body }, service) {
       const status = statusOf(service);
-      if (body.onlyIfIdle && status.unfinishedRuns > 0) {
+      if (body.onlyIfIdle && (status.unfinishedRuns > 0 || service.native.terminals.isBusy())) {
         throw new GigaError("service_unavailable", {
-          message: `The service is version ${VERSION}, unlike this command, and is busy with ${countOf(status.unfinishedRuns, "run")}.`,
+          message: `This command needs to replace the service, version ${VERSION}, which is busy with ${status.unfinishedRuns > 0 ? countOf(status.unfinishedRuns, "run") : "a terminal"}.`,
           remedy: "Try again when it is idle, or interrupt it with `giga service stop`.",
         });
       }
