@@ -40,7 +40,17 @@ function whenChanged(inputs, stampFile, work) {
 /** No dependency needs an install script, and so no compiler. */
 export function installDependencies() {
   whenChanged(["package-lock.json"], "node_modules/.installed", () =>
-    run("npm", ["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]),
+    run("npm", [
+      "ci",
+      "--global=false",
+      "--location=project",
+      "--prefix",
+      root,
+      "--ignore-scripts",
+      "--include=dev",
+      "--no-audit",
+      "--no-fund",
+    ]),
   );
 }
 

@@ -70,7 +70,7 @@ test.for(Object.keys(WAYS))(
       ).stdout,
     ).toBe("function\n");
     expect(existsSync(join(prefix, "lib/node_modules/gigaloom/dist/index.d.mts"))).toBe(true);
-    const [{ id }] = JSON.parse((await giga("session", "list", "--all", "--json")).stdout).items;
+    const [{ id }] = (await (await world.giga.api()).call("GET /api/sessions", { query: {} })).items;
     expect([
       (await giga("terminal", "open", id, "--detach")).stdout,
       (await giga("harness", "scaffold", "mine")).stdout,
