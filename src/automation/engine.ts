@@ -29,7 +29,12 @@ export interface Engine {
   start(launch: Launching, env: Environment, options?: { id?: string; schedule?: string; part?: boolean }): Automation;
   /** Takes an id or a unique prefix. */
   get(typed: string): Automation;
-  list(filter: { project?: string | undefined; active?: boolean; limit: number }): Automation[];
+  list(filter: {
+    project?: string | undefined;
+    kind?: AutomationKind | undefined;
+    active?: boolean;
+    limit: number;
+  }): Automation[];
   /** Resolves when its revision is past this one, or it has ended. */
   changed(id: string, revision: number, signal: AbortSignal): Promise<Automation>;
   cancel(id: string): Promise<Automation>;

@@ -3,7 +3,7 @@ import type { Decision, InboxItem } from "../contracts/permissions.ts";
 import { timestamp } from "../core/clock.ts";
 import { abortable, deferred } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
-import { sha256 } from "../core/security.ts";
+import { derivedId } from "../core/ids.ts";
 import type { Automation, AutomationDeps, AutomationKind } from "./models.ts";
 
 /** What an automation's script works with. A script is run again after a restart, and skips what its journal holds. */
@@ -53,7 +53,6 @@ export function createFlow(
   const { runtime, execution, sessions, clock } = deps;
   const { records } = runtime;
   const { id } = record;
-  const derivedId = (kind: string, key: string): string => `${kind}_${sha256(`${id}/${key}`).slice(0, 12)}`;
 
   async function once<T>(key: string, work: () => Promise<T>): Promise<T> {
     const known = records.recall(id, `once/${key}`) as { value: T } | undefined;
@@ -100,7 +99,7 @@ export function createFlow(
     if (known) return Promise.resolve(known);
     const answered = deferred<Decision>();
     const head = {
-      id: derivedId("ask", key),
+      id: derivedId("ask", `${id}/${key}`),
       runId: about.id,
       sessionId: about.sessionId,
       createdAt: timestamp(clock),
@@ -129,7 +128,7 @@ export function createFlow(
         change(id, ({ done }) => ({ done: done + Number(isNew === true) }));
       });
     },
-    child: (key, launch) => child(derivedId("auto", key), { ...launch, on: record.on }, env, signal),
+    child: (key, launch) => child(derivedId("auto", `${id}/${key}`), { ...launch, on: record.on }, env, signal),
   };
 }
 

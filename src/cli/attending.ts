@@ -1,6 +1,7 @@
 import type { Run } from "../contracts/execution.ts";
 import { EXIT } from "../core/errors.ts";
 import { type Answer, askInline, pointToInbox } from "./answering.ts";
+import { markSeen } from "./attention.ts";
 import type { Cli } from "./context.ts";
 import { followRun } from "./following.ts";
 import { confirm } from "./terminal/prompts.ts";
@@ -63,6 +64,7 @@ export async function attendRun(cli: Cli, started: Promise<Run>, options: Attend
   }
   if (out.json) return run;
   out.note(showOutcome(run, out.stderr.paint));
+  await markSeen(cli, run.id);
   const next = planId && (await offerPlan(cli, planId, cli.isInteractive() && !run.settings.noInput));
   return next ? attendRun(cli, Promise.resolve(next), options) : run;
 }

@@ -1,25 +1,27 @@
 import { countOf, truncate } from "../core/text.ts";
 import type { Cli } from "./context.ts";
-import { ago, oneLine, table } from "./terminal/text.ts";
+import { ago, oneLine } from "./terminal/text.ts";
 
 export async function showAttention(cli: Cli): Promise<void> {
-  const page = await cli.call("GET /api/attention");
-  cli.out.result(page, ({ items }, paint) =>
-    table(
-      items.map((item) => [
-        item.kind === "waiting"
-          ? paint.yellow(item.request.kind)
-          : paint[item.kind === "failed" ? "red" : "green"](item.kind),
-        item.id,
-        ago(item.time),
-        oneLine(item.title) + (item.kind === "waiting" ? "" : paint.dim(`  ${truncate(oneLine(item.summary), 80)}`)),
-      ]),
-    ),
-  );
-  if (page.items.length === 0 && !cli.out.json) cli.out.note("Nothing needs you.");
+  cli.out.list(await cli.call("GET /api/attention"), {
+    row: (item, paint) => [
+      item.kind === "waiting"
+        ? paint.yellow(item.request.kind)
+        : paint[item.kind === "failed" ? "red" : "green"](item.kind),
+      item.id,
+      ago(item.time),
+      oneLine(item.title) + (item.kind === "waiting" ? "" : paint.dim(`  ${truncate(oneLine(item.summary), 80)}`)),
+    ],
+    empty: "Nothing needs you.",
+  });
 }
 
 export async function clearAttention(cli: Cli): Promise<void> {
   const seen = await cli.call("POST /api/attention/seen", { body: {} });
   cli.out.result(seen, ({ runIds }) => `Marked ${countOf(runIds.length, "run")} as seen.`);
+}
+
+/** What a person has just read here needs no place in the inbox. An agent's token may not say so, which is no failure. */
+export async function markSeen(cli: Cli, id: string): Promise<void> {
+  if (!cli.out.json) await cli.call("POST /api/attention/seen", { body: { ids: [id] } }).catch(() => {});
 }

@@ -5,8 +5,9 @@ import { EXIT, errorFromBody, exitCodeOf, GigaError } from "../core/errors.ts";
 import { askInline, pointToInbox } from "./answering.ts";
 import { isDisconnect } from "./connection.ts";
 import type { Cli } from "./context.ts";
+import { wholeNumber } from "./parser.ts";
 import { progressBar, showAutomation } from "./terminal/automation.ts";
-import { ago, oneLine, plain, table } from "./terminal/text.ts";
+import { ago, oneLine, plain } from "./terminal/text.ts";
 import { showStatus } from "./terminal/views.ts";
 
 const INBOX_MS = 500;
@@ -110,18 +111,18 @@ export function defineStarted(group: Command, cli: Cli, kind: AutomationKind): v
   group
     .command("history")
     .description("List those that this project has started")
-    .action(async () =>
-      cli.out.result(await cli.call("GET /api/automations", { query: { cwd: cli.cwd, kind } }), ({ items }, paint) =>
-        table(
-          items.map(({ id, status, createdAt, done, total, name }) => [
-            id,
-            showStatus(status, paint),
-            ago(createdAt),
-            `${done}/${total}`,
-            oneLine(name),
-          ]),
-        ),
-      ),
+    .option("-n, --limit <n>", "how many to list", wholeNumber)
+    .action(async ({ limit }: { limit?: number }) =>
+      cli.out.list(await cli.call("GET /api/automations", { query: { cwd: cli.cwd, kind, limit } }), {
+        row: ({ id, status, createdAt, done, total, name }, paint) => [
+          id,
+          showStatus(status, paint),
+          ago(createdAt),
+          `${done}/${total}`,
+          oneLine(name),
+        ],
+        empty: `No ${kind}s were started yet. Start one with \`giga ${kind} run\`.`,
+      }),
     );
 }
 
@@ -131,15 +132,14 @@ export function defineListing(group: Command, cli: Cli, id: "agents" | "workflow
     .command("list")
     .description(`List the ${id}, and any error in their files`)
     .action(async () =>
-      cli.out.result(await listed(), ({ items }, paint) =>
-        table(
-          items.map(({ name, path, description, error }) => [
-            oneLine(name),
-            paint.dim(path ? "project" : "built in"),
-            error ? paint.red(oneLine(error.message)) : oneLine(description),
-          ]),
-        ),
-      ),
+      cli.out.list(await listed(), {
+        row: ({ name, path, description, error }, paint) => [
+          oneLine(name),
+          paint.dim(path ? "project" : "built in"),
+          error ? paint.red(oneLine(error.message)) : oneLine(description),
+        ],
+        empty: `No ${id} yet. Write one as .giga/${id}/NAME.yaml, or make one from a run with \`giga promote\`.`,
+      }),
     );
   group
     .command(id === "agents" ? "show" : "print")

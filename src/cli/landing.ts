@@ -1,5 +1,6 @@
 import { countOf, listOf } from "../core/text.ts";
 import type { RouteReply } from "../ui/api.ts";
+import { markSeen } from "./attention.ts";
 import type { Cli } from "./context.ts";
 import { requireConfirmation } from "./targets.ts";
 import { oneLine } from "./terminal/text.ts";
@@ -43,7 +44,8 @@ export async function printDiff(
   const cut = diff.files.filter((file) => file.truncated).map((file) => oneLine(file.path));
   if (cut.length > 0)
     out.note(`${paint.yellow("note:")} Too long to show whole: ${listOf(cut)}. --patch prints everything.`);
-  const nothing = diff.scope === "pending" ? "Nothing to apply. --all also shows what was applied." : "No changes.";
+  const nothing =
+    diff.scope === "pending" ? "No changes to apply. --all also shows any that were applied." : "No changes.";
   out.note(
     paint.dim(
       diff.files.length > 0
@@ -51,6 +53,7 @@ export async function printDiff(
         : nothing,
     ),
   );
+  await markSeen(cli, diff.sessionId);
   return diff;
 }
 

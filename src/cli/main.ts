@@ -1,18 +1,11 @@
 import { CommanderError } from "commander";
 import { exitCodeOf, GigaError, systemCodeOf, toGigaError } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
-import { COMMANDS } from "./commands/table.ts";
 import { isDisconnect } from "./connection.ts";
 import { createCli } from "./context.ts";
 import { buildProgram } from "./program.ts";
 
-function explain(error: unknown, typed: string | undefined): GigaError {
-  if (error instanceof CommanderError) {
-    const known = Object.values(COMMANDS).some((entries) => Object.hasOwn(entries, typed ?? ""));
-    const message =
-      error.code === "commander.help" ? `giga ${typed} needs a subcommand.` : error.message.replace(/^error: /, "");
-    return new GigaError("invalid_input", { message, remedy: `See \`giga ${known ? `${typed} ` : ""}--help\`.` });
-  }
+function explain(error: unknown): GigaError {
   if (isDisconnect(error)) {
     return new GigaError("service_unavailable", {
       message: "The service stopped before it answered.",
@@ -51,7 +44,7 @@ export async function main(given: string[]): Promise<void> {
     await (await buildProgram(cli, (name) => name === args[0])).parseAsync(args, { from: "user" });
   } catch (thrown) {
     if (thrown instanceof CommanderError && thrown.exitCode === 0) return;
-    const error = explain(thrown, args[0]);
+    const error = explain(thrown);
     process.exitCode = exitCodeOf(error.code);
     if (cli.out.json) cli.out.result({ error }, String);
     else cli.out.note((await import("./terminal/views.ts")).showError(error, cli.out.stderr.paint));

@@ -25,3 +25,5 @@ export function seconds(text: string): number {
 export const ID_HELP = "a run or session id, or the start of one (default: this project's latest)";
 
 export const ON = ["--on <label>", "run on a worker that has this label"] as const;
+
+export const PROFILES = ["ask", "workspace", "full"];

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { GigaError } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
 import { COMMANDS } from "./commands/table.ts";
 import type { Cli } from "./context.ts";
@@ -14,21 +15,33 @@ The main job:
 
 \`giga help COMMAND\` shows a command's options and examples.`;
 
-function addJsonOption(command: Command): void {
+const pathOf = (command: Command): string => (command.parent ? `${pathOf(command.parent)} ` : "") + command.name();
+
+function refuseUsage(command: Command): Command {
+  return command.exitOverride((error) => {
+    if (error.exitCode === 0) throw error;
+    const path = pathOf(command);
+    throw new GigaError("invalid_input", {
+      message: error.code === "commander.help" ? `${path} needs a subcommand.` : error.message.replace(/^error: /, ""),
+      remedy: `See \`${path} --help\`.`,
+    });
+  });
+}
+
+function finish(command: Command): void {
   // A group takes it too, so that a missing subcommand is reported as that.
-  command.option("--json", "print the result as JSON");
-  command.commands.forEach(addJsonOption);
+  refuseUsage(command).option("--json", "print the result as JSON");
+  command.commands.forEach(finish);
 }
 
 /** Only the commands that are `wanted` are loaded. The rest have just their summary. */
 export async function buildProgram(cli: Cli, wanted: (name: string) => boolean): Promise<Command> {
-  const program = new Command("giga")
+  const program = refuseUsage(new Command("giga"))
     .description("Runs coding agents in their own git worktrees, asks before risky steps, and lands what you reviewed.")
     .version(VERSION, "-V, --version", "print the version")
     .helpOption("-h, --help", "show help")
     .helpCommand(false)
     .enablePositionalOptions()
-    .exitOverride()
     .configureOutput({ outputError() {} })
     .addHelpText("after", EPILOGUE);
   for (const [heading, entries] of Object.entries(COMMANDS)) {
@@ -36,7 +49,7 @@ export async function buildProgram(cli: Cli, wanted: (name: string) => boolean):
       const command = program.command(name).description(summary).helpGroup(heading);
       if (!wanted(name)) continue;
       (await load())(command, cli, (others) => buildProgram(cli, others));
-      addJsonOption(command);
+      finish(command);
     }
   }
   return program;

@@ -4,7 +4,7 @@ import { Option } from "commander";
 import type { RunRequest } from "../contracts/execution.ts";
 import type { RouteReply } from "../ui/api.ts";
 import type { Cli } from "./context.ts";
-import { choice, collect, ON, seconds, wholeNumber } from "./parser.ts";
+import { choice, collect, ON, PROFILES, seconds, wholeNumber } from "./parser.ts";
 import { confirm } from "./terminal/prompts.ts";
 import { indent, visible } from "./terminal/text.ts";
 
@@ -51,9 +51,7 @@ export function addRunOptions(command: Command): Command {
     .option("-c, --continue", "continue this project's latest session, with its settings")
     .option("-s, --session <id>", "continue that session")
     .addOption(choice("--mode <mode>", "whether the agent may change files (default: edit)", ["edit", "plan", "read"]))
-    .addOption(
-      choice("--permissions <profile>", "what needs your approval (default: workspace)", ["ask", "workspace", "full"]),
-    )
+    .addOption(choice("--permissions <profile>", "what needs your approval (default: workspace)", PROFILES))
     .option("--no-input", "deny whatever would need your approval")
     .option("--check <command>", "run this after the agent; exit 0 passes (repeatable)", collect)
     .option("--no-check", "run none of the session's or project's checks")

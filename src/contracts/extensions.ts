@@ -73,3 +73,6 @@ export const McpServer = z
   })
   .refine(({ command, url }) => !command !== !url && command?.[0] !== "", "needs a command or a URL, and not both");
 export type McpServer = z.infer<typeof McpServer>;
+
+/** A variable, `file:PATH` or `keychain:NAME` in a server's settings. Its groups are the kind, the name and a default. */
+export const REFERENCE = /\$\{(?:(file|keychain):(?!-))?([^}]+?)(?::-([^}]*))?\}/g;

@@ -17,7 +17,8 @@ export function quoteLines(text: string): string {
 }
 
 export function countOf(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  // Loading the locale's data would be a tenth of a quick command's time.
+  return `${count < 1000 ? count : count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** "a, b, c and 4 more" */

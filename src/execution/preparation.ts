@@ -25,10 +25,12 @@ async function createWorktree({ projects, sessions, warmAgents }: RunDeps, run: 
     );
   }
   const startsClean = state === "planned" && revisions?.checkpoint === revisions?.base;
-  const [{ created, addedFiles }, leftOut] = await Promise.all([
+  const [{ created, addedFiles }, uncommitted] = await Promise.all([
     projects.workspaces.create(session),
     startsClean ? projects.workspaces.uncommittedFiles(session.project) : [],
   ]);
+  // These are read from the checkout, so the agent does not miss them.
+  const leftOut = uncommitted.filter((path) => !path.startsWith(".giga/"));
   if (leftOut.length > 0) {
     run.recorder.notice(
       "uncommitted_left_out",

@@ -9,7 +9,7 @@ import { sha256 } from "../core/security.ts";
 import { listOf } from "../core/text.ts";
 import { createFederation, type Federation } from "./catalog/federated.ts";
 import { applySteps, requireState, reversed, takeBack } from "./flows/applying.ts";
-import { type Caller, findInstallation, type Plan, type Planner, planChange, rootFor } from "./flows/planning.ts";
+import { type CallerPlace, findInstallation, type Plan, type Planner, planChange, rootFor } from "./flows/planning.ts";
 import { type AppliedChange, createChangeLog, type Step } from "./flows/repository.ts";
 import { keyOf } from "./flows/slots.ts";
 import {
@@ -29,9 +29,9 @@ export interface Integrations {
   catalog: Federation;
   installed(): Installation[];
   /** Fetches and checks what is needed, and changes nothing outside the data folder. */
-  preview(request: ChangeRequest, caller: Caller): Promise<ChangePlan>;
+  preview(request: ChangeRequest, caller: CallerPlace): Promise<ChangePlan>;
   apply(digest: string): Promise<ChangePlan>;
-  verify(name: string, scope: InstallScope, caller: Caller): Promise<Confirmation[]>;
+  verify(name: string, scope: InstallScope, caller: CallerPlace): Promise<Confirmation[]>;
   /** Fetches every package of a catalog, as an install would. */
   conformance(source: string, env: Environment): Promise<{ name: string; problem: string | null }[]>;
   recover(): Promise<void>;

@@ -8,7 +8,14 @@ import type { ReviewDeps } from "./models.ts";
 const GO_ON = "Another agent began this work. Look at where it stands, and finish what the user last asked for.";
 
 export const Successor = z.strictObject({
-  ...RunSettings.pick({ agent: true, model: true, effort: true, provider: true, account: true }).partial().shape,
+  ...RunSettings.pick({
+    agent: true,
+    model: true,
+    effort: true,
+    provider: true,
+    account: true,
+    permissions: true,
+  }).partial().shape,
   env: CallerEnvironment.optional(),
 });
 type Successor = z.infer<typeof Successor>;

@@ -1,25 +1,26 @@
-import type { Server, ServerResponse } from "node:http";
-import type { HttpBindings } from "@hono/node-server";
-import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import { type Context, Hono } from "hono";
+import type { IncomingMessage, RequestListener, Server, ServerResponse } from "node:http";
+import { unescape as decode } from "node:querystring";
+import { addRoute, createRouter, findRoute } from "rou3";
 import { GigaError, httpStatusOf, toGigaError } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
-import type { Route, Service, Writer } from "./routers/route.ts";
+import { type Route, type Service, sendText, type Writer } from "./routers/route.ts";
 import { ROUTES } from "./routers/table.ts";
 import { readBody, readQuery, validate } from "./schemas/requests.ts";
 import { checkOrigin, type Gate } from "./security/access.ts";
 import { authorize } from "./security/roles.ts";
 
-type Bindings = { Bindings: HttpBindings };
-
-function json(value: unknown, status = 200): Response {
-  const headers = {
-    "content-type": "application/json",
-    "cache-control": "no-store",
-    "x-content-type-options": "nosniff",
-  };
-  return new Response(JSON.stringify(value), { status, headers });
+interface Exchange {
+  request: IncomingMessage;
+  response: ServerResponse;
+  /** The `{id}` in the path, decoded. */
+  id: string;
+  search: string;
 }
+
+type Handler = (exchange: Exchange) => Promise<Writer>;
+
+const json = (value: unknown, status?: number): Writer => sendText("application/json", JSON.stringify(value), status);
+const pages = () => import("./web/pages.ts");
 
 function whileConnected(response: ServerResponse): AbortSignal {
   const gone = new AbortController();
@@ -31,81 +32,79 @@ function whileConnected(response: ServerResponse): AbortSignal {
 }
 
 async function answer(
-  context: Context<Bindings>,
+  { request, response, id, search }: Exchange,
   [name, definition]: [string, Route],
   service: Service,
   gate: Gate,
-): Promise<Response> {
-  const { incoming, outgoing } = context.env;
-  const caller = gate.identify(incoming);
-  const id = context.req.param("id") ?? "";
+): Promise<Writer> {
+  const caller = gate.identify(request);
   authorize(caller, name, definition, () => !id || service.sessions.resolve(id).session.id);
-  outgoing.once("close", service.lifetime.hold());
+  response.once("close", service.lifetime.hold());
 
-  const query = definition.query && validate(definition.query, readQuery(context.req.queries()));
-  const body = definition.body && validate(definition.body, await readBody(incoming, definition.maxBodyBytes));
+  const query = definition.query && validate(definition.query, readQuery(search));
+  const body = definition.body && validate(definition.body, await readBody(request, definition.maxBodyBytes));
   const reply = await definition.handle(
     {
       id,
       query,
       body,
       caller,
-      upload: incoming,
+      upload: request,
       get signal() {
-        return whileConnected(outgoing);
+        return whileConnected(response);
       },
-      header: (name) => context.req.header(name),
+      header: (name) => request.headers[name.toLowerCase()]?.toString(),
     },
     service,
   );
   if (typeof reply !== "function") return json(reply, definition.status);
-  const [signedOut, cut] = [caller.kind === "user" ? caller.signedOut : undefined, (): void => void outgoing.destroy()];
+  const [signedOut, cut] = [caller.kind === "user" ? caller.signedOut : undefined, (): void => void response.destroy()];
   signedOut?.addEventListener("abort", cut);
-  try {
-    await (reply as Writer)(outgoing);
-  } catch (error) {
-    if (!outgoing.headersSent) throw error;
-    // Cut rather than ended, so that the client cannot take it for the whole answer.
-    if (!outgoing.destroyed) service.logger.error(`${incoming.url} failed in mid-answer`, error);
-    outgoing.destroy();
-  } finally {
-    signedOut?.removeEventListener("abort", cut);
-  }
-  return RESPONSE_ALREADY_SENT;
+  return () => (reply as Writer)(response).finally(() => signedOut?.removeEventListener("abort", cut));
 }
 
-export function createApp(service: Service, gate: Gate): Hono<Bindings> {
-  const pages = () => import("./web/pages.ts");
-  const app = new Hono<Bindings>();
-  app.use((context, next) => {
-    checkOrigin(gate, context.env.incoming.headers);
-    return next();
-  });
-  app.get("/healthz", () => json({ ok: true, version: VERSION }));
-  app.get("/openapi.json", async () => json((await import("./schemas/openapi.ts")).openApiDocument()));
+/** Any address that a browser opens is one of the Cockpit's pages. */
+async function answerUnrouted(request: IncomingMessage, method: string, path: string, gate: Gate): Promise<Writer> {
+  const wantsPage = path === "/" || (request.headers.accept?.includes("text/html") && !path.startsWith("/api/"));
+  if (method === "GET" && wantsPage) return (await pages()).appPage();
+  gate.identify(request);
+  throw new GigaError("not_found", { message: `There is no route ${method} ${path}.`, remedy: "See /openapi.json." });
+}
+
+export function createApp(service: Service, gate: Gate): RequestListener {
+  const router = createRouter<Handler>();
+  addRoute(router, "GET", "/healthz", async () => json({ ok: true, version: VERSION }));
+  addRoute(router, "GET", "/openapi.json", async () => json((await import("./schemas/openapi.ts")).openApiDocument()));
+  addRoute(router, "GET", "/sign-in", ({ request }) => gate.signIn(request));
+  addRoute(router, "GET", "/assets/:id", async ({ id }) => (await pages()).appAsset(id));
   for (const { method, path, definition } of ROUTES) {
-    app.on(method, path.replace("{id}", ":id"), (context) =>
-      answer(context, [`${method} ${path}`, definition], service, gate),
+    addRoute(router, method, path.replace("{id}", ":id"), (exchange) =>
+      answer(exchange, [`${method} ${path}`, definition], service, gate),
     );
   }
-  app.get("/sign-in", ({ env }) => gate.signIn(env.incoming));
-  app.get("/assets/:name{\\w[\\w.-]*}", async ({ req }) => (await pages()).appAsset(req.param("name")));
-  app.notFound(async ({ req, env }) => {
-    const wantsPage =
-      req.path === "/" || (req.header("accept")?.includes("text/html") && !req.path.startsWith("/api/"));
-    if (req.method === "GET" && wantsPage) return (await pages()).appPage();
-    gate.identify(env.incoming);
-    throw new GigaError("not_found", {
-      message: `There is no route ${req.method} ${req.path}.`,
-      remedy: "See /openapi.json.",
-    });
-  });
-  app.onError((thrown, { req }) => {
-    const error = toGigaError(thrown);
-    if (error.code === "internal") service.logger.error(`${req.method} ${req.path} hit a bug`, thrown);
-    return json({ error }, httpStatusOf(error.code));
-  });
-  return app;
+
+  return async (request, response) => {
+    const [path = "", search = ""] = request.url?.split(/\?(.*)/s) ?? [];
+    const method = request.method === "HEAD" ? "GET" : (request.method ?? "");
+    try {
+      checkOrigin(gate, request.headers);
+      const found = findRoute(router, method, path);
+      const write = await (found?.data({ request, response, id: decode(found.params?.id ?? ""), search }) ??
+        answerUnrouted(request, method, path, gate));
+      await write(response);
+    } catch (thrown) {
+      if (response.headersSent) {
+        if (!response.destroyed) service.logger.error(`${method} ${path} failed in mid-answer`, thrown);
+        // Cut rather than ended, so that the client cannot take it for the whole answer.
+        return void response.destroy();
+      }
+      const error = toGigaError(thrown);
+      if (error.code === "internal") service.logger.error(`${method} ${path} hit a bug`, thrown);
+      // A client that is still sending reads the refusal only once it has finished.
+      request.resume();
+      await json({ error }, httpStatusOf(error.code))(response);
+    }
+  };
 }
 
 export function acceptSockets(server: Server, { native }: Service, gate: Gate): void {

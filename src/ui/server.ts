@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { getRequestListener } from "@hono/node-server";
 import { systemClock } from "../core/clock.ts";
 import { settlesWithin } from "../core/concurrency.ts";
 import type { DataFolder } from "../core/data-folder.ts";
@@ -85,7 +84,7 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
     },
   };
   const gate = loopbackGate(loadToken(folder), service);
-  const api = getRequestListener(createApp(service, gate).fetch);
+  const api = createApp(service, gate);
   const server = createServer((request, response) => {
     // The gateway has its own keys and error shapes, and every microsecond here is paid on each model call.
     if (!request.url?.startsWith("/gateway/") || foreignHeader(request.headers)) return api(request, response);

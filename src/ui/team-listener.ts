@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createServer as createSecureServer } from "node:https";
-import { getRequestListener } from "@hono/node-server";
 import { GigaError, messageOf } from "../core/errors.ts";
 import { acceptSockets, createApp } from "./app.ts";
 import type { Service } from "./routers/route.ts";
@@ -30,7 +29,7 @@ export async function listenForTeam(service: Service, address: string): Promise<
       remedy: "Set origin, issuer and client_id under [team] in config.toml. See docs/deployment.md.",
     });
   const gate = await teamGate(service, { ...team, origin, issuer, client_id });
-  const handle = getRequestListener(createApp(service, gate).fetch);
+  const handle = createApp(service, gate);
   try {
     const server = team.tls_cert
       ? createSecureServer(

@@ -9,7 +9,10 @@ const PAGES = [
   "/automation",
   "/automation?section=schedules",
   "/settings",
-  ...["agents", "models", "tools", "permissions", "project", "storage"].map((name) => `/settings?section=${name}`),
+  ...["agents", "models", "tools", "permissions", "project", "team", "storage"].map(
+    (name) => `/settings?section=${name}`,
+  ),
+  ...["catalog", "installed", "sources"].map((name) => `/integrations?section=${name}`),
 ];
 
 test("a first visit shows the agents, and the demo does the whole job", async ({ cockpit }) => {

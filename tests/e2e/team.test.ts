@@ -73,6 +73,15 @@ async function signIn(browser, origin, name) {
   return page;
 }
 
+test("a person signs themselves out", async ({ browser, giga, world }) => {
+  const page = await signIn(browser, (await serveTeam(world)).origin, "viewer");
+
+  await page.getByRole("button", { name: "Sign out viewer@example.com" }).click();
+
+  await page.getByRole("link", { name: "Sign in" }).waitFor();
+  expect((await giga.json(["team", "list"])).items).toEqual([]);
+});
+
 test("listening beyond loopback needs an HTTPS origin and OpenID Connect", async ({ giga, world }) => {
   const refusal = async () => (await giga.json(["service", "start", "--listen", "127.0.0.1:0"])).error.message;
 

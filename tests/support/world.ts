@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClient } from "../../src/cli/client.ts";
 import type { SessionEvent } from "../../src/contracts/events.ts";
@@ -60,12 +60,18 @@ function createGiga(home: { cwd: string; env: Record<string, string>; data: stri
     return Object.defineProperty(JSON.parse(stdout), "exit", { value: code });
   }
 
-  const address = () =>
-    JSON.parse(readFileSync(join(home.data, "service.json"), "utf8")) as { url: string; pid: number };
+  const addressFile = join(home.data, "service.json");
+  /** The pid is null after a clean stop, and before the first start. */
+  const address = (): { url: string; pid: number } =>
+    existsSync(addressFile) ? JSON.parse(readFileSync(addressFile, "utf8")) : { url: "", pid: null };
 
   /** Starts the service if need be. */
   async function api() {
-    const { token } = await json(["service", "token"]);
+    const { pid } = address();
+    const { token } =
+      pid && isRunning(pid)
+        ? { token: readFileSync(join(home.data, "token"), "utf8").trim() }
+        : await json(["service", "token"], { cwd: dirname(home.data) });
     return { ...address(), token, ...createClient({ url: address().url, token }) };
   }
 
@@ -109,8 +115,13 @@ function createGiga(home: { cwd: string; env: Record<string, string>; data: stri
       process.kill(pid, "SIGKILL");
       while (isRunning(pid)) await sleep(10);
     },
-    endCommands() {
+    async close() {
       for (const child of children) child.kill("SIGKILL");
+      // After a kill this starts one more, which ends whatever was left behind.
+      const service = address().pid && (await api().catch(() => {}));
+      if (!service) return;
+      await service.call("POST /api/service/stop", { body: { graceSeconds: 0 } }).catch(() => {});
+      while (isRunning(service.pid)) await sleep(10);
     },
   };
 }
@@ -149,10 +160,7 @@ export async function createWorld() {
       agentEnvironment(home, model.url);
     },
     async close() {
-      giga.endCommands();
-      // A start ends whatever a killed service left behind.
-      if (!(await giga.json(["service", "status"], { cwd: root })).running) await giga.exec(["ps"], { cwd: root });
-      await giga.exec(["service", "stop", "--wait", "0"], { cwd: root });
+      await giga.close();
       await model.close();
       rmSync(root, { recursive: true, force: true, maxRetries: 5 });
     },

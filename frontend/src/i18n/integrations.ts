@@ -2,7 +2,7 @@ export const INTEGRATIONS = {
   integrations: ["Integrations", "Интеграции"],
   catalog: ["Catalog", "Каталог"],
   "catalog.search": ["Search servers, skills, plugins and agents", "Поиск серверов, навыков, плагинов и агентов"],
-  "catalog.stale": ["Out of date: {names}", "Устарели: {names}"],
+  "catalog.stale": ["Not fetched lately: {names}", "Давно не загружались: {names}"],
   "catalog.sync": ["Fetch catalogs", "Обновить каталоги"],
   "catalog.all": ["Everything", "Всё"],
   "catalog.more": ["Show more", "Показать ещё"],

@@ -7,6 +7,7 @@ export const TEAM = {
   ],
   "team.none": ["Nobody from a team is signed in.", "Никто из команды не вошёл."],
   "team.revoke": ["Sign out", "Завершить сеанс"],
+  "team.leave": ["Sign out {name}", "Выйти: {name}"],
   "team.viewing": [
     "{name} is a viewer here, and can change nothing.",
     "{name}: только просмотр, изменения недоступны.",
@@ -16,8 +17,19 @@ export const TEAM = {
   worker: ["Worker", "Исполнитель"],
   workers: ["Workers", "Исполнители"],
   "workers.hint": [
-    "Other machines that do runs, with their own agents and logins. They need `cluster.temporal` in config.toml.",
-    "Другие машины, которые выполняют запуски со своими агентами и учётными записями. Нужен параметр `cluster.temporal` в config.toml.",
+    "Other machines that do runs, with their own agents and logins.",
+    "Другие машины, которые выполняют запуски со своими агентами и учётными записями.",
+  ],
+  "temporal.hint": [
+    "It hands runs to the workers, and is given only ids.",
+    "Раздаёт запуски исполнителям и получает только идентификаторы.",
+  ],
+  "setting.cluster.temporal": ["Address", "Адрес"],
+  "setting.cluster.namespace": ["Namespace", "Пространство имён"],
+  "setting.cluster.tls": ["Use TLS", "Использовать TLS"],
+  "setting.cluster.heartbeat_seconds": [
+    "Seconds that a worker may be silent",
+    "Сколько секунд исполнитель может молчать",
   ],
   "workers.none": ["No worker has been admitted.", "Исполнителей пока нет."],
   "worker.add": ["Admit a worker", "Добавить исполнителя"],

@@ -2,7 +2,7 @@ import { GigaError } from "../../core/errors.ts";
 import type { RouteInput } from "../../ui/api.ts";
 import { attendAutomation, automationId, DETACH, defineStarted } from "../automating.ts";
 import { type ApplyChoice, applyChange } from "../landing.ts";
-import { choice, collect, examples, ON, seconds, wholeNumber } from "../parser.ts";
+import { choice, collect, examples, ON, PROFILES, seconds, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { showAutomation } from "../terminal/automation.ts";
 
@@ -28,7 +28,7 @@ export const defineArena: Define = (group, cli) => {
     .requiredOption("-a, --agent <id>", "a candidate (repeatable)", collect)
     .option("--check <command>", "what they are ranked by first (repeatable; default: the project's)", collect)
     .option("--judge <agent>", "orders those that pass, without seeing their names")
-    .addOption(choice("--permissions <profile>", "what needs your approval", ["ask", "workspace", "full"]))
+    .addOption(choice("--permissions <profile>", "what needs your approval", PROFILES))
     .option("--no-input", "deny whatever would need your approval")
     .option("--fix-attempts <n>", "hand a failing check back up to n times", wholeNumber)
     .option("--base <ref>", "start from this instead of HEAD")

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { GrantScope, InboxItem } from "../../contracts/permissions.ts";
 import { GigaError } from "../../core/errors.ts";
 import { clearAttention, showAttention } from "../attention.ts";
@@ -12,6 +13,11 @@ const ITEM_HELP = "an id from `giga inbox`, or the start of one";
 function subjectOf(item: InboxItem): string {
   if (item.kind === "approval") return `${VERBS[item.action.kind]} ${oneLine(item.action.target)}`;
   return item.kind === "plan" ? "the plan" : oneLine(item.question);
+}
+
+async function askerOf(cli: Cli, { sessionId }: InboxItem): Promise<string> {
+  const { agent, title, project } = await cli.call("GET /api/sessions/{id}", { id: sessionId });
+  return oneLine(`${agent} in ${basename(project)}: ${title}`);
 }
 
 /** An id is never guessed here: what waits can change between looking and answering. */
@@ -32,11 +38,12 @@ export const defineInbox: Define = (command, cli) => {
       if (flags.clear) return clearAttention(cli);
       if (flags.all) return showAttention(cli);
       const page = await cli.call("GET /api/inbox");
+      const askers = cli.out.json ? [] : await Promise.all(page.items.map((item) => askerOf(cli, item)));
       cli.out.result(page, ({ items }, paint) =>
         items
           .map(
-            (item) =>
-              `${paint.yellow(item.kind)} ${paint.dim(`from ${item.runId}, ${ago(item.createdAt)}`)}\n${indent(`${showRequest(item, paint)}\n${paint.dim(howToAnswer(item))}`)}`,
+            (item, index) =>
+              `${paint.yellow(item.kind)} from ${askers[index]} ${paint.dim(`· ${item.runId} · ${ago(item.createdAt)}`)}\n${indent(`${showRequest(item, paint)}\n${paint.dim(howToAnswer(item))}`)}`,
           )
           .join("\n\n"),
       );

@@ -45,24 +45,21 @@ function defineCatalog(group: Command, cli: Cli): void {
     .action(async (words: string[], flags: { kind?: PackageKind; limit: number; cursor?: string }) => {
       const { kind, limit, cursor } = flags;
       const page = await cli.call("GET /api/catalog", { query: { q: words.join(" "), kind, limit, cursor } });
-      cli.out.result(
-        page,
-        ({ items }, paint) =>
-          table(
-            items.map(({ id, kind, version, description, problem }) => [
-              oneLine(id),
-              kind ?? "",
-              oneLine(version),
-              problem ? paint.red(oneLine(problem)) : truncate(oneLine(description), 90),
-            ]),
-          ) || "Nothing was found.",
-      );
+      cli.out.list(page, {
+        row: ({ id, kind, version, description, problem }, paint) => [
+          oneLine(id),
+          kind ?? "",
+          oneLine(version),
+          problem ? paint.red(oneLine(problem)) : truncate(oneLine(description), 90),
+        ],
+        empty: "No package matches.",
+      });
       if (cli.out.json) return;
       const stale = (await cli.call("GET /api/catalog/sources")).items.flatMap((source) =>
         source.stale ? source.id : [],
       );
-      if (page.nextCursor) cli.out.note(`More: --cursor ${page.nextCursor}`);
-      if (stale.length > 0) cli.out.note(`Out of date: ${listOf(stale)}. \`giga integration sync\` fetches them.`);
+      if (stale.length > 0)
+        cli.out.note(`Not fetched lately: ${listOf(stale)}. \`giga integration sync\` fetches them.`);
     });
   group
     .command("sync")
@@ -145,19 +142,16 @@ export const defineIntegration: Define = (group, cli) => {
     .command("list")
     .description("List what is installed")
     .action(async () =>
-      cli.out.result(
-        await cli.call("GET /api/integrations"),
-        ({ items }, paint) =>
-          table(
-            items.map(({ name, kind, version, enabled, agents, root }) => [
-              name,
-              kind,
-              oneLine(version),
-              enabled ? agents.join(", ") : paint.yellow("disabled"),
-              oneLine(root ?? "user"),
-            ]),
-          ) || "Nothing yet. See `giga integration search`.",
-      ),
+      cli.out.list(await cli.call("GET /api/integrations"), {
+        row: ({ name, kind, version, enabled, agents, root }, paint) => [
+          name,
+          kind,
+          oneLine(version),
+          enabled ? agents.join(", ") : paint.yellow("disabled"),
+          oneLine(root ?? "user"),
+        ],
+        empty: "No integrations yet. Find one with `giga integration search`.",
+      }),
     );
   group
     .command("verify")

@@ -6,7 +6,7 @@ import { isRecord, parseJson } from "../../core/json-codec.ts";
 import type { RouteReply } from "../../ui/api.ts";
 import { openInBrowser } from "../browser.ts";
 import type { Cli } from "../context.ts";
-import { choice, examples } from "../parser.ts";
+import { choice, examples, PROFILES } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { oneLine, table, visible } from "../terminal/text.ts";
 import { extensionName } from "./extension-name.ts";
@@ -96,12 +96,10 @@ function defineRegistering(group: Command, cli: Cli): void {
     .command("list")
     .description("List the servers")
     .action(async () =>
-      cli.out.result(
-        await cli.call("GET /api/mcp"),
-        ({ items }) =>
-          table(items.map((server) => [server.name, startOf(server), profileOf(server)])) ||
-          "None yet. Use `giga mcp add` or `giga mcp import`.",
-      ),
+      cli.out.list(await cli.call("GET /api/mcp"), {
+        row: (server) => [server.name, startOf(server), profileOf(server)],
+        empty: "No MCP servers yet. Add one with `giga mcp add` or `giga mcp import`.",
+      }),
     );
   group
     .command("remove")
@@ -167,9 +165,7 @@ export const defineMcp: Define = (group, cli) => {
     .command("serve")
     .description("Be an MCP server through which an agent starts, reads and messages sessions")
     .addOption(
-      choice("--permissions <profile>", "what those sessions get, outside a run", ["ask", "workspace", "full"]).default(
-        "workspace",
-      ),
+      choice("--permissions <profile>", "what those sessions get, outside a run", PROFILES).default("workspace"),
     )
     .action(async ({ permissions }: { permissions: Profile }) =>
       (await import("../mcp-server.ts")).serveMcp(cli, permissions),

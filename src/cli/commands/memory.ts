@@ -1,6 +1,6 @@
 import { collect, examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
-import { oneLine, table } from "../terminal/text.ts";
+import { oneLine } from "../terminal/text.ts";
 
 export const defineMemory: Define = (group, cli) => {
   examples(group, 'giga memory add "Amounts are in cents" --tag billing', 'giga run "…" --memory billing');
@@ -20,9 +20,10 @@ export const defineMemory: Define = (group, cli) => {
     .description("List the notes")
     .option("--tag <tag>", "only those with this tag (repeatable)", collect)
     .action(async ({ tag }: { tag?: string[] }) =>
-      cli.out.result(await cli.call("GET /api/memory", { query: { cwd: cli.cwd, tag } }), ({ items }, paint) =>
-        table(items.map(({ id, tags, text }) => [id, paint.dim(tags.join(",")), oneLine(text)])),
-      ),
+      cli.out.list(await cli.call("GET /api/memory", { query: { cwd: cli.cwd, tag } }), {
+        row: ({ id, tags, text }, paint) => [id, paint.dim(tags.join(",")), oneLine(text)],
+        empty: `No notes ${tag ? "with that tag" : "yet"}. Add one with \`giga memory add\`.`,
+      }),
     );
   group
     .command("remove")

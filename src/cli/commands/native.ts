@@ -4,7 +4,7 @@ import { addDeliveryOptions, type Delivery, deliver } from "../delivery.ts";
 import { examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { addRunOptions, askForTrust, type RunFlags, requestFrom } from "../run-options.ts";
-import { ago, indent, oneLine, plain, table } from "../terminal/text.ts";
+import { ago, indent, oneLine, plain } from "../terminal/text.ts";
 import { defineOpening } from "./terminal.ts";
 
 export const defineNative: Define = (group, cli) => {
@@ -30,23 +30,22 @@ export const defineNative: Define = (group, cli) => {
       const page = await cli.call("POST /api/native/discover", {
         body: { ...place(), q: words.join(" "), agent, limit, cursor },
       });
-      cli.out.result(
-        page,
-        ({ items }) =>
-          table(
-            items.map(({ id, agent: owner, updatedAt, turns, prompt }) => [
-              oneLine(id),
-              owner,
-              ago(updatedAt),
-              countOf(turns, "turn"),
-              truncate(oneLine(prompt), 70),
-            ]),
-          ) || "None was found.",
-      );
+      cli.out.list(page, {
+        row: ({ id, agent: owner, updatedAt, turns, prompt }) => [
+          oneLine(id),
+          owner,
+          ago(updatedAt),
+          countOf(turns, "turn"),
+          truncate(oneLine(prompt), 70),
+        ],
+        empty:
+          words.length > 0
+            ? "No conversation matches."
+            : "The agents have no conversations of their own in this project.",
+      });
       if (cli.out.json) return;
       for (const { path, reason } of page.skipped)
         cli.out.note(`${cli.out.stderr.paint.yellow("skipped:")} ${oneLine(`${path}: ${reason}`)}`);
-      if (page.nextCursor) cli.out.note(`More: --cursor ${page.nextCursor}`);
     });
   withId("show", "Print one, redacted").action(async (id: string) =>
     cli.out.result(await cli.call("POST /api/native/{id}/preview", { id, body: place() }), ({ messages }, paint) =>

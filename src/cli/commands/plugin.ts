@@ -120,17 +120,14 @@ export const definePlugin: Define = (group, cli) => {
     .command("list")
     .description("List the plugins, and why any was not loaded")
     .action(async () =>
-      cli.out.result(
-        await cli.call("GET /api/plugins"),
-        ({ items }, paint) =>
-          table(
-            items.map(({ name, version, harnesses, catalogs, problem }) => [
-              oneLine(name),
-              oneLine(version),
-              problem ? paint.red(oneLine(problem)) : listOf([...harnesses, ...catalogs]),
-            ]),
-          ) || "None yet.",
-      ),
+      cli.out.list(await cli.call("GET /api/plugins"), {
+        row: ({ name, version, harnesses, catalogs, problem }, paint) => [
+          oneLine(name),
+          oneLine(version),
+          problem ? paint.red(oneLine(problem)) : listOf([...harnesses, ...catalogs]),
+        ],
+        empty: "No plugins yet. Add one with `giga plugin add`.",
+      }),
     );
   group
     .command("remove")

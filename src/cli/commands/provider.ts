@@ -90,20 +90,18 @@ export const defineProvider: Define = (group, cli) => {
   group
     .command("list")
     .description("List the providers")
-    .action(async () =>
-      cli.out.result(await cli.call("GET /api/providers"), ({ items, presets }) =>
-        items.length > 0
-          ? table(
-              items.map(({ id, protocol, baseUrl, secret }) => [
-                id,
-                protocol,
-                oneLine(baseUrl),
-                secret ? oneLine(describeSecret(secret)) : "no key",
-              ]),
-            )
-          : `None yet. The presets are ${presets.join(", ")}.`,
-      ),
-    );
+    .action(async () => {
+      const page = await cli.call("GET /api/providers");
+      cli.out.list(page, {
+        row: ({ id, protocol, baseUrl, secret }) => [
+          id,
+          protocol,
+          oneLine(baseUrl),
+          secret ? oneLine(describeSecret(secret)) : "no key",
+        ],
+        empty: `No providers yet. Add one with \`giga provider add\`, whose presets are ${page.presets.join(", ")}.`,
+      });
+    });
   group
     .command("test")
     .description("Check a provider's address and key, without calling a model")

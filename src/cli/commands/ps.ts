@@ -1,7 +1,7 @@
 import { truncate } from "../../core/text.ts";
 import { examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
-import { ago, oneLine, table } from "../terminal/text.ts";
+import { ago, oneLine } from "../terminal/text.ts";
 import { showStatus } from "../terminal/views.ts";
 
 interface Flags {
@@ -20,24 +20,19 @@ export const definePs: Define = (command, cli) => {
   examples(command, "giga ps", "giga ps --all --here --json").action(async ({ all, here, limit, cursor }: Flags) => {
     const query = { active: String(!all), cwd: here ? cli.cwd : undefined, limit: limit ?? (all ? 50 : 1000), cursor };
     const page = await cli.call("GET /api/runs", { query });
-    cli.out.result(page, ({ items }, paint) => {
-      const rows = items.map((run) => [
+    cli.out.list(page, {
+      heading: ["RUN", "STATUS", "AGENT", "STARTED", "PROJECT", "PROMPT"],
+      row: (run, paint) => [
         run.id,
         showStatus(run.status, paint),
         run.agent,
         ago(run.createdAt),
         oneLine(run.project.split("/").at(-1) ?? ""),
         truncate(oneLine(run.prompt.slice(0, 400)), 60),
-      ]);
-      return rows.length > 0
-        ? table([["RUN", "STATUS", "AGENT", "STARTED", "PROJECT", "PROMPT"].map(paint.dim), ...rows])
-        : "";
+      ],
+      empty: all ? 'No runs yet. Start one with `giga run "…"`.' : "Nothing is running. --all lists finished runs.",
     });
-    if (cli.out.json) return;
-    if (page.items.length === 0)
-      cli.out.note(
-        all ? 'No runs yet. Start one with `giga run "…"`.' : "Nothing is running. --all lists finished runs.",
-      );
-    if (page.nextCursor) cli.out.note("There are more: raise --limit.");
+    if (!cli.out.json && page.items.some(({ status }) => status === "waiting"))
+      cli.out.note("`giga inbox` shows what they wait for.");
   });
 };

@@ -1,11 +1,12 @@
 import { spawnSync } from "node:child_process";
 import type { Command } from "commander";
 import type { Run } from "../../contracts/execution.ts";
+import type { Profile } from "../../contracts/permissions.ts";
 import { countOf } from "../../core/text.ts";
 import type { Comparison } from "../../review/api.ts";
 import type { Cli } from "../context.ts";
 import { addDeliveryOptions, type Delivery, deliver } from "../delivery.ts";
-import { examples, ID_HELP } from "../parser.ts";
+import { choice, examples, ID_HELP, PROFILES } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { requireConfirmation, targetOf } from "../targets.ts";
 import { duration, oneLine, type Paint, table } from "../terminal/text.ts";
@@ -16,12 +17,16 @@ interface SuccessorFlags extends Delivery {
   model?: string;
   effort?: string;
   provider?: string;
+  account?: string;
+  permissions?: Profile;
 }
 
 function addSuccessorOptions(command: Command, cli: Cli): Command {
   addDeliveryOptions(
     command
+      .addOption(choice("--permissions <profile>", "what needs your approval (default: as before)", PROFILES))
       .option("--provider <id>", "the provider")
+      .option("--account <name>", "the agent's login")
       .option("-m, --model <model>", "the model")
       .option("--effort <level>", "the reasoning effort"),
     cli,
@@ -29,8 +34,10 @@ function addSuccessorOptions(command: Command, cli: Cli): Command {
   return command;
 }
 
-const successorOf = (cli: Cli, { agent, provider, model, effort }: SuccessorFlags) => ({
+const successorOf = (cli: Cli, { agent, permissions, provider, account, model, effort }: SuccessorFlags) => ({
   agent,
+  permissions,
+  account,
   provider,
   model,
   effort,

@@ -40,12 +40,13 @@ export const defineRule: Define = (group, cli) => {
   group
     .command("list")
     .description("List these rules, and the approvals that you let stand")
-    .action(async () => {
-      const page = await cli.call("GET /api/rules");
-      cli.out.result(page, ({ items }) => table(items.map(rowOf)));
-      if (page.items.length === 0 && !cli.out.json)
-        cli.out.note("No rules or grants. Those in config files are in `giga project show`.");
-    });
+    .action(async () =>
+      cli.out.list(await cli.call("GET /api/rules"), {
+        row: rowOf,
+        empty:
+          "No rules or grants yet. Add one with `giga rule add`. Those in config files are in `giga project show`.",
+      }),
+    );
   group
     .command("remove")
     .alias("revoke")

@@ -19,9 +19,10 @@ export const defineSchedule: Define = (group, cli) => {
     .command("list")
     .description("List this project's schedules")
     .action(async () =>
-      cli.out.result(await listed(), ({ items }, paint) =>
-        table(items.map((item) => [oneLine(item.name), oneLine(item.timing), stateOf(item, paint)])),
-      ),
+      cli.out.list(await listed(), {
+        row: (item, paint) => [oneLine(item.name), oneLine(item.timing), stateOf(item, paint)],
+        empty: "No schedules yet. Write one as .giga/schedules/NAME.yaml.",
+      }),
     );
   group
     .command("show")

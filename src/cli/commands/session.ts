@@ -43,13 +43,11 @@ function defineList(command: Command, cli: Cli): void {
         limit,
         cursor,
       };
-      const page = await cli.call("GET /api/sessions", { query });
-      const heading = ["SESSION", "STATUS", "AGENT", "ACTIVE", "CHANGE", "TITLE"];
-      cli.out.result(page, ({ items }, paint) =>
-        items.length > 0 ? table([heading.map(paint.dim), ...items.map((item) => rowOf(item, paint))]) : "",
-      );
-      if (!cli.out.json && page.items.length === 0) cli.out.note("No sessions found.");
-      if (!cli.out.json && page.nextCursor) cli.out.note("There are more: raise --limit, or search.");
+      cli.out.list(await cli.call("GET /api/sessions", { query }), {
+        heading: ["SESSION", "STATUS", "AGENT", "ACTIVE", "CHANGE", "TITLE"],
+        row: rowOf,
+        empty: query.q || archived ? "No session matches." : 'No sessions yet. Start one with `giga run "…"`.',
+      });
     });
 }
 

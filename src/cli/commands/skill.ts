@@ -35,7 +35,7 @@ export const defineSkill: Define = (group, cli) => {
           table(
             items.map(({ name, origin, description, problem }) => [
               oneLine(name),
-              origin,
+              origin.replace("-", " "),
               oneLine(problem ?? description),
             ]),
           ),

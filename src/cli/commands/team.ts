@@ -1,6 +1,6 @@
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
-import { oneLine, table } from "../terminal/text.ts";
+import { oneLine } from "../terminal/text.ts";
 
 export const defineTeam: Define = (group, cli) => {
   examples(group, "giga service start --listen 0.0.0.0:8443", "giga team list");
@@ -8,10 +8,10 @@ export const defineTeam: Define = (group, cli) => {
     .command("list")
     .description("List who is signed in")
     .action(async () =>
-      cli.out.result(
-        await cli.call("GET /api/team/people"),
-        ({ items }) => table(items.map(({ name, role }) => [oneLine(name), role])) || "Nobody is signed in.",
-      ),
+      cli.out.list(await cli.call("GET /api/team/people"), {
+        row: ({ name, role }) => [oneLine(name), role],
+        empty: "Nobody is signed in.",
+      }),
     );
   group
     .command("revoke")

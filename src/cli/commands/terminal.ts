@@ -5,7 +5,7 @@ import type { Cli } from "../context.ts";
 import { examples, ID_HELP } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { targetOf } from "../targets.ts";
-import { ago, table } from "../terminal/text.ts";
+import { ago } from "../terminal/text.ts";
 
 interface Flags {
   agent?: string | boolean;
@@ -50,19 +50,10 @@ export const defineTerminal: Define = (group, cli) => {
     .command("list")
     .description("List the terminals")
     .action(async () =>
-      cli.out.result(
-        await cli.call("GET /api/terminals"),
-        ({ items }) =>
-          table(
-            items.map(({ id, sessionId, agent, status, startedAt }) => [
-              id,
-              sessionId,
-              agent ?? "shell",
-              status,
-              ago(startedAt),
-            ]),
-          ) || "None yet.",
-      ),
+      cli.out.list(await cli.call("GET /api/terminals"), {
+        row: ({ id, sessionId, agent, status, startedAt }) => [id, sessionId, agent ?? "shell", status, ago(startedAt)],
+        empty: "No terminals yet. Open one with `giga terminal open`.",
+      }),
     );
   group
     .command("attach")

@@ -8,7 +8,6 @@ import { createHubLink } from "../hub-link.ts";
 import { stopService } from "../launcher.ts";
 import { collect, examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
-import { table } from "../terminal/text.ts";
 
 interface Flags {
   hub: string;
@@ -71,18 +70,15 @@ export const defineWorker: Define = (group, cli) => {
     .command("list")
     .description("List the workers and their load")
     .action(async () =>
-      cli.out.result(
-        await cli.call("GET /api/workers"),
-        ({ items }, paint) =>
-          table(
-            items.map(({ name, online, runIds, slots, labels }) => [
-              name,
-              online ? paint.green("online") : paint.dim("offline"),
-              `${runIds.length}/${slots}`,
-              labels.join(", "),
-            ]),
-          ) || "None yet. Use `giga worker add`.",
-      ),
+      cli.out.list(await cli.call("GET /api/workers"), {
+        row: ({ name, online, runIds, slots, labels }, paint) => [
+          name,
+          online ? paint.green("online") : paint.dim("offline"),
+          `${runIds.length}/${slots}`,
+          labels.join(", "),
+        ],
+        empty: "No workers yet. Admit one with `giga worker add`.",
+      }),
     );
   group
     .command("revoke")

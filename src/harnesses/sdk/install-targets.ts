@@ -1,8 +1,6 @@
-import type { McpServer } from "../../contracts/extensions.ts";
+import { type McpServer, REFERENCE } from "../../contracts/extensions.ts";
 import type { Placement } from "../../contracts/plugins.ts";
 import { GigaError } from "../../core/errors.ts";
-
-const REFERENCE = /\$\{(?:(file|keychain):(?!-))?([^}]+?)(?::-([^}]*))?\}/g;
 
 export function cannotInstall(agent: string, what: string): GigaError {
   return new GigaError("unsupported_setting", {

@@ -21,7 +21,7 @@ export interface Planner extends IntegrationDeps {
   installed(): Installation[];
 }
 
-export interface Caller {
+export interface CallerPlace {
   env: Environment;
   /** The project that the caller is in. */
   root: string | undefined;
@@ -38,7 +38,7 @@ async function findPackage(
   planner: Planner,
   typed: string,
   kind: PackageKind | undefined,
-  { root, env }: Caller,
+  { root, env }: CallerPlace,
 ): Promise<{ from: string; wanted: Package }> {
   if (isAbsolute(typed)) return { from: typed, wanted: await packageInFolder(planner, typed) };
   const fits = (one: Package | null): boolean => !kind || !one || one.kind === kind;
@@ -105,7 +105,7 @@ async function planOne(
   request: ChangeRequest,
   typed: string,
   place: InstallPlace,
-  caller: Caller,
+  caller: CallerPlace,
 ): Promise<Omit<Plan, "title">> {
   const { action } = request;
   const named = action === "install" ? undefined : findInstallation(planner.installed(), typed, place.root);
@@ -152,14 +152,14 @@ async function planOne(
   return { notes, steps: await stepsBetween(planner, present, JSON.parse(JSON.stringify(next))) };
 }
 
-export function rootFor(scope: InstallScope, { root }: Caller): string | null {
+export function rootFor(scope: InstallScope, { root }: CallerPlace): string | null {
   if (scope === "user") return null;
   if (root) return root;
   throw new GigaError("invalid_input", { message: "The project scope needs a project.", remedy: "Send cwd." });
 }
 
 /** Any number of packages and agents make one plan, which is what makes a group all or nothing. */
-export async function planChange(planner: Planner, request: ChangeRequest, caller: Caller): Promise<Plan> {
+export async function planChange(planner: Planner, request: ChangeRequest, caller: CallerPlace): Promise<Plan> {
   if (request.names.length === 0)
     throw new GigaError("invalid_input", {
       message: `Nothing to ${request.action} was named.`,

@@ -1,19 +1,15 @@
-import * as z from "zod";
 import type { Loan } from "../../contracts/native.ts";
 import { timestamp } from "../../core/clock.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
-import { readTextIfPresent } from "../../core/files.ts";
-import { idRange, newId } from "../../core/ids.ts";
-import { parseJson } from "../../core/json-codec.ts";
-import { openJsonStore } from "../../core/json-store.ts";
-import { type NativeDeps, Terminal, type TerminalRequest } from "../models.ts";
+import { newId } from "../../core/ids.ts";
+import type { NativeDeps, Terminal, TerminalRequest } from "../models.ts";
 import { requireSameLaunch } from "../snapshots.ts";
 import type { Pty } from "./pty.ts";
+import { openTerminalRecords } from "./records.ts";
 import { type Admission, createTickets } from "./tickets.ts";
 
 const MAX_RUNNING = 32;
-const MAX_ENDED = 20;
 
 export interface Terminals {
   list(): Terminal[];
@@ -70,34 +66,11 @@ async function pickUp(
 }
 
 export async function openTerminals(deps: NativeDeps): Promise<Terminals> {
-  const { clock, logger } = deps;
-  const store = openJsonStore(deps.folder.terminals, z.array(Terminal), []);
+  const { clock } = deps;
   const live = new Map<string, { pty: Pty; ended: Promise<void> }>();
+  const { save, get, list, running } = openTerminalRecords(deps, (id) => live.delete(id));
   const tickets = createTickets();
-  let records = z.array(Terminal).safeParse(parseJson(readTextIfPresent(deps.folder.terminals) ?? "")).data ?? [];
   let stopping = false;
-  const running = (): Terminal[] => records.filter(({ status }) => status === "running");
-
-  function save(terminal: Terminal): void {
-    const all = [...records.filter(({ id }) => id !== terminal.id), terminal];
-    const dropped = all.filter(({ status }) => status !== "running").slice(0, -MAX_ENDED);
-    for (const { id } of dropped) live.delete(id);
-    records = all.filter((one) => !dropped.includes(one));
-    try {
-      store.write(records);
-    } catch (error) {
-      logger.error("Could not record a terminal", error);
-    }
-  }
-
-  function get(typed: string): Terminal {
-    const [found, other] = records.filter(({ id }) => id.startsWith(idRange("term", typed)[0]));
-    if (found && !other) return found;
-    throw new GigaError(other ? "ambiguous_id" : "not_found", {
-      message: `${typed} matches ${other ? "several terminals" : "no terminal"}.`,
-      remedy: "See `giga terminal list`.",
-    });
-  }
 
   async function close(typed: string): Promise<Terminal> {
     const { id } = get(typed);
@@ -153,8 +126,7 @@ export async function openTerminals(deps: NativeDeps): Promise<Terminals> {
   for (const terminal of running()) save({ ...terminal, ...(await pickUp(deps, terminal, {})), status: "interrupted" });
 
   return {
-    ...{ get, open, close },
-    list: () => records.toSorted((a, b) => a.startedAt.localeCompare(b.startedAt)),
+    ...{ get, list, open, close },
     isBusy: () => running().length > 0,
     issueTicket(typed, signedOut) {
       const { id } = get(typed);

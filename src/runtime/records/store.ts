@@ -4,10 +4,16 @@ import type { Database } from "../../core/sqlite.ts";
 export interface Records {
   put(kind: string, id: string, about: { project: string; active: boolean }, value: unknown): void;
   get(kind: string, id: string): unknown;
-  /** Newest first. */
+  /** Newest first. The filter's `kind` is the field of that name in a record's value. */
   list(
     kind: string,
-    filter: { project?: string | undefined; active?: boolean; idPrefix?: string; limit: number },
+    filter: {
+      project?: string | undefined;
+      active?: boolean;
+      idPrefix?: string;
+      kind?: string | undefined;
+      limit: number;
+    },
   ): unknown[];
   note(owner: string, key: string, value: unknown): void;
   recall(owner: string, key: string): unknown;
@@ -24,14 +30,15 @@ export function createRecords(database: Database): Records {
       database.run(sql, kind, id, project, Number(active), JSON.stringify(value));
     },
     get: (kind, id) => parsed(database.get("SELECT value FROM records WHERE kind = ? AND id = ?", kind, id)),
-    list(kind, { project, active, idPrefix, limit }) {
+    list(kind, { project, active, idPrefix, kind: valueKind, limit }) {
       const conditions = [
         "kind = ?",
         project && "project = ?",
         active && "active = 1",
         idPrefix && "id >= ? AND id < ?",
+        valueKind && "value ->> 'kind' = ?",
       ].filter(Boolean);
-      const values = [kind, ...(project ? [project] : []), ...(idPrefix ? [idPrefix, `${idPrefix}~`] : [])];
+      const values = [kind, project, idPrefix, idPrefix && `${idPrefix}~`, valueKind].flatMap((value) => value || []);
       return database
         .all<{ value: string }>(
           `SELECT value FROM records WHERE ${conditions.join(" AND ")} ORDER BY position DESC LIMIT ?`,

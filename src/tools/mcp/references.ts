@@ -1,9 +1,8 @@
-import type { McpServer } from "../../contracts/extensions.ts";
+import { type McpServer, REFERENCE } from "../../contracts/extensions.ts";
 import type { Environment } from "../../core/environment.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { resolveSecret } from "../../core/secrets.ts";
 
-const REFERENCE = /\$\{(?:(file|keychain):(?!-))?([^}]+?)(?::-([^}]*))?\}/g;
 const SECRET_NAME = /(key|token|secret|password|passwd|credentials?|authorization|cookie|[_-]pat)$/i;
 
 type Texts = Pick<McpServer, "command" | "url" | "env" | "headers">;

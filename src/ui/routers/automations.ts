@@ -18,11 +18,8 @@ export const startedAutomationRoutes = {
     query: z.object({ cwd: folder.optional(), kind: AutomationKind.optional(), limit: paging.limit }),
     reply: pageOf(Automation),
     async handle({ query: { cwd, kind, limit } }, service) {
-      const found = service.automation.engine.list({
-        project: cwd && (await rootOf(service, { cwd })),
-        limit: kind ? 1000 : limit,
-      });
-      return wholePage(found.filter((record) => !kind || record.kind === kind).slice(0, limit));
+      const project = cwd && (await rootOf(service, { cwd }));
+      return wholePage(service.automation.engine.list({ project, kind, limit }));
     },
   }),
   "GET /api/automations/{id}": route({

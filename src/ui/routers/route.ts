@@ -1,4 +1,4 @@
-import type { ServerResponse } from "node:http";
+import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import type { Readable } from "node:stream";
 import type * as z from "zod";
 import { type Environment, portableEnvironment } from "../../core/environment.ts";
@@ -32,9 +32,13 @@ export interface RouteRequest<Query, Body> {
 /** An answer that writes itself, for what is not one JSON value. */
 export type Writer = (response: ServerResponse) => Promise<void>;
 
-export function sendText(type: string, text: string): Writer {
-  const headers = { "content-type": type, "cache-control": "no-store", "x-content-type-options": "nosniff" };
-  return async (response) => void response.writeHead(200, headers).end(text);
+export function send(status: number, headers: OutgoingHttpHeaders, body: string | Buffer = ""): Writer {
+  return async (response) =>
+    void response.writeHead(status, { ...headers, "content-length": Buffer.byteLength(body) }).end(body);
+}
+
+export function sendText(type: string, text: string, status = 200): Writer {
+  return send(status, { "content-type": type, "cache-control": "no-store", "x-content-type-options": "nosniff" }, text);
 }
 
 export interface Route<Query extends z.ZodType = z.ZodType, Body extends z.ZodType = z.ZodType, Reply = unknown> {

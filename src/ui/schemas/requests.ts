@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { parse } from "node:querystring";
 import type * as z from "zod";
 import { GigaError } from "../../core/errors.ts";
 import { parseJson } from "../../core/json-codec.ts";
@@ -19,12 +20,9 @@ export function validate<T>(schema: z.ZodType<T>, input: unknown): T {
 }
 
 /** A parameter given once is a string, and one given several times is a list. */
-export function readQuery(parameters: Record<string, string[]>): unknown {
-  return Object.fromEntries(
-    Object.entries(parameters).flatMap(([name, values]) =>
-      values.join("") === "" ? [] : [[name, values.length > 1 ? values : values[0]]],
-    ),
-  );
+export function readQuery(search: string): unknown {
+  const parameters = Object.entries(parse(search, "&", "=", { maxKeys: 0 }));
+  return Object.fromEntries(parameters.filter(([, value]) => [value].flat().join("") !== ""));
 }
 
 /** An empty body reads as `{}`. One past the limit is refused as soon as that shows. */

@@ -4,6 +4,7 @@ import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
 import { newToken, tokensMatch } from "../../core/security.ts";
 import type { Execution } from "../../execution/api.ts";
+import type { Writer } from "../routers/route.ts";
 import type { Browsers } from "./browsers.ts";
 
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
@@ -23,7 +24,7 @@ export interface Gate {
   /** Stops other sites from reaching the service through a browser. */
   foreignHeader(headers: IncomingHttpHeaders): "Host" | "Origin" | undefined;
   identify(request: IncomingMessage): Caller;
-  signIn(request: IncomingMessage): Promise<Response>;
+  signIn(request: IncomingMessage): Promise<Writer>;
 }
 
 export const bearerOf = ({ headers }: IncomingMessage): string =>

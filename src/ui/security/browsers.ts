@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { join } from "node:path";
-import { parse, serialize } from "hono/utils/cookie";
+import { parse, serialize } from "cookie";
 import type { Clock } from "../../core/clock.ts";
 import type { DataFolder } from "../../core/data-folder.ts";
 import { GigaError } from "../../core/errors.ts";
@@ -71,7 +71,7 @@ export function createBrowsers({ folder, clock }: { folder: DataFolder; clock: C
       links.delete(sha256(code));
       if (!link || link.expiry < clock.elapsed()) return undefined;
       const visit = `${clock.now() + COOKIE_SECONDS * 1000}-${newToken().slice(0, 16)}`;
-      const attributes = { httpOnly: true, sameSite: "Strict", path: "/", maxAge: COOKIE_SECONDS } as const;
+      const attributes = { httpOnly: true, sameSite: "strict", path: "/", maxAge: COOKIE_SECONDS } as const;
       return {
         cookie: serialize(cookieName, `${visit}.${sign("cookie", visit)}`, attributes),
         csrfToken: sign("csrf", visit),
@@ -79,7 +79,7 @@ export function createBrowsers({ folder, clock }: { folder: DataFolder; clock: C
       };
     },
     recognize({ headers, method }) {
-      const [visit, signature = ""] = parse(headers.cookie ?? "", cookieName)[cookieName]?.split(".") ?? [];
+      const [visit, signature = ""] = parse(headers.cookie ?? "")[cookieName]?.split(".") ?? [];
       if (!visit || !tokensMatch(signature, sign("cookie", visit))) return false;
       if (Number.parseInt(visit, 10) < clock.now()) return false;
       return requireCockpit({ headers, method }, sign("csrf", visit));

@@ -1,11 +1,11 @@
-import { parse, serialize } from "hono/utils/cookie";
+import { parse, serialize } from "cookie";
 import * as oidc from "openid-client";
 import type { TeamConfig } from "../../contracts/settings.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import { html, reportPage } from "../../core/html.ts";
 import { resolveSecret } from "../../core/secrets.ts";
 import { isPrivate, sha256 } from "../../core/security.ts";
-import type { Service } from "../routers/route.ts";
+import { type Service, sendText, type Writer } from "../routers/route.ts";
 import { redirect } from "../web/pages.ts";
 import { bearerOf, type Gate } from "./access.ts";
 import { requireCockpit } from "./browsers.ts";
@@ -35,9 +35,9 @@ function discover(issuer: string, clientId: string, secret: string | undefined):
     });
 }
 
-function refusalPage(problem: string): Response {
+function refusalPage(problem: string): Writer {
   const page = reportPage("You are not signed in", html`<p>${problem}</p><p><a href="/sign-in">Try again</a></p>`);
-  return new Response(page, { status: 403, headers: { "content-type": "text/html; charset=utf-8" } });
+  return sendText("text/html; charset=utf-8", page, 403);
 }
 
 /** Lets in people who signed in with OpenID Connect, and workers. The owner's token and cookies do not work here. */
@@ -52,7 +52,7 @@ export async function teamGate(
   );
   const { origin, host } = new URL(team.origin);
 
-  async function begin(): Promise<Response> {
+  async function begin(): Promise<Writer> {
     const [verifier, state] = [oidc.randomPKCECodeVerifier(), oidc.randomState()];
     const challenge = {
       code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
@@ -67,11 +67,11 @@ export async function teamGate(
     // Lax, because the browser comes back from the provider's site.
     return redirect(
       url.href,
-      serialize(SIGNING_IN, `${verifier}.${state}`, { ...COOKIE, sameSite: "Lax", maxAge: 600 }),
+      serialize(SIGNING_IN, `${verifier}.${state}`, { ...COOKIE, sameSite: "lax", maxAge: 600 }),
     );
   }
 
-  async function complete(url: URL, cookies: string): Promise<Response> {
+  async function complete(url: URL, cookies: string): Promise<Writer> {
     const [pkceCodeVerifier, expectedState] = parse(cookies)[SIGNING_IN]?.split(".") ?? [];
     if (!pkceCodeVerifier || !expectedState)
       return refusalPage("This sign-in was not begun in this browser, or took too long.");
@@ -90,7 +90,7 @@ export async function teamGate(
     if (!secret) return refusalPage(`${names[0]} is neither an operator nor a viewer of this service. Ask its owner.`);
     return redirect(
       `/#csrf=${csrfTokenOf(secret)}`,
-      serialize(SIGNED_IN, secret, { ...COOKIE, sameSite: "Strict", maxAge: SIGN_IN_SECONDS }),
+      serialize(SIGNED_IN, secret, { ...COOKIE, sameSite: "strict", maxAge: SIGN_IN_SECONDS }),
     );
   }
 

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { GigaError } from "../../core/errors.ts";
+import { send, type Writer } from "../routers/route.ts";
 import type { Browsers } from "../security/browsers.ts";
 
 // This module runs from a chunk of the built command, and the built Cockpit lies beside the chunks.
@@ -30,36 +31,38 @@ const PROTECTION = {
   "x-frame-options": "DENY",
 };
 
-async function builtFile(path: string, caching: string): Promise<Response> {
+function noSuchFile(path: string): GigaError {
+  return new GigaError("not_found", {
+    message: `The Cockpit has no file ${path}.`,
+    remedy: "Reload the page. In a source checkout, run `npm run build` first.",
+  });
+}
+
+async function builtFile(path: string, caching: string): Promise<Writer> {
   const content = await readFile(join(BUILT, path)).catch(() => {
-    throw new GigaError("not_found", {
-      message: `The Cockpit has no file ${path}.`,
-      remedy: "Reload the page. In a source checkout, run `npm run build` first.",
-    });
+    throw noSuchFile(path);
   });
   const type = TYPES[extname(path)] ?? "application/octet-stream";
-  return new Response(content, { headers: { ...PROTECTION, "content-type": type, "cache-control": caching } });
+  return send(200, { ...PROTECTION, "content-type": type, "cache-control": caching }, content);
 }
 
 /** The app itself holds no data, so it is served to anyone. It finds out from the API whether it is signed in. */
-export function appPage(): Promise<Response> {
+export function appPage(): Promise<Writer> {
   return builtFile("index.html", "no-cache");
 }
 
-/** `name` must be a plain file name. Each carries a hash of its content. */
-export function appAsset(name: string): Promise<Response> {
+/** Each name carries a hash of its content, so a browser may keep it for good. */
+export function appAsset(name: string): Promise<Writer> {
+  if (!/^\w[\w.-]*$/.test(name)) throw noSuchFile(name);
   return builtFile(join("assets", name), "max-age=31536000, immutable");
 }
 
 /** The CSRF token travels in the fragment, which a browser sends to nobody. */
-export function signIn(browsers: Browsers, code: string): Response {
+export function signIn(browsers: Browsers, code: string): Writer {
   const admitted = browsers.admit(code);
   return admitted ? redirect(`${admitted.page}#csrf=${admitted.csrfToken}`, admitted.cookie) : redirect("/#link=spent");
 }
 
-export function redirect(location: string, cookie?: string): Response {
-  return new Response(null, {
-    status: 303,
-    headers: { ...PROTECTION, "cache-control": "no-store", location, ...(cookie && { "set-cookie": cookie }) },
-  });
+export function redirect(location: string, cookie?: string): Writer {
+  return send(303, { ...PROTECTION, "cache-control": "no-store", location, ...(cookie && { "set-cookie": cookie }) });
 }

@@ -57,6 +57,58 @@ test("bad input exits with 2 and a remedy, as text or JSON, and never a stack tr
   }
 });
 
+test("a wrong flag points to the help of the subcommand that was typed", async ({ giga }) => {
+  expect((await giga.json(["workflow", "run", "x", "--wrong"])).error.remedy).toBe("See `giga workflow run --help`.");
+});
+
+test("an empty list prints no line, and says on stderr how to fill it", async ({ giga }) => {
+  const groups = [
+    "session",
+    "schedule",
+    "eval",
+    "memory",
+    "rule",
+    "mcp",
+    "provider",
+    "integration",
+    "plugin",
+    "worker",
+  ];
+  for (const args of [
+    ...groups.map((group) => [group, "list"]),
+    ["terminal", "list"],
+    ["arena", "history"],
+    ["ps", "--all"],
+  ]) {
+    const { stdout, stderr } = await giga.exec(args);
+    expect([args, stdout, stderr]).toEqual([args, "", expect.stringMatching(/^No .* yet\. .*(`giga |\.giga\/)/)]);
+  }
+});
+
+test("the inbox says who asks, and a log offers only answers that can still be given", async ({ giga, repo }) => {
+  repo.write(".giga/config.toml", "");
+  const run = await giga.detach("test", "Build it\n@shell true");
+  const { id } = await giga.request(run);
+
+  expect((await giga.exec(["inbox"])).stdout).toContain("approval from test in repo: Build it");
+  expect((await giga.exec(["logs"])).stderr).toContain(`giga approve ${id}`);
+  await giga.json(["approve", id]);
+  await giga.wait(run);
+  expect((await giga.exec(["logs"])).stderr).not.toMatch(/giga approve|uncommitted/);
+  const next = await giga.json(["handoff", run.id, "@shell true", "--agent", "codex", "--permissions", "full"]);
+  expect([next.status, next.settings.permissions]).toEqual(["succeeded", "full"]);
+});
+
+test("a result that was read in the terminal leaves the inbox", async ({ giga }) => {
+  const unseen = async () => (await giga.json(["inbox", "--all"])).items.map(({ id }) => id);
+  await giga.exec(["run", "watched", "--agent", "echo"]);
+  const run = await giga.wait(await giga.detach("test", "@sneak touch a"));
+
+  expect(await unseen()).toEqual([run.id]);
+  await giga.exec(["diff"]);
+  expect(await unseen()).toEqual([]);
+});
+
 test("every command has help with an example, and needs no service for it", async ({ giga }) => {
   for (const name of Object.values(COMMANDS).flatMap(Object.keys)) {
     const { code, stdout } = await giga.exec(["help", name]);

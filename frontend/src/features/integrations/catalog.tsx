@@ -5,7 +5,7 @@ import type { CatalogEntry } from "../../../../src/integrations/api.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi, usePages } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
-import { Button, Picker } from "../../shared/ui/controls.tsx";
+import { Button, Picker, SearchBox } from "../../shared/ui/controls.tsx";
 import { Badge, Item, List } from "../../shared/ui/layout.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
 import { InstallDialog } from "./install-dialog.tsx";
@@ -36,14 +36,7 @@ export function CatalogSearch() {
   return (
     <div className="space-y-3">
       <div className="flex flex-wrap items-center gap-2">
-        <input
-          type="search"
-          className="field min-w-56 flex-1"
-          aria-label={t("catalog.search")}
-          placeholder={t("catalog.search")}
-          value={q}
-          onChange={(event) => setQ(event.target.value)}
-        />
+        <SearchBox label={t("catalog.search")} className="min-w-56 flex-1" value={q} onChange={setQ} />
         <Picker<PackageKind | "">
           label={t("catalog")}
           value={kind}

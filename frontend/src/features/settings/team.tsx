@@ -8,6 +8,7 @@ import { Button } from "../../shared/ui/controls.tsx";
 import { Dialog, FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
 import { Loaded, WithCode } from "../../shared/ui/states.tsx";
+import { SettingList } from "./setting-list.tsx";
 
 const REFRESH_MS = 3000;
 const refreshes: RouteName[] = ["GET /api/workers", "GET /api/team/people"];
@@ -89,6 +90,9 @@ export function TeamSettings() {
   return (
     <>
       <Workers />
+      <Section title="Temporal" hint={t("temporal.hint")}>
+        <SettingList table="cluster" />
+      </Section>
       <People />
     </>
   );

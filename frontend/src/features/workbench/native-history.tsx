@@ -5,7 +5,7 @@ import { useAction, useApi } from "../../shared/api/queries.ts";
 import { useSettled } from "../../shared/hooks/use-settled.ts";
 import { cx, formatTime, lastName } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
-import { Button } from "../../shared/ui/controls.tsx";
+import { Button, SearchBox } from "../../shared/ui/controls.tsx";
 import { Dialog } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Scroller } from "../../shared/ui/layout.tsx";
 import { Loaded, Problem } from "../../shared/ui/states.tsx";
@@ -60,14 +60,7 @@ export function NativeHistory({ cwd, onClose }: { cwd: string; onClose(): void }
         <Preview id={chosen} cwd={cwd} onBack={() => setChosen(undefined)} />
       ) : (
         <>
-          <input
-            type="search"
-            className="field"
-            aria-label={t("native.search")}
-            placeholder={t("native.search")}
-            value={typed}
-            onChange={(event) => setTyped(event.target.value)}
-          />
+          <SearchBox label={t("native.search")} value={typed} onChange={setTyped} />
           <Loaded query={query}>
             {({ items, skipped }) => (
               <List empty={t("native.none")}>

@@ -132,3 +132,21 @@ export function isPlainEnter({ key, shiftKey, nativeEvent }: KeyboardEvent): boo
 
 /** As a `ref`, for a field that appears because the user asked for it. */
 export const takeFocus = (element: HTMLElement | null): void => element?.focus();
+
+interface SearchProps extends Omit<ComponentProps<"input">, "onChange"> {
+  label: string;
+  onChange(text: string): void;
+}
+
+export function SearchBox({ label, className, onChange, ...rest }: SearchProps) {
+  return (
+    <input
+      type="search"
+      className={cx("field", className)}
+      aria-label={label}
+      placeholder={label}
+      onChange={(event) => onChange(event.target.value)}
+      {...rest}
+    />
+  );
+}

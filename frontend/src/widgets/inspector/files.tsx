@@ -7,7 +7,7 @@ import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Code, extensionOf } from "../../shared/ui/code.tsx";
-import { IconButton } from "../../shared/ui/controls.tsx";
+import { IconButton, SearchBox } from "../../shared/ui/controls.tsx";
 import { Scroller } from "../../shared/ui/layout.tsx";
 import { Empty, Loaded } from "../../shared/ui/states.tsx";
 
@@ -93,14 +93,7 @@ export function Files({ session }: { session: Session }) {
         />
         <span className="mr-auto truncate text-muted">/{path}</span>
         <IconButton label={t("editor")} icon={SquareArrowOutUpRightIcon} onClick={() => edit.mutate()} />
-        <input
-          type="search"
-          className="field min-h-7! w-40!"
-          aria-label={t("files.find")}
-          placeholder={t("files.find")}
-          value={q}
-          onChange={(event) => setQ(event.target.value)}
-        />
+        <SearchBox label={t("files.find")} className="min-h-7! w-40!" value={q} onChange={setQ} />
       </div>
       {q ? (
         <Loaded query={found}>

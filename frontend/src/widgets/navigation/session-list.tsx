@@ -12,7 +12,7 @@ import { useSettled } from "../../shared/hooks/use-settled.ts";
 import { cx, formatAge, lastName } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { LineCounts } from "../../shared/ui/code.tsx";
-import { Button, IconButton } from "../../shared/ui/controls.tsx";
+import { Button, IconButton, SearchBox } from "../../shared/ui/controls.tsx";
 import { Scroller } from "../../shared/ui/layout.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
 
@@ -85,15 +85,7 @@ export function SessionList() {
   return (
     <>
       <div className="flex items-center gap-1 px-2 pt-3 pb-1">
-        <input
-          ref={box}
-          type="search"
-          className="field min-h-7!"
-          aria-label={t("nav.search")}
-          placeholder={t("nav.search")}
-          value={typed}
-          onChange={(event) => setTyped(event.target.value)}
-        />
+        <SearchBox ref={box} label={t("nav.search")} className="min-h-7!" value={typed} onChange={setTyped} />
         <IconButton
           label={t("nav.archived")}
           icon={ArchiveIcon}

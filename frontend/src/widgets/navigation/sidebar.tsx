@@ -4,11 +4,14 @@ import {
   BlocksIcon,
   CommandIcon,
   InboxIcon,
+  LogOutIcon,
   SettingsIcon,
   SquarePenIcon,
   WorkflowIcon,
   XIcon,
 } from "lucide-react";
+import { call } from "../../shared/api/client.ts";
+import { useAction, useApi } from "../../shared/api/queries.ts";
 import { showKeys, useCommands } from "../../shared/commands/table.ts";
 import { cx } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
@@ -31,6 +34,8 @@ const PAGES = [
 export function Sidebar({ waiting, onPalette }: { waiting: number; onPalette(): void }) {
   const navigate = useNavigate();
   const open = useStore(navigationOpen);
+  const me = useApi("GET /api/me").data?.person;
+  const signOut = useAction(() => call("DELETE /api/me"), { refreshes: ["GET /api/me"] });
   useCommands(PAGES.map(({ to, label, keys }) => ({ label: t(label), keys, run: () => void navigate({ to }) })));
   return (
     <Pane
@@ -43,6 +48,9 @@ export function Sidebar({ waiting, onPalette }: { waiting: number; onPalette(): 
       <div className="flex h-12 shrink-0 items-center gap-2 pr-2 pl-4">
         <img src={mark} alt="" className="size-5" />
         <span className="mr-auto font-semibold tracking-tight">GigaLoom</span>
+        {me && (
+          <IconButton label={t("team.leave", { name: me.name })} icon={LogOutIcon} onClick={() => signOut.mutate()} />
+        )}
         <IconButton label={`${t("palette")} (${showKeys("mod+K")})`} icon={CommandIcon} onClick={onPalette} />
         <IconButton label={t("close")} icon={XIcon} className="md:hidden" onClick={() => navigationOpen.set(false)} />
       </div>
