@@ -78,8 +78,9 @@ export function buildCommand() {
 function installFromDebian(name) {
   if (process.getuid() !== 0 || !existsSync("/etc/debian_version")) return false;
   return (
-    spawnSync("sh", ["-c", `apt-get update -qq && apt-get install -qq -y ${name}`], { stdio: ["ignore", 2, 2] })
-      .status === 0
+    spawnSync("sh", ["-c", `apt-get update -qq && apt-get install -qq -y --no-install-recommends ${name}`], {
+      stdio: ["ignore", 2, 2],
+    }).status === 0
   );
 }
 
