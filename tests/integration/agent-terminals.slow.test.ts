@@ -13,9 +13,12 @@ async function typeInto(world, run, text) {
   await terminal.answer("first-answer", "");
   const asked = () => world.model.requests.some(({ body }) => JSON.stringify(body).includes(text));
   // An agent may draw its history before it takes keys, and takes an Enter right behind text as part of a paste.
-  for (let tries = 0; !asked() && tries < 40; tries++) {
-    for (const keys of ["\x15", text, "\r"]) await sleep(500, await terminal.answer("", keys));
+  const press = async (keys) => sleep(500, await terminal.answer("", keys));
+  for (let tries = 0; !terminal.screen().includes(text) && tries < 40; tries++) {
+    await press("\x15");
+    await press(text);
   }
+  for (let tries = 0; !asked() && tries < 120; tries++) await press("\r");
   return terminal;
 }
 
