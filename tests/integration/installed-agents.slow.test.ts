@@ -36,16 +36,16 @@ test("the published capability matrix is what the real agents do", { timeout: 60
   expect(
     reports.flatMap(({ agent, results }) => results.flatMap(({ problem }) => (problem ? `${agent}: ${problem}` : []))),
   ).toEqual([]);
-  const rows = matrix
-    .toSpliced(
-      1,
-      0,
-      matrix[0].map(() => "-"),
-    )
-    .map((row) => `| ${row.join(" | ")} |\n`);
-  const intro =
-    "# Capability matrix\n\nMade by `giga harness conformance`, with the pinned agents and a scripted model. [The SDK](sdk.md) explains the columns.\n\n";
-  await expect(intro + rows.join("")).toMatchFileSnapshot("../../docs/capabilities.md");
+  const published = readFileSync(new URL("../../docs/capabilities.md", import.meta.url), "utf8")
+    .split("\n")
+    .filter((line) => /^\| \w/.test(line))
+    .map((line) =>
+      line
+        .split("|")
+        .slice(1, -1)
+        .map((cell) => cell.trim()),
+    );
+  expect(matrix).toEqual(published);
 });
 
 test("the pinned agents have every protocol feature that GigaLoom uses", async ({ giga, world }) => {

@@ -10,7 +10,8 @@ import {
 } from "../../automation/api.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { folder, paging, WithEnvironment } from "../schemas/parameters.ts";
-import { callerEnvironment, rootOf, route, sendText } from "./route.ts";
+import { callerEnvironment, rootOf, route } from "./route.ts";
+import { sendText } from "./writer.ts";
 
 export const startedAutomationRoutes = {
   "GET /api/automations": route({

@@ -13,7 +13,8 @@ import {
   verifyReceipt,
 } from "../../review/api.ts";
 import { WithEnvironment } from "../schemas/parameters.ts";
-import { callerEnvironment, route, type Service, sendText } from "./route.ts";
+import { callerEnvironment, route, type Service } from "./route.ts";
+import { sendText } from "./writer.ts";
 
 const Step = WithEnvironment.extend({
   expect: z.string().optional().describe("A digest. By default, the one last shown"),

@@ -1,4 +1,3 @@
-import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import type { Readable } from "node:stream";
 import type * as z from "zod";
 import { type Environment, portableEnvironment } from "../../core/environment.ts";
@@ -7,6 +6,7 @@ import type { Caller } from "../security/access.ts";
 import type { Browsers } from "../security/browsers.ts";
 import type { SignIns } from "../security/sign-ins.ts";
 import type { Lifetime } from "../services/lifetime.ts";
+import type { Writer } from "./writer.ts";
 
 export interface Service extends Application {
   lifetime: Lifetime;
@@ -27,18 +27,6 @@ export interface RouteRequest<Query, Body> {
   /** Aborts when the client goes away. */
   readonly signal: AbortSignal;
   header(name: string): string | undefined;
-}
-
-/** An answer that writes itself, for what is not one JSON value. */
-export type Writer = (response: ServerResponse) => Promise<void>;
-
-export function send(status: number, headers: OutgoingHttpHeaders, body: string | Buffer = ""): Writer {
-  return async (response) =>
-    void response.writeHead(status, { ...headers, "content-length": Buffer.byteLength(body) }).end(body);
-}
-
-export function sendText(type: string, text: string, status = 200): Writer {
-  return send(status, { "content-type": type, "cache-control": "no-store", "x-content-type-options": "nosniff" }, text);
 }
 
 export interface Route<Query extends z.ZodType = z.ZodType, Body extends z.ZodType = z.ZodType, Reply = unknown> {

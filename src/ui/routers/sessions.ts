@@ -6,7 +6,8 @@ import { Discarded } from "../../review/api.ts";
 import { RawRecord, renderMarkdown, Session, SessionExport, type Sessions } from "../../sessions/api.ts";
 import { flag, folder, paging } from "../schemas/parameters.ts";
 import { eventStream } from "../streaming/sse.ts";
-import { route, sendText } from "./route.ts";
+import { route } from "./route.ts";
+import { sendText } from "./writer.ts";
 
 const Title = z.string().trim().min(1, "is empty").max(200);
 const Seq = z.coerce.number<number | string>().int().min(0);

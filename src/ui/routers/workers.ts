@@ -8,7 +8,8 @@ import { Assignment, Commit, type HubLink, Welcome, WorkerRequest, WorkerResult 
 import { WorkerReport } from "../../runtime/api.ts";
 import { repeated } from "../schemas/parameters.ts";
 import type { Caller } from "../security/access.ts";
-import { route, type Service, type Writer } from "./route.ts";
+import { route, type Service } from "./route.ts";
+import type { Writer } from "./writer.ts";
 
 const Done = z.object({ ok: z.literal(true) });
 const done = (): z.infer<typeof Done> => ({ ok: true });

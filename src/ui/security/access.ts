@@ -4,7 +4,7 @@ import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
 import { newToken, tokensMatch } from "../../core/security.ts";
 import type { Execution } from "../../execution/api.ts";
-import type { Writer } from "../routers/route.ts";
+import type { Writer } from "../routers/writer.ts";
 import type { Browsers } from "./browsers.ts";
 
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { GigaError } from "../../core/errors.ts";
-import type { Writer } from "../routers/route.ts";
+import type { Writer } from "../routers/writer.ts";
 
 const HEARTBEAT_MS = 15_000;
 const MAX_STREAMS = 512;

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { GigaError } from "../../core/errors.ts";
-import { send, type Writer } from "../routers/route.ts";
+import { send, type Writer } from "../routers/writer.ts";
 import type { Browsers } from "../security/browsers.ts";
 
 // This module runs from a chunk of the built command, and the built Cockpit lies beside the chunks.
