@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
+import { listProcesses } from "../../src/execution/structured/process-table.ts";
+import { REAL_AGENTS } from "../../tests/support/agents.ts";
 import { makeHub, startTemporal } from "../../tests/support/cluster.ts";
 import { processFigure } from "../../tests/support/history.ts";
 import { type World, withWorld } from "../../tests/support/world.ts";
-import { interleaved, type Rows } from "../measure.ts";
+import { interleaved, type Measurement, type Rows } from "../measure.ts";
 
 const WAITING_AGENT = `read -r _; echo '{"id":1,"result":{"protocolVersion":1}}'
 read -r _; echo '{"id":2,"result":{"sessionId":"s"}}'
@@ -78,4 +80,20 @@ const cluster = () =>
     ];
   });
 
-export const rows: Rows = { cluster };
+const childrenOf = (pid: number): number[] =>
+  listProcesses().flatMap((row) => (row.parent === pid ? [row.pid, ...childrenOf(row.pid)] : []));
+
+/** What each agent's processes hold after one turn. They stay for the next. */
+async function agentMemory(): Promise<Measurement[]> {
+  const measurements = [];
+  for (const agent of REAL_AGENTS) {
+    const kilobytes = await withWorld(async ({ giga }) => {
+      await giga.run(agent, "@say hello");
+      return childrenOf((await giga.api()).pid).reduce((sum, pid) => sum + processFigure(pid, "status", "VmRSS"), 0);
+    });
+    measurements.push({ label: `a run of ${agent}`, value: kilobytes / 1024, unit: "MB" });
+  }
+  return measurements;
+}
+
+export const rows: Rows = { cluster, "agent-memory": agentMemory };

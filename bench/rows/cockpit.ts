@@ -71,7 +71,7 @@ export const rows: Rows = {
       await go(`/sessions/${run.sessionId}?tab=none`);
       await button("Review").waitFor();
       const streaming = await longestTask(page, "while streaming", async () => {
-        await giga.run("test", "@stream 3000 1\n@think so\n@flood 20\n@think so\n@say all sent", "--continue");
+        await giga.detach("test", "@stream 3000 1\n@think so\n@flood 20\n@think so\n@say all sent", "--continue");
         await page.locator(".prose", { hasText: "all sent" }).waitFor();
       });
       const diff = await longestTask(page, "on a 50,000-line diff", async () => {
