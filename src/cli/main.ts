@@ -3,7 +3,7 @@ import { exitCodeOf, GigaError, systemCodeOf, toGigaError } from "../core/errors
 import { VERSION } from "../core/version.ts";
 import { isDisconnect } from "./connection.ts";
 import { createCli } from "./context.ts";
-import { buildProgram } from "./program.ts";
+import { buildProgram, refuseMisplaced } from "./program.ts";
 
 function explain(error: unknown): GigaError {
   if (isDisconnect(error)) {
@@ -41,6 +41,7 @@ export async function main(given: string[]): Promise<void> {
       return cli.out.result({ version: VERSION }, String);
     if (args[0]?.startsWith("--") && (await (await import("./routed-passthrough.ts")).passThroughRouted(cli, given)))
       return;
+    await refuseMisplaced(cli, args[0] ?? "");
     await (await buildProgram(cli, (name) => name === args[0])).parseAsync(args, { from: "user" });
   } catch (thrown) {
     if (thrown instanceof CommanderError && thrown.exitCode === 0) return;

@@ -15,6 +15,8 @@ The main job:
 
 \`giga help COMMAND\` shows a command's options and examples.`;
 
+const MAX_GUESSES = 3;
+
 const pathOf = (command: Command): string => (command.parent ? `${pathOf(command.parent)} ` : "") + command.name();
 
 function refuseUsage(command: Command): Command {
@@ -53,4 +55,19 @@ export async function buildProgram(cli: Cli, wanted: (name: string) => boolean):
     }
   }
   return program;
+}
+
+/** `giga trust` is a fair guess at `giga project trust`. Any other unknown word is left to the parser. */
+export async function refuseMisplaced(cli: Cli, word: string): Promise<void> {
+  if (word.startsWith("-") || Object.values(COMMANDS).some((entries) => word in entries)) return;
+  const meant = (await buildProgram(cli, () => true)).commands
+    .flatMap(({ commands }) => commands)
+    .filter((command) => command.name() === word)
+    .sort((a, b) => Number(b.parent?.name() === "session") - Number(a.parent?.name() === "session"))
+    .slice(0, MAX_GUESSES);
+  if (meant.length === 0) return;
+  throw new GigaError("invalid_input", {
+    message: `unknown command '${word}'`,
+    remedy: `Did you mean ${meant.map((command) => `\`${pathOf(command)}\``).join(", ")}?`,
+  });
 }

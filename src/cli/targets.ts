@@ -3,6 +3,12 @@ import type { Cli } from "./context.ts";
 import { askLine, confirm, declined } from "./terminal/prompts.ts";
 import { ago, oneLine, table } from "./terminal/text.ts";
 
+/** For a command that takes an id and then text: a first word that no id could be begins the text. */
+export function splitId(first: string | undefined, rest: string[]): { typed: string | undefined; text: string } {
+  const isText = first !== undefined && /\W/.test(first);
+  return { typed: isText ? undefined : first, text: (isText ? [first, ...rest] : rest).join(" ") };
+}
+
 /** The id that was typed, else the one session that fits. With several, the user chooses. */
 export async function targetOf(
   cli: Cli,

@@ -139,7 +139,7 @@ test("open hands a worktree's file to the editor as an argument", async ({ giga,
   const run = await giga.run("test", "@sneak echo x > '$(a b).txt'");
   await giga.json(["settings", "set", "editor", `sh -c 'echo "$0" > "$HOME/opened"'`]);
 
-  await giga.json(["open", run.id, "$(a b).txt"]);
+  await giga.json(["open", "$(a b).txt"]);
 
   await expect.poll(() => readTextIfPresent(join(world.home, "opened"))).toBe(`${run.workspace}/$(a b).txt\n`);
 });

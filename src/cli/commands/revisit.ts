@@ -8,7 +8,7 @@ import type { Cli } from "../context.ts";
 import { addDeliveryOptions, type Delivery, deliver } from "../delivery.ts";
 import { choice, examples, ID_HELP, PROFILES } from "../parser.ts";
 import type { Define } from "../registry.ts";
-import { requireConfirmation, targetOf } from "../targets.ts";
+import { requireConfirmation, splitId, targetOf } from "../targets.ts";
 import { duration, oneLine, type Paint, table } from "../terminal/text.ts";
 import { showFiles, showStatus } from "../terminal/views.ts";
 
@@ -94,8 +94,9 @@ export const defineHandoff: Define = (command, cli) => {
     addSuccessorOptions(command, cli),
     "giga handoff --agent claude",
     'giga handoff ses_9k "review this" --agent gemini',
-  ).action(async (typed: string | undefined, words: string[], flags: SuccessorFlags & { agent: string }) => {
-    const body = { ...successorOf(cli, flags), agent: flags.agent, prompt: words.join(" ") || undefined };
+  ).action(async (first: string | undefined, words: string[], flags: SuccessorFlags & { agent: string }) => {
+    const { typed, text } = splitId(first, words);
+    const body = { ...successorOf(cli, flags), agent: flags.agent, prompt: text || undefined };
     await deliver(
       cli,
       cli.call("POST /api/sessions/{id}/handoff", { id: await targetOf(cli, typed, "latest"), body }),
@@ -130,11 +131,12 @@ export const defineReplay: Define = (command, cli) => {
 
 export const defineOpen: Define = (command, cli) => {
   command.argument("[id]", ID_HELP).argument("[path]", "a file, relative to the worktree");
-  examples(command, "giga open", "giga open ses_9k src/main.ts").action(async (typed?: string, path?: string) => {
+  examples(command, "giga open", "giga open src/main.ts").action(async (first?: string, second?: string) => {
+    const { typed, text } = splitId(first, second ? [second] : []);
     const terminal = cli.isInteractive();
     const opened = await cli.call("POST /api/sessions/{id}/editor", {
       id: await targetOf(cli, typed, "latest"),
-      body: { path, terminal, env: cli.runEnvironment() },
+      body: { path: text || undefined, terminal, env: cli.runEnvironment() },
     });
     const [program = "", ...args] = opened.command;
     if (terminal) process.exitCode = spawnSync(program, args, { stdio: "inherit" }).status ?? 1;

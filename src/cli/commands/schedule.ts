@@ -6,7 +6,7 @@ import type { Define } from "../registry.ts";
 import { oneLine, type Paint, table } from "../terminal/text.ts";
 import { showStatus } from "../terminal/views.ts";
 
-const local = (time: string): string => new Date(time).toLocaleString("sv");
+const local = (time: string): string => new Date(time).toLocaleString("sv", { timeZoneName: "shortOffset" });
 
 function stateOf({ error, paused, next }: Schedule, paint: Paint): string {
   if (error) return paint.red(oneLine(`${error.message} ${error.remedy}`));
@@ -41,12 +41,14 @@ export const defineSchedule: Define = (group, cli) => {
         [
           `${oneLine(timing)}, ${stateOf(found, paint)}`,
           table([
-            ...next.toReversed().map((slot) => [local(slot), "", ""]),
-            ...history.map(({ slot, status, automationId: id, note }) => [
-              local(slot),
-              status ? showStatus(status, paint) : "skipped",
-              id ?? oneLine(note ?? ""),
-            ]),
+            ...history
+              .toReversed()
+              .map(({ slot, status, automationId: id, note }) => [
+                local(slot),
+                status ? showStatus(status, paint) : "skipped",
+                id ?? oneLine(note ?? ""),
+              ]),
+            ...next.map((slot) => [local(slot), paint.dim("due"), ""]),
           ]),
         ].join("\n"),
       );

@@ -95,7 +95,7 @@ test("the inbox says who asks, and a log offers only answers that can still be g
   await giga.json(["approve", id]);
   await giga.wait(run);
   expect((await giga.exec(["logs"])).stderr).not.toMatch(/giga approve|uncommitted/);
-  const next = await giga.json(["handoff", run.id, "@shell true", "--agent", "codex", "--permissions", "full"]);
+  const next = await giga.json(["handoff", "@shell true", "--agent", "codex", "--permissions", "full"]);
   expect([next.status, next.settings.permissions]).toEqual(["succeeded", "full"]);
 });
 
@@ -161,4 +161,9 @@ test("passthrough keeps arguments, streams, exit code and signals", async ({ gig
   expect((await waiting.done).code).toBe(9);
   expect((await giga.exec(["claude"], { env: { PATH: world.root } })).code).toBe(127);
   expect((await giga.exec(["codex", "--version"])).stdout).toMatch(/^codex-cli \d/);
+});
+
+test("a subcommand typed without its group names the whole command", async ({ giga }) => {
+  expect((await giga.json(["trust"])).error.remedy).toBe("Did you mean `giga project trust`?");
+  expect((await giga.json(["dif"])).error.message).toContain("Did you mean diff?");
 });
