@@ -170,7 +170,8 @@ export const SETTINGS = {
   "error.mcp_failed": ["An MCP server failed", "Ошибка MCP-сервера"],
   mcp: ["MCP servers", "MCP-серверы"],
   "mcp.hint": ["Set one up once, and give it to any agent.", "Настройте один раз и подключайте к любому агенту."],
-  "mcp.none": ["No servers yet", "Серверов пока нет"],
+  "setting.unset": ["Not set", "Не задано"],
+  "mcp.none": ["No servers yet.", "Серверов пока нет."],
   "mcp.add": ["Add a server", "Добавить сервер"],
   "mcp.start": [
     "Its URL, or its program and each argument on a line of its own",

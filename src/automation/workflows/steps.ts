@@ -1,6 +1,6 @@
 import type { Run, RunRequest } from "../../contracts/execution.ts";
 import type { Environment } from "../../core/environment.ts";
-import { keepEnd, listOf } from "../../core/text.ts";
+import { keepEnd, listOf, truncate } from "../../core/text.ts";
 import { recordCheckpoint, withDefaults } from "../../execution/api.ts";
 import { revisionsOf } from "../../projects/api.ts";
 import { type ArenaSpec, arenaOf } from "../arena/arena.ts";
@@ -38,11 +38,14 @@ export interface StepContext {
   branchesOf(stepId: string): StepResult["branches"];
 }
 
-function branchOff({ flow, origin, inShared }: StepContext, key: string): Promise<StepResult["branches"][number]> {
+function branchOff(
+  { flow, origin, values, inShared }: StepContext,
+  key: string,
+): Promise<StepResult["branches"][number]> {
   return flow.once(`branch/${key}`, () =>
     inShared(async () => {
       const session = await flow.deps.execution.fork(origin.sessionId, {
-        title: `${flow.record.name}: ${key.split("/")[0]}`,
+        title: truncate(`${flow.record.name}: ${key.split("/")[0]} ${values("item")}`.trim(), 200),
         withoutHistory: true,
       });
       return { sessionId: session.id, from: revisionsOf(session).checkpoint };

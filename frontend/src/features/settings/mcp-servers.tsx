@@ -148,8 +148,7 @@ export function McpServers() {
     <Section title={t("mcp")} hint={t("mcp.hint")} actions={actions}>
       <Loaded query={query}>
         {({ items }) => (
-          <List>
-            {items.length === 0 && <Item title={t("mcp.none")} />}
+          <List empty={t("mcp.none")}>
             {items.map((server) => (
               <ServerRows key={server.name} server={server} />
             ))}

@@ -7,7 +7,7 @@ import { type Choice, isPlainEnter, Picker } from "../../shared/ui/controls.tsx"
 import { Item, List } from "../../shared/ui/layout.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
 
-function SettingRow({ setting: { key, value, choices, description, default: fallback } }: { setting: Setting }) {
+function SettingRow({ setting: { key, value, type, choices, description, default: fallback } }: { setting: Setting }) {
   const agents = useAgents().map(({ id, name }): Choice<string> => [id, name]);
   const change = useAction(
     (text: string) => call("PUT /api/settings/{id}", { id: key, body: { value: text === "" ? null : text } }),
@@ -15,8 +15,12 @@ function SettingRow({ setting: { key, value, choices, description, default: fall
   );
   const label = tOr(`setting.${key}`, description);
   const shown = String(value ?? "");
-  const options =
-    key === "agent" ? agents : choices?.map((choice): Choice<string> => [choice, tOr(`profile.${choice}`, choice)]);
+  const named = choices?.map((choice): Choice<string> => [choice, tOr(`profile.${choice}`, choice)]);
+  const yesOrNo: Choice<string>[] = [
+    ["true", t("yes")],
+    ["false", t("no")],
+  ];
+  const options = key === "agent" ? agents : type === "boolean" ? yesOrNo : named;
   return (
     <Item title={<span className="font-normal">{label}</span>}>
       {options ? (
@@ -27,7 +31,7 @@ function SettingRow({ setting: { key, value, choices, description, default: fall
           className="field w-40! tabular-nums"
           aria-label={label}
           defaultValue={shown}
-          placeholder={String(fallback ?? t("default"))}
+          placeholder={String(fallback ?? t("setting.unset"))}
           onBlur={({ target }) => target.value !== shown && change.mutate(target.value)}
           onKeyDown={(event) => isPlainEnter(event) && event.currentTarget.blur()}
         />

@@ -72,9 +72,9 @@ export function SessionHeader({ session, children }: { session: Session; childre
   const close = (): void => setDialog(undefined);
 
   return (
-    <Bar>
+    <Bar className="max-sm:flex-wrap max-sm:py-1">
       <span className="shrink-0 pl-1 text-sm text-muted max-lg:hidden">{lastName(session.project)} /</span>
-      <h1 className="truncate font-semibold">{title}</h1>
+      <h1 className="truncate font-semibold max-sm:order-last max-sm:basis-full max-sm:p-1">{title}</h1>
       <ActionMenu label={t("session.actions")} entries={entries} />
       <span className="mr-auto" />
       <NextStep session={session} />

@@ -81,6 +81,13 @@ export function Picker<Value extends string>({
 }
 
 /** A few choices that are all in view. */
+/** Not `scrollIntoView`, which would move the page too. */
+function scrollSidewaysTo(button: HTMLButtonElement | null): void {
+  const row = button?.parentElement;
+  if (button && row)
+    row.scrollLeft += Math.max(0, button.getBoundingClientRect().right - row.getBoundingClientRect().right);
+}
+
 export function Segments<Value extends string>({ label, value, choices, onChange }: ChooserProps<Value>) {
   return (
     <fieldset aria-label={label} className="flex min-w-0 gap-0.5 overflow-x-auto">
@@ -88,6 +95,7 @@ export function Segments<Value extends string>({ label, value, choices, onChange
         <Button
           key={choice}
           look="quiet"
+          ref={choice === value ? scrollSidewaysTo : undefined}
           aria-pressed={choice === value}
           className="aria-pressed:bg-wash aria-pressed:text-ink"
           onClick={() => onChange(choice)}

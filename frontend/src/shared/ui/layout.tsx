@@ -9,9 +9,9 @@ import { WithCode } from "./states.tsx";
 /** On a phone the session list takes the whole screen while this is set. */
 export const navigationOpen = createStore(false);
 
-export function Bar({ children }: { children: ReactNode }) {
+export function Bar({ className, children }: { className?: string; children: ReactNode }) {
   return (
-    <header className="flex h-12 shrink-0 items-center gap-2 border-b px-3">
+    <header className={cx("flex min-h-12 shrink-0 items-center gap-x-2 border-b px-3", className)}>
       <IconButton
         label={t("nav.open")}
         icon={PanelLeftIcon}
