@@ -13,7 +13,7 @@ const ROOT = join(import.meta.dirname, "../..");
 
 /** npm keeps this machine's own settings, which say where its registry is. What it installs gets the world's. */
 const npm = (cwd, ...args) =>
-  promisify(execFile)("npm", [...args, "--no-audit", "--no-fund"], {
+  promisify(execFile)("npm", [...args, "--prefer-offline", "--no-audit", "--no-fund"], {
     cwd,
     env: pickEnvironment(process.env, (name) => name !== "NODE_ENV"),
   });
