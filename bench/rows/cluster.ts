@@ -80,8 +80,8 @@ const cluster = () =>
     ];
   });
 
-const childrenOf = (pid: number): number[] =>
-  listProcesses().flatMap((row) => (row.parent === pid ? [row.pid, ...childrenOf(row.pid)] : []));
+const descendantsOf = (pid: number, rows = listProcesses()): number[] =>
+  rows.flatMap((row) => (row.parent === pid ? [row.pid, ...descendantsOf(row.pid, rows)] : []));
 
 /** What each agent's processes hold after one turn. They stay for the next. */
 async function agentMemory(): Promise<Measurement[]> {
@@ -89,7 +89,7 @@ async function agentMemory(): Promise<Measurement[]> {
   for (const agent of REAL_AGENTS) {
     const kilobytes = await withWorld(async ({ giga }) => {
       await giga.run(agent, "@say hello");
-      return childrenOf((await giga.api()).pid).reduce((sum, pid) => sum + processFigure(pid, "status", "VmRSS"), 0);
+      return descendantsOf((await giga.api()).pid).reduce((sum, pid) => sum + processFigure(pid, "status", "VmRSS"), 0);
     });
     measurements.push({ label: `a run of ${agent}`, value: kilobytes / 1024, unit: "MB" });
   }

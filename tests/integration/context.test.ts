@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync, truncateSync } from "node:fs";
+import { existsSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { readTextIfPresent } from "../../src/core/files.ts";
@@ -139,7 +139,11 @@ test("open hands a worktree's file to the editor as an argument", async ({ giga,
   const run = await giga.run("test", "@sneak echo x > '$(a b).txt'");
   await giga.json(["settings", "set", "editor", `sh -c 'echo "$0" > "$HOME/opened"'`]);
 
-  await giga.json(["open", "$(a b).txt"]);
+  const opened = join(world.home, "opened");
 
-  await expect.poll(() => readTextIfPresent(join(world.home, "opened"))).toBe(`${run.workspace}/$(a b).txt\n`);
+  for (const id of [[run.id], []]) {
+    rmSync(opened, { force: true });
+    await giga.json(["open", ...id, "$(a b).txt"]);
+    await expect.poll(() => readTextIfPresent(opened)).toBe(`${run.workspace}/$(a b).txt\n`);
+  }
 });

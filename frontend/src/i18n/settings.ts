@@ -18,6 +18,7 @@ export const SETTINGS = {
   service: ["Service", "Служба"],
   "service.hint": ["These take effect when the service next starts.", "Вступают в силу при следующем запуске службы."],
   signOut: ["Sign out all browsers", "Выйти во всех браузерах"],
+  "setting.unset": ["Not set", "Не задано"],
   "setting.agent": ["Agent for new sessions", "Агент для новых сессий"],
   "setting.permissions": ["Permissions for new sessions", "Разрешения для новых сессий"],
   "setting.fix_attempts": [
@@ -170,7 +171,6 @@ export const SETTINGS = {
   "error.mcp_failed": ["An MCP server failed", "Ошибка MCP-сервера"],
   mcp: ["MCP servers", "MCP-серверы"],
   "mcp.hint": ["Set one up once, and give it to any agent.", "Настройте один раз и подключайте к любому агенту."],
-  "setting.unset": ["Not set", "Не задано"],
   "mcp.none": ["No servers yet.", "Серверов пока нет."],
   "mcp.add": ["Add a server", "Добавить сервер"],
   "mcp.start": [

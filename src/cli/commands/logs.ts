@@ -48,17 +48,22 @@ async function* history(
   }
 }
 
-async function printForPeople(cli: Cli, events: AsyncIterable<SessionEvent>, { verbose }: Flags): Promise<void> {
+async function printForPeople(
+  cli: Cli,
+  events: AsyncIterable<SessionEvent>,
+  { verbose, follow }: Flags,
+): Promise<void> {
   const { out } = cli;
   const transcript = createTranscript(out, { withPrompts: true, verbose });
   const { paint } = out.stderr;
+  let waiting: { id: string }[] | undefined;
   for await (const event of events) {
     transcript.show(event);
     if (event.type === "approval.requested" || event.type === "question.requested") {
       transcript.settle();
       out.note(`${paint.yellow("asked:")} ${showRequest(event.data, paint)}`);
-      const { items } = await cli.call("GET /api/inbox");
-      if (items.some(({ id }) => id === event.data.id)) out.note(`  ${paint.dim(howToAnswer(event.data))}`);
+      if (!waiting || follow) waiting = (await cli.call("GET /api/inbox")).items;
+      if (waiting.some(({ id }) => id === event.data.id)) out.note(`  ${paint.dim(howToAnswer(event.data))}`);
     } else if (event.type === "run.finished") {
       transcript.settle();
       out.note(

@@ -95,8 +95,10 @@ test("the inbox says who asks, and a log offers only answers that can still be g
   await giga.json(["approve", id]);
   await giga.wait(run);
   expect((await giga.exec(["logs"])).stderr).not.toMatch(/giga approve|uncommitted/);
-  const next = await giga.json(["handoff", "@shell true", "--agent", "codex", "--permissions", "full"]);
-  expect([next.status, next.settings.permissions]).toEqual(["succeeded", "full"]);
+  for (const typed of [[run.id], []]) {
+    const next = await giga.json(["handoff", ...typed, "@shell true", "--agent", "codex", "--permissions", "full"]);
+    expect([next.status, next.prompt, next.settings.permissions]).toEqual(["succeeded", "@shell true", "full"]);
+  }
 });
 
 test("a result that was read in the terminal leaves the inbox", async ({ giga }) => {

@@ -80,7 +80,6 @@ export function Picker<Value extends string>({
   );
 }
 
-/** A few choices that are all in view. */
 /** Not `scrollIntoView`, which would move the page too. */
 function scrollSidewaysTo(button: HTMLButtonElement | null): void {
   const row = button?.parentElement;
@@ -88,6 +87,7 @@ function scrollSidewaysTo(button: HTMLButtonElement | null): void {
     row.scrollLeft += Math.max(0, button.getBoundingClientRect().right - row.getBoundingClientRect().right);
 }
 
+/** A few choices that are all in view. */
 export function Segments<Value extends string>({ label, value, choices, onChange }: ChooserProps<Value>) {
   return (
     <fieldset aria-label={label} className="flex min-w-0 gap-0.5 overflow-x-auto">
