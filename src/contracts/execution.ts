@@ -5,6 +5,7 @@ import { Mode, Profile } from "./permissions.ts";
 import { AbsolutePath, ErrorDetail } from "./serialization.ts";
 
 export const MAX_PROMPT_LENGTH = 1_000_000;
+export const MAX_TITLE_LENGTH = 200;
 
 export const FinalStatus = z.enum(["succeeded", "failed", "canceled", "interrupted"]);
 export type FinalStatus = z.infer<typeof FinalStatus>;
@@ -83,7 +84,7 @@ export const RunRequest = z.strictObject({
   cwd: z.string().optional().describe("An absolute path in the project. Not needed with sessionId"),
   sessionId: z.string().optional(),
   continue: z.boolean().optional().describe("Continue the project's latest session"),
-  title: z.string().trim().min(1).max(200).optional(),
+  title: z.string().trim().min(1).max(MAX_TITLE_LENGTH).optional(),
   base: z.string().min(1).optional(),
   includeUncommitted: z.boolean().optional(),
   inPlace: z.boolean().optional(),

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Run, RunRequest } from "../../contracts/execution.ts";
+import { MAX_TITLE_LENGTH, Run, RunRequest } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { quoteLines, truncate } from "../../core/text.ts";
 import { withDefaults } from "../../execution/api.ts";
@@ -162,7 +162,7 @@ export async function runArena(
     contestants.map(async ({ name, settings, sessionId }, index) => {
       const place = sessionId
         ? { sessionId }
-        : { cwd: flow.record.project, base, title: truncate(`${name}: ${flow.record.name}`, 200) };
+        : { cwd: flow.record.project, base, title: truncate(`${name}: ${flow.record.name}`, MAX_TITLE_LENGTH) };
       const run = await flow.run(`candidate/${index}`, withDefaults({ ...request, ...place }, settings));
       flow.show(`candidate/${index}`, run.id, true);
       return run;

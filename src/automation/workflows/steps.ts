@@ -1,4 +1,4 @@
-import type { Run, RunRequest } from "../../contracts/execution.ts";
+import { MAX_TITLE_LENGTH, type Run, type RunRequest } from "../../contracts/execution.ts";
 import type { Environment } from "../../core/environment.ts";
 import { keepEnd, listOf, truncate } from "../../core/text.ts";
 import { recordCheckpoint, withDefaults } from "../../execution/api.ts";
@@ -45,7 +45,7 @@ function branchOff(
   return flow.once(`branch/${key}`, () =>
     inShared(async () => {
       const session = await flow.deps.execution.fork(origin.sessionId, {
-        title: truncate(`${flow.record.name}: ${key.split("/")[0]} ${values("item")}`.trim(), 200),
+        title: truncate(`${flow.record.name}: ${key.split("/")[0]} ${values("item")}`.trim(), MAX_TITLE_LENGTH),
         withoutHistory: true,
       });
       return { sessionId: session.id, from: revisionsOf(session).checkpoint };

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { SessionEvent } from "../../contracts/events.ts";
+import { MAX_TITLE_LENGTH } from "../../contracts/execution.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { GigaError } from "../../core/errors.ts";
 import { Discarded } from "../../review/api.ts";
@@ -9,7 +10,7 @@ import { eventStream } from "../streaming/sse.ts";
 import { route } from "./route.ts";
 import { sendText } from "./writer.ts";
 
-const Title = z.string().trim().min(1, "is empty").max(200);
+const Title = z.string().trim().min(1, "is empty").max(MAX_TITLE_LENGTH);
 const Seq = z.coerce.number<number | string>().int().min(0);
 
 async function* sessionFrames(
