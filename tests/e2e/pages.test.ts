@@ -106,3 +106,19 @@ test.for([
     expect(await page.locator("html").getAttribute("lang")).toBe(options.locale);
   },
 );
+
+test("the proposed project file is written as shown, and can be undone", async ({ cockpit, giga, repo }) => {
+  repo.commit({ "package.json": '{ "scripts": { "test": "node --test" } }\n' });
+  await giga.run("echo", "hi");
+  const { go, button, see } = await cockpit();
+
+  await go("/settings?section=project");
+  await see("npm test");
+  await button("Write the file").click();
+  await see("Wrote .giga/config.toml.");
+  expect(repo.read(".giga/config.toml")).toContain("npm test");
+
+  await button("Undo").click();
+  await button("Write the file").waitFor();
+  expect(repo.has(".giga")).toBe(false);
+});
