@@ -10,6 +10,7 @@ export const GENERAL = {
   retry: ["Retry", "Повторить"],
   refresh: ["Refresh", "Обновить"],
   more: ["Show more", "Показать ещё"],
+  "more.settings": ["More settings", "Другие настройки"],
   loading: ["Loading…", "Загрузка…"],
   now: ["now", "сейчас"],
   on: ["On", "Вкл."],

@@ -138,10 +138,31 @@ export const SETTINGS = {
   "providers.none": ["None yet. Each agent uses its own.", "Пока нет. Каждый агент использует своего."],
   "provider.add": ["Add a provider", "Добавить провайдера"],
   "provider.other": ["Another that speaks {protocol}", "Другой, с протоколом {protocol}"],
+  "provider.address": ["Address", "Адрес"],
   "provider.url": ["Address, unless it is the preset's", "Адрес, если он отличается от стандартного"],
-  "provider.key": ["The variable or file that holds its key", "Переменная или файл с ключом"],
+  "provider.key": [
+    "Where its key is: a variable, a file or keychain:ACCOUNT",
+    "Где ключ: переменная, файл или keychain:АККАУНТ",
+  ],
   "provider.model": ["Default model", "Модель по умолчанию"],
   "provider.ca": ["A certificate authority's file, if it needs one", "Файл корневого сертификата, если нужен"],
+  "provider.prices": [
+    "Dollars for a million tokens, a model on each line: MODEL=IN,OUT[,CACHED]",
+    "Доллары за миллион токенов, по модели в строке: МОДЕЛЬ=ВХОД,ВЫХОД[,КЭШ]",
+  ],
+  "provider.badPrice": [
+    "“{line}” is not a price. Write it like qwen3=0.2,0.6.",
+    "«{line}» — не цена. Запишите её так: qwen3=0.2,0.6.",
+  ],
+  "provider.fallback": [
+    "The provider and model to try when this one is down",
+    "Провайдер и модель на случай, если этот недоступен",
+  ],
+  "provider.concurrency": ["Requests at once", "Одновременных запросов"],
+  "provider.maxOutput": ["Most tokens in an answer", "Максимум токенов в ответе"],
+  "provider.proxy": ["HTTP proxy", "HTTP-прокси"],
+  "provider.authUrl": ["GigaChat's OAuth address", "Адрес OAuth для GigaChat"],
+  "provider.scope": ["GigaChat's OAuth scope", "Область OAuth (scope) для GigaChat"],
   "provider.works": [
     "It answers, with {count} model.|It answers, with {count} models.",
     "Отвечает, доступна {count} модель.|Отвечает, доступны {count} модели.|Отвечает, доступно {count} моделей.",

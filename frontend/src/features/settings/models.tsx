@@ -1,4 +1,4 @@
-import { CopyIcon, Trash2Icon } from "lucide-react";
+import { CopyIcon, PencilIcon, Trash2Icon } from "lucide-react";
 import { useState } from "react";
 import type { Provider } from "../../../../src/providers/api.ts";
 import type { RouteName } from "../../../../src/ui/api.ts";
@@ -7,53 +7,16 @@ import { call } from "../../shared/api/client.ts";
 import { refresh, useAction, useApi } from "../../shared/api/queries.ts";
 import { formatCost } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
-import { Button, type Choice, IconButton } from "../../shared/ui/controls.tsx";
+import { Button, IconButton } from "../../shared/ui/controls.tsx";
 import { FormButton, FormDialog } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
 import { Loaded, WithCode } from "../../shared/ui/states.tsx";
 import { toast } from "../../shared/ui/toasts.tsx";
+import { AddProvider, EditProvider } from "./provider-form.tsx";
 
-const PROTOCOLS = ["openai-chat", "openai-responses", "anthropic", "gemini", "gigachat"] as const;
-
-function AddProvider({ presets }: { presets: string[] }) {
-  async function submit({
-    id,
-    kind,
-    baseUrl,
-    key,
-    model,
-    caFile,
-  }: Record<"id" | "kind" | "baseUrl" | "key" | "model" | "caFile", string>) {
-    const protocol = PROTOCOLS.find((name) => kind === `protocol ${name}`);
-    const secret = key.startsWith("/") ? { file: key } : key ? { env: key } : undefined;
-    const given = { baseUrl: baseUrl || undefined, model: model || undefined, caFile: caFile || undefined };
-    await call("POST /api/providers", {
-      body: { id, secret, ...given, ...(protocol ? { protocol } : { preset: kind }) },
-    });
-  }
-  const kinds = [
-    ...presets.map((name): Choice<string> => [name, name]),
-    ...PROTOCOLS.map((name): Choice<string> => [`protocol ${name}`, t("provider.other", { protocol: name })]),
-  ];
-  return (
-    <FormButton
-      title={t("provider.add")}
-      action={t("add")}
-      fields={[
-        { name: "id", label: t("name"), placeholder: "work" },
-        { name: "kind", label: t("provider"), choices: kinds },
-        { name: "baseUrl", label: t("provider.url"), optional: true },
-        { name: "key", label: t("provider.key"), placeholder: "OPENAI_API_KEY", optional: true },
-        { name: "model", label: t("provider.model"), optional: true },
-        { name: "caFile", label: t("provider.ca"), optional: true },
-      ]}
-      submit={submit}
-      refreshes={["GET /api/providers"]}
-    />
-  );
-}
-
-function ProviderRow({ provider: { id, protocol, baseUrl, secret } }: { provider: Provider }) {
+function ProviderRow({ provider }: { provider: Provider }) {
+  const { id, protocol, baseUrl, secret } = provider;
+  const [editing, setEditing] = useState(false);
   const test = useAction(async () =>
     toast(
       t("provider.works", { count: (await call("POST /api/providers/{id}/models", { id, body: {} })).items.length }),
@@ -74,7 +37,9 @@ function ProviderRow({ provider: { id, protocol, baseUrl, secret } }: { provider
       <Button busy={test.isPending} onClick={() => test.mutate()}>
         {t("verify")}
       </Button>
+      <IconButton label={t("edit")} icon={PencilIcon} onClick={() => setEditing(true)} />
       <IconButton label={t("remove")} icon={Trash2Icon} onClick={() => remove.mutate()} />
+      {editing && <EditProvider provider={provider} onClose={() => setEditing(false)} />}
     </Item>
   );
 }

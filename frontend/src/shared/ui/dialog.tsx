@@ -53,6 +53,10 @@ export interface FormField<Name extends string> {
   choices?: readonly Choice<string>[];
   lines?: number;
   optional?: boolean;
+  /** A whole number from 1. */
+  numeric?: boolean;
+  /** Seldom needed, so it waits behind a disclosure. */
+  folded?: boolean;
 }
 
 interface FormProps<Name extends string> extends Omit<DialogProps, "children" | "bare"> {
@@ -63,9 +67,10 @@ interface FormProps<Name extends string> extends Omit<DialogProps, "children" | 
   children?: ReactNode;
 }
 
-function Control({ name, initial, placeholder, choices, lines, optional }: FormField<string>) {
+function Control({ name, initial, placeholder, choices, lines, optional, numeric }: FormField<string>) {
   const shared = { name, defaultValue: initial, required: !optional, className: "field" };
   if (lines) return <textarea {...shared} rows={lines} placeholder={placeholder} />;
+  if (numeric) return <input {...shared} type="number" min={1} />;
   if (!choices) return <input {...shared} autoComplete="off" placeholder={placeholder} />;
   return (
     <select {...shared} required={false}>
@@ -76,6 +81,16 @@ function Control({ name, initial, placeholder, choices, lines, optional }: FormF
       ))}
     </select>
   );
+}
+
+function Fields({ fields }: { fields: FormField<string>[] }) {
+  return fields.map((field) => (
+    // biome-ignore lint/a11y/noLabelWithoutControl: Control renders it
+    <label key={field.name} className="block space-y-1 text-sm">
+      <span className="block text-muted">{field.label}</span>
+      <Control {...field} />
+    </label>
+  ));
 }
 
 /** Closes once `submit` succeeds. A failure is shown under what was typed. */
@@ -91,6 +106,7 @@ export function FormDialog<Name extends string>({
     inline: true,
     refreshes,
   });
+  const folded = fields.filter((field) => field.folded);
   return (
     <Dialog {...dialog}>
       <form
@@ -101,13 +117,18 @@ export function FormDialog<Name extends string>({
         }}
       >
         {children}
-        {fields.map((field) => (
-          // biome-ignore lint/a11y/noLabelWithoutControl: Control renders it
-          <label key={field.name} className="block space-y-1 text-sm">
-            <span className="block text-muted">{field.label}</span>
-            <Control {...field} />
-          </label>
-        ))}
+        <Fields fields={fields.filter((field) => !field.folded)} />
+        {folded.length > 0 && (
+          <details
+            className="space-y-3"
+            open={folded.some((field) => field.initial)}
+            // A browser cannot point at a wrong value that is out of sight.
+            onInvalidCapture={(event) => event.currentTarget.setAttribute("open", "")}
+          >
+            <summary className="min-h-6 text-sm text-muted hover:text-ink">{t("more.settings")}</summary>
+            <Fields fields={folded} />
+          </details>
+        )}
         <Problem error={sending.error} />
         <div className="flex justify-end gap-2">
           <Button onClick={dialog.onClose}>{t("cancel")}</Button>
