@@ -3,6 +3,7 @@ import type { CatalogEntry, ChangePlan } from "../../../../src/integrations/api.
 import { useAgents } from "../../entities/harness/agents.tsx";
 import { useProject } from "../../entities/project/picker.tsx";
 import { lastName } from "../../shared/lib/format.ts";
+import { linesOf } from "../../shared/lib/lines.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Toggle } from "../../shared/ui/controls.tsx";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
@@ -24,7 +25,7 @@ export function InstallDialog({ entry, onClose }: { entry?: CatalogEntry | undef
   if (plan) return <PlanDialog title={title} plan={plan} onClose={onClose} />;
 
   async function preview({ names }: { names: string }): Promise<void> {
-    const wanted = entry ? [entry.id] : names.split("\n").flatMap((line) => line.trim() || []);
+    const wanted = entry ? [entry.id] : linesOf(names);
     setPlan(
       await previewChange({
         action: "install",

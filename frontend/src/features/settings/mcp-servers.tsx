@@ -5,6 +5,7 @@ import type { Imported, Inventory } from "../../../../src/tools/api.ts";
 import type { RouteName } from "../../../../src/ui/api.ts";
 import { call } from "../../shared/api/client.ts";
 import { refresh, useAction, useApi } from "../../shared/api/queries.ts";
+import { linesOf } from "../../shared/lib/lines.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Button, type Choice, IconButton, Picker } from "../../shared/ui/controls.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
@@ -15,8 +16,6 @@ import { toast } from "../../shared/ui/toasts.tsx";
 
 const EFFECTS = ["allow", "ask", "deny"] as const;
 const refreshes: RouteName[] = ["GET /api/mcp"];
-
-const linesOf = (text: string): string[] => text.split("\n").flatMap((line) => line.trim() || []);
 
 function addServer({ name, start, values }: Record<"name" | "start" | "values", string>): Promise<McpServer> {
   const pairs = Object.fromEntries(

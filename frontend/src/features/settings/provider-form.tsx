@@ -1,5 +1,6 @@
 import type { Provider } from "../../../../src/providers/api.ts";
 import { call } from "../../shared/api/client.ts";
+import { linesOf } from "../../shared/lib/lines.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import type { Choice } from "../../shared/ui/controls.tsx";
 import { FormButton, FormDialog, type FormField } from "../../shared/ui/dialog.tsx";
@@ -18,9 +19,8 @@ function secretFrom(text: string): Provider["secret"] {
 }
 
 function pricesFrom(text: string): Provider["prices"] {
-  const lines = text.split("\n").map((line) => line.trim());
   return Object.fromEntries(
-    lines.filter(Boolean).map((line) => {
+    linesOf(text).map((line) => {
       const [, model, input, output, cached] = PRICE.exec(line) ?? [];
       if (!model) throw new Error(t("provider.badPrice", { line }));
       return [model, { input: Number(input), output: Number(output), cached: cached ? Number(cached) : undefined }];
