@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { deferred } from "../../src/core/concurrency.ts";
 import { seriousViolations } from "../support/browser.ts";
 import { test } from "../support/browser-fixtures.ts";
 
@@ -47,6 +48,29 @@ test("ten sessions started in the CLI appear live, over one stream, and are answ
 
   for (const run of runs) expect((await giga.wait(run)).status).toBe("succeeded");
   expect(streams).toHaveLength(1);
+});
+
+test("a change made while a page is still loading reaches that page", async ({ cockpit, giga }) => {
+  const { page, go } = await cockpit();
+  const [answered, delivered] = [deferred(), deferred()];
+  await page.route(
+    ({ pathname }) => pathname === "/api/runs",
+    async (route) => {
+      const response = await route.fetch();
+      answered.resolve();
+      await delivered.promise;
+      await route.fulfill({ response });
+    },
+  );
+  await go("/runs");
+  await answered.promise;
+
+  await giga.detach("test", "@shell make");
+  await expect.poll(() => page.title()).toBe("(1) GigaLoom");
+  expect(await page.locator("main tbody tr").count()).toBe(0);
+  delivered.resolve();
+
+  await expect.poll(() => page.locator("main tbody tr").count()).toBe(1);
 });
 
 test("a setting and a rule changed in the browser are what the CLI sees", async ({ cockpit, giga }) => {

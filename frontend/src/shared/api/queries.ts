@@ -1,5 +1,6 @@
 import {
   keepPreviousData,
+  type Query,
   QueryClient,
   type UseMutationResult,
   type UseQueryResult,
@@ -56,8 +57,23 @@ export function usePages<Item>(route: RouteName, key: unknown, load: (cursor?: s
   return { items, error: query.error, more: query.hasNextPage ? () => void query.fetchNextPage() : undefined };
 }
 
+/**
+ * An answer on its way may be older than the change, so it is awaited and asked for again. Invalidating at once would
+ * lose a change during a first load, and cancel every answer that is slower than the changes come.
+ */
+async function renew(query: Query): Promise<void> {
+  if (query.state.fetchStatus === "fetching") await query.fetch().catch(() => {});
+  query.invalidate();
+  if (query.isActive() && !query.isStatic()) await query.fetch().catch(() => {});
+}
+
+export function refreshAll(): void {
+  for (const query of queryClient.getQueryCache().getAll()) void renew(query);
+}
+
 export function refresh(...routes: RouteName[]): void {
-  void queryClient.invalidateQueries({ predicate: ({ queryKey }) => routes.some((route) => route === queryKey[0]) });
+  for (const query of queryClient.getQueryCache().getAll())
+    if (routes.some((route) => route === query.queryKey[0])) void renew(query);
 }
 
 /** Something that a person does. A failure goes to a toast, unless the caller shows it `inline`. */

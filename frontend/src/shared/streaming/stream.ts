@@ -1,7 +1,7 @@
 import type { SessionEvent } from "../../../../src/contracts/events.ts";
 import type { RouteName } from "../../../../src/ui/api.ts";
 import { call, signedOut, urlOf } from "../api/client.ts";
-import { queryClient, refresh } from "../api/queries.ts";
+import { refresh, refreshAll } from "../api/queries.ts";
 import { createStore } from "../lib/store.ts";
 
 const RECONNECT_MS = 500;
@@ -37,7 +37,7 @@ function open(): void {
   source = new EventSource(urlOf("GET /api/stream", { query: { follow } }));
   source.addEventListener("ready", () => {
     if (connected.get()) refresh(...LIVE_ROUTES);
-    else void queryClient.invalidateQueries();
+    else refreshAll();
     connected.set(true);
   });
   source.addEventListener("changed", () => refresh(...LIVE_ROUTES));
