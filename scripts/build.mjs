@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { buildCommand, installDependencies, root, run, runTool } from "./setup.mjs";
+import { buildCommand, buildTypes, installDependencies, root, run } from "./setup.mjs";
 
 /**
  * For `npm install --global GIT_URL`, npm prepares a temporary clone with --global too. That links the clone in the place
@@ -26,5 +26,5 @@ function mendGlobalInstall({ npm_config_global, npm_config_global_prefix: prefix
 // Such a clone has no build tools either.
 if (!existsSync(join(root, "node_modules", ".bin", "tsdown"))) installDependencies();
 buildCommand();
-runTool("tsdown", ["--filter", "library", "--log-level", "error"], { env: { ...process.env, WITH_TYPES: "1" } });
+buildTypes();
 mendGlobalInstall(process.env);
