@@ -8,6 +8,7 @@ import { chosenLabel } from "../../entities/run/worker-picker.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { formatTime } from "../../shared/lib/format.ts";
+import { linesOf } from "../../shared/lib/lines.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { useSaved } from "../../shared/lib/store.ts";
 import { Code } from "../../shared/ui/code.tsx";
@@ -15,8 +16,6 @@ import { Button, type Choice, IconButton, Toggle } from "../../shared/ui/control
 import { Dialog, FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
-
-const lines = (text: string): string[] => text.split("\n").filter((line) => line.trim());
 
 function useOpenStarted(): (started: Automation) => Promise<void> {
   const navigate = useNavigate();
@@ -143,7 +142,7 @@ export function Arenas({ cwd }: { cwd: string }) {
             cwd,
             prompt,
             agents,
-            checks: checks.trim() ? lines(checks) : undefined,
+            checks: checks.trim() ? linesOf(checks) : undefined,
             judge: judge || undefined,
             on: chosenLabel.get() || undefined,
           },

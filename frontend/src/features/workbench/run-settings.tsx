@@ -5,6 +5,7 @@ import { useAgents } from "../../entities/harness/agents.tsx";
 import { WorkerPicker } from "../../entities/run/worker-picker.tsx";
 import { useApi } from "../../shared/api/queries.ts";
 import { formatCount, formatPercent } from "../../shared/lib/format.ts";
+import { linesOf } from "../../shared/lib/lines.ts";
 import { t, tOr } from "../../shared/lib/preferences.ts";
 import { Button, type Choice, Picker } from "../../shared/ui/controls.tsx";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
@@ -113,7 +114,7 @@ export function RunSettingsBar({ cwd, effective, onPick }: Props) {
           ]}
           submit={async (values) =>
             onPick({
-              checks: values.checks.split("\n").filter((line) => line.trim()),
+              checks: linesOf(values.checks),
               fixAttempts: Number(values.fixes),
             })
           }
