@@ -1,8 +1,7 @@
 import { basename } from "node:path";
-import { parseShell, shellScriptOf } from "../../core/shell.ts";
+import { isShell, parseShell } from "../../core/shell.ts";
 
-const WRAPPERS =
-  /^(sudo|doas|env|command|exec|nohup|nice|time|timeout|xargs|setsid|stdbuf|then|do|else|if|while|until|[!{])$/;
+const WRAPPERS = /^(sudo|doas|env|command|builtin|exec|nohup|nice|time|timeout|xargs|setsid|stdbuf)$/;
 const ASSIGNMENT = /^\w+=/;
 const MAX_NESTING = 4;
 const MAX_WRAPPER_WORDS = 16;
@@ -29,52 +28,89 @@ function unquoted(pattern: string): string {
 
 /** For allow rules, read narrowly: the words as they stand. `npm test *` also covers a bare `npm test`. */
 export function coversCommand(pattern: string, words: readonly string[]): boolean {
-  const [wanted, command] = [unquoted(pattern), words.join(" ")];
+  const wanted = unquoted(pattern);
+  const command = words.join(" ");
   return matchesWildcard(wanted, command) || matchesWildcard(wanted, `${command} `);
 }
 
-/** Every program that a line might run: also behind `sudo`, `env`, `sh -c`, `eval` and substitutions. */
-export function possibleCommands(line: string, depth = 0): string[][] {
-  return parseShell(line).commands.flatMap((words) => {
-    const [first = ""] = words;
-    const wrapped = WRAPPERS.test(basename(first)) || ASSIGNMENT.test(first);
-    const starts = wrapped ? words.slice(0, MAX_WRAPPER_WORDS).map((_, index) => words.slice(index)) : [words];
-    return starts.flatMap(([program = "", ...rest]) => {
-      const script = program === "eval" ? rest.join(" ") : shellScriptOf([program, ...rest]);
-      const inner = script !== undefined && depth < MAX_NESTING ? possibleCommands(script, depth + 1) : [];
-      return [[program, ...rest], [basename(program), ...rest], ...inner];
-    });
-  });
+/** All that a line might do, as far as its text tells. */
+export interface Reach {
+  /** Also those behind `sudo`, `env`, `sh -c`, `eval` and substitutions. */
+  commands: string[][];
+  /** The words that might name a file. */
+  operands: string[];
+  /** Text that could not be read to its end, as bare words. A command could begin at any of them. */
+  unread: string[];
+}
+
+/** The command itself, and each command that it might be a wrapper for. */
+function unwrap(words: string[]): string[][] {
+  const [first = ""] = words;
+  if (!WRAPPERS.test(basename(first)) && !ASSIGNMENT.test(first)) return [words];
+  return words.slice(0, MAX_WRAPPER_WORDS).map((_, index) => words.slice(index));
+}
+
+function scriptsOf([program = "", ...rest]: string[], inputs: string[]): string[] {
+  if (program === "eval") return [rest.join(" ")];
+  if (!isShell(program)) return [];
+  const flag = rest.findIndex((word) => /^-[a-z]*c[a-z]*$/.test(word));
+  return flag === -1 ? inputs : rest.slice(flag + 1);
+}
+
+export function reachOf(line: string): Reach {
+  const reach: Reach = { commands: [], operands: [], unread: [] };
+  const depths = new Map([[line, 0]]);
+  for (const [script, depth] of depths) {
+    const { commands, operands, inputs, complete } = parseShell(script);
+    if (!complete || depth === MAX_NESTING) {
+      const bareWords = script.replace(/\\\n|["'\\]/g, "").split(/[\s;&|()`<>]+/);
+      reach.unread.push(bareWords.join(" "));
+      for (const word of bareWords) reach.operands.push(word);
+    }
+    for (const operand of operands) reach.operands.push(operand);
+    for (const [program = "", ...rest] of commands.flatMap(unwrap)) {
+      reach.commands.push([program, ...rest], [basename(program), ...rest]);
+      if (depth === MAX_NESTING) continue;
+      for (const inner of scriptsOf([program, ...rest], inputs)) if (!depths.has(inner)) depths.set(inner, depth + 1);
+    }
+  }
+  return reach;
 }
 
 /** For deny and ask rules, read widely: any part of the line, with any further arguments. */
 export function touchesCommand(pattern: string, line: string): boolean {
   const wanted = unquoted(pattern);
-  return [line, ...possibleCommands(line).map((words) => words.join(" "))].some(
-    (command) =>
-      matchesWildcard(wanted, command) || [wanted, `${wanted} *`].some((p) => matchesWildcard(p, `${command} `)),
+  const { commands, unread } = reachOf(line);
+  const begins = (command: string): boolean =>
+    matchesWildcard(wanted, command) ||
+    matchesWildcard(wanted, `${command} `) ||
+    matchesWildcard(`${wanted} *`, `${command} `);
+  return (
+    begins(line) ||
+    commands.some((words) => begins(words.join(" "))) ||
+    unread.some((text) => matchesWildcard(`* ${wanted} *`, ` ${text} `))
   );
 }
 
-const always = (): boolean => true;
-const without = (flags: RegExp) => (words: string[]) => !words.some((word) => flags.test(word));
+const ALWAYS_READ = new Set(["ls", "cat", "head", "tail", "wc", "grep", "pwd", "stat", "nl", "cut"]);
 
-const READERS = new Map<string, (words: string[]) => boolean>([
-  ...["ls", "cat", "head", "tail", "wc", "grep", "pwd", "stat", "nl", "cut"].map((name) => [name, always] as const),
-  ["rg", without(/^--(pre|hostname-bin)/)],
-  ["find", without(/^-(exec|ok|delete|fprint|fls)/)],
-  [
-    "sed",
-    ([flag, script = "", ...files]) => flag === "-n" && /^\d+(,(\d+|\$))?p$/.test(script) && without(/^-/)(files),
-  ],
-  [
-    "git",
-    ([verb = "", ...rest]) =>
-      /^(status|log|diff|show|blame|ls-files|rev-parse)$/.test(verb) && without(/^--(ou|ext|textc)/)(rest),
-  ],
-]);
+function lacks(flags: RegExp, words: readonly string[]): boolean {
+  return !words.some((word) => flags.test(word));
+}
+
+function sedOnlyPrints([flag, script = "", ...files]: readonly string[]): boolean {
+  return flag === "-n" && /^\d+(,(\d+|\$))?p$/.test(script) && lacks(/^-/, files);
+}
+
+function gitOnlyReads([verb = "", ...rest]: readonly string[]): boolean {
+  return /^(status|log|diff|show|blame|ls-files|rev-parse)$/.test(verb) && lacks(/^--(ou|ext|textc)/, rest);
+}
 
 /** Whether the command can only look, whatever files it is given. */
 export function onlyReads([program = "", ...words]: readonly string[]): boolean {
-  return READERS.get(program)?.(words) ?? false;
+  if (program === "rg") return lacks(/^--(pre|hostname-bin)/, words);
+  if (program === "find") return lacks(/^-(exec|ok|delete|fprint|fls)/, words);
+  if (program === "sed") return sedOnlyPrints(words);
+  if (program === "git") return gitOnlyReads(words);
+  return ALWAYS_READ.has(program);
 }

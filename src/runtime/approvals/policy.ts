@@ -4,7 +4,7 @@ import picomatch from "picomatch";
 import type { Action, Decision, Mode, Profile, Rule } from "../../contracts/permissions.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import { parseShell } from "../../core/shell.ts";
-import { coversCommand, matchesWildcard, onlyReads, possibleCommands, touchesCommand } from "./commands.ts";
+import { coversCommand, matchesWildcard, onlyReads, reachOf, touchesCommand } from "./commands.ts";
 
 export interface Policy {
   mode: Mode;
@@ -46,7 +46,7 @@ function concerns(rule: Rule, action: Action, workspace: string): boolean {
   const aboutFiles = rule.action === "read" || rule.action === "edit";
   if (aboutFiles && action.kind === "command") {
     if (rule.action === "edit" && isReadOnlyCommand(action.target)) return false;
-    return rule.pattern !== "*" && possibleCommands(action.target).some((words) => words.slice(1).some(hitsPath));
+    return rule.pattern !== "*" && reachOf(action.target).operands.some(hitsPath);
   }
   if (rule.action !== action.kind) return false;
   if (aboutFiles)

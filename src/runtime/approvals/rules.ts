@@ -21,8 +21,15 @@ export function createRules(database: Database, clock: Clock): Rules {
       const rule = { id: newId("rule"), ...fields, createdAt: timestamp(clock) };
       database.run(
         "INSERT INTO rules VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        ...[rule.id, rule.origin, rule.effect, rule.action, rule.pattern],
-        ...[rule.project, rule.sessionId, rule.createdAt, rule.expiresAt],
+        rule.id,
+        rule.origin,
+        rule.effect,
+        rule.action,
+        rule.pattern,
+        rule.project,
+        rule.sessionId,
+        rule.createdAt,
+        rule.expiresAt,
       );
       return rule;
     },
@@ -42,7 +49,9 @@ export function createRules(database: Database, clock: Clock): Rules {
     applyingTo: ({ project, sessionId }) =>
       database.all(
         `${SELECT_LIVE} AND (session_id IS NULL OR session_id = ?) AND (project IS NULL OR project = ?)`,
-        ...[timestamp(clock), sessionId, project],
+        timestamp(clock),
+        sessionId,
+        project,
       ),
   };
 }
