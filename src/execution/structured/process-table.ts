@@ -1,5 +1,8 @@
-import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { execFile } from "node:child_process";
+import { readFile } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { promisify } from "node:util";
+import { createLimiter } from "../../core/concurrency.ts";
 
 export interface ProcessRow {
   pid: number;
@@ -7,59 +10,70 @@ export interface ProcessRow {
   group: number;
   /** Opaque. With the pid it names one process, even after the pid is reused. */
   startTime: string;
-  hasVariable(assignment: string): boolean;
+  hasVariable(assignment: string): Promise<boolean>;
 }
 
-/** A process can end between any two reads. */
-function readProcFile(pid: number, name: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${name}`, "latin1");
-  } catch {
-    return "";
-  }
+const KERNEL_THREAD_FLAG = 0x200000;
+
+// A machine can have more processes than this one may have open files.
+const inTurn = createLimiter(32);
+
+/** Gives "" for a process that has ended, which it can do between any two reads. */
+function readProcFile(path: string): Promise<string> {
+  return inTurn(() => promisify(readFile)(`/proc/${path}`, "latin1")).catch(() => "");
 }
 
-let bootId: string | undefined;
-
-function procRow(pid: number): ProcessRow | undefined {
-  const stat = readProcFile(pid, "stat");
+async function procRow(pid: number, bootId: string): Promise<ProcessRow[]> {
+  const stat = await readProcFile(`${pid}/stat`);
   // The program's name comes first and may hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  if (stat === "" || fields[0] === "Z") return undefined;
-  bootId ??= readFileSync("/proc/sys/kernel/random/boot_id", "latin1").trim();
-  return {
+  if (stat === "" || fields[0] === "Z" || Number(fields[6]) & KERNEL_THREAD_FLAG) return [];
+  const row: ProcessRow = {
     pid,
     parent: Number(fields[1]),
     group: Number(fields[2]),
     startTime: `${bootId}:${fields[19]}`,
-    hasVariable: (assignment) => readProcFile(pid, "environ").includes(assignment),
+    hasVariable: async (assignment) => (await readProcFile(`${pid}/environ`)).includes(assignment),
   };
+  return [row];
 }
 
-function psRows(): ProcessRow[] {
-  const options = { encoding: "utf8", env: { LC_ALL: "C", TZ: "UTC" }, maxBuffer: 256 * 1024 * 1024 } as const;
-  const lines = execFileSync("/bin/ps", ["-axEww", "-o", "pid=,ppid=,pgid=,stat=,lstart=,command="], options).split(
-    "\n",
-  );
-  return lines.flatMap((line) => {
-    const [, pid, parent, group, startTime] = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]\S*\s+(.{24})/.exec(line) ?? [];
-    if (!startTime) return [];
-    return {
-      pid: Number(pid),
-      parent: Number(parent),
-      group: Number(group),
-      startTime,
-      hasVariable: (text) => line.includes(text),
-    };
-  });
+let bootId: Promise<string> | undefined;
+
+async function procRows(pids: readonly number[]): Promise<ProcessRow[]> {
+  bootId ??= readProcFile("sys/kernel/random/boot_id");
+  const boot = (await bootId).trim();
+  return (await Promise.all(pids.map((pid) => procRow(pid, boot)))).flat();
+}
+
+function psRow(line: string): ProcessRow[] {
+  const [, pid, parent, group, startTime] = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]\S*\s+(.{24})/.exec(line) ?? [];
+  if (!startTime) return [];
+  const hasVariable = async (assignment: string): Promise<boolean> => line.includes(assignment);
+  return [{ pid: Number(pid), parent: Number(parent), group: Number(group), startTime, hasVariable }];
+}
+
+async function psRows(selection: readonly string[]): Promise<ProcessRow[]> {
+  const args = [...selection, "-o", "pid=,ppid=,pgid=,stat=,lstart=,command="];
+  const options = { env: { LC_ALL: "C", TZ: "UTC" }, maxBuffer: 256 * 1024 * 1024 };
+  try {
+    const { stdout } = await promisify(execFile)("/bin/ps", args, options);
+    return stdout.split("\n").flatMap(psRow);
+  } catch (error) {
+    const noneMatched = error instanceof Error && "code" in error && error.code === 1;
+    if (noneMatched) return [];
+    throw error;
+  }
 }
 
 /** The live processes of this machine: from `/proc` on Linux, from `ps` elsewhere. */
-export function listProcesses(): ProcessRow[] {
-  if (process.platform !== "linux") return psRows();
-  return readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) ? (procRow(Number(name)) ?? []) : []));
+export async function listProcesses(): Promise<ProcessRow[]> {
+  if (process.platform !== "linux") return psRows(["-axEww"]);
+  const names = await readdir("/proc");
+  return procRows(names.filter((name) => /^\d+$/.test(name)).map(Number));
 }
 
-export function findProcess(pid: number): ProcessRow | undefined {
-  return process.platform === "linux" ? procRow(pid) : psRows().find((row) => row.pid === pid);
+/** Those of the processes that are alive. */
+export function findProcesses(pids: readonly number[]): Promise<ProcessRow[]> {
+  return process.platform === "linux" ? procRows(pids) : psRows(["-p", pids.join(",")]);
 }

@@ -4,7 +4,7 @@ import type { Adopt, Exit, ProcessLedger, ProcessRecord, Spawn } from "../../con
 import { newId } from "../../core/ids.ts";
 import type { Logger } from "../../core/instrumentation.ts";
 import { findExecutable } from "../../core/paths.ts";
-import { findProcess } from "./process-table.ts";
+import { findProcesses } from "./process-table.ts";
 import { endProcessTree, TAG_VARIABLE, TERMINAL_VARIABLE } from "./supervision.ts";
 
 const NICENESS = 5;
@@ -38,11 +38,36 @@ export function createSupervisor(ledger: ProcessLedger, logger: Logger): Supervi
     }
   }
 
-  const start: Spawn = ([program = "", ...args], { cwd, env }) => {
-    // The tag is saved before the process exists, so no crash can leave one unrecorded.
-    const record: ProcessRecord = { tag: newId("proc"), pid: null, startTime: null };
+  /** Completes the record of a process that has just started, and gives the way to end its tree. */
+  function track(tag: string, pid: number | undefined): () => Promise<void> {
+    const record: ProcessRecord = { tag, pid: pid ?? null, startTime: null };
+    const identified = identify(record).catch((error) => logger.error(`Could not record process ${pid}`, error));
+    let stopping: Promise<void> | undefined;
+    return () => {
+      stopping ??= identified.then(() => end(record));
+      return stopping;
+    };
+  }
+
+  async function identify(record: ProcessRecord): Promise<void> {
+    if (record.pid === null) return;
+    const [row] = await findProcesses([record.pid]);
+    // By now it may have ended, and a stranger may have its pid.
+    if (row?.parent !== process.pid) return;
+    record.startTime = row.startTime;
     ledger.save(record);
-    const options = { cwd, env: { ...env, PWD: cwd, [TAG_VARIABLE]: record.tag }, detached: true };
+  }
+
+  /** The tag is saved before the process exists, so no crash can leave one unrecorded. */
+  function reserveTag(kind: "proc" | "term"): string {
+    const tag = newId(kind);
+    ledger.save({ tag, pid: null, startTime: null });
+    return tag;
+  }
+
+  const start: Spawn = ([program = "", ...args], { cwd, env }) => {
+    const tag = reserveTag("proc");
+    const options = { cwd, env: { ...env, PWD: cwd, [TAG_VARIABLE]: tag }, detached: true };
     const child = spawn(findExecutable(program, env.PATH) ?? program, args, options);
     child.stdin.on("error", () => {});
     const exited = new Promise<Exit>((resolve) => {
@@ -50,25 +75,21 @@ export function createSupervisor(ledger: ProcessLedger, logger: Logger): Supervi
       child.once("close", (code, signal) => resolve({ code, signal }));
       child.once("exit", (code, signal) => setTimeout(resolve, OUTPUT_GRACE_MS, { code, signal }).unref());
     });
-    if (child.pid) {
-      yieldToService(child.pid);
-      Object.assign(record, { pid: child.pid, startTime: findProcess(child.pid)?.startTime ?? null });
-      ledger.save(record);
-    }
-
-    let stopping: Promise<void> | undefined;
-    const stop = (): Promise<void> => (stopping ??= end(record));
+    if (child.pid) yieldToService(child.pid);
+    const stop = track(tag, child.pid);
     void exited.then(stop);
     return { stdin: child.stdin, stdout: child.stdout, stderr: child.stderr, exited, stop };
   };
 
   const adopt: Adopt = (begin) => {
-    const record: ProcessRecord = { tag: newId("term"), pid: null, startTime: null };
-    ledger.save(record);
-    const child = begin({ [TERMINAL_VARIABLE]: record.tag });
-    ledger.save(Object.assign(record, { pid: child.pid, startTime: findProcess(child.pid)?.startTime ?? null }));
-    return { child, stop: () => end(record) };
+    const tag = reserveTag("term");
+    const child = begin({ [TERMINAL_VARIABLE]: tag });
+    return { child, stop: track(tag, child.pid) };
   };
 
-  return { spawn: start, adopt, endAll: async () => void (await Promise.all(ledger.list().map(end))) };
+  async function endAll(): Promise<void> {
+    await Promise.all(ledger.list().map(end));
+  }
+
+  return { spawn: start, adopt, endAll };
 }

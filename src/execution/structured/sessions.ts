@@ -33,11 +33,10 @@ export function createWarmAgents({ limit, seconds }: { limit: number; seconds: n
 
   async function release(sessionId: string): Promise<void> {
     const closed = remove(sessionId)?.close();
-    if (closed)
-      closing.set(
-        sessionId,
-        closed.finally(() => closing.delete(sessionId)),
-      );
+    if (closed) {
+      const forgotten = closed.finally(() => closing.delete(sessionId));
+      closing.set(sessionId, forgotten);
+    }
     await closing.get(sessionId);
   }
 
@@ -55,6 +54,8 @@ export function createWarmAgents({ limit, seconds }: { limit: number; seconds: n
       const [oldest] = idle.keys();
       if (oldest && idle.size > limit) void release(oldest);
     },
-    releaseAll: async () => void (await Promise.all([...idle.keys(), ...closing.keys()].map(release))),
+    async releaseAll() {
+      await Promise.all([...idle.keys(), ...closing.keys()].map(release));
+    },
   };
 }

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ProcessRecord } from "../../contracts/processes.ts";
-import { findProcess, listProcesses, type ProcessRow } from "./process-table.ts";
+import { findProcesses, listProcesses, type ProcessRow } from "./process-table.ts";
 
 export const TAG_VARIABLE = "GIGALOOM_PROCESS";
 /** Apart from the other, because a person at a terminal is not inside a run. */
 export const TERMINAL_VARIABLE = "GIGALOOM_TERMINAL";
 
-const POLL_MS = 10;
+// Outside Linux each look starts `ps`.
+const POLL_MS = process.platform === "linux" ? 10 : 150;
 // Asking comes first, so that an agent can save its conversation. The repeats catch what forked meanwhile.
 const ROUNDS = [
   { signal: "SIGTERM", waitMs: 1500 },
@@ -15,22 +16,24 @@ const ROUNDS = [
   { signal: "SIGKILL", waitMs: 1000 },
 ] as const;
 
-const isStillAlive = ({ pid, startTime }: ProcessRow): boolean => findProcess(pid)?.startTime === startTime;
+type Identity = Pick<ProcessRecord, "pid" | "startTime">;
+
+const identityOf = ({ pid, startTime }: Identity): string => `${pid} ${startTime}`;
+
+async function anyAlive(members: readonly ProcessRow[]): Promise<boolean> {
+  const wanted = new Set(members.map(identityOf));
+  const present = await findProcesses(members.map(({ pid }) => pid));
+  return present.some((row) => wanted.has(identityOf(row)));
+}
 
 /** Agents put commands in groups and sessions of their own, so the inherited tag is what finds them all. */
-function membersOf({ tag, pid, startTime }: ProcessRecord, known: readonly ProcessRow[]): ProcessRow[] {
-  const rows = listProcesses().filter((row) => row.pid !== process.pid);
-  const isKnown = (row: ProcessRow): boolean =>
-    known.some((other) => other.pid === row.pid && other.startTime === row.startTime);
-  const isRoot = (row: ProcessRow): boolean => row.pid === pid && row.startTime === startTime;
-  const members = new Set(
-    rows.filter(
-      (row) =>
-        isRoot(row) ||
-        isKnown(row) ||
-        row.hasVariable(`${tag.startsWith("term") ? TERMINAL_VARIABLE : TAG_VARIABLE}=${tag}`),
-    ),
-  );
+async function membersOf(record: ProcessRecord, known: readonly ProcessRow[]): Promise<ProcessRow[]> {
+  const { tag, pid } = record;
+  const mark = `${tag.startsWith("term") ? TERMINAL_VARIABLE : TAG_VARIABLE}=${tag}`;
+  const identities = new Set([record, ...known].map(identityOf));
+  const rows = (await listProcesses()).filter((row) => row.pid !== process.pid);
+  const belongs = await Promise.all(rows.map((row) => identities.has(identityOf(row)) || row.hasVariable(mark)));
+  const members = new Set(rows.filter((_, index) => belongs[index]));
   for (const member of members) {
     const leadsOurGroup = member.group === pid || member.group === member.pid;
     for (const row of rows) {
@@ -52,9 +55,10 @@ function send(pid: number, signal: NodeJS.Signals): void {
 export async function endProcessTree(record: ProcessRecord): Promise<void> {
   let members: ProcessRow[] = [];
   for (const { signal, waitMs } of ROUNDS) {
-    members = membersOf(record, members);
+    members = await membersOf(record, members);
     if (members.length === 0) return;
     for (const { pid } of members) send(pid, signal);
-    for (let waited = 0; waited < waitMs && members.some(isStillAlive); waited += POLL_MS) await sleep(POLL_MS);
+    const deadline = performance.now() + waitMs;
+    while (performance.now() < deadline && (await anyAlive(members))) await sleep(POLL_MS);
   }
 }
