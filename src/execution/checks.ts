@@ -4,8 +4,7 @@ import { newId } from "../core/ids.ts";
 import { listOf, quoteLines } from "../core/text.ts";
 import type { Session } from "../sessions/api.ts";
 import type { RunContext, RunDeps } from "./context.ts";
-import { workspaceEnvironment } from "./preparation.ts";
-import { runShellCommand } from "./structured/commands.ts";
+import { runInWorkspace } from "./workspace-processes.ts";
 
 export interface CheckRun {
   result: CheckResult;
@@ -15,13 +14,13 @@ export interface CheckRun {
 
 /** Runs every check, also after one fails, so that the agent and the user see all that is wrong. */
 export async function runChecks(
-  { spawn, clock, projects }: RunDeps,
+  deps: RunDeps,
   run: RunContext,
   session: Session,
   attempt: number,
 ): Promise<CheckRun[]> {
-  const { recorder, signal } = run;
-  const place = { cwd: session.workspace.path, env: workspaceEnvironment(run.env, session), signal };
+  const { clock, projects } = deps;
+  const { recorder } = run;
   const finished: CheckRun[] = [];
   recorder.event({ type: "run.phase", data: { phase: "checks" } });
   const tree = session.workspace.revisions ? await projects.workspaces.currentTree(session) : undefined;
@@ -29,7 +28,7 @@ export async function runChecks(
     const [id, startedAt] = [newId("call"), clock.elapsed()];
     recorder.event({ type: "check.started", data: { id, command, attempt } });
     const onOutput = (text: string): void => recorder.piece("check.output", id, text);
-    const { exitCode, tail } = await runShellCommand(spawn, command, { ...place, onOutput }).finally(() =>
+    const { exitCode, tail } = await runInWorkspace(deps, run, session, command, { onOutput }).finally(() =>
       recorder.endStream("check.output", id),
     );
     const result = {

@@ -10,9 +10,9 @@ import type { Session } from "../sessions/api.ts";
 import type { RunContext, RunDeps } from "./context.ts";
 import { openRelay, reportUnseen } from "./extensions.ts";
 import { createGatekeeper } from "./gatekeeper.ts";
-import { workspaceEnvironment } from "./preparation.ts";
 import { accountEnvironment, openRoute } from "./routing.ts";
 import type { SessionAgent } from "./structured/sessions.ts";
+import { openWorkspaceProcesses, workspaceEnvironment } from "./workspace-processes.ts";
 
 // Long enough for an agent to save the interrupted turn, short enough that Stop feels immediate.
 const INTERRUPT_GRACE_MS = 1500;
@@ -57,14 +57,20 @@ export async function acquireAgent(deps: RunDeps, run: RunContext, session: Sess
     const withAccess = { ...env, GIGALOOM_RUN_TOKEN: link.token, GIGALOOM_DATA_DIR: deps.folder.root };
     const relay = await openRelay(deps, run, cwd, link);
     recorder.hide(relay?.secrets ?? []);
-    const settings = { ...launch, env: withAccess, record, route, mcp: relay?.endpoints };
-    const started = await deps
-      .startAgent(harness, settings, (connection) => connection.open(native?.id ?? null), run.signal)
-      .catch(async (error: unknown) => {
-        await relay?.close();
-        throw error;
-      });
-    return { ...started, launchKey, link, relay, close: () => started.close().finally(relay?.close) };
+    try {
+      const { spawn, close } = await openWorkspaceProcesses(deps, run, session);
+      const settings = { ...launch, env: withAccess, record, route, mcp: relay?.endpoints, spawn };
+      const started = await deps
+        .startAgent(harness, settings, (connection) => connection.open(native?.id ?? null), run.signal)
+        .catch(async (error: unknown) => {
+          await close();
+          throw error;
+        });
+      return { ...started, launchKey, link, relay, close: () => started.close().finally(close).finally(relay?.close) };
+    } catch (error) {
+      await relay?.close();
+      throw error;
+    }
   };
   // It has not been given the prompt yet, so starting it again repeats nothing.
   const backoff = {

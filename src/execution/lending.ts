@@ -15,10 +15,11 @@ import { runErrand } from "./errands.ts";
 import { recordCheckpoint } from "./finalization.ts";
 import { conversationOwner } from "./invocation.ts";
 import { resolveSettings } from "./options.ts";
-import { withWorktree, workspaceEnvironment } from "./preparation.ts";
+import { withWorktree } from "./preparation.ts";
 import { missingProgram } from "./readiness.ts";
 import { accountEnvironment } from "./routing.ts";
 import { recordTurn, turnsOf } from "./transcripts.ts";
+import { workspaceEnvironment } from "./workspace-processes.ts";
 export function requireNotLent({ lent }: Pick<RunDeps, "lent">, sessionId: string): void {
   if (lent.has(sessionId))
     throw new GigaError("session_busy", {

@@ -1,18 +1,11 @@
 import { existsSync } from "node:fs";
-import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import { countOf, keepEnd, listOf } from "../core/text.ts";
 import { PROJECT_CONFIG_FILE, revisionsOf, secretsInLocalFiles } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
 import type { RunContext, RunDeps } from "./context.ts";
-import { runShellCommand } from "./structured/commands.ts";
-
-/** The caller's environment, plus what tells the agent, set-up and checks where they are. */
-export function workspaceEnvironment(env: Environment, { id, project, workspace: { port } }: Session): Environment {
-  const ports = port ? { PORT: String(port), GIGALOOM_PORT: String(port) } : undefined;
-  return { ...env, ...ports, GIGALOOM_SESSION: id, GIGALOOM_PROJECT: project };
-}
+import { runInWorkspace } from "./workspace-processes.ts";
 
 async function createWorktree({ projects, sessions, warmAgents }: RunDeps, run: RunContext, session: Session) {
   const { state, revisions } = session.workspace;
@@ -40,15 +33,12 @@ async function createWorktree({ projects, sessions, warmAgents }: RunDeps, run: 
   return { session: sessions.update(session.id, { workspace: created }), addedFiles };
 }
 
-async function runSetup({ spawn }: RunDeps, run: RunContext, session: Session, command: string): Promise<void> {
-  const { recorder, signal } = run;
+async function runSetup(deps: RunDeps, run: RunContext, session: Session, command: string): Promise<void> {
+  const { recorder } = run;
   const id = newId("call");
   recorder.event({ type: "run.phase", data: { phase: "setup" } });
   recorder.fromAgent({ type: "tool.started", data: { id, kind: "setup", target: command } });
-  const { exitCode, tail } = await runShellCommand(spawn, command, {
-    cwd: session.workspace.path,
-    env: workspaceEnvironment(run.env, session),
-    signal,
+  const { exitCode, tail } = await runInWorkspace(deps, run, session, command, {
     onOutput: (text) => recorder.piece("tool.output", id, text),
   });
   recorder.fromAgent({

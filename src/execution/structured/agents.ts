@@ -5,7 +5,7 @@ import type { Spawn, SupervisedProcess } from "../../contracts/processes.ts";
 import { abortable } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
 
-export type LaunchSettings = Omit<Launch, "scratch" | "spawn">;
+export type LaunchSettings = Omit<Launch, "scratch" | "spawn"> & Partial<Pick<Launch, "spawn">>;
 
 export interface StartedAgent<Ready> {
   connection: AgentConnection;
@@ -36,7 +36,7 @@ export function createAgentStarter(deps: { spawn: Spawn; scratch: string; startS
     const lifetime = new AbortController();
     const spawn: Spawn = (command, options) => {
       lifetime.signal.throwIfAborted();
-      const child = deps.spawn(command, options);
+      const child = (settings.spawn ?? deps.spawn)(command, options);
       processes.push(child);
       return child;
     };
