@@ -54,7 +54,7 @@ describe.for([
       [],
     ]);
 
-    expect(await giga.run("test", LONG, "--timeout", "1", ...on)).toMatchObject({
+    expect(await giga.failing.run("test", LONG, "--timeout", "1", ...on)).toMatchObject({
       status: "canceled",
       error: { code: "timed_out" },
     });

@@ -137,7 +137,7 @@ test("arenas, evals and workflows run on workers, under the hub's rules", async 
   await giga.json(["rule", "add", "deny", "command", "touch"]);
   expect(await giga.run("claude", "@shell touch b", ...FULL)).toMatchObject({ status: "succeeded", changedFiles: [] });
   expect((await giga.json(["rule", "audit"])).items[0].decision).toMatchObject({ allowed: false, by: "rule" });
-  expect((await giga.run("echo", "hi", "--on", "poll")).error.message).toBe("No worker has the label poll.");
+  expect((await giga.failing.run("echo", "hi", "--on", "poll")).error.message).toBe("No worker has the label poll.");
 });
 
 test("a killed worker's run is interrupted, and its work comes back with the next run there", async ({
@@ -150,7 +150,7 @@ test("a killed worker's run is interrupted, and its work comes back with the nex
 
   worker.process.child.kill("SIGKILL");
 
-  expect((await giga.wait(run)).status).toBe("interrupted");
+  expect((await giga.failing.wait(run)).status).toBe("interrupted");
   await worker.start();
   expect(pidsWith(run.gate)).toEqual([]);
   expect((await giga.run("test", "@say again", "--session", run.sessionId)).changedFiles).toMatchObject([
@@ -174,7 +174,7 @@ test("a cut in the link to the hub loses nothing, and a worker that returns late
 
   const lost = await heldRun(world);
   for (const link of Object.values(worker.links)) link.cut();
-  expect((await giga.wait(lost)).status).toBe("interrupted");
+  expect((await giga.failing.wait(lost)).status).toBe("interrupted");
   await cluster.addWorker("two");
   await giga.run("test", "@sneak touch newer", "--session", lost.sessionId);
   lost.letGo();
@@ -198,7 +198,7 @@ test("after a restart of the hub a begun run is interrupted and stopped, and a q
 
   await giga.kill();
 
-  expect([(await giga.wait(begun)).status, (await giga.wait(queued)).text]).toEqual(["interrupted", "later"]);
+  expect([(await giga.failing.wait(begun)).status, (await giga.wait(queued)).text]).toEqual(["interrupted", "later"]);
   expect([pidsWith(begun.gate), await endings(giga, begun), await endings(giga, queued)]).toEqual([
     [],
     ["interrupted"],
@@ -236,7 +236,7 @@ test("a worker's token reaches nothing else, and revoking it ends the worker and
 
   await giga.json(["worker", "revoke", "one"]);
 
-  expect([(await giga.wait(run)).status, (await worker.process.done).code, pidsWith(run.gate)]).toEqual([
+  expect([(await giga.failing.wait(run)).status, (await worker.process.done).code, pidsWith(run.gate)]).toEqual([
     "interrupted",
     10,
     [],

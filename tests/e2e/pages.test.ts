@@ -97,7 +97,7 @@ test.for([
 ] as const)(
   "every page is accessible and fits: $colorScheme, $locale, $viewport.width px",
   async (options, { cockpit, giga }) => {
-    const done = await giga.run(
+    const done = await giga.failing.run(
       "test",
       "@sneak echo 'const a = \"b\"; // c' > a.js; sed -i 1d notes.md\n@plan look\n@say `done`",
       "--check",

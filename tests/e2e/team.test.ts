@@ -83,7 +83,7 @@ test("a person signs themselves out", async ({ browser, giga, world }) => {
 });
 
 test("listening beyond loopback needs an HTTPS origin and OpenID Connect", async ({ giga, world }) => {
-  const refusal = async () => (await giga.json(["service", "start", "--listen", "127.0.0.1:0"])).error.message;
+  const refusal = async () => (await giga.failing.json(["service", "start", "--listen", "127.0.0.1:0"])).error.message;
 
   expect(await refusal()).toContain("needs a public HTTPS origin and OpenID Connect");
   world.configure('[team]\norigin = "http://localhost"');

@@ -30,7 +30,7 @@ test.for(REAL_AGENTS)(
     const { native } = await (await giga.api()).call("GET /api/sessions/{id}", { id: run.sessionId });
     const said = async () => (await messagesOf(agent, native.snapshot.account, run.workspace, native.id)).at(-1).text;
     await expect.poll(said).toBe("ok");
-    expect((await giga.run(agent, "hi", "--continue")).error.code).toBe("session_busy");
+    expect((await giga.failing.run(agent, "hi", "--continue")).error.code).toBe("session_busy");
     world.worktreeOf(run).write("made-there.txt", "x");
 
     // With one of them, it is a crash that ends the terminal.

@@ -24,7 +24,7 @@ test("a conflict changes nothing and names the files", async ({ giga, repo }) =>
   const mine = repo.read("notes.md").replace("four", "mine");
   repo.write("notes.md", mine);
 
-  const refused = await giga.json(["apply"]);
+  const refused = await giga.failing.json(["apply"]);
 
   expect([refused.exit, refused.error.code]).toEqual([50, "merge_conflict"]);
   expect(refused.error.message).toContain("notes.md");
@@ -39,7 +39,7 @@ test("an ignored file of the user's is never overwritten", async ({ giga, repo }
   repo.write("local.cfg", "mine");
   await giga.run("test", "@sneak git add --force local.cfg", "--continue");
 
-  expect((await giga.json(["apply"])).error.message).toContain("ignored files: local.cfg");
+  expect((await giga.failing.json(["apply"])).error.message).toContain("ignored files: local.cfg");
   expect(repo.read("local.cfg")).toBe("mine");
 });
 
@@ -66,7 +66,7 @@ test("content that changed after it was shown, or that differs from --expect, is
   world.worktreeOf(run).write("a.txt", "swapped\n");
 
   for (const flags of [[], ["--yes"], ["--expect", digest], ["--expect", ""]]) {
-    const refused = await giga.json(["apply", ...flags]);
+    const refused = await giga.failing.json(["apply", ...flags]);
     expect([refused.exit, refused.error.code]).toEqual([50, "stale_review"]);
   }
   expect(repo.has("a.txt")).toBe(false);
@@ -90,6 +90,6 @@ test("apply asks which session when several have changes, and waits for one that
   await giga.run("test", "@sneak echo b > b.txt");
   const busy = await giga.detach("test", "@hang", "--continue");
 
-  expect((await giga.json(["apply"])).error.code).toBe("ambiguous_id");
-  expect((await giga.json(["apply", busy.id])).error.code).toBe("session_busy");
+  expect((await giga.failing.json(["apply"])).error.code).toBe("ambiguous_id");
+  expect((await giga.failing.json(["apply", busy.id])).error.code).toBe("session_busy");
 });

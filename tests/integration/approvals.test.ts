@@ -34,10 +34,10 @@ test("of two answers to one request, one counts", async ({ giga }) => {
   const run = await giga.detach("test", "@shell touch a");
   const { id } = await giga.request(run);
 
-  const [approved, denied] = await Promise.all([giga.json(["approve", id]), giga.json(["deny", id])]);
+  const [approved, denied] = await Promise.all([giga.start(["approve", id]).done, giga.start(["deny", id]).done]);
 
-  expect([approved.exit, denied.exit].sort()).toEqual([0, 2]);
-  expect((await giga.wait(run)).changedFiles).toHaveLength(approved.exit === 0 ? 1 : 0);
+  expect([approved.code, denied.code].sort()).toEqual([0, 2]);
+  expect((await giga.wait(run)).changedFiles).toHaveLength(approved.code === 0 ? 1 : 0);
 });
 
 test("an agent can look at its own session, and can approve, trust or land nothing", async ({ giga, world }) => {

@@ -54,8 +54,8 @@ test("ranking goes by checks, then size; edited tests are flagged; and auto lear
 });
 
 test("with no candidate passing there is no winner, until a follow-up passes", async ({ giga }) => {
-  const lost = await arena(giga, "hi", ["test", "echo"], "--check", "test -f a.txt");
-  expect([lost.exit, lost.winner, (await giga.json(["arena", "apply"])).exit]).toEqual([1, null, 50]);
+  const lost = await arena(giga.failing, "hi", ["test", "echo"], "--check", "test -f a.txt");
+  expect([lost.exit, lost.winner, (await giga.failing.json(["arena", "apply"])).exit]).toEqual([1, null, 50]);
 
   const { candidates, winner } = await giga.json(["arena", "follow-up", lost.id, "@sneak touch a.txt"]);
 
@@ -63,7 +63,7 @@ test("with no candidate passing there is no winner, until a follow-up passes", a
     candidates[0].id,
     lost.candidates.find(({ agent }) => agent === "test").sessionId,
   ]);
-  expect((await arena(giga, "hi", ["test", "nobody"])).error.code).toBe("unknown_agent");
+  expect((await arena(giga.failing, "hi", ["test", "nobody"])).error.code).toBe("unknown_agent");
 });
 
 test("a judge orders those that pass, and is not told their names", async ({ giga, world }) => {

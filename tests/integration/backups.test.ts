@@ -47,8 +47,8 @@ test("restore replaces nothing unless told, and then moves the old folder aside"
   const { file } = await giga.json(["backup", "create"]);
   const later = await giga.run("echo", "later");
 
-  expect((await giga.json(["backup", "restore", file, "--yes"])).exit).toBe(50);
-  expect((await giga.json(["backup", "create", file])).exit).toBe(2);
+  expect((await giga.failing.json(["backup", "restore", file, "--yes"])).exit).toBe(50);
+  expect((await giga.failing.json(["backup", "create", file])).exit).toBe(2);
   const { movedTo } = await giga.json(["backup", "restore", file, "--replace"]);
 
   expect((await giga.json(["session", "list"])).items).toMatchObject([{ id: first.sessionId }]);
@@ -68,8 +68,8 @@ test("a backup that is cut short, altered or no backup at all is refused, and no
 
   for (const content of [bytes.subarray(0, bytes.length / 2), altered, "text", ""]) {
     writeFileSync(copy, content);
-    expect((await giga.json(["backup", "verify", copy])).error.code).toBe("damaged");
-    expect((await giga.json(["backup", "restore", copy, "--replace"])).error.code).toBe("damaged");
+    expect((await giga.failing.json(["backup", "verify", copy])).error.code).toBe("damaged");
+    expect((await giga.failing.json(["backup", "restore", copy, "--replace"])).error.code).toBe("damaged");
   }
   expect((await giga.json(["show"])).id).toBe(run.id);
   expect(readdirSync(world.root).filter((name) => name.startsWith("data"))).toEqual(["data"]);
@@ -85,7 +85,7 @@ test("clean-up previews, spares pinned and recent sessions, and keeps every chan
   world.worktreeOf(old).write("untracked.txt", "late\n");
 
   expect((await giga.json(["clean", "--yes"])).items).toEqual([]);
-  expect((await giga.json(["clean", "--older-than", "0"])).error.code).toBe("confirmation_required");
+  expect((await giga.failing.json(["clean", "--older-than", "0"])).error.code).toBe("confirmation_required");
   expect(existsSync(old.workspace)).toBe(true);
   expect(await giga.json(["clean", "--older-than", "0", "--yes"])).toMatchObject({
     done: true,

@@ -47,7 +47,7 @@ test("preflight stops secrets, key files and escapes before anything is stored, 
   ];
 
   for (const args of cases)
-    expect((await giga.run("echo", ...args)).error?.code, args.join(" ")).toBe("sensitive_content");
+    expect((await giga.failing.run("echo", ...args)).error?.code, args.join(" ")).toBe("sensitive_content");
 
   expect([(await giga.json(["session", "list"])).items, existsSync(join(world.data, "attachments"))]).toEqual([
     [],
@@ -67,11 +67,11 @@ test("an attachment that is missing or too large, alone or in all, is refused", 
     return ["--attach", name];
   };
 
-  expect((await giga.run("echo", "hi", "--attach", "absent")).error.code).toBe("not_found");
-  expect((await giga.run("echo", "hi", ...sparse("big", 4000))).error.message).toContain("can be 25");
-  expect((await giga.run("echo", "hi", ...[..."abcde"].flatMap((name) => sparse(name, 21)))).error.message).toContain(
-    "100 MiB",
-  );
+  expect((await giga.failing.run("echo", "hi", "--attach", "absent")).error.code).toBe("not_found");
+  expect((await giga.failing.run("echo", "hi", ...sparse("big", 4000))).error.message).toContain("can be 25");
+  expect(
+    (await giga.failing.run("echo", "hi", ...[..."abcde"].flatMap((name) => sparse(name, 21)))).error.message,
+  ).toContain("100 MiB");
 });
 
 test("notes are chosen by tag, told once, and listed with the agent's own instruction files", async ({
@@ -108,7 +108,7 @@ test.for([
 ] as const)("init proposes from %j, and can be undone", async ([files, checks, setup], { giga, repo }) => {
   repo.commit(files);
 
-  expect([(await giga.json(["init"])).error.code, repo.has(".giga")]).toEqual(["confirmation_required", false]);
+  expect([(await giga.failing.json(["init"])).error.code, repo.has(".giga")]).toEqual(["confirmation_required", false]);
   await giga.json(["init", "--yes"]);
 
   const { config, trust } = await giga.json(["project", "show"]);
@@ -124,7 +124,7 @@ test("init never touches a file that the user edited; a preset fills in what a r
   await giga.json(["init", "--yes"]);
   repo.write(".giga/config.toml", '[presets.look]\nagent = "echo"\nmode = "read"\n');
 
-  expect([(await giga.json(["init", "--undo"])).exit, (await giga.json(["init", "--yes"])).content]).toEqual([
+  expect([(await giga.failing.json(["init", "--undo"])).exit, (await giga.json(["init", "--yes"])).content]).toEqual([
     50,
     repo.read(".giga/config.toml"),
   ]);
@@ -132,7 +132,7 @@ test("init never touches a file that the user edited; a preset fills in what a r
     agent: "echo",
     mode: "plan",
   });
-  expect((await giga.json(["run", "hi", "--preset", "other"])).exit).toBe(2);
+  expect((await giga.failing.json(["run", "hi", "--preset", "other"])).exit).toBe(2);
 });
 
 test("open hands a worktree's file to the editor as an argument", async ({ giga, world }) => {

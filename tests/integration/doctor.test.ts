@@ -25,8 +25,8 @@ test("the doctor names each problem with a remedy, repairs what is safe, and cal
   symlinkSync(findExecutable("git", world.env.PATH), join(world.home, "git"));
   chmodSync(world.data, 0o700);
   const problems = async (...flags) =>
-    (await giga.json(["doctor", ...flags], { env })).items.filter(({ level }) => level !== "ok");
-  const exitCode = async (...flags) => (await giga.exec(["doctor", ...flags], { env })).code;
+    (await giga.json(["doctor", "--fail-on", "never", ...flags], { env })).items.filter(({ level }) => level !== "ok");
+  const exitCode = async (...flags) => (await giga.start(["doctor", ...flags], { env }).done).code;
   expect(await problems()).toEqual([]);
 
   chmodSync(world.data, 0o755);
@@ -50,7 +50,7 @@ test("a release of an agent that lacks a feature is named before any run", async
   chmodSync(join(world.home, "bin/codex"), 0o755);
   const env = { PATH: `${join(world.home, "bin")}:${dirname(process.execPath)}:/usr/bin:/bin` };
 
-  const { features, exit } = await giga.json(["harness", "compatibility", "codex"], { env });
+  const { features, exit } = await giga.failing.json(["harness", "compatibility", "codex"], { env });
 
   expect([exit, features.filter(({ present }) => !present).map(({ name }) => name)]).toEqual([1, ["turn/steer"]]);
   expect(world.model.requests).toEqual([]);

@@ -48,7 +48,7 @@ test("flakiness is counted, and a regression from the pinned baseline fails", as
   repo.git("rm", "-q", "notes.md");
   repo.commit({ "other.md": "" });
 
-  const worse = await giga.json(["eval", "run", "e"]);
+  const worse = await giga.failing.json(["eval", "run", "e"]);
   expect([worse.exit, worse.regressions[0], worse.agents[0].baselineRate]).toEqual([
     1,
     "echo no longer passes steady",

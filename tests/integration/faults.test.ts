@@ -60,7 +60,7 @@ test("a damaged manifest is named, left as it is, and harms no other session", a
   dropReadModel(world);
 
   expect((await giga.json(["session", "list"])).items).toMatchObject([{ id: other.sessionId }]);
-  expect((await giga.json(["session", "show", hurt.sessionId])).error).toMatchObject({
+  expect((await giga.failing.json(["session", "show", hurt.sessionId])).error).toMatchObject({
     code: "damaged",
     message: expect.stringContaining(hurt.sessionId),
   });
@@ -91,7 +91,7 @@ test("a disk that refuses writes fails requests clearly, and all goes on once it
   const limitFiles = (bytes) => execFileSync("prlimit", ["--pid", String(service.child.pid), `--fsize=${bytes}:`]);
 
   limitFiles(0);
-  const refused = await giga.run("echo", "refused");
+  const refused = await giga.failing.run("echo", "refused");
   expect([refused.exit, refused.error.code]).toEqual([50, "storage_failed"]);
   expect((await giga.json(["show", earlier.id])).text).toBe("earlier");
   limitFiles("unlimited");
@@ -112,7 +112,7 @@ test("a read-only session folder fails that session alone, and loses no prompt",
   });
   execFileSync("chmod", ["-R", "a-w", world.folderOf(first.sessionId)]);
 
-  const refused = await giga.run("echo", "two", "--continue");
+  const refused = await giga.failing.run("echo", "two", "--continue");
   const other = await giga.run("echo", "elsewhere");
   execFileSync("chmod", ["-R", "u+w", world.folderOf(first.sessionId)]);
 
@@ -156,7 +156,7 @@ test("a worktree deleted by hand comes back from its checkpoint, and a moved pro
   expect(world.worktreeOf(run).read("a.txt")).toBe("a\n");
 
   renameSync(repo.path, `${repo.path}-moved`);
-  const lost = await giga.json(["run", "hi", "--session", run.sessionId], { cwd: world.root });
+  const lost = await giga.failing.json(["run", "hi", "--session", run.sessionId], { cwd: world.root });
   renameSync(`${repo.path}-moved`, repo.path);
   expect(lost.error.message).toContain(`${repo.path} no longer exists`);
   expect((await giga.json(["apply"])).applied).toBe(true);
@@ -186,7 +186,7 @@ test("an agent that falls over while starting is started again; one that fails i
   const flaky = `echo start >> "$HOME/starts"; test $(wc -l < "$HOME/starts") -ge 2 && exec "$0" "$1"`;
   await giga.json(["harness", "add", "flaky", "--", "/bin/sh", "-c", flaky, process.execPath, TEST_AGENT]);
 
-  const run = await giga.run("flaky", "@sneak echo once >> a.txt\n@crash");
+  const run = await giga.failing.run("flaky", "@sneak echo once >> a.txt\n@crash");
 
   expect(readFileSync(join(world.home, "starts"), "utf8")).toBe("start\nstart\n");
   expect([run.error.code, world.worktreeOf(run).read("a.txt")]).toEqual(["agent_crashed", "once\n"]);
@@ -205,7 +205,7 @@ test("a stop lets a run finish first, and a crash lists what the run had written
 });
 
 test("a request past a limit is refused by name: the prompt, and the number of open streams", async ({ giga }) => {
-  const long = await giga.json(["run", "-", "--agent", "echo"], { input: "x".repeat(1_000_001) });
+  const long = await giga.failing.json(["run", "-", "--agent", "echo"], { input: "x".repeat(1_000_001) });
   expect([long.exit, long.error.message]).toEqual([2, expect.stringContaining("1000000")]);
 
   const api = await giga.api();

@@ -93,7 +93,7 @@ test("a folder without git, or without a commit, is refused with the remedy and 
     [plain, "not_a_repository"],
     [empty.path, "repository_has_no_commits"],
   ] as const) {
-    const refused = await giga.json(["run", "hi", "--agent", "echo"], { cwd });
+    const refused = await giga.failing.json(["run", "hi", "--agent", "echo"], { cwd });
     expect([refused.exit, refused.error.code]).toEqual([2, code]);
     expect(refused.error.remedy).toContain("--in-place");
   }
@@ -123,7 +123,7 @@ test("discard saves untracked files and commits to a ref, and can be undone", as
   const run = await giga.run("test", "@sneak echo a > a.txt && git add a.txt && git commit -qm mine");
   world.worktreeOf(run).write("untracked.txt", "precious\n");
 
-  expect((await giga.json(["discard"])).error.code).toBe("confirmation_required");
+  expect((await giga.failing.json(["discard"])).error.code).toBe("confirmation_required");
   const { ref } = await giga.json(["discard", "--yes"]);
 
   expect(world.worktreeOf(run).has(".")).toBe(false);
@@ -131,7 +131,7 @@ test("discard saves untracked files and commits to a ref, and can be undone", as
   repo.git("gc", "--quiet", "--prune=now");
   expect(repo.git("show", `${ref}:untracked.txt`)).toBe("precious");
   expect(repo.git("log", "--format=%s", ref)).toContain("mine");
-  expect((await giga.json(["apply", run.id])).exit).toBe(50);
+  expect((await giga.failing.json(["apply", run.id])).exit).toBe(50);
   await giga.json(["discard", run.id, "--undo"]);
   expect(world.worktreeOf(run).read("untracked.txt")).toBe("precious\n");
 });
@@ -139,7 +139,7 @@ test("discard saves untracked files and commits to a ref, and can be undone", as
 test("a worktree that holds another repository is not removed", async ({ giga, world }) => {
   const run = await giga.run("test", "@sneak git init -q inner && echo x > inner/work.txt");
 
-  expect((await giga.json(["discard", run.id, "--yes"])).error.message).toContain("inner");
+  expect((await giga.failing.json(["discard", run.id, "--yes"])).error.message).toContain("inner");
   expect(world.worktreeOf(run).read("inner/work.txt")).toBe("x\n");
 });
 
@@ -199,5 +199,5 @@ test("--base starts from another commit, and an unknown one is refused", async (
   repo.commit({ "later.txt": "x" });
 
   expect(world.worktreeOf(await giga.run("echo", "hi", "--base", "HEAD~1")).has("later.txt")).toBe(false);
-  expect((await giga.run("echo", "hi", "--base=--all")).exit).toBe(2);
+  expect((await giga.failing.run("echo", "hi", "--base=--all")).exit).toBe(2);
 });

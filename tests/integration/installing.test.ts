@@ -30,10 +30,12 @@ test("a group goes into four agents, keeps what users wrote, and undo restores t
     ["docs needs these variables: DOCS_TOKEN."],
     before,
   ]);
-  expect((await giga.json(["integration", "install", "docs", ...ALL])).error.code).toBe("confirmation_required");
-  expect((await giga.json(["integration", "install", "docs", ...ALL, "--expect", plan.digest])).error.code).toBe(
-    "stale_review",
+  expect((await giga.failing.json(["integration", "install", "docs", ...ALL])).error.code).toBe(
+    "confirmation_required",
   );
+  expect(
+    (await giga.failing.json(["integration", "install", "docs", ...ALL, "--expect", plan.digest])).error.code,
+  ).toBe("stale_review");
   await giga.json(["integration", "install", "docs", "safe-refactor", ...ALL, "--expect", plan.digest]);
 
   expect(read(".codex/config.toml")).toMatch(
@@ -63,7 +65,7 @@ test("one agent that cannot take a package, a foreign entry or a broken file sto
   writeFile(join(world.home, ".claude/.claude.json"), '{"mcpServers": {"memory": {}}}');
   writeFile(join(world.home, ".config/opencode/opencode.json"), "{\n“mcp”: {}}");
   const before = filesUnder(world.home);
-  const problem = async (...args) => (await change(giga, "install", ...args)).error.message;
+  const problem = async (...args) => (await change(giga.failing, "install", ...args)).error.message;
 
   expect(await problem(plugin, ...ALL)).toBe("opencode takes no plugins.");
   expect(await problem("playwright", "memory", "--agent", "codex", "--agent", "claude")).toContain(
@@ -137,7 +139,7 @@ test("a registry is read page by page, searched offline, and shown as stale when
   });
 
   site.files["/v0.1/servers"] = "<html>";
-  expect((await giga.json(["integration", "sync", "mcp"])).items[0]).toMatchObject({
+  expect((await giga.failing.json(["integration", "sync", "mcp"])).items[0]).toMatchObject({
     entries: 3,
     problem: expect.stringContaining("JSON"),
   });
@@ -187,14 +189,14 @@ test("an agent is installed from the ACP Registry only with the right checksum a
   await addSource(giga, "acp", "acp-registry", `${site.url}/registry.json`);
 
   for (const { id } of bad)
-    expect((await giga.json(["harness", "install", id, "--yes"])).error?.code, id).toBe("package_refused");
+    expect((await giga.failing.json(["harness", "install", id, "--yes"])).error?.code, id).toBe("package_refused");
   expect(Object.keys(filesUnder(world.root)).filter((path) => /escaped|packages\//.test(path))).toEqual([]);
   for (const { id } of good) {
     expect((await giga.json(["harness", "install", id, "--yes"])).error).toBeUndefined();
     expect((await giga.run(id, "@say hello")).text).toBe("hello");
   }
   await change(giga, "remove", "packed");
-  expect((await giga.run("packed", "hi")).error.code).toBe("unknown_agent");
+  expect((await giga.failing.run("packed", "hi")).error.code).toBe("unknown_agent");
 });
 
 test("a crash at any write of an install leaves all of it or none", async ({ giga, world }) => {
@@ -228,7 +230,7 @@ test("a team's proxy serves skills after their site has gone, and takes no write
   await expect.poll(() => proxy.output.stdout).toContain("\n");
   const { url } = JSON.parse(proxy.output.stdout);
   await addSource(giga, "team", "skills", url);
-  expect((await change(giga, "install", "forged")).error.code).toBe("download_failed");
+  expect((await change(giga.failing, "install", "forged")).error.code).toBe("download_failed");
   await change(giga, "install", "greet");
 
   for (const path of Object.keys(site.files)) delete site.files[path];

@@ -18,7 +18,9 @@ test("a server is probed and called with the variables that it was given, and no
   expect([prompts.length > 0, resources.length > 0]).toEqual([true, true]);
   expect([seen.DOCS_TOKEN, seen.UNRELATED]).toEqual(["[redacted]", undefined]);
   expect(readFileSync(join(world.data, "mcp.json"), "utf8")).not.toContain(SECRET);
-  expect((await giga.json(["run", "hi", "--agent", "codex", "--mcp", "all"])).error.code).toBe("secret_unavailable");
+  expect((await giga.failing.json(["run", "hi", "--agent", "codex", "--mcp", "all"])).error.code).toBe(
+    "secret_unavailable",
+  );
 });
 
 test("a secret that is written out is refused", async ({ giga }) => {
@@ -30,7 +32,7 @@ test("a secret that is written out is refused", async ({ giga }) => {
   ];
 
   for (const words of attempts)
-    expect((await giga.exec(["mcp", "add", "docs", ...words])).stderr).toContain("has a secret written out");
+    expect((await giga.failing.exec(["mcp", "add", "docs", ...words])).stderr).toContain("has a secret written out");
   expect((await giga.json(["mcp", "list"])).items).toEqual([]);
 });
 
@@ -40,7 +42,7 @@ test("a server that is missing, crashes or hangs is named, and is not left runni
   await giga.json(["mcp", "add", "missing", "--", "no-such-program"]);
   await giga.json(["mcp", "add", "crashes", "--", "sh", "-c", "echo no database >&2"]);
   await giga.json(["mcp", "add", "hangs", "--", "sh", "-c", `echo $$ > ${pidFile}; exec sleep 60`]);
-  const problem = async (name) => (await giga.json(["mcp", "probe", name])).error.message;
+  const problem = async (name) => (await giga.failing.json(["mcp", "probe", name])).error.message;
 
   expect(await problem("missing")).toContain("no-such-program");
   expect(await problem("crashes")).toContain("no database");
@@ -99,8 +101,8 @@ test("a server is reached over SSE, and a secret is read from a file", async ({ 
 test("a server that wants OAuth is signed in to, its token is renewed, and logout forgets it", async ({ giga }) => {
   const server = await startOAuthServer();
   await giga.json(["mcp", "add", "private", "--url", server.url]);
-  const probe = () => giga.json(["mcp", "probe", "private"]);
-  expect((await probe()).error).toMatchObject({
+  const probe = (command = giga) => command.json(["mcp", "probe", "private"]);
+  expect((await probe(giga.failing)).error).toMatchObject({
     code: "mcp_signed_out",
     remedy: expect.stringContaining("giga mcp login private"),
   });
@@ -113,5 +115,5 @@ test("a server that wants OAuth is signed in to, its token is renewed, and logou
   server.expire();
   expect([(await probe()).server, server.grants]).toEqual(["private 1", ["authorization_code", "refresh_token"]]);
   await giga.json(["mcp", "logout", "private"]);
-  expect((await probe()).exit).toBe(10);
+  expect((await probe(giga.failing)).exit).toBe(10);
 });

@@ -26,7 +26,7 @@ test("conformance names what a harness gets wrong", async ({ giga, repo }) => {
   repo.write("rash/index.js", repo.read("rash/index.js").replace(').allowed) return "', ')) return "'));
   await giga.json(["plugin", "add", "./rash", "--yes"]);
 
-  const { results, exit } = await giga.json(["harness", "conformance", "rash", "--yes"]);
+  const { results, exit } = await giga.failing.json(["harness", "conformance", "rash", "--yes"]);
 
   expect([exit, results.filter(({ problem }) => problem)]).toEqual([
     1,
@@ -48,7 +48,7 @@ test("a broken plugin is refused, and one that breaks later does not stop the se
   };
   for (const [source, problem] of Object.entries(faults)) {
     repo.write("frail/index.js", source);
-    expect((await giga.json(["plugin", "add", "./frail", "--yes"])).error.message).toContain(problem);
+    expect((await giga.failing.json(["plugin", "add", "./frail", "--yes"])).error.message).toContain(problem);
   }
   expect((await giga.run("frail", "say: still here")).text).toBe("still here");
 

@@ -30,12 +30,12 @@ test("direct chat talks to a provider, remembers, and is priced from its prices"
     (first.usage.inputTokens + 2 * first.usage.outputTokens) / 1000,
   ]);
   expect([second.text.includes("plum"), second.settings.provider]).toEqual([true, "work"]);
-  expect((await giga.run("direct-chat", "@fail 429", "--continue")).error.code).toBe("rate_limited");
+  expect((await giga.failing.run("direct-chat", "@fail 429", "--continue")).error.code).toBe("rate_limited");
 });
 
 test("a setting that cannot work is refused before the run", async ({ giga, world }) => {
   await add(world, "--key-env", "ABSENT_KEY");
-  const code = async (...args) => (await giga.run(...args)).error.code;
+  const code = async (...args) => (await giga.failing.run(...args)).error.code;
 
   expect(await code("claude", "hi", "--provider", "work")).toBe("secret_unavailable");
   expect(await code("claude", "hi", "--provider", "other")).toBe("unknown_provider");
@@ -47,7 +47,9 @@ test("a setting that cannot work is refused before the run", async ({ giga, worl
   ]) {
     expect(await code(...args)).toBe("unsupported_setting");
   }
-  expect((await add(world, "--key-env", "sk-pasted-by-mistake")).error.message).not.toContain("sk-pasted");
+  expect(
+    (await add({ ...world, giga: giga.failing }, "--key-env", "sk-pasted-by-mistake")).error.message,
+  ).not.toContain("sk-pasted");
   expect((await giga.json(["session", "list"])).items).toEqual([]);
 });
 
@@ -55,7 +57,13 @@ test("a budget stops a run, and the run's key works no longer than the run", asy
   await add(world);
   const routed = ["--provider", "work", "--permissions", "full"];
 
-  const stopped = await giga.run("claude", "@shell true\n@shell touch late.txt", ...routed, "--max-tokens", "100");
+  const stopped = await giga.failing.run(
+    "claude",
+    "@shell true\n@shell touch late.txt",
+    ...routed,
+    "--max-tokens",
+    "100",
+  );
   const run = await giga.run("claude", "@shell echo $ANTHROPIC_AUTH_TOKEN$GIGALOOM_RUN_TOKEN > key.txt", ...routed);
 
   expect([stopped.exit, stopped.error.code, stopped.changedFiles]).toEqual([20, "budget_exceeded", []]);
@@ -74,17 +82,17 @@ test("a key file is read as people save it, and a provider is tested without cal
   const url = await listenOn(({ headers }, response) =>
     response.writeHead(headers.authorization === "Bearer made-up" ? 200 : 401).end('{"data":[{"id":"m"}]}'),
   );
-  const testWith = async (content) => {
+  const testWith = async (content, command = giga) => {
     repo.write("key.txt", content);
     await giga.json(["provider", "add", "p", "--protocol", "openai-chat", "--base-url", url, "--key-file", "key.txt"]);
-    return giga.json(["provider", "test", "p"]);
+    return command.json(["provider", "test", "p"]);
   };
 
   expect((await testWith("\ufeffmade-up \r\n")).items).toEqual(["m"]);
-  expect([(await testWith("wrong")).error.code, (await testWith("two\nlines")).error.code]).toEqual([
-    "provider_unauthorized",
-    "secret_unavailable",
-  ]);
+  expect([
+    (await testWith("wrong", giga.failing)).error.code,
+    (await testWith("two\nlines", giga.failing)).error.code,
+  ]).toEqual(["provider_unauthorized", "secret_unavailable"]);
 });
 
 test("an account is a separate login made by the vendor's command, and a session stays with it", async ({
@@ -109,7 +117,7 @@ test("an account is a separate login made by the vendor's command, and a session
   await giga.run("codex", "hi", "--account", "work");
 
   expect((await giga.json(["run", "more", "--continue"])).settings.account).toBe("work");
-  expect((await giga.json(["run", "more", "--continue", "--account", "other"])).exit).toBe(50);
+  expect((await giga.failing.json(["run", "more", "--continue", "--account", "other"])).exit).toBe(50);
   expect(existsSync(join(world.home, ".codex", "auth.json"))).toBe(false);
   await giga.exec(["account", "logout", "codex", "work"]);
   expect((await statuses())[1]).toEqual(["work", "signed-out"]);

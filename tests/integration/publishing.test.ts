@@ -26,8 +26,8 @@ test("commit and push carry the reviewed change, signed and past the hooks, and 
   const { branch } = await change(giga);
   await giga.json(["diff"]);
 
-  expect((await giga.json(["commit"])).error.code).toBe("confirmation_required");
-  expect((await giga.json(["push", "--yes"])).error.remedy).toContain("giga commit");
+  expect((await giga.failing.json(["commit"])).error.code).toBe("confirmation_required");
+  expect((await giga.failing.json(["push", "--yes"])).error.remedy).toContain("giga commit");
   const committed = await giga.exec(["commit", "-m", "Привет; $(true)", "--yes"]);
   await giga.json(["push", "--yes"]);
 
@@ -49,7 +49,7 @@ test("content that changed since it was shown is neither committed nor pushed", 
   world.worktreeOf(run).commit({ "late.txt": "unseen" });
 
   for (const verb of ["commit", "push", "pr"])
-    expect((await giga.json([verb, "--yes"])).error.code).toBe("stale_review");
+    expect((await giga.failing.json([verb, "--yes"])).error.code).toBe("stale_review");
 });
 
 test("a hook that fails or rewrites files makes no commit, and a slow one can be canceled", async ({
@@ -61,9 +61,9 @@ test("a hook that fails or rewrites files makes no commit, and a slow one can be
   const { command, marker } = longCommand();
 
   addHook(world, "pre-commit", "echo 'bad style'; exit 1");
-  expect((await giga.json(["commit", "--yes"])).error.message).toContain("bad style");
+  expect((await giga.failing.json(["commit", "--yes"])).error.message).toContain("bad style");
   addHook(world, "pre-commit", "echo more >> a.txt; git add a.txt");
-  expect((await giga.json(["commit", "--yes"])).error.code).toBe("stale_review");
+  expect((await giga.failing.json(["commit", "--yes"])).error.code).toBe("stale_review");
   addHook(world, "pre-commit", `echo working; ${command}`);
   const slow = giga.start(["commit", "--yes"]);
   await expect.poll(() => [slow.output.stderr.includes("working"), pidsWith(marker).length]).toEqual([true, 1]);
@@ -82,7 +82,7 @@ test.for(["post-commit", "pre-push"])(
     const run = await change(giga);
     addHook(world, hook, `rm "$0"; kill -9 ${(await giga.api()).pid}`);
 
-    for (const verb of ["commit", "commit", "push", "push"]) await giga.json([verb, "--yes"]);
+    for (const verb of ["commit", "commit", "push", "push"]) await giga.start([verb, "--yes"]).done;
 
     expect([repo, origin].map((side) => side.git("rev-list", "--count", `main..${run.branch}`))).toEqual(["1", "1"]);
     expect((await giga.events(run.sessionId)).flatMap(({ type }) => (type.startsWith("change.") ? type : []))).toEqual([
@@ -102,11 +102,11 @@ test("a push is stopped by a secret in any commit, a missing remote, or a branch
     "@sneak echo $GEMINI_API_KEY > k.txt; git add .; git commit -qm k; echo db=postgres://app:s3cr3t-pw9@db.internal/app > k.txt",
   );
   await giga.json(["commit", "--yes"]);
-  expect((await giga.json(["push", "--yes"])).error.remedy).toContain("git remote add");
+  expect((await giga.failing.json(["push", "--yes"])).error.remedy).toContain("git remote add");
   const origin = addRemote(world);
   origin.git("branch", "-D", run.branch);
 
-  const stopped = await giga.json(["push", "--yes"]);
+  const stopped = await giga.failing.json(["push", "--yes"]);
   expect([stopped.exit, stopped.error.message]).toEqual([
     20,
     expect.stringMatching(/Postgre.* in k\.txt, a key or token in k\.txt/),
@@ -116,9 +116,9 @@ test("a push is stopped by a secret in any commit, a missing remote, or a branch
 
   repo.commit({ "theirs.txt": "x" });
   repo.git("push", "--quiet", "origin", `main:refs/heads/${run.branch}`);
-  expect((await giga.json(["push", "--yes", "--allow-secrets"])).error.message).toContain("rejected");
+  expect((await giga.failing.json(["push", "--yes", "--allow-secrets"])).error.message).toContain("rejected");
   expect(origin.git("rev-parse", run.branch)).toBe(repo.git("rev-parse", "main"));
-  expect((await giga.json(["pr", "--yes"], { env: { PATH: world.root } })).error.message).toContain("`gh`");
+  expect((await giga.failing.json(["pr", "--yes"], { env: { PATH: world.root } })).error.message).toContain("`gh`");
 });
 
 test("a receipt verifies offline, proves its commit, and fails on any alteration or another key", async ({
@@ -137,9 +137,10 @@ test("a receipt verifies offline, proves its commit, and fails on any alteration
   for (const file of ["r.json", "r.html"]) {
     await giga.json(["receipt", "export", "--output", file]);
     const verify = (...flags) => giga.json(["receipt", "verify", file, ...flags]);
+    const refuse = (...flags) => giga.failing.json(["receipt", "verify", file, ...flags]);
     expect(await verify("--commit", run.branch)).toMatchObject({ valid: true, commit, warnings: [] });
-    expect((await verify("--commit", "main")).exit).toBe(1);
-    expect((await giga.json(["receipt", "verify", file], elsewhere)).error.message).toContain("another key");
+    expect((await refuse("--commit", "main")).exit).toBe(1);
+    expect((await giga.failing.json(["receipt", "verify", file], elsewhere)).error.message).toContain("another key");
     expect((await giga.json(["receipt", "verify", file, "--key", fingerprint], elsewhere)).valid).toBe(true);
     const text = repo.read(file);
     repo.write(file, `\ufeff${text.replaceAll("\n", "\r\n")}`);
@@ -153,7 +154,7 @@ test("a receipt verifies offline, proves its commit, and fails on any alteration
     ];
     for (const altered of alterations) {
       repo.write(file, altered);
-      expect((await verify()).error?.code).toBe("receipt_invalid");
+      expect((await refuse()).error?.code).toBe("receipt_invalid");
     }
     if (file === "r.html") expect(text).not.toContain("<b>");
   }

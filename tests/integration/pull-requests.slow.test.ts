@@ -13,11 +13,11 @@ async function setUp(world) {
   );
   await world.giga.json(["commit", "--yes"]);
   const env = { ...github.env, PATH: `${world.env.PATH}:${github.folder}` };
-  return { origin, github, run, pr: (...flags) => world.giga.json(["pr", ...flags], { env }) };
+  return { origin, github, run, env, pr: (...flags) => world.giga.json(["pr", ...flags], { env }) };
 }
 
 test("gh opens a drafted pull request once, and its checks show", async ({ world }) => {
-  const { origin, github, run, pr } = await setUp(world);
+  const { origin, github, run, env, pr } = await setUp(world);
 
   expect(await pr("--yes", "--draft")).toMatchObject({ url: "http://github.localhost/acme/shop/pull/1" });
 
@@ -31,7 +31,7 @@ test("gh opens a drafted pull request once, and its checks show", async ({ world
     },
   ]);
   expect(origin.git("show", `${run.branch}:a.txt`)).toBe("a");
-  expect((await pr("--yes")).error.message).toContain(
+  expect((await world.giga.failing.json(["pr", "--yes"], { env })).error.message).toContain(
     "already has a pull request: http://github.localhost/acme/shop/pull/1",
   );
   expect((await pr("--status")).checks).toMatchObject([

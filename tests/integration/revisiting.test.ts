@@ -41,7 +41,7 @@ test("in the checkout, rewind keeps the user's later edits, and is refused when 
 
   await giga.run("test", "@sneak echo b > b.txt", "--in-place");
 
-  expect([(await giga.json(["rewind", "--yes"])).exit, repo.has("b.txt")]).toEqual([50, true]);
+  expect([(await giga.failing.json(["rewind", "--yes"])).exit, repo.has("b.txt")]).toEqual([50, true]);
 });
 
 test("a session takes in its base branch, and a branch with commits records the merge", async ({
@@ -72,7 +72,7 @@ test("a conflict with the base changes nothing, unless it is handed to the agent
   const run = await giga.run("test", "@sneak sed -i s/one/ours/ notes.md");
   repo.commit({ "notes.md": repo.read("notes.md").replace("one", "theirs") });
 
-  expect((await giga.json(["session", "update"])).error.message).toContain("notes.md");
+  expect((await giga.failing.json(["session", "update"])).error.message).toContain("notes.md");
   expect(world.worktreeOf(run).read("notes.md")).not.toContain("theirs");
   const { run: resolving } = await giga.json(["session", "update", "--resolve"]);
 
@@ -85,7 +85,7 @@ test("a replay starts from the run's own files, and the two are compared", async
   const original = await giga.run("test", "@sneak echo $GIGALOOM_SESSION >> a.txt", "--continue");
   await giga.run("test", "@sneak echo later > c.txt", "--continue");
 
-  expect((await giga.json(["replay", original.id, "--agent", "nobody"])).exit).toBe(2);
+  expect((await giga.failing.json(["replay", original.id, "--agent", "nobody"])).exit).toBe(2);
   const again = await giga.json(["replay", original.id]);
 
   expect([world.worktreeOf(again).read("a.txt"), world.worktreeOf(again).has("c.txt")]).toEqual([
@@ -99,7 +99,7 @@ test("a replay starts from the run's own files, and the two are compared", async
 });
 
 test("a rate limit offers a handoff, which keeps the worktree and the conversation", async ({ giga, world }) => {
-  const limited = await giga.run("codex", "the password is plum\n@fail 429");
+  const limited = await giga.failing.run("codex", "the password is plum\n@fail 429");
   expect(limited.error.remedy).toContain("giga handoff");
 
   const next = await giga.json(["handoff", "--agent", "claude"]);

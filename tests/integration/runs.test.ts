@@ -12,7 +12,7 @@ const deltasOf = (events) => events.map(({ type, data }) => (type === "message.d
 test("a failing check goes back to the agent, as often as allowed", async ({ giga }) => {
   const passesThirdTime = "echo x >> $HOME/tries; echo too few; test $(wc -l < $HOME/tries) -ge 3";
 
-  const failed = await giga.run("test", "hi", "--check", passesThirdTime, "--check", "true");
+  const failed = await giga.failing.run("test", "hi", "--check", passesThirdTime, "--check", "true");
   const fixed = await giga.run("test", "hi", "--continue", "--fix-attempts", "5");
 
   expect([failed.exit, failed.status]).toEqual([1, "failed"]);
@@ -21,7 +21,7 @@ test("a failing check goes back to the agent, as often as allowed", async ({ gig
   expect((await giga.run("test", "@recall", "--continue")).text).toContain(
     "exited with 1. Its output ends:\\n\\n> too few",
   );
-  expect((await giga.run("test", "hi", "--check", "false", "--fix-attempts", "2")).exit).toBe(1);
+  expect((await giga.failing.run("test", "hi", "--check", "false", "--fix-attempts", "2")).exit).toBe(1);
 });
 
 test("a session's runs go in order, and a queued one can be steered or canceled", async ({ giga }) => {
@@ -47,7 +47,7 @@ test("the same request twice is one run, and another under that key is refused",
   await giga.kill();
 
   expect([b.id, (await send("hi")).id]).toEqual([a.id, a.id]);
-  expect((await send("other")).exit).toBe(50);
+  expect((await giga.failing.run("echo", "other", "--idempotency-key", "ключ 1")).exit).toBe(50);
   expect((await giga.json(["ps", "--all"])).items).toHaveLength(1);
 });
 
@@ -83,7 +83,7 @@ test("a run gets its caller's environment, and no earlier caller's", async ({ gi
 });
 
 test("an agent that crashes is named with its last words, and its work and history are kept", async ({ giga }) => {
-  const crashed = await giga.run("test", "the password is plum\n@sneak echo x > kept.txt\n@crash");
+  const crashed = await giga.failing.run("test", "the password is plum\n@sneak echo x > kept.txt\n@crash");
 
   expect([crashed.exit, crashed.error?.code]).toEqual([30, "agent_crashed"]);
   expect(crashed.error?.message).toContain("the agent fell over");
@@ -103,11 +103,11 @@ test("garbage and unknown messages are kept in the raw log and do no harm", asyn
 test("an agent that hangs, at start or in a turn, is ended and named", async ({ giga, world }) => {
   world.configure("", "start_seconds = 1\nsilence_seconds = 1");
   await addAgent(giga, "mute", "--mute", world.root);
-  const mute = await giga.run("mute", "hi");
+  const mute = await giga.failing.run("mute", "hi");
   await giga.exec(["service", "stop"]);
   world.configure("", "silence_seconds = 1");
   await addAgent(giga, "slow", world.root);
-  const silent = await giga.run("slow", "@hang");
+  const silent = await giga.failing.run("slow", "@hang");
 
   for (const run of [mute, silent]) expect([run.exit, run.error?.code]).toEqual([30, "agent_unresponsive"]);
   expect([mute, silent].map(({ error }) => error?.message)).toEqual([
@@ -132,14 +132,14 @@ test("cancel ends an agent that ignores it, and the daemon that it left", async 
 test("a timeout cancels the run, and ends a check that is still going", async ({ giga }) => {
   const { command, marker } = longCommand();
 
-  const run = await giga.run("echo", "hi", "--check", command, "--timeout", "2");
+  const run = await giga.failing.run("echo", "hi", "--check", command, "--timeout", "2");
 
   expect([run.exit, run.status, run.error?.code]).toEqual([40, "canceled", "timed_out"]);
   expect(pidsWith(marker)).toEqual([]);
 });
 
 test("what an agent changes unasked in read mode is put back, and saved", async ({ giga, repo, world }) => {
-  const run = await giga.run("test", "@sneak echo x > a.txt; rm notes.md", "--mode", "read");
+  const run = await giga.failing.run("test", "@sneak echo x > a.txt; rm notes.md", "--mode", "read");
 
   expect([run.exit, run.error?.code]).toEqual([20, "read_only_violated"]);
   expect(world.worktreeOf(run).git("status", "--porcelain")).toBe("");
@@ -148,17 +148,17 @@ test("what an agent changes unasked in read mode is put back, and saved", async 
 
 test("a missing or signed-out agent gives its exit code and the remedy", async ({ giga, world }) => {
   await addAgent(giga, "out", "--signed-out");
-  const signedOut = await giga.run("out", "hi");
+  const signedOut = await giga.failing.run("out", "hi");
   expect([signedOut.exit, signedOut.error?.code]).toEqual([10, "agent_signed_out"]);
 
   for (const agent of REAL_AGENTS) {
-    const missing = await giga.json(["run", "hi", "--agent", agent], { env: { PATH: world.root } });
+    const missing = await giga.failing.json(["run", "hi", "--agent", agent], { env: { PATH: world.root } });
     expect([missing.exit, missing.error.code]).toEqual([30, "agent_not_installed"]);
     expect(missing.error.remedy).toContain("npm install");
   }
   await giga.json(["harness", "remove", "out"]);
   await giga.json(["harness", "remove", "test"]);
-  expect((await giga.json(["run", "hi"], { env: { PATH: world.root } })).error.remedy).toContain("giga demo");
+  expect((await giga.failing.json(["run", "hi"], { env: { PATH: world.root } })).error.remedy).toContain("giga demo");
 });
 
 test("the real agents are known to be signed out before any prompt is sent", async ({ giga, world }) => {
@@ -167,15 +167,15 @@ test("the real agents are known to be signed out before any prompt is sent", asy
   const env = { ANTHROPIC_API_KEY: undefined, GEMINI_API_KEY: undefined, SCRIPTED_API_KEY: undefined };
 
   for (const agent of ["codex", "claude", "gemini"]) {
-    const run = await giga.json(["run", "hi", "--agent", agent], { env });
+    const run = await giga.failing.json(["run", "hi", "--agent", agent], { env });
     expect([agent, run.exit, run.error.code]).toEqual([agent, 10, "agent_signed_out"]);
   }
 });
 
 test("a setting that the agent cannot honour is refused before the run", async ({ giga }) => {
-  expect((await giga.run("echo", "hi", "--effort", "high")).error?.code).toBe("unsupported_setting");
+  expect((await giga.failing.run("echo", "hi", "--effort", "high")).error?.code).toBe("unsupported_setting");
   await giga.json(["rule", "add", "deny", "network"]);
-  const refused = await giga.run("codex", "hi");
+  const refused = await giga.failing.run("codex", "hi");
 
   expect([refused.exit, refused.error?.code]).toEqual([20, "rule_not_enforceable"]);
   expect((await giga.json(["ps", "--all"])).items).toEqual([]);

@@ -39,6 +39,6 @@ test("a session exports as Markdown or JSON, and deleting it keeps its files in 
   const { ref } = await giga.json(["session", "delete", run.sessionId, "--yes"]);
 
   expect(repo.git("show", `${ref}:a.txt`)).toBe("a");
-  expect((await giga.json(["show", run.id])).error.code).toBe("not_found");
+  expect((await giga.failing.json(["show", run.id])).error.code).toBe("not_found");
   expect(await titles(giga, "search", "hello")).toEqual([]);
 });

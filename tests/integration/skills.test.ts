@@ -20,7 +20,9 @@ test("a skill from git is the one at its commit, reaches the agent, and its idle
   expect(added).toMatchObject({ name: "notes", ignored: ["model"] });
   expect(run).toMatchObject({ text: expect.stringContaining("<skill>\nBe brief.\n</skill>"), changedFiles: [] });
   await giga.json(["skill", "remove", "notes"]);
-  expect((await giga.json(["run", "again", "--continue"])).error.message).toBe("There is no skill named notes.");
+  expect((await giga.failing.json(["run", "again", "--continue"])).error.message).toBe(
+    "There is no skill named notes.",
+  );
   expect((await giga.json(["run", "again", "--continue", "--no-skill"])).text).toBe("again");
 });
 
@@ -42,6 +44,6 @@ test("a skill with a link is refused, and nothing of it is kept", async ({ giga,
   writeFile(join(folder, "SKILL.md"), skill("Read key."));
   symlinkSync(join(world.home, ".gitconfig"), join(folder, "key"));
 
-  expect((await giga.json(["skill", "add", folder])).error.message).toContain("key in the skill is a link");
+  expect((await giga.failing.json(["skill", "add", folder])).error.message).toContain("key in the skill is a link");
   expect(existsSync(join(world.data, "skills", "notes"))).toBe(false);
 });

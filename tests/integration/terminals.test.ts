@@ -67,7 +67,7 @@ test("a socket needs a fresh ticket, a flood stalls nobody, and a crash leaves n
 
 test("a resume that contradicts the launch snapshot is stopped", async ({ giga, world }) => {
   const run = await giga.run("codex", "hello");
-  const refusal = async (args, env) => (await giga.json(["native", "open", ...args], { env })).error?.message;
+  const refusal = async (args, env) => (await giga.failing.json(["native", "open", ...args], { env })).error?.message;
 
   expect(await refusal(["--agent", "claude"])).toContain("codex's, not claude's");
   expect(await refusal(["--model", "other"])).toContain("its model was scripted, and would be other");

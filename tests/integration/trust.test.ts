@@ -10,7 +10,7 @@ test("a project's commands run only once it is trusted, and again only after a c
 }) => {
   repo.commit({ ".giga/config.toml": 'setup = "echo $PORT > made.txt"\nchecks = ["test -s made.txt"]\n' });
 
-  const refused = await giga.run("echo", "hi");
+  const refused = await giga.failing.run("echo", "hi");
   expect([refused.exit, refused.error?.code]).toEqual([20, "project_not_trusted"]);
   const without = await giga.run("echo", "hi", "--untrusted");
   expect([without.checks, world.worktreeOf(without).has("made.txt")]).toEqual([[], false]);
@@ -20,9 +20,9 @@ test("a project's commands run only once it is trusted, and again only after a c
   expect((await giga.json(["diff"])).files).toEqual([]);
 
   repo.write(".giga/config.toml", 'setup = "echo broken; exit 3"\n');
-  expect((await giga.run("echo", "hi")).error?.message).toContain("has changed since you trusted it");
+  expect((await giga.failing.run("echo", "hi")).error?.message).toContain("has changed since you trusted it");
   await giga.json(["project", "trust"]);
-  expect((await giga.run("echo", "hi")).error).toMatchObject({
+  expect((await giga.failing.run("echo", "hi")).error).toMatchObject({
     code: "setup_failed",
     message: expect.stringContaining("exited with 3.\nbroken"),
   });

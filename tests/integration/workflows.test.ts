@@ -9,15 +9,17 @@ const statuses = ({ steps }) => Object.fromEntries(steps.map(({ id, status }) =>
 
 test("a saved agent's fields take effect, stay for a follow-up, or are refused", async ({ giga, repo, world }) => {
   repo.write(".giga/agents/mine.yaml", "\ufeffharness: test\r\ninstructions: Be brief\r\nchecks: true\r\n");
-  expect((await giga.run("mine", "hi")).error.code).toBe("project_not_trusted");
+  expect((await giga.failing.run("mine", "hi")).error.code).toBe("project_not_trusted");
   await define(world, { "agents/odd": "harness: echo\nmodel: big", "agents/broken": "harness: test\nmodle: x" });
 
   expect(await giga.run("mine", "hi")).toMatchObject({ agent: "mine", checks: [{ command: "true", passed: true }] });
   const next = await giga.json(["run", "@recall", "--continue"]);
 
   expect([next.agent, next.text.match(/Be brief/g)?.length]).toEqual(["mine", 1]);
-  expect((await giga.run("odd", "hi")).error.code).toBe("unsupported_setting");
-  expect((await giga.run("broken", "hi")).error.message).toBe(".giga/agents/broken.yaml:2: modle: no such field");
+  expect((await giga.failing.run("odd", "hi")).error.code).toBe("unsupported_setting");
+  expect((await giga.failing.run("broken", "hi")).error.message).toBe(
+    ".giga/agents/broken.yaml:2: modle: no such field",
+  );
   expect((await giga.run("reviewer@test", "hi")).settings).toMatchObject({ agent: "test", mode: "read" });
 });
 
@@ -66,7 +68,7 @@ outputs: { said: "{{steps.said.output}}", rescued: "{{steps.rescue.output}}" }`,
   });
   const text = '$(touch pwned) "; {{item}}';
 
-  const ended = await giga.json(["workflow", "run", "w", "--input", `text=${text}`]);
+  const ended = await giga.failing.json(["workflow", "run", "w", "--input", `text=${text}`]);
 
   expect([ended.exit, ended.outputs]).toEqual([1, { said: text, rescued: text }]);
   expect(statuses(ended)).toMatchObject({
@@ -142,7 +144,7 @@ test("a fault in a file is named with its line before anything starts, and hides
   await define(world, Object.fromEntries(Object.entries(faults).map(([name, [text]]) => [`workflows/${name}`, text])));
 
   for (const [name, [, message]] of Object.entries(faults))
-    expect((await giga.json(["workflow", "run", name])).error.message).toContain(`${name}.yaml${message}`);
+    expect((await giga.failing.json(["workflow", "run", name])).error.message).toContain(`${name}.yaml${message}`);
   expect((await giga.json(["workflow", "list"])).items.filter(({ error }) => !error)).toHaveLength(2);
   expect((await giga.json(["ps", "--all"])).items).toEqual([]);
 });

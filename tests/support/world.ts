@@ -51,14 +51,35 @@ function createGiga(home: { cwd: string; env: Record<string, string>; data: stri
     return { child, output, done };
   }
 
-  const exec = (args: string[], invocation?: Invocation) => start(args, invocation).done;
+  /** Commands that throw unless they end as expected, so that no failure passes unnoticed. */
+  function expecting(expected: "success" | "failure") {
+    async function exec(args: string[], invocation?: Invocation): Promise<Outcome> {
+      const outcome = await start(args, invocation).done;
+      if ((outcome.code === 0) === (expected === "success")) return outcome;
+      const { code, signal, stdout, stderr } = outcome;
+      throw new Error(
+        `Expected ${expected} of giga ${args.join(" ")}, which ended with ${code ?? signal}:\n${stdout}${stderr}`,
+      );
+    }
 
-  /** Runs a command with --json. `exit` is its exit code. */
-  async function json(args: string[], invocation?: Invocation) {
-    const { stdout, stderr, code } = await exec(["--json", ...args], invocation);
-    if (!stdout) throw new Error(`giga ${args.join(" ")} printed no JSON and exited with ${code}: ${stderr}`);
-    return Object.defineProperty(JSON.parse(stdout), "exit", { value: code });
+    /** Runs a command with --json. `exit` is its exit code. */
+    async function json(args: string[], invocation?: Invocation) {
+      const { stdout, stderr, code } = await exec(["--json", ...args], invocation);
+      if (!stdout) throw new Error(`giga ${args.join(" ")} printed no JSON and exited with ${code}: ${stderr}`);
+      return Object.defineProperty(JSON.parse(stdout), "exit", { value: code });
+    }
+
+    return {
+      exec,
+      json,
+      /** Runs to the end. The agent `test` is the ACP test agent. */
+      run: (agent: string, prompt: string, ...flags: string[]): Promise<Run & { exit: number }> =>
+        json(["run", prompt, "--agent", agent, ...flags]),
+      wait: (run: Run): Promise<Run & { exit: number }> => json(["wait", run.id]),
+    };
   }
+  const succeeding = expecting("success");
+  const { json } = succeeding;
 
   const addressFile = join(home.data, "service.json");
   /** The pid is null after a clean stop, and before the first start. */
@@ -85,17 +106,15 @@ function createGiga(home: { cwd: string; env: Record<string, string>; data: stri
   }
 
   return {
+    ...succeeding,
+    /** The same four commands, for a step that must exit with another code than 0. */
+    failing: expecting("failure"),
+    /** For a command that is watched as it goes, or that may end either way. */
     start,
-    exec,
-    json,
     api,
     nextEvent,
-    /** Runs to the end. The agent `test` is the ACP test agent. */
-    run: (agent: string, prompt: string, ...flags: string[]): Promise<Run & { exit: number }> =>
-      json(["run", prompt, "--agent", agent, ...flags]),
     detach: (agent: string, prompt: string, ...flags: string[]): Promise<Run> =>
       json(["run", prompt, "--agent", agent, "--detach", ...flags]),
-    wait: (run: Run): Promise<Run & { exit: number }> => json(["wait", run.id]),
     events: async (id: string): Promise<SessionEvent[]> => (await json(["logs", id])).items,
     notices: async (id: string): Promise<string[]> =>
       (await json(["logs", id])).items.flatMap((event: SessionEvent) =>

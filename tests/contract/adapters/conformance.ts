@@ -127,16 +127,16 @@ export function describeConformance(agent: string, dialect: Dialect) {
       await expect.poll(() => pidsWith(marker)).not.toEqual([]);
       expect((await giga.json(["cancel"])).status).toBe("canceled");
       expect(pidsWith(marker)).toEqual([]);
-      expect((await giga.wait(long)).exit).toBe(40);
+      expect((await giga.failing.wait(long)).exit).toBe(40);
       expect((await giga.json(["run", "@recall", "--continue"])).text).toContain("plum");
     });
 
     test("names a provider's refusal, with its remedy", async ({ giga }) => {
-      const refused = await giga.run(agent, "@fail 401");
+      const refused = await giga.failing.run(agent, "@fail 401");
       expect([refused.exit, refused.status, refused.error?.code]).toEqual([10, "failed", "agent_signed_out"]);
       expect(refused.error?.message).toContain("401");
       if (dialect.retriesRateLimits) return;
-      const limited = await giga.run(agent, "@fail 429", "--continue");
+      const limited = await giga.failing.run(agent, "@fail 429", "--continue");
       expect([limited.exit, limited.error?.code]).toEqual([30, "rate_limited"]);
       expect(limited.error?.remedy).toContain("giga retry");
     });

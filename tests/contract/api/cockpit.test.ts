@@ -47,18 +47,17 @@ test("the cookie alone changes nothing, and is no use to another site or port", 
 
 test("the file routes stay inside the workspace", async ({ giga, world }) => {
   const run = await giga.run("test", `@sneak ln -s ${world.home} out; ln -s notes.md in`);
-  const read = (path) => giga.json(["files", run.id, path]);
 
-  expect((await read("in")).text).toContain("one");
+  expect((await giga.json(["files", run.id, "in"])).text).toContain("one");
   for (const path of ["out/.gitconfig", "../../../token", join(world.data, "token"), ".git"])
-    expect((await read(path)).error.code).toBe("forbidden");
+    expect((await giga.failing.json(["files", run.id, path])).error.code).toBe("forbidden");
   expect((await giga.json(["files", run.id, "--find", "NTS"])).items).toEqual(["notes.md"]);
 });
 
 test("usage, attention and the timeline follow the runs", async ({ giga }) => {
   await giga.run("test", "@shell true", "--permissions", "full", "--check", "true");
   const { spans } = await giga.json(["show", "--timeline"]);
-  await giga.run("test", "@crash");
+  await giga.failing.run("test", "@crash");
 
   expect(spans.map(({ name }) => name)).toEqual([
     "queue",
@@ -81,7 +80,7 @@ test("changing a setting and changing it back leaves the user's file as it was",
   const before = readFileSync(join(world.data, "config.toml"), "utf8");
 
   expect((await giga.json(["settings", "set", "service.parallel_runs", "3"])).value).toBe(3);
-  expect((await giga.json(["settings", "set", "permissions", "most"])).exit).toBe(2);
+  expect((await giga.failing.json(["settings", "set", "permissions", "most"])).exit).toBe(2);
   await giga.json(["settings", "unset", "service.parallel_runs"]);
 
   expect(readFileSync(join(world.data, "config.toml"), "utf8")).toBe(before);

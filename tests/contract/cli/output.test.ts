@@ -25,7 +25,7 @@ test("--jsonl prints gapless events that end with exactly one run.finished", asy
     ["@stream 3 0", 0],
     ["@crash", 30],
   ]) {
-    const { code, stdout } = await giga.exec(["run", prompt, "--agent", "test", "--jsonl"]);
+    const { code, stdout } = await giga.start(["run", prompt, "--agent", "test", "--jsonl"]).done;
 
     const events = stdout
       .trimEnd()
@@ -50,7 +50,10 @@ test("bad input exits with 2 and a remedy, as text or JSON, and never a stack tr
     ["session"],
     ["frobnicate"],
   ]) {
-    const [{ code, stdout, stderr }, { error, exit }] = await Promise.all([giga.exec(args), giga.json(args)]);
+    const [{ code, stdout, stderr }, { error, exit }] = await Promise.all([
+      giga.failing.exec(args),
+      giga.failing.json(args),
+    ]);
     expect([args, code, exit, stdout]).toEqual([args, 2, 2, ""]);
     expect(stderr).toContain(`error: ${error.message}\n${error.remedy}\n`);
     expect(stderr).not.toMatch(/^\s+at /m);
@@ -58,7 +61,9 @@ test("bad input exits with 2 and a remedy, as text or JSON, and never a stack tr
 });
 
 test("a wrong flag points to the help of the subcommand that was typed", async ({ giga }) => {
-  expect((await giga.json(["workflow", "run", "x", "--wrong"])).error.remedy).toBe("See `giga workflow run --help`.");
+  expect((await giga.failing.json(["workflow", "run", "x", "--wrong"])).error.remedy).toBe(
+    "See `giga workflow run --help`.",
+  );
 });
 
 test("an empty list prints no line, and says on stderr how to fill it", async ({ giga }) => {
@@ -151,21 +156,21 @@ test("passthrough keeps arguments, streams, exit code and signals", async ({ gig
   chmodSync(program, 0o755);
   const env = { PATH: `${join(world.root, "bin")}:/usr/bin:/bin` };
 
-  expect(await giga.exec(["codex", "--json", "a b", "", "--help"], { env, input: "in" })).toMatchObject({
+  expect(await giga.failing.exec(["codex", "--json", "a b", "", "--help"], { env, input: "in" })).toMatchObject({
     code: 7,
     stdout: "[--json][a b][][--help]in",
     stderr: "oops\n",
   });
-  expect((await giga.exec(["codex", "die"], { env })).signal).toBe("SIGTERM");
+  expect((await giga.failing.exec(["codex", "die"], { env })).signal).toBe("SIGTERM");
   const waiting = giga.start(["codex", "wait"], { env });
   await expect.poll(() => waiting.output.stdout).toBe("up\n");
   waiting.child.kill("SIGTERM");
   expect((await waiting.done).code).toBe(9);
-  expect((await giga.exec(["claude"], { env: { PATH: world.root } })).code).toBe(127);
+  expect((await giga.failing.exec(["claude"], { env: { PATH: world.root } })).code).toBe(127);
   expect((await giga.exec(["codex", "--version"])).stdout).toMatch(/^codex-cli \d/);
 });
 
 test("a subcommand typed without its group names the whole command", async ({ giga }) => {
-  expect((await giga.json(["trust"])).error.remedy).toBe("Did you mean `giga project trust`?");
-  expect((await giga.json(["dif"])).error.message).toContain("Did you mean diff?");
+  expect((await giga.failing.json(["trust"])).error.remedy).toBe("Did you mean `giga project trust`?");
+  expect((await giga.failing.json(["dif"])).error.message).toContain("Did you mean diff?");
 });
