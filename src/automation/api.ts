@@ -1,17 +1,11 @@
-export { AGENTS } from "./agents/definition.ts";
 export { ArenaRequest } from "./arena/arena.ts";
 export { AttentionItem } from "./attention/service.ts";
-export type { DefinitionType } from "./definitions.ts";
-export { Listed } from "./definitions.ts";
-export { EVALS } from "./evaluations/definition.ts";
 export { htmlReport, junitReport } from "./evaluations/reports.ts";
 export type { Evaluation } from "./evaluations/summary.ts";
 export { evaluationOf } from "./evaluations/summary.ts";
-export type { Launching } from "./flow.ts";
+export { DefinitionListing } from "./listings.ts";
 export { Automation, AutomationKind, Name } from "./models.ts";
 export { Schedule } from "./schedules/scheduler.ts";
 export type { AutomationService } from "./service.ts";
 export { AutomationView, createAutomation, requireKind } from "./service.ts";
-export type { WorkflowFile } from "./workflows/definition.ts";
-export { WORKFLOWS } from "./workflows/definition.ts";
 export type { WorkflowRun } from "./workflows/workflow.ts";

@@ -7,7 +7,7 @@ import { GigaError, toGigaError } from "../core/errors.ts";
 import { idRange, newId } from "../core/ids.ts";
 import { credentialsDigest } from "../execution/api.ts";
 import { outcomeOf } from "../runtime/api.ts";
-import { createFlow, type Flow, type Gate, type Launching } from "./flow.ts";
+import { type AutomationPlan, createFlow, type Flow, type Gate } from "./flow.ts";
 import { Automation, type AutomationDeps, type AutomationKind } from "./models.ts";
 
 const KIND = "automation";
@@ -26,7 +26,11 @@ export type Script = (flow: Flow, spec: never) => Promise<void>;
 
 export interface Engine {
   /** With an `id` that exists, it returns that one and starts nothing. */
-  start(launch: Launching, env: Environment, options?: { id?: string; schedule?: string; part?: boolean }): Automation;
+  start(
+    launch: AutomationPlan,
+    env: Environment,
+    options?: { id?: string; schedule?: string; part?: boolean },
+  ): Automation;
   /** Takes an id or a unique prefix. */
   get(typed: string): Automation;
   list(filter: {
@@ -151,7 +155,7 @@ export function createEngine(deps: AutomationDeps, scripts: Record<AutomationKin
     return !running && (status === "interrupted" || !isFinal(status)) ? end(id, CANCELED) : store.get(id);
   }
 
-  async function child(id: string, launch: Launching, env: Environment, signal: AbortSignal): Promise<Automation> {
+  async function child(id: string, launch: AutomationPlan, env: Environment, signal: AbortSignal): Promise<Automation> {
     resume(start(launch, env, { id, part: true }).id, env);
     await abortable(live.get(id)?.done ?? Promise.resolve(), signal).catch(async (error) => {
       if (error === CANCELED) await cancel(id);

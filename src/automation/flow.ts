@@ -19,10 +19,10 @@ export interface Flow {
   /** Records something for the views, and with `finished` counts one more unit of the total. */
   show(key: string, value: unknown, finished?: boolean): void;
   /** Runs another automation as a part of this one. */
-  child(key: string, launch: Launching): Promise<Automation>;
+  child(key: string, launch: AutomationPlan): Promise<Automation>;
 }
 
-export interface Launching {
+export interface AutomationPlan {
   kind: AutomationKind;
   name: string;
   project: string;
@@ -41,7 +41,7 @@ export interface FlowHost {
   deps: AutomationDeps;
   gates: Map<string, Gate>;
   change(id: string, change: (record: Automation) => Partial<Automation>): void;
-  child(id: string, launch: Launching, env: Environment, signal: AbortSignal): Promise<Automation>;
+  child(id: string, launch: AutomationPlan, env: Environment, signal: AbortSignal): Promise<Automation>;
 }
 
 export function createFlow(
@@ -72,13 +72,13 @@ export function createFlow(
       const runId =
         typeof known === "string"
           ? known
-          : (await execution.start({ ...next, env, variables, on: record.on }, `${id}/${name}`)).id;
+          : (await execution.runs.start({ ...next, env, variables, on: record.on }, `${id}/${name}`)).id;
       if (!known) {
         records.note(id, name, runId);
         records.note(id, `latest/${key}`, runId);
       }
-      const ended = await execution.finished(runId, signal).catch(async (error) => {
-        if (signal.reason?.code === "canceled") await execution.cancel(execution.run(runId));
+      const ended = await execution.runs.finished(runId, signal).catch(async (error) => {
+        if (signal.reason?.code === "canceled") await execution.controls.cancel(execution.runs.get(runId));
         throw error;
       });
       // The automation reports as a whole, so its runs do not each ask for attention.

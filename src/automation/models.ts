@@ -18,7 +18,7 @@ export interface AutomationDeps {
   sessions: Sessions;
   runtime: Runtime;
   projects: Projects;
-  execution: Execution;
+  execution: Pick<Execution, "runs" | "controls" | "sessions" | "readiness">;
   userConfig(): UserConfig;
   serviceEnvironment(): Promise<Environment>;
   harnessIds(): string[];

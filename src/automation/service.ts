@@ -14,9 +14,10 @@ import { createEngine, type Engine } from "./engine.ts";
 import { runEvaluation } from "./evaluations/evaluation.ts";
 import { createMiner, Mined, minedOf } from "./evaluations/mining.ts";
 import { baselineId, Evaluation, evaluationOf } from "./evaluations/summary.ts";
-import type { Flow } from "./flow.ts";
-import { createPlanner, type Planner, refuseSecrets } from "./launching.ts";
+import type { AutomationPlan, Flow } from "./flow.ts";
+import { type DefinitionListing, type ListedKind, listDefinitions } from "./listings.ts";
 import { Automation, type AutomationDeps, type AutomationKind } from "./models.ts";
+import { createPlanner, type Planner, refuseSecrets } from "./planner.ts";
 import { createScheduler, type Scheduler } from "./schedules/scheduler.ts";
 import { WORKFLOWS } from "./workflows/definition.ts";
 import { runWorkflow, WorkflowRun, workflowOf } from "./workflows/workflow.ts";
@@ -35,6 +36,12 @@ export interface AutomationService {
   planner: Planner;
   engine: Engine;
   scheduler: Scheduler;
+  listDefinitions(root: string, kind: ListedKind): Promise<DefinitionListing[]>;
+  /** Starts what `plan` makes with the planner. With `on`, workers that have this label do its runs. */
+  launch(
+    where: { env: Environment; on?: string | undefined },
+    plan: (planner: Planner) => Promise<AutomationPlan>,
+  ): Promise<Automation>;
   /** An automation with all that its kind has to show. */
   view(typed: string): AutomationView;
   pickWinner(typed: string, run: string): AutomationView;
@@ -109,6 +116,8 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
 
   return {
     ...{ definitions, planner, engine, scheduler, view, inbox, attention },
+    listDefinitions: (root, kind) => listDefinitions(definitions, root, kind),
+    launch: async ({ env, on }, plan) => engine.start({ ...(await plan(planner.on(on))), on }, env),
     pickWinner(typed, run) {
       const record = ended(typed, "arena");
       pickWinner(deps, record, run);

@@ -1,10 +1,10 @@
 import type { Run } from "../contracts/execution.ts";
-import { type Attendance, attendRun } from "./attending.ts";
 import type { Cli } from "./context.ts";
-import { exitCodeOfRun } from "./following.ts";
+import { type ForegroundOptions, runInForeground } from "./foreground-run.ts";
 import type { Define } from "./registry.ts";
+import { exitCodeOfRun } from "./run-events.ts";
 
-export interface Delivery extends Attendance {
+export interface Delivery extends ForegroundOptions {
   detach?: boolean;
 }
 
@@ -15,7 +15,7 @@ export async function deliver(cli: Cli, started: Promise<Run>, options: Delivery
     out.result(await started, (run) => run.id);
     return started;
   }
-  const run = await attendRun(cli, started, options);
+  const run = await runInForeground(cli, started, options);
   process.exitCode = exitCodeOfRun(run);
   if (out.json && !options.jsonl) out.result(run, String);
   if (!out.json && run.changedFiles.length > 0 && run.workspace !== run.project)

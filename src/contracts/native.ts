@@ -21,8 +21,14 @@ export interface Transcript {
   messages: NativeMessage[];
 }
 
+/** One prompt, which is the first message, and all that followed it. */
+export interface NativeTurn {
+  runId: string;
+  messages: NativeMessage[];
+}
+
 /** A session's conversation, while the agent's own terminal UI has it. */
-export interface Loan {
+export interface TerminalHandover {
   command: string[];
   cwd: string;
   env: Environment;
@@ -36,10 +42,10 @@ export interface Loan {
 export interface SessionAccess {
   /** Makes the worktree if it is missing. */
   placeOf(sessionId: string, env: Environment): Promise<{ cwd: string; env: Environment }>;
-  /** No run is admitted until the loan is released. */
-  lend(sessionId: string, env: Environment, model: string | undefined): Promise<Loan>;
+  /** No run is admitted until the handover is released. */
+  handOver(sessionId: string, env: Environment, model: string | undefined): Promise<TerminalHandover>;
   /** Adds the turns that the session lacks, and saves the files as they are now. Gives how many were added. */
-  pickUp(sessionId: string, transcript: Transcript, env: Environment): Promise<number>;
-  /** One conversation always becomes the same session. */
-  import(root: string, transcript: Transcript, env: Environment): Promise<{ sessionId: string; added: number }>;
+  pickUp(sessionId: string, agent: string, turns: NativeTurn[]): Promise<number>;
+  /** The same for a conversation that began elsewhere. It makes the session if that is missing. */
+  import(session: { id: string; project: string }, agent: string, turns: NativeTurn[]): Promise<number>;
 }

@@ -8,9 +8,9 @@ import { sha256 } from "../core/security.ts";
 import type { IdempotencyKey } from "../runtime/api.ts";
 import { titleFromPrompt } from "../sessions/api.ts";
 import type { Ticket } from "./context.ts";
-import { requireNotLent } from "./lending.ts";
 import { type PlanningDeps, planRun } from "./planning.ts";
 import { refuseFindings } from "./preflight.ts";
+import { requireNoTerminal } from "./terminals.ts";
 
 export interface AdmissionOptions {
   idempotencyKey?: string | undefined;
@@ -25,7 +25,7 @@ export type Admit = (request: RunRequest, options?: AdmissionOptions) => Promise
 interface Deps extends PlanningDeps {
   tickets: Map<string, Ticket>;
   lock: KeyedLock;
-  lent: Set<string>;
+  inTerminal: Set<string>;
   stopping: AbortSignal;
 }
 
@@ -63,7 +63,7 @@ async function admit(
     Object.keys(request.variables ?? {}).length === 0 &&
     JSON.stringify(stored) === JSON.stringify({ prompt: ticket.prompt, settings: ticket.settings });
   return deps.lock(sessionId, async () => {
-    requireNotLent(deps, sessionId);
+    requireNoTerminal(deps, sessionId);
     const { workspace } = sessions.update(sessionId, { archived: false });
     deps.stopping.throwIfAborted();
     // Opens the log now, so that a prompt which could not be written is refused rather than queued.

@@ -1,15 +1,15 @@
 export { credentialsDigest } from "./admission.ts";
 export type { ExecutionDeps } from "./context.ts";
 export { Task } from "./delegation.ts";
-export type { Errand, ErrandResult } from "./errands.ts";
 export { recordCheckpoint, totalsOf } from "./finalization.ts";
 export { repeatOf, withDefaults } from "./options.ts";
 export { RunPreview, requireTrust } from "./planning.ts";
 export { inspectUpload, refuseFindings } from "./preflight.ts";
 export { withWorktree } from "./preparation.ts";
+export type { ProgramOptions, ProgramResult } from "./programs.ts";
 export { HarnessStatus } from "./readiness.ts";
 export type { HubLink } from "./remote/protocol.ts";
-export { Assignment, Commit, Welcome, WorkerRequest, WorkerResult } from "./remote/protocol.ts";
-export type { WorkOptions } from "./remote/worker.ts";
+export { Assignment, Commit, WorkerRequest, WorkerResult } from "./remote/protocol.ts";
+export type { WorkOptions } from "./remote/service.ts";
 export { accountEnvironment } from "./routing.ts";
 export { type Execution, startExecution } from "./service.ts";

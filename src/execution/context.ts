@@ -43,7 +43,7 @@ export interface RunDeps extends ExecutionDeps {
   startAgent: AgentStarter;
   warmAgents: WarmAgents;
   /** The sessions whose conversation an agent's own terminal UI has now. */
-  lent: Set<string>;
+  inTerminal: Set<string>;
 }
 
 /** A run as it was asked for, secrets included. It lives in memory only. */

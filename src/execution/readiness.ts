@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { RunSettings } from "../contracts/execution.ts";
+import type { RunRequest, RunSettings } from "../contracts/execution.ts";
 import { AgentFacts, Capabilities, type Harness } from "../contracts/harness.ts";
 import type { Rule } from "../contracts/permissions.ts";
 import { ErrorDetail } from "../contracts/serialization.ts";
@@ -64,6 +64,8 @@ export interface Readiness {
   /** With `probe`, starts the agent to learn its version, models and sign-in. That calls no model. */
   statusOf(harness: Harness, env: Environment, options: { probe: boolean }): Promise<HarnessStatus>;
   firstReady(env: Environment): Promise<string>;
+  /** Whether a run with these settings could start. */
+  isReady(settings: Partial<RunRequest>, env: Environment): Promise<boolean>;
   /** For when a login is about to change. */
   forget(): void;
 }
@@ -112,6 +114,13 @@ export function createReadiness({ harnesses, startAgent, folder, clock }: RunDep
   return {
     statusOf,
     forget: () => probed.clear(),
+    async isReady({ agent, provider }, env) {
+      const harness = harnesses.list().find(({ id }) => id === agent);
+      if (!harness) return agent === undefined;
+      // On a provider, an agent's own sign-in does not matter.
+      const { problem } = await statusOf(harness, env, { probe: !provider });
+      return problem === null;
+    },
     async firstReady(env) {
       const installed = harnesses
         .list()

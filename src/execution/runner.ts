@@ -10,11 +10,11 @@ import type { RunContext, RunDeps, Ticket } from "./context.ts";
 import { openingMessage } from "./continuation.ts";
 import { type Finalized, saveCheckpoint } from "./finalization.ts";
 import { acquireAgent, conversationOwner, runTurn } from "./invocation.ts";
-import { snapshotOf } from "./lending.ts";
 import { createRecorder, type Recorder } from "./persistence.ts";
 import { prepareWorkspace } from "./preparation.ts";
 import { createSteering, type Steering } from "./steering.ts";
 import type { SessionAgent } from "./structured/sessions.ts";
+import { snapshotOf } from "./terminals.ts";
 
 /** What the rest of the service can reach of a run in progress. */
 export interface LiveRun {

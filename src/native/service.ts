@@ -1,13 +1,13 @@
-import type { SessionAccess } from "../contracts/native.ts";
 import type { Environment } from "../core/environment.ts";
 import type { Discovery } from "./discovery.ts";
+import { type Imported, importConversation } from "./imports.ts";
 import type { NativeDeps } from "./models.ts";
 import { openTerminals, type Terminals } from "./process/manager.ts";
 
 export interface Native {
   terminals: Terminals;
   history(): Promise<Discovery>;
-  import(root: string, env: Environment, typed: string): ReturnType<SessionAccess["import"]>;
+  import(root: string, env: Environment, typed: string): Promise<Imported>;
 }
 
 export async function openNative(deps: NativeDeps): Promise<Native> {
@@ -17,7 +17,9 @@ export async function openNative(deps: NativeDeps): Promise<Native> {
   return {
     history,
     terminals: await openTerminals(deps),
-    import: async (root, env, typed) =>
-      deps.sessions.import(root, await (await history()).transcript(root, env, typed), env),
+    async import(root, env, typed) {
+      const transcript = await (await history()).transcript(root, env, typed);
+      return importConversation(deps.sessions, root, transcript, env);
+    },
   };
 }

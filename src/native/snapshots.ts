@@ -1,4 +1,4 @@
-import type { LaunchSnapshot, Loan } from "../contracts/native.ts";
+import type { LaunchSnapshot, TerminalHandover } from "../contracts/native.ts";
 import { GigaError } from "../core/errors.ts";
 import type { TerminalRequest } from "./models.ts";
 
@@ -19,7 +19,7 @@ export function contradictions(recorded: LaunchSnapshot, planned: LaunchSnapshot
   );
 }
 
-export function requireSameLaunch({ recorded, planned }: Loan, { agent, force }: TerminalRequest): void {
+export function requireSameLaunch({ recorded, planned }: TerminalHandover, { agent, force }: TerminalRequest): void {
   if (typeof agent === "string" && agent !== planned.agent)
     throw new GigaError("conflict", {
       message: `This conversation is ${planned.agent}'s, not ${agent}'s.`,

@@ -38,7 +38,7 @@ const hasWorktree = ({ workspace }: Session): boolean => workspace.kind === "wor
 /** The branch stays, and the next run makes the worktree again from the checkpoint. */
 async function putAway(deps: ReviewDeps, session: Session): Promise<void> {
   const { sessions, projects, execution } = deps;
-  await execution.releaseAgent(session.id);
+  await execution.sessions.releaseAgent(session.id);
   if (hasWorktree(session)) {
     const checkpoint = await projects.workspaces.checkpoint(session, "cleaned", revisionsOf(session).checkpoint);
     await recordCheckpoint(deps, session, checkpoint);
@@ -65,7 +65,7 @@ export async function cleanUp(deps: ReviewDeps, { olderThanDays, confirm }: Clea
       .reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
     if (worktreeBytes + logBytes === 0) continue;
     const problem = confirmed
-      ? await execution.whileIdle(id, (current) => putAway(deps, current)).then(() => null, messageOf)
+      ? await execution.sessions.whileIdle(id, (current) => putAway(deps, current)).then(() => null, messageOf)
       : null;
     items.push({ sessionId: id, title, updatedAt, worktreeBytes, logBytes, unappliedFiles: changes.files, problem });
   }

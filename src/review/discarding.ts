@@ -17,7 +17,7 @@ export async function discardChange(deps: ReviewDeps, session: Session): Promise
     });
   }
   if (workspace.state === "discarded") return { sessionId: id, project, ref: sessionRef(id, "discarded") };
-  await execution.releaseAgent(id);
+  await execution.sessions.releaseAgent(id);
   const revisions = revisionsOf(session);
   const ref = await projects.workspaces.remove(session, {
     onSaved: (discarded) =>
@@ -57,7 +57,7 @@ export async function restoreChange(deps: ReviewDeps, session: Session): Promise
 /** Deletes the conversation for good. The worktree's content stays in a ref, or on disk if the project is gone. */
 export async function deleteSession(deps: ReviewDeps, session: Session): Promise<Discarded> {
   const { id, project, workspace } = session;
-  await deps.execution.releaseAgent(id);
+  await deps.execution.sessions.releaseAgent(id);
   const canSave = workspace.kind === "worktree" && existsSync(project);
   const result = canSave ? await discardChange(deps, session) : { sessionId: id, project, ref: null };
   deps.runtime.forgetSession(id);

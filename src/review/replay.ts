@@ -30,9 +30,9 @@ export type Comparison = z.infer<typeof Comparison>;
 export async function replay({ execution }: ReviewDeps, run: Run, successor: Successor): Promise<Run> {
   const request = repeatOf(run, successor);
   // Checked first, so that an agent which cannot run leaves no session behind.
-  await execution.preview({ ...request, sessionId: run.sessionId });
-  const copy = await execution.fork(run.sessionId, { before: run });
-  return execution.start({ ...request, sessionId: copy.id });
+  await execution.runs.preview({ ...request, sessionId: run.sessionId });
+  const copy = await execution.sessions.fork(run.sessionId, { before: run });
+  return execution.runs.start({ ...request, sessionId: copy.id });
 }
 
 export async function compare({ projects }: ReviewDeps, first: Run, second: Run): Promise<Comparison> {
@@ -52,5 +52,5 @@ export function handOff(
   session: Session,
   successor: Successor & { prompt?: string | undefined },
 ): Promise<Run> {
-  return execution.start({ ...successor, prompt: successor.prompt ?? GO_ON, sessionId: session.id });
+  return execution.runs.start({ ...successor, prompt: successor.prompt ?? GO_ON, sessionId: session.id });
 }

@@ -61,7 +61,7 @@ export async function rewind(
     ? [...new Set([...session.rewound, ...runs.slice(index).map((run) => run.id)])]
     : droppedRuns(runs, session.rewound, index + 1);
 
-  await execution.releaseAgent(id);
+  await execution.sessions.releaseAgent(id);
   const name = `rewound/${clock.now()}`;
   const saved = await projects.branches.save(session, name, await projects.workspaces.currentTree(session), [
     revisions.checkpoint,

@@ -51,7 +51,7 @@ export interface Review {
 export function createReview(deps: ReviewDeps): Review {
   const { resolve } = deps.sessions;
   const whileIdle = <T>(typed: string, work: (deps: ReviewDeps, session: Session) => Promise<T>): Promise<T> =>
-    deps.execution.whileIdle(resolve(typed).session.id, (session) => work(deps, session));
+    deps.execution.sessions.whileIdle(resolve(typed).session.id, (session) => work(deps, session));
 
   return {
     diff: (typed, options) => showDiff(deps, resolve(typed), options),
@@ -75,7 +75,7 @@ export function createReview(deps: ReviewDeps): Review {
         mode: "edit" as const,
         env: options.env,
       };
-      return { ...result, run: result.conflicts.length > 0 ? await deps.execution.start(request) : null };
+      return { ...result, run: result.conflicts.length > 0 ? await deps.execution.runs.start(request) : null };
     },
     previewPublishing: (typed, env) => previewPublishing(deps, resolve(typed).session, env),
     commit: (typed, options) => whileIdle(typed, (_, session) => commitChange(deps, session, options)),

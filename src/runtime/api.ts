@@ -6,13 +6,7 @@ export { ENVIRONMENT_LOST } from "./reconciliation/service.ts";
 export type { Records } from "./records/store.ts";
 export { openRuntime, type Runtime } from "./service.ts";
 export type { SideEffect } from "./side-effects/ledger.ts";
+export { type Cluster, createCluster, Welcome } from "./workers/cluster.ts";
 export { CANCELED, LEASE_LOST } from "./workers/dispatch.ts";
-export {
-  createWorkerRegistry,
-  HELLO_SECONDS,
-  Worker,
-  type WorkerRegistry,
-  WorkerReport,
-} from "./workers/repository.ts";
-export { createTemporalDispatcher, type TemporalDispatcher } from "./workers/temporal/dispatcher.ts";
-export { serveQueues } from "./workers/temporal/serving.ts";
+export { Worker, WorkerReport } from "./workers/repository.ts";
+export { isRefusal, serveAsWorker, type WorkerOptions } from "./workers/worker.ts";

@@ -114,11 +114,11 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     clock,
     logger,
     agents: harnesses.list,
-    sessions: execution.forTerminals,
-    adopt: execution.adopt,
+    sessions: execution.terminals,
+    adopt: execution.processes.adopt,
   });
   const integrations = await openIntegrations({
-    ...{ folder, clock, logger, fetchCommit, readSkillIndex, spawn: execution.spawn },
+    ...{ folder, clock, logger, fetchCommit, readSkillIndex, spawn: execution.processes.spawn },
     agents: harnesses.list,
     pluginCatalogs: plugins.catalogs,
     checkSkill: base.skills.check,

@@ -103,7 +103,7 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
   const role = (async () => {
     if (address) await service.listenForTeam(address);
     if (!worker) return onReady(url);
-    await application.execution.work({ ...worker, onReady: () => onReady(url) }, leaving.signal);
+    await application.execution.remote.work({ ...worker, onReady: () => onReady(url) }, leaving.signal);
   })();
   role.catch((error) => lifetime.end(messageOf(error), 0));
 

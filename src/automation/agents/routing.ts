@@ -49,7 +49,7 @@ export async function routeAgent(
     .sort(([, a], [, b]) => surety(b) - surety(a));
   for (const [name, { passed, total }] of ranked) {
     const settings = await settingsOf(name).catch(() => undefined);
-    if (settings && (await deps.execution.isReady(settings, env))) {
+    if (settings && (await deps.execution.readiness.isReady(settings, env))) {
       return {
         ...settings,
         routing: `Chose ${name}: it passed ${passed} of ${total} in this project's arenas and evaluations, the best of the agents that are ready.`,

@@ -53,7 +53,7 @@ function candidatesOf({ runtime, sessions, execution }: AutomationDeps, id: stri
   const entries = [...runtime.records.journal(id, "latest/candidate/")].sort(([a], [b]) => Number(a) - Number(b));
   return entries.flatMap(([, runId]) => {
     if (!sessions.run(String(runId))) return [];
-    const run = execution.run(String(runId));
+    const run = execution.runs.get(String(runId));
     // A follow-up is judged on all that its session has changed.
     const files = sessions
       .runsOf(run.sessionId)
@@ -125,8 +125,8 @@ export async function consult(flow: Flow, key: string, judge: Contestant, prompt
 
 /** Archives a session and removes its worktree. Its change stays in a ref, for diff and apply. */
 export function putAway({ execution, projects, sessions }: AutomationDeps, sessionId: string): Promise<void> {
-  return execution.whileIdle(sessionId, async (session) => {
-    await execution.releaseAgent(sessionId);
+  return execution.sessions.whileIdle(sessionId, async (session) => {
+    await execution.sessions.releaseAgent(sessionId);
     await projects.workspaces.remove(session, {
       onSaved: () => sessions.update(sessionId, { archived: true, workspace: { state: "planned" } }),
     });

@@ -1,6 +1,6 @@
 import { GigaError } from "../../core/errors.ts";
 import { idRange } from "../../core/ids.ts";
-import type { Launching } from "../flow.ts";
+import type { AutomationPlan } from "../flow.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
 import { type ArenaSpec, arenaOf } from "./arena.ts";
 
@@ -21,7 +21,7 @@ export function nextRound(
   { sessions, runtime: { records } }: AutomationDeps,
   { id, name, project }: Automation,
   prompt: string,
-): Launching {
+): AutomationPlan {
   const earlier = records.recall(id, "spec") as ArenaSpec;
   const contestants = earlier.contestants.flatMap((contestant, index) => {
     const sessionId = sessions.run(String(records.recall(id, `latest/candidate/${index}`)))?.sessionId;

@@ -7,7 +7,7 @@ import { sha256 } from "../../core/security.ts";
 import type { Records } from "../../runtime/api.ts";
 import { type Definitions, Listed } from "../definitions.ts";
 import type { Engine } from "../engine.ts";
-import type { Launching } from "../flow.ts";
+import type { AutomationPlan } from "../flow.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
 import { SCHEDULES, type ScheduleFile, slotAfter, timingOf } from "./definition.ts";
 
@@ -54,7 +54,7 @@ interface Deps extends Pick<AutomationDeps, "clock" | "logger" | "serviceEnviron
   definitions: Definitions;
   engine: Pick<Engine, "start" | "get" | "list">;
   roots(): string[];
-  prepare(root: string, name: string, file: ScheduleFile, env: Environment): Promise<Launching>;
+  prepare(root: string, name: string, file: ScheduleFile, env: Environment): Promise<AutomationPlan>;
 }
 
 function stateOf({ records, clock }: Deps, root: string, name: string, file: ScheduleFile): State {

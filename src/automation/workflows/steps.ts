@@ -5,7 +5,7 @@ import { recordCheckpoint, withDefaults } from "../../execution/api.ts";
 import { revisionsOf } from "../../projects/api.ts";
 import { type ArenaSpec, arenaOf } from "../arena/arena.ts";
 import { evaluationOf } from "../evaluations/summary.ts";
-import { allEnded, commandRun, type Flow, type Launching } from "../flow.ts";
+import { type AutomationPlan, allEnded, commandRun, type Flow } from "../flow.ts";
 import type { AutomationDeps, Contestant } from "../models.ts";
 import type { Step, WorkflowFile } from "./definition.ts";
 import { fill, type Values } from "./templates.ts";
@@ -16,7 +16,7 @@ export interface WorkflowSpec {
   workflow: WorkflowFile;
   inputs: Record<string, string>;
   agents: Record<string, Partial<RunRequest>>;
-  evals: Record<string, Launching>;
+  evals: Record<string, AutomationPlan>;
   base: string;
 }
 
@@ -44,7 +44,7 @@ function branchOff(
 ): Promise<StepResult["branches"][number]> {
   return flow.once(`branch/${key}`, () =>
     inShared(async () => {
-      const session = await flow.deps.execution.fork(origin.sessionId, {
+      const session = await flow.deps.execution.sessions.fork(origin.sessionId, {
         title: truncate(`${flow.record.name}: ${key.split("/")[0]} ${values("item")}`.trim(), MAX_TITLE_LENGTH),
         withoutHistory: true,
       });
@@ -101,7 +101,7 @@ function mergeBranches(
 ): Promise<StepResult> {
   const { execution, projects, sessions } = deps;
   return inShared(() =>
-    execution.whileIdle(origin.sessionId, async (session) => {
+    execution.sessions.whileIdle(origin.sessionId, async (session) => {
       let tree = await projects.workspaces.currentTree(session);
       for (const { sessionId, from } of branches) {
         const merged = await projects.branches.merge(session.project, {

@@ -1,6 +1,6 @@
 import { GigaError } from "../../core/errors.ts";
 import type { RouteInput } from "../../ui/api.ts";
-import { attendAutomation, automationId, DETACH, defineStarted } from "../automating.ts";
+import { automationId, DETACH, defineStarted, followAutomation } from "../automation.ts";
 import { type ApplyChoice, applyChange } from "../landing.ts";
 import { choice, collect, examples, ON, PROFILES, seconds, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
@@ -51,7 +51,7 @@ export const defineArena: Define = (group, cli) => {
           fixAttempts,
           base,
         };
-        await attendAutomation(
+        await followAutomation(
           cli,
           await cli.call("POST /api/arenas", { body: { ...body, on, cwd: cli.cwd, env: cli.runEnvironment() } }),
           { detach },
@@ -65,7 +65,7 @@ export const defineArena: Define = (group, cli) => {
     .argument("<prompt...>")
     .option(...DETACH)
     .action(async (id: string, words: string[], flags: { detach?: boolean }) => {
-      await attendAutomation(
+      await followAutomation(
         cli,
         await cli.call("POST /api/arenas/{id}/follow-up", {
           id,

@@ -1,12 +1,12 @@
 import { createInterface } from "node:readline";
 import type { Run, RunRequest } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
-import { attendRun } from "../attending.ts";
 import type { Cli } from "../context.ts";
-import { exitCodeOfRun } from "../following.ts";
+import { runInForeground } from "../foreground-run.ts";
 import { applyChange, printDiff } from "../landing.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
+import { exitCodeOfRun } from "../run-events.ts";
 import { addRunOptions, askForTrust, type RunFlags, requestFrom } from "../run-options.ts";
 import { targetOf } from "../targets.ts";
 import { askLine } from "../terminal/prompts.ts";
@@ -45,7 +45,11 @@ async function takeTurn(cli: Cli, message: string, flags: RunFlags, last: Run | 
     const id = await targetOf(cli, last?.sessionId ?? flags.session, "latest");
     return void (await (message === "/diff" ? printDiff(cli, id, {}) : applyChange(cli, id, {})));
   }
-  const run = await attendRun(cli, cli.call("POST /api/runs", { body: nextRequest(cli, message, flags, last) }), flags);
+  const run = await runInForeground(
+    cli,
+    cli.call("POST /api/runs", { body: nextRequest(cli, message, flags, last) }),
+    flags,
+  );
   if (cli.out.json) cli.out.result(run, String);
   return run;
 }

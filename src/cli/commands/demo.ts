@@ -1,11 +1,11 @@
 import { countOf } from "../../core/text.ts";
-import type { Answer } from "../answering.ts";
-import { attendRun } from "../attending.ts";
+import type { Answer } from "../approvals.ts";
 import type { Cli } from "../context.ts";
-import { exitCodeOfRun } from "../following.ts";
+import { runInForeground } from "../foreground-run.ts";
 import { applyChange, printDiff } from "../landing.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
+import { exitCodeOfRun } from "../run-events.ts";
 import { requireConfirmation } from "../targets.ts";
 import { confirm } from "../terminal/prompts.ts";
 import { showRequest } from "../terminal/views.ts";
@@ -37,7 +37,7 @@ export const defineDemo: Define = (command, cli) => {
       const { project, prompt, settings } = await started;
       say(`A scripted agent, not a model, will fix a bug in a scratch repository: ${project}`);
       say(`$ giga run "${prompt}" --agent demo --check "${settings.checks[0]}"`);
-      const run = await attendRun(cli, started, { answer: yes ? approveAloud(cli) : undefined });
+      const run = await runInForeground(cli, started, { answer: yes ? approveAloud(cli) : undefined });
       process.exitCode = exitCodeOfRun(run);
       if (run.error) return out.json ? out.result(run, String) : undefined;
 

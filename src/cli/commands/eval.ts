@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
 import { Option } from "commander";
-import { attendAutomation, automationId, DETACH, defineListing, defineStarted } from "../automating.ts";
+import { automationId, DETACH, defineListing, defineStarted, followAutomation } from "../automation.ts";
 import { deliverText, saveOutput } from "../files.ts";
 import { choice, collect, examples, ON, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
@@ -39,7 +39,7 @@ export const defineEval: Define = (group, cli) => {
           env: cli.runEnvironment(),
         };
         const started = await cli.call("POST /api/evals/{id}/start", { id: name, body });
-        await attendAutomation(cli, started, flags);
+        await followAutomation(cli, started, flags);
         for (const file of flags.report ?? []) await saveOutput(file, await report(started.id, formatOf(file)));
       },
     );
@@ -52,7 +52,7 @@ export const defineEval: Define = (group, cli) => {
     .option("--cases <n>", "how many to keep (default: 20)", wholeNumber)
     .action(
       async ({ check, name, commits, cases }: { check?: string; name?: string; commits?: number; cases?: number }) => {
-        await attendAutomation(
+        await followAutomation(
           cli,
           await cli.call("POST /api/evals/from-git", {
             body: { check, name, commits, cases, cwd: cli.cwd, env: cli.runEnvironment() },

@@ -1,6 +1,6 @@
 import type { Schedule } from "../../automation/api.ts";
 import { errorFromBody, GigaError } from "../../core/errors.ts";
-import { attendAutomation, DETACH } from "../automating.ts";
+import { DETACH, followAutomation } from "../automation.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { oneLine, type Paint, table } from "../terminal/text.ts";
@@ -60,7 +60,7 @@ export const defineSchedule: Define = (group, cli) => {
     .option(...DETACH)
     .action(
       async (id: string, flags: { detach?: boolean }) =>
-        void (await attendAutomation(
+        void (await followAutomation(
           cli,
           await cli.call("POST /api/schedules/{id}/start", { id, body: { cwd: cli.cwd, env: cli.runEnvironment() } }),
           flags,

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import { attendAutomation, DETACH, defineListing, defineStarted } from "../automating.ts";
+import { DETACH, defineListing, defineStarted, followAutomation } from "../automation.ts";
 import { choice, examples, ID_HELP, ON } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { targetOf } from "../targets.ts";
@@ -24,7 +24,7 @@ export const defineWorkflow: Define = (group, cli) => {
     .option(...ON)
     .option(...DETACH)
     .action(async (id: string, flags: { input?: Record<string, string>; detach?: boolean; on?: string }) => {
-      await attendAutomation(
+      await followAutomation(
         cli,
         await cli.call("POST /api/workflows/{id}/start", {
           id,

@@ -18,7 +18,7 @@ interface Patient {
   userConfig(): UserConfig;
   sessions: Sessions;
   harnesses: HarnessRegistry;
-  execution: Execution;
+  execution: Pick<Execution, "readiness" | "processes">;
   providers: Providers;
   tools: Tools;
   runtime: Runtime;
@@ -71,7 +71,7 @@ export async function diagnose(
   { fix = false, cwd = patient.folder.scratch }: { fix?: boolean | undefined; cwd?: string | undefined },
 ): Promise<Diagnosis[]> {
   const { folder, harnesses, execution, providers, tools } = patient;
-  execution.forgetProbes();
+  execution.readiness.forget();
   const found = await Promise.all([
     examine("Node", () => checkVersion("Node", process.versions.node, "20.19")),
     examine("git", () => checkGit(folder.scratch, env)),
@@ -97,7 +97,7 @@ export async function diagnose(
       () => harnesses.list().filter(({ command }) => command.length > 0),
       (harness) =>
         examine(`agent ${harness.id}`, async () =>
-          checkAgent(await execution.harnessStatus(harness, env, { probe: true })),
+          checkAgent(await execution.readiness.statusOf(harness, env, { probe: true })),
         ),
     ),
     examineEach("providers", providers.registry.list, ({ id }) =>
@@ -105,7 +105,7 @@ export async function diagnose(
     ),
     examineEach("MCP servers", tools.registry.list, ({ name }) =>
       examine(`mcp ${name}`, async () =>
-        fine(countOf((await tools.probe(name, { cwd, env, spawn: execution.spawn })).tools.length, "tool")),
+        fine(countOf((await tools.probe(name, { cwd, env, spawn: execution.processes.spawn })).tools.length, "tool")),
       ),
     ),
   ]);

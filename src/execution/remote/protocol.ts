@@ -4,17 +4,9 @@ import type { SessionEvent } from "../../contracts/events.ts";
 import { RunOutcome, RunSettings } from "../../contracts/execution.ts";
 import { NativeMessage } from "../../contracts/native.ts";
 import { Action, type Decision, Question, Rule, type StoredRule } from "../../contracts/permissions.ts";
-import type { WorkerReport } from "../../runtime/api.ts";
+import type { Welcome, WorkerReport } from "../../runtime/api.ts";
 
 export const Commit = z.string().regex(/^[0-9a-f]{40}$/, "must be a commit's id");
-
-export const Welcome = z.object({
-  name: z.string(),
-  namespace: z.string(),
-  tls: z.boolean(),
-  labelQueues: z.array(z.string()),
-  ownQueue: z.string(),
-});
 
 /** All that a worker needs to do a run as the hub would. */
 export const Assignment = z.object({
@@ -53,7 +45,7 @@ export const HUBS_OWN = /^(run\.(?!phase)|approval\.|question\.|plan\.(?!updated
 
 /** What a worker asks of the hub about one run. Each call can be repeated. The hub refuses all of them once the run has ended. */
 export interface HubLink {
-  hello(report: WorkerReport): Promise<z.infer<typeof Welcome>>;
+  hello(report: WorkerReport): Promise<Welcome>;
   /** Null when the run is no longer queued. */
   claim(runId: string, known: string[]): Promise<Assignment | null>;
   base(runId: string, known: string[]): Promise<Readable>;

@@ -1,8 +1,9 @@
-import type { Loan } from "../../contracts/native.ts";
+import type { TerminalHandover } from "../../contracts/native.ts";
 import { timestamp } from "../../core/clock.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
+import { turnsOf } from "../imports.ts";
 import type { NativeDeps, Terminal, TerminalRequest } from "../models.ts";
 import { requireSameLaunch } from "../snapshots.ts";
 import type { Pty } from "./pty.ts";
@@ -29,14 +30,14 @@ async function launchOf(
   sessionId: string,
   request: TerminalRequest,
   env: Environment,
-): Promise<Loan | Pick<Loan, "command" | "cwd" | "env">> {
+): Promise<TerminalHandover | Pick<TerminalHandover, "command" | "cwd" | "env">> {
   if (!request.agent) return { command: [env.SHELL ?? "/bin/sh"], ...(await sessions.placeOf(sessionId, env)) };
-  const loan = await sessions.lend(sessionId, env, request.model);
+  const handover = await sessions.handOver(sessionId, env, request.model);
   try {
-    requireSameLaunch(loan, request);
-    return loan;
+    requireSameLaunch(handover, request);
+    return handover;
   } catch (error) {
-    loan.release();
+    handover.release();
     throw error;
   }
 }
@@ -52,14 +53,9 @@ async function pickUp(
     const { messagesOf } = await import("../registry.ts");
     const all = await messagesOf(agent, unread.home, unread.folder, unread.conversationId);
     if (!all) throw new Error(`${agent} no longer has it`);
-    return {
-      unread: null,
-      pickedUp: await sessions.pickUp(
-        sessionId,
-        { agent, id: unread.conversationId, messages: all.filter(({ time }) => time >= startedAt) },
-        env,
-      ),
-    };
+    const messages = all.filter(({ time }) => time >= startedAt);
+    const turns = turnsOf(sessionId, { agent, id: unread.conversationId, messages }, env);
+    return { unread: null, pickedUp: await sessions.pickUp(sessionId, agent, turns) };
   } catch (error) {
     return { unread: null, problem: `What was said there could not be read: ${messageOf(error)}.` };
   }
@@ -86,14 +82,14 @@ export async function openTerminals(deps: NativeDeps): Promise<Terminals> {
         remedy: "End one with `giga terminal close`.",
       });
     const [{ startPty }, launch] = await Promise.all([import("./pty.ts"), launchOf(deps, sessionId, request, env)]);
-    const loan = "release" in launch ? launch : undefined;
-    const unread = loan
-      ? { conversationId: loan.conversationId, home: loan.planned.account ?? "", folder: loan.cwd }
+    const handover = "release" in launch ? launch : undefined;
+    const unread = handover
+      ? { conversationId: handover.conversationId, home: handover.planned.account ?? "", folder: handover.cwd }
       : null;
     const terminal: Terminal = {
       id: newId("term"),
       sessionId,
-      agent: loan?.planned.agent ?? null,
+      agent: handover?.planned.agent ?? null,
       status: "running",
       exitCode: null,
       startedAt: timestamp(clock),
@@ -104,7 +100,7 @@ export async function openTerminals(deps: NativeDeps): Promise<Terminals> {
     const pty = await Promise.resolve()
       .then(() => startPty(deps.adopt, launch.command, launch, request))
       .catch((error) => {
-        loan?.release();
+        handover?.release();
         throw error;
       });
     const ended = pty.exited.then(async (exitCode) => {
@@ -114,7 +110,7 @@ export async function openTerminals(deps: NativeDeps): Promise<Terminals> {
         exitCode,
         status: stopping ? "interrupted" : "exited",
       });
-      loan?.release();
+      handover?.release();
       pty.output.end();
     });
     live.set(terminal.id, { pty, ended });

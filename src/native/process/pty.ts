@@ -1,5 +1,5 @@
 import { spawn } from "@lydell/node-pty";
-import type { Loan } from "../../contracts/native.ts";
+import type { TerminalHandover } from "../../contracts/native.ts";
 import type { Adopt } from "../../contracts/processes.ts";
 import { GigaError } from "../../core/errors.ts";
 import { findExecutable } from "../../core/paths.ts";
@@ -18,7 +18,7 @@ export interface Pty {
 export function startPty(
   adopt: Adopt,
   [program = "", ...args]: readonly string[],
-  { cwd, env }: Pick<Loan, "cwd" | "env">,
+  { cwd, env }: Pick<TerminalHandover, "cwd" | "env">,
   { cols = 80, rows = 24 }: TerminalRequest,
 ): Pty {
   const path = findExecutable(program, env.PATH);

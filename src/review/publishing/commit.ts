@@ -88,7 +88,7 @@ export async function commitChange(
       input: message ?? draftPullRequest(deps, session).title,
       shownAs: { sessionId, label: "git commit" },
     };
-    const { exitCode, tail } = await execution.runErrand(["git", "commit", "--quiet", "--file=-"], errand);
+    const { exitCode, tail } = await execution.processes.runProgram(["git", "commit", "--quiet", "--file=-"], errand);
     if (exitCode !== 0)
       throw new GigaError("git_failed", {
         message: `Nothing was committed, because git or a hook failed:\n${tail}`,

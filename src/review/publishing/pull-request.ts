@@ -3,7 +3,7 @@ import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { parseJson } from "../../core/json-codec.ts";
 import { findExecutable } from "../../core/paths.ts";
-import type { Errand, ErrandResult } from "../../execution/api.ts";
+import type { ProgramOptions, ProgramResult } from "../../execution/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import { requireReviewed } from "../landing.ts";
@@ -42,14 +42,14 @@ export interface PullRequestOptions extends PublishOptions {
   allowSecrets?: boolean | undefined;
 }
 
-async function gh({ execution }: ReviewDeps, args: string[], errand: Errand): Promise<ErrandResult> {
+async function gh({ execution }: ReviewDeps, args: string[], errand: ProgramOptions): Promise<ProgramResult> {
   if (!findExecutable("gh", errand.env.PATH)) {
     throw new GigaError("not_found", {
       message: "Pull requests go through GitHub's `gh`, which is not installed.",
       remedy: "Install it and run `gh auth login`, or use `giga push` and open one on the web.",
     });
   }
-  return execution.runErrand(["gh", ...args], {
+  return execution.processes.runProgram(["gh", ...args], {
     ...errand,
     env: { ...errand.env, GH_PROMPT_DISABLED: "1", GH_NO_UPDATE_NOTIFIER: "1", NO_COLOR: "1" },
   });

@@ -31,7 +31,10 @@ export function pushEffect(
       const url = (session && (await projects.branches.remote(session))?.url) || remote;
       const place = { cwd: project, env: env ?? (await serviceEnvironment()), signal: briefly() };
       // Pushing the same commit again is harmless, so a remote that cannot be asked counts as not having it.
-      const { stdout } = await execution.runErrand(["git", "ls-remote", "--", url, `refs/heads/${branch}`], place);
+      const { stdout } = await execution.processes.runProgram(
+        ["git", "ls-remote", "--", url, `refs/heads/${branch}`],
+        place,
+      );
       return stdout.startsWith(commit) || undefined;
     },
     record({ sessionId, remote, branch, commit }) {
@@ -86,7 +89,7 @@ export async function pushChange(
         signal,
         shownAs: { sessionId, label: `git push ${remote} ${workspace.branch}` },
       };
-      const { exitCode, tail } = await deps.execution.runErrand(
+      const { exitCode, tail } = await deps.execution.processes.runProgram(
         ["git", "push", "--no-follow-tags", "--", remote, `${state.tip}:refs/heads/${branch}`],
         errand,
       );

@@ -20,7 +20,7 @@ export const activityRoutes = {
   "GET /api/runs/{id}/timeline": route({
     summary: "Where a run's time went: the queue, each phase, tool calls, checks and waits for a person",
     reply: Timeline,
-    handle: ({ id }, service) => timelineOf(service, service.execution.run(id)),
+    handle: ({ id }, service) => timelineOf(service, service.execution.runs.get(id)),
   }),
   "GET /api/usage": route({
     summary: "Runs, tokens and cost by day, agent and project",
@@ -33,7 +33,7 @@ export const activityRoutes = {
     }),
     reply: UsageReport,
     async handle({ query }, service) {
-      const project = query.cwd ? (await service.execution.locate(query.cwd)).project.root : query.project;
+      const project = query.cwd ? (await service.execution.sessions.locate(query.cwd)).project.root : query.project;
       return reportUsage(service, { ...query, project });
     },
   }),

@@ -11,7 +11,7 @@ const Resolved = z.object({ item: InboxItem, run: Run.nullable().describe("The r
 
 function respond({ automation, execution }: Service, id: string, decision: Omit<Decision, "by">, env?: Environment) {
   const item = automation.answerStep(id, decision);
-  return item ? { item, run: null } : execution.respond(id, decision, env);
+  return item ? { item, run: null } : execution.controls.respond(id, decision, env);
 }
 
 export const approvalRoutes = {
@@ -41,7 +41,7 @@ export const approvalRoutes = {
     body: z.strictObject({ text: Prompt }),
     reply: Resolved,
     handle: ({ id, body, caller }, { execution }) =>
-      execution.respond(id, { person: personOf(caller)?.name, allowed: true, answer: body.text }),
+      execution.controls.respond(id, { person: personOf(caller)?.name, allowed: true, answer: body.text }),
   }),
   "GET /api/rules": route({
     summary: "The rules added by command, and the grants that have not expired",
@@ -53,7 +53,7 @@ export const approvalRoutes = {
     body: Rule.extend({ cwd: folder.optional() }),
     reply: StoredRule,
     async handle({ body: { cwd, ...rule } }, { runtime, execution }) {
-      const project = cwd ? (await execution.locate(cwd)).project.root : null;
+      const project = cwd ? (await execution.sessions.locate(cwd)).project.root : null;
       return runtime.rules.add({ ...rule, origin: "rule", project, sessionId: null, expiresAt: null });
     },
   }),

@@ -13,7 +13,7 @@ import { folder, paging, WithEnvironment } from "../schemas/parameters.ts";
 import { callerEnvironment, rootOf, route } from "./route.ts";
 import { sendText } from "./writer.ts";
 
-export const startedAutomationRoutes = {
+export const automationRoutes = {
   "GET /api/automations": route({
     summary: "Started workflows, arenas, evaluations and scheduled tasks, newest first",
     query: z.object({ cwd: folder.optional(), kind: AutomationKind.optional(), limit: paging.limit }),

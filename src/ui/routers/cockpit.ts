@@ -16,7 +16,7 @@ async function firstPage(
   { sessionId, cwd }: { sessionId?: string | undefined; cwd?: string | undefined },
 ): Promise<string> {
   if (sessionId) return `/sessions/${sessions.resolve(sessionId).session.id}`;
-  const place = cwd ? await execution.locate(cwd).catch(() => undefined) : undefined;
+  const place = cwd ? await execution.sessions.locate(cwd).catch(() => undefined) : undefined;
   if (place?.session) return `/sessions/${place.session.id}`;
   return place?.project.isRepository ? `/?${new URLSearchParams({ project: place.project.root })}` : "/";
 }

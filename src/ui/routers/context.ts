@@ -26,7 +26,7 @@ export const contextRoutes = {
     summary: "What a run would send and what it would be allowed, without starting it",
     body: RunRequest,
     reply: RunPreview,
-    handle: ({ body }, { execution }) => execution.preview(body),
+    handle: ({ body }, { execution }) => execution.runs.preview(body),
   }),
   "POST /api/attachments": route({
     summary: "Store a file for a run to attach",

@@ -39,13 +39,13 @@ export const delegationRoutes = {
     reply: z.object({ run: Run, messages: z.array(z.object({ role: z.string(), text: z.string() })) }),
     openToRuns: "any-session",
     async handle({ id, query, caller, signal }, { execution, sessions }) {
-      const run = caller.kind === "run" ? execution.delegation.look(caller.runId, id) : execution.run(id);
-      await settlesWithin(execution.finished(run.id, signal), query.waitSeconds * 1000);
+      const run = caller.kind === "run" ? execution.delegation.look(caller.runId, id) : execution.runs.get(id);
+      await settlesWithin(execution.runs.finished(run.id, signal), query.waitSeconds * 1000);
       const messages = sessions
         .messages(run.sessionId)
         .slice(-50)
         .map(({ role, text }) => ({ role, text: truncate(text, 20_000) }));
-      return { run: execution.run(run.id), messages };
+      return { run: execution.runs.get(run.id), messages };
     },
   }),
 };

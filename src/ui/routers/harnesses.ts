@@ -14,7 +14,9 @@ export const harnessRoutes = {
     async handle(_, { harnesses, execution, environment }) {
       const env = await environment.get();
       return wholePage(
-        await Promise.all(harnesses.list().map((harness) => execution.harnessStatus(harness, env, { probe: false }))),
+        await Promise.all(
+          harnesses.list().map((harness) => execution.readiness.statusOf(harness, env, { probe: false })),
+        ),
       );
     },
   }),
@@ -27,7 +29,7 @@ export const harnessRoutes = {
       const env = await callerEnvironment(service, body);
       const chosen = body.id ? [harnesses.get(body.id)] : harnesses.list();
       return wholePage(
-        await Promise.all(chosen.map((harness) => execution.harnessStatus(harness, env, { probe: true }))),
+        await Promise.all(chosen.map((harness) => execution.readiness.statusOf(harness, env, { probe: true }))),
       );
     },
   }),
@@ -36,7 +38,7 @@ export const harnessRoutes = {
     body: WithEnvironment.extend(AddedHarness.shape),
     reply: HarnessStatus,
     handle: async ({ body: { env, ...added } }, { harnesses, execution, environment }) =>
-      execution.harnessStatus(harnesses.add(added), env ?? (await environment.get()), { probe: false }),
+      execution.readiness.statusOf(harnesses.add(added), env ?? (await environment.get()), { probe: false }),
   }),
   "DELETE /api/harnesses/{id}": route({
     summary: "Forget a registered agent",

@@ -10,7 +10,7 @@ async function placeOf(service: Service, body: z.infer<typeof FromFolder>): Prom
   return {
     cwd: body.cwd ?? service.folder.scratch,
     env: await callerEnvironment(service, body),
-    spawn: service.execution.spawn,
+    spawn: service.execution.processes.spawn,
   };
 }
 

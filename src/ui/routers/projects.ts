@@ -19,7 +19,7 @@ async function describe(
   cwd: string,
   act?: (root: string) => unknown,
 ): Promise<z.infer<typeof Project>> {
-  const { project } = await execution.locate(cwd);
+  const { project } = await execution.sessions.locate(cwd);
   act?.(project.root);
   // Trust is what turns a schedule on or off.
   if (act) await automation.scheduler.tick();

@@ -111,7 +111,7 @@ export const providerRoutes = {
         : harnesses.list().filter(({ accounts }) => accounts);
       const probes = chosen.flatMap((harness) =>
         [null, ...providers.accounts.list(harness.id)].map(async (name) => {
-          const { status, problem } = await execution.harnessStatus(
+          const { status, problem } = await execution.readiness.statusOf(
             harness,
             accountEnvironment(providers, harness, name, env),
             { probe: true },
@@ -130,7 +130,7 @@ export const providerRoutes = {
       const { harness, accounts } = withAccounts(service, agent);
       if (name && step === "login") service.providers.accounts.add(agent, name);
       const env = accountEnvironment(service.providers, harness, name, body.env ?? {});
-      service.execution.forgetProbes();
+      service.execution.readiness.forget();
       return { command: [...harness.command, ...accounts[step]], env };
     },
   }),

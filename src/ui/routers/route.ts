@@ -62,5 +62,5 @@ export async function callerEnvironment(
 }
 
 export async function rootOf({ execution }: Service, { cwd }: { cwd: string }): Promise<string> {
-  return (await execution.locate(cwd)).project.root;
+  return (await execution.sessions.locate(cwd)).project.root;
 }

@@ -10,14 +10,14 @@ export const runRoutes = {
     body: RunRequest,
     reply: Run,
     status: 202,
-    handle: ({ body, header }, { execution }) => execution.start(body, header("idempotency-key")),
+    handle: ({ body, header }, { execution }) => execution.runs.start(body, header("idempotency-key")),
   }),
   "POST /api/demo": route({
     summary: "Make a scratch repository and start the scripted demo agent on it",
     body: WithEnvironment,
     reply: Run,
     status: 202,
-    handle: ({ body }, { execution }) => execution.startDemo(body.env),
+    handle: ({ body }, { execution }) => execution.runs.startDemo(body.env),
   }),
   "GET /api/runs": route({
     summary: "List runs, newest first",
@@ -33,8 +33,8 @@ export const runRoutes = {
     reply: pageOf(Run),
     openToRuns: true,
     async handle({ query, caller }, { execution }) {
-      const project = query.cwd ? (await execution.locate(query.cwd)).project.root : query.project;
-      return execution.listRuns({
+      const project = query.cwd ? (await execution.sessions.locate(query.cwd)).project.root : query.project;
+      return execution.runs.list({
         ...query,
         project,
         sessionId: caller.kind === "run" ? caller.sessionId : query.sessionId,
@@ -45,30 +45,30 @@ export const runRoutes = {
     summary: "Get a run, or a session's current run",
     reply: Run,
     openToRuns: true,
-    handle: ({ id }, { execution }) => execution.run(id),
+    handle: ({ id }, { execution }) => execution.runs.get(id),
   }),
   "PATCH /api/runs/{id}": route({
     summary: "Change the prompt of a queued run",
     body: z.strictObject({ prompt: Prompt }),
     reply: Run,
-    handle: ({ id, body }, { execution }) => execution.editQueued(execution.run(id), body.prompt),
+    handle: ({ id, body }, { execution }) => execution.controls.editQueued(execution.runs.get(id), body.prompt),
   }),
   "POST /api/runs/{id}/steer": route({
     summary: "Add a message to a run in progress",
     body: z.strictObject({ text: Prompt }),
     reply: Run,
-    handle: ({ id, body }, { execution }) => execution.steer(execution.run(id), body.text),
+    handle: ({ id, body }, { execution }) => execution.controls.steer(execution.runs.get(id), body.text),
   }),
   "POST /api/runs/{id}/cancel": route({
     summary: "Stop a run. Answers once its processes are gone",
     reply: Run,
-    handle: ({ id }, { execution }) => execution.cancel(execution.run(id)),
+    handle: ({ id }, { execution }) => execution.controls.cancel(execution.runs.get(id)),
   }),
   "POST /api/runs/{id}/retry": route({
     summary: "Run a finished run's prompt again, in the same session",
     body: WithEnvironment,
     reply: Run,
     status: 202,
-    handle: ({ id, body }, { execution }) => execution.retry(execution.run(id), body.env),
+    handle: ({ id, body }, { execution }) => execution.controls.retry(execution.runs.get(id), body.env),
   }),
 };

@@ -53,7 +53,7 @@ export const sdkRoutes = {
         model: body.model,
         effort: null,
         projectTrusted: true,
-        spawn: service.execution.spawn,
+        spawn: service.execution.processes.spawn,
         record() {},
       };
       const report = await (await loadConformance()).runConformance(harness, launch, body.phrases);

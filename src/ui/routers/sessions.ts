@@ -45,7 +45,7 @@ export const sessionRoutes = {
     }),
     reply: pageOf(Session),
     async handle({ query }, { sessions, execution }) {
-      const project = query.cwd ? (await execution.locate(query.cwd)).project.root : query.project;
+      const project = query.cwd ? (await execution.sessions.locate(query.cwd)).project.root : query.project;
       return sendText("application/json", sessions.sessionsJson({ ...query, project }));
     },
   }),
@@ -56,7 +56,9 @@ export const sessionRoutes = {
     openToRuns: true,
     handle: async ({ query, caller }, { sessions, execution }) =>
       wholePage(
-        caller.kind === "run" ? [sessions.get(caller.sessionId)] : await execution.candidates(query.cwd, query.purpose),
+        caller.kind === "run"
+          ? [sessions.get(caller.sessionId)]
+          : await execution.sessions.candidates(query.cwd, query.purpose),
       ),
   }),
   "GET /api/sessions/{id}": route({
@@ -80,7 +82,7 @@ export const sessionRoutes = {
     summary: "Copy a session's history and files into a new one",
     body: z.strictObject({ title: Title.optional() }),
     reply: Session,
-    handle: ({ id, body }, { sessions, execution }) => execution.fork(sessions.resolve(id).session.id, body),
+    handle: ({ id, body }, { sessions, execution }) => execution.sessions.fork(sessions.resolve(id).session.id, body),
   }),
   "GET /api/sessions/{id}/events": route({
     summary: "Page a session's events, or stream them with Accept: text/event-stream",

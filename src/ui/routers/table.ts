@@ -1,11 +1,13 @@
 import type * as z from "zod";
 import { activityRoutes } from "./activity.ts";
 import { approvalRoutes } from "./approvals.ts";
-import { automationRoutes } from "./automation.ts";
-import { startedAutomationRoutes } from "./automations.ts";
+import { arenaRoutes } from "./arenas.ts";
+import { automationRoutes } from "./automations.ts";
 import { cockpitRoutes } from "./cockpit.ts";
 import { contextRoutes } from "./context.ts";
+import { definitionRoutes } from "./definitions.ts";
 import { delegationRoutes } from "./delegation.ts";
+import { evaluationRoutes } from "./evaluations.ts";
 import { harnessRoutes } from "./harnesses.ts";
 import { integrationRoutes } from "./integrations.ts";
 import { maintenanceRoutes } from "./maintenance.ts";
@@ -18,6 +20,7 @@ import { reviewRoutes } from "./review.ts";
 import { revisitingRoutes } from "./revisiting.ts";
 import type { Route } from "./route.ts";
 import { runRoutes } from "./runs.ts";
+import { scheduleRoutes } from "./schedules.ts";
 import { sdkRoutes } from "./sdk.ts";
 import { serviceRoutes } from "./service.ts";
 import { sessionRoutes } from "./sessions.ts";
@@ -26,6 +29,7 @@ import { skillRoutes } from "./skills.ts";
 import { teamRoutes } from "./team.ts";
 import { workbenchRoutes } from "./workbench.ts";
 import { workerRoutes } from "./workers.ts";
+import { workflowRoutes } from "./workflows.ts";
 
 const TABLE = {
   ...runRoutes,
@@ -44,8 +48,12 @@ const TABLE = {
   ...revisitingRoutes,
   ...contextRoutes,
   ...providerRoutes,
+  ...definitionRoutes,
+  ...workflowRoutes,
+  ...arenaRoutes,
+  ...evaluationRoutes,
+  ...scheduleRoutes,
   ...automationRoutes,
-  ...startedAutomationRoutes,
   ...mcpRoutes,
   ...skillRoutes,
   ...integrationRoutes,

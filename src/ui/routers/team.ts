@@ -45,17 +45,17 @@ export const teamRoutes = {
   "GET /api/workers": route({
     summary: "The workers and their load",
     reply: pageOf(Worker),
-    handle: (_, { execution }) => wholePage(execution.cluster.list()),
+    handle: (_, { execution }) => wholePage(execution.remote.cluster.list()),
   }),
   "POST /api/workers": route({
     summary: "Admit a worker. Its token is given only here",
     body: z.strictObject({ name: ExtensionName }),
     reply: Named.extend({ token: z.string() }),
-    handle: ({ body: { name } }, { execution }) => ({ name, token: execution.cluster.workers.add(name) }),
+    handle: ({ body: { name } }, { execution }) => ({ name, token: execution.remote.cluster.workers.add(name) }),
   }),
   "DELETE /api/workers/{id}": route({
     summary: "End a worker's token, and interrupt its runs",
     reply: Named,
-    handle: ({ id }, { execution }) => execution.cluster.revoke(id).then(() => ({ name: id })),
+    handle: ({ id }, { execution }) => execution.remote.cluster.revoke(id).then(() => ({ name: id })),
   }),
 };

@@ -19,7 +19,7 @@ export const workbenchRoutes = {
     }),
     async handle({ id }, { harnesses, execution, environment, providers }) {
       const [harness, env] = [harnesses.get(id), portableEnvironment(await environment.get())];
-      const found = await execution.harnessStatus(harness, env, { probe: true });
+      const found = await execution.readiness.statusOf(harness, env, { probe: true });
       return {
         ...workbenchOf(harness, found),
         status: found.status,
@@ -58,7 +58,7 @@ export const workbenchRoutes = {
     reply: pageOf(z.string()),
     async handle({ query }, { sessions, projects, execution }) {
       const session = query.sessionId ? sessions.resolve(query.sessionId).session : undefined;
-      const root = session?.project ?? (await execution.locate(query.cwd ?? "")).project.root;
+      const root = session?.project ?? (await execution.sessions.locate(query.cwd ?? "")).project.root;
       const place = session && projects.workspaces.exists(session.workspace) ? session.workspace.path : root;
       return wholePage(await projects.searchFiles(place, query.q, query.limit));
     },

@@ -4,8 +4,8 @@ import * as z from "zod";
 import { SessionEvent } from "../../contracts/events.ts";
 import { Decision, StoredRule } from "../../contracts/permissions.ts";
 import { GigaError } from "../../core/errors.ts";
-import { Assignment, Commit, type HubLink, Welcome, WorkerRequest, WorkerResult } from "../../execution/api.ts";
-import { WorkerReport } from "../../runtime/api.ts";
+import { Assignment, Commit, type HubLink, WorkerRequest, WorkerResult } from "../../execution/api.ts";
+import { Welcome, WorkerReport } from "../../runtime/api.ts";
 import { repeated } from "../schemas/parameters.ts";
 import type { Caller } from "../security/access.ts";
 import { route, type Service } from "./route.ts";
@@ -15,7 +15,7 @@ const Done = z.object({ ok: z.literal(true) });
 const done = (): z.infer<typeof Done> => ({ ok: true });
 
 function linkOf({ caller }: { caller: Caller }, { execution }: Service): HubLink {
-  if (caller.kind === "worker") return execution.cluster.linkFor(caller.name);
+  if (caller.kind === "worker") return execution.remote.linkFor(caller.name);
   throw new GigaError("forbidden", { message: "This route is for workers.", remedy: "Send a worker's token." });
 }
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { CallerEnvironment } from "../../contracts/execution.ts";
+import { ExtensionName } from "../../contracts/extensions.ts";
 import { AbsolutePath } from "../../contracts/serialization.ts";
 
 export const paging = {
@@ -17,3 +18,9 @@ export const repeated = z.union([z.string().transform((one) => [one]), z.array(z
 export const WithEnvironment = z.strictObject({ env: CallerEnvironment.optional() });
 
 export const FromFolder = WithEnvironment.extend({ cwd: AbsolutePath.optional() });
+
+export const FromProject = WithEnvironment.extend({ cwd: folder });
+
+export const FromProjectOrWorkers = FromProject.extend({
+  on: ExtensionName.optional().describe("Do its runs on workers that have this label"),
+});

@@ -7,6 +7,12 @@ import type { Execution } from "../../execution/api.ts";
 import type { Writer } from "../routers/writer.ts";
 import type { Browsers } from "./browsers.ts";
 
+/** Where a token or a cookie is looked up. */
+interface Identities {
+  execution: Pick<Execution, "runs" | "remote">;
+  browsers: Browsers;
+}
+
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
 export interface User {
@@ -58,18 +64,14 @@ export function checkOrigin(gate: Gate, headers: IncomingHttpHeaders): void {
   });
 }
 
-function identify(
-  request: IncomingMessage,
-  token: string,
-  { execution, browsers }: { execution: Execution; browsers: Browsers },
-): Caller {
+function identify(request: IncomingMessage, token: string, { execution, browsers }: Identities): Caller {
   const { authorization = "" } = request.headers;
   if (!authorization && browsers.recognize(request)) return { kind: "user", signedOut: browsers.signedOut() };
   const offered = bearerOf(request);
   if (tokensMatch(offered, token)) return { kind: "user" };
-  const runId = execution.runWithToken(offered);
-  if (runId) return { kind: "run", runId, sessionId: execution.run(runId).sessionId };
-  const name = execution.cluster.workers.withToken(offered);
+  const runId = execution.runs.withToken(offered);
+  if (runId) return { kind: "run", runId, sessionId: execution.runs.get(runId).sessionId };
+  const name = execution.remote.cluster.workers.withToken(offered);
   if (name) return { kind: "worker", name };
   throw new GigaError("unauthorized", {
     message: "The request has no valid token.",
@@ -77,7 +79,7 @@ function identify(
   });
 }
 
-export function loopbackGate(token: string, service: { execution: Execution; browsers: Browsers }): Gate {
+export function loopbackGate(token: string, service: Identities): Gate {
   return {
     foreignHeader,
     identify: (request) => identify(request, token, service),

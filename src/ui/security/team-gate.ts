@@ -99,7 +99,7 @@ export async function teamGate(
     foreignHeader: (headers) =>
       headers.host?.toLowerCase() !== host ? "Host" : (headers.origin ?? origin) !== origin ? "Origin" : undefined,
     identify(request) {
-      const name = request.headers.authorization && execution.cluster.workers.withToken(bearerOf(request));
+      const name = request.headers.authorization && execution.remote.cluster.workers.withToken(bearerOf(request));
       if (name) return { kind: "worker", name };
       const secret = parse(request.headers.cookie ?? "")[SIGNED_IN] ?? "";
       const user = signIns.recognize(secret);

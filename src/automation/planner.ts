@@ -13,7 +13,7 @@ import { EVALS } from "./evaluations/definition.ts";
 import type { EvalSpec } from "./evaluations/evaluation.ts";
 import { candidateCommits, type MiningSpec } from "./evaluations/mining.ts";
 import { baselineId, type Evaluation } from "./evaluations/summary.ts";
-import type { Launching } from "./flow.ts";
+import type { AutomationPlan } from "./flow.ts";
 import type { AutomationDeps, Contestant } from "./models.ts";
 import type { ScheduleFile } from "./schedules/definition.ts";
 import { WORKFLOWS, type WorkflowFile } from "./workflows/definition.ts";
@@ -32,16 +32,16 @@ export interface Planner {
   /** The same, for runs on workers with this label, whose agents this machine need not have. */
   on(label: string | undefined): Planner;
   settingsOf(root: string, agent: string, env: Environment): Promise<Partial<RunRequest>>;
-  workflow(root: string, name: string, inputs: Record<string, string>, env: Environment): Promise<Launching>;
-  arena(root: string, request: z.infer<typeof ArenaRequest>, env: Environment): Promise<Launching>;
+  workflow(root: string, name: string, inputs: Record<string, string>, env: Environment): Promise<AutomationPlan>;
+  arena(root: string, request: z.infer<typeof ArenaRequest>, env: Environment): Promise<AutomationPlan>;
   evaluation(
     root: string,
     name: string,
     options: { agents?: string[] | undefined; repetitions?: number | undefined },
     env: Environment,
-  ): Promise<Launching>;
-  mining(root: string, options: MiningOptions): Promise<Launching>;
-  scheduled(root: string, name: string, file: ScheduleFile, env: Environment): Promise<Launching>;
+  ): Promise<AutomationPlan>;
+  mining(root: string, options: MiningOptions): Promise<AutomationPlan>;
+  scheduled(root: string, name: string, file: ScheduleFile, env: Environment): Promise<AutomationPlan>;
 }
 
 function inputsFor(
@@ -74,7 +74,7 @@ async function planMining(
   definitions: Definitions,
   project: string,
   { name, check, commits, cases }: MiningOptions,
-): Promise<Launching> {
+): Promise<AutomationPlan> {
   const policy = deps.projects.trust.policyOf(project);
   requireTrust(project, policy);
   const command = check ?? policy.config.checks.at(-1);
@@ -108,7 +108,7 @@ export function createPlanner(deps: AutomationDeps, definitions: Definitions, on
 
   async function contestant(root: string, name: string, env: Environment, prompt = "ready?"): Promise<Contestant> {
     const settings = name ? await settingsOf(root, name, env) : {};
-    const preview = await execution.preview({ ...settings, prompt, cwd: root, env, on });
+    const preview = await execution.runs.preview({ ...settings, prompt, cwd: root, env, on });
     refuseFindings(preview.findings);
     return { name: name || preview.settings.agent, settings: { ...settings, agent: preview.settings.agent } };
   }
@@ -205,5 +205,5 @@ export async function refuseSecrets(
   prompt: string,
   env: Environment,
 ): Promise<void> {
-  refuseFindings((await execution.preview({ prompt, agent: "echo", cwd, env })).findings);
+  refuseFindings((await execution.runs.preview({ prompt, agent: "echo", cwd, env })).findings);
 }

@@ -2,14 +2,13 @@ import { buffer } from "node:stream/consumers";
 import { uploadOf } from "../../attachments/api.ts";
 import { createKeyedLock } from "../../core/concurrency.ts";
 import { revisionsOf, sessionRef } from "../../projects/api.ts";
-import type { Session } from "../../sessions/api.ts";
+import { recordPastTurn, type Session } from "../../sessions/api.ts";
 import type { RunDeps } from "../context.ts";
-import { recordTurn } from "../transcripts.ts";
 import type { Assignment, HubLink } from "./protocol.ts";
 
 const oneAtATime = createKeyedLock();
 
-export interface Mirroring {
+export interface RemoteRun {
   runId: string;
   sessionId: string;
   assignment: Assignment;
@@ -19,7 +18,7 @@ export interface Mirroring {
 /** Runs of one project often start together from one commit, which is then fetched once. */
 function fetchBase(
   { projects: { bundles } }: RunDeps,
-  { runId, sessionId, assignment: { project, checkpoint }, hub }: Mirroring,
+  { runId, sessionId, assignment: { project, checkpoint }, hub }: RemoteRun,
 ): Promise<string> {
   return oneAtATime(project, async () => {
     const root = await bundles.mirrorOf(project);
@@ -38,7 +37,7 @@ function fetchBase(
 async function catchUp(
   deps: RunDeps,
   session: Session,
-  { runId, assignment: { earlier, unseen, checkpoint } }: Mirroring,
+  { runId, assignment: { earlier, unseen, checkpoint } }: RemoteRun,
 ): Promise<void> {
   const { sessions, projects } = deps;
   const rewound = sessions.runsOf(session.id).flatMap(({ id }) => (earlier.includes(id) ? [] : id));
@@ -59,13 +58,13 @@ async function catchUp(
 }
 
 /** Gives the worker a session of the same id, with the hub's files, history and attachments. */
-export async function mirrorSession(deps: RunDeps, mirroring: Mirroring): Promise<Session> {
+export async function mirrorSession(deps: RunDeps, remoteRun: RemoteRun): Promise<Session> {
   const { sessions, projects } = deps;
-  const { runId, sessionId, assignment, hub } = mirroring;
+  const { runId, sessionId, assignment, hub } = remoteRun;
   const { title, checkpoint, settings } = assignment;
-  const root = await fetchBase(deps, mirroring);
+  const root = await fetchBase(deps, remoteRun);
   const known = sessions.session(sessionId);
-  if (known) await catchUp(deps, known, mirroring);
+  if (known) await catchUp(deps, known, remoteRun);
   else {
     const base =
       assignment.base === checkpoint || (await projects.bundles.has(root, assignment.base))
@@ -82,7 +81,7 @@ export async function mirrorSession(deps: RunDeps, mirroring: Mirroring): Promis
       workspace: { ...planned, revisions: { base, start: checkpoint, mergeBase: checkpoint, checkpoint } },
     });
   }
-  for (const turn of assignment.unseen) recordTurn(sessions, sessions.get(sessionId), turn);
+  for (const turn of assignment.unseen) recordPastTurn(sessions, sessions.get(sessionId), turn);
   for (const { name, hash } of settings.attachments ?? [])
     deps.attachments.save(uploadOf(name, await buffer(await hub.attachment(runId, hash))));
   return sessions.get(sessionId);

@@ -1,14 +1,14 @@
 import type { Run } from "../contracts/execution.ts";
 import { EXIT } from "../core/errors.ts";
-import { type Answer, askInline, pointToInbox } from "./answering.ts";
+import { type Answer, askInline, pointToInbox } from "./approvals.ts";
 import { markSeen } from "./attention.ts";
 import type { Cli } from "./context.ts";
-import { followRun } from "./following.ts";
+import { followRun } from "./run-events.ts";
 import { confirm } from "./terminal/prompts.ts";
 import { createTranscript } from "./terminal/transcript.ts";
 import { howToAnswer, showOutcome } from "./terminal/views.ts";
 
-export interface Attendance {
+export interface ForegroundOptions {
   jsonl?: boolean | undefined;
   verbose?: boolean | undefined;
   /** In place of asking the user. */
@@ -39,7 +39,7 @@ async function offerPlan(cli: Cli, id: string, mayAsk: boolean): Promise<Run | u
 }
 
 /** Stays with a run that this command started: shows it, asks what it needs, and cancels it on Ctrl-C. */
-export async function attendRun(cli: Cli, started: Promise<Run>, options: Attendance): Promise<Run> {
+export async function runInForeground(cli: Cli, started: Promise<Run>, options: ForegroundOptions): Promise<Run> {
   const { out } = cli;
   const transcript = createTranscript(out, options);
   const stopListening = cancelOnInterrupt(cli, started);
@@ -66,5 +66,5 @@ export async function attendRun(cli: Cli, started: Promise<Run>, options: Attend
   out.note(showOutcome(run, out.stderr.paint));
   await markSeen(cli, run.id);
   const next = planId && (await offerPlan(cli, planId, cli.isInteractive() && !run.settings.noInput));
-  return next ? attendRun(cli, Promise.resolve(next), options) : run;
+  return next ? runInForeground(cli, Promise.resolve(next), options) : run;
 }

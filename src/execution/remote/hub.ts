@@ -136,7 +136,7 @@ function hold(deps: RunnerDeps, worker: string, job: Job, known: readonly string
 }
 
 /** The hub's side of every run that a worker has. A worker that the hub has given up on is refused everything. */
-export function createDesk(deps: RunnerDeps) {
+export function createHub(deps: RunnerDeps) {
   const { runtime, projects, sessions, attachments } = deps;
   const holds = new Map<string, Held>();
   const refOf = (job: Job): RunRef => ({ ...job, project: sessions.get(job.sessionId).project });

@@ -2,26 +2,24 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { AgentFacts } from "../contracts/harness.ts";
-import type { LaunchSnapshot, Loan, SessionAccess, Transcript } from "../contracts/native.ts";
+import type { LaunchSnapshot, NativeTurn, SessionAccess, TerminalHandover } from "../contracts/native.ts";
 import type { KeyedLock } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
-import { derivedId } from "../core/ids.ts";
-import { createRedactor, secretsIn } from "../core/redaction.ts";
 import { newToken } from "../core/security.ts";
-import { type Session, titleFromPrompt } from "../sessions/api.ts";
+import { recordPastTurn, type Session, titleFromPrompt } from "../sessions/api.ts";
 import type { RunContext, RunDeps } from "./context.ts";
-import { runErrand } from "./errands.ts";
 import { recordCheckpoint } from "./finalization.ts";
 import { conversationOwner } from "./invocation.ts";
 import { resolveSettings } from "./options.ts";
 import { withWorktree } from "./preparation.ts";
+import { runProgram } from "./programs.ts";
 import { missingProgram } from "./readiness.ts";
 import { accountEnvironment } from "./routing.ts";
-import { recordTurn, turnsOf } from "./transcripts.ts";
 import { workspaceEnvironment } from "./workspace-processes.ts";
-export function requireNotLent({ lent }: Pick<RunDeps, "lent">, sessionId: string): void {
-  if (lent.has(sessionId))
+
+export function requireNoTerminal({ inTerminal }: Pick<RunDeps, "inTerminal">, sessionId: string): void {
+  if (inTerminal.has(sessionId))
     throw new GigaError("session_busy", {
       message: "This session is open in its agent's own terminal UI.",
       remedy: "Leave it there, or end it with `giga terminal close`.",
@@ -38,8 +36,13 @@ export function snapshotOf(
   return { agent: harness.id, version, model: settings.model ?? model, account, folder: workspace.path };
 }
 
-async function lend(deps: RunDeps, idle: Session, given: Environment, model: string | undefined): Promise<Loan> {
-  const { sessions, models, lent } = deps;
+async function handOver(
+  deps: RunDeps,
+  idle: Session,
+  given: Environment,
+  model: string | undefined,
+): Promise<TerminalHandover> {
+  const { sessions, models, inTerminal } = deps;
   const settings = sessions
     .runsOf(idle.id)
     .findLast((run) => conversationOwner(run.settings) === idle.native?.agent)?.settings;
@@ -53,14 +56,15 @@ async function lend(deps: RunDeps, idle: Session, given: Environment, model: str
   if (missing) throw missing;
   await deps.warmAgents.release(idle.id);
   const session = await withWorktree(deps, idle);
-  const [{ provider }, cwd] = [settings, session.workspace.path];
+  const { provider } = settings;
+  const cwd = session.workspace.path;
   const env = accountEnvironment(
     models,
     harness,
     settings.account,
     workspaceEnvironment(provider ? models.withoutKeys(given) : given, session),
   );
-  const { stdout } = await runErrand(deps, [...harness.command, "--version"], {
+  const { stdout } = await runProgram(deps, [...harness.command, "--version"], {
     cwd,
     env,
     signal: AbortSignal.timeout(60_000),
@@ -70,7 +74,7 @@ async function lend(deps: RunDeps, idle: Session, given: Environment, model: str
   const grant = provider ? models.grant({ key: newToken(), provider, model: chosen ?? "", env: given }) : undefined;
   const routed = grant && harness.route?.(grant.route, { env, scratch });
   const args = routed?.args ?? (chosen ? ["--model", chosen] : []);
-  lent.add(session.id);
+  inTerminal.add(session.id);
   return {
     command: [...harness.command, ...harness.terminal.resume(idle.native.id), ...args],
     cwd,
@@ -86,27 +90,25 @@ async function lend(deps: RunDeps, idle: Session, given: Environment, model: str
       folder: cwd,
     },
     release() {
-      lent.delete(session.id);
+      inTerminal.delete(session.id);
       grant?.close();
       rmSync(scratch, { recursive: true, force: true });
     },
   };
 }
 
-async function addTurns(deps: RunDeps, sessionId: string, transcript: Transcript, env: Environment): Promise<number> {
+async function addTurns(deps: RunDeps, sessionId: string, agent: string, turns: NativeTurn[]): Promise<number> {
   const { sessions, projects } = deps;
+  const missing = turns.filter(({ runId }) => !sessions.run(runId));
+  const last = missing.at(-1);
+  if (!last) return 0;
   const session = sessions.get(sessionId);
   const defaults = {
     previous: sessions.latestRun(sessionId),
     project: projects.trust.policyOf(session.project).config,
     user: deps.userConfig(),
   };
-  const settings = { ...resolveSettings({ prompt: "" }, transcript.agent, defaults), outside: true };
-  const turns = createRedactor(secretsIn(env)).value(
-    turnsOf(sessionId, transcript, settings).filter(({ runId }) => !sessions.run(runId)),
-  );
-  const last = turns.at(-1);
-  if (!last) return 0;
+  const settings = { ...resolveSettings({ prompt: "" }, agent, defaults), outside: true };
   const { revisions } = session.workspace;
   const saved =
     revisions && projects.workspaces.exists(session.workspace)
@@ -116,9 +118,13 @@ async function addTurns(deps: RunDeps, sessionId: string, transcript: Transcript
           await projects.workspaces.checkpoint(session, `after/${last.runId}`, revisions.checkpoint),
         )
       : {};
-  for (const turn of turns) await setImmediate(recordTurn(sessions, session, turn, turn === last ? saved : {}));
+  for (const turn of missing) {
+    recordPastTurn(sessions, session, { ...turn, settings }, turn === last ? saved : {});
+    // Each turn waits for the disk, so a long conversation lets other work in between.
+    await setImmediate();
+  }
   sessions.update(sessionId, { seenRunId: last.runId });
-  return turns.length;
+  return missing.length;
 }
 
 export function createSessionAccess(
@@ -134,26 +140,19 @@ export function createSessionAccess(
       const session = isThere ? known : await whileIdle(sessionId, (idle) => withWorktree(deps, idle));
       return { cwd: session.workspace.path, env: workspaceEnvironment(env, session) };
     },
-    lend: (sessionId, env, model) => whileIdle(sessionId, (session) => lend(deps, session, env, model)),
-    pickUp: (sessionId, transcript, env) => lock(sessionId, () => addTurns(deps, sessionId, transcript, env)),
-    async import(root, transcript, env) {
-      const sessionId = derivedId("ses", `${transcript.agent} ${transcript.id}`);
-      await lock(sessionId, async () => {
-        if (sessions.session(sessionId)) return;
-        const title = titleFromPrompt(
-          createRedactor(secretsIn(env)).text(transcript.messages.find(({ role }) => role === "user")?.text ?? ""),
-        );
-        sessions.create({
-          id: sessionId,
-          title,
-          project: root,
-          workspace: await projects.workspaces.plan(await projects.resolve(root), { sessionId, title }),
-        });
+    handOver: (sessionId, env, model) => whileIdle(sessionId, (session) => handOver(deps, session, env, model)),
+    pickUp: (sessionId, agent, turns) => lock(sessionId, () => addTurns(deps, sessionId, agent, turns)),
+    async import({ id, project }, agent, turns) {
+      await lock(id, async () => {
+        if (sessions.session(id)) return;
+        const title = titleFromPrompt(turns[0]?.messages[0]?.text ?? "");
+        const workspace = await projects.workspaces.plan(await projects.resolve(project), { sessionId: id, title });
+        sessions.create({ id, title, project, workspace });
       });
-      const added = await whileIdle(sessionId, () => addTurns(deps, sessionId, transcript, env));
+      const added = await whileIdle(id, () => addTurns(deps, id, agent, turns));
       // The session's own conversation lacks these turns, so its next run starts afresh with the whole history.
-      if (added > 0) sessions.update(sessionId, { native: null });
-      return { sessionId, added };
+      if (added > 0) sessions.update(id, { native: null });
+      return added;
     },
   };
 }

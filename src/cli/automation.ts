@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import type { Automation, AutomationKind, AutomationView } from "../automation/api.ts";
 import { EXIT, errorFromBody, exitCodeOf, GigaError } from "../core/errors.ts";
-import { askInline, pointToInbox } from "./answering.ts";
+import { askInline, pointToInbox } from "./approvals.ts";
 import { isDisconnect } from "./connection.ts";
 import type { Cli } from "./context.ts";
 import { wholeNumber } from "./parser.ts";
@@ -16,7 +16,7 @@ const REPAINT_MS = 100;
 export const DETACH = ["-d, --detach", "print the id and leave it running"] as const;
 
 /** Puts the project's requests to the user while an automation goes on. */
-async function attendInbox(cli: Cli, { createdAt, project }: Automation, signal: AbortSignal): Promise<void> {
+async function answerRequests(cli: Cli, { createdAt, project }: Automation, signal: AbortSignal): Promise<void> {
   const answer = cli.isInteractive() ? askInline(cli) : pointToInbox(cli);
   for (const seen = new Set<string>(); !signal.aborted; await sleep(INBOX_MS, undefined, { signal })) {
     const { items } = await cli.call("GET /api/inbox").catch(() => ({ items: [] }));
@@ -51,7 +51,7 @@ async function progressOf(cli: Cli, started: Automation): Promise<void> {
 const isEnded = ({ finishedAt }: Automation): boolean => finishedAt !== null;
 
 /** Stays with an automation, and exits as it did. Ctrl-C cancels one that this command started. */
-export async function attendAutomation(
+export async function followAutomation(
   cli: Cli,
   started: Automation,
   { detach, onlyWatch }: { detach?: boolean | undefined; onlyWatch?: boolean } = {},
@@ -63,7 +63,7 @@ export async function attendAutomation(
     (): void => void cli.call("POST /api/automations/{id}/cancel", { id }).catch(() => {}),
   ];
   if (!onlyWatch) process.once("SIGINT", cancel);
-  attendInbox(cli, started, stop.signal).catch(() => {});
+  answerRequests(cli, started, stop.signal).catch(() => {});
   await progressOf(cli, started).finally(() => {
     stop.abort();
     process.off("SIGINT", cancel);
@@ -97,10 +97,10 @@ export function defineStarted(group: Command, cli: Cli, kind: AutomationKind): v
     cli.out.result(await cli.call("GET /api/automations/{id}", { id }), showAutomation),
   ).alias("status");
   withId("wait", "Wait for its end, and exit as it did", async (id) =>
-    attendAutomation(cli, await cli.call("GET /api/automations/{id}/progress", { id, query: {} }), { onlyWatch: true }),
+    followAutomation(cli, await cli.call("GET /api/automations/{id}/progress", { id, query: {} }), { onlyWatch: true }),
   );
   withId("resume", "Go on after an interruption or a cancel", async (id) =>
-    attendAutomation(
+    followAutomation(
       cli,
       await cli.call("POST /api/automations/{id}/resume", { id, body: { env: cli.runEnvironment() } }),
     ),

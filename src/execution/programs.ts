@@ -6,7 +6,7 @@ import { keepEnd } from "../core/text.ts";
 import type { RunDeps } from "./context.ts";
 import { createRecorder } from "./persistence.ts";
 
-export interface Errand {
+export interface ProgramOptions {
   cwd: string;
   env: Environment;
   signal: AbortSignal;
@@ -15,7 +15,7 @@ export interface Errand {
   shownAs?: { sessionId: string; label: string };
 }
 
-export interface ErrandResult {
+export interface ProgramResult {
   exitCode: number;
   stdout: string;
   /** The end of both streams, redacted. */
@@ -26,11 +26,11 @@ const MAX_STDOUT_LENGTH = 4 * 1024 * 1024;
 const TAIL_LENGTH = 4000;
 
 /** Runs one of the user's own programs outside any run: supervised, in their environment, and stoppable. */
-export async function runErrand(
+export async function runProgram(
   { spawn, sessions, clock, logger }: RunDeps,
   command: readonly string[],
-  { cwd, env, signal, input, shownAs }: Errand,
-): Promise<ErrandResult> {
+  { cwd, env, signal, input, shownAs }: ProgramOptions,
+): Promise<ProgramResult> {
   signal.throwIfAborted();
   const id = newId("call");
   const onFailure = (error: unknown): void => logger.error("Could not record a command's output", error);

@@ -4,16 +4,16 @@ import { isFinal } from "../../contracts/execution.ts";
 import { ProjectConfig } from "../../contracts/settings.ts";
 import { abortable, createLimiter } from "../../core/concurrency.ts";
 import { portableEnvironment } from "../../core/environment.ts";
-import { GigaError, messageOf, toGigaError } from "../../core/errors.ts";
+import { messageOf, toGigaError } from "../../core/errors.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
-import { LEASE_LOST, outcomeOf } from "../../runtime/api.ts";
+import { isRefusal, LEASE_LOST, outcomeOf } from "../../runtime/api.ts";
 import type { Overseer } from "../context.ts";
 import type { Controls } from "../controls.ts";
 import { checkMachine } from "../planning.ts";
 import type { RunnerDeps } from "../runner.ts";
-import { whenFinished } from "../waiting.ts";
-import { type Mirroring, mirrorSession } from "./mirroring.ts";
+import { whenFinished } from "../runs.ts";
 import { HUBS_OWN, type HubLink, type WorkerResult } from "./protocol.ts";
+import { mirrorSession, type RemoteRun } from "./session-mirror.ts";
 
 const RETRY_MS = 500;
 // How long a run that was stopped goes on trying to hand in its work.
@@ -23,10 +23,6 @@ const BATCH_BYTES = 2 ** 21;
 export interface WorkerDeps extends RunnerDeps {
   steer: Controls["steer"];
 }
-
-/** The hub's own refusal is final. Anything else is the link, which may come back. */
-export const isRefusal = (error: unknown): error is GigaError =>
-  error instanceof GigaError && error.code !== "service_unavailable";
 
 async function persist<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
   for (; ; await sleep(RETRY_MS, undefined, { signal })) {
@@ -41,7 +37,7 @@ async function persist<T>(work: () => Promise<T>, signal: AbortSignal): Promise<
 /** The worker's own log is the buffer, so a cut link costs no memory and loses no event. */
 function createForwarder(
   { sessions }: WorkerDeps,
-  { runId, sessionId, hub }: Mirroring,
+  { runId, sessionId, hub }: RemoteRun,
   signal: AbortSignal,
 ): () => Promise<void> {
   const inOrder = createLimiter(1);
@@ -62,7 +58,7 @@ function createForwarder(
 }
 
 async function overseerFor(
-  { runId, assignment: { setup, rules, approvedFiles }, hub }: Mirroring,
+  { runId, assignment: { setup, rules, approvedFiles }, hub }: RemoteRun,
   flush: () => Promise<void>,
   signal: AbortSignal,
 ): Promise<Overseer> {
@@ -90,16 +86,16 @@ async function overseerFor(
 /** Puts the run in this machine's own queue, and stays with it. `gone` aborts once the hub has nothing more to hear. */
 async function runHere(
   deps: WorkerDeps,
-  mirroring: Mirroring,
+  remoteRun: RemoteRun,
   stop: AbortSignal,
   gone: AbortController,
 ): Promise<WorkerResult> {
   const { sessions, runtime } = deps;
-  const { runId, sessionId, hub, assignment } = mirroring;
+  const { runId, sessionId, hub, assignment } = remoteRun;
   const { prompt, settings, variables } = assignment;
-  const { workspace } = await persist(() => mirrorSession(deps, mirroring), stop);
-  const flush = createForwarder(deps, mirroring, gone.signal);
-  const overseer = await overseerFor(mirroring, flush, gone.signal);
+  const { workspace } = await persist(() => mirrorSession(deps, remoteRun), stop);
+  const flush = createForwarder(deps, remoteRun, gone.signal);
+  const overseer = await overseerFor(remoteRun, flush, gone.signal);
   const env = portableEnvironment({ ...(await deps.serviceEnvironment()), ...variables });
   await checkMachine(
     deps,
@@ -149,7 +145,7 @@ async function runHere(
 
 async function handIn(
   { sessions, projects }: WorkerDeps,
-  { runId, sessionId, hub, assignment }: Mirroring,
+  { runId, sessionId, hub, assignment }: RemoteRun,
   result: WorkerResult,
 ): Promise<void> {
   const after = result.outcome.checkpoint?.after;
@@ -175,7 +171,7 @@ export async function performRun(
     deps.sessions.runsOf(sessionId).map(({ id }) => id),
   );
   if (!assignment) return;
-  const [mirroring, gone] = [{ runId, sessionId, assignment, hub }, new AbortController()];
+  const [remoteRun, gone] = [{ runId, sessionId, assignment, hub }, new AbortController()];
   const giveUp = (): void => void setTimeout(() => gone.abort(stop.reason), FAREWELL_MS).unref();
   if (stop.aborted) giveUp();
   else stop.addEventListener("abort", giveUp);
@@ -183,8 +179,8 @@ export async function performRun(
     outcome: outcomeOf(toGigaError(stop.aborted ? stop.reason : error)),
     steered: 0,
   });
-  const send = (result: WorkerResult): Promise<void> => persist(() => handIn(deps, mirroring, result), gone.signal);
-  await send(await runHere(deps, mirroring, stop, gone).catch(failed))
+  const send = (result: WorkerResult): Promise<void> => persist(() => handIn(deps, remoteRun, result), gone.signal);
+  await send(await runHere(deps, remoteRun, stop, gone).catch(failed))
     .catch((error) => send(failed(error)))
     .catch((error) =>
       deps.logger.info(`The hub did not take the result of ${runId}, which stays here: ${messageOf(error)}`),

@@ -1,0 +1,53 @@
+import { type Cluster, createCluster, serveAsWorker, type WorkerOptions } from "../../runtime/api.ts";
+import type { Controls } from "../controls.ts";
+import type { RunnerDeps } from "../runner.ts";
+import { createHub } from "./hub.ts";
+import type { HubLink } from "./protocol.ts";
+
+export interface WorkOptions extends WorkerOptions {
+  hub: HubLink;
+}
+
+/** Runs on other machines, from both ends. */
+export interface Remote {
+  cluster: Cluster;
+  /** What the hub answers to this worker. */
+  linkFor(worker: string): HubLink;
+  /** Makes this service a worker for another, until the signal aborts. */
+  work(options: WorkOptions, signal: AbortSignal): Promise<void>;
+}
+
+export function createRemote(deps: RunnerDeps, steer: Controls["steer"]): Remote {
+  const { runtime, sessions, folder, clock, logger } = deps;
+  const hub = createHub(deps);
+  const cluster = createCluster({
+    queue: runtime.remote,
+    registryPath: folder.workers,
+    config: () => deps.userConfig().cluster,
+    clock,
+    logger,
+    held: hub,
+    lastWorker: (sessionId) => sessions.session(sessionId)?.worker ?? null,
+  });
+
+  return {
+    cluster,
+    linkFor: (worker) => ({
+      ...hub.linkFor(worker, (job) => cluster.mayTake(worker, job)),
+      hello: async (report) => cluster.welcome(worker, report),
+    }),
+    async work(options, signal) {
+      const { performRun } = await import("./worker-run.ts");
+      await serveAsWorker(
+        {
+          logger,
+          limit: deps.userConfig().service.parallel_runs,
+          hello: (report) => options.hub.hello(report),
+          perform: (job, stop) => performRun({ ...deps, steer }, options.hub, job, stop),
+        },
+        options,
+        signal,
+      );
+    },
+  };
+}

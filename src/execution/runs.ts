@@ -1,0 +1,83 @@
+import { dirname } from "node:path";
+import { DEMO } from "../contracts/demo.ts";
+import type { Run, RunRequest } from "../contracts/execution.ts";
+import type { Page } from "../contracts/serialization.ts";
+import { abortable, deferred } from "../core/concurrency.ts";
+import type { Environment } from "../core/environment.ts";
+import { GigaError } from "../core/errors.ts";
+import { tokensMatch } from "../core/security.ts";
+import type { RunFilter, Sessions } from "../sessions/api.ts";
+import type { Admit } from "./admission.ts";
+import type { ExecutionDeps } from "./context.ts";
+import { type PlanningDeps, previewRun, type RunPreview } from "./planning.ts";
+import type { RunnerDeps } from "./runner.ts";
+
+/** Starts an agent's turn, and finds runs of every kind. */
+export interface Runs {
+  start(request: RunRequest, idempotencyKey?: string): Promise<Run>;
+  /** An ordinary run, of the scripted agent on a scratch repository. */
+  startDemo(env?: Environment): Promise<Run>;
+  preview(request: RunRequest): Promise<RunPreview>;
+  /** Takes a run's id, or a session's for its current run, or a unique prefix of either. */
+  get(typed: string): Run;
+  list(filter: RunFilter): Page<Run>;
+  /** Resolves with the run once it has ended. */
+  finished(runId: string, signal: AbortSignal): Promise<Run>;
+  /** The id of the run in progress whose agent was given this token. */
+  withToken(token: string): string | undefined;
+}
+
+export async function whenFinished(sessions: Sessions, runId: string, signal: AbortSignal): Promise<Run> {
+  const sessionId = sessions.resolve(runId).session.id;
+  const ended = deferred<Run>();
+  function look(changedSessionId: string): void {
+    const run = changedSessionId === sessionId ? sessions.run(runId) : undefined;
+    if (run?.finishedAt) ended.resolve(run);
+  }
+  const stopWatching = sessions.watch(look);
+  look(sessionId);
+  return abortable(ended.promise, signal).finally(stopWatching);
+}
+
+/** The queue owns the status of an unfinished run. The read model follows it, unless the disk is refusing writes. */
+function withLiveStatus({ runtime }: ExecutionDeps, run: Run): Run {
+  return run.finishedAt ? run : { ...run, status: runtime.job(run.id)?.status ?? run.status };
+}
+
+export function findRun(deps: ExecutionDeps, typed: string): Run {
+  const { session, run } = deps.sessions.resolve(typed);
+  if (run) return withLiveStatus(deps, run);
+  throw new GigaError("not_found", {
+    message: `${session.id} has no runs.`,
+    remedy: "Start one with `giga run --session`.",
+  });
+}
+
+async function demoRequest({ projects, serviceEnvironment }: ExecutionDeps, given?: Environment): Promise<RunRequest> {
+  const cwd = await projects.createScratch("basket", DEMO.files);
+  // The check needs Node, which the caller's PATH may lack although this service runs on it.
+  const base = given ?? (await serviceEnvironment());
+  const env = { ...base, PATH: `${dirname(process.execPath)}:${base.PATH}` };
+  return { prompt: DEMO.prompt, cwd, env, agent: "demo", permissions: "workspace", checks: [DEMO.check] };
+}
+
+export function createRuns(deps: PlanningDeps & Pick<RunnerDeps, "live">, admit: Admit): Runs {
+  const get: Runs["get"] = (typed) => findRun(deps, typed);
+  return {
+    get,
+    start: async (request, idempotencyKey) => get(await admit(request, { idempotencyKey })),
+    startDemo: async (env) => get(await admit(await demoRequest(deps, env))),
+    preview: (request) => previewRun(deps, request),
+    list(filter) {
+      const page = deps.sessions.listRuns(filter);
+      return { ...page, items: page.items.map((run) => withLiveStatus(deps, run)) };
+    },
+    finished: (runId, signal) => whenFinished(deps.sessions, runId, signal),
+    withToken(token) {
+      for (const [runId, { agent }] of deps.live) {
+        if (agent && tokensMatch(token, agent.link.token)) return runId;
+      }
+      return undefined;
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import { createLimiter } from "../../core/concurrency.ts";
+import { GigaError, messageOf } from "../../core/errors.ts";
+import type { Logger } from "../../core/instrumentation.ts";
+import { VERSION } from "../../core/version.ts";
+import type { Welcome } from "./cluster.ts";
+import { HELLO_SECONDS, type WorkerReport } from "./repository.ts";
+import { serveQueues } from "./temporal/serving.ts";
+
+// A follow-up is taken at once and then waits for a slot, so that a late start means "gone" and never "busy".
+const FOLLOW_UPS = 1000;
+
+export interface WorkerOptions {
+  temporal: string;
+  labels: string[];
+  slots: number;
+  onReady(): void;
+}
+
+interface Deps {
+  logger: Logger;
+  /** How many runs this machine does at once. */
+  limit: number;
+  hello(report: WorkerReport): Promise<Welcome>;
+  perform(job: { runId: string; sessionId: string }, stop: AbortSignal): Promise<void>;
+}
+
+/** The hub's own refusal is final. Anything else is the link, which may come back. */
+export function isRefusal(error: unknown): error is GigaError {
+  return error instanceof GigaError && error.code !== "service_unavailable";
+}
+
+function explainSilence(error: unknown): never {
+  if (isRefusal(error)) throw error;
+  throw new GigaError("service_unavailable", {
+    message: `The hub does not answer: ${messageOf(error)}`,
+    remedy: "Check --hub, and that the hub is running.",
+  });
+}
+
+/** Takes the hub's jobs until the signal aborts. Rejects when the hub refuses this worker, also later on. */
+export async function serveAsWorker(
+  { logger, limit, hello, perform }: Deps,
+  { temporal, labels, slots, onReady }: WorkerOptions,
+  signal: AbortSignal,
+): Promise<void> {
+  if (slots > limit) {
+    throw new GigaError("invalid_input", {
+      message: `This machine does ${limit} runs at once, which is fewer than ${slots}.`,
+      remedy: `Raise that with \`giga settings set service.parallel_runs ${slots}\`.`,
+    });
+  }
+  const report = { labels, slots, version: VERSION };
+  const { namespace, tls, labelQueues, ownQueue } = await hello(report).catch(explainSilence);
+  if (signal.aborted) return;
+
+  const ended = new AbortController();
+  signal.addEventListener("abort", () => ended.abort());
+  const endIfRefused = (error: unknown): void => {
+    if (isRefusal(error)) ended.abort(error);
+  };
+  const presence = setInterval(() => hello(report).catch(endIfRefused), HELLO_SECONDS * 1000);
+  const withSlot = createLimiter(slots);
+  await serveQueues(
+    {
+      server: { address: temporal, namespace, tls },
+      queues: [...labelQueues.map((name) => ({ name, slots })), { name: ownQueue, slots: FOLLOW_UPS }],
+      logger,
+      onReady,
+      perform: (job, stop) => withSlot(() => perform(job, stop)),
+    },
+    ended.signal,
+  ).finally(() => clearInterval(presence));
+  if (isRefusal(ended.signal.reason)) throw ended.signal.reason;
+}

@@ -1,0 +1,33 @@
+import * as z from "zod";
+import { ArenaRequest, Automation, AutomationView } from "../../automation/api.ts";
+import { Prompt } from "../../contracts/execution.ts";
+import { FromProjectOrWorkers, WithEnvironment } from "../schemas/parameters.ts";
+import { callerEnvironment, rootOf, route } from "./route.ts";
+
+export const arenaRoutes = {
+  "POST /api/arenas": route({
+    summary: "Give one task to several agents, from one base",
+    body: ArenaRequest.extend(FromProjectOrWorkers.shape),
+    reply: Automation,
+    status: 202,
+    async handle({ body: { cwd, env: given, on, ...request } }, service) {
+      const root = await rootOf(service, { cwd });
+      const env = await callerEnvironment(service, { env: given });
+      return service.automation.launch({ env, on }, (planner) => planner.arena(root, request, env));
+    },
+  }),
+  "POST /api/arenas/{id}/follow-up": route({
+    summary: "Send every candidate another prompt, and rank them again",
+    body: WithEnvironment.extend({ prompt: Prompt }),
+    reply: Automation,
+    status: 202,
+    handle: async ({ id, body }, service) =>
+      service.automation.followUp(id, body.prompt, await callerEnvironment(service, body)),
+  }),
+  "POST /api/arenas/{id}/winner": route({
+    summary: "Overrule the ranking",
+    body: z.strictObject({ run: z.string().min(1).describe("A candidate's run or agent") }),
+    reply: AutomationView,
+    handle: ({ id, body }, { automation }) => automation.pickWinner(id, body.run),
+  }),
+};
