@@ -3,7 +3,7 @@ import { GigaError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import { listOf, quoteLines } from "../core/text.ts";
 import type { Session } from "../sessions/api.ts";
-import type { RunContext, RunDeps } from "./context.ts";
+import type { JobContext, RunDeps } from "./context.ts";
 import { runInWorkspace } from "./workspace-processes.ts";
 
 export interface CheckRun {
@@ -15,7 +15,7 @@ export interface CheckRun {
 /** Runs every check, also after one fails, so that the agent and the user see all that is wrong. */
 export async function runChecks(
   deps: RunDeps,
-  run: RunContext,
+  run: JobContext,
   session: Session,
   attempt: number,
 ): Promise<CheckRun[]> {

@@ -65,8 +65,8 @@ export interface Overseer {
   ask(request: Exclude<InboxRequest, { kind: "plan" }>): Promise<Decision>;
 }
 
-export interface RunContext extends Ticket, RunRef {
-  harness: Harness;
+/** A job in progress: an agent's turn or a command. */
+export interface JobContext extends Ticket, RunRef {
   /** With the providers' keys, which `env` lacks when the run goes through the gateway. */
   callerEnv: Environment;
   onEnd(release: () => void): void;
@@ -77,4 +77,9 @@ export interface RunContext extends Ticket, RunRef {
   signal: AbortSignal;
   /** Stops the run with this as its cause. */
   fail(error: unknown): void;
+}
+
+/** An agent's turn in progress. */
+export interface RunContext extends JobContext {
+  harness: Harness;
 }

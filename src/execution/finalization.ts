@@ -3,7 +3,7 @@ import { GigaError } from "../core/errors.ts";
 import { listOf } from "../core/text.ts";
 import { type Change, type Checkpoint, GITLINK_MODE, revisionsOf, sessionRef } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
-import type { RunContext, RunDeps } from "./context.ts";
+import type { JobContext, RunDeps } from "./context.ts";
 
 /** A run's record lists no more than this. Its diff has them all. */
 const MAX_LISTED_FILES = 10_000;
@@ -26,7 +26,7 @@ const namesOf = (changes: readonly Change[]): string =>
 /** Saves the run's work to a ref and works out what it changed. A read-only run's changes are taken back. */
 export async function saveCheckpoint(
   { projects, sessions }: RunDeps,
-  run: RunContext,
+  run: JobContext,
   prepared: Session,
 ): Promise<Finalized> {
   const { kind, revisions } = prepared.workspace;
@@ -39,7 +39,7 @@ export async function saveCheckpoint(
   if (mode !== "edit" && changes.length > 0 && kind === "worktree") {
     await projects.workspaces.rollBack(prepared, before);
     const violation = new GigaError("read_only_violated", {
-      message: `${run.harness.name} changed files in ${mode} mode, so they were put back: ${namesOf(changes)}.`,
+      message: `The agent changed files in ${mode} mode, so they were put back: ${namesOf(changes)}.`,
       remedy: `Its version is saved as ${sessionRef(prepared.id, name)}. Use --mode edit to let it change files.`,
     });
     return { changedFiles: [], checkpoint: { before, after: before }, violation };

@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { GigaError } from "../core/errors.ts";
-import { newId } from "../core/ids.ts";
-import { countOf, keepEnd, listOf } from "../core/text.ts";
-import { PROJECT_CONFIG_FILE, revisionsOf, secretsInLocalFiles } from "../projects/api.ts";
+import { countOf, listOf } from "../core/text.ts";
+import { revisionsOf, secretsInLocalFiles } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
-import type { RunContext, RunDeps } from "./context.ts";
-import { runInWorkspace } from "./workspace-processes.ts";
+import type { JobContext, RunDeps } from "./context.ts";
+import { runSetup } from "./setup.ts";
 
-async function createWorktree({ projects, sessions, warmAgents }: RunDeps, run: RunContext, session: Session) {
+async function createWorktree({ projects, sessions, warmAgents }: RunDeps, run: JobContext, session: Session) {
   const { state, revisions } = session.workspace;
   // An agent that is still warm has the deleted folder as its working directory.
   await warmAgents.release(session.id);
@@ -33,30 +32,10 @@ async function createWorktree({ projects, sessions, warmAgents }: RunDeps, run: 
   return { session: sessions.update(session.id, { workspace: created }), addedFiles };
 }
 
-async function runSetup(deps: RunDeps, run: RunContext, session: Session, command: string): Promise<void> {
-  const { recorder } = run;
-  const id = newId("call");
-  recorder.event({ type: "run.phase", data: { phase: "setup" } });
-  recorder.fromAgent({ type: "tool.started", data: { id, kind: "setup", target: command } });
-  const { exitCode, tail } = await runInWorkspace(deps, run, session, command, {
-    onOutput: (text) => recorder.piece("tool.output", id, text),
-  });
-  recorder.fromAgent({
-    type: "tool.finished",
-    data: { id, status: exitCode === 0 ? "succeeded" : "failed", exitCode },
-  });
-  if (exitCode === 0) return;
-  throw new GigaError("setup_failed", {
-    message:
-      `The set-up command \`${command}\` exited with ${exitCode}.\n${keepEnd(recorder.redact(tail), 1000)}`.trim(),
-    remedy: `Correct \`setup\` in ${PROJECT_CONFIG_FILE}, then \`giga retry\`.`,
-  });
-}
-
 /** Saves what set-up or the user has changed, so that it does not count as this run's work. */
 async function markStart(
   { projects, sessions }: RunDeps,
-  run: RunContext,
+  run: JobContext,
   session: Session,
   isSetup: boolean,
 ): Promise<Session> {
@@ -67,32 +46,11 @@ async function markStart(
   return sessions.update(session.id, { workspace: { revisions: { ...revisions, ...origin, checkpoint: commit } } });
 }
 
-function reportLimits({ harness, settings, policy, recorder }: RunContext): void {
-  const { enforces } = harness.capabilities;
-  if (settings.routing) recorder.notice("routed", settings.routing);
-  for (const { name, ignored } of settings.givenSkills ?? [])
-    if (ignored.length > 0)
-      recorder.notice("skill_fields_ignored", `These fields of the skill ${name} have no effect: ${listOf(ignored)}.`);
-  if (!policy.trust.trusted && policy.trust.settings.length > 0) {
-    recorder.notice(
-      "project_not_trusted",
-      `Left out because the project is not trusted: ${listOf(policy.trust.settings, 5)}.`,
-    );
-  }
-  if (!enforces.includes("edit") && (settings.mode !== "edit" || settings.permissions === "ask")) {
-    const limit = settings.mode === "edit" ? "--permissions ask" : `--mode ${settings.mode}`;
-    recorder.notice("not_enforced", `${limit} holds only for what ${harness.name} chooses to ask about.`);
-  }
-  if (settings.mode === "read" && settings.checks.length > 0)
-    recorder.notice("checks_skipped", "Checks run only in edit mode.");
-}
-
 /** Makes the session's workspace usable. Each step is recorded, so one that was cut short is done again. */
-export async function prepareWorkspace(deps: RunDeps, run: RunContext): Promise<Session> {
+export async function prepareWorkspace(deps: RunDeps, run: JobContext): Promise<Session> {
   let session = deps.sessions.get(run.sessionId);
   let untouched = false;
   run.recorder.event({ type: "run.phase", data: { phase: "workspace" } });
-  reportLimits(run);
   if (!existsSync(session.project)) {
     throw new GigaError("not_found", {
       message: `The project folder ${session.project} no longer exists.`,

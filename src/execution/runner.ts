@@ -10,6 +10,7 @@ import type { RunContext, RunDeps, Ticket } from "./context.ts";
 import { openingMessage } from "./continuation.ts";
 import { type Finalized, saveCheckpoint } from "./finalization.ts";
 import { acquireAgent, conversationOwner, runTurn } from "./invocation.ts";
+import { reportLimits, reportUntrusted } from "./notices.ts";
 import { createRecorder, type Recorder } from "./persistence.ts";
 import { prepareWorkspace } from "./preparation.ts";
 import { createSteering, type Steering } from "./steering.ts";
@@ -107,6 +108,8 @@ async function perform(deps: RunnerDeps, job: Job, progress: Progress, stop: Abo
     fail: (error) => stop.abort(error),
   };
   progress.run = run;
+  reportUntrusted(run);
+  reportLimits(run);
   progress.session = await prepareWorkspace(deps, run);
   run.signal.throwIfAborted();
   progress.agent = await acquireAgent(deps, run, progress.session);
