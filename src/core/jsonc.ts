@@ -1,7 +1,7 @@
 // Its default build loads its own parts in a way that cannot be bundled.
 
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
-import { requireUtf8 } from "./config.ts";
+import { refuseFence, requireUtf8 } from "./config.ts";
 import { GigaError } from "./errors.ts";
 
 /** Reads JSON that a user wrote, with comments and trailing commas. An error names the line. */
@@ -11,6 +11,7 @@ export function parseJsonc(path: string, text: string): unknown {
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
   if (!first) return value;
+  refuseFence(path, text);
   throw new GigaError("invalid_config", {
     message: `${path}:${text.slice(0, first.offset).split("\n").length}: this is not JSON (${printParseErrorCode(first.error)}).`,
     remedy: "Correct that line. Text needs straight quotes.",

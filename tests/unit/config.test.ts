@@ -31,6 +31,8 @@ test.each([
   ["a wrong type", CLEAN.replace('["npm test"]', '"npm test"'), /:2: checks: .*expected array/],
   ["a wrong value in a later rule", `${CLEAN}[[rules]]\neffect = "never"\n`, /:9: rules\.1\.effect: /],
   ["curly quotes", CLEAN.replace('"codex"', "“codex”"), /:1: /],
+  ["a Markdown fence", `\`\`\`toml\n${CLEAN}\`\`\`\n`, /:1: this is a Markdown code fence/],
+  ["a no-break space in a check", CLEAN.replace("npm test", "npm\u00a0test"), /:2: checks.0: .* no-break space/],
   ["UTF-16", Buffer.from(`\ufeff${CLEAN}`, "utf16le"), /:1: this is not UTF-8/],
   ["a Windows code page", Buffer.from(CLEAN.replace("ключ", "cl\xe9"), "latin1"), /:7: this is not UTF-8/],
 ])("%s is named with its line", (_, content, message) => {
