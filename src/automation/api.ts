@@ -1,5 +1,6 @@
 export { ArenaRequest } from "./arena/arena.ts";
 export { AttentionItem } from "./attention/service.ts";
+export { webhookOutbox } from "./attention/webhook.ts";
 export { htmlReport, junitReport } from "./evaluations/reports.ts";
 export type { Evaluation } from "./evaluations/summary.ts";
 export { evaluationOf } from "./evaluations/summary.ts";

@@ -1,6 +1,7 @@
 import type { Environment } from "./environment.ts";
-import { GigaError, messageOf } from "./errors.ts";
+import { GigaError } from "./errors.ts";
 import { parseJson } from "./json-codec.ts";
+import { dispatcherFor, reasonOf } from "./network.ts";
 
 const TIMEOUT_MS = 10 * 60 * 1000;
 const SILENCE_MS = 30_000;
@@ -8,12 +9,8 @@ const MAX_JSON_BYTES = 64 * 2 ** 20;
 
 /** Fetches a whole file, through the proxy that the environment names. */
 export async function download(url: string, env: Environment, maxBytes: number): Promise<Buffer> {
-  const { EnvHttpProxyAgent, fetch } = await import("undici");
-  const variable = (name: string): string => env[name] ?? env[name.toUpperCase()] ?? "";
-  const dispatcher = new EnvHttpProxyAgent({
-    ...{ httpProxy: variable("http_proxy"), httpsProxy: variable("https_proxy"), noProxy: variable("no_proxy") },
-    ...{ headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS },
-  });
+  const { fetch } = await import("undici");
+  const dispatcher = await dispatcherFor(env, SILENCE_MS);
   try {
     const response = await fetch(url, { dispatcher, signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (!response.ok) throw new Error(`it answered ${response.status}`);
@@ -27,7 +24,7 @@ export async function download(url: string, env: Environment, maxBytes: number):
     return Buffer.concat(chunks);
   } catch (error) {
     throw new GigaError("download_failed", {
-      message: `${url} could not be fetched: ${messageOf((error instanceof Error && error.cause) || error)}.`,
+      message: `${url} could not be fetched: ${reasonOf(error)}.`,
       remedy: "Check the address and your connection, then try again.",
     });
   } finally {
