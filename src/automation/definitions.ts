@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import * as z from "zod";
 import { ErrorDetail } from "../contracts/serialization.ts";
 import { GigaError, toGigaError } from "../core/errors.ts";
@@ -35,9 +35,10 @@ export type Listed = z.infer<typeof Listed>;
 export interface Definitions {
   /** A file with an error is listed with it, and does not hide the others. */
   list<T>(root: string, type: DefinitionType<T>): Promise<(Listed & { definition: T | undefined })[]>;
-  /** Refuses one that is missing, has an error, or needs trust that the project lacks. */
+  /** Refuses one that is missing, has an error, or needs trust that it lacks. */
   use<T>(root: string, type: DefinitionType<T>, name: string): Promise<T>;
   names(root: string, kind: DefinitionKind): string[];
+  requireKnown(root: string, kind: DefinitionKind, name: string): void;
   /** Writes a new file, which the user has asked for and so trusts. */
   create(root: string, kind: DefinitionKind, name: string, value: unknown): Promise<string>;
 }
@@ -59,8 +60,17 @@ export function createDefinitions(
   const textOf = (root: string, path: string | undefined, fallback = ""): string =>
     path ? (readTextIfPresent(join(root, path)) ?? "") : fallback;
 
+  function requireKnown(root: string, kind: DefinitionKind, name: string): void {
+    if (names(root, kind).includes(name)) return;
+    throw new GigaError("not_found", {
+      message: `There is no ${kind.slice(0, -1)} named ${name}.`,
+      remedy: `Write .giga/${kind}/${name}.yaml, or choose from: ${listOf(names(root, kind)) || "none yet"}.`,
+    });
+  }
+
   return {
     names,
+    requireKnown,
     list: (root, type) =>
       Promise.all(
         names(root, type.kind).map(async (name) => {
@@ -78,21 +88,13 @@ export function createDefinitions(
         }),
       ),
     async use(root, type, name) {
-      if (!names(root, type.kind).includes(name)) {
-        throw new GigaError("not_found", {
-          message: `There is no ${type.kind.slice(0, -1)} named ${name}.`,
-          remedy: `Write .giga/${type.kind}/${name}.yaml, or choose from: ${listOf(names(root, type.kind)) || "none yet"}.`,
-        });
-      }
+      requireKnown(root, type.kind, name);
       const path = pathOf(root, type.kind, name);
-      const definition = await parseYaml(
-        path ?? name,
-        textOf(root, path, type.builtIn?.[name]),
-        type.schema(known(root)),
-      );
-      if (!path || !type.needsTrust(definition)) return definition;
-      const { trust } = projects.trust.policyOf(root);
-      if (trust.trusted && trust.files.includes(path)) return definition;
+      const text = textOf(root, path, type.builtIn?.[name]);
+      // Asked before anything is awaited, so that the answer is about the text that was read.
+      const isTrusted = !path || projects.trust.isFileTrusted(root, path);
+      const definition = await parseYaml(path ?? name, text, type.schema(known(root)));
+      if (isTrusted || !type.needsTrust(definition)) return definition;
       throw new GigaError("project_not_trusted", {
         message: `${path} runs commands or widens permissions, and is not trusted as it is now.`,
         remedy: "Read it, and run `giga project trust`.",
@@ -105,10 +107,10 @@ export function createDefinitions(
           message: `${path} already exists, or is behind a link.`,
           remedy: "Choose another --name.",
         });
-      const [text, wasTrusted] = [await toYaml(value), projects.trust.policyOf(root).trust.trusted];
+      const text = await toYaml(value);
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, text, { flag: "wx" });
-      if (wasTrusted) projects.trust.grant(root);
+      projects.trust.grantFile(root, relative(root, path));
       return path;
     },
   };

@@ -31,6 +31,8 @@ export interface Engine {
     env: Environment,
     options?: { id?: string; schedule?: string; part?: boolean },
   ): Automation;
+  /** Records scheduled work that could not start, which then reaches the inbox like any other failure. */
+  recordMissed(about: Pick<Automation, "name" | "project" | "schedule">, error: GigaError): Automation;
   /** Takes an id or a unique prefix. */
   get(typed: string): Automation;
   list(filter: {
@@ -167,6 +169,20 @@ export function createEngine(deps: AutomationDeps, scripts: Record<AutomationKin
   return {
     ...{ ...store, gates, start, resume, cancel },
     markSeen: (id) => void change(id, () => ({ seen: true })),
+    recordMissed: (about, error) =>
+      save({
+        ...about,
+        id: newId("auto"),
+        kind: "task",
+        status: "failed",
+        error: error.toJSON(),
+        done: 0,
+        total: 1,
+        seen: false,
+        revision: 0,
+        createdAt: timestamp(clock),
+        finishedAt: timestamp(clock),
+      }),
     isBusy: () => live.size > 0,
     async recover() {
       for (const { id } of store.list({ active: true, limit: 10_000 })) {

@@ -13,7 +13,7 @@ import { createDefinitions, type Definitions } from "./definitions.ts";
 import { createEngine, type Engine } from "./engine.ts";
 import { runEvaluation } from "./evaluations/evaluation.ts";
 import { createMiner, Mined, minedOf } from "./evaluations/mining.ts";
-import { baselineId, Evaluation, evaluationOf } from "./evaluations/summary.ts";
+import { Evaluation, evaluationOf, pinBaseline } from "./evaluations/summary.ts";
 import type { AutomationPlan, Flow } from "./flow.ts";
 import { type DefinitionListing, type ListedKind, listDefinitions } from "./listings.ts";
 import { Automation, type AutomationDeps, type AutomationKind } from "./models.ts";
@@ -21,7 +21,6 @@ import { createPlanner, type Planner, refuseSecrets } from "./planner.ts";
 import { createScheduler, type Scheduler } from "./schedules/scheduler.ts";
 import { WORKFLOWS } from "./workflows/definition.ts";
 import { runWorkflow, WorkflowRun, workflowOf } from "./workflows/workflow.ts";
-
 export const AutomationView = z.object({
   ...Automation.shape,
   ...WorkflowRun.partial().shape,
@@ -130,12 +129,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     },
     pinBaseline(typed) {
       const record = ended(typed, "eval");
-      records.put(
-        "baseline",
-        baselineId(record),
-        { project: record.project, active: false },
-        evaluationOf(deps, record).cells,
-      );
+      pinBaseline(deps, record);
       return view(record.id);
     },
     answerStep(typed, decision) {

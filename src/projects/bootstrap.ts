@@ -111,12 +111,11 @@ export function createBootstrap(storePath: string, trust: Trust): Bootstrap {
           message: "The project changed after the preview.",
           remedy: "Run `giga init` again.",
         });
-      const wasTrusted = trust.policyOf(root).trust.trusted;
       written.write({ ...written.read(), [root]: digest });
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, content, { flag: "wx" });
       // The user has just read these commands. Anything else that waits for trust still does.
-      if (wasTrusted) trust.grant(root);
+      trust.grantFile(root, PROJECT_CONFIG_FILE);
       return plan(root);
     },
     undo(root) {
@@ -127,10 +126,8 @@ export function createBootstrap(storePath: string, trust: Trust): Bootstrap {
           remedy: "Delete it by hand if you want it gone.",
         });
       }
-      const wasTrusted = trust.policyOf(root).trust.trusted;
       rmSync(path);
       if (readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));
-      if (wasTrusted) trust.grant(root);
       return plan(root);
     },
   };

@@ -3,10 +3,9 @@ import { join } from "node:path";
 import * as z from "zod";
 import type { ProjectConfig } from "../contracts/settings.ts";
 import { GigaError } from "../core/errors.ts";
-import { readTextIfPresent, writeAtomically } from "../core/files.ts";
-import { parseJson } from "../core/json-codec.ts";
+import { openJsonStore } from "../core/json-store.ts";
 import { sha256 } from "../core/security.ts";
-import { readProjectConfig, settingsNeedingTrust, withoutTrust } from "./config.ts";
+import { PROJECT_CONFIG_FILE, readProjectConfig, settingsNeedingTrust, withoutTrust } from "./config.ts";
 import { definitionsNeedingTrust } from "./definition-files.ts";
 
 // OpenCode installs its plug-ins' packages beside them, and a link could lead round in a circle.
@@ -17,27 +16,36 @@ const MAX_HASHED_BYTES = 16 * 1024 * 1024;
 export const TrustState = z.object({
   trusted: z.boolean().describe("Also true when nothing needs trust"),
   changed: z.boolean().describe("It was trusted once, and what it asks for has changed since"),
-  settings: z.array(z.string()).describe("Commands and permissions in .giga/config.toml"),
+  settings: z
+    .array(z.string())
+    .describe("Commands and permissions in .giga/config.toml. While anything waits for trust, only if these do"),
   files: z
     .array(z.string())
-    .describe("Files that give agents hooks, plug-ins or MCP servers, and automation that runs commands"),
+    .describe("Agents' hooks, plug-ins and MCP servers, and automation. While any waits for trust, only those that do"),
   digest: z.string(),
 });
 export type TrustState = z.infer<typeof TrustState>;
 
 type Fingerprints = [path: string, digest: string][];
 
+/** By project: the digest of each trusted file. GigaLoom 0.1 stored one digest for all of a project's files. */
+const Grants = z.record(z.string(), z.union([z.record(z.string(), z.string()), z.string()]));
+
 export interface ProjectPolicy {
-  /** Without the parts that need trust, when the project has none. */
+  /** Without the parts that need trust, while .giga/config.toml has none. */
   config: ProjectConfig;
   trust: TrustState;
 }
 
+/** Each file is trusted as it was when the user saw it, so a change to one takes nothing from the others. */
 export interface Trust {
   /** Always read from the user's checkout, never from a worktree. */
   policyOf(root: string): ProjectPolicy;
   /** `digest` is what the user was shown. */
   grant(root: string, digest?: string): TrustState;
+  /** Trusts one file, which the user has just had GigaLoom write. */
+  grantFile(root: string, path: string): void;
+  isFileTrusted(root: string, path: string): boolean;
   revoke(root: string): TrustState;
   /** The projects that were ever trusted. */
   roots(): string[];
@@ -72,51 +80,86 @@ function statIfReachable(path: string): ReturnType<typeof statSync> {
   }
 }
 
+/** Everything in a project that needs trust. Of .giga/config.toml, only the settings that need it count. */
+function requestOf(root: string, agentFiles: readonly string[]) {
+  const config = readProjectConfig(root);
+  const settings = settingsNeedingTrust(config);
+  const files = fingerprints(root, [...agentFiles, ...definitionsNeedingTrust(root)]);
+  const digests = new Map(files);
+  if (settings.length > 0) digests.set(PROJECT_CONFIG_FILE, sha256(JSON.stringify(settings)));
+  return { config, settings, digests, digest: sha256(JSON.stringify([settings, files])) };
+}
+
 export function createTrust(storePath: string, agentFiles: readonly string[]): Trust {
-  const readStore = (): Record<string, string> =>
-    z.record(z.string(), z.string()).safeParse(parseJson(readTextIfPresent(storePath) ?? "")).data ?? {};
+  const store = openJsonStore(storePath, Grants, {});
+
+  function save(root: string, digests: Map<string, string>): void {
+    store.write({ ...store.read(), [root]: Object.fromEntries(digests) });
+  }
+
+  function grantedIn(root: string): Map<string, string> {
+    const granted = store.read()[root] ?? {};
+    if (typeof granted !== "string") return new Map(Object.entries(granted));
+    const { digest, digests } = requestOf(root, agentFiles);
+    if (granted !== digest) return new Map();
+    save(root, digests);
+    return digests;
+  }
 
   function policyOf(root: string): ProjectPolicy {
-    const config = readProjectConfig(root);
-    const settings = settingsNeedingTrust(config);
-    const files = fingerprints(root, [...agentFiles, ...definitionsNeedingTrust(root)]);
-    const digest = sha256(JSON.stringify([settings, files]));
-    const granted = readStore()[root];
-    const trusted = granted === digest || settings.length + files.length === 0;
+    const { config, settings, digests, digest } = requestOf(root, agentFiles);
+    const granted = digests.size > 0 ? grantedIn(root) : new Map<string, string>();
+    const paths = [...digests.keys()];
+    const waiting = paths.filter((path) => granted.get(path) !== digests.get(path));
+    const trusted = waiting.length === 0;
+    const shown = trusted ? paths : waiting;
     return {
-      config: trusted ? config : withoutTrust(config),
+      config: waiting.includes(PROJECT_CONFIG_FILE) ? withoutTrust(config) : config,
       trust: {
         trusted,
-        changed: !trusted && granted !== undefined,
-        settings,
-        files: files.map(([path]) => path),
+        changed: !trusted && root in store.read(),
+        settings: shown.includes(PROJECT_CONFIG_FILE) ? settings : [],
+        files: shown.filter((path) => path !== PROJECT_CONFIG_FILE),
         digest,
       },
     };
   }
 
-  function store(root: string, digest: string | undefined): TrustState {
-    writeAtomically(storePath, `${JSON.stringify({ ...readStore(), [root]: digest }, null, 2)}\n`);
-    return policyOf(root).trust;
+  /** Those of the checkout's files that are still as they were trusted. */
+  function approvedAmong(root: string, paths: readonly string[]): Fingerprints {
+    const granted = grantedIn(root);
+    return fingerprints(root, paths).filter(([path, digest]) => granted.get(path) === digest);
   }
 
   return {
     policyOf,
     grant(root, shown) {
-      const { digest } = policyOf(root).trust;
-      if (shown === undefined || shown === digest) return store(root, digest);
-      throw new GigaError("stale_review", {
-        message: "The project's settings changed after they were shown.",
-        remedy: "Look at them again with `giga project show`.",
-      });
+      const { digest, digests } = requestOf(root, agentFiles);
+      if (shown !== undefined && shown !== digest) {
+        throw new GigaError("stale_review", {
+          message: "The project's settings changed after they were shown.",
+          remedy: "Look at them again with `giga project show`.",
+        });
+      }
+      save(root, digests);
+      return policyOf(root).trust;
     },
-    roots: () => Object.keys(readStore()),
-    revoke: (root) => store(root, undefined),
-    approvedFiles: (root) => (policyOf(root).trust.trusted ? fingerprints(root, agentFiles) : []),
+    grantFile(root, path) {
+      const digest = requestOf(root, agentFiles).digests.get(path);
+      if (digest) save(root, grantedIn(root).set(path, digest));
+    },
+    isFileTrusted: (root, path) => approvedAmong(root, [path]).length > 0,
+    roots: () => Object.keys(store.read()),
+    revoke(root) {
+      const { [root]: _, ...others } = store.read();
+      store.write(others);
+      return policyOf(root).trust;
+    },
+    approvedFiles: (root) => approvedAmong(root, agentFiles),
     untrustedFiles(root, workspace, paths, given) {
       const present = fingerprints(workspace, paths);
       if (present.length === 0) return [];
-      const approved = new Map(given ?? (policyOf(root).trust.trusted ? fingerprints(root, paths) : []));
+      const approved = new Map(given ?? approvedAmong(root, paths));
       return present.filter(([path, digest]) => approved.get(path) !== digest).map(([path]) => path);
     },
   };

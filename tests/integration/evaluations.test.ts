@@ -91,7 +91,7 @@ test("from-git keeps commits whose tests fail before and pass after, and the age
   });
 
   const { kept, rejected } = await giga.json(["eval", "from-git", "--check", check, "--commits", "3"]);
-  const { agents } = await giga.json(["eval", "run", "from-git", "--agent", "solver", "--agent", "echo"]);
+  const { agents, trials } = await giga.json(["eval", "run", "from-git", "--agent", "solver", "--agent", "echo"]);
 
   expect([kept, rejected.map(({ reason }) => reason).sort()]).toEqual([
     [real],
@@ -99,5 +99,16 @@ test("from-git keeps commits whose tests fail before and pass after, and the age
   ]);
   expect(agents.map(({ passed }) => passed)).toEqual([1, 0]);
   expect(readFileSync(join(world.home, "saw"), "utf8")).toBe("1\n2\na.sh\n");
-  expect(readdirSync(join(world.data, "evals"))).toHaveLength(2);
+  expect(readdirSync(join(world.data, "evals"))).toEqual([]);
+  expect(readFileSync(join(world.folderOf(trials[0].sessionId), "change.patch"), "utf8")).toContain("+42");
+});
+
+test("an evaluation that was stopped halfway cannot become the baseline", async ({ giga, world }) => {
+  await define(world, {
+    "evals/e": 'agents: [test]\ncases: [{ id: a, prompt: "@hang", graders: [{ contains: hi }] }]',
+  });
+  await giga.json(["eval", "run", "e", "--detach"]);
+  await giga.json(["eval", "cancel"]);
+
+  expect((await giga.failing.json(["eval", "pin"])).error.message).toContain("stopped after 0 of 1 trials");
 });

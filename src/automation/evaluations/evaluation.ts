@@ -4,11 +4,13 @@ import { keepEnd, listOf, quoteLines } from "../../core/text.ts";
 import { withDefaults } from "../../execution/api.ts";
 import { readWorkspaceEntry } from "../../projects/api.ts";
 import { keepScores } from "../agents/routing.ts";
-import { consult, patchText, putAway } from "../arena/arena.ts";
+import { consult, patchText } from "../arena/arena.ts";
 import { commandRun, eachLimited, type Flow } from "../flow.ts";
 import type { Contestant } from "../models.ts";
 import type { EvalCase, EvalFile } from "./definition.ts";
-import { type Evaluation, evaluationOf, type Trial } from "./summary.ts";
+import { MATCH_LIMIT_MS, matchWithin } from "./matching.ts";
+import { type Evaluation, evaluationOf, Trial } from "./summary.ts";
+import { clearTrial } from "./trial-repositories.ts";
 
 export interface EvalSpec {
   file: EvalFile;
@@ -41,12 +43,15 @@ async function grade(
       ? undefined
       : await readWorkspaceEntry(flow.deps.sessions.get(run.sessionId).workspace, file).catch(() => null);
   if (entry === null) return `There is no file ${file}.`;
-  const [subject, text] = entry ? [file, (entry.kind === "file" && entry.text) || ""] : ["The answer", run.text];
+  const subject = entry ? file : "The answer";
+  const text = entry ? (entry.kind === "file" && entry.text) || "" : run.text;
   if (contains !== undefined && !text.includes(contains))
     return `${subject} does not contain ${JSON.stringify(contains)}.`;
-  return matches !== undefined && !new RegExp(matches, "m").test(text)
-    ? `${subject} does not match /${matches}/.`
-    : undefined;
+  if (matches === undefined) return undefined;
+  const matched = await matchWithin(matches, text, MATCH_LIMIT_MS);
+  if (matched === undefined)
+    return `/${matches}/ was stopped after ${MATCH_LIMIT_MS / 1000} s. Write it without nested repeats, such as (a+)+.`;
+  return matched ? undefined : `${subject} does not match /${matches}/.`;
 }
 
 /** A fresh repository with the commit's parent as its only commit, so that neither the tests nor the answer can be found. */
@@ -121,16 +126,14 @@ export async function runEvaluation(flow: Flow, spec: EvalSpec): Promise<void> {
 
   await eachLimited([...planned.entries()], concurrency, async ([index, { testCase, contestant, repetition }]) => {
     const key = `trial/${String(index).padStart(6, "0")}`;
-    if (deps.runtime.records.recall(record.id, `show/${key}`)) return;
-    const result = await runTrial(flow, spec, key, testCase, contestant);
-    flow.show(
-      key,
-      { case: testCase.id, agent: contestant.name, repetition: repetition + 1, ...result } satisfies Trial,
-      true,
-    );
-    await putAway(deps, result.sessionId).catch((error) =>
-      deps.logger.error(`Could not put ${result.sessionId} away`, error),
-    );
+    let trial = Trial.safeParse(deps.runtime.records.recall(record.id, `show/${key}`)).data;
+    if (!trial) {
+      const result = await runTrial(flow, spec, key, testCase, contestant);
+      trial = { case: testCase.id, agent: contestant.name, repetition: repetition + 1, ...result };
+      flow.show(key, trial, true);
+    }
+    const { sessionId } = trial;
+    await clearTrial(deps, sessionId).catch((error) => deps.logger.error(`Could not put ${sessionId} away`, error));
   });
 
   const { trials, regressions } = evaluationOf(deps, record);

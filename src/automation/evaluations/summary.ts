@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { GigaError } from "../../core/errors.ts";
 import { confidenceInterval } from "../agents/routing.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
 
@@ -101,4 +102,21 @@ export function evaluationOf(
     };
   });
   return { agents, cells, regressions, trials };
+}
+
+/** Half of an evaluation would leave the other half's cases with nothing to regress from. */
+export function pinBaseline(deps: Pick<AutomationDeps, "runtime">, record: Automation): void {
+  const { id, project, done, total } = record;
+  if (done < total) {
+    throw new GigaError("conflict", {
+      message: `${id} stopped after ${done} of ${total} trials, so it cannot be the baseline.`,
+      remedy: `Finish it with \`giga eval resume ${id}\`, or run the eval again.`,
+    });
+  }
+  deps.runtime.records.put(
+    "baseline",
+    baselineId(record),
+    { project, active: false },
+    evaluationOf(deps, record).cells,
+  );
 }

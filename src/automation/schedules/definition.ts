@@ -68,15 +68,13 @@ export const SCHEDULES: DefinitionType<ScheduleFile> = {
   needsTrust: () => true,
 };
 
-export const timingOf = ({ cron, every, at, timezone }: ScheduleFile): string =>
+export type Timing = Pick<ScheduleFile, "cron" | "every" | "at" | "timezone">;
+
+export const timingOf = ({ cron, every, at, timezone }: Timing): string =>
   [cron ?? (every ? `every ${every}` : at), timezone].filter(Boolean).join(" ");
 
 /** The first slot after a moment. An interval counts from `anchor`, so that it never drifts. */
-export function slotAfter(
-  { cron, every, at, timezone }: Pick<ScheduleFile, "cron" | "every" | "at" | "timezone">,
-  moment: number,
-  anchor: number,
-): number | undefined {
+export function slotAfter({ cron, every, at, timezone }: Timing, moment: number, anchor: number): number | undefined {
   if (every) {
     const step = Number.parseInt(every, 10) * (UNIT_MS[every.slice(-1)] ?? 0);
     return anchor + step * (Math.floor(Math.max(0, moment - anchor) / step) + 1);

@@ -1,26 +1,16 @@
 import * as z from "zod";
 import { RunStatus } from "../../contracts/execution.ts";
 import { createLimiter } from "../../core/concurrency.ts";
-import { type Environment, portableEnvironment } from "../../core/environment.ts";
-import { messageOf, toGigaError } from "../../core/errors.ts";
-import { sha256 } from "../../core/security.ts";
-import type { Records } from "../../runtime/api.ts";
-import { type Definitions, Listed } from "../definitions.ts";
-import type { Engine } from "../engine.ts";
-import type { AutomationPlan } from "../flow.ts";
-import type { Automation, AutomationDeps } from "../models.ts";
-import { SCHEDULES, type ScheduleFile, slotAfter, timingOf } from "./definition.ts";
+import type { Environment } from "../../core/environment.ts";
+import { GigaError, toGigaError } from "../../core/errors.ts";
+import { Listed } from "../definitions.ts";
+import type { Automation } from "../models.ts";
+import { SCHEDULES, type ScheduleFile, slotAfter, type Timing, timingOf } from "./definition.ts";
+import { advance, pastTimeError, report, type SchedulerDeps, stillGoing } from "./firing.ts";
+import { Firing, stateStoreOf } from "./state.ts";
 
-const LATE_MS = 90_000;
 const RESCAN_MS = 30_000;
-const HISTORY_LIMIT = 50;
-
-const Firing = z.object({
-  slot: z.string(),
-  automationId: z.string().nullable(),
-  note: z.string().nullable().describe("Why it started nothing"),
-});
-type Firing = z.infer<typeof Firing>;
+const SHOWN_SLOTS = 5;
 
 export const Schedule = Listed.extend({
   timing: z.string(),
@@ -30,18 +20,11 @@ export const Schedule = Listed.extend({
 });
 export type Schedule = z.infer<typeof Schedule>;
 
-interface State {
-  timing: string;
-  anchor: number;
-  /** Every slot up to here has been dealt with. */
-  cursor: number;
-  paused: boolean;
-  history: Firing[];
-}
-
 export interface Scheduler {
   list(root: string): Promise<Schedule[]>;
+  /** Also works on a schedule that has an error or lacks trust. */
   pause(root: string, name: string, paused: boolean): Promise<void>;
+  /** Refused while its last run is still going, unless the schedule allows an overlap. */
   runNow(root: string, name: string, env: Environment): Promise<Automation>;
   /** Starts what is due. Calls that overlap take turns. */
   tick(): Promise<void>;
@@ -49,148 +32,115 @@ export interface Scheduler {
   stop(): void;
 }
 
-interface Deps extends Pick<AutomationDeps, "clock" | "logger" | "serviceEnvironment"> {
-  records: Records;
-  definitions: Definitions;
-  engine: Pick<Engine, "start" | "get" | "list">;
-  roots(): string[];
-  prepare(root: string, name: string, file: ScheduleFile, env: Environment): Promise<AutomationPlan>;
-}
-
-function stateOf({ records, clock }: Deps, root: string, name: string, file: ScheduleFile): State {
-  const saved = records.get("schedule", `${root} ${name}`) as State | undefined;
-  if (saved?.timing === timingOf(file)) return saved;
-  // A new or retimed schedule starts from now, and owes nothing for the past.
-  return save(records, root, name, {
-    paused: false,
-    history: [],
-    ...saved,
-    timing: timingOf(file),
-    anchor: clock.now(),
-    cursor: clock.now(),
-  });
-}
-
-function save(records: Records, root: string, name: string, state: State): State {
-  records.put(
-    "schedule",
-    `${root} ${name}`,
-    { project: root, active: false },
-    { ...state, history: state.history.slice(0, HISTORY_LIMIT) },
-  );
-  return state;
-}
-
-/** Deals with a schedule's due slots as one, and returns when to look again. */
-async function advance(deps: Deps, root: string, name: string): Promise<number | undefined> {
-  const { records, clock, engine } = deps;
-  const file = await deps.definitions.use(root, SCHEDULES, name);
-  const [state, now] = [stateOf(deps, root, name, file), clock.now()];
-  if (state.paused) return undefined;
-  const slot = slotAfter(file, state.cursor, state.anchor);
-  if (slot === undefined || slot > now) return slot;
-
-  // The id follows from the slot, so a crash before the cursor moves cannot start it twice.
-  const id = `auto_${sha256(`${root} ${name} ${slot}`).slice(0, 12)}`;
-  const isRunning =
-    file.overlap !== "allow" &&
-    engine
-      .list({ project: root, active: true, limit: 1000 })
-      .some((other) => other.schedule === name && other.id !== id);
-  if (isRunning && file.overlap === "queue") return now + 1000;
-  const isMissed =
-    file.misfire === "skip" && (slotAfter(file, Math.max(state.cursor, now - LATE_MS), state.anchor) ?? Infinity) > now;
-  let note = isRunning ? "The one before was still going." : isMissed ? "It was missed." : null;
-  if (!note) {
-    const env = portableEnvironment(await deps.serviceEnvironment());
-    note = await deps
-      .prepare(root, name, file, env)
-      .then((launch) => engine.start(launch, env, { id, schedule: name }) && null, messageOf);
+function nextSlots(timing: Timing, now: number, anchor: number): string[] {
+  const slots: string[] = [];
+  let slot = slotAfter(timing, now, anchor);
+  while (slot !== undefined && slots.length < SHOWN_SLOTS) {
+    slots.push(new Date(slot).toISOString());
+    slot = slotAfter(timing, slot, anchor);
   }
-  const firing = { slot: new Date(slot).toISOString(), automationId: note ? null : id, note };
-  save(records, root, name, { ...state, cursor: now, history: [firing, ...state.history] });
-  return slotAfter(file, now, state.anchor);
+  return slots;
 }
 
-export function createScheduler(deps: Deps): Scheduler {
-  const { records, definitions, clock, engine, logger } = deps;
+async function describe(
+  { records, definitions, clock, engine }: SchedulerDeps,
+  root: string,
+  { definition: file, ...listed }: Listed & { definition: ScheduleFile | undefined },
+): Promise<Schedule> {
+  const state = stateStoreOf(records, root, listed.name).read();
+  const { paused } = state;
+  const history = state.history.map((firing) => ({
+    ...firing,
+    status: firing.automationId ? engine.get(firing.automationId).status : null,
+  }));
+  if (!file) return { ...listed, timing: "", paused, next: [], history };
+  const timing = timingOf(file);
+  const anchor = state.timing === timing ? state.anchor : clock.now();
+  const error = await definitions
+    .use(root, SCHEDULES, listed.name)
+    .then(() => pastTimeError(listed.name, file, anchor), toGigaError);
+  const next = nextSlots(file, clock.now(), anchor);
+  return { ...listed, error: error?.toJSON() ?? null, timing, paused, next, history };
+}
+
+/** Returns when to look again. One project's trouble does not hold up the others. */
+async function advanceProject(deps: SchedulerDeps, root: string): Promise<number> {
+  let soonest = Infinity;
+  try {
+    for (const name of deps.definitions.names(root, "schedules")) {
+      const next = await advance(deps, root, name).catch((error) => report(deps, root, name, toGigaError(error)));
+      soonest = Math.min(soonest, next ?? Infinity);
+    }
+    const project = stateStoreOf(deps.records, root, "");
+    if (project.read().told) project.update({ told: undefined });
+  } catch (error) {
+    report(deps, root, "", toGigaError(error));
+  }
+  return soonest;
+}
+
+async function runNow(deps: SchedulerDeps, root: string, name: string, env: Environment): Promise<Automation> {
+  const file = await deps.definitions.use(root, SCHEDULES, name);
+  const [earlier] = file.overlap === "allow" ? [] : stillGoing(deps, root, name);
+  if (earlier) {
+    throw new GigaError("session_busy", {
+      message: `${name} is still going, as ${earlier.id}, so it was not started again.`,
+      remedy: "Wait for it to end, or give the schedule `overlap: allow`.",
+    });
+  }
+  const started = deps.engine.start(await deps.prepare(root, name, file, env), env, { schedule: name });
+  const store = stateStoreOf(deps.records, root, name);
+  store.update({
+    history: [{ slot: started.createdAt, automationId: started.id, note: null }, ...store.read().history],
+  });
+  return started;
+}
+
+export function createScheduler(deps: SchedulerDeps): Scheduler {
+  const { records, definitions, clock, logger } = deps;
   const inTurn = createLimiter(1);
-  let [hasWork, stopped] = [false, false];
+  let hasWork = false;
+  let stopped = false;
   let timer: NodeJS.Timeout | undefined;
 
-  const tick = (): Promise<void> =>
-    inTurn(async () => {
-      if (stopped) return;
-      let soonest = Infinity;
-      for (const root of deps.roots()) {
-        // A file with an error, or without trust, does not fire. The list says why.
-        for (const name of definitions.names(root, "schedules"))
-          soonest = Math.min(soonest, (await advance(deps, root, name).catch(() => undefined)) ?? Infinity);
-      }
+  async function advanceAll(): Promise<void> {
+    if (stopped) return;
+    let soonest = Infinity;
+    try {
+      for (const root of deps.roots()) soonest = Math.min(soonest, await advanceProject(deps, root));
       hasWork = soonest < Infinity;
+    } catch (error) {
+      logger.error("Could not look at the schedules", error);
+      report(deps, "", "", toGigaError(error));
+    } finally {
       clearTimeout(timer);
       // A timer does not count a sleep, so it never waits long before looking at the clock again.
       timer = setTimeout(tick, Math.max(0, Math.min(RESCAN_MS, soonest - clock.now()))).unref();
-    }).catch((error) => logger.error("Could not look at the schedules", error));
-
-  async function describe(
-    root: string,
-    { definition: file, ...listed }: Listed & { definition: ScheduleFile | undefined },
-  ): Promise<Schedule> {
-    if (!file) return { ...listed, timing: "", paused: false, next: [], history: [] };
-    const error = await definitions.use(root, SCHEDULES, listed.name).then(
-      () => null,
-      (thrown) => toGigaError(thrown).toJSON(),
-    );
-    const { timing, paused, anchor, history } = error
-      ? { timing: timingOf(file), paused: false, anchor: clock.now(), history: [] }
-      : stateOf(deps, root, listed.name, file);
-    const next: string[] = [];
-    for (
-      let slot = slotAfter(file, clock.now(), anchor);
-      slot !== undefined && next.length < 5;
-      slot = slotAfter(file, slot, anchor)
-    )
-      next.push(new Date(slot).toISOString());
-    return {
-      ...listed,
-      error,
-      timing,
-      paused,
-      next,
-      history: history.map((firing) => ({
-        ...firing,
-        status: firing.automationId ? engine.get(firing.automationId).status : null,
-      })),
-    };
+    }
   }
 
-  const edit = (root: string, name: string, change: (state: State) => Partial<State>): Promise<State> =>
-    inTurn(async () => {
-      const state = stateOf(deps, root, name, await definitions.use(root, SCHEDULES, name));
-      return save(records, root, name, { ...state, ...change(state) });
-    });
+  function tick(): Promise<void> {
+    return inTurn(advanceAll).catch((error) => logger.error("Could not put that in the inbox", error));
+  }
 
   return {
     tick,
     hasWork: () => hasWork,
-    list: (root) =>
-      tick().then(async () =>
-        Promise.all((await definitions.list(root, SCHEDULES)).map((listed) => describe(root, listed))),
-      ),
-    pause: (root, name, paused) =>
-      edit(root, name, (state) => ({ paused, cursor: state.paused ? clock.now() : state.cursor })).then(tick),
-    async runNow(root, name, env) {
-      const started = engine.start(
-        await deps.prepare(root, name, await definitions.use(root, SCHEDULES, name), env),
-        env,
-        { schedule: name },
-      );
-      await edit(root, name, ({ history }) => ({
-        history: [{ slot: started.createdAt, automationId: started.id, note: null }, ...history],
-      }));
-      return started;
+    async list(root) {
+      await tick();
+      const files = await definitions.list(root, SCHEDULES);
+      return Promise.all(files.map((listed) => describe(deps, root, listed)));
     },
+    async pause(root, name, paused) {
+      definitions.requireKnown(root, "schedules", name);
+      await inTurn(async () => {
+        const store = stateStoreOf(records, root, name);
+        const state = store.read();
+        store.update({ paused, cursor: state.paused ? clock.now() : state.cursor });
+      });
+      await tick();
+    },
+    runNow: (root, name, env) => inTurn(() => runNow(deps, root, name, env)),
     stop() {
       stopped = true;
       clearTimeout(timer);

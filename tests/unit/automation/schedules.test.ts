@@ -4,6 +4,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { createDefinitions } from "../../../src/automation/definitions.ts";
 import { slotAfter } from "../../../src/automation/schedules/definition.ts";
 import { createScheduler } from "../../../src/automation/schedules/scheduler.ts";
+import { GigaError } from "../../../src/core/errors.ts";
+import { createTrust } from "../../../src/projects/trust.ts";
 import { openRuntime } from "../../../src/runtime/service.ts";
 import { writeFile } from "../../support/agents.ts";
 import { recordingLogger, temporaryFolder } from "../../support/storage.ts";
@@ -32,17 +34,24 @@ test("a daily slot comes once a day across both changes of the clocks", () => {
 
 async function schedulerOn(text: string) {
   const root = temporaryFolder();
-  writeFile(join(root, ".giga/schedules/s.yaml"), `agent: echo\nprompt: hi\n${text}`);
-  const world = { now: Date.parse("2027-01-01T00:00:30Z"), started: new Map(), busy: false };
+  const write = (name, content) => writeFile(join(root, `.giga/${name}.yaml`), content);
+  write("schedules/s", `agent: echo\nprompt: hi\n${text}`);
+  const trust = createTrust(join(root, "trust.json"), []);
+  trust.grant(root);
+  const world = { now: Date.parse("2027-01-01T00:00:30Z"), started: new Map(), inbox: [], busy: false, fault: null };
   const clock = { now: () => world.now, elapsed: () => 0 };
   const { records } = openRuntime({ path: ":memory:", deliver() {}, clock, logger: recordingLogger() });
-  const projects = { trust: { policyOf: () => ({ trust: { trusted: true, files: [".giga/schedules/s.yaml"] } }) } };
   const engine = {
-    start: (_, __, { id }) => world.started.set(id, true),
+    start(_, __, { id = `manual-${world.started.size}` }) {
+      world.started.set(id, true);
+      if (id.startsWith("manual")) world.busy = true;
+      return { id, createdAt: "2027-01-01T00:00:30Z" };
+    },
     get: () => ({ status: "succeeded" }),
     list: () => (world.busy ? [{ id: "earlier", schedule: "s" }] : []),
+    recordMissed: (_, error) => world.inbox.push(error.message),
   };
-  const definitions = createDefinitions({ projects, harnessIds: () => ["echo"] }, {});
+  const definitions = createDefinitions({ projects: { trust }, harnessIds: () => ["echo"] }, {});
   const scheduler = createScheduler({
     clock,
     logger: recordingLogger(),
@@ -50,8 +59,11 @@ async function schedulerOn(text: string) {
     records,
     definitions,
     engine,
-    roots: () => [root],
-    prepare: () => sleep(5),
+    roots: trust.roots,
+    async prepare() {
+      await sleep(5);
+      if (world.fault) throw world.fault;
+    },
   });
   onTestFinished(scheduler.stop);
   await scheduler.tick();
@@ -60,7 +72,7 @@ async function schedulerOn(text: string) {
     await Promise.all([scheduler.tick(), scheduler.tick()]);
     return world.started.size;
   }
-  return { world, after, describe: async () => (await scheduler.list(root))[0] };
+  return { root, world, trust, scheduler, write, after, describe: async () => (await scheduler.list(root))[0] };
 }
 
 test("ticks that overlap fire a slot once and miss none, also when the clock goes back", async () => {
@@ -73,9 +85,10 @@ test.for([
   ["run-once", 1],
   ["skip", 0],
 ])("slots missed in a sleep are handled by misfire: %s", async ([misfire, fired]) => {
-  const { after } = await schedulerOn(`every: 1h\nmisfire: ${misfire}`);
+  const { world, after } = await schedulerOn(`every: 1h\nmisfire: ${misfire}`);
 
   expect([await after(610), await after(50)]).toEqual([fired, fired + 1]);
+  expect(world.inbox).toEqual(fired ? [] : [expect.stringContaining("missed a slot. The service was stopped")]);
 });
 
 test.for([
@@ -97,4 +110,80 @@ test.for([
   ["every: 1h\ntimezone: Mars/Base", ":4: timezone"],
 ])("%j is refused with its line", async ([text, place]) => {
   expect((await (await schedulerOn(text)).describe()).error.message).toContain(`s.yaml${place}`);
+});
+
+test("a new file that lacks trust does not stop a schedule", async () => {
+  const { write, after } = await schedulerOn("every: 1h");
+
+  write("workflows/other", "steps: [{ id: a, run: make }]");
+
+  expect(await after(60)).toBe(1);
+});
+
+test.for([
+  ["is edited", "agent: echo\nprompt: other\nevery: 1h", "is not trusted as it is now"],
+  ["gets a typo", "agent: echo\npromt: hi\nevery: 1h", "s.yaml:2: promt"],
+])(
+  "a schedule that %s tells the inbox once of the slots that it misses, and can be paused",
+  async ([, text, cause]) => {
+    const { root, world, scheduler, write, after, describe } = await schedulerOn("every: 1h");
+
+    write("schedules/s", text);
+    await after(30);
+    expect(world.inbox).toEqual([]);
+
+    expect([await after(30), await after(60)]).toEqual([0, 0]);
+    expect(world.inbox).toEqual([expect.stringContaining(cause)]);
+
+    await scheduler.pause(root, "s", true);
+    await after(60);
+    expect(await describe()).toMatchObject({ paused: true, history: { length: 2 } });
+  },
+);
+
+test("work that cannot start reaches the inbox, and does so again after it has worked in between", async () => {
+  const { world, after } = await schedulerOn("every: 1h");
+  const signedOut = new GigaError("agent_signed_out", { message: "It is signed out.", remedy: "Sign in." });
+
+  for (const fault of [signedOut, signedOut, null, signedOut]) {
+    world.fault = fault;
+    await after(60);
+  }
+
+  expect(world.inbox).toEqual(Array(2).fill("The schedule s missed a slot. It is signed out."));
+});
+
+test("an error of the scheduler's own reaches the inbox, and it goes on afterwards", async () => {
+  const { root, world, trust, after } = await schedulerOn("every: 1h");
+
+  writeFile(join(root, "trust.json"), "{");
+  await after(60);
+  expect(world.inbox).toEqual([expect.stringContaining("trust.json cannot be read")]);
+
+  writeFile(join(root, "trust.json"), "{}");
+  trust.grant(root);
+  expect(await after(1)).toBe(1);
+});
+
+test("a time in the past is named in the list and the inbox, and one that has fired is no error", async () => {
+  const past = await schedulerOn("at: 2026-12-31T09:00Z");
+  const future = await schedulerOn("at: 2027-01-01T00:30Z");
+
+  expect([await past.after(60), await future.after(60)]).toEqual([0, 1]);
+  expect((await past.describe()).error.message).toContain("had already passed");
+  expect(past.world.inbox).toHaveLength(1);
+  expect([(await future.describe()).error, future.world.inbox]).toEqual([null, []]);
+});
+
+test.for([
+  ["skip", 1],
+  ["queue", 1],
+  ["allow", 2],
+])("asking twice to run now, with overlap: %s, starts %i", async ([overlap, count]) => {
+  const { root, world, scheduler } = await schedulerOn(`every: 1h\noverlap: ${overlap}`);
+
+  const results = await Promise.allSettled([scheduler.runNow(root, "s", {}), scheduler.runNow(root, "s", {})]);
+
+  expect(world.started.size).toBe(count);
+  expect(results.flatMap(({ reason }) => reason?.code ?? [])).toEqual(count === 1 ? ["session_busy"] : []);
 });
