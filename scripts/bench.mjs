@@ -4,11 +4,13 @@ import {
   installBrowser,
   installDependencies,
   installFromCondaForge,
+  installSandbox,
   runTool,
 } from "./setup.mjs";
 
 installDependencies();
 installAgents();
+installSandbox();
 await installBrowser();
 process.env.TEMPORAL_CLI = installFromCondaForge("temporal", "temporalio-cli");
 buildCommand();

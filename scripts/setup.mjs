@@ -120,6 +120,12 @@ export function installFromCondaForge(program, name = program) {
   return find();
 }
 
+/** macOS has its sandbox built in. */
+export function installSandbox() {
+  if (process.platform !== "linux" || spawnSync("bwrap", ["--version"]).status === 0) return;
+  if (!installFromDebian("bubblewrap")) throw new Error("The tests need bubblewrap: `sudo apt install bubblewrap`.");
+}
+
 export function installGh() {
   if (spawnSync("gh", ["--version"]).status === 0) return;
   if (!installFromDebian("gh")) throw new Error("The full suite needs GitHub's `gh` on PATH.");

@@ -5,11 +5,13 @@ import {
   installDependencies,
   installFromCondaForge,
   installGh,
+  installSandbox,
   runTool,
 } from "./setup.mjs";
 
 installDependencies();
 installAgents();
+installSandbox();
 await installBrowser();
 if (process.argv.includes("slow")) {
   installGh();

@@ -26,4 +26,5 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      - run: sudo apt-get update && sudo apt-get install -y bubblewrap
       - run: .ci/run

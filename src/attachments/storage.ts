@@ -17,6 +17,7 @@ export interface AttachmentStore {
   save(upload: Upload): Attachment;
   /** Refuses one that is not stored. */
   check(attachment: Attachment): Attachment;
+  pathOf(attachment: Attachment): string;
   enclose(attachment: Attachment): Enclosure;
 }
 
@@ -47,6 +48,7 @@ export function openAttachmentStore(folder: string): AttachmentStore {
 
   return {
     check,
+    pathOf,
     save({ content, ...attachment }) {
       mkdirSync(folder, { recursive: true });
       if (!existsSync(pathOf(attachment))) writeAtomically(pathOf(attachment), content);

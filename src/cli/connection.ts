@@ -44,7 +44,8 @@ export function isDisconnect(error: unknown): boolean {
 export async function findService(folder: DataFolder, env: NodeJS.ProcessEnv): Promise<RunningService | undefined> {
   const { url, pid, version } = readServiceAddress(folder) ?? {};
   // Checked first, so that the token is never sent to whatever took the port after a crash.
-  if (!url || !version || !pid || !isAlive(pid)) return undefined;
+  // From inside the sandbox no process outside can be seen.
+  if (!url || !version || !pid || !(env.GIGALOOM_SANDBOX || isAlive(pid))) return undefined;
   const token = (isInsideRun(env) ? env.GIGALOOM_RUN_TOKEN : readTextIfPresent(folder.token)?.trim()) ?? "";
   const client = createClient({ url, token });
   const answer = await client.call("GET /api/service").catch(() => undefined);

@@ -26,4 +26,4 @@ export const ID_HELP = "a run or session id, or the start of one (default: this 
 
 export const ON = ["--on <label>", "run on a worker that has this label"] as const;
 
-export const PROFILES = ["ask", "workspace", "full"];
+export const PROFILES = ["ask", "workspace", "sandbox", "full"];

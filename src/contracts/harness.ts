@@ -4,10 +4,11 @@ import type { Enclosure } from "./attachments.ts";
 import type { EventBody } from "./events.ts";
 import type { Usage } from "./execution.ts";
 import type { McpEndpoint } from "./extensions.ts";
-import { type Action, ActionKind, type Decision, type Mode, type Question } from "./permissions.ts";
+import { type Action, ActionKind, type Decision, type Mode, type Profile, type Question } from "./permissions.ts";
 import type { InstallTarget } from "./plugins.ts";
 import type { Spawn } from "./processes.ts";
 import type { ModelRoute } from "./providers.ts";
+import type { SandboxSupport } from "./sandbox.ts";
 
 export const Capabilities = z.object({
   model: z.boolean().describe("Takes --model"),
@@ -17,6 +18,14 @@ export const Capabilities = z.object({
   forgetsUnfinishedTurns: z.boolean(),
 });
 export type Capabilities = z.infer<typeof Capabilities>;
+
+const CONFINED: readonly ActionKind[] = ["edit", "read", "network"];
+
+/** The actions for which rules hold. The sandbox holds some whether or not the agent asks. */
+export function enforcedActions({ enforces }: Capabilities, profile: Profile): ActionKind[] {
+  if (profile !== "sandbox") return enforces;
+  return ActionKind.options.filter((kind) => enforces.includes(kind) || CONFINED.includes(kind));
+}
 
 /** What a running agent says about itself. */
 export const AgentFacts = z.object({
@@ -66,6 +75,8 @@ export interface Launch {
   route?: ModelRoute | undefined;
   /** The agent need not ask before it calls these: they ask for themselves. */
   mcp?: readonly McpEndpoint[] | undefined;
+  /** It runs inside GigaLoom's sandbox, where one of its own is not needed and cannot start. */
+  sandboxed?: boolean | undefined;
   /** A private folder for files that configure this launch. */
   scratch: string;
   spawn: Spawn;
@@ -116,5 +127,7 @@ export interface Harness {
   installs?: InstallTarget;
   /** Where it keeps its conversations, and the arguments that open one in its own terminal UI. */
   terminal?: { home(env: Environment): string; resume(conversationId: string): string[] };
+  /** What it needs under the `sandbox` profile. */
+  sandbox?: SandboxSupport;
   connect(launch: Launch): Promise<AgentConnection>;
 }

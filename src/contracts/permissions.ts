@@ -3,7 +3,8 @@ import * as z from "zod";
 export const Mode = z.enum(["edit", "plan", "read"]);
 export type Mode = z.infer<typeof Mode>;
 
-export const Profile = z.enum(["ask", "workspace", "full"]);
+/** From the one that allows least without asking to the one that allows most. */
+export const Profile = z.enum(["ask", "workspace", "sandbox", "full"]);
 export type Profile = z.infer<typeof Profile>;
 
 /** `tool` is an MCP tool, or any other that the first four do not describe. */

@@ -16,7 +16,14 @@ export interface SupervisedProcess {
   stop(): Promise<void>;
 }
 
-export type Spawn = (command: readonly string[], options: { cwd: string; env: Environment }) => SupervisedProcess;
+export interface SpawnOptions {
+  cwd: string;
+  env: Environment;
+  /** Gives the process Node's message channel as descriptor 3, over which it can hand us sockets. */
+  onHandle?(message: unknown, handle: unknown): void;
+}
+
+export type Spawn = (command: readonly string[], options: SpawnOptions) => SupervisedProcess;
 
 /** Enough to find a process tree after a crash without mistaking a reused pid for it. */
 export interface ProcessRecord {

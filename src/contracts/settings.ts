@@ -4,11 +4,19 @@ import { Profile, Rule } from "./permissions.ts";
 import { SecretReference } from "./secrets.ts";
 import { AbsolutePath, WebAddress } from "./serialization.ts";
 
+const SandboxConfig = z.strictObject({
+  env: z
+    .array(z.string().regex(/^[A-Za-z_]\w*$/, "must be a variable's name, without its value"))
+    .default([])
+    .describe("Secret-looking variables that are passed into the sandbox all the same"),
+});
+
 const runDefaults = {
   agent: SettingName.optional().describe("The agent for runs that name none"),
   permissions: Profile.optional().describe("The permission profile for runs that name none"),
   fix_attempts: RunSettings.shape.fixAttempts.optional().describe("How often a failing check goes back to the agent"),
   rules: z.array(Rule).default([]).describe("Allow, ask and deny rules"),
+  sandbox: SandboxConfig.prefault({}),
 };
 
 const Preset = z.strictObject({

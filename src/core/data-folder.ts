@@ -54,6 +54,7 @@ export function dataFolderAt(root: string) {
     workers: join(root, "workers.json"),
     mirrors: join(root, "mirrors"),
     signIns: join(root, "sign-ins.json"),
+    sandboxes: join(root, "sandboxes"),
     cache: join(root, "cache"),
     scratch: join(root, "scratch"),
   };

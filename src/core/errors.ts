@@ -34,6 +34,7 @@ const CATALOG = {
   forbidden: [EXIT.refused, 403],
   project_not_trusted: [EXIT.refused, 403],
   rule_not_enforceable: [EXIT.refused, 403],
+  sandbox_unavailable: [EXIT.refused, 424],
   read_only_violated: [EXIT.refused, 403],
   sensitive_content: [EXIT.refused, 403],
 

@@ -13,8 +13,10 @@ import type { Logger } from "../core/instrumentation.ts";
 import type { HarnessRegistry } from "../harnesses/api.ts";
 import type { ProjectPolicy, Projects } from "../projects/api.ts";
 import type { InboxRequest, RunRef, Runtime } from "../runtime/api.ts";
-import type { Sessions } from "../sessions/api.ts";
+import type { Session, Sessions } from "../sessions/api.ts";
 import type { Recorder } from "./persistence.ts";
+import type { Availability } from "./sandbox/availability.ts";
+import type { Occupant, WorkspaceProcesses } from "./sandbox/models.ts";
 import type { AgentStarter } from "./structured/agents.ts";
 import type { WarmAgents } from "./structured/sessions.ts";
 
@@ -40,6 +42,7 @@ export interface ExecutionDeps {
 
 export interface RunDeps extends ExecutionDeps {
   spawn: Spawn;
+  sandboxes: Sandboxes;
   startAgent: AgentStarter;
   warmAgents: WarmAgents;
   /** The sessions whose conversation an agent's own terminal UI has now. */
@@ -82,4 +85,18 @@ export interface JobContext extends Ticket, RunRef {
 /** An agent's turn in progress. */
 export interface RunContext extends JobContext {
   harness: Harness;
+}
+
+/** The work that a process is started for. It needs no agent. */
+export type Work = Pick<
+  RunContext,
+  "runId" | "sessionId" | "project" | "settings" | "env" | "policy" | "rules" | "overseer" | "recorder" | "signal"
+>;
+
+export interface Sandboxes extends Availability {
+  open(deps: RunDeps, work: Work, session: Session, occupant?: Occupant): Promise<WorkspaceProcesses>;
+  /** Hands the sandbox of a warm agent to a new run, or releases that agent when the run needs another. */
+  resume(deps: RunDeps, work: Work, session: Session): Promise<void>;
+  /** After a crash, and before anything outside looks at a worktree. */
+  recover(deps: RunDeps): Promise<void>;
 }

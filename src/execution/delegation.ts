@@ -30,6 +30,8 @@ const refuse = (message: string): GigaError =>
   new GigaError("forbidden", { message, remedy: "Do it within this run's own permissions, or ask the user." });
 
 function isWithin(own: RunSettings, { mode, permissions }: Pick<RunSettings, "mode" | "permissions">): boolean {
+  // The stricter profiles ask more, but what they allow runs unconfined.
+  if (own.permissions === "sandbox" && permissions !== "sandbox") return false;
   return (
     MODES.indexOf(mode) <= MODES.indexOf(own.mode) &&
     Profile.options.indexOf(permissions) <= Profile.options.indexOf(own.permissions)

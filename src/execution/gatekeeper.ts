@@ -3,7 +3,7 @@ import type { Action, Decision, Question, Rule, StoredRule } from "../contracts/
 import { truncate } from "../core/text.ts";
 import { AGENT_PROJECT_FILES } from "../harnesses/api.ts";
 import { decide } from "../runtime/api.ts";
-import type { RunContext, RunDeps } from "./context.ts";
+import type { RunDeps, Work } from "./context.ts";
 
 const MAX_TARGET_LENGTH = 256 * 1024;
 const MAX_DETAIL_LENGTH = 64 * 1024;
@@ -22,7 +22,7 @@ export interface Gatekeeper extends Pick<Turn, "approve" | "ask"> {
 }
 
 /** Puts an agent's requests to the policy and, where that does not decide, to the user. */
-export function createGatekeeper({ runtime, tools }: RunDeps, run: RunContext, workspace: string): Gatekeeper {
+export function createGatekeeper({ runtime, tools }: RunDeps, run: Work, workspace: string): Gatekeeper {
   const { recorder, settings } = run;
   let waiting = 0;
   const skillReads = (settings.givenSkills ?? []).flatMap(({ folder }): Rule[] =>
@@ -47,6 +47,7 @@ export function createGatekeeper({ runtime, tools }: RunDeps, run: RunContext, w
   return {
     isWaiting: () => waiting > 0,
     trustSandbox() {
+      if (settings.permissions === "sandbox") return false;
       const restricted = [...run.rules, ...stored("rule")].some((rule) => rule.effect !== "allow");
       return (
         !restricted &&

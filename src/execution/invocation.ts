@@ -11,6 +11,8 @@ import type { RunContext, RunDeps } from "./context.ts";
 import { openRelay, reportUnseen } from "./extensions.ts";
 import { createGatekeeper } from "./gatekeeper.ts";
 import { accountEnvironment, openRoute } from "./routing.ts";
+import type { WorkspaceProcesses } from "./sandbox/models.ts";
+import type { LaunchSettings } from "./structured/agents.ts";
 import type { SessionAgent } from "./structured/sessions.ts";
 import { openWorkspaceProcesses, workspaceEnvironment } from "./workspace-processes.ts";
 
@@ -22,56 +24,101 @@ export function conversationOwner({ agent, provider }: RunSettings): string {
   return provider ? `${agent} on ${provider}` : agent;
 }
 
+type AgentLaunch = Pick<Launch, "cwd" | "env" | "model" | "effort" | "projectTrusted" | "sandboxed" | "route">;
+
+function isProjectTrusted({ projects }: RunDeps, run: RunContext, session: Session): boolean {
+  const { harness, overseer, recorder } = run;
+  const untrusted = projects.trust.untrustedFiles(
+    session.project,
+    session.workspace.path,
+    harness.projectFiles,
+    overseer?.approvedFiles,
+  );
+  if (untrusted.length === 0) return true;
+  recorder.notice(
+    "agent_config_ignored",
+    `${harness.name} runs without the project's own agent settings, because you have not trusted ${listOf(untrusted, 3)} as it is now. See \`giga project trust\`.`,
+  );
+  return false;
+}
+
+interface NewAgent {
+  launch: AgentLaunch;
+  launchKey: string;
+  link: SessionAgent["link"];
+  conversationId: string | null;
+}
+
+async function startNewAgent(
+  deps: RunDeps,
+  run: RunContext,
+  session: Session,
+  wanted: NewAgent,
+): Promise<SessionAgent> {
+  const { harness, recorder } = run;
+  const { launch, launchKey, link, conversationId } = wanted;
+  recorder.event({ type: "run.phase", data: { phase: "agent-start" } });
+  const relay = await openRelay(deps, run, launch.cwd, link);
+  recorder.hide(relay?.secrets ?? []);
+  let processes: WorkspaceProcesses | undefined;
+  async function closeAround(): Promise<void> {
+    await Promise.all([processes?.close(), relay?.close()]);
+  }
+
+  try {
+    const endpoints = [launch.route ?? [], relay?.endpoints ?? []].flat().map(({ url }) => url);
+    processes = await openWorkspaceProcesses(deps, run, session, {
+      harness,
+      env: launch.env,
+      conversationId,
+      endpoints,
+    });
+    const settings: LaunchSettings = {
+      ...launch,
+      env: { ...launch.env, GIGALOOM_RUN_TOKEN: link.token, GIGALOOM_DATA_DIR: deps.folder.root },
+      record: (direction, message) => link.record(direction, message),
+      mcp: relay?.endpoints,
+      spawn: processes.spawn,
+      scratch: processes.scratch,
+    };
+    const started = await deps.startAgent(
+      harness,
+      settings,
+      (connection) => connection.open(conversationId),
+      run.signal,
+    );
+    return { ...started, launchKey, link, relay, processes, close: () => started.close().finally(closeAround) };
+  } catch (error) {
+    await closeAround();
+    throw error;
+  }
+}
+
 /** The session's warm agent, or a new process on the session's conversation. */
 export async function acquireAgent(deps: RunDeps, run: RunContext, session: Session): Promise<SessionAgent> {
   const { harness, settings, recorder } = run;
-  const cwd = session.workspace.path;
-  const untrusted = deps.projects.trust.untrustedFiles(
-    session.project,
-    cwd,
-    harness.projectFiles,
-    run.overseer?.approvedFiles,
-  );
-  if (untrusted.length > 0) {
-    recorder.notice(
-      "agent_config_ignored",
-      `${harness.name} runs without the project's own agent settings, because you have not trusted ${listOf(untrusted, 3)} as it is now. See \`giga project trust\`.`,
-    );
-  }
   const env = accountEnvironment(deps.models, harness, settings.account, workspaceEnvironment(run.env, session));
-  const launch = { cwd, model: settings.model, effort: settings.effort, projectTrusted: untrusted.length === 0 };
+  const choices = {
+    cwd: session.workspace.path,
+    model: settings.model,
+    effort: settings.effort,
+    projectTrusted: isProjectTrusted(deps, run, session),
+    sandboxed: settings.permissions === "sandbox",
+  };
   const servers = settings.mcp?.length && (await deps.tools.check(settings.mcp, run.callerEnv));
   const launchKey = sha256(
-    JSON.stringify([conversationOwner(settings), harness.command, launch, servers || "", Object.entries(env).sort()]),
+    JSON.stringify([conversationOwner(settings), harness.command, choices, servers || "", Object.entries(env).sort()]),
   );
   const native = session.native?.agent === conversationOwner(settings) ? session.native : null;
 
+  if (choices.sandboxed) await deps.sandboxes.resume(deps, run, session);
   const warm = await deps.warmAgents.take(session.id, launchKey);
   const link: SessionAgent["link"] = warm?.link ?? { token: newToken(), record: recorder.raw };
   link.record = recorder.raw;
   recorder.hide([link.token, ...(warm?.relay?.secrets ?? [])]);
-  const route = openRoute(deps, run, link.token);
-  const start = async (): Promise<SessionAgent> => {
-    recorder.event({ type: "run.phase", data: { phase: "agent-start" } });
-    const record: Launch["record"] = (direction, message) => link.record(direction, message);
-    const withAccess = { ...env, GIGALOOM_RUN_TOKEN: link.token, GIGALOOM_DATA_DIR: deps.folder.root };
-    const relay = await openRelay(deps, run, cwd, link);
-    recorder.hide(relay?.secrets ?? []);
-    try {
-      const { spawn, close } = await openWorkspaceProcesses(deps, run, session);
-      const settings = { ...launch, env: withAccess, record, route, mcp: relay?.endpoints, spawn };
-      const started = await deps
-        .startAgent(harness, settings, (connection) => connection.open(native?.id ?? null), run.signal)
-        .catch(async (error: unknown) => {
-          await close();
-          throw error;
-        });
-      return { ...started, launchKey, link, relay, close: () => started.close().finally(close).finally(relay?.close) };
-    } catch (error) {
-      await relay?.close();
-      throw error;
-    }
-  };
+  const launch = { ...choices, env, route: openRoute(deps, run, link.token) };
+  const start = (): Promise<SessionAgent> =>
+    startNewAgent(deps, run, session, { launch, launchKey, link, conversationId: native?.id ?? null });
   // It has not been given the prompt yet, so starting it again repeats nothing.
   const backoff = {
     delays: [300, 1200],
@@ -107,7 +154,7 @@ export async function runTurn(
   const seconds = deps.userConfig().service.silence_seconds;
   let open = true;
   const watchdog = setTimeout(() => {
-    if (recorder.hasOpenCalls() || gatekeeper.isWaiting()) watchdog.refresh();
+    if (recorder.hasOpenCalls() || gatekeeper.isWaiting() || agent.processes.isWaiting()) watchdog.refresh();
     else run.fail(silent(run.harness, seconds));
   }, seconds * 1000);
   const approve: Turn["approve"] = async (action) =>
@@ -128,6 +175,8 @@ export async function runTurn(
       // Some agents report a command that the stop killed as having succeeded.
       const killed = signal.aborted && event.type === "tool.finished";
       recorder.fromAgent(killed ? { type: "tool.finished", data: { id: event.data.id, status: "canceled" } } : event);
+      if (event.type === "tool.started") agent.processes.observe(event.data.target, "target");
+      if (event.type === "tool.output") agent.processes.observe(event.data.text, "output");
     },
   };
 
@@ -136,6 +185,7 @@ export async function runTurn(
   try {
     await abortable(done, signal);
     reportUnseen(run, agent.relay);
+    await agent.processes.settle();
   } catch (error) {
     if (signal.aborted) {
       const interrupted = agent.connection.interrupt();

@@ -2,7 +2,7 @@ import { join, relative } from "node:path";
 import * as z from "zod";
 import { Finding } from "../contracts/attachments.ts";
 import { type RunRequest, RunSettings } from "../contracts/execution.ts";
-import type { Harness } from "../contracts/harness.ts";
+import { enforcedActions, type Harness } from "../contracts/harness.ts";
 import { ActionKind, Rule } from "../contracts/permissions.ts";
 import { type Environment, portableEnvironment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
@@ -12,7 +12,7 @@ import { createRedactor, secretsIn } from "../core/redaction.ts";
 import { listOf } from "../core/text.ts";
 import type { Project, ProjectPolicy } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
-import type { ExecutionDeps, Ticket } from "./context.ts";
+import type { ExecutionDeps, RunDeps, Ticket } from "./context.ts";
 import {
   checkCombination,
   configuredAgent,
@@ -24,9 +24,10 @@ import {
 import { type Preflight, preflight } from "./preflight.ts";
 import { checkReadiness, type Readiness } from "./readiness.ts";
 import { checkRouting } from "./routing.ts";
+import { refuseInPlace } from "./sandbox/availability.ts";
 import { latestSession, locate } from "./targets.ts";
 
-export interface PlanningDeps extends ExecutionDeps {
+export interface PlanningDeps extends ExecutionDeps, Pick<RunDeps, "sandboxes"> {
   readiness: Readiness;
   /** Refuses a label that no run could be sent to. */
   checkLabel(label: string): Promise<void>;
@@ -101,24 +102,24 @@ async function withSavedAgent(
 
 /** What must hold on the machine that does the run. */
 export async function checkMachine(
-  deps: ExecutionDeps,
+  deps: ExecutionDeps & Pick<RunDeps, "sandboxes">,
   harness: Harness,
   settings: RunSettings,
   rules: readonly Rule[],
   env: Environment,
 ): Promise<void> {
   checkReadiness(harness, settings, rules, env);
+  if (settings.permissions === "sandbox") await deps.sandboxes.programFor(env);
   await checkRouting(deps, harness, settings, env);
   if (settings.mcp?.length) await deps.tools.check(settings.mcp, env);
 }
 
-function checkRemote(
-  deps: PlanningDeps,
-  label: string,
-  place: RunPlan["place"],
-  { inPlace }: RunRequest,
-): Promise<void> {
-  if (!inPlace && !("session" in place && place.session.workspace.kind === "in-place")) return deps.checkLabel(label);
+function worksInPlace(place: RunPlan["place"], { inPlace }: RunRequest): boolean {
+  return Boolean(inPlace) || ("session" in place && place.session.workspace.kind === "in-place");
+}
+
+function checkRemote(deps: PlanningDeps, label: string, place: RunPlan["place"], request: RunRequest): Promise<void> {
+  if (!worksInPlace(place, request)) return deps.checkLabel(label);
   throw new GigaError("unsupported_setting", {
     message: "A worker cannot work in your own checkout.",
     remedy: "Leave out --in-place or --on.",
@@ -148,6 +149,7 @@ export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<Ru
     ...policy.config.rules,
     ...runtime.rules.applyingTo({ project: root, sessionId }),
   ];
+  if (settings.permissions === "sandbox" && worksInPlace(place, request)) throw refuseInPlace();
   if (settings.on) await checkRemote(deps, settings.on, place, request);
   else await checkMachine(deps, harness, settings, rules, env);
   if (settings.skills?.length) settings.givenSkills = await deps.skills.give(settings.skills, root, env);
@@ -168,6 +170,6 @@ export async function previewRun(deps: PlanningDeps, request: RunRequest): Promi
   return createRedactor(secretsIn(env)).value({
     ...{ project: root, sessionId: "session" in place ? place.session.id : null, prompt, settings, findings },
     rules: rules.map(({ effect, action, pattern }) => ({ effect, action, pattern })),
-    enforces: harness.capabilities.enforces,
+    enforces: enforcedActions(harness.capabilities, settings.permissions),
   });
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { RunRequest, RunSettings } from "../contracts/execution.ts";
-import { AgentFacts, Capabilities, type Harness } from "../contracts/harness.ts";
+import { AgentFacts, Capabilities, enforcedActions, type Harness } from "../contracts/harness.ts";
 import type { Rule } from "../contracts/permissions.ts";
 import { ErrorDetail } from "../contracts/serialization.ts";
 import type { Environment } from "../core/environment.ts";
@@ -52,7 +52,8 @@ export function checkReadiness(
       remedy: `Leave out --${setting}.`,
     });
   }
-  const rule = rules.find(({ effect, action }) => effect === "deny" && !harness.capabilities.enforces.includes(action));
+  const enforced = enforcedActions(harness.capabilities, settings.permissions);
+  const rule = rules.find(({ effect, action }) => effect === "deny" && !enforced.includes(action));
   if (!rule) return;
   throw new GigaError("rule_not_enforceable", {
     message: `${harness.name} cannot be made to obey the rule "deny ${rule.action} ${rule.pattern}".`,

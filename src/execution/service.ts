@@ -12,6 +12,7 @@ import { closeLostRuns, salvageRuns } from "./recovery.ts";
 import { createRemote, type Remote } from "./remote/service.ts";
 import { executeRun, type RunnerDeps } from "./runner.ts";
 import { createRuns, type Runs } from "./runs.ts";
+import { createSandboxes } from "./sandbox/service.ts";
 import { createSessionControl, type SessionControl } from "./sessions.ts";
 import { createAgentStarter } from "./structured/agents.ts";
 import { createSupervisor } from "./structured/processes.ts";
@@ -52,6 +53,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
   const deps: RunnerDeps = {
     ...given,
     spawn,
+    sandboxes: createSandboxes(),
     startAgent: createAgentStarter({ spawn, scratch: given.folder.scratch, startSeconds: limits.start_seconds }),
     warmAgents: createWarmAgents({ limit: limits.warm_agents, seconds: limits.warm_seconds }),
     tickets: new Map(),
@@ -69,6 +71,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
   const sessions = createSessionControl(deps, lock);
 
   await endAll();
+  await deps.sandboxes.recover(deps);
   runtime.start({
     limit: limits.parallel_runs,
     salvaged: await salvageRuns(deps),

@@ -1,14 +1,8 @@
-import type { Spawn } from "../contracts/processes.ts";
 import type { Environment } from "../core/environment.ts";
 import type { Session } from "../sessions/api.ts";
-import type { RunContext, RunDeps } from "./context.ts";
+import type { RunDeps, Work } from "./context.ts";
+import type { Occupant, WorkspaceProcesses } from "./sandbox/models.ts";
 import { type CommandOptions, type CommandResult, runToEnd, shellCommand } from "./structured/commands.ts";
-
-/** The work that a process is started for. It needs no agent. */
-export type Work = Pick<
-  RunContext,
-  "runId" | "sessionId" | "project" | "settings" | "env" | "policy" | "rules" | "overseer" | "recorder" | "signal"
->;
 
 /** The caller's environment, plus what tells the agent, set-up and checks where they are. */
 export function workspaceEnvironment(env: Environment, { id, project, workspace: { port } }: Session): Environment {
@@ -16,19 +10,26 @@ export function workspaceEnvironment(env: Environment, { id, project, workspace:
   return { ...env, ...ports, GIGALOOM_SESSION: id, GIGALOOM_PROJECT: project };
 }
 
-export interface WorkspaceProcesses {
-  spawn: Spawn;
-  /** Call it once the processes have ended. */
-  close(): Promise<void>;
-}
-
-/** The one way to start a process in a session's workspace: an agent, set-up, a check or a command. */
+/**
+ * The one way to start a process in a session's workspace: an agent, set-up, a check or a command.
+ * Under the `sandbox` profile it gives confined processes or fails.
+ */
 export async function openWorkspaceProcesses(
   deps: RunDeps,
-  _work: Work,
-  _session: Session,
+  work: Work,
+  session: Session,
+  occupant?: Occupant,
 ): Promise<WorkspaceProcesses> {
-  return { spawn: deps.spawn, close: async () => {} };
+  if (work.settings.permissions === "sandbox") return deps.sandboxes.open(deps, work, session, occupant);
+  const nothing = async (): Promise<void> => {};
+  return {
+    spawn: deps.spawn,
+    scratch: deps.folder.scratch,
+    observe() {},
+    isWaiting: () => false,
+    settle: nothing,
+    close: nothing,
+  };
 }
 
 /** Runs a shell line, or a program with its arguments, to its end in the session's workspace. */
@@ -44,7 +45,12 @@ export async function runInWorkspace(
     work.signal.throwIfAborted();
     const words = typeof command === "string" ? shellCommand(command) : command;
     const child = processes.spawn(words, { cwd: session.workspace.path, env: workspaceEnvironment(work.env, session) });
-    return await runToEnd(child, options, work.signal);
+    const result = await runToEnd(child, options, work.signal);
+    if (result.exitCode !== 0) {
+      processes.observe(words.join(" "), "target");
+      processes.observe(result.tail, "output");
+    }
+    return result;
   } finally {
     await processes.close();
   }

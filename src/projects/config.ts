@@ -9,11 +9,12 @@ export function readProjectConfig(root: string): ProjectConfig {
 }
 
 /** The settings that run code or widen permissions, each as a line for the user to judge. */
-export function settingsNeedingTrust({ setup, checks, permissions, rules, presets }: ProjectConfig): string[] {
+export function settingsNeedingTrust({ setup, checks, permissions, rules, presets, sandbox }: ProjectConfig): string[] {
   return [
     ...(setup ? [`set-up command: ${setup}`] : []),
     ...checks.map((check) => `check: ${check}`),
-    ...(permissions === "full" ? ["permissions: full"] : []),
+    ...(permissions === "full" || permissions === "sandbox" ? [`permissions: ${permissions}`] : []),
+    ...sandbox.env.map((name) => `variable passed into the sandbox: ${name}`),
     ...rules.flatMap((rule) => (rule.effect === "allow" ? `allow ${rule.action}: ${rule.pattern}` : [])),
     ...Object.entries(presets).flatMap(([name, preset]) => [
       ...(preset.checks ?? []).map((check) => `check in preset ${name}: ${check}`),
@@ -31,6 +32,7 @@ export function withoutTrust({ setup: _, permissions, rules, ...rest }: ProjectC
     ...rest,
     checks: [],
     presets: {},
+    sandbox: { env: [] },
     permissions: permissions === "ask" ? permissions : undefined,
     rules: rules.filter((rule) => rule.effect !== "allow"),
   };

@@ -122,6 +122,7 @@ export const WORKBENCH = {
   "mode.read": ["Read only", "Чтение"],
   "profile.ask": ["Ask always", "Всё с вопросом"],
   "profile.workspace": ["Ask if risky", "Вопрос при риске"],
+  "profile.sandbox": ["Sandbox", "Песочница"],
   "profile.full": ["Never ask", "Без вопросов"],
   "checks.edit": ["Checks to run", "Какие проверки запускать"],
   "checks.commands": ["Commands to run after the agent, one a line", "Команды после работы агента, по одной в строке"],

@@ -4,6 +4,7 @@ import { indent, oneLine, type Paint, plain, size, table } from "./text.ts";
 const PROFILES = {
   ask: "asks about every edit and command",
   workspace: "edits the worktree freely, and asks about the rest",
+  sandbox: "allows everything inside a sandbox, and asks to leave it",
   full: "allows all that no rule denies",
 };
 

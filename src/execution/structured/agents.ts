@@ -5,7 +5,7 @@ import type { Spawn, SupervisedProcess } from "../../contracts/processes.ts";
 import { abortable } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
 
-export type LaunchSettings = Omit<Launch, "scratch" | "spawn"> & Partial<Pick<Launch, "spawn">>;
+export type LaunchSettings = Omit<Launch, "scratch" | "spawn"> & Partial<Pick<Launch, "scratch" | "spawn">>;
 
 export interface StartedAgent<Ready> {
   connection: AgentConnection;
@@ -31,7 +31,7 @@ function neverAnswered({ name, command }: Harness, seconds: number): GigaError {
 
 export function createAgentStarter(deps: { spawn: Spawn; scratch: string; startSeconds: number }): AgentStarter {
   return async (harness, settings, handshake, signal) => {
-    const scratch = mkdtempSync(join(deps.scratch, "agent-"));
+    const scratch = mkdtempSync(join(settings.scratch ?? deps.scratch, "agent-"));
     const processes: SupervisedProcess[] = [];
     const lifetime = new AbortController();
     const spawn: Spawn = (command, options) => {

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, type StdioOptions, spawn } from "node:child_process";
 import { constants, getPriority, setPriority } from "node:os";
 import type { Adopt, Exit, ProcessLedger, ProcessRecord, Spawn } from "../../contracts/processes.ts";
 import { newId } from "../../core/ids.ts";
@@ -65,10 +65,13 @@ export function createSupervisor(ledger: ProcessLedger, logger: Logger): Supervi
     return tag;
   }
 
-  const start: Spawn = ([program = "", ...args], { cwd, env }) => {
+  const start: Spawn = ([program = "", ...args], { cwd, env, onHandle }) => {
     const tag = reserveTag("proc");
-    const options = { cwd, env: { ...env, PWD: cwd, [TAG_VARIABLE]: tag }, detached: true };
-    const child = spawn(findExecutable(program, env.PATH) ?? program, args, options);
+    const stdio: StdioOptions = onHandle ? ["pipe", "pipe", "pipe", "ipc"] : "pipe";
+    const options = { cwd, env: { ...env, PWD: cwd, [TAG_VARIABLE]: tag }, detached: true, stdio };
+    // Node's types promise the three streams only when there is no fourth.
+    const child = spawn(findExecutable(program, env.PATH) ?? program, args, options) as ChildProcessWithoutNullStreams;
+    if (onHandle) child.on("message", onHandle);
     child.stdin.on("error", () => {});
     const exited = new Promise<Exit>((resolve) => {
       child.once("error", () => resolve(NOT_STARTED));

@@ -1,5 +1,6 @@
 import type { McpRelay } from "../../contracts/extensions.ts";
 import type { Conversation, Launch, Turn } from "../../contracts/harness.ts";
+import type { WorkspaceProcesses } from "../sandbox/models.ts";
 import type { StartedAgent } from "./agents.ts";
 
 export interface SessionAgent extends StartedAgent<Conversation> {
@@ -7,6 +8,7 @@ export interface SessionAgent extends StartedAgent<Conversation> {
   launchKey: string;
   /** What changes from run to run while the process stays the same. */
   link: { token: string; record: Launch["record"]; approve?: Turn["approve"] };
+  processes: WorkspaceProcesses;
   relay: McpRelay | undefined;
 }
 

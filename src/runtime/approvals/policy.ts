@@ -25,7 +25,7 @@ function spellingsOf(path: string, workspace: string): string[] {
 }
 
 /** Patterns read as in `.gitignore`: one without a slash matches at any depth, and a folder covers its files. */
-function matchesPath(pattern: string, absolute: string, workspace: string): boolean {
+export function matchesPath(pattern: string, absolute: string, workspace: string): boolean {
   const glob = expandHome(pattern).replace(/^\.\/|(?<=.)\/$/g, "");
   const rooted = glob.startsWith("/");
   if (!rooted && pattern.includes("/") && !isInside(workspace, absolute)) return false;
@@ -52,11 +52,19 @@ function concerns(rule: Rule, action: Action, workspace: string): boolean {
   if (aboutFiles)
     return action.paths?.length ? action.paths.some(hitsPath) : action.kind === "edit" || rule.pattern === "*";
   if (action.kind === "command") return touchesCommand(rule.pattern, action.target);
-  return matchesWildcard(rule.pattern, action.target) || matchesWildcard(rule.pattern, hostOf(action.target));
+  return [action.target, ...hostNamesOf(action.target)].some((name) => matchesWildcard(rule.pattern, name));
 }
 
-function hostOf(target: string): string {
-  return URL.canParse(target) ? new URL(target).hostname : target;
+const LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"];
+
+/** The ways in which a rule can name the host of a URL or of `HOST:PORT`: alone, or with the port. */
+function hostNamesOf(target: string): string[] {
+  const address = /^[^\s/]+:\d+$/.test(target) ? `tcp://${target}` : target;
+  if (!URL.canParse(address)) return [target];
+  const { hostname, port, protocol } = new URL(address);
+  const hosts = LOOPBACK_NAMES.includes(hostname) ? LOOPBACK_NAMES : [hostname];
+  const defaultPort = protocol === "http:" ? "80" : "443";
+  return hosts.flatMap((host) => [host, `${host}:${port || defaultPort}`]);
 }
 
 function staysInside(path: string, workspace: string): boolean {
@@ -90,9 +98,10 @@ function isCovered(action: Action, { rules, workspace }: Policy): boolean {
     };
     return Boolean(action.paths?.length && action.paths.every(covered));
   }
-  return patterns.some((pattern) =>
-    matchesWildcard(pattern, pattern.includes("/") ? action.target : hostOf(action.target)),
-  );
+  return patterns.some((pattern) => {
+    const names = pattern.includes("/") ? [action.target] : hostNamesOf(action.target);
+    return names.some((name) => matchesWildcard(pattern, name));
+  });
 }
 
 function isOrdinaryEdit({ kind, paths = [] }: Action, { workspace, guardedFiles }: Policy): boolean {
@@ -122,6 +131,9 @@ export function decide(action: Action, policy: Policy): Decision | undefined {
   }
   if (ruleWith("ask")) return undefined;
   if (profile === "full") return { allowed: true, by: "profile" };
+  // The operating system confines these. A tool, or a search at the provider, works outside it.
+  const isConfined = profile === "sandbox" && action.kind !== "network" && action.kind !== "tool";
+  if (isConfined) return { allowed: true, by: "profile" };
   if (action.kind === "read" && (action.paths ?? []).every((path) => staysInside(path, workspace))) {
     return { allowed: true, by: "profile" };
   }

@@ -23,7 +23,7 @@ export type Picks = Partial<
 >;
 
 export const MODES = ["edit", "plan", "read"] as const;
-export const PROFILES = ["ask", "workspace", "full"] as const;
+export const PROFILES = ["ask", "workspace", "sandbox", "full"] as const;
 
 /** The settings that a run would get now, in the order that the service resolves them. */
 export function useEffectiveSettings(picks: Picks, cwd: string, last: RunSettings | undefined) {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { ActionKind } from "../../../contracts/permissions.ts";
 import { claudeHome, claudeTarget } from "./install-target.ts";
+import { claudeSandbox } from "./sandbox.ts";
 import { connectClaude } from "./session.ts";
 
 export const claude: Harness = {
@@ -31,6 +32,7 @@ export const claude: Harness = {
   ],
   terminal: { home: claudeHome, resume: (id) => ["--resume", id] },
   installs: claudeTarget,
+  sandbox: claudeSandbox,
   accounts: {
     environment: (CLAUDE_CONFIG_DIR) => ({ CLAUDE_CONFIG_DIR }),
     login: ["auth", "login"],

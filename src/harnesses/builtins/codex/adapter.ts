@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { connectAppServer } from "./app-server/session.ts";
 import { codexHome, codexTarget } from "./install-target.ts";
+import { codexSandbox } from "./sandbox.ts";
 
 export const codex: Harness = {
   id: "codex",
@@ -24,6 +25,7 @@ export const codex: Harness = {
   // Its shared background server would keep the conversation after the terminal has ended.
   terminal: { home: codexHome, resume: (id) => ["resume", "--no-daemon", id] },
   installs: codexTarget,
+  sandbox: codexSandbox,
   accounts: { environment: (CODEX_HOME) => ({ CODEX_HOME }), login: ["login"], logout: ["logout"] },
   route({ url, key, model }) {
     const provider = `{name="GigaLoom",base_url="${url}/v1",wire_api="responses",env_key="GIGALOOM_GATEWAY_KEY"}`;

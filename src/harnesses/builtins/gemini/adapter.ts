@@ -4,6 +4,7 @@ import type { Harness } from "../../../contracts/harness.ts";
 import { ActionKind } from "../../../contracts/permissions.ts";
 import { acpHarness } from "../../acp/client.ts";
 import { geminiHome, geminiTarget } from "./install-target.ts";
+import { geminiSandbox } from "./sandbox.ts";
 
 // An admin policy outranks the user's own allow lists, so every call with an effect reaches our policy.
 const ASK_ABOUT_EVERYTHING = `
@@ -56,6 +57,7 @@ export const gemini: Harness = acpHarness({
   // It has no command for either: starting it signs in, and /auth inside it signs out.
   terminal: { home: geminiHome, resume: (id) => ["--resume", id] },
   installs: geminiTarget,
+  sandbox: geminiSandbox,
   accounts: {
     environment: (GEMINI_CLI_HOME) => ({ GEMINI_CLI_HOME }),
     login: [],

@@ -5,6 +5,7 @@ import { isRecord, parseJson } from "../../../core/json-codec.ts";
 import { newToken } from "../../../core/security.ts";
 import { acpHarness } from "../../acp/client.ts";
 import { opencodeTarget } from "./install-target.ts";
+import { opencodeSandbox } from "./sandbox.ts";
 
 // By default OpenCode asks about nothing. The named keys replace any that the user's own config has.
 const ASKED = ["*", "bash", "edit", "read", "webfetch", "websearch"];
@@ -38,6 +39,7 @@ export const opencode: Harness = acpHarness({
     resume: (id) => ["--session", id],
   },
   installs: opencodeTarget,
+  sandbox: opencodeSandbox,
   accounts: {
     environment: (XDG_DATA_HOME) => ({ XDG_DATA_HOME }),
     login: ["auth", "login"],

@@ -29,7 +29,7 @@ interface State {
   reportedTokens: number;
 }
 
-function threadSettings({ cwd, model, projectTrusted, mcp = [] }: Launch): Record<string, unknown> {
+function threadSettings({ cwd, model, projectTrusted, sandboxed, mcp = [] }: Launch): Record<string, unknown> {
   return {
     model,
     approvalPolicy: "untrusted",
@@ -40,6 +40,8 @@ function threadSettings({ cwd, model, projectTrusted, mcp = [] }: Launch): Recor
       projects: { [cwd]: { trust_level: projectTrusted ? "trusted" : "untrusted" } },
       "features.default_mode_request_user_input": true,
       "tools.update_plan.enabled": true,
+      // It searches at the provider, where no rule about the network holds.
+      ...(sandboxed && { web_search: "disabled" }),
       suppress_unstable_features_warning: true,
       ...Object.fromEntries(
         mcp.map(({ name, url, headers }) => [
@@ -58,10 +60,11 @@ function threadSettings({ cwd, model, projectTrusted, mcp = [] }: Launch): Recor
 }
 
 /** An approved command may leave the sandbox, so `untrusted`, which asks about each, is only for when rules need it. */
-function turnSettings({ mode, trustSandbox }: Turn): Record<string, unknown> {
+function turnSettings({ mode, trustSandbox }: Turn, { sandboxed }: Launch): Record<string, unknown> {
+  const own = { type: mode === "edit" ? "workspaceWrite" : "readOnly" };
   return {
     approvalPolicy: trustSandbox ? "on-request" : "untrusted",
-    sandboxPolicy: { type: mode === "edit" ? "workspaceWrite" : "readOnly" },
+    sandboxPolicy: sandboxed ? { type: "externalSandbox", networkAccess: "enabled" } : own,
   };
 }
 
@@ -169,7 +172,7 @@ export async function connectAppServer(harness: Harness, launch: Launch): Promis
           threadId,
           input: inputOf(turn.prompt, turn.enclosures),
           effort: launch.effort,
-          ...turnSettings(turn),
+          ...turnSettings(turn, launch),
         };
         if (turn.prompt.trim() === COMPACT_COMMAND)
           await peer.request("thread/compact/start", { threadId }, z.unknown());

@@ -1,0 +1,40 @@
+import * as z from "zod";
+import type { Environment } from "../core/environment.ts";
+import { ErrorDetail } from "./serialization.ts";
+
+export const SandboxStatus = z.object({
+  available: z.boolean(),
+  mechanism: z.enum(["bubblewrap", "seatbelt"]).nullable(),
+  problem: ErrorDetail.nullable(),
+});
+export type SandboxStatus = z.infer<typeof SandboxStatus>;
+
+/** A folder in which an agent keeps its settings and its working files side by side. */
+export interface AgentHome {
+  path: string;
+  /** How the names of its working files begin. The sandbox has its own of these. The other entries are read-only. */
+  private: string[];
+  /** Files that it rewrites and that also hold settings, by name. It works on a copy, which is thrown away. */
+  copies?: Record<string, string>;
+}
+
+/** What an agent program needs in order to work inside the sandbox. */
+export interface AgentNeeds {
+  homes: AgentHome[];
+  /** Its conversation and login, which it may really write. A path that ends in `/` is a folder, made when missing. */
+  state: string[];
+  /** The variables that hold its own key. */
+  keys: string[];
+  /** Its model and sign-in endpoints, as URLs. */
+  endpoints: string[];
+  /** What it contacts for its own housekeeping, as URLs. Outside a tool call, these are refused without asking. */
+  housekeeping: string[];
+  env?: Environment;
+}
+
+/** A harness without this gets a private home folder, and every host and key of its own from the user's rules. */
+export interface SandboxSupport {
+  /** Where its logins are. No other program in a sandbox sees these paths. */
+  logins(env: Environment): string[];
+  needs(launch: { env: Environment; cwd: string; conversationId: string | null }): AgentNeeds;
+}

@@ -1,0 +1,99 @@
+import { execFile } from "node:child_process";
+import { readFile } from "node:fs/promises";
+import { promisify } from "node:util";
+import type { SandboxStatus } from "../../contracts/sandbox.ts";
+import type { Environment } from "../../core/environment.ts";
+import { GigaError, messageOf } from "../../core/errors.ts";
+import { findExecutable } from "../../core/paths.ts";
+import { ISOLATION } from "./bubblewrap.ts";
+import { SANDBOX_EXEC } from "./seatbelt.ts";
+
+const PROBE_TIMEOUT_MS = 20_000;
+
+/** Kernel settings that keep an ordinary user from making the namespaces. */
+const RESTRICTIONS = [
+  {
+    setting: "kernel/apparmor_restrict_unprivileged_userns",
+    blocksAt: "1",
+    remedy:
+      "AppArmor restricts user namespaces here. Give bwrap a profile that allows `userns`, or run `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`.",
+  },
+  {
+    setting: "kernel/unprivileged_userns_clone",
+    blocksAt: "0",
+    remedy: "User namespaces are turned off here. Run `sudo sysctl -w kernel.unprivileged_userns_clone=1`.",
+  },
+  {
+    setting: "user/max_user_namespaces",
+    blocksAt: "0",
+    remedy: "User namespaces are turned off here. Run `sudo sysctl -w user.max_user_namespaces=15000`.",
+  },
+];
+
+function unavailable(cause: string, remedy: string): GigaError {
+  return new GigaError("sandbox_unavailable", {
+    message: `The sandbox cannot start: ${cause}`,
+    remedy: `${remedy} Or choose another profile with --permissions.`,
+  });
+}
+
+export function refuseInPlace(): GigaError {
+  return new GigaError("unsupported_setting", {
+    message: "The sandbox never writes your checkout, and this session works in place.",
+    remedy: "Leave out --in-place, or choose another profile with --permissions.",
+  });
+}
+
+async function remedyForFailure(): Promise<string> {
+  for (const { setting, blocksAt, remedy } of RESTRICTIONS) {
+    const value = await readFile(`/proc/sys/${setting}`, "utf8").catch(() => "");
+    if (value.trim() === blocksAt) return remedy;
+  }
+  return "A container must allow user namespaces and a fresh /proc, and one sandbox cannot start inside another.";
+}
+
+async function probe(program: string, args: readonly string[]): Promise<string> {
+  try {
+    await promisify(execFile)(program, [...args, "/bin/sh", "-c", ":"], { env: {}, timeout: PROBE_TIMEOUT_MS });
+    return program;
+  } catch (error) {
+    const said = messageOf(error).trim().split("\n").at(-1) ?? "";
+    throw unavailable(said, await remedyForFailure());
+  }
+}
+
+export interface Availability {
+  /** Resolves with the program that confines, or refuses with the remedy. */
+  programFor(env: Environment): Promise<string>;
+  status(env: Environment): Promise<SandboxStatus>;
+}
+
+export function createAvailability(): Availability {
+  // A failure is not remembered, so that mending it shows at once.
+  const working = new Set<string>();
+
+  async function remembered(program: string, args: readonly string[]): Promise<string> {
+    if (!working.has(program)) working.add(await probe(program, args));
+    return program;
+  }
+
+  async function programFor(env: Environment): Promise<string> {
+    if (process.platform === "darwin") return remembered(SANDBOX_EXEC, ["-p", "(version 1)(allow default)"]);
+    if (process.platform !== "linux") throw unavailable("it needs Linux or macOS.", "On Windows, use WSL 2.");
+    const bwrap = findExecutable("bwrap", env.PATH);
+    if (bwrap) return remembered(bwrap, ISOLATION);
+    throw unavailable("`bwrap` was not found on PATH.", "Install bubblewrap, as with `sudo apt install bubblewrap`.");
+  }
+
+  async function status(env: Environment): Promise<SandboxStatus> {
+    try {
+      const program = await programFor(env);
+      return { available: true, mechanism: program === SANDBOX_EXEC ? "seatbelt" : "bubblewrap", problem: null };
+    } catch (error) {
+      if (!(error instanceof GigaError)) throw error;
+      return { available: false, mechanism: null, problem: error.toJSON() };
+    }
+  }
+
+  return { programFor, status };
+}

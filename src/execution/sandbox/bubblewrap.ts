@@ -1,0 +1,85 @@
+import { Server } from "node:net";
+import * as z from "zod";
+import type { Spawn } from "../../contracts/processes.ts";
+import { findExecutable } from "../../core/paths.ts";
+import { loopbackAddresses } from "./loopback.ts";
+import type { Address, Confinement, ConfinementRequest } from "./models.ts";
+import { mountArguments } from "./mounts.ts";
+import { createProxy, proxyVariables } from "./proxy.ts";
+
+/** Namespaces of its own for users, processes and the network, no privileges, and the machine's files read-only. */
+export const ISOLATION = "--unshare-all --unshare-user --cap-drop ALL --ro-bind / / --dev /dev --proc /proc".split(" ");
+
+// Above the range from which the kernel hands out free ports.
+const FIRST_PROXY_PORT = 61_080;
+
+/**
+ * Runs inside, before the command. It opens listening sockets in the sandbox's network and hands them to the service,
+ * which answers them from outside. So nothing of ours stays running inside, and no port is open to the machine.
+ */
+const HAND_OVER_PORTS = `
+const addresses = JSON.parse(process.argv[1]);
+(function next() {
+  const address = addresses.pop();
+  if (!address) return process.send("done", () => process.exit(0));
+  const server = require("node:net").createServer().on("error", next);
+  server.listen(address, () => process.send(address, server, next));
+})();`;
+
+// The hand-over gets an empty environment, so that no NODE_OPTIONS loads the agent's code while the channel is open.
+const START = `/usr/bin/env -i NODE_CHANNEL_FD=3 "$1" -e "$2" "$3" </dev/null || exit 126
+shift 3; unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE; exec "$@" 3>&-`;
+
+const HandedOver = z.object({ host: z.string(), port: z.int() });
+
+function freePort(taken: readonly Address[]): number {
+  let port = FIRST_PROXY_PORT;
+  while (taken.some((address) => address.port === port)) port += 1;
+  return port;
+}
+
+/** Linux. Each process gets a network with nothing in it but our proxy and a doorway for each loopback port outside. */
+export async function confineWithBubblewrap(request: ConfinementRequest): Promise<Confinement> {
+  const { program, layout, network, scratch, spawn } = request;
+  const [mounts, loopback] = await Promise.all([
+    mountArguments(layout, scratch),
+    network ? loopbackAddresses(network.namedPorts) : [],
+  ]);
+  const doorways = loopback.filter(({ port }) => port !== network?.ownPort);
+  const proxyAddress = { host: "127.0.0.1", port: freePort(doorways) };
+  const proxy = network && createProxy(network);
+  const servers = new Set<Server>();
+
+  function onHandle(message: unknown, handle: unknown): void {
+    const address = HandedOver.safeParse(message).data;
+    if (!proxy || !address || !(handle instanceof Server)) return;
+    servers.add(handle);
+    handle.on("error", () => {});
+    handle.on("connection", (socket) => {
+      if (address.port === proxyAddress.port) proxy.serve(socket);
+      else proxy.forward(socket, address);
+    });
+  }
+
+  const confined: Spawn = ([name = "", ...args], { cwd, env }) => {
+    // As outside, a relative entry of PATH finds no program. One that only the sandbox has is left to its shell.
+    const command = [findExecutable(name, env.PATH) ?? name, ...args];
+    const sandbox = [program, ...ISOLATION, ...mounts, "--chdir", cwd, "--"];
+    const inside = { ...env, TMPDIR: "/tmp" };
+    if (!proxy) return spawn([...sandbox, ...command], { cwd, env: inside });
+    const handOver = [process.execPath, HAND_OVER_PORTS, JSON.stringify([proxyAddress, ...doorways])];
+    return spawn([...sandbox, "/bin/sh", "-c", START, "sandbox", ...handOver, ...command], {
+      cwd,
+      env: { ...inside, ...proxyVariables(proxyAddress.port, "localhost,127.0.0.1,::1") },
+      onHandle,
+    });
+  };
+
+  return {
+    spawn: confined,
+    close() {
+      for (const server of servers) server.close();
+      proxy?.close();
+    },
+  };
+}

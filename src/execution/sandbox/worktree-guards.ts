@@ -1,0 +1,75 @@
+import { lstat, mkdir, rename } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { isInside, resolveLinks } from "../../core/paths.ts";
+import { AGENT_PROJECT_FILES } from "../../harnesses/api.ts";
+import type { Grant } from "./models.ts";
+
+const GITLINK = "160000 ";
+
+/** Reads the output of git, run outside on the worktree's real repository. */
+export type ReadGit = (args: readonly string[]) => Promise<string>;
+
+const isPresent = (path: string): Promise<boolean> =>
+  lstat(path).then(
+    () => true,
+    () => false,
+  );
+
+async function present(worktree: string, paths: readonly string[]): Promise<string[]> {
+  const found = await Promise.all(paths.map((path) => isPresent(join(worktree, path))));
+  return paths.filter((_, index) => found[index]);
+}
+
+/** Every folder that git would look into, and the submodules among them. Ignored folders are not listed. */
+async function listFolders(git: ReadGit): Promise<{ folders: string[]; submodules: string[] }> {
+  const listing = await git(["ls-files", "-z", "--stage", "--cached", "--others", "--exclude-standard"]);
+  const folders = new Set<string>();
+  const submodules: string[] = [];
+  for (const entry of listing.split("\0").slice(0, -1)) {
+    const path = entry.replace(/^\d{6} \w+ \d\t/, "");
+    if (entry.startsWith(GITLINK)) submodules.push(path);
+    // An untracked repository is listed as its folder, with a slash.
+    let folder = entry.startsWith(GITLINK) ? path : dirname(`${path}.`);
+    for (; folder !== "." && !folders.has(folder); folder = dirname(folder)) folders.add(folder);
+  }
+  return { folders: [...folders], submodules };
+}
+
+/** What a program outside would obey in this worktree: agents' settings, and each nested `.git`. */
+export async function findObeyedFiles(
+  worktree: string,
+  git: ReadGit,
+): Promise<{ files: string[]; submodules: string[] }> {
+  const { folders, submodules } = await listFolders(git);
+  const candidates = [...AGENT_PROJECT_FILES, ...folders.map((folder) => join(folder, ".git"))];
+  return { files: await present(worktree, candidates), submodules };
+}
+
+/** Makes these read-only. A submodule that has no `.git` yet is read-only as a whole, so that it cannot be given one. */
+export function guardGrants(worktree: string, files: readonly string[], submodules: readonly string[]): Grant[] {
+  const unfilled = submodules.filter((path) => !files.includes(join(path, ".git")));
+  // A link may lead to a hidden file, which a grant at its end would reveal.
+  const real = [...files, ...unfilled].map((path) => resolveLinks(join(worktree, path)));
+  return real.filter((path) => path !== worktree && isInside(worktree, path)).map((path) => ({ path, access: "read" }));
+}
+
+/** A folder with a grant of its own cannot be renamed, so nothing guarded inside it can be moved out of the way. */
+export function anchorsFor(worktree: string, guarded: readonly Grant[]): Grant[] {
+  const folders = new Set<string>();
+  for (const { path } of guarded) {
+    for (let up = dirname(path); up !== worktree && isInside(worktree, up); up = dirname(up)) folders.add(up);
+  }
+  const isFree = (folder: string): boolean => !guarded.some(({ path }) => isInside(path, folder));
+  return [...folders].filter(isFree).map((path) => ({ path, access: "write" }));
+}
+
+/** Moves files out of the worktree. Of one behind a link, the link goes, since its end may be anywhere. */
+export async function setAside(worktree: string, files: readonly string[], destination: string): Promise<void> {
+  for (const file of files) {
+    let path = file;
+    while (resolveLinks(join(worktree, dirname(path))) !== join(worktree, dirname(path))) path = dirname(path);
+    if (!(await isPresent(join(worktree, path)))) continue;
+    await mkdir(dirname(join(destination, path)), { recursive: true });
+    await rename(join(worktree, path), join(destination, path));
+  }
+}
