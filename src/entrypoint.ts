@@ -7,7 +7,9 @@ const [first = "", ...rest] = process.argv.slice(2);
 
 // The two quickest paths load nothing that they do not need.
 if ((first === "--version" || first === "-V") && rest.length === 0) {
-  void import("node:fs").then(({ writeSync }) => writeSync(1, `${VERSION}\n`));
+  void import("node:fs")
+    .then(({ writeFileSync }) => writeFileSync(1, `${VERSION}\n`))
+    .catch(async (error) => (await import("./cli/stdout.ts")).leaveForOutput(error));
 } else if (PASSTHROUGH.includes(first)) {
   void import("./cli/passthrough.ts").then(({ passThrough }) => passThrough(first, rest));
 } else {

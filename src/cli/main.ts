@@ -4,6 +4,7 @@ import { VERSION } from "../core/version.ts";
 import { isDisconnect } from "./connection.ts";
 import { createCli } from "./context.ts";
 import { buildProgram, refuseMisplaced } from "./program.ts";
+import { guardStdout } from "./stdout.ts";
 
 function explain(error: unknown): GigaError {
   if (isDisconnect(error)) {
@@ -34,8 +35,7 @@ export async function main(given: string[]): Promise<void> {
   const args = normalize(given);
   const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   const cli = createCli({ json: flags.includes("--json") || flags.includes("--jsonl") });
-  // A reader such as `head` may leave early. That is no failure, and a run goes on without us.
-  process.stdout.on("error", () => process.exit());
+  guardStdout();
   try {
     if (flags.includes("--version") && flags.length === 2 && cli.out.json)
       return cli.out.result({ version: VERSION }, String);

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
@@ -6,6 +7,7 @@ import { SessionEvent } from "../../../src/contracts/events.ts";
 import { writeFile } from "../../support/agents.ts";
 import { test } from "../../support/fixtures.ts";
 import { createRepository } from "../../support/repository.ts";
+import { GIGA } from "../../support/world.ts";
 
 test("the answer goes to stdout and progress to stderr, without colour in a pipe", async ({ giga }) => {
   const args = ["run", "-", "--agent", "test", "--permissions", "full", "--check", "true"];
@@ -58,6 +60,24 @@ test("bad input exits with 2 and a remedy, as text or JSON, and never a stack tr
     expect(stderr).toContain(`error: ${error.message}\n${error.remedy}\n`);
     expect(stderr).not.toMatch(/^\s+at /m);
   }
+});
+
+test("output that cannot be written fails the command, and a reader that leaves early does not", async ({ world }) => {
+  const shell = (line) =>
+    spawnSync("bash", ["-o", "pipefail", "-c", line, process.execPath, GIGA], {
+      cwd: world.root,
+      env: world.env,
+      encoding: "utf8",
+    });
+
+  for (const line of [
+    '"$0" "$1" --version > /dev/full',
+    '"$0" "$1" help > /dev/full',
+    'ulimit -f 1; "$0" "$1" help > cut',
+  ]) {
+    expect(shell(line), line).toMatchObject({ status: 50, stderr: expect.stringContaining("could not be written") });
+  }
+  expect(shell('"$0" "$1" help | true')).toMatchObject({ status: 0, stderr: "" });
 });
 
 test("a wrong flag points to the help of the subcommand that was typed", async ({ giga }) => {
