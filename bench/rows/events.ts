@@ -119,23 +119,32 @@ const manyRuns = () =>
     ];
   });
 
-const peakDuring = (megabytes: number) =>
-  withWorld(async ({ giga }) => {
-    const run = await giga.detach("test", `@flood ${megabytes}`);
+const peakDuring = (megabytes: number, readers = 1) =>
+  withWorld(async ({ giga, root }) => {
+    const gate = join(root, "go");
+    const run = await giga.detach("test", `@await ${gate}\n@flood ${megabytes}`);
     const api = await giga.api();
-    const stalled = await api.open("GET /api/sessions/{id}/events", {
-      id: run.sessionId,
-      query: {},
-      headers: { accept: "text/event-stream" },
-    });
+    const request = { id: run.sessionId, query: {}, headers: { accept: "text/event-stream" } };
+    const stalled = [];
+    while (stalled.length < readers) stalled.push(await api.open("GET /api/sessions/{id}/events", request));
+    writeFileSync(gate, "");
     while (!(await api.call("GET /api/runs/{id}", { id: run.id })).finishedAt) await sleep(100);
-    stalled.destroy();
+    for (const reader of stalled) reader.destroy();
     return processFigure(api.pid, "status", "VmHWM") / 1024;
   });
 
 export const rows: Rows = {
   "event-rate": rate,
   "many-runs": manyRuns,
+  "stalled-readers": async () => [
+    ratio(
+      "peak memory, 200 stalled readers of 20 MB",
+      "MB",
+      await peakDuring(20, 200),
+      ["one", await peakDuring(20)],
+      1.5,
+    ),
+  ],
   flood: async () => [
     ratio(
       "peak memory for 200 MB of output, reader stalled",

@@ -21,6 +21,7 @@ import { createPlanner, type Planner, refuseSecrets } from "./planner.ts";
 import { createScheduler, type Scheduler } from "./schedules/scheduler.ts";
 import { WORKFLOWS } from "./workflows/definition.ts";
 import { runWorkflow, WorkflowRun, workflowOf } from "./workflows/workflow.ts";
+
 export const AutomationView = z.object({
   ...Automation.shape,
   ...WorkflowRun.partial().shape,

@@ -7,7 +7,10 @@ import { undecodedLine } from "./text.ts";
 
 /** Reads a TOML file that a user wrote. A missing file is an empty one; an error names the line and field. */
 export function readConfig<T>(path: string, schema: z.ZodType<T>): T {
-  const text = readTextIfPresent(path) ?? "";
+  return parseConfig(path, readTextIfPresent(path) ?? "", schema);
+}
+
+export function parseConfig<T>(path: string, text: string, schema: z.ZodType<T>): T {
   const result = schema.safeParse(parseToml(path, text));
   if (result.success) {
     const command = commandWithNoBreakSpace(result.data);

@@ -124,13 +124,24 @@ export function systemCodeOf(error: unknown): string | undefined {
 }
 
 const STORAGE_FAULT = /^(ENOSPC|EFBIG|EDQUOT|EROFS|EACCES|EPERM|EIO)\b|disk is full|disk I\/O error|readonly database/;
+// The read model mends itself, so damage that gets this far is in the queue.
+const DATABASE_DAMAGE = /database disk image is malformed|malformed database schema|file is not a database/;
+
+export const REPAIR_QUEUE = "`giga doctor --fix` keeps what can still be read of it. Sessions are not in that file.";
 
 export function toGigaError(error: unknown): GigaError {
   if (error instanceof GigaError) return error;
   if (STORAGE_FAULT.test(messageOf(error))) {
     return new GigaError("storage_failed", {
       message: `The disk refused a read or write: ${messageOf(error)}`,
-      remedy: "Free some space or fix the folder's permissions, then try again.",
+      remedy: "If it is full, `giga clean` frees space. Otherwise fix the folder's permissions. Then try again.",
+      cause: error,
+    });
+  }
+  if (DATABASE_DAMAGE.test(messageOf(error))) {
+    return new GigaError("damaged", {
+      message: `runtime.sqlite in the data folder is damaged: ${messageOf(error)}`,
+      remedy: REPAIR_QUEUE,
       cause: error,
     });
   }

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { Run } from "../contracts/execution.ts";
 import type { Clock } from "../core/clock.ts";
 import { GigaError } from "../core/errors.ts";
-import type { Sessions } from "../sessions/api.ts";
+import { isCopy, type Sessions, type Spending } from "../sessions/api.ts";
 
 const DAY_MS = 86_400_000;
 const PAGE_SIZE = 200;
@@ -43,7 +43,7 @@ const NOTHING: Totals = {
   ...{ costUsd: null, unpricedRuns: 0, durationMs: 0 },
 };
 
-function add(totals: Totals, { usage, status, startedAt, finishedAt }: Run): Totals {
+function add(totals: Totals, { usage, status, startedAt, finishedAt }: Spending): Totals {
   const unpriced = usage.costUsd === null && usage.inputTokens + usage.outputTokens > 0;
   return {
     runs: totals.runs + 1,
@@ -77,12 +77,6 @@ async function* newestFirst(sessions: Sessions, { project, agent }: UsageFilter)
   }
 }
 
-/** A fork holds copies of its source's runs, which were paid for once. */
-function isCopy(sessions: Sessions, run: Run): boolean {
-  const session = sessions.session(run.sessionId);
-  return session?.forkedFrom != null && run.createdAt < session.createdAt;
-}
-
 export async function reportUsage(
   { sessions, clock }: { sessions: Sessions; clock: Clock },
   filter: UsageFilter,
@@ -95,16 +89,26 @@ export async function reportUsage(
   const byDay = new Map(days.map((day) => [day, NOTHING]));
   const [byAgent, byProject] = [new Map<string, Totals>(), new Map<string, Totals>()];
   let total = NOTHING;
+  const [firstDay = ""] = days;
+
+  function count(run: Spending, day: string): void {
+    const addTo = (groups: Map<string, Totals>, key: string) => groups.set(key, add(groups.get(key) ?? NOTHING, run));
+    total = add(total, run);
+    addTo(byDay, day);
+    addTo(byAgent, run.agent);
+    addTo(byProject, run.project);
+  }
 
   for await (const run of newestFirst(sessions, filter)) {
     const day = dayOf(Date.parse(run.createdAt));
-    if (day < (days[0] ?? "")) break;
-    if (isCopy(sessions, run)) continue;
-    const count = (groups: Map<string, Totals>, key: string) => groups.set(key, add(groups.get(key) ?? NOTHING, run));
-    total = add(total, run);
-    count(byDay, day);
-    count(byAgent, run.agent);
-    count(byProject, run.project);
+    if (day < firstDay) break;
+    if (!isCopy(run, sessions.session(run.sessionId))) count(run, day);
+  }
+  // A day earlier, because the period's first day may begin in the month before by UTC.
+  for (const run of sessions.spendingOfDeleted(new Date(Date.parse(firstDay) - DAY_MS).toISOString())) {
+    const day = dayOf(Date.parse(run.createdAt));
+    const { project = run.project, agent = run.agent } = filter;
+    if (day >= firstDay && run.project === project && run.agent === agent) count(run, day);
   }
 
   const listed = (groups: Map<string, Totals>) => [...groups].map(([key, totals]) => ({ key, ...totals }));

@@ -13,3 +13,4 @@ export { Assignment, Commit, WorkerRequest, WorkerResult } from "./remote/protoc
 export type { WorkOptions } from "./remote/service.ts";
 export { accountEnvironment } from "./routing.ts";
 export { type Execution, startExecution } from "./service.ts";
+export { causeOfFailure, explainMissing, type ShellFailure } from "./shell-failures.ts";

@@ -17,7 +17,7 @@ const needsBash = (what: string): ShellFailure => ({
   remedy: "Write the command as `bash -c '…'`, or in plain sh.",
 });
 
-function explainMissing(program: string): ShellFailure {
+export function explainMissing(program: string): ShellFailure {
   if (program === "source") {
     return {
       message: "Commands run in /bin/sh, which has no `source`.",

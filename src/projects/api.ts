@@ -1,7 +1,7 @@
 export { BackupSummary, summarize, verifyArchive } from "./backup/archive.ts";
 export { restoreBackup } from "./backup/restore.ts";
 export { InitPlan } from "./bootstrap.ts";
-export { PROJECT_CONFIG_FILE } from "./config.ts";
+export { PROJECT_CONFIG_FILE, readProjectConfig } from "./config.ts";
 export { definitionFiles } from "./definition-files.ts";
 export type { BranchState } from "./environment/branch.ts";
 export { editorCommand, launchEditor } from "./environment/editor.ts";

@@ -8,6 +8,7 @@ import { decodeEvents } from "./events/models.ts";
 import { Manifest, type Session } from "./models.ts";
 import type { Catalog } from "./storage/filesystem/catalog.ts";
 import { scanEvents } from "./storage/filesystem/event-reader.ts";
+import { isCopy, type SpendingLedger } from "./storage/filesystem/spending.ts";
 import type { Indexer } from "./storage/read-model/indexer.ts";
 import type { Queries } from "./storage/read-model/queries.ts";
 
@@ -19,6 +20,7 @@ export interface SessionCommands {
   update(id: string, change: Partial<Omit<Manifest, "id" | "workspace">> & { workspace?: Partial<Workspace> }): Session;
   /** Copies the events of these runs into a new one, under new run ids. */
   copyHistory(fromId: string, toId: string, wanted: readonly string[]): void;
+  /** What its runs cost stays on record. */
   remove(id: string): void;
 }
 
@@ -28,11 +30,21 @@ interface Deps {
   queries: Queries;
   journal: Journal;
   broker: Broker;
+  spending: SpendingLedger;
   clock: Clock;
   onChange(sessionId: string): void;
 }
 
-export function createCommands({ catalog, indexer, queries, journal, broker, clock, onChange }: Deps): SessionCommands {
+export function createCommands({
+  catalog,
+  indexer,
+  queries,
+  journal,
+  broker,
+  spending,
+  clock,
+  onChange,
+}: Deps): SessionCommands {
   function get(id: string): Session {
     const session = queries.session(id);
     if (session) return session;
@@ -74,6 +86,8 @@ export function createCommands({ catalog, indexer, queries, journal, broker, clo
     },
     remove(id) {
       journal.close(id);
+      const session = queries.session(id);
+      spending.keep(queries.runsOf(id).filter((run) => !isCopy(run, session)));
       indexer.markUnsettled(id);
       catalog.remove(id);
       indexer.remove(id);

@@ -6,10 +6,9 @@ import type { Logger } from "../core/instrumentation.ts";
 import { createCommands, type SessionCommands } from "./commands.ts";
 import { MESSAGE_EVENTS, type Message, messagesFrom } from "./conversation.ts";
 import { createBroker } from "./events/broker.ts";
-import { type EventSource, followEvents } from "./events/cursors.ts";
+import { createFollow, type EventSource, type Follow } from "./events/cursors.ts";
 import { containsEvent, type EventRange, readEventPage, readEvents } from "./events/history.ts";
 import { createJournal } from "./events/journal.ts";
-import type { StoredEvent } from "./events/models.ts";
 import { withDamageNoted } from "./events/repair.ts";
 import type { SessionExport } from "./exports.ts";
 import type { Session } from "./models.ts";
@@ -17,6 +16,7 @@ import { everySession, resolveTarget, type Target } from "./queries.ts";
 import { createCatalog } from "./storage/filesystem/catalog.ts";
 import { readLastSeq, scanEvents } from "./storage/filesystem/event-reader.ts";
 import { appendRawRecord, type RawRecord, rawFiles, readRawRecords } from "./storage/filesystem/raw-records.ts";
+import { openSpendingLedger, type Spending } from "./storage/filesystem/spending.ts";
 import { openHealingDatabase } from "./storage/read-model/healing.ts";
 import { createIndexer } from "./storage/read-model/indexer.ts";
 import { createQueries, type Queries } from "./storage/read-model/queries.ts";
@@ -30,7 +30,7 @@ export interface Sessions extends SessionCommands, Omit<Queries, "idsMatching"> 
   deliver: EventDelivery;
   lastSeq(sessionId: string): number;
   eventPage(sessionId: string, range: EventRange): Page<SessionEvent>;
-  follow(sessionId: string, after: number, signal: AbortSignal): AsyncGenerator<readonly StoredEvent[]>;
+  follow: Follow;
   eventsOfTypes(sessionId: string, types: readonly EventType[]): Iterable<SessionEvent>;
   messages(sessionId: string): Message[];
   export(sessionId: string): SessionExport;
@@ -42,6 +42,8 @@ export interface Sessions extends SessionCommands, Omit<Queries, "idsMatching"> 
   storedIds(): string[];
   /** Archived ones included, letting other work in between pages. */
   everySession(project?: string): AsyncGenerator<Session>;
+  /** What the runs of deleted sessions cost, from the month of that time on. */
+  spendingOfDeleted(since: string): Spending[];
   /** Brings the read model level with the session's files. Throws when those cannot be written. */
   catchUp(sessionId: string): void;
   /** Removes the sessions that a crash left without their first prompt, which nobody was told of. */
@@ -80,12 +82,13 @@ export function openSessions({
   };
   const broker = createBroker();
   const journal = createJournal({ ...stores, broker, onIndexed: onChange });
-  const commands = createCommands({ catalog, indexer, queries, journal, broker, clock, onChange });
+  const spending = openSpendingLedger(folder.spending);
+  const commands = createCommands({ catalog, indexer, queries, journal, broker, spending, clock, onChange });
   const messages = (id: string): Message[] => messagesFrom(readEvents(catalog.eventsPath(id), MESSAGE_EVENTS));
   const source: EventSource = {
     lastSeq: journal.lastSeq,
-    readAfter(sessionId, seq) {
-      const [batch] = scanEvents(catalog.eventsPath(sessionId), seq);
+    readAfter(sessionId, seq, bytes) {
+      const [batch] = scanEvents(catalog.eventsPath(sessionId), seq, bytes);
       if (batch) return withDamageNoted(batch, sessionId, seq);
       return queries.session(sessionId) ? [] : undefined;
     },
@@ -104,7 +107,7 @@ export function openSessions({
     },
     lastSeq: (sessionId) => journal.lastSeq(sessionId) ?? readLastSeq(catalog.eventsPath(sessionId)),
     eventPage: (sessionId, range) => readEventPage(catalog.eventsPath(sessionId), sessionId, range),
-    follow: (sessionId, after, signal) => followEvents(source, broker, { sessionId, after, signal }),
+    follow: createFollow(source, broker),
     messages,
     export: (id) => ({ session: commands.get(id), runs: queries.runsOf(id), messages: messages(id) }),
     appendRaw: (sessionId, record) => appendRawRecord(catalog.rawPath(sessionId), record),
@@ -114,6 +117,8 @@ export function openSessions({
     storedIds: catalog.listIds,
     everySession: (project) => everySession(queries, project),
     eventsOfTypes: (sessionId, types) => readEvents(catalog.eventsPath(sessionId), types),
+    // A crash can come between the record and the deletion, which leaves the run in both places.
+    spendingOfDeleted: (since) => spending.since(since).filter(({ id }) => !queries.run(id)),
     catchUp: journal.open,
     dropUnborn() {
       for (const id of recovered) {

@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { systemClock } from "../core/clock.ts";
 import { settlesWithin } from "../core/concurrency.ts";
 import type { DataFolder } from "../core/data-folder.ts";
+import { takeReserve } from "../core/disk-reserve.ts";
 import { portableEnvironment } from "../core/environment.ts";
 import { GigaError, messageOf } from "../core/errors.ts";
 import { createLogger } from "../core/instrumentation.ts";
@@ -98,6 +99,7 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
   writeServiceAddress(folder, { url, pid: process.pid, version: VERSION });
   logger.info(`GigaLoom ${VERSION} is serving ${url}`);
   application.automation.start();
+  takeReserve(folder).catch((error) => logger.error("Could not hold room back on the disk", error));
   const leaving = new AbortController();
   const { listen: address, worker } = options;
   const role = (async () => {

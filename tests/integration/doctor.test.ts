@@ -56,6 +56,21 @@ test("a release of an agent that lacks a feature is named before any run", async
   expect(world.model.requests).toEqual([]);
 });
 
+test("init and the doctor warn of a set-up or check whose program is missing", async ({ giga, repo, world }) => {
+  symlinkSync(findExecutable("git", world.env.PATH), join(world.home, "git"));
+  const env = { PATH: world.home };
+  repo.commit({ "package.json": '{"scripts":{"test":"x"},"dependencies":{}}', "pnpm-lock.yaml": "" });
+
+  const { stderr } = await giga.exec(["init", "--yes"], { env });
+  const { items } = await giga.json(["doctor"], { env });
+
+  expect(stderr).toContain("warning: `pnpm test` cannot run. `pnpm` is not installed");
+  expect(items.filter(({ message }) => message.includes("pnpm"))).toMatchObject([
+    { subject: "set-up", level: "warning" },
+    { subject: "check", level: "warning" },
+  ]);
+});
+
 test("a taken port is reported", async ({ giga, world }) => {
   const { port } = new URL(await listen(() => {}));
   writeFile(join(world.data, "config.toml"), `[service]\nport = ${port}\n`);

@@ -1,11 +1,15 @@
-import { execFileSync } from "node:child_process";
-import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { execFile, execFileSync } from "node:child_process";
+import { appendFileSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { expect } from "vitest";
+import { findExecutable } from "../../src/core/paths.ts";
+import { openDatabase } from "../../src/core/sqlite.ts";
 import { VERSION } from "../../src/core/version.ts";
 import { TEST_AGENT } from "../support/agents.ts";
 import { startFaultyService } from "../support/faulty-service.ts";
 import { test } from "../support/fixtures.ts";
+import { GIGA } from "../support/world.ts";
 
 const stop = (giga) => giga.exec(["service", "stop", "--wait", "0"]);
 const dropReadModel = ({ data }) => {
@@ -81,6 +85,59 @@ test.for([
 
   expect([await giga.json(["session", "search", "needle"]), await giga.json(["ps", "--all"])]).toEqual(before);
   expect(before[0].items).toHaveLength(1);
+});
+
+test.for([
+  ["jobs", "keeps the service from starting"],
+  ["audit", "shows only when it is used"],
+])("damage to the queue's %s, which %s, is named and repaired", async ([table], { giga, world }) => {
+  // A PATH with git alone, so that the doctor starts no agent.
+  const env = { PATH: world.home };
+  symlinkSync(findExecutable("git", world.env.PATH), join(world.home, "git"));
+  await giga.json(["rule", "add", "deny", "command", "rm"]);
+  await stop(giga);
+  const path = join(world.data, "runtime.sqlite");
+  const database = openDatabase(path);
+  const { rootpage } = database.get("SELECT rootpage FROM sqlite_schema WHERE name = ?", table);
+  database.close();
+  writeFileSync(path, readFileSync(path).fill(0xee, (rootpage - 1) * 4096, rootpage * 4096));
+
+  const { error } = await giga.failing.json(["rule", "audit"], { env });
+  const { items } = await giga.failing.json(["doctor"], { env });
+  const repaired = await giga.json(["doctor", "--fix"], { env });
+
+  expect(error).toMatchObject({ code: "damaged", remedy: expect.stringContaining("giga doctor --fix") });
+  expect(items.find(({ subject }) => subject === "queue")).toMatchObject({ level: "error", remedy: error.remedy });
+  expect(repaired.items[0]).toMatchObject({ subject: "repair", level: "warning" });
+  expect((await giga.json(["rule", "list"])).items).toMatchObject([{ effect: "deny", pattern: "rm" }]);
+});
+
+test("on a full disk, the doctor names the cause and clean-up makes room", async ({ repo, world }) => {
+  // The data folder is on a small disk that only this script can see.
+  const script = `
+    mount -t tmpfs -o size=48m none "$GIGALOOM_DATA_DIR" || exit
+    giga() { "$NODE" "$GIGA" "$@" --json; }
+    trap 'giga service stop > /dev/null' EXIT
+    printf '[service]\\nport = 0\\n' > "$GIGALOOM_DATA_DIR/config.toml"
+    giga run hi --agent echo --check 'head -c 5000000 /dev/zero > build.bin'
+    giga service stop > /dev/null
+    cat /dev/zero > "$GIGALOOM_DATA_DIR/filler"
+    giga ps; giga doctor; giga clean --older-than 0 --yes`;
+  repo.commit({ ".gitignore": "build.bin" });
+
+  const { stdout } = await promisify(execFile)("unshare", ["--map-root-user", "--mount", "sh", "-c", script], {
+    cwd: repo.path,
+    env: { ...world.env, NODE: process.execPath, GIGA },
+  });
+
+  const [run, refused, doctor, cleaned] = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(refused.error).toMatchObject({ code: "storage_failed", remedy: expect.stringContaining("giga clean") });
+  expect(doctor.items).toContainEqual(expect.objectContaining({ subject: "disk", message: "0 MB free" }));
+  expect(cleaned).toMatchObject({ done: true, items: [{ sessionId: run.sessionId, problem: null }] });
+  expect(cleaned.bytes).toBeGreaterThan(5_000_000);
 });
 
 test("a disk that refuses writes fails requests clearly, and all goes on once it has room", async ({ giga, world }) => {

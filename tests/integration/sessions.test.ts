@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { expect } from "vitest";
 import { test } from "../support/fixtures.ts";
+import { filesUnder } from "../support/packages.ts";
 
 const titles = async (giga, ...args) => (await giga.json(["session", ...args])).items.map(({ title }) => title);
 
@@ -41,4 +43,17 @@ test("a session exports as Markdown or JSON, and deleting it keeps its files in 
   expect(repo.git("show", `${ref}:a.txt`)).toBe("a");
   expect((await giga.failing.json(["show", run.id])).error.code).toBe("not_found");
   expect(await titles(giga, "search", "hello")).toEqual([]);
+});
+
+test("what a deleted session cost stays in the totals, once, and none of its words do", async ({ giga, world }) => {
+  const run = await giga.run("test", "the password is plum");
+  const fork = await giga.json(["session", "fork"]);
+  const before = await giga.json(["usage"]);
+
+  for (const id of [run.sessionId, fork.id]) await giga.json(["session", "delete", id, "--yes"]);
+
+  expect(before.total).toMatchObject({ runs: 1, costUsd: 0.25 });
+  expect(await giga.json(["usage"])).toEqual(before);
+  expect((await giga.json(["usage", "--agent", "echo"])).total.runs).toBe(0);
+  expect(JSON.stringify(filesUnder(join(world.data, "spending")))).not.toContain("plum");
 });

@@ -157,6 +157,8 @@ export async function createWorld() {
   writeFile(join(home, ".gitconfig"), "[user]\n\tname = Test\n\temail = test@example.com\n");
   writeFile(join(data, "format.json"), JSON.stringify({ product: "gigaloom", version: 1 }));
   writeFile(join(data, "harnesses.json"), JSON.stringify([{ id: "test", command: [process.execPath, TEST_AGENT] }]));
+  // An empty file stands in for the room that a service holds back, which every test would otherwise write.
+  writeFile(join(data, "service.reserve"), "");
   configure("");
   const repo = createRepository(join(root, "repo"), env, { "notes.md": "one\ntwo\nthree\nfour\nfive\nsix\nseven\n" });
   const giga = createGiga({ cwd: repo.path, env, data });

@@ -1,3 +1,4 @@
+import { releaseReserve } from "../../core/disk-reserve.ts";
 import { countOf } from "../../core/text.ts";
 import type { CleanUp } from "../../review/api.ts";
 import { examples, wholeNumber } from "../parser.ts";
@@ -23,6 +24,8 @@ export const defineClean: Define = (command, cli) => {
     async (flags: { olderThan: number; dryRun?: boolean; yes?: boolean }) => {
       const { out } = cli;
       const body = { olderThanDays: flags.olderThan };
+      // Before the first call, which may have to start the service.
+      releaseReserve(cli.folder);
       const [storage, preview] = await Promise.all([
         cli.call("GET /api/storage"),
         cli.call("POST /api/clean-up", { body }),

@@ -16,15 +16,19 @@ export const defineInit: Define = (command, cli) => {
           await cli.call("DELETE /api/project/init", { query: { cwd } }),
           ({ path }) => `Removed ${oneLine(path)}.`,
         );
-      const plan = await cli.call("GET /api/project/init", { query: { cwd } });
+      const plan = await cli.call("GET /api/project/init", { query: { cwd, searchPath: cli.env.PATH } });
+      const { warnings } = plan;
+      const willAsk = !plan.exists && !flags.dryRun;
+      if (!out.json) {
+        if (willAsk) out.note(indent(plain(plan.content).trimEnd(), "│ "));
+        for (const { message, remedy } of warnings)
+          out.note(`${out.stderr.paint.yellow("warning:")} ${oneLine(`${message} ${remedy}`)}`);
+      }
       if (plan.exists) return out.result(plan, ({ path }) => `${oneLine(path)} already exists, and was left as it is.`);
       if (flags.dryRun) return out.result(plan, ({ content }) => plain(content).trimEnd());
-      if (!out.json) out.note(indent(plain(plan.content).trimEnd(), "│ "));
       await requireConfirmation(cli, flags.yes, `Write this to ${oneLine(plan.path)}?`);
-      out.result(
-        await cli.call("POST /api/project/init", { body: { cwd, digest: plan.digest } }),
-        ({ path }) => `Wrote ${oneLine(path)}. \`giga init --undo\` removes it.`,
-      );
+      const written = await cli.call("POST /api/project/init", { body: { cwd, digest: plan.digest } });
+      out.result({ ...written, warnings }, ({ path }) => `Wrote ${oneLine(path)}. \`giga init --undo\` removes it.`);
     },
   );
 };

@@ -10,6 +10,7 @@ import type { Define } from "../registry.ts";
 import { plain } from "../terminal/text.ts";
 import { defineServiceUnit } from "./service-unit.ts";
 
+const LAST_WORDS_MS = 1000;
 const LISTEN = ["--listen <host:port>", "also serve the team there, as [team] in config.toml says"] as const;
 
 function printStatus({ out }: Cli, service: RunningService | undefined): void {
@@ -30,8 +31,10 @@ async function runInForeground(cli: Cli, { started, listen }: { started?: StartM
     shareEnvironment: started !== "on-demand" && started !== "installed",
     listen,
     onReady: (url) => cli.out.result({ url }, () => url),
+  }).finally(() => {
+    // Nothing may keep a stopped service's process alive. One that failed first gets the time to say why.
+    setTimeout(() => process.exit(), LAST_WORDS_MS).unref();
   });
-  // Nothing may keep a stopped service's process alive.
   if (served) process.exit();
   if (started) return cli.out.result({ url: null }, String);
   throw new GigaError("conflict", {

@@ -13,12 +13,16 @@ export type Verdict = Omit<Diagnosis, "subject">;
 
 export const fine = (message: string): Verdict => ({ level: "ok", message });
 
+export function failed(subject: string, error: unknown): Diagnosis {
+  const { message, remedy } = toGigaError(error);
+  return { subject, level: "error", message, remedy };
+}
+
 /** A check that throws is a finding like any other, and the rest go on. */
 export async function examine(subject: string, check: () => Verdict | Promise<Verdict>): Promise<Diagnosis> {
   try {
     return { subject, ...(await check()) };
   } catch (error) {
-    const { message, remedy } = toGigaError(error).toJSON();
-    return { subject, level: "error", message, remedy };
+    return failed(subject, error);
   }
 }

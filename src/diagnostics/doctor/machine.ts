@@ -1,5 +1,7 @@
-import { chmodSync, statfsSync, statSync } from "node:fs";
+import { chmodSync, statSync } from "node:fs";
+import { freeBytes } from "../../core/disk-reserve.ts";
 import type { Environment } from "../../core/environment.ts";
+import { REPAIR_QUEUE } from "../../core/errors.ts";
 import { createGit } from "../../projects/api.ts";
 import { fine, type Verdict } from "./findings.ts";
 
@@ -16,8 +18,7 @@ export async function checkGit(cwd: string, env: Environment): Promise<Verdict> 
 }
 
 export function checkDisk(folder: string): Verdict {
-  const { bavail, bsize } = statfsSync(folder);
-  const free = Math.floor((bavail * bsize) / MEGABYTE);
+  const free = Math.floor(freeBytes(folder) / MEGABYTE);
   const message = `${free.toLocaleString("en")} MB free`;
   return free >= 1000
     ? fine(message)
@@ -50,7 +51,7 @@ export function checkIntegrity(damage: string | undefined, path: string): Verdic
     ? {
         level: "error",
         message: `${path} is damaged: ${damage}`,
-        remedy: "Stop the service, and restore a backup or move that file aside.",
+        remedy: REPAIR_QUEUE,
       }
     : fine("intact");
 }

@@ -1,3 +1,4 @@
+import { webhookOutbox } from "../../automation/api.ts";
 import type { UserConfig } from "../../contracts/settings.ts";
 import type { DataFolder } from "../../core/data-folder.ts";
 import type { Environment } from "../../core/environment.ts";
@@ -6,12 +7,14 @@ import { readServiceAddress } from "../../core/service-address.ts";
 import { countOf, listOf } from "../../core/text.ts";
 import type { Execution, HarnessStatus } from "../../execution/api.ts";
 import type { HarnessRegistry, Plugins } from "../../harnesses/api.ts";
+import type { Projects } from "../../projects/api.ts";
 import type { Providers } from "../../providers/api.ts";
 import type { Runtime } from "../../runtime/api.ts";
 import type { Sessions } from "../../sessions/api.ts";
 import type { Tools } from "../../tools/api.ts";
 import { type Diagnosis, examine, fine, type Verdict } from "./findings.ts";
 import { checkDisk, checkGit, checkIntegrity, checkPort, checkPrivacy, checkVersion } from "./machine.ts";
+import { examineProject } from "./project.ts";
 
 interface Patient {
   folder: DataFolder;
@@ -19,6 +22,7 @@ interface Patient {
   sessions: Sessions;
   harnesses: HarnessRegistry;
   execution: Pick<Execution, "readiness" | "processes">;
+  projects: Projects;
   providers: Providers;
   tools: Tools;
   runtime: Runtime;
@@ -47,6 +51,15 @@ function checkSessions(sessions: Sessions): Verdict {
     level: "error",
     message: `These cannot be read: ${listOf(damaged, 3)}.`,
     remedy: "Take their manifest.json from a backup, or move the folders aside.",
+  };
+}
+
+function checkWebhook({ unsent, problem }: { unsent: unknown[]; problem: string | null }): Verdict {
+  if (!problem) return fine("nothing was refused");
+  return {
+    level: "warning",
+    message: `${countOf(unsent.length, "post")} could not be delivered yet: ${problem}.`,
+    remedy: "Start the receiver, or correct the address with `giga settings set webhook URL`.",
   };
 }
 
@@ -90,6 +103,12 @@ export async function diagnose(
             }
           : fine(version),
       ),
+    ),
+    examineProject(patient.projects, cwd, env.PATH ?? ""),
+    examineEach(
+      "webhook",
+      () => [webhookOutbox(patient.runtime.records) ?? []].flat(),
+      (outbox) => examine("webhook", () => checkWebhook(outbox)),
     ),
     examine("disk", () => checkDisk(folder.root)),
     examineEach(

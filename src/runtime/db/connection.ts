@@ -1,4 +1,4 @@
-import { GigaError, messageOf } from "../../core/errors.ts";
+import { GigaError, messageOf, REPAIR_QUEUE } from "../../core/errors.ts";
 import { type Database, openDatabase, schemaVersionOf } from "../../core/sqlite.ts";
 import { MIGRATIONS } from "./schema.ts";
 
@@ -13,7 +13,7 @@ export function openRuntimeDatabase(path: string): Database {
     if (!/not a database|malformed/.test(messageOf(error))) throw error;
     throw new GigaError("data_folder_refused", {
       message: `${path} is damaged: ${messageOf(error)}`,
-      remedy: "Move it aside and start again. Sessions are kept; rules, grants and the audit log are in that file.",
+      remedy: REPAIR_QUEUE,
     });
   }
 }

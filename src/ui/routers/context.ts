@@ -5,6 +5,7 @@ import { Attachment, MAX_ATTACHMENT_BYTES } from "../../contracts/attachments.ts
 import { RunRequest } from "../../contracts/execution.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
+import { ExaminedInitPlan, examineInitPlan } from "../../diagnostics/api.ts";
 import { inspectUpload, RunPreview, refuseFindings } from "../../execution/api.ts";
 import {
   editorCommand,
@@ -20,6 +21,7 @@ import { folder, repeated, WithEnvironment } from "../schemas/parameters.ts";
 import { callerEnvironment, rootOf, route } from "./route.ts";
 
 const InProject = z.object({ cwd: folder });
+const searchPath = z.string().optional().describe("The PATH to look for its programs on; by default, the service's");
 
 export const contextRoutes = {
   "POST /api/runs/preview": route({
@@ -77,9 +79,13 @@ export const contextRoutes = {
   }),
   "GET /api/project/init": route({
     summary: "The .giga/config.toml that would be written, proposed from the project's files",
-    query: InProject,
-    reply: InitPlan,
-    handle: async ({ query }, service) => service.projects.bootstrap.plan(await rootOf(service, query)),
+    query: InProject.extend({ searchPath }),
+    reply: ExaminedInitPlan,
+    async handle({ query }, service) {
+      const root = await rootOf(service, query);
+      const path = query.searchPath ?? (await service.environment.get()).PATH ?? "";
+      return examineInitPlan(service.projects.bootstrap.plan(root), root, path);
+    },
   }),
   "POST /api/project/init": route({
     summary: "Write it",

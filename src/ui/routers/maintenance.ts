@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { AbsolutePath, pageOf, wholePage } from "../../contracts/serialization.ts";
+import { releaseReserve, takeReserve } from "../../core/disk-reserve.ts";
 import { diskUsage } from "../../core/disk-usage.ts";
 import { Diagnosis, diagnose } from "../../diagnostics/api.ts";
 import { BackupSummary, summarize, verifyArchive } from "../../projects/api.ts";
@@ -43,7 +44,11 @@ export const maintenanceRoutes = {
       confirm: z.array(z.string()).optional().describe("The previewed sessions' ids"),
     }),
     reply: CleanUp,
-    handle: ({ body }, { review }) => review.cleanUp(body),
+    async handle({ body }, { review, folder }) {
+      if (!body.confirm) return review.cleanUp(body);
+      releaseReserve(folder);
+      return review.cleanUp(body).finally(() => takeReserve(folder));
+    },
   }),
   "POST /api/backups": route({
     summary: "Back up the data folder and every worktree's content, while runs go on",

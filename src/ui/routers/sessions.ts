@@ -4,25 +4,15 @@ import { MAX_TITLE_LENGTH } from "../../contracts/execution.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { GigaError } from "../../core/errors.ts";
 import { Discarded } from "../../review/api.ts";
-import { RawRecord, renderMarkdown, Session, SessionExport, type Sessions } from "../../sessions/api.ts";
+import { RawRecord, renderMarkdown, Session, SessionExport } from "../../sessions/api.ts";
 import { flag, folder, paging } from "../schemas/parameters.ts";
+import { sessionFrames } from "../streaming/session-frames.ts";
 import { eventStream } from "../streaming/sse.ts";
 import { route } from "./route.ts";
 import { sendText } from "./writer.ts";
 
 const Title = z.string().trim().min(1, "is empty").max(MAX_TITLE_LENGTH);
 const Seq = z.coerce.number<number | string>().int().min(0);
-
-async function* sessionFrames(
-  sessions: Sessions,
-  id: string,
-  after: number,
-  signal: AbortSignal,
-): AsyncGenerator<string> {
-  for await (const batch of sessions.follow(id, after, signal)) {
-    yield batch.map(({ seq, line }) => `id: ${seq}\ndata: ${line}\n\n`).join("");
-  }
-}
 
 function resumePoint(lastEventId: string | undefined, fallback: number): number {
   const seq = lastEventId ? Seq.safeParse(lastEventId).data : fallback;
@@ -99,7 +89,7 @@ export const sessionRoutes = {
       const after = resumePoint(header("last-event-id"), query.cursor ?? query.after ?? 0);
       if (!header("accept")?.includes("text/event-stream"))
         return sessions.eventPage(session.id, { after, limit: query.limit });
-      return eventStream((signal) => sessionFrames(sessions, session.id, after, signal));
+      return eventStream(sessionFrames(sessions, session.id, after));
     },
   }),
   "GET /api/sessions/{id}/raw": route({

@@ -8,7 +8,7 @@ import { t } from "../../shared/lib/preferences.ts";
 import { Button, IconButton, Picker } from "../../shared/ui/controls.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Output, Section } from "../../shared/ui/layout.tsx";
-import { Loaded } from "../../shared/ui/states.tsx";
+import { Loaded, Problem } from "../../shared/ui/states.tsx";
 import { toast } from "../../shared/ui/toasts.tsx";
 
 export function ProjectInit({ cwd }: { cwd: string }) {
@@ -23,7 +23,9 @@ export function ProjectInit({ cwd }: { cwd: string }) {
     },
     { refreshes },
   );
-  if (!plan || plan.exists) return null;
+  if (!plan) return null;
+  const warnings = plan.warnings.map(({ message, remedy }) => <Problem key={message} error={{ message, remedy }} />);
+  if (plan.exists) return warnings;
   return (
     <Section
       title={t("init")}
@@ -35,6 +37,7 @@ export function ProjectInit({ cwd }: { cwd: string }) {
       }
     >
       <Output label={t("init")} text={plan.content} />
+      {warnings}
     </Section>
   );
 }

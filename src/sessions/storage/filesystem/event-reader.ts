@@ -4,16 +4,20 @@ import { type StoredEvent, seqOf } from "../../events/models.ts";
 
 const NEWLINE = 0x0a;
 const PROBE_BYTES = 16 * 1024;
-const PAGE_BYTES = 256 * 1024;
+export const PAGE_BYTES = 256 * 1024;
 
 export interface OpenFile {
   descriptor: number;
   size: number;
 }
 
+const scratch = Buffer.allocUnsafe(PAGE_BYTES);
+
+/** The bytes are good until the next read. A buffer for each would pile up faster than it is collected. */
 function readRange({ descriptor }: OpenFile, start: number, end: number): Buffer {
-  const buffer = Buffer.allocUnsafe(end - start);
-  return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, start));
+  const length = end - start;
+  const buffer = length <= scratch.length ? scratch : Buffer.allocUnsafe(length);
+  return buffer.subarray(0, readSync(descriptor, buffer, 0, length, start));
 }
 
 /** The whole lines from `start`: about `bytes` of them, and at least one. A torn last line is left out. */
@@ -43,13 +47,21 @@ function eventsIn(lines: readonly string[]): StoredEvent[] {
   });
 }
 
+function seqAt(file: OpenFile, lineStart: number): number | undefined {
+  const [start = ""] = readRange(file, lineStart, lineStart + 256)
+    .toString()
+    .split("\n");
+  return seqOf(start);
+}
+
 /** Lines are in `seq` order, so a binary search stands in for an index that could go stale. */
 function offsetBefore(file: OpenFile, seq: number): number {
-  let [low, high] = [0, file.size];
+  let low = 0;
+  let high = file.size;
   while (seq > 0 && high - low > PROBE_BYTES) {
     const middle = Math.floor((low + high) / 2);
-    const [first] = eventsIn(readLines(file, lineStartBefore(file, middle), 1024).lines);
-    if (first && first.seq <= seq) low = middle;
+    const found = seqAt(file, lineStartBefore(file, middle));
+    if (found !== undefined && found <= seq) low = middle;
     else high = middle;
   }
   return lineStartBefore(file, low);
@@ -57,9 +69,10 @@ function offsetBefore(file: OpenFile, seq: number): number {
 
 export function lastSeqIn(file: OpenFile): number {
   // A damaged line keeps its number, so that no reader is given two events under one.
-  for (let [end, damaged] = [lineStartBefore(file, file.size), 0]; end > 0; damaged++) {
+  let end = lineStartBefore(file, file.size);
+  for (let damaged = 0; end > 0; damaged++) {
     const start = lineStartBefore(file, end - 1);
-    const seq = seqOf(readRange(file, start, Math.min(end, start + 256)).toString());
+    const seq = seqAt(file, start);
     if (seq !== undefined) return seq + damaged;
     end = start;
   }
@@ -77,12 +90,12 @@ function openIfPresent(path: string): OpenFile | undefined {
 }
 
 /** The events after `seq`, a bounded batch at a time. */
-export function* scanEvents(path: string, after: number): Generator<StoredEvent[], void> {
+export function* scanEvents(path: string, after: number, pageBytes = PAGE_BYTES): Generator<StoredEvent[], void> {
   const file = openIfPresent(path);
   if (!file) return;
   try {
     for (let offset = offsetBefore(file, after); offset < file.size; ) {
-      const { lines, end } = readLines(file, offset, PAGE_BYTES);
+      const { lines, end } = readLines(file, offset, pageBytes);
       const batch = eventsIn(lines).filter((event) => event.seq > after);
       if (batch.length > 0) yield batch;
       offset = end;
