@@ -31,7 +31,8 @@ function digestOf(paths) {
 }
 
 function whenChanged(inputs, stampFile, work) {
-  const [stamp, digest] = [join(root, stampFile), digestOf(inputs)];
+  const stamp = join(root, stampFile);
+  const digest = digestOf(inputs);
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
   work();
   writeFileSync(stamp, digest);

@@ -36,7 +36,8 @@ export const rows: Rows = {
       const steps = (events: number) => `${"@say a step\n@think so\n".repeat(Math.floor(events / 3))}@say the end`;
       const start = (events: number): Promise<Run> =>
         world.giga.json(["run", "-", "--agent", "test"], { input: steps(events) });
-      const [short, long] = [await start(100), await start(100_000)];
+      const short = await start(100);
+      const long = await start(100_000);
       const { page, go } = await openCockpit(browser, world);
       const open = (run: Run) => async () => {
         await page.goto("about:blank");

@@ -23,7 +23,8 @@ async function parseAndAppend(world: World): Promise<number> {
     stdio: ["pipe", "pipe", "inherit"],
   });
   const log = createWriteStream(join(world.root, "baseline.jsonl"));
-  let [first, done] = [0, deferred()];
+  let first = 0;
+  const done = deferred();
   const lines = createLineSplitter({
     maxBytes: 1e6,
     onOverflow() {},
@@ -50,7 +51,8 @@ const rate = () =>
       const run = await api.call("POST /api/runs", {
         body: { prompt: `@burst ${EVENTS}`, agent: "test", cwd: world.repo.path, env: world.env },
       });
-      let [first, seen] = [0, 0];
+      let first = 0;
+      let seen = 0;
       for await (const { type } of api.events(run.sessionId)) {
         if (type === "run.finished") break;
         if (type === "message.delta") first ||= performance.now();
@@ -77,7 +79,10 @@ const manyRuns = () =>
     const api = await world.giga.api();
     // Without an optimizing compiler in each of a hundred processes, which alone would fill two cores.
     await world.giga.json(["harness", "add", "plain", "--", process.execPath, "--no-opt", TEST_AGENT]);
-    const [delays, gate, allReady, allSent] = [[] as number[], join(world.root, "go"), deferred(), deferred()];
+    const delays = [] as number[];
+    const gate = join(world.root, "go");
+    const allReady = deferred();
+    const allSent = deferred();
     let ready = 0;
     async function follow(): Promise<void> {
       // Each agent stays until all have finished, so that what is timed is a hundred streaming at once.

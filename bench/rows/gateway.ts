@@ -34,7 +34,8 @@ async function openConnection({ url, headers, model }: Target, body: object) {
   );
   const socket = connect({ port: Number(port), host: "127.0.0.1", noDelay: true }).setEncoding("latin1");
   await once(socket, "connect");
-  let [answer, done] = ["", deferred()];
+  let answer = "";
+  let done = deferred();
   socket.on("data", (text) => {
     answer += text;
     const length = /content-length: (\d+)/i.exec(answer)?.[1];
@@ -44,7 +45,8 @@ async function openConnection({ url, headers, model }: Target, body: object) {
     else done.reject(new Error(answer));
   });
   async function time(): Promise<number> {
-    [answer, done] = ["", deferred()];
+    answer = "";
+    done = deferred();
     const sent = performance.now();
     socket.write(request);
     await done.promise;
@@ -54,10 +56,8 @@ async function openConnection({ url, headers, model }: Target, body: object) {
 }
 
 async function throughput(target: Target): Promise<number> {
-  const [began, connections] = [
-    performance.now(),
-    await Promise.all(Array.from({ length: 32 }, () => openConnection(target, SMALL))),
-  ];
+  const began = performance.now();
+  const connections = await Promise.all(Array.from({ length: 32 }, () => openConnection(target, SMALL)));
   let answered = 0;
   await Promise.all(
     connections.map(async ({ time, close }) => {

@@ -12,7 +12,8 @@ const service = () =>
       ours: () => timeStart(() => serveGiga(world)),
       peer: () => timeStart(() => serveOpenCode(world)),
     });
-    const [ours, peer] = [await serveGiga(world), await serveOpenCode(world)];
+    const ours = await serveGiga(world);
+    const peer = await serveOpenCode(world);
     await world.giga.run("codex", "say ok");
     await sleep(IDLE_MS);
     const memory = ratio(
@@ -29,7 +30,8 @@ const service = () =>
 const list = () =>
   withWorld(async (world) => {
     await seedHistory(world, 2000);
-    const [ours, peer] = [await serveGiga(world), await serveOpenCode(world)];
+    const ours = await serveGiga(world);
+    const peer = await serveOpenCode(world);
     for (let made = 0; made < 2000; made++) await peer.time("/session", "POST");
     const times = await interleaved(301, {
       ours: () => ours.time("/api/sessions?limit=50"),
@@ -47,7 +49,8 @@ const scale = () =>
         few: () => timeStart(() => serveGiga(small)),
         many: () => timeStart(() => serveGiga(large)),
       });
-      const [few, many] = [await serveGiga(small), await serveGiga(large)];
+      const few = await serveGiga(small);
+      const many = await serveGiga(large);
       const lists = await interleaved(301, {
         few: () => few.time("/api/sessions"),
         many: () => many.time("/api/sessions"),

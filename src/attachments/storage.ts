@@ -21,6 +21,12 @@ export interface AttachmentStore {
   enclose(attachment: Attachment): Enclosure;
 }
 
+function inlineKindOf(mime: string): keyof typeof MAX_INLINE_BYTES | undefined {
+  if (mime === "text/plain") return "text";
+  if (mime === "application/pdf") return "pdf";
+  return mime.startsWith("image/") ? "image" : undefined;
+}
+
 export function requireSize(name: string, bytes: number): void {
   if (bytes <= MAX_ATTACHMENT_BYTES) return;
   throw new GigaError("too_large", {
@@ -57,14 +63,7 @@ export function openAttachmentStore(folder: string): AttachmentStore {
     enclose(attachment) {
       const stored = { ...check(attachment), path: pathOf(attachment) };
       const { mime, bytes, path } = stored;
-      const kind =
-        mime === "text/plain"
-          ? "text"
-          : mime === "application/pdf"
-            ? "pdf"
-            : mime.startsWith("image/")
-              ? "image"
-              : undefined;
+      const kind = inlineKindOf(mime);
       if (!kind || bytes > MAX_INLINE_BYTES[kind]) return { ...stored, kind: "file" };
       const content = readFileSync(path);
       return kind === "text"

@@ -36,7 +36,8 @@ async function relay(url: string): Promise<"detached" | "ended" | "cut"> {
   stdout.off("resize", resize);
   stdin.off("data", type).pause().setRawMode?.(false);
   if (stdout.isTTY) stdout.write(RESET);
-  return detached ? "detached" : code === 1000 ? "ended" : "cut";
+  if (detached) return "detached";
+  return code === 1000 ? "ended" : "cut";
 }
 
 /** Joins this terminal to one in the service, until that ends or the user presses Ctrl-]. */

@@ -58,10 +58,8 @@ export async function followAutomation(
 ): Promise<AutomationView | undefined> {
   const { id } = started;
   if (detach) return void cli.out.result(started, () => id);
-  const [stop, cancel] = [
-    new AbortController(),
-    (): void => void cli.call("POST /api/automations/{id}/cancel", { id }).catch(() => {}),
-  ];
+  const stop = new AbortController();
+  const cancel = (): void => void cli.call("POST /api/automations/{id}/cancel", { id }).catch(() => {});
   if (!onlyWatch) process.once("SIGINT", cancel);
   answerRequests(cli, started, stop.signal).catch(() => {});
   await progressOf(cli, started).finally(() => {

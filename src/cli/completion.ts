@@ -56,7 +56,8 @@ export async function complete(
   before: readonly string[],
   current: string,
 ): Promise<string[]> {
-  let [command, position] = [program, 0];
+  let command = program;
+  let position = 0;
   let awaited: Option | undefined;
   for (const word of before) {
     const sub = position === 0 && !awaited ? command.commands.find((known) => known.name() === word) : undefined;
@@ -68,16 +69,16 @@ export async function complete(
     command.registeredArguments[position] ?? command.registeredArguments.find(({ variadic }) => variadic);
   const choices = async (wanted: Option | Argument, topic: string): Promise<string[]> =>
     wanted.argChoices ?? (await valuesFor(cli, topic).catch(() => []));
-  const found = awaited
-    ? await choices(awaited, awaited.name())
-    : current.startsWith("-")
-      ? command
-          .createHelp()
-          .visibleOptions(command)
-          .flatMap(({ long }) => long ?? [])
-      : argument
-        ? await choices(argument, `${before[0]} ${argument.name()}`)
-        : command.commands.map((known) => known.name());
+  async function candidates(): Promise<string[]> {
+    if (awaited) return choices(awaited, awaited.name());
+    if (current.startsWith("-")) {
+      const options = command.createHelp().visibleOptions(command);
+      return options.flatMap(({ long }) => long ?? []);
+    }
+    if (argument) return choices(argument, `${before[0]} ${argument.name()}`);
+    return command.commands.map((known) => known.name());
+  }
+  const found = await candidates();
   // A shell inserts these as they are, and a project's file can have any name.
   return found.filter((word) => word.startsWith(current) && /^[\w.@/-]+$/.test(word));
 }

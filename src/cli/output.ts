@@ -43,7 +43,8 @@ function channelOf(name: "stdout" | "stderr", env: NodeJS.ProcessEnv): Channel {
 }
 
 export function createOutput(json: boolean, env: NodeJS.ProcessEnv): Output {
-  const [stdout, stderr] = [channelOf("stdout", env), channelOf("stderr", env)];
+  const stdout = channelOf("stdout", env);
+  const stderr = channelOf("stderr", env);
   const note = (line: string): void => stderr.write(`${line}\n`);
   const result: Output["result"] = (value, forPeople) => {
     const text = json ? JSON.stringify(value) : forPeople(value, stdout.paint);

@@ -10,8 +10,19 @@ const URL_PASSWORD = /\w:\/\/[^\s:/@]*:([^\s/@]+)@/;
 const MIN_SECRET_LENGTH = 8;
 
 const KEY_PREFIXES = [
-  ...["sk-", "sk_live_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-"],
-  ...["xoxb-", "xoxp-", "AKIA", "AIza"],
+  "sk-",
+  "sk_live_",
+  "ghp_",
+  "gho_",
+  "ghu_",
+  "ghs_",
+  "ghr_",
+  "github_pat_",
+  "glpat-",
+  "xoxb-",
+  "xoxp-",
+  "AKIA",
+  "AIza",
 ];
 const KEY_START = `(?<![\\w-])(?:${KEY_PREFIXES.join("|")})`;
 const PEM_START = "-----BEGIN ";
@@ -67,7 +78,9 @@ function createStream(pattern: RegExp, openings: readonly string[]): RedactingSt
   let buffer = " ";
 
   function release(upTo: number): string {
-    let [output, position, end] = ["", 1, upTo];
+    let output = "";
+    let position = 1;
+    let end = upTo;
     pattern.lastIndex = 1;
     for (let match = pattern.exec(buffer); match && match.index < end; match = pattern.exec(buffer)) {
       if (pattern.lastIndex > end) {

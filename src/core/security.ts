@@ -10,7 +10,8 @@ export function newToken(): string {
 
 export function tokensMatch(offered: string, expected: string): boolean {
   // Every token has the same, known length, so that tells nothing.
-  const [given, wanted] = [Buffer.from(offered), Buffer.from(expected)];
+  const given = Buffer.from(offered);
+  const wanted = Buffer.from(expected);
   return given.length === wanted.length && timingSafeEqual(given, wanted);
 }
 

@@ -39,8 +39,14 @@ interface UsageFilter {
 }
 
 const NOTHING: Totals = {
-  ...{ runs: 0, failed: 0, inputTokens: 0, cachedTokens: 0, outputTokens: 0 },
-  ...{ costUsd: null, unpricedRuns: 0, durationMs: 0 },
+  runs: 0,
+  failed: 0,
+  inputTokens: 0,
+  cachedTokens: 0,
+  outputTokens: 0,
+  costUsd: null,
+  unpricedRuns: 0,
+  durationMs: 0,
 };
 
 function add(totals: Totals, { usage, status, startedAt, finishedAt }: Spending): Totals {
@@ -87,7 +93,8 @@ export async function reportUsage(
     new Date(today - (filter.days - 1 - index) * DAY_MS).toISOString().slice(0, 10),
   );
   const byDay = new Map(days.map((day) => [day, NOTHING]));
-  const [byAgent, byProject] = [new Map<string, Totals>(), new Map<string, Totals>()];
+  const byAgent = new Map<string, Totals>();
+  const byProject = new Map<string, Totals>();
   let total = NOTHING;
   const [firstDay = ""] = days;
 

@@ -59,7 +59,8 @@ export async function prepareWorkspace(deps: RunDeps, run: JobContext): Promise<
   }
   if (session.workspace.kind === "worktree" && !deps.projects.workspaces.exists(session.workspace)) {
     const made = await createWorktree(deps, run, session);
-    [session, untouched] = [made.session, !made.addedFiles];
+    session = made.session;
+    untouched = !made.addedFiles;
   }
   run.recorder.hide(secretsInLocalFiles(session.workspace.path, session.workspace.localFiles));
 

@@ -39,7 +39,8 @@ export async function runProgram(
   recorder?.fromAgent({ type: "tool.started", data: { id, kind: "command", target: shownAs?.label ?? "" } });
 
   const child = spawn(command, { cwd, env });
-  let [stdout, tail] = ["", ""];
+  let stdout = "";
+  let tail = "";
   child.stdin.end(input);
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding("utf8").on("data", (text: string) => {

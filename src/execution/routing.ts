@@ -47,22 +47,19 @@ export function accountEnvironment(
     : env;
 }
 
-function overBudget(
-  { maxTokens, maxCostUsd }: RunSettings,
-  { inputTokens, outputTokens, costUsd }: Usage,
-): GigaError | undefined {
-  const passed =
-    maxTokens && inputTokens + outputTokens >= maxTokens
-      ? countOf(maxTokens, "token")
-      : maxCostUsd && (costUsd ?? Infinity) >= maxCostUsd
-        ? `$${maxCostUsd}`
-        : undefined;
-  return passed
-    ? new GigaError("budget_exceeded", {
-        message: `The run reached its budget of ${passed} and was stopped.`,
-        remedy: "Its work so far is kept. Continue the session with a larger budget.",
-      })
-    : undefined;
+function budgetReached({ maxTokens, maxCostUsd }: RunSettings, usage: Usage): string | undefined {
+  if (maxTokens && usage.inputTokens + usage.outputTokens >= maxTokens) return countOf(maxTokens, "token");
+  if (maxCostUsd && (usage.costUsd ?? Infinity) >= maxCostUsd) return `$${maxCostUsd}`;
+  return undefined;
+}
+
+function overBudget(settings: RunSettings, usage: Usage): GigaError | undefined {
+  const budget = budgetReached(settings, usage);
+  if (!budget) return undefined;
+  return new GigaError("budget_exceeded", {
+    message: `The run reached its budget of ${budget} and was stopped.`,
+    remedy: "Its work so far is kept. Continue the session with a larger budget.",
+  });
 }
 
 /** Lets the run's agent use its provider, under a key that works only while the run lasts. */
@@ -71,7 +68,10 @@ export function openRoute({ models }: RunDeps, run: RunContext, key: string): Mo
   if (!settings.provider) return undefined;
   const told = new Set<string>();
   const { route, close } = models.grant({
-    ...{ key, provider: settings.provider, model: settings.model ?? "", env: run.callerEnv },
+    key,
+    provider: settings.provider,
+    model: settings.model ?? "",
+    env: run.callerEnv,
     onUsage(usage) {
       recorder.meter(usage);
       const failure = overBudget(settings, recorder.usage());

@@ -37,6 +37,11 @@ export interface Integrations {
   recover(): Promise<void>;
 }
 
+function effectOf({ before, after }: Step): "add" | "replace" | "remove" {
+  if (after === undefined) return "remove";
+  return before === undefined ? "add" : "replace";
+}
+
 async function describe({ store, folder }: Planner, { title, steps, notes }: Plan): Promise<ChangePlan> {
   async function detailOf({ slot, after }: Step): Promise<string> {
     if (after === undefined) return keyOf(slot);
@@ -46,12 +51,7 @@ async function describe({ store, folder }: Planner, { title, steps, notes }: Pla
   const changes = steps
     .filter(({ slot }) => slot.path !== folder.installed)
     .map(async (step) => ({
-      effect:
-        step.after === undefined
-          ? ("remove" as const)
-          : step.before === undefined
-            ? ("add" as const)
-            : ("replace" as const),
+      effect: effectOf(step),
       path: step.slot.path,
       detail: await detailOf(step),
     }));
@@ -61,7 +61,9 @@ async function describe({ store, folder }: Planner, { title, steps, notes }: Pla
 const stale = (message: string): GigaError => new GigaError("stale_review", { message, remedy: "Preview it again." });
 
 export function createIntegrations(deps: IntegrationDeps): Integrations {
-  const [store, log, lock] = [createPackageStore(deps.folder), createChangeLog(deps.folder), createKeyedLock()];
+  const store = createPackageStore(deps.folder);
+  const log = createChangeLog(deps.folder);
+  const lock = createKeyedLock();
   const records = openJsonStore(deps.folder.installed, z.record(z.string(), Installation), {});
   const planner: Planner = {
     ...deps,

@@ -62,7 +62,8 @@ export function createDiscovery({ folder, agents }: NativeDeps) {
       latest?.root === root
         ? latest.seen
         : (z.record(z.string(), Seen).safeParse(parseJson(readTextIfPresent(cache) ?? "")).data ?? {});
-    const [seen, redactor]: [Record<string, Seen>, Redactor] = [{}, createRedactor(secretsIn(env))];
+    const seen: Record<string, Seen> = {};
+    const redactor = createRedactor(secretsIn(env));
     let changed = false;
     for (const { id: agent, terminal } of agents()) {
       const connector = CONNECTORS[agent];
@@ -70,7 +71,8 @@ export function createDiscovery({ folder, agents }: NativeDeps) {
       for (const path of connector.files(terminal.home(env), root)) {
         const stats = statSync(path, { throwIfNoEntry: false });
         if (!stats?.isFile()) continue;
-        const [stamp, before] = [`${stats.size} ${stats.mtimeMs}`, known[path]];
+        const stamp = `${stats.size} ${stats.mtimeMs}`;
+        const before = known[path];
         changed ||= before?.stamp !== stamp;
         seen[path] =
           before?.stamp === stamp

@@ -40,7 +40,8 @@ export function createMemory(folder: string): Memory {
         .read()
         .filter((note) => !tags || tags.some((tag) => note.tags.includes(tag.toLowerCase()))),
     add(root, given) {
-      const [store, note] = [storeOf(root), { id: newId("note"), createdAt: new Date().toISOString(), ...given }];
+      const store = storeOf(root);
+      const note = { id: newId("note"), createdAt: new Date().toISOString(), ...given };
       if (createRedactor([]).text(note.text) !== note.text) {
         throw new GigaError("sensitive_content", {
           message: "The note holds a key or token.",

@@ -28,13 +28,15 @@ function fieldsOf({ properties = {} }: z.core.JSONSchema.JSONSchema, prefix = ""
     if (typeof schema === "boolean") return [];
     if (schema.type === "object") return fieldsOf(schema, `${prefix}${name}.`);
     const type = Setting.shape.type.safeParse(schema.type === "integer" ? "number" : schema.type).data;
-    const [choices, description] = [schema.enum?.map(String) ?? null, schema.description ?? ""];
+    const choices = schema.enum?.map(String) ?? null;
+    const description = schema.description ?? "";
     return type ? [{ key: prefix + name, type, choices, description }] : [];
   });
 }
 
 export function listSettings(path: string): Setting[] {
-  const [values, defaults] = [flattenTables(readConfig(path, UserConfig)), flattenTables(UserConfig.parse({}))];
+  const values = flattenTables(readConfig(path, UserConfig));
+  const defaults = flattenTables(UserConfig.parse({}));
   const written = flattenTables(parse(readTextIfPresent(path) ?? ""));
   return fieldsOf(z.toJSONSchema(UserConfig, { io: "input" })).map((field) => ({
     ...field,

@@ -110,10 +110,13 @@ async function checkRoute(
 const variableOf = ({ secret }: Provider): string => (secret && "env" in secret ? secret.env : "");
 
 export function createProviders({ folder, logger, serviceEnvironment }: Deps): Providers {
-  const [registry, accounts] = [createProviderRegistry(folder.providers), createAccounts(folder.accounts)];
-  const [grants, usage] = [new Map<string, RouteGrant>(), new Map<string, GatewayInfo["usage"][number]>()];
+  const registry = createProviderRegistry(folder.providers);
+  const accounts = createAccounts(folder.accounts);
+  const grants = new Map<string, RouteGrant>();
+  const usage = new Map<string, GatewayInfo["usage"][number]>();
   const shared: Environment = {};
-  let [url, sharedKey] = ["", readTextIfPresent(folder.gatewayKey)?.trim()];
+  let url = "";
+  let sharedKey = readTextIfPresent(folder.gatewayKey)?.trim();
   let serve: Awaited<ReturnType<typeof loadProxy>> | undefined;
 
   const deps: ProxyDeps = {

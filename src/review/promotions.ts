@@ -22,7 +22,8 @@ export function promotionOf(
     fixAttempts,
   } = repeatOf(run, {});
   const { title: description, workspace } = sessions.get(run.sessionId);
-  const [some, repeat] = [checks.length > 0 ? checks : undefined, fixAttempts || undefined];
+  const some = checks.length > 0 ? checks : undefined;
+  const repeat = fixAttempts || undefined;
   if (kind === "agents")
     return {
       description,

@@ -45,8 +45,14 @@ export function supportBundle(
     runs: sessions
       .listRuns({ limit: RECENT_RUNS })
       .items.map(({ agent, status, error, settings: { mode, permissions }, createdAt, finishedAt, usage }) => ({
-        ...{ agent: builtInAgents.includes(agent) ? agent : "other", status, error: error?.code ?? null },
-        ...{ mode, permissions, createdAt, finishedAt, usage },
+        agent: builtInAgents.includes(agent) ? agent : "other",
+        status,
+        error: error?.code ?? null,
+        mode,
+        permissions,
+        createdAt,
+        finishedAt,
+        usage,
       })),
     stackFrames: frames.slice(-200),
   };

@@ -10,7 +10,8 @@ export type SessionExport = z.infer<typeof SessionExport>;
 /** Inline code with a fence longer than any run of backticks inside. */
 function code(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((length, ticks) => Math.max(length, ticks.length), 0);
-  const [fence, padding] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
+  const fence = "`".repeat(longest + 1);
+  const padding = longest > 0 ? " " : "";
   return `${fence}${padding}${text.replace(/\s*\n\s*/g, " ")}${padding}${fence}`;
 }
 

@@ -77,11 +77,13 @@ async function skillsIn(parent: string, origin: Skill["origin"]): Promise<Found[
 
 /** A link could bring any of the user's files along, so a skill with one is refused. */
 function copySkill(from: string, to: string): void {
-  let [files, bytes] = [0, 0];
+  let files = 0;
+  let bytes = 0;
   function filter(path: string): boolean {
     if (basename(path) === ".git") return false;
     const stats = lstatSync(path);
-    [files, bytes] = [files + 1, bytes + stats.size];
+    files = files + 1;
+    bytes = bytes + stats.size;
     if (!stats.isFile() && !stats.isDirectory())
       throw new GigaError("invalid_input", {
         message: `${relative(from, path)} in the skill is a link or a special file.`,
@@ -139,7 +141,8 @@ export function createSkills({ skills: library, scratch }: DataFolder, fetch: Fe
         const top = commit ? mkdtempSync(join(stage, "checkout-")) : source;
         if (commit) await fetch(source, commit, top, env);
         const manifest = await readManifest(join(top, path));
-        const [from, folder] = [realpathSync(join(top, path)), join(library, manifest.name)];
+        const from = realpathSync(join(top, path));
+        const folder = join(library, manifest.name);
         if (!isInside(realpathSync(top), from))
           throw new GigaError("invalid_input", {
             message: `${path} leads out of ${source}.`,

@@ -59,7 +59,8 @@ async function answer(
     service,
   );
   if (typeof reply !== "function") return json(reply, definition.status);
-  const [signedOut, cut] = [caller.kind === "user" ? caller.signedOut : undefined, (): void => void response.destroy()];
+  const signedOut = caller.kind === "user" ? caller.signedOut : undefined;
+  const cut = (): void => void response.destroy();
   signedOut?.addEventListener("abort", cut);
   return () => (reply as Writer)(response).finally(() => signedOut?.removeEventListener("abort", cut));
 }

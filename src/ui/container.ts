@@ -118,7 +118,12 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     adopt: execution.processes.adopt,
   });
   const integrations = await openIntegrations({
-    ...{ folder, clock, logger, fetchCommit, readSkillIndex, spawn: execution.processes.spawn },
+    folder,
+    clock,
+    logger,
+    fetchCommit,
+    readSkillIndex,
+    spawn: execution.processes.spawn,
     agents: harnesses.list,
     pluginCatalogs: plugins.catalogs,
     checkSkill: base.skills.check,

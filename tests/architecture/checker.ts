@@ -93,7 +93,8 @@ function sizes(budgets: Budgets, { path, lines, units, routes }: Module): Proble
 /** One violation for each import that closes a circle. */
 function cycles(modules: Module[]): Violation[] {
   const imports = new Map(modules.map(({ path, imports }) => [path, imports.flatMap(({ target }) => target ?? [])]));
-  const [found, finished] = [[] as Violation[], new Set<string>()];
+  const found = [] as Violation[];
+  const finished = new Set<string>();
   function visit(path: string, trail: string[]) {
     if (trail.includes(path))
       found.push({ rule: "cycle", file: path, detail: trail.slice(trail.indexOf(path)).join(" → ") });

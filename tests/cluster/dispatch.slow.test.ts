@@ -17,9 +17,11 @@ describe.for([
   test("does a session's runs in order, no more at once than its slots, and each once", async ({ giga, cluster }) => {
     if (on.length > 0) await cluster.addWorker("one");
     const status = async (run) => (await giga.json(["show", run.id])).status;
-    const [first, second] = [await giga.detach("test", LONG, ...on), await giga.detach("test", LONG, ...on)];
+    const first = await giga.detach("test", LONG, ...on);
+    const second = await giga.detach("test", LONG, ...on);
     await Promise.all([speaks(giga, first), speaks(giga, second)]);
-    const [third, dropped] = [await giga.detach("echo", "third", ...on), await giga.detach("echo", "dropped", ...on)];
+    const third = await giga.detach("echo", "third", ...on);
+    const dropped = await giga.detach("echo", "dropped", ...on);
     const next = await giga.detach("test", "@say next", "--session", first.sessionId);
     expect([await status(third), await status(next)]).toEqual(["queued", "queued"]);
 

@@ -124,10 +124,8 @@ test("arenas, evals and workflows run on workers, under the hub's rules", async 
     "test $WORKER = one",
     ...ON,
   ]);
-  const [evaluation, workflow] = [
-    await giga.json(["eval", "run", "e", ...ON]),
-    await giga.json(["workflow", "run", "w", "--input", "word=plum", ...ON]),
-  ];
+  const evaluation = await giga.json(["eval", "run", "e", ...ON]);
+  const workflow = await giga.json(["workflow", "run", "w", "--input", "word=plum", ...ON]);
 
   expect([arena, evaluation, workflow].map(({ status, error }) => error?.message ?? status)).toEqual(
     Array(3).fill("succeeded"),

@@ -52,7 +52,8 @@ test("ten sessions started in the CLI appear live, over one stream, and are answ
 
 test("a change made while a page is still loading reaches that page", async ({ cockpit, giga }) => {
   const { page, go } = await cockpit();
-  const [answered, delivered] = [deferred(), deferred()];
+  const answered = deferred();
+  const delivered = deferred();
   await page.route(
     ({ pathname }) => pathname === "/api/runs",
     async (route) => {

@@ -13,7 +13,8 @@ import { listen } from "../support/sites.ts";
 
 /** A real OpenID Connect provider, whose sign-in form takes any name, and the service listening for a team over TLS. */
 async function serveTeam(world) {
-  const [port, tls] = [await freePort(), join(world.root, "tls.pem")];
+  const port = await freePort();
+  const tls = join(world.root, "tls.pem");
   const origin = `https://localhost:${port}`;
   execFileSync(
     "openssl",

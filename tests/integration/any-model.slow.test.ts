@@ -8,7 +8,8 @@ import { startScriptedModel } from "../support/model/server.ts";
 test.for(REAL_AGENTS)(
   "%s completes a tool-calling turn on each protocol, without seeing the key",
   async (agent, { giga, world }) => {
-    const [gigachat, upstream] = [await startGigaChat(), await startScriptedModel()];
+    const gigachat = await startGigaChat();
+    const upstream = await startScriptedModel();
     onTestFinished(upstream.close);
     const env = { WORK_KEY: GIGACHAT_KEY };
 

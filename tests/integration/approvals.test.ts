@@ -44,8 +44,15 @@ test("an agent can look at its own session, and can approve, trust or land nothi
   const other = await giga.detach("test", "@shell touch a");
   const { id } = await giga.request(other);
   const attempts = [
-    ...["show", "diff", `show ${other.id}`, `approve ${id}`, "project trust", `apply ${other.id}`],
-    ...["rule add allow command", "run hi --agent echo", "service stop"],
+    "show",
+    "diff",
+    `show ${other.id}`,
+    `approve ${id}`,
+    "project trust",
+    `apply ${other.id}`,
+    "rule add allow command",
+    "run hi --agent echo",
+    "service stop",
   ];
   const script = attempts.map((args) => `@sneak node ${GIGA} ${args} </dev/null >/dev/null; echo $? >> codes`);
 

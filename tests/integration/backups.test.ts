@@ -63,7 +63,8 @@ test("a backup that is cut short, altered or no backup at all is refused, and no
 }) => {
   const run = await giga.run("echo", "hello");
   const { file } = await giga.json(["backup", "create"]);
-  const [bytes, copy] = [readFileSync(file), join(world.root, "copy.tgz")];
+  const bytes = readFileSync(file);
+  const copy = join(world.root, "copy.tgz");
   const altered = gzipSync(Buffer.from(gunzipSync(bytes).toString("latin1").replace("hello", "jello"), "latin1"));
 
   for (const content of [bytes.subarray(0, bytes.length / 2), altered, "text", ""]) {

@@ -33,7 +33,8 @@ test("damaged lines are reported in place, keep their bytes, and leave no run sh
   giga,
   world,
 }) => {
-  const [hurt, other] = [await giga.run("echo", "one"), await giga.run("echo", "other")];
+  const hurt = await giga.run("echo", "one");
+  const other = await giga.run("echo", "other");
   const whole = await giga.events(hurt.id);
   await stop(giga);
   const log = join(world.folderOf(hurt.sessionId), "events.jsonl");
@@ -57,7 +58,8 @@ test("damaged lines are reported in place, keep their bytes, and leave no run sh
 });
 
 test("a damaged manifest is named, left as it is, and harms no other session", async ({ giga, world }) => {
-  const [hurt, other] = [await giga.run("echo", "one"), await giga.run("echo", "other")];
+  const hurt = await giga.run("echo", "one");
+  const other = await giga.run("echo", "other");
   await stop(giga);
   const manifest = join(world.folderOf(hurt.sessionId), "manifest.json");
   writeFileSync(manifest, "{ half");

@@ -32,7 +32,8 @@ test("each agent's own conversation is found, imported once without its secret, 
       role: "agent",
       text: `quince from ${agent}`,
     });
-    const [first, second] = [await giga.json(["native", "import", id]), await giga.json(["native", "import", id])];
+    const first = await giga.json(["native", "import", id]);
+    const second = await giga.json(["native", "import", id]);
     expect([first.added, second]).toEqual([1, { ...first, added: 0 }]);
   }
   expect(history()).toEqual(before);
@@ -46,7 +47,8 @@ test("each agent's own conversation is found, imported once without its secret, 
 test("a history file that is cut short, huge or of an unknown version is skipped by name", async ({ giga, world }) => {
   await talkDirectly(world, "claude", "hello");
   const [{ path }] = (await giga.json(["native", "list"])).items;
-  const [whole, beside] = [readFileSync(path, "utf8"), (name) => join(dirname(path), `${name}.jsonl`)];
+  const whole = readFileSync(path, "utf8");
+  const beside = (name) => join(dirname(path), `${name}.jsonl`);
   writeFile(beside("cut"), whole.slice(0, -20));
   writeFile(beside("future"), whole.replaceAll('"version":"2.', '"version":"9.'));
   writeFile(beside("huge"), whole);

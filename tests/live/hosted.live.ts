@@ -21,7 +21,8 @@ function giga(data: string, cwd: string, ...args: string[]) {
 }
 
 function doesTheTask(prepare: string[], ...flags: string[]) {
-  const [data, { path }] = [temporaryFolder(), createRepository(temporaryFolder(), process.env, { "README.md": "" })];
+  const data = temporaryFolder();
+  const { path } = createRepository(temporaryFolder(), process.env, { "README.md": "" });
   onTestFinished(() => void giga(data, path, "service", "stop"));
   giga(data, path, ...prepare);
   expect(giga(data, path, "run", TASK, "--no-input", "--check", "grep -qi hello hello.txt", ...flags).error).toBeNull();

@@ -38,17 +38,16 @@ async function readsWith(sessions: number) {
 }
 
 test("starting, listing, opening and appending read no more with 4,000 sessions than with 100", async () => {
-  const [few, many] = [await readsWith(100), await readsWith(4000)];
+  const few = await readsWith(100);
+  const many = await readsWith(4000);
 
   // A deeper index costs a few more pages. One scan would cost thousands.
   for (const step of Object.keys(few)) expect(many[step] - few[step], step).toBeLessThan(80);
 });
 
 test("appending to a long log, and reading its end, read no more than for a short one", async ({ giga, world }) => {
-  const [short, long] = [
-    await giga.run("test", "@stream 300 0"),
-    await giga.run("test", "@burst 100\n@think so\n".repeat(1000)),
-  ];
+  const short = await giga.run("test", "@stream 300 0");
+  const long = await giga.run("test", "@burst 100\n@think so\n".repeat(1000));
   await giga.exec(["service", "stop"]);
   const service = await startFaultyService(world);
   const bytesFor = async ({ sessionId: id }) => {
@@ -61,7 +60,8 @@ test("appending to a long log, and reading its end, read no more than for a shor
     return processFigure(service.child.pid, "io", "rchar") - before;
   };
 
-  const [little, much] = [await bytesFor(short), await bytesFor(long)];
+  const little = await bytesFor(short);
+  const much = await bytesFor(long);
 
   expect(statSync(join(world.folderOf(long.sessionId), "events.jsonl")).size).toBeGreaterThan(10e6);
   expect(much - little).toBeLessThan(500_000);

@@ -15,7 +15,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const has = (flag) => process.argv.includes(flag);
 const replies = new Map();
-let [sessionId, history, nextId, stop] = ["", [], 0, new AbortController()];
+let sessionId = "";
+let history = [];
+let nextId = 0;
+let stop = new AbortController();
 
 const encode = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
 const write = (data) => process.stdout.write(data) || once(process.stdout, "drain");

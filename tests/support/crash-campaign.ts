@@ -157,7 +157,9 @@ export async function crashCampaign({
       tally.boundaries = await service.order({});
 
       for (let round = first; round < Math.min(rounds, first + ROUNDS_PER_WORLD); round++) {
-        const [name, witness, { child }] = [`round-${round}`, witnessOf(), service];
+        const name = `round-${round}`;
+        const witness = witnessOf();
+        const { child } = service;
         const crashAt = round % 2 === 0 ? 1 + Math.floor(((round + 2 * random()) / rounds) * tally.boundaries) : 0;
         await service.order({ crashAt });
         const timer = crashAt ? undefined : setTimeout(() => child.kill("SIGKILL"), random() * LONGEST_DELAY_MS);

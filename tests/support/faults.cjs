@@ -5,7 +5,10 @@ const childProcess = require("node:child_process");
 const { StatementSync } = require("@photostructure/sqlite");
 
 const { writeSync, readFileSync } = fs;
-let [crashAt, passed, wallShift, elapsedShift] = [0, 0, 0, 0];
+let crashAt = 0;
+let passed = 0;
+let wallShift = 0;
+let elapsedShift = 0;
 
 function obey(order) {
   ({ crashAt = 0, wallShift = wallShift, elapsedShift = elapsedShift } = JSON.parse(order));
@@ -31,7 +34,8 @@ afterEach(StatementSync.prototype, "run", (statement) =>
   /^(COMMIT|DELETE FROM outbox|.* (processes|side_effects|unsettled)\b)/.test(statement.sourceSQL),
 );
 
-const [wall, elapsed] = [Date.now, performance.now.bind(performance)];
+const wall = Date.now;
+const elapsed = performance.now.bind(performance);
 Date.now = () => wall() + wallShift;
 performance.now = () => elapsed() + elapsedShift;
 

@@ -13,7 +13,8 @@ export async function seedHistory(world: World, count: number): Promise<string[]
     (name) => [name, readFileSync(join(world.folderOf(run.sessionId), name), "utf8")] as const,
   );
   const ids = Array.from({ length: count - 1 }, (_, index) => {
-    const [sessionId, runId] = [newId("ses"), newId("run")];
+    const sessionId = newId("ses");
+    const runId = newId("run");
     const time = new Date(Date.parse(run.createdAt) - (index + 1) * 60_000).toISOString();
     for (const [name, text] of originals) {
       writeFile(

@@ -36,7 +36,8 @@ export async function serveOverHttp(transport = "streamableHttp") {
 /** An MCP server behind OAuth, with client registration and PKCE. Its sign-in page lets everybody in. */
 export async function startOAuthServer() {
   const grants: string[] = [];
-  let [challenge, token] = ["", randomUUID()];
+  let challenge = "";
+  let token = randomUUID();
   const origin = await listen(async (request, response) => {
     const { pathname, searchParams: query } = new URL(request.url, origin);
     const send = (body, status = 200) =>

@@ -6,7 +6,8 @@ import { GIGA, type World } from "./world.ts";
 /** Runs `giga` on a real terminal. */
 export function openTerminal({ repo, env }: World, args: string[], extra: Record<string, string> = {}) {
   const pty = spawn(process.execPath, [GIGA, ...args], { cwd: repo.path, env: { ...env, ...extra }, cols: 200 });
-  let [output, read] = ["", 0];
+  let output = "";
+  let read = 0;
   pty.onData((text) => {
     output += text;
   });

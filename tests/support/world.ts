@@ -148,7 +148,8 @@ function createGiga(home: { cwd: string; env: Record<string, string>; data: stri
 /** A throwaway home, data folder, repository and model, with the built `giga` and the pinned agents. */
 export async function createWorld() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "giga-")));
-  const [home, data] = [join(root, "home"), join(root, "data")];
+  const home = join(root, "home");
+  const data = join(root, "data");
   const model = await startScriptedModel();
   const env = { ...agentEnvironment(home, model.url), GIGALOOM_DATA_DIR: data };
   const configure = (settings: string, service = "") =>

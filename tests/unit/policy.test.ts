@@ -15,7 +15,8 @@ const rule = (effect, action, pattern) => ({ effect, action, pattern });
 function verdict(action, settings = {}) {
   const policy = { mode: "edit", profile: "workspace", workspace, rules: [], grants: [], guardedFiles: [".git"] };
   const decision = decide(action, { ...policy, ...settings });
-  return decision ? (decision.allowed ? "allow" : "deny") : "ask";
+  if (decision) return decision.allowed ? "allow" : "deny";
+  return "ask";
 }
 
 test.each([

@@ -59,7 +59,8 @@ const SETTINGS = {
 };
 
 function openQueue(limit: number, clock = systemClock) {
-  const [events, running] = [[], new Map()];
+  const events = [];
+  const running = new Map();
   const runtime = openRuntime({
     path: ":memory:",
     deliver: (event) => events.push(event),
@@ -177,7 +178,8 @@ test("a stream is redacted as its whole text is, however it is cut", () => {
   );
   fc.assert(
     fc.property(fc.array(part, { maxLength: 20 }), cuts, (parts, at) => {
-      const [redactor, whole] = [createRedactor([secret]), parts.join("")];
+      const redactor = createRedactor([secret]);
+      const whole = parts.join("");
       const stream = redactor.stream();
       const streamed = chunk(whole, at).map(stream.push).join("") + stream.end();
       expect(streamed).toBe(redactor.text(whole));

@@ -14,7 +14,8 @@ import { createAppRouter } from "./router.tsx";
 
 export function App() {
   const [router] = useState(createAppRouter);
-  const [lang, chosenTheme] = [useStore(language), useStore(theme)];
+  const lang = useStore(language);
+  const chosenTheme = useStore(theme);
   useLayoutEffect(() => {
     document.documentElement.lang = lang;
     document.documentElement.dataset.theme = chosenTheme;

@@ -46,7 +46,8 @@ function Workbench({ session }: { session: Session }) {
   const chosen = view.tab ?? (wide && session.workspace.revisions ? "changes" : "none");
   const tab = chosen === "none" ? undefined : chosen;
   const toggle = (): void => show({ tab: tab ? "none" : "changes" });
-  const [drawer, setDrawer] = [view.terminal === true, (open: boolean) => show({ terminal: open || undefined })];
+  const drawer = view.terminal === true;
+  const setDrawer = (open: boolean) => show({ terminal: open || undefined });
   useMarkSeen(session);
   useCommands([
     { label: t("inspector.toggle"), keys: "D", run: toggle },

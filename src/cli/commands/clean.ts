@@ -9,7 +9,9 @@ import { ago, oneLine, type Paint, size, table } from "../terminal/text.ts";
 function showCleanUp({ items }: CleanUp, paint: Paint): string {
   return table(
     items.map(({ sessionId, updatedAt, worktreeBytes, logBytes, title, problem }) => [
-      ...[sessionId, ago(updatedAt), size(worktreeBytes + logBytes)],
+      sessionId,
+      ago(updatedAt),
+      size(worktreeBytes + logBytes),
       oneLine(title) + (problem ? paint.yellow(`  left alone: ${oneLine(problem)}`) : ""),
     ]),
   );

@@ -13,7 +13,8 @@ export const defineCompletion: DefineReflective = (command, cli, program) => {
     async (shell: string, { words }: { words?: boolean }) => {
       if (words) {
         // The last word comes after an "=", since some shells drop an empty argument.
-        const [before, current = "="] = [command.args.slice(0, -1), command.args.at(-1)];
+        const current = command.args.at(-1) ?? "=";
+        const before = command.args.slice(0, -1);
         const items = await complete(cli, await program((name) => name === before[0]), before, current.slice(1));
         return cli.out.result({ items, nextCursor: null }, () => items.join("\n"));
       }

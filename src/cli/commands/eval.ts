@@ -8,7 +8,10 @@ import { oneLine } from "../terminal/text.ts";
 
 type Format = "json" | "junit" | "html";
 
-const formatOf = (file = ""): Format => (file.endsWith(".xml") ? "junit" : /\.html?$/.test(file) ? "html" : "json");
+const formatOf = (file = ""): Format => {
+  if (file.endsWith(".xml")) return "junit";
+  return /\.html?$/.test(file) ? "html" : "json";
+};
 
 export const defineEval: Define = (group, cli) => {
   const report = async (id: string, format: Format): Promise<string> =>

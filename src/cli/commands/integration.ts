@@ -16,13 +16,18 @@ const KINDS = ["mcp", "skill", "plugin", "agent"];
 const scopeOption = (): Option =>
   choice("--scope <scope>", "your own settings, or this project's (default: user)", ["user", "project"]);
 
+function showFreshness({ fetchedAt, stale }: Pick<SourceStatus, "fetchedAt" | "stale">, paint: Paint): string {
+  if (stale) return paint.yellow(fetchedAt ? ago(fetchedAt) : "never fetched");
+  return paint.dim(fetchedAt ? ago(fetchedAt) : "");
+}
+
 function showSources({ items }: { items: SourceStatus[] }, paint: Paint): string {
   return table(
     items.map(({ id, format, url, entries, fetchedAt, stale, problem, faults }) => [
       id,
       format,
       String(entries),
-      (stale ? paint.yellow : paint.dim)(fetchedAt ? ago(fetchedAt) : stale ? "never fetched" : ""),
+      showFreshness({ fetchedAt, stale }, paint),
       problem
         ? paint.red(oneLine(problem))
         : oneLine(url) + (faults[0] ? paint.dim(`  not all can be installed, such as ${oneLine(faults[0])}`) : ""),

@@ -83,8 +83,9 @@ function defineRegistering(group: Command, cli: Cli): void {
       const found = await cli.call("POST /api/mcp/import", {
         body: { file: file && resolve(file), dryRun, cwd: cli.cwd, env: cli.runEnvironment() },
       });
+      const added = dryRun ? "would add" : "added";
       const rows = found.items.map(({ name, server, skipped, variables }) => [
-        skipped ? "left out" : dryRun ? "would add" : "added",
+        skipped ? "left out" : added,
         oneLine(name),
         server && !skipped
           ? startOf(server) + (variables.length > 0 ? `  (export ${variables.join(", ")})` : "")

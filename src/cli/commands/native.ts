@@ -50,13 +50,10 @@ export const defineNative: Define = (group, cli) => {
   withId("show", "Print one, redacted").action(async (id: string) =>
     cli.out.result(await cli.call("POST /api/native/{id}/preview", { id, body: place() }), ({ messages }, paint) =>
       messages
-        .map(({ role, text }) =>
-          role === "user"
-            ? paint.bold(indent(plain(text), "› "))
-            : role === "tool"
-              ? paint.dim(oneLine(text))
-              : plain(text),
-        )
+        .map(({ role, text }) => {
+          if (role === "user") return paint.bold(indent(plain(text), "› "));
+          return role === "tool" ? paint.dim(oneLine(text)) : plain(text);
+        })
         .join("\n\n"),
     ),
   );

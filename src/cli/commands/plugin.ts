@@ -33,7 +33,8 @@ export function defineScaffold(group: Command, cli: Cli, kind: "harness" | "inte
     .description(`Start a plugin with a working ${kind === "harness" ? kind : "catalog"}, in a folder of this name`)
     .argument("<name>", "such as our-tools", extensionName)
     .action((name: string) => {
-      const [folder, example] = [resolve(name), join(EXAMPLES, `${kind}-plugin`)];
+      const folder = resolve(name);
+      const example = join(EXAMPLES, `${kind}-plugin`);
       if (existsSync(folder))
         throw new GigaError("conflict", { message: `${folder} already exists.`, remedy: "Choose another name." });
       mkdirSync(folder);

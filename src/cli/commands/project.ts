@@ -12,7 +12,8 @@ function showProject(
   paint: Paint,
 ): string {
   const needsTrust = trust.settings.length + trust.files.length > 0;
-  const state = trust.trusted ? "trusted" : trust.changed ? "changed since you trusted it" : "not trusted";
+  const doubt = trust.changed ? "changed since you trusted it" : "not trusted";
+  const state = trust.trusted ? "trusted" : doubt;
   const facts = [
     ["project", root],
     ["branch", isRepository ? (branch ?? "none") : "not a git repository"],

@@ -62,19 +62,19 @@ function defineAdd(command: Command, cli: Cli): void {
         id: string,
         { keyEnv, keyFile, keychain, price: prices, caFile, json: _, ...rest }: AddFlags & { json?: boolean },
       ) => {
-        const secret = keyEnv
-          ? { env: keyEnv }
-          : keyFile
-            ? { file: resolve(keyFile) }
-            : keychain
-              ? { keychain }
-              : undefined;
+        const secret = secretOf({ keyEnv, keyFile, keychain });
         const added = await cli.call("POST /api/providers", {
           body: { ...rest, id, secret, prices, caFile: caFile && resolve(caFile) },
         });
         cli.out.result(added, () => `Added ${id}. Try it with: giga provider test ${id}`);
       },
     );
+}
+
+function secretOf({ keyEnv, keyFile, keychain }: Pick<AddFlags, "keyEnv" | "keyFile" | "keychain">) {
+  if (keyEnv) return { env: keyEnv };
+  if (keyFile) return { file: resolve(keyFile) };
+  return keychain ? { keychain } : undefined;
 }
 
 export const defineProvider: Define = (group, cli) => {

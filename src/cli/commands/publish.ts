@@ -60,7 +60,8 @@ async function step<Result>(
   act: (request: { id: string; body: { expect: string | undefined; env: Environment } }) => Promise<Result>,
   done: (result: Result) => string,
 ): Promise<void> {
-  const [target, env] = [await targetOf(cli, typed, "changed"), cli.runEnvironment()];
+  const target = await targetOf(cli, typed, "changed");
+  const env = cli.runEnvironment();
   const preview = await cli.call("POST /api/sessions/{id}/publish-preview", { id: target, body: { env } });
   if (flags.dryRun)
     return cli.out.result(preview, (_, paint) => `${showPreview(preview, paint)}\n${question(preview)}`);

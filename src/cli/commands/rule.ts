@@ -65,13 +65,12 @@ export const defineRule: Define = (group, cli) => {
       cli.out.result(await cli.call("GET /api/audit", { query: { sessionId, limit, cursor } }), ({ items }, paint) =>
         table(
           items.map(({ time, runId, action, decision }) => [
-            ...[
-              ago(time),
-              runId,
-              decision.allowed ? paint.green("allowed") : paint.red("denied"),
-              `by ${oneLine(decision.person ?? decision.by)}`,
-            ],
-            ...[action.kind, truncate(oneLine(action.target), 200)],
+            ago(time),
+            runId,
+            decision.allowed ? paint.green("allowed") : paint.red("denied"),
+            `by ${oneLine(decision.person ?? decision.by)}`,
+            action.kind,
+            truncate(oneLine(action.target), 200),
           ]),
         ),
       );

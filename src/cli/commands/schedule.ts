@@ -10,7 +10,8 @@ const local = (time: string): string => new Date(time).toLocaleString("sv", { ti
 
 function stateOf({ error, paused, next }: Schedule, paint: Paint): string {
   if (error) return paint.red(oneLine(`${error.message} ${error.remedy}`));
-  return paused ? paint.yellow("paused") : next[0] ? `next ${local(next[0])}` : "over";
+  if (paused) return paint.yellow("paused");
+  return next[0] ? `next ${local(next[0])}` : "over";
 }
 
 export const defineSchedule: Define = (group, cli) => {

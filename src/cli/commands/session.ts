@@ -64,7 +64,8 @@ function showSession(session: Session, paint: Paint): string {
 }
 
 async function exportSession(cli: Cli, id: string, flags: { format?: string; output?: string }): Promise<void> {
-  const asJson = flags.format ? flags.format === "json" : flags.output ? flags.output.endsWith(".json") : cli.out.json;
+  const impliesJson = flags.output ? flags.output.endsWith(".json") : cli.out.json;
+  const asJson = flags.format ? flags.format === "json" : impliesJson;
   const content = await text(
     await (await cli.client()).open("GET /api/sessions/{id}/export", {
       id,

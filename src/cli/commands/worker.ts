@@ -32,7 +32,9 @@ async function runWorker(cli: Cli, { hub, temporal, label: labels, slots }: Flag
   if (found) await stopService(found, { onlyIfIdle: true });
   const { runService } = await import("../../ui/api.ts");
   const served = await runService({
-    ...{ folder: claimDataFolder(cli.folder), onDemand: false, shareEnvironment: true },
+    folder: claimDataFolder(cli.folder),
+    onDemand: false,
+    shareEnvironment: true,
     worker: { hub: createHubLink(hub, token), temporal, labels, slots },
     onReady: () =>
       cli.out.result({ labels, slots }, () => `Taking up to ${countOf(slots, "run")} at once for ${listOf(labels)}.`),

@@ -58,16 +58,20 @@ export async function timelineOf(
   const spans: Span[] = [];
   const open = new Map<string, Span>();
   const shares = Object.fromEntries(Share.options.map((share) => [share, 0])) as Timeline["shares"];
-  let [truncated, counted] = [false, 0];
+  let truncated = false;
+  let counted = 0;
 
   /** A wait for a person outranks the call that it holds up, and a call outranks the model. */
-  function countUpTo(moment: number): void {
+  function currentShare(): keyof Timeline["shares"] {
     const isOpen = (kind: Span["kind"]): boolean => [...open.values()].some((span) => span.kind === kind);
     const share = SHARE_OF_PHASE[open.get("phase")?.name ?? "queue"] ?? "worktree";
-    shares[share !== "model" ? share : isOpen("wait") ? "waiting" : isOpen("tool") ? "tools" : share] += Math.max(
-      0,
-      moment - counted,
-    );
+    if (share !== "model") return share;
+    if (isOpen("wait")) return "waiting";
+    return isOpen("tool") ? "tools" : share;
+  }
+
+  function countUpTo(moment: number): void {
+    shares[currentShare()] += Math.max(0, moment - counted);
     counted = Math.max(counted, moment);
   }
 

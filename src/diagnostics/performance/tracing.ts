@@ -32,27 +32,22 @@ function traceOf({ id, sessionId, settings, status, usage, createdAt }: Run, { t
   const spanId = (key: number): string => sha256(`${id} ${key}`).slice(0, 16);
   const moment = (offset: number): string => `${Date.parse(createdAt) + offset}000000`;
   const span = ({ seq, startMs, durationMs, failed }: Omit<Span, "kind" | "name">, name: string) => ({
-    ...{
-      traceId: sha256(id).slice(0, 32),
-      spanId: spanId(seq),
-      name,
-      kind: INTERNAL_SPAN,
-      status: failed ? { code: ERROR_STATUS } : {},
-    },
-    ...{ startTimeUnixNano: moment(startMs), endTimeUnixNano: moment(startMs + durationMs) },
+    traceId: sha256(id).slice(0, 32),
+    spanId: spanId(seq),
+    name,
+    kind: INTERNAL_SPAN,
+    status: failed ? { code: ERROR_STATUS } : {},
+    startTimeUnixNano: moment(startMs),
+    endTimeUnixNano: moment(startMs + durationMs),
   });
   const about = attributes({
-    ...{
-      "gigaloom.run.id": id,
-      "gigaloom.run.status": status,
-      "gen_ai.conversation.id": sessionId,
-      "gen_ai.agent.name": settings.agent,
-    },
-    ...{
-      "gen_ai.request.model": settings.model,
-      "gen_ai.usage.input_tokens": usage.inputTokens,
-      "gen_ai.usage.output_tokens": usage.outputTokens,
-    },
+    "gigaloom.run.id": id,
+    "gigaloom.run.status": status,
+    "gen_ai.conversation.id": sessionId,
+    "gen_ai.agent.name": settings.agent,
+    "gen_ai.request.model": settings.model,
+    "gen_ai.usage.input_tokens": usage.inputTokens,
+    "gen_ai.usage.output_tokens": usage.outputTokens,
   });
   const root = {
     ...span({ seq: 0, startMs: 0, durationMs: totalMs, failed: status !== "succeeded" }, "run"),

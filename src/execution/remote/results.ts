@@ -19,7 +19,8 @@ export async function takeResult(
   recorder: Recorder,
 ): Promise<Partial<RunResult>> {
   const { sessions, projects } = deps;
-  const [known, after] = [sessions.get(job.sessionId), outcome.checkpoint?.after];
+  const known = sessions.get(job.sessionId);
+  const after = outcome.checkpoint?.after;
   if (!after) return {};
   if (!(await projects.bundles.contains(known.project, after, sent.checkpoint)))
     throw new GigaError("conflict", {

@@ -62,7 +62,8 @@ export function createCatalogCache({ folder, clock }: IntegrationDeps) {
     problem !== null || !fetchedAt || clock.now() - Date.parse(fetchedAt) > STALE_MS;
 
   function statusOf(source: Source): SourceStatus {
-    const [{ id, format, url, fetch }, snapshot] = [source, snapshotOf(source)];
+    const { id, format, url, fetch } = source;
+    const snapshot = snapshotOf(source);
     const { entries, fetchedAt, problem } = snapshot;
     const faults = entries
       .flatMap((entry) => (entry.problem ? `${entry.key}: ${entry.problem}` : []))

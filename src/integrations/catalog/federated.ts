@@ -34,7 +34,8 @@ function searchIn(
 ): Page<CatalogEntry> {
   const words = q.toLowerCase().split(/\s+/).filter(Boolean);
   const has = (text = ""): boolean => words.every((word) => text.includes(word));
-  const [byName, byText]: [CatalogEntry[], CatalogEntry[]] = [[], []];
+  const byName: CatalogEntry[] = [];
+  const byText: CatalogEntry[] = [];
   const enough = cursor + limit + 1;
   for (const [source, { entries, names, texts }, stale] of snapshots) {
     for (let at = 0; at < texts.length && byName.length < enough; at++) {

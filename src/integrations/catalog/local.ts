@@ -11,19 +11,20 @@ import { VERSION } from "../../core/version.ts";
 import type { CatalogSource, IntegrationDeps } from "../models.ts";
 
 const npmServer = (name: string, description: string, spec: string, version: string): Package => ({
-  ...{ kind: "mcp", name, description, version },
+  kind: "mcp",
+  name,
+  description,
+  version,
   server: { name, command: ["npx", "-y", `${spec}@${version}`], env: {}, headers: {}, tools: {} },
 });
 
 /** What can be found before any catalog was fetched. */
 export const BUNDLED: readonly Package[] = [
   {
-    ...{
-      kind: "mcp",
-      name: "gigaloom",
-      version: VERSION,
-      description: "Lets an agent start, read and message GigaLoom sessions.",
-    },
+    kind: "mcp",
+    name: "gigaloom",
+    version: VERSION,
+    description: "Lets an agent start, read and message GigaLoom sessions.",
     server: { name: "gigaloom", command: ["giga", "mcp", "serve"], env: {}, headers: {}, tools: {} },
   },
   npmServer("playwright", "Drives a web browser.", "@playwright/mcp", "0.0.86"),

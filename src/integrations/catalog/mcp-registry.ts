@@ -29,7 +29,9 @@ const Server = z.object({
         identifier: z.string().regex(/^[^\s-]/),
         version: z.string().optional(),
         transport: z.object({ type: z.string() }).default({ type: "stdio" }),
-        ...{ runtimeArguments: Inputs, packageArguments: Inputs, environmentVariables: Inputs },
+        runtimeArguments: Inputs,
+        packageArguments: Inputs,
+        environmentVariables: Inputs,
       }),
     )
     .default([]),
@@ -54,12 +56,14 @@ function startOf({ packages, remotes }: z.infer<typeof Server>, name: string): P
   const filled = (text: string): string => text.replace(/\$?\{([^}]+)\}/g, (_, label: string) => variable(label));
   const textOf = (input: Input, missing = variable(input.valueHint ?? input.name)): string | undefined => {
     const given = input.value ?? (input.isRequired ? input.default : undefined);
-    return given === undefined ? (input.isRequired ? missing : undefined) : filled(given);
+    if (given === undefined) return input.isRequired ? missing : undefined;
+    return filled(given);
   };
   const words = (inputs: Input[]): string[] =>
     inputs.flatMap((input) => {
       const value = textOf(input);
-      return value === undefined ? [] : input.type === "named" ? [input.name, value] : value;
+      if (value === undefined) return [];
+      return input.type === "named" ? [input.name, value] : value;
     });
   const local = packages.find(({ registryType, transport }) => RUNNERS.has(registryType) && transport.type === "stdio");
   if (local) {

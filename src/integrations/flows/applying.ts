@@ -44,7 +44,8 @@ export const reversed = (steps: readonly Step[]): Step[] =>
 export async function takeBack({ steps, files }: AppliedChange, store: PackageStore): Promise<void> {
   for (const { path, before, after } of files) {
     removeStaged(resolveLinks(path));
-    const [now, original] = [bytesAt(path), before === null ? undefined : Buffer.from(before, "base64")];
+    const now = bytesAt(path);
+    const original = before === null ? undefined : Buffer.from(before, "base64");
     if (isDeepStrictEqual(now, original)) continue;
     const own = reversed(steps.filter(({ slot }) => slot.path === path));
     writeUsersFile(path, (now ? sha256(now) : null) === after ? original : editedFiles(own)[0]?.after);

@@ -80,10 +80,12 @@ async function stepsBetween(
 ): Promise<Step[]> {
   const active = (one?: Installation): Map<string, Placement> =>
     new Map(one?.enabled ? one.placements.map((placement) => [JSON.stringify(placement.slot), placement]) : []);
-  const [old, next] = [active(from), active(to)];
+  const old = active(from);
+  const next = active(to);
   const steps: Step[] = [];
   for (const [id, { slot }] of new Map([...old, ...next])) {
-    const [before, after] = [await readSlot(slot), next.get(id)?.value];
+    const before = await readSlot(slot);
+    const after = next.get(id)?.value;
     if (before !== undefined && !old.has(id))
       throw new GigaError("conflict", {
         message: `${slot.path} already ${slot.kind === "entry" ? `has ${keyOf(slot)}` : "exists"}, and this did not install it.`,

@@ -32,9 +32,11 @@ export function writeWithin(folder: string, name: string, content: string | Uint
 
 /** Unpacks a zip, or a tar that is plain or compressed with gzip or bzip2. */
 export async function unpack(archive: Buffer, folder: string): Promise<void> {
-  let [files, bytes] = [0, 0];
+  let files = 0;
+  let bytes = 0;
   const fits = (size: number): boolean => {
-    [files, bytes] = [files + 1, bytes + size];
+    files = files + 1;
+    bytes = bytes + size;
     return files <= MAX_FILES && bytes <= MAX_UNPACKED_BYTES;
   };
   const magic = archive.toString("latin1", 0, 3);

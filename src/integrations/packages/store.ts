@@ -30,7 +30,8 @@ export async function filesIn(folder: string): Promise<string[]> {
 export async function digestOfFolder(folder: string): Promise<string> {
   const hash = createHash("sha256");
   for (const name of await filesIn(folder)) {
-    const [path, stats] = [join(folder, name), lstatSync(join(folder, name))];
+    const path = join(folder, name);
+    const stats = lstatSync(join(folder, name));
     hash.update(`${name}\0${stats.size}\0${stats.isSymbolicLink() ? readlinkSync(path) : ""}\0`);
     if (stats.isFile()) for await (const chunk of createReadStream(path)) hash.update(chunk);
   }

@@ -122,7 +122,10 @@ export async function openTerminals(deps: NativeDeps): Promise<Terminals> {
   for (const terminal of running()) save({ ...terminal, ...(await pickUp(deps, terminal, {})), status: "interrupted" });
 
   return {
-    ...{ get, list, open, close },
+    get,
+    list,
+    open,
+    close,
     isBusy: () => running().length > 0,
     issueTicket(typed, signedOut) {
       const { id } = get(typed);

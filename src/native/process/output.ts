@@ -12,7 +12,9 @@ export interface Viewer {
 export function createOutput(source: { pause(): void; resume(): void }) {
   const viewers = new Set<Viewer>();
   const kept: Buffer[] = [];
-  let [keptBytes, windowBytes, ended] = [0, 0, false];
+  let keptBytes = 0;
+  let windowBytes = 0;
+  let ended = false;
 
   function nextWindow(): void {
     windowBytes = 0;

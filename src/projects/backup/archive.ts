@@ -91,7 +91,8 @@ function damaged(file: string, why: string): GigaError {
 export async function verifyArchive(file: string): Promise<BackupIndex> {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile())
     throw new GigaError("not_found", { message: `${file} is not a file.`, remedy: "Give the path of a backup." });
-  const [found, chunks] = [new Map<string, string>(), [] as Buffer[]];
+  const found = new Map<string, string>();
+  const chunks = [] as Buffer[];
   const onReadEntry = (entry: ReadEntry): void => {
     const hash = createHash("sha256").update(entry.type === "File" ? "" : entry.type);
     entry.on("data", (chunk) => (entry.path === INDEX ? chunks.push(chunk) : hash.update(chunk)));

@@ -28,8 +28,10 @@ export function createBundles(gitAt: GitAt, { scratch, mirrors }: DataFolder): B
   return {
     has,
     async write(root, commit, known) {
-      const [git, name] = [gitAt(root), randomUUID()];
-      const [file, ref] = [join(scratch, name), `refs/gigaloom/transfer/${name}`];
+      const git = gitAt(root);
+      const name = randomUUID();
+      const file = join(scratch, name);
+      const ref = `refs/gigaloom/transfer/${name}`;
       await git.run(["update-ref", ref, commit]);
       const input = known.map((other) => `^${other}\n`).join("");
       await git

@@ -1,4 +1,4 @@
-import { constants, existsSync } from "node:fs";
+import { constants, type Dirent, existsSync } from "node:fs";
 import { open, readdir, stat } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import * as z from "zod";
@@ -65,12 +65,17 @@ function confine({ path: folder, localFiles }: Workspace, path: string): { real:
   return { real, inner };
 }
 
+function kindOf(entry: Dirent): "folder" | "link" | "file" {
+  if (entry.isDirectory()) return "folder";
+  return entry.isSymbolicLink() ? "link" : "file";
+}
+
 async function readFolder(real: string, path: string): Promise<WorkspaceEntry> {
   const entries = (await readdir(real, { withFileTypes: true }))
     .filter(({ name }) => name !== ".git")
     .map((entry) => ({
       name: entry.name,
-      kind: entry.isDirectory() ? ("folder" as const) : entry.isSymbolicLink() ? ("link" as const) : ("file" as const),
+      kind: kindOf(entry),
     }))
     .sort((a, b) => Number(b.kind === "folder") - Number(a.kind === "folder") || byName(a.name, b.name));
   return { kind: "folder", path, entries: entries.slice(0, MAX_ENTRIES), truncated: entries.length > MAX_ENTRIES };

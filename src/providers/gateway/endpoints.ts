@@ -14,7 +14,8 @@ export function endpointOf({ protocol, baseUrl }: Provider, operation: Operation
   }
   const root = /\/\/.*\//.test(base) ? base : `${base}${protocol === "gigachat" ? "/api" : ""}/v1`;
   if (operation === "models") return `${protocol === "gigachat" ? root.replace(/\/v2$/, "/v1") : root}/models`;
-  return `${root}/${protocol !== "openai-responses" ? "chat/completions" : operation === "count" ? "responses/input_tokens" : "responses"}`;
+  if (protocol !== "openai-responses") return `${root}/chat/completions`;
+  return operation === "count" ? `${root}/responses/input_tokens` : `${root}/responses`;
 }
 
 export function headersFor({ protocol }: Provider, key: string): Record<string, string> {

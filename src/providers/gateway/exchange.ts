@@ -162,7 +162,8 @@ async function passThrough(exchange: Exchange, upstream: Upstream, reply: Reply)
 async function translate(exchange: Exchange, upstream: Upstream, reply: Reply): Promise<void> {
   const { response, operation } = exchange;
   const { provider, model } = upstream;
-  const [inbound, outbound] = [INBOUND[exchange.protocol], OUTBOUND[provider.protocol]];
+  const inbound = INBOUND[exchange.protocol];
+  const outbound = OUTBOUND[provider.protocol];
   const asked = inbound.read(exchange.body);
   if (provider.maxOutputTokens) asked.maxTokens = Math.min(asked.maxTokens ?? Infinity, provider.maxOutputTokens);
   if (provider.protocol === "gemini")
@@ -170,7 +171,8 @@ async function translate(exchange: Exchange, upstream: Upstream, reply: Reply): 
       for (const call of partsOf(parts, "call")) call.signature ??= callSignatures.get(call.id);
   const { request, ownName } = withAcceptedNames(asked, outbound.names);
 
-  let [pending, started] = ["", false];
+  let pending = "";
+  let started = false;
   const writer = operation === "stream" ? inbound.stream(reply, asked) : undefined;
   if (writer) exchange.writer = writer;
   const opening = writer?.start() ?? "";
@@ -183,7 +185,8 @@ async function translate(exchange: Exchange, upstream: Upstream, reply: Reply): 
   });
   function drain(): string {
     const text = pending && !started ? opening + pending : pending;
-    [pending, started] = ["", started || text !== ""];
+    pending = "";
+    started = started || text !== "";
     return text;
   }
   await withCredential(upstream, async (credential) => {

@@ -175,7 +175,11 @@ export async function proxy(deps: ProxyDeps, request: IncomingMessage, response:
     const body = parseJson(text);
     if (!isRecord(body)) throw new ModelError(400, "The request's body is not a JSON object.");
     exchange = {
-      ...{ protocol, body, headers, response, hasForeignSignature: FOREIGN_SIGNATURE.test(text) },
+      protocol,
+      body,
+      headers,
+      response,
+      hasForeignSignature: FOREIGN_SIGNATURE.test(text),
       operation: fixed ?? (body.stream === true ? "stream" : "generate"),
       onDropped(names) {
         if (!response.headersSent)

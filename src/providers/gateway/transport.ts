@@ -52,7 +52,9 @@ export function send(provider: Provider, { url, headers, body }: Outgoing, recei
   const pathStart = url.indexOf("/", "https://".length);
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
-    let [status, size, retryAfter]: [number, number, string | undefined] = [0, 0, undefined];
+    let status = 0;
+    let size = 0;
+    let retryAfter: string | undefined;
     let take: ((chunk: Buffer) => boolean) | undefined;
     const request = {
       origin: url.slice(0, pathStart),
@@ -65,7 +67,8 @@ export function send(provider: Provider, { url, headers, body }: Outgoing, recei
       onRequestStart: (controller) =>
         receiver.onCancelable?.(() => controller.abort(new ModelError(499, "The client went away."))),
       onResponseStart(controller, code, answer) {
-        [status, retryAfter] = [code, answer["retry-after"]?.toString()];
+        status = code;
+        retryAfter = answer["retry-after"]?.toString();
         if (code >= 200 && code < 300)
           take = receiver.stream?.(String(answer["content-type"]), () => controller.resume());
       },

@@ -5,10 +5,13 @@ const MAX_EVENT_BYTES = 64 * 1024 * 1024;
 
 /** Reads server-sent events from bytes, however they are cut. */
 export function createEventReader(onEvent: (data: string, name: string) => void): LineSplitter {
-  let [name, data]: [string, string | undefined] = ["", undefined];
+  let name = "";
+  let data: string | undefined;
   function dispatch(): void {
-    const [event, text] = [name, data];
-    [name, data] = ["", undefined];
+    const event = name;
+    const text = data;
+    name = "";
+    data = undefined;
     if (text !== undefined) onEvent(text, event);
   }
   const lines = createLineSplitter({

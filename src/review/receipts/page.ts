@@ -76,7 +76,8 @@ export function receiptPage(receipt: Receipt, signer: Signer): string {
 
 /** Gives nothing for text that is not such a page, or that has anything after its data. */
 export function splitPage(text: string): { shown: string; json: string } | undefined {
-  const [at, page] = [text.lastIndexOf(DATA_START), text.trimEnd()];
+  const at = text.lastIndexOf(DATA_START);
+  const page = text.trimEnd();
   const json = page.slice(at + DATA_START.length, -DATA_END.length);
   return at !== -1 && page.endsWith(DATA_END) && !json.includes("<") ? { shown: text.slice(0, at), json } : undefined;
 }

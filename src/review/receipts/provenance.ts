@@ -22,7 +22,14 @@ function runEntries({ sessions }: ReviewDeps, session: Session): Entry<"run">[] 
         id,
         {
           kind: "run",
-          ...{ id, prompt, agent, status, createdAt, settings, checks, usage },
+          id,
+          prompt,
+          agent,
+          status,
+          createdAt,
+          settings,
+          checks,
+          usage,
           agentVersion: null,
           model: settings.model,
           steering: [],
@@ -117,7 +124,10 @@ export async function issueReceipt(deps: ReviewDeps, session: Session): Promise<
   const latest = runs.findLast(({ checks, rewound }) => checks.length > 0 && !rewound)?.checks;
   const digest = digestOf(session, tree);
   const change: Entry<"change"> = {
-    ...{ kind: "change", digest, reviewed: session.workspace.reviewedDigest === digest, tree },
+    kind: "change",
+    digest,
+    reviewed: session.workspace.reviewedDigest === digest,
+    tree,
     commitTree: (await projects.branches.state(session, tree)).tree,
     files: fileSteps(await projects.changes(session.project, { from: start, to: tree })),
     checks: latest?.[0]?.tree ? { tree: latest[0].tree, passed: latest.every(({ passed }) => passed) } : null,

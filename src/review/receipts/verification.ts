@@ -67,11 +67,9 @@ async function proveCommit(
       message: `${ref} is not a commit in ${cwd}.`,
       remedy: "Run this in the repository that has it.",
     });
-  const [tree, parent, [change]] = [
-    await lookUp(`${commit}^{tree}`),
-    await lookUp(`${commit}^`),
-    entriesOf(receipt, "change"),
-  ];
+  const tree = await lookUp(`${commit}^{tree}`);
+  const parent = await lookUp(`${commit}^`);
+  const [change] = entriesOf(receipt, "change");
   const sameSteps = async (): Promise<boolean> =>
     Boolean(parent && change?.files.length) &&
     isDeepStrictEqual(fileSteps(await listChanges(git, { from: parent, to: commit })), change?.files);
@@ -98,7 +96,8 @@ export async function verifyReceipt(text: string, { folder, key, commit }: Verif
       "If its owner confirms that fingerprint (`giga receipt key`), pass it as --key.",
     );
   const proof = commit && (await proveCommit(receipt, commit));
-  const [[session], [summary]] = [entriesOf(receipt, "session"), entriesOf(receipt, "summary")];
+  const [session] = entriesOf(receipt, "session");
+  const [summary] = entriesOf(receipt, "summary");
   return {
     valid: true,
     key: signer,

@@ -29,7 +29,8 @@ async function everyPage<Page extends { nextCursor?: string | undefined }>(
 }
 
 export async function inventoryOf(client: Client): Promise<Inventory> {
-  const [can, about] = [client.getServerCapabilities(), client.getServerVersion()];
+  const can = client.getServerCapabilities();
+  const about = client.getServerVersion();
   const [tools, resources, prompts] = await Promise.all([
     everyPage(can?.tools, (params) => client.listTools(params)),
     everyPage(can?.resources, (params) => client.listResources(params)),

@@ -23,8 +23,16 @@ const Entry = z.object({
   httpUrl: z.string().optional(),
   bearer_token_env_var: z.string().optional(),
   enabled: z.literal(true, "is false there").optional(),
-  ...{ env: Words, environment: Words, headers: Words, http_headers: Words, env_http_headers: Words },
-  ...{ env_vars: Names, disabled_tools: Names, excludeTools: Names, enabled_tools: Names, includeTools: Names },
+  env: Words,
+  environment: Words,
+  headers: Words,
+  http_headers: Words,
+  env_http_headers: Words,
+  env_vars: Names,
+  disabled_tools: Names,
+  excludeTools: Names,
+  enabled_tools: Names,
+  includeTools: Names,
 });
 
 function serverFrom(name: string, entry: z.infer<typeof Entry>): z.input<typeof McpServer> {

@@ -60,7 +60,9 @@ export async function beginSignIn(
       message: `${name} is a local program, which has no sign-in.`,
       remedy: "Give it a key with --env.",
     });
-  const [state, done, listener] = [newToken(), deferred(), createServer()];
+  const state = newToken();
+  const done = deferred();
+  const listener = createServer();
   await once(listener.listen(0, "127.0.0.1"), "listening");
   const timer = setTimeout(() => done.reject(failure("nobody signed in within five minutes")), PATIENCE_MS).unref();
   done.promise.catch(() => {}).finally(() => clearTimeout(timer) ?? listener.close());

@@ -59,7 +59,8 @@ export async function resolveReferences(
   const values = new Map<string, string>();
   const named: Environment = {};
   for (const [whole, kind, name = "", fallback] of found) {
-    const reference = kind === "file" ? { file: name } : kind ? { keychain: name } : { env: name };
+    const stored = kind === "file" ? { file: name } : { keychain: name };
+    const reference = kind ? stored : { env: name };
     const value = !kind && !env[name] && fallback !== undefined ? fallback : await resolveSecret(reference, env);
     values.set(whole, value);
     named[kind || /authorization|secret/i.test(name) ? `SECRET_${values.size}` : name] = value;

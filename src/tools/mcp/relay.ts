@@ -86,7 +86,8 @@ export async function openRelay(connections: readonly Connection[], guard: Guard
       return void response.writeHead(404).end();
     if (request.method !== "POST") return void response.writeHead(405, { allow: "POST" }).end();
     unseen.delete(connection.name);
-    const [server, transport] = [serverFor(connection, guard), new StreamableHTTPServerTransport()];
+    const server = serverFor(connection, guard);
+    const transport = new StreamableHTTPServerTransport();
     response.on("close", () => void server.close());
     server
       .connect(transport as Transport)

@@ -69,7 +69,8 @@ export const contextRoutes = {
     body: WithEnvironment.extend({ cwd: folder, agent: z.string() }),
     reply: pageOf(InstructionSource),
     async handle({ body }, service) {
-      const [root, env] = [await rootOf(service, body), await callerEnvironment(service, body)];
+      const root = await rootOf(service, body);
+      const env = await callerEnvironment(service, body);
       const files = readInstructionFiles(root, service.harnesses.get(body.agent).instructionFiles?.(env) ?? []);
       return wholePage([
         ...files,
@@ -107,7 +108,8 @@ export const contextRoutes = {
     }),
     reply: z.object({ command: z.array(z.string()) }),
     async handle({ id, body }, service) {
-      const [{ workspace }, env] = [service.sessions.resolve(id).session, await callerEnvironment(service, body)];
+      const { workspace } = service.sessions.resolve(id).session;
+      const env = await callerEnvironment(service, body);
       const entry = await readWorkspaceEntry({ ...workspace, localFiles: [] }, body.path);
       const command = editorCommand(join(workspace.path, entry.path), service.userConfig().editor, env, body);
       if (!body.terminal) launchEditor(command, env);

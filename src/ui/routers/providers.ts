@@ -80,7 +80,8 @@ export const providerRoutes = {
     streams: "application/x-ndjson",
     async handle({ body }, service) {
       const { providers, folder } = service;
-      const [harness, given] = [service.harnesses.get(body.agent), await callerEnvironment(service, body)];
+      const harness = service.harnesses.get(body.agent);
+      const given = await callerEnvironment(service, body);
       const { provider } = body;
       const model = provider ? await providers.check({ provider, model: body.model ?? null }, given) : "";
       const env = accountEnvironment(providers, harness, body.account, provider ? providers.withoutKeys(given) : given);

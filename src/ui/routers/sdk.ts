@@ -42,7 +42,8 @@ export const sdkRoutes = {
     body: WithEnvironment.extend({ phrases: Phrases.prefault({}), model: SettingName.nullable().default(null) }),
     reply: ConformanceReport,
     async handle({ id, body }, service) {
-      const [harness, env] = [service.harnesses.get(id), await callerEnvironment(service, body)];
+      const harness = service.harnesses.get(id);
+      const env = await callerEnvironment(service, body);
       const [cwd = "", scratch = ""] = ["work-", "agent-"].map((prefix) =>
         mkdtempSync(join(service.folder.scratch, prefix)),
       );

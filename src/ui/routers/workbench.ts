@@ -18,7 +18,8 @@ export const workbenchRoutes = {
       accounts: z.array(z.string()),
     }),
     async handle({ id }, { harnesses, execution, environment, providers }) {
-      const [harness, env] = [harnesses.get(id), portableEnvironment(await environment.get())];
+      const harness = harnesses.get(id);
+      const env = portableEnvironment(await environment.get());
       const found = await execution.readiness.statusOf(harness, env, { probe: true });
       return {
         ...workbenchOf(harness, found),

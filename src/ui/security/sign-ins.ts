@@ -35,8 +35,9 @@ export function createSignIns({
     const { operators, viewers } = userConfig().team;
     const isIn = (list: string[]): boolean =>
       list.some((listed) => listed === name || (listed.includes("@") && listed.toLowerCase() === name));
-    const role = isIn(operators) ? "operator" : isIn(viewers) ? "viewer" : undefined;
-    return name && role ? { name, role } : undefined;
+    if (!name) return undefined;
+    if (isIn(operators)) return { name, role: "operator" };
+    return isIn(viewers) ? { name, role: "viewer" } : undefined;
   }
 
   const personWith = (digest: string): Person | undefined =>
@@ -53,7 +54,8 @@ export function createSignIns({
   return {
     sweep,
     admit(names) {
-      const [name, secret] = [names.find(personNamed), newToken()];
+      const name = names.find(personNamed);
+      const secret = newToken();
       if (name)
         store.write([...current(), { digest: sha256(secret), name, expires: clock.now() + SIGN_IN_SECONDS * 1000 }]);
       return name && secret;

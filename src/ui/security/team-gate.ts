@@ -54,7 +54,8 @@ export async function teamGate(
   const { origin, host } = new URL(team.origin);
 
   async function begin(): Promise<Writer> {
-    const [verifier, state] = [oidc.randomPKCECodeVerifier(), oidc.randomState()];
+    const verifier = oidc.randomPKCECodeVerifier();
+    const state = oidc.randomState();
     const challenge = {
       code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
       code_challenge_method: "S256",
@@ -96,8 +97,10 @@ export async function teamGate(
   }
 
   return {
-    foreignHeader: (headers) =>
-      headers.host?.toLowerCase() !== host ? "Host" : (headers.origin ?? origin) !== origin ? "Origin" : undefined,
+    foreignHeader: (headers) => {
+      if (headers.host?.toLowerCase() !== host) return "Host";
+      return (headers.origin ?? origin) !== origin ? "Origin" : undefined;
+    },
     identify(request) {
       const name = request.headers.authorization && execution.remote.cluster.workers.withToken(bearerOf(request));
       if (name) return { kind: "worker", name };

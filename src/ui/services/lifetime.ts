@@ -22,7 +22,9 @@ export function createLifetime(
 ): Lifetime {
   const ended = deferred<Awaited<Lifetime["ended"]>>();
   const idleMs = userConfig().service.idle_seconds * 1000;
-  let [holds, lastBusy, mayExit] = [0, clock.elapsed(), onDemand];
+  let holds = 0;
+  let lastBusy = clock.elapsed();
+  let mayExit = onDemand;
 
   const check = setInterval(
     () => {

@@ -45,7 +45,8 @@ function readBlock(sessions: Sessions, sessionId: string, after: number, last: n
 /** A session's events from the end backwards, so that opening it costs the same however long it is. */
 export function readHistory(sessions: Sessions, sessionId: string, before = Infinity): History {
   const lastSeq = Math.min(before - 1, sessions.lastSeq(sessionId));
-  let [items, after]: [SessionEvent[], number] = [[], lastSeq];
+  let items: SessionEvent[] = [];
+  let after = lastSeq;
   for (let blocks = 0; after > 0 && blocks < MAX_BLOCKS && items.length < ENOUGH_EVENTS; blocks++) {
     const start = Math.max(0, after - BLOCK);
     items = join(readBlock(sessions, sessionId, start, after), items);

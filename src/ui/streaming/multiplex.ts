@@ -44,13 +44,15 @@ export function sessionEvents(sessions: Sessions, sessionId: string, after: numb
   return async function* (signal) {
     if (!sessions.session(sessionId)) return;
     for await (const batch of sessions.follow(sessionId, after, signal)) {
-      let [lines, length] = [[] as string[], 0];
+      let lines = [] as string[];
+      let length = 0;
       for (const [index, { line }] of batch.entries()) {
         lines.push(line);
         length += line.length;
         if (length < MAX_FRAME_LENGTH && index < batch.length - 1) continue;
         yield frame("events", `[${lines.join(",")}]`);
-        [lines, length] = [[], 0];
+        lines = [];
+        length = 0;
       }
     }
   };

@@ -20,7 +20,8 @@ async function signIn(giga) {
 }
 
 test("a link signs one browser in, once, and a second browser does not evict it", async ({ giga }) => {
-  const [first, second] = [await signIn(giga), await signIn(giga)];
+  const first = await signIn(giga);
+  const second = await signIn(giga);
 
   expect(first.setCookie).toMatch(/HttpOnly; SameSite=Strict/);
   expect((await fetch(first.url, { redirect: "manual" })).headers.get("set-cookie")).toBeNull();

@@ -128,7 +128,9 @@ describe.for(Object.keys(CLIENTS))("a client of %s", (client) => {
   test.for([...UPSTREAM_PROTOCOLS, "gigachat-v2"])(
     "completes a tool loop with an image on %s, streamed and not",
     async (upstream) => {
-      const [gateway, model, gigachat] = [await openGateway(), await startScriptedModel(), await startGigaChat()];
+      const gateway = await openGateway();
+      const model = await startScriptedModel();
+      const gigachat = await startGigaChat();
       onTestFinished(model.close);
       const isGigaChat = upstream.startsWith("gigachat");
       gateway.add(

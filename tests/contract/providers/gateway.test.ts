@@ -104,7 +104,8 @@ test("a client that does not read holds the provider back", async () => {
 });
 
 test("GigaChat's token is shared, and renewed once when it is refused; parallel history becomes pairs", async () => {
-  const [{ add, post }, gigachat] = [await openGateway(), await startGigaChat()];
+  const { add, post } = await openGateway();
+  const gigachat = await startGigaChat();
   add("g", "gigachat", gigachat.url);
   const calls = ["a", "b"].map((id) => ({ id, function: { name: "web_search", arguments: "{}" } }));
   const messages = [

@@ -152,13 +152,11 @@ test("Gemini gets only the schema keywords that it knows, sparing properties nam
   const { canned, post } = await openGateway();
   const sent = await canned("g", "gemini", [gemini([], "STOP")]);
   const input_schema = {
-    ...{
-      $schema: "x",
-      type: "object",
-      additionalProperties: false,
-      propertyNames: {},
-      $defs: { node: { type: "object", properties: { next: { $ref: "#/$defs/node" } } } },
-    },
+    $schema: "x",
+    type: "object",
+    additionalProperties: false,
+    propertyNames: {},
+    $defs: { node: { type: "object", properties: { next: { $ref: "#/$defs/node" } } } },
     properties: {
       $schema: { type: ["null", "integer"], exclusiveMinimum: 0, encrypted: true },
       tree: { anyOf: [{ type: "null" }, { $ref: "#/$defs/node" }] },

@@ -10,9 +10,10 @@ interface Body {
 export const chat: Wire<Body> = {
   read: ({ messages = [], tools = [], response_format }) => ({
     system: messages.flatMap(({ role, content }) => (/system|developer/.test(role) ? texts(content) : [])).join("\n"),
-    history: messages.flatMap(({ role, content }) =>
-      role === "user" ? prompts(content) : role === "tool" ? RESULT : [],
-    ),
+    history: messages.flatMap(({ role, content }) => {
+      if (role === "user") return prompts(content);
+      return role === "tool" ? RESULT : [];
+    }),
     tools: tools.flatMap((tool) =>
       tool.function ? { name: tool.function.name, schema: tool.function.parameters } : [],
     ),

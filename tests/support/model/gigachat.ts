@@ -62,17 +62,17 @@ function requestFault(
 function frames(body, isV2: boolean): { whole: object; events: string[] } {
   const { chunks, call } = plan({
     system: body.messages[0].role === "system" ? body.messages[0].content : "",
-    history: body.messages.flatMap(({ role, content }) =>
-      role === "user" ? prompts(content) : role === "function" ? RESULT : [],
-    ),
+    history: body.messages.flatMap(({ role, content }) => {
+      if (role === "user") return prompts(content);
+      return role === "function" ? RESULT : [];
+    }),
     tools: (body.functions ?? []).map(({ name, parameters }) => ({ name, schema: parameters })),
     schema: body.response_format?.schema,
   });
-  const [content, function_call] = [
-    chunks.map(({ text }) => text).join(""),
-    call && { name: call.tool.name, arguments: call.args },
-  ];
-  const [model, finish_reason] = [`${body.model}:2.0.28.2`, call ? "function_call" : "stop"];
+  const content = chunks.map(({ text }) => text).join("");
+  const function_call = call && { name: call.tool.name, arguments: call.args };
+  const model = `${body.model}:2.0.28.2`;
+  const finish_reason = call ? "function_call" : "stop";
   if (isV2) {
     const messages = [
       { role: "assistant", content: [content && { text: content }, call && { function_call }].filter(Boolean) },
@@ -89,10 +89,8 @@ function frames(body, isV2: boolean): { whole: object; events: string[] } {
       ],
     };
   }
-  const [message, usage] = [
-    { role: "assistant", content, function_call },
-    { prompt_tokens: 10, precached_prompt_tokens: 2, completion_tokens: 5, total_tokens: 15 },
-  ];
+  const message = { role: "assistant", content, function_call };
+  const usage = { prompt_tokens: 10, precached_prompt_tokens: 2, completion_tokens: 5, total_tokens: 15 };
   const head = { model, created: 1, object: "chat.completion" };
   const events = [
     { ...head, choices: [{ index: 0, delta: message }] },
@@ -114,7 +112,8 @@ export async function startGigaChat() {
     requests: [] as Record<string, unknown>[],
   };
   const server = createServer(async (request, response) => {
-    const [{ url = "", headers }, text] = [request, await readText(request)];
+    const { url = "", headers } = request;
+    const text = await readText(request);
     const json = (status: number, body: unknown) =>
       response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
     if (url === "/api/v2/oauth") {
@@ -123,7 +122,8 @@ export async function startGigaChat() {
       if (headers.authorization !== `Basic ${GIGACHAT_KEY}`)
         return json(401, { code: 6, message: "credentials doesn't match db data" });
       state.tokens.push(`token-${++state.issued}`);
-      const [token, expiry] = [state.tokens.at(-1), Date.now() + 1_800_000];
+      const token = state.tokens.at(-1);
+      const expiry = Date.now() + 1_800_000;
       return json(
         200,
         state.issued % 2 ? { access_token: token, expires_at: expiry } : { tok: token, exp: Math.floor(expiry / 1000) },

@@ -27,9 +27,10 @@ export const responses: Wire<Body> = {
     const items = typeof body.input === "string" ? [{ role: "user", content: body.input }] : (body.input ?? []);
     return {
       system: body.instructions ?? "",
-      history: items.flatMap((item) =>
-        item.role === "user" ? prompts(item.content) : /_call_output$/.test(item.type ?? "") ? RESULT : [],
-      ),
+      history: items.flatMap((item) => {
+        if (item.role === "user") return prompts(item.content);
+        return /_call_output$/.test(item.type ?? "") ? RESULT : [];
+      }),
       tools: [body, ...items].flatMap((holder) => flatten(holder.tools)),
       schema: body.text?.format?.schema,
     };
@@ -82,8 +83,11 @@ export const responses: Wire<Body> = {
       finish({ ...item, [field]: value, status: "completed" });
     }
     const counts = {
-      ...{ input_tokens: usage.input, output_tokens: usage.output, total_tokens: usage.total },
-      ...{ input_tokens_details: { cached_tokens: 0 }, output_tokens_details: { reasoning_tokens: 0 } },
+      input_tokens: usage.input,
+      output_tokens: usage.output,
+      total_tokens: usage.total,
+      input_tokens_details: { cached_tokens: 0 },
+      output_tokens_details: { reasoning_tokens: 0 },
     };
     const completed = { ...response, status: "completed", usage: counts };
     send("completed", { response: completed });

@@ -119,7 +119,8 @@ export function plan({ system, history, tools, schema }: Conversation): Plan {
   let answered = history.slice(at + 1).length;
   const reply: Plan = { chunks: [] };
   for (const [, verb, raw = ""] of steps) {
-    const [rest, gap] = [raw.trim(), reply.chunks.length ? "\n" : ""];
+    const rest = raw.trim();
+    const gap = reply.chunks.length ? "\n" : "";
     if (answered > 0) {
       if (verb === "shell" || verb === "tool") answered--;
     } else if (verb === "say") {

@@ -93,7 +93,8 @@ async function answer(request: IncomingMessage, response: ServerResponse, reques
     if (streaming) response.write(`${frame}\n\n`);
   };
   const text = chunks.map((chunk) => chunk.text).join("");
-  const [input, output] = [countTokens(body), countTokens([text, call?.args])];
+  const input = countTokens(body);
+  const output = countTokens([text, call?.args]);
   const model = body.model ?? path.match(/models\/([^:]+):/)?.[1] ?? MODEL;
   if (streaming) response.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-cache" });
   const usage = { input, output, total: input + output };

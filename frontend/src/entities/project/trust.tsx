@@ -19,11 +19,10 @@ export function TrustCard({ cwd, always }: { cwd: string; always?: boolean }) {
   );
   const asked = trust ? [...trust.settings, ...trust.files] : [];
   if (!trust || asked.length === 0 || (trust.trusted && !always)) return null;
+  const question = trust.changed ? "trust.changed" : "trust.asked";
   return (
     <div className={cx("card space-y-2 p-3 text-sm", !trust.trusted && "border-warn/40")}>
-      <p className="font-medium">
-        {t(trust.trusted ? "trust.given" : trust.changed ? "trust.changed" : "trust.asked")}
-      </p>
+      <p className="font-medium">{t(trust.trusted ? "trust.given" : question)}</p>
       <Output label={t("trust.list")} text={revealControls(asked.join("\n"))} />
       <Button icon={ShieldCheckIcon} busy={change.isPending} onClick={() => change.mutate()}>
         {t(trust.trusted ? "trust.revoke" : "trust.grant")}

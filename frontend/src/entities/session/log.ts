@@ -40,7 +40,10 @@ function openLog(id: string) {
   const store = createStore<Log>({ events: undefined, before: null, error: null });
   let events: SessionEvent[] = [];
   let before: number | null = null;
-  let [cursor, limit, loading, filesChanged] = [0, MAX_EVENTS, false, false];
+  let cursor = 0;
+  let limit = MAX_EVENTS;
+  let loading = false;
+  let filesChanged = false;
   let timer: number | undefined;
 
   function paint(): void {
@@ -66,11 +69,14 @@ function openLog(id: string) {
   };
 
   function start(): () => void {
-    let [stop, stopped] = [(): void => {}, false];
+    let stop = (): void => {};
+    let stopped = false;
     call("GET /api/sessions/{id}/history", { id, query: {} }).then(
       (page) => {
         if (stopped) return;
-        [events, before, cursor] = [page.items, page.before, page.lastSeq];
+        events = page.items;
+        before = page.before;
+        cursor = page.lastSeq;
         paint();
         stop = follow(id, follower);
       },
@@ -87,7 +93,9 @@ function openLog(id: string) {
     loading = true;
     try {
       const page = await call("GET /api/sessions/{id}/history", { id, query: { before } });
-      [events, before, limit] = [[...page.items, ...events], page.before, limit + 2 * page.items.length];
+      events = [...page.items, ...events];
+      before = page.before;
+      limit = limit + 2 * page.items.length;
       paint();
     } finally {
       loading = false;

@@ -19,10 +19,8 @@ function CostChart({ agents }: { agents: Evaluation["agents"] }) {
   const spent = ({ costUsd, tokens, total }: Evaluation["agents"][number]): number =>
     (priced ? (costUsd ?? 0) : tokens) / total;
   const most = Math.max(...agents.map(spent));
-  const [x, y] = [
-    (value: number): number => 50 + (430 * value) / (most || 1),
-    (rate: number): number => 150 - 135 * rate,
-  ];
+  const x = (value: number): number => 50 + (430 * value) / (most || 1);
+  const y = (rate: number): number => 150 - 135 * rate;
   return (
     <Section title={t(priced ? "eval.costChart" : "eval.tokenChart")}>
       <svg
@@ -54,6 +52,11 @@ function CostChart({ agents }: { agents: Evaluation["agents"] }) {
   );
 }
 
+function toneOf({ passed, total }: { passed: number; total: number }): "good" | "warn" | "bad" {
+  if (passed === total) return "good";
+  return passed > 0 ? "warn" : "bad";
+}
+
 export function EvalResults({
   view: { id, name, agents = [], cells = [], trials = [], finishedAt },
 }: {
@@ -76,9 +79,7 @@ export function EvalResults({
     if (!cell || !shown) return null;
     return (
       <Link to="/sessions/$id" params={{ id: shown.sessionId }} title={shown.failure ?? undefined}>
-        <Badge
-          tone={cell.passed === cell.total ? "good" : cell.passed > 0 ? "warn" : "bad"}
-        >{`${cell.passed}/${cell.total}`}</Badge>
+        <Badge tone={toneOf(cell)}>{`${cell.passed}/${cell.total}`}</Badge>
       </Link>
     );
   }

@@ -13,18 +13,22 @@ const EFFECTS = ["allow", "ask", "deny"] as const;
 const ACTIONS = ["command", "edit", "read", "network", "tool"] as const;
 const TONES = { allow: "good", ask: "warn", deny: "bad" } as const;
 
+function placeOf({ sessionId, project }: StoredRule): string {
+  if (sessionId) return t("rule.session");
+  return project ? lastName(project) : t("any.project");
+}
+
+function scopeOf(rule: StoredRule): string {
+  if (!rule.expiresAt) return placeOf(rule);
+  return `${placeOf(rule)} · ${t("rule.until", { time: formatTime(rule.expiresAt) })}`;
+}
+
 export function Permissions() {
   const rules = useApi("GET /api/rules");
   const audit = useApi("GET /api/audit", { query: {} });
   const projects = useApi("GET /api/projects").data?.items ?? [];
   const remove = useAction((id: string) => call("DELETE /api/rules/{id}", { id }), { refreshes: ["GET /api/rules"] });
-  const scopeOf = ({ sessionId, project, expiresAt }: StoredRule): string =>
-    [
-      sessionId ? t("rule.session") : project ? lastName(project) : t("any.project"),
-      expiresAt && t("rule.until", { time: formatTime(expiresAt) }),
-    ]
-      .filter(Boolean)
-      .join(" · ");
+
   return (
     <>
       <Section

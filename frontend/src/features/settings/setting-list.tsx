@@ -20,7 +20,8 @@ function SettingRow({ setting: { key, value, type, choices, description, default
     ["true", t("yes")],
     ["false", t("no")],
   ];
-  const options = key === "agent" ? agents : type === "boolean" ? yesOrNo : named;
+  const ofType = type === "boolean" ? yesOrNo : named;
+  const options = key === "agent" ? agents : ofType;
   return (
     <Item title={<span className="font-normal">{label}</span>}>
       {options ? (

@@ -27,6 +27,7 @@ export function ModelPicker({ effective: { agent, provider, model, account }, on
     ...(offer?.accounts ?? []).map((name): Choice<string> => [`account/${name}`, `${t("account")}: ${name}`]),
     ...providers.map(({ id }): Choice<string> => [`provider/${id}`, id]),
   ];
+  const login = account ? `account/${account}` : "";
   function pickSource(source: string): void {
     const [kind, name = null] = source.split("/");
     onPick({ provider: kind === "provider" ? name : null, account: kind === "account" ? name : null, model: null });
@@ -37,7 +38,7 @@ export function ModelPicker({ effective: { agent, provider, model, account }, on
         <Picker
           quiet
           label={t("provider")}
-          value={provider ? `provider/${provider}` : account ? `account/${account}` : ""}
+          value={provider ? `provider/${provider}` : login}
           choices={[["", t("account.own")], ...sources]}
           onChange={pickSource}
         />

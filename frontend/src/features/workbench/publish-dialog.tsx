@@ -68,16 +68,17 @@ export function PublishDialog({
     ],
   };
   const { signal } = cancel;
-  const submit = (values: Record<"title" | "text", string>): Promise<unknown> =>
-    step === "commit"
-      ? call("POST /api/sessions/{id}/commit", { id, signal, body: { expect, message: values.text } })
-      : step === "push"
-        ? call("POST /api/sessions/{id}/push", { id, signal, body: { expect, allowSecrets } })
-        : call("POST /api/sessions/{id}/pull-request", {
-            id,
-            signal,
-            body: { expect, allowSecrets, title: values.title, body: values.text },
-          });
+  const submit = (values: Record<"title" | "text", string>): Promise<unknown> => {
+    if (step === "commit")
+      return call("POST /api/sessions/{id}/commit", { id, signal, body: { expect, message: values.text } });
+    return step === "push"
+      ? call("POST /api/sessions/{id}/push", { id, signal, body: { expect, allowSecrets } })
+      : call("POST /api/sessions/{id}/pull-request", {
+          id,
+          signal,
+          body: { expect, allowSecrets, title: values.title, body: values.text },
+        });
+  };
   return (
     <FormDialog {...frame} action={frame.title} fields={fields[step]} submit={submit}>
       <Summary preview={preview} />

@@ -17,7 +17,8 @@ function mount(element: HTMLElement, id: string): () => void {
   });
   const fit = new FitAddon();
   let socket: WebSocket | undefined;
-  let [mounted, replaying] = [true, true];
+  let mounted = true;
+  let replaying = true;
   const send = (message: object): void =>
     void (socket?.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message)));
   const resize = (): void => send({ cols: screen.cols, rows: Math.max(2, screen.rows) });

@@ -14,14 +14,18 @@ const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@/;
 /** A unified patch as rows. Split, each removed line faces the added line that took its place. */
 export function patchRows(patch: string, split: boolean): PatchRow[] {
   const rows: PatchRow[] = [];
-  let [before, after, inHunk] = [0, 0, false];
+  let before = 0;
+  let after = 0;
+  let inHunk = false;
   // The first removed line that has nothing beside it yet.
   let unpaired = 0;
   for (const raw of patch.split("\n")) {
     const hunk = HUNK.exec(raw);
     const text = raw.slice(1).replace(/\r$/, "");
     if (hunk) {
-      [before, after, inHunk] = [Number(hunk[1]), Number(hunk[2]), true];
+      before = Number(hunk[1]);
+      after = Number(hunk[2]);
+      inHunk = true;
       unpaired = rows.push({ kind: "hunk", text: raw });
     } else if (raw.startsWith("diff --git ")) inHunk = false;
     else if (inHunk && raw[0] === " ") {
@@ -29,10 +33,8 @@ export function patchRows(patch: string, split: boolean): PatchRow[] {
       unpaired = rows.push({ kind: "line", left: line, right: line });
     } else if (inHunk && raw[0] === "-") rows.push({ kind: "line", left: { kind: "removed", text, before: before++ } });
     else if (inHunk && raw[0] === "+") {
-      const [right, partner]: [DiffLine, PatchRow | undefined] = [
-        { kind: "added", text, after: after++ },
-        rows[unpaired++],
-      ];
+      const right: DiffLine = { kind: "added", text, after: after++ };
+      const partner = rows[unpaired++];
       if (split && partner?.kind === "line") partner.right = right;
       else unpaired = rows.push({ kind: "line", right });
     } else if (!inHunk && /^(old|new) mode /.test(raw)) rows.push({ kind: "hunk", text: raw });

@@ -25,7 +25,8 @@ const identityOf = (diff: Diff, file: DiffFile): string => `${diff.from} ${file.
 
 function bodyOf(file: DiffFile, { patch, truncated, failure }: LoadedPatch, split: boolean): DiffRow[] {
   const rows = patchRows(patch, split).map((row, index): DiffRow => ({ ...row, file, key: `${index} ${file.path}` }));
-  const text = failure ?? (truncated ? t("diff.truncated") : rows.length === 0 ? t("diff.same") : undefined);
+  const same = rows.length === 0 ? t("diff.same") : undefined;
+  const text = failure ?? (truncated ? t("diff.truncated") : same);
   return text ? [...rows, { kind: "message", text, file, key: `end ${file.path}` }] : rows;
 }
 

@@ -45,5 +45,7 @@ export const THINKING_BUDGETS: Record<string, number> = {
   max: 24_576,
 };
 
-export const effortForBudget = (tokens: number): string =>
-  tokens <= 2048 ? "low" : tokens <= 8192 ? "medium" : "high";
+export const effortForBudget = (tokens: number): string => {
+  if (tokens <= 2048) return "low";
+  return tokens <= 8192 ? "medium" : "high";
+};

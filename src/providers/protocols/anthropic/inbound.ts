@@ -82,6 +82,11 @@ function partOf(block: Block): Part {
 const partsIn = (content: z.infer<typeof Content>): Part[] =>
   typeof content === "string" ? [{ type: "text", text: content }] : content.map(partOf);
 
+function toolChoiceOf(choice: z.infer<typeof Body>["tool_choice"]): ChatRequest["toolChoice"] {
+  if (choice?.type === "tool") return { name: choice.name ?? "" };
+  return choice?.type === "any" ? "required" : choice?.type;
+}
+
 function read(given: unknown): ChatRequest {
   const body = readAs(Body, given);
   const { tool_choice: choice, thinking, output_config: output } = body;
@@ -95,8 +100,7 @@ function read(given: unknown): ChatRequest {
     tools: tools.flatMap(({ name, description, input_schema: schema, cache_control: cache }) =>
       schema ? { name, description, schema, cache } : [],
     ),
-    toolChoice:
-      choice?.type === "tool" ? { name: choice.name ?? "" } : choice?.type === "any" ? "required" : choice?.type,
+    toolChoice: toolChoiceOf(choice),
     parallelCalls: choice?.disable_parallel_tool_use ? false : undefined,
     maxTokens: body.max_tokens,
     temperature: body.temperature,
@@ -130,8 +134,14 @@ const usageOf = ({ input, cached, output }: TokenCounts) => ({
 });
 
 const whole = ({ id, model, parts, usage, stop }: Reply) => ({
-  ...{ id: `msg_${id}`, type: "message", role: "assistant", model, content: parts.map((part) => blockOf(part, true)) },
-  ...{ stop_reason: stop ? STOP_REASONS[stop] : null, stop_sequence: null, usage: usageOf(usage) },
+  id: `msg_${id}`,
+  type: "message",
+  role: "assistant",
+  model,
+  content: parts.map((part) => blockOf(part, true)),
+  stop_reason: stop ? STOP_REASONS[stop] : null,
+  stop_sequence: null,
+  usage: usageOf(usage),
 });
 
 const error = ({ status, message }: ModelError) => ({

@@ -113,6 +113,9 @@ function write(request: ChatRequest, { model, stream }: { model: string; stream:
     typeof toolChoice === "object"
       ? { type: "tool", ...toolChoice }
       : { type: toolChoice === "required" ? "any" : (toolChoice ?? "auto") };
+  // It takes one of the two sampling settings, and a temperature up to 1.
+  const sampling =
+    typeof temperature === "number" ? { temperature: Math.min(1, temperature) } : { top_p: topP ?? undefined };
   const resultsFirst = (parts: Part[]): Part[] => [
     ...partsOf(parts, "result"),
     ...parts.filter(({ type }) => type !== "result"),
@@ -137,12 +140,7 @@ function write(request: ChatRequest, { model, stream }: { model: string; stream:
         disable_parallel_tool_use: (request.parallelCalls === false && toolChoice !== "none") || undefined,
       },
     }),
-    // It takes one of the two sampling settings, and a temperature up to 1.
-    ...(budget
-      ? { thinking: { type: "enabled", budget_tokens: budget } }
-      : typeof temperature === "number"
-        ? { temperature: Math.min(1, temperature) }
-        : { top_p: topP ?? undefined }),
+    ...(budget ? { thinking: { type: "enabled", budget_tokens: budget } } : sampling),
     stop_sequences: request.stop ?? undefined,
     output_config: format?.schema && { format: { type: "json_schema", schema: format.schema } },
   };

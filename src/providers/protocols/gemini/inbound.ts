@@ -121,10 +121,12 @@ function partReader(): (part: GeminiPart) => Part {
 
 function read(given: unknown): ChatRequest {
   const body = readAs(Body, given);
-  const [config, partOf] = [body.generationConfig, partReader()];
+  const config = body.generationConfig;
+  const partOf = partReader();
   const { mode, allowedFunctionNames: allowed } = body.toolConfig?.functionCallingConfig ?? {};
   const { thinkingBudget, thinkingLevel } = config.thinkingConfig ?? {};
   const forced = allowed?.length === 1 && allowed[0] ? { name: allowed[0] } : "required";
+  const demanded = mode === "ANY" ? forced : undefined;
   return {
     messages: [
       { role: "system", parts: body.systemInstruction?.parts.map(partOf) ?? [] },
@@ -139,7 +141,7 @@ function read(given: unknown): ChatRequest {
         description,
         schema: parametersJsonSchema ?? withJsonTypes(parameters),
       })),
-    toolChoice: mode === "ANY" ? forced : mode === "NONE" ? "none" : undefined,
+    toolChoice: mode === "NONE" ? "none" : demanded,
     maxTokens: config.maxOutputTokens,
     temperature: config.temperature,
     topP: config.topP,

@@ -59,8 +59,8 @@ function contentsFor(turns: ChatMessage[]): object[] {
         ];
       case "call": {
         names.set(part.id, part.name);
-        const thoughtSignature =
-          part.signature?.origin === "gemini" ? part.signature.value : isFirstCall ? NO_SIGNATURE : undefined;
+        const standIn = isFirstCall ? NO_SIGNATURE : undefined;
+        const thoughtSignature = part.signature?.origin === "gemini" ? part.signature.value : standIn;
         return [{ functionCall: { id: part.id, name: part.name, args: argumentsOf(part) }, thoughtSignature }];
       }
       case "result": {

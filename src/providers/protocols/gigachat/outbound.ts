@@ -33,7 +33,8 @@ const STOPS: Record<string, StopReason> = { function_call: "calls", length: "len
 
 /** Takes reasoning out of a leading `<think>` tag, wherever the chunks are cut. An empty text flushes. */
 function thinkSplitter(emit: (delta: Delta) => void): (text: string, last?: boolean) => void {
-  let [state, held]: ["start" | "thinking" | "text", string] = ["start", ""];
+  let state: "start" | "thinking" | "text" = "start";
+  let held = "";
   return (text, last = false) => {
     held += text;
     if (state === "start") {
@@ -44,8 +45,8 @@ function thinkSplitter(emit: (delta: Delta) => void): (text: string, last?: bool
     }
     if (state === "thinking") {
       const end = held.indexOf("</think>");
-      const safe =
-        end !== -1 ? end : last ? held.length : characterBoundary(held, Math.max(0, held.length - "</think".length));
+      const beforeTag = last ? held.length : characterBoundary(held, Math.max(0, held.length - "</think".length));
+      const safe = end === -1 ? beforeTag : end;
       emit({ type: "reasoning", text: held.slice(0, safe) });
       [state, held] = end === -1 ? [state, held.slice(safe)] : ["text", held.slice(end + "</think>".length)];
     }

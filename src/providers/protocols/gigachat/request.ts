@@ -27,7 +27,9 @@ function linesOf(messages: readonly ChatMessage[]): Line[] {
   const { system, turns } = splitSystem(messages);
   const lines: Line[] = system.length > 0 ? [{ role: "system", text: textOf(system) }] : [];
   for (const [index, { role, parts }] of turns.entries()) {
-    const [text, calls, files] = [textOf(parts), partsOf(parts, "call"), partsOf(userContent(parts), "media")];
+    const text = textOf(parts);
+    const calls = partsOf(parts, "call");
+    const files = partsOf(userContent(parts), "media");
     const results = partsOf(turns[index + 1]?.parts ?? [], "result");
     for (const [position, call] of calls.entries()) {
       lines.push({ role, text: position === 0 ? text : "", call: { name: call.name, arguments: argumentsOf(call) } });
@@ -62,12 +64,8 @@ export const writeGigaChat: Outbound["write"] = (
 ) => {
   if (format && !format.schema) throw untranslatable("JSON mode without a schema");
   if (request.stop?.length) dropped.push("stop sequences");
-  const forced =
-    typeof toolChoice === "object"
-      ? toolChoice.name
-      : toolChoice === "required" && tools.length === 1
-        ? tools[0]?.name
-        : undefined;
+  const onlyChoice = toolChoice === "required" && tools.length === 1 ? tools[0]?.name : undefined;
+  const forced = typeof toolChoice === "object" ? toolChoice.name : onlyChoice;
   if (toolChoice === "required" && !forced) dropped.push("a required tool call");
   const functions =
     toolChoice === "none"
@@ -94,12 +92,10 @@ export const writeGigaChat: Outbound["write"] = (
     };
   }
   return {
-    ...{
-      model,
-      stream,
-      messages: lines.map(v2Message),
-      model_options: { ...options, reasoning: effort && { effort } },
-    },
+    model,
+    stream,
+    messages: lines.map(v2Message),
+    model_options: { ...options, reasoning: effort && { effort } },
     tools: functions.length > 0 ? [{ functions: { specifications: functions } }] : undefined,
     tool_config: forced && { mode: "forced", function_name: forced },
   };

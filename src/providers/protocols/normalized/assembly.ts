@@ -47,7 +47,8 @@ export function assemble(reply: Reply, writer?: StreamWriter, send: (text: strin
   function show(part: ReplyPart): void {
     close();
     current = part;
-    const [index, held] = [reply.parts.push(part) - 1, part.type === "call" ? part.arguments : part.text];
+    const index = reply.parts.push(part) - 1;
+    const held = part.type === "call" ? part.arguments : part.text;
     if (writer) send(writer.open(part, index) + (held ? writer.add(part, index, held) : ""));
   }
   function begin<Begun extends ReplyPart>(part: Begun): Begun {

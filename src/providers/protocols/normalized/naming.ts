@@ -19,12 +19,10 @@ export function withAcceptedNames(
     return standIn(name, 48);
   }
   const idFor = (id: string): string => (SAFE_ID.test(id) ? id : standIn(id, 24));
-  const renamed = (part: Part): Part =>
-    part.type === "call"
-      ? { ...part, id: idFor(part.id), name: nameFor(part.name) }
-      : part.type === "result"
-        ? { ...part, id: idFor(part.id) }
-        : part;
+  const renamed = (part: Part): Part => {
+    if (part.type === "call") return { ...part, id: idFor(part.id), name: nameFor(part.name) };
+    return part.type === "result" ? { ...part, id: idFor(part.id) } : part;
+  };
   const { messages, tools, toolChoice } = request;
   return {
     ownName: (name) => originals.get(name) ?? name,

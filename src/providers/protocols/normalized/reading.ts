@@ -69,10 +69,12 @@ const asReminder = (part: Part): Part =>
 
 /** The leading system text, and the rest with later system messages as the user's and neighbours of one role joined. */
 export function splitSystem(messages: readonly ChatMessage[]): { system: Part[]; turns: ChatMessage[] } {
-  const [system, turns] = [[] as Part[], [] as ChatMessage[]];
+  const system = [] as Part[];
+  const turns = [] as ChatMessage[];
   for (const message of messages) {
     const parts = message.parts.filter((part) => part.type !== "text" || part.text !== "");
-    const [role, last] = [message.role === "assistant" ? "assistant" : "user", turns.at(-1)] as const;
+    const role = message.role === "assistant" ? "assistant" : "user";
+    const last = turns.at(-1);
     const said = message.role === "system" ? parts.map(asReminder) : parts;
     if (message.role === "system" && !last) system.push(...parts);
     else if (last?.role === role) last.parts.push(...said);

@@ -28,14 +28,14 @@ function flatten(given: JsonSchema, walk: Walk): [JsonSchema, Walk] {
     return flatten({ ...schemaIn(target), ...own }, { ...walk, trail: [...walk.trail, $ref] });
   }
   const choice = [...listIn(anyOf), ...listIn(oneOf)].find((option) => schemaIn(option).type !== "null");
-  let [merged, inner] = [own, walk];
+  let merged = own;
+  let inner = walk;
   for (const piece of [...listIn(allOf), ...(choice ? [choice] : [])]) {
     const [flat, after] = flatten(schemaIn(piece), inner);
-    const [properties, required] = [
-      { ...schemaIn(flat.properties), ...schemaIn(merged.properties) },
-      [...listIn(flat.required), ...listIn(merged.required)],
-    ];
-    [merged, inner] = [{ ...flat, ...merged, properties, required }, after];
+    const properties = { ...schemaIn(flat.properties), ...schemaIn(merged.properties) };
+    const required = [...listIn(flat.required), ...listIn(merged.required)];
+    merged = { ...flat, ...merged, properties, required };
+    inner = after;
   }
   return [merged, inner];
 }
@@ -43,7 +43,8 @@ function flatten(given: JsonSchema, walk: Walk): [JsonSchema, Walk] {
 function simplify(given: unknown, outer: Walk): JsonSchema {
   const [schema, walk] = flatten(schemaIn(given), outer);
   const values = "const" in schema ? [schema.const] : listIn(schema.enum);
-  const implied = Object.keys(schemaIn(schema.properties)).length > 0 ? "object" : schema.items ? "array" : "string";
+  const withoutProperties = schema.items ? "array" : "string";
+  const implied = Object.keys(schemaIn(schema.properties)).length > 0 ? "object" : withoutProperties;
   const type =
     [schema.type]
       .flat()

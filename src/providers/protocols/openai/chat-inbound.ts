@@ -74,6 +74,7 @@ const Body = z.looseObject({
 });
 
 const HARMLESS = /^(model|stream|stream_options|user|store|metadata|prompt_cache_key|safety_identifier)$/;
+const TEXT_FIELDS = { text: "content", reasoning: "reasoning_content" };
 const FINISH_REASONS = { end: "stop", calls: "tool_calls", length: "length", filter: "content_filter" };
 
 function contentOf(content: z.infer<typeof Content>): (TextPart | MediaPart)[] {
@@ -178,9 +179,7 @@ export const chatInbound: Inbound = {
         chunk(
           part.type === "call"
             ? { tool_calls: [{ index, function: { arguments: text } }] }
-            : part.type === "text"
-              ? { content: text }
-              : { reasoning_content: text },
+            : { [TEXT_FIELDS[part.type]]: text },
         ),
       close: () => "",
       finish: () => `${chunk({}, FINISH_REASONS[reply.stop ?? "end"], usageOf(reply.usage))}data: [DONE]\n\n`,

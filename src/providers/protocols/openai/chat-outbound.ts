@@ -67,9 +67,10 @@ export const resultText = ({ parts, isError }: ResultPart): string => (isError ?
 
 /** What the user says in a turn. A tool's result can hold only text, so its images come here. */
 export const userContent = (parts: readonly Part[]): (TextPart | MediaPart)[] =>
-  parts.flatMap((part) =>
-    part.type === "result" ? partsOf(part.parts, "media") : part.type === "text" || part.type === "media" ? [part] : [],
-  );
+  parts.flatMap((part) => {
+    if (part.type === "result") return partsOf(part.parts, "media");
+    return part.type === "text" || part.type === "media" ? [part] : [];
+  });
 
 function messagesFor({ role, parts }: ChatMessage): unknown[] {
   if (role === "assistant") {
@@ -97,7 +98,9 @@ export const chatOutbound: Outbound = {
     // OpenAI's own newer models refuse the older name, which is the only one that most other servers know.
     const limit = /\/\/[^/]*openai\.(azure\.)?com/.test(provider.baseUrl) ? "max_completion_tokens" : "max_tokens";
     return {
-      ...{ model, stream, stream_options: stream ? { include_usage: true } : undefined },
+      model,
+      stream,
+      stream_options: stream ? { include_usage: true } : undefined,
       messages: [
         ...(system.length > 0 ? [{ role: "system", content: textOf(system) }] : []),
         ...turns.flatMap(messagesFor),

@@ -4,6 +4,9 @@ import { markSignature, sse } from "../normalized/reading.ts";
 import { openAiError } from "./chat-inbound.ts";
 import { readResponsesRequest } from "./responses-request.ts";
 
+const INCOMPLETE_REASONS: Record<string, string> = { length: "max_output_tokens", filter: "content_filter" };
+const POSITIONS = { text: { content_index: 0 }, reasoning: { summary_index: 0 }, call: {} };
+
 const nativeOf = ({ tools }: ChatRequest, { name }: CallPart): NonNullable<ChatTool["native"]> =>
   tools.find((tool) => tool.name === name)?.native ?? { name, freeform: false };
 
@@ -17,7 +20,8 @@ const idOf = (reply: Reply, part: ReplyPart, index: number): string =>
   `${{ text: "msg", reasoning: "rs", call: "fc" }[part.type]}_${reply.id}_${index}`;
 
 function itemOf(reply: Reply, request: ChatRequest, part: ReplyPart, index: number, done: boolean): object {
-  const [id, status] = [idOf(reply, part, index), done ? "completed" : "in_progress"];
+  const id = idOf(reply, part, index);
+  const status = done ? "completed" : "in_progress";
   if (part.type === "text")
     return { id, type: "message", role: "assistant", status, content: done ? [textPart(part.text)] : [] };
   if (part.type === "reasoning") {
@@ -45,7 +49,7 @@ const headOf = ({ id, model }: Reply) => ({
 
 function whole(reply: Reply, request: ChatRequest) {
   const { input, cached, output } = reply.usage;
-  const reason = reply.stop === "length" ? "max_output_tokens" : reply.stop === "filter" ? "content_filter" : undefined;
+  const reason = reply.stop && INCOMPLETE_REASONS[reply.stop];
   return {
     ...headOf(reply),
     status: reason ? "incomplete" : "completed",
@@ -66,8 +70,7 @@ function stream(reply: Reply, request: ChatRequest): StreamWriter {
   const event = (name: string, data: object): string =>
     sse({ type: `response.${name}`, sequence_number: sequence++, ...data }, `response.${name}`);
   function about(part: ReplyPart, index: number, name: string, data: object): string {
-    const position =
-      part.type === "text" ? { content_index: 0 } : part.type === "reasoning" ? { summary_index: 0 } : {};
+    const position = POSITIONS[part.type];
     return event(name, { item_id: idOf(reply, part, index), output_index: index, ...position, ...data });
   }
   const item = (part: ReplyPart, index: number, done: boolean): string =>

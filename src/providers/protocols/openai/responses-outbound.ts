@@ -79,7 +79,8 @@ function itemsFor({ role, parts }: ChatMessage): unknown[] {
 }
 
 function decoder(emit: (delta: Delta) => void): Decoder {
-  const [begun, streamed] = [new Set<unknown>(), new Set<unknown>()];
+  const begun = new Set<unknown>();
+  const streamed = new Set<unknown>();
   function begin(key: unknown, { type, call_id, name }: ResponseItem): void {
     if (type === "function_call" && !begun.has(key))
       emit({ type: "call", key, id: call_id ?? newWireId("call"), name: name ?? "" });
@@ -108,10 +109,8 @@ function decoder(emit: (delta: Delta) => void): Decoder {
       });
     refuseErrorEvent(response);
     if (status === "failed") throw new ModelError(502, "The provider's response failed.");
-    emit({
-      type: "stop",
-      reason: status !== "incomplete" ? "end" : details?.reason === "content_filter" ? "filter" : "length",
-    });
+    const cutBy = details?.reason === "content_filter" ? "filter" : "length";
+    emit({ type: "stop", reason: status === "incomplete" ? cutBy : "end" });
   }
 
   return (given) => {
@@ -138,7 +137,11 @@ export const responsesOutbound: Outbound = {
     const { system, turns } = splitSystem(messages);
     if (request.stop?.length) request.dropped.push("stop sequences");
     return {
-      ...{ model, stream, store: false, instructions: textOf(system) || undefined, input: turns.flatMap(itemsFor) },
+      model,
+      stream,
+      store: false,
+      instructions: textOf(system) || undefined,
+      input: turns.flatMap(itemsFor),
       ...(tools.length > 0 && {
         tools: tools.map(({ name, description, schema }) => ({
           type: "function",

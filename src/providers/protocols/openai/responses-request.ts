@@ -71,7 +71,8 @@ const flatName = (name: string, namespace?: string | null): string =>
 export function responseContent(content: z.infer<typeof Content>): (TextPart | MediaPart)[] {
   if (!Array.isArray(content)) return content ? [{ type: "text", text: content }] : [];
   return content.map((part) => {
-    const [url, text] = [part.image_url ?? part.file_data, part.text ?? part.refusal];
+    const url = part.image_url ?? part.file_data;
+    const text = part.text ?? part.refusal;
     if (url) return mediaFromUrl(url);
     if (typeof text !== "string") throw untranslatable(`Content of type ${part.type}`);
     return { type: "text", text };
@@ -99,7 +100,8 @@ function toolsOf(offered: z.infer<typeof Tools>, dropped: string[], namespace?: 
 }
 
 function messageOfItem(item: ResponseItem, dropped: string[]): ChatMessage[] {
-  const [id, name] = [item.call_id ?? "", flatName(item.name ?? "", item.namespace)];
+  const id = item.call_id ?? "";
+  const name = flatName(item.name ?? "", item.namespace);
   switch (item.type) {
     case "message":
       return [

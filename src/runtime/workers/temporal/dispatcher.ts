@@ -56,7 +56,8 @@ export function createTemporalDispatcher(deps: Deps): TemporalDispatcher {
   const { queue, registry, logger } = deps;
   const sent = new Map<string, Promise<void>>();
   let connection: ReturnType<typeof connect> | undefined;
-  let [draining, closed] = [false, false];
+  let draining = false;
+  let closed = false;
 
   function ready(): ReturnType<typeof connect> {
     connection ??= connect(deps).catch((error) => {

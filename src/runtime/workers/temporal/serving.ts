@@ -22,6 +22,8 @@ const WORKER_STOPPED = new GigaError("interrupted", {
   message: "The worker was stopped while this run was in progress.",
   remedy: "Its work so far is kept. `giga retry` goes on from there.",
 });
+/** By the reason that Temporal gives for canceling an activity. */
+const CAUSES: Record<string, GigaError> = { CANCELLED: CANCELED, WORKER_SHUTDOWN: WORKER_STOPPED };
 
 /** Takes tasks from Temporal until the signal aborts, and then stops those in progress. */
 export async function serveQueues(
@@ -38,9 +40,7 @@ export async function serveQueues(
   async function activity(task: Task): Promise<void> {
     const context = Context.current();
     const stop = new AbortController();
-    context.cancelled.catch(({ message }) =>
-      stop.abort(message === "CANCELLED" ? CANCELED : message === "WORKER_SHUTDOWN" ? WORKER_STOPPED : LEASE_LOST),
-    );
+    context.cancelled.catch(({ message }) => stop.abort(CAUSES[message] ?? LEASE_LOST));
     const beat = setInterval(() => context.heartbeat(), BEAT_MS);
     try {
       await perform(task, stop.signal);
@@ -57,13 +57,11 @@ export async function serveQueues(
   const workers = await Promise.all(
     queues.map(({ name, slots }) =>
       sdk.Worker.create({
-        ...{
-          connection,
-          namespace: server.namespace,
-          taskQueue: name,
-          activities: { perform: activity },
-          maxConcurrentActivityTaskExecutions: slots,
-        },
+        connection,
+        namespace: server.namespace,
+        taskQueue: name,
+        activities: { perform: activity },
+        maxConcurrentActivityTaskExecutions: slots,
         // A cancel arrives with the answer to a heartbeat.
         maxHeartbeatThrottleInterval: "500 ms",
         shutdownForceTime: "30 s",

@@ -31,7 +31,8 @@ export function openHealingDatabase(
       if (depth > 1 || !CORRUPT.test(messageOf(error))) throw error;
       logger.info("The read model is corrupt, so it is being rebuilt from the session files.");
       database.close();
-      [database, empty] = [createReadModelDatabase(path), true];
+      database = createReadModelDatabase(path);
+      empty = true;
       ensureFilled();
       return work();
     } finally {
