@@ -103,7 +103,8 @@ export async function openPlugins(root: string, logger: Logger): Promise<Plugins
     catalogs: () => loaded.flatMap(({ catalogs }) => catalogs),
     async add(spec, env, taken) {
       const id = randomUUID();
-      const [stage, folder] = [join(root, `.${id}`), join(root, id)];
+      const stage = join(root, `.${id}`);
+      const folder = join(root, id);
       mkdirSync(stage, { recursive: true });
       try {
         await installFromNpm(spec, stage, env);

@@ -74,8 +74,9 @@ async function connect(descriptor: AcpDescriptor, launch: Launch): Promise<Agent
   facts.version = agentInfo?.version ?? null;
 
   async function resume(id: string | null): Promise<{ settings: SessionSettings } | undefined> {
-    const method = can?.sessionCapabilities?.resume ? "session/resume" : can?.loadSession ? "session/load" : undefined;
-    if (!id || !method) return undefined;
+    const resumes = Boolean(can?.sessionCapabilities?.resume);
+    if (!id || !(resumes || can?.loadSession)) return undefined;
+    const method = resumes ? "session/resume" : "session/load";
     return peer.request(method, { ...place, sessionId: id }, SessionSettings).then(
       (settings) => ({ settings }),
       () => undefined,

@@ -56,7 +56,8 @@ export function startTurn(
 
   async function converse(): Promise<void> {
     const said: string[] = [];
-    for (let [text, context] = [turn.prompt, ""]; text; text = steering.splice(0).join("\n\n")) {
+    let context = "";
+    for (let text = turn.prompt; text; text = steering.splice(0).join("\n\n")) {
       let result = await prompt(context + text);
       // Joined prompts resolve together, with the same usage.
       for (let next = joined.shift(); next; next = joined.shift()) result = await next;

@@ -1,6 +1,6 @@
 import type { Turn } from "../../contracts/harness.ts";
 import type { Action } from "../../contracts/permissions.ts";
-import { editPreview, fileAction, planStep } from "../sdk/presentation.ts";
+import { callStatus, editPreview, fileAction, planStep } from "../sdk/presentation.ts";
 import type { AcpDescriptor } from "./descriptor.ts";
 import { PlanEntries, type ToolCallUpdate } from "./protocol.ts";
 
@@ -109,7 +109,7 @@ export function followToolCalls(turn: Turn, descriptor: AcpDescriptor, cwd: stri
       if (!isLast) return;
       turn.emit({
         type: "tool.finished",
-        data: { id, status: call.denied ? "denied" : status === "failed" ? "failed" : "succeeded" },
+        data: { id, status: callStatus({ denied: call.denied, failed: status === "failed" }) },
       });
     },
     async approve(request) {

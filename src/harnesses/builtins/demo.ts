@@ -8,7 +8,7 @@ import type { Action } from "../../contracts/permissions.ts";
 import { readTextIfPresent } from "../../core/files.ts";
 import { newId } from "../../core/ids.ts";
 import { connectInProcess, SCRIPTED_CAPABILITIES } from "../sdk/in-process.ts";
-import { editPreview, fileAction } from "../sdk/presentation.ts";
+import { callStatus, editPreview, fileAction } from "../sdk/presentation.ts";
 
 const WORD_DELAY_MS = 12;
 
@@ -25,7 +25,8 @@ async function play({ cwd, env, spawn }: Launch, turn: Turn, signal: AbortSignal
     const id = newId("call");
     turn.emit({ type: "tool.started", data: { id, kind: action.kind, target: action.target, patch: action.patch } });
     const { allowed } = await turn.approve(action);
-    const status = allowed ? ((await act(id)) ? "succeeded" : "failed") : "denied";
+    const worked = allowed && (await act(id));
+    const status = callStatus({ denied: !allowed, failed: !worked });
     turn.emit({ type: "tool.finished", data: { id, status } });
     return allowed;
   }

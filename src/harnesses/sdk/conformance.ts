@@ -25,14 +25,19 @@ function demand(holds: unknown, problem: string): void {
   if (!holds) throw new Error(problem);
 }
 
+/** Adds each process that it starts to `started`. */
+function noting(spawn: Spawn, started: SupervisedProcess[]): Spawn {
+  return (command, options) => {
+    const child = spawn(command, options);
+    started.push(child);
+    return child;
+  };
+}
+
 async function start(bench: Bench): Promise<NonNullable<Bench["agent"]>> {
   if (bench.agent) return bench.agent;
   const processes: SupervisedProcess[] = [];
-  const spawn: Spawn = (command, options) => {
-    const child = bench.launch.spawn(command, options);
-    processes.push(child);
-    return child;
-  };
+  const spawn = noting(bench.launch.spawn, processes);
   const connection = await bench.harness.connect({ ...bench.launch, spawn });
   bench.agent = { connection, processes, conversation: await connection.open(bench.conversationId) };
   bench.conversationId = bench.agent.conversation.id;
@@ -53,9 +58,14 @@ async function play(
   prompt: string,
   allowed?: string,
 ): Promise<{ said: string; asked: Action[]; events: HarnessEvent[] }> {
-  const [events, asked]: [HarnessEvent[], Action[]] = [[], []];
-  await (await start(bench)).connection.runTurn({
-    ...{ prompt, enclosures: [], mode: "edit", trustSandbox: false },
+  const events: HarnessEvent[] = [];
+  const asked: Action[] = [];
+  const { connection } = await start(bench);
+  await connection.runTurn({
+    prompt,
+    enclosures: [],
+    mode: "edit",
+    trustSandbox: false,
     emit: (event) => void events.push(event),
     ask: async () => undefined,
     async approve(action) {
@@ -130,8 +140,7 @@ const CHECKS: Record<(typeof CASES)[number], (bench: Bench) => Promise<void>> = 
 /** Puts a harness through what GigaLoom relies on, in an empty folder. Each case but the first calls its model. */
 export async function runConformance(harness: Harness, launch: Launch, phrases: Phrases): Promise<ConformanceReport> {
   const started: SupervisedProcess[] = [];
-  const spawn: Spawn = (command, options) =>
-    started[started.push(launch.spawn(command, options)) - 1] as SupervisedProcess;
+  const spawn = noting(launch.spawn, started);
   const bench: Bench = { harness, launch: { ...launch, spawn }, phrases, conversationId: null, events: [] };
   const report: ConformanceReport = {
     agent: harness.id,

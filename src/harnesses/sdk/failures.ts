@@ -11,7 +11,8 @@ const RATE_LIMITED = /\b429\b|rate.?limit|too many requests|usage.?limit|quota|r
 /** Some agents pass on the provider's whole JSON answer as the message. */
 function innermostMessage(text: string): string {
   const body = parseJson(text);
-  const inner = isRecord(body) ? (isRecord(body.error) ? body.error.message : body.message) : undefined;
+  const detail = isRecord(body) && isRecord(body.error) ? body.error : body;
+  const inner = isRecord(detail) ? detail.message : undefined;
   return typeof inner === "string" ? innermostMessage(inner) : text;
 }
 

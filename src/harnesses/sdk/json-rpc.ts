@@ -61,7 +61,8 @@ export function openRpcPeer({ onNotification, onRequest, ...options }: RpcOption
     isOpen: channel.isOpen,
     notify: (method, params) => send({ method, params }),
     async request(method, params, schema) {
-      const [id, reply] = [nextId++, deferred<unknown>()];
+      const id = nextId++;
+      const reply = deferred<unknown>();
       pending.set(id, reply);
       send({ id, method, params });
       const result = schema.safeParse(await channel.whileOpen(reply.promise));

@@ -16,9 +16,11 @@ export function fileAction(kind: "edit" | "read", cwd: string, files: readonly s
 /** The lines that differ between two texts, for a person to judge an edit. It is not a patch that git takes. */
 export function editPreview(before: string, after: string): string {
   const linesOf = (text: string): string[] => (text === "" ? [] : text.replace(/\n$/, "").split("\n"));
-  const [removed, added] = [linesOf(before), linesOf(after)];
+  const removed = linesOf(before);
+  const added = linesOf(after);
   const shared = Math.min(removed.length, added.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   while (head < shared && removed[head] === added[head]) head += 1;
   while (head + tail < shared && removed.at(-1 - tail) === added.at(-1 - tail)) tail += 1;
   const marked = (lines: string[], mark: string): string[] =>
@@ -27,5 +29,18 @@ export function editPreview(before: string, after: string): string {
 }
 
 export function planStep(text: string, status: string): PlanStep {
-  return { text, status: status === "completed" ? "done" : /progress/i.test(status) ? "active" : "pending" };
+  if (status === "completed") return { text, status: "done" };
+  return { text, status: /progress/i.test(status) ? "active" : "pending" };
+}
+
+/** How a tool call ended. A call that was denied also counts as failed to most agents. */
+export function callStatus({
+  denied,
+  failed,
+}: {
+  denied: boolean;
+  failed: boolean;
+}): "denied" | "failed" | "succeeded" {
+  if (denied) return "denied";
+  return failed ? "failed" : "succeeded";
 }

@@ -22,8 +22,13 @@ export const claude: Harness = {
   },
   // Skills, commands and agents can declare hooks and run shell lines of their own.
   projectFiles: [
-    ...[".claude/settings.json", ".claude/settings.local.json", ".mcp.json"],
-    ...[".claude/hooks", ".claude/agents", ".claude/commands", ".claude/skills"],
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".mcp.json",
+    ".claude/hooks",
+    ".claude/agents",
+    ".claude/commands",
+    ".claude/skills",
   ],
   instructionFiles: (env) => [
     [join(claudeHome(env), "CLAUDE.md")],

@@ -1,5 +1,6 @@
 import type { Turn, UsageReport } from "../../../contracts/harness.ts";
 import { type Handler, when } from "../../sdk/handlers.ts";
+import { callStatus } from "../../sdk/presentation.ts";
 import type { PlanTracker } from "./plans.ts";
 import {
   Assistant,
@@ -58,7 +59,7 @@ export function followMessages(turn: Turn, cwd: string, trackPlan: PlanTracker):
     if (!denied.has(id)) turn.emit({ type: "tool.output", data: { id, text } });
     turn.emit({
       type: "tool.finished",
-      data: { id, status: denied.has(id) ? "denied" : is_error ? "failed" : "succeeded" },
+      data: { id, status: callStatus({ denied: denied.has(id), failed: Boolean(is_error) }) },
     });
   }
 

@@ -11,11 +11,16 @@ import { ControlRequest, ControlResponse, HookCallback, Initialized } from "./pr
 import { DISALLOWED_TOOLS, isInternalTool } from "./tools.ts";
 
 const PROTOCOL_FLAGS = [
-  ...["-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"],
-  ...["--include-partial-messages", "--replay-user-messages"],
-  ...["--permission-mode", "manual", "--permission-prompt-tool", "stdio"],
-  ...["--disallowedTools", DISALLOWED_TOOLS.join(",")],
-];
+  "-p",
+  "--verbose",
+  ["--input-format", "stream-json"],
+  ["--output-format", "stream-json"],
+  "--include-partial-messages",
+  "--replay-user-messages",
+  ["--permission-mode", "manual"],
+  ["--permission-prompt-tool", "stdio"],
+  ["--disallowedTools", DISALLOWED_TOOLS.join(",")],
+].flat();
 
 // The user's own settings may allow a tool without asking. This hook brings every call to our policy all the same.
 const ASK_HOOK = { PreToolUse: [{ hookCallbackIds: ["ask"] }] };
@@ -100,7 +105,8 @@ export async function startClaude(
   });
 
   function control(request: Message): Promise<unknown> {
-    const [request_id, answer] = [randomUUID(), deferred<unknown>()];
+    const request_id = randomUUID();
+    const answer = deferred<unknown>();
     pending.set(request_id, answer);
     channel.send({ type: "control_request", request_id, request });
     return channel.whileOpen(answer.promise);

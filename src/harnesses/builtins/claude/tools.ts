@@ -4,8 +4,14 @@ import type { ToolInput } from "./protocol.ts";
 
 /** These would move the agent out of its worktree, change its mode, or start turns outside a run. */
 export const DISALLOWED_TOOLS = [
-  ...["EnterWorktree", "ExitWorktree", "EnterPlanMode", "ExitPlanMode"],
-  ...["CronCreate", "CronDelete", "CronList", "ScheduleWakeup"],
+  "EnterWorktree",
+  "ExitWorktree",
+  "EnterPlanMode",
+  "ExitPlanMode",
+  "CronCreate",
+  "CronDelete",
+  "CronList",
+  "ScheduleWakeup",
 ];
 
 /** Tools with no effect outside the conversation. What a sub-agent or skill goes on to do is asked about in turn. */

@@ -14,7 +14,8 @@ const configOf = ({ root, env }: InstallPlace): string =>
 /** Codex expands nothing. It takes the names of variables in fields of their own. */
 function entryOf({ command, env, url, transport, headers }: McpServer): Record<string, unknown> {
   if (transport === "sse") throw cannotInstall("Codex", "a server that uses SSE");
-  const [plain, named]: [Environment, Environment] = [{}, {}];
+  const plain: Environment = {};
+  const named: Environment = {};
   let bearer: string | undefined;
   for (const [name, text] of Object.entries(command ? env : headers)) {
     const [, isBearer, variable] = WHOLE_REFERENCE.exec(text) ?? [];
@@ -38,7 +39,8 @@ export const codexTarget: InstallTarget = {
     // It lists a plugin only through a marketplace, and loads it from its cache. One marketplace each keeps them apart.
     place(name, content, place) {
       if (place.root) throw cannotInstall("Codex", "a plugin for one project");
-      const [market, home] = [`gigaloom-${name}`, codexHome(place.env)];
+      const market = `gigaloom-${name}`;
+      const home = codexHome(place.env);
       const source = join(home, "gigaloom", name);
       const listing = { name: market, plugins: [{ name, source: { source: "local", path: "./plugin" } }] };
       return [

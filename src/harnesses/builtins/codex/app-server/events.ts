@@ -3,7 +3,7 @@ import type { Turn } from "../../../../contracts/harness.ts";
 import type { Action } from "../../../../contracts/permissions.ts";
 import { parseShell, shellScriptOf } from "../../../../core/shell.ts";
 import { type Handler, when } from "../../../sdk/handlers.ts";
-import { editPreview, fileAction, planStep } from "../../../sdk/presentation.ts";
+import { callStatus, editPreview, fileAction, planStep } from "../../../sdk/presentation.ts";
 import { Delta, ErrorEvent, type FileChange, type Item, ItemEvent, PlanUpdate } from "./protocol.ts";
 
 /** Codex wraps each command in the user's shell; rules and people want what is inside. */
@@ -77,7 +77,7 @@ export function followItems(turn: Turn, cwd: string): TurnItems {
     start(item);
     running.delete(id);
     if (!wasStreamed) turn.emit({ type: "tool.output", data: { id, text: outputOf(item) } });
-    const status = item.status === "declined" ? "denied" : item.status === "failed" ? "failed" : "succeeded";
+    const status = callStatus({ denied: item.status === "declined", failed: item.status === "failed" });
     const exitCode = item.type === "commandExecution" ? (item.exitCode ?? undefined) : undefined;
     turn.emit({ type: "tool.finished", data: { id, status, exitCode } });
   }

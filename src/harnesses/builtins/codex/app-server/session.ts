@@ -76,7 +76,9 @@ const inputOf = (text: string, enclosures: Turn["enclosures"] = []): unknown => 
 ];
 
 function beginTurn(harness: Harness, launch: Launch, state: State, turn: Turn): ActiveTurn {
-  const [id, done, items] = [deferred<string>(), deferred(), followItems(turn, launch.cwd)];
+  const id = deferred<string>();
+  const done = deferred();
+  const items = followItems(turn, launch.cwd);
   let started: string | undefined;
   const notifications: ActiveTurn["notifications"] = {
     ...items.notifications,
