@@ -72,8 +72,8 @@ export function createGatekeeper({ runtime, tools }: RunDeps, run: Work, workspa
         grants: stored("grant"),
         guardedFiles: GUARDED_FILES,
       };
-      const decision =
-        action.target === target ? (decide(asked, policy) ?? (settings.noInput ? NO_INPUT : undefined)) : TOO_LONG;
+      const ruling = action.target === target ? decide(asked, policy) : TOO_LONG;
+      const decision = ruling ?? (settings.noInput ? NO_INPUT : undefined);
       if (!decision) return askUser({ kind: "approval", action });
       if (action.kind === "read" && decision.allowed) return decision;
       runtime.audit.record(run, action, decision);

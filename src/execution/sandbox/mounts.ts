@@ -1,9 +1,10 @@
 import type { Dirent } from "node:fs";
-import { copyFile, mkdir, mkdtemp, readdir, readFile, readlink, realpath, rm, stat, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, mkdtemp, readdir, readFile, readlink, realpath, stat, writeFile } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
 import type { AgentHome } from "../../contracts/sandbox.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import type { Grant, Layout } from "./models.ts";
+import { removeFolder } from "./scratch.ts";
 
 type Mount =
   { kind: "bind"; source: string; writable: boolean } | { kind: "link"; target: string } | { kind: "empty-folder" };
@@ -71,7 +72,7 @@ async function listeningSockets(): Promise<string[]> {
 async function clearMountPoints(mounts: Mounts, home: string, privateHome: string): Promise<void> {
   const below = [...mounts.keys()].filter((path) => path !== home && isInside(home, path));
   const names = new Set(below.map((path) => relative(home, path).split(sep)[0] ?? ""));
-  await Promise.all([...names].map((name) => rm(join(privateHome, name), { recursive: true, force: true })));
+  await Promise.all([...names].map((name) => removeFolder(join(privateHome, name))));
 }
 
 function argumentsOf(mounts: Mounts): string[] {

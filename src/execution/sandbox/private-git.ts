@@ -1,9 +1,10 @@
 import { constants, existsSync } from "node:fs";
-import { cp, mkdir, open, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, open, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { SupervisedProcess } from "../../contracts/processes.ts";
 import { keepEnd } from "../../core/text.ts";
+import { removeFolder } from "./scratch.ts";
 import type { ReadGit } from "./worktree-guards.ts";
 
 /** The settings that decide what a commit holds and who made it. Remotes are left out, since they can hold a token. */
@@ -56,10 +57,7 @@ function settingLine(entry: string): string[] {
 /** Makes the repository anew. No sandbox may be running, since this writes where the agent can. */
 export async function seed(git: PrivateGit, real: { common: string; own: string }, refs: RealRefs): Promise<void> {
   const { folder, branch } = git;
-  const [settings] = await Promise.all([
-    git.outside(["config", "--list", "-z"]),
-    rm(folder, { recursive: true, force: true }),
-  ]);
+  const [settings] = await Promise.all([git.outside(["config", "--list", "-z"]), removeFolder(folder)]);
   const files = {
     HEAD: `ref: ${branch}\n`,
     config: settings.split("\0").flatMap(settingLine).join("") + OWN_SETTINGS,

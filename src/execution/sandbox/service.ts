@@ -1,39 +1,17 @@
-import { mkdir, mkdtemp } from "node:fs/promises";
-import { join } from "node:path";
 import type { Rule } from "../../contracts/permissions.ts";
-import type { Spawn } from "../../contracts/processes.ts";
-import { minimalEnvironment, pickEnvironment } from "../../core/environment.ts";
+import { minimalEnvironment } from "../../core/environment.ts";
 import { sha256 } from "../../core/security.ts";
-import { readServiceAddress } from "../../core/service-address.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps, Sandboxes, Work } from "../context.ts";
 import type { Recorder } from "../persistence.ts";
 import { createAvailability, refuseInPlace } from "./availability.ts";
-import { cacheVariables, withheldVariables } from "./environment.ts";
 import { setAsideNewFiles } from "./exchange.ts";
-import { agentLayout, grantsOf, programFolders } from "./layout.ts";
-import type { Layout, Occupant, WorkspaceProcesses } from "./models.ts";
-import { createVisit, networkAccess, type Visit } from "./network.ts";
-import { explainOutput, explainTarget, type Limits } from "./refusals.ts";
-import {
-  gitOutside,
-  noteSetAside,
-  openSessionSandbox,
-  removeScratch,
-  type SandboxSettings,
-  type SessionSandbox,
-} from "./session-sandbox.ts";
+import type { SandboxSettings } from "./file-plan.ts";
+import { createVisit, type Visit } from "./network.ts";
+import { type OpenSandbox, occupy } from "./occupancy.ts";
+import { noteSetAside, openSessionSandbox } from "./session-sandbox.ts";
 import { readRecord, sweepSessionFolders, writeRecord } from "./session-state.ts";
-
-interface OpenSandbox {
-  sandbox: SessionSandbox;
-  settings: SandboxSettings;
-  /** A digest of what it was opened with. A run that differs in this needs another. */
-  key: string;
-  /** The latest run to use it. */
-  visit: Visit;
-  users: number;
-}
+import { gitOutside } from "./worktree-guards.ts";
 
 function settingsFor(deps: RunDeps, work: Work, program: string): SandboxSettings {
   const stored = work.overseer?.stored ?? deps.runtime.rules.applyingTo(work);
@@ -41,112 +19,21 @@ function settingsFor(deps: RunDeps, work: Work, program: string): SandboxSetting
   const standing = stored.filter(({ origin, action }) => origin === "rule" || action === "network");
   const skills = (work.settings.givenSkills ?? []).flatMap(({ folder }) => folder ?? []);
   const attachments = (work.settings.attachments ?? []).map(deps.attachments.pathOf);
-  return { program, rules: [...work.rules, ...standing], readable: [...skills, ...attachments] };
+  const passed = [...deps.userConfig().sandbox.env, ...work.policy.config.sandbox.env];
+  return { program, passed, rules: [...work.rules, ...standing], readable: [...skills, ...attachments] };
 }
 
-function passedVariables({ userConfig }: RunDeps, { policy }: Work): string[] {
-  return [...userConfig().sandbox.env, ...policy.config.sandbox.env];
-}
-
-function keyOf(deps: RunDeps, work: Work, { program, rules }: SandboxSettings): string {
+function keyOf(work: Work, { program, rules, passed }: SandboxSettings): string {
   // Other network rules are read at each connection, but a loopback port gets its doorway at the start.
   const shapes = ({ action, pattern }: Rule): boolean =>
     action === "read" || action === "edit" || (action === "network" && /^(localhost|127\.0\.0\.1):/.test(pattern));
   const shaping = rules.filter((rule) => shapes(rule) && !("origin" in rule && rule.origin === "grant"));
-  return sha256(JSON.stringify([program, shaping, passedVariables(deps, work), minimalEnvironment(work.env)]));
-}
-
-/** One process's own share of the sandbox: its temporary folder, its variables, and for an agent its login. */
-async function occupy(
-  deps: RunDeps,
-  open: OpenSandbox,
-  session: Session,
-  occupant: Occupant | undefined,
-  onClose: () => Promise<void>,
-): Promise<WorkspaceProcesses> {
-  const { sandbox, settings } = open;
-  const { work } = open.visit;
-  const cwd = session.workspace.path;
-  const env = occupant?.env ?? work.env;
-  const harness = occupant?.harness;
-  const needs = occupant && harness?.sandbox?.needs({ env, cwd, conversationId: occupant.conversationId });
-  const root = await mkdtemp(join(deps.folder.scratch, "sandbox-"));
-  const scratch = join(root, "launch");
-  const own = join(root, "private");
-  await Promise.all([mkdir(scratch), mkdir(own)]);
-
-  const layout: Layout = {
-    ...sandbox.layout,
-    ...(needs && (await agentLayout(needs))),
-    privateHome: harness && !needs ? join(sandbox.folder.homes, harness.id) : undefined,
-    grants: [...sandbox.layout.grants, ...grantsOf([scratch], "read")],
-    needed: programFolders(harness?.command ?? [], env, deps.folder),
-  };
-  const network = networkAccess({
-    visit: () => (deps.runtime.job(open.visit.work.runId) ? open.visit : undefined),
-    env,
-    rules: settings.rules,
-    endpoints: [
-      readServiceAddress(deps.folder)?.url ?? "",
-      ...(occupant?.endpoints ?? []),
-      ...(needs?.endpoints ?? []),
-    ],
-    housekeeping: needs?.housekeeping ?? [],
-    ownPort: session.workspace.port,
-  });
-  const confinement = await sandbox.confine({ layout, network, scratch: own });
-
-  const withheld = withheldVariables(env, [...passedVariables(deps, work), ...(needs?.keys ?? [])]);
-  const added = {
-    ...cacheVariables(sandbox.cache, env),
-    ...needs?.env,
-    ...sandbox.gitVariables,
-    GIGALOOM_SANDBOX: "1",
-  };
-  const spawn: Spawn = (command, options) => {
-    // A harness may set a withheld name to a value of its own, such as the gateway's key.
-    const kept = pickEnvironment(options.env, (name) => !withheld.includes(name) || options.env[name] !== env[name]);
-    return confinement.spawn(command, { cwd: options.cwd, env: { ...kept, ...added } });
-  };
-  const shown = [...layout.agentHomes, ...layout.agentState].map(({ path }) => path);
-  const hidden = layout.grants
-    .filter(({ path, access }) => access === "hidden" && !shown.includes(path))
-    .map(({ path }) => path);
-  const readable = layout.grants.filter(({ access }) => access !== "hidden").map(({ path }) => path);
-  const limits: Limits = {
-    worktree: cwd,
-    home: layout.home ?? "/",
-    hidden,
-    readable,
-    neverWritten: sandbox.neverWritten,
-    withheld,
-  };
-
-  let closing: Promise<void> | undefined;
-  async function close(): Promise<void> {
-    confinement.close();
-    await Promise.all([onClose(), removeScratch(deps, root)]);
-  }
-
-  return {
-    spawn,
-    scratch,
-    observe(text, kind) {
-      const explain = kind === "target" ? explainTarget : explainOutput;
-      for (const message of explain(text, limits)) open.visit.tell("sandbox_refused", message);
-    },
-    isWaiting: () => open.visit.isWaiting(),
-    settle: () => sandbox.settle(open.visit),
-    close() {
-      closing ??= close();
-      return closing;
-    },
-  };
+  return sha256(JSON.stringify([program, shaping, passed, minimalEnvironment(work.env)]));
 }
 
 async function recover(deps: RunDeps): Promise<void> {
   const { folder: data, logger } = deps;
-  for (const folder of await sweepSessionFolders(data)) {
+  for (const folder of await sweepSessionFolders(data, logger)) {
     const record = readRecord(folder);
     if (!record?.obeyed) continue;
     try {
@@ -177,18 +64,20 @@ export function createSandboxes(): Sandboxes {
     if (!open || open.visit === visit) return;
     const settings = settingsFor(deps, work, await availability.programFor(work.env));
     const hasAll = settings.readable.every((path) => open.settings.readable.includes(path));
-    const fits = hasAll && open.key === keyOf(deps, work, settings) && (await open.sandbox.refresh(visit));
+    const fits = hasAll && open.key === keyOf(work, settings) && (await open.sandbox.refresh(visit));
     if (fits) open.visit = visit;
     else await deps.warmAgents.release(session.id);
   };
 
   async function openNew(deps: RunDeps, work: Work, session: Session): Promise<OpenSandbox> {
+    // An agent that is being closed has to be gone first.
+    await deps.warmAgents.release(session.id);
     const visit = visitOf(deps, work, session);
     const settings = settingsFor(deps, work, await availability.programFor(work.env));
     const earlier = deps.sessions.runsOf(session.id).flatMap((run) => run.settings.attachments ?? []);
     settings.readable.push(...earlier.map(deps.attachments.pathOf));
     const sandbox = await openSessionSandbox(deps, visit, session, settings);
-    return { sandbox, settings, key: keyOf(deps, work, settings), visit, users: 0 };
+    return { sandbox, settings, key: keyOf(work, settings), visit, users: 0 };
   }
 
   async function leave(deps: RunDeps, open: OpenSandbox, sessionId: string): Promise<void> {

@@ -1,27 +1,18 @@
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import type { Rule } from "../../contracts/permissions.ts";
 import { timestamp } from "../../core/clock.ts";
 import { type Environment, minimalEnvironment } from "../../core/environment.ts";
 import { resolveLinks } from "../../core/paths.ts";
-import { sha256 } from "../../core/security.ts";
-import { listOf } from "../../core/text.ts";
-import { AGENT_PROJECT_FILES } from "../../harnesses/api.ts";
-import { createGit } from "../../projects/api.ts";
-import { matchesPath } from "../../runtime/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps, Work } from "../context.ts";
 import { confineWithBubblewrap } from "./bubblewrap.ts";
 import { bringInRefs, digestOf, type Exchange, remember, setAsideNewFiles, takeInCommits } from "./exchange.ts";
-import { grantsOf, programFolders, siteGrants } from "./layout.ts";
-import type { Confinement, ConfinementRequest, Grant, Layout } from "./models.ts";
+import { type FilePlan, planFiles, type SandboxSettings } from "./file-plan.ts";
+import type { Confinement, ConfinementRequest } from "./models.ts";
 import type { Visit } from "./network.ts";
-import { patternsOf } from "./path-rules.ts";
 import { type PrivateGit, readRealRefs, seed } from "./private-git.ts";
+import { makeScratch, removeScratch } from "./scratch.ts";
 import { confineWithSeatbelt } from "./seatbelt.ts";
 import { incarnationOf, readRecord, type SessionFolder, sessionFolderOf } from "./session-state.ts";
-import { registriesIn } from "./user-files.ts";
-import { findObeyedFiles, guardGrants, type ReadGit } from "./worktree-guards.ts";
+import { gitOutside } from "./worktree-guards.ts";
 
 const GIT_TIMEOUT_MS = 60_000;
 const isLinux = process.platform === "linux";
@@ -30,12 +21,8 @@ const isLinux = process.platform === "linux";
  * What all of a session's confined processes share. Its grants are worked out only while none of them runs,
  * since a running one could swap a file for a link between our look at it and its mount.
  */
-export interface SessionSandbox {
+export interface SessionSandbox extends Omit<FilePlan, "obeyed"> {
   folder: SessionFolder;
-  layout: Layout;
-  /** The project's package cache. */
-  cache: string;
-  neverWritten: string[];
   /** What git inside needs in order to find the private repository. */
   gitVariables: Environment;
   confine(request: Pick<ConfinementRequest, "layout" | "network" | "scratch">): Promise<Confinement>;
@@ -43,90 +30,6 @@ export interface SessionSandbox {
   refresh(visit: Visit): Promise<boolean>;
   settle(visit: Visit): Promise<void>;
   close(): Promise<void>;
-}
-
-export interface SandboxSettings {
-  /** `bwrap` or `sandbox-exec`. */
-  program: string;
-  rules: Rule[];
-  /** Attachments and skills. */
-  readable: string[];
-}
-
-export function gitOutside(worktree: string, env: NodeJS.ProcessEnv): ReadGit {
-  const git = createGit(worktree, minimalEnvironment(env));
-  return (args) => git.read(args);
-}
-
-function homeOf({ HOME }: Environment): string | undefined {
-  const home = HOME && resolveLinks(HOME);
-  return home === "/" || home === "/tmp" ? undefined : home || undefined;
-}
-
-/** Linux shows these in the place of the real files: the way to the private repository, and settings without tokens. */
-async function standIns(folder: SessionFolder, worktree: string, common: string, env: Environment): Promise<Grant[]> {
-  const npmrc = resolveLinks(join(env.HOME ?? "/", ".npmrc"));
-  await writeFile(folder.gitPointer, `gitdir: ${folder.git}\n`);
-  await writeFile(folder.npmrc, registriesIn(npmrc));
-  return [
-    { path: join(worktree, ".git"), access: "read", standIn: folder.gitPointer },
-    { path: join(common, "config"), access: "hidden" },
-    { path: npmrc, access: "hidden", standIn: folder.npmrc },
-  ];
-}
-
-/** Agents' settings that the user lets this project's agents write, with a rule such as `allow edit .claude/`. */
-function releasedFiles(rules: readonly Rule[], worktree: string): string[] {
-  const patterns = patternsOf(rules, "allow", "edit").filter((pattern) => !/^[*/]+$/.test(pattern));
-  return AGENT_PROJECT_FILES.filter((file) =>
-    patterns.some((pattern) => matchesPath(pattern, join(worktree, file), worktree)),
-  );
-}
-
-async function planFiles(deps: RunDeps, visit: Visit, session: Session, settings: SandboxSettings, common: string) {
-  const { env } = visit.work;
-  const data = deps.folder;
-  const worktree = session.workspace.path;
-  const folder = sessionFolderOf(data, session.id);
-  const cache = join(data.cache, "packages", sha256(session.project).slice(0, 16));
-  const released = releasedFiles(settings.rules, worktree);
-  const { files, submodules } = await findObeyedFiles(worktree, gitOutside(worktree, env));
-  const guarded = files.filter((file) => !released.includes(file));
-  const { grants, refused, neverWritten } = await siteGrants({
-    worktree,
-    checkout: session.project,
-    gitFolder: common,
-    data,
-    env,
-    rules: settings.rules,
-    logins: deps.harnesses.list().flatMap((harness) => harness.sandbox?.logins(env) ?? []),
-    guards: guardGrants(worktree, guarded, submodules),
-  });
-  if (refused.length > 0) {
-    const reason = "it holds the project, a login or a start-up file";
-    visit.tell(
-      "sandbox_rule_ignored",
-      `The sandbox keeps ${listOf(refused, 5)} read-only in spite of an allow rule: ${reason}.`,
-    );
-  }
-  await Promise.all([cache, folder.root].map((path) => mkdir(path, { recursive: true })));
-  const substitutes = await standIns(folder, worktree, common, env);
-  const isOpened = ({ path, standIn }: Grant): boolean =>
-    standIn === folder.npmrc && !grants.some((grant) => grant.path === path);
-  const layout: Layout = {
-    home: homeOf(env),
-    privateHome: undefined,
-    agentHomes: [],
-    agentState: [],
-    grants: [
-      ...grants,
-      ...substitutes.filter((grant) => !isOpened(grant)),
-      ...grantsOf([cache, folder.git], "write"),
-      ...grantsOf([data.serviceAddress, data.format, ...settings.readable], "read"),
-    ],
-    needed: programFolders([], env, data),
-  };
-  return { layout, cache, neverWritten, obeyed: [...files, ...released] };
 }
 
 /** Starts the sandbox for our own git commands only when one is needed, which in most runs it is not. */
@@ -144,7 +47,7 @@ function privateGitOf(
     outside: gitOutside(cwd, env),
     startOutside: (args) => deps.spawn(["git", ...args], { cwd: session.project, env }),
     async startInside(script, ...args) {
-      const scratch = await mkdtemp(join(deps.folder.scratch, "sandbox-"));
+      const scratch = await makeScratch(deps.folder);
       const confinement = await sandbox.confine({ layout: sandbox.layout, network: undefined, scratch });
       const child = confinement.spawn(["/bin/sh", "-c", script, "git", ...args], {
         cwd,
@@ -156,18 +59,11 @@ function privateGitOf(
         clearTimeout(timer);
         await child.stop();
         confinement.close();
-        await removeScratch(deps, scratch);
+        await removeScratch(scratch, deps.logger);
       });
       return child;
     },
   };
-}
-
-/** What is left behind, such as a folder that the agent made read-only, goes when the service next starts. */
-export function removeScratch({ logger }: RunDeps, scratch: string): Promise<void> {
-  return rm(scratch, { recursive: true, force: true }).catch((error) =>
-    logger.error(`Could not remove ${scratch}`, error),
-  );
 }
 
 export async function openSessionSandbox(

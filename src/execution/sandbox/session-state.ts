@@ -1,10 +1,12 @@
 import { existsSync, mkdirSync, statSync } from "node:fs";
-import { readdir, rm } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import type { DataFolder } from "../../core/data-folder.ts";
 import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
+import type { Logger } from "../../core/instrumentation.ts";
 import { parseJson } from "../../core/json-codec.ts";
+import { removeScratch } from "./scratch.ts";
 
 /** What is remembered of a session's sandbox. The file is out of the agent's reach. */
 const SandboxRecord = z.object({
@@ -37,8 +39,8 @@ export function sessionFolderOf(data: DataFolder, sessionId: string) {
 }
 
 export function incarnationOf(worktree: string): string {
-  const entry = statSync(worktree, { throwIfNoEntry: false });
-  return entry ? `${entry.ino} ${entry.birthtimeMs}` : "";
+  const entry = statSync(join(worktree, ".git"), { throwIfNoEntry: false });
+  return entry ? `${entry.ino} ${entry.mtimeMs}` : "";
 }
 
 /** The record, if it is about the worktree that is there now. */
@@ -53,12 +55,12 @@ export function writeRecord(folder: SessionFolder, record: SandboxRecord): void 
 }
 
 /** The folders of the sessions that still have their worktree. The others are removed. */
-export async function sweepSessionFolders(data: DataFolder): Promise<SessionFolder[]> {
+export async function sweepSessionFolders(data: DataFolder, logger: Logger): Promise<SessionFolder[]> {
   const names = existsSync(data.sandboxes) ? await readdir(data.sandboxes) : [];
   const kept: SessionFolder[] = [];
   for (const folder of names.map((name) => sessionFolderOf(data, name))) {
     if (readRecord(folder)) kept.push(folder);
-    else await rm(folder.root, { recursive: true, force: true });
+    else await removeScratch(folder.root, logger);
   }
   return kept;
 }

@@ -1,13 +1,20 @@
 import { lstat, mkdir, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { minimalEnvironment } from "../../core/environment.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import { AGENT_PROJECT_FILES } from "../../harnesses/api.ts";
+import { createGit } from "../../projects/api.ts";
 import type { Grant } from "./models.ts";
 
 const GITLINK = "160000 ";
 
 /** Reads the output of git, run outside on the worktree's real repository. */
 export type ReadGit = (args: readonly string[]) => Promise<string>;
+
+export function gitOutside(worktree: string, env: NodeJS.ProcessEnv): ReadGit {
+  const git = createGit(worktree, minimalEnvironment(env));
+  return (args) => git.read(args);
+}
 
 const isPresent = (path: string): Promise<boolean> =>
   lstat(path).then(

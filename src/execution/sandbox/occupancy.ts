@@ -1,0 +1,134 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { Spawn } from "../../contracts/processes.ts";
+import type { AgentNeeds } from "../../contracts/sandbox.ts";
+import type { Environment } from "../../core/environment.ts";
+import { pickEnvironment } from "../../core/environment.ts";
+import { readServiceAddress } from "../../core/service-address.ts";
+import type { Session } from "../../sessions/api.ts";
+import type { RunDeps } from "../context.ts";
+import { cacheVariables, withheldVariables } from "./environment.ts";
+import type { SandboxSettings } from "./file-plan.ts";
+import { agentLayout, grantsOf, programFolders } from "./layout.ts";
+import type { Layout, NetworkAccess, Occupant, WorkspaceProcesses } from "./models.ts";
+import { networkAccess, type Visit } from "./network.ts";
+import { explainOutput, explainTarget, type Limits } from "./refusals.ts";
+import { makeScratch, removeScratch } from "./scratch.ts";
+import type { SessionSandbox } from "./session-sandbox.ts";
+
+export interface OpenSandbox {
+  sandbox: SessionSandbox;
+  settings: SandboxSettings;
+  /** A digest of what it was opened with. A run that differs in this needs another. */
+  key: string;
+  /** The latest run to use it. */
+  visit: Visit;
+  users: number;
+}
+
+/** Who is about to run, with what that agent needs. */
+interface Tenant {
+  session: Session;
+  env: Environment;
+  occupant: Occupant | undefined;
+  needs: AgentNeeds | undefined;
+}
+
+async function layoutFor(
+  deps: RunDeps,
+  sandbox: SessionSandbox,
+  { env, occupant, needs }: Tenant,
+  launchFolder: string,
+): Promise<Layout> {
+  const layout: Layout = {
+    ...sandbox.layout,
+    grants: [...sandbox.layout.grants, ...grantsOf([launchFolder], "read")],
+    needed: programFolders(occupant?.harness.command ?? [], env, deps.folder),
+  };
+  if (needs) return { ...layout, ...(await agentLayout(needs)) };
+  return occupant ? { ...layout, privateHome: join(sandbox.folder.homes, occupant.harness.id) } : layout;
+}
+
+function networkFor(deps: RunDeps, open: OpenSandbox, { session, env, occupant, needs }: Tenant): NetworkAccess {
+  const service = readServiceAddress(deps.folder)?.url;
+  return networkAccess({
+    visit: () => (deps.runtime.job(open.visit.work.runId) ? open.visit : undefined),
+    env,
+    rules: open.settings.rules,
+    endpoints: [service ?? [], occupant?.endpoints ?? [], needs?.endpoints ?? []].flat(),
+    housekeeping: needs?.housekeeping ?? [],
+    ownPort: session.workspace.port,
+  });
+}
+
+function limitsOf(layout: Layout, worktree: string): Omit<Limits, "neverWritten" | "withheld"> {
+  const own = [...layout.agentHomes, ...layout.agentState].map(({ path }) => path);
+  const hidden = layout.grants.filter(({ path, access }) => access === "hidden" && !own.includes(path));
+  const readable = layout.grants.filter(({ access }) => access !== "hidden");
+  return {
+    worktree,
+    home: layout.home ?? "/",
+    hidden: hidden.map(({ path }) => path),
+    readable: readable.map(({ path }) => path),
+  };
+}
+
+/** One process's own share of the sandbox: its temporary folder, its variables, and for an agent its login. */
+export async function occupy(
+  deps: RunDeps,
+  open: OpenSandbox,
+  session: Session,
+  occupant: Occupant | undefined,
+  onClose: () => Promise<void>,
+): Promise<WorkspaceProcesses> {
+  const { sandbox, settings } = open;
+  const cwd = session.workspace.path;
+  const env = occupant?.env ?? open.visit.work.env;
+  const needs = occupant?.harness.sandbox?.needs({ env, cwd, conversationId: occupant.conversationId });
+  const tenant: Tenant = { session, env, occupant, needs };
+  const scratch = await makeScratch(deps.folder);
+  const launchFolder = join(scratch, "launch");
+  const privateFolder = join(scratch, "private");
+  await Promise.all([mkdir(launchFolder), mkdir(privateFolder)]);
+  const layout = await layoutFor(deps, sandbox, tenant, launchFolder);
+  const confinement = await sandbox.confine({
+    layout,
+    network: networkFor(deps, open, tenant),
+    scratch: privateFolder,
+  });
+
+  const withheld = withheldVariables(env, [...settings.passed, ...(needs?.keys ?? [])]);
+  const limits: Limits = { ...limitsOf(layout, cwd), neverWritten: sandbox.neverWritten, withheld };
+  const added = {
+    ...cacheVariables(sandbox.cache, env),
+    ...needs?.env,
+    ...sandbox.gitVariables,
+    GIGALOOM_SANDBOX: "1",
+  };
+  const spawn: Spawn = (command, options) => {
+    // A harness may set a withheld name to a value of its own, such as the gateway's key.
+    const kept = pickEnvironment(options.env, (name) => !withheld.includes(name) || options.env[name] !== env[name]);
+    return confinement.spawn(command, { cwd: options.cwd, env: { ...kept, ...added } });
+  };
+
+  let closing: Promise<void> | undefined;
+  async function close(): Promise<void> {
+    confinement.close();
+    await Promise.all([onClose(), removeScratch(scratch, deps.logger)]);
+  }
+
+  return {
+    spawn,
+    scratch: launchFolder,
+    observe(text, kind) {
+      const explain = kind === "target" ? explainTarget : explainOutput;
+      for (const message of explain(text, limits)) open.visit.tell("sandbox_refused", message);
+    },
+    isWaiting: () => open.visit.isWaiting(),
+    settle: () => sandbox.settle(open.visit),
+    close() {
+      closing ??= close();
+      return closing;
+    },
+  };
+}
