@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
-import { listProcesses } from "../../src/execution/structured/process-table.ts";
 import { REAL_AGENTS } from "../../tests/support/agents.ts";
 import { makeHub, startTemporal } from "../../tests/support/cluster.ts";
 import { processFigure } from "../../tests/support/history.ts";
 import { type World, withWorld } from "../../tests/support/world.ts";
 import { interleaved, type Measurement, type Rows } from "../measure.ts";
+import { descendantsOf, residentMegabytes } from "../processes.ts";
 
 const WAITING_AGENT = `read -r _; echo '{"id":1,"result":{"protocolVersion":1}}'
 read -r _; echo '{"id":2,"result":{"sessionId":"s"}}'
@@ -80,18 +80,15 @@ const cluster = () =>
     ];
   });
 
-const descendantsOf = (pid: number, rows = listProcesses()): number[] =>
-  rows.flatMap((row) => (row.parent === pid ? [row.pid, ...descendantsOf(row.pid, rows)] : []));
-
 /** What each agent's processes hold after one turn. They stay for the next. */
 async function agentMemory(): Promise<Measurement[]> {
   const measurements = [];
   for (const agent of REAL_AGENTS) {
-    const kilobytes = await withWorld(async ({ giga }) => {
+    const megabytes = await withWorld(async ({ giga }) => {
       await giga.run(agent, "@say hello");
-      return descendantsOf((await giga.api()).pid).reduce((sum, pid) => sum + processFigure(pid, "status", "VmRSS"), 0);
+      return residentMegabytes(await descendantsOf((await giga.api()).pid));
     });
-    measurements.push({ label: `a run of ${agent}`, value: kilobytes / 1024, unit: "MB" });
+    measurements.push({ label: `a run of ${agent}`, value: megabytes, unit: "MB" });
   }
   return measurements;
 }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { RunRequest, RunSettings } from "../contracts/execution.ts";
 import { AgentFacts, Capabilities, enforcedActions, type Harness } from "../contracts/harness.ts";
 import type { Rule } from "../contracts/permissions.ts";
+import type { SandboxStatus } from "../contracts/sandbox.ts";
 import { ErrorDetail } from "../contracts/serialization.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError, toGigaError } from "../core/errors.ts";
@@ -65,13 +66,15 @@ export interface Readiness {
   /** With `probe`, starts the agent to learn its version, models and sign-in. That calls no model. */
   statusOf(harness: Harness, env: Environment, options: { probe: boolean }): Promise<HarnessStatus>;
   firstReady(env: Environment): Promise<string>;
+  /** Whether the `sandbox` profile can start on this machine. */
+  sandbox(env: Environment): Promise<SandboxStatus>;
   /** Whether a run with these settings could start. */
   isReady(settings: Partial<RunRequest>, env: Environment): Promise<boolean>;
   /** For when a login is about to change. */
   forget(): void;
 }
 
-export function createReadiness({ harnesses, startAgent, folder, clock }: RunDeps): Readiness {
+export function createReadiness({ harnesses, sandboxes, startAgent, folder, clock }: RunDeps): Readiness {
   const probed = new Map<string, { key: string; until: number; facts: Promise<AgentFacts> }>();
 
   async function inspect(harness: Harness, env: Environment): Promise<AgentFacts> {
@@ -114,6 +117,7 @@ export function createReadiness({ harnesses, startAgent, folder, clock }: RunDep
 
   return {
     statusOf,
+    sandbox: sandboxes.status,
     forget: () => probed.clear(),
     async isReady({ agent, provider }, env) {
       const harness = harnesses.list().find(({ id }) => id === agent);

@@ -8,6 +8,7 @@ import { openJsonStore } from "../core/json-store.ts";
 import { isInside, resolveLinks } from "../core/paths.ts";
 import { sha256 } from "../core/security.ts";
 import { PROJECT_CONFIG_FILE } from "./config.ts";
+import { sandboxProposal } from "./registry-rules.ts";
 import type { Trust } from "./trust.ts";
 
 export const InitPlan = z.object({
@@ -93,7 +94,7 @@ export function createBootstrap(storePath: string, trust: Trust): Bootstrap {
   function plan(root: string): InitPlan {
     const path = join(root, PROJECT_CONFIG_FILE);
     const present = readTextIfPresent(path);
-    const content = present ?? render(propose(root));
+    const content = present ?? render(propose(root)) + sandboxProposal(root);
     return { path, content, exists: present !== undefined, digest: sha256(content) };
   }
 

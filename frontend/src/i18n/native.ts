@@ -9,6 +9,7 @@ export const NATIVE = {
     "Work in this session's worktree yourself, or in the agent's own interface.",
     "Работайте в рабочей копии сессии сами или в собственном интерфейсе агента.",
   ],
+  "terminal.unconfined": ["Terminals are outside the sandbox.", "Терминалы работают вне песочницы."],
   "terminal.exited": ["It has ended.", "Терминал завершён."],
   "terminal.interrupted": ["It ended when the service stopped.", "Терминал завершился при остановке службы."],
   "native.open": ["Continue a conversation from an agent's own history", "Продолжить разговор из истории агента"],

@@ -37,8 +37,8 @@ export const SETTINGS = {
   ],
   enforced: ["What is enforced", "Что под контролем"],
   "enforced.hint": [
-    "A worktree is not a sandbox. A deny rule that an agent cannot be held to refuses the run.",
-    "Рабочая копия — не песочница. Если запрет нельзя обеспечить, запуск отклоняется.",
+    "Under the Sandbox profile, rules on files and the network hold for every agent. A deny rule that an agent cannot be held to refuses the run.",
+    "В профиле «Песочница» правила о файлах и сети действуют на любого агента. Если запрет нельзя обеспечить, запуск отклоняется.",
   ],
   "enforced.rules": ["Rules hold for", "Правила действуют на"],
   "enforced.sandbox": ["Own sandbox", "Своя песочница"],

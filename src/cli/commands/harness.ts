@@ -25,7 +25,7 @@ function showHarness(harness: HarnessStatus, paint: Paint): string {
     ["status", problem ? `${problem.message} ${problem.remedy}` : harness.status],
     ["command", command.join(" ")],
     ["rules hold for", capabilities.enforces.join(", ") || "only what it chooses to ask about"],
-    ["sandbox", capabilities.sandbox ? "its own" : "none"],
+    ["sandbox", capabilities.sandbox ? "its own, or --permissions sandbox" : "only with --permissions sandbox"],
     [
       "models",
       listOf(

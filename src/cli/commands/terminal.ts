@@ -14,6 +14,8 @@ interface Flags {
   detach?: boolean;
 }
 
+const OUTSIDE_SANDBOX = "This terminal is not sandboxed. To run the session's code in its sandbox, use `giga exec`.";
+
 /** `agent` is what the command opens when its flags do not say. */
 export function defineOpening(command: Command, cli: Cli, agent: boolean): void {
   command
@@ -28,6 +30,8 @@ export function defineOpening(command: Command, cli: Cli, agent: boolean): void 
         id: await targetOf(cli, typed, "latest"),
         body,
       });
+      const latest = await cli.call("GET /api/runs/{id}", { id: terminal.sessionId }).catch(() => undefined);
+      if (latest?.settings.permissions === "sandbox") cli.out.note(OUTSIDE_SANDBOX);
       if (detach || cli.out.json) cli.out.result(terminal, ({ id }) => id);
       else await attach(cli, terminal.id);
     });

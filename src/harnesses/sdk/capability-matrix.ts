@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Capabilities } from "../../contracts/harness.ts";
+import { Capabilities, enforcedActions } from "../../contracts/harness.ts";
 import { ActionKind } from "../../contracts/permissions.ts";
 
 export const CASES = ["starts", "streams", "usage", "asks", "runs", "resumes", "steers", "stops"] as const;
@@ -19,17 +19,21 @@ export const ConformanceReport = z.object({
 });
 export type ConformanceReport = z.infer<typeof ConformanceReport>;
 
+function rowOf({ agent, version, capabilities, results }: ConformanceReport): string[] {
+  const passed = (name: string): boolean => results.some((result) => result.name === name && result.problem === null);
+  return [
+    agent,
+    version ?? "",
+    ...CASES.map((name) => (passed(name) ? "yes" : "no")),
+    capabilities.enforces.join(", ") || "nothing",
+    capabilities.sandbox ? "yes" : "no",
+    ActionKind.options.filter((kind) => !capabilities.enforces.includes(kind)).join(", "),
+    enforcedActions(capabilities, "sandbox").join(", "),
+  ];
+}
+
 /** A heading row, then a row for each agent. */
 export function capabilityMatrix(reports: readonly ConformanceReport[]): string[][] {
-  return [
-    ["agent", "version", ...CASES, "GigaLoom enforces", "own sandbox", "nobody enforces"],
-    ...reports.map(({ agent, version, capabilities: { enforces, sandbox }, results }) => [
-      agent,
-      version ?? "",
-      ...CASES.map((name) => (results.find((result) => result.name === name)?.problem === null ? "yes" : "no")),
-      enforces.join(", ") || "nothing",
-      sandbox ? "yes" : "no",
-      ActionKind.options.filter((kind) => !enforces.includes(kind)).join(", "),
-    ]),
-  ];
+  const declared = ["GigaLoom enforces", "own sandbox", "nobody enforces", "enforced under sandbox"];
+  return [["agent", "version", ...CASES, ...declared], ...reports.map(rowOf)];
 }

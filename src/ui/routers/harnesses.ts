@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { SandboxStatus } from "../../contracts/sandbox.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { HarnessStatus } from "../../execution/api.ts";
 import { AddedHarness } from "../../harnesses/api.ts";
@@ -39,6 +40,11 @@ export const harnessRoutes = {
     reply: HarnessStatus,
     handle: async ({ body: { env, ...added } }, { harnesses, execution, environment }) =>
       execution.readiness.statusOf(harnesses.add(added), env ?? (await environment.get()), { probe: false }),
+  }),
+  "GET /api/sandbox": route({
+    summary: "Whether the sandbox can start on this machine, and if not, how to mend that",
+    reply: SandboxStatus,
+    handle: async (_, { execution, environment }) => execution.readiness.sandbox(await environment.get()),
   }),
   "DELETE /api/harnesses/{id}": route({
     summary: "Forget a registered agent",

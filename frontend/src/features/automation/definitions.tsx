@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import type { Automation, Schedule } from "../../../../src/automation/api.ts";
 import type { RouteReply } from "../../../../src/ui/api.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
+import { PROFILES } from "../../entities/run/profiles.ts";
 import { chosenLabel } from "../../entities/run/worker-picker.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
@@ -125,6 +126,7 @@ function useContestants(cwd: string) {
 export function Arenas({ cwd }: { cwd: string }) {
   const open = useOpenStarted();
   const { choices, agents, picker } = useContestants(cwd);
+  const profiles = PROFILES.map((name): Choice<string> => [name, t(`profile.${name}`)]);
   const start = (
     <FormButton
       look="accent"
@@ -134,15 +136,17 @@ export function Arenas({ cwd }: { cwd: string }) {
       fields={[
         { name: "prompt", label: t("prompt"), lines: 3 },
         { name: "checks", label: t("checks.commands"), lines: 2, optional: true },
+        { name: "permissions", label: t("permissions"), choices: [["", t("profile.configured")], ...profiles] },
         { name: "judge", label: t("arena.judge"), choices: [["", t("no")], ...choices] },
       ]}
-      submit={({ prompt, checks, judge }) =>
+      submit={({ prompt, checks, permissions, judge }) =>
         call("POST /api/arenas", {
           body: {
             cwd,
             prompt,
             agents,
             checks: checks.trim() ? linesOf(checks) : undefined,
+            permissions: PROFILES.find((name) => name === permissions),
             judge: judge || undefined,
             on: chosenLabel.get() || undefined,
           },

@@ -2,6 +2,7 @@ import { FlaskConicalIcon, SlidersHorizontalIcon } from "lucide-react";
 import { useState } from "react";
 import type { Usage } from "../../../../src/contracts/execution.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
+import { PROFILES } from "../../entities/run/profiles.ts";
 import { WorkerPicker } from "../../entities/run/worker-picker.tsx";
 import { useApi } from "../../shared/api/queries.ts";
 import { formatCount, formatPercent } from "../../shared/lib/format.ts";
@@ -12,7 +13,7 @@ import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { ActionMenu } from "../../shared/ui/menu.tsx";
 import { ModelPicker } from "./model-picker.tsx";
 import { ToolPicker } from "./tool-picker.tsx";
-import { MODES, type Picks, PROFILES, type useEffectiveSettings, useWorkbench } from "./use-picks.ts";
+import { MODES, type Picks, type useEffectiveSettings, useWorkbench } from "./use-picks.ts";
 
 interface Props {
   cwd: string;

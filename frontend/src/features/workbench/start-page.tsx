@@ -11,6 +11,7 @@ import { t } from "../../shared/lib/preferences.ts";
 import { Button } from "../../shared/ui/controls.tsx";
 import { Bar, Item, List, Scroller, Section } from "../../shared/ui/layout.tsx";
 import { Composer } from "./composer.tsx";
+import { SandboxOffer } from "./sandbox-offer.tsx";
 
 const NativeHistory = lazy(async () => ({ default: (await import("./native-history.tsx")).NativeHistory }));
 
@@ -58,6 +59,7 @@ export function StartPage() {
                 <AgentList />
               </Section>
               <List>
+                <SandboxOffer />
                 <Item title={t("demo.title")} detail={t("demo.hint")}>
                   <Button icon={PlayIcon} busy={demo.isPending} onClick={() => demo.mutate()}>
                     {t("demo.start")}

@@ -1,5 +1,6 @@
 import type { RunRequest, RunSettings } from "../../../../src/contracts/execution.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
+import { PROFILES } from "../../entities/run/profiles.ts";
 import { useApi } from "../../shared/api/queries.ts";
 
 /** What the user picked in the composer. The service fills in the rest, as it does for the CLI. */
@@ -23,7 +24,6 @@ export type Picks = Partial<
 >;
 
 export const MODES = ["edit", "plan", "read"] as const;
-export const PROFILES = ["ask", "workspace", "sandbox", "full"] as const;
 
 /** The settings that a run would get now, in the order that the service resolves them. */
 export function useEffectiveSettings(picks: Picks, cwd: string, last: RunSettings | undefined) {

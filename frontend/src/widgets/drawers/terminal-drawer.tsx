@@ -7,6 +7,7 @@ import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Button, type Choice, IconButton, Segments } from "../../shared/ui/controls.tsx";
+import { Badge } from "../../shared/ui/layout.tsx";
 import { Empty } from "../../shared/ui/states.tsx";
 import { TerminalScreen } from "./terminal-screen.tsx";
 
@@ -18,6 +19,7 @@ export function TerminalDrawer({ session }: { session: Session }) {
   const running = terminals.filter(({ status }) => status === "running");
   const current = terminals.find(({ id }) => id === chosen) ?? running.at(-1) ?? terminals.at(-1);
   const agent = useAgents().find(({ id, kind }) => kind === "builtin" && id === session.native?.snapshot?.agent);
+  const isSandboxed = useApi("GET /api/runs/{id}", { id: session.id }).data?.settings.permissions === "sandbox";
   const open = useAction(
     async (inAgent: boolean) =>
       setChosen((await call("POST /api/sessions/{id}/terminals", { id: session.id, body: { agent: inAgent } })).id),
@@ -34,6 +36,7 @@ export function TerminalDrawer({ session }: { session: Session }) {
         <p role="status" className="mr-auto px-1 text-sm text-muted">
           {current && current.status !== "running" && (current.problem ?? t(`terminal.${current.status}`))}
         </p>
+        {isSandboxed && <Badge tone="warn">{t("terminal.unconfined")}</Badge>}
         <Button look="quiet" icon={PlusIcon} onClick={() => open.mutate(false)}>
           {t("terminal.new")}
         </Button>

@@ -1,0 +1,1 @@
+export const PROFILES = ["ask", "workspace", "sandbox", "full"] as const;
