@@ -9,4 +9,4 @@ export { Automation, AutomationKind, Name } from "./models.ts";
 export { Schedule } from "./schedules/scheduler.ts";
 export type { AutomationService } from "./service.ts";
 export { AutomationView, createAutomation, requireKind } from "./service.ts";
-export type { WorkflowRun } from "./workflows/workflow.ts";
+export type { WorkflowRun } from "./workflows/models.ts";

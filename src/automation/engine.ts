@@ -1,16 +1,17 @@
 import { setMaxListeners } from "node:events";
+import * as z from "zod";
 import { isFinal } from "../contracts/execution.ts";
-import { timestamp } from "../core/clock.ts";
-import { abortable, deferred } from "../core/concurrency.ts";
+import { type Clock, timestamp } from "../core/clock.ts";
+import { abortable } from "../core/concurrency.ts";
 import { type Environment, portableEnvironment } from "../core/environment.ts";
 import { GigaError, toGigaError } from "../core/errors.ts";
-import { idRange, newId } from "../core/ids.ts";
+import { newId } from "../core/ids.ts";
 import { credentialsDigest } from "../execution/api.ts";
 import { outcomeOf } from "../runtime/api.ts";
-import { type AutomationPlan, createFlow, type Flow, type Gate } from "./flow.ts";
-import { Automation, type AutomationDeps, type AutomationKind } from "./models.ts";
-
-const KIND = "automation";
+import { type AutomationPlan, createFlow, type Flow, latestRuns, type Script } from "./flow.ts";
+import { openJournal } from "./journal.ts";
+import type { Automation, AutomationDeps, AutomationKind } from "./models.ts";
+import { type AutomationQueries, createStore } from "./store.ts";
 
 const CANCELED = new GigaError("canceled", {
   message: "It was canceled.",
@@ -21,144 +22,134 @@ const STOPPED = new GigaError("interrupted", {
   remedy: "Its finished steps are kept. `resume` goes on with this terminal's environment.",
 });
 
-/** Does an automation's work. It fails by throwing. */
-export type Script = (flow: Flow, spec: never) => Promise<void>;
-
-export interface Engine {
+/** Starts automations, and takes them up again after a restart or a cancel. */
+export interface Engine extends AutomationQueries {
   /** With an `id` that exists, it returns that one and starts nothing. */
   start(
-    launch: AutomationPlan,
+    plan: AutomationPlan,
     env: Environment,
     options?: { id?: string; schedule?: string; part?: boolean },
   ): Automation;
   /** Records scheduled work that could not start, which then reaches the inbox like any other failure. */
   recordMissed(about: Pick<Automation, "name" | "project" | "schedule">, error: GigaError): Automation;
-  /** Takes an id or a unique prefix. */
-  get(typed: string): Automation;
-  list(filter: {
-    project?: string | undefined;
-    kind?: AutomationKind | undefined;
-    active?: boolean;
-    limit: number;
-  }): Automation[];
-  /** Resolves when its revision is past this one, or it has ended. */
-  changed(id: string, revision: number, signal: AbortSignal): Promise<Automation>;
   cancel(id: string): Promise<Automation>;
   resume(id: string, env: Environment): Automation;
   markSeen(id: string): void;
-  gates: ReadonlyMap<string, Gate>;
-  watch(listener: (id: string) => void): () => void;
   isBusy(): boolean;
   /** Goes on with what the last service left, where its credentials are the same. */
   recover(): Promise<void>;
   stop(): Promise<void>;
 }
 
-function createStore({ runtime: { records } }: AutomationDeps) {
-  const listeners = new Set<(id: string) => void>();
-  function save(record: Automation): Automation {
-    records.put(KIND, record.id, { project: record.project, active: !isFinal(record.status) }, record);
-    for (const listener of listeners) queueMicrotask(() => listener(record.id));
-    return record;
-  }
-  function get(typed: string): Automation {
-    const [found, other] = records.list(KIND, { idPrefix: idRange("auto", typed)[0], limit: 2 });
-    if (found && !other) return Automation.parse(found);
-    throw new GigaError(other ? "ambiguous_id" : "not_found", {
-      message: `${typed} does not name one workflow, arena or evaluation.`,
-      remedy: "See `giga workflow history`, `giga arena history` or `giga eval history`.",
-    });
-  }
-  function change(id: string, edit: (record: Automation) => Partial<Automation>): Automation {
-    const record = get(id);
-    return save({ ...record, ...edit(record), revision: record.revision + 1 });
-  }
-  const watch: Engine["watch"] = (listener) => {
-    listeners.add(listener);
-    return () => void listeners.delete(listener);
-  };
-  const changed: Engine["changed"] = async (id, revision, signal) => {
-    const record = get(id);
-    if (record.revision > revision || isFinal(record.status)) return record;
-    const next = deferred();
-    await abortable(next.promise, signal).finally(watch((other) => other === record.id && next.resolve()));
-    return get(id);
-  };
-  const list: Engine["list"] = (filter) => records.list(KIND, filter).map((record) => Automation.parse(record));
-  return { save, get, change, watch, changed, list };
+type Scripts = Record<AutomationKind, Script>;
+type About = Pick<Automation, "id" | "kind" | "name" | "project" | "total" | "schedule" | "on">;
+
+function newRecord(clock: Clock, about: About): Automation {
+  const createdAt = timestamp(clock);
+  return { ...about, status: "queued", error: null, done: 0, seen: false, revision: 0, createdAt, finishedAt: null };
 }
 
-export function createEngine(deps: AutomationDeps, scripts: Record<AutomationKind, Script>): Engine {
+function missedRecord(clock: Clock, about: Pick<About, "name" | "project" | "schedule">, error: GigaError): Automation {
+  const record = newRecord(clock, { ...about, id: newId("auto"), kind: "task", total: 1 });
+  return { ...record, status: "failed", error: error.toJSON(), finishedAt: record.createdAt };
+}
+
+/** A question stays in the inbox when its automation is interrupted, so a cancel has to take it back. */
+async function cancelRuns({ runtime, execution }: AutomationDeps, record: Automation): Promise<void> {
+  for (const runId of latestRuns(openJournal(runtime.records, record), "").values()) {
+    if (runtime.job(runId)) await execution.controls.cancel(execution.runs.get(runId));
+  }
+}
+
+/** Keeps the scripts that are running now, and records how each ends. */
+function createScriptRunner(deps: AutomationDeps, scripts: Scripts, store: ReturnType<typeof createStore>) {
   const { clock, logger, runtime } = deps;
-  const { records } = runtime;
-  const { save, change, ...store } = createStore(deps);
-  const gates = new Map<string, Gate>();
-  const live = new Map<string, { controller: AbortController; done: Promise<unknown> }>();
+  const live = new Map<string, { controller: AbortController; done: Promise<void> }>();
 
   function end(id: string, error?: GigaError): Automation {
     if (error?.code === "internal") logger.error(`${id} hit a bug`, error);
-    if (error === CANCELED) records.note(id, "canceledAt", timestamp(clock));
-    return change(id, () => ({
-      ...(error ? outcomeOf(error) : { status: "succeeded", error: null }),
-      finishedAt: timestamp(clock),
-    }));
+    const outcome = error ? outcomeOf(error) : { status: "succeeded" as const, error: null };
+    const ending = { status: outcome.status, error: outcome.error, finishedAt: timestamp(clock) };
+    const record = { ...store.get(id), ...ending };
+    if (error === CANCELED) openJournal(runtime.records, record).write("canceledAt", ending.finishedAt);
+    try {
+      // Before the record, so that a crash in between tells it again.
+      scripts[record.kind].onEnd?.(deps, record);
+    } catch (failure) {
+      logger.error(`Could not report the end of ${id}`, failure);
+    }
+    return store.change(id, () => ending);
   }
 
-  function resume(typed: string, env: Environment): Automation {
-    const { id, status, finishedAt } = store.get(typed);
-    if (live.has(id) || status === "succeeded" || (status === "failed" && finishedAt)) return store.get(id);
-    records.note(id, "credentials", credentialsDigest(env));
-    const record = change(id, () => ({ status: "running", error: null, finishedAt: null }));
-    const controller = new AbortController();
-    setMaxListeners(0, controller.signal);
-    const flow = createFlow({ deps, gates, change, child }, record, env, controller.signal);
-    const done = scripts[record.kind](flow, records.recall(id, "spec") as never)
-      .then(
-        () => end(id),
-        // When the service stops, the record stays unfinished, and the next start takes it up.
-        (error) =>
-          controller.signal.reason === STOPPED || end(id, controller.signal.aborted ? CANCELED : toGigaError(error)),
-      )
+  async function runToEnd(flow: Flow): Promise<void> {
+    const { record, signal } = flow;
+    try {
+      await scripts[record.kind].run(flow);
+    } catch (error) {
+      // When the service stops, the record stays unfinished, and the next start takes it up.
+      if (signal.reason !== STOPPED) end(record.id, signal.aborted ? CANCELED : toGigaError(error));
+      return;
+    }
+    end(record.id);
+  }
+
+  function run(flow: Flow, controller: AbortController): void {
+    const { id } = flow.record;
+    const done = runToEnd(flow)
       .catch((error) => logger.error(`Could not record the end of ${id}`, error))
       .finally(() => live.delete(id));
     live.set(id, { controller, done });
+  }
+
+  return { live, end, run };
+}
+
+export function createEngine(deps: AutomationDeps, scripts: Scripts): Engine {
+  const { clock, logger } = deps;
+  const { records } = deps.runtime;
+  const store = createStore(records);
+  const { live, end, run } = createScriptRunner(deps, scripts, store);
+
+  /** A part reports through its parent. Any other's new ending is news, also when an earlier one was seen. */
+  function proceed(typed: string, env: Environment, { part = false } = {}): Automation {
+    const known = store.get(typed);
+    if (live.has(known.id) || known.status === "succeeded" || known.status === "failed") return known;
+    const journal = openJournal(records, known);
+    journal.upgrade();
+    journal.write("credentials", credentialsDigest(env));
+    const seen = part || (known.seen && known.finishedAt === null);
+    const record = store.change(known.id, () => ({ status: "running", error: null, finishedAt: null, seen }));
+    const controller = new AbortController();
+    setMaxListeners(0, controller.signal);
+    run(createFlow({ deps, change: store.change, child }, record, env, controller.signal), controller);
     return record;
   }
 
-  const start: Engine["start"] = (
-    { spec, ...launch },
-    env,
-    { id = newId("auto"), schedule = null, part = false } = {},
-  ) => {
-    if (records.get(KIND, id)) return store.get(id);
+  const start: Engine["start"] = ({ spec, ...about }, env, { id = newId("auto"), schedule = null, part } = {}) => {
+    if (store.has(id)) return store.get(id);
     records.transaction(() => {
-      records.note(id, "spec", spec);
-      save({
-        id,
-        ...launch,
-        status: "queued",
-        error: null,
-        done: 0,
-        schedule,
-        seen: part,
-        revision: 0,
-        createdAt: timestamp(clock),
-        finishedAt: null,
-      });
+      const record = store.save(newRecord(clock, { ...about, id, schedule }));
+      openJournal(records, record).write("spec", spec);
     });
-    return resume(id, env);
+    return proceed(id, env, { part });
   };
 
   async function cancel(typed: string): Promise<Automation> {
-    const { id, status } = store.get(typed);
-    const running = live.get(id);
-    running?.controller.abort(CANCELED);
-    await running?.done;
-    return !running && (status === "interrupted" || !isFinal(status)) ? end(id, CANCELED) : store.get(id);
+    const record = store.get(typed);
+    const running = live.get(record.id);
+    if (running) {
+      running.controller.abort(CANCELED);
+      await running.done;
+      return store.get(record.id);
+    }
+    if (isFinal(record.status) && record.status !== "interrupted") return record;
+    await cancelRuns(deps, record);
+    return end(record.id, CANCELED);
   }
 
-  async function child(id: string, launch: AutomationPlan, env: Environment, signal: AbortSignal): Promise<Automation> {
-    resume(start(launch, env, { id, part: true }).id, env);
+  async function child(id: string, plan: AutomationPlan, env: Environment, signal: AbortSignal): Promise<Automation> {
+    if (store.has(id)) proceed(id, env, { part: true });
+    else start(plan, env, { id, part: true });
     await abortable(live.get(id)?.done ?? Promise.resolve(), signal).catch(async (error) => {
       if (error === CANCELED) await cancel(id);
       throw error;
@@ -166,29 +157,32 @@ export function createEngine(deps: AutomationDeps, scripts: Record<AutomationKin
     return store.get(id);
   }
 
+  async function recoverOne(record: Automation): Promise<void> {
+    const { id } = record;
+    const env = portableEnvironment(await deps.serviceEnvironment());
+    if (live.has(id) || isFinal(store.get(id).status)) return;
+    const credentials = openJournal(records, record).read("credentials", z.string());
+    if (credentials === credentialsDigest(env)) proceed(id, env);
+    else end(id, STOPPED);
+  }
+
   return {
-    ...{ ...store, gates, start, resume, cancel },
-    markSeen: (id) => void change(id, () => ({ seen: true })),
-    recordMissed: (about, error) =>
-      save({
-        ...about,
-        id: newId("auto"),
-        kind: "task",
-        status: "failed",
-        error: error.toJSON(),
-        done: 0,
-        total: 1,
-        seen: false,
-        revision: 0,
-        createdAt: timestamp(clock),
-        finishedAt: timestamp(clock),
-      }),
+    get: store.get,
+    list: store.list,
+    changed: store.changed,
+    watch: store.watch,
+    start,
+    cancel,
+    resume: (typed, env) => proceed(typed, env),
+    markSeen: (id) => void store.change(id, () => ({ seen: true })),
+    recordMissed: (about, error) => store.save(missedRecord(clock, about, error)),
     isBusy: () => live.size > 0,
     async recover() {
-      for (const { id } of store.list({ active: true, limit: 10_000 })) {
-        const env = portableEnvironment(await deps.serviceEnvironment());
-        if (records.recall(id, "credentials") === credentialsDigest(env)) resume(id, env);
-        else if (!live.has(id) && !isFinal(store.get(id).status)) end(id, STOPPED);
+      for (const record of store.list({ active: true, limit: 10_000 })) {
+        await recoverOne(record).catch((error) => {
+          logger.error(`Could not take up ${record.id}`, error);
+          end(record.id, toGigaError(error));
+        });
       }
     },
     async stop() {

@@ -1,25 +1,38 @@
-import type { Run, RunRequest } from "../contracts/execution.ts";
-import type { Decision, InboxItem } from "../contracts/permissions.ts";
-import { timestamp } from "../core/clock.ts";
-import { abortable, deferred } from "../core/concurrency.ts";
+import * as z from "zod";
+import type { CommandRequest, Run, RunRequest } from "../contracts/execution.ts";
+import { Decision } from "../contracts/permissions.ts";
 import type { Environment } from "../core/environment.ts";
 import { derivedId } from "../core/ids.ts";
+import type { QuestionRequest } from "../execution/api.ts";
+import { type Journal, openJournal } from "./journal.ts";
 import type { Automation, AutomationDeps, AutomationKind } from "./models.ts";
 
-/** What an automation's script works with. A script is run again after a restart, and skips what its journal holds. */
+/**
+ * What an automation's script works with. A script is run again after a restart, and skips what its journal holds.
+ * `turn`, `command` and `ask` start the three kinds of run. Each starts once for its key, and resolves when it has ended.
+ */
 export interface Flow {
   deps: AutomationDeps;
   record: Automation;
+  journal: Journal;
   signal: AbortSignal;
-  once<T>(key: string, work: () => Promise<T>): Promise<T>;
-  /** Starts an ordinary run, at most once, and resolves when it has ended. One that a crash cut short is continued. */
-  run(key: string, request: RunRequest, variables?: Environment): Promise<Run>;
-  /** Waits in the inbox for a person. */
-  ask(key: string, question: string, run: Run): Promise<Decision>;
+  turn(key: string, request: RunRequest): Promise<Run>;
+  command(key: string, request: CommandRequest): Promise<Run>;
+  ask(key: string, request: Pick<QuestionRequest, "sessionId" | "question">): Promise<Answer>;
+  /** Does the work unless the journal says that it was done. */
+  once(key: string, work: () => Promise<unknown>): Promise<void>;
+  /** The same, for work whose result is needed. */
+  remember<T>(key: string, schema: z.ZodType<T>, work: () => Promise<T>): Promise<T>;
   /** Records something for the views, and with `finished` counts one more unit of the total. */
   show(key: string, value: unknown, finished?: boolean): void;
   /** Runs another automation as a part of this one. */
-  child(key: string, launch: AutomationPlan): Promise<Automation>;
+  child(key: string, plan: AutomationPlan): Promise<Automation>;
+}
+
+interface Answer {
+  /** Why it is no yes. */
+  refusal: string | null;
+  reason: string;
 }
 
 export interface AutomationPlan {
@@ -28,107 +41,148 @@ export interface AutomationPlan {
   project: string;
   total: number;
   on?: string | undefined;
-  /** Everything that the script needs, frozen. */
-  spec: unknown;
+  /** Everything that the script needs, frozen. It is read back through the kind's own schema. */
+  spec: object;
 }
 
-export interface Gate {
-  item: InboxItem;
-  answer(decision: Decision): void;
+/** One kind of automation. */
+export interface Script<View = unknown> {
+  /** Does the work. It fails by throwing. */
+  run(flow: Flow): Promise<void>;
+  view(deps: AutomationDeps, record: Automation): View;
+  /** Told how it ended, also when that was not through `run`. */
+  onEnd?(deps: AutomationDeps, record: Automation): void;
 }
 
 export interface FlowHost {
   deps: AutomationDeps;
-  gates: Map<string, Gate>;
   change(id: string, change: (record: Automation) => Partial<Automation>): void;
-  child(id: string, launch: AutomationPlan, env: Environment, signal: AbortSignal): Promise<Automation>;
+  child(id: string, plan: AutomationPlan, env: Environment, signal: AbortSignal): Promise<Automation>;
 }
 
-export function createFlow(
-  { deps, gates, change, child }: FlowHost,
-  record: Automation,
-  env: Environment,
-  signal: AbortSignal,
-): Flow {
-  const { runtime, execution, sessions, clock } = deps;
-  const { records } = runtime;
-  const { id } = record;
+/** The id of the latest run under each key that has this prefix, by the rest of the key. */
+export const latestRuns = (journal: Journal, prefix: string): Map<string, string> =>
+  journal.readAll(`latest/${prefix}`, z.string());
 
-  async function once<T>(key: string, work: () => Promise<T>): Promise<T> {
-    const known = records.recall(id, `once/${key}`) as { value: T } | undefined;
+export function latestRun({ sessions }: AutomationDeps, journal: Journal, key: string): Run | undefined {
+  const runId = journal.read(`latest/${key}`, z.string());
+  return runId ? sessions.run(runId) : undefined;
+}
+
+/** `cutShort` is the attempt before, which a crash or a cancel of the whole automation ended. */
+type Start = (idempotencyKey: string, cutShort: Run | undefined) => Run | Promise<Run>;
+
+/** Gives the way to see one key's run to its end, starting another attempt after each that was cut short. */
+function createRunKeeper(deps: AutomationDeps, id: string, journal: Journal, signal: AbortSignal) {
+  const { execution, sessions } = deps;
+  const ownRuns = new Set<string>();
+
+  function wasCutShort({ status, finishedAt }: Run): boolean {
+    if (status !== "canceled") return status === "interrupted";
+    const canceledAt = journal.read("canceledAt", z.string());
+    return canceledAt !== undefined && (finishedAt ?? "") <= canceledAt;
+  }
+
+  async function finished(runId: string): Promise<Run> {
+    ownRuns.add(runId);
+    const run = await execution.runs.finished(runId, signal).catch(async (error) => {
+      if (signal.reason?.code === "canceled") await execution.controls.cancel(execution.runs.get(runId));
+      throw error;
+    });
+    // The automation reports as a whole, so its runs do not each ask for attention.
+    const lastRunId = sessions.session(run.sessionId)?.lastRunId;
+    if (lastRunId && ownRuns.has(lastRunId)) sessions.update(run.sessionId, { seenRunId: lastRunId });
+    return run;
+  }
+
+  return async (key: string, start: Start): Promise<Run> => {
+    let cutShort: Run | undefined;
+    for (let attempt = 0; ; attempt++) {
+      const name = `run/${key}/${attempt}`;
+      let runId = journal.read(name, z.string());
+      if (!runId) {
+        signal.throwIfAborted();
+        runId = (await start(`${id}/${name}`, cutShort)).id;
+        journal.write(name, runId);
+        journal.write(`latest/${key}`, runId);
+      }
+      const run = await finished(runId);
+      if (!wasCutShort(run)) return run;
+      cutShort = run;
+    }
+  };
+}
+
+/** A further attempt goes on in the session that the first one made. */
+function inSameSession<Request extends CommandRequest | RunRequest>(request: Request, cutShort?: Run): Request {
+  return cutShort ? { ...request, sessionId: cutShort.sessionId, cwd: undefined, base: undefined } : request;
+}
+
+export function createFlow(host: FlowHost, record: Automation, env: Environment, signal: AbortSignal): Flow {
+  const { deps, change } = host;
+  const { execution, runtime } = deps;
+  const { id, on } = record;
+  const journal = openJournal(runtime.records, record);
+  const keepRun = createRunKeeper(deps, id, journal, signal);
+  let openQuestions = 0;
+
+  async function remember<T>(key: string, schema: z.ZodType<T>, work: () => Promise<T>): Promise<T> {
+    const known = journal.read(`once/${key}`, z.object({ value: schema }));
     if (known) return known.value;
     signal.throwIfAborted();
     const value = await work();
-    records.note(id, `once/${key}`, { value });
+    journal.write(`once/${key}`, { value });
     return value;
   }
 
-  async function run(key: string, request: RunRequest, variables: Environment = {}): Promise<Run> {
-    let [next, attempt] = [request, 0];
-    for (; ; attempt++) {
-      const name = `run/${key}/${attempt}`;
-      const known = records.recall(id, name);
-      if (!known) signal.throwIfAborted();
-      const runId =
-        typeof known === "string"
-          ? known
-          : (await execution.runs.start({ ...next, env, variables, on: record.on }, `${id}/${name}`)).id;
-      if (!known) {
-        records.note(id, name, runId);
-        records.note(id, `latest/${key}`, runId);
-      }
-      const ended = await execution.runs.finished(runId, signal).catch(async (error) => {
-        if (signal.reason?.code === "canceled") await execution.controls.cancel(execution.runs.get(runId));
-        throw error;
-      });
-      // The automation reports as a whole, so its runs do not each ask for attention.
-      if (sessions.session(ended.sessionId)?.lastRunId === ended.id)
-        sessions.update(ended.sessionId, { seenRunId: ended.id });
-      const stoppedWithUs =
-        ended.status === "canceled" &&
-        records.recall(id, "canceledAt") &&
-        (ended.finishedAt ?? "") <= String(records.recall(id, "canceledAt"));
-      if (ended.status !== "interrupted" && !stoppedWithUs) return ended;
-      const { cwd: _, base: __, includeUncommitted: ___, ...rest } = request;
-      next = { ...rest, sessionId: ended.sessionId };
-    }
+  function countQuestions(more: number): void {
+    openQuestions += more;
+    change(id, () => ({ status: openQuestions > 0 ? "waiting" : "running" }));
   }
 
-  function ask(key: string, question: string, about: Run): Promise<Decision> {
-    const known = records.recall(id, `answer/${key}`) as Decision | undefined;
-    if (known) return Promise.resolve(known);
-    const answered = deferred<Decision>();
-    const head = {
-      id: derivedId("ask", `${id}/${key}`),
-      runId: about.id,
-      sessionId: about.sessionId,
-      createdAt: timestamp(clock),
-    };
-    gates.set(head.id, {
-      item: { ...head, kind: "approval", workflow: record.name, action: { kind: "tool", target: question } },
-      answer(decision) {
-        records.note(id, `answer/${key}`, decision);
-        answered.resolve(decision);
-      },
-    });
-    change(id, () => ({ status: "waiting" }));
-    return abortable(answered.promise, signal).finally(() => {
-      gates.delete(head.id);
-      change(id, () => ({ status: "running" }));
-    });
-  }
+  const ask: Flow["ask"] = async (key, request) => {
+    // Version 1 of a workflow's journal holds the answer itself.
+    const stored = journal.read(`answer/${key}`, Decision);
+    if (stored) return { refusal: stored.allowed ? null : "It was denied.", reason: stored.reason ?? "" };
+    countQuestions(1);
+    try {
+      const { error, text } = await keepRun(key, (idempotencyKey, cutShort) => {
+        const idSeed = cutShort ? undefined : `${id}/${key}`;
+        return execution.questions.ask({ ...request, workflow: record.name, idSeed }, idempotencyKey);
+      });
+      return { refusal: error?.message ?? null, reason: text };
+    } finally {
+      countQuestions(-1);
+    }
+  };
 
   return {
-    ...{ deps, record, signal, once, run, ask },
+    deps,
+    record,
+    journal,
+    signal,
+    turn: (key, request) =>
+      keepRun(key, (idempotencyKey, cutShort) =>
+        execution.runs.start({ ...inSameSession(request, cutShort), env, variables: {}, on }, idempotencyKey),
+      ),
+    command: (key, request) =>
+      keepRun(key, (idempotencyKey, cutShort) =>
+        execution.commands.start({ ...inSameSession(request, cutShort), env, on, step: true }, idempotencyKey),
+      ),
+    ask,
+    remember,
+    async once(key, work) {
+      await remember(key, z.unknown().optional(), work);
+    },
     show(key, value, finished) {
-      records.transaction(() => {
-        const isNew = finished && !records.recall(id, `counted/${key}`);
-        records.note(id, `show/${key}`, value);
-        if (isNew) records.note(id, `counted/${key}`, true);
-        change(id, ({ done }) => ({ done: done + Number(isNew === true) }));
+      runtime.records.transaction(() => {
+        const isNew = finished === true && !journal.read(`counted/${key}`, z.boolean());
+        journal.write(`show/${key}`, value);
+        if (isNew) journal.write(`counted/${key}`, true);
+        change(id, ({ done }) => ({ done: isNew ? done + 1 : done }));
       });
     },
-    child: (key, launch) => child(derivedId("auto", `${id}/${key}`), { ...launch, on: record.on }, env, signal),
+    child: (key, plan) => host.child(derivedId("auto", `${id}/${key}`), { ...plan, on }, env, signal),
   };
 }
 
@@ -150,9 +204,4 @@ export async function eachLimited<T>(
       for (const item of queue) await work(item);
     }),
   );
-}
-
-/** Runs commands in a session's worktree, as the checks of a run with no agent. */
-export function commandRun(sessionId: string, label: string, checks: string[]): RunRequest {
-  return { sessionId, prompt: label, agent: "echo", mode: "edit", checks, fixAttempts: 0, untrusted: true };
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type RunRequest, RunSettings, RunStatus } from "../contracts/execution.ts";
+import { RunRequest, RunSettings, RunStatus } from "../contracts/execution.ts";
 import { ErrorDetail } from "../contracts/serialization.ts";
 import type { UserConfig } from "../contracts/settings.ts";
 import type { Clock } from "../core/clock.ts";
@@ -18,7 +18,7 @@ export interface AutomationDeps {
   sessions: Sessions;
   runtime: Runtime;
   projects: Projects;
-  execution: Pick<Execution, "runs" | "controls" | "sessions" | "readiness">;
+  execution: Pick<Execution, "runs" | "commands" | "questions" | "controls" | "sessions" | "readiness">;
   userConfig(): UserConfig;
   serviceEnvironment(): Promise<Environment>;
   harnessIds(): string[];
@@ -53,11 +53,11 @@ export const Scalar = z.union([z.string(), z.number(), z.boolean()]).transform(S
 
 export const Commands = z.union([Scalar.transform((one) => [one]), z.array(Scalar)]).pipe(RunSettings.shape.checks);
 
+export const AgentSettings = RunRequest.partial();
+
 /** An agent by the name that was given, with its saved settings as they were at the start. */
-export interface Contestant {
-  name: string;
-  settings: Partial<RunRequest>;
-}
+export const Contestant = z.object({ name: z.string(), settings: AgentSettings });
+export type Contestant = z.infer<typeof Contestant>;
 
 const TEST_PATH =
   /(^|\/)(tests?|__tests__|spec|specs|testdata)\/|[._-](test|spec)\.\w+$|(^|\/)(test_[^/]+|conftest)\.py$/i;

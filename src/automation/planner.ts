@@ -12,14 +12,20 @@ import type { Definitions } from "./definitions.ts";
 import { EVALS } from "./evaluations/definition.ts";
 import type { EvalSpec } from "./evaluations/evaluation.ts";
 import { candidateCommits, type MiningSpec } from "./evaluations/mining.ts";
-import { baselineId, type Evaluation } from "./evaluations/summary.ts";
+import { Baseline, baselineId } from "./evaluations/summary.ts";
 import type { AutomationPlan } from "./flow.ts";
 import type { AutomationDeps, Contestant } from "./models.ts";
 import type { ScheduleFile } from "./schedules/definition.ts";
-import { WORKFLOWS, type WorkflowFile } from "./workflows/definition.ts";
-import type { WorkflowSpec } from "./workflows/steps.ts";
+import { WORKFLOWS } from "./workflows/definition.ts";
+import type { WorkflowSpec } from "./workflows/models.ts";
+import type { Step, WorkflowFile } from "./workflows/schema.ts";
 
 const MAX_TRIALS = 100_000;
+
+interface EvaluationOptions {
+  agents?: string[] | undefined;
+  repetitions?: number | undefined;
+}
 
 interface MiningOptions {
   name: string;
@@ -34,12 +40,7 @@ export interface Planner {
   settingsOf(root: string, agent: string, env: Environment): Promise<Partial<RunRequest>>;
   workflow(root: string, name: string, inputs: Record<string, string>, env: Environment): Promise<AutomationPlan>;
   arena(root: string, request: z.infer<typeof ArenaRequest>, env: Environment): Promise<AutomationPlan>;
-  evaluation(
-    root: string,
-    name: string,
-    options: { agents?: string[] | undefined; repetitions?: number | undefined },
-    env: Environment,
-  ): Promise<AutomationPlan>;
+  evaluation(root: string, name: string, options: EvaluationOptions, env: Environment): Promise<AutomationPlan>;
   mining(root: string, options: MiningOptions): Promise<AutomationPlan>;
   scheduled(root: string, name: string, file: ScheduleFile, env: Environment): Promise<AutomationPlan>;
 }
@@ -98,104 +99,111 @@ async function planMining(
   return { kind: "mining", name, project, total: spec.commits.length, spec };
 }
 
+/** What planning one automation works with. */
+interface Planning {
+  deps: AutomationDeps;
+  definitions: Definitions;
+  project: string;
+  env: Environment;
+  on: string | undefined;
+}
+
+function settingsOf({ deps, definitions, project, env }: Planning, name: string): Promise<Partial<RunRequest>> {
+  const saved = (agent: string): Promise<Partial<RunRequest>> => savedSettings(deps, definitions, project, agent);
+  return name === "auto" ? routeAgent(deps, project, env, saved) : saved(name);
+}
+
+/** Refuses an agent that could not run. The empty name stands for the default agent. */
+async function contestant(planning: Planning, name: string, prompt = "ready?"): Promise<Contestant> {
+  const { deps, project, env, on } = planning;
+  const settings = name ? await settingsOf(planning, name) : {};
+  const preview = await deps.execution.runs.preview({ ...settings, prompt, cwd: project, env, on });
+  refuseFindings(preview.findings);
+  const { agent } = preview.settings;
+  return { name: name || agent, settings: { ...settings, agent } };
+}
+
+async function settingsByName(planning: Planning, names: string[]): Promise<Record<string, Partial<RunRequest>>> {
+  const entries = [...new Set(names)].map(async (name) => [name, (await contestant(planning, name)).settings] as const);
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+async function planEvaluation(planning: Planning, name: string, options: EvaluationOptions = {}) {
+  const { deps, definitions, project } = planning;
+  const written = await definitions.use(project, EVALS, name);
+  const file = { ...written, repetitions: options.repetitions ?? written.repetitions };
+  const ownAgents = file.agents.length > 0 ? file.agents : [""];
+  const names = [...new Set(options.agents ?? ownAgents)];
+  const total = file.cases.length * names.length * file.repetitions;
+  if (total > MAX_TRIALS) {
+    throw new GigaError("too_large", {
+      message: `That is ${total} runs, and the limit is ${MAX_TRIALS}.`,
+      remedy: "Use fewer cases, agents or repetitions.",
+    });
+  }
+  const bases = file.cases.flatMap(({ base, commit }) => (commit ? `${commit}^` : (base ?? [])));
+  for (const ref of new Set(bases)) await commitOf(deps, project, ref);
+
+  const judges = file.cases.flatMap(({ graders }) => graders.flatMap(({ judge }) => judge ?? []));
+  const spec: EvalSpec = {
+    file,
+    base: await commitOf(deps, project),
+    contestants: await Promise.all(names.map((agent) => contestant(planning, agent))),
+    judges: await settingsByName(planning, judges),
+    baseline: Baseline.parse(deps.runtime.records.get("baseline", baselineId({ project, name }))),
+  };
+  return { kind: "eval" as const, name, project, total, spec };
+}
+
+function agentsOf({ prompt, agent = "", arena = [agent], judge }: Step): string[] {
+  if (!prompt) return [];
+  return judge ? [...arena, judge] : arena;
+}
+
+async function planWorkflow(planning: Planning, name: string, given: Record<string, string>): Promise<AutomationPlan> {
+  const { deps, definitions, project, env } = planning;
+  const workflow = await definitions.use(project, WORKFLOWS, name);
+  const inputs = inputsFor(name, workflow.inputs, given);
+  await refuseSecrets(deps, project, `Inputs: ${Object.values(inputs).join("\n")}`, env);
+  const evals: WorkflowSpec["evals"] = {};
+  for (const step of workflow.steps) {
+    if (step.eval) evals[step.eval] = await planEvaluation(planning, step.eval);
+  }
+  const agents = await settingsByName(planning, workflow.steps.flatMap(agentsOf));
+  const spec: WorkflowSpec = { workflow, inputs, agents, evals, base: await commitOf(deps, project) };
+  return { kind: "workflow", name, project, total: workflow.steps.length, spec };
+}
+
+async function planArena(planning: Planning, asked: z.infer<typeof ArenaRequest>): Promise<AutomationPlan> {
+  const { deps, project } = planning;
+  const { agents, judge, ...request } = asked;
+  const spec: ArenaSpec = {
+    request: { ...request, base: await commitOf(deps, project, request.base) },
+    contestants: await Promise.all(agents.map((name) => contestant(planning, name, request.prompt))),
+    judge: judge ? await contestant(planning, judge) : undefined,
+  };
+  return { kind: "arena", name: titleFromPrompt(request.prompt), project, total: agents.length, spec };
+}
+
+async function planScheduled(planning: Planning, name: string, file: ScheduleFile): Promise<AutomationPlan> {
+  if (file.workflow) return planWorkflow(planning, file.workflow, file.inputs);
+  if (file.eval) return planEvaluation(planning, file.eval);
+  const { project } = planning;
+  const { settings } = await contestant(planning, file.agent ?? "", file.prompt);
+  return { kind: "task", name, project, total: 1, spec: { ...settings, prompt: file.prompt, cwd: project } };
+}
+
 /** Freezes what an automation needs, and refuses what could not run before any of it starts. */
 export function createPlanner(deps: AutomationDeps, definitions: Definitions, on?: string): Planner {
-  const { execution, runtime } = deps;
-  const saved = (root: string, name: string): Promise<Partial<RunRequest>> =>
-    savedSettings(deps, definitions, root, name);
-  const settingsOf: Planner["settingsOf"] = (root, name, env) =>
-    name === "auto" ? routeAgent(deps, root, env, (other) => saved(root, other)) : saved(root, name);
-
-  async function contestant(root: string, name: string, env: Environment, prompt = "ready?"): Promise<Contestant> {
-    const settings = name ? await settingsOf(root, name, env) : {};
-    const preview = await execution.runs.preview({ ...settings, prompt, cwd: root, env, on });
-    refuseFindings(preview.findings);
-    return { name: name || preview.settings.agent, settings: { ...settings, agent: preview.settings.agent } };
-  }
-  const byName = async (root: string, names: string[], env: Environment) =>
-    Object.fromEntries(
-      await Promise.all(
-        [...new Set(names)].map(async (name) => [name, (await contestant(root, name, env)).settings] as const),
-      ),
-    );
-
-  const evaluation: Planner["evaluation"] = async (project, name, { agents, repetitions }, env) => {
-    const written = await definitions.use(project, EVALS, name);
-    const file = { ...written, repetitions: repetitions ?? written.repetitions };
-    const names = [...new Set(agents ?? (file.agents.length > 0 ? file.agents : [""]))];
-    const total = file.cases.length * names.length * file.repetitions;
-    if (total > MAX_TRIALS)
-      throw new GigaError("too_large", {
-        message: `That is ${total} runs, and the limit is ${MAX_TRIALS}.`,
-        remedy: "Use fewer cases, agents or repetitions.",
-      });
-    for (const ref of new Set(file.cases.flatMap(({ base, commit }) => (commit ? `${commit}^` : (base ?? [])))))
-      await commitOf(deps, project, ref);
-    const spec: EvalSpec = {
-      ...{
-        file,
-        base: await commitOf(deps, project),
-        contestants: await Promise.all(names.map((agent) => contestant(project, agent, env))),
-      },
-      judges: await byName(
-        project,
-        file.cases.flatMap(({ graders }) => graders.flatMap(({ judge }) => judge ?? [])),
-        env,
-      ),
-      baseline: (runtime.records.get("baseline", baselineId({ project, name })) ?? []) as Evaluation["cells"],
-    };
-    return { kind: "eval", name, project, total, spec };
-  };
-
-  const workflow: Planner["workflow"] = async (project, name, given, env) => {
-    const file = await definitions.use(project, WORKFLOWS, name);
-    const inputs = inputsFor(name, file.inputs, given);
-    await refuseSecrets(deps, project, `Inputs: ${Object.values(inputs).join("\n")}`, env);
-    const names = file.steps.flatMap(({ prompt, agent = "", arena, judge }) =>
-      prompt ? [...(arena ?? [agent]), ...(judge ? [judge] : [])] : [],
-    );
-    const evals = await Promise.all(
-      file.steps
-        .flatMap((step) => step.eval ?? [])
-        .map(async (other) => [other, await evaluation(project, other, {}, env)] as const),
-    );
-    const spec: WorkflowSpec = {
-      workflow: file,
-      inputs,
-      agents: await byName(project, names, env),
-      evals: Object.fromEntries(evals),
-      base: await commitOf(deps, project),
-    };
-    return { kind: "workflow", name, project, total: file.steps.length, spec };
-  };
-
+  const planning = (project: string, env: Environment): Planning => ({ deps, definitions, project, env, on });
   return {
-    ...{ settingsOf, evaluation, workflow },
     on: (label) => createPlanner(deps, definitions, label),
-    async arena(project, { agents, judge, ...request }, env) {
-      const spec: ArenaSpec = {
-        request: { ...request, base: await commitOf(deps, project, request.base) },
-        contestants: await Promise.all(agents.map((name) => contestant(project, name, env, request.prompt))),
-        judge: judge ? await contestant(project, judge, env) : undefined,
-      };
-      return { kind: "arena", name: titleFromPrompt(request.prompt), project, total: agents.length, spec };
-    },
-    mining: (project, options) => planMining(deps, definitions, project, options),
-    async scheduled(project, name, file, env) {
-      if (file.workflow) return workflow(project, file.workflow, file.inputs, env);
-      if (file.eval) return evaluation(project, file.eval, {}, env);
-      return {
-        kind: "task",
-        name,
-        project,
-        total: 1,
-        spec: {
-          ...(await contestant(project, file.agent ?? "", env, file.prompt)).settings,
-          prompt: file.prompt,
-          cwd: project,
-        },
-      };
-    },
+    settingsOf: (root, agent, env) => settingsOf(planning(root, env), agent),
+    workflow: (root, name, inputs, env) => planWorkflow(planning(root, env), name, inputs),
+    arena: (root, request, env) => planArena(planning(root, env), request),
+    evaluation: (root, name, options, env) => planEvaluation(planning(root, env), name, options),
+    mining: (root, options) => planMining(deps, definitions, root, options),
+    scheduled: (root, name, file, env) => planScheduled(planning(root, env), name, file),
   };
 }
 

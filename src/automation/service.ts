@@ -1,26 +1,28 @@
 import * as z from "zod";
-import type { RunRequest } from "../contracts/execution.ts";
-import type { Decision, InboxItem } from "../contracts/permissions.ts";
-import type { Environment } from "../core/environment.ts";
-import { errorFromBody, GigaError } from "../core/errors.ts";
-import { idRange } from "../core/ids.ts";
+import type { Decision } from "../contracts/permissions.ts";
+import { type Environment, portableEnvironment } from "../core/environment.ts";
+import { GigaError } from "../core/errors.ts";
+import type { Resolved } from "../execution/api.ts";
 import { AGENTS } from "./agents/definition.ts";
-import { Arena, arenaOf, runArena } from "./arena/arena.ts";
+import { ARENA, Arena } from "./arena/arena.ts";
 import { nextRound, pickWinner } from "./arena/rounds.ts";
 import { type AttentionItem, listAttention, markSeen } from "./attention/service.ts";
 import { startWebhook } from "./attention/webhook.ts";
 import { createDefinitions, type Definitions } from "./definitions.ts";
 import { createEngine, type Engine } from "./engine.ts";
-import { runEvaluation } from "./evaluations/evaluation.ts";
-import { createMiner, Mined, minedOf } from "./evaluations/mining.ts";
-import { Evaluation, evaluationOf, pinBaseline } from "./evaluations/summary.ts";
-import type { AutomationPlan, Flow } from "./flow.ts";
+import { EVALUATION } from "./evaluations/evaluation.ts";
+import { createMiner, Mined } from "./evaluations/mining.ts";
+import { Evaluation, pinBaseline } from "./evaluations/summary.ts";
+import type { AutomationPlan } from "./flow.ts";
 import { type DefinitionListing, type ListedKind, listDefinitions } from "./listings.ts";
 import { Automation, type AutomationDeps, type AutomationKind } from "./models.ts";
 import { createPlanner, type Planner, refuseSecrets } from "./planner.ts";
+import { SCHEDULED_PROMPT } from "./schedules/prompt.ts";
 import { createScheduler, type Scheduler } from "./schedules/scheduler.ts";
 import { WORKFLOWS } from "./workflows/definition.ts";
-import { runWorkflow, WorkflowRun, workflowOf } from "./workflows/workflow.ts";
+
+import { WorkflowRun } from "./workflows/models.ts";
+import { WORKFLOW } from "./workflows/workflow.ts";
 
 export const AutomationView = z.object({
   ...Automation.shape,
@@ -48,27 +50,13 @@ export interface AutomationService {
   /** A new round of an arena, in the same sessions. */
   followUp(typed: string, prompt: string, env: Environment): Promise<Automation>;
   pinBaseline(typed: string): AutomationView;
-  inbox(): InboxItem[];
-  /** Answers a workflow's approval step. Gives nothing when the id is not one. */
-  answerStep(typed: string, decision: Omit<Decision, "by">): InboxItem | undefined;
+  /** Answers an inbox item. An interrupted workflow that asked it goes on, if the answer brings an environment. */
+  respond(typed: string, decision: Omit<Decision, "by">, env?: Environment): Promise<Resolved>;
   attention(): AttentionItem[];
   markSeen(ids?: readonly string[]): string[];
   start(): void;
   stop(): Promise<void>;
 }
-
-async function runTask(flow: Flow, request: RunRequest): Promise<void> {
-  const run = await flow.run("task", request);
-  flow.show("session", run.sessionId, true);
-  if (run.error) throw errorFromBody(run.error);
-}
-
-const taskOf = ({ sessions, runtime }: AutomationDeps, { id }: Automation): { sessionId: string | null } => ({
-  sessionId: sessions.run(String(runtime.records.recall(id, "latest/task")))?.sessionId ?? null,
-});
-
-const RUNNERS = { workflow: runWorkflow, arena: runArena, eval: runEvaluation, task: runTask };
-const VIEWS = { workflow: workflowOf, arena: arenaOf, eval: evaluationOf, mining: minedOf, task: taskOf };
 
 export function requireKind(record: Automation, kind: AutomationKind, { ended = false } = {}): Automation {
   if (record.kind !== kind)
@@ -91,7 +79,14 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     workflows: Object.keys(WORKFLOWS.builtIn ?? {}),
   });
   const planner = createPlanner(deps, definitions);
-  const engine = createEngine(deps, { ...RUNNERS, mining: createMiner(definitions) });
+  const scripts = {
+    workflow: WORKFLOW,
+    arena: ARENA,
+    eval: EVALUATION,
+    mining: createMiner(definitions),
+    task: SCHEDULED_PROMPT,
+  };
+  const engine = createEngine(deps, scripts);
   const scheduler = createScheduler({
     ...deps,
     records,
@@ -100,22 +95,23 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     roots: deps.projects.trust.roots,
     prepare: planner.scheduled,
   });
-  const inbox = (): InboxItem[] => [
-    ...deps.runtime.inbox.list(),
-    ...Array.from(engine.gates.values(), ({ item }) => item),
-  ];
-  const attention = (): AttentionItem[] => listAttention(deps, inbox(), engine.list({ limit: 100 }));
+  const attention = (): AttentionItem[] => listAttention(deps, deps.runtime.inbox.list(), engine.list({ limit: 100 }));
 
   const ended = (typed: string, kind: AutomationKind): Automation =>
     requireKind(engine.get(typed), kind, { ended: true });
 
   function view(typed: string): AutomationView {
     const record = engine.get(typed);
-    return { ...record, ...VIEWS[record.kind](deps, record) };
+    return { ...record, ...scripts[record.kind].view(deps, record) };
   }
 
   return {
-    ...{ definitions, planner, engine, scheduler, view, inbox, attention },
+    definitions,
+    planner,
+    engine,
+    scheduler,
+    view,
+    attention,
     listDefinitions: (root, kind) => listDefinitions(definitions, root, kind),
     launch: async ({ env, on }, plan) => engine.start({ ...(await plan(planner.on(on))), on }, env),
     pickWinner(typed, run) {
@@ -133,30 +129,18 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
       pinBaseline(deps, record);
       return view(record.id);
     },
-    answerStep(typed, decision) {
-      const [gate, other] = [...engine.gates.values()].filter(({ item }) =>
-        item.id.startsWith(idRange("ask", typed)[0]),
-      );
-      const isAlsoAnAgents = deps.runtime.inbox.list().some(({ id }) => id.startsWith(idRange("ask", typed)[0]));
-      if (!gate) return undefined;
-      if (other || isAlsoAnAgents)
-        throw new GigaError("ambiguous_id", {
-          message: `${typed} matches several requests.`,
-          remedy: "Type more of the id.",
-        });
-      gate.answer({ ...decision, by: "user" });
-      return gate.item;
+    async respond(typed, decision, env) {
+      const resolved = await deps.execution.controls.respond(typed, decision, env);
+      const { item } = resolved;
+      const asker = item.kind === "approval" && item.workflow ? deps.sessions.get(item.sessionId).workflow : undefined;
+      if (env && asker?.status === "interrupted") engine.resume(asker.id, portableEnvironment(env));
+      return resolved;
     },
     markSeen(ids = attention().flatMap(({ id, kind }) => (kind === "waiting" ? [] : id))) {
-      const own = ids.filter((id) => id.startsWith("auto_"));
-      for (const id of own) engine.markSeen(id);
-      return [
-        ...own,
-        ...markSeen(
-          deps,
-          ids.filter((id) => !own.includes(id)),
-        ),
-      ];
+      const automationIds = ids.filter((id) => id.startsWith("auto_"));
+      const runIds = ids.filter((id) => !id.startsWith("auto_"));
+      for (const id of automationIds) engine.markSeen(id);
+      return [...automationIds, ...markSeen(deps, runIds)];
     },
     start() {
       const poke = startWebhook(deps, attention);

@@ -7,7 +7,7 @@ export async function showAttention(cli: Cli): Promise<void> {
     row: (item, paint) => [
       item.kind === "waiting"
         ? paint.yellow(item.request.kind)
-        : paint[item.kind === "failed" ? "red" : "green"](item.kind),
+        : paint[item.kind === "finished" ? "green" : "red"](item.kind),
       item.id,
       ago(item.time),
       oneLine(item.title) + (item.kind === "waiting" ? "" : paint.dim(`  ${truncate(oneLine(item.summary), 80)}`)),

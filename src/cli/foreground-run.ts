@@ -1,3 +1,4 @@
+import type { SessionEvent } from "../contracts/events.ts";
 import type { Run } from "../contracts/execution.ts";
 import { EXIT } from "../core/errors.ts";
 import { type Answer, askInline, pointToInbox } from "./approvals.ts";
@@ -13,6 +14,8 @@ export interface ForegroundOptions {
   verbose?: boolean | undefined;
   /** In place of asking the user. */
   answer?: Answer | undefined;
+  /** Shows some events itself, and says which. The run's outcome is then the caller's to show, too. */
+  takeOver?(event: SessionEvent): boolean;
 }
 
 /** The first Ctrl-C cancels the run, also one that is still being admitted. The second stops waiting for that. */
@@ -55,7 +58,7 @@ export async function runInForeground(cli: Cli, started: Promise<Run>, options: 
       onEvent(event) {
         if (event.type === "plan.requested") planId = event.data.id;
         if (options.jsonl) out.stdout.write(`${JSON.stringify(event)}\n`);
-        else if (!out.json || event.type === "notice") transcript.show(event);
+        else if (out.json ? event.type === "notice" : !options.takeOver?.(event)) transcript.show(event);
       },
     });
   } finally {
@@ -63,7 +66,7 @@ export async function runInForeground(cli: Cli, started: Promise<Run>, options: 
     transcript.settle();
   }
   if (out.json) return run;
-  out.note(showOutcome(run, out.stderr.paint));
+  if (!options.takeOver) out.note(showOutcome(run, out.stderr.paint));
   await markSeen(cli, run.id);
   const next = planId && (await offerPlan(cli, planId, cli.isInteractive() && !run.settings.noInput));
   return next ? runInForeground(cli, Promise.resolve(next), options) : run;

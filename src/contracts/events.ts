@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { ChangedFile, CheckResult, RunOutcome, RunSettings, Usage } from "./execution.ts";
+import { ChangedFile, CheckResult, RunOutcome, RunSettings, RunStatus, Usage, WorkOrder } from "./execution.ts";
 import { Action, ActionKind, ApprovalItem, Decision, PlanItem, QuestionItem } from "./permissions.ts";
+import { ErrorDetail } from "./serialization.ts";
 
 const TextPiece = z.object({ id: z.string(), text: z.string() });
 const Resolution = z.object({ id: z.string(), decision: Decision });
@@ -17,7 +18,7 @@ export type ToolCall = z.infer<typeof ToolCall>;
 const PlanStep = z.object({ text: z.string(), status: z.enum(["pending", "active", "done"]) });
 export type PlanStep = z.infer<typeof PlanStep>;
 
-const Phase = z.enum(["workspace", "setup", "agent-start", "turn", "checkpoint", "checks"]);
+const Phase = z.enum(["workspace", "setup", "agent-start", "turn", "checkpoint", "checks", "command"]);
 export type Phase = z.infer<typeof Phase>;
 
 const Notice = z.object({ code: z.string(), message: z.string() });
@@ -25,6 +26,7 @@ export type Notice = z.infer<typeof Notice>;
 
 export const EVENT_DATA = {
   "run.queued": z.object({
+    ...WorkOrder.partial().shape,
     prompt: z.string(),
     settings: RunSettings,
     workspace: z.string(),
@@ -42,7 +44,9 @@ export const EVENT_DATA = {
   "message.completed": TextPiece,
   "reasoning.delta": TextPiece,
   "tool.started": ToolCall,
-  "tool.output": TextPiece,
+  "tool.output": TextPiece.extend({
+    stream: z.literal("stderr").optional().describe("Set for the error stream of a command's program"),
+  }),
   "tool.finished": z.object({
     id: z.string(),
     status: z.enum(["succeeded", "failed", "denied", "canceled"]),
@@ -69,6 +73,7 @@ export const EVENT_DATA = {
   "change.proposed": z.object({ url: z.string() }),
   "change.rewound": z.object({ runIds: z.array(z.string()), ref: z.string() }),
   "change.updated": z.object({ from: z.string(), conflicts: z.array(z.string()) }),
+  "workflow.status": z.object({ id: z.string(), name: z.string(), status: RunStatus, error: ErrorDetail.nullable() }),
   notice: Notice,
 };
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Attachment } from "./attachments.ts";
 import { ExtensionName, GivenSkill } from "./extensions.ts";
-import { Mode, Profile } from "./permissions.ts";
+import { Action, Decision, Mode, Profile } from "./permissions.ts";
 import { AbsolutePath, ErrorDetail } from "./serialization.ts";
 
 export const MAX_PROMPT_LENGTH = 1_000_000;
@@ -69,6 +69,32 @@ export const RunSettings = z.object({
 });
 export type RunSettings = z.infer<typeof RunSettings>;
 
+/** The `agent` of a run that is a command or a question. */
+export const NO_AGENT = "none";
+
+const Program = z
+  .array(
+    z
+      .string()
+      .max(131_072)
+      .regex(/^[^\0]*$/, "must be text"),
+  )
+  .max(4096)
+  .refine(([name]) => Boolean(name), "is empty");
+
+/** Which of the three kinds of work a run is. All go through one queue, one inbox and one audit. */
+export const WorkOrder = z.object({
+  kind: z.enum(["turn", "command", "question"]).describe("An agent's turn, a command, or a question for a person"),
+  program: Program.optional().describe("A command's program and arguments. Without them it runs its checks"),
+  setup: z.boolean().optional().describe("The command first runs the project's set-up again"),
+  step: z.boolean().optional().describe("A command or question that an automation started, and that only it repeats"),
+  defaulted: z
+    .array(z.enum(["checks", "fixAttempts", "permissions"]))
+    .optional()
+    .describe("The settings that nobody chose. A retry or follow-up reads them from the configuration again"),
+});
+export type WorkOrder = z.infer<typeof WorkOrder>;
+
 export const CallerEnvironment = z
   .record(z.string(), z.string())
   .describe("The caller's environment. It is held in memory and never stored");
@@ -96,6 +122,27 @@ export const RunRequest = z.strictObject({
     .describe("Added to the environment, on a worker too. Never stored"),
 });
 export type RunRequest = z.infer<typeof RunRequest>;
+
+/** Asks for checks, or one program, in a session's workspace. Without `sessionId` it makes a session. */
+export const CommandRequest = z.strictObject({
+  ...RunRequest.pick({
+    sessionId: true,
+    cwd: true,
+    base: true,
+    title: true,
+    checks: true,
+    permissions: true,
+    timeoutSeconds: true,
+    noInput: true,
+    on: true,
+    untrusted: true,
+    env: true,
+    variables: true,
+  }).shape,
+  ...WorkOrder.pick({ program: true, setup: true, step: true }).shape,
+  label: z.string().optional().describe("What the session's history calls it"),
+});
+export type CommandRequest = z.infer<typeof CommandRequest>;
 
 export const ChangedFile = z.object({
   path: z.string(),
@@ -138,10 +185,18 @@ export const NO_USAGE: Usage = {
   contextWindow: null,
 };
 
+export const DeniedAction = z.object({
+  ...Action.pick({ kind: true, target: true }).shape,
+  ...Decision.pick({ by: true, reason: true }).shape,
+});
+export type DeniedAction = z.infer<typeof DeniedAction>;
+
 export const RunResult = z.object({
   text: z.string(),
   changedFiles: z.array(ChangedFile),
   checks: z.array(CheckResult),
+  denied: z.array(DeniedAction).describe("What was asked for and refused, each once, up to 100"),
+  exitCode: z.int().optional().describe("Of a command's program"),
   usage: Usage,
   checkpoint: z.object({ before: z.string(), after: z.string() }).nullable().describe("Git commits"),
 });
@@ -159,7 +214,8 @@ export const Run = z.object({
   id: z.string(),
   sessionId: z.string(),
   project: z.string(),
-  agent: z.string(),
+  ...WorkOrder.shape,
+  agent: z.string().describe("`none` for a command or a question"),
   status: RunStatus,
   prompt: z.string(),
   settings: RunSettings,

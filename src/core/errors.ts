@@ -13,6 +13,7 @@ export const EXIT = {
 /** Every error that a user can meet, with its exit code and HTTP status. */
 const CATALOG = {
   check_failed: [EXIT.checkFailed, 422],
+  command_failed: [EXIT.checkFailed, 422],
   setup_failed: [EXIT.checkFailed, 422],
   receipt_invalid: [EXIT.checkFailed, 422],
 

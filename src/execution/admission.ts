@@ -1,4 +1,4 @@
-import type { RunRequest } from "../contracts/execution.ts";
+import type { CommandRequest, RunRequest } from "../contracts/execution.ts";
 import type { Decision } from "../contracts/permissions.ts";
 import type { KeyedLock } from "../core/concurrency.ts";
 import { type Environment, pickEnvironment } from "../core/environment.ts";
@@ -7,8 +7,9 @@ import { createRedactor, secretsIn } from "../core/redaction.ts";
 import { sha256 } from "../core/security.ts";
 import type { IdempotencyKey } from "../runtime/api.ts";
 import { titleFromPrompt } from "../sessions/api.ts";
+import { planCommand } from "./commands/planning.ts";
 import type { Ticket } from "./context.ts";
-import { type PlanningDeps, planRun } from "./planning.ts";
+import { type JobPlan, type PlanningDeps, planRun } from "./planning.ts";
 import { refuseFindings } from "./preflight.ts";
 import { requireNoTerminal } from "./terminals.ts";
 
@@ -20,7 +21,12 @@ export interface AdmissionOptions {
 }
 
 /** Resolves with the run's id once the run is durable. */
-export type Admit = (request: RunRequest, options?: AdmissionOptions) => Promise<string>;
+export type Admit<Request = RunRequest> = (request: Request, options?: AdmissionOptions) => Promise<string>;
+
+export interface Admission {
+  turn: Admit;
+  command: Admit<CommandRequest>;
+}
 
 interface Deps extends PlanningDeps {
   tickets: Map<string, Ticket>;
@@ -35,33 +41,29 @@ export function credentialsDigest(env: Environment): string {
   return sha256(JSON.stringify([secretsIn(env).sort(), Object.entries(endpoints).sort()]));
 }
 
-async function admit(
+/** Makes the session if the plan has none, and commits the job. */
+async function enqueue(
   deps: Deps,
-  request: RunRequest,
-  options: AdmissionOptions,
-  idempotency?: IdempotencyKey,
+  { place, root, sessionId, work, prompt, settings, env, variables, accepted }: JobPlan,
+  request: RunRequest | CommandRequest,
+  options: AdmissionOptions & { idempotency: IdempotencyKey | undefined },
 ): Promise<string> {
   const { sessions, runtime, projects } = deps;
-  deps.stopping.throwIfAborted();
-  const { place, root, sessionId, prompt, settings, env, uploads, findings } = await planRun(deps, request);
-  if (!request.allowSensitive) refuseFindings(findings);
-  const ticket: Ticket = { prompt, settings, env, variables: request.variables };
-
   const redactor = createRedactor(secretsIn(env));
-  const stored = redactor.value({ prompt: ticket.prompt, settings: ticket.settings });
+  const asked = { work, prompt, settings };
+  const stored = redactor.value(asked);
   if ("project" in place) {
     const title = request.title ? redactor.text(request.title) : titleFromPrompt(stored.prompt);
     const workspace = await projects.workspaces.plan(place.project, { ...request, sessionId, title });
     sessions.create({ id: sessionId, title, project: root, workspace });
   }
 
-  for (const upload of uploads) deps.attachments.save(upload);
-
   // Only a run that storage holds whole can start after a restart.
-  const survives =
-    (settings.on || !request.env) &&
-    Object.keys(request.variables ?? {}).length === 0 &&
-    JSON.stringify(stored) === JSON.stringify({ prompt: ticket.prompt, settings: ticket.settings });
+  const needsCallerEnvironment = !settings.on && request.env !== undefined;
+  const hasVariables = Object.keys(variables ?? {}).length > 0;
+  const wasRedacted = JSON.stringify(stored) !== JSON.stringify(asked);
+  const survives = !needsCallerEnvironment && !hasVariables && !wasRedacted;
+
   return deps.lock(sessionId, async () => {
     requireNoTerminal(deps, sessionId);
     const { workspace } = sessions.update(sessionId, { archived: false });
@@ -73,25 +75,40 @@ async function admit(
       runId,
       sessionId,
       payload: { ...stored, credentials: survives ? credentialsDigest(env) : null },
-      queued: { ...stored, workspace: workspace.path, branch: workspace.branch, retryOf: options.retryOf ?? null },
-      idempotency,
+      queued: { workspace: workspace.path, branch: workspace.branch, retryOf: options.retryOf ?? null },
+      idempotency: options.idempotency,
       acceptsPlan: options.acceptsPlan,
     });
-    deps.tickets.set(runId, ticket);
+    deps.tickets.set(runId, { ...asked, env, variables, accepted });
     return runId;
   });
 }
 
-export function createAdmission(deps: Deps): Admit {
-  return (request, options = {}) => {
-    const key = options.idempotencyKey;
-    if (!key) return admit(deps, request, options);
-    const { env: _, ...asked } = request;
-    const idempotency = { key, request: sha256(JSON.stringify(Object.entries(asked).sort())) };
-    // Two copies of a request can arrive together. The second waits here, and then finds the first's run.
-    return deps.lock(
-      `key ${key}`,
-      async () => deps.runtime.runForKey(idempotency) ?? admit(deps, request, options, idempotency),
-    );
-  };
+async function planTurn(deps: Deps, request: RunRequest): Promise<JobPlan> {
+  const plan = await planRun(deps, request);
+  if (!request.allowSensitive) refuseFindings(plan.findings);
+  for (const upload of plan.uploads) deps.attachments.save(upload);
+  return plan;
+}
+
+function idempotencyOf(key: string, { env: _, ...asked }: { env?: unknown }): IdempotencyKey {
+  return { key, request: sha256(JSON.stringify(Object.entries(asked).sort())) };
+}
+
+export function createAdmission(deps: Deps): Admission {
+  function admitting<Request extends RunRequest | CommandRequest>(
+    plan: (deps: Deps, request: Request) => Promise<JobPlan>,
+  ): Admit<Request> {
+    return async (request, options = {}) => {
+      const idempotency = options.idempotencyKey ? idempotencyOf(options.idempotencyKey, request) : undefined;
+      async function admit(): Promise<string> {
+        deps.stopping.throwIfAborted();
+        return enqueue(deps, await plan(deps, request), request, { ...options, idempotency });
+      }
+      if (!idempotency) return admit();
+      // Two copies of a request can arrive together. The second waits here, and then finds the first's run.
+      return deps.lock(`key ${idempotency.key}`, async () => deps.runtime.runForKey(idempotency) ?? admit());
+    };
+  }
+  return { turn: admitting(planTurn), command: admitting(planCommand) };
 }

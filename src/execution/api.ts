@@ -1,5 +1,7 @@
 export { credentialsDigest } from "./admission.ts";
+export { SessionChecks } from "./commands/results.ts";
 export type { ExecutionDeps } from "./context.ts";
+export type { Resolved } from "./controls.ts";
 export { Task } from "./delegation.ts";
 export { recordCheckpoint, totalsOf } from "./finalization.ts";
 export { repeatOf, withDefaults } from "./options.ts";
@@ -7,6 +9,7 @@ export { RunPreview, requireTrust } from "./planning.ts";
 export { inspectUpload, refuseFindings } from "./preflight.ts";
 export { withWorktree } from "./preparation.ts";
 export type { ProgramOptions, ProgramResult } from "./programs.ts";
+export type { QuestionRequest } from "./questions.ts";
 export { HarnessStatus } from "./readiness.ts";
 export type { HubLink } from "./remote/protocol.ts";
 export { Assignment, Commit, WorkerRequest, WorkerResult } from "./remote/protocol.ts";

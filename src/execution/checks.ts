@@ -4,6 +4,7 @@ import { newId } from "../core/ids.ts";
 import { listOf, quoteLines } from "../core/text.ts";
 import type { Session } from "../sessions/api.ts";
 import type { JobContext, RunDeps } from "./context.ts";
+import { causeOfFailure } from "./shell-failures.ts";
 import { runInWorkspace } from "./workspace-processes.ts";
 
 export interface CheckRun {
@@ -22,10 +23,12 @@ export async function runChecks(
   const { clock, projects } = deps;
   const { recorder } = run;
   const finished: CheckRun[] = [];
+  if (run.settings.checks.length === 0) return finished;
   recorder.event({ type: "run.phase", data: { phase: "checks" } });
   const tree = session.workspace.revisions ? await projects.workspaces.currentTree(session) : undefined;
   for (const command of run.settings.checks) {
-    const [id, startedAt] = [newId("call"), clock.elapsed()];
+    const id = newId("call");
+    const startedAt = clock.elapsed();
     recorder.event({ type: "check.started", data: { id, command, attempt } });
     const onOutput = (text: string): void => recorder.piece("check.output", id, text);
     const { exitCode, tail } = await runInWorkspace(deps, run, session, command, { onOutput }).finally(() =>
@@ -39,6 +42,10 @@ export async function runChecks(
       tree,
     };
     recorder.event({ type: "check.finished", data: { id, ...result } });
+    const skipped = result.passed ? causeOfFailure(tail, exitCode) : undefined;
+    if (skipped) {
+      recorder.notice("command_incomplete", `Part of this check did not run. ${skipped.message} ${skipped.remedy}`);
+    }
     finished.push(recorder.redact({ result, tail }));
   }
   return finished;
@@ -53,8 +60,16 @@ export function fixRequest(failed: readonly CheckRun[]): string {
 }
 
 export function checkFailure(failed: readonly CheckRun[]): GigaError {
+  const endings = listOf(failed.map(({ result }) => `\`${result.command}\` exited with ${result.exitCode}`));
+  const cause = failed.map(({ result, tail }) => causeOfFailure(tail, result.exitCode)).find(Boolean);
+  if (cause) {
+    return new GigaError("check_failed", {
+      message: `${endings}. ${cause.message}`,
+      remedy: `${cause.remedy} The change is kept, and \`giga check\` runs the checks again.`,
+    });
+  }
   return new GigaError("check_failed", {
-    message: `${listOf(failed.map(({ result }) => `\`${result.command}\` exited with ${result.exitCode}`))}.`,
+    message: `${endings}.`,
     remedy: 'The change is kept. Go on with `giga run "…" --continue`, and add --fix-attempts N to hand failures back.',
   });
 }

@@ -1,5 +1,5 @@
 import type { AttachmentStore } from "../attachments/api.ts";
-import type { RunRequest, RunSettings } from "../contracts/execution.ts";
+import type { RunRequest, RunSettings, WorkOrder } from "../contracts/execution.ts";
 import type { SkillAccess, ToolAccess } from "../contracts/extensions.ts";
 import type { Harness } from "../contracts/harness.ts";
 import type { Decision, Rule, StoredRule } from "../contracts/permissions.ts";
@@ -51,11 +51,20 @@ export interface RunDeps extends ExecutionDeps {
 
 /** A run as it was asked for, secrets included. It lives in memory only. */
 export interface Ticket {
+  work: WorkOrder;
   prompt: string;
   settings: RunSettings;
   env: Environment;
   variables?: Environment | undefined;
   overseer?: Overseer;
+  /** The configuration when the run was accepted. */
+  accepted?: Configuration;
+}
+
+/** The user's and the project's configuration files, as they were at one moment. */
+export interface Configuration {
+  userConfig: UserConfig;
+  policy: ProjectPolicy;
 }
 
 /** On a worker, what the hub decides in the place of this machine's own settings and inbox. */
@@ -69,11 +78,10 @@ export interface Overseer {
 }
 
 /** A job in progress: an agent's turn or a command. */
-export interface JobContext extends Ticket, RunRef {
+export interface JobContext extends Ticket, RunRef, Configuration {
   /** With the providers' keys, which `env` lacks when the run goes through the gateway. */
   callerEnv: Environment;
   onEnd(release: () => void): void;
-  policy: ProjectPolicy;
   /** From the user's and the project's configuration files. */
   rules: Rule[];
   recorder: Recorder;

@@ -22,10 +22,8 @@ function earlierRuns({ sessions }: RunDeps, { sessionId, runId }: RunContext): R
   const { rewound } = sessions.get(sessionId);
   return sessions
     .runsOf(sessionId)
-    .filter(
-      ({ id, startedAt, settings }) =>
-        id !== runId && settings.agent !== "echo" && startedAt !== null && !rewound.includes(id),
-    );
+    .filter(({ kind, settings }) => kind === "turn" && settings.agent !== "echo")
+    .filter(({ id, startedAt }) => id !== runId && startedAt !== null && !rewound.includes(id));
 }
 
 function briefingOf({ notes = [], instructions, givenSkills }: RunSettings): string {

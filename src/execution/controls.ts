@@ -5,8 +5,8 @@ import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { createRedactor, secretsIn } from "../core/redaction.ts";
 import { CANCELED } from "../runtime/api.ts";
-import type { Admit } from "./admission.ts";
-import { repeatOf } from "./options.ts";
+import type { Admission } from "./admission.ts";
+import { requireTurn, retryOfCommand, retryOfTurn } from "./options.ts";
 import type { RunnerDeps } from "./runner.ts";
 
 const PLAN_ACCEPTED = "The plan is approved. Carry it out.";
@@ -50,10 +50,11 @@ function chosenAnswer(item: InboxItem, answer: string | undefined): string | und
   return (/^\d+$/.test(answer) && item.choices[Number(answer) - 1]?.label) || answer;
 }
 
-export function createControls(deps: RunnerDeps, admit: Admit, getRun: (id: string) => Run): Controls {
+export function createControls(deps: RunnerDeps, admit: Admission, getRun: (id: string) => Run): Controls {
   const { runtime, sessions, tickets, live, clock } = deps;
 
   function editQueued(run: Run, prompt: string): Run {
+    requireTurn(run, "edited");
     const ticket = tickets.get(run.id);
     if (!runtime.editQueued(run.id, createRedactor(secretsIn(ticket?.env ?? {})).text(prompt))) {
       throw wrongState(run, "queued", "Steer it, or send a follow-up.");
@@ -70,6 +71,7 @@ export function createControls(deps: RunnerDeps, admit: Admit, getRun: (id: stri
       return getRun(id);
     },
     steer(run, text) {
+      requireTurn(run, "steered");
       if (run.status === "queued") return editQueued(run, `${tickets.get(run.id)?.prompt ?? run.prompt}\n\n${text}`);
       const { steering, recorder } = live.get(run.id) ?? {};
       if (!recorder || !steering?.accepts()) {
@@ -87,7 +89,9 @@ export function createControls(deps: RunnerDeps, admit: Admit, getRun: (id: stri
           remedy: "Wait for it, or `giga cancel` it.",
         });
       }
-      return getRun(await admit(repeatOf(run, { sessionId: run.sessionId, env }), { retryOf: run.id }));
+      const options = { retryOf: run.id };
+      if (run.kind === "turn") return getRun(await admit.turn(retryOfTurn(run, env), options));
+      return getRun(await admit.command(retryOfCommand(run, env), options));
     },
     async respond(typed, response, env) {
       const item = runtime.inbox.find(typed);
@@ -95,10 +99,8 @@ export function createControls(deps: RunnerDeps, admit: Admit, getRun: (id: stri
       const decision: Decision = { ...response, by: "user", answer: chosenAnswer(item, response.answer) };
       if (item.kind === "plan" && decision.allowed) {
         const request = { prompt: PLAN_ACCEPTED, sessionId: item.sessionId, mode: "edit" as const, env };
-        return {
-          item,
-          run: getRun(await admit(request, { idempotencyKey: item.id, acceptsPlan: { id: item.id, decision } })),
-        };
+        const runId = await admit.turn(request, { idempotencyKey: item.id, acceptsPlan: { id: item.id, decision } });
+        return { item, run: getRun(runId) };
       }
       const redact = live.get(item.runId)?.recorder.redact ?? createRedactor([]).value;
       runtime.inbox.resolve(item.id, decision, redact(decision));

@@ -55,7 +55,7 @@ export function createDelegation(
     const { settings: own, sessionId } = parent;
     const { mode = own.mode, permissions = own.permissions } = task;
     const depth = (own.startedBy?.depth ?? 0) + 1;
-    const limit = deps.userConfig().service.delegation_depth;
+    const limit = parent.userConfig.service.delegation_depth;
     if (depth > limit) throw refuse(`Sessions that agents start may nest ${limit} deep, and this one would be deeper.`);
     if (!isWithin(own, { mode, permissions }))
       throw refuse(`This run has --mode ${own.mode} and --permissions ${own.permissions}, and can give no more.`);

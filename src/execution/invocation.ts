@@ -151,7 +151,7 @@ export async function runTurn(
   const { recorder, signal } = run;
   signal.throwIfAborted();
   const gatekeeper = createGatekeeper(deps, run, session.workspace.path);
-  const seconds = deps.userConfig().service.silence_seconds;
+  const seconds = run.userConfig.service.silence_seconds;
   let open = true;
   const watchdog = setTimeout(() => {
     if (recorder.hasOpenCalls() || gatekeeper.isWaiting() || agent.processes.isWaiting()) watchdog.refresh();

@@ -1,11 +1,12 @@
 import type { EventBody, StreamType } from "../contracts/events.ts";
 import { NO_USAGE, type Usage } from "../contracts/execution.ts";
-import type { HarnessEvent, Launch, UsageReport } from "../contracts/harness.ts";
+import type { HarnessEvent, Launch } from "../contracts/harness.ts";
 import type { MeteredRequest } from "../contracts/providers.ts";
 import { type Clock, timestamp } from "../core/clock.ts";
 import { createRedactor, type RedactingStream, type Redactor } from "../core/redaction.ts";
 import { characterBoundary, truncate } from "../core/text.ts";
 import type { Sessions } from "../sessions/api.ts";
+import { addMetered, addUsage, type ConversationCost, withContext } from "./usage.ts";
 
 const MAX_PIECE_LENGTH = 64 * 1024;
 const MAX_FIELD_LENGTH = 64 * 1024;
@@ -17,6 +18,8 @@ export interface Recorder {
   event(body: EventBody): void;
   /** A piece of a stream. The end of it may be held back until the next shows that it is no secret. */
   piece(type: StreamType, id: string, text: string): void;
+  /** The same for a program's error stream, which is kept apart from its output. */
+  errorPiece(id: string, text: string): void;
   endStream(type: StreamType, id: string): void;
   notice(code: string, message: string): void;
   fromAgent(event: HarnessEvent): void;
@@ -32,7 +35,7 @@ export interface Recorder {
   /** Counts a request that went through the gateway. */
   meter(request: MeteredRequest): void;
   /** The agent's running total; set it to what earlier runs of the conversation had reached. */
-  conversationCost: { before: number; now: number | undefined };
+  conversationCost: ConversationCost;
 }
 
 interface Deps {
@@ -46,7 +49,7 @@ interface Deps {
   onFailure(error: unknown): void;
 }
 
-function createStreams(write: (body: EventBody) => void, redactor: () => Redactor) {
+function createStreams(write: (body: EventBody<StreamType>) => void, redactor: () => Redactor) {
   const streams = new Map<string, RedactingStream>();
 
   function writePieces(type: StreamType, id: string, text: string): string {
@@ -101,40 +104,10 @@ function createSpeech(write: (body: EventBody) => void, streams: ReturnType<type
   };
 }
 
-function withContext(usage: Usage, { contextTokens, contextWindow }: UsageReport): Usage {
-  return {
-    ...usage,
-    contextTokens: contextTokens || usage.contextTokens,
-    contextWindow: contextWindow || usage.contextWindow,
-  };
-}
-
-/** One request without a price makes the whole cost unknown. */
-function addMetered(usage: Usage, { costUsd, ...tokens }: MeteredRequest): Usage {
-  const before = usage.inputTokens + usage.outputTokens === 0 ? 0 : usage.costUsd;
-  return {
-    ...addUsage(usage, tokens, { before: 0, now: undefined }),
-    costUsd: before === null || costUsd === null ? null : Number((before + costUsd).toFixed(9)),
-  };
-}
-
-function addUsage(usage: Usage, report: UsageReport, cost: Recorder["conversationCost"]): Usage {
-  cost.now = report.conversationCostUsd ?? cost.now;
-  // A total below the earlier one means that the agent started counting again.
-  const spent = cost.now === undefined ? null : cost.now - (cost.now >= cost.before ? cost.before : 0);
-  return {
-    ...withContext(usage, report),
-    inputTokens: usage.inputTokens + (report.inputTokens ?? 0),
-    cachedTokens: usage.cachedTokens + (report.cachedTokens ?? 0),
-    outputTokens: usage.outputTokens + (report.outputTokens ?? 0),
-    costUsd: spent === null ? null : Number(spent.toFixed(6)),
-  };
-}
-
 export function createRecorder({ sessions, clock, sessionId, runId, metered, onFailure }: Deps): Recorder {
   const secrets: string[] = [];
   const openCalls = new Set<string>();
-  const conversationCost: Recorder["conversationCost"] = { before: 0, now: undefined };
+  const conversationCost: ConversationCost = { before: 0, now: undefined };
   let redactor = createRedactor(secrets);
   let usage = NO_USAGE;
 
@@ -149,6 +122,10 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, onF
     guarded(() => sessions.append({ sessionId, runId, time: timestamp(clock), ...body }));
   const event = (body: EventBody): void => write(redactor.value(body));
   const streams = createStreams(write, () => redactor);
+  const errorStreams = createStreams(
+    ({ data }) => write({ type: "tool.output", data: { ...data, stream: "stderr" } }),
+    () => redactor,
+  );
   const speech = createSpeech(write, streams);
 
   function fromAgent(incoming: HarnessEvent): void {
@@ -174,6 +151,7 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, onF
       case "tool.finished":
         if (!openCalls.delete(incoming.data.id)) return;
         streams.end("tool.output", incoming.data.id);
+        errorStreams.end("tool.output", incoming.data.id);
         return event(incoming);
       case "usage":
         usage = metered ? withContext(usage, incoming.data) : addUsage(usage, incoming.data, conversationCost);
@@ -188,6 +166,7 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, onF
     fromAgent,
     conversationCost,
     piece: streams.push,
+    errorPiece: (id, text) => errorStreams.push("tool.output", id, text),
     endStream: streams.end,
     notice: (code, message) => event({ type: "notice", data: { code, message } }),
     raw: (direction, record) =>

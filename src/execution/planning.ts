@@ -12,11 +12,12 @@ import { createRedactor, secretsIn } from "../core/redaction.ts";
 import { listOf } from "../core/text.ts";
 import type { Project, ProjectPolicy } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
-import type { ExecutionDeps, RunDeps, Ticket } from "./context.ts";
+import type { Configuration, ExecutionDeps, RunDeps, Ticket } from "./context.ts";
 import {
   checkCombination,
   configuredAgent,
   type Defaults,
+  resolveConfigurable,
   resolveSettings,
   withDefaults,
   withPreset,
@@ -34,10 +35,13 @@ export interface PlanningDeps extends ExecutionDeps, Pick<RunDeps, "sandboxes"> 
 }
 
 /** A request with everything decided and checked, and nothing created yet. */
-export interface RunPlan extends Ticket, Preflight {
+export interface JobPlan extends Ticket {
   place: { session: Session } | { project: Project };
   root: string;
   sessionId: string;
+}
+
+export interface RunPlan extends JobPlan, Preflight {
   harness: Harness;
   rules: Rule[];
 }
@@ -62,7 +66,9 @@ export function requireTrust(root: string, { trust }: ProjectPolicy): void {
   });
 }
 
-async function findPlace(deps: ExecutionDeps, request: RunRequest): Promise<RunPlan["place"]> {
+type PlaceRequest = Pick<RunRequest, "sessionId" | "cwd" | "continue" | "env" | "variables" | "untrusted">;
+
+async function findPlace(deps: ExecutionDeps, request: PlaceRequest): Promise<RunPlan["place"]> {
   if (request.sessionId) return { session: deps.sessions.resolve(request.sessionId).session };
   if (!request.cwd)
     throw new GigaError("invalid_input", {
@@ -71,6 +77,21 @@ async function findPlace(deps: ExecutionDeps, request: RunRequest): Promise<RunP
     });
   const place = await locate(deps, request.cwd);
   return request.continue ? { session: latestSession(deps, place) } : { project: place.project };
+}
+
+/** Where a turn or a command would work, with which environment and configuration. Refuses a project that needs trust. */
+export async function planPlace(
+  deps: ExecutionDeps,
+  request: PlaceRequest,
+): Promise<Pick<JobPlan, "place" | "root" | "sessionId" | "env" | "variables"> & { accepted: Configuration }> {
+  const { variables } = request;
+  const env = portableEnvironment({ ...(request.env ?? (await deps.serviceEnvironment())), ...variables });
+  const place = await findPlace(deps, request);
+  const root = "session" in place ? place.session.project : place.project.root;
+  const sessionId = "session" in place ? place.session.id : newId("ses");
+  const policy = deps.projects.trust.policyOf(root);
+  if (!request.untrusted) requireTrust(root, policy);
+  return { place, root, sessionId, env, variables, accepted: { policy, userConfig: deps.userConfig() } };
 }
 
 /** Where an `@path` is looked for: the session's own files first, then where the user stands, then the project. */
@@ -129,17 +150,14 @@ function checkRemote(deps: PlanningDeps, label: string, place: RunPlan["place"],
 export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<RunPlan> {
   const { sessions, runtime, projects } = deps;
   checkCombination(asked);
-  const env = portableEnvironment({ ...(asked.env ?? (await deps.serviceEnvironment())), ...asked.variables });
-  const place = await findPlace(deps, asked);
-  const [root, sessionId] =
-    "session" in place ? [place.session.project, place.session.id] : [place.project.root, newId("ses")];
-  const policy = projects.trust.policyOf(root);
-  if (!asked.untrusted) requireTrust(root, policy);
+  const placed = await planPlace(deps, asked);
+  const { place, root, sessionId, env } = placed;
+  const { policy, userConfig } = placed.accepted;
 
   const defaults = {
-    previous: asked.afresh ? undefined : sessions.latestRun(sessionId),
+    previous: asked.afresh ? undefined : sessions.latestTurn(sessionId),
     project: policy.config,
-    user: deps.userConfig(),
+    user: userConfig,
   };
   const request = await withSavedAgent(deps, withPreset(asked, policy.config), defaults, root, env);
   const harness = deps.harnesses.get(configuredAgent(request, defaults) ?? (await deps.readiness.firstReady(env)));
@@ -161,8 +179,10 @@ export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<Ru
   ];
   const unique = [...new Map(attachments.map((one) => [one.hash + one.name, one])).values()];
   const notes = projects.memory.list(root, settings.memory).map(({ id, text }) => ({ id, text }));
-  Object.assign(settings, unique.length > 0 && { attachments: unique }, notes.length > 0 && { notes });
-  return { place, root, sessionId, harness, rules, prompt: request.prompt, settings, env, ...checked };
+  if (unique.length > 0) settings.attachments = unique;
+  if (notes.length > 0) settings.notes = notes;
+  const work = { kind: "turn" as const, defaulted: resolveConfigurable(request, defaults).defaulted };
+  return { ...placed, ...checked, work, prompt: request.prompt, settings, harness, rules };
 }
 
 export async function previewRun(deps: PlanningDeps, request: RunRequest): Promise<RunPreview> {

@@ -1,40 +1,22 @@
-import type { CheckResult, RunOutcome } from "../contracts/execution.ts";
+import type { RunOutcome } from "../contracts/execution.ts";
 import { portableEnvironment } from "../core/environment.ts";
 import { type GigaError, toGigaError } from "../core/errors.ts";
 import { secretsIn } from "../core/redaction.ts";
 import { ENVIRONMENT_LOST, type Job, outcomeOf } from "../runtime/api.ts";
-import type { Session } from "../sessions/api.ts";
 import { credentialsDigest } from "./admission.ts";
-import { checkFailure, fixRequest, runChecks } from "./checks.ts";
-import type { RunContext, RunDeps, Ticket } from "./context.ts";
-import { openingMessage } from "./continuation.ts";
+import { performCommand } from "./commands/runner.ts";
+import { configurationFor } from "./configuration.ts";
+import type { JobContext, RunDeps, Ticket } from "./context.ts";
 import { type Finalized, saveCheckpoint } from "./finalization.ts";
-import { acquireAgent, conversationOwner, runTurn } from "./invocation.ts";
-import { reportLimits, reportUntrusted } from "./notices.ts";
-import { createRecorder, type Recorder } from "./persistence.ts";
-import { prepareWorkspace } from "./preparation.ts";
-import { createSteering, type Steering } from "./steering.ts";
-import type { SessionAgent } from "./structured/sessions.ts";
-import { snapshotOf } from "./terminals.ts";
-
-/** What the rest of the service can reach of a run in progress. */
-export interface LiveRun {
-  recorder: Recorder;
-  steering: Pick<Steering, "accepts" | "send">;
-  run?: RunContext;
-  agent?: SessionAgent;
-}
+import { reportUntrusted } from "./notices.ts";
+import { createRecorder } from "./persistence.ts";
+import type { LiveRun, Progress } from "./progress.ts";
+import { createSteering } from "./steering.ts";
+import { performTurn } from "./turns.ts";
 
 export interface RunnerDeps extends RunDeps {
   tickets: Map<string, Ticket>;
   live: Map<string, LiveRun>;
-}
-
-interface Progress extends LiveRun {
-  steering: Steering;
-  session?: Session;
-  checks: CheckResult[];
-  releases: (() => void)[];
 }
 
 /** A queued run outlives a restart only if the service has the credentials that it had. */
@@ -44,113 +26,64 @@ async function ticketFor(deps: RunnerDeps, { runId, payload }: Job): Promise<Tic
   if (held) return held;
   const env = portableEnvironment(await deps.serviceEnvironment());
   if (credentialsDigest(env) !== payload.credentials) throw ENVIRONMENT_LOST;
-  return { prompt: payload.prompt, settings: payload.settings, env };
+  return { work: payload.work, prompt: payload.prompt, settings: payload.settings, env };
 }
 
-/** Turns and checks, until the checks pass or the attempts run out, and no message from the user is left. */
-async function converse(
-  deps: RunDeps,
-  run: RunContext,
-  session: Session,
-  agent: SessionAgent,
-  progress: Progress,
-): Promise<void> {
-  const { settings, recorder } = run;
-  const { steering } = progress;
-  let message = [openingMessage(deps, run, agent.ready.resumed), steering.take()].join("\n\n").trimEnd();
-  const enclosures = (settings.attachments ?? []).map(deps.attachments.enclose);
-  for (let fixes = 0; ; ) {
-    progress.checks = [];
-    await steering.during(
-      agent.connection,
-      runTurn(deps, run, session, agent, { prompt: message, enclosures: enclosures.splice(0) }),
-    );
-    message = steering.take();
-    if (message) continue;
-
-    const checked =
-      settings.mode === "edit" && settings.checks.length > 0 ? await runChecks(deps, run, session, fixes + 1) : [];
-    const failed = checked.filter(({ result }) => !result.passed);
-    progress.checks = checked.map(({ result }) => result);
-    message = steering.take();
-    if (message) continue;
-
-    if (failed.length > 0 && fixes < settings.fixAttempts) {
-      fixes += 1;
-      recorder.notice(
-        "fix_attempt",
-        `Handing the failure back to the agent: attempt ${fixes} of ${settings.fixAttempts}.`,
-      );
-      message = fixRequest(failed);
-      continue;
-    }
-    steering.close();
-    if (failed.length > 0) throw checkFailure(failed);
-    return;
-  }
-}
-
-async function perform(deps: RunnerDeps, job: Job, progress: Progress, stop: AbortController): Promise<void> {
-  const { runId, sessionId } = job;
-  const ticket = await ticketFor(deps, job);
-  progress.recorder.hide(secretsIn(ticket.env));
+async function perform(deps: RunnerDeps, queued: Job, progress: Progress, stop: AbortController): Promise<void> {
+  const { runId, sessionId } = queued;
+  const { recorder } = progress;
+  const ticket = await ticketFor(deps, queued);
+  recorder.hide(secretsIn(ticket.env));
   const { project } = deps.sessions.get(sessionId);
-  const policy = ticket.overseer?.policy ?? deps.projects.trust.policyOf(project);
-  const run: RunContext = {
-    ...{ ...ticket, runId, sessionId, project, policy },
-    harness: deps.harnesses.get(ticket.settings.agent),
+  const { userConfig, policy } = configurationFor(deps, project, ticket, recorder);
+  const job: JobContext = {
+    ...ticket,
+    runId,
+    sessionId,
+    project,
+    userConfig,
+    policy,
     callerEnv: ticket.env,
     env: ticket.settings.provider ? deps.models.withoutKeys(ticket.env) : ticket.env,
     onEnd: (release) => progress.releases.push(release),
-    rules: [...deps.userConfig().rules, ...policy.config.rules],
-    recorder: progress.recorder,
+    rules: [...userConfig.rules, ...policy.config.rules],
+    recorder,
     signal: stop.signal,
     fail: (error) => stop.abort(error),
   };
-  progress.run = run;
-  reportUntrusted(run);
-  reportLimits(run);
-  progress.session = await prepareWorkspace(deps, run);
-  run.signal.throwIfAborted();
-  progress.agent = await acquireAgent(deps, run, progress.session);
-  // Saved before the turn, so that the conversation can be resumed after a crash in the middle of it.
-  const native = {
-    agent: conversationOwner(run.settings),
-    id: progress.agent.ready.id,
-    costUsd: run.recorder.conversationCost.before,
-    snapshot: snapshotOf(deps, run, progress.session, progress.agent.connection.facts()),
-  };
-  // A scripted run between two of an agent's leaves that agent's conversation as it is.
-  if (run.harness.kind !== "scripted" || !progress.session.native) deps.sessions.update(sessionId, { native });
-  await converse(deps, run, progress.session, progress.agent, progress);
+  progress.job = job;
+  reportUntrusted(job);
+  if (job.work.kind === "command") await performCommand(deps, job, progress);
+  else await performTurn(deps, job, progress);
 }
 
-/** Puts the agent away and saves its work, however the run ended. */
+/** Puts the agent away and saves the files, however the run ended. */
 async function wrapUp(
   deps: RunDeps,
-  { run, session, agent, recorder }: Progress,
+  { job, session, agent, recorder }: Progress,
   failure: GigaError | undefined,
 ): Promise<Partial<Finalized>> {
   const turnEnded = !failure || failure.code === "check_failed";
-  if (agent && run && turnEnded) deps.warmAgents.keep(run.sessionId, agent);
+  if (agent && job && turnEnded) deps.warmAgents.keep(job.sessionId, agent);
   else await agent?.close();
   recorder.endTurn();
-  if (!run || !session) return {};
+  if (!job || !session) return {};
   const { native } = deps.sessions.get(session.id);
   const costUsd = recorder.conversationCost.now;
   if (native && costUsd !== undefined) deps.sessions.update(session.id, { native: { ...native, costUsd } });
-  return saveCheckpoint(deps, run, session);
+  return saveCheckpoint(deps, job, session);
 }
 
-export async function executeRun(deps: RunnerDeps, job: Job, signal: AbortSignal): Promise<RunOutcome> {
-  const { runId, sessionId } = job;
+/** Does a leased turn or command, and gives how it ended. A question is never leased. */
+export async function executeJob(deps: RunnerDeps, queued: Job, signal: AbortSignal): Promise<RunOutcome> {
+  const { runId, sessionId } = queued;
   const stop = new AbortController();
   signal.addEventListener("abort", () => stop.abort(signal.reason));
   const recorder = createRecorder({
     ...deps,
     sessionId,
     runId,
-    metered: Boolean(job.payload.settings.provider),
+    metered: Boolean(queued.payload.settings.provider),
     onFailure: (error) => stop.abort(error),
   });
   const progress: Progress = { recorder, steering: createSteering(), checks: [], releases: [] };
@@ -161,10 +94,12 @@ export async function executeRun(deps: RunnerDeps, job: Job, signal: AbortSignal
   };
 
   deps.live.set(runId, progress);
-  let failure = await perform(deps, job, progress, stop).then(
-    () => undefined,
-    (error) => explain(stop.signal.aborted ? stop.signal.reason : error),
-  );
+  let failure: GigaError | undefined;
+  try {
+    await perform(deps, queued, progress, stop);
+  } catch (error) {
+    failure = explain(stop.signal.aborted ? stop.signal.reason : error);
+  }
   progress.steering.close();
   const { violation, ...saved } = await wrapUp(deps, progress, failure).catch(
     (error): Partial<Finalized> => ({ violation: explain(error) }),
@@ -174,9 +109,10 @@ export async function executeRun(deps: RunnerDeps, job: Job, signal: AbortSignal
   if (failure && violation) recorder.notice(violation.code, violation.message);
   failure ??= violation;
 
+  const { run, checks, exitCode } = progress;
   const text = recorder.text();
-  if (!failure && progress.run?.settings.mode === "plan" && !progress.run.overseer)
-    void deps.runtime.inbox.open(progress.run, { kind: "plan", plan: text });
+  const awaitsPlanApproval = !failure && run?.settings.mode === "plan" && !run.overseer;
+  if (awaitsPlanApproval) void deps.runtime.inbox.open(run, { kind: "plan", plan: text });
   const ending = failure ? recorder.redact(outcomeOf(failure)) : { status: "succeeded" as const, error: null };
-  return { ...ending, text, checks: progress.checks, usage: recorder.usage(), ...saved };
+  return { ...ending, text, checks, exitCode, usage: recorder.usage(), ...saved };
 }

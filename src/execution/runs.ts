@@ -20,6 +20,8 @@ export interface Runs {
   preview(request: RunRequest): Promise<RunPreview>;
   /** Takes a run's id, or a session's for its current run, or a unique prefix of either. */
   get(typed: string): Run;
+  /** The same, but a session's id means its latest turn, although a command came after that. */
+  getTurn(typed: string): Run;
   list(filter: RunFilter): Page<Run>;
   /** Resolves with the run once it has ended. */
   finished(runId: string, signal: AbortSignal): Promise<Run>;
@@ -65,6 +67,11 @@ export function createRuns(deps: PlanningDeps & Pick<RunnerDeps, "live">, admit:
   const get: Runs["get"] = (typed) => findRun(deps, typed);
   return {
     get,
+    getTurn(typed) {
+      const run = get(typed);
+      const wasNamed = run.id.startsWith(typed) || run.id.startsWith(`run_${typed}`);
+      return (wasNamed ? undefined : deps.sessions.latestTurn(run.sessionId)) ?? run;
+    },
     start: async (request, idempotencyKey) => get(await admit(request, { idempotencyKey })),
     startDemo: async (env) => get(await admit(await demoRequest(deps, env))),
     preview: (request) => previewRun(deps, request),

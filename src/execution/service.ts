@@ -3,14 +3,16 @@ import type { Adopt, Spawn } from "../contracts/processes.ts";
 import { createKeyedLock } from "../core/concurrency.ts";
 import { GigaError } from "../core/errors.ts";
 import { createAdmission } from "./admission.ts";
+import { type Commands, createCommands } from "./commands/service.ts";
 import type { ExecutionDeps } from "./context.ts";
 import { type Controls, createControls } from "./controls.ts";
 import { createDelegation, type Delegation } from "./delegation.ts";
 import { type ProgramOptions, type ProgramResult, runProgram } from "./programs.ts";
+import { createQuestions, type Questions } from "./questions.ts";
 import { createReadiness, type Readiness } from "./readiness.ts";
 import { closeLostRuns, salvageRuns } from "./recovery.ts";
 import { createRemote, type Remote } from "./remote/service.ts";
-import { executeRun, type RunnerDeps } from "./runner.ts";
+import { executeJob, type RunnerDeps } from "./runner.ts";
 import { createRuns, type Runs } from "./runs.ts";
 import { createSandboxes } from "./sandbox/service.ts";
 import { createSessionControl, type SessionControl } from "./sessions.ts";
@@ -34,6 +36,8 @@ interface Processes {
 /** The parts of execution. A consumer picks those that it needs. */
 export interface Execution {
   runs: Runs;
+  commands: Commands;
+  questions: Questions;
   controls: Controls;
   sessions: SessionControl;
   delegation: Delegation;
@@ -66,7 +70,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
   const remote = createRemote(deps, (run, text) => controls.steer(run, text));
   const planning = { ...deps, readiness, checkLabel: remote.cluster.checkLabel };
   const admit = createAdmission({ ...planning, lock, stopping: stopping.signal });
-  const runs = createRuns(planning, admit);
+  const runs = createRuns(planning, admit.turn);
   const controls = createControls(deps, admit, runs.get);
   const sessions = createSessionControl(deps, lock);
 
@@ -76,15 +80,17 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     limit: limits.parallel_runs,
     salvaged: await salvageRuns(deps),
     remote: remote.cluster.dispatcher,
-    execute: (job, signal) => executeRun(deps, job, signal),
+    execute: (job, signal) => executeJob(deps, job, signal),
   });
   closeLostRuns(deps);
 
   return {
     runs,
+    commands: createCommands(deps, admit.command),
+    questions: createQuestions(deps),
     controls,
     sessions,
-    delegation: createDelegation(deps, { admit, run: runs.get, steer: controls.steer }),
+    delegation: createDelegation(deps, { admit: admit.turn, run: runs.get, steer: controls.steer }),
     readiness,
     processes: { spawn, adopt, runProgram: (command, options) => runProgram(deps, command, options) },
     terminals: createSessionAccess(deps, sessions.whileIdle, lock),

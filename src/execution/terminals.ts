@@ -104,7 +104,7 @@ async function addTurns(deps: RunDeps, sessionId: string, agent: string, turns: 
   if (!last) return 0;
   const session = sessions.get(sessionId);
   const defaults = {
-    previous: sessions.latestRun(sessionId),
+    previous: sessions.latestTurn(sessionId),
     project: projects.trust.policyOf(session.project).config,
     user: deps.userConfig(),
   };

@@ -15,7 +15,7 @@ export interface ReviewDeps {
   sessions: Sessions;
   runtime: Runtime;
   projects: Projects;
-  execution: Pick<Execution, "runs" | "sessions" | "processes">;
+  execution: Pick<Execution, "runs" | "commands" | "sessions" | "processes">;
   clock: Clock;
   folder: DataFolder;
   userConfig(): UserConfig;

@@ -8,19 +8,20 @@ import type { GigaError } from "../core/errors.ts";
 import type { Logger } from "../core/instrumentation.ts";
 import { openDatabase } from "../core/sqlite.ts";
 import { type Audit, createAudit } from "./approvals/audit.ts";
-import { createInbox, type Inbox } from "./approvals/inbox.ts";
+import { createInbox, type Inbox, type Request } from "./approvals/inbox.ts";
 import { createRules, type Rules } from "./approvals/rules.ts";
 import { openRuntimeDatabase } from "./db/connection.ts";
-import { createLeases, READY } from "./jobs/leases.ts";
-import { createJobs, type IdempotencyKey, type NewJob } from "./jobs/repository.ts";
-import { type Job, outcomeOf } from "./models.ts";
+import { createLeases } from "./jobs/leases.ts";
+import { createJobs, type IdempotencyKey, type Jobs, type NewJob } from "./jobs/repository.ts";
+import { isQuestion, type Job, outcomeOf } from "./models.ts";
 import { createOutbox } from "./outbox/dispatcher.ts";
 import { reconcile, SERVICE_STOPPED } from "./reconciliation/service.ts";
 import { createRecords, type Records } from "./records/store.ts";
 import { createSideEffects, type SideEffects } from "./side-effects/ledger.ts";
-import type { Dispatcher, RemoteQueue } from "./workers/dispatch.ts";
+import { CANCELED, type Dispatcher, type RemoteQueue } from "./workers/dispatch.ts";
 import { createWorkerPool, type Executor } from "./workers/pool.ts";
 import { createProcessLedger } from "./workers/process-ledger.ts";
+import { createRemoteQueue } from "./workers/remote-queue.ts";
 
 export interface Runtime {
   inbox: Inbox;
@@ -29,19 +30,20 @@ export interface Runtime {
   processes: ProcessLedger;
   sideEffects: SideEffects;
   records: Records;
-  /** `claim` gives nothing for a job that is not queued, so only one worker ever has it. */
-  remote: RemoteQueue & { claim(runId: string): Job | undefined };
-  /** Durable when it returns. A new run accepts the session's pending plan or supersedes it. */
+  remote: RemoteQueue;
+  /** Durable when it returns. An agent's turn accepts the session's pending plan or supersedes it. */
   enqueue(job: NewJob & { acceptsPlan?: { id: string; decision: Decision } | undefined }): void;
+  /** Records a run that only waits for a person, with its request in the inbox. The answer ends it. */
+  ask(job: NewJob, question: { project: string; request: Request; id?: string | undefined }): void;
   runForKey(key: IdempotencyKey): string | undefined;
   job(runId: string): Job | undefined;
-  /** Unfinished jobs in queue order, of one session or of all. */
+  /** Unfinished turns and commands in queue order, of one session or of all. */
   jobs(sessionId?: string): Job[];
   /** False when the run has already started. */
   editQueued(runId: string, prompt: string): boolean;
   /** Resolves once the run has ended. */
   cancel(runId: string, reason: GigaError): Promise<void>;
-  /** Drops the plans, grants and idempotency keys of a session that is being deleted. Its audit entries stay. */
+  /** Drops the questions, plans, grants and idempotency keys of a session that is being deleted. Its audit entries stay. */
   forgetSession(sessionId: string): void;
   /** Ends what the last service left behind, then starts taking jobs. */
   start(workers: {
@@ -61,6 +63,10 @@ export interface Runtime {
   close(): void;
 }
 
+function unfinished(jobs: Jobs, sessionId?: string): Job[] {
+  return sessionId ? jobs.where("session_id = ? ORDER BY position", sessionId) : jobs.where("1 ORDER BY position");
+}
+
 export function openRuntime(deps: { path: string; deliver: EventDelivery; clock: Clock; logger: Logger }): Runtime {
   const { clock, logger } = deps;
   const database = openRuntimeDatabase(deps.path);
@@ -73,11 +79,12 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
   const dispatchers: Dispatcher[] = [];
   const wake = (): void => dispatchers.forEach((dispatcher) => void dispatcher.wake());
 
-  function finish({ runId, attempt }: Job, outcome: RunOutcome): void {
+  function finish(job: Job, outcome: RunOutcome): void {
+    const { runId, attempt } = job;
     outbox.commit(() => {
       if (jobs.get(runId)?.attempt !== attempt) return;
       inbox.withdrawRequests(runId);
-      jobs.signal(runId, { type: "finish", attempt, outcome });
+      jobs.signal(runId, { type: "finish", attempt, outcome: { ...outcome, denied: audit.deniedTo(job) } });
     });
     // The session's next run may be the other dispatcher's.
     setImmediate(wake);
@@ -89,31 +96,26 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
     audit,
     sideEffects,
     records: createRecords(database),
-    remote: {
-      finish,
-      get: jobs.get,
-      ready: () =>
-        database
-          .all<{ id: string }>(
-            `SELECT run_id AS id FROM jobs WHERE payload ->> '$.settings.on' IS NOT NULL AND ${READY} ORDER BY position`,
-          )
-          .map(({ id }) => id),
-      claim: (runId) => jobs.where(`run_id = ? AND ${READY}`, runId)[0] && jobs.signal(runId, { type: "claim" }),
-    },
+    remote: createRemoteQueue(database, jobs, finish),
     processes: createProcessLedger(database),
     enqueue(job) {
       outbox.commit(() => {
         if (job.acceptsPlan) inbox.resolve(job.acceptsPlan.id, job.acceptsPlan.decision);
-        inbox.withdrawPlans(job.sessionId);
+        if (job.payload.work.kind === "turn") inbox.withdrawPlans(job.sessionId);
         jobs.enqueue(job);
       });
       // On the next turn of the loop, so that the caller is answered before the work begins.
       setImmediate(wake);
     },
+    ask: (job, { project, request, id }) =>
+      outbox.commit(() => {
+        jobs.enqueue(job);
+        jobs.signal(job.runId, { type: "claim" });
+        void inbox.open({ runId: job.runId, sessionId: job.sessionId, project }, request, id);
+      }),
     runForKey: jobs.runForKey,
     job: jobs.get,
-    jobs: (sessionId) =>
-      sessionId ? jobs.where("session_id = ? ORDER BY position", sessionId) : jobs.where("1 ORDER BY position"),
+    jobs: (sessionId) => unfinished(jobs, sessionId).filter((job) => !isQuestion(job)),
     editQueued: (runId, prompt) => jobs.signal(runId, { type: "edit", prompt }) !== undefined,
     async cancel(runId, reason) {
       await Promise.all(dispatchers.map((dispatcher) => dispatcher.stop(runId, reason)));
@@ -122,6 +124,7 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
     },
     forgetSession: (sessionId) =>
       outbox.commit(() => {
+        for (const question of unfinished(jobs, sessionId)) finish(question, outcomeOf(CANCELED));
         inbox.withdrawPlans(sessionId);
         database.run("DELETE FROM rules WHERE session_id = ?", sessionId);
         database.run("DELETE FROM idempotency WHERE session_id = ?", sessionId);

@@ -40,6 +40,10 @@ export const Session = z.object({
   ...Manifest.shape,
   agent: z.string().nullable(),
   status: RunStatus.nullable().describe("Of the run in progress, else of the latest"),
+  workflow: z
+    .object({ id: z.string(), status: RunStatus, seq: z.int() })
+    .optional()
+    .describe("The workflow whose shared worktree this is. Its status is the session's, until a later run"),
   lastRunId: z.string().nullable(),
   updatedAt: z.string(),
 });

@@ -1,5 +1,5 @@
 import type { EventBody } from "../contracts/events.ts";
-import { MAX_PROMPT_LENGTH, type RunResult, type RunSettings } from "../contracts/execution.ts";
+import { MAX_PROMPT_LENGTH, type RunResult, type RunSettings, type WorkOrder } from "../contracts/execution.ts";
 import type { NativeMessage, NativeTurn } from "../contracts/native.ts";
 import { newId } from "../core/ids.ts";
 import { truncate } from "../core/text.ts";
@@ -8,6 +8,7 @@ import type { Sessions } from "./service.ts";
 
 export interface PastTurn extends NativeTurn {
   settings: RunSettings;
+  kind?: WorkOrder["kind"] | undefined;
 }
 
 function eventsOf({ role, text }: NativeMessage, agent: string): EventBody[] {
@@ -26,7 +27,7 @@ function eventsOf({ role, text }: NativeMessage, agent: string): EventBody[] {
 export function recordPastTurn(
   sessions: Pick<Sessions, "append" | "appendDurably">,
   { id: sessionId, workspace }: Session,
-  { runId, settings, messages }: PastTurn,
+  { runId, settings, messages, kind = "turn" }: PastTurn,
   result: Partial<RunResult> = {},
 ): void {
   const [first, ...rest] = messages;
@@ -36,7 +37,7 @@ export function recordPastTurn(
 
   add(began, {
     type: "run.queued",
-    data: { prompt, settings, workspace: workspace.path, branch: workspace.branch, retryOf: null },
+    data: { kind, prompt, settings, workspace: workspace.path, branch: workspace.branch, retryOf: null },
   });
   add(began, { type: "run.started", data: { attempt: 1 } });
   for (const message of rest) {

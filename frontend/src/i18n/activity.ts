@@ -7,6 +7,7 @@ export const ACTIVITY = {
   ],
   "inbox.waiting": ["Waiting for you", "Ждут вас"],
   "inbox.failed": ["Failed", "С ошибкой"],
+  "inbox.interrupted": ["Interrupted", "Прерваны"],
   "inbox.finished": ["Finished", "Завершены"],
   "inbox.seen": ["Mark as seen", "Отметить просмотренным"],
   "inbox.clear": ["Mark all as seen", "Отметить все"],

@@ -1,10 +1,12 @@
+import * as z from "zod";
 import type { RunRequest } from "../../contracts/execution.ts";
 import type { Environment } from "../../core/environment.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
 
 const EVIDENCE_LIMIT = 200;
 
-export type Scores = Record<string, { passed: number; total: number }>;
+const Scores = z.record(z.string(), z.object({ passed: z.int(), total: z.int() }));
+type Scores = z.infer<typeof Scores>;
 
 /** The Wilson score interval at 95%, which stays sensible for few trials and for rates near 0 or 1. */
 export function confidenceInterval(passed: number, total: number): [low: number, high: number] {
@@ -36,7 +38,8 @@ export async function routeAgent(
   settingsOf: (name: string) => Promise<Partial<RunRequest>>,
 ): Promise<Partial<RunRequest>> {
   const totals = new Map<string, Scores[string]>();
-  for (const scores of deps.runtime.records.list("scores", { project: root, limit: EVIDENCE_LIMIT }) as Scores[]) {
+  for (const stored of deps.runtime.records.list("scores", { project: root, limit: EVIDENCE_LIMIT })) {
+    const scores = Scores.parse(stored);
     for (const [agent, { passed, total }] of Object.entries(scores))
       totals.set(agent, {
         passed: passed + (totals.get(agent)?.passed ?? 0),

@@ -1,8 +1,9 @@
 import { GigaError } from "../../core/errors.ts";
 import { idRange } from "../../core/ids.ts";
-import type { AutomationPlan } from "../flow.ts";
+import { type AutomationPlan, latestRun } from "../flow.ts";
+import { openJournal } from "../journal.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
-import { type ArenaSpec, arenaOf } from "./arena.ts";
+import { ArenaSpec, arenaOf } from "./arena.ts";
 
 export function pickWinner(deps: AutomationDeps, record: Automation, run: string): void {
   const [chosen, other] = arenaOf(deps, record).candidates.filter(
@@ -13,18 +14,16 @@ export function pickWinner(deps: AutomationDeps, record: Automation, run: string
       message: `${run} does not name one candidate.`,
       remedy: `See \`giga arena show ${record.id}\`.`,
     });
-  deps.runtime.records.note(record.id, "picked", chosen.id);
+  openJournal(deps.runtime.records, record).write("picked", chosen.id);
 }
 
 /** The same contestants, each in the session it already has. */
-export function nextRound(
-  { sessions, runtime: { records } }: AutomationDeps,
-  { id, name, project }: Automation,
-  prompt: string,
-): AutomationPlan {
-  const earlier = records.recall(id, "spec") as ArenaSpec;
+export function nextRound(deps: AutomationDeps, record: Automation, prompt: string): AutomationPlan {
+  const { name, project } = record;
+  const journal = openJournal(deps.runtime.records, record);
+  const earlier = journal.spec(ArenaSpec);
   const contestants = earlier.contestants.flatMap((contestant, index) => {
-    const sessionId = sessions.run(String(records.recall(id, `latest/candidate/${index}`)))?.sessionId;
+    const sessionId = latestRun(deps, journal, `candidate/${index}`)?.sessionId;
     return sessionId ? { ...contestant, sessionId } : [];
   });
   const spec: ArenaSpec = { ...earlier, contestants, request: { ...earlier.request, prompt } };

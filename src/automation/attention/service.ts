@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { RunStatus } from "../../contracts/execution.ts";
 import { InboxItem } from "../../contracts/permissions.ts";
 import { truncate } from "../../core/text.ts";
 import { Session, type Sessions } from "../../sessions/api.ts";
@@ -19,7 +20,7 @@ const about = {
 export const AttentionItem = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("waiting"), ...about, request: InboxItem }),
   z.object({
-    kind: z.enum(["failed", "finished"]),
+    kind: z.enum(["failed", "interrupted", "finished"]),
     ...about,
     summary: z.string().describe("The start of the error, or of the agent's answer"),
   }),
@@ -32,43 +33,33 @@ interface Deps {
 
 const aboutSession = (session: Session) => ({ session, title: session.title, project: session.project });
 
-function unseenAutomation({ id, name, project, status, error, finishedAt, seen }: Automation): AttentionItem[] {
-  if (seen || !finishedAt || status === "canceled") return [];
-  return [
-    {
-      kind: error ? "failed" : "finished",
-      id,
-      time: finishedAt,
-      title: name,
-      project,
-      session: null,
-      summary: truncate(error?.message ?? "", MAX_SUMMARY_LENGTH),
-    },
-  ];
+/** A cancel needs no mention: whoever stopped the work knows. */
+const ENDINGS: Partial<Record<RunStatus, Ending["kind"]>> = {
+  failed: "failed",
+  interrupted: "interrupted",
+  succeeded: "finished",
+};
+
+type Ending = Exclude<AttentionItem, { kind: "waiting" }>;
+
+function unseenAutomation({ id, name, project, status, error, finishedAt, seen }: Automation): Ending[] {
+  const kind = ENDINGS[status];
+  if (seen || !finishedAt || !kind) return [];
+  const summary = truncate(error?.message ?? "", MAX_SUMMARY_LENGTH);
+  return [{ kind, id, time: finishedAt, title: name, project, session: null, summary }];
 }
 
-/** A canceled run needs no mention: whoever stopped it knows. */
-function unseenEndings({ sessions }: Deps): AttentionItem[] {
-  return sessions.listSessions({ limit: RECENT_SESSIONS }).items.flatMap((session): AttentionItem[] => {
-    const { status, lastRunId, seenRunId } = session;
-    if (lastRunId === seenRunId || (status !== "succeeded" && status !== "failed" && status !== "interrupted"))
-      return [];
-    const run = sessions.run(lastRunId ?? "");
-    if (!run?.finishedAt || run.finishedAt < session.createdAt) return [];
-    const summary = truncate(run.error?.message ?? run.text, MAX_SUMMARY_LENGTH);
-    return [
-      {
-        kind: status === "succeeded" ? "finished" : "failed",
-        id: run.id,
-        time: run.finishedAt,
-        ...aboutSession(session),
-        summary,
-      },
-    ];
-  });
+function unseenRun({ sessions }: Deps, session: Session): Ending[] {
+  const { lastRunId, seenRunId, createdAt } = session;
+  const run = lastRunId && lastRunId !== seenRunId ? sessions.run(lastRunId) : undefined;
+  const kind = run && ENDINGS[run.status];
+  // A step is reported by its automation, and a run older than its session was copied by a fork.
+  if (!kind || run.step || !run.finishedAt || run.finishedAt < createdAt) return [];
+  const summary = truncate(run.error?.message ?? run.text, MAX_SUMMARY_LENGTH);
+  return [{ kind, id: run.id, time: run.finishedAt, ...aboutSession(session), summary }];
 }
 
-/** What needs a person, most urgent first: agents that wait, then failures, then finished work not yet seen. */
+/** What needs a person, most urgent first: agents that wait, then failures, interruptions, and finished work not yet seen. */
 export function listAttention(deps: Deps, inbox: InboxItem[], automations: Automation[]): AttentionItem[] {
   const waiting = inbox.flatMap((request): AttentionItem[] => {
     const session = deps.sessions.session(request.sessionId);
@@ -77,15 +68,12 @@ export function listAttention(deps: Deps, inbox: InboxItem[], automations: Autom
       : [];
   });
   const asking = new Set(waiting.map(({ session }) => session?.id));
+  const { items: recent } = deps.sessions.listSessions({ limit: RECENT_SESSIONS });
   const ended = [
     ...automations.flatMap(unseenAutomation),
-    ...unseenEndings(deps).filter(({ session }) => !asking.has(session?.id)),
+    ...recent.filter(({ id }) => !asking.has(id)).flatMap((session) => unseenRun(deps, session)),
   ];
-  return [
-    ...waiting,
-    ...ended.filter(({ kind }) => kind === "failed"),
-    ...ended.filter(({ kind }) => kind === "finished"),
-  ];
+  return [...waiting, ...Object.values(ENDINGS).flatMap((kind) => ended.filter((item) => item.kind === kind))];
 }
 
 /** Returns the runs that it marked. */

@@ -61,7 +61,9 @@ const evalSchema = (agent: z.ZodType<string>) =>
       .refine((cases) => new Set(cases.map(({ id }) => id)).size === cases.length, "two cases have the same id"),
   });
 
-export type EvalFile = z.infer<ReturnType<typeof evalSchema>>;
+/** The file as a started evaluation keeps it, when the agents that it names no longer need to exist. */
+export const EvalFile = evalSchema(z.string());
+export type EvalFile = z.infer<typeof EvalFile>;
 export type EvalCase = EvalFile["cases"][number];
 
 export const EVALS: DefinitionType<EvalFile> = {

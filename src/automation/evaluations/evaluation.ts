@@ -1,24 +1,26 @@
+import * as z from "zod";
 import type { Run, RunRequest } from "../../contracts/execution.ts";
 import { errorFromBody, GigaError } from "../../core/errors.ts";
 import { keepEnd, listOf, quoteLines } from "../../core/text.ts";
 import { withDefaults } from "../../execution/api.ts";
 import { readWorkspaceEntry } from "../../projects/api.ts";
 import { keepScores } from "../agents/routing.ts";
-import { consult, patchText } from "../arena/arena.ts";
-import { commandRun, eachLimited, type Flow } from "../flow.ts";
-import type { Contestant } from "../models.ts";
-import type { EvalCase, EvalFile } from "./definition.ts";
+import { consult, patchText } from "../arena/judge.ts";
+import { eachLimited, type Flow, type Script } from "../flow.ts";
+import { AgentSettings, Contestant } from "../models.ts";
+import { type EvalCase, EvalFile } from "./definition.ts";
 import { MATCH_LIMIT_MS, matchWithin } from "./matching.ts";
-import { type Evaluation, evaluationOf, Trial } from "./summary.ts";
+import { Baseline, type Evaluation, evaluationOf, Trial } from "./summary.ts";
 import { clearTrial } from "./trial-repositories.ts";
 
-export interface EvalSpec {
-  file: EvalFile;
-  contestants: Contestant[];
-  judges: Record<string, Partial<RunRequest>>;
-  base: string;
-  baseline?: Evaluation["cells"];
-}
+export const EvalSpec = z.object({
+  file: EvalFile,
+  contestants: z.array(Contestant),
+  judges: z.record(z.string(), AgentSettings),
+  base: z.string(),
+  baseline: Baseline,
+});
+export type EvalSpec = z.infer<typeof EvalSpec>;
 
 type Grader = EvalCase["graders"][number];
 
@@ -62,16 +64,17 @@ async function freshPlace(
   { id, commit }: EvalCase,
 ): Promise<Partial<RunRequest>> {
   // Trials that shared one could read each other's checkpoints, which hold answers and tests.
-  const cwd = await flow.once(`${key}/repository`, () =>
+  const cwd = await flow.remember(`${key}/repository`, z.string(), () =>
     flow.deps.projects.history.isolate(flow.record.project, `${commit}^`),
   );
   const place = { cwd, untrusted: true, title: `${flow.record.name}: ${id}` };
   if (!file.setup) return place;
-  const { sessionId, error } = await flow.run(`${key}/setup`, {
+  const { sessionId, error } = await flow.command(`${key}/setup`, {
     ...place,
-    prompt: "Set-up",
-    agent: "echo",
+    label: "Set-up",
     checks: [file.setup],
+    permissions: file.permissions,
+    noInput: true,
   });
   if (error) throw errorFromBody(error);
   return { sessionId, untrusted: true, afresh: true };
@@ -93,13 +96,14 @@ async function runTrial(flow: Flow, spec: EvalSpec, key: string, testCase: EvalC
     permissions: spec.file.permissions,
     timeoutSeconds: spec.file.timeout,
   };
-  const run = await flow.run(key, withDefaults({ ...fixed, ...place }, settings));
+  const run = await flow.turn(key, withDefaults({ ...fixed, ...place }, settings));
   let failure = run.error?.message;
   if (!failure && commit) {
     await flow.once(`${key}/tests`, () =>
       deps.projects.history.placeFiles(record.project, commit, tests, run.workspace),
     );
-    failure = (await flow.run(`${key}/grade`, commandRun(run.sessionId, "Grading", commands))).error?.message;
+    const grading = { sessionId: run.sessionId, label: "Grading", checks: commands, noInput: true, untrusted: true };
+    failure = (await flow.command(`${key}/grade`, grading)).error?.message;
   }
   for (const [index, grader] of graders.entries())
     if (!grader.command) failure ??= await grade(flow, spec, `${key}/judge/${index}`, run, grader);
@@ -115,7 +119,8 @@ async function runTrial(flow: Flow, spec: EvalSpec, key: string, testCase: EvalC
   };
 }
 
-export async function runEvaluation(flow: Flow, spec: EvalSpec): Promise<void> {
+async function runEvaluation(flow: Flow): Promise<void> {
+  const spec = flow.journal.spec(EvalSpec);
   const { deps, record } = flow;
   const { cases, repetitions, concurrency } = spec.file;
   const planned = cases.flatMap((testCase) =>
@@ -126,7 +131,7 @@ export async function runEvaluation(flow: Flow, spec: EvalSpec): Promise<void> {
 
   await eachLimited([...planned.entries()], concurrency, async ([index, { testCase, contestant, repetition }]) => {
     const key = `trial/${String(index).padStart(6, "0")}`;
-    let trial = Trial.safeParse(deps.runtime.records.recall(record.id, `show/${key}`)).data;
+    let trial = flow.journal.read(`show/${key}`, Trial);
     if (!trial) {
       const result = await runTrial(flow, spec, key, testCase, contestant);
       trial = { case: testCase.id, agent: contestant.name, repetition: repetition + 1, ...result };
@@ -148,3 +153,5 @@ export async function runEvaluation(flow: Flow, spec: EvalSpec): Promise<void> {
       remedy: `If that is expected, make this the baseline: \`giga eval pin ${record.id}\`.`,
     });
 }
+
+export const EVALUATION: Script<Evaluation> = { run: runEvaluation, view: evaluationOf };

@@ -1,16 +1,24 @@
 import * as z from "zod";
+import type { CommandRequest } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
-import { putAway } from "../arena/arena.ts";
+import { putAway } from "../archive.ts";
 import type { Definitions } from "../definitions.ts";
-import { commandRun, type Flow } from "../flow.ts";
+import type { Flow, Script } from "../flow.ts";
+import { openJournal } from "../journal.ts";
 import { type Automation, type AutomationDeps, isTestFile } from "../models.ts";
 
-export interface MiningSpec {
-  command: string;
-  wanted: number;
-  commits: { commit: string; message: string; tests: string[] }[];
-  setup?: string | undefined;
-}
+const TRIAL_SECONDS = 1800;
+
+const MiningSpec = z.object({
+  command: z.string(),
+  wanted: z.int(),
+  commits: z.array(z.object({ commit: z.string(), message: z.string(), tests: z.array(z.string()) })),
+  setup: z.string().optional(),
+});
+export type MiningSpec = z.infer<typeof MiningSpec>;
+
+/** Why a commit makes no case. Null when it makes one. */
+const Verdict = z.string().nullable();
 
 export const Mined = z.object({
   path: z.string().nullable(),
@@ -19,10 +27,11 @@ export const Mined = z.object({
 });
 export type Mined = z.infer<typeof Mined>;
 
-export function minedOf({ runtime: { records } }: AutomationDeps, { id }: Automation): Mined {
-  const verdicts = [...records.journal(id, "show/commit/")] as [string, string | null][];
+function minedOf({ runtime }: AutomationDeps, record: Automation): Mined {
+  const journal = openJournal(runtime.records, record);
+  const verdicts = [...journal.readAll("show/commit/", Verdict)];
   return {
-    path: (records.recall(id, "show/path") as string | undefined) ?? null,
+    path: journal.read("show/path", z.string()) ?? null,
     kept: verdicts.flatMap(([commit, reason]) => (reason ? [] : commit)),
     rejected: verdicts.flatMap(([commit, reason]) => (reason ? { commit, reason } : [])),
   };
@@ -47,59 +56,61 @@ async function whyUnfit(
   { commit, tests }: MiningSpec["commits"][number],
 ): Promise<string | null> {
   const { deps, record } = flow;
-  const at = (base: string, checks: string[]) => ({
-    prompt: `Trying ${base}`,
-    agent: "echo",
+  const at = (base: string, checks: string[]): CommandRequest => ({
+    label: `Trying ${base}`,
     cwd: record.project,
     base,
     checks,
-    fixAttempts: 0,
-    timeoutSeconds: 1800,
+    timeoutSeconds: TRIAL_SECONDS,
   });
-  const after = await flow.run(`${commit}/after`, at(commit, [command]));
+  const after = await flow.command(`${commit}/after`, at(commit, [command]));
   await putAway(deps, after.sessionId);
   if (after.error) return "its tests do not pass after it";
-  const prepared = await flow.run(`${commit}/parent`, at(`${commit}^`, []));
-  if (!prepared.error)
+  let before = await flow.command(`${commit}/parent`, at(`${commit}^`, []));
+  if (!before.error) {
+    const { sessionId, workspace } = before;
     await flow.once(`${commit}/tests`, () =>
-      deps.projects.history.placeFiles(record.project, commit, tests, prepared.workspace),
+      deps.projects.history.placeFiles(record.project, commit, tests, workspace),
     );
-  const before = prepared.error
-    ? prepared
-    : await flow.run(`${commit}/before`, {
-        ...commandRun(prepared.sessionId, "Trying its tests", [command]),
-        timeoutSeconds: 1800,
-      });
+    before = await flow.command(`${commit}/before`, {
+      sessionId,
+      label: "Trying its tests",
+      checks: [command],
+      timeoutSeconds: TRIAL_SECONDS,
+      untrusted: true,
+    });
+  }
   await putAway(deps, before.sessionId);
   if (before.error?.code === "check_failed") return null;
   return before.error ? "its parent cannot be tested" : "its tests pass without it";
 }
 
-export function createMiner(definitions: Definitions): (flow: Flow, spec: MiningSpec) => Promise<void> {
-  return async (flow, spec) => {
-    const kept: MiningSpec["commits"] = [];
-    for (const candidate of spec.commits) {
-      if (kept.length === spec.wanted) break;
-      const reason = await flow.once(candidate.commit, () => whyUnfit(flow, spec, candidate));
-      flow.show(`commit/${candidate.commit}`, reason, true);
-      if (!reason) kept.push(candidate);
-    }
-    if (kept.length === 0)
-      throw new GigaError("not_found", {
-        message: "No commit has tests that fail before it and pass after it.",
-        remedy: "Look further back with --commits, or give another --check.",
-      });
-    const cases = kept.map(({ commit, message, tests }) => ({
-      id: `commit-${commit.slice(0, 8)}`,
-      prompt: message,
-      commit,
-      tests,
-      graders: [{ command: spec.command }],
-    }));
-    const file = { description: "Changes from this repository's own history.", setup: spec.setup, cases };
-    flow.show(
-      "path",
-      await flow.once("write", () => definitions.create(flow.record.project, "evals", flow.record.name, file)),
-    );
-  };
+async function mine(flow: Flow, definitions: Definitions): Promise<void> {
+  const spec = flow.journal.spec(MiningSpec);
+  const kept: MiningSpec["commits"] = [];
+  for (const candidate of spec.commits) {
+    if (kept.length === spec.wanted) break;
+    const reason = await flow.remember(candidate.commit, Verdict, () => whyUnfit(flow, spec, candidate));
+    flow.show(`commit/${candidate.commit}`, reason, true);
+    if (!reason) kept.push(candidate);
+  }
+  if (kept.length === 0)
+    throw new GigaError("not_found", {
+      message: "No commit has tests that fail before it and pass after it.",
+      remedy: "Look further back with --commits, or give another --check.",
+    });
+  const cases = kept.map(({ commit, message, tests }) => ({
+    id: `commit-${commit.slice(0, 8)}`,
+    prompt: message,
+    commit,
+    tests,
+    graders: [{ command: spec.command }],
+  }));
+  const file = { description: "Changes from this repository's own history.", setup: spec.setup, cases };
+  const { project, name } = flow.record;
+  flow.show("path", await flow.remember("write", z.string(), () => definitions.create(project, "evals", name, file)));
+}
+
+export function createMiner(definitions: Definitions): Script<Mined> {
+  return { run: (flow) => mine(flow, definitions), view: minedOf };
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { GigaError } from "../../core/errors.ts";
 import { confidenceInterval } from "../agents/routing.ts";
+import { openJournal } from "../journal.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
 
 export const Trial = z.object({
@@ -18,6 +19,8 @@ export type Trial = z.infer<typeof Trial>;
 
 const Cell = z.object({ case: z.string(), agent: z.string(), passed: z.int(), total: z.int() });
 type Cell = z.infer<typeof Cell>;
+
+export const Baseline = z.array(Cell).default([]);
 
 export const Evaluation = z.object({
   agents: z.array(
@@ -60,13 +63,12 @@ export const baselineId = ({ project, name }: Pick<Automation, "project" | "name
 /** A regression is a case that always passed and now never does, or a rate whose whole interval is below the baseline's. */
 export function evaluationOf(
   { runtime: { records } }: Pick<AutomationDeps, "runtime">,
-  { id }: Automation,
+  record: Automation,
 ): Evaluation {
-  const trials = [...records.journal(id, "show/trial/").values()] as Trial[];
+  const journal = openJournal(records, record);
+  const trials = [...journal.readAll("show/trial/", Trial).values()];
   const cells = cellsOf(trials);
-  const baseline = new Map(
-    ((records.recall(id, "spec") as { baseline?: Cell[] }).baseline ?? []).map((cell) => [keyOf(cell), cell]),
-  );
+  const baseline = new Map(journal.spec(z.object({ baseline: Baseline })).baseline.map((cell) => [keyOf(cell), cell]));
   const regressions = cells.flatMap((cell) => {
     const before = baseline.get(keyOf(cell));
     return before && before.passed === before.total && cell.passed === 0

@@ -3,7 +3,7 @@ import { rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { outputOf, revisionsOf } from "../../projects/api.ts";
-import { putAway } from "../arena/arena.ts";
+import { putAway } from "../archive.ts";
 import type { AutomationDeps } from "../models.ts";
 
 /**

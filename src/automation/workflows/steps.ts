@@ -1,135 +1,82 @@
-import { MAX_TITLE_LENGTH, type Run, type RunRequest } from "../../contracts/execution.ts";
-import type { Environment } from "../../core/environment.ts";
-import { keepEnd, listOf, truncate } from "../../core/text.ts";
-import { recordCheckpoint, withDefaults } from "../../execution/api.ts";
-import { revisionsOf } from "../../projects/api.ts";
+import * as z from "zod";
+import type { CommandRequest, Run, RunRequest } from "../../contracts/execution.ts";
+import { withDefaults } from "../../execution/api.ts";
 import { type ArenaSpec, arenaOf } from "../arena/arena.ts";
 import { evaluationOf } from "../evaluations/summary.ts";
-import { type AutomationPlan, allEnded, commandRun, type Flow } from "../flow.ts";
-import type { AutomationDeps, Contestant } from "../models.ts";
-import type { Step, WorkflowFile } from "./definition.ts";
-import { fill, type Values } from "./templates.ts";
-
-const MAX_OUTPUT_LENGTH = 64 * 1024;
-
-export interface WorkflowSpec {
-  workflow: WorkflowFile;
-  inputs: Record<string, string>;
-  agents: Record<string, Partial<RunRequest>>;
-  evals: Record<string, AutomationPlan>;
-  base: string;
-}
-
-export interface StepResult {
-  error: string | null;
-  output: string;
-  /** The sessions that hold its work apart from the shared worktree, each with the content that it began from. */
-  branches: { sessionId: string; from: string }[];
-}
-
-export interface StepContext {
-  flow: Flow;
-  spec: WorkflowSpec;
-  /** The run that made the shared worktree. */
-  origin: Run;
-  values: Values;
-  /** Steps take turns in the shared worktree. */
-  inShared<T>(work: () => Promise<T>): Promise<T>;
-  branchesOf(stepId: string): StepResult["branches"];
-}
-
-function branchOff(
-  { flow, origin, values, inShared }: StepContext,
-  key: string,
-): Promise<StepResult["branches"][number]> {
-  return flow.once(`branch/${key}`, () =>
-    inShared(async () => {
-      const session = await flow.deps.execution.sessions.fork(origin.sessionId, {
-        title: truncate(`${flow.record.name}: ${key.split("/")[0]} ${values("item")}`.trim(), MAX_TITLE_LENGTH),
-        withoutHistory: true,
-      });
-      return { sessionId: session.id, from: revisionsOf(session).checkpoint };
-    }),
-  );
-}
+import { allEnded } from "../flow.ts";
+import type { Contestant } from "../models.ts";
+import { branchOff, mergeBranches, takeBack } from "./branches.ts";
+import { failedStep, type StepContext, type StepResult } from "./models.ts";
+import type { Step } from "./schema.ts";
+import { fill } from "./templates.ts";
 
 /** A value reaches a command through the environment, so the shell never reads it as a command. */
-function commandOf({ run = "", env }: Step, values: Values): { command: string; variables: Environment } {
+function commandRequest({ spec, values }: StepContext, step: Step, sessionId: string): CommandRequest {
+  const { run = "" } = step;
   const words = Array.isArray(run) ? run.map((word, index) => [`GIGA_ARG_${index}`, word] as const) : [];
-  const variables = Object.fromEntries(
-    [...Object.entries(env), ...words].map(([name, text]) => [name, fill(text, values)]),
-  );
-  return { variables, command: Array.isArray(run) ? words.map(([name]) => `"$${name}"`).join(" ") : run };
+  const templates = [...Object.entries(step.env), ...words];
+  return {
+    sessionId,
+    label: `Step ${step.id}`,
+    checks: [Array.isArray(run) ? words.map(([name]) => `"$${name}"`).join(" ") : run],
+    variables: Object.fromEntries(templates.map(([name, text]) => [name, fill(text, values)])),
+    permissions: spec.workflow.permissions,
+    untrusted: true,
+  };
 }
 
-function commandOutput({ sessions }: AutomationDeps, run: Run): string {
-  let output = "";
-  for (const { runId, type, data } of sessions.eventsOfTypes(run.sessionId, ["check.output"]))
-    if (runId === run.id && type === "check.output") output = keepEnd(output + data.text, MAX_OUTPUT_LENGTH);
-  return output.trimEnd();
-}
-
-async function runInWorkspace(context: StepContext, step: Step, key: string): Promise<StepResult> {
-  const { flow, spec, origin, values, inShared } = context;
-  const branch = step.workspace === "branch" ? await branchOff(context, key) : undefined;
-  const sessionId = branch?.sessionId ?? origin.sessionId;
-  const { command, variables } = commandOf(step, values);
-  const own = {
+function turnRequest({ spec, values }: StepContext, step: Step, sessionId: string): RunRequest {
+  const request = {
     sessionId,
     prompt: fill(step.prompt ?? "", values),
     mode: step.mode,
     checks: step.checks,
     fixAttempts: step.repeat,
     permissions: spec.workflow.permissions,
+    afresh: true,
   };
-  const request = step.run
-    ? commandRun(sessionId, `Step ${step.id}`, [command])
-    : withDefaults({ ...own, afresh: true }, spec.agents[step.agent ?? ""] ?? {});
-  const start = (): Promise<Run> => flow.run(key, request, variables);
-  const run = await (branch ? start() : inShared(start));
-  return {
-    error: run.error?.message ?? null,
-    output: step.run ? commandOutput(flow.deps, run) : run.text,
-    branches: branch ? [branch] : [],
-  };
+  return withDefaults(request, spec.agents[step.agent ?? ""] ?? {});
 }
 
-/** Merges all the branches or, on a conflict, none. */
-function mergeBranches(
-  { flow: { deps }, origin, inShared }: StepContext,
-  branches: StepResult["branches"],
-): Promise<StepResult> {
-  const { execution, projects, sessions } = deps;
-  return inShared(() =>
-    execution.sessions.whileIdle(origin.sessionId, async (session) => {
-      let tree = await projects.workspaces.currentTree(session);
-      for (const { sessionId, from } of branches) {
-        const merged = await projects.branches.merge(session.project, {
-          base: from,
-          ours: tree,
-          theirs: revisionsOf(sessions.get(sessionId)).checkpoint,
-        });
-        if ("conflicts" in merged)
-          return { error: `The branches conflict in ${listOf(merged.conflicts)}.`, output: "", branches: [] };
-        tree = merged.tree;
-      }
-      await projects.workspaces.rollBack(session, tree);
-      const checkpoint = await projects.workspaces.checkpoint(
-        session,
-        `joined/${tree}`,
-        revisionsOf(session).checkpoint,
-      );
-      await recordCheckpoint(deps, session, checkpoint);
-      return { error: null, output: checkpoint.changes.map(({ file }) => file.path).join("\n"), branches: [] };
-    }),
-  );
+function runIn(context: StepContext, step: Step, key: string, sessionId: string): Promise<Run> {
+  if (step.run) return context.flow.command(key, commandRequest(context, step, sessionId));
+  return context.flow.turn(key, turnRequest(context, step, sessionId));
+}
+
+function resultOf({ flow }: StepContext, step: Step, run: Run): StepResult {
+  const output = step.run ? flow.deps.execution.commands.outputOf(run)[0]?.output.trimEnd() : run.text;
+  return { error: run.error?.message ?? null, output: output ?? "", branches: [] };
+}
+
+async function runOnBranch(context: StepContext, step: Step, key: string): Promise<StepResult> {
+  const branch = await branchOff(context, step, key);
+  const run = await runIn(context, step, key, branch.sessionId);
+  const result = resultOf(context, step, run);
+  if (!run.error) return { ...result, branches: [branch] };
+  const remedy = `Its work is kept: \`giga diff ${branch.sessionId}\`. \`giga logs ${run.id}\` shows what happened.`;
+  // The work of an optional step that failed is no part of the result, so a join leaves it out.
+  return { ...result, remedy, branches: step.optional ? [] : [branch] };
+}
+
+function runInShared(context: StepContext, step: Step, key: string): Promise<StepResult> {
+  const { flow, sharedId, inShared } = context;
+  return inShared(async () => {
+    const run = await runIn(context, step, key, sharedId);
+    if (run.error && step.optional) {
+      // An attempt that a crash cut short made edits too, so the files go back to before the first.
+      const firstId = flow.journal.read(`run/${key}/0`, z.string()) ?? run.id;
+      const before = (flow.deps.sessions.run(firstId)?.checkpoint ?? run.checkpoint)?.before;
+      if (before) await flow.once(`back/${key}`, () => takeBack(context, step, run, before));
+    }
+    return resultOf(context, step, run);
+  });
 }
 
 async function runArenaStep(context: StepContext, step: Step, key: string): Promise<StepResult> {
   const { flow, spec, values } = context;
   const contestant = (name: string): Contestant => ({ name, settings: spec.agents[name] ?? {} });
   const names = step.arena ?? [];
-  const branches = await allEnded(names.map((_, index) => branchOff(context, `${key}/${index}`)));
+  const branches = await allEnded(names.map((_, index) => branchOff(context, step, `${key}/${index}`)));
   const arenaSpec: ArenaSpec = {
     request: {
       prompt: fill(step.prompt ?? "", values),
@@ -137,7 +84,7 @@ async function runArenaStep(context: StepContext, step: Step, key: string): Prom
       fixAttempts: step.repeat,
       permissions: spec.workflow.permissions,
     },
-    contestants: names.map((name, index) => ({ ...contestant(name), sessionId: branches[index]?.sessionId ?? "" })),
+    contestants: names.map((name, index) => ({ ...contestant(name), sessionId: branches[index]?.sessionId })),
     judge: step.judge ? contestant(step.judge) : undefined,
   };
   const ended = await flow.child(key, {
@@ -149,31 +96,33 @@ async function runArenaStep(context: StepContext, step: Step, key: string): Prom
   });
   const { candidates, winner } = arenaOf(flow.deps, ended);
   const best = candidates.find(({ id }) => id === winner);
-  const won = branches.filter(({ sessionId }) => sessionId === best?.sessionId);
-  if (!best) return { error: ended.error?.message ?? "There is no winner.", output: "", branches: [] };
-  return step.workspace === "branch"
-    ? { error: null, output: best.text, branches: won }
-    : { ...(await mergeBranches(context, won)), output: best.text };
+  if (!best) {
+    return failedStep(
+      ended.error?.message ?? "There is no winner.",
+      `\`giga arena show ${ended.id}\` lists the candidates.`,
+    );
+  }
+  const won = branches.filter(({ sessionId }) => sessionId === best.sessionId);
+  if (step.workspace === "branch") return { error: null, output: best.text, branches: won };
+  return { ...(await mergeBranches(context, won)), output: best.text };
 }
 
 /** One attempt at one step, or at one item of it. */
 export async function performStep(context: StepContext, step: Step, key: string): Promise<StepResult> {
-  const { flow, spec, origin, values } = context;
+  const { flow, spec, sharedId, values } = context;
   const evaluation = spec.evals[step.eval ?? ""];
   if (evaluation) {
-    const ended = await flow.child(key, evaluation);
-    return {
-      error: ended.error?.message ?? null,
-      output: evaluationOf(flow.deps, ended)
-        .agents.map(({ agent, passed, total }) => `${agent} ${passed}/${total}`)
-        .join("\n"),
-      branches: [],
-    };
+    const ended = await flow.child(key, { ...evaluation, kind: "eval" });
+    const rates = evaluationOf(flow.deps, ended).agents.map(
+      ({ agent, passed, total }) => `${agent} ${passed}/${total}`,
+    );
+    return { error: ended.error?.message ?? null, output: rates.join("\n"), branches: [] };
   }
   if (step.approval) {
-    const { allowed, reason = "" } = await flow.ask(key, fill(step.approval, values), origin);
-    return { error: allowed ? null : `It was denied. ${reason}`.trim(), output: reason, branches: [] };
+    const { refusal, reason } = await flow.ask(key, { sessionId: sharedId, question: fill(step.approval, values) });
+    return { error: refusal, output: reason, branches: [] };
   }
   if (step.join) return mergeBranches(context, step.join.flatMap(context.branchesOf));
-  return (step.arena ? runArenaStep : runInWorkspace)(context, step, key);
+  if (step.arena) return runArenaStep(context, step, key);
+  return step.workspace === "branch" ? runOnBranch(context, step, key) : runInShared(context, step, key);
 }

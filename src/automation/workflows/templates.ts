@@ -21,9 +21,9 @@ export function parseCondition(text: string): { name: string; holds(values: Valu
     holds(values) {
       const value = values(name).trim();
       if (!operator) return value !== "" && value !== "false";
-      return operator === "==" || operator === "!="
-        ? (value === literal) === (operator === "==")
-        : value.includes(literal) === (operator === "contains");
+      if (operator === "==") return value === literal;
+      if (operator === "!=") return value !== literal;
+      return operator === "contains" ? value.includes(literal) : !value.includes(literal);
     },
   };
 }

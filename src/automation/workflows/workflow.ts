@@ -1,162 +1,196 @@
 import * as z from "zod";
+import { timestamp } from "../../core/clock.ts";
 import { createLimiter, deferred, type Limiter } from "../../core/concurrency.ts";
 import { errorFromBody, GigaError } from "../../core/errors.ts";
-import { allEnded, type Flow } from "../flow.ts";
+import { allEnded, type Flow, latestRun, latestRuns, type Script } from "../flow.ts";
+import { openJournal } from "../journal.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
-import { kindOf, needsOf, type Step } from "./definition.ts";
-import { performStep, type StepContext, type StepResult, type WorkflowSpec } from "./steps.ts";
+import { unseenWork } from "./branches.ts";
+import { failedStep, type StepContext, StepResult, StepState, type WorkflowRun, WorkflowSpec } from "./models.ts";
+import { kindOf, needsOf, type Step } from "./schema.ts";
+import { performStep } from "./steps.ts";
 import { fill, parseCondition, type Values } from "./templates.ts";
 
 const MAX_ITEMS = 1000;
+/** The key of the command that makes the shared worktree. No step can have this name. */
+const ORIGIN = ".origin";
+const PENDING: StepState = { status: "pending", output: "", error: null };
 
-const StepState = z.object({
-  status: z.enum(["pending", "running", "waiting", "succeeded", "failed", "skipped", "canceled"]),
-  output: z.string(),
-  error: z.string().nullable(),
-});
-type StepState = z.infer<typeof StepState>;
+interface EndedStep extends StepResult {
+  status: StepState["status"];
+  /** Whether the steps that need it are skipped. */
+  blocks: boolean;
+}
 
-export const WorkflowRun = z.object({
-  sessionId: z.string().nullable().describe("The shared worktree's session, which is what you review and apply"),
-  steps: z.array(
-    StepState.extend({ id: z.string(), kind: z.string(), needs: z.array(z.string()), runIds: z.array(z.string()) }),
-  ),
-  outputs: z.record(z.string(), z.string()),
-});
-export type WorkflowRun = z.infer<typeof WorkflowRun>;
-
-type Ended = StepState & Pick<StepResult, "branches"> & { blocks: boolean };
-
-export function workflowOf(
-  { runtime: { records }, sessions }: AutomationDeps,
-  { id, finishedAt }: Automation,
-): WorkflowRun {
-  const { steps } = (records.recall(id, "spec") as WorkflowSpec).workflow;
-  const states = records.journal(id, "show/step/") as Map<string, StepState>;
+function workflowOf(deps: AutomationDeps, record: Automation): WorkflowRun {
+  const journal = openJournal(deps.runtime.records, record);
+  const { steps } = journal.spec(WorkflowSpec.pick({ workflow: true })).workflow;
+  const states = journal.readAll("show/step/", StepState);
   return {
-    sessionId: sessions.run(String(records.recall(id, "latest/.origin")))?.sessionId ?? null,
-    outputs: (records.recall(id, "show/outputs") ?? {}) as Record<string, string>,
+    sessionId: latestRun(deps, journal, ORIGIN)?.sessionId ?? null,
+    outputs: journal.read("show/outputs", z.record(z.string(), z.string())) ?? {},
     steps: steps.map((step, index) => {
-      const { status = "pending", output = "", error = null } = states.get(step.id) ?? {};
-      const wasCut = finishedAt && (status === "running" || status === "waiting");
-      return {
-        id: step.id,
-        kind: kindOf(step),
-        needs: needsOf(steps, index),
-        status: wasCut ? "canceled" : status,
-        output,
-        error,
-        runIds: Array.from(records.journal(id, `latest/${step.id}/`).values(), String),
-      };
+      const state = states.get(step.id) ?? PENDING;
+      const runIds = [...latestRuns(journal, `${step.id}/`).values()];
+      const isUnfinished = state.status === "running" || state.status === "waiting";
+      // A question stays in the inbox while its workflow is interrupted.
+      const wasCut = record.finishedAt && isUnfinished && !runIds.some((runId) => deps.runtime.job(runId));
+      const status = wasCut ? "canceled" : state.status;
+      return { id: step.id, kind: kindOf(step), needs: needsOf(steps, index), ...state, status, runIds };
     }),
   };
 }
 
-async function withRetries(context: StepContext, step: Step, key: string): Promise<StepResult> {
-  const { flow } = context;
+/** Writes the workflow's status to its shared session, which shows it as its own. */
+function reportStatus(deps: AutomationDeps, record: Automation): void {
+  const { id, name, status, error } = record;
+  const sessionId = latestRun(deps, openJournal(deps.runtime.records, record), ORIGIN)?.sessionId;
+  if (!sessionId) return;
+  const time = timestamp(deps.clock);
+  deps.sessions.appendDurably({
+    sessionId,
+    runId: null,
+    time,
+    type: "workflow.status",
+    data: { id, name, status, error },
+  });
+}
+
+/** What goes wrong with one step fails that step. A stop, or a bug, ends the whole workflow. */
+async function attemptStep(context: StepContext, step: Step, key: string): Promise<StepResult> {
+  try {
+    return await performStep(context, step, key);
+  } catch (error) {
+    const isOfThisStep = error instanceof GigaError && error.code !== "service_unavailable";
+    if (context.flow.signal.aborted || !isOfThisStep) throw error;
+    return failedStep(`${error.message} ${error.remedy}`);
+  }
+}
+
+async function withRetries(context: StepContext, step: Step, itemKey: string): Promise<StepResult> {
   for (let attempt = 0; ; attempt++) {
-    const result = await flow.once(`step/${key}/${attempt}`, () =>
-      performStep(context, step, `${key}/${attempt}`).catch((error): StepResult => {
-        if (flow.signal.aborted || !(error instanceof GigaError) || error.code === "service_unavailable") throw error;
-        return { error: `${error.message} ${error.remedy}`, output: "", branches: [] };
-      }),
-    );
+    const key = `${itemKey}/${attempt}`;
+    const result = await context.flow.remember(`step/${key}`, StepResult, () => attemptStep(context, step, key));
+    for (const sessionId of result.joined ?? []) context.joined.add(sessionId);
     if (result.error === null || attempt >= step.retries) return result;
   }
 }
 
-async function runStep(context: StepContext, step: Step, withSlot: Limiter): Promise<Omit<Ended, "blocks">> {
-  const { for_each: listed } = step;
-  const items =
-    typeof listed === "string"
-      ? fill(listed, context.values)
-          .split("\n")
-          .map((line) => line.trim())
-          .filter(Boolean)
-      : (listed?.map((item) => fill(item, context.values)) ?? [""]);
-  if (items.length > MAX_ITEMS)
-    return { status: "failed", error: `It has more than ${MAX_ITEMS} items.`, output: "", branches: [] };
+/** A step without `for_each` has one item, which is empty. */
+function itemsOf({ for_each: listed }: Step, values: Values): string[] {
+  if (listed === undefined) return [""];
+  if (Array.isArray(listed)) return listed.map((item) => fill(item, values));
+  const lines = fill(listed, values).split("\n");
+  return lines.map((line) => line.trim()).filter(Boolean);
+}
+
+async function runStep(context: StepContext, step: Step, withSlot: Limiter, warning?: string): Promise<StepResult> {
+  const items = itemsOf(step, context.values);
+  if (items.length > MAX_ITEMS) return failedStep(`It has more than ${MAX_ITEMS} items.`);
+
+  function runItem(item: string, index: number): Promise<StepResult> {
+    const state: StepState = { ...PENDING, status: step.approval ? "waiting" : "running", warning };
+    context.flow.show(`step/${step.id}`, state);
+    const values: Values = (name) => (name === "item" ? item : context.values(name));
+    return withRetries({ ...context, values }, step, `${step.id}/${index}`);
+  }
+  // A person's time takes no slot.
   const results = await allEnded(
-    items.map((item, index) => {
-      const attempt = (): Promise<StepResult> => {
-        context.flow.show(`step/${step.id}`, {
-          status: step.approval ? "waiting" : "running",
-          output: "",
-          error: null,
-        });
-        return withRetries(
-          { ...context, values: (name) => (name === "item" ? item : context.values(name)) },
-          step,
-          `${step.id}/${index}`,
-        );
-      };
-      // A person's time takes no slot.
-      return step.approval ? attempt() : withSlot(attempt);
-    }),
+    items.map((item, index) => (step.approval ? runItem(item, index) : withSlot(() => runItem(item, index)))),
   );
-  const error = results.find((result) => result.error !== null)?.error ?? null;
+  const failure = results.find(({ error }) => error !== null);
   return {
-    status: error ? "failed" : "succeeded",
-    error,
+    error: failure?.error ?? null,
+    remedy: failure?.remedy,
     output: results.map(({ output }) => output).join("\n"),
     branches: results.flatMap(({ branches }) => branches),
   };
 }
 
-export async function runWorkflow(flow: Flow, spec: WorkflowSpec): Promise<void> {
-  const { workflow, inputs, base } = spec;
+/** Runs each step once those that it needs have ended, and adds it to `ended`. */
+async function runSteps(context: StepContext, ended: Map<string, EndedStep>): Promise<void> {
+  const { steps, concurrency } = context.spec.workflow;
+  const endings = new Map(steps.map(({ id }) => [id, deferred()]));
+  const withSlot = createLimiter(concurrency);
+
+  async function settle(step: Step, needs: string[]): Promise<void> {
+    await Promise.all(needs.map((id) => endings.get(id)?.promise));
+    const condition = step.if === undefined ? undefined : parseCondition(step.if);
+    // A step that asks how another ended is there for its failure too.
+    const isBlocked = needs.some((id) => ended.get(id)?.blocks) && !condition?.name.endsWith(".status");
+    if (isBlocked || condition?.holds(context.values) === false) {
+      context.flow.show(`step/${step.id}`, { ...PENDING, status: "skipped" }, true);
+      ended.set(step.id, { status: "skipped", output: "", error: null, branches: [], blocks: isBlocked });
+      return;
+    }
+    const warning = unseenWork(context, step, needs);
+    const result = await runStep(context, step, withSlot, warning);
+    const { output, error } = result;
+    const state: StepState = { status: error ? "failed" : "succeeded", output, error, warning };
+    context.flow.show(`step/${step.id}`, state, true);
+    ended.set(step.id, { ...result, status: state.status, blocks: error !== null && !step.optional });
+  }
+
+  for (const [index, step] of steps.entries()) {
+    const ending = endings.get(step.id);
+    settle(step, needsOf(steps, index)).then(ending?.resolve, ending?.reject);
+  }
+  await allEnded(Array.from(endings.values(), ({ promise }) => promise));
+}
+
+function valuesOf(inputs: WorkflowSpec["inputs"], ended: Map<string, EndedStep>): Values {
+  return (name) => {
+    const [source, key = "", field] = name.split(".");
+    if (source === "inputs") return inputs[key] ?? "";
+    const step = ended.get(key);
+    return (field === "status" ? step?.status : step?.output) ?? "";
+  };
+}
+
+function whereToLook({ sessions }: AutomationDeps, sharedId: string): string {
+  const hasChanges = (sessions.session(sharedId)?.changes.files ?? 0) > 0;
+  return hasChanges
+    ? `The work so far is kept: \`giga diff ${sharedId}\`.`
+    : `\`giga logs ${sharedId}\` shows what happened.`;
+}
+
+async function runWorkflow(flow: Flow): Promise<void> {
+  const spec = flow.journal.spec(WorkflowSpec);
   const { name, project } = flow.record;
-  const origin = await flow.run(".origin", {
-    prompt: `Workflow ${name}`,
+  const origin = await flow.command(ORIGIN, {
+    label: `Workflow ${name}`,
     title: name,
-    agent: "echo",
     checks: [],
     cwd: project,
-    base,
+    base: spec.base,
+    permissions: spec.workflow.permissions,
   });
   if (origin.error) throw errorFromBody(origin.error);
-  const [ended, endings] = [new Map<string, Ended>(), new Map(workflow.steps.map(({ id }) => [id, deferred<Ended>()]))];
-  const values: Values = (reference) => {
-    const [source, key = "", field] = reference.split(".");
-    return (source === "inputs" ? inputs[key] : ended.get(key)?.[field === "status" ? "status" : "output"]) ?? "";
-  };
+  reportStatus(flow.deps, flow.record);
+
+  const ended = new Map<string, EndedStep>();
+  const values = valuesOf(spec.inputs, ended);
   const context: StepContext = {
     flow,
     spec,
-    origin,
+    sharedId: origin.sessionId,
     values,
     inShared: createLimiter(1),
-    branchesOf: (id) => ended.get(id)?.branches ?? [],
+    // Version 1 of the journal did not name a branch.
+    branchesOf: (id) => ended.get(id)?.branches.map((branch) => ({ ...branch, name: branch.name ?? id })) ?? [],
+    joined: new Set(),
   };
-  const withSlot = createLimiter(workflow.concurrency);
+  await runSteps(context, ended);
 
-  async function settle(step: Step, index: number): Promise<Ended> {
-    const needs = await Promise.all(needsOf(workflow.steps, index).map((id) => endings.get(id)?.promise));
-    const condition = step.if === undefined ? undefined : parseCondition(step.if);
-    // A step that asks how another ended is there for its failure too.
-    const isBlocked = needs.some((need) => need?.blocks) && !condition?.name.endsWith(".status");
-    const isSkipped = isBlocked || condition?.holds(values) === false;
-    const result = isSkipped
-      ? { status: "skipped" as const, output: "", error: null, branches: [] }
-      : await runStep(context, step, withSlot);
-    const { status, output, error } = result;
-    flow.show(`step/${step.id}`, { status, output, error }, true);
-    const ending = { ...result, blocks: isBlocked || (status === "failed" && !step.optional) };
-    ended.set(step.id, ending);
-    return ending;
-  }
-  for (const [index, step] of workflow.steps.entries())
-    settle(step, index).then(endings.get(step.id)?.resolve, endings.get(step.id)?.reject);
-  await allEnded(Array.from(endings.values(), ({ promise }) => promise));
-
-  flow.show(
-    "outputs",
-    Object.fromEntries(Object.entries(workflow.outputs).map(([key, template]) => [key, fill(template, values)])),
-  );
-  const [id, failed] = [...ended].find(([, { status, blocks }]) => status === "failed" && blocks) ?? [];
-  if (failed)
+  const outputs = Object.entries(spec.workflow.outputs).map(([key, template]) => [key, fill(template, values)]);
+  flow.show("outputs", Object.fromEntries(outputs));
+  for (const [id, step] of ended) {
+    if (step.status !== "failed" || !step.blocks) continue;
     throw new GigaError("check_failed", {
-      message: `The step ${id} failed: ${failed.error}`,
-      remedy: `The work so far is kept: \`giga diff ${origin.sessionId}\`.`,
+      message: `The step ${id} failed: ${step.error}`,
+      remedy: step.remedy ?? whereToLook(flow.deps, origin.sessionId),
     });
+  }
 }
+
+export const WORKFLOW: Script<WorkflowRun> = { run: runWorkflow, view: workflowOf, onEnd: reportStatus };

@@ -15,9 +15,10 @@ function subjectOf(item: InboxItem): string {
   return item.kind === "plan" ? "the plan" : oneLine(item.question);
 }
 
-async function askerOf(cli: Cli, { sessionId }: InboxItem): Promise<string> {
-  const { agent, title, project } = await cli.call("GET /api/sessions/{id}", { id: sessionId });
-  return oneLine(`${agent} in ${basename(project)}: ${title}`);
+async function askerOf(cli: Cli, item: InboxItem): Promise<string> {
+  const { agent, title, project } = await cli.call("GET /api/sessions/{id}", { id: item.sessionId });
+  const asker = item.kind === "approval" && item.workflow ? "a workflow" : (agent ?? "a command");
+  return oneLine(`${asker} in ${basename(project)}: ${title}`);
 }
 
 /** An id is never guessed here: what waits can change between looking and answering. */

@@ -1,8 +1,10 @@
 import type { Run } from "../../contracts/execution.ts";
 import { settlesWithin } from "../../core/concurrency.ts";
 import { EXIT, GigaError } from "../../core/errors.ts";
+import { listOf } from "../../core/text.ts";
 import type { Timeline } from "../../diagnostics/api.ts";
 import { pointToInbox } from "../approvals.ts";
+import type { Cli } from "../context.ts";
 import { examples, ID_HELP, seconds } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { exitCodeOfRun, followRun } from "../run-events.ts";
@@ -12,14 +14,25 @@ import { showError, showOutcome } from "../terminal/views.ts";
 
 const BAR_WIDTH = 30;
 
-function showRun(run: Run, paint: Paint): string {
+/** Whether the session's files are no longer those that this run's checks saw. */
+async function hasStaleChecks(cli: Cli, { sessionId, checks }: Run): Promise<boolean> {
+  const checkedTree = checks[0]?.tree;
+  if (!checkedTree || cli.out.json) return false;
+  // The run is worth showing also when its files can no longer be read.
+  const now = await cli.call("GET /api/sessions/{id}/checks", { id: sessionId }).catch(() => undefined);
+  return Boolean(now?.tree) && now?.tree !== checkedTree;
+}
+
+function showRun(run: Run, isStale: boolean, paint: Paint): string {
   const { mode, permissions, model } = run.settings;
+  const agent = run.kind === "turn" ? [run.agent, model, `${mode} mode`] : [run.kind];
   const facts = [
     ["session", run.sessionId],
-    ["settings", [run.agent, model, `${mode} mode`, `${permissions} permissions`].filter(Boolean).join(", ")],
+    ["settings", [...agent, `${permissions} permissions`].filter(Boolean).join(", ")],
     ["workspace", run.workspace],
     ...(run.branch ? [["branch", run.branch]] : []),
     ...run.checks.map(({ command, passed }) => [passed ? "passed" : "failed", command]),
+    ...(isStale ? [["stale", "the files have changed since these checks; `giga check` runs them again"]] : []),
   ];
   return [
     paint.bold(indent(plain(run.prompt), "› ")),
@@ -48,35 +61,58 @@ export const defineShow: Define = (command, cli) => {
   examples(command, "giga show", "giga show run_4f --timeline").action(
     async (typed: string | undefined, flags: { timeline?: boolean }) => {
       const id = await targetOf(cli, typed, "latest");
-      if (flags.timeline) cli.out.result(await cli.call("GET /api/runs/{id}/timeline", { id }), showTimeline);
-      else cli.out.result(await cli.call("GET /api/runs/{id}", { id }), showRun);
+      if (flags.timeline) return cli.out.result(await cli.call("GET /api/runs/{id}/timeline", { id }), showTimeline);
+      const run = await cli.call("GET /api/runs/{id}", { id });
+      const isStale = await hasStaleChecks(cli, run);
+      cli.out.result(run, (_, paint) => showRun(run, isStale, paint));
     },
   );
 };
 
+function stopWaiting(cli: Cli, unfinished: Run[]): never {
+  const ids = listOf(unfinished.map(({ id }) => id));
+  const error = new GigaError("timed_out", {
+    message: `${ids} ${unfinished.length === 1 ? "has" : "have"} not ended yet.`,
+    remedy: "Wait again, or `giga cancel` it.",
+  });
+  if (cli.out.json) cli.out.result({ error }, String);
+  else cli.out.note(showError(error, cli.out.stderr.paint));
+  process.exit(EXIT.stopped);
+}
+
+async function waitForAll(cli: Cli, runs: Run[], timeoutSeconds: number | undefined): Promise<Run[]> {
+  const unfinished = new Set(runs.filter(({ finishedAt }) => !finishedAt));
+  const endings = Promise.all(
+    runs.map(async (run) => {
+      if (run.finishedAt) return run;
+      const ended = await followRun(cli, run, { onEvent() {}, answer: pointToInbox(cli) });
+      unfinished.delete(run);
+      return ended;
+    }),
+  );
+  if (timeoutSeconds && !(await settlesWithin(endings, timeoutSeconds * 1000))) stopWaiting(cli, [...unfinished]);
+  return endings;
+}
+
 export const defineWait: Define = (command, cli) => {
   command
     .argument("[id]", ID_HELP)
+    .argument("[more...]", "other runs to wait for; it exits as the first that did not succeed")
     .option("--timeout <seconds>", "stop waiting after this long; the run goes on", seconds);
-  examples(command, 'giga wait "$(giga run "…" --detach)" && giga diff').action(
-    async (typed: string | undefined, flags: { timeout?: number }) => {
-      const run = await cli.call("GET /api/runs/{id}", { id: await targetOf(cli, typed, "latest") });
-      const ending = run.finishedAt
-        ? Promise.resolve(run)
-        : followRun(cli, run, { onEvent() {}, answer: pointToInbox(cli) });
-      if (flags.timeout && !(await settlesWithin(ending, flags.timeout * 1000))) {
-        const error = new GigaError("timed_out", {
-          message: `${run.id} has not ended yet.`,
-          remedy: "Wait again, or `giga cancel` it.",
-        });
-        if (cli.out.json) cli.out.result({ error }, String);
-        else cli.out.note(showError(error, cli.out.stderr.paint));
-        process.exit(EXIT.stopped);
+  examples(command, 'giga wait "$(giga run "…" --detach)" && giga diff', "giga wait run_4f run_9c").action(
+    async (first: string | undefined, more: string[], flags: { timeout?: number }) => {
+      const runs = new Map<string, Run>();
+      for (const one of [first, ...more]) {
+        const run = await cli.call("GET /api/runs/{id}", { id: await targetOf(cli, one, "latest") });
+        runs.set(run.id, run);
       }
-      const ended = await ending;
-      cli.out.result(ended, ({ text }) => plain(text));
-      if (!cli.out.json) cli.out.note(showOutcome(ended, cli.out.stderr.paint));
-      process.exitCode = exitCodeOfRun(ended);
+      const ended = await waitForAll(cli, [...runs.values()], flags.timeout);
+      process.exitCode = ended.map(exitCodeOfRun).find(Boolean) ?? EXIT.ok;
+      if (cli.out.json) return cli.out.result(more.length > 0 ? { items: ended, nextCursor: null } : ended[0], String);
+      for (const run of ended) {
+        cli.out.result(run, ({ text }) => plain(text));
+        cli.out.note(showOutcome(run, cli.out.stderr.paint));
+      }
     },
   );
 };

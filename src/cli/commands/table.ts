@@ -3,6 +3,7 @@ import { type Entry, entry } from "../registry.ts";
 const run = () => import("./run.ts");
 const runs = () => import("./runs.ts");
 const inbox = () => import("./inbox.ts");
+const check = () => import("./check.ts");
 const review = () => import("./review.ts");
 
 const publish = () => import("./publish.ts");
@@ -28,7 +29,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     ps: entry("List unfinished runs", () => import("./ps.ts"), "definePs"),
     show: entry("Show one run", runs, "defineShow"),
     logs: entry("Print what a run or session said and did", () => import("./logs.ts"), "defineLogs"),
-    wait: entry("Wait for a run to end, and exit as it did", runs, "defineWait"),
+    wait: entry("Wait for runs to end, and exit as they did", runs, "defineWait"),
     steer: entry("Add a message to a run in progress", runs, "defineSteer"),
     cancel: entry("Stop a run and all that it started", runs, "defineCancel"),
     retry: entry("Run a prompt again in the same session", run, "defineRetry"),
@@ -44,6 +45,8 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
   "Land it:": {
     diff: entry("Review a session's change", review, "defineDiff"),
+    check: entry("Run a session's checks again, with no agent", check, "defineCheck"),
+    exec: entry("Run a command in a session's worktree", check, "defineExec"),
     files: entry("List or read the files in a session's worktree", () => import("./files.ts"), "defineFiles"),
     open: entry("Open a session's worktree in your editor", revisit, "defineOpen"),
     apply: entry("Merge the reviewed change into your checkout", review, "defineApply"),

@@ -17,6 +17,7 @@ function showSteps({ steps = [], outputs = {}, sessionId }: AutomationView, pain
         truncate(oneLine(error ?? ""), 100),
       ]),
     ),
+    ...steps.flatMap(({ warning }) => (warning ? `${paint.yellow("note:")} ${oneLine(warning)}` : [])),
     ...Object.entries(outputs).map(([name, text]) => `${paint.bold(oneLine(name))}\n${indent(plain(text))}`),
     sessionId ? paint.dim(`Review it with: giga diff ${sessionId}`) : "",
   ];

@@ -1,11 +1,12 @@
 import type { ChangedFile, Run, RunStatus } from "../../contracts/execution.ts";
 import type { Action, InboxItem } from "../../contracts/permissions.ts";
 import type { ErrorBody } from "../../core/errors.ts";
-import { countOf } from "../../core/text.ts";
+import { countOf, truncate } from "../../core/text.ts";
 import { duration, indent, oneLine, type Paint, plain, table, visible } from "./text.ts";
 
 const MAX_PATCH_LINES = 60;
 const MAX_SUMMARY_FILES = 20;
+const MAX_SUMMARY_DENIALS = 10;
 
 export const VERBS: Record<Action["kind"] | "search" | "setup", string> = {
   command: "Run",
@@ -77,12 +78,21 @@ export function howToAnswer({ id, kind }: InboxItem): string {
   return `${kind === "question" ? `giga answer ${id} TEXT` : `giga approve ${id}`}  or  giga deny ${id}`;
 }
 
-/** How a run ended: its files, then its status, time, tokens and cost. */
+function showDenied({ denied, kind }: Run, paint: Paint): string[] {
+  if (kind === "question") return [];
+  const lines = denied
+    .slice(0, MAX_SUMMARY_DENIALS)
+    .map(({ kind, target }) => `${paint.yellow("denied:")} ${VERBS[kind]} ${truncate(oneLine(target), 200)}`);
+  const more = denied.length - lines.length;
+  return more > 0 ? [...lines, paint.dim(`and ${more} more, in \`giga show --json\``)] : lines;
+}
+
+/** How a run ended: its files and what it was refused, then its status, time, tokens and cost. */
 export function showOutcome(run: Run, paint: Paint): string {
   const { usage, startedAt, finishedAt, changedFiles } = run;
   const tokens = usage.inputTokens + usage.outputTokens;
   const facts = [
-    run.agent,
+    run.kind === "turn" ? run.agent : run.kind,
     startedAt && finishedAt && duration(Date.parse(finishedAt) - Date.parse(startedAt)),
     tokens > 0 && countOf(tokens, "token"),
     usage.costUsd && `$${usage.costUsd.toFixed(usage.costUsd < 0.01 ? 4 : 2)}`,
@@ -90,6 +100,7 @@ export function showOutcome(run: Run, paint: Paint): string {
   ].filter(Boolean);
   return [
     ...(changedFiles.length > 0 ? [showFiles(changedFiles, paint, MAX_SUMMARY_FILES)] : []),
+    ...showDenied(run, paint),
     `${showStatus(run.status, paint)} ${paint.dim(`· ${facts.join(" · ")}`)}`,
     ...(run.error ? [run.error.code === "canceled" ? paint.dim(run.error.remedy) : showError(run.error, paint)] : []),
   ].join("\n");

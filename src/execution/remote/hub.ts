@@ -7,6 +7,7 @@ import { GigaError, toGigaError } from "../../core/errors.ts";
 import { secretsIn } from "../../core/redaction.ts";
 import { revisionsOf } from "../../projects/api.ts";
 import { type Job, outcomeOf, type RunRef } from "../../runtime/api.ts";
+import { configurationFor } from "../configuration.ts";
 import { createRecorder, type Recorder } from "../persistence.ts";
 import type { RunnerDeps } from "../runner.ts";
 import { type Assignment, HUBS_OWN, type HubLink, type WorkerResult } from "./protocol.ts";
@@ -31,9 +32,11 @@ async function assignmentOf(
   deps: RunnerDeps,
   { runId, sessionId, payload }: Job,
   known: readonly string[],
+  recorder: Recorder,
 ): Promise<Assignment> {
   const { sessions, projects } = deps;
-  const { prompt, settings, variables = {} } = deps.tickets.get(runId) ?? { ...payload, variables: {} };
+  const ticket = deps.tickets.get(runId);
+  const { work, prompt, settings } = ticket ?? payload;
   deps.tickets.delete(runId);
   await deps.warmAgents.release(sessionId);
   const session = sessions.get(sessionId);
@@ -43,32 +46,33 @@ async function assignmentOf(
     : { commit: revisions.checkpoint };
   // This machine's own conversation will lack the run, so a later one here starts afresh with the history.
   sessions.update(sessionId, { native: null, workspace: { revisions: { ...revisions, checkpoint: commit } } });
-  const { config } = projects.trust.policyOf(session.project);
+  const { userConfig, policy } = configurationFor(deps, session.project, ticket ?? {}, recorder);
   const earlier = sessions
     .runsOf(sessionId)
+    .filter(({ kind }) => kind !== "question")
     .filter(({ id, startedAt }) => id !== runId && startedAt && !session.rewound.includes(id));
   const unseen = earlier.filter(({ id }) => !known.includes(id));
   const messages = unseen.length > 0 ? sessions.messages(sessionId) : [];
   return {
-    ...{
-      project: session.project,
-      title: session.title,
-      prompt,
-      variables,
-      setup: config.setup,
-      base: revisions.base,
-      checkpoint: commit,
-    },
+    project: session.project,
+    title: session.title,
+    work,
+    prompt,
+    variables: ticket?.variables ?? {},
+    setup: policy.config.setup,
+    base: revisions.base,
+    checkpoint: commit,
     settings: {
       ...settings,
       on: null,
       givenSkills: settings.givenSkills?.map((skill) => ({ ...skill, folder: null })),
     },
-    rules: [...deps.userConfig().rules, ...config.rules],
+    rules: [...userConfig.rules, ...policy.config.rules],
     approvedFiles: projects.trust.approvedFiles(session.project),
     earlier: earlier.map(({ id }) => id),
     unseen: unseen.map((run) => ({
       runId: run.id,
+      kind: run.kind,
       settings: run.settings,
       messages: messages.filter((message) => message.runId === run.id),
     })),
@@ -120,7 +124,7 @@ function hold(deps: RunnerDeps, worker: string, job: Job, known: readonly string
     worker,
     job,
     recorder,
-    assignment: assignmentOf(deps, job, known),
+    assignment: assignmentOf(deps, job, known, recorder),
     lastSeq: 0,
     asked: new Map(),
     messages: [],

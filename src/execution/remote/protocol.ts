@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import * as z from "zod";
 import type { SessionEvent } from "../../contracts/events.ts";
-import { RunOutcome, RunSettings } from "../../contracts/execution.ts";
+import { RunOutcome, RunSettings, WorkOrder } from "../../contracts/execution.ts";
 import { NativeMessage } from "../../contracts/native.ts";
 import { Action, type Decision, Question, Rule, type StoredRule } from "../../contracts/permissions.ts";
 import type { Welcome, WorkerReport } from "../../runtime/api.ts";
@@ -12,6 +12,7 @@ export const Commit = z.string().regex(/^[0-9a-f]{40}$/, "must be a commit's id"
 export const Assignment = z.object({
   project: z.string(),
   title: z.string(),
+  work: WorkOrder.default({ kind: "turn" }),
   prompt: z.string(),
   settings: RunSettings,
   variables: z.record(z.string(), z.string()),
@@ -22,7 +23,14 @@ export const Assignment = z.object({
   checkpoint: Commit,
   earlier: z.array(z.string()).describe("The session's runs that the conversation has"),
   unseen: z
-    .array(z.object({ runId: z.string(), settings: RunSettings, messages: z.array(NativeMessage) }))
+    .array(
+      z.object({
+        runId: z.string(),
+        kind: WorkOrder.shape.kind.optional(),
+        settings: RunSettings,
+        messages: z.array(NativeMessage),
+      }),
+    )
     .describe("Those that this worker does not know"),
 });
 export type Assignment = z.infer<typeof Assignment>;
@@ -41,7 +49,7 @@ export const WorkerResult = z.object({
 export type WorkerResult = z.infer<typeof WorkerResult>;
 
 /** The events that only the hub's own queue and inbox write. */
-export const HUBS_OWN = /^(run\.(?!phase)|approval\.|question\.|plan\.(?!updated)|change\.)/;
+export const HUBS_OWN = /^(run\.(?!phase)|approval\.|question\.|plan\.(?!updated)|change\.|workflow\.)/;
 
 /** What a worker asks of the hub about one run. Each call can be repeated. The hub refuses all of them once the run has ended. */
 export interface HubLink {

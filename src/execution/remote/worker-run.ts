@@ -92,27 +92,25 @@ async function runHere(
 ): Promise<WorkerResult> {
   const { sessions, runtime } = deps;
   const { runId, sessionId, hub, assignment } = remoteRun;
-  const { prompt, settings, variables } = assignment;
+  const { work, prompt, settings, variables } = assignment;
   const { workspace } = await persist(() => mirrorSession(deps, remoteRun), stop);
   const flush = createForwarder(deps, remoteRun, gone.signal);
   const overseer = await overseerFor(remoteRun, flush, gone.signal);
   const env = portableEnvironment({ ...(await deps.serviceEnvironment()), ...variables });
-  await checkMachine(
-    deps,
-    deps.harnesses.get(settings.agent),
-    settings,
-    [...assignment.rules, ...overseer.stored],
-    env,
-  );
+  if (work.kind === "turn") {
+    const rules = [...assignment.rules, ...overseer.stored];
+    await checkMachine(deps, deps.harnesses.get(settings.agent), settings, rules, env);
+  }
   stop.throwIfAborted();
 
-  const [stored, after] = [createRedactor(secretsIn(env)).value({ prompt, settings }), sessions.lastSeq(sessionId)];
-  deps.tickets.set(runId, { prompt, settings, env, overseer });
+  const stored = createRedactor(secretsIn(env)).value({ work, prompt, settings });
+  const after = sessions.lastSeq(sessionId);
+  deps.tickets.set(runId, { work, prompt, settings, env, overseer });
   runtime.enqueue({
     runId,
     sessionId,
     payload: { ...stored, credentials: null },
-    queued: { ...stored, workspace: workspace.path, branch: workspace.branch, retryOf: null },
+    queued: { workspace: workspace.path, branch: workspace.branch, retryOf: null },
   });
   const cancel = (): void => void runtime.cancel(runId, stop.aborted ? stop.reason : LEASE_LOST);
   for (const signal of [stop, gone.signal]) signal.addEventListener("abort", cancel);
@@ -133,13 +131,21 @@ async function runHere(
   }
   for (const duty of [passOnMessages(), passOnEvents()]) duty.catch((error) => gone.abort(error));
 
-  const { status, error, text, checks, usage, checkpoint } = await whenFinished(
+  const { status, error, text, checks, exitCode, usage, checkpoint } = await whenFinished(
     sessions,
     runId,
     new AbortController().signal,
   );
   await flush();
-  const outcome = { status: isFinal(status) ? status : "interrupted", error, text, checks, usage, checkpoint };
+  const outcome = {
+    status: isFinal(status) ? status : "interrupted",
+    error,
+    text,
+    checks,
+    exitCode,
+    usage,
+    checkpoint,
+  };
   return { outcome, steered, start: sessions.get(sessionId).workspace.revisions?.start };
 }
 
@@ -171,7 +177,8 @@ export async function performRun(
     deps.sessions.runsOf(sessionId).map(({ id }) => id),
   );
   if (!assignment) return;
-  const [remoteRun, gone] = [{ runId, sessionId, assignment, hub }, new AbortController()];
+  const remoteRun = { runId, sessionId, assignment, hub };
+  const gone = new AbortController();
   const giveUp = (): void => void setTimeout(() => gone.abort(stop.reason), FAREWELL_MS).unref();
   if (stop.aborted) giveUp();
   else stop.addEventListener("abort", giveUp);

@@ -1,10 +1,17 @@
+import type { DeniedAction } from "../../contracts/execution.ts";
 import type { Action, AuditEntry, Decision } from "../../contracts/permissions.ts";
 import type { Page } from "../../contracts/serialization.ts";
 import { type Clock, timestamp } from "../../core/clock.ts";
 import type { Database } from "../../core/sqlite.ts";
+import { truncate } from "../../core/text.ts";
+
+const MAX_DENIALS = 100;
+const MAX_DENIED_TARGET_LENGTH = 2000;
 
 export interface Audit {
   record(run: { sessionId: string; runId: string }, action: Action, decision: Decision): void;
+  /** What was refused to a run. A request that was still open when the run ended is no refusal. */
+  deniedTo(run: { sessionId: string; runId: string }): DeniedAction[];
   /** Newest first. */
   list(filter: { sessionId?: string | undefined; limit: number; cursor?: number | undefined }): Page<AuditEntry>;
 }
@@ -14,6 +21,22 @@ export function createAudit(database: Database, clock: Clock): Audit {
     record({ sessionId, runId }, { patch: _, ...action }, decision) {
       const entry: AuditEntry = { time: timestamp(clock), sessionId, runId, action, decision };
       database.run("INSERT INTO audit (session_id, entry) VALUES (?, ?)", sessionId, JSON.stringify(entry));
+    },
+    deniedTo({ sessionId, runId }) {
+      const rows = database.all<{ entry: string }>(
+        `SELECT entry, min(id) AS first FROM audit
+         WHERE session_id = ? AND entry ->> 'runId' = ?
+           AND NOT entry ->> '$.decision.allowed' AND entry ->> '$.decision.by' <> 'run-ended'
+         GROUP BY entry ->> '$.action.kind', entry ->> '$.action.target' ORDER BY first LIMIT ?`,
+        sessionId,
+        runId,
+        MAX_DENIALS,
+      );
+      return rows.map((row) => {
+        const { action, decision }: AuditEntry = JSON.parse(row.entry);
+        const target = truncate(action.target, MAX_DENIED_TARGET_LENGTH);
+        return { kind: action.kind, target, by: decision.by, reason: decision.reason };
+      });
     },
     list({ sessionId, limit, cursor = Number.MAX_SAFE_INTEGER }) {
       const rows = database.all<{ id: number; entry: string }>(

@@ -1,24 +1,28 @@
 import type { EventBody } from "../../contracts/events.ts";
+import type { RunOutcome } from "../../contracts/execution.ts";
 import type { Action, Decision, InboxItem, Question } from "../../contracts/permissions.ts";
 import { type Clock, timestamp } from "../../core/clock.ts";
 import { GigaError } from "../../core/errors.ts";
 import { idRange, newId } from "../../core/ids.ts";
 import type { Database, SqlValue } from "../../core/sqlite.ts";
 import type { Jobs } from "../jobs/repository.ts";
-import type { RunRef } from "../models.ts";
+import { isQuestion, outcomeOf, type RunRef } from "../models.ts";
 import type { Outbox } from "../outbox/dispatcher.ts";
 import type { Audit } from "./audit.ts";
+import { createGrants } from "./grants.ts";
 import type { Rules } from "./rules.ts";
 
-const PROJECT_GRANT_MS = 30 * 24 * 60 * 60 * 1000;
 const RUN_ENDED: Decision = { allowed: false, by: "run-ended" };
+const GRANTED: Decision = { allowed: true, by: "grant" };
 
 export type Request =
-  { kind: "approval"; action: Action } | ({ kind: "question" } & Question) | { kind: "plan"; plan: string };
+  | { kind: "approval"; action: Action; workflow?: string }
+  | ({ kind: "question" } & Question)
+  | { kind: "plan"; plan: string };
 
 export interface Inbox {
   /** Resolves with the decision. An approval or question holds its run as `waiting`; a plan outlives its run. */
-  open(run: RunRef, request: Request): Promise<Decision>;
+  open(run: RunRef, request: Request, id?: string): Promise<Decision>;
   /** The first decision wins; a second finds the item gone. The agent gets `decision`, storage gets `redacted`. */
   resolve(id: string, decision: Decision, redacted?: Decision): void;
   /** Takes an id or a unique prefix. */
@@ -42,7 +46,18 @@ function requestedEvent(item: InboxItem): EventBody {
   return item.kind === "question" ? { type: "question.requested", data: item } : { type: "plan.requested", data: item };
 }
 
+/** How a run that is only a question ends. Its text is the reason that was given. */
+function answeredOutcome({ allowed, reason = "" }: Decision): RunOutcome {
+  if (allowed) return { status: "succeeded", error: null, text: reason };
+  const denial = new GigaError("forbidden", {
+    message: `It was denied. ${reason}`.trim(),
+    remedy: "Start the workflow again to be asked again.",
+  });
+  return { ...outcomeOf(denial), text: reason };
+}
+
 export function createInbox({ database, outbox, jobs, rules, audit, clock }: Deps): Inbox {
+  const grants = createGrants(database, rules, clock);
   const waiters = new Map<string, (decision: Decision) => void>();
   const where = (condition: string, ...values: SqlValue[]): InboxItem[] =>
     database
@@ -59,30 +74,25 @@ export function createInbox({ database, outbox, jobs, rules, audit, clock }: Dep
     });
   }
 
-  function remember(item: InboxItem & { kind: "approval" }, { allowed, scope = "once" }: Decision): void {
-    if (!allowed || scope === "once") return;
-    rules.add({
-      origin: "grant",
-      effect: "allow",
-      action: item.action.kind,
-      pattern: item.action.target,
-      project: database.get<{ project: string }>("SELECT project FROM inbox WHERE id = ?", item.id)?.project ?? null,
-      sessionId: scope === "session" ? item.sessionId : null,
-      expiresAt: scope === "project" ? new Date(clock.now() + PROJECT_GRANT_MS).toISOString() : null,
-    });
+  function releaseRun(runId: string, decision: Decision): void {
+    const job = jobs.get(runId);
+    if (job && isQuestion(job)) {
+      const outcome = { ...answeredOutcome(decision), denied: audit.deniedTo(job) };
+      jobs.signal(runId, { type: "finish", attempt: job.attempt, outcome });
+    } else if (blocking(runId).length === 0) jobs.signal(runId, { type: "resume" });
   }
 
   function settle(item: InboxItem, decision: Decision, redacted = decision): void {
     outbox.commit(() => {
       if (item.kind === "approval") {
-        remember(item, decision);
+        grants.remember(item, decision);
         audit.record(item, item.action, redacted);
       }
       database.run("DELETE FROM inbox WHERE id = ?", item.id);
       // A plan is settled after its run's last event, so the event belongs to the session.
       const about = item.kind === "plan" ? { sessionId: item.sessionId, runId: null } : item;
       outbox.add(about, { type: `${item.kind}.resolved`, data: { id: item.id, decision: redacted } });
-      if (decision !== RUN_ENDED && blocking(item.runId).length === 0) jobs.signal(item.runId, { type: "resume" });
+      if (decision !== RUN_ENDED) releaseRun(item.runId, redacted);
     });
     waiters.get(item.id)?.(decision);
     waiters.delete(item.id);
@@ -90,8 +100,8 @@ export function createInbox({ database, outbox, jobs, rules, audit, clock }: Dep
 
   return {
     find,
-    open({ runId, sessionId, project }, request) {
-      const item: InboxItem = { id: newId("ask"), runId, sessionId, createdAt: timestamp(clock), ...request };
+    open({ runId, sessionId, project }, request, id = newId("ask")) {
+      const item: InboxItem = { id, runId, sessionId, createdAt: timestamp(clock), ...request };
       if (!jobs.get(runId)) return Promise.resolve(RUN_ENDED);
       outbox.commit(() => {
         const row = [item.id, item.kind, runId, sessionId, project, JSON.stringify(item)];
@@ -99,9 +109,16 @@ export function createInbox({ database, outbox, jobs, rules, audit, clock }: Dep
         outbox.add(item, requestedEvent(item));
         if (item.kind !== "plan") jobs.signal(runId, { type: "wait" });
       });
-      return new Promise((resolve) => waiters.set(item.id, resolve));
+      const decision = new Promise<Decision>((resolve) => waiters.set(item.id, resolve));
+      // An agent's request has been put to the policy, grants included, before it gets here.
+      if (item.kind === "approval" && item.workflow && grants.cover(item)) settle(item, GRANTED);
+      return decision;
     },
-    resolve: (id, decision, redacted) => settle(find(id), decision, redacted),
+    resolve(id, decision, redacted) {
+      settle(find(id), decision, redacted);
+      if (!decision.scope || decision.scope === "once") return;
+      for (const other of where("kind = 'approval'").filter(grants.cover)) settle(other, GRANTED);
+    },
     list: () => where("1"),
     withdrawRequests(runId) {
       for (const item of blocking(runId)) settle(item, RUN_ENDED);

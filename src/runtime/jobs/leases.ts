@@ -6,9 +6,10 @@ import type { Jobs } from "./repository.ts";
 
 export const LEASE_MS = 30_000;
 
-// A session's runs go in order.
+// A session's runs go in order, but none waits for a question.
 export const READY = `status = 'queued' AND NOT EXISTS (
   SELECT 1 FROM jobs AS earlier WHERE earlier.session_id = jobs.session_id AND earlier.position < jobs.position
+    AND earlier.payload ->> '$.work.kind' IS NOT 'question'
 )`;
 
 const CLAIMABLE = `${READY} AND payload ->> '$.settings.on' IS NULL ORDER BY position LIMIT 1`;
@@ -25,7 +26,10 @@ export function createLeases(deps: { database: Database; jobs: Jobs; outbox: Out
   const extend = (owner: string, { runId, attempt }: Job): number =>
     database.run(
       "UPDATE jobs SET lease_owner = ?, lease_expires = ? WHERE run_id = ? AND attempt = ?",
-      ...[owner, clock.elapsed() + LEASE_MS, runId, attempt],
+      owner,
+      clock.elapsed() + LEASE_MS,
+      runId,
+      attempt,
     );
 
   return {

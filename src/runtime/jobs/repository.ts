@@ -13,7 +13,8 @@ export interface IdempotencyKey {
 }
 
 export interface NewJob extends Pick<Job, "runId" | "sessionId" | "payload"> {
-  queued: EventData<"run.queued">;
+  /** What the run's first event says besides the payload. */
+  queued: Pick<EventData<"run.queued">, "workspace" | "branch" | "retryOf">;
   idempotency?: IdempotencyKey | undefined;
 }
 
@@ -49,7 +50,12 @@ export function createJobs(database: Database, outbox: Outbox): Jobs {
       outbox.commit(() => {
         database.run(
           "INSERT INTO jobs (run_id, session_id, status, attempt, revision, payload) VALUES (?, ?, ?, ?, ?, ?)",
-          ...[runId, sessionId, QUEUED.status, QUEUED.attempt, QUEUED.revision, JSON.stringify(payload)],
+          runId,
+          sessionId,
+          QUEUED.status,
+          QUEUED.attempt,
+          QUEUED.revision,
+          JSON.stringify(payload),
         );
         if (idempotency) {
           database.run(
@@ -60,7 +66,8 @@ export function createJobs(database: Database, outbox: Outbox): Jobs {
             sessionId,
           );
         }
-        outbox.add({ sessionId, runId }, { type: "run.queued", data: queued });
+        const { work, prompt, settings } = payload;
+        outbox.add({ sessionId, runId }, { type: "run.queued", data: { ...work, prompt, settings, ...queued } });
       }),
     signal: (runId, signal) =>
       outbox.commit(() => {

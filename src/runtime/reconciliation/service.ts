@@ -1,7 +1,7 @@
 import type { RunOutcome } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import type { Jobs } from "../jobs/repository.ts";
-import { type Job, outcomeOf } from "../models.ts";
+import { isQuestion, type Job, outcomeOf } from "../models.ts";
 
 export const SERVICE_STOPPED = new GigaError("interrupted", {
   message: "The service stopped while this run was in progress.",
@@ -13,9 +13,10 @@ export const ENVIRONMENT_LOST = new GigaError("interrupted", {
   remedy: "`giga retry` starts it with this terminal's environment.",
 });
 
-/** Ends what an earlier service left unfinished. Only a queued job that needs no caller's environment stays. */
+/** Ends what an earlier service left unfinished. A question stays, and a queued job that needs no caller's environment. */
 export function reconcile(jobs: Jobs, finish: (job: Job, outcome: RunOutcome) => void): void {
   for (const job of jobs.where("1 ORDER BY position")) {
+    if (isQuestion(job)) continue;
     if (job.status !== "queued") finish(job, outcomeOf(SERVICE_STOPPED));
     else if (job.payload.credentials === null) finish(job, outcomeOf(ENVIRONMENT_LOST));
   }

@@ -19,6 +19,8 @@ export interface RemoteQueue {
   /** The ids of the queued runs for workers that are first in their session. */
   ready(): string[];
   get(runId: string): Job | undefined;
+  /** Gives nothing for a job that is not queued, so only one worker ever has it. */
+  claim(runId: string): Job | undefined;
   /** Ends the job, unless that attempt is over. */
   finish(job: Job, outcome: RunOutcome): void;
 }

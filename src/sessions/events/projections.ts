@@ -1,5 +1,5 @@
-import type { EventType, SessionEvent } from "../../contracts/events.ts";
-import { NO_USAGE, type Run } from "../../contracts/execution.ts";
+import type { EventData, EventType, SessionEvent } from "../../contracts/events.ts";
+import { NO_AGENT, NO_USAGE, type Run } from "../../contracts/execution.ts";
 
 /** The events that change a run's record, add to search, or change what waits for a person. */
 export const PROJECTED_TYPES: ReadonlySet<EventType> = new Set<EventType>([
@@ -16,7 +16,18 @@ export const PROJECTED_TYPES: ReadonlySet<EventType> = new Set<EventType>([
   "question.requested",
   "question.resolved",
   "plan.resolved",
+  "workflow.status",
 ]);
+
+const FIRST_RELEASE_STEP = /^(Workflow \S+|Step \S+|Set-up|Grading|Trying .+)$/;
+
+/** Version 0.1.0 stored no kind, and wrote an automation's command as a turn of `echo` under one of these prompts. */
+function kindAndAgent({ kind, prompt, settings }: EventData<"run.queued">): Pick<Run, "kind" | "agent" | "step"> {
+  const agent = settings.savedAgent ?? settings.agent;
+  if (kind) return { kind, agent };
+  if (agent === "echo" && FIRST_RELEASE_STEP.test(prompt)) return { kind: "command", agent: NO_AGENT, step: true };
+  return { kind: "turn", agent };
+}
 
 export function projectRun(run: Run | undefined, event: SessionEvent, project: string): Run | undefined {
   if (event.type === "run.queued" && event.runId) {
@@ -24,12 +35,13 @@ export function projectRun(run: Run | undefined, event: SessionEvent, project: s
       id: event.runId,
       sessionId: event.sessionId,
       project,
-      agent: event.data.settings.savedAgent ?? event.data.settings.agent,
       status: "queued",
       ...event.data,
+      ...kindAndAgent(event.data),
       text: "",
       changedFiles: [],
       checks: [],
+      denied: [],
       usage: NO_USAGE,
       checkpoint: null,
       error: null,

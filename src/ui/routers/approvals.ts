@@ -1,47 +1,41 @@
 import * as z from "zod";
 import { Prompt, Run } from "../../contracts/execution.ts";
-import { AuditEntry, type Decision, GrantScope, InboxItem, Rule, StoredRule } from "../../contracts/permissions.ts";
+import { AuditEntry, GrantScope, InboxItem, Rule, StoredRule } from "../../contracts/permissions.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
-import type { Environment } from "../../core/environment.ts";
 import { folder, paging, WithEnvironment } from "../schemas/parameters.ts";
 import { personOf } from "../security/access.ts";
-import { route, type Service } from "./route.ts";
+import { route } from "./route.ts";
 
 const Resolved = z.object({ item: InboxItem, run: Run.nullable().describe("The run that an accepted plan started") });
-
-function respond({ automation, execution }: Service, id: string, decision: Omit<Decision, "by">, env?: Environment) {
-  const item = automation.answerStep(id, decision);
-  return item ? { item, run: null } : execution.controls.respond(id, decision, env);
-}
 
 export const approvalRoutes = {
   "GET /api/inbox": route({
     summary: "The approvals, questions and plans that wait for a person, oldest first",
     reply: pageOf(InboxItem),
     openToRuns: true,
-    handle: ({ caller }, { automation }) =>
-      wholePage(automation.inbox().filter((item) => caller.kind !== "run" || item.sessionId === caller.sessionId)),
+    handle: ({ caller }, { runtime }) =>
+      wholePage(runtime.inbox.list().filter((item) => caller.kind !== "run" || item.sessionId === caller.sessionId)),
   }),
   "POST /api/inbox/{id}/approve": route({
     summary: "Allow an action, or accept a plan and go on in edit mode",
     body: WithEnvironment.extend({ scope: GrantScope.default("once") }),
     reply: Resolved,
-    handle: ({ id, body, caller }, service) =>
-      respond(service, id, { person: personOf(caller)?.name, allowed: true, scope: body.scope }, body.env),
+    handle: ({ id, body, caller }, { automation }) =>
+      automation.respond(id, { person: personOf(caller)?.name, allowed: true, scope: body.scope }, body.env),
   }),
   "POST /api/inbox/{id}/deny": route({
     summary: "Refuse an action, dismiss a plan, or decline to answer",
     body: z.strictObject({ reason: z.string().max(10_000).optional() }),
     reply: Resolved,
-    handle: ({ id, body, caller }, service) =>
-      respond(service, id, { person: personOf(caller)?.name, allowed: false, reason: body.reason }),
+    handle: ({ id, body, caller }, { automation }) =>
+      automation.respond(id, { person: personOf(caller)?.name, allowed: false, reason: body.reason }),
   }),
   "POST /api/inbox/{id}/answer": route({
     summary: "Answer a question",
     body: z.strictObject({ text: Prompt }),
     reply: Resolved,
-    handle: ({ id, body, caller }, { execution }) =>
-      execution.controls.respond(id, { person: personOf(caller)?.name, allowed: true, answer: body.text }),
+    handle: ({ id, body, caller }, { automation }) =>
+      automation.respond(id, { person: personOf(caller)?.name, allowed: true, answer: body.text }),
   }),
   "GET /api/rules": route({
     summary: "The rules added by command, and the grants that have not expired",

@@ -24,7 +24,7 @@ export const definitionRoutes = {
     body: z.strictObject({ kind: Kind, name: Name }),
     reply: z.object({ path: z.string() }),
     async handle({ id, body: { kind, name } }, service) {
-      const run = service.execution.runs.get(id);
+      const run = service.execution.runs.getTurn(id);
       const definition = promotionOf(service, run, kind);
       return { path: await service.automation.definitions.create(run.project, kind, name, definition) };
     },

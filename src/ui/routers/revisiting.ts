@@ -47,14 +47,14 @@ export const revisitingRoutes = {
     body: Successor,
     reply: Run,
     status: 202,
-    handle: ({ id, body }, service) => replay(service, service.execution.runs.get(id), body),
+    handle: ({ id, body }, service) => replay(service, service.execution.runs.getTurn(id), body),
   }),
   "GET /api/runs/{id}/comparison": route({
     summary: "Two runs side by side, and how their files differ",
     query: z.object({ with: z.string() }),
     reply: Comparison,
     handle: ({ id, query }, service) =>
-      compare(service, service.execution.runs.get(id), service.execution.runs.get(query.with)),
+      compare(service, service.execution.runs.getTurn(id), service.execution.runs.getTurn(query.with)),
   }),
   "GET /api/sessions/{id}/artifacts": route({
     summary: "What the session produced: its patch, a pull request draft, check output and new files",

@@ -4,6 +4,7 @@ import { approvalRoutes } from "./approvals.ts";
 import { arenaRoutes } from "./arenas.ts";
 import { automationRoutes } from "./automations.ts";
 import { cockpitRoutes } from "./cockpit.ts";
+import { commandRoutes } from "./commands.ts";
 import { contextRoutes } from "./context.ts";
 import { definitionRoutes } from "./definitions.ts";
 import { delegationRoutes } from "./delegation.ts";
@@ -33,6 +34,7 @@ import { workflowRoutes } from "./workflows.ts";
 
 const TABLE = {
   ...runRoutes,
+  ...commandRoutes,
   ...sessionRoutes,
   ...reviewRoutes,
   ...approvalRoutes,

@@ -20,6 +20,7 @@ const FOR_VIEWERS: ReadonlySet<string> = new Set<RouteName>([
     "GET /api/sessions/{id}",
     "GET /api/sessions/{id}/events",
     "GET /api/sessions/{id}/history",
+    "GET /api/sessions/{id}/checks",
   ] as const),
   ...([
     "GET /api/sessions/{id}/export",

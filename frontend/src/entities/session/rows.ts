@@ -1,6 +1,6 @@
 import type { Attachment } from "../../../../src/contracts/attachments.ts";
 import type { EventData, PlanStep, SessionEvent, ToolCall } from "../../../../src/contracts/events.ts";
-import type { RunOutcome } from "../../../../src/contracts/execution.ts";
+import type { RunOutcome, WorkOrder } from "../../../../src/contracts/execution.ts";
 import { joinText } from "./log.ts";
 
 export interface CallRow {
@@ -21,7 +21,14 @@ type Content =
   | { kind: "calls"; calls: CallRow[] }
   | { kind: "plan"; steps: PlanStep[] }
   | { kind: "note"; event: SessionEvent }
-  | { kind: "ending"; runId: string; outcome: RunOutcome; startedAt: string | null; finishedAt: string };
+  | {
+      kind: "ending";
+      runId: string;
+      work: Partial<WorkOrder>;
+      outcome: RunOutcome;
+      startedAt: string | null;
+      finishedAt: string;
+    };
 
 export type ConversationRow = Content & { key: number; turn: string | null };
 
@@ -34,6 +41,7 @@ export function toRows(events: readonly SessionEvent[]): ConversationRow[] {
   const starts = new Map<string | null, string>();
   const calls = new Map<string, CallRow>();
   const attached = new Map<string | null, Attachment[] | undefined>();
+  const orders = new Map<string | null, Partial<WorkOrder>>();
   let turn: string | null = null;
   const add = (key: number, content: Content): unknown => rows.push({ key, turn, ...content });
 
@@ -50,6 +58,7 @@ export function toRows(events: readonly SessionEvent[]): ConversationRow[] {
     const { seq, runId, time, type, data } = event;
     turn = runId;
     if (type === "run.queued") attached.set(runId, data.settings.attachments);
+    if (type === "run.queued") orders.set(runId, data);
     const last = rows.at(-1);
     const fresh = { output: "", status: "running", startedAt: time } as const;
     if (type === "run.queued" || type === "run.edited") prompts.set(runId, data.prompt);
@@ -84,7 +93,14 @@ export function toRows(events: readonly SessionEvent[]): ConversationRow[] {
       for (const call of calls.values())
         if (call.status === "running") end(call.id, { status: "canceled", finishedAt: time });
       calls.clear();
-      add(seq, { kind: "ending", runId: runId ?? "", outcome: data, startedAt, finishedAt: time });
+      add(seq, {
+        kind: "ending",
+        runId: runId ?? "",
+        work: orders.get(runId) ?? {},
+        outcome: data,
+        startedAt,
+        finishedAt: time,
+      });
     } else if (NOTED.test(type)) add(seq, { kind: "note", event });
   }
   return rows;

@@ -9,7 +9,7 @@ import { t, tOr } from "../../shared/lib/preferences.ts";
 import { buttonClass } from "../../shared/ui/controls.tsx";
 import { Output, Scroller, Section } from "../../shared/ui/layout.tsx";
 import { Markdown } from "../../shared/ui/markdown.tsx";
-import { Problem } from "../../shared/ui/states.tsx";
+import { Problem, WithCode } from "../../shared/ui/states.tsx";
 
 const [WIDTH, HEIGHT, GAP_X, GAP_Y] = [168, 52, 40, 14];
 
@@ -82,6 +82,14 @@ export function WorkflowGraph({ view: { steps = [], outputs = {}, sessionId } }:
           ))}
         </div>
       </Scroller>
+      {steps.map(
+        ({ id, warning }) =>
+          warning && (
+            <p key={id} className="text-sm text-warn">
+              <WithCode text={warning} />
+            </p>
+          ),
+      )}
       {requests.map((item) => (
         <RequestCard key={item.id} item={item} />
       ))}

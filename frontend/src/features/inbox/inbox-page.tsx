@@ -53,7 +53,7 @@ export function InboxPage() {
           ))}
         </Section>
       )}
-      {(["failed", "finished"] as const).map((kind) => {
+      {(["failed", "interrupted", "finished"] as const).map((kind) => {
         const group = ended.filter((item) => item.kind === kind);
         return (
           group.length > 0 && (

@@ -70,7 +70,7 @@ export function RunPage() {
             <Facts
               facts={[
                 [t("status"), <StatusMark key="status" status={run.status} labelled />],
-                [t("agent"), [run.agent, run.settings.model].filter(Boolean).join(" · ")],
+                [t("agent"), run.kind === "turn" && [run.agent, run.settings.model].filter(Boolean).join(" · ")],
                 [t("permissions"), `${t(`mode.${run.settings.mode}`)} · ${t(`profile.${run.settings.permissions}`)}`],
                 [t("started"), formatTime(run.createdAt)],
                 [t("duration"), elapsed(run)],

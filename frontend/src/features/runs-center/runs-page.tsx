@@ -66,7 +66,11 @@ export function RunsPage() {
                         <span className="truncate">{run.prompt.slice(0, 200).split("\n")[0]}</span>
                       </Link>
                     </td>
-                    <td>{agents.find(({ id }) => id === run.agent)?.name ?? run.agent}</td>
+                    <td>
+                      {run.kind === "turn"
+                        ? (agents.find(({ id }) => id === run.agent)?.name ?? run.agent)
+                        : t(`run.kind.${run.kind}`)}
+                    </td>
                     <td>{lastName(run.project)}</td>
                     <td>{elapsed(run)}</td>
                     <td>{formatCount(run.usage.inputTokens + run.usage.outputTokens)}</td>

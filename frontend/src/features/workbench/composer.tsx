@@ -42,8 +42,10 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
   const draft = useStore(drafts);
   const [picks, setPicks] = useSaved<Picks>(`picks.${key}`, {});
   const comments = useStore(commentsOf(key));
-  const effective = useEffectiveSettings(picks, cwd, runs[0]?.settings);
-  const working = runs.find(({ status }) => status === "running" || status === "waiting");
+  const effective = useEffectiveSettings(picks, cwd, runs.find(({ kind }) => kind === "turn")?.settings);
+  const working = runs.find(
+    ({ kind, status }) => kind !== "question" && (status === "running" || status === "waiting"),
+  );
   const message = withComments(draft.trim(), comments);
   const { attachments, setAttachments, upload, onPaste } = useAttachments(key);
   const chooser = useRef<HTMLInputElement>(null);
@@ -51,7 +53,7 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
   const send = useAction(
     async ({ now, allowSensitive }: { now: boolean; allowSensitive?: boolean }) => {
       // Only a new turn can carry files.
-      const steer = now && attachments.length === 0 && working !== undefined;
+      const steer = now && attachments.length === 0 && working?.kind === "turn";
       const place = session ? { sessionId: session.id } : { cwd };
       const run = steer
         ? await call("POST /api/runs/{id}/steer", { id: working.id, body: { text: message } })
@@ -142,7 +144,7 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
               onClick={() => chooser.current?.click()}
             />
             <ContextMeter usage={runs.find(({ usage }) => usage.contextTokens)?.usage} />
-            {working && message !== "" && attachments.length === 0 && (
+            {working?.kind === "turn" && message !== "" && attachments.length === 0 && (
               <Button disabled={!canSend} onClick={() => send.mutate({ now: true })}>
                 {t("steer")}
               </Button>

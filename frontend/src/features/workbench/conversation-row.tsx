@@ -26,7 +26,7 @@ import { call } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
 import { cx } from "../../shared/lib/format.ts";
 import { t, tOr } from "../../shared/lib/preferences.ts";
-import { LineCounts } from "../../shared/ui/code.tsx";
+import { LineCounts, revealControls } from "../../shared/ui/code.tsx";
 import { Button } from "../../shared/ui/controls.tsx";
 import { Markdown } from "../../shared/ui/markdown.tsx";
 import { ActionMenu } from "../../shared/ui/menu.tsx";
@@ -86,7 +86,8 @@ function noteOf({ type, data }: SessionEvent): string {
 }
 
 function Ending({ row, isLatest }: { row: ConversationRow & { kind: "ending" }; isLatest: boolean }) {
-  const { status, error, usage, changedFiles = [] } = row.outcome;
+  const { status, error, usage, changedFiles = [], denied = [] } = row.outcome;
+  const { kind = "turn", step } = row.work;
   const [, show] = useSessionView();
   const [successor, setSuccessor] = useState<"handoff" | "replay" | "promote">();
   const rewind = useAction((before: boolean) =>
@@ -116,6 +117,11 @@ function Ending({ row, isLatest }: { row: ConversationRow & { kind: "ending" }; 
           )}
         </div>
       )}
+      {denied.length > 0 && kind !== "question" && (
+        <p className="line-clamp-3 text-sm text-warn wrap-anywhere">
+          {t("run.denied", { actions: denied.map(({ target }) => revealControls(target)).join(", ") })}
+        </p>
+      )}
       {error?.code !== "canceled" && error?.code !== "check_failed" && <Problem error={error} />}
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">
         <StatusMark status={status} labelled />
@@ -128,8 +134,8 @@ function Ending({ row, isLatest }: { row: ConversationRow & { kind: "ending" }; 
           entries={[
             !isLatest && { label: t("rewind.here"), icon: HistoryIcon, run: () => rewind.mutate(false) },
             { label: t("rewind.before"), icon: Undo2Icon, run: () => rewind.mutate(true) },
-            { label: t("replay"), icon: RepeatIcon, run: () => setSuccessor("replay") },
-            { label: t("promote"), icon: FileCodeIcon, run: () => setSuccessor("promote") },
+            kind === "turn" && { label: t("replay"), icon: RepeatIcon, run: () => setSuccessor("replay") },
+            kind === "turn" && { label: t("promote"), icon: FileCodeIcon, run: () => setSuccessor("promote") },
           ]}
         />
         {successor === "promote" ? (
@@ -142,7 +148,7 @@ function Ending({ row, isLatest }: { row: ConversationRow & { kind: "ending" }; 
             {t("handoff")}
           </Button>
         )}
-        {error && isLatest && (
+        {error && isLatest && !step && (
           <Button icon={RotateCwIcon} busy={retry.isPending} onClick={() => retry.mutate()}>
             {t("retry")}
           </Button>

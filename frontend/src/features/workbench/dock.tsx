@@ -12,14 +12,14 @@ import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { List } from "../../shared/ui/layout.tsx";
 import { Composer } from "./composer.tsx";
 
-function QueuedRun({ run: { id, prompt } }: { run: Run }) {
+function QueuedRun({ run: { id, kind, prompt } }: { run: Run }) {
   const [editing, setEditing] = useState(false);
   const remove = useAction(() => call("POST /api/runs/{id}/cancel", { id }));
   return (
     <li className="flex items-center gap-2 py-0.5 pr-1 pl-3 text-sm">
       <StatusMark status="queued" />
       <span className="mr-auto truncate">{prompt.slice(0, 300)}</span>
-      <IconButton label={t("edit")} icon={PencilIcon} onClick={() => setEditing(true)} />
+      {kind === "turn" && <IconButton label={t("edit")} icon={PencilIcon} onClick={() => setEditing(true)} />}
       <IconButton label={t("remove")} icon={XIcon} onClick={() => remove.mutate()} />
       {editing && (
         <FormDialog

@@ -1,9 +1,7 @@
 import { Link } from "@tanstack/react-router";
-import { FlaskConicalIcon } from "lucide-react";
 import type { Session } from "../../../../src/sessions/api.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
 import { elapsed, StatusMark, usageFacts } from "../../entities/run/status.tsx";
-import { CallLine } from "../../entities/session/call.tsx";
 import { INSPECTOR_TABS, type InspectorTab, useSessionView } from "../../entities/session/review.ts";
 import type { ConversationRow } from "../../entities/session/rows.ts";
 import { useApi } from "../../shared/api/queries.ts";
@@ -12,34 +10,10 @@ import { t } from "../../shared/lib/preferences.ts";
 import { Segments } from "../../shared/ui/controls.tsx";
 import { Facts, Item, List, Scroller, Section } from "../../shared/ui/layout.tsx";
 import { Pane } from "../../shared/ui/pane.tsx";
-import { Empty, WithCode } from "../../shared/ui/states.tsx";
 import { Changes } from "./changes.tsx";
-import { Artifacts, PullRequestChecks, ReplayComparison } from "./evidence.tsx";
+import { Checks } from "./checks.tsx";
+import { Artifacts, ReplayComparison } from "./evidence.tsx";
 import { Files } from "./files.tsx";
-
-function Checks({ rows, session }: { rows: ConversationRow[]; session: Session }) {
-  const rounds = rows.flatMap((row) => (row.kind === "calls" && row.calls[0]?.kind === "check" ? row : [])).slice(-10);
-  if (rounds.length === 0 && !session.published.pullRequest) {
-    return (
-      <Empty icon={FlaskConicalIcon} title={t("checks.none")}>
-        <WithCode text={t("checks.hint")} />
-      </Empty>
-    );
-  }
-  return (
-    <Scroller label={t("tab.checks")} className="space-y-4 p-3">
-      {session.published.pullRequest && <PullRequestChecks sessionId={session.id} />}
-      {rounds.toReversed().map(({ key, calls }) => (
-        <div key={key}>
-          <h3 className="text-sm font-medium">{formatTime(calls[0]?.startedAt ?? "")}</h3>
-          {calls.map((one) => (
-            <CallLine key={one.id} {...one} />
-          ))}
-        </div>
-      ))}
-    </Scroller>
-  );
-}
 
 function Details({ session }: { session: Session }) {
   const { workspace, project, createdAt, agent } = session;
@@ -50,7 +24,7 @@ function Details({ session }: { session: Session }) {
       <Facts
         facts={[
           [t("agent"), name],
-          [t("model"), runs[0]?.settings.model],
+          [t("model"), runs.find(({ kind }) => kind === "turn")?.settings.model],
           [t("project"), project],
           [t("branch"), workspace.branch],
           [t("branch.base"), workspace.baseBranch],

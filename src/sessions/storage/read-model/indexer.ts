@@ -3,6 +3,7 @@ import { isFinal, type Run } from "../../../contracts/execution.ts";
 import type { Database } from "../../../core/sqlite.ts";
 import { projectRun, searchableText } from "../../events/projections.ts";
 import type { Manifest, Session } from "../../models.ts";
+import { sessionStatus } from "../../status.ts";
 import type { Queries } from "./queries.ts";
 
 const MAX_INDEXED_LENGTH = 32 * 1024;
@@ -52,6 +53,15 @@ export function createIndexer(database: Database, queries: Queries): Indexer {
     database.run(sql, sessionId, seq, text.slice(0, MAX_INDEXED_LENGTH));
   }
 
+  function standing(sessionId: string, workflow: Session["workflow"]): Partial<Session> {
+    const current = queries.currentRun(sessionId);
+    if (!current) return {};
+    // The exit code of `giga exec` says nothing about the session's work.
+    const run = current.program && current.finishedAt ? (queries.latestOutcome(sessionId) ?? current) : current;
+    const turn = run.kind === "turn" ? run : queries.latestTurn(sessionId);
+    return { agent: turn?.agent ?? null, status: sessionStatus(run, workflow), lastRunId: run.id, workflow };
+  }
+
   function putEvents(sessionId: string, events: readonly SessionEvent[]): void {
     const session = queries.session(sessionId);
     const last = events.at(-1);
@@ -59,7 +69,9 @@ export function createIndexer(database: Database, queries: Queries): Indexer {
     // A run holds its prompt, so it is read and written once for the batch and not for each event.
     const known = new Map<string, Run | undefined>();
     const changed = new Map<string, Run>();
+    let { workflow } = session;
     for (const event of events) {
+      if (event.type === "workflow.status") workflow = { id: event.data.id, status: event.data.status, seq: event.seq };
       const runId = event.runId ?? "";
       if (!known.has(runId)) known.set(runId, queries.run(runId));
       const run = projectRun(changed.get(runId) ?? known.get(runId), event, session.project);
@@ -68,10 +80,10 @@ export function createIndexer(database: Database, queries: Queries): Indexer {
       if (text) putText(sessionId, event.seq, text);
     }
     for (const run of changed.values()) putRun(run);
-    const run = queries.currentRun(sessionId);
     // A fork is newer than the history that it copied.
     const updatedAt = [last.time, session.createdAt].sort()[1] ?? last.time;
-    if (run) putSession({ ...session, agent: run.agent, status: run.status, lastRunId: run.id, updatedAt });
+    const now = standing(sessionId, workflow);
+    if (now.lastRunId) putSession({ ...session, ...now, updatedAt });
     database.run("UPDATE sessions SET indexed_seq = ? WHERE id = ?", last.seq, sessionId);
   }
 
@@ -79,8 +91,14 @@ export function createIndexer(database: Database, queries: Queries): Indexer {
     putManifest: (manifest) =>
       database.transaction(() => {
         const before = queries.session(manifest.id);
-        const { agent = null, status = null, lastRunId = null, updatedAt = manifest.createdAt } = before ?? {};
-        const session = { ...manifest, agent, status, lastRunId, updatedAt };
+        const {
+          agent = null,
+          status = null,
+          lastRunId = null,
+          workflow,
+          updatedAt = manifest.createdAt,
+        } = before ?? {};
+        const session = { ...manifest, agent, status, lastRunId, workflow, updatedAt };
         putSession(session);
         if (before?.title !== manifest.title) putText(manifest.id, TITLE_SEQ, manifest.title);
         return session;

@@ -27,9 +27,12 @@ export interface Queries {
   listRuns(filter: RunFilter): Page<Run>;
   /** Oldest first. */
   runsOf(sessionId: string): Run[];
-  /** The run in progress, else the next in the queue, else the latest. */
+  /** The run in progress, else the next in the queue, else an open question, else the latest. */
   currentRun(sessionId: string): Run | undefined;
-  latestRun(sessionId: string): Run | undefined;
+  /** The latest run of an agent. */
+  latestTurn(sessionId: string): Run | undefined;
+  /** The latest run that was not one program of the user's. */
+  latestOutcome(sessionId: string): Run | undefined;
   projects(): string[];
   /** The ids of sessions whose manifest cannot be read. */
   damaged(): string[];
@@ -77,8 +80,11 @@ export function createQueries(database: Database): Queries {
     return page("sessions", [archived, ...equals("project", filter.project), ...terms.map(searchCondition)], filter);
   }
 
-  const latestRun = (sessionId: string): Run | undefined =>
-    records<Run>("SELECT record FROM runs WHERE session_id = ? ORDER BY first_seq DESC LIMIT 1", sessionId)[0];
+  const latestRun = (sessionId: string, condition = "1"): Run | undefined =>
+    records<Run>(
+      `SELECT record FROM runs WHERE session_id = ? AND ${condition} ORDER BY first_seq DESC LIMIT 1`,
+      sessionId,
+    )[0];
 
   return {
     session: (id) => records<Session>("SELECT record FROM sessions WHERE id = ?", id)[0],
@@ -110,10 +116,12 @@ export function createQueries(database: Database): Queries {
     runsOf: (sessionId) => records("SELECT record FROM runs WHERE session_id = ? ORDER BY first_seq", sessionId),
     currentRun: (sessionId) =>
       records<Run>(
-        "SELECT record FROM runs WHERE session_id = ? AND active = 1 ORDER BY first_seq LIMIT 1",
+        `SELECT record FROM runs WHERE session_id = ? AND active = 1
+         ORDER BY record ->> 'kind' = 'question', first_seq LIMIT 1`,
         sessionId,
       )[0] ?? latestRun(sessionId),
-    latestRun,
+    latestTurn: (sessionId) => latestRun(sessionId, "record ->> 'kind' = 'turn'"),
+    latestOutcome: (sessionId) => latestRun(sessionId, "record ->> 'program' IS NULL"),
     projects: () => database.all<{ project: string }>(DISTINCT_PROJECTS).map((row) => row.project),
     damaged: () => database.all<{ id: string }>("SELECT id FROM damaged").map((row) => row.id),
   };

@@ -1,0 +1,81 @@
+import { FlaskConicalIcon, RotateCwIcon } from "lucide-react";
+import { useEffect } from "react";
+import type { Session } from "../../../../src/sessions/api.ts";
+import { isActive } from "../../entities/run/status.tsx";
+import { CallLine } from "../../entities/session/call.tsx";
+import type { ConversationRow } from "../../entities/session/rows.ts";
+import { call } from "../../shared/api/client.ts";
+import { refresh, useAction, useApi } from "../../shared/api/queries.ts";
+import { formatTime } from "../../shared/lib/format.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { Button } from "../../shared/ui/controls.tsx";
+import { Badge, Scroller } from "../../shared/ui/layout.tsx";
+import { Empty, WithCode } from "../../shared/ui/states.tsx";
+import { PullRequestChecks } from "./evidence.tsx";
+
+const MAX_ROUNDS = 10;
+
+/** An edit in an editor or a terminal sends no event, so the result is also compared when the reader comes back. */
+function useLatestChecks(session: Session, rowCount: number) {
+  const checks = useApi("GET /api/sessions/{id}/checks", { id: session.id }).data;
+  const settledRows = isActive(session.status) ? null : rowCount;
+  useEffect(() => {
+    const compare = (): void => refresh("GET /api/sessions/{id}/checks");
+    compare();
+    window.addEventListener("focus", compare);
+    return () => window.removeEventListener("focus", compare);
+  }, [settledRows]);
+  return checks;
+}
+
+export function Checks({ rows, session }: { rows: ConversationRow[]; session: Session }) {
+  const checks = useLatestChecks(session, rows.length);
+  const again = useAction(() => call("POST /api/sessions/{id}/checks", { id: session.id, body: {} }));
+  const rounds = rows.flatMap((row) => (row.kind === "calls" && row.calls[0]?.kind === "check" ? row : []));
+  const latest = isActive(session.status) ? undefined : checks?.latest;
+  const canRun = (checks?.commands.length ?? 0) > 0;
+
+  if (rounds.length === 0 && !canRun && !session.published.pullRequest) {
+    return (
+      <Empty icon={FlaskConicalIcon} title={t("checks.none")}>
+        <WithCode text={t("checks.hint")} />
+      </Empty>
+    );
+  }
+  return (
+    <Scroller label={t("tab.checks")} className="space-y-4 p-3">
+      <div className="flex flex-wrap items-center gap-2 text-sm">
+        <p role="status" className="mr-auto flex min-w-0 items-center gap-2 text-muted">
+          {latest?.stale && <Badge tone="warn">{t("checks.stale")}</Badge>}
+          {latest?.stale && t("checks.stale.why")}
+          {latest && !latest.stale && (
+            <Badge tone={latest.passed ? "good" : "bad"}>{t(latest.passed ? "call.passed" : "call.failed")}</Badge>
+          )}
+        </p>
+        {canRun && (
+          <Button
+            icon={RotateCwIcon}
+            busy={again.isPending}
+            disabled={isActive(session.status)}
+            title={checks?.commands.join("\n")}
+            onClick={() => again.mutate()}
+          >
+            {t(rounds.length > 0 ? "checks.again" : "checks.run")}
+          </Button>
+        )}
+      </div>
+      {session.published.pullRequest && <PullRequestChecks sessionId={session.id} />}
+      {rounds
+        .slice(-MAX_ROUNDS)
+        .toReversed()
+        .map(({ key, calls }) => (
+          <div key={key}>
+            <h3 className="text-sm font-medium">{formatTime(calls[0]?.startedAt ?? "")}</h3>
+            {calls.map((one) => (
+              <CallLine key={one.id} {...one} />
+            ))}
+          </div>
+        ))}
+    </Scroller>
+  );
+}

@@ -1,0 +1,55 @@
+import type { CommandRequest, RunSettings } from "../../contracts/execution.ts";
+import { GigaError } from "../../core/errors.ts";
+import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
+import { type Defaults, resolveConfigurable, WITHOUT_AGENT } from "../options.ts";
+import { type JobPlan, type PlanningDeps, planPlace } from "../planning.ts";
+
+/** A program and its arguments as a person would type them. */
+export function commandLineOf(program: readonly string[]): string {
+  const quoted = (word: string): string =>
+    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return program.map(quoted).join(" ");
+}
+
+/** The session's own checks, else the project's. Whoever asks for checks means some, also after `--no-check`. */
+export function checksFor(defaults: Defaults): string[] {
+  const { checks } = resolveConfigurable({}, defaults).values;
+  return checks.length > 0 ? checks : defaults.project.checks;
+}
+
+function requireChecks(defaults: Defaults): string[] {
+  const checks = checksFor(defaults);
+  if (checks.length > 0) return checks;
+  throw new GigaError("invalid_input", {
+    message: "Neither this session nor its project has a check.",
+    remedy: `Pass --check COMMAND, or put \`checks\` in ${PROJECT_CONFIG_FILE}; \`giga init\` proposes some.`,
+  });
+}
+
+/** A command works as the session's last turn did: with its permissions, on its machine, without its provider's keys. */
+export async function planCommand(deps: PlanningDeps, request: CommandRequest): Promise<JobPlan> {
+  const { program, setup, step } = request;
+  const placed = await planPlace(deps, request);
+  const { policy, userConfig } = placed.accepted;
+  const defaults = { previous: deps.sessions.latestTurn(placed.sessionId), project: policy.config, user: userConfig };
+  const inherited = step ? undefined : defaults.previous?.settings;
+  const checks = program ? [] : (request.checks ?? requireChecks(defaults));
+  const { values, defaulted } = resolveConfigurable({ checks, permissions: request.permissions }, defaults);
+  const settings: RunSettings = {
+    ...WITHOUT_AGENT,
+    checks,
+    permissions: values.permissions,
+    timeoutSeconds: request.timeoutSeconds ?? null,
+    noInput: request.noInput ?? false,
+    provider: inherited?.provider,
+    on: request.on === undefined ? inherited?.on : request.on,
+  };
+  if (settings.on) await deps.checkLabel(settings.on);
+  if (!request.checks) defaulted.push("checks");
+  return {
+    ...placed,
+    work: { kind: "command", program, setup, step, defaulted },
+    prompt: request.label ?? (program ? commandLineOf(program) : "Run the checks"),
+    settings,
+  };
+}

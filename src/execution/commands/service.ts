@@ -1,0 +1,43 @@
+import type { CommandRequest, Run } from "../../contracts/execution.ts";
+import { CANCELED } from "../../runtime/api.ts";
+import type { Admit } from "../admission.ts";
+import type { ExecutionDeps } from "../context.ts";
+import { findRun, whenFinished } from "../runs.ts";
+import { type CheckWithOutput, checksOfSession, checksWithOutput, type SessionChecks } from "./results.ts";
+
+/** Work with no agent: a session's checks, or one program, in its workspace. Each is a run in the session's queue. */
+export interface Commands {
+  /** Resolves with the run once it is durable. */
+  start(request: CommandRequest, idempotencyKey?: string): Promise<Run>;
+  /**
+   * Runs the checks, after set-up where that is needed or asked for, and resolves when all have ended. A failure is
+   * in `run.error`, as `setup_failed` or `check_failed`. If the signal aborts, this cancels the run and rejects.
+   */
+  check(
+    request: Omit<CommandRequest, "program">,
+    signal: AbortSignal,
+  ): Promise<{ run: Run; checks: CheckWithOutput[] }>;
+  outputOf(run: Run): CheckWithOutput[];
+  /** Takes a session's id, a run's, or a unique prefix of either. */
+  checksOf(typed: string): Promise<SessionChecks>;
+}
+
+export function createCommands(deps: ExecutionDeps, admit: Admit<CommandRequest>): Commands {
+  const { sessions, runtime } = deps;
+  return {
+    start: async (request, idempotencyKey) => findRun(deps, await admit(request, { idempotencyKey })),
+    async check(request, signal) {
+      signal.throwIfAborted();
+      const runId = await admit(request);
+      try {
+        const run = await whenFinished(sessions, runId, signal);
+        return { run, checks: checksWithOutput(sessions, run) };
+      } catch (error) {
+        await runtime.cancel(runId, CANCELED);
+        throw error;
+      }
+    },
+    outputOf: (run) => checksWithOutput(sessions, run),
+    checksOf: (typed) => checksOfSession(deps, sessions.resolve(typed).session),
+  };
+}

@@ -1,0 +1,24 @@
+import type { CheckResult } from "../contracts/execution.ts";
+import type { Session } from "../sessions/api.ts";
+import type { JobContext, RunContext } from "./context.ts";
+import type { Recorder } from "./persistence.ts";
+import type { Steering } from "./steering.ts";
+import type { SessionAgent } from "./structured/sessions.ts";
+
+/** What the rest of the service can reach of a run in progress. */
+export interface LiveRun {
+  recorder: Recorder;
+  steering: Pick<Steering, "accepts" | "send">;
+  run?: RunContext;
+  agent?: SessionAgent;
+}
+
+/** How far a job has got, so that it can be wrapped up wherever it stops. */
+export interface Progress extends LiveRun {
+  steering: Steering;
+  job?: JobContext;
+  exitCode?: number;
+  session?: Session;
+  checks: CheckResult[];
+  releases: (() => void)[];
+}

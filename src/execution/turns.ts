@@ -1,0 +1,80 @@
+import type { Session } from "../sessions/api.ts";
+import { checkFailure, fixRequest, runChecks } from "./checks.ts";
+import type { JobContext, RunContext, RunDeps } from "./context.ts";
+import { openingMessage } from "./continuation.ts";
+import { acquireAgent, conversationOwner, runTurn } from "./invocation.ts";
+import { reportLimits } from "./notices.ts";
+import { prepareWorkspace } from "./preparation.ts";
+import type { Progress } from "./progress.ts";
+import type { SessionAgent } from "./structured/sessions.ts";
+import { snapshotOf } from "./terminals.ts";
+
+/** Turns and checks, until the checks pass or the attempts run out, and no message from the user is left. */
+async function converse(
+  deps: RunDeps,
+  run: RunContext,
+  session: Session,
+  agent: SessionAgent,
+  progress: Progress,
+): Promise<void> {
+  const { settings, recorder } = run;
+  const { steering } = progress;
+  let message = [openingMessage(deps, run, agent.ready.resumed), steering.take()].join("\n\n").trimEnd();
+  const enclosures = (settings.attachments ?? []).map(deps.attachments.enclose);
+  let fixes = 0;
+  for (;;) {
+    progress.checks = [];
+    await steering.during(
+      agent.connection,
+      runTurn(deps, run, session, agent, { prompt: message, enclosures: enclosures.splice(0) }),
+    );
+    message = steering.take();
+    if (message) continue;
+
+    const checked = settings.mode === "edit" ? await runChecks(deps, run, session, fixes + 1) : [];
+    const failed = checked.filter(({ result }) => !result.passed);
+    progress.checks = checked.map(({ result }) => result);
+    message = steering.take();
+    if (message) continue;
+
+    if (failed.length > 0 && fixes < settings.fixAttempts) {
+      fixes += 1;
+      recorder.notice(
+        "fix_attempt",
+        `Handing the failure back to the agent: attempt ${fixes} of ${settings.fixAttempts}.`,
+      );
+      message = fixRequest(failed);
+      continue;
+    }
+    steering.close();
+    if (failed.length > 0) throw checkFailure(failed);
+    return;
+  }
+}
+
+/** Saved before the turn, so that the conversation can be resumed after a crash in the middle of it. */
+function saveConversation(deps: RunDeps, run: RunContext, session: Session, agent: SessionAgent): void {
+  // A scripted run between two of an agent's leaves that agent's conversation as it is.
+  if (run.harness.kind === "scripted" && session.native) return;
+  const native = {
+    agent: conversationOwner(run.settings),
+    id: agent.ready.id,
+    costUsd: run.recorder.conversationCost.before,
+    snapshot: snapshotOf(deps, run, session, agent.connection.facts()),
+  };
+  deps.sessions.update(session.id, { native });
+}
+
+/** Gives a prompt to the session's agent, and runs the checks on what it did. It fails by throwing. */
+export async function performTurn(deps: RunDeps, job: JobContext, progress: Progress): Promise<void> {
+  const run: RunContext = { ...job, harness: deps.harnesses.get(job.settings.agent) };
+  progress.run = run;
+  reportLimits(run);
+  const session = await prepareWorkspace(deps, run);
+  progress.session = session;
+  run.signal.throwIfAborted();
+  const agent = await acquireAgent(deps, run, session);
+  progress.agent = agent;
+  saveConversation(deps, run, session, agent);
+  await converse(deps, run, session, agent, progress);
+}

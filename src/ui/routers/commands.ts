@@ -1,0 +1,34 @@
+import * as z from "zod";
+import { CommandRequest, Run, ShellCommand, WorkOrder } from "../../contracts/execution.ts";
+import { SessionChecks } from "../../execution/api.ts";
+import { route } from "./route.ts";
+
+const CommandOptions = CommandRequest.pick({ timeoutSeconds: true, noInput: true, untrusted: true, env: true });
+
+export const commandRoutes = {
+  "POST /api/sessions/{id}/checks": route({
+    summary: "Run the session's checks again, or these, with no agent. Honours Idempotency-Key",
+    body: CommandOptions.extend({
+      checks: z.array(ShellCommand).min(1).max(50).optional(),
+      setup: WorkOrder.shape.setup,
+    }),
+    reply: Run,
+    status: 202,
+    handle: ({ id, body, header }, { execution }) =>
+      execution.commands.start({ ...body, sessionId: id }, header("idempotency-key")),
+  }),
+  "GET /api/sessions/{id}/checks": route({
+    summary: "The session's latest check results, and whether its files have changed since",
+    reply: SessionChecks,
+    openToRuns: true,
+    handle: ({ id }, { execution }) => execution.commands.checksOf(id),
+  }),
+  "POST /api/sessions/{id}/commands": route({
+    summary: "Run a program in the session's workspace, with its environment. Honours Idempotency-Key",
+    body: CommandOptions.extend({ program: WorkOrder.shape.program.unwrap() }),
+    reply: Run,
+    status: 202,
+    handle: ({ id, body, header }, { execution }) =>
+      execution.commands.start({ ...body, sessionId: id }, header("idempotency-key")),
+  }),
+};
