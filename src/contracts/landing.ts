@@ -1,0 +1,137 @@
+import * as z from "zod";
+import type { Environment } from "../core/environment.ts";
+import { CheckResult, RunSettings, ShellCommand } from "./execution.ts";
+import { ErrorDetail } from "./serialization.ts";
+
+export const MAX_BATCH = 16;
+
+export const LandingStatus = z.enum([
+  "queued",
+  "checking",
+  "repairing",
+  "needs-review",
+  "blocked",
+  "landed",
+  "conflict",
+  "failed",
+  "canceled",
+]);
+export type LandingStatus = z.infer<typeof LandingStatus>;
+
+export const Collision = z.object({
+  commit: z.string(),
+  title: z.string(),
+  sessionId: z.string().nullable().describe("Null for a commit that did not come through the queue"),
+});
+export type Collision = z.infer<typeof Collision>;
+
+/** One session's change on its way through the checks onto a branch. */
+export const Landing = z.object({
+  id: z.string(),
+  sessionId: z.string(),
+  project: z.string(),
+  title: z.string(),
+  onto: z.string(),
+  status: LandingStatus,
+  commit: z.string().nullable(),
+  flaky: z.boolean().describe("Its tree failed, and passed when it was checked once more"),
+  error: ErrorDetail.nullable(),
+  reviewed: z.boolean().describe("Every file was shown to a person as it went into the queue"),
+  checkedTree: z.string().nullable().describe("The tree that passed. It also holds the rest of its batch"),
+  checks: z.array(CheckResult.extend({ output: z.string().describe("Its end, for a check that failed") })),
+  checkRunId: z.string().nullable().describe("The run that checks it, or last did. Its events have all the output"),
+  conflicts: z.array(z.string()),
+  collidesWith: z.array(Collision),
+  repairs: z.int().describe("How often it went back to its agent"),
+  repairRunId: z.string().nullable(),
+  pushed: z.boolean().nullable().describe("Null unless a push was tried"),
+  sourceId: z.string().nullable().describe("The earlier landing whose commit this lands again"),
+  rebuildId: z.string().nullable().describe("Set when it is part of a rebuild, and counts only once that has moved"),
+  createdAt: z.string(),
+  finishedAt: z.string().nullable().describe("Set once it can go no further without a person"),
+});
+export type Landing = z.infer<typeof Landing>;
+
+export const LandingOptions = z.object({
+  checks: z
+    .array(ShellCommand)
+    .max(50)
+    .optional()
+    .describe("By default the project's and the sessions' own. An empty list lands without a check"),
+  fixAttempts: RunSettings.shape.fixAttempts.optional(),
+  batch: z.int().min(1).max(MAX_BATCH).optional().describe("How many changes may be checked together"),
+  timeoutSeconds: z.number().positive().max(86_400).optional().describe("For one round of checks; by default an hour"),
+  push: z.boolean().optional(),
+  allowSecrets: z.boolean().optional(),
+  confirmed: z.boolean().optional().describe("Go on although there is no check, or some files were not shown"),
+});
+export type LandingOptions = z.infer<typeof LandingOptions>;
+
+interface Queueing extends LandingOptions {
+  /** For checks, hooks, signing and repairs. It is held in memory only. */
+  env: Environment;
+  /** Nobody reviews this: no consent is asked for, and a repaired change goes straight back into the queue. */
+  unreviewed?: boolean | undefined;
+  /** The same key gives the same landings again, and gives them `env` if a restart lost theirs. */
+  idempotencyKey?: string | undefined;
+}
+
+/**
+ * A session's files as they are now, less what an earlier landing of it already put on the branch. Or the commit of
+ * an earlier landing, once more.
+ */
+export type LandingSource = { sessionId: string; expect?: string | undefined } | { landingId: string };
+
+export interface LandingRequest extends Queueing {
+  changes: LandingSource[];
+  /** By default the branch that the sessions began from. A new name is created at that branch's tip. */
+  onto?: string | undefined;
+}
+
+export interface RebuildRequest extends Queueing {
+  project: string;
+  onto: string;
+  /** Where the caller saw the branch. If it is elsewhere by now, the rebuild is refused with `conflict`. */
+  expectedTip: string;
+  base: string;
+  landingIds: string[];
+}
+
+export interface Rebuilt {
+  /** Where the branch is now. */
+  tip: string;
+  /** Why the branch was not moved, if it was not. */
+  error: Landing["error"];
+  /** One for each of `landingIds`, in order. Those that are not `landed` are no longer on the branch. */
+  landings: Landing[];
+}
+
+export interface LandingFilter {
+  project?: string | undefined;
+  sessionId?: string | undefined;
+  /** Only those that the queue is still working on. */
+  active?: boolean | undefined;
+  limit: number;
+}
+
+/** Moves a branch only to a tree that passed its checks. */
+export interface LandingQueue {
+  /** Queues all the changes, in order, or refuses them all. They are durable when it resolves. */
+  add(request: LandingRequest): Promise<Landing[]>;
+  /** Takes an id or a unique prefix. */
+  get(typed: string): Landing;
+  /** Newest first. */
+  list(filter: LandingFilter): Landing[];
+  cancel(id: string): Promise<Landing>;
+  /** Tells of each change of a landing, once it is stored. Gives the way to stop. */
+  watch(listener: (landing: Landing) => void): () => void;
+  /** Gives an environment to the project's landings that lost theirs in a restart. */
+  resume(project: string, env: Environment): void;
+  /** Creates the branch at the commit unless it exists, and gives its tip. */
+  ensureBranch(project: string, name: string, commit: string): Promise<string>;
+  /**
+   * Lands earlier landings again on `base`, through the checks, and then moves the branch to the result. The branch's
+   * other landings wait meanwhile. It goes on after a restart, and the same key waits for the same rebuild.
+   */
+  rebuild(request: RebuildRequest, signal: AbortSignal): Promise<Rebuilt>;
+}
