@@ -63,13 +63,17 @@ export const PRESETS: Record<string, Omit<Provider, "id" | "prices">> = {
   "llama-cpp": { protocol: "openai-chat", baseUrl: "http://127.0.0.1:8080/v1" },
 };
 
+// What Anthropic charges to write to its five-minute cache, as a multiple of the price of input.
+const CACHE_WRITE_RATE = 1.25;
+
 export function costOf(
   { prices }: Provider,
   model: string,
-  { input, cached, output }: Record<"input" | "cached" | "output", number>,
+  { input, cached, written = 0, output }: { input: number; cached: number; written?: number; output: number },
 ): number | null {
   const price = Object.hasOwn(prices, model) ? prices[model] : undefined;
-  return price
-    ? ((input - cached) * price.input + cached * (price.cached ?? price.input) + output * price.output) / 1e6
-    : null;
+  if (!price) return null;
+  const fresh = (input - cached - written) * price.input;
+  const cache = cached * (price.cached ?? price.input) + written * price.input * CACHE_WRITE_RATE;
+  return (fresh + cache + output * price.output) / 1e6;
 }

@@ -5,21 +5,14 @@ import { truncate } from "../../core/text.ts";
 import { type ClientProtocol, INBOUND, OUTBOUND } from "../protocols/codecs.ts";
 import { createEventReader } from "../protocols/event-stream.ts";
 import { assemble } from "../protocols/normalized/assembly.ts";
-import {
-  type ChatRequest,
-  ModelError,
-  type Reply,
-  type Signature,
-  type StreamWriter,
-} from "../protocols/normalized/form.ts";
+import { type ChatRequest, ModelError, type Reply, type StreamWriter } from "../protocols/normalized/form.ts";
 import { withAcceptedNames } from "../protocols/normalized/naming.ts";
-import { partsOf } from "../protocols/normalized/reading.ts";
+import { rememberSignature, restoreSignatures } from "./call-signatures.ts";
 import { endpointOf, headersFor, type Operation } from "./endpoints.ts";
 import { uploadMedia } from "./gigachat-session.ts";
 import { type Receiver, send } from "./transport.ts";
 import { type Upstream, withCredential, withSlot } from "./upstream.ts";
 
-const MAX_REMEMBERED_SIGNATURES = 20_000;
 const NO_REQUEST: ChatRequest = { messages: [], tools: [], dropped: [] };
 
 /** One client's request, and the connection that its answer goes to. */
@@ -29,6 +22,8 @@ export interface Exchange {
   body: Record<string, unknown>;
   /** It holds a signature that another protocol issued, which its own provider would refuse. */
   hasForeignSignature: boolean;
+  /** The client is one of our runs, rather than a program that knows the provider. */
+  isRun: boolean;
   headers: IncomingHttpHeaders;
   response: ServerResponse;
   /** Set once the answer is a stream, which can then fail only in its own way. */
@@ -36,19 +31,18 @@ export interface Exchange {
   onDropped(names: string[]): void;
 }
 
-// Only Gemini's own clients give a call's signature back, so the gateway remembers it for the others.
-const callSignatures = new Map<string, Signature>();
-
-function remember(id: string, signature: Signature): void {
-  const [oldest] = callSignatures.keys();
-  if (oldest && callSignatures.size >= MAX_REMEMBERED_SIGNATURES) callSignatures.delete(oldest);
-  callSignatures.set(id, signature);
-}
-
 export function answerJson(response: ServerResponse, status: number, body: string): void {
   response
     .writeHead(status, { "content-type": "application/json", "content-length": Buffer.byteLength(body) })
     .end(body);
+}
+
+/** Some servers stream under another content type. */
+function takeWhole(body: string, take: (data: string, name: string) => void): void {
+  if (!/^\s*(data|event)?:/.test(body)) return take(body, "");
+  const reader = createEventReader(take);
+  reader.push(Buffer.from(body));
+  reader.end();
 }
 
 /** Sends a request and hands over its events, or its one whole answer. What they produce goes to the client as it comes. */
@@ -92,7 +86,7 @@ async function relay(
       receiver,
     );
     if (events) events.end();
-    else take(whole, "");
+    else takeWhole(whole, take);
     return whole;
   } finally {
     response.off("close", onClose);
@@ -107,6 +101,8 @@ function writeStream(response: ServerResponse, text: string): boolean {
     response.writeHead(200, { "content-type": "text/event-stream; charset=utf-8", "cache-control": "no-store" });
   return response.write(text);
 }
+
+const isDone = (data: string): boolean => data.startsWith("[DONE]");
 
 function parseEvent(data: string): unknown {
   const event = parseJson(data);
@@ -129,13 +125,17 @@ async function passThrough(exchange: Exchange, upstream: Upstream, reply: Reply)
     if (Number(body[name]) > (upstream.provider.maxOutputTokens ?? Infinity))
       body[name] = upstream.provider.maxOutputTokens;
   }
+  const dropped: string[] = [];
+  OUTBOUND[protocol].fit?.(body, upstream.model, dropped);
+  if (dropped.length > 0) exchange.onDropped(dropped);
   const decode = OUTBOUND[protocol].decoder((delta) => {
     if (delta.type === "usage") reply.usage = delta.usage;
     if (delta.type === "stop") reply.stop = delta.reason;
   });
   let pending = "";
   function take(data: string, name: string): void {
-    if (operation === "count" || data === "[DONE]") return;
+    if (operation === "count") return;
+    if (isDone(data)) return decode.done?.();
     const event = parseEvent(data);
     // A failure that the gateway reports must name the response that the client already knows.
     if (isRecord(event) && event.type === "response.created" && isRecord(event.response))
@@ -166,9 +166,8 @@ async function translate(exchange: Exchange, upstream: Upstream, reply: Reply): 
   const outbound = OUTBOUND[provider.protocol];
   const asked = inbound.read(exchange.body);
   if (provider.maxOutputTokens) asked.maxTokens = Math.min(asked.maxTokens ?? Infinity, provider.maxOutputTokens);
-  if (provider.protocol === "gemini")
-    for (const { parts } of asked.messages)
-      for (const call of partsOf(parts, "call")) call.signature ??= callSignatures.get(call.id);
+  const signer = `${provider.id}/${model}`;
+  restoreSignatures(signer, asked);
   const { request, ownName } = withAcceptedNames(asked, outbound.names);
 
   let pending = "";
@@ -180,7 +179,7 @@ async function translate(exchange: Exchange, upstream: Upstream, reply: Reply): 
     pending += text;
   });
   const decode = outbound.decoder((delta) => {
-    if (delta.type === "call" && delta.signature) remember(delta.id, delta.signature);
+    if ("id" in delta && delta.signature) rememberSignature(signer, delta.id, delta.signature);
     assembly.push(delta.type === "call" ? { ...delta, name: ownName(delta.name) } : delta);
   });
   function drain(): string {
@@ -192,8 +191,10 @@ async function translate(exchange: Exchange, upstream: Upstream, reply: Reply): 
   await withCredential(upstream, async (credential) => {
     if (provider.protocol === "gigachat") await uploadMedia(provider, request, upstream.key, credential);
     const body = outbound.write(request, { model, stream: writer !== undefined, provider });
+    outbound.fit?.(body, model, request.dropped);
     if (request.dropped.length > 0) exchange.onDropped([...new Set(request.dropped)]);
-    await relay(exchange, upstream, credential, body, (data) => data === "[DONE]" || decode(parseEvent(data)), drain);
+    const take = (data: string): void => (isDone(data) ? decode.done?.() : decode(parseEvent(data)));
+    await relay(exchange, upstream, credential, body, take, drain);
   });
   assembly.end();
   if (!writer) return answerJson(response, 200, JSON.stringify(inbound.whole(reply, asked)));
@@ -210,7 +211,9 @@ function estimate({ protocol, body, response }: Exchange): void {
 
 /** Answers the client from one provider. `reply` gets the usage, also when this fails midway. */
 export async function exchangeWith(exchange: Exchange, upstream: Upstream, reply: Reply): Promise<void> {
-  const isSame = exchange.protocol === upstream.provider.protocol && !exchange.hasForeignSignature;
+  // Chat servers differ in ways that an agent does not expect, and translating evens them out.
+  const needsEvening = exchange.isRun && exchange.protocol === "openai-chat";
+  const isSame = exchange.protocol === upstream.provider.protocol && !exchange.hasForeignSignature && !needsEvening;
   if (exchange.operation === "count" && !isSame) return estimate(exchange);
   return withSlot(upstream.provider, () => (isSame ? passThrough : translate)(exchange, upstream, reply));
 }

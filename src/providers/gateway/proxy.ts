@@ -180,6 +180,7 @@ export async function proxy(deps: ProxyDeps, request: IncomingMessage, response:
       headers,
       response,
       hasForeignSignature: FOREIGN_SIGNATURE.test(text),
+      isRun: grant !== undefined,
       operation: fixed ?? (body.stream === true ? "stream" : "generate"),
       onDropped(names) {
         if (!response.headersSent)

@@ -1,3 +1,4 @@
+import { parseJson } from "../../core/json-codec.ts";
 import { createLineSplitter, type LineSplitter } from "../../core/lines.ts";
 import { ModelError } from "./normalized/form.ts";
 
@@ -12,7 +13,7 @@ export function createEventReader(onEvent: (data: string, name: string) => void)
     const text = data;
     name = "";
     data = undefined;
-    if (text !== undefined) onEvent(text, event);
+    if (text) onEvent(text, event);
   }
   const lines = createLineSplitter({
     maxBytes: MAX_EVENT_BYTES,
@@ -23,6 +24,9 @@ export function createEventReader(onEvent: (data: string, name: string) => void)
       const line = raw.endsWith("\r") ? raw.slice(0, -1) : raw;
       if (line === "") dispatch();
       else if (line.startsWith("event:")) name = line.slice(6).trim();
+      // Some releases of llama.cpp report a failure in a field of their own.
+      else if (line.startsWith("error:"))
+        data = JSON.stringify({ error: parseJson(line.slice(6)) ?? line.slice(6).trim() });
       else if (line.startsWith("data:"))
         data = (data === undefined ? "" : `${data}\n`) + line.slice(line[5] === " " ? 6 : 5);
     },

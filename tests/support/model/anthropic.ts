@@ -1,4 +1,5 @@
 import { type Content, type JsonSchema, newId, prompts, RESULT, texts } from "./script.ts";
+import { anthropicFaults, sign } from "./strictness.ts";
 import type { Wire } from "./wire.ts";
 
 interface Body {
@@ -9,6 +10,7 @@ interface Body {
 }
 
 export const anthropic: Wire<Body> = {
+  faults: anthropicFaults,
   read: ({ system, messages = [], tools = [], output_config }) => ({
     system: texts(system).join("\n"),
     history: messages
@@ -17,13 +19,18 @@ export const anthropic: Wire<Body> = {
     tools: tools.map(({ name, input_schema }) => ({ name, schema: input_schema })),
     schema: output_config?.format?.schema,
   }),
-  async write({ model, call, usage, text, pieces, thought }, emit) {
+  async write({ model, call, usage, text, pieces, thought, cache }, emit) {
     const send = (type: string, data?: object) => emit({ type, ...data }, true);
     const content: object[] = [];
     const begin = (content_block: object) => send("content_block_start", { index: content.length, content_block });
     const extend = (delta: object) => send("content_block_delta", { index: content.length, delta });
     const finish = (block: object) => send("content_block_stop", { index: content.push(block) - 1 });
-    const counts = { input_tokens: usage.input, output_tokens: usage.output };
+    const counts = {
+      input_tokens: usage.input - cache.read - cache.written,
+      cache_read_input_tokens: cache.read,
+      cache_creation_input_tokens: cache.written,
+      output_tokens: usage.output,
+    };
     const message = {
       id: newId("msg"),
       type: "message",
@@ -36,7 +43,7 @@ export const anthropic: Wire<Body> = {
 
     send("message_start", { message: { ...message, usage: { ...counts, output_tokens: 0 } } });
     if (thought) {
-      const signature = newId("sig");
+      const signature = sign(thought);
       begin({ type: "thinking", thinking: "", signature: "" });
       extend({ type: "thinking_delta", thinking: thought });
       extend({ type: "signature_delta", signature });

@@ -1,4 +1,5 @@
 import { type JsonSchema, newId, prompts, RESULT, texts } from "./script.ts";
+import { geminiFaults, sign, signsCalls } from "./strictness.ts";
 import type { Wire } from "./wire.ts";
 
 interface Body {
@@ -9,6 +10,7 @@ interface Body {
 }
 
 export const gemini: Wire<Body> = {
+  faults: geminiFaults,
   read: ({ systemInstruction, contents = [], tools = [], generationConfig }) => ({
     system: texts(systemInstruction?.parts).join("\n"),
     history: contents
@@ -31,7 +33,10 @@ export const gemini: Wire<Body> = {
       candidates: [{ index: 0, content: { role: "model", parts }, finishReason }],
     });
     const thoughts = thought ? [{ text: thought, thought: true }] : [];
-    const calls = call ? [{ functionCall: { id: call.id, name: call.tool.name, args: call.args } }] : [];
+    const thoughtSignature = call && signsCalls(model) ? sign(call.tool.name) : undefined;
+    const calls = call
+      ? [{ functionCall: { id: call.id, name: call.tool.name, args: call.args }, thoughtSignature }]
+      : [];
     if (thought) emit(frame(thoughts));
     for await (const piece of pieces) emit(frame([{ text: piece }]));
     emit({ ...frame(call ? calls : [{ text: "" }], "STOP"), usageMetadata });

@@ -1,4 +1,5 @@
 import { type Content, type JsonSchema, newId, prompts, RESULT, type Tool } from "./script.ts";
+import { responsesFaults, sign } from "./strictness.ts";
 import type { Wire } from "./wire.ts";
 
 interface OfferedTool {
@@ -23,6 +24,7 @@ function flatten(offered: OfferedTool[] = [], namespace?: string): Tool[] {
 }
 
 export const responses: Wire<Body> = {
+  faults: responsesFaults,
   read(body) {
     const items = typeof body.input === "string" ? [{ role: "user", content: body.input }] : (body.input ?? []);
     return {
@@ -59,7 +61,7 @@ export const responses: Wire<Body> = {
       const where = { ...begin(item), summary_index: 0 };
       send("reasoning_summary_part.added", { ...where, part: { type: "summary_text", text: "" } });
       send("reasoning_summary_text.delta", { ...where, delta: thought });
-      finish({ ...item, summary: [{ type: "summary_text", text: thought }] });
+      finish({ ...item, summary: [{ type: "summary_text", text: thought }], encrypted_content: sign(thought) });
     }
     if (text) {
       const item = { id: newId("msg"), type: "message", role: "assistant", status: "in_progress", content: [] };

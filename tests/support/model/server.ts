@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { anthropic } from "./anthropic.ts";
 import { chat } from "./chat.ts";
 import { gemini } from "./gemini.ts";
+import { type CacheUse, createPromptCache } from "./prompt-cache.ts";
 import { responses } from "./responses.ts";
 import { MODEL, type Plan, plan } from "./script.ts";
 import type { Emit, Wire } from "./wire.ts";
@@ -38,6 +39,9 @@ const ERROR_TYPES: Record<number, string> = {
 export interface ModelRequest {
   url: string;
   body: Record<string, unknown>;
+  /** Why it was refused, if it was. */
+  refusal?: string;
+  cache?: CacheUse;
 }
 
 export interface ScriptedModel {
@@ -67,12 +71,18 @@ async function* paced(chunks: Plan["chunks"], response: ServerResponse) {
   }
 }
 
-async function answer(request: IncomingMessage, response: ServerResponse, requests: ModelRequest[]) {
+async function answer(
+  request: IncomingMessage,
+  response: ServerResponse,
+  requests: ModelRequest[],
+  useCache: (body) => CacheUse,
+) {
   const { url = "", method } = request;
   const [path = ""] = url.split("?");
   const body = JSON.parse((await readText(request)) || "{}");
+  const received: ModelRequest = { url, body };
   // Agents also fetch packages and model lists from here, at moments of their own choosing.
-  if (method === "POST") requests.push({ url, body });
+  if (method === "POST") requests.push(received);
 
   if (method === "GET" && path.endsWith("/models")) return sendJson(response, 200, MODEL_LIST);
   if (method === "HEAD" || path === "/") return sendJson(response, 200, { ok: true });
@@ -80,6 +90,10 @@ async function answer(request: IncomingMessage, response: ServerResponse, reques
   if (path.endsWith(":countTokens")) return sendJson(response, 200, { totalTokens: countTokens(body) });
   const wire = method === "POST" && WIRES.find(([pattern]) => pattern.test(path))?.[1];
   if (!wire) return sendError(response, 404, `no route for ${method} ${path}`);
+
+  const model = body.model ?? decodeURIComponent(path.match(/models\/([^:]+):/)?.[1] ?? MODEL);
+  [received.refusal] = wire.faults(body, model);
+  if (received.refusal) return sendError(response, 400, `${model}: ${received.refusal}`);
 
   const { chunks, call, thought, status } = plan(wire.read(body));
   if (status) return sendError(response, status, `scripted failure ${status}`);
@@ -95,10 +109,14 @@ async function answer(request: IncomingMessage, response: ServerResponse, reques
   const text = chunks.map((chunk) => chunk.text).join("");
   const input = countTokens(body);
   const output = countTokens([text, call?.args]);
-  const model = body.model ?? path.match(/models\/([^:]+):/)?.[1] ?? MODEL;
+
   if (streaming) response.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-cache" });
   const usage = { input, output, total: input + output };
-  const whole = await wire.write({ model, call, thought, usage, text, pieces: paced(chunks, response) }, emit);
+  if (wire === anthropic) received.cache = useCache(body);
+  const whole = await wire.write(
+    { model, call, thought, usage, cache: received.cache, text, pieces: paced(chunks, response) },
+    emit,
+  );
   if (streaming) response.end();
   else sendJson(response, 200, whole);
 }
@@ -106,8 +124,9 @@ async function answer(request: IncomingMessage, response: ServerResponse, reques
 /** A stand-in for a hosted model, on loopback, that real agents can run against. See script.ts for its directives. */
 export async function startScriptedModel(): Promise<ScriptedModel> {
   const requests: ModelRequest[] = [];
+  const useCache = createPromptCache();
   const server = createServer((request, response) =>
-    answer(request, response, requests).catch((error) =>
+    answer(request, response, requests, useCache).catch((error) =>
       response.headersSent ? response.destroy() : sendError(response, 400, error.message),
     ),
   );

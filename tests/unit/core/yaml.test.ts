@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { WORKFLOWS } from "../../../src/automation/api.ts";
+import { WORKFLOWS } from "../../../src/automation/workflows/definition.ts";
 import { parseYaml } from "../../../src/core/yaml.ts";
 
 const read = (text) => parseYaml("a.yaml", text, z.strictObject({ a: z.string(), b: z.number() }));

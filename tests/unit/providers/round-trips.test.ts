@@ -11,7 +11,7 @@ const words = fc.string({ unit: "grapheme", minLength: 1, maxLength: 12 }).map((
 const call = (index: number) =>
   fc
     .dictionary(fc.constantFrom("x", "y"), words)
-    .map((args) => ({ type: "call", id: `call_${index}`, name: "f", arguments: JSON.stringify(args) }));
+    .map((args) => ({ type: "call", id: `call_x${index}`, name: "f", arguments: JSON.stringify(args) }));
 const replyParts = fc
   .tuple(fc.option(words), words, fc.nat(2), call(0), call(1))
   .map(([thought, text, count, ...calls]) => [

@@ -126,10 +126,10 @@ function blockOf(part: ReplyPart, done: boolean): object {
   return { type: "tool_use", id: part.id, name: part.name, input: done ? argumentsOf(part) : {} };
 }
 
-const usageOf = ({ input, cached, output }: TokenCounts) => ({
-  input_tokens: input - cached,
+const usageOf = ({ input, cached, written = 0, output }: TokenCounts) => ({
+  input_tokens: input - cached - written,
   cache_read_input_tokens: cached,
-  cache_creation_input_tokens: 0,
+  cache_creation_input_tokens: written,
   output_tokens: output,
 });
 

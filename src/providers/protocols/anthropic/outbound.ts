@@ -10,9 +10,13 @@ import {
   splitSystem,
 } from "../normalized/reading.ts";
 import { Block, REDACTED_MARK, THINKING_BUDGETS } from "./blocks.ts";
+import { type Markable, markForCache } from "./caching.ts";
+import { effortFor, fitToClaude, traitsOf } from "./models.ts";
 
 // The protocol demands a limit, and the others do not.
 const DEFAULT_MAX_TOKENS = 8192;
+// Where the model decides how long to think, that has to fit in the limit too.
+const ADAPTIVE_MAX_TOKENS = 32_000;
 
 const Tokens = z.object({
   input_tokens: maybeNumber,
@@ -48,7 +52,7 @@ const STOPS: Record<string, StopReason> = {
   refusal: "filter",
 };
 
-function blocksFor(part: Part): object[] {
+function blocksFor(part: Part): Markable[] {
   switch (part.type) {
     case "text":
       return part.text.trim() ? [{ type: "text", text: part.text, cache_control: part.cache }] : [];
@@ -68,9 +72,11 @@ function blocksFor(part: Part): object[] {
         {
           type: "tool_result",
           tool_use_id: part.id,
-          content: part.parts.flatMap(blocksFor),
+          content: part.parts.flatMap((inner) =>
+            blocksFor(inner.type === "text" ? { type: "text", text: inner.text } : inner),
+          ),
           is_error: part.isError,
-          cache_control: part.cache,
+          cache_control: part.cache ?? partsOf(part.parts, "text").find(({ cache }) => cache)?.cache,
         },
       ];
     case "reasoning": {
@@ -86,63 +92,92 @@ function blocksFor(part: Part): object[] {
   }
 }
 
-/** Thinking cannot be on with a forced tool, or in a tool loop whose own thinking is gone. */
-function thinkingBudget(
-  { effort, toolChoice, maxTokens, dropped }: ChatRequest,
-  turns: ChatMessage[],
-): number | undefined {
-  const wanted = THINKING_BUDGETS[effort ?? ""];
-  if (!wanted) return undefined;
-  const budget = Math.min(wanted, Math.floor((maxTokens ?? Infinity) * 0.8));
+const isForced = ({ toolChoice }: ChatRequest): boolean => toolChoice === "required" || typeof toolChoice === "object";
+
+/** A budget cannot be given in a tool loop whose own thinking is gone. */
+function hasLostThinking(turns: ChatMessage[]): boolean {
   const began = turns.findLastIndex(({ role, parts }) => role === "user" && partsOf(parts, "result").length === 0);
-  const lacksThinking = turns[began + 1]?.parts.every(
-    (part) => part.type !== "reasoning" || part.signature?.origin !== "anthropic",
+  const first = turns[began + 1];
+  return (
+    first !== undefined && !partsOf(first.parts, "reasoning").some(({ signature }) => signature?.origin === "anthropic")
   );
-  if (budget >= 1024 && !lacksThinking && toolChoice !== "required" && typeof toolChoice !== "object") return budget;
-  dropped.push("reasoning effort");
-  return undefined;
 }
 
-function write(request: ChatRequest, { model, stream }: { model: string; stream: boolean }): unknown {
-  const { tools, toolChoice, format, temperature, topP, dropped } = request;
-  const { system, turns } = splitSystem(request.messages);
-  const budget = thinkingBudget(request, turns);
-  if (format && !format.schema) dropped.push("JSON mode without a schema");
-  if (budget && (temperature ?? topP ?? 1) !== 1) dropped.push("sampling settings");
-  const choice =
-    typeof toolChoice === "object"
-      ? { type: "tool", ...toolChoice }
-      : { type: toolChoice === "required" ? "any" : (toolChoice ?? "auto") };
-  // It takes one of the two sampling settings, and a temperature up to 1.
-  const sampling =
-    typeof temperature === "number" ? { temperature: Math.min(1, temperature) } : { top_p: topP ?? undefined };
-  const resultsFirst = (parts: Part[]): Part[] => [
-    ...partsOf(parts, "result"),
-    ...parts.filter(({ type }) => type !== "result"),
-  ];
+interface Reasoning {
+  thinking?: object;
+  effort?: string;
+  /** For a request that names no limit. */
+  maxTokens: number;
+}
+
+function reasoningFor(request: ChatRequest, turns: ChatMessage[], model: string): Reasoning {
+  const { effort, maxTokens, dropped } = request;
+  const traits = traitsOf(model);
+  const wanted = THINKING_BUDGETS[effort ?? ""];
+  if (traits && traits.thinking !== "budget") {
+    if (!effort || !wanted) return { maxTokens: ADAPTIVE_MAX_TOKENS };
+    // Left to itself, a newer model sends its thinking without the text.
+    const thinking = isForced(request) ? undefined : { type: "adaptive", display: "summarized" };
+    return { thinking, effort: effortFor(effort, traits), maxTokens: ADAPTIVE_MAX_TOKENS };
+  }
+  if (!wanted) return { maxTokens: DEFAULT_MAX_TOKENS };
+  const budget = Math.min(wanted, Math.floor((maxTokens ?? Infinity) * 0.8));
+  if (budget >= 1024 && !hasLostThinking(turns) && !isForced(request))
+    return { thinking: { type: "enabled", budget_tokens: budget }, maxTokens: DEFAULT_MAX_TOKENS + budget };
+  dropped.push("reasoning effort");
+  return { maxTokens: DEFAULT_MAX_TOKENS };
+}
+
+/** It takes one of the two settings, a temperature only up to 1, and neither while it thinks. */
+function samplingFor({ temperature, topP, dropped }: ChatRequest, thinks: boolean): object {
+  if (thinks) {
+    if ((temperature ?? topP ?? 1) !== 1) dropped.push("sampling settings");
+    return {};
+  }
+  return typeof temperature === "number" ? { temperature: Math.min(1, temperature) } : { top_p: topP ?? undefined };
+}
+
+function choiceFor({ toolChoice = "auto", parallelCalls }: ChatRequest): object {
+  const disable_parallel_tool_use = (parallelCalls === false && toolChoice !== "none") || undefined;
+  if (typeof toolChoice === "object") return { type: "tool", name: toolChoice.name, disable_parallel_tool_use };
+  return { type: toolChoice === "required" ? "any" : toolChoice, disable_parallel_tool_use };
+}
+
+const resultsFirst = (parts: Part[]): Part[] => [
+  ...partsOf(parts, "result"),
+  ...parts.filter(({ type }) => type !== "result"),
+];
+
+function write(request: ChatRequest, { model, stream }: { model: string; stream: boolean }): Record<string, unknown> {
+  const { system: instructions, turns } = splitSystem(request.messages);
+  const { thinking, effort, maxTokens } = reasoningFor(request, turns, model);
+  const schema = request.format?.schema;
+  if (request.format && !schema) request.dropped.push("JSON mode without a schema");
+  const format = schema && { type: "json_schema", schema };
+
+  const tools = request.tools.map(({ name, description, schema, cache }) => ({
+    name,
+    description,
+    input_schema: { type: "object", ...schema },
+    cache_control: cache,
+  }));
+  const system = instructions.flatMap(blocksFor);
+  const messages = turns
+    .map(({ role, parts }) => ({ role, content: resultsFirst(parts).flatMap(blocksFor) }))
+    .filter(({ content }) => content.length > 0);
+  markForCache({ tools, system, messages });
+
   return {
     model,
     stream,
-    max_tokens: request.maxTokens ?? DEFAULT_MAX_TOKENS + (budget ?? 0),
-    system: system.length > 0 ? system.flatMap(blocksFor) : undefined,
-    messages: turns
-      .map(({ role, parts }) => ({ role, content: resultsFirst(parts).flatMap(blocksFor) }))
-      .filter(({ content }) => content.length > 0),
-    ...(tools.length > 0 && {
-      tools: tools.map(({ name, description, schema, cache }) => ({
-        name,
-        description,
-        input_schema: { type: "object", ...schema },
-        cache_control: cache,
-      })),
-      tool_choice: {
-        ...choice,
-        disable_parallel_tool_use: (request.parallelCalls === false && toolChoice !== "none") || undefined,
-      },
-    }),
-    ...(budget ? { thinking: { type: "enabled", budget_tokens: budget } } : sampling),
+    max_tokens: request.maxTokens ?? maxTokens,
+    system: system.length > 0 ? system : undefined,
+    messages,
+    ...(tools.length > 0 && { tools, tool_choice: choiceFor(request) }),
+    thinking,
+    ...samplingFor(request, thinking !== undefined),
     stop_sequences: request.stop ?? undefined,
-    output_config: format?.schema && { format: { type: "json_schema", schema: format.schema } },
+    output_config: format || effort ? { format, effort } : undefined,
   };
 }
 
@@ -154,14 +189,10 @@ function decoder(emit: (delta: Delta) => void): Decoder {
   /** A later count replaces an earlier one, even when it is smaller. */
   function count(reported: Tokens): void {
     for (const name of Object.keys(tokens) as (keyof Tokens)[]) tokens[name] = reported[name] ?? tokens[name];
-    const cached = tokens.cache_read_input_tokens;
+    const { cache_read_input_tokens: cached, cache_creation_input_tokens: written, output_tokens: output } = tokens;
     emit({
       type: "usage",
-      usage: {
-        input: tokens.input_tokens + cached + tokens.cache_creation_input_tokens,
-        cached,
-        output: tokens.output_tokens,
-      },
+      usage: { input: tokens.input_tokens + cached + written, cached, written: written || undefined, output },
     });
   }
   function begin(block: Block, key: unknown): void {
@@ -198,4 +229,4 @@ function decoder(emit: (delta: Delta) => void): Decoder {
   };
 }
 
-export const anthropicOutbound: Outbound = { names: /^[\w-]{1,128}$/, write, decoder };
+export const anthropicOutbound: Outbound = { names: /^[\w-]{1,128}$/, write, fit: fitToClaude, decoder };

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { characterBoundary } from "../../../core/text.ts";
 import { type Decoder, type Delta, ModelError, type Outbound, type StopReason } from "../normalized/form.ts";
 import { maybeNumber, maybeText, newWireId, readAs, refuseErrorEvent } from "../normalized/reading.ts";
+import { thinkSplitter } from "../normalized/think-tags.ts";
 import { writeGigaChat } from "./request.ts";
 
 const Call = z.object({ name: z.string(), arguments: z.unknown().optional() }).nullish();
@@ -30,31 +30,6 @@ const Answer = z.object({
 });
 
 const STOPS: Record<string, StopReason> = { function_call: "calls", length: "length", blacklist: "filter" };
-
-/** Takes reasoning out of a leading `<think>` tag, wherever the chunks are cut. An empty text flushes. */
-function thinkSplitter(emit: (delta: Delta) => void): (text: string, last?: boolean) => void {
-  let state: "start" | "thinking" | "text" = "start";
-  let held = "";
-  return (text, last = false) => {
-    held += text;
-    if (state === "start") {
-      if (!last && "<think>".startsWith(held.trimStart()) && held.trimStart() !== "<think>") return;
-      [state, held] = held.trimStart().startsWith("<think>")
-        ? ["thinking", held.trimStart().slice("<think>".length)]
-        : ["text", held];
-    }
-    if (state === "thinking") {
-      const end = held.indexOf("</think>");
-      const beforeTag = last ? held.length : characterBoundary(held, Math.max(0, held.length - "</think".length));
-      const safe = end === -1 ? beforeTag : end;
-      emit({ type: "reasoning", text: held.slice(0, safe) });
-      [state, held] = end === -1 ? [state, held.slice(safe)] : ["text", held.slice(end + "</think>".length)];
-    }
-    if (state !== "text") return;
-    emit({ type: "text", text: held });
-    held = "";
-  };
-}
 
 function decoder(emit: (delta: Delta) => void): Decoder {
   const say = thinkSplitter(emit);

@@ -63,23 +63,37 @@ export function assemble(reply: Reply, writer?: StreamWriter, send: (text: strin
     return last?.type === type && !("signature" in last) ? last : begin({ type, text: "" });
   }
 
-  return {
-    push(delta) {
-      if (delta.type === "usage") reply.usage = delta.usage;
-      else if (delta.type === "stop") reply.stop = delta.reason;
-      else if (delta.type === "signature") Object.assign(continued("reasoning"), { signature: delta.signature });
-      else if (delta.type === "call")
-        calls.set(
-          delta.key,
-          begin({ type: "call", id: delta.id, name: delta.name, arguments: "", signature: delta.signature }),
-        );
-      else if (delta.text === "") return;
-      else if (delta.type !== "arguments") add(continued(delta.type), delta.text);
-      else {
+  function push(delta: Delta): void {
+    switch (delta.type) {
+      case "usage":
+        reply.usage = delta.usage;
+        break;
+      case "stop":
+        reply.stop = delta.reason;
+        break;
+      case "signature":
+        Object.assign(continued("reasoning"), { signature: delta.signature });
+        break;
+      case "call": {
+        const { key, id, name, signature } = delta;
+        calls.set(key, begin({ type: "call", id, name, arguments: "", signature }));
+        break;
+      }
+      case "callSignature":
+        for (const call of calls.values()) if (call.id === delta.id) call.signature = delta.signature;
+        break;
+      case "arguments": {
         const call = calls.get(delta.key);
         if (call) add(call, delta.text);
+        break;
       }
-    },
+      default:
+        if (delta.text) add(continued(delta.type), delta.text);
+    }
+  }
+
+  return {
+    push,
     end() {
       if (!reply.stop) throw new ModelError(502, "The provider's answer ended before it was complete.");
       for (const part of waiting.splice(0)) show(part);

@@ -56,10 +56,11 @@ export interface ChatRequest {
   dropped: string[];
 }
 
-/** `input` includes `cached`. */
+/** `input` includes what was read from a prompt cache and written to one. `output` includes reasoning. */
 export interface TokenCounts {
   input: number;
   cached: number;
+  written?: number;
   output: number;
 }
 
@@ -70,6 +71,8 @@ export type Delta =
   | { type: "signature"; signature: Signature }
   | { type: "call"; key: unknown; id: string; name: string; signature?: Signature | undefined }
   | { type: "arguments"; key: unknown; text: string }
+  /** For a call whose signature comes after it began. */
+  | { type: "callSignature"; id: string; signature: Signature }
   | { type: "usage"; usage: TokenCounts }
   | { type: "stop"; reason: StopReason };
 
@@ -112,12 +115,18 @@ export interface Inbound {
 }
 
 /** Takes a stream's events, or one whole answer, and throws a `ModelError` for one that reports a failure. */
-export type Decoder = (event: unknown) => void;
+export interface Decoder {
+  (event: unknown): void;
+  /** The stream said `[DONE]`. */
+  done?(): void;
+}
 
 /** The side of a protocol that faces a provider. */
 export interface Outbound {
   /** The tool names that it accepts. */
   names: RegExp;
-  write(request: ChatRequest, target: { model: string; stream: boolean; provider: Provider }): unknown;
+  write(request: ChatRequest, target: { model: string; stream: boolean; provider: Provider }): Record<string, unknown>;
+  /** Changes a body in its own protocol into one that the model accepts, and names what that loses. */
+  fit?(body: Record<string, unknown>, model: string, dropped: string[]): void;
   decoder(emit: (delta: Delta) => void): Decoder;
 }

@@ -64,8 +64,10 @@ export function argumentsOf({ name, arguments: text }: CallPart): Record<string,
 }
 
 /** Inside a user's turn, the mark keeps system text from being read as the user's own words. */
-const asReminder = (part: Part): Part =>
-  part.type === "text" ? { ...part, text: `<system-reminder>\n${part.text}\n</system-reminder>` } : part;
+function asReminder(part: Part): Part {
+  if (part.type !== "text" || part.text.startsWith("<system-reminder>")) return part;
+  return { ...part, text: `<system-reminder>\n${part.text}\n</system-reminder>` };
+}
 
 /** The leading system text, and the rest with later system messages as the user's and neighbours of one role joined. */
 export function splitSystem(messages: readonly ChatMessage[]): { system: Part[]; turns: ChatMessage[] } {
@@ -96,12 +98,19 @@ export const newWireId = (prefix: string): string =>
 export function errorMessageIn(body: unknown): string | undefined {
   const first: unknown = Array.isArray(body) ? body[0] : body;
   if (!isRecord(first)) return typeof first === "string" ? first : undefined;
+  // OpenRouter's own message is only "Provider returned error". The provider's is beside it, as text.
+  const relayed = isRecord(first.metadata) ? first.metadata.raw : undefined;
+  if (typeof relayed === "string") return errorMessageIn(parseJson(relayed)) ?? relayed;
+  if (typeof first.msg === "string" && Array.isArray(first.loc)) return `${first.msg} at ${first.loc.join(".")}`;
   return errorMessageIn(first.error ?? first.message ?? first.detail);
 }
 
 /** Throws for an event in a stream that reports a failure. */
 export function refuseErrorEvent(event: unknown): void {
-  if (!isRecord(event) || !(event.error || event.type === "error")) return;
-  const status = /rate.?limit|RESOURCE_EXHAUSTED/i.test(JSON.stringify(event)) ? 429 : 502;
+  if (!isRecord(event) || !(event.error || event.type === "error" || event.object === "error")) return;
+  const { code } = isRecord(event.error) ? event.error : event;
+  const guessed = /rate.?limit|RESOURCE_EXHAUSTED/i.test(JSON.stringify(event)) ? 429 : 502;
+  // A fault in the request, such as too long a prompt, would only fail again if it were passed on as one of the server's.
+  const status = typeof code === "number" && code >= 400 && code < 500 ? code : guessed;
   throw new ModelError(status, errorMessageIn(event) ?? "The provider reported an error.");
 }

@@ -1,55 +1,23 @@
-import * as z from "zod";
-import {
-  type ChatMessage,
-  type MediaPart,
-  ModelError,
-  type Outbound,
-  type Part,
-  type ResultPart,
-  type StopReason,
-  type TextPart,
-} from "../normalized/form.ts";
-import {
-  maybeNumber,
-  maybeText,
-  mediaUrl,
-  newWireId,
-  partsOf,
-  readAs,
-  refuseErrorEvent,
-  splitSystem,
-  textOf,
-} from "../normalized/reading.ts";
+import { sha256 } from "../../../core/security.ts";
+import type { ChatMessage, ChatRequest, MediaPart, Outbound, Part, ResultPart, TextPart } from "../normalized/form.ts";
+import { mediaUrl, partsOf, splitSystem, textOf } from "../normalized/reading.ts";
+import { chatDecoder } from "./chat-answer.ts";
 import { chatCall } from "./chat-inbound.ts";
+import { signedFields } from "./chat-signatures.ts";
+import { fitToOpenAi } from "./models.ts";
 
-const Said = z.object({
-  content: maybeText,
-  refusal: maybeText,
-  reasoning_content: maybeText,
-  reasoning: maybeText,
-  tool_calls: z
-    .array(
-      z.object({
-        index: maybeNumber,
-        id: maybeText,
-        function: z.object({ name: maybeText, arguments: maybeText }).nullish(),
-      }),
-    )
-    .nullish(),
-});
+const MISTRAL_MODELS = /(mi[sx]|dev|code|magi|mini|pix)s?tral/i;
+// What Gemini takes in place of a signature on a call that another model made.
+const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } };
 
-const Answer = z.object({
-  choices: z.array(z.object({ delta: Said.nullish(), message: Said.nullish(), finish_reason: maybeText })).nullish(),
-  usage: z
-    .object({
-      prompt_tokens: maybeNumber,
-      completion_tokens: maybeNumber,
-      prompt_tokens_details: z.object({ cached_tokens: maybeNumber }).nullish(),
-    })
-    .nullish(),
-});
-
-const STOPS: Record<string, StopReason> = { tool_calls: "calls", length: "length", content_filter: "filter" };
+/** The ways in which a server, or a model's template on any server, is stricter than the protocol. */
+interface Dialect {
+  /** Call ids are nine letters or digits, and the user may not speak right after a tool. */
+  isMistralModel: boolean;
+  /** A field that it does not know is refused. */
+  isMistralServer: boolean;
+  isGemini: boolean;
+}
 
 export const OPENAI_NAMES = /^[\w-]{1,64}$/;
 
@@ -72,39 +40,67 @@ export const userContent = (parts: readonly Part[]): (TextPart | MediaPart)[] =>
     return part.type === "text" || part.type === "media" ? [part] : [];
   });
 
-function messagesFor({ role, parts }: ChatMessage): unknown[] {
-  if (role === "assistant") {
-    const calls = partsOf(parts, "call").map(chatCall);
+function idFor(id: string, { isMistralModel }: Dialect): string {
+  return isMistralModel && !/^[A-Za-z0-9]{9}$/.test(id) ? sha256(id).slice(0, 9) : id;
+}
+
+function assistantMessage(parts: Part[], dialect: Dialect): object {
+  const calls = partsOf(parts, "call").map((call) => ({ ...call, id: idFor(call.id, dialect) }));
+  if (calls.length === 0) return { role: "assistant", content: textOf(parts) };
+  const signed = calls.map(signedFields);
+  const standIn = dialect.isGemini ? UNSIGNED : undefined;
+  return {
+    role: "assistant",
+    content: textOf(parts) || null,
+    tool_calls: calls.map((call, index) => ({
+      ...chatCall({ ...call, arguments: call.arguments || "{}" }),
+      extra_content: signed[index]?.extraContent ?? (index === 0 ? standIn : undefined),
+    })),
     // Some providers refuse a call whose reasoning is not given back with it.
-    const withCalls = calls.length > 0 && {
-      tool_calls: calls,
-      reasoning_content: textOf(parts, "reasoning") || undefined,
-    };
-    return [{ role, content: textOf(parts) || (withCalls ? null : ""), ...withCalls }];
-  }
-  const results = partsOf(parts, "result").map((result) => ({
+    reasoning_content: (!dialect.isMistralServer && textOf(parts, "reasoning")) || undefined,
+    reasoning_details: signed.find(({ details }) => details)?.details,
+  };
+}
+
+function userMessages(parts: Part[], dialect: Dialect): object[] {
+  const messages: object[] = partsOf(parts, "result").map((result) => ({
     role: "tool",
-    tool_call_id: result.id,
+    tool_call_id: idFor(result.id, dialect),
     content: resultText(result),
   }));
   const said = userContent(parts);
-  return said.length > 0 ? [...results, { role, content: contentFor(said) }] : results;
+  if (said.length === 0) return messages;
+  if (messages.length > 0 && dialect.isMistralModel) messages.push({ role: "assistant", content: "Noted." });
+  return [...messages, { role: "user", content: contentFor(said) }];
+}
+
+function messagesFor(given: ChatMessage[], dialect: Dialect): object[] {
+  const { system, turns } = splitSystem(given);
+  const messages = turns.flatMap(({ role, parts }) =>
+    role === "assistant" ? assistantMessage(parts, dialect) : userMessages(parts, dialect),
+  );
+  return system.length > 0 ? [{ role: "system", content: textOf(system) }, ...messages] : messages;
+}
+
+function formatFor({ schema }: NonNullable<ChatRequest["format"]>): object {
+  return schema ? { type: "json_schema", json_schema: { name: "answer", schema } } : { type: "json_object" };
 }
 
 export const chatOutbound: Outbound = {
   names: OPENAI_NAMES,
   write({ messages, tools, toolChoice, format, ...request }, { model, stream, provider }) {
-    const { system, turns } = splitSystem(messages);
+    const dialect = {
+      isMistralModel: MISTRAL_MODELS.test(model),
+      isMistralServer: /\/\/[^/]*mistral\.ai/.test(provider.baseUrl),
+      isGemini: /^(models\/)?gemini-/.test(model),
+    };
     // OpenAI's own newer models refuse the older name, which is the only one that most other servers know.
     const limit = /\/\/[^/]*openai\.(azure\.)?com/.test(provider.baseUrl) ? "max_completion_tokens" : "max_tokens";
     return {
       model,
       stream,
-      stream_options: stream ? { include_usage: true } : undefined,
-      messages: [
-        ...(system.length > 0 ? [{ role: "system", content: textOf(system) }] : []),
-        ...turns.flatMap(messagesFor),
-      ],
+      stream_options: stream && !dialect.isMistralServer ? { include_usage: true } : undefined,
+      messages: messagesFor(messages, dialect),
       ...(tools.length > 0 && {
         tools: tools.map(({ name, description, schema }) => ({
           type: "function",
@@ -118,43 +114,9 @@ export const chatOutbound: Outbound = {
       top_p: request.topP ?? undefined,
       stop: request.stop ?? undefined,
       reasoning_effort: request.effort ?? undefined,
-      response_format:
-        format &&
-        (format.schema
-          ? { type: "json_schema", json_schema: { name: "answer", schema: format.schema } }
-          : { type: "json_object" }),
+      response_format: format && formatFor(format),
     };
   },
-  decoder(emit) {
-    // Some servers give every call the same index, and tell them apart only by id.
-    const idAt = new Map<number, string>();
-    return (event) => {
-      refuseErrorEvent(event);
-      const { choices, usage } = readAs(Answer, event, 502);
-      const [{ delta, message, finish_reason: finish } = {}] = choices ?? [];
-      const said = delta ?? message;
-      emit({ type: "reasoning", text: said?.reasoning_content ?? said?.reasoning ?? "" });
-      emit({ type: "text", text: said?.content ?? said?.refusal ?? "" });
-      for (const [position, call] of said?.tool_calls?.entries() ?? []) {
-        const index = call.index ?? position;
-        if (!idAt.has(index) || (call.id && call.function?.name && call.id !== idAt.get(index))) {
-          const id = call.id || newWireId("call");
-          idAt.set(index, id);
-          emit({ type: "call", key: id, id, name: call.function?.name ?? "" });
-        }
-        emit({ type: "arguments", key: idAt.get(index), text: call.function?.arguments ?? "" });
-      }
-      if (usage)
-        emit({
-          type: "usage",
-          usage: {
-            input: usage.prompt_tokens ?? 0,
-            cached: usage.prompt_tokens_details?.cached_tokens ?? 0,
-            output: usage.completion_tokens ?? 0,
-          },
-        });
-      if (finish === "error") throw new ModelError(502, "The provider ended its answer with an error.");
-      if (finish || message) emit({ type: "stop", reason: STOPS[finish ?? ""] ?? "end" });
-    };
-  },
+  fit: fitToOpenAi,
+  decoder: chatDecoder,
 };

@@ -20,6 +20,7 @@ import {
   textOf,
 } from "../normalized/reading.ts";
 import { OPENAI_NAMES, resultText, userContent } from "./chat-outbound.ts";
+import { fitToOpenAi } from "./models.ts";
 import { ResponseItem, responseContent } from "./responses-request.ts";
 
 const Whole = z.object({
@@ -132,6 +133,7 @@ function decoder(emit: (delta: Delta) => void): Decoder {
 
 export const responsesOutbound: Outbound = {
   names: OPENAI_NAMES,
+  fit: fitToOpenAi,
   decoder,
   write({ messages, tools, toolChoice, format, effort, ...request }, { model, stream }) {
     const { system, turns } = splitSystem(messages);
