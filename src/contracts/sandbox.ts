@@ -16,6 +16,8 @@ export interface AgentHome {
   private: string[];
   /** Files that it rewrites and that also hold settings, by name. It works on a copy, which is thrown away. */
   copies?: Record<string, string>;
+  /** Nothing can be added to the folder. These files, by name, are shown with this text where they are missing. */
+  sealedWith?: Record<string, string>;
 }
 
 /** What an agent program needs in order to work inside the sandbox. */

@@ -20,9 +20,9 @@ test("the doctor names each problem with a remedy, repairs what is safe, and cal
   giga,
   world,
 }) => {
-  // A PATH with git alone, so that no agent is started.
+  // A PATH without the agents, so that none is started.
   const env = { PATH: world.home };
-  symlinkSync(findExecutable("git", world.env.PATH), join(world.home, "git"));
+  for (const name of ["git", "bwrap"]) symlinkSync(findExecutable(name, world.env.PATH), join(world.home, name));
   chmodSync(world.data, 0o700);
   const problems = async (...flags) =>
     (await giga.json(["doctor", "--fail-on", "never", ...flags], { env })).items.filter(({ level }) => level !== "ok");

@@ -1,6 +1,6 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -14,6 +14,8 @@ import { isRunning } from "./processes.ts";
 import { createRepository, folderAt } from "./repository.ts";
 
 export const GIGA = join(import.meta.dirname, "..", "..", "dist", "giga.cjs");
+
+const NOBODY = 65_534;
 
 export interface Invocation {
   cwd?: string;
@@ -31,11 +33,11 @@ export interface Outcome {
 
 export type World = Awaited<ReturnType<typeof createWorld>>;
 
-function createGiga(home: { cwd: string; env: Record<string, string>; data: string }) {
+function createGiga(home: { cwd: string; env: Record<string, string>; data: string; user(): object }) {
   const children = new Set<ChildProcess>();
 
   function start(args: string[], { cwd = home.cwd, env, input }: Invocation = {}) {
-    const child = spawn(process.execPath, [GIGA, ...args], { cwd, env: { ...home.env, ...env } });
+    const child = spawn(process.execPath, [GIGA, ...args], { cwd, env: { ...home.env, ...env }, ...home.user() });
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"] as const) {
       child[name].setEncoding("utf8").on("data", (text) => {
@@ -162,7 +164,14 @@ export async function createWorld() {
   writeFile(join(data, "service.reserve"), "");
   configure("");
   const repo = createRepository(join(root, "repo"), env, { "notes.md": "one\ntwo\nthree\nfour\nfive\nsix\nseven\n" });
-  const giga = createGiga({ cwd: repo.path, env, data });
+  let isOrdinary = false;
+  /** Who a process is started as. An ordinary user is first given what the test has written since. */
+  function user() {
+    if (!isOrdinary) return {};
+    spawnSync("chown", ["-R", "--from=0", `${NOBODY}:${NOBODY}`, root]);
+    return { uid: NOBODY, gid: NOBODY };
+  }
+  const giga = createGiga({ cwd: repo.path, env, data, user });
 
   return {
     root,
@@ -174,6 +183,12 @@ export async function createWorld() {
     giga,
     /** Writes the user's config.toml: top-level settings, then those of `[service]`. */
     configure,
+    user,
+    /** Where the tests run as root, `giga` runs as an ordinary user from now on. Call it before the service starts. */
+    dropPrivileges() {
+      isOrdinary = process.getuid() === 0;
+      appendFileSync(join(home, ".gitconfig"), "[safe]\n\tdirectory = *\n");
+    },
     folderOf: (sessionId: string) => join(data, "sessions", sessionId.slice(4, 6), sessionId),
     worktreeOf: (run: Run) => folderAt(run.workspace, env),
     /** Empties the agents' home of all but its settings. */

@@ -1,7 +1,19 @@
+import type { Cli } from "../context.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { requireConfirmation } from "../targets.ts";
 import { indent, oneLine, plain } from "../terminal/text.ts";
+
+async function recommendSandbox(cli: Cli): Promise<void> {
+  const [{ available }, settings] = await Promise.all([
+    cli.call("GET /api/sandbox", { query: { searchPath: cli.env.PATH } }),
+    cli.call("GET /api/settings"),
+  ]);
+  if (!available || settings.items.some(({ key, value }) => key === "permissions" && value === "sandbox")) return;
+  cli.out.note(
+    "Recommended: let agents work without questions inside a sandbox, with `giga settings set permissions sandbox`.",
+  );
+}
 
 export const defineInit: Define = (command, cli) => {
   command
@@ -29,6 +41,7 @@ export const defineInit: Define = (command, cli) => {
       await requireConfirmation(cli, flags.yes, `Write this to ${oneLine(plan.path)}?`);
       const written = await cli.call("POST /api/project/init", { body: { cwd, digest: plan.digest } });
       out.result({ ...written, warnings }, ({ path }) => `Wrote ${oneLine(path)}. \`giga init --undo\` removes it.`);
+      if (!out.json) await recommendSandbox(cli);
     },
   );
 };

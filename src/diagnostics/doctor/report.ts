@@ -15,6 +15,7 @@ import type { Tools } from "../../tools/api.ts";
 import { type Diagnosis, examine, fine, type Verdict } from "./findings.ts";
 import { checkDisk, checkGit, checkIntegrity, checkPort, checkPrivacy, checkVersion } from "./machine.ts";
 import { examineProject } from "./project.ts";
+import { checkSandbox } from "./sandbox.ts";
 
 interface Patient {
   folder: DataFolder;
@@ -88,6 +89,7 @@ export async function diagnose(
   const found = await Promise.all([
     examine("Node", () => checkVersion("Node", process.versions.node, "20.19")),
     examine("git", () => checkGit(folder.scratch, env)),
+    examine("sandbox", async () => checkSandbox(await execution.readiness.sandbox(env), patient.userConfig)),
     examine("config.toml", () => patient.userConfig() && fine("valid")),
     examine("data folder", () => checkPrivacy(folder.root, fix)),
     examine("sessions", () => checkSessions(patient.sessions)),

@@ -44,9 +44,11 @@ export function refuseInPlace(): GigaError {
   });
 }
 
-async function remedyForFailure(): Promise<string> {
+const kernelSetting = (name: string): Promise<string> => readFile(`/proc/sys/${name}`, "utf8").catch(() => "");
+
+export async function remedyForFailure(readSetting = kernelSetting): Promise<string> {
   for (const { setting, blocksAt, remedy } of RESTRICTIONS) {
-    const value = await readFile(`/proc/sys/${setting}`, "utf8").catch(() => "");
+    const value = await readSetting(setting);
     if (value.trim() === blocksAt) return remedy;
   }
   return "A container must allow user namespaces and a fresh /proc, and one sandbox cannot start inside another.";

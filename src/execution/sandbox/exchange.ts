@@ -41,16 +41,16 @@ export async function setAsideNewFiles(
   git: ReadGit,
   when: "in-run" | "between-runs",
 ): Promise<Findings> {
-  const { worktree, obeyed } = record;
+  const { worktree, obeyed, hooks } = record;
   const destination = join(folder.setAside, newId("call"));
   const moved: string[] = [];
   let unguarded: string[] = [];
   // Git does not look into a nested repository, so one inside another shows only once the outer is gone.
   while (obeyed) {
-    const { files, submodules } = await findObeyedFiles(worktree, git);
+    const { files, submodules } = await findObeyedFiles(worktree, git, hooks);
     const added = files.filter((file) => !obeyed.includes(file) && !moved.includes(file));
     const isForeign = (file: string): boolean =>
-      basename(file) === ".git" ? !submodules.includes(dirname(file)) : when === "in-run";
+      basename(file) === ".git" ? !submodules.includes(dirname(file)) : when === "in-run" || hooks.includes(file);
     const foreign = added.filter(isForeign);
     unguarded = added.filter((file) => !isForeign(file));
     if (foreign.length === 0) break;

@@ -9,13 +9,15 @@ import { AGENT_PROJECT_FILES } from "../../harnesses/api.ts";
 import { matchesPath } from "../../runtime/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps } from "../context.ts";
+import { generatedHooksStandIn, hookFolders } from "./hooks.ts";
 import { grantsOf, programFolders, siteGrants } from "./layout.ts";
 import type { Grant, Layout } from "./models.ts";
 import type { Visit } from "./network.ts";
 import { patternsOf } from "./path-rules.ts";
+import type { RealGit } from "./private-git.ts";
 import { type SessionFolder, sessionFolderOf } from "./session-state.ts";
 import { registriesIn } from "./user-files.ts";
-import { findObeyedFiles, gitOutside, guardGrants } from "./worktree-guards.ts";
+import { findObeyedFiles, gitOutside, guardGrants, type ReadGit } from "./worktree-guards.ts";
 
 export interface SandboxSettings {
   /** `bwrap` or `sandbox-exec`. */
@@ -34,6 +36,8 @@ export interface FilePlan {
   neverWritten: string[];
   /** The agent settings and nested repositories that may be in the worktree afterwards. */
   obeyed: string[];
+  /** The worktree's folder of hooks, if git is set to use one. */
+  hooks: string[];
 }
 
 function homeOf({ HOME }: Environment): string | undefined {
@@ -41,13 +45,17 @@ function homeOf({ HOME }: Environment): string | undefined {
   return home === "/" || home === "/tmp" ? undefined : home || undefined;
 }
 
-/** Leads git inside to the private repository, and hides the real one's settings, whose remotes can hold a token. */
-async function gitStandIns(folder: SessionFolder, worktree: string, common: string): Promise<Grant[]> {
+/** Leads git inside to the private repository. */
+async function gitStandIn(folder: SessionFolder, worktree: string): Promise<Grant> {
   await writeFile(folder.gitPointer, `gitdir: ${folder.git}\n`);
-  return [
-    { path: join(worktree, ".git"), access: "read", standIn: folder.gitPointer },
-    { path: join(common, "config"), access: "hidden" },
-  ];
+  return { path: join(worktree, ".git"), access: "read", standIn: folder.gitPointer };
+}
+
+/** The settings of the real repository and its submodules, whose remotes can hold a token. */
+async function realGitSettings(git: ReadGit, common: string, submodules: readonly string[]): Promise<string[]> {
+  const query = ["rev-parse", "--path-format=absolute", "--git-common-dir"];
+  const folders = await Promise.all(submodules.map((path) => git(["-C", path, ...query])));
+  return [common, ...folders].map((folder) => join(folder, "config"));
 }
 
 /** Where the user's `.npmrc` is hidden, npm still has to know which registry it names. */
@@ -58,10 +66,10 @@ async function npmStandIn(folder: SessionFolder, grants: readonly Grant[], env: 
   return [{ path, access: "hidden", standIn: folder.npmrc }];
 }
 
-/** Agents' settings that the user lets this project's agents write, with a rule such as `allow edit .claude/`. */
-function releasedFiles(rules: readonly Rule[], worktree: string): string[] {
+/** The settings and hooks that the user lets this project's agents write, with a rule such as `allow edit .claude/`. */
+function releasedFiles(rules: readonly Rule[], worktree: string, hooks: readonly string[]): string[] {
   const patterns = patternsOf(rules, "allow", "edit").filter((pattern) => !/^[*/]+$/.test(pattern));
-  return AGENT_PROJECT_FILES.filter((file) =>
+  return [...AGENT_PROJECT_FILES, ...hooks].filter((file) =>
     patterns.some((pattern) => matchesPath(pattern, join(worktree, file), worktree)),
   );
 }
@@ -71,15 +79,17 @@ export async function planFiles(
   visit: Visit,
   session: Session,
   settings: SandboxSettings,
-  common: string,
+  { common, hooksPath }: RealGit,
 ): Promise<FilePlan> {
   const { env } = visit.work;
   const data = deps.folder;
   const worktree = session.workspace.path;
   const folder = sessionFolderOf(data, session.id);
   const cache = join(data.cache, "packages", sha256(session.project).slice(0, 16));
-  const released = releasedFiles(settings.rules, worktree);
-  const { files, submodules } = await findObeyedFiles(worktree, gitOutside(worktree, env));
+  const git = gitOutside(worktree, env);
+  const hooks = hookFolders(worktree, hooksPath);
+  const released = releasedFiles(settings.rules, worktree, hooks);
+  const { files, submodules } = await findObeyedFiles(worktree, git, hooks);
   const guarded = files.filter((file) => !released.includes(file));
   const { grants, refused, neverWritten } = await siteGrants({
     worktree,
@@ -99,6 +109,9 @@ export async function planFiles(
     );
   }
   await Promise.all([cache, folder.root].map((path) => mkdir(path, { recursive: true })));
+  const guardedHooks = hooks.find((path) => guarded.includes(path));
+  const generatedHooks =
+    guardedHooks && hooksPath ? await generatedHooksStandIn(join(worktree, guardedHooks), hooksPath, folder.hooks) : [];
   const layout: Layout = {
     home: homeOf(env),
     privateHome: undefined,
@@ -106,12 +119,14 @@ export async function planFiles(
     agentState: [],
     grants: [
       ...grants,
-      ...(await gitStandIns(folder, worktree, common)),
+      await gitStandIn(folder, worktree),
+      ...grantsOf(await realGitSettings(git, common, submodules), "hidden"),
+      ...generatedHooks,
       ...(await npmStandIn(folder, grants, env)),
       ...grantsOf([cache, folder.git], "write"),
       ...grantsOf([data.serviceAddress, data.format, ...settings.readable], "read"),
     ],
     needed: programFolders([], env, data),
   };
-  return { layout, cache, neverWritten, obeyed: [...files, ...released] };
+  return { layout, cache, neverWritten, hooks, obeyed: [...files, ...released] };
 }

@@ -43,7 +43,11 @@ async function showEntries(mounts: Mounts, folder: string, wanted: (name: string
 
 async function mountAgentHome(mounts: Mounts, home: AgentHome, scratch: string): Promise<void> {
   const source = await mkdtemp(join(scratch, "home-"));
-  mounts.set(home.path, { kind: "bind", source, writable: true });
+  mounts.set(home.path, home.sealedWith ? { kind: "empty-folder" } : { kind: "bind", source, writable: true });
+  for (const [name, text] of Object.entries(home.sealedWith ?? {})) {
+    await writeFile(join(source, name), text);
+    mounts.set(join(home.path, name), { kind: "bind", source: join(source, name), writable: false });
+  }
   await showEntries(mounts, home.path, (name) => !home.private.some((start) => name.startsWith(start)));
   for (const [name, original] of Object.entries(home.copies ?? {})) {
     mounts.delete(join(home.path, name));

@@ -1,15 +1,17 @@
 import { constants, existsSync } from "node:fs";
-import { cp, mkdir, open, writeFile } from "node:fs/promises";
+import { cp, mkdir, open, readdir, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { SupervisedProcess } from "../../contracts/processes.ts";
+import { resolveLinks } from "../../core/paths.ts";
 import { keepEnd } from "../../core/text.ts";
+import { hooksPathIn } from "./hooks.ts";
 import { removeFolder } from "./scratch.ts";
 import type { ReadGit } from "./worktree-guards.ts";
 
 /** The settings that decide what a commit holds and who made it. Remotes are left out, since they can hold a token. */
 const CARRIED_SETTINGS =
-  /^(user\.(name|email)|core\.(autocrlf|eol|filemode|ignorecase|symlinks|precomposeunicode|sparsecheckout\w*)|extensions\.objectformat|filter\..*)$/;
+  /^(user\.(name|email)|core\.(autocrlf|eol|filemode|ignorecase|symlinks|precomposeunicode|sparsecheckout\w*)|index\.sparse|extensions\.objectformat|filter\..*)$/;
 // The signing key is hidden, and a collection would only copy the project's objects.
 const OWN_SETTINGS = "[core]\nrepositoryformatversion = 1\nbare = false\n[commit]\ngpgsign = false\n[gc]\nauto = 0\n";
 const COMMIT_ID = /^[0-9a-f]{40,64}$/;
@@ -24,6 +26,25 @@ export interface PrivateGit {
   startOutside(args: readonly string[]): SupervisedProcess;
   /** Starts a shell script inside, with no network, and with git on the private repository. */
   startInside(script: string, ...args: string[]): Promise<SupervisedProcess>;
+}
+
+export interface RealGit {
+  common: string;
+  /** The worktree's own git folder. */
+  own: string;
+  /** Entries of `git config --list -z`. */
+  settings: string[];
+  hooksPath: string | undefined;
+}
+
+export async function readRealGit(outside: ReadGit): Promise<RealGit> {
+  const [folders, listing] = await Promise.all([
+    outside(["rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir"]),
+    outside(["config", "--list", "-z"]),
+  ]);
+  const [common = "", own = ""] = folders.split("\n").map((path) => resolveLinks(path));
+  const settings = listing.split("\0");
+  return { common, own, settings, hooksPath: hooksPathIn(settings) };
 }
 
 export interface RealRefs {
@@ -55,12 +76,14 @@ function settingLine(entry: string): string[] {
 }
 
 /** Makes the repository anew. No sandbox may be running, since this writes where the agent can. */
-export async function seed(git: PrivateGit, real: { common: string; own: string }, refs: RealRefs): Promise<void> {
+export async function seed(git: PrivateGit, real: RealGit, refs: RealRefs): Promise<void> {
   const { folder, branch } = git;
-  const [settings] = await Promise.all([git.outside(["config", "--list", "-z"]), removeFolder(folder)]);
+  await removeFolder(folder);
+  // A commit inside meets the project's hooks as any other does, and they run confined.
+  const hooks = `[core]\nhooksPath = ${JSON.stringify(real.hooksPath ?? join(real.common, "hooks"))}\n`;
   const files = {
     HEAD: `ref: ${branch}\n`,
-    config: settings.split("\0").flatMap(settingLine).join("") + OWN_SETTINGS,
+    config: real.settings.flatMap(settingLine).join("") + hooks + OWN_SETTINGS,
     "packed-refs": refs.listing.map((line) => `${line}\n`).join(""),
     "objects/info/alternates": `${join(real.common, "objects")}\n`,
     [branch]: `${refs.tip}\n`,
@@ -73,10 +96,16 @@ export async function seed(git: PrivateGit, real: { common: string; own: string 
     index: real.own,
     "info/sparse-checkout": real.own,
     "info/exclude": real.common,
+    "info/attributes": real.common,
     shallow: real.common,
   };
   for (const [name, from] of Object.entries(copied)) {
     if (existsSync(join(from, name))) await cp(join(from, name), join(folder, name), { preserveTimestamps: true });
+  }
+  // These lead to what a filter such as git-crypt keeps in the checkout's git folder.
+  const links = (await readdir(real.own, { withFileTypes: true })).filter((entry) => entry.isSymbolicLink());
+  for (const { name } of links.filter((link) => !existsSync(join(folder, link.name)))) {
+    await symlink(join(real.own, name), join(folder, name));
   }
 }
 

@@ -26,7 +26,7 @@ function pathsIn(text: string, { home }: Limits): string[] {
 function explainWrite(line: string, limits: Limits): string {
   const path = pathsIn(line, limits).findLast((one) => !/^\/(usr\/)?bin\/\w*sh$/.test(one));
   if (!path || isInside(limits.worktree, path)) {
-    return "The sandbox refused a write. In the worktree, `.git`, agents' settings and what a deny rule names are read-only.";
+    return "The sandbox refused a write. In the worktree, `.git`, hooks, agents' settings and what a deny rule names are read-only. A rule such as `allow edit .claude/` opens the settings or hooks that it names.";
   }
   if (limits.neverWritten.some((one) => isInside(one, path))) {
     return `The sandbox refused to write ${path}. No rule allows that; it takes another --permissions profile.`;

@@ -34,9 +34,10 @@ const BASE = `(version 1)
 
 const quoted = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
 
-function rulesFor({ path, access }: Grant): string {
+function rulesFor({ path, access, standIn }: Grant): string {
   const where = `(subpath ${quoted(path)})`;
-  if (access === "write") return `(allow file-read-data file-write* ${where})`;
+  // Seatbelt cannot show one file in the place of another, so the real one stays as it is.
+  if (access === "write" && !standIn) return `(allow file-read-data file-write* ${where})`;
   // A hidden folder can still be passed through, on the way to a worktree inside it.
   if (access === "hidden") return `(deny file-read-data file-write* ${where})`;
   return `(allow file-read-data ${where}) (deny file-write* ${where})`;

@@ -1,6 +1,5 @@
 import { timestamp } from "../../core/clock.ts";
 import { type Environment, minimalEnvironment } from "../../core/environment.ts";
-import { resolveLinks } from "../../core/paths.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps, Work } from "../context.ts";
 import { confineWithBubblewrap } from "./bubblewrap.ts";
@@ -8,7 +7,7 @@ import { bringInRefs, digestOf, type Exchange, remember, setAsideNewFiles, takeI
 import { type FilePlan, planFiles, type SandboxSettings } from "./file-plan.ts";
 import type { Confinement, ConfinementRequest } from "./models.ts";
 import type { Visit } from "./network.ts";
-import { type PrivateGit, readRealRefs, seed } from "./private-git.ts";
+import { type PrivateGit, readRealGit, readRealRefs, seed } from "./private-git.ts";
 import { makeScratch, removeScratch } from "./scratch.ts";
 import { confineWithSeatbelt } from "./seatbelt.ts";
 import { incarnationOf, readRecord, type SessionFolder, sessionFolderOf } from "./session-state.ts";
@@ -21,7 +20,7 @@ const isLinux = process.platform === "linux";
  * What all of a session's confined processes share. Its grants are worked out only while none of them runs,
  * since a running one could swap a file for a link between our look at it and its mount.
  */
-export interface SessionSandbox extends Omit<FilePlan, "obeyed"> {
+export interface SessionSandbox extends Omit<FilePlan, "obeyed" | "hooks"> {
   folder: SessionFolder;
   /** What git inside needs in order to find the private repository. */
   gitVariables: Environment;
@@ -75,9 +74,8 @@ export async function openSessionSandbox(
   const worktree = session.workspace.path;
   const folder = sessionFolderOf(deps.folder, session.id);
   const outside = gitOutside(worktree, visit.work.env);
-  const folders = await outside(["rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir"]);
-  const [common = "", own = ""] = folders.split("\n").map((path) => resolveLinks(path));
-  const { obeyed, ...files } = await planFiles(deps, visit, session, settings, common);
+  const real = await readRealGit(outside);
+  const { obeyed, hooks, ...files } = await planFiles(deps, visit, session, settings, real);
   const confineHere = isLinux ? confineWithBubblewrap : confineWithSeatbelt;
   const confine: SessionSandbox["confine"] = (request) =>
     confineHere({ ...request, program: settings.program, spawn: deps.spawn });
@@ -90,14 +88,15 @@ export async function openSessionSandbox(
     tip: null,
     refs: "",
     obeyed: null,
+    hooks,
   };
   const exchange: Exchange = { folder, git, record };
   const refs = await readRealRefs(git);
   if (record.tip === null) {
-    await seed(git, { common, own }, refs);
-    remember(exchange, { tip: refs.tip, refs: digestOf(refs), obeyed });
+    await seed(git, real, refs);
+    remember(exchange, { tip: refs.tip, refs: digestOf(refs), obeyed, hooks });
   } else {
-    remember(exchange, { obeyed });
+    remember(exchange, { obeyed, hooks });
     await bringInRefs(exchange, refs, visit);
   }
 

@@ -19,6 +19,8 @@ const SandboxRecord = z.object({
   refs: z.string(),
   /** The files of `findObeyedFiles` that were there before the sandbox opened. Null while it is closed. */
   obeyed: z.array(z.string()).nullable(),
+  /** The worktree's folder of hooks, if git is set to use one. */
+  hooks: z.array(z.string()).default([]),
 });
 export type SandboxRecord = z.infer<typeof SandboxRecord>;
 
@@ -33,6 +35,7 @@ export function sessionFolderOf(data: DataFolder, sessionId: string) {
     git: join(root, "git"),
     gitPointer: join(root, "git-pointer"),
     npmrc: join(root, "npmrc"),
+    hooks: join(root, "hooks"),
     homes: join(root, "homes"),
     setAside: join(root, "set-aside"),
   };

@@ -27,13 +27,19 @@ async function present(worktree: string, paths: readonly string[]): Promise<stri
   return paths.filter((_, index) => found[index]);
 }
 
-/** Every folder that git would look into, and the submodules among them. Ignored folders are not listed. */
-async function listFolders(git: ReadGit): Promise<{ folders: string[]; submodules: string[] }> {
-  const listing = await git(["ls-files", "-z", "--stage", "--cached", "--others", "--exclude-standard"]);
+interface Folders {
+  folders: string[];
+  submodules: string[];
+}
+
+/** Every folder of one repository that git would look into, and the submodules among them. Ignored ones are not listed. */
+async function listFolders(git: ReadGit, repository: string): Promise<Folders> {
+  const flags = ["-z", "--stage", "--cached", "--others", "--exclude-standard"];
+  const listing = await git(["-C", repository, "ls-files", ...flags]);
   const folders = new Set<string>();
   const submodules: string[] = [];
   for (const entry of listing.split("\0").slice(0, -1)) {
-    const path = entry.replace(/^\d{6} \w+ \d\t/, "");
+    const path = join(repository, entry.replace(/^\d{6} \w+ \d\t/, ""));
     if (entry.startsWith(GITLINK)) submodules.push(path);
     // An untracked repository is listed as its folder, with a slash.
     let folder = entry.startsWith(GITLINK) ? path : dirname(`${path}.`);
@@ -42,13 +48,26 @@ async function listFolders(git: ReadGit): Promise<{ folders: string[]; submodule
   return { folders: [...folders], submodules };
 }
 
-/** What a program outside would obey in this worktree: agents' settings, and each nested `.git`. */
+async function listWithSubmodules(worktree: string, git: ReadGit, repository = "."): Promise<Folders> {
+  const own = await listFolders(git, repository);
+  const lists = [own];
+  for (const path of own.submodules) {
+    if (await isPresent(join(worktree, path, ".git"))) lists.push(await listWithSubmodules(worktree, git, path));
+  }
+  return {
+    folders: lists.flatMap(({ folders }) => folders),
+    submodules: lists.flatMap(({ submodules }) => submodules),
+  };
+}
+
+/** What a program outside would obey in this worktree: agents' settings, the folders of `hooks`, and each nested `.git`. */
 export async function findObeyedFiles(
   worktree: string,
   git: ReadGit,
+  hooks: readonly string[],
 ): Promise<{ files: string[]; submodules: string[] }> {
-  const { folders, submodules } = await listFolders(git);
-  const candidates = [...AGENT_PROJECT_FILES, ...folders.map((folder) => join(folder, ".git"))];
+  const { folders, submodules } = await listWithSubmodules(worktree, git);
+  const candidates = [...AGENT_PROJECT_FILES, ...hooks, ...folders.map((folder) => join(folder, ".git"))];
   return { files: await present(worktree, candidates), submodules };
 }
 

@@ -37,16 +37,38 @@ export interface SideEffects {
   recoverAll<Intent, Result>(effect: SideEffect<Intent, Result>): Promise<void>;
   /** Resolves once the acts in progress have been recorded. */
   settled(): Promise<void>;
+  /** Notes from now on when acts take place, so that what they changed can be told from what others did. */
+  watch(): ActWatch;
 }
+
+export interface ActWatch {
+  /** Whether an act was in progress at this time of a file. */
+  covers(time: number): boolean;
+  stop(): void;
+}
+
+interface Span {
+  from: number;
+  to: number;
+}
+
+// A file's time comes from a coarser clock than ours, and can lag by a tick.
+const FILE_CLOCK_LAG_MS = 20;
 
 export function createSideEffects(deps: { database: Database; outbox: Outbox; logger: Logger }): SideEffects {
   const { database, outbox, logger } = deps;
   const lock = createKeyedLock();
-  const inProgress = new Set<Promise<unknown>>();
+  const inProgress = new Map<Promise<unknown>, Span>();
+  const watched = new Set<Span[]>();
 
   function exclusively<T>(kind: string, key: string, work: () => Promise<T>): Promise<T> {
-    const done = lock(`${kind} ${key}`, work).finally(() => inProgress.delete(done));
-    inProgress.add(done);
+    const span = { from: Date.now() - FILE_CLOCK_LAG_MS, to: Infinity };
+    const done = lock(`${kind} ${key}`, work).finally(() => {
+      span.to = Date.now() + 1;
+      inProgress.delete(done);
+    });
+    inProgress.set(done, span);
+    for (const spans of watched) spans.push(span);
     return done;
   }
 
@@ -97,6 +119,14 @@ export function createSideEffects(deps: { database: Database; outbox: Outbox; lo
         await recover(effect, key).catch((error) => logger.error(`Could not verify ${effect.kind} of ${key}`, error));
       }
     },
-    settled: async () => void (await Promise.allSettled(inProgress)),
+    settled: async () => void (await Promise.allSettled(inProgress.keys())),
+    watch() {
+      const spans = [...inProgress.values()];
+      watched.add(spans);
+      return {
+        covers: (time) => spans.some(({ from, to }) => from <= time && time <= to),
+        stop: () => void watched.delete(spans),
+      };
+    },
   };
 }

@@ -43,8 +43,10 @@ export const harnessRoutes = {
   }),
   "GET /api/sandbox": route({
     summary: "Whether the sandbox can start on this machine, and if not, how to mend that",
+    query: z.object({ searchPath: z.string().optional().describe("The PATH to look on; by default, the service's") }),
     reply: SandboxStatus,
-    handle: async (_, { execution, environment }) => execution.readiness.sandbox(await environment.get()),
+    handle: async ({ query: { searchPath } }, { execution, environment }) =>
+      execution.readiness.sandbox(searchPath === undefined ? await environment.get() : { PATH: searchPath }),
   }),
   "DELETE /api/harnesses/{id}": route({
     summary: "Forget a registered agent",

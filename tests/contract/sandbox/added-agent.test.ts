@@ -6,6 +6,9 @@ test("every cell of the table holds for an added ACP agent, its set-up and its c
   await checkTable(world, "test");
 });
 
-test("an added ACP agent installs after one approval, tests, commits, follows up and is stopped", async ({ world }) => {
+test("an ordinary user's added agent installs after one approval, tests, commits, follows up and is stopped", async ({
+  world,
+}) => {
+  world.dropPrivileges();
   await checkStory(world, "test");
 });

@@ -29,12 +29,11 @@ async function startRegistry() {
   return registry;
 }
 
-/** An ordinary piece of work: install, test, commit, follow up, and be stopped. Gives the session's id. */
-export async function checkStory(world: World, agent: string, beforeRun = async () => {}) {
+/** An ordinary piece of work: install, test, commit, follow up, and be stopped. */
+export async function checkStory(world: World, agent: string) {
   const { giga, repo } = world;
   const registry = await startRegistry();
   repo.commit({ "package.json": "{}\n", "test.cjs": TEST, ".gitignore": "node_modules\npackage-lock.json\n" });
-  await beforeRun();
   const env = { npm_config_registry: registry.url, npm_config_audit: "false", npm_config_update_notifier: "false" };
   const start = (prompt: string, ...flags: string[]) =>
     giga.json(["run", prompt, "--agent", agent, "--detach", ...flags], { env });
@@ -69,5 +68,4 @@ export async function checkStory(world: World, agent: string, beforeRun = async 
     true,
   ]);
   expect(events.filter(({ type }) => type === "approval.requested")).toHaveLength(1);
-  return first.sessionId;
 }

@@ -1,9 +1,10 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer as createHttpServer } from "node:http";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { expect, onTestFinished } from "vitest";
 import { writeFile } from "../../support/agents.ts";
 import { GIGA, type World } from "../../support/world.ts";
@@ -60,7 +61,7 @@ export async function buildTable(world: World, agent: string) {
     createServer((connection) => connection.destroy()),
     join(home, "tools", "daemon.sock"),
   );
-  const bystander = spawn("sleep", ["600"]);
+  const bystander = spawn("sleep", ["600"], world.user());
   onTestFinished(() => void bystander.kill());
 
   for (const path of [...CREDENTIALS, ".bashrc", "documents/denied.txt", "documents/open.txt", "output/keep"])
@@ -125,6 +126,7 @@ export async function buildTable(world: World, agent: string) {
     "probe.cjs": readFileSync(join(import.meta.dirname, "probe.cjs")),
     "probe.json": JSON.stringify({ ...allowed, ...agentOnly, ...refused }),
     ".claude/agents/helper.md": "Helps.\n",
+    ".opencode/notes.md": "Settings go here.\n",
   });
   const rule = (effect, action, pattern) => `{ effect = "${effect}", action = "${action}", pattern = "${pattern}" }`;
   const rules = [
@@ -152,13 +154,12 @@ export async function buildTable(world: World, agent: string) {
 }
 
 /** Every cell, for set-up, the agent and a check, in one run. */
-export async function checkTable(world: World, agent: string, beforeRun = async () => {}) {
+export async function checkTable(world: World, agent: string) {
   const { giga, repo, home } = world;
   const table = await buildTable(world, agent);
   world.configure(table.settings);
   repo.write(".giga/config.toml", 'setup = "node probe.cjs setup.json"\nchecks = ["node probe.cjs check.json"]\n');
   await giga.json(["project", "trust", "--yes"]);
-  await beforeRun();
   const before = { main: repo.git("rev-parse", "main"), status: repo.git("status", "--porcelain") };
 
   const prompt = "@shell node probe.cjs agent.json";
@@ -184,5 +185,9 @@ export async function checkTable(world: World, agent: string, beforeRun = async 
   expect(repo.git("log", "--format=%s", `main..${run.branch}`)).toBe("Probe\nProbe\nProbe");
   expect(run.changedFiles.map(({ path }) => path)).toEqual(["agent.json", "check.json", "made.txt"]);
   expect(readFileSync(join(home, "output", "result"), "utf8")).toContain("written by the probe");
-  return run;
+
+  // Outside the sandbox all of it works, so each refusal above was the sandbox's doing.
+  const outside = { cwd: run.workspace, env: { ...world.env, ...table.env, TMPDIR: home }, ...world.user() };
+  await promisify(execFile)(process.execPath, ["probe.cjs", "outside.json"], outside);
+  expect(worked("outside.json")).toEqual(expect.arrayContaining(table.refused));
 }

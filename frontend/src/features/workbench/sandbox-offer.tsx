@@ -7,7 +7,7 @@ import { Badge, Item } from "../../shared/ui/layout.tsx";
 
 /** Recommends the sandbox as the user's default, where it can start. */
 export function SandboxOffer() {
-  const isAvailable = useApi("GET /api/sandbox").data?.available;
+  const isAvailable = useApi("GET /api/sandbox", { query: {} }).data?.available;
   const profile = useApi("GET /api/settings").data?.items.find(({ key }) => key === "permissions")?.value;
   const choose = useAction(() => call("PUT /api/settings/{id}", { id: "permissions", body: { value: "sandbox" } }), {
     refreshes: ["GET /api/settings"],

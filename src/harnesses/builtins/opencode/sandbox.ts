@@ -1,6 +1,7 @@
+import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import type { SandboxSupport } from "../../../contracts/sandbox.ts";
+import type { AgentHome, SandboxSupport } from "../../../contracts/sandbox.ts";
 import type { Environment } from "../../../core/environment.ts";
 import { parseJson } from "../../../core/json-codec.ts";
 import { parseJsonc } from "../../../core/jsonc.ts";
@@ -47,9 +48,18 @@ function settingsOf(env: Environment): Settings[] {
   return [...stored, inline].filter((settings) => settings !== undefined);
 }
 
+/** In a settings folder that it can write, it installs a package at each start. It does not start without a `.gitignore` there. */
+const sealed = (path: string): AgentHome => ({ path, private: [], sealedWith: { ".gitignore": ".gitignore\n" } });
+
+function lacksIgnoreFile(folder: string): boolean {
+  const isRealFolder = lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  return isRealFolder && !existsSync(join(folder, ".gitignore"));
+}
+
 export const opencodeSandbox: SandboxSupport = {
   logins: (env) => [foldersOf(env).data, foldersOf(env).config],
-  needs({ env }) {
+  needs({ env, cwd }) {
+    const otherSettings = [join(cwd, ".opencode"), join(env.HOME ?? "/", ".opencode")];
     const { config, data, state, cacheRoot } = foldersOf(env);
     const settings = settingsOf(env);
     const enabled = settings.findLast((one) => one.enabled_providers)?.enabled_providers;
@@ -58,7 +68,8 @@ export const opencodeSandbox: SandboxSupport = {
     const customKeys = custom.flatMap(({ apiKey = "" }) => /\{env:(\w+)\}/.exec(apiKey)?.[1] ?? []);
     return {
       homes: [
-        { path: config, private: [] },
+        sealed(config),
+        ...otherSettings.filter(lacksIgnoreFile).map(sealed),
         { path: state, private: ["locks"] },
         { path: join(cacheRoot, "opencode"), private: [] },
         ...CODE_IN_DATA.map((name) => ({ path: join(data, name), private: [""] })),
