@@ -22,7 +22,9 @@ export async function targetOf(
   if (items.length === 1 && items[0]) return items[0].id;
 
   const why = `${items.length} sessions ${purpose === "active" ? "are at work" : "have changes"} in this project`;
-  const rows = items.slice(0, 20).map((session) => [session.id, ago(session.updatedAt), oneLine(session.title)]);
+  const rows = items
+    .slice(0, 20)
+    .map((session) => [session.id, session.changeState, ago(session.updatedAt), oneLine(session.title)]);
   if (!cli.isInteractive()) {
     throw new GigaError("ambiguous_id", {
       message: `${why}:\n${table(rows)}`,
@@ -45,4 +47,12 @@ export async function requireConfirmation(cli: Cli, yes: boolean | undefined, qu
     });
   }
   if (!(await confirm(question))) throw declined();
+}
+
+export function refusePathsWithUndo(paths: readonly string[], step: string): void {
+  if (paths.length === 0) return;
+  throw new GigaError("invalid_input", {
+    message: `--undo takes back a whole ${step}.`,
+    remedy: "Leave out the paths.",
+  });
 }

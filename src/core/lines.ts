@@ -8,13 +8,15 @@ export interface LineSplitter {
 
 export interface LineHandlers {
   maxBytes: number;
+  /** UTF-8, unless this says otherwise. */
+  decode?(line: Buffer): string;
   onLine(line: string): void;
   /** Called in place of `onLine` for a line past the limit, which is dropped as it arrives. */
   onOverflow(bytes: number): void;
 }
 
 /** Splits on bytes and decodes whole lines, so that no chunking can break a character. */
-export function createLineSplitter({ maxBytes, onLine, onOverflow }: LineHandlers): LineSplitter {
+export function createLineSplitter({ maxBytes, decode = String, onLine, onOverflow }: LineHandlers): LineSplitter {
   let parts: Buffer[] = [];
   let bytes = 0;
 
@@ -25,7 +27,8 @@ export function createLineSplitter({ maxBytes, onLine, onOverflow }: LineHandler
   }
 
   function deliver(): void {
-    const [size, line] = [bytes, (parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts)).toString()];
+    const size = bytes;
+    const line = decode(parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts));
     parts = [];
     bytes = 0;
     if (size > maxBytes) onOverflow(size);

@@ -52,6 +52,8 @@ async function enqueue(
   const redactor = createRedactor(secretsIn(env));
   const asked = { work, prompt, settings };
   const stored = redactor.value(asked);
+  // An agent that starts a run does not choose the programs that our own git finds.
+  if (!settings.startedBy) projects.useEnvironment(root, env);
   if ("project" in place) {
     const title = request.title ? redactor.text(request.title) : titleFromPrompt(stored.prompt);
     const workspace = await projects.workspaces.plan(place.project, { ...request, sessionId, title });

@@ -64,7 +64,10 @@ export function openingMessage(deps: RunDeps, run: RunContext, resumed: boolean)
   if (resumed && /^\/[\w:-]+(\s|$)/.test(prompt)) return prompt;
 
   const forgotten = new Set(forgottenRuns(deps, run, resumed).map(({ id }) => id));
-  const message = briefing(deps, run, resumed) + prompt + MODE_INSTRUCTIONS[settings.mode];
+  const { startedIn } = deps.sessions.get(run.sessionId).workspace;
+  const place =
+    startedIn && !resumed ? `\n\n(You work at the project's root. The user is in its folder ${startedIn}.)` : "";
+  const message = briefing(deps, run, resumed) + prompt + place + MODE_INSTRUCTIONS[settings.mode];
   if (forgotten.size === 0) return message;
   if (!resumed) {
     recorder.notice(

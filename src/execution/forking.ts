@@ -1,9 +1,8 @@
 import type { Run } from "../contracts/execution.ts";
 import { newId } from "../core/ids.ts";
 import { revisionsOf } from "../projects/api.ts";
-import type { Session } from "../sessions/api.ts";
+import { type Session, totalsOf } from "../sessions/api.ts";
 import type { ExecutionDeps } from "./context.ts";
-import { totalsOf } from "./finalization.ts";
 
 export interface ForkOptions {
   title?: string | undefined;

@@ -3,6 +3,7 @@ import { GigaError } from "../core/errors.ts";
 import { countOf, listOf } from "../core/text.ts";
 import { revisionsOf, secretsInLocalFiles } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
+import { followBase } from "./checkpoints.ts";
 import type { JobContext, RunDeps } from "./context.ts";
 import { runSetup } from "./setup.ts";
 
@@ -17,7 +18,7 @@ async function createWorktree({ projects, sessions, warmAgents }: RunDeps, run: 
     );
   }
   const startsClean = state === "planned" && revisions?.checkpoint === revisions?.base;
-  const [{ created, addedFiles }, uncommitted] = await Promise.all([
+  const [{ made, addedFiles, missingSubmodules }, uncommitted] = await Promise.all([
     projects.workspaces.create(session),
     startsClean ? projects.workspaces.uncommittedFiles(session.project) : [],
   ]);
@@ -29,21 +30,33 @@ async function createWorktree({ projects, sessions, warmAgents }: RunDeps, run: 
       `The agent does not see your ${countOf(leftOut.length, "uncommitted change")} (${listOf(leftOut, 3)}). Pass --include-uncommitted to bring them.`,
     );
   }
-  return { session: sessions.update(session.id, { workspace: created }), addedFiles };
+  if (missingSubmodules.length > 0) {
+    run.recorder.notice(
+      "submodule_missing",
+      `These submodules are empty, because their commit is not on this machine: ${listOf(missingSubmodules)}. Run \`git submodule update --init --recursive\` in your checkout.`,
+    );
+  }
+  const { startedIn } = session.workspace;
+  if (startedIn && state === "planned") {
+    run.recorder.notice(
+      "started_in_subfolder",
+      `The agent and the checks work at the project's root. The agent is told that you were in ${startedIn}.`,
+    );
+  }
+  return { session: sessions.change(session.id, { type: "created", made }), addedFiles };
 }
 
 /** Saves what set-up or the user has changed, so that it does not count as this run's work. */
-async function markStart(
-  { projects, sessions }: RunDeps,
-  run: JobContext,
-  session: Session,
-  isSetup: boolean,
-): Promise<Session> {
-  const revisions = revisionsOf(session);
-  const { commit } = await projects.workspaces.checkpoint(session, `before/${run.runId}`, revisions.checkpoint);
+async function markStart(deps: RunDeps, run: JobContext, known: Session, isSetup: boolean): Promise<Session> {
+  const session = isSetup ? known : await followBase(deps, known);
+  const { start, checkpoint } = revisionsOf(session);
+  const { commit } = await deps.projects.workspaces.checkpoint(session, `before/${run.runId}`, checkpoint);
   // What set-up adds to an untouched worktree is no part of the session's change either.
-  const origin = isSetup && revisions.checkpoint === revisions.start ? { start: commit, mergeBase: commit } : undefined;
-  return sessions.update(session.id, { workspace: { revisions: { ...revisions, ...origin, checkpoint: commit } } });
+  const isUntouched = isSetup && checkpoint === start;
+  return deps.sessions.change(
+    session.id,
+    isUntouched ? { type: "started", commit } : { type: "saved", checkpoint: commit },
+  );
 }
 
 /** Makes the session's workspace usable. Each step is recorded, so one that was cut short is done again. */
@@ -66,9 +79,12 @@ export async function prepareWorkspace(deps: RunDeps, run: JobContext): Promise<
 
   const needsSetup = session.workspace.state === "created";
   const command = needsSetup ? run.policy.config.setup : undefined;
-  if (command) await runSetup(deps, run, session, command);
+  if (command) {
+    await runSetup(deps, run, session, command);
+    await deps.projects.workspaces.markSetUp(session);
+  }
   if (session.workspace.revisions && (command || !untouched)) session = await markStart(deps, run, session, needsSetup);
-  return deps.sessions.update(session.id, { workspace: { state: "ready" } });
+  return deps.sessions.change(session.id, { type: "ready" });
 }
 
 /** Makes the worktree if it is missing, for a step that needs the files on disk. */
@@ -77,5 +93,6 @@ export async function withWorktree(
   session: Session,
 ): Promise<Session> {
   if (session.workspace.kind !== "worktree" || projects.workspaces.exists(session.workspace)) return session;
-  return sessions.update(session.id, { workspace: (await projects.workspaces.create(session)).created });
+  const { made } = await projects.workspaces.create(session);
+  return sessions.change(session.id, { type: "created", made });
 }

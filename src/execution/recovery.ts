@@ -2,8 +2,8 @@ import type { RunResult } from "../contracts/execution.ts";
 import { timestamp } from "../core/clock.ts";
 import { GigaError } from "../core/errors.ts";
 import { type Job, outcomeOf } from "../runtime/api.ts";
+import { recordCheckpoint } from "./checkpoints.ts";
 import type { ExecutionDeps } from "./context.ts";
-import { recordCheckpoint } from "./finalization.ts";
 
 const RECORD_LOST = new GigaError("interrupted", {
   message: "The record of how this run ended was lost or damaged.",

@@ -1,8 +1,10 @@
 import type { KeyedLock } from "../core/concurrency.ts";
 import { GigaError } from "../core/errors.ts";
 import type { Session } from "../sessions/api.ts";
+import { type CleanUp, type CleanUpOptions, cleanUp } from "./clean-up.ts";
 import type { RunDeps } from "./context.ts";
 import { type ForkOptions, forkSession } from "./forking.ts";
+import { type Deleted, deleteSession, putAway } from "./removal.ts";
 import { candidatesFor, locate, type Place, type Purpose } from "./targets.ts";
 import { requireNoTerminal } from "./terminals.ts";
 
@@ -15,6 +17,10 @@ export interface SessionControl {
   whileIdle<T>(sessionId: string, work: (session: Session) => Promise<T>): Promise<T>;
   /** Ends the agent process that was kept warm for the session. */
   releaseAgent(sessionId: string): Promise<void>;
+  /** Archives a session, and removes its worktree and branch. Its change stays in a ref, for diff and apply. */
+  archive(sessionId: string): Promise<void>;
+  remove(sessionId: string): Promise<Deleted>;
+  cleanUp(options: CleanUpOptions): Promise<CleanUp>;
 }
 
 function idleSession(deps: RunDeps, sessionId: string): Session {
@@ -36,5 +42,17 @@ export function createSessionControl(deps: RunDeps, lock: KeyedLock): SessionCon
     candidates: async (cwd, purpose) => candidatesFor(deps, await locate(deps, cwd), purpose),
     fork: (sessionId, options) => whileIdle(sessionId, (source) => forkSession(deps, source, options)),
     releaseAgent: deps.warmAgents.release,
+    archive: (sessionId) =>
+      whileIdle(sessionId, async (session) => {
+        await deps.warmAgents.release(sessionId);
+        await putAway(deps, session, { keepBranch: false });
+        deps.sessions.update(sessionId, { archived: true });
+      }),
+    remove: (sessionId) =>
+      whileIdle(sessionId, async (session) => {
+        await deps.warmAgents.release(sessionId);
+        return deleteSession(deps, session);
+      }),
+    cleanUp: (options) => cleanUp(deps, whileIdle, options),
   };
 }

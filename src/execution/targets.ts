@@ -35,6 +35,10 @@ export function latestSession({ sessions, clock }: ExecutionDeps, { project, ses
   });
 }
 
+function waitsToLand({ changes, workspace, changeState }: Session): boolean {
+  return changes.files > 0 && workspace.kind === "worktree" && changeState !== "landed";
+}
+
 /** The project's sessions that fit the purpose, newest first; its latest when none does. */
 export function candidatesFor(deps: ExecutionDeps, place: Place, purpose: Purpose): Session[] {
   const { sessions } = deps;
@@ -42,7 +46,7 @@ export function candidatesFor(deps: ExecutionDeps, place: Place, purpose: Purpos
   const fitting = (): Session[] => {
     if (purpose === "changed") {
       const { items } = sessions.listSessions({ project, limit: MAX_CANDIDATES });
-      return items.filter(({ changes, workspace }) => changes.files > 0 && workspace.kind === "worktree");
+      return items.filter(waitsToLand);
     }
     const { items } = sessions.listRuns({ project, active: true, limit: MAX_CANDIDATES });
     return [...new Set(items.map((run) => run.sessionId))].map(sessions.get);

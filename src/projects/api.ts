@@ -5,19 +5,38 @@ export { PROJECT_CONFIG_FILE, readProjectConfig } from "./config.ts";
 export { definitionFiles } from "./definition-files.ts";
 export type { BranchState } from "./environment/branch.ts";
 export { editorCommand, launchEditor } from "./environment/editor.ts";
-export { type Change, GITLINK_MODE, listChanges, pathsOf, type Range } from "./git/diffs.ts";
+export type { Push } from "./environment/outgoing.ts";
+export {
+  type Change,
+  filesOf,
+  listChanges,
+  pathsIn,
+  pathsOf,
+  type Range,
+  reversed,
+  type Step,
+  selectChanges,
+  stepsOf,
+} from "./git/diffs.ts";
 export { fetchCommit } from "./git/fetching.ts";
-export { selectChanges } from "./git/merge.ts";
-export { createGit, outputOf } from "./git/runner.ts";
-export { sessionRef } from "./git/snapshots.ts";
+export { GITLINK_MODE } from "./git/index-entries.ts";
+export { checkoutAt, operationIn, type WorkingFolder } from "./git/layout.ts";
+export type { Merged } from "./git/merge.ts";
+export { hunkHeaders } from "./git/patches.ts";
+export { coveredBy } from "./git/paths.ts";
+export { sessionRef } from "./git/refs.ts";
+export { createGit, outputOf, withoutRepositoryVariables } from "./git/runner.ts";
+export type { Trees } from "./git/trees.ts";
 export { InstructionSource, readInstructionFiles } from "./instructions.ts";
 export { NewNote, Note } from "./memory.ts";
 export { changeSetting, findSetting, listSettings, Setting, SettingValue } from "./preferences.ts";
 export { createProjects, type Projects } from "./service.ts";
 export { type ProjectPolicy, TrustState } from "./trust.ts";
-export type { Landed } from "./workspace/checkout.ts";
+export { rebaseOnto } from "./workspace/base.ts";
+export type { MergeRequest, PlannedMerge } from "./workspace/file-merges.ts";
 export type { Checkpoint } from "./workspace/lifecycle.ts";
-export { revisionsOf } from "./workspace/lifecycle.ts";
 export { secretsInLocalFiles } from "./workspace/local-files.ts";
+export { folderOf, revisionsOf } from "./workspace/owner.ts";
 export type { Project } from "./workspace/resolver.ts";
+export { finishSwap, rollBackSwap } from "./workspace/swap.ts";
 export { FolderListing, listFolders, readWorkspaceEntry, WorkspaceEntry } from "./workspace/tree.ts";

@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";
 import type { BackupSummary } from "./backup/archive.ts";
@@ -7,37 +7,35 @@ import { type BackupSources, createBackup } from "./backup/create.ts";
 import { type Bootstrap, createBootstrap } from "./bootstrap.ts";
 import { type Branches, createBranches } from "./environment/branch.ts";
 import { type Bundles, createBundles } from "./git/bundles.ts";
-import { type Change, type FilePatch, listChanges, type Range, readPatches, streamPatch } from "./git/diffs.ts";
 import { createGitHistory, type GitHistory } from "./git/history.ts";
-import { treeWith } from "./git/merge.ts";
-import { createGit, type GitAt } from "./git/runner.ts";
-import { createSnapshots, saveToRef, sessionRef } from "./git/snapshots.ts";
+import { createGit, type GitAt, withoutRepositoryVariables } from "./git/runner.ts";
+import { createSnapshots } from "./git/snapshots.ts";
+import { openTrees, type Trees } from "./git/trees.ts";
 import { createMemory, type Memory } from "./memory.ts";
 import { createTrust, type Trust } from "./trust.ts";
-import { type Checkout, createCheckout } from "./workspace/checkout.ts";
-
+import { createFileMerges, type FileMerges } from "./workspace/file-merges.ts";
 import { createFileSearch, type SearchFiles } from "./workspace/file-search.ts";
-import { createWorkspaces, type WorkspaceOwner, type Workspaces } from "./workspace/lifecycle.ts";
+import { createWorkspaces, type Workspaces } from "./workspace/lifecycle.ts";
 import { type Project, resolveProject } from "./workspace/resolver.ts";
 import { createScratchProject } from "./workspace/scratch-projects.ts";
 
 export interface Projects {
   resolve(cwd: string): Promise<Project>;
+  /**
+   * Gives our git in a project the environment of the person who last worked in it, so that their filters, proxy and
+   * ssh agent work. It is held in memory only.
+   */
+  useEnvironment(root: string, env: Environment): void;
   createScratch(name: string, files: Record<string, string>): Promise<string>;
+  trees(root: string): Trees;
   searchFiles: SearchFiles;
   trust: Trust;
   workspaces: Workspaces;
-  changes(root: string, range: Range): Promise<Change[]>;
-  patches(root: string, range: Range, paths?: readonly string[]): Promise<FilePatch[]>;
-  streamPatch(root: string, range: Range, paths: readonly string[]): ReturnType<typeof streamPatch>;
-  /** A commit of `base` with just these changes, kept under one of the session's refs. */
-  saveChanges(owner: WorkspaceOwner, name: string, base: string, changes: readonly Change[]): Promise<string>;
+  files: FileMerges;
   history: GitHistory;
   branches: Branches;
   memory: Memory;
   bootstrap: Bootstrap;
-  streamObject(root: string, object: string): ReturnType<typeof streamPatch>;
-  checkout: Checkout;
   bundles: Bundles;
   backUp(sources: BackupSources, file: string): Promise<BackupSummary>;
 }
@@ -47,33 +45,35 @@ export function createProjects(deps: {
   env: Environment;
   agentFiles: readonly string[];
 }): Projects {
-  const gitAt: GitAt = (cwd) => createGit(cwd, deps.env);
-  const snapshots = createSnapshots(gitAt, deps.folder.scratch);
-  const trust = createTrust(deps.folder.trust, deps.agentFiles);
-  const workspaces = createWorkspaces(gitAt, snapshots, deps.folder.worktrees);
+  const { folder } = deps;
+  const environments = new Map<string, Environment>();
+  const gitAt: GitAt = (root) => createGit(root, environments.get(root) ?? deps.env);
+  const snapshots = createSnapshots(gitAt, folder.scratch);
+  const trees = (root: string): Trees => openTrees(gitAt, snapshots, root);
+  const trust = createTrust(folder.trust, deps.agentFiles);
+  const files = createFileMerges(gitAt, snapshots, folder.scratch);
+  const workspaces = createWorkspaces({ gitAt, snapshots, merges: files, worktreesFolder: folder.worktrees });
   return {
     resolve: (cwd) => resolveProject(gitAt, cwd),
-    createScratch: (name, files) =>
-      createScratchProject(gitAt, deps.folder.demos, name, (folder) => {
-        for (const [path, content] of Object.entries(files)) writeFileSync(join(folder, path), content);
+    useEnvironment(root, env) {
+      // The service's own PATH comes last, so that git is found even when the caller's lacks it.
+      const PATH = [env.PATH, deps.env.PATH].filter(Boolean).join(delimiter);
+      environments.set(root, { ...deps.env, ...withoutRepositoryVariables(env), PATH });
+    },
+    createScratch: (name, contents) =>
+      createScratchProject(gitAt, folder.demos, name, (root) => {
+        for (const [path, content] of Object.entries(contents)) writeFileSync(join(root, path), content);
       }),
-    history: createGitHistory(gitAt, snapshots, deps.folder.evals),
-    searchFiles: createFileSearch(gitAt),
+    trees,
     trust,
     workspaces,
-    changes: (root, range) => listChanges(gitAt(root), range),
-    patches: (root, range, paths) => readPatches(gitAt(root), range, paths),
-    streamPatch: (root, range, paths) => streamPatch(gitAt(root), range, paths),
-    saveChanges: ({ id, project }, name, base, changes) =>
-      snapshots.withIndex(project, async (git) =>
-        saveToRef(git, sessionRef(id, name), await treeWith(git, base, changes), [base]),
-      ),
-    branches: createBranches(gitAt),
-    memory: createMemory(deps.folder.memory),
-    bootstrap: createBootstrap(deps.folder.initialized, trust),
-    streamObject: (root, object) => gitAt(root).stream(["cat-file", "blob", object]),
-    checkout: createCheckout(snapshots),
-    bundles: createBundles(gitAt, deps.folder),
+    files,
+    history: createGitHistory(gitAt, snapshots, folder.evals),
+    searchFiles: createFileSearch(gitAt),
+    branches: createBranches(gitAt, snapshots, trees),
+    memory: createMemory(folder.memory),
+    bootstrap: createBootstrap(folder.initialized, trust),
+    bundles: createBundles(gitAt, folder),
     backUp: (sources, file) => createBackup({ gitAt, workspaces }, sources, file),
   };
 }

@@ -1,6 +1,6 @@
 export { Artifact, artifactsOf } from "./artifacts.ts";
-export { CleanUp } from "./clean-up.ts";
-export { Applied, Diff, DiffScope, Discarded } from "./models.ts";
+export { Dropped, DropRequest } from "./dropping.ts";
+export { Applied, Diff, DiffScope, Undone } from "./models.ts";
 export { promotionOf } from "./promotions.ts";
 export { Committed } from "./publishing/commit.ts";
 export { PublishPreview } from "./publishing/preview.ts";
@@ -10,6 +10,7 @@ export { Receipt, Verified } from "./receipts/models.ts";
 export { receiptPage } from "./receipts/page.ts";
 export { fingerprintOf, openSigner } from "./receipts/signing.ts";
 export { verifyReceipt } from "./receipts/verification.ts";
+export { recoverFiles } from "./recovery.ts";
 export { Comparison, compare, handOff, replay, Successor } from "./replay.ts";
 export { Rewound } from "./rewinding.ts";
 export { createReview, type Review } from "./service.ts";

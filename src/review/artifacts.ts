@@ -3,7 +3,7 @@ import * as z from "zod";
 import { outputOf } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
 import type { ReviewDeps } from "./models.ts";
-import { draftPullRequest } from "./publishing/preview.ts";
+import { draftPullRequest } from "./publishing/draft.ts";
 
 export const Artifact = z.object({ name: z.string(), kind: z.enum(["patch", "pull-request", "check-output", "file"]) });
 export type Artifact = z.infer<typeof Artifact>;
@@ -16,7 +16,10 @@ function* checkOutput({ sessions }: ReviewDeps, sessionId: string, checkId: stri
 }
 
 /** What a session produced, each with the way to read it. */
-export async function artifactsOf(deps: ReviewDeps, session: Session): Promise<(Artifact & { open(): Content })[]> {
+export async function artifactsOf(
+  deps: ReviewDeps,
+  session: Session,
+): Promise<(Artifact & { open(): Content | Promise<Content> })[]> {
   const { projects, sessions } = deps;
   const checks = [...sessions.eventsOfTypes(session.id, ["check.started"])].flatMap(({ type, data }, index) =>
     type === "check.started"
@@ -29,18 +32,19 @@ export async function artifactsOf(deps: ReviewDeps, session: Session): Promise<(
   );
   if (!session.workspace.revisions) return checks;
   const range = { from: session.workspace.revisions.start, to: await projects.workspaces.currentTree(session) };
-  const changes = await projects.changes(session.project, range);
+  const trees = projects.trees(session.project);
+  const changes = await trees.changes(range);
   if (changes.length === 0) return checks;
   const { title, body } = draftPullRequest(deps, session);
   const generated = changes.filter(({ file, mode }) => file.status === "added" && mode.startsWith("100"));
   return [
-    { name: "change.patch", kind: "patch", open: () => outputOf(projects.streamPatch(session.project, range, [])) },
+    { name: "change.patch", kind: "patch", open: async () => outputOf(await trees.streamPatch(range)) },
     { name: "pull-request.md", kind: "pull-request", open: () => [`# ${title}\n\n${body}\n`] },
     ...checks,
     ...generated.map(({ file, object }) => ({
       name: `files/${file.path}`,
       kind: "file" as const,
-      open: () => outputOf(projects.streamObject(session.project, object)),
+      open: () => outputOf(trees.streamObject(object)),
     })),
   ];
 }

@@ -42,7 +42,9 @@ export async function compare({ projects }: ReviewDeps, first: Run, second: Run)
       remedy: "See `giga ps --all --here`.",
     });
   }
-  const changes = await projects.changes(first.project, { from: first.checkpoint.after, to: second.checkpoint.after });
+  const changes = await projects
+    .trees(first.project)
+    .changes({ from: first.checkpoint.after, to: second.checkpoint.after });
   return { runs: [first, second], differences: changes.map(({ file }) => file) };
 }
 

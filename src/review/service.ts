@@ -1,15 +1,18 @@
-import type { Readable } from "node:stream";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { idRange } from "../core/ids.ts";
+import type { Deleted } from "../execution/api.ts";
+import type { Range } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
-import { type CleanUp, type CleanUpOptions, cleanUp } from "./clean-up.ts";
-import { type DiffOptions, showDiff, streamDiff } from "./diffs.ts";
-import { deleteSession, discardChange, restoreChange } from "./discarding.ts";
-import { type ApplyOptions, applyChange, mergeEffect, undoApply } from "./landing.ts";
-import type { Applied, Diff, Discarded, ReviewDeps } from "./models.ts";
-import { type Committed, commitChange, commitEffect } from "./publishing/commit.ts";
-import { type PublishPreview, previewPublishing } from "./publishing/preview.ts";
+import { type ApplyOptions, applyChange, undoApply } from "./applying.ts";
+import { type DiffOptions, showDiff, streamDiff, type WholePatch } from "./diffs.ts";
+import { discardChange, restoreChange } from "./discarding.ts";
+import { type Dropped, type DropRequest, dropPart } from "./dropping.ts";
+import { undoEdit } from "./edits.ts";
+import { createMarking, type MarkShown } from "./marks.ts";
+import type { Applied, Diff, ReviewDeps, Undone } from "./models.ts";
+import { type CommitOptions, type Committed, commitChange, commitEffect, undoCommit } from "./publishing/commit.ts";
+import { type PreviewOptions, type PublishPreview, previewPublishing } from "./publishing/preview.ts";
 import {
   openPullRequest,
   type PullRequest,
@@ -17,73 +20,84 @@ import {
   pullRequestEffect,
   viewPullRequest,
 } from "./publishing/pull-request.ts";
-import { type Pushed, pushChange, pushEffect } from "./publishing/push.ts";
+import { type Pushed, type PushOptions, pushChange, pushEffect } from "./publishing/push.ts";
 import type { Receipt } from "./receipts/models.ts";
 import { issueReceipt } from "./receipts/provenance.ts";
-import { type Rewound, rewind } from "./rewinding.ts";
-import { conflictPrompt, type Updated, updateFromBase } from "./updating.ts";
+import { recoverFilesOf } from "./recovery.ts";
+import { type RewindOptions, type Rewound, rewind } from "./rewinding.ts";
+import { conflictPrompt, type Updated, type UpdateOptions, updateFromBase } from "./updating.ts";
 
-/** Each call takes a session's id, a run's, or a unique prefix of either. */
+/**
+ * Each call takes a session's id, a run's, or a unique prefix of either. An undo can be given the `undoId` of the step
+ * that is meant, and then never takes back a later one.
+ */
 export interface Review {
   diff(typed: string, options: DiffOptions & { patches: boolean }): Promise<Diff>;
-  patch(typed: string, options: DiffOptions): Promise<Readable | undefined>;
+  patch(typed: string, options: DiffOptions): Promise<WholePatch>;
+  /** Records that a person was shown a diff's range, or just these paths of it. */
+  markShown(typed: string, range: Range, paths: readonly string[]): ReturnType<MarkShown>;
   apply(typed: string, options: ApplyOptions): Promise<Applied>;
-  undoApply(typed: string): Promise<Applied>;
-  discard(typed: string): Promise<Discarded>;
+  undoApply(typed: string, undoId?: string): Promise<Applied>;
+  drop(typed: string, request: DropRequest): Promise<Dropped>;
+  undoDrop(typed: string, undoId?: string): Promise<Undone>;
+  discard(typed: string): Promise<Deleted>;
   restore(typed: string): Promise<Session>;
-  deleteSession(typed: string): Promise<Discarded>;
-  rewind(typed: string, before: boolean): Promise<Rewound>;
-  update(
-    typed: string,
-    options: { from?: string | undefined; resolve?: boolean | undefined; env?: Environment | undefined },
-  ): Promise<Updated>;
-  previewPublishing(typed: string, env: Environment): Promise<PublishPreview>;
-  commit(typed: string, options: Parameters<typeof commitChange>[2]): Promise<Committed>;
-  push(typed: string, options: Parameters<typeof pushChange>[2]): Promise<Pushed>;
+  rewind(typed: string, options: Omit<RewindOptions, "runId">): Promise<Rewound>;
+  undoRewind(typed: string, undoId?: string): Promise<Undone>;
+  update(typed: string, options: UpdateOptions & { env?: Environment | undefined }): Promise<Updated>;
+  previewPublishing(typed: string, options: PreviewOptions): Promise<PublishPreview>;
+  commit(typed: string, options: CommitOptions): Promise<Committed>;
+  undoCommit(typed: string, commit?: string): Promise<Session>;
+  push(typed: string, options: PushOptions): Promise<Pushed>;
   openPullRequest(typed: string, options: PullRequestOptions): ReturnType<typeof openPullRequest>;
   pullRequest(typed: string, env: Environment): Promise<PullRequest>;
   receipt(typed: string): Promise<Receipt>;
-  cleanUp(options: CleanUpOptions): Promise<CleanUp>;
-  /** Finds out what became of the landings that a crash cut short. */
+  /** Finds out what became of the commits, pushes and pull requests that a crash cut short. */
   recover(): Promise<void>;
 }
 
 export function createReview(deps: ReviewDeps): Review {
   const { resolve } = deps.sessions;
-  const whileIdle = <T>(typed: string, work: (deps: ReviewDeps, session: Session) => Promise<T>): Promise<T> =>
-    deps.execution.sessions.whileIdle(resolve(typed).session.id, (session) => work(deps, session));
+  const markShown = createMarking(deps);
+
+  function whileIdle<T>(typed: string, work: (session: Session) => Promise<T>): Promise<T> {
+    return deps.execution.sessions.whileIdle(resolve(typed).session.id, async ({ id }) => {
+      await recoverFilesOf(deps, id);
+      return work(deps.sessions.get(id));
+    });
+  }
 
   return {
     diff: (typed, options) => showDiff(deps, resolve(typed), options),
     patch: (typed, options) => streamDiff(deps, resolve(typed), options),
-    apply: (typed, options) => whileIdle(typed, (_, session) => applyChange(deps, session, options)),
-    undoApply: (typed) => whileIdle(typed, undoApply),
-    discard: (typed) => whileIdle(typed, discardChange),
-    restore: (typed) => whileIdle(typed, restoreChange),
-    deleteSession: (typed) => whileIdle(typed, deleteSession),
-    cleanUp: (options) => cleanUp(deps, options),
-    rewind(typed, before) {
+    markShown: (typed, range, paths) => markShown(resolve(typed).session.id, range, paths),
+    apply: (typed, options) => whileIdle(typed, (session) => applyChange(deps, session, options)),
+    undoApply: (typed, undoId) => whileIdle(typed, (session) => undoApply(deps, session, undoId)),
+    drop: (typed, request) => whileIdle(typed, (session) => dropPart(deps, session, request)),
+    undoDrop: (typed, undoId) => whileIdle(typed, (session) => undoEdit(deps, session, "drop", undoId)),
+    discard: (typed) => whileIdle(typed, (session) => discardChange(deps, session)),
+    restore: (typed) => whileIdle(typed, (session) => restoreChange(deps, session)),
+    rewind(typed, options) {
       const { run } = resolve(typed);
       const runId = run?.id.startsWith(idRange("run", typed)[0]) ? run.id : undefined;
-      return whileIdle(typed, (_, session) => rewind(deps, session, { runId, before }));
+      return whileIdle(typed, (session) => rewind(deps, session, { ...options, runId }));
     },
+    undoRewind: (typed, undoId) => whileIdle(typed, (session) => undoEdit(deps, session, "rewind", undoId)),
     async update(typed, options) {
-      const result = await whileIdle(typed, (_, session) => updateFromBase(deps, session, options));
-      const request = {
-        prompt: conflictPrompt(result),
-        sessionId: result.sessionId,
-        mode: "edit" as const,
-        env: options.env,
-      };
-      return { ...result, run: result.conflicts.length > 0 ? await deps.execution.runs.start(request) : null };
+      const result = await whileIdle(typed, (session) => updateFromBase(deps, session, options));
+      if (result.conflicts.length === 0) return { ...result, run: null };
+      const request = { prompt: conflictPrompt(result), sessionId: result.sessionId, env: options.env };
+      return { ...result, run: await deps.execution.runs.start({ ...request, mode: "edit" }) };
     },
-    previewPublishing: (typed, env) => previewPublishing(deps, resolve(typed).session, env),
-    commit: (typed, options) => whileIdle(typed, (_, session) => commitChange(deps, session, options)),
-    push: (typed, options) => whileIdle(typed, (_, session) => pushChange(deps, session, options)),
-    openPullRequest: (typed, options) => whileIdle(typed, (_, session) => openPullRequest(deps, session, options)),
+    previewPublishing: (typed, options) => previewPublishing(deps, resolve(typed).session, options),
+    commit: (typed, options) => whileIdle(typed, (session) => commitChange(deps, session, options)),
+    undoCommit: (typed, commit) => whileIdle(typed, (session) => undoCommit(deps, session, commit)),
+    push: (typed, options) => whileIdle(typed, (session) => pushChange(deps, session, options)),
+    openPullRequest: (typed, options) => whileIdle(typed, (session) => openPullRequest(deps, session, options)),
     async pullRequest(typed, env) {
-      const { project, workspace } = resolve(typed).session;
-      const found = await viewPullRequest(deps, { project, branch: workspace.branch ?? "" }, env);
+      const { session } = resolve(typed);
+      const { head } = await deps.projects.branches.pullRequestEnds(session);
+      const found = await viewPullRequest(deps, { project: session.project, branch: head }, env);
       if (found) return found;
       throw new GigaError("not_found", {
         message: "This session has no pull request.",
@@ -93,7 +107,6 @@ export function createReview(deps: ReviewDeps): Review {
     receipt: (typed) => issueReceipt(deps, resolve(typed).session),
     async recover() {
       const { recoverAll } = deps.runtime.sideEffects;
-      await recoverAll(mergeEffect(deps));
       await recoverAll(commitEffect(deps));
       // These ask the network, which a start does not wait for.
       void recoverAll(pushEffect(deps));

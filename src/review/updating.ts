@@ -2,11 +2,12 @@ import * as z from "zod";
 import { Run } from "../contracts/execution.ts";
 import { GigaError } from "../core/errors.ts";
 import { listOf } from "../core/text.ts";
-import { totalsOf } from "../execution/api.ts";
-import { revisionsOf } from "../projects/api.ts";
-import type { Session } from "../sessions/api.ts";
-import { type ReviewDeps, tellSession } from "./models.ts";
-import { publishable } from "./publishing/preview.ts";
+import { rebaseOnto, revisionsOf, sessionRef } from "../projects/api.ts";
+import { requireAllowed, type Session } from "../sessions/api.ts";
+import { changeFiles } from "./edits.ts";
+import { lookAt } from "./look.ts";
+import { reviewedTree } from "./marks.ts";
+import type { ReviewDeps } from "./models.ts";
 
 export const Updated = z.object({
   sessionId: z.string(),
@@ -22,59 +23,61 @@ export function conflictPrompt({ from, conflicts }: Pick<Updated, "from" | "conf
   return `The latest ${from} was merged into your work, and these files conflict:\n\n${files}\n\nResolve each conflict so that both sides' intent is kept, and remove the markers.`;
 }
 
+export interface UpdateOptions {
+  from?: string | undefined;
+  /** Leave conflicts in the files, with their markers. */
+  resolve?: boolean | undefined;
+}
+
 /** Brings the base branch's new commits into a session. A conflict changes nothing, unless its markers are wanted. */
 export async function updateFromBase(
   deps: ReviewDeps,
-  session: Session,
-  options: { from?: string | undefined; resolve?: boolean | undefined },
+  known: Session,
+  options: UpdateOptions,
 ): Promise<Omit<Updated, "run">> {
-  const { projects, sessions } = deps;
+  requireAllowed(known, "update");
+  const { branches } = deps.projects;
+  const { session, trees, tree } = await lookAt(deps, known);
   const { id, project, workspace } = session;
-  const { state } = await publishable(deps, session);
-  const from = options.from ?? workspace.baseBranch ?? "HEAD";
-  const latest = await projects.branches.lookUp(project, `${from}^{commit}`);
-  if (!latest)
+  // A workflow's step starts from a commit, and follows the branch that the commit is on.
+  const from = options.from ?? (await branches.namedBy(project, workspace.baseBranch ?? "HEAD"));
+  const latest = await trees.lookUp(`${from}^{commit}`);
+  if (!latest) {
     throw new GigaError("not_found", {
       message: `${from} is not a branch or commit in ${project}.`,
       remedy: "Name one with --from.",
     });
-  const old = revisionsOf(session);
-  if (latest === old.base) return { sessionId: id, updated: false, from, conflicts: [] };
+  }
+  const at = revisionsOf(session);
+  if (await trees.isAncestor(latest, at.base)) return { sessionId: id, updated: false, from, conflicts: [] };
 
-  const content = await projects.workspaces.currentTree(session);
-  const merge = (ours: string) => projects.branches.merge(project, { base: old.base, ours, theirs: latest });
-  const merged = await merge(content);
-  const conflicts = "conflicts" in merged ? merged.conflicts : [];
+  const { tree: merged, conflicts } = await trees.merge({ base: at.base, ours: tree, theirs: latest });
   if (conflicts.length > 0 && !options.resolve) {
     throw new GigaError("merge_conflict", {
       message: `Nothing was changed, because ${from} conflicts with the session in: ${listOf(conflicts, 50)}.`,
       remedy: "Pass --resolve to hand the conflicts to the agent.",
     });
   }
-  /** The same point of the session's history, on top of the new base. */
-  async function carried(name: string, commit: string): Promise<string> {
-    const moved = commit === old.base ? undefined : await merge(commit);
-    return moved && "changes" in moved
-      ? projects.branches.save(session, `${name}/${latest}`, moved.tree, [latest])
-      : latest;
-  }
-  const before = await projects.branches.save(session, `before-update/${latest}`, content, [old.checkpoint]);
-  const checkpoint = await projects.branches.save(session, `updated/${latest}`, merged.tree, [before, latest]);
-  const revisions = {
-    base: latest,
-    start: await carried("start-on", old.start),
-    mergeBase: await carried("applied-on", old.mergeBase),
-    checkpoint,
-  };
-
-  if (projects.workspaces.exists(workspace)) await projects.workspaces.rollBack(session, checkpoint);
+  const before = await trees.save(sessionRef(id, `before-update/${latest}`), tree, [at.checkpoint]);
+  const checkpoint = await trees.save(sessionRef(id, `updated/${latest}`), merged, [before, latest]);
+  const shown = workspace.reviewed ?? (reviewedTree(session, tree) && before);
+  const { revisions, reviewed } = await rebaseOnto(
+    trees,
+    { ...session, workspace: { ...workspace, reviewed: shown } },
+    latest,
+  );
+  const tip = await trees.lookUp(`refs/heads/${workspace.branch}`);
+  await changeFiles(
+    deps,
+    session,
+    { from: tree, to: merged },
+    {
+      step: "giga session update",
+      fact: { type: "rebased", at, revisions: { ...revisions, checkpoint }, reviewed, conflicts, branch: from },
+      event: { type: "change.updated", data: { from, conflicts } },
+    },
+  );
   // A branch with commits of its own keeps them, and its next commit records the merge.
-  if (state.tip === old.base && workspace.state !== "planned") await projects.branches.moveTo(session, latest);
-  const pending = await projects.changes(project, { from: revisions.mergeBase, to: checkpoint });
-  sessions.update(id, {
-    changes: totalsOf(pending.map(({ file }) => file)),
-    workspace: { revisions, baseBranch: options.from ?? workspace.baseBranch, lastApply: null },
-  });
-  tellSession(deps, id, { type: "change.updated", data: { from, conflicts } });
+  if (tip === at.base) await branches.moveTo(session, latest);
   return { sessionId: id, updated: true, from, conflicts };
 }

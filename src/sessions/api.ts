@@ -1,3 +1,6 @@
+export { decide, requireAllowed } from "./change/decide.ts";
+export type { Fact } from "./change/facts.ts";
+export { digestOf, totalsOf } from "./change/state.ts";
 export type { Message } from "./conversation.ts";
 export { renderMarkdown, SessionExport } from "./exports.ts";
 export { type RunFilter, Session } from "./models.ts";

@@ -1,7 +1,9 @@
-import type { Workspace } from "../contracts/workspace.ts";
 import { type Clock, timestamp } from "../core/clock.ts";
 import { GigaError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
+import { evolve } from "./change/evolve.ts";
+import type { Fact } from "./change/facts.ts";
+import type { SessionChange } from "./change/state.ts";
 import type { Broker } from "./events/broker.ts";
 import type { Journal } from "./events/journal.ts";
 import { decodeEvents } from "./events/models.ts";
@@ -17,7 +19,9 @@ export type NewSession = Pick<Manifest, "id" | "title" | "project" | "workspace"
 export interface SessionCommands {
   get(id: string): Session;
   create(session: NewSession): Session;
-  update(id: string, change: Partial<Omit<Manifest, "id" | "workspace">> & { workspace?: Partial<Workspace> }): Session;
+  update(id: string, details: Partial<Omit<Manifest, "id" | "workspace" | "changes" | "published">>): Session;
+  /** The only way in which a session's change moves on. The facts are recorded together or not at all. */
+  change(id: string, ...facts: Fact[]): Session;
   /** Copies the events of these runs into a new one, under new run ids. */
   copyHistory(fromId: string, toId: string, wanted: readonly string[]): void;
   /** What its runs cost stays on record. */
@@ -58,6 +62,21 @@ export function createCommands({
     return session;
   }
 
+  function replace(session: Session, fields: Partial<Manifest>): Session {
+    const before = Manifest.parse(session);
+    const next = Manifest.parse({ ...before, ...fields });
+    if (JSON.stringify(next) === JSON.stringify(before)) return session;
+    journal.open(session.id);
+    try {
+      return save(next);
+    } catch (error) {
+      // The caller is told that nothing was recorded, so a file that was written must not say otherwise.
+      if (catalog.readManifest(session.id)?.workspace.lastWrite !== before.workspace.lastWrite)
+        catalog.writeManifest(before);
+      throw error;
+    }
+  }
+
   return {
     get,
     create(session) {
@@ -66,12 +85,10 @@ export function createCommands({
       const defaults = { pinned: false, archived: false, forkedFrom: null, native: null, changes };
       return save(Manifest.parse({ ...defaults, createdAt: timestamp(clock), ...session }));
     },
-    update(id, change) {
+    update: (id, details) => replace(get(id), details),
+    change(id, ...facts) {
       const session = get(id);
-      const next = Manifest.parse({ ...session, ...change, workspace: { ...session.workspace, ...change.workspace } });
-      if (JSON.stringify(next) === JSON.stringify(Manifest.parse(session))) return session;
-      journal.open(id);
-      return save(next);
+      return replace(session, facts.reduce<SessionChange>(evolve, session));
     },
     copyHistory(fromId, toId, wanted) {
       const runIds = new Map(wanted.map((id) => [id, newId("run")]));

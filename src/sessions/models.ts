@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { RunStatus } from "../contracts/execution.ts";
 import { LaunchSnapshot } from "../contracts/native.ts";
-import { Workspace } from "../contracts/workspace.ts";
+import { ChangeState, Published, Totals, Workspace } from "../contracts/workspace.ts";
 
 const maybe = z.string().nullable().default(null);
 
@@ -25,14 +25,11 @@ export const Manifest = z.object({
   forkedFrom: z.string().nullable(),
   replayOf: z.string().nullable().default(null).describe("The run that this session repeats"),
   rewound: z.array(z.string()).default([]).describe("Runs that the conversation no longer has"),
-  published: z
-    .object({ commit: maybe, digest: maybe, pushed: maybe, pullRequest: maybe })
-    .prefault({})
-    .describe("The latest commit, the content that it holds, and how far it has gone"),
+  published: Published.prefault({}).describe("The latest commit, the content that it holds, and how far it has gone"),
   worker: maybe.describe("The worker that did its latest remote run"),
   workspace: Workspace,
   native: NativeConversation.nullable(),
-  changes: z.object({ files: z.int(), added: z.int(), removed: z.int() }).describe("Not yet applied"),
+  changes: Totals.describe("Not yet applied"),
 });
 export type Manifest = z.infer<typeof Manifest>;
 
@@ -44,6 +41,7 @@ export const Session = z.object({
     .object({ id: z.string(), status: RunStatus, seq: z.int() })
     .optional()
     .describe("The workflow whose shared worktree this is. Its status is the session's, until a later run"),
+  changeState: ChangeState.describe("Where its change stands"),
   lastRunId: z.string().nullable(),
   updatedAt: z.string(),
 });

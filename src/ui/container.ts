@@ -22,7 +22,7 @@ import { type Integrations, openIntegrations } from "../integrations/api.ts";
 import { type Native, openNative } from "../native/api.ts";
 import { createProjects, fetchCommit, type Projects } from "../projects/api.ts";
 import { createProviders, type Providers } from "../providers/api.ts";
-import { createReview, type Review } from "../review/api.ts";
+import { createReview, type Review, recoverFiles } from "../review/api.ts";
 import { openRuntime, type Runtime } from "../runtime/api.ts";
 import { openSessions, type Sessions } from "../sessions/api.ts";
 import { createSkills, readSkillIndex, type Skills } from "../skills/api.ts";
@@ -105,6 +105,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   // A run can name a saved agent, and automation starts runs, so each is given the way to the other.
   const agentSettings: ExecutionDeps["agentSettings"] = (root, name, given) =>
     automation.planner.settingsOf(root, name, given);
+  await recoverFiles(base);
   const execution = await startExecution({ ...base, models: providers, agentSettings });
   const automation = createAutomation({ ...base, execution, harnessIds: () => harnesses.list().map(({ id }) => id) });
   const review = createReview({ ...base, execution });

@@ -1,5 +1,6 @@
 import { ACTIVITY } from "./activity.ts";
 import { AUTOMATION } from "./automation.ts";
+import { CHANGES } from "./changes.ts";
 import { GENERAL } from "./general.ts";
 import { INTEGRATIONS } from "./integrations.ts";
 import { NATIVE } from "./native.ts";
@@ -16,6 +17,7 @@ export const MESSAGES = {
   ...INTEGRATIONS,
   ...NATIVE,
   ...REVIEW,
+  ...CHANGES,
   ...SETTINGS,
   ...TEAM,
   ...WORKBENCH,

@@ -2,7 +2,6 @@ import * as z from "zod";
 import type { Run } from "../../contracts/execution.ts";
 import { quoteLines, truncate } from "../../core/text.ts";
 import { revisionsOf } from "../../projects/api.ts";
-import { putAway } from "../archive.ts";
 import type { Flow } from "../flow.ts";
 import type { AutomationDeps, Contestant } from "../models.ts";
 
@@ -15,7 +14,7 @@ export type Judgement = z.infer<typeof Judgement>;
 export async function patchText({ projects, sessions }: AutomationDeps, run: Run): Promise<string> {
   const { start, checkpoint } = revisionsOf(sessions.get(run.sessionId));
   return truncate(
-    (await projects.patches(run.project, { from: start, to: checkpoint })).map(({ patch }) => patch).join(""),
+    (await projects.trees(run.project).patches({ from: start, to: checkpoint })).map(({ patch }) => patch).join(""),
     MAX_JUDGED_LENGTH,
   );
 }
@@ -33,7 +32,7 @@ export async function consult(flow: Flow, key: string, judge: Contestant, prompt
     literal: true,
   };
   const run = await flow.turn(key, request);
-  await flow.once(`${key}/away`, () => putAway(flow.deps, run.sessionId));
+  await flow.once(`${key}/away`, () => flow.deps.execution.sessions.archive(run.sessionId));
   return run;
 }
 

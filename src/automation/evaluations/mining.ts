@@ -1,7 +1,6 @@
 import * as z from "zod";
 import type { CommandRequest } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
-import { putAway } from "../archive.ts";
 import type { Definitions } from "../definitions.ts";
 import type { Flow, Script } from "../flow.ts";
 import { openJournal } from "../journal.ts";
@@ -64,7 +63,7 @@ async function whyUnfit(
     timeoutSeconds: TRIAL_SECONDS,
   });
   const after = await flow.command(`${commit}/after`, at(commit, [command]));
-  await putAway(deps, after.sessionId);
+  await deps.execution.sessions.archive(after.sessionId);
   if (after.error) return "its tests do not pass after it";
   let before = await flow.command(`${commit}/parent`, at(`${commit}^`, []));
   if (!before.error) {
@@ -80,7 +79,7 @@ async function whyUnfit(
       untrusted: true,
     });
   }
-  await putAway(deps, before.sessionId);
+  await deps.execution.sessions.archive(before.sessionId);
   if (before.error?.code === "check_failed") return null;
   return before.error ? "its parent cannot be tested" : "its tests pass without it";
 }

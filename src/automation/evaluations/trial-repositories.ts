@@ -3,7 +3,6 @@ import { rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { outputOf, revisionsOf } from "../../projects/api.ts";
-import { putAway } from "../archive.ts";
 import type { AutomationDeps } from "../models.ts";
 
 /**
@@ -14,13 +13,13 @@ export async function clearTrial(deps: AutomationDeps, sessionId: string): Promi
   const { sessions, projects, folder } = deps;
   const session = sessions.session(sessionId);
   if (!session) return;
-  if (!session.archived) await putAway(deps, sessionId);
+  if (!session.archived) await deps.execution.sessions.archive(sessionId);
   if (dirname(session.project) !== folder.evals || !existsSync(session.project)) return;
 
   const patchFile = join(sessions.folderOf(sessionId), "change.patch");
   if (session.workspace.revisions && !existsSync(patchFile)) {
     const { start, checkpoint } = revisionsOf(session);
-    const patch = projects.streamPatch(session.project, { from: start, to: checkpoint }, []);
+    const patch = await projects.trees(session.project).streamPatch({ from: start, to: checkpoint });
     await pipeline(outputOf(patch), createWriteStream(`${patchFile}.part`));
     await rename(`${patchFile}.part`, patchFile);
   }

@@ -103,8 +103,8 @@ export function mergeBranches(context: StepContext, branches: Branch[]): Promise
     for (const branch of branches.flatMap(lineOf)) {
       if (joined.has(branch.sessionId) || merged.has(branch.sessionId)) continue;
       const theirs = revisionsOf(sessions.get(branch.sessionId)).checkpoint;
-      const result = await projects.branches.merge(session.project, { base: branch.from, ours: tree, theirs });
-      if ("conflicts" in result) return conflictOf(context, branch, [...merged.values()], result.conflicts);
+      const result = await projects.trees(session.project).merge({ base: branch.from, ours: tree, theirs });
+      if (result.conflicts.length > 0) return conflictOf(context, branch, [...merged.values()], result.conflicts);
       tree = result.tree;
       merged.set(branch.sessionId, branch);
     }

@@ -1,9 +1,9 @@
 import { createInterface } from "node:readline";
 import type { Run, RunRequest } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
+import { applyChange, printDiff } from "../changes.ts";
 import type { Cli } from "../context.ts";
 import { runInForeground } from "../foreground-run.ts";
-import { applyChange, printDiff } from "../landing.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { exitCodeOfRun } from "../run-events.ts";

@@ -1,6 +1,6 @@
 import { releaseReserve } from "../../core/disk-reserve.ts";
 import { countOf } from "../../core/text.ts";
-import type { CleanUp } from "../../review/api.ts";
+import type { CleanUp } from "../../execution/api.ts";
 import { examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { requireConfirmation } from "../targets.ts";

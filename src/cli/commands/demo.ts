@@ -1,8 +1,8 @@
 import { countOf } from "../../core/text.ts";
 import type { Answer } from "../approvals.ts";
+import { applyChange, printDiff } from "../changes.ts";
 import type { Cli } from "../context.ts";
 import { runInForeground } from "../foreground-run.ts";
-import { applyChange, printDiff } from "../landing.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { exitCodeOfRun } from "../run-events.ts";

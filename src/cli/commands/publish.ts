@@ -1,38 +1,67 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { Environment } from "../../core/environment.ts";
-import { listOf } from "../../core/text.ts";
+import { countOf, listOf } from "../../core/text.ts";
 import type { PublishPreview } from "../../review/api.ts";
+import { addTarget, changeTarget, splitTarget } from "../changes.ts";
 import type { Cli } from "../context.ts";
 import { examples, ID_HELP } from "../parser.ts";
 import type { Define } from "../registry.ts";
-import { requireConfirmation, targetOf } from "../targets.ts";
+import { refusePathsWithUndo, requireConfirmation, targetOf } from "../targets.ts";
 import { indent, oneLine, type Paint, plain, table } from "../terminal/text.ts";
-import { showFiles } from "../terminal/views.ts";
+import { showFiles, showWarnings } from "../terminal/views.ts";
 
-const MAX_LISTED_FILES = 20;
+const MAX_LISTED = 100;
 
 interface Flags {
   yes?: boolean;
   expect?: string;
   dryRun?: boolean;
+  paths?: string[];
+}
+
+interface Step<Result> {
+  kind: "commit" | "push";
+  question(preview: PublishPreview): string;
+  act(id: string, body: { expect: string | undefined; confirmed: boolean; env: Environment }): Promise<Result>;
+  done(result: Result): string;
 }
 
 function addStepOptions(command: Command): Command {
   return command
-    .argument("[id]", ID_HELP)
     .option("--expect <digest>", "refuse unless the change has this digest")
     .option("--dry-run", "only show what would happen")
     .option("-y, --yes", "do not ask");
 }
 
-function showPreview({ files, leftOut, secrets }: PublishPreview, paint: Paint): string {
-  return [
-    ...(files.length > 0 ? [showFiles(files, paint, MAX_LISTED_FILES)] : []),
-    ...(leftOut.length > 0
-      ? [paint.dim(`Left out, because they were there before the agent: ${oneLine(listOf(leftOut, 5))}`)]
-      : []),
-    ...secrets.map(({ what, where }) => `${paint.red("secret:")} ${what} in ${oneLine(where)}`),
-  ].join("\n");
+/** Every commit and file that leaves the machine, also those that the session's own diff does not show. */
+function showOutgoing({ outgoing, files, baseBranch }: PublishPreview, paint: Paint): string[] {
+  if (!outgoing || outgoing.commitCount === 0) return [];
+  const fromBase = paint.yellow(`(not yet pushed from ${oneLine(baseBranch ?? "the base")})`);
+  const commits = outgoing.commits
+    .slice(0, MAX_LISTED)
+    .map(({ commit, subject, own }) =>
+      `${paint.dim(commit.slice(0, 12))} ${oneLine(subject)} ${own ? "" : fromBase}`.trimEnd(),
+    );
+  const shown = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
+  const others = outgoing.files.filter((path) => !shown.has(path));
+  const lines = [`${countOf(outgoing.commitCount, "commit")} will be sent:`, indent(commits.join("\n"))];
+  if (outgoing.commitCount > commits.length) lines.push(`  and ${outgoing.commitCount - commits.length} more`);
+  if (others.length > 0)
+    lines.push(`${paint.yellow("note:")} Those commits also hold: ${oneLine(listOf(others, MAX_LISTED))}.`);
+  return lines;
+}
+
+function showPreview(preview: PublishPreview, kind: "commit" | "push", paint: Paint): string {
+  const { files, leftOut, secrets, warnings } = preview;
+  const lines: string[] = [];
+  if (files.length > 0) lines.push(showFiles(files, paint, MAX_LISTED));
+  if (kind === "push") lines.push(...showOutgoing(preview, paint));
+  if (leftOut.length > 0) {
+    lines.push(paint.dim(`Left out, because they were there before the agent: ${oneLine(listOf(leftOut, 5))}`));
+  }
+  if (warnings.length > 0) lines.push(showWarnings(warnings, paint));
+  lines.push(...secrets.map(({ what, where }) => `${paint.red("secret:")} ${what} in ${oneLine(where)}`));
+  return lines.join("\n");
 }
 
 /** Shows what hooks and git print while `work` goes on. Ctrl-C ends this process, which cancels the request. */
@@ -53,60 +82,77 @@ async function withLiveOutput<T>(cli: Cli, sessionId: string, work: () => Promis
 }
 
 /** Preview, confirm, act. What was confirmed is what is acted on, and never content newer than the last diff shown. */
-async function step<Result>(
-  cli: Cli,
-  [typed, flags]: [string | undefined, Flags],
-  question: (preview: PublishPreview) => string,
-  act: (request: { id: string; body: { expect: string | undefined; env: Environment } }) => Promise<Result>,
-  done: (result: Result) => string,
-): Promise<void> {
-  const target = await targetOf(cli, typed, "changed");
+async function takeStep<Result>(cli: Cli, target: string, flags: Flags, step: Step<Result>): Promise<void> {
   const env = cli.runEnvironment();
-  const preview = await cli.call("POST /api/sessions/{id}/publish-preview", { id: target, body: { env } });
-  if (flags.dryRun)
-    return cli.out.result(preview, (_, paint) => `${showPreview(preview, paint)}\n${question(preview)}`);
-  if (!cli.out.json) cli.out.note(showPreview(preview, cli.out.stderr.paint));
+  const request = { id: target, body: { env, step: step.kind, paths: flags.paths } };
+  const preview = await cli.call("POST /api/sessions/{id}/publish-preview", request);
+  if (flags.dryRun) {
+    return cli.out.result(
+      preview,
+      (_, paint) => `${showPreview(preview, step.kind, paint)}\n${step.question(preview)}`,
+    );
+  }
+  if (!cli.out.json) cli.out.note(showPreview(preview, step.kind, cli.out.stderr.paint));
   const { id, workspace } = await cli.call("GET /api/sessions/{id}", { id: target });
-  await requireConfirmation(cli, flags.yes, question(preview));
+  await requireConfirmation(cli, flags.yes, step.question(preview));
   const expect = flags.expect ?? (workspace.reviewedDigest === null ? preview.digest : undefined);
-  cli.out.result(await withLiveOutput(cli, id, () => act({ id, body: { expect, env } })), (result) =>
-    oneLine(done(result)),
-  );
+  const result = await withLiveOutput(cli, id, () => step.act(id, { expect, confirmed: true, env }));
+  cli.out.result(result, () => oneLine(step.done(result)));
+}
+
+export function commitChange(cli: Cli, target: string, flags: Flags & { message?: string }): Promise<void> {
+  const { message, paths } = flags;
+  return takeStep(cli, target, flags, {
+    kind: "commit",
+    question: ({ branch, draft }) => `Commit to ${oneLine(branch)} as "${oneLine(message ?? draft.title)}"?`,
+    act: (id, body) => cli.call("POST /api/sessions/{id}/commit", { id, body: { ...body, message, paths } }),
+    done: ({ commit, branch, created }) =>
+      `${created ? "Committed" : "Already committed as"} ${commit.slice(0, 12)} on ${branch}.`,
+  });
 }
 
 export const defineCommit: Define = (command, cli) => {
-  addStepOptions(command).option("-m, --message <message>", "default: the session's title");
-  examples(command, 'giga commit -m "Fix the cart total"').action(
-    (typed: string | undefined, flags: Flags & { message?: string }) =>
-      step(
-        cli,
-        [typed, flags],
-        ({ branch, draft }) => `Commit to ${oneLine(branch)} as "${oneLine(flags.message ?? draft.title)}"?`,
-        ({ id, body }) => cli.call("POST /api/sessions/{id}/commit", { id, body: { ...body, message: flags.message } }),
-        ({ commit, branch, created }) =>
-          `${created ? "Committed" : "Already committed as"} ${commit.slice(0, 12)} on ${branch}.`,
-      ),
+  const undo = new Option("--undo", "take the latest commit off the branch, and keep its files");
+  addStepOptions(addTarget(command))
+    .option("-m, --message <message>", "default: the session's title")
+    .addOption(undo.conflicts(["message", "expect", "dryRun"]));
+  examples(
+    command,
+    'giga commit -m "Fix the cart total"',
+    'giga commit -m "Add the tests" -- tests',
+    "giga commit --undo",
   );
+  command.action(async () => {
+    const flags = command.opts<Flags & { message?: string; undo?: boolean }>();
+    const { typed, paths } = splitTarget(cli, command);
+    if (!flags.undo) return commitChange(cli, await changeTarget(cli, typed, "changed"), { ...flags, paths });
+    refusePathsWithUndo(paths, "commit");
+    const id = await changeTarget(cli, typed, "latest");
+    cli.out.result(
+      await cli.call("DELETE /api/sessions/{id}/commit", { id, query: {} }),
+      ({ workspace }) => `Took the commit off ${oneLine(workspace.branch ?? "")}. Its files are still in the session.`,
+    );
+  });
 };
 
 const ALLOW_SECRETS = ["--allow-secrets", "push although something looks like a secret"] as const;
 
 export const definePush: Define = (command, cli) => {
-  examples(addStepOptions(command).option(...ALLOW_SECRETS), "giga push").action(
-    (typed: string | undefined, flags: Flags & { allowSecrets?: boolean }) =>
-      step(
-        cli,
-        [typed, flags],
-        ({ branch, remote }) => `Push ${oneLine(branch)} to ${oneLine(remote ?? "a remote")}?`,
-        ({ id, body }) =>
-          cli.call("POST /api/sessions/{id}/push", { id, body: { ...body, allowSecrets: flags.allowSecrets } }),
-        ({ branch, remote }) => `Pushed ${branch} to ${remote}.`,
-      ),
+  addStepOptions(command.argument("[id]", ID_HELP)).option(...ALLOW_SECRETS);
+  examples(command, "giga push", "giga push --dry-run");
+  command.action(async (typed: string | undefined, flags: Flags & { allowSecrets?: boolean }) =>
+    takeStep(cli, await changeTarget(cli, typed, "changed"), flags, {
+      kind: "push",
+      question: ({ branch, remote }) => `Push ${oneLine(branch)} to ${oneLine(remote ?? "a remote")}?`,
+      act: (id, body) =>
+        cli.call("POST /api/sessions/{id}/push", { id, body: { ...body, allowSecrets: flags.allowSecrets } }),
+      done: ({ branch, remote }) => `Pushed ${branch} to ${remote}.`,
+    }),
   );
 };
 
 export const definePr: Define = (command, cli) => {
-  addStepOptions(command)
+  addStepOptions(command.argument("[id]", ID_HELP))
     .option("--title <title>", "default: the session's title")
     .option("--body <text>", "default: the agent's summary and the checks")
     .option("--base <branch>", "default: the branch that the session began from")
@@ -132,17 +178,18 @@ export const definePr: Define = (command, cli) => {
         table([[state.toLowerCase(), url], ...checks.map(({ status, name }) => [status, oneLine(name)])]),
       );
     }
-    await step(
-      cli,
-      [typed, flags],
-      (preview) =>
-        `${indent(plain(`${title ?? preview.draft.title}\n\n${text ?? preview.draft.body}`), "│ ")}\nPush ${oneLine(preview.branch)} and open this pull request?`,
-      ({ id, body }) =>
+    await takeStep(cli, await changeTarget(cli, typed, "changed"), flags, {
+      kind: "push",
+      question(preview) {
+        const description = plain(`${title ?? preview.draft.title}\n\n${text ?? preview.draft.body}`);
+        return `${indent(description, "│ ")}\nPush ${oneLine(preview.branch)} and open this pull request?`;
+      },
+      act: (id, body) =>
         cli.call("POST /api/sessions/{id}/pull-request", {
           id,
           body: { ...body, title, body: text, base, draft, allowSecrets },
         }),
-      ({ url }) => url,
-    );
+      done: ({ url }) => url,
+    });
   });
 };

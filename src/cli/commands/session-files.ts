@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
+import { changeTarget } from "../changes.ts";
 import type { Cli } from "../context.ts";
 import { deliver } from "../delivery.ts";
 import { saveOutput } from "../files.ts";
@@ -19,7 +20,7 @@ export function defineSessionFiles(group: Command, cli: Cli): void {
     .action(async (typed: string | undefined, { from, resolve: handOver }: { from?: string; resolve?: boolean }) => {
       const body = { from, resolve: handOver, env: cli.runEnvironment() };
       const result = await cli.call("POST /api/sessions/{id}/update", {
-        id: await targetOf(cli, typed, "latest"),
+        id: await changeTarget(cli, typed, "latest"),
         body,
       });
       cli.out.result(

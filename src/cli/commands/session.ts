@@ -1,5 +1,6 @@
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
+import type { Deleted } from "../../execution/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { Cli } from "../context.ts";
 import { deliverText } from "../files.ts";
@@ -7,7 +8,7 @@ import { choice, examples, ID_HELP, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { requireConfirmation, targetOf } from "../targets.ts";
 import { ago, oneLine, type Paint, plain, table } from "../terminal/text.ts";
-import { showStatus } from "../terminal/views.ts";
+import { showChangeState, showStatus } from "../terminal/views.ts";
 import { defineSessionFiles } from "./session-files.ts";
 
 interface ListFlags {
@@ -24,9 +25,16 @@ const SWITCHES = [
   ["unarchive", "Show it again", { archived: false }, "Unarchived"],
 ] as const;
 
-function rowOf({ id, status, agent, updatedAt, changes, pinned, title }: Session, paint: Paint): string[] {
-  const change = changes.files > 0 ? `${paint.green(`+${changes.added}`)} ${paint.red(`-${changes.removed}`)}` : "";
+function rowOf({ id, status, agent, updatedAt, changes, changeState, pinned, title }: Session, paint: Paint): string[] {
+  const lines = changes.files > 0 ? ` ${paint.green(`+${changes.added}`)} ${paint.red(`-${changes.removed}`)}` : "";
+  const change = showChangeState(changeState, paint) + lines;
   return [id, showStatus(status, paint), agent ?? "", ago(updatedAt), change, `${pinned ? "★ " : ""}${oneLine(title)}`];
+}
+
+function showDeleted({ ref, keptFolder }: Deleted): string {
+  if (keptFolder)
+    return `Deleted. The repository no longer knows its worktree, so the files stay in ${oneLine(keptFolder)}.`;
+  return ref ? `Deleted. Its files are saved as ${ref}.` : "Deleted.";
 }
 
 function defineList(command: Command, cli: Cli): void {
@@ -145,15 +153,12 @@ export const defineSession: Define = (group, cli) => {
   group
     .command("delete")
     .alias("rm")
-    .description("Delete a conversation for good; its worktree is saved to a ref first")
+    .description("Delete a conversation for good; work that was not applied is saved to a ref")
     .argument("<id>")
     .option("-y, --yes", "do not ask")
     .action(async (typed: string, { yes }: { yes?: boolean }) => {
       const { id, title } = await cli.call("GET /api/sessions/{id}", { id: await latest(typed) });
       await requireConfirmation(cli, yes, `Delete "${oneLine(title)}" for good?`);
-      cli.out.result(
-        await cli.call("DELETE /api/sessions/{id}", { id }),
-        ({ ref }) => `Deleted.${ref ? ` Its files are saved as ${ref}.` : ""}`,
-      );
+      cli.out.result(await cli.call("DELETE /api/sessions/{id}", { id }), showDeleted);
     });
 };

@@ -7,7 +7,7 @@ const check = () => import("./check.ts");
 const review = () => import("./review.ts");
 
 const publish = () => import("./publish.ts");
-const revisit = () => import("./revisit.ts");
+const history = () => import("./history.ts");
 const receipt = () => import("./receipt.ts");
 
 /** Every command, by its heading in the help. Only the one that was typed is loaded. */
@@ -33,9 +33,9 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     steer: entry("Add a message to a run in progress", runs, "defineSteer"),
     cancel: entry("Stop a run and all that it started", runs, "defineCancel"),
     retry: entry("Run a prompt again in the same session", run, "defineRetry"),
-    rewind: entry("Take files and conversation back to an earlier turn", revisit, "defineRewind"),
-    handoff: entry("Continue a session with another agent", revisit, "defineHandoff"),
-    replay: entry("Repeat a run from its start, and compare the two", revisit, "defineReplay"),
+    rewind: entry("Take files and conversation back to an earlier turn", history, "defineRewind"),
+    handoff: entry("Continue a session with another agent", history, "defineHandoff"),
+    replay: entry("Repeat a run from its start, and compare the two", history, "defineReplay"),
   },
   "Answer it:": {
     inbox: entry("List what waits for you", inbox, "defineInbox"),
@@ -44,13 +44,14 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     answer: entry("Answer an agent's question", inbox, "defineAnswer"),
   },
   "Land it:": {
-    diff: entry("Review a session's change", review, "defineDiff"),
+    diff: entry("Show a session's change", review, "defineDiff"),
+    review: entry("Keep, drop or comment on it, hunk by hunk", () => import("./review-hunks.ts"), "defineReview"),
     check: entry("Run a session's checks again, with no agent", check, "defineCheck"),
     exec: entry("Run a command in a session's worktree", check, "defineExec"),
     files: entry("List or read the files in a session's worktree", () => import("./files.ts"), "defineFiles"),
-    open: entry("Open a session's worktree in your editor", revisit, "defineOpen"),
+    open: entry("Open a session's worktree in your editor", history, "defineOpen"),
     apply: entry("Merge the reviewed change into your checkout", review, "defineApply"),
-    discard: entry("Drop a session's change, saving it to a ref first", review, "defineDiscard"),
+    discard: entry("Drop a session's change or some files of it, saving it to a ref first", review, "defineDiscard"),
     commit: entry("Commit the reviewed change on the session's branch", publish, "defineCommit"),
     push: entry("Push that branch", publish, "definePush"),
     pr: entry("Open a pull request for it", publish, "definePr"),

@@ -35,3 +35,18 @@ export function declined(): GigaError {
     remedy: "Run the command again when you want it.",
   });
 }
+
+/** Asks until the answer is one of the keys, or the first word of what a key stands for. Gives nothing at Ctrl-C. */
+export async function askChoice<Key extends string>(
+  question: string,
+  choices: Record<Key, string>,
+): Promise<Key | undefined> {
+  const keys = Object.keys(choices) as Key[];
+  const legend = keys.map((key) => `[${key}] ${choices[key]}`).join(", ");
+  for (;;) {
+    const answer = (await askLine(`${question} ${legend}: `))?.toLowerCase();
+    if (answer === undefined) return undefined;
+    const chosen = keys.find((key) => answer === key || answer === choices[key].split(" ")[0]);
+    if (chosen) return chosen;
+  }
+}

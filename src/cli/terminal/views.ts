@@ -1,5 +1,7 @@
 import type { ChangedFile, Run, RunStatus } from "../../contracts/execution.ts";
 import type { Action, InboxItem } from "../../contracts/permissions.ts";
+import type { Warning } from "../../contracts/warnings.ts";
+import type { ChangeState } from "../../contracts/workspace.ts";
 import type { ErrorBody } from "../../core/errors.ts";
 import { countOf, truncate } from "../../core/text.ts";
 import { duration, indent, oneLine, type Paint, plain, table, visible } from "./text.ts";
@@ -23,6 +25,16 @@ export function showStatus(status: RunStatus | null, paint: Paint): string {
   if (status === "failed" || status === "interrupted") return paint.red(status);
   if (status === "waiting") return paint.yellow(status);
   return status === "running" ? paint.cyan(status) : paint.dim(status ?? "empty");
+}
+
+export function showChangeState(state: ChangeState, paint: Paint): string {
+  if (state === "none") return "";
+  if (state === "conflicted") return paint.red(state);
+  return state === "ready" || state === "reviewed" ? paint.yellow(state) : paint.dim(state);
+}
+
+export function showWarnings(warnings: readonly Warning[], paint: Paint): string {
+  return warnings.map(({ message }) => `${paint.yellow("note:")} ${oneLine(message)}`).join("\n");
 }
 
 export function showError({ message, remedy }: ErrorBody, paint: Paint): string {

@@ -45,7 +45,8 @@ async function assignmentOf(
     ? await projects.workspaces.checkpoint(session, `before/${runId}`, revisions.checkpoint)
     : { commit: revisions.checkpoint };
   // This machine's own conversation will lack the run, so a later one here starts afresh with the history.
-  sessions.update(sessionId, { native: null, workspace: { revisions: { ...revisions, checkpoint: commit } } });
+  sessions.update(sessionId, { native: null });
+  sessions.change(sessionId, { type: "saved", checkpoint: commit });
   const { userConfig, policy } = configurationFor(deps, session.project, ticket ?? {}, recorder);
   const earlier = sessions
     .runsOf(sessionId)

@@ -2,8 +2,8 @@ import type { RunResult } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { revisionsOf, sessionRef } from "../../projects/api.ts";
 import type { Job } from "../../runtime/api.ts";
+import { recordCheckpoint } from "../checkpoints.ts";
 import type { RunDeps } from "../context.ts";
-import { recordCheckpoint } from "../finalization.ts";
 import type { Recorder } from "../persistence.ts";
 import { withWorktree } from "../preparation.ts";
 import type { Assignment, WorkerResult } from "./protocol.ts";
@@ -36,22 +36,18 @@ export async function takeResult(
       );
     await projects.workspaces.rollBack(known, after);
   }
-  const revisions = revisionsOf(known);
   // As on this machine, what set-up adds to an untouched worktree is no part of the change.
-  const origin =
-    start &&
-    sent.setup &&
-    sent.checkpoint === revisions.start &&
-    (await projects.bundles.contains(known.project, after, start))
-      ? { start, mergeBase: start }
-      : undefined;
-  const before = origin?.start ?? sent.checkpoint;
-  const changes = before === after ? [] : await projects.changes(known.project, { from: before, to: after });
-  const saved = await recordCheckpoint(
-    deps,
-    { ...known, workspace: { ...known.workspace, revisions: { ...revisions, ...origin, checkpoint: before } } },
-    { commit: after, changes },
+  const isUntouched = sent.setup && sent.checkpoint === revisionsOf(known).start;
+  const hasStart = start && isUntouched && (await projects.bundles.contains(known.project, after, start));
+  const before = hasStart ? start : sent.checkpoint;
+  const session = sessions.change(
+    known.id,
+    hasStart ? { type: "started", commit: before } : { type: "saved", checkpoint: before },
   );
+  const trees = projects.trees(known.project);
+  const changes = await trees.changes({ from: before, to: after });
+  const tree = await trees.lookUp(`${after}^{tree}`);
+  const saved = await recordCheckpoint(deps, session, { commit: after, tree, changes });
   await withWorktree(deps, sessions.get(known.id));
   return saved;
 }

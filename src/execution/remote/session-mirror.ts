@@ -52,9 +52,7 @@ async function catchUp(
     await projects.workspaces.checkpoint(session, `superseded/${runId}`, revisions.checkpoint);
     await projects.workspaces.rollBack(session, checkpoint);
   }
-  sessions.update(session.id, {
-    workspace: { revisions: { ...revisions, start: checkpoint, mergeBase: checkpoint, checkpoint } },
-  });
+  sessions.change(session.id, { type: "started", commit: checkpoint });
 }
 
 /** Gives the worker a session of the same id, with the hub's files, history and attachments. */

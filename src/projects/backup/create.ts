@@ -16,9 +16,10 @@ import { type Clock, timestamp } from "../../core/clock.ts";
 import type { DataFolder } from "../../core/data-folder.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import { sha256 } from "../../core/security.ts";
+import { saveToRef, sessionRef } from "../git/refs.ts";
 import type { GitAt } from "../git/runner.ts";
-import { saveToRef, sessionRef } from "../git/snapshots.ts";
-import { revisionsOf, type WorkspaceOwner, type Workspaces } from "../workspace/lifecycle.ts";
+import type { Workspaces } from "../workspace/lifecycle.ts";
+import { revisionsOf, type WorkspaceOwner } from "../workspace/owner.ts";
 import { type BackupIndex, type BackupSummary, summarize, writeArchive } from "./archive.ts";
 
 // Derived, tied to one running service, or a way in: none of these belongs in a backup.

@@ -1,54 +1,68 @@
 import type { ChangedFile } from "../../contracts/execution.ts";
-import { createLineSplitter } from "../../core/lines.ts";
-import { type Git, nulFields } from "./runner.ts";
-
-const MAX_LINE_BYTES = 16 * 1024;
-const MAX_FILE_LENGTH = 256 * 1024;
-const MAX_DIFF_LENGTH = 16 * 1024 * 1024;
+import type { TreeEntry } from "./index-entries.ts";
+import { coveredBy, joinFields } from "./paths.ts";
+import type { Git } from "./runner.ts";
 
 // Plumbing, with every choice that a user's settings could make for us spelled out.
-const DIFF = ["diff-tree", "-r", "-M", "-l2000", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"];
-const PATCH = [...DIFF, "-p", "-U3", "--no-color", "--src-prefix=a/", "--dst-prefix=b/"];
+const COMPARE = ["diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"];
+export const DIFF = [...COMPARE, "-M", "-l2000"];
 const STATUS: Record<string, ChangedFile["status"]> = { A: "added", D: "deleted", R: "renamed" };
 
-export const GITLINK_MODE = "160000";
+export const NO_MODE = "000000";
 
 export interface Range {
   from: string;
   to: string;
 }
 
-export interface Change {
-  file: ChangedFile;
-  /** The file's mode and object after the change; zeros when it was deleted. */
-  mode: string;
-  object: string;
-  /** Its object before; zeros when it is new. */
+/** What one path held on each side. Mode and object are zeros on a side that lacks it. */
+export interface Step extends TreeEntry {
+  previousMode: string;
   previous: string;
 }
 
-export interface FilePatch {
-  patch: string;
-  /** The patch shown is not all of the file's change. */
-  truncated: boolean;
+/** A step as a person reads it: with its line counts, and one for both names of a renamed file. */
+export interface Change extends Omit<Step, "path"> {
+  file: ChangedFile;
 }
+
+export const filesOf = (changes: readonly Change[]): ChangedFile[] => changes.map(({ file }) => file);
 
 export function pathsOf({ path, oldPath }: ChangedFile): string[] {
   return oldPath ? [oldPath, path] : [path];
 }
 
+export const pathsIn = (changes: readonly Change[]): string[] => filesOf(changes).flatMap(pathsOf);
+
+function parseSides(header: string): Omit<Step, "path"> & { letter: string } {
+  const [previousMode = "", mode = "", previous = "", object = "", letters = ""] = header.slice(1).split(" ");
+  return { previousMode, mode, previous, object, letter: letters.charAt(0) };
+}
+
+/** Reads no file's content, so it is quick however large they are. */
+export async function listSteps(git: Git, { from, to }: Range): Promise<Step[]> {
+  if (from === to) return [];
+  const fields = await git.fields([...COMPARE, "--no-renames", "-z", "--raw", from, to]);
+  const steps: Step[] = [];
+  for (let index = 0; index < fields.length; index += 2) {
+    const { letter: _, ...sides } = parseSides(fields[index] ?? "");
+    steps.push({ ...sides, path: fields[index + 1] ?? "" });
+  }
+  return steps;
+}
+
 export async function listChanges(git: Git, { from, to }: Range): Promise<Change[]> {
   if (from === to) return [];
-  const fields = nulFields((await git.run([...DIFF, "-z", "--raw", "--numstat", from, to])).stdout);
+  const fields = await git.fields([...DIFF, "-z", "--raw", "--numstat", from, to]);
   const changes: Change[] = [];
   let position = 0;
   const take = (): string => fields[position++] ?? "";
 
   while (fields[position]?.startsWith(":")) {
-    const [, mode = "", previous = "", object = "", letters = ""] = take().split(" ");
-    const status = STATUS[letters.charAt(0)] ?? "modified";
+    const { letter, ...sides } = parseSides(take());
+    const status = STATUS[letter] ?? "modified";
     const names = status === "renamed" ? { oldPath: take(), path: take() } : { path: take() };
-    changes.push({ file: { ...names, status, added: 0, removed: 0 }, mode, object, previous });
+    changes.push({ file: { ...names, status, added: 0, removed: 0 }, ...sides });
   }
   // The counts follow, in the same order.
   for (const { file } of changes) {
@@ -59,44 +73,38 @@ export async function listChanges(git: Git, { from, to }: Range): Promise<Change
   return changes;
 }
 
-/** One capped patch for each change, in the order of `listChanges`. Memory stays bounded for any diff. */
-export async function readPatches(git: Git, { from, to }: Range, paths: readonly string[] = []): Promise<FilePatch[]> {
-  const patches: FilePatch[] = [];
-  let header = "";
-  let total = 0;
-
-  function add(line: string | undefined): void {
-    const current = patches.at(-1);
-    if (!current || current.truncated) return;
-    if (line === undefined || current.patch.length + line.length > MAX_FILE_LENGTH || total > MAX_DIFF_LENGTH) {
-      current.truncated = true;
-    } else {
-      current.patch += `${line}\n`;
-      total += line.length;
-    }
-  }
-
-  const lines = createLineSplitter({
-    maxBytes: MAX_LINE_BYTES,
-    onOverflow: () => add(undefined),
-    onLine(line) {
-      // A file that became a link has two sections under one header.
-      if (line.startsWith("diff --git ") && line !== header) {
-        header = line;
-        patches.push({ patch: "", truncated: false });
-      }
-      add(line);
-    },
-  });
-  const { output, done } = git.with({ GIT_LITERAL_PATHSPECS: "1" }).stream([...PATCH, from, to, "--", ...paths]);
-  output.on("data", lines.push);
-  await done;
-  return patches;
+export function stepsOf({ file, ...sides }: Change): Step[] {
+  if (!file.oldPath) return [{ ...sides, path: file.path }];
+  const none = "0".repeat(sides.object.length);
+  return [
+    { ...sides, path: file.oldPath, mode: NO_MODE, object: none },
+    { ...sides, path: file.path, previousMode: NO_MODE, previous: none },
+  ];
 }
 
-/** The whole change, binary files included, as `git apply` takes it. */
-export function streamPatch(git: Git, { from, to }: Range, paths: readonly string[]): ReturnType<Git["stream"]> {
-  return git
-    .with({ GIT_LITERAL_PATHSPECS: "1" })
-    .stream([...PATCH, "--binary", "--full-index", from, to, "--", ...paths]);
+export function reversed({ path, mode, object, previousMode, previous }: Step): Step {
+  return { path, mode: previousMode, object: previous, previousMode: mode, previous: object };
+}
+
+/** The changes to these files, or to anything in these folders. */
+export function selectChanges(changes: readonly Change[], paths: readonly string[]): Change[] {
+  const isSelected = coveredBy(paths);
+  return changes.filter(({ file }) => pathsOf(file).some(isSelected));
+}
+
+/** The files that gain a conflict marker in a range. Git's `conflict-marker-size` attribute exempts a file. */
+export async function filesWithMarkers(git: Git, { from, to }: Range): Promise<string[]> {
+  const marker = "^(<<<<<<<|>>>>>>>) ";
+  const touched = await git.fields([...DIFF, "-z", "--name-only", `-G${marker}`, from, to]);
+  if (touched.length === 0) return [];
+  const marked = await git.fields(["grep", "-z", "-l", "-I", "-E", marker, to], { allow: [1] });
+  const stillMarked = new Set(marked.map((field) => field.slice(to.length + 1)));
+  const paths = touched.filter((path) => stillMarked.has(path));
+  return withoutAttribute(git, "conflict-marker-size", paths);
+}
+
+export async function withoutAttribute(git: Git, attribute: string, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const fields = await git.fields(["check-attr", "-z", "--stdin", attribute], { input: joinFields(paths) });
+  return paths.filter((_, index) => ["unspecified", "unset"].includes(fields[index * 3 + 2] ?? ""));
 }

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { createScratchProject } from "../workspace/scratch-projects.ts";
 import { listChanges } from "./diffs.ts";
-import { type GitAt, nulFields } from "./runner.ts";
+import { joinFields } from "./paths.ts";
+import type { GitAt } from "./runner.ts";
 import type { Snapshots } from "./snapshots.ts";
 
 export interface RecentCommit {
@@ -25,7 +26,7 @@ export function createGitHistory(gitAt: GitAt, snapshots: Snapshots, parent: str
     snapshots.withIndex(root, async (git) => {
       await git.run(["read-tree", commit]);
       await git.run(["checkout-index", "--force", `--prefix=${folder}/`, ...(paths ? ["-z", "--stdin"] : ["--all"])], {
-        input: paths?.map((path) => `${path}\0`).join("") ?? "",
+        input: joinFields(paths ?? []),
       });
     });
 
@@ -42,7 +43,7 @@ export function createGitHistory(gitAt: GitAt, snapshots: Snapshots, parent: str
         "--format=%H %B",
       ];
       const commits: RecentCommit[] = [];
-      for (const entry of nulFields((await gitAt(root).run(log)).stdout)) {
+      for (const entry of (await gitAt(root).read(log)).split("\0").slice(0, -1)) {
         const commit = entry.slice(0, entry.indexOf(" "));
         const changes = await listChanges(gitAt(root), { from: `${commit}^`, to: commit });
         commits.push({

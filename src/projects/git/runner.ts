@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import type { Readable } from "node:stream";
-import { text } from "node:stream/consumers";
-import type { Environment } from "../../core/environment.ts";
+import { buffer } from "node:stream/consumers";
+import { type Environment, pickEnvironment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import { withBackoff } from "../../core/retry.ts";
 import { keepEnd } from "../../core/text.ts";
+import { splitFields } from "./paths.ts";
 
 /** Settings that would change our results, run a project's code, or start work in the background. */
 const OVERRIDES = {
@@ -36,14 +37,19 @@ const OWN_ENVIRONMENT = {
   GIT_COMMITTER_EMAIL: "gigaloom@localhost",
 };
 
+/** Variables of the caller's that would send git to another repository, or change what it prints. */
+const MISLEADING =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|DIFF_OPTS|TRACE\w*|\w+_PATHSPECS|\w+_DATE)$/;
+
 // Git takes a lock before it changes anything, so a command that found one taken has done nothing.
-const WHILE_LOCKED = {
-  delays: [50, 200, 800],
-  when: (error: unknown) => /\.lock': File exists/.test(messageOf(error)),
-};
+export const isLocked = (error: unknown): boolean => /\.lock': File exists/.test(messageOf(error));
+const WHILE_LOCKED = { delays: [50, 200, 800], when: isLocked };
+
+const DISK_FULL = /No space left on device|Disk quota exceeded|File too large|Out of diskspace/;
+const OBJECT_MISSING = /bad object|not a valid object|not a tree object|unable to read tree|invalid reference/i;
 
 interface GitOptions {
-  input?: string;
+  input?: string | Buffer;
   env?: Environment;
   /** Exit codes other than 0 that are an answer rather than a failure. */
   allow?: readonly number[];
@@ -60,12 +66,21 @@ export interface Git {
   run(args: readonly string[], options?: GitOptions): Promise<GitResult>;
   /** The output without its last newline. */
   read(args: readonly string[], options?: GitOptions): Promise<string>;
+  bytes(args: readonly string[], options?: GitOptions): Promise<Buffer>;
+  /** The fields of `-z` output, with every path whole. */
+  fields(args: readonly string[], options?: GitOptions): Promise<string[]>;
   /** For output that may be huge. `done` rejects when git fails. */
   stream(args: readonly string[]): { output: Readable; done: Promise<unknown> };
   with(env: Environment): Git;
+  /** The same environment, in another folder. */
+  in(folder: string): Git;
 }
 
 export type GitAt = (folder: string) => Git;
+
+export function withoutRepositoryVariables(env: Environment): Environment {
+  return pickEnvironment(env, (name) => !MISLEADING.test(name));
+}
 
 function startFailure(cwd: string): GigaError {
   return existsSync(cwd)
@@ -74,6 +89,26 @@ function startFailure(cwd: string): GigaError {
         message: `The folder ${cwd} no longer exists.`,
         remedy: "Move it back, or start a new session where the project is now.",
       });
+}
+
+export function gitFailure(command: string | undefined, cwd: string, stderr: string): GigaError {
+  const said = keepEnd(stderr.trim(), 2000);
+  if (DISK_FULL.test(stderr)) {
+    return new GigaError("storage_failed", {
+      message: `The disk is full, so git ${command} failed in ${cwd}: ${said.split("\n")[0]}`,
+      remedy: "Free some space, then try again.",
+    });
+  }
+  if (OBJECT_MISSING.test(stderr)) {
+    return new GigaError("git_failed", {
+      message: `The repository at ${cwd} lacks something that GigaLoom saved in it, as when it was cloned again (${said}).`,
+      remedy: "Put the earlier clone back, or remove the session with `giga session delete` and start a new one.",
+    });
+  }
+  return new GigaError("git_failed", {
+    message: `git ${command} failed in ${cwd}: ${said}`,
+    remedy: "Fix what git reports, then try again.",
+  });
 }
 
 export function createGit(cwd: string, env: Environment): Git {
@@ -87,33 +122,36 @@ export function createGit(cwd: string, env: Environment): Git {
     const done = new Promise<Omit<GitResult, "stdout">>((resolve, reject) => {
       child.once("error", () => reject(startFailure(cwd)));
       child.once("close", (code) => {
-        if (code === 0 || (code !== null && allow.includes(code))) return resolve({ code, stderr });
-        const message = `git ${args[0]} failed in ${cwd}: ${keepEnd(stderr.trim(), 2000)}`;
-        reject(new GigaError("git_failed", { message, remedy: "Fix what git reports, then try again." }));
+        const isAnswer = code !== null && allow.includes(code) && !DISK_FULL.test(stderr);
+        if (code === 0 || isAnswer) resolve({ code, stderr });
+        else reject(gitFailure(args[0], cwd, stderr));
       });
     });
     return { output: child.stdout, done };
   }
 
-  async function runOnce(args: readonly string[], options?: GitOptions): Promise<GitResult> {
-    const { output, done } = start(args, options);
-    const [result, stdout] = await Promise.all([done, text(output)]);
-    return { ...result, stdout };
+  function collect(args: readonly string[], options?: GitOptions) {
+    return withBackoff(async () => {
+      const { output, done } = start(args, options);
+      const [result, stdout] = await Promise.all([done, buffer(output)]);
+      return { ...result, stdout };
+    }, WHILE_LOCKED);
   }
 
-  const run: Git["run"] = (args, options) => withBackoff(() => runOnce(args, options), WHILE_LOCKED);
+  const bytes: Git["bytes"] = async (args, options) => (await collect(args, options)).stdout;
 
   return {
-    run,
-    read: async (args, options) => (await run(args, options)).stdout.replace(/\n$/, ""),
+    bytes,
+    async run(args, options) {
+      const result = await collect(args, options);
+      return { ...result, stdout: result.stdout.toString() };
+    },
+    read: async (args, options) => (await bytes(args, options)).toString().replace(/\n$/, ""),
+    fields: async (args, options) => splitFields(await bytes(args, options)),
     stream: (args) => start(args),
     with: (extra) => createGit(cwd, { ...env, ...extra }),
+    in: (folder) => createGit(folder, env),
   };
-}
-
-/** The fields of git's `-z` output. */
-export function nulFields(output: string): string[] {
-  return output.split("\0").slice(0, -1);
 }
 
 /** A stream's output, which fails when git does. */

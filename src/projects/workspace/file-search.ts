@@ -1,4 +1,4 @@
-import { type GitAt, nulFields } from "../git/runner.ts";
+import type { GitAt } from "../git/runner.ts";
 
 const FRESH_MS = 5000;
 
@@ -26,8 +26,8 @@ export function createFileSearch(gitAt: GitAt): SearchFiles {
 
   async function list(folder: string): Promise<[string, string][]> {
     const listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"];
-    const { stdout } = await gitAt(folder).run(listing, { allow: [128] });
-    return nulFields(stdout).map((path) => [path, path.toLowerCase()]);
+    const paths = await gitAt(folder).fields(listing, { allow: [128] });
+    return paths.map((path) => [path, path.toLowerCase()]);
   }
 
   return async (folder, query, limit) => {

@@ -1,88 +1,79 @@
-import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
-import type { Revisions, Workspace } from "../../contracts/workspace.ts";
-import { GigaError } from "../../core/errors.ts";
-import { type Change, listChanges } from "../git/diffs.ts";
-import { type Git, type GitAt, nulFields } from "../git/runner.ts";
-import { type Snapshots, saveToRef, sessionRef } from "../git/snapshots.ts";
-import { branchNameFor } from "./branch-names.ts";
-import { copyIncludedFiles, copyLocalInstructions } from "./local-files.ts";
+import type { Warning } from "../../contracts/warnings.ts";
+import type { Workspace } from "../../contracts/workspace.ts";
+import { type Change, filesWithMarkers, listChanges } from "../git/diffs.ts";
+import { findWorktreeGitDir } from "../git/layout.ts";
+import { deleteSessionRefs, lookUp, saveToRef, sessionRef } from "../git/refs.ts";
+import type { Git, GitAt } from "../git/runner.ts";
+import type { Snapshot, Snapshots } from "../git/snapshots.ts";
+import { newerBase } from "./base.ts";
+import type { FileMerges } from "./file-merges.ts";
+import { findLeftOut, saveBaseline, saveBaselineAfterSetup } from "./left-out.ts";
+import { copyGeneratedHooks, copyIncludedFiles, copyLocalInstructions } from "./local-files.ts";
+import { folderOf, hasFiles, revisionsOf, type WorkspaceOwner } from "./owner.ts";
+import { createWorkspacePlanner, type WorkspacePlanner } from "./planning.ts";
 import { createPortAllocator } from "./ports.ts";
-import { type Project, resolveCommit } from "./resolver.ts";
-import { createWorktrees, type Removal, type Worktree } from "./worktrees.ts";
-
-/** As much of a session as git work needs. */
-export interface WorkspaceOwner {
-  id: string;
-  project: string;
-  workspace: Workspace;
-}
-
-export interface WorkspaceRequest {
-  sessionId: string;
-  title: string;
-  base?: string | undefined;
-  includeUncommitted?: boolean | undefined;
-  inPlace?: boolean | undefined;
-}
+import { finishSwap, rollBackSwap } from "./swap.ts";
+import { createWorktrees, requireSavable } from "./worktrees.ts";
 
 export interface Checkpoint {
   commit: string;
+  tree: string;
   /** Since the commit that it was compared with. */
   changes: Change[];
 }
 
-export interface Workspaces {
-  /** Decides where a new session works and from which content. It creates no folder and no branch. */
-  plan(project: Project, request: WorkspaceRequest): Promise<Workspace>;
-  /** From `content`, or else from the source's files as they are now. */
-  planFork(
-    source: WorkspaceOwner,
-    request: Pick<WorkspaceRequest, "sessionId" | "title">,
-    content?: string,
-  ): Promise<Workspace>;
+export interface Inspection {
+  tree: string;
+  /** What is in the worktree and not in the tree. */
+  leftOut: Warning[];
+  /** The files in which a merge has left its markers. */
+  conflicts: string[];
+}
+
+export interface CreatedWorkspace {
+  made: { branch: string; localFiles: string[]; port: number | null };
+  /** The worktree now differs from the checkpoint that it was made from. */
+  addedFiles: boolean;
+  missingSubmodules: string[];
+}
+
+export interface SavedWorkspace {
+  commit: string;
+  /** The branch's last commit, or null when there was no branch. */
+  tip: string | null;
+}
+
+export interface Workspaces extends WorkspacePlanner {
   exists(workspace: Workspace): boolean;
-  /** Makes the worktree from the latest checkpoint. `addedFiles` says that it now differs from that. */
-  create(owner: WorkspaceOwner): Promise<{ created: Partial<Workspace>; addedFiles: boolean }>;
+  /** Whether the repository still holds the session, which it does not once it is cloned again. */
+  isKnown(owner: WorkspaceOwner): Promise<boolean>;
+  /** Makes the worktree from the latest checkpoint, on a branch that starts at `tip` or else at the base. */
+  create(owner: WorkspaceOwner, tip?: string | null): Promise<CreatedWorkspace>;
+  /** Notes what set-up has made, so that it is not named as left out. */
+  markSetUp(owner: WorkspaceOwner): Promise<void>;
   /** The tree as it is on disk now, or as last saved when there is no worktree. */
   currentTree(owner: WorkspaceOwner): Promise<string>;
-  /** Saves the present content under `name`, unless it equals `since`. */
-  checkpoint(owner: WorkspaceOwner, name: string, since: string): Promise<Checkpoint>;
+  inspect(owner: WorkspaceOwner): Promise<Inspection>;
+  /** The newer commit of the base branch that the worktree now stands on. `ownCommit` is our latest commit. */
+  newerBase(owner: WorkspaceOwner, ownCommit: string | null): Promise<string | undefined>;
+  /** Saves the present content, or `tree`, under `name`, unless it equals `since`. */
+  checkpoint(owner: WorkspaceOwner, name: string, since: string, tree?: string): Promise<Checkpoint>;
   /** Puts the files back as they were in a checkpoint. */
   rollBack(owner: WorkspaceOwner, commit: string): Promise<void>;
-  /** Removes the worktree and its branch, and returns the ref that holds what they had. */
-  remove(owner: WorkspaceOwner, removal: Removal): Promise<string>;
+  /** Saves the content and the branch's commits under `name`, so that a removal can always be undone. */
+  saveWhole(owner: WorkspaceOwner, name: string): Promise<SavedWorkspace>;
+  /** Removes a worktree that was saved. Safe to repeat; `since` is when the first attempt began. */
+  remove(owner: WorkspaceOwner, options: { keepBranch: boolean; since: number }): Promise<void>;
+  deleteRefs(owner: WorkspaceOwner, spared: string | null): Promise<void>;
   uncommittedFiles(root: string): Promise<string[]>;
 }
 
-export function revisionsOf({ workspace }: WorkspaceOwner): Revisions {
-  if (workspace.revisions) return workspace.revisions;
-  throw new GigaError("not_a_repository", {
-    message: `${workspace.path} had no git history when this session began, so its changes are not tracked.`,
-    remedy: "Run `git init`, make a first commit, and start a new session.",
-  });
+interface Tools {
+  gitAt: GitAt;
+  snapshots: Snapshots;
+  merges: FileMerges;
+  worktreesFolder: string;
 }
-
-function worktreeOf({ project, workspace }: WorkspaceOwner): Worktree {
-  return { root: project, path: workspace.path, branch: workspace.branch ?? "" };
-}
-
-function cannotBranch({ root, isRepository }: Project): GigaError {
-  return isRepository
-    ? new GigaError("repository_has_no_commits", {
-        message: `${root} has no commits, so there is nothing to branch from.`,
-        remedy: "Make a first commit, or pass --in-place.",
-      })
-    : new GigaError("not_a_repository", {
-        message: `${root} is not a git repository, so the agent cannot get a worktree of its own.`,
-        remedy: "Run `git init` and make a first commit, or pass --in-place.",
-      });
-}
-
-const UNUSED = { localFiles: [], port: null, reviewedDigest: null, lastApply: null, discarded: null };
-
-const exists: Workspaces["exists"] = ({ state, path }) =>
-  (state === "created" || state === "ready") && existsSync(path);
 
 async function uncommittedFiles(git: Git): Promise<string[]> {
   const status = [
@@ -93,106 +84,116 @@ async function uncommittedFiles(git: Git): Promise<string[]> {
     "--untracked-files=normal",
     "--ignore-submodules=dirty",
   ];
-  return nulFields((await git.run(status)).stdout).map((entry) => entry.slice(3));
+  return (await git.fields(status)).map((entry) => entry.slice(3));
 }
 
-export function createWorkspaces(gitAt: GitAt, snapshots: Snapshots, worktreesFolder: string): Workspaces {
+function withSnapshot<T>({ snapshots }: Tools, owner: WorkspaceOwner, work: (snapshot: Snapshot) => Promise<T>) {
+  return snapshots.withSnapshot(folderOf(owner), owner.workspace.localFiles, work);
+}
+
+function currentTree(tools: Tools, owner: WorkspaceOwner): Promise<string> {
+  if (hasFiles(owner.workspace)) return withSnapshot(tools, owner, async ({ tree }) => tree);
+  return tools
+    .gitAt(owner.project)
+    .read(["log", "-1", "--no-show-signature", "--format=%T", revisionsOf(owner).checkpoint, "--"]);
+}
+
+async function inspect(tools: Tools, owner: WorkspaceOwner): Promise<Inspection> {
+  const { kind, localFiles, hasMerged } = owner.workspace;
+  const { base, start } = revisionsOf(owner);
+  const git = tools.gitAt(owner.project);
+  // Markers count only after a merge, since a file may also hold them on purpose.
+  const conflictsIn = async (tree: string, isMerging: boolean): Promise<string[]> =>
+    isMerging || hasMerged ? filesWithMarkers(git, { from: start, to: tree }) : [];
+  if (kind === "in-place" || !hasFiles(owner.workspace)) {
+    const tree = await currentTree(tools, owner);
+    return { tree, leftOut: [], conflicts: await conflictsIn(tree, false) };
+  }
+  return withSnapshot(tools, owner, async (snapshot) => {
+    const { tree, unusual } = snapshot;
+    const isMerging = unusual.some(({ unmerged }) => unmerged);
+    const leftOut = await findLeftOut({ git, folder: folderOf(owner), snapshot, base, localFiles });
+    return { tree, leftOut, conflicts: await conflictsIn(tree, isMerging) };
+  });
+}
+
+function replaceFiles({ merges }: Tools, owner: WorkspaceOwner, from: string, to: string): Promise<void> {
+  return merges.merge(folderOf(owner), { from, to }, async ({ steps, write, staging }) => {
+    if (steps.length === 0) return;
+    await write().catch(async (error) => {
+      await rollBackSwap(staging);
+      throw error;
+    });
+    await finishSwap(staging);
+  });
+}
+
+async function saveWhole(tools: Tools, owner: WorkspaceOwner, name: string): Promise<SavedWorkspace> {
+  const git = tools.gitAt(owner.project);
+  const folder = folderOf(owner);
+  const { base, checkpoint } = revisionsOf(owner);
+  const ref = sessionRef(owner.id, name);
+  const tip = await lookUp(git, `refs/heads/${folder.branch}`);
+  const parents = [tip, checkpoint, await lookUp(git, ref)];
+  let tree = checkpoint;
+  if (hasFiles(owner.workspace)) {
+    await withSnapshot(tools, owner, async (snapshot) => {
+      await requireSavable(git, folder, snapshot, base);
+      parents.push(await lookUp(snapshot.git, "HEAD"));
+      tree = snapshot.tree;
+    });
+  }
+  return { commit: await saveToRef(git, ref, tree, parents.filter(Boolean)), tip: tip || null };
+}
+
+export function createWorkspaces(tools: Tools): Workspaces {
+  const { gitAt, snapshots } = tools;
   const worktrees = createWorktrees(gitAt, snapshots);
   const freePort = createPortAllocator();
 
-  function planned(
-    root: string,
-    { sessionId, title }: WorkspaceRequest,
-    revisions: Revisions,
-    baseBranch: string | null,
-  ): Workspace {
-    const path = join(worktreesFolder, basename(root), sessionId);
-    return {
-      kind: "worktree",
-      state: "planned",
-      path,
-      branch: branchNameFor(title, sessionId),
-      baseBranch,
-      revisions,
-      ...UNUSED,
-    };
-  }
-
-  async function startingAt(root: string, base: string, request: WorkspaceRequest): Promise<Revisions> {
-    const ref = sessionRef(request.sessionId, "start");
-    const asItIs = request.inPlace || request.includeUncommitted;
-    const start = asItIs ? await saveToRef(gitAt(root), ref, await snapshots.tree(root, []), [base]) : base;
-    return { base, start, mergeBase: start, checkpoint: start };
-  }
-
-  const currentTree: Workspaces["currentTree"] = (owner) =>
-    exists(owner.workspace)
-      ? snapshots.tree(owner.workspace.path, owner.workspace.localFiles)
-      : gitAt(owner.project).read(["rev-parse", `${revisionsOf(owner).checkpoint}^{tree}`]);
-
-  async function checkpoint(owner: WorkspaceOwner, name: string, since: string): Promise<Checkpoint> {
-    const git = gitAt(owner.project);
-    const tree = await currentTree(owner);
-    const changes = await listChanges(git, { from: since, to: tree });
-    return {
-      changes,
-      commit: changes.length > 0 ? await saveToRef(git, sessionRef(owner.id, name), tree, [since]) : since,
-    };
-  }
-
   return {
-    exists,
-    currentTree,
-    checkpoint,
-    async plan(project, request) {
-      const { root, head, branch } = project;
-      if (request.inPlace) {
-        const revisions = head ? await startingAt(root, head, request) : null;
-        return { kind: "in-place", state: "ready", path: root, branch, baseBranch: branch, revisions, ...UNUSED };
-      }
-      const base = request.base && project.isRepository ? await resolveCommit(gitAt, project, request.base) : head;
-      if (!base) throw cannotBranch(project);
-      return planned(root, request, await startingAt(root, base, request), request.base ?? branch);
-    },
-    async planFork(source, request, content) {
-      const revisions = revisionsOf(source);
-      const { checkpoint: latest, mergeBase, start } = revisions;
-      const ref = sessionRef(request.sessionId, "fork");
-      const saved = await saveToRef(gitAt(source.project), ref, content ?? (await currentTree(source)), [
-        latest,
-        mergeBase,
-        start,
-      ]);
-      return planned(
-        source.project,
-        request,
-        { ...revisions, mergeBase: content ? start : mergeBase, checkpoint: saved },
-        source.workspace.baseBranch,
-      );
-    },
-    async create(owner) {
-      const { project, workspace } = owner;
-      const { base, checkpoint: content } = revisionsOf(owner);
-      const branch = await worktrees.create(worktreeOf(owner), { base, content });
-      const localFiles = await copyIncludedFiles(gitAt(project), project, workspace.path);
-      const instructions = await copyLocalInstructions(gitAt(project), project, workspace.path);
-      const port = workspace.port ?? (await freePort());
-      return { created: { state: "created", branch, localFiles, port }, addedFiles: instructions.length > 0 };
-    },
-    rollBack: ({ workspace }, commit) =>
-      snapshots.withSnapshot(workspace.path, workspace.localFiles, async (tree, git) => {
-        await git.run(["read-tree", "-m", "-u", tree, commit]);
-      }),
-    async remove(owner, removal) {
-      const ref = sessionRef(owner.id, removal.keepBranch ? "cleaned" : "discarded");
-      await worktrees.remove(worktreeOf(owner), {
-        ...removal,
-        ref,
-        fallback: revisionsOf(owner).checkpoint,
-        exclude: owner.workspace.localFiles,
-      });
-      return ref;
-    },
+    ...createWorkspacePlanner({ ...tools, currentTree: (owner) => currentTree(tools, owner) }),
+    exists: hasFiles,
+    currentTree: (owner) => currentTree(tools, owner),
+    inspect: (owner) => inspect(tools, owner),
+    saveWhole: (owner, name) => saveWhole(tools, owner, name),
+    rollBack: async (owner, commit) => replaceFiles(tools, owner, await currentTree(tools, owner), commit),
+    markSetUp: (owner) => saveBaselineAfterSetup(snapshots.gitIn(folderOf(owner)), folderOf(owner)),
+    deleteRefs: ({ id, project }, spared) => deleteSessionRefs(gitAt(project), id, spared),
     uncommittedFiles: (root) => uncommittedFiles(gitAt(root)),
+    async isKnown(owner) {
+      const found = await lookUp(gitAt(owner.project), `${revisionsOf(owner).checkpoint}^{commit}`).catch(() => "");
+      const isRegistered = (): boolean => findWorktreeGitDir(folderOf(owner)) !== undefined;
+      return Boolean(found) && (owner.workspace.kind === "in-place" || !hasFiles(owner.workspace) || isRegistered());
+    },
+    async newerBase(owner, ownCommit) {
+      if (owner.workspace.kind === "in-place" || !hasFiles(owner.workspace)) return undefined;
+      return newerBase(gitAt(owner.project), snapshots.gitIn(folderOf(owner)), owner, ownCommit);
+    },
+    async checkpoint(owner, name, since, given) {
+      const git = gitAt(owner.project);
+      const tree = given ?? (await currentTree(tools, owner));
+      const changes = await listChanges(git, { from: since, to: tree });
+      const commit = changes.length > 0 ? await saveToRef(git, sessionRef(owner.id, name), tree, [since]) : since;
+      return { changes, commit, tree };
+    },
+    async create(owner, start) {
+      const { project, workspace } = owner;
+      const { base, checkpoint } = revisionsOf(owner);
+      const git = gitAt(project);
+      const { branch, tip, missingSubmodules } = await worktrees.create(folderOf(owner), start ?? base);
+      if (checkpoint !== tip) await replaceFiles(tools, owner, tip, checkpoint);
+      const included = await copyIncludedFiles(git, project, workspace.path);
+      const hooks = await copyGeneratedHooks(git, project, workspace.path);
+      const instructions = await copyLocalInstructions(git, project, workspace.path);
+      const localFiles = [...included, ...hooks];
+      saveBaseline(folderOf(owner), [...localFiles, ...instructions]);
+      const port = workspace.port ?? (await freePort());
+      return { made: { branch, localFiles, port }, addedFiles: instructions.length > 0, missingSubmodules };
+    },
+    async remove(owner, { keepBranch, since }) {
+      await worktrees.remove(folderOf(owner));
+      if (!keepBranch) await worktrees.removeBranch(folderOf(owner), since);
+    },
   };
 }

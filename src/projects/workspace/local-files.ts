@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { cp } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename, isAbsolute, join } from "node:path";
 import { parseEnv } from "node:util";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import { secretsIn } from "../../core/redaction.ts";
-import { type Git, nulFields } from "../git/runner.ts";
+import type { Git } from "../git/runner.ts";
 
 const INCLUDE_FILE = ".worktreeinclude";
 const INSTRUCTION_FILES = [
@@ -18,7 +18,7 @@ async function copyMissing(root: string, worktree: string, paths: readonly strin
   const copied: string[] = [];
   for (const path of paths) {
     const target = join(worktree, path);
-    if (isPresent(target) || !isInside(worktree, resolveLinks(target))) continue;
+    if (!isPresent(join(root, path)) || isPresent(target) || !isInside(worktree, resolveLinks(target))) continue;
     await cp(join(root, path), target, { recursive: true, verbatimSymlinks: true });
     copied.push(path);
   }
@@ -28,19 +28,28 @@ async function copyMissing(root: string, worktree: string, paths: readonly strin
 /** Copies the untracked files that `.worktreeinclude` names. */
 export async function copyIncludedFiles(git: Git, root: string, worktree: string): Promise<string[]> {
   if (!existsSync(join(root, INCLUDE_FILE))) return [];
-  const listing = await git.run(["ls-files", "-z", "--others", "--ignored", `--exclude-from=${INCLUDE_FILE}`]);
-  return copyMissing(root, worktree, nulFields(listing.stdout));
+  const paths = await git.fields(["ls-files", "-z", "--others", "--ignored", `--exclude-from=${INCLUDE_FILE}`]);
+  return copyMissing(root, worktree, paths);
+}
+
+/** The user's `core.hooksPath`, which our own git overrides, and so has to be told from that override. */
+export async function configuredHooksPath(git: Git): Promise<string | undefined> {
+  const settings = await git.fields(["config", "-z", "--type=path", "--get-all", "core.hooksPath"]);
+  return settings.at(-2);
+}
+
+/** Tools such as husky generate the hooks in an ignored folder, without which a commit here would skip them. */
+export async function copyGeneratedHooks(git: Git, root: string, worktree: string): Promise<string[]> {
+  const folder = await configuredHooksPath(git);
+  if (!folder || isAbsolute(folder) || !isInside(root, join(root, folder))) return [];
+  return copyMissing(root, worktree, await git.fields(["ls-files", "-z", "--others", "--", folder]));
 }
 
 /** Copies the agent instructions that the user keeps out of git. */
 export async function copyLocalInstructions(git: Git, root: string, worktree: string): Promise<string[]> {
   const absent = INSTRUCTION_FILES.filter((path) => isPresent(join(root, path)) && !isPresent(join(worktree, path)));
   if (absent.length === 0) return [];
-  return copyMissing(
-    root,
-    worktree,
-    nulFields((await git.run(["ls-files", "-z", "--others", "--", ...absent])).stdout),
-  );
+  return copyMissing(root, worktree, await git.fields(["ls-files", "-z", "--others", "--", ...absent]));
 }
 
 /** The secrets in copied `.env` files, which an agent may well print. */

@@ -1,119 +1,113 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { mkdirSync, rmSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { createKeyedLock } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
-import { GITLINK_MODE } from "../git/diffs.ts";
-import { type GitAt, nulFields } from "../git/runner.ts";
-import { type Snapshots, saveToRef } from "../git/snapshots.ts";
+import { GITLINK_MODE } from "../git/index-entries.ts";
+import { commonDirOf, findWorktreeGitDir, type WorkingFolder } from "../git/layout.ts";
+import { lookUp, updateRefs } from "../git/refs.ts";
+import { type Git, type GitAt, isLocked } from "../git/runner.ts";
+import type { Snapshot, Snapshots } from "../git/snapshots.ts";
+import { shareFilterState } from "./filter-state.ts";
+import { forgetSubmodules, submodulesIn, syncSubmodules, workInSubmodule } from "./submodules.ts";
 
-export interface Worktree {
-  root: string;
-  path: string;
+export interface Worktree extends WorkingFolder {
   branch: string;
 }
 
-export interface Removal {
-  keepBranch?: boolean;
-  /** Called between saving and removing, to record the commit while a crash can still lose nothing. */
-  onSaved(commit: string): unknown;
+export interface MadeWorktree {
+  branch: string;
+  /** The commit that is checked out. */
+  tip: string;
+  /** Submodules that stay empty, because their commit is not on this machine. */
+  missingSubmodules: string[];
 }
 
 export interface Worktrees {
-  /** Makes the worktree anew, with `content` as uncommitted edits. Returns the branch that it is on. */
-  create(worktree: Worktree, revisions: { base: string; content: string }): Promise<string>;
-  /** Saves the content and the branch's commits to `ref` first, so that a removal can always be undone. */
-  remove(
-    worktree: Worktree,
-    save: Removal & { ref: string; fallback: string; exclude: readonly string[] },
-  ): Promise<string>;
+  /** Makes the worktree anew. Its branch starts at `start`, unless it is still there from before. */
+  create(worktree: Worktree, start: string): Promise<MadeWorktree>;
+  /** Removes whatever is left of it, saved or not. Safe to repeat after a crash. */
+  remove(worktree: Worktree): Promise<void>;
+  /** Leaves a branch that the user has checked out elsewhere. `since` is when a crashed attempt began. */
+  removeBranch(worktree: Worktree, since: number): Promise<void>;
+}
+
+/** Refuses to go on where removing the worktree would lose work that no ref of the project can hold. */
+export async function requireSavable(git: Git, folder: WorkingFolder, snapshot: Snapshot, base: string): Promise<void> {
+  const untracked = await snapshot.git.fields(["ls-files", "-z", "--others", "--exclude-standard"]);
+  const submodules = snapshot.unusual.filter(({ mode }) => mode === GITLINK_MODE);
+  const inSubmodules = await Promise.all(submodules.map(({ path }) => workInSubmodule(git, folder, path, base)));
+  const unsaved = [...untracked.filter((entry) => entry.endsWith("/")), ...inSubmodules.flat()];
+  if (unsaved.length === 0) return;
+  throw new GigaError("conflict", {
+    message: `The worktree holds work in other git repositories, which cannot be saved to a ref: ${listOf(unsaved)}.`,
+    remedy: `Push that work, move it out of ${folder.path} or delete it, then try again.`,
+  });
+}
+
+/** Deleting any ref locks `packed-refs`, and a git that is killed then would block the user's git for good. */
+function releasePackedRefs(root: string, since: number): boolean {
+  const lock = join(commonDirOf(root), "packed-refs.lock");
+  const takenAt = statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
+  if (takenAt === undefined || takenAt < since - 1000) return false;
+  for (const leftover of [join(dirname(lock), "packed-refs.new"), lock]) rmSync(leftover, { force: true });
+  return true;
 }
 
 export function createWorktrees(gitAt: GitAt, snapshots: Snapshots): Worktrees {
   // Git's list of worktrees is not safe under concurrent change. Checking out files is, so that stays outside.
   const withRegistry = createKeyedLock();
 
-  const commitOf = (folder: string, name: string): Promise<string> =>
-    gitAt(folder).read(["rev-parse", "--verify", "--quiet", name], { allow: [1] });
-
-  async function unregister({ root, path }: Worktree): Promise<void> {
+  async function remove(worktree: Worktree): Promise<void> {
+    const { root, path } = worktree;
     await rm(path, { recursive: true, force: true });
-    await withRegistry(root, () =>
-      gitAt(root).run(["worktree", "remove", "--force", "--force", path], { allow: [128] }),
-    );
+    await withRegistry(root, async () => {
+      await forgetSubmodules(gitAt(root), worktree);
+      const gitDir = findWorktreeGitDir(worktree);
+      if (gitDir) await rm(gitDir, { recursive: true, force: true });
+    });
   }
 
-  async function register(worktree: Worktree, base: string): Promise<{ branch: string; isNew: boolean }> {
+  async function register(worktree: Worktree, start: string): Promise<Pick<MadeWorktree, "branch" | "tip">> {
     const { root, path, branch } = worktree;
+    const git = gitAt(root);
     const add = (args: string[], allow: number[] = []) =>
-      withRegistry(root, () => gitAt(root).run(["worktree", "add", "--quiet", "--no-checkout", ...args], { allow }));
+      withRegistry(root, () => git.run(["worktree", "add", "--quiet", "--no-checkout", ...args], { allow }));
     mkdirSync(dirname(path), { recursive: true });
-    if ((await add(["--no-track", "-b", branch, path, base], [128, 255])).code === 0) return { branch, isNew: true };
+    if ((await add(["--no-track", "-b", branch, path, start], [128, 255])).code === 0) return { branch, tip: start };
 
     // Either an earlier attempt left the branch, or the user has a branch named `giga`, which blocks `giga/…`.
-    await unregister(worktree);
-    const name = (await commitOf(root, "refs/heads/giga")) ? branch.replace("/", "-") : branch;
-    await add(
-      (await commitOf(root, `refs/heads/${name}`)) ? ["--force", path, name] : ["--no-track", "-b", name, path, base],
-    );
-    return { branch: name, isNew: false };
-  }
-
-  /** Repositories inside the worktree whose content no ref of the project would hold. */
-  async function unsavedRepositories(path: string, tree: string): Promise<string[]> {
-    const git = gitAt(path);
-    const linked = nulFields((await git.run(["ls-tree", "-r", "-z", tree])).stdout)
-      .filter((entry) => entry.startsWith(GITLINK_MODE))
-      .map((entry) => entry.slice(entry.indexOf("\t") + 1));
-    const untracked = nulFields((await git.run(["ls-files", "-z", "--others", "--exclude-standard"])).stdout);
-    const unsaved = new Set(untracked.filter((entry) => entry.endsWith("/")).map((entry) => entry.slice(0, -1)));
-    for (const folder of linked) {
-      const marker = statSync(join(path, folder, ".git"), { throwIfNoEntry: false });
-      const inner = gitAt(join(path, folder));
-      const isChanged = async (): Promise<boolean> =>
-        Boolean(
-          (await inner.read(["status", "--porcelain"])) ||
-            (await inner.read(["rev-list", "-1", "HEAD", "--not", "--remotes"])),
-        );
-      if (marker && (marker.isDirectory() || (await isChanged()))) unsaved.add(folder);
-    }
-    return [...unsaved];
+    await remove(worktree);
+    const name = (await lookUp(git, "refs/heads/giga")) ? branch.replace("/", "-") : branch;
+    const tip = (await lookUp(git, `refs/heads/${name}`)) || start;
+    await updateRefs(git, [`update refs/heads/${name} ${tip}`]);
+    await add(["--force", path, name]);
+    return { branch: name, tip };
   }
 
   return {
-    async create(worktree, { base, content }) {
-      const { branch, isNew } = await register(worktree, base);
-      const git = gitAt(worktree.path);
-      await git.run(["read-tree", "--reset", "-u", content]);
-      if (content !== base || !isNew) await git.run(["reset", "--quiet"]);
-      return branch;
-    },
-    async remove(worktree, { ref, fallback, exclude, keepBranch, onSaved }) {
-      const { root, path, branch } = worktree;
-      const present = existsSync(path);
-      const tree = present ? await snapshots.tree(path, exclude) : fallback;
-      const nested = present ? await unsavedRepositories(path, tree) : [];
-      if (nested.length > 0) {
-        throw new GigaError("conflict", {
-          message: `The worktree holds other git repositories, which cannot be saved to a ref: ${listOf(nested)}.`,
-          remedy: `Move them out of ${path} or delete them, then try again.`,
-        });
-      }
-      const tips = [await commitOf(root, `refs/heads/${branch}`), present && (await commitOf(path, "HEAD"))];
-      const earlier = await commitOf(root, ref);
-      const saved = await saveToRef(
-        gitAt(root),
-        ref,
-        tree,
-        [...tips, fallback, earlier].flatMap((commit) => commit || []),
+    remove,
+    async create(worktree, start) {
+      const { branch, tip } = await register(worktree, start);
+      shareFilterState(worktree);
+      const git = snapshots.gitIn(worktree);
+      await git.run(["read-tree", "--reset", "-u", tip]);
+      const submodules = await submodulesIn(git, worktree.path);
+      const missingSubmodules = await withRegistry(worktree.root, () =>
+        syncSubmodules(gitAt(worktree.root), worktree, submodules),
       );
-      onSaved(saved);
-      await unregister(worktree);
-      if (keepBranch) return saved;
-      // Git refuses when the user has the branch checked out elsewhere, and then it stays.
-      await withRegistry(root, () => gitAt(root).run(["branch", "--quiet", "-D", branch], { allow: [1] }));
-      return saved;
+      return { branch, tip, missingSubmodules };
     },
+    removeBranch: ({ root, branch }, since) =>
+      withRegistry(root, async () => {
+        const git = gitAt(root);
+        const ref = `refs/heads/${branch}`;
+        if (await git.read(["for-each-ref", "--format=%(worktreepath)", ref])) return;
+        await updateRefs(git, [`delete ${ref}`]).catch(async (error) => {
+          if (!isLocked(error) || !releasePackedRefs(root, since)) throw error;
+          await updateRefs(git, [`delete ${ref}`]);
+        });
+      }),
   };
 }

@@ -1,19 +1,28 @@
 import * as z from "zod";
+import { Warning } from "../../contracts/warnings.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { withWorktree } from "../../execution/api.ts";
-import { revisionsOf } from "../../projects/api.ts";
+import { revisionsOf, sessionRef, withoutRepositoryVariables } from "../../projects/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
-import type { Session } from "../../sessions/api.ts";
-import { requireReviewed } from "../landing.ts";
-import type { ReviewDeps } from "../models.ts";
-import { draftPullRequest, isCommitted, publishable } from "./preview.ts";
+import { requireAllowed, type Session } from "../../sessions/api.ts";
+import { type Consent, requireConsent } from "../consent.ts";
+import { lookAt } from "../look.ts";
+import { type ReviewDeps, tellSession } from "../models.ts";
+import { projectPaths } from "../paths.ts";
+import { draftPullRequest } from "./draft.ts";
+import { type CommitPlan, planCommit } from "./plan.ts";
+import { publishWarnings } from "./preview.ts";
 
-export interface PublishOptions {
-  expect?: string | undefined;
+export interface PublishOptions extends Consent {
   /** The user's own, which their hooks, signing and credentials need. */
   env: Environment;
   signal: AbortSignal;
+}
+
+export interface CommitOptions extends PublishOptions {
+  message?: string | undefined;
+  paths?: readonly string[] | undefined;
 }
 
 export const Committed = z.object({
@@ -21,6 +30,7 @@ export const Committed = z.object({
   branch: z.string(),
   commit: z.string(),
   created: z.boolean().describe("False when the branch already had it all"),
+  warnings: z.array(Warning),
 });
 export type Committed = z.infer<typeof Committed>;
 
@@ -29,78 +39,117 @@ const CommitIntent = z.object({
   project: z.string(),
   branch: z.string(),
   parent: z.string(),
+  tip: z.string().optional().describe("Where the branch was, when that is not the parent"),
   tree: z.string(),
   digest: z.string(),
+  partial: z.boolean().default(false),
 });
+type CommitIntent = z.infer<typeof CommitIntent>;
 
-export function commitEffect({ projects, sessions }: ReviewDeps): SideEffect<z.infer<typeof CommitIntent>, string> {
+export function commitEffect({ projects, sessions }: ReviewDeps): SideEffect<CommitIntent, string> {
   return {
     kind: "commit",
     intent: CommitIntent,
-    async verify({ project, branch, parent, tree }) {
-      const tip = await projects.branches.lookUp(project, `refs/heads/${branch}`);
-      return tip && tip !== parent && (await projects.branches.lookUp(project, `${tip}^{tree}`)) === tree
-        ? tip
-        : undefined;
+    async verify({ project, branch, parent, tip, tree }) {
+      const trees = projects.trees(project);
+      const made = await trees.lookUp(`refs/heads/${branch}`);
+      const isNew = made && made !== parent && made !== tip;
+      return isNew && (await trees.lookUp(`${made}^{tree}`)) === tree ? made : undefined;
     },
-    record({ sessionId, branch, digest }, commit) {
-      const session = sessions.session(sessionId);
-      if (!session) return undefined;
-      sessions.update(sessionId, { published: { ...session.published, commit, digest } });
+    record({ sessionId, branch, digest, partial, parent, tip }, commit) {
+      if (!sessions.session(sessionId)) return undefined;
+      sessions.change(sessionId, { type: "committed", commit, digest, partial, parent: tip ?? parent });
       return { sessionId, event: { type: "change.committed", data: { commit, branch, digest } } };
     },
   };
 }
 
-/** Commits the reviewed content on the session's branch with the user's own git: their identity, hooks and signing. */
-export async function commitChange(
-  deps: ReviewDeps,
-  given: Session,
-  { expect, env, signal, message }: PublishOptions & { message?: string | undefined },
-): Promise<Committed> {
-  const { projects, execution, runtime, sessions } = deps;
-  const { digest, state } = await publishable(deps, given);
-  requireReviewed(given, digest, expect);
-  if (isCommitted(state) && state.tip === revisionsOf(given).base) {
+/** Runs the user's own git, so that the commit has their identity, hooks and signing. */
+async function runCommit(deps: ReviewDeps, session: Session, plan: CommitPlan, options: CommitOptions): Promise<void> {
+  const { branches } = deps.projects;
+  if (plan.parent !== plan.state.tip) await branches.moveTo(session, plan.parent);
+  await branches.stage(session, plan);
+  const command = ["git", ...(await branches.hookSettings(session.project)), "commit", "--quiet", "--file=-"];
+  const { exitCode, tail } = await deps.execution.processes.runProgram(command, {
+    cwd: session.workspace.path,
+    env: withoutRepositoryVariables(options.env),
+    signal: options.signal,
+    input: options.message ?? draftPullRequest(deps, session).title,
+    shownAs: { sessionId: session.id, label: "git commit" },
+  });
+  if (exitCode === 0) return;
+  throw new GigaError("git_failed", {
+    message: `Nothing was committed, because git or a hook failed:\n${tail}`,
+    remedy: "Fix what it reports, then commit again.",
+  });
+}
+
+/** Commits the reviewed content, or some files of it, on the session's branch. */
+export async function commitChange(deps: ReviewDeps, known: Session, options: CommitOptions): Promise<Committed> {
+  const { projects, runtime, sessions } = deps;
+  requireAllowed(known, "preview");
+  const look = await lookAt(deps, known);
+  requireAllowed(look.session, "commit");
+  const paths = projectPaths(known, options.paths ?? []);
+  const plan = await planCommit(deps, look, paths);
+  requireConsent(look, options, paths);
+  const { branch, parent, tree, state } = plan;
+  if (
+    tree === (await look.trees.lookUp(`${revisionsOf(look.session).base}^{tree}`)) &&
+    parent === revisionsOf(look.session).base
+  ) {
     throw new GigaError("conflict", {
       message: "The session has changed nothing, so there is nothing to commit.",
       remedy: "See `giga diff --all`.",
     });
   }
-  const session = await withWorktree(deps, given);
-  const { id: sessionId, project, workspace } = session;
-  const branch = workspace.branch ?? "";
-  if (isCommitted(state)) {
-    sessions.update(sessionId, { published: { ...session.published, commit: state.tip, digest } });
-    return { sessionId, branch, commit: state.tip, created: false };
+  const session = await withWorktree(deps, look.session);
+  const { id: sessionId, project } = session;
+  const { digest } = look;
+  const partial = plan.leftBehind.length > 0;
+  const result = { sessionId, branch, warnings: await publishWarnings(deps, look, plan) };
+  if (plan.isMade) {
+    const isNews = session.published.commit !== parent;
+    sessions.change(sessionId, { type: "committed", commit: parent, digest, partial, parent: null });
+    if (isNews) tellSession(deps, sessionId, { type: "change.committed", data: { commit: parent, branch, digest } });
+    return { ...result, commit: parent, created: false };
   }
 
-  const [effect, intent] = [
-    commitEffect(deps),
-    { sessionId, project, branch, parent: state.tip, tree: state.tree, digest },
-  ];
+  if (parent !== state.tip)
+    await look.trees.save(sessionRef(sessionId, `replaced/${state.tip}`), state.tip, [state.tip]);
+  const effect = commitEffect(deps);
+  const intent = { sessionId, project, branch, parent, tip: state.tip, tree, digest, partial };
   const commit = await runtime.sideEffects.perform(effect, { key: sessionId, intent }, async () => {
-    await projects.branches.stage(session, state);
-    const errand = {
-      cwd: workspace.path,
-      env,
-      signal,
-      input: message ?? draftPullRequest(deps, session).title,
-      shownAs: { sessionId, label: "git commit" },
-    };
-    const { exitCode, tail } = await execution.processes.runProgram(["git", "commit", "--quiet", "--file=-"], errand);
-    if (exitCode !== 0)
-      throw new GigaError("git_failed", {
-        message: `Nothing was committed, because git or a hook failed:\n${tail}`,
-        remedy: "Fix what it reports, then commit again.",
-      });
+    const failure = await runCommit(deps, session, plan, options).catch((error: unknown) => error);
     const made = await effect.verify(intent);
     if (made) return made;
     await projects.branches.moveTo(session, state.tip);
+    if (failure) throw failure;
     throw new GigaError("stale_review", {
       message: "A hook changed the files, so the commit was taken back.",
       remedy: `Review its edits with \`giga diff ${sessionId}\`, then commit again.`,
     });
   });
-  return { sessionId, branch, commit, created: true };
+  return { ...result, commit, created: true };
+}
+
+/** Takes the latest commit off the session's branch. The files stay as they are. */
+export async function undoCommit(deps: ReviewDeps, session: Session, meant: string | undefined): Promise<Session> {
+  requireAllowed(session, "undoCommit");
+  const { id, project, workspace, published } = session;
+  const commit = published.commit ?? "";
+  const previousTip = published.previous?.tip ?? commit;
+  const trees = deps.projects.trees(project);
+  const tip = await trees.lookUp(`refs/heads/${workspace.branch}`);
+  if ((meant ?? commit) !== commit || ![commit, previousTip].includes(tip)) {
+    throw new GigaError("conflict", {
+      message: `${workspace.branch} has moved on since that commit, so nothing was taken back.`,
+      remedy: `Use git in ${workspace.path}.`,
+    });
+  }
+  await trees.save(sessionRef(id, `replaced/${commit}`), commit, [commit]);
+  await deps.projects.branches.moveTo(session, previousTip);
+  deps.sessions.change(id, { type: "commitUndone" });
+  tellSession(deps, id, { type: "change.uncommitted", data: { commit } });
+  return deps.sessions.get(id);
 }

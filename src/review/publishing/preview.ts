@@ -1,18 +1,29 @@
 import * as z from "zod";
 import { Finding } from "../../contracts/attachments.ts";
 import { ChangedFile } from "../../contracts/execution.ts";
+import { Warning, warnOf } from "../../contracts/warnings.ts";
 import type { Environment } from "../../core/environment.ts";
-import { GigaError } from "../../core/errors.ts";
-import { createRedactor, secretsIn } from "../../core/redaction.ts";
-import { scanForSecrets } from "../../core/secret-scan.ts";
-import { truncate } from "../../core/text.ts";
-import { type BranchState, revisionsOf, secretsInLocalFiles } from "../../projects/api.ts";
-import type { Session } from "../../sessions/api.ts";
-import { digestOf } from "../diffs.ts";
-import { refuseDiscarded } from "../landing.ts";
+import { filesOf, pathsOf, revisionsOf } from "../../projects/api.ts";
+import { requireAllowed, type Session } from "../../sessions/api.ts";
+import { type Look, lookAt } from "../look.ts";
 import type { ReviewDeps } from "../models.ts";
+import { projectPaths } from "../paths.ts";
+import { changeWarnings, unreviewedWarning } from "../warnings.ts";
+import { Draft, draftPullRequest } from "./draft.ts";
+import { type CommitPlan, planCommit, planPush, pushOf } from "./plan.ts";
+import { secretsToPublish } from "./secrets.ts";
 
-const MAX_SUBJECT_LENGTH = 72;
+const Outgoing = z.object({
+  commits: z.array(
+    z.object({
+      commit: z.string(),
+      subject: z.string(),
+      own: z.boolean().describe("False for a commit of the base branch that the remote lacks"),
+    }),
+  ),
+  commitCount: z.int(),
+  files: z.array(z.string()).describe("Every file that one of them touches, also if a later one takes that back"),
+});
 
 export const PublishPreview = z.object({
   sessionId: z.string(),
@@ -25,78 +36,63 @@ export const PublishPreview = z.object({
   committed: z.boolean(),
   pushed: z.boolean(),
   pullRequest: z.string().nullable(),
+  outgoing: Outgoing.nullable().describe("The commits that a push would send. Null without a remote"),
   secrets: z.array(Finding),
-  draft: z.object({ title: z.string(), body: z.string() }),
+  warnings: z.array(Warning),
+  draft: Draft,
 });
 export type PublishPreview = z.infer<typeof PublishPreview>;
 
-export interface Publishable {
-  digest: string;
-  state: BranchState;
-  branch: string;
+export interface PreviewOptions {
+  env: Environment;
+  /** A commit takes all that is not committed, or these paths of it. A push takes what is committed. */
+  step: "commit" | "push";
+  paths?: readonly string[] | undefined;
 }
 
-export async function publishable({ projects }: ReviewDeps, session: Session): Promise<Publishable> {
-  refuseDiscarded(session);
-  const { kind, branch } = session.workspace;
-  if (kind === "in-place" || !branch) {
-    throw new GigaError("conflict", {
-      message: "This session worked in your own checkout, and has no branch of its own.",
-      remedy: "Commit and push with git.",
-    });
-  }
-  const content = await projects.workspaces.currentTree(session);
-  return { digest: digestOf(session, content), state: await projects.branches.state(session, content), branch };
+export async function publishWarnings(deps: ReviewDeps, look: Look, plan: CommitPlan): Promise<Warning[]> {
+  const leftBehind = new Set(plan.leftBehind);
+  const changes = await look.trees.changes({ from: revisionsOf(look.session).start, to: look.tree });
+  const landing = changes.filter(({ file }) => !pathsOf(file).some((path) => leftBehind.has(path)));
+  return [
+    ...unreviewedWarning(look, landing),
+    ...warnOf(
+      "uncommitted_carried",
+      plan.state.carried.filter((path) => !leftBehind.has(path)),
+    ),
+    ...warnOf("not_committed", plan.leftBehind),
+    ...changeWarnings(deps, look),
+  ];
 }
 
-export const isCommitted = ({ tree, tipTree, mergesBase }: BranchState): boolean => tree === tipTree && !mergesBase;
-
-/** Every commit is looked at, since a secret that a later one removed would still be pushed. */
-export async function secretsToPublish(
-  { projects }: ReviewDeps,
-  session: Session,
-  state: BranchState,
-  env: Environment,
-): Promise<Finding[]> {
-  const redactor = createRedactor([
-    ...secretsIn(env),
-    ...secretsInLocalFiles(session.workspace.path, session.workspace.localFiles),
-  ]);
-  const findings: Finding[] = [];
-  for (const [path, text] of await projects.branches.addedLines(session, state)) {
-    const kinds = path
-      ? (await scanForSecrets(text, redactor)).map(({ what }) => what)
-      : ["more text than can be scanned"];
-    findings.push(
-      ...[...new Set(kinds)].map((what): Finding => ({ kind: "secret", where: path || "the change", what })),
-    );
-  }
-  return findings;
-}
-
-export function draftPullRequest({ sessions }: ReviewDeps, session: Session): PublishPreview["draft"] {
-  const runs = sessions.runsOf(session.id).filter(({ id }) => !session.rewound.includes(id));
-  const summaries = runs
-    .filter(({ changedFiles, text }) => changedFiles.length > 0 && text)
-    .map(({ text }) => truncate(text.trim(), 4000));
-  const checks =
-    runs.at(-1)?.checks.map(({ command, passed }) => `- \`${command}\` ${passed ? "passed" : "**failed**"}`) ?? [];
-  const body = [...summaries.slice(-5), ...(checks.length > 0 ? [`Checks:\n${checks.join("\n")}`] : [])].join("\n\n");
-  return { title: truncate(session.title, MAX_SUBJECT_LENGTH), body };
-}
-
-export async function previewPublishing(deps: ReviewDeps, session: Session, env: Environment): Promise<PublishPreview> {
-  const { projects } = deps;
-  const { digest, state, branch } = await publishable(deps, session);
-  const changes = await projects.changes(session.project, { from: revisionsOf(session).base, to: state.tree });
+export async function previewPublishing(
+  deps: ReviewDeps,
+  known: Session,
+  options: PreviewOptions,
+): Promise<PublishPreview> {
+  requireAllowed(known, "preview");
+  const { branches } = deps.projects;
+  const look = await lookAt(deps, known);
+  const { session, trees, digest } = look;
+  const { project, workspace, published } = session;
+  const paths = projectPaths(session, options.paths ?? []);
+  const plan = options.step === "push" ? await planPush(deps, look) : await planCommit(deps, look, paths);
+  const remote = (await branches.remote(project, workspace.baseBranch))?.name;
+  const push = pushOf(look, plan, remote);
   return {
-    ...{ sessionId: session.id, digest, branch, baseBranch: session.workspace.baseBranch, leftOut: state.leftOut },
-    remote: (await projects.branches.remote(session))?.name ?? null,
-    files: changes.map(({ file }) => file),
-    committed: isCommitted(state),
-    pushed: isCommitted(state) && session.published.pushed === state.tip,
-    pullRequest: session.published.pullRequest,
-    secrets: await secretsToPublish(deps, session, state, env),
+    sessionId: session.id,
+    digest,
+    branch: plan.branch,
+    baseBranch: workspace.baseBranch,
+    remote: remote ?? null,
+    files: filesOf(await trees.changes({ from: revisionsOf(session).base, to: plan.tree })),
+    leftOut: plan.state.leftOut,
+    committed: plan.isMade,
+    pushed: plan.isMade && published.pushed === plan.parent,
+    pullRequest: published.pullRequest,
+    outgoing: remote ? await branches.outgoing(project, push) : null,
+    secrets: await secretsToPublish(deps, session, { push, tree: plan.tree }, options.env),
+    warnings: await publishWarnings(deps, look, plan),
     draft: draftPullRequest(deps, session),
   };
 }

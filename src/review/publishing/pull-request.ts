@@ -6,11 +6,9 @@ import { findExecutable } from "../../core/paths.ts";
 import type { ProgramOptions, ProgramResult } from "../../execution/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import { requireReviewed } from "../landing.ts";
 import type { ReviewDeps } from "../models.ts";
-import type { PublishOptions } from "./commit.ts";
-import { draftPullRequest, publishable } from "./preview.ts";
-import { briefly, pushChange } from "./push.ts";
+import { draftPullRequest } from "./draft.ts";
+import { agreedPush, briefly, type PushOptions, pushChange } from "./push.ts";
 
 export const PullRequest = z.object({
   url: z.string(),
@@ -20,6 +18,14 @@ export const PullRequest = z.object({
   ),
 });
 export type PullRequest = z.infer<typeof PullRequest>;
+
+const CHECK_STATUS: Record<string, "passed" | "pending"> = {
+  SUCCESS: "passed",
+  NEUTRAL: "passed",
+  SKIPPED: "passed",
+  PENDING: "pending",
+  EXPECTED: "pending",
+};
 
 const maybe = z.string().nullish();
 const Viewed = z.object({
@@ -34,24 +40,23 @@ const Viewed = z.object({
 
 const PullRequestIntent = z.object({ sessionId: z.string(), project: z.string(), branch: z.string() });
 
-export interface PullRequestOptions extends PublishOptions {
+export interface PullRequestOptions extends PushOptions {
   title?: string | undefined;
   body?: string | undefined;
   base?: string | undefined;
   draft?: boolean | undefined;
-  allowSecrets?: boolean | undefined;
 }
 
-async function gh({ execution }: ReviewDeps, args: string[], errand: ProgramOptions): Promise<ProgramResult> {
-  if (!findExecutable("gh", errand.env.PATH)) {
+async function gh({ execution }: ReviewDeps, args: string[], options: ProgramOptions): Promise<ProgramResult> {
+  if (!findExecutable("gh", options.env.PATH)) {
     throw new GigaError("not_found", {
       message: "Pull requests go through GitHub's `gh`, which is not installed.",
       remedy: "Install it and run `gh auth login`, or use `giga push` and open one on the web.",
     });
   }
   return execution.processes.runProgram(["gh", ...args], {
-    ...errand,
-    env: { ...errand.env, GH_PROMPT_DISABLED: "1", GH_NO_UPDATE_NOTIFIER: "1", NO_COLOR: "1" },
+    ...options,
+    env: { ...options.env, GH_PROMPT_DISABLED: "1", GH_NO_UPDATE_NOTIFIER: "1", NO_COLOR: "1" },
   });
 }
 
@@ -76,12 +81,8 @@ export async function viewPullRequest(
   const viewed = Viewed.safeParse(parseJson(stdout)).data;
   if (!viewed) throw ghFailed(tail);
   const checks = (viewed.statusCheckRollup ?? []).map((check): PullRequest["checks"][number] => {
-    const [result, url] = [check.conclusion || check.state || "PENDING", check.detailsUrl || check.targetUrl || ""];
-    const status = /^(SUCCESS|NEUTRAL|SKIPPED)$/.test(result)
-      ? "passed"
-      : /^(PENDING|EXPECTED)$/.test(result)
-        ? "pending"
-        : "failed";
+    const url = check.detailsUrl || check.targetUrl || "";
+    const status = CHECK_STATUS[check.conclusion || check.state || "PENDING"] ?? "failed";
     return { name: check.name || check.context || "", status, url: /^https?:/.test(url) ? url : null };
   });
   return { url: viewed.url, state: viewed.state, checks };
@@ -99,9 +100,8 @@ export function pullRequestEffect(
       return found?.state === "OPEN" ? found.url : undefined;
     },
     record({ sessionId }, url) {
-      const session = deps.sessions.session(sessionId);
-      if (!session) return undefined;
-      deps.sessions.update(sessionId, { published: { ...session.published, pullRequest: url } });
+      if (!deps.sessions.session(sessionId)) return undefined;
+      deps.sessions.change(sessionId, { type: "proposed", url });
       return { sessionId, event: { type: "change.proposed", data: { url } } };
     },
   };
@@ -115,10 +115,12 @@ export async function openPullRequest(
 ): Promise<{ sessionId: string; url: string }> {
   const { id: sessionId, project, workspace } = session;
   const { env, signal } = options;
-  const { branch, digest } = await publishable(deps, session);
-  requireReviewed(session, digest, options.expect);
-  const remote = await deps.projects.branches.remote(session);
-  const [effect, intent] = [pullRequestEffect(deps, env), { sessionId, project, branch }];
+  await agreedPush(deps, session, options);
+  const remote = await deps.projects.branches.remote(project, workspace.baseBranch);
+  const ends = await deps.projects.branches.pullRequestEnds(session);
+  const branch = ends.head;
+  const effect = pullRequestEffect(deps, env);
+  const intent = { sessionId, project, branch };
   await deps.runtime.sideEffects.recover(effect, sessionId);
   const existing = remote && (await effect.verify(intent));
   if (existing) {
@@ -129,10 +131,11 @@ export async function openPullRequest(
     });
   }
   const draft = draftPullRequest(deps, session);
-  const [title, input] = [options.title ?? draft.title, options.body ?? draft.body];
+  const title = options.title ?? draft.title;
+  const input = options.body ?? draft.body;
   await pushChange(deps, session, options);
 
-  const base = options.base ?? workspace.baseBranch?.replace(`${remote?.name}/`, "");
+  const base = options.base ?? ends.base;
   const args = [
     "pr",
     "create",

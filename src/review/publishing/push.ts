@@ -2,13 +2,15 @@ import * as z from "zod";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
-import { revisionsOf } from "../../projects/api.ts";
+import { pathsIn, revisionsOf } from "../../projects/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
-import type { Session } from "../../sessions/api.ts";
-import { requireReviewed } from "../landing.ts";
+import { requireAllowed, type Session } from "../../sessions/api.ts";
+import { requireConsent } from "../consent.ts";
+import { type Look, lookAt } from "../look.ts";
 import type { ReviewDeps } from "../models.ts";
 import type { PublishOptions } from "./commit.ts";
-import { isCommitted, publishable, secretsToPublish } from "./preview.ts";
+import { type CommitPlan, planPush, pushOf } from "./plan.ts";
+import { secretsToPublish } from "./secrets.ts";
 
 const LOOK_UP_MS = 15_000;
 
@@ -28,7 +30,7 @@ export function pushEffect(
     intent: PushIntent,
     async verify({ sessionId, project, remote, branch, commit }) {
       const session = sessions.session(sessionId);
-      const url = (session && (await projects.branches.remote(session))?.url) || remote;
+      const url = (session && (await projects.branches.remote(project, session.workspace.baseBranch))?.url) || remote;
       const place = { cwd: project, env: env ?? (await serviceEnvironment()), signal: briefly() };
       // Pushing the same commit again is harmless, so a remote that cannot be asked counts as not having it.
       const { stdout } = await execution.processes.runProgram(
@@ -40,65 +42,72 @@ export function pushEffect(
     record({ sessionId, remote, branch, commit }) {
       const session = sessions.session(sessionId);
       if (!session || session.published.pushed === commit) return undefined;
-      sessions.update(sessionId, { published: { ...session.published, pushed: commit } });
+      sessions.change(sessionId, { type: "pushed", commit });
       return { sessionId, event: { type: "change.pushed", data: { commit, branch, remote } } };
     },
   };
 }
 
-/** Pushes the one commit that holds the reviewed content. It never forces. */
-export async function pushChange(
-  deps: ReviewDeps,
-  session: Session,
-  { expect, env, signal, allowSecrets }: PublishOptions & { allowSecrets?: boolean | undefined },
-): Promise<Pushed> {
+export interface PushOptions extends PublishOptions {
+  allowSecrets?: boolean | undefined;
+}
+
+/** What a push would send, once it is known that the caller agrees to it. */
+export async function agreedPush(deps: ReviewDeps, known: Session, options: PushOptions): Promise<[Look, CommitPlan]> {
+  requireAllowed(known, "preview");
+  const look = await lookAt(deps, known);
+  requireAllowed(look.session, "push");
+  const plan = await planPush(deps, look);
+  const range = { from: revisionsOf(look.session).base, to: plan.tree };
+  requireConsent(look, options, plan.leftBehind.length > 0 ? pathsIn(await look.trees.changes(range)) : []);
+  return [look, plan];
+}
+
+/** Pushes the commit that holds the reviewed content. It never forces. */
+export async function pushChange(deps: ReviewDeps, known: Session, options: PushOptions): Promise<Pushed> {
+  const { env, signal } = options;
+  const [look, plan] = await agreedPush(deps, known, options);
+  const { session } = look;
   const { id: sessionId, project, workspace } = session;
-  const { digest, state, branch } = await publishable(deps, session);
-  requireReviewed(session, digest, expect);
-  if (!isCommitted(state) || state.tip === revisionsOf(session).base) {
+  const { branch, parent: commit } = plan;
+  if (!plan.isMade || commit === revisionsOf(session).base) {
     throw new GigaError("conflict", {
       message: "The session's change is not committed, so nothing was pushed.",
       remedy: `Run \`giga commit ${sessionId}\` first.`,
     });
   }
-  const remote = (await deps.projects.branches.remote(session))?.name;
-  if (!remote)
+  const remote = (await deps.projects.branches.remote(project, workspace.baseBranch))?.name;
+  if (!remote) {
     throw new GigaError("not_found", {
       message: `${project} has no remote to push to.`,
       remedy: "Add one with `git remote add origin URL`.",
     });
-  const secrets = allowSecrets ? [] : await secretsToPublish(deps, session, state, env);
+  }
+  const content = { push: pushOf(look, plan, remote), tree: plan.tree };
+  const secrets = options.allowSecrets ? [] : await secretsToPublish(deps, session, content, env);
   if (secrets.length > 0) {
+    const found = secrets.map(({ what, where }) => `${what} in ${where}`);
     throw new GigaError("sensitive_content", {
-      message: `Nothing was pushed, because the branch's commits hold ${listOf(
-        secrets.map(({ what, where }) => `${what} in ${where}`),
-        5,
-      )}.`,
+      message: `Nothing was pushed, because the commits that would go hold ${listOf(found, 5)}.`,
       remedy: "Take it out of those commits, or pass --allow-secrets if it is no secret.",
     });
   }
-  const pushed = { sessionId, branch, commit: state.tip, remote };
-  await deps.runtime.sideEffects.perform(
-    pushEffect(deps, env),
-    { key: sessionId, intent: { ...pushed, project } },
-    async () => {
+  const pushed = { sessionId, branch, commit, remote };
+  const reservation = { key: sessionId, intent: { ...pushed, project } };
+  await deps.runtime.sideEffects.perform(pushEffect(deps, env), reservation, async () => {
+    const command = ["git", "push", "--no-follow-tags", "--", remote, `${commit}:refs/heads/${branch}`];
+    const { exitCode, tail } = await deps.execution.processes.runProgram(command, {
       // From the project, a remote's relative path means what the user meant by it.
-      const errand = {
-        cwd: project,
-        env: { ...env, GIT_TERMINAL_PROMPT: "0" },
-        signal,
-        shownAs: { sessionId, label: `git push ${remote} ${workspace.branch}` },
-      };
-      const { exitCode, tail } = await deps.execution.processes.runProgram(
-        ["git", "push", "--no-follow-tags", "--", remote, `${state.tip}:refs/heads/${branch}`],
-        errand,
-      );
-      if (exitCode === 0) return true as const;
-      throw new GigaError("git_failed", {
-        message: `${remote} did not take the push:\n${tail}`,
-        remedy: `GigaLoom never forces. If the branch has moved there, merge it in ${workspace.path} and push again.`,
-      });
-    },
-  );
+      cwd: project,
+      env: { ...env, GIT_TERMINAL_PROMPT: "0" },
+      signal,
+      shownAs: { sessionId, label: `git push ${remote} ${branch}` },
+    });
+    if (exitCode === 0) return true as const;
+    throw new GigaError("git_failed", {
+      message: `${remote} did not take the push:\n${tail}`,
+      remedy: `GigaLoom never forces. If the branch has moved there, merge it in ${workspace.path} and push again.`,
+    });
+  });
   return pushed;
 }

@@ -43,10 +43,10 @@ export const ReceiptEntry = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("change"),
     digest: z.string(),
-    reviewed: z.boolean().describe("This content is what was last shown"),
+    reviewed: z.boolean().describe("Every file was shown as it is here"),
     tree: z.string().describe("The worktree's content"),
     commitTree: z.string().describe("The tree that a commit of it on the base has"),
-    files: z.array(FileStep),
+    files: z.array(FileStep.extend({ reviewed: z.boolean().optional().describe("It was shown as it is here") })),
     /** Of the latest round of checks. */
     checks: z.object({ tree: z.string(), passed: z.boolean() }).nullable(),
   }),
@@ -56,6 +56,8 @@ export const ReceiptEntry = z.discriminatedUnion("kind", [
     tree: z.string(),
     commit: z.string().nullable(),
     pullRequest: z.string().nullable(),
+    branch: z.string().optional(),
+    remote: z.string().optional().describe("Where the commit was pushed"),
   }),
   z.object({
     kind: z.literal("summary"),
@@ -64,6 +66,8 @@ export const ReceiptEntry = z.discriminatedUnion("kind", [
   }),
 ]);
 export type ReceiptEntry = z.infer<typeof ReceiptEntry>;
+
+export type Entry<Kind> = Extract<ReceiptEntry, { kind: Kind }>;
 
 export const Receipt = z.strictObject({
   format: z.literal("gigaloom-receipt/1"),
@@ -90,11 +94,8 @@ export const Verified = z.object({
 });
 export type Verified = z.infer<typeof Verified>;
 
-export function entriesOf<Kind extends ReceiptEntry["kind"]>(
-  { entries }: Receipt,
-  kind: Kind,
-): Extract<ReceiptEntry, { kind: Kind }>[] {
-  return entries.flatMap(({ entry }) => (entry.kind === kind ? (entry as Extract<ReceiptEntry, { kind: Kind }>) : []));
+export function entriesOf<Kind extends ReceiptEntry["kind"]>({ entries }: Receipt, kind: Kind): Entry<Kind>[] {
+  return entries.flatMap(({ entry }) => (entry.kind === kind ? (entry as Entry<Kind>) : []));
 }
 
 export const fileSteps = (changes: readonly Change[]): z.infer<typeof FileStep>[] =>

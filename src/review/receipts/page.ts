@@ -48,7 +48,10 @@ function describeEntry(entry: ReceiptEntry) {
       )}`;
     case "change":
       return html`<h2>Change</h2>${facts([
-        ["Files", entry.files.map(({ path }) => path).join("\n")],
+        [
+          "Files",
+          entry.files.map(({ path, reviewed }) => (reviewed === false ? `${path} (not reviewed)` : path)).join("\n"),
+        ],
         ["Tree", entry.tree],
         ["Digest", entry.digest],
       ])}`;
@@ -56,6 +59,8 @@ function describeEntry(entry: ReceiptEntry) {
       return html`<h2>Landed by ${entry.way}</h2>${facts([
         ["Commit", entry.commit],
         ["Tree", entry.tree],
+        ["Branch", entry.branch],
+        ["Pushed to", entry.remote],
         ["Pull request", entry.pullRequest],
       ])}`;
     case "summary":

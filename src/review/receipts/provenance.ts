@@ -1,16 +1,17 @@
 import { basename } from "node:path";
 import type { Action } from "../../contracts/permissions.ts";
 import { timestamp } from "../../core/clock.ts";
-import { truncate } from "../../core/text.ts";
+import { listOf, truncate } from "../../core/text.ts";
 import { VERSION } from "../../core/version.ts";
-import { revisionsOf } from "../../projects/api.ts";
-import type { Session } from "../../sessions/api.ts";
-import { digestOf } from "../diffs.ts";
+import { type Range, revisionsOf, type Trees } from "../../projects/api.ts";
+import { digestOf, type Session } from "../../sessions/api.ts";
+import { lookAt } from "../look.ts";
+import { marksOf } from "../marks.ts";
 import type { ReviewDeps } from "../models.ts";
-import { fileSteps, type Receipt, type ReceiptEntry } from "./models.ts";
+import { latestChecks } from "../warnings.ts";
+import { landingEntries } from "./landings.ts";
+import { type Entry, fileSteps, type Receipt, type ReceiptEntry } from "./models.ts";
 import { openSigner, seal } from "./signing.ts";
-
-type Entry<Kind> = Extract<ReceiptEntry, { kind: Kind }>;
 
 const MAX_TARGET_LENGTH = 2000;
 
@@ -22,14 +23,7 @@ function runEntries({ sessions }: ReviewDeps, session: Session): Entry<"run">[] 
         id,
         {
           kind: "run",
-          id,
-          prompt,
-          agent,
-          status,
-          createdAt,
-          settings,
-          checks,
-          usage,
+          ...{ id, prompt, agent, status, createdAt, settings, checks, usage },
           agentVersion: null,
           model: settings.model,
           steering: [],
@@ -68,39 +62,21 @@ function runEntries({ sessions }: ReviewDeps, session: Session): Entry<"run">[] 
   return [...runs.values()];
 }
 
-async function landingEntries(
-  { projects }: ReviewDeps,
-  { project, workspace, published }: Session,
-): Promise<Entry<"landing">[]> {
-  const treeOf = (commit: string): Promise<string> => projects.branches.lookUp(project, `${commit}^{tree}`);
-  const landings: Entry<"landing">[] = [];
-  if (workspace.lastApply)
-    landings.push({
-      kind: "landing",
-      way: "apply",
-      tree: await treeOf(workspace.lastApply.after),
-      commit: null,
-      pullRequest: null,
-    });
-  if (published.commit)
-    landings.push({
-      kind: "landing",
-      way: "commit",
-      tree: await treeOf(published.commit),
-      commit: published.commit,
-      pullRequest: published.pullRequest,
-    });
-  return landings;
-}
-
 function summaryOf(
-  { checks, tree, reviewed }: Entry<"change">,
+  { checks, tree, reviewed, files }: Entry<"change">,
   landings: Entry<"landing">[],
   runs: Entry<"run">[],
 ): Entry<"summary"> {
-  const unchecked = landings.filter((landing) => landing.tree !== checks?.tree);
+  // An earlier commit or apply is history, and the latest of each way is what stands.
+  const latest = [...new Map(landings.map((landing) => [landing.way, landing])).values()];
+  const unchecked = latest.filter((landing) => landing.tree !== checks?.tree);
+  const unreviewed = files.filter((file) => !file.reviewed).map(({ path }) => path);
+  const isPartlyReviewed = unreviewed.length > 0 && unreviewed.length < files.length;
   const warnings = [
-    !reviewed && "This content was not shown for review.",
+    !reviewed &&
+      (isPartlyReviewed
+        ? `Not shown for review: ${listOf(unreviewed, 20)}.`
+        : "This content was not shown for review."),
     runs.some(({ settings }) => settings.outside) &&
       "Some turns took place in the agent's own program, so their approvals are not here.",
     !checks && "No check was run.",
@@ -115,24 +91,45 @@ function summaryOf(
   };
 }
 
-/** The record of a session from its first prompt to where its change is now, signed by this installation. */
-export async function issueReceipt(deps: ReviewDeps, session: Session): Promise<Receipt> {
-  const { projects, clock, folder } = deps;
+/** The session's content. Once it is discarded, that is what had left it by then, in a commit or by apply. */
+async function contentOf(deps: ReviewDeps, session: Session, trees: Trees): Promise<Range & { commitTree: string }> {
   const { base, start } = revisionsOf(session);
-  const tree = await projects.workspaces.currentTree(session);
-  const runs = runEntries(deps, session);
-  const latest = runs.findLast(({ checks, rewound }) => checks.length > 0 && !rewound)?.checks;
-  const digest = digestOf(session, tree);
-  const change: Entry<"change"> = {
+  const { workspace, published } = session;
+  if (workspace.state === "discarded" && published.commit) {
+    const commitTree = await trees.lookUp(`${published.commit}^{tree}`);
+    const saved = await trees.lookUp(`${workspace.discarded}^{tree}`);
+    const isWhole = !published.partial && published.digest === digestOf(base, saved);
+    return isWhole ? { from: start, to: saved, commitTree } : { from: base, to: commitTree, commitTree };
+  }
+  const to = await deps.projects.workspaces.currentTree(session);
+  return { from: start, to, commitTree: (await deps.projects.branches.state(session, to)).tree };
+}
+
+async function changeEntry(deps: ReviewDeps, session: Session, trees: Trees): Promise<Entry<"change">> {
+  const { commitTree, ...range } = await contentOf(deps, session, trees);
+  const changes = await trees.changes(range);
+  const marks = await marksOf(trees, session, range.to);
+  const isReviewed = changes.map((change) => marks.statusOf(change) === "reviewed");
+  const latest = latestChecks(deps, session);
+  return {
     kind: "change",
-    digest,
-    reviewed: session.workspace.reviewedDigest === digest,
-    tree,
-    commitTree: (await projects.branches.state(session, tree)).tree,
-    files: fileSteps(await projects.changes(session.project, { from: start, to: tree })),
-    checks: latest?.[0]?.tree ? { tree: latest[0].tree, passed: latest.every(({ passed }) => passed) } : null,
+    digest: digestOf(revisionsOf(session).base, range.to),
+    reviewed: session.workspace.reviewedDigest !== null && isReviewed.every(Boolean),
+    tree: range.to,
+    commitTree,
+    files: fileSteps(changes).map((step, index) => ({ ...step, reviewed: isReviewed[index] })),
+    checks: latest[0]?.tree ? { tree: latest[0].tree, passed: latest.every(({ passed }) => passed) } : null,
   };
-  const landings = await landingEntries(deps, session);
+}
+
+/** The record of a session from its first prompt to where its change is now, signed by this installation. */
+export async function issueReceipt(deps: ReviewDeps, known: Session): Promise<Receipt> {
+  const { clock, folder } = deps;
+  const { session, trees } = await lookAt(deps, known);
+  const { base } = revisionsOf(session);
+  const runs = runEntries(deps, session);
+  const change = await changeEntry(deps, session, trees);
+  const landings = await landingEntries(deps, session, trees);
   const head: ReceiptEntry = {
     kind: "session",
     id: session.id,

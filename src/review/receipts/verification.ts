@@ -53,7 +53,7 @@ function readReceipt(given: string): Receipt {
   return receipt;
 }
 
-/** A commit is the change if it has the same tree, or takes exactly the same files from the same content to the same. */
+/** A commit is the change if the receipt names it, if it has the same tree, or if it takes the same steps. */
 async function proveCommit(
   receipt: Receipt,
   { ref, cwd, env }: NonNullable<VerifyOptions["commit"]>,
@@ -70,11 +70,15 @@ async function proveCommit(
   const tree = await lookUp(`${commit}^{tree}`);
   const parent = await lookUp(`${commit}^`);
   const [change] = entriesOf(receipt, "change");
-  const sameSteps = async (): Promise<boolean> =>
-    Boolean(parent && change?.files.length) &&
-    isDeepStrictEqual(fileSteps(await listChanges(git, { from: parent, to: commit })), change?.files);
-  if (tree !== change?.commitTree && !(await sameSteps()))
+  const recorded = change?.files.map(({ reviewed: _, ...step }) => step) ?? [];
+  const isLanded = entriesOf(receipt, "landing").some((landing) => landing.commit === commit);
+  async function takesSameSteps(): Promise<boolean> {
+    if (!parent || recorded.length === 0) return false;
+    return isDeepStrictEqual(fileSteps(await listChanges(git, { from: parent, to: commit })), recorded);
+  }
+  if (!isLanded && tree !== change?.commitTree && !(await takesSameSteps())) {
     throw invalid(`${ref} is not the change that it records`, "Compare the two with `giga diff --all` and `git show`.");
+  }
   return {
     commit,
     warnings:
@@ -96,8 +100,7 @@ export async function verifyReceipt(text: string, { folder, key, commit }: Verif
       "If its owner confirms that fingerprint (`giga receipt key`), pass it as --key.",
     );
   const proof = commit && (await proveCommit(receipt, commit));
-  const [session] = entriesOf(receipt, "session");
-  const [summary] = entriesOf(receipt, "summary");
+  const [[session], [summary]] = [entriesOf(receipt, "session"), entriesOf(receipt, "summary")];
   return {
     valid: true,
     key: signer,

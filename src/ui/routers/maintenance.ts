@@ -3,8 +3,8 @@ import { AbsolutePath, pageOf, wholePage } from "../../contracts/serialization.t
 import { releaseReserve, takeReserve } from "../../core/disk-reserve.ts";
 import { diskUsage } from "../../core/disk-usage.ts";
 import { Diagnosis, diagnose } from "../../diagnostics/api.ts";
+import { CleanUp } from "../../execution/api.ts";
 import { BackupSummary, summarize, verifyArchive } from "../../projects/api.ts";
-import { CleanUp } from "../../review/api.ts";
 import { WithEnvironment } from "../schemas/parameters.ts";
 import { backUp } from "../services/backups.ts";
 import { callerEnvironment, route } from "./route.ts";
@@ -44,10 +44,10 @@ export const maintenanceRoutes = {
       confirm: z.array(z.string()).optional().describe("The previewed sessions' ids"),
     }),
     reply: CleanUp,
-    async handle({ body }, { review, folder }) {
-      if (!body.confirm) return review.cleanUp(body);
+    async handle({ body }, { execution, folder }) {
+      if (!body.confirm) return execution.sessions.cleanUp(body);
       releaseReserve(folder);
-      return review.cleanUp(body).finally(() => takeReserve(folder));
+      return execution.sessions.cleanUp(body).finally(() => takeReserve(folder));
     },
   }),
   "POST /api/backups": route({

@@ -12,13 +12,13 @@ import {
   Verified,
   verifyReceipt,
 } from "../../review/api.ts";
-import { WithEnvironment } from "../schemas/parameters.ts";
+import { Session } from "../../sessions/api.ts";
+import { consent, undoing, WithEnvironment } from "../schemas/parameters.ts";
 import { callerEnvironment, route, type Service } from "./route.ts";
 import { sendText } from "./writer.ts";
 
-const Step = WithEnvironment.extend({
-  expect: z.string().optional().describe("A digest. By default, the one last shown"),
-});
+const Step = WithEnvironment.extend(consent);
+const paths = z.array(z.string()).optional().describe("Only these files or folders");
 const allowSecrets = z.boolean().optional();
 
 async function optionsOf<Body extends z.infer<typeof Step>>(
@@ -31,17 +31,23 @@ async function optionsOf<Body extends z.infer<typeof Step>>(
 export const publishingRoutes = {
   "POST /api/sessions/{id}/publish-preview": route({
     summary: "What a commit, push or pull request would do, with a drafted text and any secret in the change",
-    body: WithEnvironment,
+    body: WithEnvironment.extend({ step: z.enum(["commit", "push"]).default("commit"), paths }),
     reply: PublishPreview,
     handle: async ({ id, body }, service) =>
-      service.review.previewPublishing(id, await callerEnvironment(service, body)),
+      service.review.previewPublishing(id, { ...body, env: await callerEnvironment(service, body) }),
   }),
   "POST /api/sessions/{id}/commit": route({
     summary:
       "Commit the reviewed change on the session's branch, with hooks and signing. Closing the request cancels it",
-    body: Step.extend({ message: z.string().trim().min(1, "is empty").max(100_000).optional() }),
+    body: Step.extend({ message: z.string().trim().min(1, "is empty").max(100_000).optional(), paths }),
     reply: Committed,
     handle: async (request, service) => service.review.commit(request.id, await optionsOf(request, service)),
+  }),
+  "DELETE /api/sessions/{id}/commit": route({
+    summary: "Take the latest commit off the session's branch, unless it was pushed. Its id is the `undoId`",
+    query: undoing,
+    reply: Session,
+    handle: ({ id, query }, { review }) => review.undoCommit(id, query.undoId),
   }),
   "POST /api/sessions/{id}/push": route({
     summary: "Push the session's branch, never with force",

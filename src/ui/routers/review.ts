@@ -1,8 +1,10 @@
 import { pipeline } from "node:stream/promises";
 import * as z from "zod";
-import { Applied, Diff, DiffScope, Discarded } from "../../review/api.ts";
+import { portableEnvironment } from "../../core/environment.ts";
+import { Deleted } from "../../execution/api.ts";
+import { Applied, Diff, DiffScope, Dropped, DropRequest, Undone } from "../../review/api.ts";
 import { Session } from "../../sessions/api.ts";
-import { repeated } from "../schemas/parameters.ts";
+import { consent, GitObject, repeated, undoing, WithEnvironment } from "../schemas/parameters.ts";
 import { reviews } from "../security/access.ts";
 import { route } from "./route.ts";
 
@@ -10,15 +12,24 @@ const selection = {
   scope: DiffScope.default("pending").describe("What is not applied yet, the whole session, or one run"),
   path: repeated,
 };
+const Paths = z.array(z.string()).default([]);
 
 export const reviewRoutes = {
   "GET /api/sessions/{id}/diff": route({
-    summary: "Show a session's change, capped per file, and record its digest as reviewed",
-    query: z.object({ ...selection, patches: z.stringbool().default(true) }),
+    summary: "Show a session's change, capped per file. The patches that a person is sent count as reviewed",
+    query: z.object({
+      ...selection,
+      patches: z.stringbool().default(true),
+      record: z.stringbool().default(true).describe("False for a client that reports what it showed by itself"),
+    }),
     reply: Diff,
     openToRuns: true,
-    handle: ({ id, query, caller }, { review }) =>
-      review.diff(id, { ...query, paths: query.path, shownToUser: reviews(caller) }),
+    async handle({ id, query, caller }, { review }) {
+      const diff = await review.diff(id, { ...query, paths: query.path });
+      const isShown = query.record && query.patches && diff.current && reviews(caller);
+      if (isShown) await review.markShown(id, diff, query.path);
+      return diff;
+    },
   }),
   "GET /api/sessions/{id}/patch": route({
     summary: "The same change, whole, as a patch for git apply",
@@ -29,33 +40,63 @@ export const reviewRoutes = {
     handle:
       ({ id, query, caller }, { review }) =>
       async (response) => {
-        const patch = await review.patch(id, {
-          scope: query.scope,
-          paths: query.path,
-          shownToUser: reviews(caller),
-        });
+        const patch = await review.patch(id, { scope: query.scope, paths: query.path });
         response.writeHead(200, { "content-type": "text/x-diff" });
-        await pipeline(patch ?? [], response);
+        await pipeline(patch.output ?? [], response, { end: false });
+        if (patch.current && reviews(caller)) await review.markShown(id, patch, query.path);
+        response.end();
       },
+  }),
+  "POST /api/sessions/{id}/review": route({
+    summary: "Record that a person was shown a diff, or some paths of it. An agent's own look is no review",
+    body: z.strictObject({ from: GitObject, to: GitObject, paths: Paths }),
+    reply: Session,
+    openToRuns: true,
+    handle: ({ id, body, caller }, { review, sessions }) =>
+      reviews(caller) ? review.markShown(id, body, body.paths) : sessions.resolve(id).session,
+  }),
+  "PUT /api/sessions/{id}/environment": route({
+    summary: "Give git in the session's project the caller's environment, for its filters and remotes",
+    body: WithEnvironment,
+    reply: z.object({ sessionId: z.string() }),
+    openToRuns: true,
+    handle({ id, body, caller }, { projects, sessions }) {
+      const { session } = sessions.resolve(id);
+      if (body.env && reviews(caller)) projects.useEnvironment(session.project, portableEnvironment(body.env));
+      return { sessionId: session.id };
+    },
   }),
   "POST /api/sessions/{id}/apply": route({
     summary: "Merge the reviewed change into the user's checkout",
-    body: z.strictObject({ expect: z.string().optional(), paths: z.array(z.string()).optional() }),
+    body: z.strictObject({ ...consent, paths: Paths }),
     reply: Applied,
     handle: ({ id, body }, { review }) => review.apply(id, body),
   }),
   "DELETE /api/sessions/{id}/apply": route({
     summary: "Undo the latest apply",
+    query: undoing,
     reply: Applied,
-    handle: ({ id }, { review }) => review.undoApply(id),
+    handle: ({ id, query }, { review }) => review.undoApply(id, query.undoId),
+  }),
+  "POST /api/sessions/{id}/drop": route({
+    summary: "Take files or hunks out of the change",
+    body: DropRequest,
+    reply: Dropped,
+    handle: ({ id, body }, { review }) => review.drop(id, body),
+  }),
+  "DELETE /api/sessions/{id}/drop": route({
+    summary: "Put back what was dropped",
+    query: undoing,
+    reply: Undone,
+    handle: ({ id, query }, { review }) => review.undoDrop(id, query.undoId),
   }),
   "POST /api/sessions/{id}/discard": route({
     summary: "Save the worktree to a ref and remove it",
-    reply: Discarded,
+    reply: Deleted,
     handle: ({ id }, { review }) => review.discard(id),
   }),
   "DELETE /api/sessions/{id}/discard": route({
-    summary: "Bring a discarded worktree back",
+    summary: "Bring a discarded worktree back, or else what was last dropped",
     reply: Session,
     handle: ({ id }, { review }) => review.restore(id),
   }),

@@ -3,7 +3,7 @@ import { SessionEvent } from "../../contracts/events.ts";
 import { MAX_TITLE_LENGTH } from "../../contracts/execution.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { GigaError } from "../../core/errors.ts";
-import { Discarded } from "../../review/api.ts";
+import { Deleted } from "../../execution/api.ts";
 import { RawRecord, renderMarkdown, Session, SessionExport } from "../../sessions/api.ts";
 import { flag, folder, paging } from "../schemas/parameters.ts";
 import { sessionFrames } from "../streaming/session-frames.ts";
@@ -65,8 +65,8 @@ export const sessionRoutes = {
   }),
   "DELETE /api/sessions/{id}": route({
     summary: "Delete a session, after saving its worktree to a ref",
-    reply: Discarded,
-    handle: ({ id }, { review }) => review.deleteSession(id),
+    reply: Deleted,
+    handle: ({ id }, { execution, sessions }) => execution.sessions.remove(sessions.resolve(id).session.id),
   }),
   "POST /api/sessions/{id}/fork": route({
     summary: "Copy a session's history and files into a new one",

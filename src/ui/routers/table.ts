@@ -10,6 +10,7 @@ import { definitionRoutes } from "./definitions.ts";
 import { delegationRoutes } from "./delegation.ts";
 import { evaluationRoutes } from "./evaluations.ts";
 import { harnessRoutes } from "./harnesses.ts";
+import { historyRoutes } from "./history.ts";
 import { integrationRoutes } from "./integrations.ts";
 import { maintenanceRoutes } from "./maintenance.ts";
 import { mcpRoutes } from "./mcp.ts";
@@ -18,7 +19,6 @@ import { projectRoutes } from "./projects.ts";
 import { providerRoutes } from "./providers.ts";
 import { publishingRoutes } from "./publishing.ts";
 import { reviewRoutes } from "./review.ts";
-import { revisitingRoutes } from "./revisiting.ts";
 import type { Route } from "./route.ts";
 import { runRoutes } from "./runs.ts";
 import { scheduleRoutes } from "./schedules.ts";
@@ -47,7 +47,7 @@ const TABLE = {
   ...settingsRoutes,
   ...maintenanceRoutes,
   ...publishingRoutes,
-  ...revisitingRoutes,
+  ...historyRoutes,
   ...contextRoutes,
   ...providerRoutes,
   ...definitionRoutes,

@@ -5,11 +5,10 @@ import { portableEnvironment } from "../../core/environment.ts";
 import { HarnessStatus } from "../../execution/api.ts";
 import { Workbench, workbenchOf } from "../../harnesses/api.ts";
 import { FolderListing, listFolders, readWorkspaceEntry, WorkspaceEntry } from "../../projects/api.ts";
-import { folder, paging, repeated } from "../schemas/parameters.ts";
+import { folder, GitObject, paging, repeated } from "../schemas/parameters.ts";
 import { route } from "./route.ts";
 
 const Path = z.string().regex(/^[^\0]*$/, "is not a path");
-const GitObject = z.string().regex(/^[0-9a-f]{40,64}$/, "must be copied from a diff");
 
 export const workbenchRoutes = {
   "GET /api/harnesses/{id}/workbench": route({
@@ -44,7 +43,7 @@ export const workbenchRoutes = {
     }),
     reply: z.object({ patch: z.string(), truncated: z.boolean() }),
     async handle({ id, query }, { sessions, projects }) {
-      const [found] = await projects.patches(sessions.resolve(id).session.project, query, query.path);
+      const [found] = await projects.trees(sessions.resolve(id).session.project).patchesAt(query, query.path);
       return found ?? { patch: "", truncated: false };
     },
   }),

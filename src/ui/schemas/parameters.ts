@@ -24,3 +24,14 @@ export const FromProject = WithEnvironment.extend({ cwd: folder });
 export const FromProjectOrWorkers = FromProject.extend({
   on: ExtensionName.optional().describe("Do its runs on workers that have this label"),
 });
+
+export const GitObject = z.string().regex(/^[0-9a-f]{40,64}$/, "must be copied from a diff");
+
+export const consent = {
+  expect: z.string().optional().describe("A digest. By default, the files must be as they were last shown"),
+  confirmed: z.boolean().optional().describe("A person agrees that files which were not shown land too"),
+};
+
+export const undoing = z.object({
+  undoId: z.string().optional().describe("From the reply of the step that is meant. By default, the latest"),
+});

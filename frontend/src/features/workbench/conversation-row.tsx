@@ -33,6 +33,7 @@ import { ActionMenu } from "../../shared/ui/menu.tsx";
 import { Problem, WithCode } from "../../shared/ui/states.tsx";
 import { PromoteDialog } from "./promote-dialog.tsx";
 import { SuccessorDialog } from "./successor-dialog.tsx";
+import { useRewind } from "./use-rewind.tsx";
 
 const MAX_UNFOLDED_CALLS = 3;
 const MAX_LISTED_FILES = 6;
@@ -90,9 +91,7 @@ function Ending({ row, isLatest }: { row: ConversationRow & { kind: "ending" }; 
   const { kind = "turn", step } = row.work;
   const [, show] = useSessionView();
   const [successor, setSuccessor] = useState<"handoff" | "replay" | "promote">();
-  const rewind = useAction((before: boolean) =>
-    call("POST /api/sessions/{id}/rewind", { id: row.runId, body: { before } }),
-  );
+  const rewind = useRewind(row.runId);
   const retry = useAction(() => call("POST /api/runs/{id}/retry", { id: row.runId, body: {} }));
   return (
     <div className="space-y-2 pb-3">
@@ -132,12 +131,13 @@ function Ending({ row, isLatest }: { row: ConversationRow & { kind: "ending" }; 
         <ActionMenu
           label={t("turn.actions")}
           entries={[
-            !isLatest && { label: t("rewind.here"), icon: HistoryIcon, run: () => rewind.mutate(false) },
-            { label: t("rewind.before"), icon: Undo2Icon, run: () => rewind.mutate(true) },
+            !isLatest && { label: t("rewind.here"), icon: HistoryIcon, run: () => rewind.start(false) },
+            { label: t("rewind.before"), icon: Undo2Icon, run: () => rewind.start(true) },
             kind === "turn" && { label: t("replay"), icon: RepeatIcon, run: () => setSuccessor("replay") },
             kind === "turn" && { label: t("promote"), icon: FileCodeIcon, run: () => setSuccessor("promote") },
           ]}
         />
+        {rewind.question}
         {successor === "promote" ? (
           <PromoteDialog id={row.runId} onClose={() => setSuccessor(undefined)} />
         ) : (

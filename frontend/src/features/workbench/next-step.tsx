@@ -13,6 +13,7 @@ import {
 import { useState } from "react";
 import type { Session } from "../../../../src/sessions/api.ts";
 import { isActive } from "../../entities/run/status.tsx";
+import { marksSent } from "../../entities/session/marks.ts";
 import { shownDigest, useSessionView } from "../../entities/session/review.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
@@ -24,6 +25,40 @@ import { Button, buttonClass } from "../../shared/ui/controls.tsx";
 import { ActionMenu, type MenuEntry } from "../../shared/ui/menu.tsx";
 import { toast } from "../../shared/ui/toasts.tsx";
 import { PublishDialog, type PublishStep } from "./publish-dialog.tsx";
+import { useApply } from "./use-apply.tsx";
+
+/** The ways to take back an earlier step, or the whole change. */
+function useBackSteps({ id, workspace, published }: Session, busy: string | undefined): (MenuEntry | false)[] {
+  const action = useAction((request: () => Promise<unknown>) => request());
+  const entry = (label: string, icon: LucideIcon, request: () => Promise<unknown>): MenuEntry => ({
+    label,
+    icon,
+    unavailable: busy,
+    run: () => action.mutate(request),
+  });
+  const restore = () => call("DELETE /api/sessions/{id}/discard", { id });
+  async function discard(): Promise<void> {
+    await call("POST /api/sessions/{id}/discard", { id });
+    toast(t("note.change.discarded"), restore);
+  }
+  const undo = (label: string, step: "apply" | "commit" | "drop" | "rewind", undoId: string | null | undefined) =>
+    Boolean(undoId) &&
+    entry(label, Undo2Icon, () => call(`DELETE /api/sessions/{id}/${step}`, { id, query: { undoId: undoId ?? "" } }));
+  const latestEdit = (kind: string) => workspace.edits.findLast((edit) => edit.kind === kind)?.before;
+
+  const unapply = undo(t("next.unapply"), "apply", workspace.lastApply?.before);
+  if (workspace.state === "discarded") return [entry(t("next.restore"), ArchiveRestoreIcon, restore), unapply];
+  const inPlace = workspace.kind === "in-place" ? t("next.inPlace") : undefined;
+  return [
+    unapply,
+    published.previous !== null &&
+      published.pushed !== published.commit &&
+      undo(t("next.uncommit"), "commit", published.commit),
+    undo(t("next.putBack"), "drop", latestEdit("drop")),
+    undo(t("next.unrewind"), "rewind", latestEdit("rewind")),
+    { ...entry(t("next.discard"), Trash2Icon, discard), unavailable: busy ?? inPlace },
+  ];
+}
 
 /** The one button for what comes next. Landing needs the diff on screen, so until then it opens that. */
 export function NextStep({ session }: { session: Session }) {
@@ -31,34 +66,20 @@ export function NextStep({ session }: { session: Session }) {
   const [publishing, setPublishing] = useState<PublishStep>();
   const digest = useStore(shownDigest);
   const [, show] = useSessionView();
-  const apply = useAction(
-    async () => {
-      const { applied, files } = await call("POST /api/sessions/{id}/apply", { id, body: { expect: digest } });
-      if (applied)
-        toast(t("note.applied", { count: files.length }), () => call("DELETE /api/sessions/{id}/apply", { id }));
-      else toast(t("next.nothing"));
-    },
-    { refreshes: ["GET /api/sessions/{id}/diff"] },
-  );
-  const restore = useAction(() => call("DELETE /api/sessions/{id}/discard", { id }));
-  const unapply = useAction(() => call("DELETE /api/sessions/{id}/apply", { id }));
-  const discard = useAction(async () => {
-    await call("POST /api/sessions/{id}/discard", { id });
-    toast(t("note.change.discarded"), restore.mutateAsync);
-  });
+  const apply = useApply(id, digest);
 
   const busy = isActive(session.status) ? t("next.busy") : undefined;
   const inPlace = workspace.kind === "in-place" ? t("next.inPlace") : undefined;
   const unavailable = busy ?? inPlace ?? (changes.files === 0 ? t("next.nothing") : undefined);
   const review = { label: t("next.review"), icon: FileDiffIcon, run: () => show({ tab: "changes" }) };
-  const committed = published.commit !== null && published.digest === (digest ?? workspace.reviewedDigest);
+  const committed = published.commit !== null && published.digest === (workspace.digest ?? published.digest);
   const publish = (step: PublishStep, icon: LucideIcon, why?: string | false): MenuEntry => ({
     label: t(`publish.${step}`),
     icon,
     unavailable: busy ?? inPlace ?? (why || undefined),
     run() {
       if (!digest) review.run();
-      setPublishing(step);
+      void marksSent().then(() => setPublishing(step));
     },
   });
   const push = publish(
@@ -74,37 +95,18 @@ export function NextStep({ session }: { session: Session }) {
   const commit = publish(
     "commit",
     GitCommitHorizontalIcon,
-    committed ? t("next.committed") : changes.files === 0 && !workspace.lastApply && t("diff.empty"),
+    committed && !published.partial
+      ? t("next.committed")
+      : changes.files === 0 && !workspace.lastApply && t("diff.empty"),
   );
   const applying = {
-    ...(digest || unavailable ? { label: t("next.apply"), icon: CheckIcon, run: () => apply.mutate() } : review),
+    ...(digest || unavailable ? { label: t("next.apply"), icon: CheckIcon, run: apply.start } : review),
     unavailable,
   };
   // Once a session has a commit, it is on its way to a pull request.
   const onward = published.commit ? [commit, push, propose].find((step) => !step.unavailable) : undefined;
-  const steps: (MenuEntry | false)[] = [
-    workspace.state === "discarded" && {
-      label: t("next.restore"),
-      icon: ArchiveRestoreIcon,
-      run: () => restore.mutate(),
-    },
-    applying,
-    commit,
-    push,
-    propose,
-    workspace.lastApply !== null && {
-      label: t("next.unapply"),
-      icon: Undo2Icon,
-      unavailable: busy,
-      run: () => unapply.mutate(),
-    },
-    workspace.state !== "discarded" && {
-      label: t("next.discard"),
-      icon: Trash2Icon,
-      unavailable: busy ?? inPlace,
-      run: () => discard.mutate(),
-    },
-  ];
+  const backSteps = useBackSteps(session, busy);
+  const steps = workspace.state === "discarded" ? backSteps : [applying, commit, push, propose, ...backSteps];
   const available = steps.flatMap((step) => step || []);
   const first = workspace.state === "discarded" ? available[0] : (onward ?? applying);
   useCommands(available.map((step) => !step.unavailable && step));
@@ -130,6 +132,7 @@ export function NextStep({ session }: { session: Session }) {
         className={cx(buttonClass(look), "rounded-l-none border-l-0")}
         entries={steps}
       />
+      {apply.question}
       {publishing && digest && (
         <PublishDialog sessionId={id} step={publishing} digest={digest} onClose={() => setPublishing(undefined)} />
       )}

@@ -1,25 +1,49 @@
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { PublishPreview } from "../../../../src/review/api.ts";
+import { Names, Warnings } from "../../entities/session/warnings.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Toggle } from "../../shared/ui/controls.tsx";
 import { Dialog, FormDialog, type FormField } from "../../shared/ui/dialog.tsx";
-import { Facts } from "../../shared/ui/layout.tsx";
+import { Badge, Facts } from "../../shared/ui/layout.tsx";
 import { Loading, Problem } from "../../shared/ui/states.tsx";
 
 export type PublishStep = "commit" | "push" | "pr";
 
-function Summary({ preview: { files, leftOut, secrets, branch, remote } }: { preview: PublishPreview }) {
+/** Every commit that leaves the machine, and the files in them that the change itself does not show. */
+function sentFacts({ outgoing, files, baseBranch }: PublishPreview): [string, ReactNode][] {
+  if (!outgoing || outgoing.commitCount === 0) return [];
+  const shown = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
+  const others = outgoing.files.filter((path) => !shown.has(path));
+  const commits = (
+    <ul className="max-h-32 overflow-y-auto">
+      {outgoing.commits.map(({ commit, subject, own }) => (
+        <li key={commit}>
+          {subject} {!own && <Badge tone="warn">{t("publish.fromBase", { branch: baseBranch ?? "" })}</Badge>}
+        </li>
+      ))}
+    </ul>
+  );
+  return [
+    [t("publish.commits"), commits],
+    [t("publish.alsoSent"), others.length > 0 && <Names key="others" names={others} />],
+  ];
+}
+
+function Summary({ preview, step }: { preview: PublishPreview; step: PublishStep }) {
+  const { files, leftOut, secrets, warnings, branch, remote } = preview;
   return (
     <>
       <Facts
         facts={[
           [t("branch"), remote ? `${branch} → ${remote}` : branch],
-          [t("tab.changes"), t("files", { count: files.length })],
-          [t("publish.leftOut"), leftOut.slice(0, 5).join(", ")],
+          [t("files", { count: files.length }), <Names key="files" names={files.map(({ path }) => path)} />],
+          [t("publish.leftOut"), leftOut.length > 0 && <Names key="leftOut" names={leftOut} />],
+          ...(step === "commit" ? [] : sentFacts(preview)),
         ]}
       />
+      <Warnings warnings={warnings} />
       {secrets.length > 0 && (
         <Problem
           error={{
@@ -44,7 +68,10 @@ export function PublishDialog({
   digest: string;
   onClose(): void;
 }) {
-  const query = useApi("POST /api/sessions/{id}/publish-preview", { id, body: {} });
+  const query = useApi("POST /api/sessions/{id}/publish-preview", {
+    id,
+    body: { step: step === "commit" ? "commit" : "push" },
+  });
   const [allowSecrets, setAllowSecrets] = useState(false);
   const [cancel] = useState(() => new AbortController());
   const [expect] = useState(digest);
@@ -81,7 +108,7 @@ export function PublishDialog({
   };
   return (
     <FormDialog {...frame} action={frame.title} fields={fields[step]} submit={submit}>
-      <Summary preview={preview} />
+      <Summary preview={preview} step={step} />
       {step !== "commit" && preview.secrets.length > 0 && (
         <Toggle label={t("publish.anyway")} checked={allowSecrets} onChange={setAllowSecrets} />
       )}

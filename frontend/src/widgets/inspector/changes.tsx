@@ -1,19 +1,24 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { Columns2Icon, FileDiffIcon, RefreshCwIcon, Rows2Icon } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
-import type { Diff } from "../../../../src/review/api.ts";
+import type { Diff, DropRequest } from "../../../../src/review/api.ts";
 import type { Session } from "../../../../src/sessions/api.ts";
-import { commentsOf, shownDigest, useSessionView } from "../../entities/session/review.ts";
-import { useApi } from "../../shared/api/queries.ts";
+import { isActive } from "../../entities/run/status.tsx";
+import { commentsOf, type LineComment, shownDigest, useSessionView } from "../../entities/session/review.ts";
+import { Warnings } from "../../entities/session/warnings.tsx";
+import { call } from "../../shared/api/client.ts";
+import { useAction, useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { useSaved, useStore } from "../../shared/lib/store.ts";
 import { IconButton, Picker } from "../../shared/ui/controls.tsx";
 import { Scroller } from "../../shared/ui/layout.tsx";
 import { Empty, Loaded, WithCode } from "../../shared/ui/states.tsx";
-import { CommentRow, type DiffFile, FileHeader, LineCell } from "./diff-rows.tsx";
+import { toast } from "../../shared/ui/toasts.tsx";
+import { CommentRow, type DiffFile, FileHeader, HunkHeader, LineCell, versionOf } from "./diff-rows.tsx";
 import { FileTree } from "./file-tree.tsx";
 import type { DiffLine } from "./patch.ts";
 import { type DiffRow, useDiffRows } from "./use-diff-rows.ts";
+import { useShownFiles } from "./use-shown-files.ts";
 
 const LINE_HEIGHT = 20;
 const MAX_PENDING_LINES = 200;
@@ -21,7 +26,29 @@ const MAX_PENDING_LINES = 200;
 const pendingHeight = ({ added, removed }: DiffFile): number =>
   LINE_HEIGHT * Math.min(MAX_PENDING_LINES, added + removed + 3);
 
-function DiffList({ diff, split, focus }: { diff: Diff; split: boolean; focus: string | undefined }) {
+function newComment({ path }: DiffFile, { kind, text, before, after }: DiffLine): LineComment {
+  const line = after ?? before ?? 0;
+  return { id: crypto.randomUUID(), path, line, removed: kind === "removed", code: text.slice(0, 300), text: "" };
+}
+
+/** `digest` is of the diff that was clicked, so that a second click cannot take whatever has moved under the pointer. */
+async function dropPart(
+  { sessionId: id, digest }: Diff,
+  { path }: DiffFile,
+  part: Partial<DropRequest>,
+): Promise<void> {
+  const { undoId } = await call("POST /api/sessions/{id}/drop", { id, body: { ...part, expect: digest } });
+  toast(t("drop.done", { path }), () => call("DELETE /api/sessions/{id}/drop", { id, query: { undoId } }));
+}
+
+interface DiffListProps {
+  diff: Diff;
+  split: boolean;
+  focus: string | undefined;
+  canDrop: boolean;
+}
+
+function DiffList({ diff, split, focus, canDrop }: DiffListProps) {
   const { sessionId } = diff;
   const scroller = useRef<HTMLElement>(null);
   const [viewed, setViewed] = useSaved<Record<string, string>>(`viewed.${sessionId}`, {});
@@ -44,16 +71,14 @@ function DiffList({ diff, split, focus }: { diff: Diff; split: boolean; focus: s
     for (const { index } of visible) if (rows[index]?.kind === "pending") load(rows[index].file);
   });
   useEffect(() => jumpTo(focus), [focus]);
+  useShownFiles(diff, rows, virtual.range?.startIndex ?? 0, virtual.range?.endIndex ?? -1);
+  const dropping = useAction((drop: () => Promise<void>) => drop(), { refreshes: ["GET /api/sessions/{id}/diff"] });
+  function onDrop(file: DiffFile, part: Partial<DropRequest>): (() => void) | undefined {
+    return canDrop ? () => void (dropping.isPending || dropping.mutate(() => dropPart(diff, file, part))) : undefined;
+  }
 
-  function startComment({ path }: DiffFile, { kind, text, before, after }: DiffLine): void {
-    const comment = {
-      id: crypto.randomUUID(),
-      path,
-      line: after ?? before ?? 0,
-      removed: kind === "removed",
-      code: text.slice(0, 300),
-      text: "",
-    };
+  function startComment(file: DiffFile, line: DiffLine): void {
+    const comment = newComment(file, line);
     commentsOf(sessionId).set([...comments, comment]);
     setEditing(comment.id);
   }
@@ -67,9 +92,10 @@ function DiffList({ diff, split, focus }: { diff: Diff; split: boolean; focus: s
         return (
           <FileHeader
             file={file}
-            viewed={seen === file.object}
-            stale={Boolean(seen) && seen !== file.object}
-            onViewed={(on) => setViewed(on ? { ...others, [file.path]: file.object } : others)}
+            viewed={seen === versionOf(file)}
+            stale={Boolean(seen) && seen !== versionOf(file)}
+            onViewed={(on) => setViewed(on ? { ...others, [file.path]: versionOf(file) } : others)}
+            onDrop={onDrop(file, { paths: [file.path] })}
           />
         );
       case "pending":
@@ -81,7 +107,12 @@ function DiffList({ diff, split, focus }: { diff: Diff; split: boolean; focus: s
           </p>
         );
       case "hunk":
-        return <p className="code truncate bg-side px-3 whitespace-nowrap! text-muted">{row.text}</p>;
+        return (
+          <HunkHeader
+            text={row.text}
+            onDrop={onDrop(file, { hunks: [{ path: file.path, object: file.object, header: row.header }] })}
+          />
+        );
       case "comment":
         return (
           <CommentRow
@@ -132,6 +163,7 @@ export function Changes({ session }: { session: Session }) {
     query: { scope, patches: "false" },
   });
   const digest = query.data?.digest;
+  const canDrop = scope === "pending" && session.workspace.kind === "worktree" && !isActive(session.status);
   useEffect(() => {
     shownDigest.set(digest);
     return () => shownDigest.set(undefined);
@@ -157,10 +189,14 @@ export function Changes({ session }: { session: Session }) {
           onClick={() => setSplit(!split)}
         />
       </div>
+      <Warnings
+        warnings={query.data?.warnings ?? []}
+        className="max-h-40 shrink-0 overflow-y-auto border-b px-3 py-1.5"
+      />
       <Loaded query={query}>
         {(diff) =>
           diff.files.length > 0 ? (
-            <DiffList diff={diff} split={split} focus={view.file} />
+            <DiffList diff={diff} split={split} focus={view.file} canDrop={canDrop} />
           ) : (
             <Empty icon={FileDiffIcon} title={t(scope === "pending" ? "next.nothing" : "diff.empty")} />
           )

@@ -1,8 +1,8 @@
-import { PencilIcon, XIcon } from "lucide-react";
+import { PencilIcon, Undo2Icon, XIcon } from "lucide-react";
 import type { Diff } from "../../../../src/review/api.ts";
 import { commentsOf, type LineComment } from "../../entities/session/review.ts";
 import { cx } from "../../shared/lib/format.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { t, tOr } from "../../shared/lib/preferences.ts";
 import { Code, extensionOf, LineCounts, revealControls } from "../../shared/ui/code.tsx";
 import { IconButton, isPlainEnter, Toggle, takeFocus } from "../../shared/ui/controls.tsx";
 import { Badge } from "../../shared/ui/layout.tsx";
@@ -14,17 +14,41 @@ const TINTS = { added: "bg-added", removed: "bg-removed", context: "" };
 const SIGNS = { added: "+", removed: "−", context: " " };
 const MAX_SHOWN_LENGTH = 2000;
 
+const PLAIN_MODE = "100644";
+
+/** What a tick of "Viewed" is about: the content, and whether it is a program or a link. */
+export const versionOf = ({ object, mode }: DiffFile): string => (mode === PLAIN_MODE ? object : `${object} ${mode}`);
+
+/** A file's kind where it has changed, or where its lines alone would mislead. */
+function kindOf({ mode, oldMode }: DiffFile): string {
+  const modes = [...new Set([oldMode, mode])].filter((one) => Number(one) !== 0);
+  const isUnremarkable = modes.join() === PLAIN_MODE || (mode === oldMode && mode.startsWith("100"));
+  return isUnremarkable ? "" : modes.map((one) => tOr(`mode.${one}`, one)).join(" → ");
+}
+
+export function HunkHeader({ text, onDrop }: { text: string; onDrop: (() => void) | undefined }) {
+  return (
+    <div className="flex items-center bg-side pr-2 pl-3">
+      <p className="code mr-auto truncate whitespace-nowrap! text-muted">{text}</p>
+      {onDrop && <IconButton label={t("drop.hunk")} icon={Undo2Icon} onClick={onDrop} />}
+    </div>
+  );
+}
+
 export function FileHeader({
   file,
   viewed,
   stale,
   onViewed,
+  onDrop,
 }: {
   file: DiffFile;
   viewed: boolean;
   stale: boolean;
   onViewed(viewed: boolean): void;
+  onDrop: (() => void) | undefined;
 }) {
+  const kind = kindOf(file);
   return (
     <div className="flex h-9 items-center gap-2 border-y bg-side px-3 text-sm">
       <h3 className="truncate font-medium" title={file.path}>
@@ -32,10 +56,12 @@ export function FileHeader({
         {file.path}
       </h3>
       {file.status !== "modified" && <Badge>{t(`file.${file.status}`)}</Badge>}
+      {kind && <Badge tone="warn">{kind}</Badge>}
       {stale && <Badge tone="warn">{t("diff.stale")}</Badge>}
       <span className="mr-auto" />
       {!file.binary && <LineCounts {...file} />}
       <Toggle label={t("diff.viewed")} checked={viewed} onChange={onViewed} />
+      {onDrop && <IconButton label={t("drop.file", { path: file.path })} icon={Undo2Icon} onClick={onDrop} />}
     </div>
   );
 }
@@ -70,6 +96,9 @@ export function LineCell({
       <span className="w-4 shrink-0 text-muted select-none">{SIGNS[line.kind]}</span>
       <span className="min-w-0 pr-2">
         <Code text={text} language={extensionOf(path)} />
+        {line.ending && (
+          <span className="ml-2 rounded border px-1 text-xs text-muted select-none">{t(`line.${line.ending}`)}</span>
+        )}
       </span>
     </button>
   );

@@ -5,7 +5,7 @@ import { cx, lastName } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { LineCounts } from "../../shared/ui/code.tsx";
 import { Scroller } from "../../shared/ui/layout.tsx";
-import type { DiffFile } from "./diff-rows.tsx";
+import { type DiffFile, versionOf } from "./diff-rows.tsx";
 
 const ROW_HEIGHT = 26;
 
@@ -73,7 +73,7 @@ export function FileTree({
               className={cx(place.className, "hover:bg-wash")}
               onClick={() => onPick(file.path)}
             >
-              {viewed[file.path] === file.object ? (
+              {viewed[file.path] === versionOf(file) ? (
                 <CheckIcon size={13} className="shrink-0 text-good" />
               ) : (
                 <FileIcon size={13} className="shrink-0 text-muted" />

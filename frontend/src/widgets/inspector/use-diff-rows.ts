@@ -3,14 +3,14 @@ import type { Diff } from "../../../../src/review/api.ts";
 import type { LineComment } from "../../entities/session/review.ts";
 import { call } from "../../shared/api/client.ts";
 import { t } from "../../shared/lib/preferences.ts";
-import type { DiffFile } from "./diff-rows.tsx";
+import { type DiffFile, versionOf } from "./diff-rows.tsx";
 import { type PatchRow, patchRows } from "./patch.ts";
 
 export type DiffRow = { key: string; file: DiffFile } & (
   | PatchRow
   | { kind: "header" }
   | { kind: "pending" }
-  | { kind: "message"; text: string }
+  | { kind: "message"; text: string; isFailure?: boolean }
   | { kind: "comment"; comment: LineComment }
 );
 
@@ -21,13 +21,14 @@ interface LoadedPatch {
 }
 
 /** Changes when either side of the file does, so a patch is kept while other files change. */
-const identityOf = (diff: Diff, file: DiffFile): string => `${diff.from} ${file.object} ${file.oldPath} ${file.path}`;
+const identityOf = (diff: Diff, file: DiffFile): string =>
+  `${diff.from} ${file.mode} ${file.object} ${file.oldPath} ${file.path}`;
 
 function bodyOf(file: DiffFile, { patch, truncated, failure }: LoadedPatch, split: boolean): DiffRow[] {
   const rows = patchRows(patch, split).map((row, index): DiffRow => ({ ...row, file, key: `${index} ${file.path}` }));
   const same = rows.length === 0 ? t("diff.same") : undefined;
   const text = failure ?? (truncated ? t("diff.truncated") : same);
-  return text ? [...rows, { kind: "message", text, file, key: `end ${file.path}` }] : rows;
+  return text ? [...rows, { kind: "message", text, isFailure: Boolean(failure), file, key: `end ${file.path}` }] : rows;
 }
 
 const isAbout = ({ line, removed }: LineComment, row: DiffRow): boolean =>
@@ -58,7 +59,7 @@ export function useDiffRows(
     () =>
       diff.files.flatMap((file): DiffRow[] => {
         const header: DiffRow = { kind: "header", file, key: `header ${file.path}` };
-        if (viewed[file.path] === file.object) return [header];
+        if (viewed[file.path] === versionOf(file)) return [header];
         if (file.binary) return [header, { kind: "message", text: t("diff.binary"), file, key: `end ${file.path}` }];
         const identity = identityOf(diff, file);
         const loaded = patches.get(identity);

@@ -5,6 +5,7 @@ import type { RunStatus } from "../../../../src/contracts/execution.ts";
 import type { Session } from "../../../../src/sessions/api.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
 import { StatusMark } from "../../entities/run/status.tsx";
+import { ChangeStateLabel } from "../../entities/session/change-state.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi, usePages } from "../../shared/api/queries.ts";
 import { useCommands } from "../../shared/commands/table.ts";
@@ -49,6 +50,7 @@ function SessionRow({
       <span className="flex items-center gap-2 text-xs text-muted">
         {pinned && <PinIcon size={11} aria-label={t("session.pinned")} />}
         <span className="truncate">{agent}</span>
+        <ChangeStateLabel state={session.changeState} />
         {changes.files > 0 && <LineCounts {...changes} />}
         <span className="ml-auto shrink-0">{formatAge(updatedAt)}</span>
       </span>

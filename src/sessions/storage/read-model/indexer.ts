@@ -1,6 +1,7 @@
 import type { SessionEvent } from "../../../contracts/events.ts";
 import { isFinal, type Run } from "../../../contracts/execution.ts";
 import type { Database } from "../../../core/sqlite.ts";
+import { stateOf } from "../../change/state.ts";
 import { projectRun, searchableText } from "../../events/projections.ts";
 import type { Manifest, Session } from "../../models.ts";
 import { sessionStatus } from "../../status.ts";
@@ -98,7 +99,7 @@ export function createIndexer(database: Database, queries: Queries): Indexer {
           workflow,
           updatedAt = manifest.createdAt,
         } = before ?? {};
-        const session = { ...manifest, agent, status, lastRunId, workflow, updatedAt };
+        const session = { ...manifest, agent, status, lastRunId, workflow, updatedAt, changeState: stateOf(manifest) };
         putSession(session);
         if (before?.title !== manifest.title) putText(manifest.id, TITLE_SEQ, manifest.title);
         return session;

@@ -14,17 +14,27 @@ import {
   Successor,
   SupportBundle,
   supportBundle,
+  Undone,
   Updated,
 } from "../../review/api.ts";
-import { WithEnvironment } from "../schemas/parameters.ts";
+import { undoing, WithEnvironment } from "../schemas/parameters.ts";
 import { route } from "./route.ts";
 
-export const revisitingRoutes = {
+export const historyRoutes = {
   "POST /api/sessions/{id}/rewind": route({
     summary: "Take files and conversation back to the end of a run. With a session's id, drop its last turn",
-    body: z.strictObject({ before: z.boolean().default(false).describe("To just before the run instead") }),
+    body: z.strictObject({
+      before: z.boolean().default(false).describe("To just before the run instead"),
+      dryRun: z.boolean().default(false).describe("Only say what would be taken back"),
+    }),
     reply: Rewound,
-    handle: ({ id, body }, { review }) => review.rewind(id, body.before),
+    handle: ({ id, body }, { review }) => review.rewind(id, body),
+  }),
+  "DELETE /api/sessions/{id}/rewind": route({
+    summary: "Undo a rewind, for the files and the conversation",
+    query: undoing,
+    reply: Undone,
+    handle: ({ id, query }, { review }) => review.undoRewind(id, query.undoId),
   }),
   "POST /api/sessions/{id}/update": route({
     summary: "Merge the base branch's new commits into the session",
@@ -78,9 +88,10 @@ export const revisitingRoutes = {
           message: `The session has no artifact ${query.name}.`,
           remedy: "See `giga session artifacts`.",
         });
+      const content = await artifact.open();
       return (response) =>
         pipeline(
-          artifact.open(),
+          content,
           response.writeHead(200, { "content-type": "application/octet-stream", "x-content-type-options": "nosniff" }),
         );
     },

@@ -3,10 +3,9 @@ import { rm } from "node:fs/promises";
 import * as z from "zod";
 import { diskUsage } from "../core/disk-usage.ts";
 import { messageOf } from "../core/errors.ts";
-import { recordCheckpoint } from "../execution/api.ts";
-import { revisionsOf } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
-import type { ReviewDeps } from "./models.ts";
+import type { RunDeps } from "./context.ts";
+import { putAway } from "./removal.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -36,23 +35,19 @@ export interface CleanUpOptions {
 const hasWorktree = ({ workspace }: Session): boolean => workspace.kind === "worktree" && existsSync(workspace.path);
 
 /** The branch stays, and the next run makes the worktree again from the checkpoint. */
-async function putAway(deps: ReviewDeps, session: Session): Promise<void> {
-  const { sessions, projects, execution } = deps;
-  await execution.sessions.releaseAgent(session.id);
-  if (hasWorktree(session)) {
-    const checkpoint = await projects.workspaces.checkpoint(session, "cleaned", revisionsOf(session).checkpoint);
-    await recordCheckpoint(deps, session, checkpoint);
-    const state = session.workspace.state === "discarded" ? "discarded" : "planned";
-    await projects.workspaces.remove(session, {
-      keepBranch: true,
-      onSaved: () => sessions.update(session.id, { workspace: { state } }),
-    });
-  }
+async function freeSpace(deps: RunDeps, session: Session): Promise<void> {
+  const { sessions } = deps;
+  await deps.warmAgents.release(session.id);
+  if (hasWorktree(session)) await putAway(deps, session, { keepBranch: true });
   for (const path of sessions.rawPaths(session.id)) await rm(path, { force: true });
 }
 
-export async function cleanUp(deps: ReviewDeps, { olderThanDays, confirm }: CleanUpOptions): Promise<CleanUp> {
-  const { sessions, execution, clock } = deps;
+export async function cleanUp(
+  deps: RunDeps,
+  whileIdle: (sessionId: string, work: (session: Session) => Promise<void>) => Promise<void>,
+  { olderThanDays, confirm }: CleanUpOptions,
+): Promise<CleanUp> {
+  const { sessions, clock } = deps;
   const cutoff = new Date(clock.now() - olderThanDays * DAY_MS).toISOString();
   const confirmed = confirm && new Set(confirm);
   const items: CleanUp["items"] = [];
@@ -65,7 +60,7 @@ export async function cleanUp(deps: ReviewDeps, { olderThanDays, confirm }: Clea
       .reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
     if (worktreeBytes + logBytes === 0) continue;
     const problem = confirmed
-      ? await execution.sessions.whileIdle(id, (current) => putAway(deps, current)).then(() => null, messageOf)
+      ? await whileIdle(id, (current) => freeSpace(deps, current)).then(() => null, messageOf)
       : null;
     items.push({ sessionId: id, title, updatedAt, worktreeBytes, logBytes, unappliedFiles: changes.files, problem });
   }

@@ -1,9 +1,10 @@
 import { spawnSync } from "node:child_process";
-import type { Command } from "commander";
-import type { Run } from "../../contracts/execution.ts";
+import { type Command, Option } from "commander";
+import type { ChangedFile, Run } from "../../contracts/execution.ts";
 import type { Profile } from "../../contracts/permissions.ts";
 import { countOf } from "../../core/text.ts";
 import type { Comparison } from "../../review/api.ts";
+import { changeTarget, MAX_LISTED_FILES, noteWarnings } from "../changes.ts";
 import type { Cli } from "../context.ts";
 import { addDeliveryOptions, type Delivery, deliver } from "../delivery.ts";
 import { choice, examples, ID_HELP, PROFILES } from "../parser.ts";
@@ -60,29 +61,47 @@ function showComparison({ runs, differences }: Comparison, paint: Paint): string
   return `${facts}\n${differences.length > 0 ? `They differ in:\n${showFiles(differences, paint, 40)}` : "Their files are the same."}`;
 }
 
+interface RewindFlags {
+  before?: boolean;
+  undo?: boolean;
+  yes?: boolean;
+}
+
+function showRewound({ files }: { files: ChangedFile[] }, paint: Paint, ...lines: string[]): string {
+  return [...(files.length > 0 ? [showFiles(files, paint, MAX_LISTED_FILES)] : []), ...lines].join("\n");
+}
+
 export const defineRewind: Define = (command, cli) => {
   command
     .argument("[id]", "a run to go back to the end of; a session, or nothing, drops the last turn")
     .option("--before", "go back to just before that run")
+    .addOption(new Option("--undo", "bring back the files and turns that the latest rewind took").conflicts("before"))
     .option("-y, --yes", "do not ask");
-  examples(command, "giga rewind", "giga rewind run_4f --before").action(
-    async (typed: string | undefined, { before, yes }: { before?: boolean; yes?: boolean }) => {
-      const id = await targetOf(cli, typed, "latest");
-      await requireConfirmation(
-        cli,
-        yes,
-        "Take the files and the conversation back? The files are saved to a ref first.",
+  examples(command, "giga rewind", "giga rewind run_4f --before", "giga rewind --undo");
+  command.action(async (typed: string | undefined, { before, undo, yes }: RewindFlags) => {
+    const id = await changeTarget(cli, typed, "latest");
+    if (undo) {
+      return cli.out.result(await cli.call("DELETE /api/sessions/{id}/rewind", { id, query: {} }), (undone, paint) =>
+        showRewound(undone, paint, `Brought back ${countOf(undone.runIds.length, "turn")}, and the files.`),
       );
-      cli.out.result(
-        await cli.call("POST /api/sessions/{id}/rewind", { id, body: { before } }),
-        ({ runIds, files, ref }, paint) =>
-          [
-            ...(files.length > 0 ? [showFiles(files, paint, 40)] : []),
-            `Took back ${countOf(runIds.length, "turn")}. What was there is saved as ${ref}.`,
-          ].join("\n"),
-      );
-    },
-  );
+    }
+    if (!yes) {
+      const planned = await cli.call("POST /api/sessions/{id}/rewind", { id, body: { before, dryRun: true } });
+      noteWarnings(cli, planned.warnings);
+      const what = `${countOf(planned.runIds.length, "turn")} and ${countOf(planned.files.length, "file")}`;
+      await requireConfirmation(cli, false, `Take back ${what}? The files are saved to a ref first.`);
+    }
+    const rewound = await cli.call("POST /api/sessions/{id}/rewind", { id, body: { before } });
+    if (yes) noteWarnings(cli, rewound.warnings);
+    cli.out.result(rewound, ({ runIds, ref, sessionId }, paint) =>
+      showRewound(
+        rewound,
+        paint,
+        `Took back ${countOf(runIds.length, "turn")}. What was there is saved as ${ref}.`,
+        paint.dim(`To bring it back: giga rewind ${sessionId} --undo`),
+      ),
+    );
+  });
 };
 
 export const defineHandoff: Define = (command, cli) => {

@@ -1,0 +1,58 @@
+import { joinFields } from "./paths.ts";
+import type { Git } from "./runner.ts";
+
+export const GITLINK_MODE = "160000";
+
+export interface TreeEntry {
+  path: string;
+  /** Zeros remove the path. */
+  mode: string;
+  object: string;
+}
+
+export interface IndexEntry extends TreeEntry {
+  /** Outside a sparse checkout, or marked `--skip-worktree`: git does not look at the file. */
+  skipped: boolean;
+  /** Marked `--assume-unchanged`. */
+  assumed: boolean;
+  unmerged: boolean;
+}
+
+/** An ordinary file that git looks at, as nearly all are. */
+const ORDINARY = /^H 1[02]/;
+
+function parseEntry(line: string): IndexEntry {
+  const tab = line.indexOf("\t");
+  const [tag = "", mode = "", object = "", stage] = line.slice(0, tab).split(" ");
+  return {
+    path: line.slice(tab + 1),
+    mode,
+    object,
+    skipped: tag.toUpperCase() === "S",
+    assumed: tag !== tag.toUpperCase(),
+    unmerged: stage !== "0",
+  };
+}
+
+/** The entries that need care: submodules, conflicts, and files that git was told to overlook. */
+export async function unusualEntries(git: Git): Promise<IndexEntry[]> {
+  const lines = await git.fields(["ls-files", "-z", "--stage", "-v"]);
+  return lines.filter((line) => !ORDINARY.test(line)).map(parseEntry);
+}
+
+/** Sets entries, and so clears their marks and what git remembers of their files. */
+export async function putEntries(git: Git, entries: readonly TreeEntry[]): Promise<void> {
+  if (entries.length === 0) return;
+  const input = joinFields(entries.map(({ path, mode, object }) => `${mode} ${object}\t${path}`));
+  await git.run(["update-index", "-z", "--replace", "--index-info"], { input });
+}
+
+export async function removeEntries(git: Git, paths: readonly string[]): Promise<void> {
+  if (paths.length === 0) return;
+  await git.run(["update-index", "--force-remove", "-z", "--stdin"], { input: joinFields(paths) });
+}
+
+/** A partial clone lacks the files that it never checked out, and need not fetch them for this. */
+export function writeTree(git: Git): Promise<string> {
+  return git.read(["write-tree", "--missing-ok"]);
+}

@@ -1,0 +1,108 @@
+import {
+  type Change,
+  filesWithMarkers,
+  listChanges,
+  listSteps,
+  NO_MODE,
+  pathsIn,
+  type Range,
+  type Step,
+  selectChanges,
+  stepsOf,
+} from "./diffs.ts";
+import { putEntries, type TreeEntry, writeTree } from "./index-entries.ts";
+import { type Merged, mergeTrees, SET_ASIDE, type Sides } from "./merge.ts";
+import { type FilePatch, readPatches, streamPatch, withoutHunks } from "./patches.ts";
+import { coveredBy, isPlainPath } from "./paths.ts";
+import { commitTree, isAncestor, lookUp, saveToRef } from "./refs.ts";
+import type { Git, GitAt } from "./runner.ts";
+import type { Snapshots } from "./snapshots.ts";
+
+/** More paths than this could overflow a command line. */
+const MAX_ARGUMENT_PATHS = 200;
+
+/** Reads and makes a project's git objects. It touches no working file, index or branch. */
+export interface Trees {
+  lookUp(name: string): Promise<string>;
+  isAncestor(ancestor: string, commit: string): Promise<boolean>;
+  /** The newest commit in the history of both, or "" when there is none. */
+  sharedAncestor(one: string, other: string): Promise<string>;
+  changes(range: Range): Promise<Change[]>;
+  steps(range: Range): Promise<Step[]>;
+  /** A patch for each of the range's changes, or for just these. */
+  patches(range: Range, only?: readonly Change[]): Promise<FilePatch[]>;
+  /** The same for the changes at these paths. */
+  patchesAt(range: Range, paths: readonly string[]): Promise<FilePatch[]>;
+  streamPatch(range: Range, only?: readonly Change[]): Promise<ReturnType<Git["stream"]>>;
+  streamObject(object: string): ReturnType<Git["stream"]>;
+  filesWithMarkers(range: Range): Promise<string[]>;
+  with(base: string, entries: readonly TreeEntry[]): Promise<string>;
+  /** The object that a changed file has without these of its hunks. */
+  withoutHunks(change: Change, headers: readonly string[]): Promise<string>;
+  merge(sides: Sides): Promise<Merged>;
+  /** A merge in which each file that conflicts is taken whole from one side. */
+  mergePreferring(side: "ours" | "theirs", sides: Sides): Promise<Merged>;
+  /** A commit that no ref keeps, until it is made the parent of one that is saved. */
+  commit(tree: string, parents: readonly string[]): Promise<string>;
+  save(ref: string, tree: string, parents: readonly string[]): Promise<string>;
+}
+
+export function openTrees(gitAt: GitAt, snapshots: Snapshots, root: string): Trees {
+  const git = gitAt(root);
+
+  async function treeWith(base: string, entries: readonly TreeEntry[]): Promise<string> {
+    if (entries.length === 0) return base;
+    return snapshots.withIndex(root, async (own) => {
+      await own.run(["read-tree", base]);
+      await putEntries(own, removalsFirst(entries));
+      return writeTree(own);
+    });
+  }
+
+  /** Names the files to git where a command line can, and else makes a tree that differs in them alone. */
+  async function narrow(range: Range, only: readonly Change[] | undefined): Promise<[Range, string[]]> {
+    const paths = pathsIn(only ?? []);
+    const fitsArguments = paths.length <= MAX_ARGUMENT_PATHS && paths.every(isPlainPath);
+    if (fitsArguments) return [range, paths];
+    return [{ from: range.from, to: await treeWith(range.from, (only ?? []).flatMap(stepsOf)) }, []];
+  }
+
+  return {
+    with: treeWith,
+    lookUp: (name) => lookUp(git, name),
+    isAncestor: (ancestor, commit) => isAncestor(git, ancestor, commit),
+    changes: (range) => listChanges(git, range),
+    steps: (range) => listSteps(git, range),
+    patches: async (range, only) => readPatches(git, ...(await narrow(range, only))),
+    async patchesAt(range, paths) {
+      if (paths.every(isPlainPath)) return readPatches(git, range, paths);
+      const only = selectChanges(await listChanges(git, range), paths);
+      return only.length > 0 ? readPatches(git, ...(await narrow(range, only))) : [];
+    },
+    streamPatch: async (range, only) => streamPatch(git, ...(await narrow(range, only))),
+    streamObject: (object) => git.stream(["cat-file", "blob", object]),
+    filesWithMarkers: (range) => filesWithMarkers(git, range),
+    merge: (sides) => mergeTrees(git, sides),
+    commit: (tree, parents) => commitTree(git, tree, parents, "GigaLoom"),
+    sharedAncestor: (one, other) => git.read(["merge-base", one, other], { allow: [1] }),
+    save: (ref, tree, parents) => saveToRef(git, ref, tree, parents),
+    async withoutHunks({ previous, object }, headers) {
+      const before = await git.bytes(["cat-file", "blob", previous]);
+      const after = await git.bytes(["cat-file", "blob", object]);
+      return git.read(["hash-object", "-w", "--stdin"], { input: withoutHunks(before, after, headers) });
+    },
+    async mergePreferring(side, sides) {
+      const { tree, conflicts } = await mergeTrees(git, sides);
+      if (conflicts.length === 0) return { tree, conflicts };
+      const isConflicted = coveredBy(conflicts);
+      const steps = await listSteps(git, { from: tree, to: sides[side] });
+      const settled = steps.filter(({ path }) => isConflicted(path.replace(SET_ASIDE, "")));
+      return { tree: await treeWith(tree, settled), conflicts };
+    },
+  };
+}
+
+/** So that a file can take the place of a folder, and the reverse. */
+export function removalsFirst<Entry extends TreeEntry>(entries: readonly Entry[]): Entry[] {
+  return [...entries.filter(({ mode }) => mode === NO_MODE), ...entries.filter(({ mode }) => mode !== NO_MODE)];
+}

@@ -1,0 +1,85 @@
+import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Warning, warnOf } from "../../contracts/warnings.ts";
+import { readTextIfPresent } from "../../core/files.ts";
+import { entryAt } from "../git/disk-view.ts";
+import { GITLINK_MODE } from "../git/index-entries.ts";
+import { gitDirOf, type WorkingFolder } from "../git/layout.ts";
+import { coveredBy, foldersOf, onDisk, pathText } from "../git/paths.ts";
+import type { Git } from "../git/runner.ts";
+import type { Snapshot } from "../git/snapshots.ts";
+import { workInSubmodule } from "./submodules.ts";
+
+const UNRECORDED = ["ls-files", "-z", "--others", "--directory"];
+
+/** Lists what the worktree held, unrecorded, before the agent began. Its date says when that was. */
+const baselineOf = (folder: WorkingFolder): string => join(gitDirOf(folder), "gigaloom-baseline");
+
+export function saveBaseline(folder: WorkingFolder, paths: readonly string[]): void {
+  writeFileSync(baselineOf(folder), paths.join("\0"));
+}
+
+export async function saveBaselineAfterSetup(git: Git, folder: WorkingFolder): Promise<void> {
+  saveBaseline(folder, await git.fields(UNRECORDED));
+}
+
+/** Pipes, sockets and devices, which git does not even list. Only a folder that changed can have gained one. */
+async function specialFiles({ git, tree }: Snapshot, root: string, isChanged: (path: string) => boolean) {
+  const folders = await git.fields(["ls-tree", "-r", "-d", "-z", "--name-only", tree]);
+  return ["", ...folders.map((folder) => `${folder}/`)].filter(isChanged).flatMap((folder) =>
+    readdirSync(onDisk(root, folder), { encoding: "buffer", withFileTypes: true })
+      .filter((entry) => !entry.isFile() && !entry.isDirectory() && !entry.isSymbolicLink())
+      .map((entry) => folder + pathText(Buffer.from(entry.name))),
+  );
+}
+
+function holdsOnlyFolders(root: string, folder: string): boolean {
+  const paths = readdirSync(onDisk(root, folder), "buffer").map((name) => folder + pathText(name));
+  return paths.every((path) => entryAt(onDisk(root, path))?.isDirectory() && holdsOnlyFolders(root, `${path}/`));
+}
+
+export interface LeftOutRequest {
+  /** The project's own git. */
+  git: Git;
+  folder: WorkingFolder;
+  snapshot: Snapshot;
+  base: string;
+  localFiles: readonly string[];
+}
+
+/** Everything that was made or changed in a worktree, and that its snapshot does not hold. */
+export async function findLeftOut({ git, folder, snapshot, base, localFiles }: LeftOutRequest): Promise<Warning[]> {
+  const root = folder.path;
+  const since = statSync(baselineOf(folder), { bigint: true, throwIfNoEntry: false })?.mtimeNs ?? 0n;
+  const isChanged = (path: string): boolean => (entryAt(onDisk(root, path))?.mtimeNs ?? -1n) >= since;
+  const isEdited = (path: string): boolean => (entryAt(onDisk(root, path))?.mtimeNs ?? -1n) > since;
+  const submodules = snapshot.unusual.filter(({ mode }) => mode === GITLINK_MODE);
+  const [unrecorded, special, inSubmodules] = await Promise.all([
+    snapshot.git.fields(UNRECORDED),
+    specialFiles(snapshot, root, isChanged),
+    Promise.all(submodules.map(({ path }) => workInSubmodule(git, folder, path, base))),
+  ]);
+
+  const before = [...(readTextIfPresent(baselineOf(folder))?.split("\0") ?? []), ...localFiles].filter(Boolean);
+  const wasInside = coveredBy(before.map((path) => path.replace(/\/$/, "")));
+  const heldSome = new Set(before.flatMap(foldersOf));
+  const local = new Set(localFiles);
+  const made = unrecorded.filter((entry) => {
+    const path = entry.replace(/\/$/, "");
+    if (entry.endsWith("/")) return !wasInside(path) && !heldSome.has(path);
+    return !local.has(path) && (!wasInside(path) || isEdited(path));
+  });
+  const folders = made.filter((entry) => entry.endsWith("/"));
+  const repositories = folders.filter((entry) => entryAt(onDisk(root, `${entry}.git`)));
+  const empty = folders.filter((entry) => !repositories.includes(entry) && holdsOnlyFolders(root, entry));
+  const explained = new Set([...repositories, ...empty]);
+  const ignored = made.filter((entry) => !explained.has(entry));
+  return [
+    ...warnOf("submodule_edits", inSubmodules.flat()),
+    ...warnOf("nested_repository", repositories),
+    ...warnOf("local_files", localFiles.filter(isEdited)),
+    ...warnOf("ignored_files", ignored),
+    ...warnOf("special_files", special),
+    ...warnOf("empty_folders", empty),
+  ];
+}

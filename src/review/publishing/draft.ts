@@ -1,0 +1,25 @@
+import * as z from "zod";
+import { truncate } from "../../core/text.ts";
+import type { Session } from "../../sessions/api.ts";
+import type { ReviewDeps } from "../models.ts";
+import { latestChecks } from "../warnings.ts";
+
+const MAX_SUBJECT_LENGTH = 72;
+const MAX_SUMMARY_LENGTH = 4000;
+const MAX_SUMMARIES = 5;
+
+export const Draft = z.object({ title: z.string(), body: z.string() });
+export type Draft = z.infer<typeof Draft>;
+
+export function draftPullRequest(deps: Pick<ReviewDeps, "sessions">, session: Session): Draft {
+  const parts = deps.sessions
+    .runsOf(session.id)
+    .filter(({ id, changedFiles, text }) => !session.rewound.includes(id) && changedFiles.length > 0 && text)
+    .map(({ text }) => truncate(text.trim(), MAX_SUMMARY_LENGTH))
+    .slice(-MAX_SUMMARIES);
+  const checks = latestChecks(deps, session).map(
+    ({ command, passed }) => `- \`${command}\` ${passed ? "passed" : "**failed**"}`,
+  );
+  if (checks.length > 0) parts.push(`Checks:\n${checks.join("\n")}`);
+  return { title: truncate(session.title, MAX_SUBJECT_LENGTH), body: parts.join("\n\n") };
+}
