@@ -16,13 +16,16 @@ class LongestFirst extends BaseSequencer {
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    // One more than two cores, because a test spends much of its time waiting for a process.
+    maxWorkers: 3,
     sequence: { sequencer: LongestFirst },
     projects: [
       {
         test: {
           ...shared,
           name: "quick",
+          // No test replaces a module, so a worker can keep what it has loaded for the next file.
+          isolate: false,
           include: ["tests/**/*.test.ts"],
           exclude: ["**/*.slow.test.ts", "**/node_modules/**"],
         },

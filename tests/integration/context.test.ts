@@ -2,32 +2,8 @@ import { existsSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { readTextIfPresent } from "../../src/core/files.ts";
-import { MADE_UP_KEY, REAL_AGENTS } from "../support/agents.ts";
+import { MADE_UP_KEY } from "../support/agents.ts";
 import { test } from "../support/fixtures.ts";
-
-const PIXEL = Buffer.from(
-  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==",
-  "base64",
-);
-
-test.for(REAL_AGENTS)(
-  "an image, a mentioned file and a note reach %s's model",
-  async (agent, { giga, repo, world }) => {
-    repo.write("shot", PIXEL);
-    repo.write("the plan.md", "marmalade first");
-    await giga.json(["memory", "add", "Amounts are in cents"]);
-
-    const run = await giga.run(agent, 'See @"the plan.md", and ask @nobody.', "--attach", "shot");
-
-    expect(run.settings).toMatchObject({
-      attachments: [{ name: "shot", mime: "image/png" }, { name: "the plan.md" }],
-      notes: [{ text: "Amounts are in cents" }],
-    });
-    const sent = JSON.stringify(world.model.requests.filter(({ body }) => body.tools));
-    for (const part of ["marmalade first", "iVBORw0KGgo", "Amounts are in cents", "ask @nobody."])
-      expect(sent.includes(part), part).toBe(true);
-  },
-);
 
 test("preflight stops secrets, key files and escapes before anything is stored, unless overridden", async ({
   giga,

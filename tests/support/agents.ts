@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 export const REAL_AGENTS = ["codex", "claude", "gemini", "opencode"] as const;
@@ -10,6 +10,17 @@ export const MADE_UP_KEY = "scripted-not-a-real-key";
 export function writeFile(path: string, content: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, content);
+}
+
+/** A PATH with only the agents that start quickly, for a test in which every installed agent is probed. */
+export function quickAgentsPath(root: string): string {
+  const bin = join(root, "quick-agents");
+  if (!existsSync(bin)) {
+    mkdirSync(bin);
+    for (const agent of ["codex", "claude"]) symlinkSync(join(AGENTS_BIN, agent), join(bin, agent));
+    symlinkSync(process.execPath, join(bin, "node"));
+  }
+  return `${bin}:/usr/bin:/bin`;
 }
 
 function codex(home: string, url: string) {

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { quickAgentsPath } from "./agents.ts";
 import type { World } from "./world.ts";
 
 /** `npm test` finds or installs the program, and names it in CHROMIUM. */
@@ -13,7 +14,7 @@ export function launchBrowser(): Promise<Browser> {
 /** Signs a new browser profile in, the way `giga ui` does. `problems` collects script and policy errors. */
 export async function openCockpit(
   browser: Browser,
-  { giga }: World,
+  { giga, root }: World,
   options: BrowserContextOptions & { id?: string } = {},
 ) {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, locale: "en", ...options });
@@ -26,7 +27,9 @@ export async function openCockpit(
     (message) =>
       message.type() === "error" && !/^Failed to load resource/.test(message.text()) && problems.push(message.text()),
   );
-  const { url } = await giga.json(["ui", ...(options.id ? [options.id] : []), "--no-open"]);
+  const { url } = await giga.json(["ui", ...(options.id ? [options.id] : []), "--no-open"], {
+    env: { PATH: quickAgentsPath(root) },
+  });
   await page.goto(url);
   await page.getByRole("heading", { level: 1 }).waitFor();
   const box = page.locator("main textarea").first();

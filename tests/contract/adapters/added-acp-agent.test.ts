@@ -1,3 +1,6 @@
-import { describeConformance } from "./conformance.ts";
+import { describeConformance, describeMainJob } from "./conformance.ts";
 
-describeConformance("test", { plan: (step) => `@plan ${step}`, question: (text) => `@question ${text}` });
+const dialect = { plan: (step) => `@plan ${step}`, question: (text) => `@question ${text}` };
+
+describeMainJob("test", dialect);
+describeConformance("test", dialect);

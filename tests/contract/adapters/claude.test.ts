@@ -1,10 +1,13 @@
-import { describeConformance, tool } from "./conformance.ts";
+import { describeConformance, describeMainJob, tool } from "./conformance.ts";
 
 const options = ["red", "blue"].map((label) => ({ label, description: label }));
 
-describeConformance("claude", {
+const dialect = {
   write: (file_path, content) => tool("Write", { file_path, content }),
   plan: (subject) => tool("TaskCreate", { subject, description: subject }),
   question: (question) =>
     tool("AskUserQuestion", { questions: [{ header: "Colour", question, multiSelect: false, options }] }),
-});
+};
+
+describeMainJob("claude", dialect);
+describeConformance("claude", dialect);

@@ -18,15 +18,17 @@ export interface Dialect {
   homeConfig?: string;
 }
 
+const PIXEL = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==",
+  "base64",
+);
+
 export const tool = (name: string, input: object) => `@tool ${name} ${JSON.stringify(input)}`;
 
 const textOf = (events: SessionEvent[], type: string) =>
   events.map((event) => (event.type === type && "text" in event.data ? event.data.text : "")).join("");
 
-/** What every harness must do. Cases share a run where they can, since a real agent takes seconds to start. */
-export function describeConformance(agent: string, dialect: Dialect) {
-  const isBuiltIn = agent !== "test";
-
+export function describeMainJob(agent: string, dialect: Dialect) {
   describe(agent, () => {
     test("does the main job: asks, checks, continues after a restart, and applies", async ({ giga, repo, world }) => {
       const homeConfig = () => dialect.homeConfig && readFileSync(join(world.home, dialect.homeConfig), "utf8");
@@ -60,7 +62,14 @@ export function describeConformance(agent: string, dialect: Dialect) {
       expect(repo.read("added.txt")).toBe("new\n");
       expect(homeConfig()).toBe(before);
     });
+  });
+}
 
+/** What else every harness must do. Cases share a run where they can, since a real agent takes seconds to start. */
+export function describeConformance(agent: string, dialect: Dialect) {
+  const isBuiltIn = agent !== "test";
+
+  describe(agent, () => {
     test("streams text, reasoning, tool calls and usage, and keeps its key out of them", async ({ giga }) => {
       const prompt = "@shell echo Привет🙂; echo $GEMINI_API_KEY | cat\n@think pondering\n@stream 3 150";
       const run = await giga.run(agent, prompt, "--permissions", "full");
@@ -181,6 +190,22 @@ export function describeConformance(agent: string, dialect: Dialect) {
     }
 
     if (!isBuiltIn) return;
+
+    test("gives its model an image, a mentioned file and a note", async ({ giga, repo, world }) => {
+      repo.write("shot", PIXEL);
+      repo.write("the plan.md", "marmalade first");
+      await giga.json(["memory", "add", "Amounts are in cents"]);
+
+      const run = await giga.run(agent, 'See @"the plan.md", and ask @nobody.', "--attach", "shot");
+
+      expect(run.settings).toMatchObject({
+        attachments: [{ name: "shot", mime: "image/png" }, { name: "the plan.md" }],
+        notes: [{ text: "Amounts are in cents" }],
+      });
+      const sent = JSON.stringify(world.model.requests.filter(({ body }) => body.tools));
+      for (const part of ["marmalade first", "iVBORw0KGgo", "Amounts are in cents", "ask @nobody."])
+        expect(sent.includes(part), part).toBe(true);
+    });
 
     test("edits the worktree unasked, not the checkout, and obeys deny rules in every profile", async ({
       giga,

@@ -1,6 +1,4 @@
-import { describeConformance, tool } from "./conformance.ts";
+import { describeMainJob } from "./conformance.ts";
 
-describeConformance("gemini", {
-  write: (file_path, content) => tool("write_file", { file_path, content }),
-  homeConfig: ".gemini/settings.json",
-});
+// It takes seconds to start, so the rest of its cases are in the slow suite.
+describeMainJob("gemini", { homeConfig: ".gemini/settings.json" });

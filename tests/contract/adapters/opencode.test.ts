@@ -1,7 +1,4 @@
-import { describeConformance, tool } from "./conformance.ts";
+import { describeMainJob } from "./conformance.ts";
 
-describeConformance("opencode", {
-  write: (filePath, content) => tool("write", { filePath, content }),
-  plan: (content) => tool("todowrite", { todos: [{ content, status: "in_progress", priority: "high" }] }),
-  retriesRateLimits: true,
-});
+// It takes seconds to start, so the rest of its cases are in the slow suite.
+describeMainJob("opencode", {});

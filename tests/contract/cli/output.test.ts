@@ -3,6 +3,7 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { COMMANDS } from "../../../src/cli/commands/table.ts";
+import { buildProgram } from "../../../src/cli/program.ts";
 import { SessionEvent } from "../../../src/contracts/events.ts";
 import { writeFile } from "../../support/agents.ts";
 import { test } from "../../support/fixtures.ts";
@@ -137,10 +138,20 @@ test("a result that was read in the terminal leaves the inbox", async ({ giga })
 });
 
 test("every command has help with an example, and needs no service for it", async ({ giga }) => {
-  for (const name of Object.values(COMMANDS).flatMap(Object.keys)) {
-    const { code, stdout } = await giga.exec(["help", name]);
-    expect([name, code, stdout]).toEqual([name, 0, expect.stringMatching(/Examples:\n.*giga/)]);
+  const { commands } = await buildProgram({}, () => true);
+  for (const command of commands) {
+    let help = "";
+    command
+      .configureOutput({
+        writeOut: (text) => {
+          help += text;
+        },
+      })
+      .outputHelp();
+    expect(help, command.name()).toMatch(/Examples:\n.*giga/);
   }
+  expect(commands).toHaveLength(Object.values(COMMANDS).flatMap(Object.keys).length);
+  expect((await giga.exec(["help", "run"])).stdout).toMatch(/Examples:\n.*giga/);
   expect(await giga.json(["service", "status"])).toEqual({ running: false, url: null, pid: null, version: null });
 });
 
