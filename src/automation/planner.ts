@@ -190,7 +190,9 @@ async function planScheduled(planning: Planning, name: string, file: ScheduleFil
   if (file.eval) return planEvaluation(planning, file.eval);
   const { project } = planning;
   const { settings } = await contestant(planning, file.agent ?? "", file.prompt);
-  return { kind: "task", name, project, total: 1, spec: { ...settings, prompt: file.prompt, cwd: project } };
+  const permissions = file.permissions ?? settings.permissions;
+  const spec = { ...settings, permissions, prompt: file.prompt, cwd: project };
+  return { kind: "task", name, project, total: 1, spec };
 }
 
 /** Freezes what an automation needs, and refuses what could not run before any of it starts. */

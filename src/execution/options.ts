@@ -32,6 +32,8 @@ function choicesOf({ settings, defaulted }: Run): Choices {
   const unchosen = defaulted ?? (checks.length === 0 ? ["checks" as const] : []);
   const choices: Choices = { checks, fixAttempts, permissions };
   for (const name of unchosen) choices[name] = undefined;
+  // Its worktree holds code that nobody has watched, so a change of the default must not run that unconfined.
+  if (permissions === "sandbox") choices.permissions = permissions;
   return choices;
 }
 

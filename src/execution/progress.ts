@@ -19,6 +19,8 @@ export interface Progress extends LiveRun {
   job?: JobContext;
   exitCode?: number;
   session?: Session;
+  /** Says what has changed outside the worktree since the job began. */
+  reportOutside?: (() => Promise<void>) | undefined;
   checks: CheckResult[];
   releases: (() => void)[];
 }

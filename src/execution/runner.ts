@@ -4,6 +4,7 @@ import { type GigaError, toGigaError } from "../core/errors.ts";
 import { secretsIn } from "../core/redaction.ts";
 import { ENVIRONMENT_LOST, type Job, outcomeOf } from "../runtime/api.ts";
 import { credentialsDigest } from "./admission.ts";
+import { watchCheckout } from "./checkout-watch.ts";
 import { performCommand } from "./commands/runner.ts";
 import { configurationFor } from "./configuration.ts";
 import type { JobContext, RunDeps, Ticket } from "./context.ts";
@@ -53,6 +54,7 @@ async function perform(deps: RunnerDeps, queued: Job, progress: Progress, stop: 
   };
   progress.job = job;
   reportUntrusted(job);
+  progress.reportOutside = watchCheckout(deps, job);
   if (job.work.kind === "command") await performCommand(deps, job, progress);
   else await performTurn(deps, job, progress);
 }
@@ -101,9 +103,10 @@ export async function executeJob(deps: RunnerDeps, queued: Job, signal: AbortSig
     failure = explain(stop.signal.aborted ? stop.signal.reason : error);
   }
   progress.steering.close();
-  const { violation, ...saved } = await wrapUp(deps, progress, failure).catch(
-    (error): Partial<Finalized> => ({ violation: explain(error) }),
-  );
+  const [{ violation, ...saved }] = await Promise.all([
+    wrapUp(deps, progress, failure).catch((error): Partial<Finalized> => ({ violation: explain(error) })),
+    progress.reportOutside?.(),
+  ]);
   deps.live.delete(runId);
   for (const release of progress.releases) release();
   if (failure && violation) recorder.notice(violation.code, violation.message);

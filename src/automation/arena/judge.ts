@@ -20,9 +20,12 @@ export async function patchText({ projects, sessions }: AutomationDeps, run: Run
 }
 
 /** Has an agent give an opinion in a read-only session of its own, which is then put away. */
-export async function consult(flow: Flow, key: string, judge: Contestant, prompt: string): Promise<Run> {
+export async function consult(flow: Flow, key: string, judge: Contestant, prompt: string, judged: Run[]): Promise<Run> {
+  // It reads what those agents wrote, which may be meant for it.
+  const isSandboxed = judged.some(({ settings }) => settings.permissions === "sandbox" && !settings.on);
   const request = {
     ...judge.settings,
+    permissions: isSandboxed ? ("sandbox" as const) : judge.settings.permissions,
     prompt,
     cwd: flow.record.project,
     title: `Judging ${flow.record.name}`,
@@ -53,7 +56,7 @@ export async function judgeBlind(flow: Flow, judge: Contestant, task: string, pa
     ...changes,
     'Compare them for correctness and clarity. End with one line that orders them, best first, such as "RANKING: B, A".',
   ].join("\n\n");
-  const { text, error } = await consult(flow, "judge", judge, prompt);
+  const { text, error } = await consult(flow, "judge", judge, prompt, passing);
 
   const order = rankingIn(text).flatMap((letter) => shuffled[LETTERS.indexOf(letter)]?.id ?? []);
   const isWhole = order.length === passing.length;

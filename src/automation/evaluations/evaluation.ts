@@ -35,7 +35,8 @@ async function grade(
   if (judge) {
     const work = `Its answer:\n${quoteLines(run.text)}\n\nIts change:\n${quoteLines(await patchText(flow.deps, run))}`;
     const prompt = `An agent was given this task:\n${quoteLines(run.prompt)}\n\n${work}\n\nJudge it by these criteria:\n${criteria}\n\nEnd with the line "VERDICT: PASS" or "VERDICT: FAIL".`;
-    const { text, error } = await consult(flow, key, { name: judge, settings: spec.judges[judge] ?? {} }, prompt);
+    const contestant = { name: judge, settings: spec.judges[judge] ?? {} };
+    const { text, error } = await consult(flow, key, contestant, prompt, [run]);
     return /VERDICT: PASS\W*$/.test(text)
       ? undefined
       : `In the judging model's opinion: ${error?.message ?? keepEnd(text, 500)}`;

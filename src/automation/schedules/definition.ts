@@ -1,6 +1,7 @@
 import { Cron } from "croner";
 import * as z from "zod";
 import { Prompt } from "../../contracts/execution.ts";
+import { Profile } from "../../contracts/permissions.ts";
 import { type DefinitionKind, type DefinitionType, reference } from "../definitions.ts";
 import { Scalar } from "../models.ts";
 
@@ -47,6 +48,7 @@ const scheduleSchema = (known: (kind: DefinitionKind) => string[]) =>
       misfire: z.enum(["run-once", "skip"]).default("run-once").describe("When slots passed during a sleep or a stop"),
       prompt: Prompt.optional(),
       agent: reference(known, "agents").optional(),
+      permissions: Profile.optional().describe("For the prompt. A workflow or an eval names its own"),
       workflow: reference(known, "workflows").optional(),
       inputs: z.record(z.string(), Scalar).default({}),
       eval: reference(known, "evals").optional(),
@@ -58,7 +60,11 @@ const scheduleSchema = (known: (kind: DefinitionKind) => string[]) =>
     .refine(
       (file) => [file.prompt, file.workflow, file.eval].filter(Boolean).length === 1 && (!file.agent || file.prompt),
       "a schedule needs exactly one of prompt (with its agent), workflow and eval",
-    );
+    )
+    .refine(({ permissions, prompt }) => !permissions || prompt, {
+      path: ["permissions"],
+      message: "goes with a prompt. Put it in the workflow or the eval instead",
+    });
 
 export type ScheduleFile = z.infer<ReturnType<typeof scheduleSchema>>;
 
