@@ -6,8 +6,10 @@ import type { Integrations } from "./service.ts";
 /** Nothing is loaded until it is asked for, unless a crash left an install to take back. */
 export async function openIntegrations(deps: IntegrationDeps): Promise<() => Promise<Integrations>> {
   let loaded: Promise<Integrations> | undefined;
-  const get = (): Promise<Integrations> =>
-    (loaded ??= import("./service.ts").then(({ createIntegrations }) => createIntegrations(deps)));
+  function get(): Promise<Integrations> {
+    loaded ??= import("./service.ts").then(({ createIntegrations }) => createIntegrations(deps));
+    return loaded;
+  }
   if (existsSync(unfinishedChange(deps.folder)))
     await (await get())
       .recover()

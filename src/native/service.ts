@@ -12,8 +12,10 @@ export interface Native {
 
 export async function openNative(deps: NativeDeps): Promise<Native> {
   let discovery: Promise<Discovery> | undefined;
-  const history: Native["history"] = () =>
-    (discovery ??= import("./discovery.ts").then(({ createDiscovery }) => createDiscovery(deps)));
+  function history(): Promise<Discovery> {
+    discovery ??= import("./discovery.ts").then(({ createDiscovery }) => createDiscovery(deps));
+    return discovery;
+  }
   return {
     history,
     terminals: await openTerminals(deps),

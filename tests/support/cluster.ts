@@ -58,8 +58,10 @@ async function startLink(target: () => string) {
     for (const [from, to] of [
       [near, far],
       [far, near],
-    ])
-      sockets.add(from.on("error", () => {}).on("close", () => to.destroy())) && from.pipe(to);
+    ]) {
+      sockets.add(from.on("error", () => {}).on("close", () => to.destroy()));
+      from.pipe(to);
+    }
     if (isCut) near.destroy();
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");

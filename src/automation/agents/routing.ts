@@ -11,7 +11,8 @@ type Scores = z.infer<typeof Scores>;
 /** The Wilson score interval at 95%, which stays sensible for few trials and for rates near 0 or 1. */
 export function confidenceInterval(passed: number, total: number): [low: number, high: number] {
   if (total === 0) return [0, 1];
-  const [rate, spread] = [passed / total, 1.96 ** 2 / total];
+  const rate = passed / total;
+  const spread = 1.96 ** 2 / total;
   const margin = Math.sqrt(spread * rate * (1 - rate) + spread ** 2 / 4);
   return [
     Math.max(0, (rate + spread / 2 - margin) / (1 + spread)),

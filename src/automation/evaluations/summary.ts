@@ -76,11 +76,10 @@ export function evaluationOf(
       : [];
   });
   const agents = [...new Set(trials.map(({ agent }) => agent))].map((agent) => {
-    const [own, ownCells] = [
-      trials.filter((trial) => trial.agent === agent),
-      cells.filter((cell) => cell.agent === agent),
-    ];
-    const [passed, total] = [sum(ownCells, (cell) => cell.passed), own.length];
+    const own = trials.filter((trial) => trial.agent === agent);
+    const ownCells = cells.filter((cell) => cell.agent === agent);
+    const passed = sum(ownCells, (cell) => cell.passed);
+    const total = own.length;
     // Only the cases that both runs have are compared.
     const shared = ownCells.filter((cell) => baseline.has(keyOf(cell)));
     const before = shared.flatMap((cell) => baseline.get(keyOf(cell)) ?? []);
@@ -96,7 +95,12 @@ export function evaluationOf(
     )
       regressions.push(`${agent}'s pass rate fell below its baseline`);
     return {
-      ...{ agent, passed, total, rate: passed / total, interval: confidenceInterval(passed, total), baselineRate },
+      agent,
+      passed,
+      total,
+      rate: passed / total,
+      interval: confidenceInterval(passed, total),
+      baselineRate,
       flakyCases: ownCells.filter((cell) => cell.passed > 0 && cell.passed < cell.total).length,
       durationMs: sum(own, (trial) => trial.durationMs),
       tokens: sum(own, (trial) => trial.tokens),

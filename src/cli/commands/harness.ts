@@ -9,7 +9,8 @@ import { oneLine, type Paint, table } from "../terminal/text.ts";
 import { defineHarnessSdk, reportCases } from "./plugin.ts";
 
 function rowOf({ id, name, status, version, problem }: HarnessStatus, paint: Paint): string[] {
-  const colour = status === "ready" ? paint.green : status === "missing" ? paint.dim : paint.yellow;
+  const unready = status === "missing" ? paint.dim : paint.yellow;
+  const colour = status === "ready" ? paint.green : unready;
   return [
     id,
     colour(status),

@@ -25,12 +25,13 @@ function showSteps({ steps = [], outputs = {}, sessionId }: AutomationView, pain
 
 function showCandidates({ candidates = [], winner, judgement }: AutomationView, paint: Paint): string[] {
   const rows = candidates.map(({ id, agent, status, checks, changedLines, usage, editedTests }) => [
-    ...[id === winner ? paint.green("winner") : "", id, oneLine(agent), showStatus(status, paint)],
-    ...[
-      `${checks.filter(({ passed }) => passed).length}/${checks.length} checks`,
-      countOf(changedLines, "line"),
-      dollars(usage.costUsd),
-    ],
+    id === winner ? paint.green("winner") : "",
+    id,
+    oneLine(agent),
+    showStatus(status, paint),
+    `${checks.filter(({ passed }) => passed).length}/${checks.length} checks`,
+    countOf(changedLines, "line"),
+    dollars(usage.costUsd),
     editedTests.length > 0 ? paint.yellow(`edited tests: ${oneLine(listOf(editedTests, 3))}`) : "",
   ]);
   return [
@@ -44,13 +45,14 @@ function showCandidates({ candidates = [], winner, judgement }: AutomationView, 
 function showRates({ agents = [] }: AutomationView, paint: Paint): string[] {
   const rows = agents.map(
     ({ agent, passed, total, rate, interval, baselineRate, flakyCases, durationMs, tokens, costUsd }) => [
-      ...[
-        oneLine(agent),
-        `${passed}/${total}`,
-        `${percent(rate)} (${interval.map(percent).join("-")})`,
-        baselineRate === null ? "-" : percent(baselineRate),
-      ],
-      ...[String(flakyCases), duration(durationMs), tokens.toLocaleString("en"), dollars(costUsd)],
+      oneLine(agent),
+      `${passed}/${total}`,
+      `${percent(rate)} (${interval.map(percent).join("-")})`,
+      baselineRate === null ? "-" : percent(baselineRate),
+      String(flakyCases),
+      duration(durationMs),
+      tokens.toLocaleString("en"),
+      dollars(costUsd),
     ],
   );
   return [

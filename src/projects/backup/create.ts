@@ -103,7 +103,8 @@ export async function createBackup(tools: BackupTools, sources: BackupSources, f
     const data = join(stage, "data");
     for (const name of ["data", "bundles"]) mkdirSync(join(stage, name));
     const copied = await copyState(sources, data);
-    const [roots, warnings] = [new Set<string>(), [] as string[]];
+    const roots = new Set<string>();
+    const warnings = [] as string[];
     for (const [id, owner] of copied) {
       if (!owner?.workspace.revisions) continue;
       roots.add(owner.project);

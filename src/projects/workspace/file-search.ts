@@ -9,8 +9,10 @@ export type SearchFiles = (folder: string, query: string, limit: number) => Prom
 function rank(path: string, query: string): number {
   const at = path.lastIndexOf(query);
   const nameStart = path.lastIndexOf("/") + 1;
-  if (at !== -1) return (at === nameStart ? 0 : at > nameStart ? 1000 : 2000) + path.length;
-  let [position, gaps] = [-1, 0];
+  if (at === nameStart) return path.length;
+  if (at !== -1) return (at > nameStart ? 1000 : 2000) + path.length;
+  let position = -1;
+  let gaps = 0;
   for (const letter of query) {
     const next = path.indexOf(letter, position + 1);
     if (next === -1) return Infinity;
@@ -34,7 +36,9 @@ export function createFileSearch(gitAt: GitAt): SearchFiles {
     if (cached?.folder !== folder) {
       const entry = { folder, paths: list(folder) };
       cached = entry;
-      setTimeout(() => (cached = cached === entry ? undefined : cached), FRESH_MS).unref();
+      setTimeout(() => {
+        if (cached === entry) cached = undefined;
+      }, FRESH_MS).unref();
     }
     const wanted = query.toLowerCase().replaceAll(" ", "");
     const best: { path: string; score: number }[] = [];

@@ -8,8 +8,13 @@ import type { Git } from "../git/runner.ts";
 
 const INCLUDE_FILE = ".worktreeinclude";
 const INSTRUCTION_FILES = [
-  ...["AGENTS.md", "AGENTS.override.md", "GEMINI.md"],
-  ...["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/settings.local.json"],
+  "AGENTS.md",
+  "AGENTS.override.md",
+  "GEMINI.md",
+  "CLAUDE.md",
+  "CLAUDE.local.md",
+  ".claude/CLAUDE.md",
+  ".claude/settings.local.json",
 ];
 
 const isPresent = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;

@@ -30,7 +30,8 @@ export async function landingEntries(
   }
 
   let pullRequest: string | null = null;
-  for (const { type, data } of [...sessions.eventsOfTypes(session.id, LANDING_EVENTS)]) {
+  const events = [...sessions.eventsOfTypes(session.id, LANDING_EVENTS)];
+  for (const { type, data } of events) {
     if (type === "change.applied" && data.files.length > 0)
       applies.push({ ...NOWHERE, way: "apply", tree: data.tree ?? "" });
     if (type === "change.unapplied") applies.pop();

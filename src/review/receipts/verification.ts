@@ -100,7 +100,8 @@ export async function verifyReceipt(text: string, { folder, key, commit }: Verif
       "If its owner confirms that fingerprint (`giga receipt key`), pass it as --key.",
     );
   const proof = commit && (await proveCommit(receipt, commit));
-  const [[session], [summary]] = [entriesOf(receipt, "session"), entriesOf(receipt, "summary")];
+  const [session] = entriesOf(receipt, "session");
+  const [summary] = entriesOf(receipt, "summary");
   return {
     valid: true,
     key: signer,

@@ -29,7 +29,9 @@ export function acceptTerminal(terminals: Terminals, request: IncomingMessage, c
     });
     socket.on("message", (data) => {
       const message = Incoming.safeParse(parseJson(String(data))).data;
-      if (message) "input" in message ? pty.write(message.input) : pty.resize(message.cols, message.rows);
+      if (!message) return;
+      if ("input" in message) pty.write(message.input);
+      else pty.resize(message.cols, message.rows);
     });
   });
 }

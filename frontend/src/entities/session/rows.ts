@@ -86,7 +86,8 @@ export function toRows(events: readonly SessionEvent[]): ConversationRow[] {
       if (last?.kind === "plan") last.steps = data.steps;
       else add(seq, { kind: "plan", steps: data.steps });
     } else if (type === "run.finished") {
-      const [text, startedAt = null] = [prompts.get(runId), starts.get(runId)];
+      const text = prompts.get(runId);
+      const startedAt = starts.get(runId) ?? null;
       // One that was taken out of the queue never became part of the conversation.
       if (text !== undefined && !startedAt && data.status === "canceled") continue;
       if (text !== undefined && !startedAt) add(seq - 0.5, { kind: "prompt", text, steered: false });

@@ -11,7 +11,10 @@ import { Output, Scroller, Section } from "../../shared/ui/layout.tsx";
 import { Markdown } from "../../shared/ui/markdown.tsx";
 import { Problem, WithCode } from "../../shared/ui/states.tsx";
 
-const [WIDTH, HEIGHT, GAP_X, GAP_Y] = [168, 52, 40, 14];
+const WIDTH = 168;
+const HEIGHT = 52;
+const GAP_X = 40;
+const GAP_Y = 14;
 
 type Steps = WorkflowRun["steps"];
 
@@ -43,7 +46,10 @@ export function WorkflowGraph({ view: { steps = [], outputs = {}, sessionId } }:
     height: Math.max(0, ...steps.map(({ id }) => at(id).y)) + HEIGHT,
   };
   const edge = (from: string, to: string): string => {
-    const [x, y, endX, endY] = [at(from).x + WIDTH, at(from).y + HEIGHT / 2, at(to).x, at(to).y + HEIGHT / 2];
+    const x = at(from).x + WIDTH;
+    const y = at(from).y + HEIGHT / 2;
+    const endX = at(to).x;
+    const endY = at(to).y + HEIGHT / 2;
     return `M${x} ${y}C${x + GAP_X / 2} ${y} ${endX - GAP_X / 2} ${endY} ${endX} ${endY}`;
   };
   const step = steps.find(({ id }) => id === chosen) ?? steps.findLast(({ output, error }) => output || error);

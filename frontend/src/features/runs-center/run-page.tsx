@@ -15,6 +15,11 @@ const COLOURS: Record<Span["kind"], string> = {
   wait: "bg-warn",
 };
 
+function labelOf(kind: Span["kind"], name: string): string {
+  if (kind === "phase") return tOr(`phase.${name}`, name);
+  return kind === "wait" ? t("status.waiting") : name;
+}
+
 function Waterfall({ timeline: { spans, totalMs, truncated } }: { timeline: Timeline }) {
   const share = (milliseconds: number): string => `${(100 * milliseconds) / (totalMs || 1)}%`;
   return (
@@ -29,7 +34,7 @@ function Waterfall({ timeline: { spans, totalMs, truncated } }: { timeline: Time
             )}
             title={name}
           >
-            {kind === "phase" ? tOr(`phase.${name}`, name) : kind === "wait" ? t("status.waiting") : name}
+            {labelOf(kind, name)}
           </span>
           <span className="relative h-2">
             <span

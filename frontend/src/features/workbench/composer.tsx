@@ -79,6 +79,7 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
   const stop = useAction((id: string) => call("POST /api/runs/{id}/cancel", { id }));
   const canSend = message !== "" && cwd !== "" && !send.isPending && !upload.isPending;
   useCommands([working && { label: t("stop"), keys: "mod+Period", run: () => stop.mutate(working.id) }]);
+  const invitation = session ? "composer.next" : "composer.first";
 
   return (
     <div className="space-y-2">
@@ -115,7 +116,7 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
         )}
         <PromptBox
           value={draft}
-          placeholder={t(working ? "composer.busy" : session ? "composer.next" : "composer.first")}
+          placeholder={t(working ? "composer.busy" : invitation)}
           agent={effective.agent}
           place={{ cwd, sessionId: session?.id }}
           onChange={drafts.set}

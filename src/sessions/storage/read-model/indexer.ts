@@ -24,6 +24,15 @@ export interface Indexer {
   unsettled(): string[];
 }
 
+function standing(queries: Queries, sessionId: string, workflow: Session["workflow"]): Partial<Session> {
+  const current = queries.currentRun(sessionId);
+  if (!current) return {};
+  // The exit code of `giga exec` says nothing about the session's work.
+  const run = current.program && current.finishedAt ? (queries.latestOutcome(sessionId) ?? current) : current;
+  const turn = run.kind === "turn" ? run : queries.latestTurn(sessionId);
+  return { agent: turn?.agent ?? null, status: sessionStatus(run, workflow), lastRunId: run.id, workflow };
+}
+
 export function createIndexer(database: Database, queries: Queries): Indexer {
   function putSession(session: Session): void {
     database.run(
@@ -43,7 +52,13 @@ export function createIndexer(database: Database, queries: Queries): Indexer {
     database.run(
       `INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT (id) DO UPDATE SET status = excluded.status, active = excluded.active, record = excluded.record`,
-      ...[run.id, run.sessionId, run.project, run.agent, run.status, Number(!isFinal(run.status)), run.firstSeq],
+      run.id,
+      run.sessionId,
+      run.project,
+      run.agent,
+      run.status,
+      Number(!isFinal(run.status)),
+      run.firstSeq,
       `${run.createdAt}|${String(run.firstSeq).padStart(10, "0")}|${run.id}`,
       JSON.stringify(run),
     );
@@ -52,15 +67,6 @@ export function createIndexer(database: Database, queries: Queries): Indexer {
   function putText(sessionId: string, seq: number, text: string): void {
     const sql = `INSERT OR REPLACE INTO search (rowid, text) VALUES (${SEARCH_ROW}, ?)`;
     database.run(sql, sessionId, seq, text.slice(0, MAX_INDEXED_LENGTH));
-  }
-
-  function standing(sessionId: string, workflow: Session["workflow"]): Partial<Session> {
-    const current = queries.currentRun(sessionId);
-    if (!current) return {};
-    // The exit code of `giga exec` says nothing about the session's work.
-    const run = current.program && current.finishedAt ? (queries.latestOutcome(sessionId) ?? current) : current;
-    const turn = run.kind === "turn" ? run : queries.latestTurn(sessionId);
-    return { agent: turn?.agent ?? null, status: sessionStatus(run, workflow), lastRunId: run.id, workflow };
   }
 
   function putEvents(sessionId: string, events: readonly SessionEvent[]): void {
@@ -83,7 +89,7 @@ export function createIndexer(database: Database, queries: Queries): Indexer {
     for (const run of changed.values()) putRun(run);
     // A fork is newer than the history that it copied.
     const updatedAt = [last.time, session.createdAt].sort()[1] ?? last.time;
-    const now = standing(sessionId, workflow);
+    const now = standing(queries, sessionId, workflow);
     if (now.lastRunId) putSession({ ...session, ...now, updatedAt });
     database.run("UPDATE sessions SET indexed_seq = ? WHERE id = ?", last.seq, sessionId);
   }
