@@ -22,7 +22,7 @@ interface Witness {
   applied: boolean;
 }
 
-function seeded(seed: number): () => number {
+export function seeded(seed: number): () => number {
   let draws = 0;
   return () => createHash("sha256").update(`${seed} ${draws++}`).digest().readUInt32BE() / 2 ** 32;
 }

@@ -6,17 +6,18 @@ const { StatementSync } = require("@photostructure/sqlite");
 
 const { writeSync, readFileSync } = fs;
 let crashAt = 0;
+let wholeTree = false;
 let passed = 0;
 let wallShift = 0;
 let elapsedShift = 0;
 
 function obey(order) {
-  ({ crashAt = 0, wallShift = wallShift, elapsedShift = elapsedShift } = JSON.parse(order));
+  ({ crashAt = 0, wholeTree = false, wallShift = wallShift, elapsedShift = elapsedShift } = JSON.parse(order));
   writeSync(1, `boundaries ${passed}\n`);
   passed = 0;
 }
 
-const boundary = () => ++passed === crashAt && process.kill(process.pid, "SIGKILL");
+const boundary = () => ++passed === crashAt && process.kill(wholeTree ? -process.pid : process.pid, "SIGKILL");
 
 /** A kill between two writes leaves the same state wherever it falls, so one boundary after each covers them all. */
 function afterEach(owner, name, applies = () => true) {

@@ -9,6 +9,8 @@ import { GIGA, type World } from "./world.ts";
 export interface Fault {
   /** SIGKILL after this many writes. */
   crashAt?: number;
+  /** With its process group, which it must lead. */
+  wholeTree?: boolean;
   wallShift?: number;
   elapsedShift?: number;
 }
