@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { InboxItem } from "../contracts/permissions.ts";
 import { GigaError } from "../core/errors.ts";
 import { isDisconnect } from "./connection.ts";
@@ -5,6 +6,7 @@ import type { Cli } from "./context.ts";
 import { askLine } from "./terminal/prompts.ts";
 import { howToAnswer, showRequest } from "./terminal/views.ts";
 
+const INBOX_MS = 500;
 const SCOPES = { y: "once", s: "session", p: "project" } as const;
 
 /** What to do when an agent waits: ask here, say how to answer from elsewhere, or something of the caller's. */
@@ -50,4 +52,24 @@ export function askInline(cli: Cli): Answer {
       if (!isDisconnect(error) && !(error instanceof GigaError && error.code === "not_found")) throw error;
     }
   };
+}
+
+/** Puts to the user what the project's runs ask from `createdAt` on, while work of several runs goes on. */
+export async function answerRequests(
+  cli: Cli,
+  { createdAt, project }: { createdAt: string; project: string },
+  signal: AbortSignal,
+): Promise<void> {
+  const answer = cli.isInteractive() ? askInline(cli) : pointToInbox(cli);
+  const seen = new Set<string>();
+  while (!signal.aborted) {
+    const { items } = await cli.call("GET /api/inbox").catch(() => ({ items: [] }));
+    const fresh = items.filter((item) => !seen.has(item.id) && item.createdAt >= createdAt && item.kind !== "plan");
+    for (const item of fresh) {
+      seen.add(item.id);
+      const session = await cli.call("GET /api/sessions/{id}", { id: item.sessionId });
+      if (session.project === project) await answer(item, signal);
+    }
+    await sleep(INBOX_MS, undefined, { signal });
+  }
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import type { Automation, AutomationKind, AutomationView } from "../automation/api.ts";
 import { EXIT, errorFromBody, exitCodeOf, GigaError } from "../core/errors.ts";
-import { askInline, pointToInbox } from "./approvals.ts";
+import { answerRequests } from "./approvals.ts";
 import { isDisconnect } from "./connection.ts";
 import type { Cli } from "./context.ts";
 import { wholeNumber } from "./parser.ts";
@@ -10,25 +10,9 @@ import { progressBar, showAutomation } from "./terminal/automation.ts";
 import { ago, oneLine, plain } from "./terminal/text.ts";
 import { showStatus } from "./terminal/views.ts";
 
-const INBOX_MS = 500;
 const REPAINT_MS = 100;
 
 export const DETACH = ["-d, --detach", "print the id and leave it running"] as const;
-
-/** Puts the project's requests to the user while an automation goes on. */
-async function answerRequests(cli: Cli, { createdAt, project }: Automation, signal: AbortSignal): Promise<void> {
-  const answer = cli.isInteractive() ? askInline(cli) : pointToInbox(cli);
-  for (const seen = new Set<string>(); !signal.aborted; await sleep(INBOX_MS, undefined, { signal })) {
-    const { items } = await cli.call("GET /api/inbox").catch(() => ({ items: [] }));
-    for (const item of items.filter(
-      ({ id, createdAt: asked, kind }) => !seen.has(id) && asked >= createdAt && kind !== "plan",
-    )) {
-      seen.add(item.id);
-      if ((await cli.call("GET /api/sessions/{id}", { id: item.sessionId })).project === project)
-        await answer(item, signal);
-    }
-  }
-}
 
 /** Follows to the end, also over a restart of the service, which this terminal's environment then lets it go on after. */
 async function progressOf(cli: Cli, started: Automation): Promise<void> {

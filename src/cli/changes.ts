@@ -4,6 +4,7 @@ import type { Warning } from "../contracts/warnings.ts";
 import { warnOf } from "../contracts/warnings.ts";
 import { countOf, listOf } from "../core/text.ts";
 import type { Applied, Diff } from "../review/api.ts";
+import type { Session } from "../sessions/api.ts";
 import { markSeen } from "./attention.ts";
 import type { Cli } from "./context.ts";
 import { ID_HELP } from "./parser.ts";
@@ -92,9 +93,15 @@ export async function printDiff(cli: Cli, id: string, { scope, paths, stat }: Di
 }
 
 /** A person is told of the files that they have not seen, and asked. What they then confirm is what lands. */
-async function confirmUnseen(cli: Cli, id: string, { paths }: ApplyChoice): Promise<string | undefined> {
+export async function confirmUnseen(
+  cli: Cli,
+  id: string,
+  { paths }: ApplyChoice,
+  question: (session: Session) => string,
+): Promise<string | undefined> {
   const diff = await cli.call("GET /api/sessions/{id}/diff", { id, query: { path: paths, patches: "false" } });
-  const { workspace, project } = await cli.call("GET /api/sessions/{id}", { id });
+  const session = await cli.call("GET /api/sessions/{id}", { id });
+  const { workspace } = session;
   const unseen = diff.files.filter(({ review }) => review !== "reviewed");
   // The service refuses a review that has gone stale, and no answer here may overrule that.
   const isStale =
@@ -106,7 +113,7 @@ async function confirmUnseen(cli: Cli, id: string, { paths }: ApplyChoice): Prom
   const names = isAllUnseen ? [] : unseen.map(({ path }) => path);
   noteWarnings(cli, [...warnOf("not_reviewed", names), ...diff.warnings]);
   const seen = isAllUnseen ? "this diff" : "all of this diff";
-  await requireConfirmation(cli, false, `You have not seen ${seen}. Apply it to ${oneLine(project)}?`);
+  await requireConfirmation(cli, false, `You have not seen ${seen}. ${question(session)}`);
   return diff.digest;
 }
 
@@ -124,7 +131,8 @@ function showApplied({ applied, files, project, sessionId, warnings }: Applied, 
 
 export async function applyChange(cli: Cli, id: string, choice: ApplyChoice): Promise<Applied> {
   const mayAsk = choice.expect === undefined && !choice.yes && cli.isInteractive();
-  const agreed = mayAsk ? await confirmUnseen(cli, id, choice) : undefined;
+  const question = ({ project }: Session): string => `Apply it to ${oneLine(project)}?`;
+  const agreed = mayAsk ? await confirmUnseen(cli, id, choice, question) : undefined;
   const body = { expect: choice.expect ?? agreed, confirmed: choice.yes, paths: choice.paths };
   const result = await cli.call("POST /api/sessions/{id}/apply", { id, body });
   if (agreed === undefined) noteWarnings(cli, result.warnings);

@@ -4,6 +4,7 @@ import { CheckResult, RunSettings, ShellCommand } from "./execution.ts";
 import { ErrorDetail } from "./serialization.ts";
 
 export const MAX_BATCH = 16;
+export const MAX_CHANGES = 1000;
 
 export const LandingStatus = z.enum([
   "queued",
@@ -80,10 +81,19 @@ interface Queueing extends LandingOptions {
  * A session's files as they are now, less what an earlier landing of it already put on the branch. Or the commit of
  * an earlier landing, once more.
  */
-export type LandingSource = { sessionId: string; expect?: string | undefined } | { landingId: string };
+export type LandingSource = SessionSource | { landingId: string };
+
+export const SessionSource = z.strictObject({
+  sessionId: z.string(),
+  expect: z.string().optional().describe("A digest. By default, the files must be as they were last shown"),
+  confirmed: z.boolean().optional().describe("A person agrees that its files which were not shown land too"),
+});
+export type SessionSource = z.infer<typeof SessionSource>;
 
 export interface LandingRequest extends Queueing {
   changes: LandingSource[];
+  /** A session of any other project is refused. By default, the first session's. */
+  project?: string | undefined;
   /** By default the branch that the sessions began from. A new name is created at that branch's tip. */
   onto?: string | undefined;
 }

@@ -35,6 +35,33 @@ const Preset = z.strictObject({
   fix_attempts: runDefaults.fix_attempts,
 });
 
+/** The usual manifests and lock files. A pattern without a slash matches in any folder. */
+const SETUP_INPUTS = [
+  "package.json",
+  "package-lock.json",
+  "npm-shrinkwrap.json",
+  "pnpm-*.yaml",
+  "bun.lockb",
+  ".npmrc",
+  ".yarnrc*",
+  "*.lock",
+  "pyproject.toml",
+  "setup.py",
+  "setup.cfg",
+  "requirements*.txt",
+  "Pipfile",
+  "Cargo.toml",
+  "go.mod",
+  "go.sum",
+  "Gemfile",
+  "composer.json",
+  "mix.exs",
+  "pom.xml",
+  "*.gradle*",
+  "*.csproj",
+  ".gitmodules",
+];
+
 /** `.giga/config.toml` in a project. */
 export const ProjectConfig = z.strictObject({
   ...runDefaults,
@@ -43,6 +70,11 @@ export const ProjectConfig = z.strictObject({
   provider: SettingName.optional().describe("The provider, likewise"),
   presets: z.record(z.string(), Preset).default({}).describe("Named sets of settings, for --preset"),
   setup: ShellCommand.optional().describe("Runs once in each new worktree, before the agent"),
+  setup_inputs: z
+    .array(z.string().min(1))
+    .max(200)
+    .default(SETUP_INPUTS)
+    .describe("A worktree that is used again is set up again only when a file that matches one of these has changed"),
   checks: RunSettings.shape.checks.default([]).describe("Run after the agent; exit 0 passes"),
 });
 export type ProjectConfig = z.infer<typeof ProjectConfig>;

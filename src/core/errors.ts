@@ -14,6 +14,7 @@ export const EXIT = {
 const CATALOG = {
   check_failed: [EXIT.checkFailed, 422],
   command_failed: [EXIT.checkFailed, 422],
+  branch_failing: [EXIT.checkFailed, 422],
   setup_failed: [EXIT.checkFailed, 422],
   receipt_invalid: [EXIT.checkFailed, 422],
 

@@ -3,7 +3,7 @@ import { createHash, randomBytes } from "node:crypto";
 // Crockford's base 32, which leaves out the letters that read as digits.
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
 
-export type IdKind = "ses" | "run" | "ask" | "rule" | "msg" | "call" | "proc" | "note" | "auto" | "term";
+export type IdKind = "ses" | "run" | "ask" | "rule" | "msg" | "call" | "proc" | "note" | "auto" | "term" | "land";
 
 const spell = (kind: IdKind, bytes: Buffer): string =>
   `${kind}_${Array.from(bytes, (byte) => ALPHABET[byte % 32]).join("")}`;

@@ -11,6 +11,8 @@ import { createGitHistory, type GitHistory } from "./git/history.ts";
 import { createGit, type GitAt, withoutRepositoryVariables } from "./git/runner.ts";
 import { createSnapshots } from "./git/snapshots.ts";
 import { openTrees, type Trees } from "./git/trees.ts";
+import { createQueueWorktrees, type QueueWorktrees } from "./landing/queue-worktrees.ts";
+import { createTargets, type Targets } from "./landing/targets.ts";
 import { createMemory, type Memory } from "./memory.ts";
 import { createTrust, type Trust } from "./trust.ts";
 import { createFileMerges, type FileMerges } from "./workspace/file-merges.ts";
@@ -34,6 +36,8 @@ export interface Projects {
   files: FileMerges;
   history: GitHistory;
   branches: Branches;
+  targets: Targets;
+  queueWorktrees: QueueWorktrees;
   memory: Memory;
   bootstrap: Bootstrap;
   bundles: Bundles;
@@ -71,6 +75,8 @@ export function createProjects(deps: {
     history: createGitHistory(gitAt, snapshots, folder.evals),
     searchFiles: createFileSearch(gitAt),
     branches: createBranches(gitAt, snapshots, trees),
+    targets: createTargets({ gitAt, snapshots, files, worktreesFolder: folder.worktrees }),
+    queueWorktrees: createQueueWorktrees(gitAt, snapshots),
     memory: createMemory(folder.memory),
     bootstrap: createBootstrap(folder.initialized, trust),
     bundles: createBundles(gitAt, folder),

@@ -1,5 +1,7 @@
 export { Artifact, artifactsOf } from "./artifacts.ts";
 export { Dropped, DropRequest } from "./dropping.ts";
+export { LandingProgress } from "./landing/progress.ts";
+export { createLandings, type Landings } from "./landing/queue.ts";
 export { Applied, Diff, DiffScope, Undone } from "./models.ts";
 export { promotionOf } from "./promotions.ts";
 export { Committed } from "./publishing/commit.ts";

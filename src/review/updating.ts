@@ -25,6 +25,8 @@ export function conflictPrompt({ from, conflicts }: Pick<Updated, "from" | "conf
 
 export interface UpdateOptions {
   from?: string | undefined;
+  /** The commit to take, where that is not the tip of `from`. */
+  commit?: string | undefined;
   /** Leave conflicts in the files, with their markers. */
   resolve?: boolean | undefined;
 }
@@ -41,7 +43,7 @@ export async function updateFromBase(
   const { id, project, workspace } = session;
   // A workflow's step starts from a commit, and follows the branch that the commit is on.
   const from = options.from ?? (await branches.namedBy(project, workspace.baseBranch ?? "HEAD"));
-  const latest = await trees.lookUp(`${from}^{commit}`);
+  const latest = await trees.lookUp(`${options.commit ?? from}^{commit}`);
   if (!latest) {
     throw new GigaError("not_found", {
       message: `${from} is not a branch or commit in ${project}.`,

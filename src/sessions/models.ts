@@ -27,6 +27,7 @@ export const Manifest = z.object({
   rewound: z.array(z.string()).default([]).describe("Runs that the conversation no longer has"),
   published: Published.prefault({}).describe("The latest commit, the content that it holds, and how far it has gone"),
   worker: maybe.describe("The worker that did its latest remote run"),
+  queueOf: z.string().optional().describe("Set for the session in which the landing queue checks this branch"),
   workspace: Workspace,
   native: NativeConversation.nullable(),
   changes: Totals.describe("Not yet applied"),
@@ -64,6 +65,8 @@ export interface RunFilter extends Paging {
   agent?: string | undefined;
   status?: RunStatus | undefined;
   active?: boolean | undefined;
+  /** Leaves out the landing queue's runs. */
+  withoutQueues?: boolean | undefined;
   /** Only runs made at or before this time. */
   until?: string | undefined;
 }

@@ -22,7 +22,7 @@ import { type Integrations, openIntegrations } from "../integrations/api.ts";
 import { type Native, openNative } from "../native/api.ts";
 import { createProjects, fetchCommit, type Projects } from "../projects/api.ts";
 import { createProviders, type Providers } from "../providers/api.ts";
-import { createReview, type Review, recoverFiles } from "../review/api.ts";
+import { createLandings, createReview, type Landings, type Review, recoverFiles } from "../review/api.ts";
 import { openRuntime, type Runtime } from "../runtime/api.ts";
 import { openSessions, type Sessions } from "../sessions/api.ts";
 import { createSkills, readSkillIndex, type Skills } from "../skills/api.ts";
@@ -51,6 +51,7 @@ export interface Application {
   serviceEnvironment(): Promise<Environment>;
   execution: Execution;
   review: Review;
+  landings: Landings;
   automation: AutomationService;
   close(): void;
 }
@@ -107,6 +108,8 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     automation.planner.settingsOf(root, name, given);
   await recoverFiles(base);
   const execution = await startExecution({ ...base, models: providers, agentSettings });
+  const landings = createLandings({ ...base, execution });
+  await landings.recover();
   const automation = createAutomation({ ...base, execution, harnessIds: () => harnesses.list().map(({ id }) => id) });
   const review = createReview({ ...base, execution });
   await review.recover();
@@ -144,6 +147,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     execution,
     automation,
     review,
+    landings,
     close() {
       runtime.close();
       sessions.close();

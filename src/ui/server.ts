@@ -98,6 +98,7 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
   application.providers.serveAt(`${url}/gateway`);
   writeServiceAddress(folder, { url, pid: process.pid, version: VERSION });
   logger.info(`GigaLoom ${VERSION} is serving ${url}`);
+  application.landings.start().catch((error) => logger.error("Could not go on with the landing queue", error));
   application.automation.start();
   takeReserve(folder).catch((error) => logger.error("Could not hold room back on the disk", error));
   const leaving = new AbortController();
@@ -114,6 +115,7 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
   leaving.abort();
   await role.catch(() => {});
   await application.automation.stop();
+  await application.landings.stop();
   await application.native.terminals.closeAll();
   await application.execution.stop(graceSeconds * 1000);
   await application.runtime.sideEffects.settled();

@@ -9,9 +9,11 @@ import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { askChoice, confirm } from "../terminal/prompts.ts";
 import { plain } from "../terminal/text.ts";
+import { landSessions } from "./land.ts";
 import { commitChange } from "./publish.ts";
 
 const ENDINGS = { a: "apply it to your checkout", c: "commit it", q: "quit" };
+const WHOLE_ENDINGS = { l: "land it on its branch, through the checks", ...ENDINGS };
 
 async function dropChosen(cli: Cli, id: string, { paths, hunks }: Verdicts, expect: string): Promise<void> {
   if (paths.length + hunks.length === 0) return;
@@ -33,7 +35,9 @@ async function sendComments(cli: Cli, sessionId: string, verdicts: Verdicts): Pr
 async function offerLanding(cli: Cli, id: string, paths: string[]): Promise<void> {
   const { changes } = await cli.call("GET /api/sessions/{id}", { id });
   if (changes.files === 0) return cli.out.note("Nothing is left of the change.");
-  const ending = await askChoice("\nWhat now?", ENDINGS);
+  const endings: Record<string, string> = paths.length > 0 ? ENDINGS : WHOLE_ENDINGS;
+  const ending = await askChoice("\nWhat now?", endings);
+  if (ending === "l") await landSessions(cli, [id], {});
   if (ending === "a") await applyChange(cli, id, { paths });
   if (ending === "c") await commitChange(cli, id, { paths });
 }

@@ -6,6 +6,7 @@ const inbox = () => import("./inbox.ts");
 const check = () => import("./check.ts");
 const review = () => import("./review.ts");
 
+const land = () => import("./land.ts");
 const publish = () => import("./publish.ts");
 const history = () => import("./history.ts");
 const receipt = () => import("./receipt.ts");
@@ -51,6 +52,8 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     files: entry("List or read the files in a session's worktree", () => import("./files.ts"), "defineFiles"),
     open: entry("Open a session's worktree in your editor", history, "defineOpen"),
     apply: entry("Merge the reviewed change into your checkout", review, "defineApply"),
+    land: entry("Put changes on a branch, but only as a tree that passes the checks", land, "defineLand"),
+    landing: entry("List, follow and cancel what is in the landing queue", land, "defineLanding"),
     discard: entry("Drop a session's change or some files of it, saving it to a ref first", review, "defineDiscard"),
     commit: entry("Commit the reviewed change on the session's branch", publish, "defineCommit"),
     push: entry("Push that branch", publish, "definePush"),

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { SessionEvent } from "../../contracts/events.ts";
 import { CheckResult, type Run } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { keepEnd } from "../../core/text.ts";
@@ -29,23 +30,45 @@ export const SessionChecks = z.object({
 });
 export type SessionChecks = z.infer<typeof SessionChecks>;
 
-/** Each check that a finished run ran, with its output. It reads only that run's part of the log. */
-export function checksWithOutput(sessions: Pick<Sessions, "eventPage">, run: Run): CheckWithOutput[] {
-  const checks: CheckWithOutput[] = [];
-  let output = "";
+/** A finished run's events. It reads only that run's part of the log. */
+function* eventsOf(sessions: Pick<Sessions, "eventPage">, run: Run): Generator<SessionEvent> {
   let after = run.firstSeq - 1;
   for (;;) {
     const { items, nextCursor } = sessions.eventPage(run.sessionId, { after, limit: PAGE_SIZE });
-    for (const { seq, runId, type, data } of items) {
-      after = seq;
-      if (runId !== run.id) continue;
-      if (type === "run.finished") return checks;
-      if (type === "check.started") output = "";
-      if (type === "check.output") output = keepEnd(output + data.text, MAX_OUTPUT_LENGTH);
-      if (type === "check.finished") checks.push({ ...CheckResult.parse(data), output });
+    for (const event of items) {
+      after = event.seq;
+      if (event.runId !== run.id) continue;
+      if (event.type === "run.finished") return;
+      yield event;
     }
-    if (nextCursor === null) return checks;
+    if (nextCursor === null) return;
   }
+}
+
+export function checksWithOutput(sessions: Pick<Sessions, "eventPage">, run: Run): CheckWithOutput[] {
+  const checks: CheckWithOutput[] = [];
+  let output = "";
+  for (const { type, data } of eventsOf(sessions, run)) {
+    if (type === "check.started") output = "";
+    if (type === "check.output") output = keepEnd(output + data.text, MAX_OUTPUT_LENGTH);
+    if (type === "check.finished") checks.push({ ...CheckResult.parse(data), output });
+  }
+  return checks;
+}
+
+/** The last 64 KiB of each, redacted. */
+export type Streams = Record<"stdout" | "stderr", string>;
+
+export function programStreams(sessions: Pick<Sessions, "eventPage">, run: Run): Streams {
+  const streams = { stdout: "", stderr: "" };
+  let callId: string | undefined;
+  for (const { type, data } of eventsOf(sessions, run)) {
+    if (type === "tool.started" && data.kind === "command") callId = data.id;
+    if (type !== "tool.output" || data.id !== callId) continue;
+    const name = data.stream ?? "stdout";
+    streams[name] = keepEnd(streams[name] + data.text, MAX_OUTPUT_LENGTH);
+  }
+  return streams;
 }
 
 /** Empty when they cannot be known, which asking to run them then explains. */

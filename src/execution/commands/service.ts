@@ -3,7 +3,14 @@ import { CANCELED } from "../../runtime/api.ts";
 import type { Admit } from "../admission.ts";
 import type { ExecutionDeps } from "../context.ts";
 import { findRun, whenFinished } from "../runs.ts";
-import { type CheckWithOutput, checksOfSession, checksWithOutput, type SessionChecks } from "./results.ts";
+import {
+  type CheckWithOutput,
+  checksOfSession,
+  checksWithOutput,
+  programStreams,
+  type SessionChecks,
+  type Streams,
+} from "./results.ts";
 
 /** Work with no agent: a session's checks, or one program, in its workspace. Each is a run in the session's queue. */
 export interface Commands {
@@ -18,6 +25,8 @@ export interface Commands {
     signal: AbortSignal,
   ): Promise<{ run: Run; checks: CheckWithOutput[] }>;
   outputOf(run: Run): CheckWithOutput[];
+  /** What a finished run's program printed. */
+  streamsOf(run: Run): Streams;
   /** Takes a session's id, a run's, or a unique prefix of either. */
   checksOf(typed: string): Promise<SessionChecks>;
 }
@@ -38,6 +47,7 @@ export function createCommands(deps: ExecutionDeps, admit: Admit<CommandRequest>
       }
     },
     outputOf: (run) => checksWithOutput(sessions, run),
+    streamsOf: (run) => programStreams(sessions, run),
     checksOf: (typed) => checksOfSession(deps, sessions.resolve(typed).session),
   };
 }

@@ -47,13 +47,14 @@ export const cockpitRoutes = {
     reply: z.never(),
     streams: "text/event-stream",
     handle:
-      ({ query }, { sessions, automation }) =>
+      ({ query }, { sessions, automation, landings }) =>
       (response) => {
         const followed = query.follow.map((cursor) => {
           const [sessionId = "", seq] = cursor.split(":");
           return sessionEvents(sessions, sessionId, Number(seq));
         });
-        return eventStream(sessionChanges([sessions, automation.engine]), ...followed)(response);
+        const queue = { watch: (tell: (id: string) => void) => landings.watch(({ id }) => tell(id)) };
+        return eventStream(sessionChanges([sessions, automation.engine, queue]), ...followed)(response);
       },
   }),
   "GET /api/sessions/{id}/history": route({

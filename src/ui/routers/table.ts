@@ -12,6 +12,7 @@ import { evaluationRoutes } from "./evaluations.ts";
 import { harnessRoutes } from "./harnesses.ts";
 import { historyRoutes } from "./history.ts";
 import { integrationRoutes } from "./integrations.ts";
+import { landingRoutes } from "./landings.ts";
 import { maintenanceRoutes } from "./maintenance.ts";
 import { mcpRoutes } from "./mcp.ts";
 import { nativeRoutes } from "./native.ts";
@@ -47,6 +48,7 @@ const TABLE = {
   ...settingsRoutes,
   ...maintenanceRoutes,
   ...publishingRoutes,
+  ...landingRoutes,
   ...historyRoutes,
   ...contextRoutes,
   ...providerRoutes,

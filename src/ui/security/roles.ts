@@ -29,6 +29,8 @@ const FOR_VIEWERS: ReadonlySet<string> = new Set<RouteName>([
     "GET /api/sessions/{id}/patch",
   ] as const),
   ...([
+    "GET /api/landings",
+    "GET /api/landings/{id}",
     "GET /api/automations",
     "GET /api/automations/{id}",
     "GET /api/automations/{id}/progress",

@@ -16,6 +16,8 @@ const DISTINCT_PROJECTS = `WITH RECURSIVE found (project) AS (
 
 type Condition = [sql: string, ...values: SqlValue[]];
 
+const OUTSIDE_QUEUES: Condition = ["(SELECT record ->> 'queueOf' FROM sessions WHERE id = session_id) IS NULL"];
+
 export interface Queries {
   session(id: string): Session | undefined;
   run(id: string): Run | undefined;
@@ -106,6 +108,7 @@ export function createQueries(database: Database): Queries {
         ...equals("agent", filter.agent),
         ...equals("status", filter.status),
         ...(filter.until ? [["position < ?", `${filter.until}~`] satisfies Condition] : []),
+        ...(filter.withoutQueues ? [OUTSIDE_QUEUES] : []),
       ];
       return JSON.parse(
         filter.active

@@ -1,0 +1,80 @@
+import type { Landing } from "../contracts/landing.ts";
+import { EXIT } from "../core/errors.ts";
+import { countOf } from "../core/text.ts";
+import { answerRequests } from "./approvals.ts";
+import { isDisconnect } from "./connection.ts";
+import type { Cli } from "./context.ts";
+import { showLandingStatus, showLandings, titleOf } from "./terminal/landings.ts";
+import { oneLine } from "./terminal/text.ts";
+
+const FAILED_CHECKS = ["check_failed", "setup_failed", "branch_failing"];
+
+function exitCodeOfLandings(landings: readonly Landing[]): number {
+  if (landings.every(({ status, error }) => status === "landed" && !error)) return EXIT.ok;
+  return landings.some(({ error }) => FAILED_CHECKS.includes(error?.code ?? "")) ? EXIT.checkFailed : EXIT.conflict;
+}
+
+/** Tells of each round of checks and each repair as it begins, and of each ending that others still go on after. */
+function createNarrator({ out }: Cli): (landings: readonly Landing[]) => void {
+  const told = new Set<string>();
+  function tell(key: string, line: string): void {
+    if (!out.json && !told.has(key)) out.note(line);
+    told.add(key);
+  }
+  return (landings) => {
+    const { paint } = out.stderr;
+    if (landings.every(({ finishedAt }) => finishedAt)) return;
+    for (const landing of landings) {
+      const { id, status, repairs } = landing;
+      if (status === "queued" || status === "checking") continue;
+      tell(`${id} ${status} ${repairs}`, `${showLandingStatus(status, paint)} ${titleOf(landing)}`);
+    }
+    const checking = landings.filter(({ status }) => status === "checking");
+    const [first] = checking;
+    if (!first) return;
+    const line = `Checking ${countOf(checking.length, "change")} for ${oneLine(first.onto)}: giga logs ${first.checkRunId}`;
+    tell(first.checkRunId ?? "", paint.dim(line));
+  };
+}
+
+/** Goes on over a restart of the service, whose landings then get this terminal's environment again. */
+async function untilEnded(cli: Cli, started: Landing[], project: string): Promise<Landing[]> {
+  const narrate = createNarrator(cli);
+  const ids = started.map(({ id }) => id);
+  let landings = started;
+  let after: string | undefined;
+  while (landings.some(({ finishedAt }) => !finishedAt)) {
+    try {
+      if (landings.some(({ error, finishedAt }) => !finishedAt && error?.code === "interrupted")) {
+        await cli.call("POST /api/landings/resume", { body: { cwd: project, env: cli.runEnvironment() } });
+      }
+      const progress = await cli.call("POST /api/landings/progress", { body: { ids, after } });
+      landings = progress.items;
+      after = progress.revision;
+      narrate(landings);
+    } catch (error) {
+      if (!isDisconnect(error)) throw error;
+      cli.disconnect();
+    }
+  }
+  return landings;
+}
+
+/** Stays until none of them can go further, and exits as they ended. With `isOwner`, Ctrl-C takes them out. */
+export async function followLandings(cli: Cli, started: Landing[], { isOwner }: { isOwner: boolean }): Promise<void> {
+  const [first] = started;
+  if (!first) return cli.out.result({ items: [], nextCursor: null }, () => "Nothing is in the queue.");
+  const stop = new AbortController();
+  function cancel(): void {
+    // One that has landed meanwhile refuses, and the result says that it landed.
+    for (const { id } of started) cli.call("POST /api/landings/{id}/cancel", { id }).catch(() => {});
+  }
+  if (isOwner) process.once("SIGINT", cancel);
+  answerRequests(cli, first, stop.signal).catch(() => {});
+  const landings = await untilEnded(cli, started, first.project).finally(() => {
+    stop.abort();
+    process.off("SIGINT", cancel);
+  });
+  cli.out.result({ items: landings, nextCursor: null }, ({ items }, paint) => showLandings(items, paint));
+  process.exitCode = exitCodeOfLandings(landings);
+}

@@ -1,0 +1,134 @@
+import type { Dirent } from "node:fs";
+import { lstat, readdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import * as z from "zod";
+import { readTextIfPresent } from "../../core/files.ts";
+import { findWorktreeGitDir, gitDirOf } from "../git/layout.ts";
+import { foldersOf } from "../git/paths.ts";
+import type { GitAt } from "../git/runner.ts";
+import type { Snapshots } from "../git/snapshots.ts";
+import { folderOf, hasFiles, type WorkspaceOwner } from "../workspace/owner.ts";
+import { submodulesIn, syncSubmodules } from "../workspace/submodules.ts";
+
+const FOLDER = "folder";
+
+/** It lies in the worktree's git folder, which no sandboxed command can write. */
+const RECORD_FILE = "gigaloom-set-up.json";
+
+const SetUp = z.object({
+  key: z.string(),
+  commit: z.string(),
+  made: z.array(z.tuple([z.string(), z.string()])).describe("Each untracked path, and its size and times"),
+});
+
+interface Wanted {
+  /** Names the set-up command and how it ran. */
+  key: string;
+  commit: string;
+  /** Globs of the files that the set-up depends on. */
+  inputs: readonly string[];
+}
+
+/** The landing queue checks one tree after another in the same worktree, so that set-up need not run each time. */
+export interface QueueWorktrees {
+  reset(owner: WorkspaceOwner, commit: string): Promise<void>;
+  /** Notes every untracked file as the set-up's. */
+  recordSetUp(owner: WorkspaceOwner, about: Omit<Wanted, "inputs">): Promise<void>;
+  /**
+   * Leaves the commit's files and the set-up's, and removes all else, ignored or not.
+   * False when the set-up no longer holds: its inputs differ, or a check has changed what it made.
+   */
+  reuse(owner: WorkspaceOwner, wanted: Wanted): Promise<boolean>;
+}
+
+async function stampOf(path: string, entry: Dirent): Promise<string> {
+  if (entry.isDirectory()) return FOLDER;
+  const { size, mtimeMs, mode } = await lstat(path);
+  return `${size} ${mtimeMs} ${mode}`;
+}
+
+/** Visits what git does not track, each folder before its content. `visit` says whether to go into it. */
+async function walkUntracked(
+  root: string,
+  tracked: string[],
+  visit: (path: string, stamp: string) => Promise<boolean>,
+) {
+  const files = new Set(tracked);
+  const folders = new Set(tracked.flatMap(foldersOf));
+  async function walk(prefix: string): Promise<void> {
+    const entries = await readdir(join(root, prefix), { withFileTypes: true });
+    await Promise.all(
+      entries.map(async (entry) => {
+        const path = prefix + entry.name;
+        if (entry.name === ".git" && (prefix === "" || folders.has(prefix.slice(0, -1)))) return;
+        // A name that is not UTF-8 cannot be compared, and is left to git's own cleaning.
+        if (files.has(path) || path.includes("\ufffd")) return;
+        const isKept = folders.has(path) || (await visit(path, await stampOf(join(root, path), entry)));
+        if (isKept && entry.isDirectory()) await walk(`${path}/`);
+      }),
+    );
+  }
+  await walk("");
+}
+
+function readSetUp(owner: WorkspaceOwner): z.infer<typeof SetUp> | undefined {
+  const gitDir = hasFiles(owner.workspace) && findWorktreeGitDir(folderOf(owner));
+  try {
+    return gitDir ? SetUp.parse(JSON.parse(readTextIfPresent(join(gitDir, RECORD_FILE)) ?? "")) : undefined;
+  } catch {
+    // A record that a crash cut short only means one more set-up.
+    return undefined;
+  }
+}
+
+export function createQueueWorktrees(gitAt: GitAt, snapshots: Snapshots): QueueWorktrees {
+  const trackedIn = (owner: WorkspaceOwner): Promise<string[]> =>
+    snapshots.gitIn(folderOf(owner)).fields(["ls-files", "-z"]);
+
+  async function reset(owner: WorkspaceOwner, commit: string): Promise<void> {
+    const folder = folderOf(owner);
+    const git = snapshots.gitIn(folder);
+    // A check may have checked out another branch, which a plain reset would then move.
+    await git.run(["checkout", "--quiet", "--force", "--no-track", "-B", folder.branch, commit]);
+    await syncSubmodules(gitAt(owner.project), folder, await submodulesIn(git, folder.path));
+  }
+
+  async function inputsDiffer(project: string, before: string, { commit, inputs }: Wanted): Promise<boolean> {
+    if (inputs.length === 0 || before === commit) return false;
+    const globs = inputs.map((glob) => `:(glob)${glob.includes("/") ? glob : `**/${glob}`}`);
+    const compare = ["diff-tree", "-r", "--quiet", before, commit, "--", ...globs];
+    return (await gitAt(project).run(compare, { allow: [1, 128] })).code !== 0;
+  }
+
+  async function sweep(owner: WorkspaceOwner, made: Map<string, string>): Promise<boolean> {
+    const root = owner.workspace.path;
+    let intact = 0;
+    await walkUntracked(root, await trackedIn(owner), async (path, stamp) => {
+      if (made.get(path) === stamp) intact += 1;
+      else await rm(join(root, path), { recursive: true, force: true });
+      return made.get(path) === stamp;
+    });
+    return intact === made.size;
+  }
+
+  return {
+    reset,
+    async recordSetUp(owner, about) {
+      const made: [string, string][] = [];
+      await walkUntracked(
+        owner.workspace.path,
+        await trackedIn(owner),
+        async (path, stamp) => made.push([path, stamp]) > 0,
+      );
+      await writeFile(join(gitDirOf(folderOf(owner)), RECORD_FILE), JSON.stringify({ ...about, made }));
+    },
+    async reuse(owner, wanted) {
+      const setUp = readSetUp(owner);
+      if (setUp?.key !== wanted.key || (await inputsDiffer(owner.project, setUp.commit, wanted))) return false;
+      // Whatever a check or a crash did to this worktree, making it anew mends it.
+      return reset(owner, wanted.commit)
+        .then(() => sweep(owner, new Map(setUp.made)))
+        .catch(() => false);
+    },
+  };
+}

@@ -1,0 +1,281 @@
+import {
+  type LandingRequest,
+  type LandingSource,
+  MAX_BATCH,
+  MAX_CHANGES,
+  type SessionSource,
+} from "../../contracts/landing.ts";
+import { timestamp } from "../../core/clock.ts";
+import { createLimiter } from "../../core/concurrency.ts";
+import { GigaError } from "../../core/errors.ts";
+import { derivedId, newId } from "../../core/ids.ts";
+import { createRedactor, REDACTED, secretsIn } from "../../core/redaction.ts";
+import { credentialsDigest, requireTrust } from "../../execution/api.ts";
+import { PROJECT_CONFIG_FILE, revisionsOf } from "../../projects/api.ts";
+import { requireAllowed, type Session } from "../../sessions/api.ts";
+import { requireConsent } from "../consent.ts";
+import { lookAt } from "../look.ts";
+import { draftPullRequest } from "../publishing/draft.ts";
+import { recoverFilesOf } from "../recovery.ts";
+import { alreadyLanded, freezeChange, freezeCommit, landingOnBranch } from "./freezing.ts";
+import { branchRef, checksOf, type Entry, type LandingDeps, type Target, unique } from "./models.ts";
+import { createBranch } from "./moving.ts";
+import type { Store } from "./store.ts";
+
+const DEFAULT_TIMEOUT_SECONDS = 3600;
+const SESSIONS_AT_ONCE = 4;
+
+type Asked = Omit<LandingRequest, "changes" | "onto">;
+
+/** What is known of a change before its place in the queue is. */
+type Admitted = Pick<
+  Entry,
+  | "id"
+  | "sessionId"
+  | "title"
+  | "message"
+  | "change"
+  | "reviewed"
+  | "isPinned"
+  | "sourceId"
+  | "ownChecks"
+  | "permissions"
+  | "noInput"
+>;
+
+/** Where the changes of one request go. `tip` is where the branch is, or would be created. */
+interface Destination extends Target {
+  tip: string;
+}
+
+const invalid = (message: string, remedy: string): GigaError => new GigaError("invalid_input", { message, remedy });
+
+function idsFor({ idempotencyKey }: Asked, count: number): string[] {
+  return Array.from({ length: count }, (_, index) =>
+    idempotencyKey ? derivedId("land", `${idempotencyKey}/${index}`) : newId("land"),
+  );
+}
+
+/** The landings that this request made before, if it has a key and did. */
+export function earlierLandings(store: Store, request: LandingRequest): Entry[] {
+  return request.idempotencyKey ? idsFor(request, request.changes.length).flatMap((id) => store.find(id) ?? []) : [];
+}
+
+function projectOf(sessions: readonly Session[], expected: string | undefined): string {
+  const project = expected ?? sessions[0]?.project ?? "";
+  const stranger = sessions.find((session) => session.project !== project);
+  if (!stranger) return project;
+  throw invalid(`${stranger.id} belongs to ${stranger.project}, not to ${project}.`, "Land it from its own project.");
+}
+
+async function destinationOf(deps: LandingDeps, sessions: Session[], request: LandingRequest): Promise<Destination> {
+  const project = projectOf(sessions, request.project);
+  const trees = deps.projects.trees(project);
+  const origins = unique(sessions.map(({ workspace }) => workspace.baseBranch));
+  const origin = origins.length === 1 ? origins[0] : null;
+  const originTip = origin ? await trees.lookUp(branchRef(origin)) : "";
+  const onto = request.onto ?? (originTip ? origin : null);
+  if (onto === null || onto === undefined) {
+    const what = sessions.length === 1 ? "The session" : "These sessions";
+    throw invalid(`${what} did not begin from one local branch.`, "Name the branch to land on with --onto.");
+  }
+  await deps.projects.targets.requireUsable(project, onto);
+  const firstBase = sessions[0] ? revisionsOf(sessions[0]).base : "";
+  return { project, onto, tip: (await trees.lookUp(branchRef(onto))) || originTip || firstBase };
+}
+
+function refuseQueued(store: Store, sessionId: string, onto: string): void {
+  const queued = store.ofSession(sessionId).find((entry) => !entry.finishedAt && entry.onto === onto);
+  if (!queued) return;
+  throw new GigaError("conflict", {
+    message: `${sessionId} is already in the queue for ${onto}, as ${queued.id}.`,
+    remedy: `\`giga landing wait\` follows it, and \`giga landing cancel ${queued.id}\` takes it out.`,
+  });
+}
+
+/** A landing that waited for a person goes on under its own id. */
+function heldLanding(store: Store, sessionId: string, onto: string): Entry | undefined {
+  const latest = store.ofSession(sessionId).find((entry) => entry.onto === onto && !entry.rebuildId);
+  return latest?.status === "blocked" || latest?.status === "needs-review" ? latest : undefined;
+}
+
+function admitSession(
+  deps: LandingDeps,
+  store: Store,
+  { id, sessionId, expect, confirmed }: SessionSource & { id: string },
+  { onto, tip }: Destination,
+  asked: Asked,
+): Promise<Admitted> {
+  refuseQueued(store, sessionId, onto);
+  return deps.execution.sessions.whileIdle(sessionId, async () => {
+    await recoverFilesOf(deps, sessionId);
+    const look = await lookAt(deps, deps.sessions.get(sessionId));
+    const { session, trees } = look;
+    requireAllowed(session, "land");
+    const earlier = await landingOnBranch(store, trees, sessionId, tip);
+    const change = await freezeChange(deps, look, id, earlier);
+    if (!change && earlier) throw alreadyLanded(earlier, onto);
+    if (!change) throw new GigaError("conflict", { message: "It has changed nothing.", remedy: "Leave it out." });
+    if (!asked.unreviewed) requireConsent(look, { expect, confirmed: confirmed || asked.confirmed });
+
+    const settings = deps.sessions.latestTurn(sessionId)?.settings;
+    return {
+      id,
+      sessionId,
+      change,
+      title: session.title,
+      message: draftPullRequest(deps, session).title,
+      reviewed: session.workspace.allReviewed,
+      isPinned: expect !== undefined && !confirmed,
+      sourceId: null,
+      ownChecks: settings?.checks ?? [],
+      permissions: settings?.permissions ?? deps.sessions.runsOf(sessionId).at(-1)?.settings.permissions ?? "workspace",
+      noInput: settings?.noInput ?? false,
+    };
+  });
+}
+
+async function admitCommit(deps: LandingDeps, source: Entry, id: string): Promise<Admitted> {
+  if (source.status !== "landed") {
+    throw invalid(`${source.id} is ${source.status}, so it has no commit to land again.`, "Land its session instead.");
+  }
+  const change = await freezeCommit(deps.projects.trees(source.project), source, id);
+  return { ...source, id, change, sourceId: source.id };
+}
+
+/** A refusal among several sessions has to say which one it is about. */
+function naming(sessionId: string): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof GigaError) || error.message.includes(sessionId)) throw error;
+    throw new GigaError(error.code, { message: `${sessionId}: ${error.message}`, remedy: error.remedy });
+  };
+}
+
+function requireChecks(entries: readonly Entry[], { env, checks, confirmed }: Asked): void {
+  const redactor = createRedactor(secretsIn(env));
+  if (checksOf(entries).some((check) => redactor.text(check).includes(REDACTED))) {
+    throw invalid(
+      "A check holds a secret, and the queue stores its checks.",
+      "Pass a --check that reads it from a variable.",
+    );
+  }
+  const unchecked = entries.find((entry) => checksOf([entry]).length === 0);
+  if (!unchecked || checks || confirmed) return;
+  throw new GigaError("confirmation_required", {
+    message: `Neither the project nor ${unchecked.sessionId} has a check, so nothing would show that ${unchecked.onto} still works.`,
+    remedy: `Pass --check COMMAND, put \`checks\` in ${PROJECT_CONFIG_FILE}, or pass --yes to land without a check.`,
+  });
+}
+
+function entriesOf(deps: LandingDeps, store: Store, target: Target, changes: Admitted[], asked: Asked): Entry[] {
+  const { project, onto } = target;
+  const policy = deps.projects.trust.policyOf(project);
+  // An untrusted project's checks are not read, and landing without them would be no landing through its checks.
+  requireTrust(project, policy);
+  const entries = changes.map(
+    (admitted): Entry => ({
+      ...admitted,
+      project,
+      onto,
+      status: "queued",
+      commit: null,
+      parent: null,
+      flaky: false,
+      error: null,
+      fault: null,
+      checkedTree: null,
+      checks: [],
+      checkRunId: null,
+      conflicts: [],
+      collidesWith: [],
+      repairs: 0,
+      repairRunId: null,
+      pushed: null,
+      rebuildId: null,
+      createdAt: timestamp(deps.clock),
+      finishedAt: null,
+      place: store.lastPlace(),
+      terms: {
+        givenChecks: asked.checks ?? null,
+        batch: asked.batch ?? MAX_BATCH,
+        timeoutSeconds: asked.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+        credentials: credentialsDigest(asked.env),
+      },
+      ownChecks: asked.checks ? [] : admitted.ownChecks,
+      branchChecks: asked.checks ?? policy.config.checks,
+      fixAttempts: asked.fixAttempts ?? 0,
+      unreviewed: asked.unreviewed ?? false,
+      push: asked.push ?? false,
+      allowSecrets: asked.allowSecrets ?? false,
+    }),
+  );
+  requireChecks(entries, asked);
+  return entries;
+}
+
+async function requireRemote({ projects }: LandingDeps, { project, onto }: Target): Promise<void> {
+  if (await projects.branches.remote(project, onto)) return;
+  throw new GigaError("not_found", {
+    message: `${project} has no remote to push to.`,
+    remedy: "Add one with `git remote add origin URL`, or leave out --push.",
+  });
+}
+
+/** Checks a whole request and freezes its changes. It stores nothing, and creates the branch only once all are sound. */
+export async function admit(deps: LandingDeps, store: Store, request: LandingRequest): Promise<Entry[]> {
+  const { changes } = request;
+  if (changes.length === 0 || changes.length > MAX_CHANGES) {
+    throw invalid(`That is ${changes.length} changes.`, `Land from 1 to ${MAX_CHANGES} at a time.`);
+  }
+  const sessionOf = (source: LandingSource): Session =>
+    deps.sessions.resolve("sessionId" in source ? source.sessionId : store.get(source.landingId).sessionId).session;
+  const named = changes.map((source) => ({ source, session: sessionOf(source) }));
+  for (const [index, { source, session }] of named.entries()) {
+    if (!("sessionId" in source)) continue;
+    if (named.findIndex((other) => other.session.id === session.id) < index) {
+      throw invalid(`${session.id} is named twice.`, "Name each session once.");
+    }
+    await Promise.resolve()
+      .then(() => requireAllowed(session, "preview"))
+      .catch(naming(session.id));
+  }
+  const destination = await destinationOf(
+    deps,
+    named.map(({ session }) => session),
+    request,
+  );
+  const { project, onto, tip } = destination;
+  deps.projects.useEnvironment(project, request.env);
+  if (request.push) await requireRemote(deps, destination);
+
+  const ids = idsFor(request, changes.length);
+  const inTurn = createLimiter(SESSIONS_AT_ONCE);
+  const admitting = named.map(({ source, session }, index) =>
+    inTurn(async () => {
+      const fresh = ids[index] ?? "";
+      if ("landingId" in source) return admitCommit(deps, store.get(source.landingId), fresh);
+      const id = (!request.idempotencyKey && heldLanding(store, session.id, onto)?.id) || fresh;
+      return admitSession(deps, store, { ...source, id, sessionId: session.id }, destination, request);
+    }).catch(naming(session.id)),
+  );
+  await Promise.allSettled(admitting);
+  const entries = entriesOf(deps, store, destination, await Promise.all(admitting), request);
+  await createBranch(deps, destination, tip);
+  return entries.map((entry) => ({ ...entry, repairs: store.find(entry.id)?.repairs ?? 0 }));
+}
+
+/** The same for the landings that a rebuild repeats. */
+export async function admitRebuild(
+  deps: LandingDeps,
+  store: Store,
+  target: Target,
+  landingIds: string[],
+  asked: Asked,
+) {
+  const ids = idsFor(asked, landingIds.length);
+  const changes: Admitted[] = [];
+  for (const [index, landingId] of landingIds.entries()) {
+    changes.push(await admitCommit(deps, store.get(landingId), ids[index] ?? ""));
+  }
+  return entriesOf(deps, store, target, changes, { ...asked, push: false });
+}

@@ -1,0 +1,101 @@
+import type { Collision } from "../../contracts/landing.ts";
+import { type ErrorBody, GigaError } from "../../core/errors.ts";
+import { listOf } from "../../core/text.ts";
+import type { Tip } from "./lane.ts";
+import type { Entry, LandingDeps } from "./models.ts";
+import type { Store } from "./store.ts";
+import type { Outcome } from "./verdicts.ts";
+
+const MAX_COLLISIONS = 10;
+
+/** Why a change did not land. */
+export type Fault = Pick<Entry, "conflicts" | "collidesWith" | "checks" | "checkRunId"> & {
+  status: "conflict" | "failed";
+  error: ErrorBody;
+};
+
+/** The commits that the branch has and the change did not start from, oldest first. */
+async function landedSince(deps: LandingDeps, store: Store, entry: Entry, tip: Tip, paths?: string[]) {
+  const { project, sessionId, change } = entry;
+  const commits = await deps.projects.targets.commitsBetween(project, change.from, tip.commit, paths);
+  const collisions = commits.map(({ commit, subject }): Collision => {
+    return { commit, title: subject, sessionId: store.ofCommit(project, commit)?.sessionId ?? null };
+  });
+  return collisions.filter((collision) => collision.sessionId !== sessionId);
+}
+
+function namesOf(collisions: readonly Collision[]): string {
+  const names = collisions.map(({ commit, title, sessionId }) => `“${title}” (${sessionId ?? commit.slice(0, 8)})`);
+  return listOf(names, 3);
+}
+
+export async function conflictFault(deps: LandingDeps, store: Store, entry: Entry, tip: Tip, conflicts: string[]) {
+  const collidesWith = (await landedSince(deps, store, entry, tip, conflicts)).slice(-MAX_COLLISIONS);
+  const error = new GigaError("merge_conflict", {
+    message: `It conflicts with ${namesOf(collidesWith) || entry.onto} in ${listOf(conflicts, 20)}.`,
+    remedy: `\`giga land ${entry.sessionId} --onto ${entry.onto} --fix-attempts 1\` hands the conflicts to its agent.`,
+  });
+  const fault: Fault = {
+    status: "conflict",
+    error: error.toJSON(),
+    conflicts,
+    collidesWith,
+    checks: [],
+    checkRunId: null,
+  };
+  return fault;
+}
+
+/** A binary search for the first commit on which the change fails. On the last it is known to. */
+async function firstFailing(commits: Collision[], passesOn: (commit: string) => Promise<boolean>) {
+  let low = 0;
+  let high = commits.length - 1;
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (await passesOn(commits[middle]?.commit ?? "")) low = middle + 1;
+    else high = middle;
+  }
+  return commits.slice(low, low + 1);
+}
+
+interface Failure {
+  entry: Entry;
+  tip: Tip;
+  outcome: Outcome;
+  /** Runs these checks on the change, on top of an earlier commit of the branch. */
+  passesOn(commit: string, checks: string[]): Promise<boolean>;
+}
+
+/** Searches only where the session's own results show that the change is sound by itself. */
+async function findRivals(deps: LandingDeps, store: Store, { entry, tip, outcome, passesOn }: Failure) {
+  const failed = outcome.checks.filter(({ passed }) => !passed).map(({ command }) => command);
+  const since = await landedSince(deps, store, entry, tip);
+  if (failed.length > 0 && failed.every((check) => entry.change.passed.includes(check))) {
+    const rivals = await firstFailing(since, (commit) => passesOn(commit, failed));
+    return { rivals, words: "It passed in its own session, and fails together with" };
+  }
+  const isForeign = (check: string): boolean => failed.includes(check) && !entry.ownChecks.includes(check);
+  const owners = since.filter(({ commit }) => store.ofCommit(entry.project, commit)?.ownChecks.some(isForeign));
+  if (owners.length > 0) return { rivals: owners, words: "That is a check of" };
+  const failedAtHome = failed.some((check) => entry.change.failed.includes(check));
+  return { rivals: failedAtHome ? [] : since, words: "It was checked on top of" };
+}
+
+export function summaryOf({ checks, error }: Outcome): string {
+  const failed = checks.filter(({ passed }) => !passed);
+  if (error?.code !== "check_failed" || failed.length === 0) return error?.message ?? "";
+  return `${listOf(failed.map(({ command, exitCode }) => `\`${command}\` exited with ${exitCode}`))}.`;
+}
+
+export async function failureFault(deps: LandingDeps, store: Store, failure: Failure): Promise<Fault> {
+  const { outcome } = failure;
+  const { rivals, words } = await findRivals(deps, store, failure);
+  const collidesWith = rivals.slice(-MAX_COLLISIONS);
+  const company = collidesWith.length > 0 ? ` ${words} ${namesOf(collidesWith)}.` : "";
+  const error = new GigaError(outcome.error?.code === "setup_failed" ? "setup_failed" : "check_failed", {
+    message: `${summaryOf(outcome)}${company}`,
+    remedy: `\`giga logs ${outcome.runId}\` has all the output. With --fix-attempts 1, \`giga land\` hands the failure to its agent.`,
+  });
+  const { checks, runId: checkRunId } = outcome;
+  return { status: "failed", error: error.toJSON(), conflicts: [], collidesWith, checks, checkRunId };
+}

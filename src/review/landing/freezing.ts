@@ -1,0 +1,62 @@
+import { GigaError } from "../../core/errors.ts";
+import { revisionsOf, sessionRef, type Trees } from "../../projects/api.ts";
+import type { Look } from "../look.ts";
+import { latestChecks } from "../warnings.ts";
+import type { Entry, FrozenChange, LandingDeps } from "./models.ts";
+import type { Store } from "./store.ts";
+
+/** The session's latest landing that the branch holds. */
+export async function landingOnBranch(store: Store, trees: Trees, sessionId: string, tip: string) {
+  for (const entry of store.ofSession(sessionId)) {
+    if (entry.status === "landed" && entry.commit && (await trees.isAncestor(entry.commit, tip))) return entry;
+  }
+  return undefined;
+}
+
+/** Where the part of a session's change that has not landed begins. */
+async function afterLanding(trees: Trees, { change, commit }: Entry, base: string): Promise<string> {
+  if (change.base === base) return change.whole;
+  if (commit && (await trees.isAncestor(commit, base))) return base;
+  const { tree } = await trees.mergePreferring("theirs", { base: change.base, ours: change.whole, theirs: base });
+  return trees.commit(tree, [base]);
+}
+
+export function alreadyLanded({ sessionId, onto, commit }: Entry, branch: string): GigaError {
+  const where = onto === branch ? onto : `${onto}, which ${branch} holds,`;
+  return new GigaError("conflict", {
+    message: `${sessionId} has already landed on ${where} as ${commit?.slice(0, 8)}, and has nothing new.`,
+    remedy: "After a follow-up, landing it again brings what that changed.",
+  });
+}
+
+/** Saves what the session has beyond `earlier`, or gives nothing when that is no change. */
+export async function freezeChange(
+  deps: LandingDeps,
+  { session, trees, tree, digest }: Look,
+  landingId: string,
+  earlier: Entry | undefined,
+): Promise<FrozenChange | undefined> {
+  const { base, start } = revisionsOf(session);
+  const ref = (name: string): string => sessionRef(session.id, `landings/${landingId}/${name}`);
+  // As in a commit, the uncommitted work and the set-up's files that the agent started from stay out.
+  const wholeTree = start === base ? tree : (await deps.projects.branches.state(session, tree)).tree;
+  const from = earlier ? await afterLanding(trees, earlier, base) : base;
+  if ((await trees.lookUp(`${from}^{tree}`)) === wholeTree) return undefined;
+
+  const to = await trees.save(ref("change"), wholeTree, [from]);
+  const content = wholeTree === tree ? to : await trees.save(ref("content"), tree, [start]);
+  const results = latestChecks(deps, session).filter((check) => check.tree === tree);
+  const passed = results.filter((check) => check.passed).map(({ command }) => command);
+  const failed = results.filter((check) => !check.passed).map(({ command }) => command);
+  return { from, to, base, whole: to, content, digest, passed, failed };
+}
+
+/** An earlier landing's commit, as a change to land once more. */
+export async function freezeCommit(trees: Trees, source: Entry, landingId: string): Promise<FrozenChange> {
+  const { sessionId, parent, commit, change } = source;
+  const hasOwnCommit = parent && commit && parent !== commit;
+  const from = hasOwnCommit ? parent : change.from;
+  const ref = sessionRef(sessionId, `landings/${landingId}/change`);
+  const to = await trees.save(ref, hasOwnCommit ? commit : change.to, [from]);
+  return { ...change, from, to, passed: source.checks.map(({ command }) => command), failed: [] };
+}

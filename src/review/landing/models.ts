@@ -1,0 +1,92 @@
+import * as z from "zod";
+import { Landing } from "../../contracts/landing.ts";
+import { Profile } from "../../contracts/permissions.ts";
+import { ErrorDetail } from "../../contracts/serialization.ts";
+import type { Logger } from "../../core/instrumentation.ts";
+import type { ReviewDeps } from "../models.ts";
+
+export interface LandingDeps extends ReviewDeps {
+  logger: Logger;
+}
+
+/** A session's change as it was queued. Later turns do not alter it. */
+export const FrozenChange = z.object({
+  from: z.string(),
+  to: z.string().describe("The step from `from` to this commit is what lands"),
+  base: z.string().describe("The session's base then"),
+  whole: z.string().describe("All of the session's change on that base, also what had landed before"),
+  content: z.string().describe("The commit of the session's files"),
+  digest: z.string(),
+  passed: z.array(z.string()).describe("The checks that passed on those files in the session"),
+  failed: z.array(z.string()),
+});
+export type FrozenChange = z.infer<typeof FrozenChange>;
+
+/** What was asked for. Changes are checked together only when they agree in it. */
+const Terms = z.object({
+  givenChecks: z.array(z.string()).nullable(),
+  batch: z.int(),
+  timeoutSeconds: z.number(),
+  credentials: z.string().describe("A digest of the secrets in the caller's environment"),
+});
+
+/** A landing as it is stored. */
+export const Entry = z.object({
+  ...Landing.shape,
+  change: FrozenChange,
+  terms: Terms,
+  message: z.string(),
+  ownChecks: z.array(z.string()),
+  branchChecks: z
+    .array(z.string())
+    .describe("Those given, else the project's and those of what landed while it waited"),
+  permissions: Profile,
+  noInput: z.boolean(),
+  fixAttempts: z.int(),
+  unreviewed: z.boolean(),
+  isPinned: z.boolean().describe("The caller named its digest, so nothing else may land in its place"),
+  push: z.boolean(),
+  allowSecrets: z.boolean(),
+  place: z.number().describe("Orders the queue"),
+  parent: z.string().nullable().describe("The commit that it landed on. Its own, if the branch had it all"),
+  fault: ErrorDetail.nullable().describe("What its agent is repairing"),
+});
+export type Entry = z.infer<typeof Entry>;
+
+export const Rebuild = z.object({
+  id: z.string(),
+  project: z.string(),
+  onto: z.string(),
+  from: z.string().describe("The branch's tip when this began"),
+  base: z.string(),
+  landingIds: z.array(z.string()),
+  tip: z.string().nullable().describe("The branch's tip once this has ended"),
+  error: ErrorDetail.nullable(),
+});
+export type Rebuild = z.infer<typeof Rebuild>;
+
+/** One branch's queue. */
+export type Target = Pick<Entry, "project" | "onto">;
+
+export const keyOf = ({ project, onto }: Target): string => `${project}\n${onto}`;
+
+export const branchRef = (name: string): string => `refs/heads/${name}`;
+
+export const rebuildRef = (rebuildId: string): string => `refs/gigaloom/rebuilds/${rebuildId}`;
+
+export const isWaiting = ({ status }: Entry): boolean => status === "queued" || status === "checking";
+
+export const unique = <T>(items: readonly T[]): T[] => [...new Set(items)];
+
+export function checksOf(entries: readonly Entry[]): string[] {
+  return unique([
+    ...entries.flatMap(({ branchChecks }) => branchChecks),
+    ...entries.flatMap(({ ownChecks }) => ownChecks),
+  ]);
+}
+
+const STRICTEST_FIRST = ["sandbox", "ask", "workspace", "full"] as const;
+
+export function strictestProfile(entries: readonly Entry[]): Profile {
+  return STRICTEST_FIRST.find((profile) => entries.some(({ permissions }) => permissions === profile)) ?? "workspace";
+}

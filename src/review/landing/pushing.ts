@@ -1,0 +1,63 @@
+import type { Environment } from "../../core/environment.ts";
+import { GigaError, toGigaError } from "../../core/errors.ts";
+import { listOf } from "../../core/text.ts";
+import { secretsToPublish } from "../publishing/secrets.ts";
+import { branchRef, type Entry, type LandingDeps } from "./models.ts";
+import type { Store } from "./store.ts";
+
+const PUSH_MS = 10 * 60 * 1000;
+
+async function refuseSecrets(deps: LandingDeps, entries: Entry[], remote: string, env: Environment): Promise<void> {
+  const session = entries.map(({ sessionId }) => deps.sessions.session(sessionId)).findLast(Boolean);
+  const tip = entries.at(-1)?.commit;
+  if (!session || !tip || entries.every(({ allowSecrets }) => allowSecrets)) return;
+  const push = { remote, base: entries[0]?.parent ?? tip, tip, pushed: null };
+  const findings = await secretsToPublish(deps, session, { push, tree: tip }, env);
+  if (findings.length === 0) return;
+  const found = findings.map(({ what, where }) => `${what} in ${where}`);
+  throw new GigaError("sensitive_content", {
+    message: `It landed here, and was not pushed, because the commits that would go hold ${listOf(found, 5)}.`,
+    remedy: "Take it out of those commits. If it is no secret, push with git.",
+  });
+}
+
+async function push(deps: LandingDeps, entries: Entry[], last: Entry, env: Environment, signal: AbortSignal) {
+  const { project, onto, commit } = last;
+  const remote = (await deps.projects.branches.remote(project, onto))?.name ?? "origin";
+  await refuseSecrets(deps, entries, remote, env);
+  const command = ["git", "push", "--no-follow-tags", "--", remote, `${commit}:${branchRef(onto)}`];
+  const { exitCode, tail } = await deps.execution.processes.runProgram(command, {
+    cwd: project,
+    env: { ...env, GIT_TERMINAL_PROMPT: "0" },
+    signal: AbortSignal.any([signal, AbortSignal.timeout(PUSH_MS)]),
+  });
+  if (exitCode === 0) return;
+  throw new GigaError("git_failed", {
+    message: `It landed here, but ${remote} did not take the push:\n${tail}`,
+    remedy: `GigaLoom never forces. If ${onto} has moved there, merge that in and \`git push\`.`,
+  });
+}
+
+/** Pushes the last of these landings' commits. Pushing a commit twice is harmless, so after a crash it is done again. */
+export async function pushLanded(
+  deps: LandingDeps,
+  store: Store,
+  entries: Entry[],
+  env: Environment,
+  signal: AbortSignal,
+) {
+  const last = entries.at(-1);
+  if (!last) return;
+  let error: Entry["error"] = null;
+  try {
+    await push(deps, entries, last, env, signal);
+  } catch (thrown) {
+    signal.throwIfAborted();
+    const remedy = "Push it with git.";
+    const timedOut = new GigaError("timed_out", { message: "It landed here, but the push did not end.", remedy });
+    error = (thrown instanceof DOMException ? timedOut : toGigaError(thrown)).toJSON();
+  }
+  store.transaction(() => {
+    for (const { id } of entries) store.finish(id, { pushed: error === null, error });
+  });
+}

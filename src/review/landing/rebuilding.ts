@@ -1,0 +1,76 @@
+import type { RebuildRequest } from "../../contracts/landing.ts";
+import { GigaError, toGigaError } from "../../core/errors.ts";
+import { admitRebuild } from "./admission.ts";
+import { branchRef, type Entry, type LandingDeps, type Rebuild, rebuildRef } from "./models.ts";
+import { moveBranch } from "./moving.ts";
+import type { Store } from "./store.ts";
+
+// A rebuild lands earlier landings again on a ref of its own. The branch moves once, when all of them have ended.
+
+const hasMoved = (onto: string): GigaError =>
+  new GigaError("conflict", {
+    message: `${onto} has moved meanwhile, so it was not rebuilt.`,
+    remedy: "Try again.",
+  });
+
+/** Call it while the branch cannot move. From then on, the branch's other landings wait. */
+export async function beginRebuild(deps: LandingDeps, store: Store, id: string, request: RebuildRequest) {
+  const { project, onto, expectedTip } = request;
+  const { projects } = deps;
+  const trees = projects.trees(project);
+  await projects.targets.requireUsable(project, onto);
+  const from = await trees.lookUp(branchRef(onto));
+  if (from !== expectedTip || store.rebuilds(request).length > 0) throw hasMoved(onto);
+  const base = await trees.lookUp(`${request.base}^{commit}`);
+  if (!base)
+    throw new GigaError("not_found", { message: `${request.base} is no commit.`, remedy: "Name another base." });
+
+  projects.useEnvironment(project, request.env);
+  const admitted = await admitRebuild(deps, store, request, request.landingIds, request);
+  const entries = admitted.map((entry): Entry => ({ ...entry, rebuildId: id }));
+  store.transaction(() => {
+    const landingIds = entries.map((entry) => entry.id);
+    store.saveRebuild({ id, project, onto, from, base, landingIds, tip: null, error: null });
+    for (const entry of entries) store.save(entry);
+  });
+}
+
+/** Gives the ref that the rebuild's landings go onto. It is made here, so that it is also there after a restore. */
+export async function openRebuild({ projects }: LandingDeps, store: Store, rebuild: Rebuild): Promise<string> {
+  const ref = rebuildRef(rebuild.id);
+  const commits = rebuild.landingIds.flatMap((id) => store.get(id).commit ?? []);
+  await projects.targets.create(
+    rebuild.project,
+    ref,
+    await projects.targets.newest(rebuild.project, [rebuild.base, ...commits]),
+  );
+  return ref;
+}
+
+export function abandonRebuild(store: Store, rebuild: Rebuild, error: GigaError, tip = rebuild.from): void {
+  store.transaction(() => {
+    store.saveRebuild({ ...rebuild, tip, error: error.toJSON() });
+    for (const entry of rebuild.landingIds.map(store.get)) {
+      const undone = { status: "blocked" as const, commit: null, parent: null, error: error.toJSON() };
+      if (entry.status === "landed") store.change(entry.id, undone);
+      else store.finish(entry.id, undone);
+    }
+  });
+}
+
+export async function endRebuild(deps: LandingDeps, store: Store, rebuild: Rebuild): Promise<void> {
+  const { id, project, onto, from } = rebuild;
+  const trees = deps.projects.trees(project);
+  try {
+    // A landing that a fault of the machine held up says nothing about its change, which must not be lost for that.
+    const held = rebuild.landingIds.map(store.get).find(({ status }) => status === "blocked");
+    if (held?.error)
+      throw new GigaError(held.error.code === "branch_failing" ? "branch_failing" : "conflict", held.error);
+    const to = await trees.lookUp(await openRebuild(deps, store, rebuild));
+    const move = { project, onto, ref: branchRef(onto), from, to, landings: [], proof: null, endsRebuild: id };
+    if (!(await moveBranch(deps, store, move))) throw hasMoved(onto);
+  } catch (error) {
+    abandonRebuild(store, rebuild, toGigaError(error), await trees.lookUp(branchRef(onto)).catch(() => from));
+    await deps.projects.targets.remove(project, rebuildRef(id)).catch(() => {});
+  }
+}

@@ -1,0 +1,197 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { KeyedLock } from "../../core/concurrency.ts";
+import type { Environment } from "../../core/environment.ts";
+import { GigaError, toGigaError } from "../../core/errors.ts";
+import { CANCELED } from "../../runtime/api.ts";
+import { type LaneContext, openLane } from "./branch-lane.ts";
+import { advance } from "./lane.ts";
+import { branchRef, type Entry, isWaiting, keyOf, type LandingDeps, type Target } from "./models.ts";
+import { moveEffect } from "./moving.ts";
+import { pushLanded } from "./pushing.ts";
+import { endRebuild, openRebuild } from "./rebuilding.ts";
+import { repair } from "./repairs.ts";
+import type { Store } from "./store.ts";
+import { createVerdicts } from "./verdicts.ts";
+
+/** How long the queue rests when it cannot even record a fault, as on a full disk. */
+const REST_MS = 5000;
+
+export const WITHDRAWN = new GigaError("canceled", {
+  message: "It was taken out of the queue.",
+  remedy: "Its session keeps the change, and `giga land` queues it again.",
+});
+
+const SESSION_GONE = new GigaError("canceled", {
+  message: "Its session was discarded or deleted while it waited.",
+  remedy: "`giga discard --undo` brings a discarded change back.",
+});
+
+/** Does the queue's work: one loop for each branch that has any, and one task for each repair. */
+export interface Workers {
+  wake(target: Target): void;
+  /** Ends the check or the repair that this landing is in. */
+  interrupt(id: string): Promise<void>;
+  isBusy(): boolean;
+  stop(): Promise<void>;
+}
+
+interface Shared {
+  deps: LandingDeps;
+  store: Store;
+  /** By landing. One that lost its environment in a restart waits for another. */
+  environments: Map<string, Environment>;
+  lock: KeyedLock;
+  onStep(): void;
+}
+
+interface Task {
+  controller: AbortController;
+  /** The landings that it is about now. */
+  ids: string[];
+}
+
+type Memory = Pick<LaneContext, "verdicts" | "merges">;
+
+/** While a branch is rebuilt, only the rebuild's landings go on. */
+function openWork({ store, environments }: Shared, target: Target) {
+  const [rebuild] = store.rebuilds(target);
+  const unfinished = store.unfinished(target).filter(({ rebuildId }) => rebuildId === (rebuild?.id ?? null));
+  const ready = unfinished.filter(({ id }) => environments.has(id));
+  return {
+    rebuild,
+    waiting: ready.filter(isWaiting),
+    unpushed: ready.filter(({ status }) => status === "landed"),
+    isRebuilt: rebuild !== undefined && unfinished.length === 0,
+  };
+}
+
+function dropOrphans({ deps, store }: Shared, waiting: Entry[]): void {
+  for (const { id, sessionId, sourceId } of waiting) {
+    const state = deps.sessions.session(sessionId)?.workspace.state ?? "discarded";
+    if (state === "discarded" && !sourceId) store.finish(id, { status: "canceled", error: SESSION_GONE.toJSON() });
+  }
+}
+
+async function takeStep(shared: Shared, target: Target, memory: Memory, task: Task): Promise<void> {
+  const { deps, store, environments, lock } = shared;
+  const { signal } = task.controller;
+  const key = keyOf(target);
+  task.ids = openWork(shared, target)
+    .waiting.slice(0, 1)
+    .map(({ id }) => id);
+  await deps.runtime.sideEffects.recover(moveEffect(deps, store, true), key);
+
+  const { rebuild, waiting, unpushed, isRebuilt } = openWork(shared, target);
+  const environmentOf = ({ id }: Entry): Environment => environments.get(id) ?? {};
+  if (rebuild && isRebuilt) return lock(key, () => endRebuild(deps, store, rebuild));
+  if (unpushed[0] && !waiting.some(({ push }) => push)) {
+    return pushLanded(deps, store, unpushed, environmentOf(unpushed[0]), signal);
+  }
+  const context: LaneContext = {
+    ...memory,
+    project: target.project,
+    onto: target.onto,
+    deps,
+    store,
+    signal,
+    environmentOf,
+    ref: rebuild ? await openRebuild(deps, store, rebuild) : branchRef(target.onto),
+    waiting() {
+      const now = openWork(shared, target);
+      return now.rebuild?.id === rebuild?.id ? now.waiting : [];
+    },
+    focusOn(entries) {
+      task.ids = entries.map(({ id }) => id);
+    },
+    exclusively(work) {
+      dropOrphans(shared, context.waiting());
+      return lock(key, work);
+    },
+  };
+  dropOrphans(shared, waiting);
+  await advance(openLane(context));
+}
+
+/** A fault that is no change's own holds up the landings that the step was about, and the rest go on. */
+function holdUp({ deps, store }: Shared, ids: string[], thrown: unknown): void {
+  const error = toGigaError(thrown);
+  if (error.code === "internal") deps.logger.error("The landing queue hit a bug", thrown);
+  const held = ids.map(store.get).filter(isWaiting);
+  if (held.length === 0) throw error;
+  const ending =
+    error.code === "canceled"
+      ? { status: "canceled" as const, error: WITHDRAWN }
+      : { status: "blocked" as const, error };
+  for (const { id } of held) store.finish(id, { status: ending.status, error: ending.error.toJSON() });
+}
+
+export function createWorkers(shared: Shared): Workers {
+  const { deps, store, environments } = shared;
+  const stopping = new AbortController();
+  const tasks = new Set<Task>();
+  const running = new Map<string, Promise<void>>();
+
+  async function asTask(ids: string[], work: (task: Task) => Promise<void>): Promise<void> {
+    const task = { controller: new AbortController(), ids };
+    tasks.add(task);
+    try {
+      await work(task);
+    } catch (error) {
+      if (!task.controller.signal.aborted) holdUp(shared, task.ids, error);
+    } finally {
+      tasks.delete(task);
+    }
+  }
+
+  function hasWork(target: Target): boolean {
+    const { waiting, unpushed, isRebuilt } = openWork(shared, target);
+    return !stopping.signal.aborted && (waiting.length > 0 || unpushed.length > 0 || isRebuilt);
+  }
+
+  async function rest(error: unknown): Promise<void> {
+    deps.logger.error("The landing queue could not go on", error);
+    await sleep(REST_MS, undefined, { signal: stopping.signal }).catch(() => {});
+  }
+
+  async function work(target: Target): Promise<void> {
+    const memory = { verdicts: createVerdicts(deps, target), merges: new Map() };
+    do {
+      await asTask([], (task) => takeStep(shared, target, memory, task)).catch(rest);
+      shared.onStep();
+      startRepairs(target);
+    } while (hasWork(target));
+    running.delete(keyOf(target));
+  }
+
+  function startRepairs(target: Target): void {
+    for (const { id, status } of store.unfinished(target)) {
+      const env = environments.get(id);
+      if (status !== "repairing" || !env || running.has(id) || stopping.signal.aborted) continue;
+      const done = asTask([id], ({ controller }) => repair(deps, store, id, env, controller.signal)).catch(rest);
+      const ended = done.then(() => {
+        running.delete(id);
+        wake(target);
+      });
+      running.set(id, ended);
+    }
+  }
+
+  function wake(target: Target): void {
+    startRepairs(target);
+    if (!running.has(keyOf(target)) && hasWork(target)) running.set(keyOf(target), work(target));
+  }
+
+  return {
+    wake,
+    isBusy: () => running.size > 0,
+    async interrupt(id) {
+      for (const { controller, ids } of tasks) if (ids.includes(id)) controller.abort(CANCELED);
+      await running.get(id);
+    },
+    async stop() {
+      stopping.abort();
+      for (const { controller } of tasks) controller.abort(CANCELED);
+      await Promise.all(running.values());
+    },
+  };
+}
