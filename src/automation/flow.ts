@@ -125,6 +125,7 @@ export function createFlow(host: FlowHost, record: Automation, env: Environment,
   const journal = openJournal(runtime.records, record);
   const keepRun = createRunKeeper(deps, id, journal, signal);
   let openQuestions = 0;
+  execution.controls.lend(record.project, env);
 
   async function remember<T>(key: string, schema: z.ZodType<T>, work: () => Promise<T>): Promise<T> {
     const known = journal.read(`once/${key}`, z.object({ value: schema }));

@@ -191,7 +191,8 @@ async function planScheduled(planning: Planning, name: string, file: ScheduleFil
   const { project } = planning;
   const { settings } = await contestant(planning, file.agent ?? "", file.prompt);
   const permissions = file.permissions ?? settings.permissions;
-  const spec = { ...settings, permissions, prompt: file.prompt, cwd: project };
+  const onLimit = file.on_limit ?? settings.onLimit;
+  const spec = { ...settings, permissions, onLimit, prompt: file.prompt, cwd: project };
   return { kind: "task", name, project, total: 1, spec };
 }
 

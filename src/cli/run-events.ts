@@ -56,10 +56,15 @@ export async function followRun(cli: Cli, run: Run, { onEvent, answer }: Followi
     handleRequests(event);
     // Taken from the events, because the service may be stopping and must not be started again just to ask.
     if (event.type === "run.edited") current = { ...current, prompt: event.data.prompt };
-    if (event.type === "run.started") current = { ...current, startedAt: event.time };
+    if (event.type === "run.started")
+      current = { ...current, startedAt: current.startedAt ?? event.time, resumesAt: null };
+    if (event.type === "run.handed-over") {
+      const { settings } = event.data;
+      current = { ...current, settings, agent: settings.savedAgent ?? settings.agent };
+    }
     if (event.type === "message.completed") current = { ...current, text: event.data.text };
     if (event.type === "usage.updated") current = { ...current, usage: event.data };
-    if (event.type === "run.finished") return { ...current, ...event.data, finishedAt: event.time };
+    if (event.type === "run.finished") return { ...current, ...event.data, resumesAt: null, finishedAt: event.time };
     await cli.out.drained();
   }
   return current;

@@ -27,6 +27,7 @@ const AS_THEY_ARE = [
   "provider",
   "account",
   "maxTokens",
+  "onLimit",
 ] as const;
 
 export interface RunFlags extends Pick<RunRequest, (typeof AS_THEY_ARE)[number]> {
@@ -56,6 +57,7 @@ export function addRunOptions(command: Command): Command {
     .option("--check <command>", "run this after the agent; exit 0 passes (repeatable)", collect)
     .option("--no-check", "run none of the session's or project's checks")
     .option("--fix-attempts <n>", "hand a failing check back to the agent up to n times", wholeNumber)
+    .option("--on-limit <what>", "at a usage limit: fail (default), wait, or the id of an agent that takes over")
     .option("--provider <id>", "run on this provider instead of the agent's own")
     .option("--account <name>", "use this login of the agent's")
     .option("--max-tokens <n>", "stop the run at this many tokens (needs --provider)", wholeNumber)

@@ -35,7 +35,12 @@ export const EVENT_DATA = {
   }),
   "run.edited": z.object({ prompt: z.string(), revision: z.int() }),
   "run.started": z.object({ attempt: z.int() }),
-  "run.status": z.object({ status: z.enum(["running", "waiting"]), revision: z.int() }),
+  "run.status": z.object({
+    status: z.enum(["running", "waiting"]),
+    revision: z.int(),
+    resumesAt: z.string().nullish(),
+  }),
+  "run.handed-over": z.object({ settings: RunSettings }),
   "run.phase": z.object({ phase: Phase }),
   "run.steered": z.object({ text: z.string() }),
   "run.finished": RunOutcome,

@@ -27,6 +27,15 @@ export const ShellCommand = z.string().trim().min(1, "is empty").max(16_384);
 // These reach an agent's command line, so they must not read as a flag.
 export const SettingName = z.string().regex(/^[^\s-]\S{0,199}$/, "must be one word that does not start with a dash");
 
+const Successor = z.object({
+  agent: SettingName,
+  model: SettingName.nullable(),
+  effort: SettingName.nullable(),
+  provider: SettingName.nullable(),
+  savedAgent: z.string().optional(),
+  instructions: z.string().optional(),
+});
+
 export const RunSettings = z.object({
   agent: SettingName,
   mode: Mode,
@@ -45,6 +54,10 @@ export const RunSettings = z.object({
     .describe("The saved agent that these settings came from; `agent` is then its harness"),
   instructions: z.string().max(100_000).optional(),
   routing: z.string().optional().describe("Why `auto` chose this agent"),
+  onLimit: SettingName.optional().describe(
+    "At a usage limit: `fail` (the default), `wait`, or the agent that takes over",
+  ),
+  successor: Successor.optional().describe("The settings that the agent in `onLimit` would go on with"),
   maxTokens: z.int().positive().nullish(),
   maxCostUsd: z.number().positive().nullish(),
   memory: z
@@ -100,7 +113,7 @@ export const CallerEnvironment = z
   .describe("The caller's environment. It is held in memory and never stored");
 
 export const RunRequest = z.strictObject({
-  ...RunSettings.omit({ notes: true, givenSkills: true, outside: true }).partial().shape,
+  ...RunSettings.omit({ notes: true, givenSkills: true, outside: true, successor: true }).partial().shape,
   preset: z.string().optional().describe("A set of these settings from the project's config"),
   attach: z.array(AbsolutePath).max(500).optional().describe("Files to read and attach"),
   afresh: z.boolean().optional().describe("Take no setting from the session's last run"),
@@ -227,6 +240,7 @@ export const Run = z.object({
   firstSeq: z.int().describe("The seq of this run's first event"),
   createdAt: z.string(),
   startedAt: z.string().nullable(),
+  resumesAt: z.string().nullable().describe("While it waits for a usage limit to end: when it will go on"),
   finishedAt: z.string().nullable(),
 });
 export type Run = z.infer<typeof Run>;

@@ -4,6 +4,7 @@ import type { Enclosure } from "./attachments.ts";
 import type { EventBody } from "./events.ts";
 import type { Usage } from "./execution.ts";
 import type { McpEndpoint } from "./extensions.ts";
+import type { UsageWindow } from "./limits.ts";
 import { type Action, ActionKind, type Decision, type Mode, type Profile, type Question } from "./permissions.ts";
 import type { InstallTarget } from "./plugins.ts";
 import type { Spawn } from "./processes.ts";
@@ -49,7 +50,8 @@ export interface UsageReport extends Partial<Omit<Usage, "costUsd">> {
 export type HarnessEvent =
   | EventBody<"message.delta" | "reasoning.delta" | "tool.started" | "tool.output" | "tool.finished">
   | EventBody<"plan.updated" | "notice">
-  | { type: "usage"; data: UsageReport };
+  | { type: "usage"; data: UsageReport }
+  | { type: "windows"; data: UsageWindow[] };
 
 export interface Turn {
   prompt: string;

@@ -24,6 +24,8 @@ export interface RouteGrant {
   env: Environment;
   onUsage?(usage: MeteredRequest): void;
   onNotice?(code: string, message: string): void;
+  /** The provider answered 429, and no fallback took over. `waitMs` is from its Retry-After. */
+  onLimit?(answer: { text: string; waitMs: number | undefined }): void;
 }
 
 /** What a run needs from providers and accounts. */

@@ -1,8 +1,10 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import * as z from "zod";
 import type { Run } from "../contracts/execution.ts";
+import { AccountLimits } from "../contracts/limits.ts";
 import type { Clock } from "../core/clock.ts";
 import { GigaError } from "../core/errors.ts";
+import type { Execution } from "../execution/api.ts";
 import { isCopy, type Sessions, type Spending } from "../sessions/api.ts";
 
 const DAY_MS = 86_400_000;
@@ -27,6 +29,7 @@ export const UsageReport = z.object({
   byDay: Groups.describe("Every day of the period, oldest first"),
   byAgent: Groups,
   byProject: Groups,
+  limits: z.array(AccountLimits).describe("As they are now, whatever the period and the project"),
 });
 export type UsageReport = z.infer<typeof UsageReport>;
 
@@ -84,7 +87,7 @@ async function* newestFirst(sessions: Sessions, { project, agent }: UsageFilter)
 }
 
 export async function reportUsage(
-  { sessions, clock }: { sessions: Sessions; clock: Clock },
+  { sessions, clock, execution }: { sessions: Sessions; clock: Clock; execution: Pick<Execution, "runs"> },
   filter: UsageFilter,
 ): Promise<UsageReport> {
   const dayOf = calendarOf(filter.timeZone);
@@ -121,5 +124,11 @@ export async function reportUsage(
   const listed = (groups: Map<string, Totals>) => [...groups].map(([key, totals]) => ({ key, ...totals }));
   const tokens = ({ inputTokens, outputTokens }: Totals): number => inputTokens + outputTokens;
   const ranked = (groups: Map<string, Totals>) => listed(groups).sort((a, b) => tokens(b) - tokens(a));
-  return { total, byDay: listed(byDay), byAgent: ranked(byAgent), byProject: ranked(byProject) };
+  return {
+    total,
+    byDay: listed(byDay),
+    byAgent: ranked(byAgent),
+    byProject: ranked(byProject),
+    limits: execution.runs.limits(),
+  };
 }

@@ -4,7 +4,7 @@ import { type Session, totalsOf } from "../sessions/api.ts";
 import type { RunDeps } from "./context.ts";
 
 /** A run's record lists no more than this. Its diff has them all. */
-const MAX_LISTED_FILES = 10_000;
+export const MAX_LISTED_FILES = 10_000;
 
 type Deps = Pick<RunDeps, "projects" | "sessions">;
 

@@ -9,10 +9,11 @@ import type { UserConfig } from "../contracts/settings.ts";
 import type { Clock } from "../core/clock.ts";
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";
+import type { GigaError } from "../core/errors.ts";
 import type { Logger } from "../core/instrumentation.ts";
 import type { HarnessRegistry } from "../harnesses/api.ts";
 import type { ProjectPolicy, Projects } from "../projects/api.ts";
-import type { InboxRequest, RunRef, Runtime } from "../runtime/api.ts";
+import type { InboxRequest, Pause, RunRef, Runtime } from "../runtime/api.ts";
 import type { Session, Sessions } from "../sessions/api.ts";
 import type { Recorder } from "./persistence.ts";
 import type { Availability } from "./sandbox/availability.ts";
@@ -49,6 +50,10 @@ export interface RunDeps extends ExecutionDeps {
   inTerminal: Set<string>;
 }
 
+export interface TicketDeps extends RunDeps {
+  tickets: Map<string, Ticket>;
+}
+
 /** A run as it was asked for, secrets included. It lives in memory only. */
 export interface Ticket {
   work: WorkOrder;
@@ -81,6 +86,8 @@ export interface Overseer {
 export interface JobContext extends Ticket, RunRef, Configuration {
   /** With the providers' keys, which `env` lacks when the run goes through the gateway. */
   callerEnv: Environment;
+  /** Set when the job goes on after a usage limit. */
+  pause: Pause | undefined;
   onEnd(release: () => void): void;
   /** From the user's and the project's configuration files. */
   rules: Rule[];
@@ -93,6 +100,8 @@ export interface JobContext extends Ticket, RunRef, Configuration {
 /** An agent's turn in progress. */
 export interface RunContext extends JobContext {
   harness: Harness;
+  /** The provider's 429, while that is the last thing that the gateway has had from it. */
+  gatewayRefusal?: GigaError | undefined;
 }
 
 /** The work that a process is started for. It needs no agent. */

@@ -51,7 +51,7 @@ function forgottenRuns(deps: RunDeps, run: RunContext, resumed: boolean): Run[] 
   return resumed ? earlier.slice(earlier.findLastIndex(turnEnded) + 1) : earlier;
 }
 
-function transcript(messages: readonly Message[]): string {
+export function transcript(messages: readonly Message[]): string {
   const entries = messages.map(({ role, text }) => `${SPEAKERS[role]}: ${truncate(text, MAX_ENTRY_LENGTH)}`);
   return quoteLines(keepEnd(entries.join("\n\n"), MAX_HISTORY_LENGTH));
 }

@@ -4,8 +4,9 @@ import { timestamp } from "../core/clock.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { createRedactor, secretsIn } from "../core/redaction.ts";
-import { CANCELED } from "../runtime/api.ts";
+import { CANCELED, isPaused } from "../runtime/api.ts";
 import type { Admission } from "./admission.ts";
+import { lendEnvironment, tryNow } from "./limits/resuming.ts";
 import { requireTurn, retryOfCommand, retryOfTurn } from "./options.ts";
 import type { RunnerDeps } from "./runner.ts";
 
@@ -23,7 +24,10 @@ export interface Controls {
   cancel(run: Run): Promise<Run>;
   steer(run: Run, text: string): Run;
   editQueued(run: Run, prompt: string): Run;
+  /** A run that waits for a usage limit is itself tried at once. */
   retry(run: Run, env?: Environment): Promise<Run>;
+  /** Gives this to the project's runs that wait for a usage limit, and lost the same keys in a restart. */
+  lend(project: string, env: Environment): void;
   /** Takes an inbox item's id or a unique prefix. */
   respond(typed: string, decision: Omit<Decision, "by">, env?: Environment): Promise<Resolved>;
 }
@@ -72,7 +76,8 @@ export function createControls(deps: RunnerDeps, admit: Admission, getRun: (id: 
     },
     steer(run, text) {
       requireTurn(run, "steered");
-      if (run.status === "queued") return editQueued(run, `${tickets.get(run.id)?.prompt ?? run.prompt}\n\n${text}`);
+      if (runtime.job(run.id)?.status === "queued")
+        return editQueued(run, `${tickets.get(run.id)?.prompt ?? run.prompt}\n\n${text}`);
       const { steering, recorder } = live.get(run.id) ?? {};
       if (!recorder || !steering?.accepts()) {
         throw wrongState(run, "listening", `Send a follow-up: \`giga run "…" --session ${run.sessionId}\`.`);
@@ -82,7 +87,13 @@ export function createControls(deps: RunnerDeps, admit: Admission, getRun: (id: 
       steering.send(text);
       return getRun(run.id);
     },
+    lend: (project, env) => lendEnvironment(deps, project, env),
     async retry(run, env) {
+      const job = runtime.job(run.id);
+      if (job && isPaused(job)) {
+        await tryNow(deps, job, env);
+        return getRun(run.id);
+      }
       if (!isFinal(run.status)) {
         throw new GigaError("conflict", {
           message: `${run.id} is still ${run.status}.`,

@@ -6,6 +6,7 @@ import { GigaError } from "../core/errors.ts";
 import type { Admit } from "./admission.ts";
 import type { RunContext } from "./context.ts";
 import type { Controls } from "./controls.ts";
+import { goesOnAfterLimit } from "./limits/accounts.ts";
 import type { RunnerDeps } from "./runner.ts";
 
 const MAX_AT_WORK = 8;
@@ -69,6 +70,7 @@ export function createDelegation(
       timeoutSeconds,
       maxTokens,
       maxCostUsd,
+      onLimit: goesOnAfterLimit(own) ? "wait" : "fail",
       startedBy: { sessionId, depth },
     };
     const sameAgent = !task.sessionId && (task.agent ?? own.agent) === own.agent;

@@ -10,6 +10,7 @@ import type { Session } from "../sessions/api.ts";
 import type { RunContext, RunDeps } from "./context.ts";
 import { openRelay, reportUnseen } from "./extensions.ts";
 import { createGatekeeper } from "./gatekeeper.ts";
+import { noteWindows } from "./limits/accounts.ts";
 import { accountEnvironment, openRoute } from "./routing.ts";
 import type { WorkspaceProcesses } from "./sandbox/models.ts";
 import type { LaunchSettings } from "./structured/agents.ts";
@@ -172,6 +173,7 @@ export async function runTurn(
     emit(event) {
       if (!open) return;
       watchdog.refresh();
+      if (event.type === "windows") return noteWindows(deps, run.settings, event.data);
       // Some agents report a command that the stop killed as having succeeded.
       const killed = signal.aborted && event.type === "tool.finished";
       recorder.fromAgent(killed ? { type: "tool.finished", data: { id: event.data.id, status: "canceled" } } : event);

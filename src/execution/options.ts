@@ -88,6 +88,7 @@ export function resolveSettings(request: RunRequest, agent: string, defaults: De
     savedAgent: request.savedAgent,
     instructions: request.instructions,
     routing: request.routing,
+    onLimit: request.onLimit ?? last?.onLimit,
     maxTokens: request.maxTokens,
     maxCostUsd: request.maxCostUsd,
     model: request.model === undefined ? (sameProvider?.model ?? null) : request.model,
@@ -163,13 +164,15 @@ export function requireTurn({ id, kind }: Run, action: string): void {
 /** The request that does a turn again as it was. With another agent, the model and effort are left to that. */
 export function repeatOf(run: Run, changes: Partial<RunRequest>): RunRequest {
   requireTurn(run, "repeated");
-  const { notes: _, givenSkills: __, outside: ___, ...settings } = run.settings;
+  const { notes: _, givenSkills: __, outside: ___, successor: ____, ...settings } = run.settings;
   if (JSON.stringify([run.prompt, settings.checks]).includes(REDACTED)) {
     throw new GigaError("invalid_input", {
       message: `${run.id} held a secret, so it was not stored whole and cannot be repeated.`,
       remedy: `Send it again: \`giga run "…" --session ${run.sessionId}\`.`,
     });
   }
+  // Given to the agent that was named for its limits, it has nobody left to hand over to.
+  if (changes.agent && changes.agent === settings.onLimit) settings.onLimit = "wait";
   const ownChoices =
     changes.agent && changes.agent !== settings.agent
       ? { model: null, effort: null, provider: null, account: null, savedAgent: undefined, instructions: undefined }

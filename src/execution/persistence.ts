@@ -6,12 +6,15 @@ import { type Clock, timestamp } from "../core/clock.ts";
 import { createRedactor, type RedactingStream, type Redactor } from "../core/redaction.ts";
 import { characterBoundary, truncate } from "../core/text.ts";
 import type { Sessions } from "../sessions/api.ts";
-import { addMetered, addUsage, type ConversationCost, withContext } from "./usage.ts";
+import { addMetered, addUsage, type ConversationCost, sumOf, withContext } from "./usage.ts";
 
 const MAX_PIECE_LENGTH = 64 * 1024;
 const MAX_FIELD_LENGTH = 64 * 1024;
 /** A longer message is whole in its deltas, and cut here. */
 const MAX_MESSAGE_LENGTH = 1_000_000;
+
+/** An account's windows belong to no run. */
+type RecordedEvent = Exclude<HarnessEvent, { type: "windows" }>;
 
 /** Writes one run's events. Everything passes through redaction here, and nowhere else. */
 export interface Recorder {
@@ -22,7 +25,7 @@ export interface Recorder {
   errorPiece(id: string, text: string): void;
   endStream(type: StreamType, id: string): void;
   notice(code: string, message: string): void;
-  fromAgent(event: HarnessEvent): void;
+  fromAgent(event: RecordedEvent): void;
   raw: Launch["record"];
   /** Closes the open message and tool calls. */
   endTurn(): void;
@@ -45,6 +48,8 @@ interface Deps {
   runId: string | null;
   /** The gateway counts tokens and cost, so the agent's own counts are left out. */
   metered?: boolean;
+  /** What the run had used before a pause. */
+  spent?: Usage | undefined;
   /** Events come from stream callbacks, where a throw would reach nobody. */
   onFailure(error: unknown): void;
 }
@@ -104,7 +109,7 @@ function createSpeech(write: (body: EventBody) => void, streams: ReturnType<type
   };
 }
 
-export function createRecorder({ sessions, clock, sessionId, runId, metered, onFailure }: Deps): Recorder {
+export function createRecorder({ sessions, clock, sessionId, runId, metered, spent, onFailure }: Deps): Recorder {
   const secrets: string[] = [];
   const openCalls = new Set<string>();
   const conversationCost: ConversationCost = { before: 0, now: undefined };
@@ -128,7 +133,7 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, onF
   );
   const speech = createSpeech(write, streams);
 
-  function fromAgent(incoming: HarnessEvent): void {
+  function fromAgent(incoming: RecordedEvent): void {
     switch (incoming.type) {
       case "message.delta":
       case "reasoning.delta":
@@ -155,7 +160,7 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, onF
         return event(incoming);
       case "usage":
         usage = metered ? withContext(usage, incoming.data) : addUsage(usage, incoming.data, conversationCost);
-        return write({ type: "usage.updated", data: usage });
+        return write({ type: "usage.updated", data: sumOf(spent, usage) });
       default:
         return event(incoming);
     }
@@ -184,10 +189,10 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, onF
     redact: (value) => redactor.value(value),
     hasOpenCalls: () => openCalls.size > 0,
     text: speech.latest,
-    usage: () => usage,
+    usage: () => sumOf(spent, usage),
     meter(request) {
       usage = addMetered(usage, request);
-      write({ type: "usage.updated", data: usage });
+      write({ type: "usage.updated", data: sumOf(spent, usage) });
     },
   };
 }

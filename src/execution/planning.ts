@@ -13,6 +13,8 @@ import { listOf } from "../core/text.ts";
 import type { Project, ProjectPolicy } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
 import type { Configuration, ExecutionDeps, RunDeps, Ticket } from "./context.ts";
+import { planSuccessor } from "./limits/successor.ts";
+import { checkMachine } from "./machine.ts";
 import {
   checkCombination,
   configuredAgent,
@@ -23,8 +25,7 @@ import {
   withPreset,
 } from "./options.ts";
 import { type Preflight, preflight } from "./preflight.ts";
-import { checkReadiness, type Readiness } from "./readiness.ts";
-import { checkRouting } from "./routing.ts";
+import type { Readiness } from "./readiness.ts";
 import { refuseInPlace } from "./sandbox/availability.ts";
 import { latestSession, locate } from "./targets.ts";
 
@@ -121,20 +122,6 @@ async function withSavedAgent(
   return { ...withDefaults(request, saved), agent: saved.agent ?? fallback ?? (await deps.readiness.firstReady(env)) };
 }
 
-/** What must hold on the machine that does the run. */
-export async function checkMachine(
-  deps: ExecutionDeps & Pick<RunDeps, "sandboxes">,
-  harness: Harness,
-  settings: RunSettings,
-  rules: readonly Rule[],
-  env: Environment,
-): Promise<void> {
-  checkReadiness(harness, settings, rules, env);
-  if (settings.permissions === "sandbox") await deps.sandboxes.programFor(env);
-  await checkRouting(deps, harness, settings, env);
-  if (settings.mcp?.length) await deps.tools.check(settings.mcp, env);
-}
-
 function worksInPlace(place: RunPlan["place"], { inPlace }: RunRequest): boolean {
   return Boolean(inPlace) || ("session" in place && place.session.workspace.kind === "in-place");
 }
@@ -170,6 +157,7 @@ export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<Ru
   if (settings.permissions === "sandbox" && worksInPlace(place, request)) throw refuseInPlace();
   if (settings.on) await checkRemote(deps, settings.on, place, request);
   else await checkMachine(deps, harness, settings, rules, env);
+  Object.assign(settings, await planSuccessor(deps, request, settings, { root, env, rules }));
   if (settings.skills?.length) settings.givenSkills = await deps.skills.give(settings.skills, root, env);
 
   const checked = await preflight(request, foldersOf(place, root, request.cwd), createRedactor(secretsIn(env)));

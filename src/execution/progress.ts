@@ -22,5 +22,7 @@ export interface Progress extends LiveRun {
   /** Says what has changed outside the worktree since the job began. */
   reportOutside?: (() => Promise<void>) | undefined;
   checks: CheckResult[];
+  /** The fix attempts used. */
+  fixes: number;
   releases: (() => void)[];
 }

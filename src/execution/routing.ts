@@ -5,6 +5,7 @@ import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { countOf } from "../core/text.ts";
 import type { ExecutionDeps, RunContext, RunDeps } from "./context.ts";
+import { onGatewayLimit } from "./limits/gateway-limits.ts";
 
 /** Refuses a provider, account or budget that this agent cannot honour, and settles the model. */
 export async function checkRouting(
@@ -72,7 +73,9 @@ export function openRoute({ models }: RunDeps, run: RunContext, key: string): Mo
     provider: settings.provider,
     model: settings.model ?? "",
     env: run.callerEnv,
+    onLimit: (answer) => onGatewayLimit(run, answer),
     onUsage(usage) {
+      run.gatewayRefusal = undefined;
       recorder.meter(usage);
       const failure = overBudget(settings, recorder.usage());
       if (!failure) return;

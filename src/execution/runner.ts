@@ -2,21 +2,23 @@ import type { RunOutcome } from "../contracts/execution.ts";
 import { portableEnvironment } from "../core/environment.ts";
 import { type GigaError, toGigaError } from "../core/errors.ts";
 import { secretsIn } from "../core/redaction.ts";
-import { ENVIRONMENT_LOST, type Job, outcomeOf } from "../runtime/api.ts";
+import { type Deferral, ENVIRONMENT_LOST, type Job, outcomeOf } from "../runtime/api.ts";
 import { credentialsDigest } from "./admission.ts";
 import { watchCheckout } from "./checkout-watch.ts";
 import { performCommand } from "./commands/runner.ts";
 import { configurationFor } from "./configuration.ts";
-import type { JobContext, RunDeps, Ticket } from "./context.ts";
+import type { JobContext, RunDeps, Ticket, TicketDeps } from "./context.ts";
 import { type Finalized, saveCheckpoint } from "./finalization.ts";
+import { causeOfTurnFailure } from "./limits/gateway-limits.ts";
+import { deferralFor } from "./limits/pausing.ts";
+import { withEarlierWork } from "./limits/resuming.ts";
 import { reportUntrusted } from "./notices.ts";
 import { createRecorder } from "./persistence.ts";
 import type { LiveRun, Progress } from "./progress.ts";
 import { createSteering } from "./steering.ts";
 import { performTurn } from "./turns.ts";
 
-export interface RunnerDeps extends RunDeps {
-  tickets: Map<string, Ticket>;
+export interface RunnerDeps extends TicketDeps {
   live: Map<string, LiveRun>;
 }
 
@@ -46,6 +48,7 @@ async function perform(deps: RunnerDeps, queued: Job, progress: Progress, stop: 
     policy,
     callerEnv: ticket.env,
     env: ticket.settings.provider ? deps.models.withoutKeys(ticket.env) : ticket.env,
+    pause: queued.payload.pause,
     onEnd: (release) => progress.releases.push(release),
     rules: [...userConfig.rules, ...policy.config.rules],
     recorder,
@@ -76,9 +79,10 @@ async function wrapUp(
   return saveCheckpoint(deps, job, session);
 }
 
-/** Does a leased turn or command, and gives how it ended. A question is never leased. */
-export async function executeJob(deps: RunnerDeps, queued: Job, signal: AbortSignal): Promise<RunOutcome> {
+/** Does a leased turn or command, and gives how it ended or when it goes on. A question is never leased. */
+export async function executeJob(deps: RunnerDeps, queued: Job, signal: AbortSignal): Promise<RunOutcome | Deferral> {
   const { runId, sessionId } = queued;
+  const { pause } = queued.payload;
   const stop = new AbortController();
   signal.addEventListener("abort", () => stop.abort(signal.reason));
   const recorder = createRecorder({
@@ -86,9 +90,16 @@ export async function executeJob(deps: RunnerDeps, queued: Job, signal: AbortSig
     sessionId,
     runId,
     metered: Boolean(queued.payload.settings.provider),
+    spent: pause?.result.usage,
     onFailure: (error) => stop.abort(error),
   });
-  const progress: Progress = { recorder, steering: createSteering(), checks: [], releases: [] };
+  const progress: Progress = {
+    recorder,
+    steering: createSteering(),
+    checks: [],
+    fixes: pause?.fixes ?? 0,
+    releases: [],
+  };
   const explain = (error: unknown): GigaError => {
     const failure = toGigaError(error);
     if (failure.code === "internal") deps.logger.error(`Run ${runId} hit a bug`, error);
@@ -100,7 +111,7 @@ export async function executeJob(deps: RunnerDeps, queued: Job, signal: AbortSig
   try {
     await perform(deps, queued, progress, stop);
   } catch (error) {
-    failure = explain(stop.signal.aborted ? stop.signal.reason : error);
+    failure = causeOfTurnFailure(progress.run, explain(stop.signal.aborted ? stop.signal.reason : error));
   }
   progress.steering.close();
   const [{ violation, ...saved }] = await Promise.all([
@@ -114,8 +125,12 @@ export async function executeJob(deps: RunnerDeps, queued: Job, signal: AbortSig
 
   const { run, checks, exitCode } = progress;
   const text = recorder.text();
+  const result = await withEarlierWork(deps, queued, { text, checks, exitCode, usage: recorder.usage(), ...saved });
+  const wasCanceled = signal.aborted && toGigaError(signal.reason).code === "canceled";
+  const deferral = failure && !wasCanceled && deferralFor(deps, queued, progress, failure, result);
+  if (deferral) return deferral;
   const awaitsPlanApproval = !failure && run?.settings.mode === "plan" && !run.overseer;
   if (awaitsPlanApproval) void deps.runtime.inbox.open(run, { kind: "plan", plan: text });
   const ending = failure ? recorder.redact(outcomeOf(failure)) : { status: "succeeded" as const, error: null };
-  return { ...ending, text, checks, exitCode, usage: recorder.usage(), ...saved };
+  return { ...ending, ...result };
 }

@@ -1,14 +1,17 @@
 import { dirname } from "node:path";
 import { DEMO } from "../contracts/demo.ts";
 import type { Run, RunRequest } from "../contracts/execution.ts";
+import type { AccountLimits } from "../contracts/limits.ts";
 import type { Page } from "../contracts/serialization.ts";
 import { abortable, deferred } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { tokensMatch } from "../core/security.ts";
+import { isPaused } from "../runtime/api.ts";
 import type { RunFilter, Sessions } from "../sessions/api.ts";
 import type { Admit } from "./admission.ts";
 import type { ExecutionDeps } from "./context.ts";
+import { listLimits } from "./limits/accounts.ts";
 import { type PlanningDeps, previewRun, type RunPreview } from "./planning.ts";
 import type { RunnerDeps } from "./runner.ts";
 
@@ -25,6 +28,8 @@ export interface Runs {
   list(filter: RunFilter): Page<Run>;
   /** Resolves with the run once it has ended. */
   finished(runId: string, signal: AbortSignal): Promise<Run>;
+  /** The usage windows that agents have reported, and the accounts that are paused. */
+  limits(): AccountLimits[];
   /** The id of the run in progress whose agent was given this token. */
   withToken(token: string): string | undefined;
 }
@@ -43,7 +48,9 @@ export async function whenFinished(sessions: Sessions, runId: string, signal: Ab
 
 /** The queue owns the status of an unfinished run. The read model follows it, unless the disk is refusing writes. */
 function withLiveStatus({ runtime }: ExecutionDeps, run: Run): Run {
-  return run.finishedAt ? run : { ...run, status: runtime.job(run.id)?.status ?? run.status };
+  const job = run.finishedAt ? undefined : runtime.job(run.id);
+  if (!job) return run;
+  return { ...run, status: isPaused(job) ? "waiting" : job.status };
 }
 
 export function findRun(deps: ExecutionDeps, typed: string): Run {
@@ -80,6 +87,7 @@ export function createRuns(deps: PlanningDeps & Pick<RunnerDeps, "live">, admit:
       return { ...page, items: page.items.map((run) => withLiveStatus(deps, run)) };
     },
     finished: (runId, signal) => whenFinished(deps.sessions, runId, signal),
+    limits: () => listLimits(deps),
     withToken(token) {
       for (const [runId, { agent }] of deps.live) {
         if (agent && tokensMatch(token, agent.link.token)) return runId;

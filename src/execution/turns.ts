@@ -3,6 +3,8 @@ import { checkFailure, fixRequest, runChecks } from "./checks.ts";
 import type { JobContext, RunContext, RunDeps } from "./context.ts";
 import { openingMessage } from "./continuation.ts";
 import { acquireAgent, conversationOwner, runTurn } from "./invocation.ts";
+import { noteTurnPassed, requireOpenAccount } from "./limits/pausing.ts";
+import { promptAfterPause } from "./limits/resuming.ts";
 import { reportLimits } from "./notices.ts";
 import { prepareWorkspace } from "./preparation.ts";
 import type { Progress } from "./progress.ts";
@@ -19,29 +21,32 @@ async function converse(
 ): Promise<void> {
   const { settings, recorder } = run;
   const { steering } = progress;
-  let message = [openingMessage(deps, run, agent.ready.resumed), steering.take()].join("\n\n").trimEnd();
+  const { resumed } = agent.ready;
+  const opening = openingMessage(deps, { ...run, prompt: promptAfterPause(deps, run, resumed) }, resumed);
+  let message = [opening, steering.take()].join("\n\n").trimEnd();
   const enclosures = (settings.attachments ?? []).map(deps.attachments.enclose);
-  let fixes = 0;
   for (;;) {
     progress.checks = [];
+    const beganAt = deps.clock.now();
     await steering.during(
       agent.connection,
       runTurn(deps, run, session, agent, { prompt: message, enclosures: enclosures.splice(0) }),
     );
+    noteTurnPassed(deps, run, beganAt);
     message = steering.take();
     if (message) continue;
 
-    const checked = settings.mode === "edit" ? await runChecks(deps, run, session, fixes + 1) : [];
+    const checked = settings.mode === "edit" ? await runChecks(deps, run, session, progress.fixes + 1) : [];
     const failed = checked.filter(({ result }) => !result.passed);
     progress.checks = checked.map(({ result }) => result);
     message = steering.take();
     if (message) continue;
 
-    if (failed.length > 0 && fixes < settings.fixAttempts) {
-      fixes += 1;
+    if (failed.length > 0 && progress.fixes < settings.fixAttempts) {
+      progress.fixes += 1;
       recorder.notice(
         "fix_attempt",
-        `Handing the failure back to the agent: attempt ${fixes} of ${settings.fixAttempts}.`,
+        `Handing the failure back to the agent: attempt ${progress.fixes} of ${settings.fixAttempts}.`,
       );
       message = fixRequest(failed);
       continue;
@@ -69,7 +74,8 @@ function saveConversation(deps: RunDeps, run: RunContext, session: Session, agen
 export async function performTurn(deps: RunDeps, job: JobContext, progress: Progress): Promise<void> {
   const run: RunContext = { ...job, harness: deps.harnesses.get(job.settings.agent) };
   progress.run = run;
-  reportLimits(run);
+  requireOpenAccount(deps, run);
+  if (!run.pause?.hasBegun) reportLimits(run);
   const session = await prepareWorkspace(deps, run);
   progress.session = session;
   run.signal.throwIfAborted();

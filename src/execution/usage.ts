@@ -37,3 +37,14 @@ export function addUsage(usage: Usage, report: UsageReport, cost: ConversationCo
     costUsd: spent === null ? null : Number(spent.toFixed(6)),
   };
 }
+
+/** A part that used tokens at an unknown price makes the whole cost unknown. */
+export function sumOf(earlier: Usage | undefined, later: Usage): Usage {
+  if (!earlier) return later;
+  const costs = [earlier, later].filter((part) => part.inputTokens + part.outputTokens > 0).map((part) => part.costUsd);
+  const isKnown = costs.length > 0 && !costs.includes(null);
+  return {
+    ...addUsage(earlier, later, { before: 0, now: undefined }),
+    costUsd: isKnown ? Number(((earlier.costUsd ?? 0) + (later.costUsd ?? 0)).toFixed(9)) : null,
+  };
+}

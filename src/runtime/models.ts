@@ -1,7 +1,24 @@
 import * as z from "zod";
-import { type RunOutcome, RunSettings, WorkOrder } from "../contracts/execution.ts";
+import { type RunOutcome, RunResult, RunSettings, type RunStatus, WorkOrder } from "../contracts/execution.ts";
 import type { GigaError } from "../core/errors.ts";
-import type { RunState } from "./jobs/lifecycle.ts";
+
+export interface RunState {
+  status: RunStatus;
+  /** How many leases the job has had. A worker's report counts only while its attempt is the current one. */
+  attempt: number;
+  /** Rises with every change. */
+  revision: number;
+}
+
+/** Why a job that was begun is in the queue again, and how far it had got. It holds no slot, lease or process. */
+export const Pause = z.object({
+  until: z.number().nullable().describe("Wall time. Null while it waits for a caller's environment"),
+  blindTries: z.int().describe("Limits in a row that named no reset time"),
+  hasBegun: z.boolean().describe("An agent has been given the prompt"),
+  fixes: z.int().describe("The fix attempts used"),
+  result: RunResult.partial(),
+});
+export type Pause = z.infer<typeof Pause>;
 
 /** What a job stores about its run. It is redacted, and holds no environment. */
 export const JobPayload = z.object({
@@ -9,8 +26,12 @@ export const JobPayload = z.object({
   prompt: z.string(),
   settings: RunSettings,
   credentials: z.string().nullable().describe("A digest of the service's own credentials; null for a caller's"),
+  pause: Pause.optional(),
 });
 export type JobPayload = z.infer<typeof JobPayload>;
+
+/** What an attempt gives in the place of an outcome when the job is to go on later. */
+export type Deferral = Pick<JobPayload, "settings" | "credentials"> & { pause: Pause };
 
 export interface Job extends RunState {
   runId: string;
@@ -20,6 +41,8 @@ export interface Job extends RunState {
 
 /** A question needs no process and no lease, so it holds up no other job and outlives the service. */
 export const isQuestion = (job: Job): boolean => job.payload.work.kind === "question";
+
+export const isPaused = (job: Job): boolean => job.status === "queued" && job.payload.pause !== undefined;
 
 export interface RunRef {
   runId: string;

@@ -6,14 +6,15 @@ import type { Clock } from "../core/clock.ts";
 import { settlesWithin } from "../core/concurrency.ts";
 import type { GigaError } from "../core/errors.ts";
 import type { Logger } from "../core/instrumentation.ts";
-import { openDatabase } from "../core/sqlite.ts";
+import { type Database, openDatabase } from "../core/sqlite.ts";
 import { type Audit, createAudit } from "./approvals/audit.ts";
 import { createInbox, type Inbox, type Request } from "./approvals/inbox.ts";
 import { createRules, type Rules } from "./approvals/rules.ts";
 import { openRuntimeDatabase } from "./db/connection.ts";
 import { createLeases } from "./jobs/leases.ts";
+import { createPauses } from "./jobs/pauses.ts";
 import { createJobs, type IdempotencyKey, type Jobs, type NewJob } from "./jobs/repository.ts";
-import { isQuestion, type Job, outcomeOf } from "./models.ts";
+import { type Deferral, isQuestion, type Job, outcomeOf } from "./models.ts";
 import { createOutbox } from "./outbox/dispatcher.ts";
 import { reconcile, SERVICE_STOPPED } from "./reconciliation/service.ts";
 import { createRecords, type Records } from "./records/store.ts";
@@ -41,6 +42,8 @@ export interface Runtime {
   jobs(sessionId?: string): Job[];
   /** False when the run has already started. */
   editQueued(runId: string, prompt: string): boolean;
+  /** Lets a job that is waiting for a time go on now. */
+  resumeNow(runId: string): void;
   /** Resolves once the run has ended. */
   cancel(runId: string, reason: GigaError): Promise<void>;
   /** Drops the questions, plans, grants and idempotency keys of a session that is being deleted. Its audit entries stay. */
@@ -67,6 +70,14 @@ function unfinished(jobs: Jobs, sessionId?: string): Job[] {
   return sessionId ? jobs.where("session_id = ? ORDER BY position", sessionId) : jobs.where("1 ORDER BY position");
 }
 
+function copyDatabase(database: Database, path: string): void {
+  database.run("VACUUM INTO ?", path);
+  // A service that starts from the copy must not take this one's agents for its own orphans.
+  const copy = openDatabase(path);
+  copy.exec("DELETE FROM processes");
+  copy.close();
+}
+
 export function openRuntime(deps: { path: string; deliver: EventDelivery; clock: Clock; logger: Logger }): Runtime {
   const { clock, logger } = deps;
   const database = openRuntimeDatabase(deps.path);
@@ -78,13 +89,16 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
   const sideEffects = createSideEffects({ database, outbox, logger });
   const dispatchers: Dispatcher[] = [];
   const wake = (): void => dispatchers.forEach((dispatcher) => void dispatcher.wake());
+  const pauses = createPauses(jobs, clock, wake);
 
-  function finish(job: Job, outcome: RunOutcome): void {
+  function finish(job: Job, ending: RunOutcome | Deferral): void {
     const { runId, attempt } = job;
     outbox.commit(() => {
       if (jobs.get(runId)?.attempt !== attempt) return;
       inbox.withdrawRequests(runId);
-      jobs.signal(runId, { type: "finish", attempt, outcome: { ...outcome, denied: audit.deniedTo(job) } });
+      if ("pause" in ending) return pauses.begin(job, ending);
+      const outcome = { ...job.payload.pause?.result, ...ending, denied: audit.deniedTo(job) };
+      jobs.signal(runId, { type: "finish", attempt, outcome });
     });
     // The session's next run may be the other dispatcher's.
     setImmediate(wake);
@@ -117,6 +131,7 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
     job: jobs.get,
     jobs: (sessionId) => unfinished(jobs, sessionId).filter((job) => !isQuestion(job)),
     editQueued: (runId, prompt) => jobs.signal(runId, { type: "edit", prompt }) !== undefined,
+    resumeNow: pauses.end,
     async cancel(runId, reason) {
       await Promise.all(dispatchers.map((dispatcher) => dispatcher.stop(runId, reason)));
       const job = jobs.get(runId);
@@ -137,16 +152,13 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
       database.all<{ quick_check: string }>("PRAGMA quick_check(1)").find((row) => row.quick_check !== "ok")
         ?.quick_check,
     snapshot(path) {
-      database.run("VACUUM INTO ?", path);
-      // A service that starts from the copy must not take this one's agents for its own orphans.
-      const copy = openDatabase(path);
-      copy.exec("DELETE FROM processes");
-      copy.close();
+      copyDatabase(database, path);
       return jobs.where("1").map((job) => job.sessionId);
     },
     start({ limit, execute, salvaged, remote }) {
       outbox.dispatch();
       reconcile(jobs, (job, outcome) => finish(job, { ...salvaged?.get(job.runId), ...outcome }));
+      pauses.restore();
       const leases = createLeases({ database, jobs, outbox, clock });
       dispatchers.push(createWorkerPool({ leases, limit, execute, finish, logger }), ...(remote ? [remote] : []));
       wake();

@@ -3,6 +3,7 @@
 //   @shell COMMAND (asks first) | @sneak COMMAND (does not) | @orphan FILE (leaves a daemon, and writes its pid)
 //   @plan STEP | @question TEXT | @garbage | @fail STATUS | @crash | @hang
 //   @burst N (deltas, at once) | @clock N MS (deltas that hold the time) | @await FILE
+//   @limit FILE [MESSAGE] (answers 429 while the file exists)
 // Flags: --mute never answers, --stubborn ignores cancel and SIGTERM, --signed-out refuses to open a session.
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
@@ -120,6 +121,10 @@ const STEPS = {
   },
   fail(status) {
     throw Object.assign(new Error(`scripted failure ${status}`), { code: Number(status) });
+  },
+  limit(rest) {
+    const [file, ...words] = rest.split(" ");
+    if (existsSync(file)) throw Object.assign(new Error(words.join(" ") || "Slow down."), { code: 429 });
   },
   crash() {
     process.stderr.write("fatal: the agent fell over\n");

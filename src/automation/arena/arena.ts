@@ -14,6 +14,7 @@ export const ArenaRequest = z.strictObject({
     prompt: true,
     checks: true,
     permissions: true,
+    onLimit: true,
     fixAttempts: true,
     timeoutSeconds: true,
     noInput: true,

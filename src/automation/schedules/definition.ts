@@ -1,6 +1,6 @@
 import { Cron } from "croner";
 import * as z from "zod";
-import { Prompt } from "../../contracts/execution.ts";
+import { Prompt, RunSettings } from "../../contracts/execution.ts";
 import { Profile } from "../../contracts/permissions.ts";
 import { type DefinitionKind, type DefinitionType, reference } from "../definitions.ts";
 import { Scalar } from "../models.ts";
@@ -49,6 +49,7 @@ const scheduleSchema = (known: (kind: DefinitionKind) => string[]) =>
       prompt: Prompt.optional(),
       agent: reference(known, "agents").optional(),
       permissions: Profile.optional().describe("For the prompt. A workflow or an eval names its own"),
+      on_limit: RunSettings.shape.onLimit,
       workflow: reference(known, "workflows").optional(),
       inputs: z.record(z.string(), Scalar).default({}),
       eval: reference(known, "evals").optional(),
@@ -61,10 +62,10 @@ const scheduleSchema = (known: (kind: DefinitionKind) => string[]) =>
       (file) => [file.prompt, file.workflow, file.eval].filter(Boolean).length === 1 && (!file.agent || file.prompt),
       "a schedule needs exactly one of prompt (with its agent), workflow and eval",
     )
-    .refine(({ permissions, prompt }) => !permissions || prompt, {
-      path: ["permissions"],
-      message: "goes with a prompt. Put it in the workflow or the eval instead",
-    });
+    .refine(
+      ({ permissions, on_limit, prompt }) => prompt || !(permissions || on_limit),
+      "permissions and on_limit go with a prompt. Put them in the workflow or its saved agents instead",
+    );
 
 export type ScheduleFile = z.infer<ReturnType<typeof scheduleSchema>>;
 

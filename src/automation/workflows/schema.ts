@@ -44,6 +44,9 @@ export const workflowSchema = (agent: z.ZodType<string>, evaluation: z.ZodType<s
       .record(Name, z.strictObject({ description: z.string().optional(), default: Scalar.optional() }).nullable())
       .default({}),
     permissions: Profile.optional(),
+    on_limit: RunSettings.shape.onLimit.describe(
+      "At a usage limit: fail, wait or an agent. A step with retries waits by default",
+    ),
     concurrency: z.int().min(1).max(100).default(4),
     steps: z.array(stepSchema(agent, evaluation)).min(1).max(200),
     outputs: z.record(Name, z.string()).default({}),

@@ -25,7 +25,17 @@ function commandRequest({ spec, values }: StepContext, step: Step, sessionId: st
   };
 }
 
+/** Retries against a usage limit would all be spent in seconds, so a step that has some waits instead. */
+function onLimitOf(
+  { workflow }: StepContext["spec"],
+  { retries }: Step,
+  agent: Partial<RunRequest> = {},
+): string | undefined {
+  return workflow.on_limit ?? agent.onLimit ?? (retries > 0 ? "wait" : undefined);
+}
+
 function turnRequest({ spec, values }: StepContext, step: Step, sessionId: string): RunRequest {
+  const settings = spec.agents[step.agent ?? ""] ?? {};
   const request = {
     sessionId,
     prompt: fill(step.prompt ?? "", values),
@@ -33,9 +43,10 @@ function turnRequest({ spec, values }: StepContext, step: Step, sessionId: strin
     checks: step.checks,
     fixAttempts: step.repeat,
     permissions: spec.workflow.permissions,
+    onLimit: onLimitOf(spec, step, settings),
     afresh: true,
   };
-  return withDefaults(request, spec.agents[step.agent ?? ""] ?? {});
+  return withDefaults(request, settings);
 }
 
 function runIn(context: StepContext, step: Step, key: string, sessionId: string): Promise<Run> {
@@ -83,6 +94,8 @@ async function runArenaStep(context: StepContext, step: Step, key: string): Prom
       checks: step.checks,
       fixAttempts: step.repeat,
       permissions: spec.workflow.permissions,
+      // Handed over, a candidate would not be the agent that it is ranked as.
+      onLimit: (onLimitOf(spec, step) ?? "fail") === "fail" ? undefined : "wait",
     },
     contestants: names.map((name, index) => ({ ...contestant(name), sessionId: branches[index]?.sessionId })),
     judge: step.judge ? contestant(step.judge) : undefined,

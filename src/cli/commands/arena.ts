@@ -8,7 +8,7 @@ import { showAutomation } from "../terminal/automation.ts";
 
 type Request = RouteInput<"POST /api/arenas">["body"];
 
-interface Flags extends Pick<Request, "judge" | "permissions" | "fixAttempts" | "base" | "on"> {
+interface Flags extends Pick<Request, "judge" | "permissions" | "onLimit" | "fixAttempts" | "base" | "on"> {
   agent: string[];
   check?: string[];
   timeout?: number;
@@ -29,6 +29,7 @@ export const defineArena: Define = (group, cli) => {
     .option("--check <command>", "what they are ranked by first (repeatable; default: the project's)", collect)
     .option("--judge <agent>", "orders those that pass, without seeing their names")
     .addOption(choice("--permissions <profile>", "what needs your approval", PROFILES))
+    .addOption(choice("--on-limit <what>", "what a candidate does at a usage limit", ["fail", "wait"]))
     .option("--no-input", "deny whatever would need your approval")
     .option("--fix-attempts <n>", "hand a failing check back up to n times", wholeNumber)
     .option("--base <ref>", "start from this instead of HEAD")
@@ -38,7 +39,7 @@ export const defineArena: Define = (group, cli) => {
     .action(
       async (
         words: string[],
-        { agent, check, timeout, input, detach, judge, permissions, fixAttempts, base, on }: Flags,
+        { agent, check, timeout, input, detach, judge, permissions, onLimit, fixAttempts, base, on }: Flags,
       ) => {
         const body = {
           prompt: words.join(" "),
@@ -48,6 +49,7 @@ export const defineArena: Define = (group, cli) => {
           noInput: !input,
           judge,
           permissions,
+          onLimit,
           fixAttempts,
           base,
         };

@@ -1,7 +1,7 @@
 import { truncate } from "../../core/text.ts";
 import { examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
-import { ago, oneLine } from "../terminal/text.ts";
+import { ago, oneLine, upcoming } from "../terminal/text.ts";
 import { showStatus } from "../terminal/views.ts";
 
 interface Flags {
@@ -24,7 +24,7 @@ export const definePs: Define = (command, cli) => {
       heading: ["RUN", "STATUS", "AGENT", "STARTED", "PROJECT", "PROMPT"],
       row: (run, paint) => [
         run.id,
-        showStatus(run.status, paint),
+        showStatus(run.status, paint) + (run.resumesAt ? ` until ${upcoming(run.resumesAt)}` : ""),
         run.agent,
         ago(run.createdAt),
         oneLine(run.project.split("/").at(-1) ?? ""),
@@ -32,7 +32,7 @@ export const definePs: Define = (command, cli) => {
       ],
       empty: all ? 'No runs yet. Start one with `giga run "…"`.' : "Nothing is running. --all lists finished runs.",
     });
-    if (!cli.out.json && page.items.some(({ status }) => status === "waiting"))
+    if (!cli.out.json && page.items.some(({ status, resumesAt }) => status === "waiting" && !resumesAt))
       cli.out.note("`giga inbox` shows what they wait for.");
   });
 };

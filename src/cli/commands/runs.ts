@@ -4,6 +4,7 @@ import { EXIT, GigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import type { Timeline } from "../../diagnostics/api.ts";
 import { pointToInbox } from "../approvals.ts";
+import { isInsideRun } from "../connection.ts";
 import type { Cli } from "../context.ts";
 import { examples, ID_HELP, seconds } from "../parser.ts";
 import type { Define } from "../registry.ts";
@@ -104,6 +105,9 @@ export const defineWait: Define = (command, cli) => {
       const runs = new Map<string, Run>();
       for (const one of [first, ...more]) {
         const run = await cli.call("GET /api/runs/{id}", { id: await targetOf(cli, one, "latest") });
+        if (run.status === "waiting" && run.settings.onLimit && !isInsideRun(cli.env)) {
+          await cli.call("POST /api/runs/{id}/environment", { id: run.id, body: { env: cli.runEnvironment() } });
+        }
         runs.set(run.id, run);
       }
       const ended = await waitForAll(cli, [...runs.values()], flags.timeout);

@@ -2,7 +2,7 @@ import { countOf } from "../../core/text.ts";
 import type { RouteReply } from "../../ui/api.ts";
 import { choice, examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
-import { duration, oneLine, table } from "../terminal/text.ts";
+import { duration, oneLine, type Paint, table, upcoming } from "../terminal/text.ts";
 
 type Report = RouteReply<"GET /api/usage">;
 
@@ -21,6 +21,19 @@ function rowOf(name: string, totals: Report["total"]): string[] {
   return [oneLine(name), ...counts.map((count) => count.toLocaleString("en")), duration(totals.durationMs), cost];
 }
 
+function showLimits(limits: Report["limits"], paint: Paint): string {
+  const rows = limits.flatMap(({ name, windows, pausedUntil }) => [
+    ...windows.map((window) => [
+      oneLine(name),
+      oneLine(window.name),
+      `${window.usedPercent}%`,
+      window.resetsAt ? upcoming(window.resetsAt) : "",
+    ]),
+    ...(pausedUntil ? [[oneLine(name), paint.yellow("at its limit"), "", upcoming(pausedUntil)]] : []),
+  ]);
+  return rows.length > 0 ? `\n\n${table([["ACCOUNT", "WINDOW", "USED", "RESETS"].map(paint.dim), ...rows])}` : "";
+}
+
 export const defineUsage: Define = (command, cli) => {
   command
     .option("--days <n>", "how many days, today included", wholeNumber, 30)
@@ -33,8 +46,8 @@ export const defineUsage: Define = (command, cli) => {
     const report = await cli.call("GET /api/usage", {
       query: { days, agent, timeZone, cwd: flags.here ? cli.cwd : undefined },
     });
-    cli.out.result(report, ({ total }, paint) => {
-      if (total.runs === 0) return `No runs in the last ${countOf(days, "day")}.`;
+    cli.out.result(report, ({ total, limits }, paint) => {
+      if (total.runs === 0) return `No runs in the last ${countOf(days, "day")}.${showLimits(limits, paint)}`;
       const tables = Object.entries(GROUPS)
         .filter(([name]) => !by || name === by)
         .flatMap(([name, group]) => [
@@ -42,7 +55,7 @@ export const defineUsage: Define = (command, cli) => {
           ...report[group].filter(({ runs }) => runs > 0).map((totals) => rowOf(totals.key, totals)),
           [],
         ]);
-      return table([...tables, rowOf("Total", total).map(paint.bold)]);
+      return table([...tables, rowOf("Total", total).map(paint.bold)]) + showLimits(limits, paint);
     });
     if (report.total.unpricedRuns > 0 && !cli.out.json)
       cli.out.note(`The cost leaves out ${countOf(report.total.unpricedRuns, "run")} whose agent reported none.`);

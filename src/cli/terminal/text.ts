@@ -65,6 +65,14 @@ export function ago(time: string): string {
   return `${duration(Math.round((Date.now() - Date.parse(time)) / 1000) * 1000).replace(".0", "")} ago`;
 }
 
+/** A time to come, by the local clock and by how far off it is. */
+export function upcoming(time: string): string {
+  const wait = Date.parse(time) - Date.now();
+  const weekday = wait > 12 * 3_600_000 ? "short" : undefined;
+  const clock = new Date(time).toLocaleString("en-GB", { weekday, hour: "2-digit", minute: "2-digit" });
+  return `${clock} (in ${duration(wait)})`;
+}
+
 export function size(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log10(bytes || 1) / 3));
   return `${Number((bytes / 1000 ** power).toPrecision(3))} ${["B", "kB", "MB", "GB"][power]}`;

@@ -1,7 +1,7 @@
 import type { EventData, SessionEvent } from "../../contracts/events.ts";
 import { keepEnd, truncate } from "../../core/text.ts";
 import type { Output } from "../output.ts";
-import { duration, indent, oneLine, plain } from "./text.ts";
+import { duration, indent, oneLine, plain, upcoming } from "./text.ts";
 import { VERBS } from "./views.ts";
 
 const TAIL_LENGTH = 4000;
@@ -48,6 +48,9 @@ export function createTranscript(out: Output, { withPrompts = false, verbose = f
       case "run.queued":
       case "run.edited":
         return withPrompts ? note(paint.bold(indent(plain(data.prompt), "› "))) : undefined;
+      case "run.status":
+        if (!data.resumesAt || Date.parse(data.resumesAt) <= Date.now()) return undefined;
+        return note(paint.yellow(`Waiting until ${upcoming(data.resumesAt)}. \`giga retry\` tries now.`));
       case "run.steered":
         return note(paint.bold(indent(plain(data.text), "› ")));
       case "message.delta":

@@ -4,7 +4,7 @@ import type { Warning } from "../../contracts/warnings.ts";
 import type { ChangeState } from "../../contracts/workspace.ts";
 import type { ErrorBody } from "../../core/errors.ts";
 import { countOf, truncate } from "../../core/text.ts";
-import { duration, indent, oneLine, type Paint, plain, table, visible } from "./text.ts";
+import { duration, indent, oneLine, type Paint, plain, table, upcoming, visible } from "./text.ts";
 
 const MAX_PATCH_LINES = 60;
 const MAX_SUMMARY_FILES = 20;
@@ -106,6 +106,7 @@ export function showOutcome(run: Run, paint: Paint): string {
   const facts = [
     run.kind === "turn" ? run.agent : run.kind,
     startedAt && finishedAt && duration(Date.parse(finishedAt) - Date.parse(startedAt)),
+    run.resumesAt && `at a usage limit until ${upcoming(run.resumesAt)}`,
     tokens > 0 && countOf(tokens, "token"),
     usage.costUsd && `$${usage.costUsd.toFixed(usage.costUsd < 0.01 ? 4 : 2)}`,
     run.id,

@@ -104,7 +104,10 @@ function record({ sessions, runtime, clock }: RunnerDeps, held: Held, events: re
     if (seq <= held.lastSeq || HUBS_OWN.test(event.type)) continue;
     held.lastSeq = seq;
     if (event.type === "policy.decided") runtime.audit.record(held.job, event.data.action, event.data.decision);
-    sessions.append({ ...event, sessionId, runId, time: timestamp(clock) });
+    // The queue here is the one record of status, so a worker's pause goes through it.
+    if (event.type === "run.status") runtime.remote.showWait(runId, event.data.resumesAt);
+    else if (event.type === "run.started") runtime.remote.showWait(runId);
+    else sessions.append({ ...event, sessionId, runId, time: timestamp(clock) });
   }
 }
 

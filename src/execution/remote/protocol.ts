@@ -49,7 +49,8 @@ export const WorkerResult = z.object({
 export type WorkerResult = z.infer<typeof WorkerResult>;
 
 /** The events that only the hub's own queue and inbox write. */
-export const HUBS_OWN = /^(run\.(?!phase)|approval\.|question\.|plan\.(?!updated)|change\.|workflow\.)/;
+export const HUBS_OWN =
+  /^(run\.(?!phase|handed-over|started|status)|approval\.|question\.|plan\.(?!updated)|change\.|workflow\.)/;
 
 /** What a worker asks of the hub about one run. Each call can be repeated. The hub refuses all of them once the run has ended. */
 export interface HubLink {

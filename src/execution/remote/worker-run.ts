@@ -9,7 +9,7 @@ import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { isRefusal, LEASE_LOST, outcomeOf } from "../../runtime/api.ts";
 import type { Overseer } from "../context.ts";
 import type { Controls } from "../controls.ts";
-import { checkMachine } from "../planning.ts";
+import { checkMachine } from "../machine.ts";
 import type { RunnerDeps } from "../runner.ts";
 import { whenFinished } from "../runs.ts";
 import { HUBS_OWN, type HubLink, type WorkerResult } from "./protocol.ts";
@@ -120,7 +120,7 @@ async function runHere(
     for (;;) {
       for (const text of await persist(() => hub.messages(runId, steered), gone.signal)) {
         const run = sessions.run(runId);
-        if (!run || !(run.status === "queued" || deps.live.get(runId)?.steering.accepts())) return;
+        if (!run || !(run.status === "queued" || run.resumesAt || deps.live.get(runId)?.steering.accepts())) return;
         deps.steer(run, text);
         steered += 1;
       }

@@ -1,12 +1,17 @@
 import type { Harness } from "../../contracts/harness.ts";
+import { UsageLimit } from "../../contracts/limits.ts";
 import { GigaError } from "../../core/errors.ts";
 import { isRecord, parseJson } from "../../core/json-codec.ts";
 import { truncate } from "../../core/text.ts";
+import { waitNamedIn } from "./limits.ts";
 
 export type Identity = Pick<Harness, "name" | "signInHint">;
 
 const SIGNED_OUT = /\b401\b|unauthori[sz]ed|authenticat|not logged in|api[ _-]?key|missing environment variable/i;
 const RATE_LIMITED = /\b429\b|rate.?limit|too many requests|usage.?limit|quota|resource.?exhausted/i;
+// These come with status 429 too, and only money mends them. Google's passing limits also speak of billing.
+const SPENT = /insufficient.?(quota|credit|balance|funds)|spend.?limit|credit balance|out of credits|billing/i;
+const PASSES_AT_GOOGLE = /resource.?exhausted|gemini-api/i;
 
 /** Some agents pass on the provider's whole JSON answer as the message. */
 function innermostMessage(text: string): string {
@@ -23,16 +28,26 @@ export function signedOut({ name, signInHint }: Identity, cause?: string): GigaE
   });
 }
 
-/** Sorts what an agent reported into signed out, rate limited, or failed. `hint` is its status or error code. */
-export function agentFailure(agent: Identity, reported: string, hint: unknown = ""): GigaError {
+/**
+ * Sorts what an agent reported into signed out, rate limited, out of credit, or failed. `hint` is its status or error
+ * code, and `resetsAt` the end of a limit, if it has said so apart from the message.
+ */
+export function agentFailure(agent: Identity, reported: string, hint: unknown = "", resetsAt?: number): GigaError {
   const cause = truncate(innermostMessage(reported).trim(), 2000);
-  const evidence = `${JSON.stringify(hint)} ${reported}`;
-  if (RATE_LIMITED.test(evidence)) {
+  const code = JSON.stringify(hint);
+  const evidence = `${code} ${reported}`;
+  if (/\b401\b|unauthorized/i.test(code)) return signedOut(agent, cause);
+  const wait = waitNamedIn(reported);
+  const limitEnds = resetsAt ?? (wait === undefined ? undefined : Date.now() + wait);
+  const mayPass = limitEnds !== undefined || PASSES_AT_GOOGLE.test(evidence);
+  if (/spend.?limit/i.test(code) || (RATE_LIMITED.test(evidence) && SPENT.test(evidence) && !mayPass)) {
     return new GigaError("rate_limited", {
-      message: `${agent.name} hit its provider's rate limit: ${cause}`,
-      remedy: "Wait and `giga retry`, or let another agent go on: `giga handoff --agent ID`.",
+      message: `${agent.name} has spent its budget at its provider: ${cause}`,
+      remedy: "Waiting does not help. Raise that budget and `giga retry`, or use `giga handoff --agent ID`.",
     });
   }
+  if (RATE_LIMITED.test(evidence))
+    return new UsageLimit(`${agent.name} hit its provider's rate limit: ${cause}`, limitEnds);
   if (SIGNED_OUT.test(evidence)) return signedOut(agent, cause);
   return new GigaError("agent_failed", {
     message: `${agent.name} failed: ${cause}`,

@@ -97,6 +97,12 @@ async function modelList(deps: ProxyDeps, grant: RouteGrant | undefined): Promis
   });
 }
 
+/** Retry-After is a number of seconds or a date. */
+function waitOf(retryAfter = ""): number | undefined {
+  const wait = /^[\d.]+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
+  return Number.isFinite(wait) ? wait : undefined;
+}
+
 async function attempt(
   deps: ProxyDeps,
   exchange: Exchange,
@@ -114,9 +120,13 @@ async function attempt(
     // A provider's error can quote the key that it was sent.
     const { text: hide } = createRedactor(key ? [key] : []);
     error.message = hide(error.message);
+    const answered = (error instanceof UpstreamError && hide(error.body)) || error.message;
     if (error instanceof UpstreamError) error.body = provider.protocol === exchange.protocol ? hide(error.body) : "";
-    if (!provider.fallback || fellBack || exchange.response.headersSent || (error.status < 500 && error.status !== 429))
+    const mayPass = error.status >= 500 || error.status === 429;
+    if (!provider.fallback || fellBack || exchange.response.headersSent || !mayPass) {
+      if (error.status === 429) grant?.onLimit?.({ text: answered, waitMs: waitOf(error.retryAfter) });
       throw error;
+    }
     grant?.onNotice?.("provider_fallback", `${error.message} Its fallback, ${provider.fallback}, is answering.`);
     exchange.response.setHeader("x-gigaloom-fallback", encodeURI(provider.fallback));
     await attempt(deps, exchange, provider.fallback, grant, true);

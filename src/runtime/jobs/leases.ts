@@ -12,7 +12,9 @@ export const READY = `status = 'queued' AND NOT EXISTS (
     AND earlier.payload ->> '$.work.kind' IS NOT 'question'
 )`;
 
-const CLAIMABLE = `${READY} AND payload ->> '$.settings.on' IS NULL ORDER BY position LIMIT 1`;
+const DUE = "(payload -> '$.pause' IS NULL OR payload ->> '$.pause.until' <= ?)";
+
+const CLAIMABLE = `${READY} AND payload ->> '$.settings.on' IS NULL AND ${DUE} ORDER BY position LIMIT 1`;
 
 /** Leases count on the clock that never jumps. It restarts with the service, which voids every lease anyway. */
 export interface Leases {
@@ -34,7 +36,7 @@ export function createLeases(deps: { database: Database; jobs: Jobs; outbox: Out
 
   return {
     claim(owner) {
-      const [next] = jobs.where(CLAIMABLE);
+      const [next] = jobs.where(CLAIMABLE, clock.now());
       if (!next) return undefined;
       return outbox.commit(() => {
         const claimed = jobs.signal(next.runId, { type: "claim" });

@@ -1,18 +1,12 @@
 import type { EventBody } from "../../contracts/events.ts";
 import { isFinal, type RunOutcome, type RunStatus } from "../../contracts/execution.ts";
-
-export interface RunState {
-  status: RunStatus;
-  /** How many leases the job has had. A worker's report counts only while its attempt is the current one. */
-  attempt: number;
-  /** Rises with every change. */
-  revision: number;
-}
+import type { Deferral, RunState } from "../models.ts";
 
 export type RunSignal =
   | { type: "edit"; prompt: string }
   | { type: "claim" }
-  | { type: "wait" }
+  | { type: "wait"; resumesAt?: string | null | undefined }
+  | { type: "pause"; attempt: number; deferral: Deferral }
   | { type: "resume" }
   | { type: "finish"; attempt: number; outcome: RunOutcome };
 
@@ -35,7 +29,14 @@ export function transition(state: RunState, signal: RunSignal): { state: RunStat
       return to("running", { type: "run.started", data: { attempt: state.attempt + 1 } }, state.attempt + 1);
     case "wait":
       if (state.status !== "running") return undefined;
-      return to("waiting", { type: "run.status", data: { status: "waiting", revision } });
+      return to("waiting", { type: "run.status", data: { status: "waiting", revision, resumesAt: signal.resumesAt } });
+    case "pause": {
+      if (isFinal(state.status) || signal.attempt !== state.attempt) return undefined;
+      const { until } = signal.deferral.pause;
+      const resumesAt = until === null ? null : new Date(until).toISOString();
+      // To the queue it is a job like any that has not begun. To everyone else it is waiting.
+      return to("queued", { type: "run.status", data: { status: "waiting", revision, resumesAt } });
+    }
     case "resume":
       if (state.status !== "waiting") return undefined;
       return to("running", { type: "run.status", data: { status: "running", revision } });

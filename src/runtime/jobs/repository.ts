@@ -27,6 +27,11 @@ export interface Jobs {
   runForKey(key: IdempotencyKey): string | undefined;
 }
 
+function payloadAfter(payload: JobPayload, signal: RunSignal): JobPayload {
+  if (signal.type === "edit") return { ...payload, prompt: signal.prompt };
+  return signal.type === "pause" ? { ...payload, ...signal.deferral } : payload;
+}
+
 export function createJobs(database: Database, outbox: Outbox): Jobs {
   const where: Jobs["where"] = (condition, ...values) =>
     database
@@ -74,8 +79,7 @@ export function createJobs(database: Database, outbox: Outbox): Jobs {
         const job = get(runId);
         const step = job && transition(job, signal);
         if (!job || !step) return undefined;
-        const payload = signal.type === "edit" ? { ...job.payload, prompt: signal.prompt } : job.payload;
-        const next = { ...job, ...step.state, payload };
+        const next = { ...job, ...step.state, payload: payloadAfter(job.payload, signal) };
         save(next);
         outbox.add(job, step.event);
         return next;

@@ -21,6 +21,8 @@ export interface RemoteQueue {
   get(runId: string): Job | undefined;
   /** Gives nothing for a job that is not queued, so only one worker ever has it. */
   claim(runId: string): Job | undefined;
+  /** Shows that the run waits on its worker until this time, or without one that it goes on. */
+  showWait(runId: string, resumesAt?: string | null): void;
   /** Ends the job, unless that attempt is over. */
   finish(job: Job, outcome: RunOutcome): void;
 }

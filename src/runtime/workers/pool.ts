@@ -2,20 +2,22 @@ import type { RunOutcome } from "../../contracts/execution.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import type { Logger } from "../../core/instrumentation.ts";
 import { LEASE_MS, type Leases } from "../jobs/leases.ts";
-import { type Job, outcomeOf } from "../models.ts";
+import { type Deferral, type Job, outcomeOf } from "../models.ts";
 import { type Dispatcher, LEASE_LOST } from "./dispatch.ts";
 
 const OWNER = "embedded";
 const HEARTBEAT_MS = LEASE_MS / 3;
 
+type Ending = RunOutcome | Deferral;
+
 /** Does a job's work. It must return soon after the signal aborts, whose reason is a `GigaError`. */
-export type Executor = (job: Job, signal: AbortSignal) => Promise<RunOutcome>;
+export type Executor = (job: Job, signal: AbortSignal) => Promise<Ending>;
 
 interface Deps {
   leases: Leases;
   limit: number;
   execute: Executor;
-  finish(job: Job, outcome: RunOutcome): void;
+  finish(job: Job, outcome: Ending): void;
   logger: Logger;
 }
 
@@ -29,7 +31,7 @@ function timedOut(seconds: number): GigaError {
 export function createWorkerPool({ leases, limit, execute, finish, logger }: Deps): Dispatcher {
   const active = new Map<string, { job: Job; controller: AbortController; done: Promise<void> }>();
   // Outcomes that the disk refused. Each heartbeat offers them again.
-  const unsaved = new Map<Job, RunOutcome>();
+  const unsaved = new Map<Job, Ending>();
   let draining = false;
 
   function guarded(what: string, work: () => void): void {
@@ -40,7 +42,7 @@ export function createWorkerPool({ leases, limit, execute, finish, logger }: Dep
     }
   }
 
-  function save(job: Job, outcome: RunOutcome): void {
+  function save(job: Job, outcome: Ending): void {
     unsaved.set(job, outcome);
     guarded(`Could not record the end of ${job.runId}`, () => {
       finish(job, outcome);

@@ -10,6 +10,8 @@ export function createRemoteQueue(database: Database, jobs: Jobs, finish: Remote
   return {
     finish,
     get: jobs.get,
+    showWait: (runId, resumesAt) =>
+      void jobs.signal(runId, resumesAt ? { type: "wait", resumesAt } : { type: "resume" }),
     ready: () => database.all<{ id: string }>(READY_FOR_WORKERS).map(({ id }) => id),
     claim(runId) {
       const [ready] = jobs.where(`run_id = ? AND ${READY}`, runId);

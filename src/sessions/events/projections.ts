@@ -7,6 +7,7 @@ export const PROJECTED_TYPES: ReadonlySet<EventType> = new Set<EventType>([
   "run.edited",
   "run.started",
   "run.status",
+  "run.handed-over",
   "run.steered",
   "run.finished",
   "message.completed",
@@ -48,6 +49,7 @@ export function projectRun(run: Run | undefined, event: SessionEvent, project: s
       firstSeq: event.seq,
       createdAt: event.time,
       startedAt: null,
+      resumesAt: null,
       finishedAt: null,
     };
   }
@@ -56,15 +58,19 @@ export function projectRun(run: Run | undefined, event: SessionEvent, project: s
     case "run.edited":
       return { ...run, prompt: event.data.prompt };
     case "run.started":
-      return { ...run, status: "running", startedAt: event.time };
+      return { ...run, status: "running", startedAt: run.startedAt ?? event.time, resumesAt: null };
     case "run.status":
-      return { ...run, status: event.data.status };
+      return { ...run, status: event.data.status, resumesAt: event.data.resumesAt ?? null };
+    case "run.handed-over": {
+      const { settings } = event.data;
+      return { ...run, settings, agent: settings.savedAgent ?? settings.agent };
+    }
     case "message.completed":
       return { ...run, text: event.data.text };
     case "usage.updated":
       return { ...run, usage: event.data };
     case "run.finished":
-      return { ...run, ...event.data, finishedAt: event.time };
+      return { ...run, ...event.data, resumesAt: null, finishedAt: event.time };
     default:
       return run;
   }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Prompt, Run, RunRequest, RunStatus } from "../../contracts/execution.ts";
+import { CallerEnvironment, Prompt, Run, RunRequest, RunStatus } from "../../contracts/execution.ts";
 import { pageOf } from "../../contracts/serialization.ts";
 import { flag, folder, paging, WithEnvironment } from "../schemas/parameters.ts";
 import { route } from "./route.ts";
@@ -64,8 +64,17 @@ export const runRoutes = {
     reply: Run,
     handle: ({ id }, { execution }) => execution.controls.cancel(execution.runs.get(id)),
   }),
+  "POST /api/runs/{id}/environment": route({
+    summary: "Give a run that waits for a usage limit the keys that a restart lost. Other keys are not taken",
+    body: z.strictObject({ env: CallerEnvironment }),
+    reply: Run,
+    handle({ id, body }, { execution }) {
+      execution.controls.lend(execution.runs.get(id).project, body.env);
+      return execution.runs.get(id);
+    },
+  }),
   "POST /api/runs/{id}/retry": route({
-    summary: "Run a finished run's prompt again, in the same session",
+    summary: "Run a finished run's prompt again, in the same session. One that waits for a usage limit is tried now",
     body: WithEnvironment,
     reply: Run,
     status: 202,

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { anthropic } from "./anthropic.ts";
 import { chat } from "./chat.ts";
 import { gemini } from "./gemini.ts";
+import { type Limit, refusalFor } from "./limits.ts";
 import { type CacheUse, createPromptCache } from "./prompt-cache.ts";
 import { responses } from "./responses.ts";
 import { MODEL, type Plan, plan } from "./script.ts";
@@ -48,6 +49,8 @@ export interface ScriptedModel {
   url: string;
   /** Every request so far. Headers are left out, since they carry keys. */
   requests: ModelRequest[];
+  /** Until this is called again without it, a request that `applies` to is refused as over a usage limit. */
+  limit(limit?: Limit): void;
   close(): Promise<void>;
 }
 
@@ -76,6 +79,7 @@ async function answer(
   response: ServerResponse,
   requests: ModelRequest[],
   useCache: (body) => CacheUse,
+  limit: Limit | undefined,
 ) {
   const { url = "", method } = request;
   const [path = ""] = url.split("?");
@@ -95,6 +99,10 @@ async function answer(
   [received.refusal] = wire.faults(body, model);
   if (received.refusal) return sendError(response, 400, `${model}: ${received.refusal}`);
 
+  if (limit && (limit.applies?.({ url, body }) ?? true)) {
+    const refusal = refusalFor(limit);
+    return response.writeHead(429, refusal.headers).end(JSON.stringify(refusal.body));
+  }
   const { chunks, call, thought, status } = plan(wire.read(body));
   if (status) return sendError(response, status, `scripted failure ${status}`);
 
@@ -125,8 +133,9 @@ async function answer(
 export async function startScriptedModel(): Promise<ScriptedModel> {
   const requests: ModelRequest[] = [];
   const useCache = createPromptCache();
+  let currentLimit: Limit | undefined;
   const server = createServer((request, response) =>
-    answer(request, response, requests, useCache).catch((error) =>
+    answer(request, response, requests, useCache, currentLimit).catch((error) =>
       response.headersSent ? response.destroy() : sendError(response, 400, error.message),
     ),
   );
@@ -134,6 +143,9 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
+    limit(limit) {
+      currentLimit = limit;
+    },
     async close() {
       const closed = once(server.close(), "close");
       server.closeAllConnections();

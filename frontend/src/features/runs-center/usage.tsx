@@ -1,8 +1,8 @@
 import type { UsageReport } from "../../../../src/diagnostics/api.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
 import { useApi } from "../../shared/api/queries.ts";
-import { formatCost, formatCount, lastName } from "../../shared/lib/format.ts";
-import { language, t } from "../../shared/lib/preferences.ts";
+import { cx, formatCost, formatCount, formatPercent, formatTime, lastName } from "../../shared/lib/format.ts";
+import { language, t, tOr } from "../../shared/lib/preferences.ts";
 import { useSaved } from "../../shared/lib/store.ts";
 import { Picker } from "../../shared/ui/controls.tsx";
 import { Section } from "../../shared/ui/layout.tsx";
@@ -65,6 +65,39 @@ function Shares({ title, groups, measure }: { title: string; groups: Group[]; me
   );
 }
 
+function Limits({ limits }: Pick<UsageReport, "limits">) {
+  const agents = useAgents();
+  return (
+    <div className="grid gap-x-10 gap-y-4 border-t pt-4 text-sm md:grid-cols-2">
+      {limits.map(({ name, windows, pausedUntil }) => (
+        <div key={name} className="min-w-0 space-y-1.5">
+          <h3 className="text-muted">
+            {t("limit.of", { account: agents.find(({ id }) => id === name)?.name ?? name })}
+          </h3>
+          {windows.map(({ name: length, usedPercent, resetsAt }) => (
+            <div key={length} className="grid grid-cols-[3rem_1fr_3rem_11rem] items-center gap-2">
+              <span className="truncate">
+                {length.replace(/ (min|h|d)$/, (_, unit) => ` ${tOr(`unit.${unit}`, unit)}`)}
+              </span>
+              <span className="h-1.5 overflow-hidden rounded-full bg-wash">
+                <span
+                  className={cx("block h-full", usedPercent >= 90 ? "bg-warn" : "bg-solid")}
+                  style={{ width: `${usedPercent}%` }}
+                />
+              </span>
+              <span className="text-right tabular-nums">{formatPercent(usedPercent / 100)}</span>
+              <span className="truncate text-right text-muted" title={t("limit.resets")}>
+                {resetsAt && formatTime(resetsAt)}
+              </span>
+            </div>
+          ))}
+          {pausedUntil && <p className="text-warn">{t("limit.paused", { time: formatTime(pausedUntil) })}</p>}
+        </div>
+      ))}
+    </div>
+  );
+}
+
 export function UsageCharts({ project, agent }: { project?: string | undefined; agent?: string | undefined }) {
   const [days, setDays] = useSaved("usage.days", "30");
   const [name, setName] = useSaved<keyof typeof MEASURES>("usage.measure", "tokens");
@@ -85,7 +118,7 @@ export function UsageCharts({ project, agent }: { project?: string | undefined; 
       }
     >
       <Loaded query={query}>
-        {({ total, byDay, byAgent, byProject }) => (
+        {({ total, byDay, byAgent, byProject, limits }) => (
           <div className="card overflow-hidden">
             <div className="grid grid-cols-3 divide-x border-b">
               {(["tokens", "cost", "runs"] as const).map((key) => (
@@ -121,6 +154,7 @@ export function UsageCharts({ project, agent }: { project?: string | undefined; 
               {total.unpricedRuns > 0 && (
                 <p className="text-xs text-muted">{t("usage.unpriced", { count: total.unpricedRuns })}</p>
               )}
+              {limits.length > 0 && <Limits limits={limits} />}
             </div>
           </div>
         )}

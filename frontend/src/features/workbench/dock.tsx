@@ -11,6 +11,7 @@ import { IconButton } from "../../shared/ui/controls.tsx";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { List } from "../../shared/ui/layout.tsx";
 import { Composer } from "./composer.tsx";
+import { LimitCard } from "./usage-limit.tsx";
 
 function QueuedRun({ run: { id, kind, prompt } }: { run: Run }) {
   const [editing, setEditing] = useState(false);
@@ -38,6 +39,7 @@ function QueuedRun({ run: { id, kind, prompt } }: { run: Run }) {
 export function Dock({ session }: { session: Session }) {
   const runs = useApi("GET /api/runs", { query: { sessionId: session.id, limit: 50 } }).data?.items;
   const requests = useApi("GET /api/inbox").data?.items.filter(({ sessionId }) => sessionId === session.id) ?? [];
+  const limited = runs?.find(({ resumesAt }) => resumesAt);
   const queued = runs?.filter(({ status }) => status === "queued").toReversed() ?? [];
   return (
     <div className="shrink-0 px-4 pb-4 max-md:px-2 max-md:pb-2">
@@ -46,6 +48,7 @@ export function Dock({ session }: { session: Session }) {
           {requests.map((item) => (
             <RequestCard key={item.id} item={item} />
           ))}
+          {limited && <LimitCard run={limited} />}
           {queued.length > 0 && (
             <List>
               {queued.map((run) => (

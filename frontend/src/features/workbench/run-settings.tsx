@@ -13,6 +13,7 @@ import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { ActionMenu } from "../../shared/ui/menu.tsx";
 import { ModelPicker } from "./model-picker.tsx";
 import { ToolPicker } from "./tool-picker.tsx";
+import { LimitMenu } from "./usage-limit.tsx";
 import { MODES, type Picks, type useEffectiveSettings, useWorkbench } from "./use-picks.ts";
 
 interface Props {
@@ -81,6 +82,7 @@ export function RunSettingsBar({ cwd, effective, onPick }: Props) {
         <span className="sr-only">{t("checks.edit")}</span>
         {checks.length > 0 && checks.length}
       </Button>
+      <LimitMenu effective={effective} onPick={onPick} />
       <WorkerPicker value={effective.on} onChange={(on) => onPick({ on })} />
       <ToolPicker cwd={cwd} chosen={effective.tools} onPick={onPick} />
       {Object.keys(presets).length > 0 && (

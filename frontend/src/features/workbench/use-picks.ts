@@ -14,6 +14,7 @@ export type Picks = Partial<
     | "permissions"
     | "checks"
     | "fixAttempts"
+    | "onLimit"
     | "includeUncommitted"
     | "provider"
     | "account"
@@ -48,6 +49,7 @@ export function useEffectiveSettings(picks: Picks, cwd: string, last: RunSetting
     effort: picks.effort === undefined ? same?.effort : picks.effort,
     tools: { mcp: picks.mcp ?? last?.mcp ?? [], skills: picks.skills ?? last?.skills ?? [] },
     on: picks.on === undefined ? last?.on : picks.on,
+    onLimit: picks.onLimit ?? last?.onLimit ?? "fail",
     mode: picks.mode ?? last?.mode ?? "edit",
     permissions:
       picks.permissions ??

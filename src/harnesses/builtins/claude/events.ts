@@ -1,5 +1,7 @@
 import type { Turn, UsageReport } from "../../../contracts/harness.ts";
+import type { UsageWindow } from "../../../contracts/limits.ts";
 import { type Handler, when } from "../../sdk/handlers.ts";
+import { usageWindow } from "../../sdk/limits.ts";
 import { callStatus } from "../../sdk/presentation.ts";
 import type { PlanTracker } from "./plans.ts";
 import {
@@ -7,6 +9,8 @@ import {
   type Block,
   CanUseTool,
   Questions,
+  RateLimitEvent,
+  type RateLimitInfo,
   type Result,
   StreamEvent,
   type Tokens,
@@ -27,7 +31,21 @@ export function usageOf({ usage, total_cost_usd, modelUsage = {} }: Result): Usa
   };
 }
 
+const WINDOW_NAMES: Record<string, string> = { five_hour: "5 h", seven_day: "7 d" };
+
+function windowsOf({ status, rateLimitType, unifiedWindows, utilization, resetsAt }: RateLimitInfo): UsageWindow[] {
+  const all = { ...unifiedWindows };
+  if (rateLimitType) all[rateLimitType] ??= { utilization: status === "rejected" ? 1 : utilization, resetsAt };
+  return Object.entries(all).flatMap(([name, window]) =>
+    typeof window?.utilization === "number"
+      ? usageWindow(WINDOW_NAMES[name] ?? name.replaceAll("_", " "), window.utilization * 100, window.resetsAt)
+      : [],
+  );
+}
+
 export interface TurnMessages {
+  /** When the limit that the provider has just enforced ends. */
+  limitEnds(): number | undefined;
   handlers: Record<string, Handler>;
   /** Answers `can_use_tool`. */
   permit: Handler<Promise<unknown>>;
@@ -39,6 +57,7 @@ export function followMessages(turn: Turn, cwd: string, trackPlan: PlanTracker):
   const running = new Set<string>();
   const denied = new Set<string | undefined>();
   let streamingId = "";
+  let limitEnds: number | undefined;
 
   function startTool({ id, name, input = {} }: Block): void {
     if (!id || !name || name === "AskUserQuestion") return;
@@ -74,6 +93,7 @@ export function followMessages(turn: Turn, cwd: string, trackPlan: PlanTracker):
   }
 
   return {
+    limitEnds: () => limitEnds,
     isToolRunning: () => running.size > 0,
     permit: when(CanUseTool, async ({ tool_name, input, tool_use_id }) => {
       if (tool_name === "AskUserQuestion") return answerQuestions(input);
@@ -98,6 +118,10 @@ export function followMessages(turn: Turn, cwd: string, trackPlan: PlanTracker):
         }
         if (usage && inputOf(usage) > 0 && !parent_tool_use_id)
           turn.emit({ type: "usage", data: { contextTokens: inputOf(usage) } });
+      }),
+      rate_limit_event: when(RateLimitEvent, ({ rate_limit_info: info }) => {
+        limitEnds = info.status === "rejected" && info.resetsAt ? info.resetsAt * 1000 : undefined;
+        turn.emit({ type: "windows", data: windowsOf(info) });
       }),
       user: when(ToolResults, ({ message }) => message.content.forEach(finishTool)),
     },

@@ -65,6 +65,17 @@ export const Result = z.object({
 });
 export type Result = z.infer<typeof Result>;
 
+const Window = z.object({ utilization: z.number().nullish(), resetsAt: z.number().nullish() });
+
+export const RateLimitEvent = z.object({
+  rate_limit_info: Window.extend({
+    status: z.string(),
+    rateLimitType: z.string().nullish(),
+    unifiedWindows: z.record(z.string(), Window.nullish()).nullish(),
+  }),
+});
+export type RateLimitInfo = z.infer<typeof RateLimitEvent>["rate_limit_info"];
+
 export const ControlRequest = z.object({ request_id: z.string(), request: z.looseObject({ subtype: z.string() }) });
 export const ControlResponse = z.object({
   response: z.object({ request_id: z.string(), response: z.unknown().optional(), error: z.string().optional() }),

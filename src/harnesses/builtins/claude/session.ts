@@ -26,7 +26,7 @@ function onResult(harness: Harness, active: ActiveTurn, result: Result): void {
   if (!failed && active.untaken.size > 0) return;
   active.over = true;
   const cause = result.result ?? result.errors?.join("\n") ?? result.subtype;
-  if (failed) active.done.reject(agentFailure(harness, cause, result.api_error_status));
+  if (failed) active.done.reject(agentFailure(harness, cause, result.api_error_status, active.limitEnds()));
   else active.done.resolve();
 }
 

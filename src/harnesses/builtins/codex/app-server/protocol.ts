@@ -94,3 +94,9 @@ export const ModelList = z.object({
     }),
   ),
 });
+
+const LimitWindow = z
+  .object({ usedPercent: z.number(), windowDurationMins: z.number().nullish(), resetsAt: z.number().nullish() })
+  .nullish();
+
+export const RateLimits = z.object({ rateLimits: z.object({ primary: LimitWindow, secondary: LimitWindow }) });

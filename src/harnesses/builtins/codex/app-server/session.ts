@@ -1,17 +1,19 @@
 import * as z from "zod";
 import { enclosureText } from "../../../../contracts/attachments.ts";
 import type { AgentConnection, AgentFacts, Harness, Launch, Turn } from "../../../../contracts/harness.ts";
+import type { UsageWindow } from "../../../../contracts/limits.ts";
 import { type Deferred, deferred } from "../../../../core/concurrency.ts";
 import { isRecord } from "../../../../core/json-codec.ts";
 import { VERSION } from "../../../../core/version.ts";
 import { agentFailure, signedOut } from "../../../sdk/failures.ts";
 import { dispatch, type Handler, when } from "../../../sdk/handlers.ts";
 import { openRpcPeer, type RpcPeer } from "../../../sdk/json-rpc.ts";
+import { resetOfFull, usageWindow, windowName } from "../../../sdk/limits.ts";
 import { codexProgram } from "../program.ts";
 import { COMPACT_COMMAND } from "../workbench.ts";
 import { followItems } from "./events.ts";
 import { codexFeatures } from "./features.ts";
-import { Account, Initialized, ModelList, Thread, TokenUsage, TurnEvent } from "./protocol.ts";
+import { Account, Initialized, ModelList, RateLimits, Thread, TokenUsage, TurnEvent } from "./protocol.ts";
 import { answerRequests } from "./requests.ts";
 
 interface ActiveTurn {
@@ -80,6 +82,7 @@ function beginTurn(harness: Harness, launch: Launch, state: State, turn: Turn): 
   const done = deferred();
   const items = followItems(turn, launch.cwd);
   let started: string | undefined;
+  let windows: UsageWindow[] = [];
   const notifications: ActiveTurn["notifications"] = {
     ...items.notifications,
     "turn/started": when(TurnEvent, (event) => {
@@ -88,7 +91,17 @@ function beginTurn(harness: Harness, launch: Launch, state: State, turn: Turn): 
     }),
     "turn/completed": when(TurnEvent, ({ turn: { status, error } }) => {
       if (status !== "failed") return done.resolve();
-      done.reject(agentFailure(harness, error?.message ?? "no reason was given", error?.codexErrorInfo));
+      done.reject(
+        agentFailure(harness, error?.message ?? "no reason was given", error?.codexErrorInfo, resetOfFull(windows)),
+      );
+    }),
+    "account/rateLimits/updated": when(RateLimits, ({ rateLimits }) => {
+      windows = Object.entries(rateLimits).flatMap(([rank, window]) => {
+        if (!window) return [];
+        const name = window.windowDurationMins ? windowName(window.windowDurationMins) : rank;
+        return usageWindow(name, window.usedPercent, window.resetsAt);
+      });
+      turn.emit({ type: "windows", data: windows });
     }),
     "thread/tokenUsage/updated": when(TokenUsage, ({ turnId, tokenUsage: { total, last, modelContextWindow } }) => {
       // After a resume, Codex first reports the previous turn's usage again.
@@ -112,8 +125,8 @@ async function startServer(harness: Harness, launch: Launch, state: State): Prom
     command: [codexProgram(harness.command[0] ?? "", launch.env), "app-server"],
     isTextPiece: ({ method }) => typeof method === "string" && /delta$/i.test(method),
     onNotification(method, params) {
-      // Codex's sub-agents report on threads of their own.
-      const ours = isRecord(params) && params.threadId === state.threadId;
+      // Codex's sub-agents report on threads of their own, and news of the account names no thread.
+      const ours = method.startsWith("account/") || (isRecord(params) && params.threadId === state.threadId);
       if (ours && state.active) dispatch(state.active.notifications, method, params);
     },
     onRequest: (method, params) => state.active && dispatch(state.active.requests, method, params),

@@ -1,0 +1,29 @@
+import { UsageLimit } from "../../contracts/limits.ts";
+import type { RouteGrant } from "../../contracts/providers.ts";
+import type { GigaError } from "../../core/errors.ts";
+import { agentFailure } from "../../harnesses/api.ts";
+import type { RunContext } from "../context.ts";
+import { goesOnAfterLimit } from "./accounts.ts";
+
+// An agent's own retry is cheaper than a new process, up to about this wait.
+const SHORT_WAIT_MS = 60_000;
+
+/** Some agents sleep through a 429 without a word. The gateway has seen it, so a long wait ends the turn at once. */
+export function onGatewayLimit(
+  run: RunContext,
+  { text, waitMs }: Parameters<Required<RouteGrant>["onLimit"]>[0],
+): void {
+  const failure = agentFailure(run.harness, text, 429, waitMs === undefined ? undefined : Date.now() + waitMs);
+  const silenceMs = run.userConfig.service.silence_seconds * 1000;
+  const patienceMs = goesOnAfterLimit(run.settings) ? Math.min(SHORT_WAIT_MS, silenceMs) : silenceMs;
+  const isFirst = !run.gatewayRefusal;
+  run.gatewayRefusal = failure;
+  if (failure instanceof UsageLimit && (failure.resetsAt ?? 0) - Date.now() >= patienceMs) run.fail(failure);
+  else if (isFirst) run.recorder.notice("agent_retrying", "The provider answered 429. The agent may try again.");
+}
+
+/** Where the provider's last answer was a 429, that is why the agent failed or fell silent, whatever it says. */
+export function causeOfTurnFailure(run: RunContext | undefined, failure: GigaError): GigaError {
+  const isVague = ["rate_limited", "agent_failed", "agent_unresponsive"].includes(failure.code);
+  return (isVague && run?.gatewayRefusal) || failure;
+}

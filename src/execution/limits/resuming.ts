@@ -1,0 +1,67 @@
+import type { RunResult } from "../../contracts/execution.ts";
+import { type Environment, portableEnvironment } from "../../core/environment.ts";
+import { filesOf } from "../../projects/api.ts";
+import { isPaused, type Job } from "../../runtime/api.ts";
+import { credentialsDigest } from "../admission.ts";
+import { MAX_LISTED_FILES } from "../checkpoints.ts";
+import type { RunContext, RunDeps, TicketDeps } from "../context.ts";
+import { transcript } from "../continuation.ts";
+import { endPause } from "./accounts.ts";
+
+function giveTicket({ tickets }: TicketDeps, { runId, payload }: Job, env: Environment): void {
+  const { work, prompt, settings } = payload;
+  if (!tickets.has(runId)) tickets.set(runId, { work, prompt, settings, env });
+}
+
+/** Gives a caller's environment to the project's waiting runs that lost theirs in a restart, if it has the same keys. */
+export function lendEnvironment(deps: TicketDeps, project: string, given: Environment): void {
+  const env = portableEnvironment(given);
+  const credentials = credentialsDigest(env);
+  for (const job of deps.runtime.jobs().filter(isPaused)) {
+    if (job.payload.credentials !== credentials || deps.sessions.get(job.sessionId).project !== project) continue;
+    giveTicket(deps, job, env);
+    if (job.payload.pause?.until === null) deps.runtime.resumeNow(job.runId);
+  }
+}
+
+/** Tries a waiting run at once. If it has lost its environment, it takes this one, as a retry does. */
+export async function tryNow(deps: TicketDeps, job: Job, env: Environment | undefined): Promise<void> {
+  giveTicket(deps, job, portableEnvironment(env ?? (await deps.serviceEnvironment())));
+  endPause(deps, job.payload.settings);
+  deps.runtime.resumeNow(job.runId);
+}
+
+/** What a run says to its agent after a pause: the request again, with what the user has added since it began. */
+export function promptAfterPause({ sessions }: RunDeps, run: RunContext, resumed: boolean): string {
+  if (!run.pause?.hasBegun || run.prompt.startsWith("/")) return run.prompt;
+  const own = sessions.messages(run.sessionId).filter(({ runId }) => runId === run.runId);
+  const added = own.filter(({ role }) => role === "user").slice(1);
+  const remembers = resumed && !run.harness.capabilities.forgetsUnfinishedTurns;
+  const work = remembers ? [] : own.filter(({ role }) => role !== "user");
+  return [
+    "A usage limit interrupted the work on this request. What was done is in the folder. Go on from there.",
+    work.length > 0 ? `The work so far:\n\n${transcript(work)}\n\nThe request:` : [],
+    run.prompt,
+    added.map(({ text }) => text),
+  ]
+    .flat()
+    .join("\n\n");
+}
+
+/** A run that waited has changed what it did before and after, so its files are counted from its first start. */
+export async function withEarlierWork(
+  { projects, sessions }: RunDeps,
+  { sessionId, payload }: Job,
+  latest: Partial<RunResult>,
+): Promise<Partial<RunResult>> {
+  const earlier = payload.pause?.result;
+  if (!earlier) return latest;
+  const result = { ...earlier, ...latest, text: latest.text || earlier.text };
+  if (!earlier.checkpoint || !latest.checkpoint) return result;
+  const checkpoint = { before: earlier.checkpoint.before, after: latest.checkpoint.after };
+  const trees = projects.trees(sessions.get(sessionId).project);
+  const range = { from: checkpoint.before, to: checkpoint.after };
+  const changes = await trees.changes(range).catch(() => undefined);
+  const changedFiles = changes ? filesOf(changes.slice(0, MAX_LISTED_FILES)) : latest.changedFiles;
+  return { ...result, checkpoint, changedFiles };
+}
