@@ -70,6 +70,7 @@ export async function followRun(cli: Cli, run: Run, { onEvent, answer }: Followi
   return current;
 }
 
-export function exitCodeOfRun({ error }: Run): number {
-  return error ? exitCodeOf(error.code) : EXIT.ok;
+export function exitCodeOfRun({ error, tests }: Run): number {
+  if (error) return exitCodeOf(error.code);
+  return tests === "unproven" ? EXIT.checkFailed : EXIT.ok;
 }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Attachment } from "./attachments.ts";
 import { ExtensionName, GivenSkill } from "./extensions.ts";
 import { Action, Decision, Mode, Profile } from "./permissions.ts";
+import { Proof } from "./proof.ts";
 import { AbsolutePath, ErrorDetail } from "./serialization.ts";
 
 export const MAX_PROMPT_LENGTH = 1_000_000;
@@ -100,6 +101,7 @@ export const WorkOrder = z.object({
   kind: z.enum(["turn", "command", "question"]).describe("An agent's turn, a command, or a question for a person"),
   program: Program.optional().describe("A command's program and arguments. Without them it runs its checks"),
   setup: z.boolean().optional().describe("The command first runs the project's set-up again"),
+  prove: z.boolean().optional().describe("The command tries the change's tests without the rest of the change"),
   step: z.boolean().optional().describe("A command or question that an automation started, and that only it repeats"),
   defaulted: z
     .array(z.enum(["checks", "fixAttempts", "permissions"]))
@@ -152,7 +154,7 @@ export const CommandRequest = z.strictObject({
     env: true,
     variables: true,
   }).shape,
-  ...WorkOrder.pick({ program: true, setup: true, step: true }).shape,
+  ...WorkOrder.pick({ program: true, setup: true, prove: true, step: true }).shape,
   label: z.string().optional().describe("What the session's history calls it"),
 });
 export type CommandRequest = z.infer<typeof CommandRequest>;
@@ -210,6 +212,7 @@ export const RunResult = z.object({
   checks: z.array(CheckResult),
   denied: z.array(DeniedAction).describe("What was asked for and refused, each once, up to 100"),
   exitCode: z.int().optional().describe("Of a command's program"),
+  ...Proof.partial().shape,
   usage: Usage,
   checkpoint: z.object({ before: z.string(), after: z.string() }).nullable().describe("Git commits"),
 });

@@ -62,6 +62,15 @@ const SETUP_INPUTS = [
   ".gitmodules",
 ];
 
+const TEST_FILES = [
+  "**/{test,tests,__tests__,__snapshots__,spec,specs,e2e,testdata}/**",
+  "*.{test,spec,test-d}.*",
+  "*{_test,_spec,-test,Test,Tests}.*",
+  "test{_,-}*.*",
+  "{test,tests}.*",
+  "conftest.py",
+];
+
 /** `.giga/config.toml` in a project. */
 export const ProjectConfig = z.strictObject({
   ...runDefaults,
@@ -76,6 +85,11 @@ export const ProjectConfig = z.strictObject({
     .default(SETUP_INPUTS)
     .describe("A worktree that is used again is set up again only when a file that matches one of these has changed"),
   checks: RunSettings.shape.checks.default([]).describe("Run after the agent; exit 0 passes"),
+  test_files: z
+    .array(z.string().min(1))
+    .max(200)
+    .default(TEST_FILES)
+    .describe("Which files are tests, for `giga check --prove`"),
 });
 export type ProjectConfig = z.infer<typeof ProjectConfig>;
 

@@ -74,6 +74,8 @@ export interface Configuration {
 
 /** On a worker, what the hub decides in the place of this machine's own settings and inbox. */
 export interface Overseer {
+  /** The content that the hub measures the session's change from. */
+  start: string | undefined;
   policy: ProjectPolicy;
   approvedFiles: [path: string, digest: string][];
   /** The rules and grants that were added by command, as of the last `refresh`. */

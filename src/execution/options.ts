@@ -186,7 +186,7 @@ export function retryOfTurn(run: Run, env: RunRequest["env"]): RunRequest {
 }
 
 export function retryOfCommand(run: Run, env: RunRequest["env"]): CommandRequest {
-  const { id, sessionId, program, setup, settings } = run;
+  const { id, sessionId, program, setup, prove, settings } = run;
   if (run.step || run.kind === "question") {
     throw new GigaError("conflict", {
       message: `${id} is a step of a workflow or an evaluation, and does not run apart from it.`,
@@ -201,5 +201,6 @@ export function retryOfCommand(run: Run, env: RunRequest["env"]): CommandRequest
   }
   const { checks, permissions } = choicesOf(run);
   const { timeoutSeconds, noInput } = settings;
-  return { sessionId, program, setup, checks: program ? undefined : checks, permissions, timeoutSeconds, noInput, env };
+  const work = { program, setup, prove, checks: program ? undefined : checks };
+  return { ...work, sessionId, permissions, timeoutSeconds, noInput, env };
 }

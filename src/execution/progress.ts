@@ -1,4 +1,5 @@
 import type { CheckResult } from "../contracts/execution.ts";
+import type { Proof } from "../contracts/proof.ts";
 import type { Session } from "../sessions/api.ts";
 import type { JobContext, RunContext } from "./context.ts";
 import type { Recorder } from "./persistence.ts";
@@ -18,6 +19,7 @@ export interface Progress extends LiveRun {
   steering: Steering;
   job?: JobContext;
   exitCode?: number;
+  proof?: Proof;
   session?: Session;
   /** Says what has changed outside the worktree since the job began. */
   reportOutside?: (() => Promise<void>) | undefined;

@@ -4,6 +4,7 @@ import { GigaError } from "../core/errors.ts";
 import { type Job, outcomeOf } from "../runtime/api.ts";
 import { recordCheckpoint } from "./checkpoints.ts";
 import type { ExecutionDeps } from "./context.ts";
+import { removeTrial } from "./proof/trial.ts";
 
 const RECORD_LOST = new GigaError("interrupted", {
   message: "The record of how this run ended was lost or damaged.",
@@ -15,11 +16,13 @@ export async function salvageRuns({
   runtime,
   sessions,
   projects,
+  clock,
   logger,
 }: ExecutionDeps): Promise<Map<string, Partial<RunResult>>> {
   const saved = new Map<string, Partial<RunResult>>();
   async function salvage({ runId, sessionId, payload }: Job): Promise<void> {
     const session = sessions.get(sessionId);
+    if (payload.work.prove) return removeTrial({ projects, clock }, session);
     if (session.workspace.state !== "ready" || !session.workspace.revisions || payload.settings.mode !== "edit") return;
     const before = session.workspace.revisions.checkpoint;
     const checkpoint = await projects.workspaces.checkpoint(session, `after/${runId}`, before);

@@ -15,6 +15,7 @@ import { withEarlierWork } from "./limits/resuming.ts";
 import { reportUntrusted } from "./notices.ts";
 import { createRecorder } from "./persistence.ts";
 import type { LiveRun, Progress } from "./progress.ts";
+import { proveTests } from "./proof/proving.ts";
 import { createSteering } from "./steering.ts";
 import { performTurn } from "./turns.ts";
 
@@ -58,7 +59,8 @@ async function perform(deps: RunnerDeps, queued: Job, progress: Progress, stop: 
   progress.job = job;
   reportUntrusted(job);
   progress.reportOutside = watchCheckout(deps, job);
-  if (job.work.kind === "command") await performCommand(deps, job, progress);
+  if (job.work.prove) await proveTests(deps, job, progress);
+  else if (job.work.kind === "command") await performCommand(deps, job, progress);
   else await performTurn(deps, job, progress);
 }
 
@@ -123,9 +125,10 @@ export async function executeJob(deps: RunnerDeps, queued: Job, signal: AbortSig
   if (failure && violation) recorder.notice(violation.code, violation.message);
   failure ??= violation;
 
-  const { run, checks, exitCode } = progress;
+  const { run, checks, exitCode, proof } = progress;
   const text = recorder.text();
-  const result = await withEarlierWork(deps, queued, { text, checks, exitCode, usage: recorder.usage(), ...saved });
+  const usage = recorder.usage();
+  const result = await withEarlierWork(deps, queued, { text, checks, exitCode, usage, ...proof, ...saved });
   const wasCanceled = signal.aborted && toGigaError(signal.reason).code === "canceled";
   const deferral = failure && !wasCanceled && deferralFor(deps, queued, progress, failure, result);
   if (deferral) return deferral;

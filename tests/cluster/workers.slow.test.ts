@@ -132,6 +132,8 @@ test("arenas, evals and workflows run on workers, under the hub's rules", async 
   );
   const runs = (await giga.json(["ps", "--all"])).items;
   expect(new Set(runs.map(({ settings, status }) => `${settings.on} ${status}`))).toEqual(new Set(["pool succeeded"]));
+  const tested = await giga.run("test", "@sneak touch made; echo 'test -e made' > a.test.sh", ...ON);
+  expect((await giga.json(["check", tested.id, "--prove", "--check", "sh a.test.sh"])).tests).toBe("proven");
   await giga.json(["rule", "add", "deny", "command", "touch"]);
   expect(await giga.run("claude", "@shell touch b", ...FULL)).toMatchObject({ status: "succeeded", changedFiles: [] });
   expect((await giga.json(["rule", "audit"])).items[0].decision).toMatchObject({ allowed: false, by: "rule" });

@@ -20,6 +20,7 @@ interface CommandFlags extends Delivery {
 interface CheckFlags extends CommandFlags {
   check?: string[];
   setup?: boolean;
+  prove?: boolean;
   last?: boolean;
 }
 
@@ -50,9 +51,10 @@ export const defineCheck: Define = (command, cli) => {
     .argument("[id]", ID_HELP)
     .option("--check <command>", "run this in place of the session's checks (repeatable)", collect)
     .option("--setup", "run the project's set-up again first")
+    .option("--prove", "check the base with only the change's tests; exit with 1 if they pass without the change")
     .option("--last", "run nothing: show the latest result, and exit with 1 unless it passed on these files");
   addCommandOptions(command, cli);
-  examples(command, "giga check", 'giga check ses_4f --check "npm run lint"', "giga check --last").action(
+  examples(command, "giga check", 'giga check ses_4f --check "npm run lint"', "giga check --prove").action(
     async (typed: string | undefined, flags: CheckFlags) => {
       const id = await targetOf(cli, typed, "changed");
       if (flags.last) {
@@ -61,7 +63,7 @@ export const defineCheck: Define = (command, cli) => {
         if (!checks.latest?.passed || checks.latest.stale) process.exitCode = EXIT.checkFailed;
         return;
       }
-      const body = { ...optionsFrom(cli, flags), checks: flags.check, setup: flags.setup };
+      const body = { ...optionsFrom(cli, flags), checks: flags.check, setup: flags.setup, prove: flags.prove };
       await deliver(cli, cli.call("POST /api/sessions/{id}/checks", { id, body }), { ...flags, verbose: true });
     },
   );

@@ -4,6 +4,7 @@ import type { Warning } from "../../contracts/warnings.ts";
 import type { ChangeState } from "../../contracts/workspace.ts";
 import type { ErrorBody } from "../../core/errors.ts";
 import { countOf, truncate } from "../../core/text.ts";
+import { showProof } from "./proof.ts";
 import { duration, indent, oneLine, type Paint, plain, table, upcoming, visible } from "./text.ts";
 
 const MAX_PATCH_LINES = 60;
@@ -114,6 +115,7 @@ export function showOutcome(run: Run, paint: Paint): string {
   return [
     ...(changedFiles.length > 0 ? [showFiles(changedFiles, paint, MAX_SUMMARY_FILES)] : []),
     ...showDenied(run, paint),
+    ...showProof(run, paint),
     `${showStatus(run.status, paint)} ${paint.dim(`· ${facts.join(" · ")}`)}`,
     ...(run.error ? [run.error.code === "canceled" ? paint.dim(run.error.remedy) : showError(run.error, paint)] : []),
   ].join("\n");

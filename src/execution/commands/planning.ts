@@ -28,7 +28,7 @@ function requireChecks(defaults: Defaults): string[] {
 
 /** A command works as the session's last turn did: with its permissions, on its machine, without its provider's keys. */
 export async function planCommand(deps: PlanningDeps, request: CommandRequest): Promise<JobPlan> {
-  const { program, setup, step } = request;
+  const { program, setup, prove, step } = request;
   const placed = await planPlace(deps, request);
   const { policy, userConfig } = placed.accepted;
   const defaults = { previous: deps.sessions.latestTurn(placed.sessionId), project: policy.config, user: userConfig };
@@ -46,10 +46,11 @@ export async function planCommand(deps: PlanningDeps, request: CommandRequest): 
   };
   if (settings.on) await deps.checkLabel(settings.on);
   if (!request.checks) defaulted.push("checks");
+  const purpose = prove ? "Prove the new tests" : "Run the checks";
   return {
     ...placed,
-    work: { kind: "command", program, setup, step, defaulted },
-    prompt: request.label ?? (program ? commandLineOf(program) : "Run the checks"),
+    work: { kind: "command", program, setup, prove, step, defaulted },
+    prompt: request.label ?? (program ? commandLineOf(program) : purpose),
     settings,
   };
 }

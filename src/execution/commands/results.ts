@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { SessionEvent } from "../../contracts/events.ts";
 import { CheckResult, type Run } from "../../contracts/execution.ts";
+import { Proof } from "../../contracts/proof.ts";
 import { GigaError } from "../../core/errors.ts";
 import { keepEnd } from "../../core/text.ts";
 import type { Session, Sessions } from "../../sessions/api.ts";
@@ -27,6 +28,7 @@ export const SessionChecks = z.object({
       stale: z.boolean().describe("The files have changed since, so the result no longer speaks for them"),
     })
     .nullable(),
+  proof: Proof.nullable().describe("From the latest `prove`, unless an agent has worked since"),
 });
 export type SessionChecks = z.infer<typeof SessionChecks>;
 
@@ -85,15 +87,15 @@ function presentChecks({ sessions, projects, userConfig }: ExecutionDeps, { id, 
 /** A result belongs to the tree that it ran on, so it is compared with the files as they are now. */
 export async function checksOfSession(deps: ExecutionDeps, session: Session): Promise<SessionChecks> {
   const commands = presentChecks(deps, session);
-  const run = deps.sessions
-    .runsOf(session.id)
-    .findLast(({ id, checks }) => checks.length > 0 && !session.rewound.includes(id));
-  if (!run) return { commands, tree: null, latest: null };
+  const runs = deps.sessions.runsOf(session.id).filter(({ id }) => !session.rewound.includes(id));
+  const proof = Proof.safeParse(runs.findLast(({ kind, tests }) => kind === "turn" || tests)).data ?? null;
+  const run = runs.findLast(({ checks }) => checks.length > 0);
+  if (!run) return { commands, tree: null, latest: null, proof };
 
   const { id: runId, finishedAt, checks } = run;
   const checkedTree = checks[0]?.tree;
   const tree = checkedTree ? await deps.projects.workspaces.currentTree(session) : null;
   const passed = checks.every((check) => check.passed);
   const stale = tree !== null && tree !== checkedTree;
-  return { commands, tree, latest: { runId, finishedAt, checks, passed, stale } };
+  return { commands, tree, latest: { runId, finishedAt, checks, passed, stale }, proof };
 }

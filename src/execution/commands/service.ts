@@ -1,4 +1,5 @@
 import type { CommandRequest, Run } from "../../contracts/execution.ts";
+import type { Proof } from "../../contracts/proof.ts";
 import { CANCELED } from "../../runtime/api.ts";
 import type { Admit } from "../admission.ts";
 import type { ExecutionDeps } from "../context.ts";
@@ -12,6 +13,10 @@ import {
   type Streams,
 } from "./results.ts";
 
+export interface Proved extends Proof {
+  run: Run;
+}
+
 /** Work with no agent: a session's checks, or one program, in its workspace. Each is a run in the session's queue. */
 export interface Commands {
   /** Resolves with the run once it is durable. */
@@ -24,6 +29,11 @@ export interface Commands {
     request: Omit<CommandRequest, "program">,
     signal: AbortSignal,
   ): Promise<{ run: Run; checks: CheckWithOutput[] }>;
+  /**
+   * Finds out whether the session's new tests need its change, and which tests and checks it has touched. When that
+   * cannot be found out, `tests` is `unproven` and `run.error` says why. The signal works as for `check`.
+   */
+  prove(request: Omit<CommandRequest, "program"> & { sessionId: string }, signal: AbortSignal): Promise<Proved>;
   outputOf(run: Run): CheckWithOutput[];
   /** What a finished run's program printed. */
   streamsOf(run: Run): Streams;
@@ -33,18 +43,28 @@ export interface Commands {
 
 export function createCommands(deps: ExecutionDeps, admit: Admit<CommandRequest>): Commands {
   const { sessions, runtime } = deps;
+
+  async function toEnd(request: CommandRequest, signal: AbortSignal): Promise<Run> {
+    signal.throwIfAborted();
+    const runId = await admit(request);
+    try {
+      return await whenFinished(sessions, runId, signal);
+    } catch (error) {
+      await runtime.cancel(runId, CANCELED);
+      throw error;
+    }
+  }
+
   return {
     start: async (request, idempotencyKey) => findRun(deps, await admit(request, { idempotencyKey })),
     async check(request, signal) {
-      signal.throwIfAborted();
-      const runId = await admit(request);
-      try {
-        const run = await whenFinished(sessions, runId, signal);
-        return { run, checks: checksWithOutput(sessions, run) };
-      } catch (error) {
-        await runtime.cancel(runId, CANCELED);
-        throw error;
-      }
+      const run = await toEnd(request, signal);
+      return { run, checks: checksWithOutput(sessions, run) };
+    },
+    async prove(request, signal) {
+      const run = await toEnd({ ...request, prove: true }, signal);
+      const { tests = "unproven", testFiles = [], touched = [] } = run;
+      return { tests, testFiles, touched, run };
     },
     outputOf: (run) => checksWithOutput(sessions, run),
     streamsOf: (run) => programStreams(sessions, run),

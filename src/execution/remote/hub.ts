@@ -61,7 +61,9 @@ async function assignmentOf(
     prompt,
     variables: ticket?.variables ?? {},
     setup: policy.config.setup,
+    testFiles: policy.config.test_files,
     base: revisions.base,
+    start: revisions.start,
     checkpoint: commit,
     settings: {
       ...settings,

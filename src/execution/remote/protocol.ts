@@ -19,7 +19,9 @@ export const Assignment = z.object({
   setup: z.string().optional(),
   rules: z.array(Rule),
   approvedFiles: z.array(z.tuple([z.string(), z.string()])),
+  testFiles: z.array(z.string()).optional(),
   base: Commit,
+  start: Commit.optional().describe("The content that the session's change is measured from"),
   checkpoint: Commit,
   earlier: z.array(z.string()).describe("The session's runs that the conversation has"),
   unseen: z

@@ -58,13 +58,14 @@ function createForwarder(
 }
 
 async function overseerFor(
-  { runId, assignment: { setup, rules, approvedFiles }, hub }: RemoteRun,
+  { runId, assignment: { setup, rules, approvedFiles, testFiles, start }, hub }: RemoteRun,
   flush: () => Promise<void>,
   signal: AbortSignal,
 ): Promise<Overseer> {
   const trust = { trusted: true, changed: false, settings: [], files: [], digest: "" };
   const overseer: Overseer = {
-    policy: { trust, config: ProjectConfig.parse({ setup, rules }) },
+    policy: { trust, config: ProjectConfig.parse({ setup, rules, test_files: testFiles }) },
+    start,
     approvedFiles,
     stored: [],
     async refresh() {
@@ -131,7 +132,7 @@ async function runHere(
   }
   for (const duty of [passOnMessages(), passOnEvents()]) duty.catch((error) => gone.abort(error));
 
-  const { status, error, text, checks, exitCode, usage, checkpoint } = await whenFinished(
+  const { status, error, text, checks, exitCode, usage, checkpoint, tests, testFiles, touched } = await whenFinished(
     sessions,
     runId,
     new AbortController().signal,
@@ -145,6 +146,9 @@ async function runHere(
     exitCode,
     usage,
     checkpoint,
+    tests,
+    testFiles,
+    touched,
   };
   return { outcome, steered, start: sessions.get(sessionId).workspace.revisions?.start };
 }

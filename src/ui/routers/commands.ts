@@ -11,6 +11,7 @@ export const commandRoutes = {
     body: CommandOptions.extend({
       checks: z.array(ShellCommand).min(1).max(50).optional(),
       setup: WorkOrder.shape.setup,
+      prove: WorkOrder.shape.prove,
     }),
     reply: Run,
     status: 202,

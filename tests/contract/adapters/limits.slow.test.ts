@@ -14,7 +14,7 @@ const SET_UP = {
 };
 
 const addProvider = ({ giga, model }) =>
-  giga.json(["provider", "add", "local", "--protocol", "openai-chat", "--url", `${model.url}/v1`]);
+  giga.json(["provider", "add", "local", "--protocol", "openai-chat", "--base-url", `${model.url}/v1`]);
 
 test.for(Object.keys(SET_UP))("%s waits in mid-turn until the reset, and then goes on", async (agent, { world }) => {
   const { giga, model } = world;

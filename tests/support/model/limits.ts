@@ -7,7 +7,7 @@ export interface Limit {
 const WEEK_SECONDS = 7 * 86_400;
 
 /** One answer that says "usage limit" in the way of each provider at once. */
-export function refusalFor({ resetsAt }: Limit) {
+export function refusalFor({ resetsAt }: Limit, path: string) {
   const seconds = Math.max(0, Math.ceil(resetsAt - Date.now() / 1000));
   const headers = {
     "content-type": "application/json",
@@ -28,7 +28,8 @@ export function refusalFor({ resetsAt }: Limit) {
   };
   const error = {
     type: "usage_limit_reached",
-    code: 429,
+    // Codex does not read an error whose code is a number.
+    code: path.endsWith("/responses") ? undefined : 429,
     status: "RESOURCE_EXHAUSTED",
     message: `The allowance is used up. Your quota will reset after ${Math.floor(seconds / 60)}m${seconds % 60}s.`,
     resets_at: resetsAt,

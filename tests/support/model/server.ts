@@ -100,7 +100,7 @@ async function answer(
   if (received.refusal) return sendError(response, 400, `${model}: ${received.refusal}`);
 
   if (limit && (limit.applies?.({ url, body }) ?? true)) {
-    const refusal = refusalFor(limit);
+    const refusal = refusalFor(limit, path);
     return response.writeHead(429, refusal.headers).end(JSON.stringify(refusal.body));
   }
   const { chunks, call, thought, status } = plan(wire.read(body));

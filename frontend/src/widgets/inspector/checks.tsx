@@ -1,6 +1,7 @@
-import { FlaskConicalIcon, RotateCwIcon } from "lucide-react";
+import { FlaskConicalIcon, MicroscopeIcon, RotateCwIcon } from "lucide-react";
 import { useEffect } from "react";
 import type { Session } from "../../../../src/sessions/api.ts";
+import { ProofSummary } from "../../entities/run/proof.tsx";
 import { isActive } from "../../entities/run/status.tsx";
 import { CallLine } from "../../entities/session/call.tsx";
 import type { ConversationRow } from "../../entities/session/rows.ts";
@@ -31,6 +32,7 @@ function useLatestChecks(session: Session, rowCount: number) {
 export function Checks({ rows, session }: { rows: ConversationRow[]; session: Session }) {
   const checks = useLatestChecks(session, rows.length);
   const again = useAction(() => call("POST /api/sessions/{id}/checks", { id: session.id, body: {} }));
+  const prove = useAction(() => call("POST /api/sessions/{id}/checks", { id: session.id, body: { prove: true } }));
   const rounds = rows.flatMap((row) => (row.kind === "calls" && row.calls[0]?.kind === "check" ? row : []));
   const latest = isActive(session.status) ? undefined : checks?.latest;
   const canRun = (checks?.commands.length ?? 0) > 0;
@@ -54,6 +56,17 @@ export function Checks({ rows, session }: { rows: ConversationRow[]; session: Se
         </p>
         {canRun && (
           <Button
+            icon={MicroscopeIcon}
+            busy={prove.isPending}
+            disabled={isActive(session.status)}
+            title={t("proof.hint")}
+            onClick={() => prove.mutate()}
+          >
+            {t("proof.run")}
+          </Button>
+        )}
+        {canRun && (
+          <Button
             icon={RotateCwIcon}
             busy={again.isPending}
             disabled={isActive(session.status)}
@@ -64,6 +77,7 @@ export function Checks({ rows, session }: { rows: ConversationRow[]; session: Se
           </Button>
         )}
       </div>
+      {checks?.proof && <ProofSummary proof={checks.proof} />}
       {session.published.pullRequest && <PullRequestChecks sessionId={session.id} />}
       {rounds
         .slice(-MAX_ROUNDS)
