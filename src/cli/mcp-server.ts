@@ -97,5 +97,14 @@ export async function serveMcp(cli: Cli, permissions: Profile): Promise<void> {
         ),
       ),
   );
+  server.registerTool(
+    "read_landings",
+    {
+      description:
+        "This project's landing queue, newest first: what landed, what waits, and why a change did not land, with the output of its failed check. Only the user can land.",
+      inputSchema: { sessionId: Id.optional(), limit: z.int().min(1).max(100).default(20) },
+    },
+    (filter) => answer(() => cli.call("GET /api/landings", { query: { ...filter, cwd: cli.cwd } })),
+  );
   await server.connect(new StdioServerTransport());
 }

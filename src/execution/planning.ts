@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
 import * as z from "zod";
 import { Finding } from "../contracts/attachments.ts";
-import { type RunRequest, RunSettings } from "../contracts/execution.ts";
+import { type RunRequest, RunSettings, type WorkOrder } from "../contracts/execution.ts";
 import { enforcedActions, type Harness } from "../contracts/harness.ts";
 import { ActionKind, Rule } from "../contracts/permissions.ts";
 import { type Environment, portableEnvironment } from "../core/environment.ts";
@@ -67,7 +67,16 @@ export function requireTrust(root: string, { trust }: ProjectPolicy): void {
   });
 }
 
-type PlaceRequest = Pick<RunRequest, "sessionId" | "cwd" | "continue" | "env" | "variables" | "untrusted">;
+type PlaceRequest = Pick<RunRequest, "sessionId" | "cwd" | "continue" | "env" | "variables" | "untrusted"> &
+  Pick<WorkOrder, "step">;
+
+function refuseQueue({ id, queueOf }: Session): void {
+  if (!queueOf) return;
+  throw new GigaError("invalid_input", {
+    message: `${id} is where the landing queue checks ${queueOf}, and each check wipes what else is there.`,
+    remedy: "Work in the session whose change it checked. `giga landing list` names those.",
+  });
+}
 
 async function findPlace(deps: ExecutionDeps, request: PlaceRequest): Promise<RunPlan["place"]> {
   if (request.sessionId) return { session: deps.sessions.resolve(request.sessionId).session };
@@ -88,6 +97,7 @@ export async function planPlace(
   const { variables } = request;
   const env = portableEnvironment({ ...(request.env ?? (await deps.serviceEnvironment())), ...variables });
   const place = await findPlace(deps, request);
+  if ("session" in place && !request.step) refuseQueue(place.session);
   const root = "session" in place ? place.session.project : place.project.root;
   const sessionId = "session" in place ? place.session.id : newId("ses");
   const policy = deps.projects.trust.policyOf(root);

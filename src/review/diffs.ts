@@ -2,6 +2,7 @@ import type { Readable } from "node:stream";
 import { outputOf, type Range, revisionsOf } from "../projects/api.ts";
 import { digestOf, type Target } from "../sessions/api.ts";
 import { type Look, lookAt } from "./look.ts";
+import { reviewedTree } from "./marks.ts";
 import type { Diff, DiffScope, ReviewDeps } from "./models.ts";
 import { changesAt, projectPaths } from "./paths.ts";
 import { applyWarnings, changeWarnings, noLongerApplied } from "./warnings.ts";
@@ -13,6 +14,7 @@ export interface DiffOptions {
 
 async function rangeOf({ session, trees, tree }: Look, { run }: Target, scope: DiffScope): Promise<Range> {
   const { start, mergeBase, checkpoint } = revisionsOf(session);
+  if (scope === "since-review") return { from: reviewedTree(session, tree) ?? mergeBase, to: tree };
   if (scope !== "turn") return { from: scope === "session" ? start : mergeBase, to: tree };
   if (!run?.checkpoint) return { from: checkpoint, to: tree };
   const { before, after } = run.checkpoint;

@@ -23,7 +23,7 @@ export interface ReviewDeps {
   serviceEnvironment(): Promise<Environment>;
 }
 
-export const DiffScope = z.enum(["pending", "session", "turn"]);
+export const DiffScope = z.enum(["pending", "session", "turn", "since-review"]);
 export type DiffScope = z.infer<typeof DiffScope>;
 
 const FileReview = z

@@ -99,5 +99,7 @@ test("outside a run, the server's sessions get the permissions that it was start
     "start_session",
     "read_session",
     "message_session",
+    "read_landings",
   ]);
+  expect((await call("read_landings", {})).items).toEqual([]);
 });

@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { test } from "../support/fixtures.ts";
+import { sessionsFor } from "../support/landing.ts";
 
 const NOT_BOTH = 'if test -f left.txt && test -f right.txt; then echo "left and right clash"; exit 1; fi';
 
@@ -26,4 +29,36 @@ test("one command lands what passes, in order, and says what each of the others 
   expect((await giga.json(["session", "show", left])).changeState).toBe("landed");
   expect((await giga.exec(["landing", "show", right])).stdout).toContain("│ left and right clash");
   expect(runs.map(({ id }) => id)).toContain((await giga.json(["show"])).id);
+});
+
+test("a reviewed change that its agent repairs waits for a second look at what differs", async ({
+  giga,
+  repo,
+  world,
+}) => {
+  const [id] = await sessionsFor(world, ["echo mine > notes.md; echo a > a.txt\n@later echo both > notes.md"]);
+  await giga.exec(["diff", id]);
+  repo.commit({ "notes.md": "theirs\n" });
+
+  const held = await giga.failing.json(["land", id, "--check", "true", "--fix-attempts", "1"]);
+
+  expect([held.exit, held.items[0].status, repo.read("notes.md")]).toEqual([50, "needs-review", "theirs\n"]);
+  expect((await giga.failing.json(["land", id, "--check", "true"])).error.code).toBe("stale_review");
+  expect((await giga.json(["diff", id])).files).toMatchObject([
+    { path: "notes.md", patch: expect.stringContaining("-theirs\n+both") },
+  ]);
+  const { items } = await giga.json(["land", id, "--check", "true"]);
+  expect(items).toMatchObject([{ id: held.items[0].id, status: "landed", repairs: 1, reviewed: true }]);
+  expect([repo.read("notes.md"), repo.read("a.txt")]).toEqual(["both\n", "a\n"]);
+
+  await giga.exec(["discard", id, "--yes"]);
+  const file = join(world.root, "receipt.json");
+  await giga.exec(["receipt", "export", id, "--output", file]);
+  expect((await giga.json(["receipt", "verify", file, "--commit", "main"])).warnings).toEqual([]);
+  const entries = JSON.parse(readFileSync(file, "utf8")).entries.map(({ entry }) => entry);
+  expect(entries.find(({ kind }) => kind === "change").files).toHaveLength(2);
+  expect(entries.find(({ kind }) => kind === "landing")).toMatchObject({
+    commit: items[0].commit,
+    checked: { tree: repo.git("rev-parse", "main^{tree}"), checks: ["true"] },
+  });
 });

@@ -3,6 +3,7 @@
 //   @shell COMMAND (asks first) | @sneak COMMAND (does not) | @orphan FILE (leaves a daemon, and writes its pid)
 //   @plan STEP | @question TEXT | @garbage | @fail STATUS | @crash | @hang
 //   @burst N (deltas, at once) | @clock N MS (deltas that hold the time) | @await FILE
+//   @later COMMAND (in each later turn whose prompt has no such line, such as a repair)
 //   @limit FILE [MESSAGE] (answers 429 while the file exists)
 // Flags: --mute never answers, --stubborn ignores cancel and SIGTERM, --signed-out refuses to open a session.
 import { spawn } from "node:child_process";
@@ -47,6 +48,7 @@ async function execute(command) {
 const STEPS = {
   say,
   sneak: execute,
+  later() {},
   think: (text) => update("agent_thought_chunk", { content: { type: "text", text } }),
   recall: () => say(`recall: ${JSON.stringify(history)}`),
   plan: (content) => update("plan", { entries: [{ content, status: "in_progress", priority: "high" }] }),
@@ -156,6 +158,8 @@ const METHODS = {
     stop = new AbortController();
     try {
       for (const [, verb, rest = ""] of text.matchAll(/^@(\w+)(?: (.*))?$/gm)) await STEPS[verb](rest);
+      if (!/^@/m.test(text))
+        for (const [, command] of history.join("\n").matchAll(/^@later (.*)$/gm)) await execute(command);
     } catch (error) {
       if (!stop.signal.aborted) throw error;
     }

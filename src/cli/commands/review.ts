@@ -3,6 +3,7 @@ import { Option } from "commander";
 import type { ChangedFile } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { countOf } from "../../core/text.ts";
+import type { Diff } from "../../review/api.ts";
 import {
   type ApplyChoice,
   addTarget,
@@ -22,14 +23,26 @@ import { showFiles } from "../terminal/views.ts";
 
 interface DiffFlags {
   all?: boolean;
+  sinceReview?: boolean;
   turn?: boolean;
   stat?: boolean;
   patch?: boolean;
 }
 
-function scopeOf({ turn, all }: DiffFlags): "turn" | "session" | "pending" {
+/** After a repair in the landing queue, the reader already knows the rest of the change. */
+async function awaitsSecondReview(cli: Cli, id: string): Promise<boolean> {
+  const [latest] = (await cli.call("GET /api/landings", { query: { sessionId: id, limit: 1 } })).items;
+  if (latest?.status !== "needs-review") return false;
+  if ((await cli.call("GET /api/sessions/{id}", { id })).workspace.allReviewed) return false;
+  if (!cli.out.json)
+    cli.out.note("Its agent repaired it. This is what differs from your review; --all shows everything.");
+  return true;
+}
+
+async function scopeOf(cli: Cli, id: string, { turn, all, sinceReview, patch }: DiffFlags): Promise<Diff["scope"]> {
   if (turn) return "turn";
-  return all ? "session" : "pending";
+  if (all) return "session";
+  return sinceReview || (!patch && (await awaitsSecondReview(cli, id))) ? "since-review" : "pending";
 }
 
 function showOutcome(files: readonly ChangedFile[], paint: Paint, ...lines: string[]): string {
@@ -40,6 +53,7 @@ export const defineDiff: Define = (command, cli) => {
   addTarget(command)
     .option("--stat", "list the files only, which does not count as a review")
     .addOption(new Option("--turn", "only what this run changed").conflicts("all"))
+    .addOption(new Option("--since-review", "only what differs from what you were shown").conflicts(["all", "turn"]))
     .option("--all", "the whole session, including what was applied")
     .addOption(new Option("--patch", "the whole patch with binary files, for git apply").conflicts(["stat", "json"]));
   examples(command, "giga diff", "giga diff run_4f --turn -- src", "giga diff --patch > change.patch");
@@ -47,7 +61,7 @@ export const defineDiff: Define = (command, cli) => {
     const flags = command.opts<DiffFlags>();
     const { typed, paths } = splitTarget(cli, command);
     const id = await changeTarget(cli, typed, "latest");
-    const scope = scopeOf(flags);
+    const scope = await scopeOf(cli, id, flags);
     if (!flags.patch) return void (await printDiff(cli, id, { scope, paths, stat: flags.stat }));
     if (cli.out.stdout.isTerminal) {
       throw new GigaError("invalid_input", {

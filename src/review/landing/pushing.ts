@@ -1,6 +1,7 @@
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
+import { tellSession } from "../models.ts";
 import { secretsToPublish } from "../publishing/secrets.ts";
 import { branchRef, type Entry, type LandingDeps } from "./models.ts";
 import type { Store } from "./store.ts";
@@ -31,11 +32,18 @@ async function push(deps: LandingDeps, entries: Entry[], last: Entry, env: Envir
     env: { ...env, GIT_TERMINAL_PROMPT: "0" },
     signal: AbortSignal.any([signal, AbortSignal.timeout(PUSH_MS)]),
   });
-  if (exitCode === 0) return;
+  if (exitCode === 0) return remote;
   throw new GigaError("git_failed", {
     message: `It landed here, but ${remote} did not take the push:\n${tail}`,
     remedy: `GigaLoom never forces. If ${onto} has moved there, merge that in and \`git push\`.`,
   });
+}
+
+function tellPushed(deps: LandingDeps, entries: Entry[], remote: string): void {
+  for (const { sessionId, commit, onto: branch } of entries) {
+    if (!commit || !deps.sessions.session(sessionId)) continue;
+    tellSession(deps, sessionId, { type: "change.pushed", data: { commit, branch, remote } });
+  }
 }
 
 /** Pushes the last of these landings' commits. Pushing a commit twice is harmless, so after a crash it is done again. */
@@ -50,7 +58,7 @@ export async function pushLanded(
   if (!last) return;
   let error: Entry["error"] = null;
   try {
-    await push(deps, entries, last, env, signal);
+    tellPushed(deps, entries, await push(deps, entries, last, env, signal));
   } catch (thrown) {
     signal.throwIfAborted();
     const remedy = "Push it with git.";

@@ -8,6 +8,8 @@ const LANDING_EVENTS = [
   "change.unapplied",
   "change.committed",
   "change.uncommitted",
+  "change.landed",
+  "change.unlanded",
   "change.pushed",
   "change.proposed",
 ] as const;
@@ -36,7 +38,12 @@ export async function landingEntries(
       applies.push({ ...NOWHERE, way: "apply", tree: data.tree ?? "" });
     if (type === "change.unapplied") applies.pop();
     if (type === "change.committed") await commitEntry(data.commit, data.branch);
-    if (type === "change.uncommitted") commits.delete(data.commit);
+    if (type === "change.landed") {
+      const { commit, branch, checkedTree: tree, checks, flaky } = data;
+      const checked = tree ? { checked: { tree, checks, flaky } } : {};
+      commits.set(commit, { ...NOWHERE, way: "land", tree: await treeOf(commit), commit, branch, ...checked });
+    }
+    if (type === "change.uncommitted" || type === "change.unlanded") commits.delete(data.commit);
     if (type === "change.pushed") (await commitEntry(data.commit, data.branch)).remote = data.remote;
     if (type === "change.proposed") pullRequest = data.url;
   }
@@ -46,7 +53,7 @@ export async function landingEntries(
   const latestApply = applies.at(-1);
   if (latestApply?.tree === "" && workspace.lastApply) latestApply.tree = await treeOf(workspace.lastApply.after);
   if (published.commit) await commitEntry(published.commit, workspace.branch ?? "");
-  const proposed = [...commits.values()].findLast(({ remote }) => remote);
+  const proposed = [...commits.values()].findLast(({ way, remote }) => way === "commit" && remote);
   if (proposed) proposed.pullRequest = pullRequest ?? published.pullRequest;
   return [...applies, ...commits.values()];
 }

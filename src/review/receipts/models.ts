@@ -52,12 +52,16 @@ export const ReceiptEntry = z.discriminatedUnion("kind", [
   }),
   z.object({
     kind: z.literal("landing"),
-    way: z.enum(["apply", "commit"]),
+    way: z.enum(["apply", "commit", "land"]),
     tree: z.string(),
     commit: z.string().nullable(),
     pullRequest: z.string().nullable(),
     branch: z.string().optional(),
     remote: z.string().optional().describe("Where the commit was pushed"),
+    checked: z
+      .object({ tree: z.string(), checks: z.array(z.string()), flaky: z.boolean() })
+      .optional()
+      .describe("What passed in the landing queue. That tree also holds the rest of the commit's batch"),
   }),
   z.object({
     kind: z.literal("summary"),

@@ -56,10 +56,11 @@ function describeEntry(entry: ReceiptEntry) {
         ["Digest", entry.digest],
       ])}`;
     case "landing":
-      return html`<h2>Landed by ${entry.way}</h2>${facts([
+      return html`<h2>Landed ${entry.way === "land" ? "through the queue" : `by ${entry.way}`}</h2>${facts([
         ["Commit", entry.commit],
         ["Tree", entry.tree],
         ["Branch", entry.branch],
+        ["Passed", entry.checked && `${entry.checked.checks.join("\n")}\non tree ${entry.checked.tree}`],
         ["Pushed to", entry.remote],
         ["Pull request", entry.pullRequest],
       ])}`;

@@ -69,14 +69,22 @@ function runEntries({ sessions }: ReviewDeps, session: Session): Entry<"run">[] 
   return [...runs.values()];
 }
 
+function sessionCheckWarnings(checks: Entry<"change">["checks"], tree: string): (string | false)[] {
+  if (!checks) return ["No check was run."];
+  return [!checks.passed && "A check failed.", checks.tree !== tree && "The files changed after the checks ran."];
+}
+
 function summaryOf(
   { checks, tree, reviewed, files }: Entry<"change">,
   landings: Entry<"landing">[],
   runs: Entry<"run">[],
+  hasLanded: boolean,
 ): Entry<"summary"> {
   // An earlier commit or apply is history, and the latest of each way is what stands.
   const latest = [...new Map(landings.map((landing) => [landing.way, landing])).values()];
-  const unchecked = latest.filter((landing) => landing.tree !== checks?.tree);
+  const unchecked = latest.filter((landing) => !landing.checked && landing.tree !== checks?.tree);
+  // The queue's checks ran last, and on what the branch moved to, so they replace the session's.
+  const queueChecks = hasLanded ? latest.find(({ way }) => way === "land")?.checked : undefined;
   const unreviewed = files.filter((file) => !file.reviewed).map(({ path }) => path);
   const isPartlyReviewed = unreviewed.length > 0 && unreviewed.length < files.length;
   const warnings = [
@@ -86,9 +94,8 @@ function summaryOf(
         : "This content was not shown for review."),
     runs.some(({ settings }) => settings.outside) &&
       "Some turns took place in the agent's own program, so their approvals are not here.",
-    !checks && "No check was run.",
-    checks?.passed === false && "A check failed.",
-    checks && checks.tree !== tree && "The files changed after the checks ran.",
+    ...(queueChecks ? [] : sessionCheckWarnings(checks, tree)),
+    queueChecks?.flaky && "A check failed, and then passed on the same files.",
     ...unchecked.map(({ way }) => checks && `The tree that landed by ${way} is not the tree that was checked.`),
   ];
   return {
@@ -98,10 +105,14 @@ function summaryOf(
   };
 }
 
-/** The session's content. Once it is discarded, that is what had left it by then, in a commit or by apply. */
+/** The session's content. Once it is discarded, that is what had left it by then, through the queue, in a commit or by apply. */
 async function contentOf(deps: ReviewDeps, session: Session, trees: Trees): Promise<Range & { commitTree: string }> {
   const { base, start } = revisionsOf(session);
   const { workspace, published } = session;
+  if (workspace.state === "discarded" && workspace.landed) {
+    const to = await trees.lookUp(`${workspace.landed.content}^{tree}`);
+    return { from: start, to, commitTree: await trees.lookUp(`${workspace.landed.commit}^{tree}`) };
+  }
   if (workspace.state === "discarded" && published.commit) {
     const commitTree = await trees.lookUp(`${published.commit}^{tree}`);
     const saved = await trees.lookUp(`${workspace.discarded}^{tree}`);
@@ -146,5 +157,6 @@ export async function issueReceipt(deps: ReviewDeps, known: Session): Promise<Re
     issuedAt: timestamp(clock),
     issuer: `GigaLoom ${VERSION}`,
   };
-  return seal([head, ...runs, change, ...landings, summaryOf(change, landings, runs)], openSigner(folder));
+  const summary = summaryOf(change, landings, runs, session.workspace.landed?.digest === change.digest);
+  return seal([head, ...runs, change, ...landings, summary], openSigner(folder));
 }

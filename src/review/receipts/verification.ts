@@ -71,13 +71,17 @@ async function proveCommit(
   const parent = await lookUp(`${commit}^`);
   const [change] = entriesOf(receipt, "change");
   const recorded = change?.files.map(({ reviewed: _, ...step }) => step) ?? [];
-  const isLanded = entriesOf(receipt, "landing").some((landing) => landing.commit === commit);
+  const landed = entriesOf(receipt, "landing").find((landing) => landing.commit === commit);
   async function takesSameSteps(): Promise<boolean> {
     if (!parent || recorded.length === 0) return false;
     return isDeepStrictEqual(fileSteps(await listChanges(git, { from: parent, to: commit })), recorded);
   }
-  if (!isLanded && tree !== change?.commitTree && !(await takesSameSteps())) {
+  if (!landed && tree !== change?.commitTree && !(await takesSameSteps())) {
     throw invalid(`${ref} is not the change that it records`, "Compare the two with `giga diff --all` and `git show`.");
+  }
+  if (landed?.checked) {
+    const inBatch = `${ref} was checked together with the commits after it, as tree ${landed.checked.tree.slice(0, 12)}.`;
+    return { commit, warnings: landed.checked.tree === tree ? [] : [inBatch] };
   }
   return {
     commit,

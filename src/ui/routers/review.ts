@@ -9,7 +9,9 @@ import { reviews } from "../security/access.ts";
 import { route } from "./route.ts";
 
 const selection = {
-  scope: DiffScope.default("pending").describe("What is not applied yet, the whole session, or one run"),
+  scope: DiffScope.default("pending").describe(
+    "What is not applied yet, the whole session, one run, or what differs from what was last shown",
+  ),
   path: repeated,
 };
 const Paths = z.array(z.string()).default([]);

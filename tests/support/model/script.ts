@@ -7,6 +7,7 @@
 //   @stream N MS         answer with N numbered chunks, MS apart
 //   @recall              answer with the earlier user prompts in view
 //   @fail STATUS         answer with that HTTP error, on retries too
+//   @later COMMAND       call the shell tool in each later turn whose prompt has no directive, such as a repair
 import { randomUUID } from "node:crypto";
 
 export const MODEL = "scripted";
@@ -108,6 +109,13 @@ function namedCall(tools: Tool[], rest: string) {
   return tool ? { tool, args } : codeCall(tools, suffix, args);
 }
 
+function stepsOf(history: Entry[]): string[][] {
+  const given = [...(history.at(-1)?.prompt ?? "").matchAll(DIRECTIVE)];
+  if (given.length > 0) return given;
+  const earlier = history.slice(0, -1).flatMap(({ prompt = "" }) => [...prompt.matchAll(/^@later (.*)$/gm)]);
+  return earlier.map(([line, command = ""]) => [line, "shell", command]);
+}
+
 export function plan({ system, history, tools, schema }: Conversation): Plan {
   const say = (text: string): Plan => ({ chunks: [{ text }] });
   // Side requests, for routing or a title, quote the prompt but must not act on it.
@@ -115,7 +123,7 @@ export function plan({ system, history, tools, schema }: Conversation): Plan {
   if (!tools.length && /\btitle\b/i.test(system)) return say("Scripted title");
 
   const at = history.findLastIndex((entry) => entry.prompt);
-  const steps = [...(history[at]?.prompt ?? "").matchAll(DIRECTIVE)];
+  const steps = stepsOf(history.slice(0, at + 1));
   let answered = history.slice(at + 1).length;
   const reply: Plan = { chunks: [] };
   for (const [, verb, raw = ""] of steps) {
