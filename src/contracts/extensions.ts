@@ -66,6 +66,7 @@ export const McpServer = z
     headers: z
       .record(z.string().regex(/^[\w-]+$/), Text.regex(/^[ -~]*$/, "must be one line of plain text"))
       .default({}),
+    startSeconds: z.number().positive().max(3600).optional().describe("By default, service.start_seconds"),
     tools: z
       .record(Rule.shape.pattern.unwrap(), Rule.shape.effect)
       .default({})

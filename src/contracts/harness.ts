@@ -57,6 +57,7 @@ export interface Turn {
   prompt: string;
   enclosures: readonly Enclosure[];
   mode: Mode;
+  permissions?: Profile;
   /** Whether an agent with a sandbox may run what that confines without asking. */
   trustSandbox: boolean;
   emit(event: HarnessEvent): void;
@@ -124,7 +125,13 @@ export interface Harness {
   route?(route: ModelRoute, launch: Pick<Launch, "env" | "scratch">): { args: string[]; env: Environment };
   needsProvider?: boolean;
   /** How it keeps a login in a folder of our choice, and its own commands for signing in and out. */
-  accounts?: { environment(folder: string): Environment; login: string[]; logout: string[] };
+  accounts?: {
+    environment(folder: string): Environment;
+    /** Matches the variables that would take it to another endpoint than the account's. */
+    overriddenBy?: RegExp;
+    login: string[];
+    logout: string[];
+  };
   /** Where it keeps MCP servers, skills and plugins of its own. */
   installs?: InstallTarget;
   /** Where it keeps its conversations, and the arguments that open one in its own terminal UI. */

@@ -1,7 +1,7 @@
 import type { Environment } from "./environment.ts";
 import { GigaError } from "./errors.ts";
 import { parseJson } from "./json-codec.ts";
-import { dispatcherFor, reasonOf } from "./network.ts";
+import { fetchWith, reasonOf } from "./network.ts";
 
 const TIMEOUT_MS = 10 * 60 * 1000;
 const SILENCE_MS = 30_000;
@@ -9,11 +9,12 @@ const MAX_JSON_BYTES = 64 * 2 ** 20;
 
 /** Fetches a whole file, through the proxy that the environment names. */
 export async function download(url: string, env: Environment, maxBytes: number): Promise<Buffer> {
-  const { fetch } = await import("undici");
-  const dispatcher = await dispatcherFor(env, SILENCE_MS);
   try {
-    const response = await fetch(url, { dispatcher, signal: AbortSignal.timeout(TIMEOUT_MS) });
-    if (!response.ok) throw new Error(`it answered ${response.status}`);
+    const response = await fetchWith(env, SILENCE_MS)(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+    if (!response.ok) {
+      await response.body?.cancel();
+      throw new Error(`it answered ${response.status}`);
+    }
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of response.body ?? []) {
@@ -27,8 +28,6 @@ export async function download(url: string, env: Environment, maxBytes: number):
       message: `${url} could not be fetched: ${reasonOf(error)}.`,
       remedy: "Check the address and your connection, then try again.",
     });
-  } finally {
-    await dispatcher.destroy();
   }
 }
 

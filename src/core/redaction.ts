@@ -9,6 +9,9 @@ const URL_PASSWORD = /\w:\/\/[^\s:/@]*:([^\s/@]+)@/;
 // Hiding a shorter value would blank ordinary words.
 const MIN_SECRET_LENGTH = 8;
 
+// One word that can be said, such as a local database's password "postgres". Hiding it would blank it in all prose.
+const ORDINARY_WORD = /^(?!.*[^aeiouy]{5})[A-Za-z][a-z]{0,11}$/;
+
 const KEY_PREFIXES = [
   "sk-",
   "sk_live_",
@@ -51,7 +54,7 @@ export function secretsIn(env: Record<string, string | undefined>): string[] {
   return Object.entries(env).flatMap(([name, value = ""]) => {
     const named = SECRET_NAME.test(name) && !NAMES_NO_SECRET.test(name);
     const secret = named ? value.trim() : URL_PASSWORD.exec(value)?.[1];
-    return secret && secret.length >= MIN_SECRET_LENGTH ? [secret] : [];
+    return secret && secret.length >= MIN_SECRET_LENGTH && !ORDINARY_WORD.test(secret) ? [secret] : [];
   });
 }
 

@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
+import { type Attachment, MAX_RUN_ATTACHMENT_BYTES } from "../contracts/attachments.ts";
 import type { Run, RunSettings } from "../contracts/execution.ts";
-import { keepEnd, quoteLines, truncate } from "../core/text.ts";
+import { keepEnd, listOf, quoteLines, truncate } from "../core/text.ts";
 import type { Message } from "../sessions/api.ts";
 import type { RunContext, RunDeps } from "./context.ts";
 import { skillsMessage } from "./extensions.ts";
@@ -44,11 +46,50 @@ function briefing(deps: RunDeps, run: RunContext, resumed: boolean): string {
   return told && briefingOf(told.settings) === text ? "" : text;
 }
 
+/** The runs since the last one whose turn came to its end. */
+function unfinishedRuns(deps: RunDeps, run: RunContext): Run[] {
+  const earlier = earlierRuns(deps, run);
+  return earlier.slice(earlier.findLastIndex(turnEnded) + 1);
+}
+
 /** The earlier runs that the agent's own conversation does not hold. */
 function forgottenRuns(deps: RunDeps, run: RunContext, resumed: boolean): Run[] {
-  if (resumed && !run.harness.capabilities.forgetsUnfinishedTurns) return [];
-  const earlier = earlierRuns(deps, run);
-  return resumed ? earlier.slice(earlier.findLastIndex(turnEnded) + 1) : earlier;
+  if (!resumed) return earlierRuns(deps, run);
+  return run.harness.capabilities.forgetsUnfinishedTurns ? unfinishedRuns(deps, run) : [];
+}
+
+/** What the user added to a turn that was then cut short. An agent may drop a message that it had not read yet. */
+function lateRemarks(deps: RunDeps, run: RunContext): string {
+  const unfinished = unfinishedRuns(deps, run);
+  const said = unfinished.length > 0 ? deps.sessions.messages(run.sessionId) : [];
+  const remarks = unfinished.flatMap(({ id }) =>
+    said.filter(({ runId, role }) => runId === id && role === "user").slice(1),
+  );
+  if (remarks.length === 0) return "";
+  return `Your last turn was cut short, so you may have missed this:\n\n${transcript(remarks)}\n\nThe user's message now:\n\n`;
+}
+
+/** This run's attachments, after those of the turns that the agent's conversation lacks. Past the limit, the oldest are left out. */
+export function attachmentsFor(deps: RunDeps, run: RunContext, resumed: boolean): Attachment[] {
+  const earlier = forgottenRuns(deps, run, resumed).flatMap(({ settings }) => settings.attachments ?? []);
+  const wanted = new Map([...earlier, ...(run.settings.attachments ?? [])].map((one) => [one.hash + one.name, one]));
+  const given: Attachment[] = [];
+  const leftOut: string[] = [];
+  let room = MAX_RUN_ATTACHMENT_BYTES;
+  for (const attachment of [...wanted.values()].reverse()) {
+    const isGone = earlier.includes(attachment) && !existsSync(deps.attachments.pathOf(attachment));
+    if (isGone || attachment.bytes > room) {
+      leftOut.push(attachment.name);
+      continue;
+    }
+    room -= attachment.bytes;
+    given.unshift(attachment);
+  }
+  if (leftOut.length > 0) {
+    const message = `These earlier attachments were not carried over: ${listOf(leftOut, 5)}. Attach them again if they matter.`;
+    run.recorder.notice("attachments_left_out", message);
+  }
+  return given;
 }
 
 export function transcript(messages: readonly Message[]): string {
@@ -68,7 +109,7 @@ export function openingMessage(deps: RunDeps, run: RunContext, resumed: boolean)
   const place =
     startedIn && !resumed ? `\n\n(You work at the project's root. The user is in its folder ${startedIn}.)` : "";
   const message = briefing(deps, run, resumed) + prompt + place + MODE_INSTRUCTIONS[settings.mode];
-  if (forgotten.size === 0) return message;
+  if (forgotten.size === 0) return lateRemarks(deps, run) + message;
   if (!resumed) {
     recorder.notice(
       "history_carried_over",

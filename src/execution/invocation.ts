@@ -167,6 +167,7 @@ export async function runTurn(
   const turn: Turn = {
     ...message,
     mode: run.settings.mode,
+    permissions: run.settings.permissions,
     trustSandbox: gatekeeper.trustSandbox(),
     approve: async (action) => (isRelayed(action) ? { allowed: true, by: "rule" } : approve(action)),
     ask: (question) => gatekeeper.ask(question).finally(() => open && watchdog.refresh()),

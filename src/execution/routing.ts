@@ -1,7 +1,7 @@
 import type { RunSettings, Usage } from "../contracts/execution.ts";
 import type { Harness } from "../contracts/harness.ts";
 import type { ModelAccess, ModelRoute } from "../contracts/providers.ts";
-import type { Environment } from "../core/environment.ts";
+import { type Environment, pickEnvironment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { countOf } from "../core/text.ts";
 import type { ExecutionDeps, RunContext, RunDeps } from "./context.ts";
@@ -36,16 +36,16 @@ export async function checkRouting(
     );
 }
 
-/** The environment of an agent that uses a named account. A key in it would win over that account's login. */
+/** The environment of an agent that uses a named account. A key or an address in it would win over that account's login. */
 export function accountEnvironment(
   models: ModelAccess,
   harness: Harness,
   account: string | null | undefined,
   env: Environment,
 ): Environment {
-  return account
-    ? { ...models.withoutKeys(env), ...harness.accounts?.environment(models.accountFolder(harness.id, account)) }
-    : env;
+  if (!account) return env;
+  const kept = pickEnvironment(models.withoutKeys(env), (name) => !harness.accounts?.overriddenBy?.test(name));
+  return { ...kept, ...harness.accounts?.environment(models.accountFolder(harness.id, account)) };
 }
 
 function budgetReached({ maxTokens, maxCostUsd }: RunSettings, usage: Usage): string | undefined {

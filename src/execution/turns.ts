@@ -1,7 +1,7 @@
 import type { Session } from "../sessions/api.ts";
 import { checkFailure, fixRequest, runChecks } from "./checks.ts";
 import type { JobContext, RunContext, RunDeps } from "./context.ts";
-import { openingMessage } from "./continuation.ts";
+import { attachmentsFor, openingMessage } from "./continuation.ts";
 import { acquireAgent, conversationOwner, runTurn } from "./invocation.ts";
 import { noteTurnPassed, requireOpenAccount } from "./limits/pausing.ts";
 import { promptAfterPause } from "./limits/resuming.ts";
@@ -24,7 +24,7 @@ async function converse(
   const { resumed } = agent.ready;
   const opening = openingMessage(deps, { ...run, prompt: promptAfterPause(deps, run, resumed) }, resumed);
   let message = [opening, steering.take()].join("\n\n").trimEnd();
-  const enclosures = (settings.attachments ?? []).map(deps.attachments.enclose);
+  const enclosures = attachmentsFor(deps, run, resumed).map(deps.attachments.enclose);
   for (;;) {
     progress.checks = [];
     const beganAt = deps.clock.now();

@@ -1,4 +1,5 @@
 import type { Environment } from "../core/environment.ts";
+import { withDirectLoopback } from "../core/network-settings.ts";
 import type { Session } from "../sessions/api.ts";
 import type { RunDeps, Work } from "./context.ts";
 import type { Occupant, WorkspaceProcesses } from "./sandbox/models.ts";
@@ -7,7 +8,7 @@ import { type CommandOptions, type CommandResult, runToEnd, shellCommand } from 
 /** The caller's environment, plus what tells the agent, set-up and checks where they are. */
 export function workspaceEnvironment(env: Environment, { id, project, workspace: { port } }: Session): Environment {
   const ports = port ? { PORT: String(port), GIGALOOM_PORT: String(port) } : undefined;
-  return { ...env, ...ports, GIGALOOM_SESSION: id, GIGALOOM_PROJECT: project };
+  return { ...withDirectLoopback(env), ...ports, GIGALOOM_SESSION: id, GIGALOOM_PROJECT: project };
 }
 
 /**

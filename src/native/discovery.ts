@@ -1,4 +1,4 @@
-import { mkdirSync, statSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import type { NativeMessage, Transcript } from "../contracts/native.ts";
@@ -11,9 +11,8 @@ import { isInside } from "../core/paths.ts";
 import { createRedactor, type Redactor, secretsIn } from "../core/redaction.ts";
 import { sha256 } from "../core/security.ts";
 import { truncate } from "../core/text.ts";
-import type { Connector } from "./contracts.ts";
 import { NativeConversation, type NativeDeps, type NativeListing } from "./models.ts";
-import { CONNECTORS, readHistoryFile } from "./registry.ts";
+import { readMessages, type Source, sourcesOf } from "./sources.ts";
 
 const Seen = z.object({
   stamp: z.string(),
@@ -31,12 +30,11 @@ export interface ListFilter {
 
 async function summarize(
   agent: string,
-  connector: Connector,
-  path: string,
+  { path, read }: Source,
   root: string,
   redactor: Redactor,
 ): Promise<Omit<Seen, "stamp">> {
-  const { id, folder = root, messages } = await readHistoryFile(connector, path, root);
+  const { id, folder = root, messages } = await read();
   const prompts = messages.filter(({ role }) => role === "user");
   if (!prompts[0] || !isInside(root, folder)) return {};
   return {
@@ -51,7 +49,7 @@ async function summarize(
   };
 }
 
-/** Remembers each file by its size and time, so that only new and changed ones are read. */
+/** Remembers each conversation by its stamp, so that only new and changed ones are read. */
 export function createDiscovery({ folder, agents }: NativeDeps) {
   const lock = createKeyedLock();
   let latest: { root: string; seen: Record<string, Seen> } | undefined;
@@ -66,23 +64,16 @@ export function createDiscovery({ folder, agents }: NativeDeps) {
     const redactor = createRedactor(secretsIn(env));
     let changed = false;
     for (const { id: agent, terminal } of agents()) {
-      const connector = CONNECTORS[agent];
-      if (!connector || !terminal) continue;
-      for (const path of connector.files(terminal.home(env), root)) {
-        const stats = statSync(path, { throwIfNoEntry: false });
-        if (!stats?.isFile()) continue;
-        const stamp = `${stats.size} ${stats.mtimeMs}`;
-        const before = known[path];
-        changed ||= before?.stamp !== stamp;
-        seen[path] =
-          before?.stamp === stamp
-            ? before
-            : {
-                stamp,
-                ...(await summarize(agent, connector, path, root, redactor).catch((error) => ({
-                  reason: messageOf(error),
-                }))),
-              };
+      for (const source of terminal ? sourcesOf(agent, terminal.home(env), root) : []) {
+        const { key, stamp } = source;
+        const before = known[key];
+        if (before?.stamp === stamp) {
+          seen[key] = before;
+          continue;
+        }
+        const summary = await summarize(agent, source, root, redactor).catch((error) => ({ reason: messageOf(error) }));
+        seen[key] = { stamp, ...summary };
+        changed = true;
       }
     }
     latest = { root, seen };
@@ -101,10 +92,7 @@ export function createDiscovery({ folder, agents }: NativeDeps) {
     return { items, skipped: seen.flatMap(([path, { reason }]) => (reason ? { path, reason } : [])) };
   }
 
-  async function read({ agent, path }: NativeConversation): Promise<NativeMessage[]> {
-    const connector = CONNECTORS[agent];
-    return connector ? (await readHistoryFile(connector, path).catch(() => ({ messages: [] }))).messages : [];
-  }
+  const read = ({ agent, path, id }: NativeConversation): Promise<NativeMessage[]> => readMessages(agent, path, id);
 
   return {
     async list(root: string, env: Environment, { q = "", agent, limit, cursor }: ListFilter): Promise<NativeListing> {

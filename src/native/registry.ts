@@ -7,7 +7,7 @@ import { isInside } from "../core/paths.ts";
 import { claudeHistory } from "./connectors/claude.ts";
 import { codexHistory } from "./connectors/codex.ts";
 import { geminiHistory } from "./connectors/gemini.ts";
-import { opencodeMessages } from "./connectors/opencode.ts";
+import { opencodeDatabase, opencodeMessages } from "./connectors/opencode.ts";
 import { type Connector, type Row, UNKNOWN_FORMAT } from "./contracts.ts";
 
 const MAX_FILE_BYTES = 256 * 2 ** 20;
@@ -56,7 +56,7 @@ export async function messagesOf(
   id: string,
 ): Promise<NativeMessage[] | undefined> {
   const connector = CONNECTORS[agent];
-  if (!connector) return agent === "opencode" ? opencodeMessages(home, id) : undefined;
+  if (!connector) return agent === "opencode" ? opencodeMessages(opencodeDatabase(home), id) : undefined;
   // Gemini's file names hold only the start of the id, and one conversation can have several files.
   const paths = connector
     .files(home, folder)

@@ -8,7 +8,10 @@ export const Slug = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "must be lowe
 
 const Address = z
   .url({ protocol: /^https?$/, error: "must be an http or https URL" })
-  .refine((url) => !/\/\/[^/]*@/.test(url), "must not hold a password");
+  .refine(
+    (url) => !/\/\/[^/]*@/.test(url),
+    "must not hold a password, since it is stored: a proxy's goes in HTTPS_PROXY",
+  );
 
 const Price = z
   .strictObject({ input: z.number().min(0), output: z.number().min(0), cached: z.number().min(0).optional() })

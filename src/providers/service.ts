@@ -6,6 +6,7 @@ import { type Environment, pickEnvironment } from "../core/environment.ts";
 import { GigaError, messageOf } from "../core/errors.ts";
 import { readTextIfPresent, writeAtomically } from "../core/files.ts";
 import type { Logger } from "../core/instrumentation.ts";
+import { networkSettingsOf, networkVariables, withDirectLoopback } from "../core/network-settings.ts";
 import { createRedactor } from "../core/redaction.ts";
 import { resolveSecret } from "../core/secrets.ts";
 import { newToken, sha256, tokensMatch } from "../core/security.ts";
@@ -42,7 +43,7 @@ export interface Providers extends ModelAccess {
   accounts: Accounts;
   /** Asks the provider, which also tests the address and the key. */
   models(id: string, env: Environment): Promise<string[]>;
-  /** The providers' keys in `env` serve the gateway's own key from now on, in memory. */
+  /** The providers' keys and the proxy in `env` serve the gateway's own key from now on, in memory. */
   gatewayInfo(env: Environment, options: { rotate?: boolean | undefined }): GatewayInfo;
   serveAt(url: string): void;
   handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
@@ -59,7 +60,8 @@ const loadProxy = () => import("./gateway/proxy.ts");
 
 async function askForModels(provider: Provider, env: Environment): Promise<string[]> {
   const key = provider.secret ? await resolveSecret(provider.secret, env) : "";
-  return (await import("./gateway/upstream.ts")).listModels({ provider, key }).catch((error) => {
+  const network = networkSettingsOf(env);
+  return (await import("./gateway/upstream.ts")).listModels({ provider, key, network }).catch((error) => {
     const refused = error.status === 401 || error.status === 403;
     throw new GigaError(refused ? "provider_unauthorized" : "provider_failed", {
       message: createRedactor(key ? [key] : []).text(
@@ -115,6 +117,7 @@ export function createProviders({ folder, logger, serviceEnvironment }: Deps): P
   const grants = new Map<string, RouteGrant>();
   const usage = new Map<string, GatewayInfo["usage"][number]>();
   const shared: Environment = {};
+  let sharedNetwork: Environment | undefined;
   let url = "";
   let sharedKey = readTextIfPresent(folder.gatewayKey)?.trim();
   let serve: Awaited<ReturnType<typeof loadProxy>> | undefined;
@@ -124,6 +127,7 @@ export function createProviders({ folder, logger, serviceEnvironment }: Deps): P
     logger,
     admit: (key) => (sharedKey && tokensMatch(key, sharedKey) ? "shared" : grants.get(sha256(key))),
     keyFor: createKeyCache(async (provider) => (shared[variableOf(provider)] ? shared : serviceEnvironment())),
+    networkFor: async (grant) => networkSettingsOf(grant?.env ?? sharedNetwork ?? (await serviceEnvironment())),
     meter(provider, { inputTokens, outputTokens, costUsd }, fellBack) {
       const total = usage.get(provider) ?? {
         provider,
@@ -154,18 +158,15 @@ export function createProviders({ folder, logger, serviceEnvironment }: Deps): P
     },
     withoutKeys(env) {
       const named = registry.list().map(variableOf);
-      const direct = [env.NO_PROXY ?? env.no_proxy, "127.0.0.1"].filter(Boolean).join();
-      return {
-        ...pickEnvironment(env, (name) => !VENDOR_KEYS.test(name) && !named.includes(name)),
-        NO_PROXY: direct,
-        no_proxy: direct,
-      };
+      return withDirectLoopback(pickEnvironment(env, (name) => !VENDOR_KEYS.test(name) && !named.includes(name)));
     },
     gatewayInfo(env, { rotate }) {
       Object.assign(
         shared,
         pickEnvironment(env, (name) => registry.list().some((provider) => variableOf(provider) === name)),
       );
+      const network = networkVariables(env);
+      if (Object.keys(network).length > 0) sharedNetwork = network;
       if (!sharedKey || rotate) {
         sharedKey = newToken();
         writeAtomically(folder.gatewayKey, `${sharedKey}\n`);

@@ -14,6 +14,7 @@ export const MESSAGE_EVENTS: readonly EventType[] = [
   "run.queued",
   "run.edited",
   "run.steered",
+  "approval.resolved",
   "message.completed",
   "tool.started",
 ];
@@ -31,6 +32,10 @@ export function messagesFrom(events: Iterable<SessionEvent>): Message[] {
       add("user", event.data.prompt);
     }
     if (event.type === "run.steered") add("user", event.data.text);
+    if (event.type === "approval.resolved") {
+      const { allowed, by, reason } = event.data.decision;
+      if (!allowed && by === "user" && reason) add("user", `I did not allow that. ${reason}`);
+    }
     if (event.type === "message.completed") add("agent", event.data.text);
     if (event.type === "tool.started") add("tool", `${event.data.kind}: ${event.data.target}`);
   }

@@ -25,8 +25,11 @@ export interface Tools extends ToolAccess {
 export function createTools(folder: DataFolder, startSeconds: () => number): Tools {
   const registry = createMcpRegistry(folder.mcp);
   const logins = createLogins(folder.mcpLogins);
-  const connect = async (name: string, place: McpPlace): Promise<Connection> =>
-    (await import("./mcp/connection.ts")).connect(registry.get(name), place, startSeconds(), logins);
+
+  async function connect(name: string, place: McpPlace): Promise<Connection> {
+    const server = registry.get(name);
+    return (await import("./mcp/connection.ts")).connect(server, place, server.startSeconds ?? startSeconds(), logins);
+  }
 
   function effect(name: string, tool: string): ReturnType<typeof effectOn> {
     const server = registry.find(name);
@@ -57,7 +60,7 @@ export function createTools(folder: DataFolder, startSeconds: () => number): Too
     logins,
     async signIn(name, env, clientId) {
       const { server } = await resolveReferences(registry.get(name), env);
-      return (await import("./mcp/oauth.ts")).beginSignIn(server, logins, clientId);
+      return (await import("./mcp/oauth.ts")).beginSignIn(server, logins, env, clientId);
     },
     probe: (name, place) => briefly(name, place, inventoryOf),
     call: (name, tool, given, place) =>

@@ -11,12 +11,14 @@ test("each agent's own conversation is found, imported once without its secret, 
   giga,
   world,
 }) => {
-  const agents = ["codex", "claude", "gemini"];
+  const agents = ["codex", "claude", "gemini", "opencode"];
   const elsewhere = createRepository(`${world.repo.path}-other`, world.env, { a: "a" }).path;
   await Promise.all(
     agents.map((agent) => talkDirectly(world, agent, `${agent} has plum ${MADE_UP_KEY}\n@say quince from ${agent}`)),
   );
-  await Promise.all(["codex", "claude"].map((agent) => talkDirectly(world, agent, "another project", elsewhere)));
+  await Promise.all(
+    ["codex", "claude", "opencode"].map((agent) => talkDirectly(world, agent, "another project", elsewhere)),
+  );
   const history = () => Object.entries(filesUnder(world.home)).filter(([path]) => path.endsWith(".jsonl"));
   const before = history();
 
@@ -40,7 +42,7 @@ test("each agent's own conversation is found, imported once without its secret, 
   expect(JSON.stringify(filesUnder(world.data))).not.toContain(MADE_UP_KEY);
 
   const next = await giga.json(["native", "continue", items.find(({ agent }) => agent === "claude").id, "@say again"]);
-  expect([next.agent, next.text, (await giga.json(["session", "list"])).items.length]).toEqual(["claude", "again", 3]);
+  expect([next.agent, next.text, (await giga.json(["session", "list"])).items.length]).toEqual(["claude", "again", 4]);
   expect(JSON.stringify(world.model.requests.at(-1))).toContain("Agent: quince from claude");
 });
 

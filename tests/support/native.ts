@@ -7,12 +7,17 @@ import type { World } from "./world.ts";
 
 /** Has an agent's own command hold a conversation, with no GigaLoom in between. */
 export async function talkDirectly({ env, repo }: World, agent: string, prompt: string, cwd = repo.path) {
-  const args = { codex: ["exec", prompt], claude: ["-p", prompt], gemini: ["-m", "scripted", "-p", prompt] }[agent];
+  const args = {
+    codex: ["exec", prompt],
+    claude: ["-p", prompt],
+    gemini: ["-m", "scripted", "-p", prompt],
+    opencode: ["run"],
+  }[agent];
   const talk = promisify(execFile)(join(AGENTS_BIN, agent), args, {
     cwd,
-    env: { ...env, GEMINI_CLI_TRUST_WORKSPACE: "true" },
+    env: { ...env, PWD: cwd, GEMINI_CLI_TRUST_WORKSPACE: "true" },
   });
-  talk.child.stdin.end();
+  talk.child.stdin.end(agent === "opencode" ? prompt : "");
   await talk;
 }
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { timestamp } from "../../core/clock.ts";
 import type { Environment } from "../../core/environment.ts";
-import { dispatcherFor, reasonOf } from "../../core/network.ts";
+import { fetchWith, reasonOf } from "../../core/network.ts";
 import type { Records } from "../../runtime/api.ts";
 import type { AutomationDeps } from "../models.ts";
 import type { AttentionItem } from "./service.ts";
@@ -31,21 +31,15 @@ export function webhookOutbox(records: Records): WebhookOutbox | undefined {
 }
 
 async function send(url: string, post: Post, env: Environment): Promise<void> {
-  const { fetch } = await import("undici");
-  const dispatcher = await dispatcherFor(env, TIMEOUT_MS);
-  try {
-    const response = await fetch(url, {
-      method: "POST",
-      // A post whose answer was lost is sent again, and this lets the receiver tell.
-      headers: { "content-type": "application/json", "idempotency-key": post.id },
-      body: JSON.stringify(post),
-      dispatcher,
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    if (!response.ok) throw new Error(`it answered ${response.status}`);
-  } finally {
-    await dispatcher.destroy();
-  }
+  const response = await fetchWith(env, TIMEOUT_MS)(url, {
+    method: "POST",
+    // A post whose answer was lost is sent again, and this lets the receiver tell.
+    headers: { "content-type": "application/json", "idempotency-key": post.id },
+    body: JSON.stringify(post),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  await response.body?.cancel();
+  if (!response.ok) throw new Error(`it answered ${response.status}`);
 }
 
 type Deps = Pick<AutomationDeps, "userConfig" | "logger" | "clock" | "runtime" | "serviceEnvironment">;

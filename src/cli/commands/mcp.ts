@@ -84,13 +84,12 @@ function defineRegistering(group: Command, cli: Cli): void {
         body: { file: file && resolve(file), dryRun, cwd: cli.cwd, env: cli.runEnvironment() },
       });
       const added = dryRun ? "would add" : "added";
-      const rows = found.items.map(({ name, server, skipped, variables }) => [
-        skipped ? "left out" : added,
-        oneLine(name),
-        server && !skipped
-          ? startOf(server) + (variables.length > 0 ? `  (export ${variables.join(", ")})` : "")
-          : oneLine(skipped ?? ""),
-      ]);
+      const rows = found.items.map(({ name, server, skipped, variables, ignored }) => {
+        if (!server || skipped) return ["left out", oneLine(name), oneLine(skipped ?? "")];
+        const toExport = variables.length > 0 ? `  (export ${variables.join(", ")})` : "";
+        const without = ignored ? `  (without ${oneLine(ignored.join(", "))})` : "";
+        return [added, oneLine(name), startOf(server) + toExport + without];
+      });
       cli.out.result(found, () => table(rows) || "No MCP servers were found.");
     });
   group

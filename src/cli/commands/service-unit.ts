@@ -1,19 +1,37 @@
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import type { Command } from "commander";
 import { html } from "../../core/html.ts";
+import { findExecutable } from "../../core/paths.ts";
 import { refuseInsideRun } from "../connection.ts";
 import type { Cli } from "../context.ts";
 
 const LABEL = "dev.gigaloom.service";
+/** One that is named for a version, or that fnm makes for a single shell. */
+const CHANGING_FOLDER = /\d\.\d+\.\d|multishells/;
 
 /** In a unit file, `%` starts a specifier, and in a command line `$` starts a variable. */
 const unitWord = (word: string): string => JSON.stringify(word).replaceAll("%", "%%");
 
+/** Homebrew and its like keep a program under its version, and link to it from a folder that an upgrade keeps. */
+function lastingPath(program: string, name: string, env: Cli["env"]): string {
+  const real = realpathSync(program);
+  const folders = (env.PATH ?? "").split(delimiter).filter((folder) => !CHANGING_FOLDER.test(folder));
+  const links = folders.flatMap((folder) => findExecutable(name, folder) ?? []);
+  return links.find((link) => realpathSync(link) === real) ?? real;
+}
+
 function unitFor({ env, folder }: Cli): { path: string; content: string; enable: string; disable: string } {
   const home = env.HOME ?? homedir();
-  const command = [process.execPath, realpathSync(process.argv[1] ?? ""), "service", "run", "--started", "installed"];
+  const command = [
+    lastingPath(process.execPath, "node", env),
+    lastingPath(process.argv[1] ?? "", "giga", env),
+    "service",
+    "run",
+    "--started",
+    "installed",
+  ];
   const variables = Object.entries({ GIGALOOM_DATA_DIR: folder.root, PATH: env.PATH ?? "" });
   if (process.platform === "darwin") {
     const path = join(home, "Library", "LaunchAgents", `${LABEL}.plist`);

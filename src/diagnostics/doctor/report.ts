@@ -14,6 +14,7 @@ import type { Sessions } from "../../sessions/api.ts";
 import type { Tools } from "../../tools/api.ts";
 import { type Diagnosis, examine, fine, type Verdict } from "./findings.ts";
 import { checkDisk, checkGit, checkIntegrity, checkPort, checkPrivacy, checkVersion } from "./machine.ts";
+import { examineNetwork } from "./network.ts";
 import { examineProject } from "./project.ts";
 import { checkSandbox } from "./sandbox.ts";
 
@@ -106,6 +107,7 @@ export async function diagnose(
           : fine(version),
       ),
     ),
+    examineNetwork(harnesses.list, cwd, env),
     examineProject(patient.projects, cwd, env.PATH ?? ""),
     examineEach(
       "webhook",

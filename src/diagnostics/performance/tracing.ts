@@ -2,8 +2,8 @@ import type { Run } from "../../contracts/execution.ts";
 import type { UserConfig } from "../../contracts/settings.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Environment } from "../../core/environment.ts";
-import { messageOf } from "../../core/errors.ts";
 import type { Logger } from "../../core/instrumentation.ts";
+import { fetchWith, reasonOf } from "../../core/network.ts";
 import { sha256 } from "../../core/security.ts";
 import { VERSION } from "../../core/version.ts";
 import type { Sessions } from "../../sessions/api.ts";
@@ -11,6 +11,7 @@ import { type Span, type Timeline, timelineOf } from "./timeline.ts";
 
 const INTERNAL_SPAN = 1;
 const ERROR_STATUS = 2;
+const TIMEOUT_MS = 10_000;
 
 interface Deps {
   sessions: Sessions;
@@ -71,14 +72,15 @@ export async function exportTrace(deps: Deps, runId: string): Promise<void> {
     const { traces } = deps.userConfig();
     const run = traces ? deps.sessions.run(runId) : undefined;
     if (!traces || !run) return;
-    const pairs = (await deps.environment()).OTEL_EXPORTER_OTLP_HEADERS?.split(",").map((pair) =>
+    const env = await deps.environment();
+    const pairs = env.OTEL_EXPORTER_OTLP_HEADERS?.split(",").map((pair) =>
       pair.split(/=(.*)/, 2).map((part) => decodeURIComponent(part.trim())),
     );
     const headers = { ...Object.fromEntries(pairs ?? []), "content-type": "application/json" };
     const body = JSON.stringify(traceOf(run, await timelineOf(deps, run)));
-    const { ok, status } = await fetch(traces, { method: "POST", headers, body, signal: AbortSignal.timeout(10_000) });
+    const { ok, status } = await fetchWith(env, TIMEOUT_MS)(traces, { method: "POST", headers, body });
     if (!ok) deps.logger.info(`The trace collector answered ${status}.`);
   } catch (error) {
-    deps.logger.info(`The trace of ${runId} was not sent: ${messageOf(error)}`);
+    deps.logger.info(`The trace of ${runId} was not sent: ${reasonOf(error)}`);
   }
 }

@@ -1,4 +1,4 @@
-import type { Harness, Launch } from "../../contracts/harness.ts";
+import type { Harness, Launch, UsageReport } from "../../contracts/harness.ts";
 import type { Environment } from "../../core/environment.ts";
 
 /** All that differs between two agents that speak ACP. */
@@ -13,4 +13,10 @@ export interface AcpDescriptor extends Omit<Harness, "connect"> {
   announcesCallsEarly?: boolean;
   /** Matches the ids of calls that go to the network although their kind says otherwise. */
   networkCalls?: RegExp;
+  /** It ends a turn as usual when the model's reply was blocked or malformed. */
+  hidesBadReplies?: boolean;
+  /** Neither its output count nor its total includes reasoning. */
+  countsThoughtsApart?: boolean;
+  /** The tokens of all requests since a time, for an agent that reports only the last. */
+  usageSince?(env: Environment, conversationId: string, time: number): UsageReport | undefined;
 }

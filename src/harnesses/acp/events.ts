@@ -4,14 +4,18 @@ import { newId } from "../../core/ids.ts";
 import { type Handler, when } from "../sdk/handlers.ts";
 import { planStep } from "../sdk/presentation.ts";
 import type { AcpDescriptor } from "./descriptor.ts";
-import { Chunk, Elicitation, PermissionRequest, Plan, ToolCallUpdate, UsageUpdate } from "./protocol.ts";
+import { Chunk, Elicitation, PermissionRequest, Plan, Retry, ToolCallUpdate, UsageUpdate } from "./protocol.ts";
 import { followToolCalls } from "./tool-calls.ts";
+
+type Step = "nothing" | "text" | "tool" | "retry";
 
 export interface TurnUpdates {
   updates: Record<string, Handler>;
   requests: Record<string, Handler<Promise<unknown>>>;
   /** Text after this is a new message, for agents that do not name their messages. */
   breakMessage(): void;
+  /** What the agent did last, since this was last asked. */
+  takeLastStep(): Step;
 }
 
 /** Asks for each field of a form in turn. */
@@ -47,12 +51,31 @@ export function followUpdates(turn: Turn, descriptor: AcpDescriptor, cwd: string
       turn.emit({ type, data: { id: messageId ?? unnamed, text: content.text ?? "" } }),
     );
 
+  const say = piece("message.delta");
+  const think = piece("reasoning.delta");
+  let lastStep: Step = "nothing";
+
   return {
     breakMessage,
+    takeLastStep() {
+      const step = lastStep;
+      lastStep = "nothing";
+      return step;
+    },
     updates: {
-      agent_message_chunk: piece("message.delta"),
-      agent_thought_chunk: piece("reasoning.delta"),
+      agent_message_chunk(update) {
+        lastStep = "text";
+        say(update);
+      },
+      agent_thought_chunk(update) {
+        if (!Retry.safeParse(update).success) return think(update);
+        lastStep = "retry";
+        breakMessage();
+        const message = "The model's reply could not be used, so it is being asked again.";
+        turn.emit({ type: "notice", data: { code: "agent_retrying", message } });
+      },
       tool_call: when(ToolCallUpdate, (update) => {
+        lastStep = "tool";
         breakMessage();
         calls.update(update);
       }),

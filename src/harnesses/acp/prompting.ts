@@ -1,16 +1,27 @@
 import { enclosureText } from "../../contracts/attachments.ts";
 import type { Turn } from "../../contracts/harness.ts";
+import type { Environment } from "../../core/environment.ts";
+import { GigaError } from "../../core/errors.ts";
 import { quoteLines } from "../../core/text.ts";
+import { withSpokenReasons } from "../sdk/denials.ts";
 import type { RpcPeer } from "../sdk/json-rpc.ts";
 import type { AcpDescriptor } from "./descriptor.ts";
 import { followUpdates, type TurnUpdates } from "./events.ts";
 import { PromptResult } from "./protocol.ts";
+import { tokensOf } from "./usage.ts";
 
 const EARLY_STOPS: Record<string, string> = {
   max_tokens: "it reached its output limit",
   max_turn_requests: "it reached its limit of model requests",
   refusal: "the model refused to go on",
 };
+
+function badReply({ name }: AcpDescriptor): GigaError {
+  return new GigaError("agent_failed", {
+    message: `${name} got no usable reply: the provider blocked it, or the model sent an empty one or a malformed tool call.`,
+    remedy: "Reword the prompt, or choose another model. `giga retry` tries again in the same worktree.",
+  });
+}
 
 export interface ActiveTurn extends TurnUpdates {
   done: Promise<void>;
@@ -22,14 +33,17 @@ export interface ActiveTurn extends TurnUpdates {
 export function startTurn(
   peer: RpcPeer,
   descriptor: AcpDescriptor,
-  session: { id: string; cwd: string; takesImages: boolean },
+  session: { id: string; cwd: string; env: Environment; takesImages: boolean },
   turn: Turn,
 ): ActiveTurn {
   const sessionId = session.id;
-  const updates = followUpdates(turn, descriptor, session.cwd);
   const joined: Promise<PromptResult>[] = [];
   let steering: string[] = [];
   let over = false;
+  let countedUntil = Date.now();
+  // An answer to a request has no place for a reason, so that follows as the next prompt.
+  const explaining = withSpokenReasons(turn, (text) => steering.push(text));
+  const updates = followUpdates(explaining, descriptor, session.cwd);
 
   // They go with the first prompt alone.
   const enclosed = turn.enclosures.map((one) =>
@@ -45,10 +59,10 @@ export function startTurn(
     );
 
   function report({ usage, stopReason }: PromptResult): void {
-    if (usage) {
-      const { inputTokens, outputTokens, cachedReadTokens } = usage;
-      turn.emit({ type: "usage", data: { inputTokens, outputTokens, cachedTokens: cachedReadTokens ?? 0 } });
-    }
+    const recorded = descriptor.usageSince?.(session.env, sessionId, countedUntil);
+    countedUntil = Date.now();
+    const data = recorded ?? (usage && tokensOf(usage, descriptor));
+    if (data) turn.emit({ type: "usage", data });
     const why = EARLY_STOPS[stopReason];
     if (why)
       turn.emit({ type: "notice", data: { code: "stopped_early", message: `${descriptor.name} stopped: ${why}.` } });
@@ -62,6 +76,10 @@ export function startTurn(
       // Joined prompts resolve together, with the same usage.
       for (let next = joined.shift(); next; next = joined.shift()) result = await next;
       report(result);
+      const lastStep = updates.takeLastStep();
+      const isCommand = /^[/$]/.test(text);
+      const isUnanswered = result.stopReason === "end_turn" && (lastStep === "nothing" || lastStep === "retry");
+      if (descriptor.hidesBadReplies && isUnanswered && !isCommand) throw badReply(descriptor);
       updates.breakMessage();
       said.push(text);
       const forgot = result.stopReason === "cancelled" && descriptor.capabilities.forgetsUnfinishedTurns;

@@ -50,7 +50,14 @@ export const NewSession = z.object({ sessionId: z.string() }).and(SessionSetting
 export const PromptResult = z.object({
   stopReason: z.string(),
   usage: z
-    .object({ inputTokens: z.number(), outputTokens: z.number(), cachedReadTokens: z.number().nullish() })
+    .object({
+      inputTokens: z.number(),
+      outputTokens: z.number(),
+      totalTokens: z.number().nullish(),
+      thoughtTokens: z.number().nullish(),
+      cachedReadTokens: z.number().nullish(),
+      cachedWriteTokens: z.number().nullish(),
+    })
     .nullish()
     .catch(null),
 });
@@ -79,6 +86,8 @@ export const ToolCallUpdate = z.object({
 export type ToolCallUpdate = z.infer<typeof ToolCallUpdate>;
 
 export const Chunk = z.object({ content: Text, messageId: z.string().nullish() });
+/** A thought with which Gemini CLI says that it has thrown a reply away, and asks the model again. */
+export const Retry = z.object({ _meta: z.object({ retry: z.literal(true) }) });
 export const PlanEntries = z.array(z.object({ content: z.string(), status: z.string() }));
 export const Plan = z.object({ entries: PlanEntries });
 export const Commands = z.object({

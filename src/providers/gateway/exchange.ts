@@ -48,12 +48,13 @@ function takeWhole(body: string, take: (data: string, name: string) => void): vo
 /** Sends a request and hands over its events, or its one whole answer. What they produce goes to the client as it comes. */
 async function relay(
   exchange: Exchange,
-  { provider, model }: Upstream,
+  upstream: Upstream,
   key: string,
   body: unknown,
   take: (data: string, name: string) => void,
   drain: () => string,
 ): Promise<string> {
+  const { provider, model } = upstream;
   const { response, operation, headers: given } = exchange;
   const headers = headersFor(provider, key);
   if (exchange.protocol === provider.protocol && given["anthropic-beta"])
@@ -81,7 +82,7 @@ async function relay(
   };
   try {
     const whole = await send(
-      provider,
+      upstream,
       { url: endpointOf(provider, operation, model), headers, body: JSON.stringify(body) },
       receiver,
     );
@@ -189,7 +190,7 @@ async function translate(exchange: Exchange, upstream: Upstream, reply: Reply): 
     return text;
   }
   await withCredential(upstream, async (credential) => {
-    if (provider.protocol === "gigachat") await uploadMedia(provider, request, upstream.key, credential);
+    if (provider.protocol === "gigachat") await uploadMedia(upstream, request, upstream.key, credential);
     const body = outbound.write(request, { model, stream: writer !== undefined, provider });
     outbound.fit?.(body, model, request.dropped);
     if (request.dropped.length > 0) exchange.onDropped([...new Set(request.dropped)]);

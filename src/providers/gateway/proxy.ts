@@ -4,6 +4,7 @@ import type { MeteredRequest, RouteGrant } from "../../contracts/providers.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import type { Logger } from "../../core/instrumentation.ts";
 import { isRecord, parseJson } from "../../core/json-codec.ts";
+import type { NetworkSettings } from "../../core/network-settings.ts";
 import { createRedactor } from "../../core/redaction.ts";
 import { listOf, truncate } from "../../core/text.ts";
 import { costOf, type Provider } from "../profiles.ts";
@@ -35,6 +36,7 @@ export interface ProxyDeps {
   /** A run's grant, "shared" for the gateway's own key, or nothing. */
   admit(key: string): RouteGrant | "shared" | undefined;
   keyFor(provider: Provider, grant: RouteGrant | undefined): Promise<string>;
+  networkFor(grant: RouteGrant | undefined): Promise<NetworkSettings>;
   meter(provider: string, usage: MeteredRequest, fellBack: boolean): void;
 }
 
@@ -70,8 +72,9 @@ function splitModel({ registry }: ProxyDeps, name: string): { provider: Provider
 
 /** One body that OpenAI's, Anthropic's and Gemini's clients can each read. */
 async function modelList(deps: ProxyDeps, grant: RouteGrant | undefined): Promise<string> {
+  const network = await deps.networkFor(grant);
   const ofProvider = async (provider: Provider): Promise<string[]> =>
-    (await listModels({ provider, key: await deps.keyFor(provider, undefined) })).map(
+    (await listModels({ provider, key: await deps.keyFor(provider, undefined), network })).map(
       (model) => `${provider.id}/${model}`,
     );
   const ids = grant
@@ -112,9 +115,10 @@ async function attempt(
 ): Promise<void> {
   const { provider, model } = splitModel(deps, name);
   const key = await deps.keyFor(provider, grant);
+  const network = await deps.networkFor(grant);
   const reply = newReply(model);
   try {
-    await exchangeWith(exchange, { provider, model, key }, reply);
+    await exchangeWith(exchange, { provider, model, key, network }, reply);
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
     // A provider's error can quote the key that it was sent.

@@ -1,8 +1,6 @@
-import { readFileSync } from "node:fs";
-import { rootCertificates } from "node:tls";
-import { Agent, type Dispatcher, ProxyAgent } from "undici";
-import { systemCodeOf } from "../../core/errors.ts";
 import { parseJson } from "../../core/json-codec.ts";
+import { dispatcherFor, reasonOf } from "../../core/network.ts";
+import type { NetworkSettings } from "../../core/network-settings.ts";
 import { truncate } from "../../core/text.ts";
 import type { Provider } from "../profiles.ts";
 import { ModelError } from "../protocols/normalized/form.ts";
@@ -31,24 +29,26 @@ export class UpstreamError extends ModelError {
   body = "";
 }
 
-const dispatchers = new Map<string, Dispatcher>();
+/** A provider, and the network that its caller is on. */
+export interface Destination {
+  provider: Provider;
+  network: NetworkSettings;
+}
 
-function dispatcherFor({ caFile, proxy }: Provider): Dispatcher {
-  const key = `${caFile} ${proxy}`;
-  let dispatcher = dispatchers.get(key);
-  if (!dispatcher) {
-    const tls = caFile ? { ca: [...rootCertificates, readFileSync(caFile, "utf8")] } : {};
-    const limits = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
-    dispatcher = proxy
-      ? new ProxyAgent({ ...limits, uri: proxy, requestTls: tls, proxyTunnel: false })
-      : new Agent({ ...limits, connect: tls });
-    dispatchers.set(key, dispatcher);
-  }
-  return dispatcher;
+/** The provider's own proxy takes the place of the caller's, and its authority is trusted as well. */
+function settingsFor({ provider: { caFile, proxy }, network }: Destination): NetworkSettings {
+  const authorities = caFile ? [...network.authorities, caFile] : network.authorities;
+  return proxy ? { httpProxy: proxy, httpsProxy: proxy, noProxy: "", authorities } : { ...network, authorities };
 }
 
 /** Resolves with the whole body, or with "" once a streamed one has ended. It follows no redirect, which could take the key elsewhere. */
-export function send(provider: Provider, { url, headers, body }: Outgoing, receiver: Receiver = {}): Promise<string> {
+export async function send(
+  to: Destination,
+  { url, headers, body }: Outgoing,
+  receiver: Receiver = {},
+): Promise<string> {
+  const { provider } = to;
+  const dispatcher = await dispatcherFor(settingsFor(to), SILENCE_MS);
   const pathStart = url.indexOf("/", "https://".length);
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
@@ -63,7 +63,7 @@ export function send(provider: Provider, { url, headers, body }: Outgoing, recei
       headers,
       body,
     };
-    dispatcherFor(provider).dispatch(request, {
+    dispatcher.dispatch(request, {
       onRequestStart: (controller) =>
         receiver.onCancelable?.(() => controller.abort(new ModelError(499, "The client went away."))),
       onResponseStart(controller, code, answer) {
@@ -98,7 +98,7 @@ export function send(provider: Provider, { url, headers, body }: Outgoing, recei
         reject(
           error instanceof ModelError
             ? error
-            : new ModelError(502, `The connection to ${provider.id} failed: ${error.message || systemCodeOf(error)}`),
+            : new ModelError(502, `The connection to ${provider.id} failed: ${reasonOf(error)}`),
         ),
     });
   });

@@ -6,11 +6,10 @@ import { ModelError } from "../protocols/normalized/form.ts";
 import { readAs } from "../protocols/normalized/reading.ts";
 import { endpointOf, headersFor } from "./endpoints.ts";
 import { gigaChatToken } from "./gigachat-session.ts";
-import { type Receiver, send } from "./transport.ts";
+import { type Destination, type Receiver, send } from "./transport.ts";
 
 /** A provider, with the key to use it. */
-export interface Upstream {
-  provider: Provider;
+export interface Upstream extends Destination {
   model: string;
   key: string;
 }
@@ -31,14 +30,15 @@ export function withSlot<T>(provider: Provider, work: () => Promise<T>): Promise
 
 /** Runs `work` with what the provider takes as a key. For GigaChat that is a token, which is renewed once if refused. */
 export async function withCredential<T>(
-  { provider, key }: Omit<Upstream, "model">,
+  upstream: Omit<Upstream, "model">,
   work: (credential: string) => Promise<T>,
 ): Promise<T> {
+  const { provider, key } = upstream;
   if (provider.protocol !== "gigachat") return work(key);
-  const token = await gigaChatToken(provider, key);
+  const token = await gigaChatToken(upstream, key);
   return work(token).catch(async (error) => {
     if (!(error instanceof ModelError) || error.status !== 401) throw error;
-    return work(await gigaChatToken(provider, key, token));
+    return work(await gigaChatToken(upstream, key, token));
   });
 }
 
@@ -46,7 +46,7 @@ export async function listModels(upstream: Omit<Upstream, "model">): Promise<str
   const { provider } = upstream;
   const receiver: Receiver = { onCancelable: (cancel) => void setTimeout(cancel, 15_000).unref() };
   const text = await withCredential(upstream, (key) =>
-    send(provider, { url: endpointOf(provider, "models"), headers: headersFor(provider, key) }, receiver),
+    send(upstream, { url: endpointOf(provider, "models"), headers: headersFor(provider, key) }, receiver),
   );
   const { data, models } = readAs(ModelList, parseJson(text), 502);
   return data?.map(({ id }) => id) ?? models?.map(({ name }) => name.replace(/^models\//, "")) ?? [];

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
@@ -7,11 +8,13 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { McpPlace, McpServer } from "../../contracts/extensions.ts";
 import type { SupervisedProcess } from "../../contracts/processes.ts";
 import { abortable } from "../../core/concurrency.ts";
-import { minimalEnvironment } from "../../core/environment.ts";
-import { GigaError, messageOf } from "../../core/errors.ts";
+import { type Environment, minimalEnvironment } from "../../core/environment.ts";
+import { GigaError } from "../../core/errors.ts";
 import { isRecord } from "../../core/json-codec.ts";
+import { fetchWith, reasonOf } from "../../core/network.ts";
+import { networkVariables, withDirectLoopback } from "../../core/network-settings.ts";
 import { findExecutable } from "../../core/paths.ts";
-import { createRedactor } from "../../core/redaction.ts";
+import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { keepEnd } from "../../core/text.ts";
 import { VERSION } from "../../core/version.ts";
 import type { Logins } from "./logins.ts";
@@ -25,12 +28,13 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-function remoteTransport(server: McpServer, logins: Logins): Transport {
+function remoteTransport(server: McpServer, logins: Logins, env: Environment): Transport {
   const { url = "", transport, headers } = server;
   const Remote = transport === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
   // A redirect would carry the headers to another host.
   return new Remote(new URL(url), {
     requestInit: { headers, redirect: "error" },
+    fetch: fetchWith(env, 0),
     authProvider: savedLogin(server, logins),
   }) as Transport;
 }
@@ -51,9 +55,10 @@ export async function connect(
   }
   function start(command: string[]): Transport {
     const [program = ""] = command;
-    if (!program.includes("/") && !findExecutable(program, server.env.PATH ?? env.PATH))
-      throw new Error(`\`${program}\` was not found.`);
-    child = spawn(command, { cwd, env: { ...minimalEnvironment(env), ...server.env } });
+    if (!findExecutable(program.includes("/") ? resolve(cwd, program) : program, server.env.PATH ?? env.PATH))
+      throw new Error(`\`${program}\` was not found, or is not a program.`);
+    const inherited = { ...minimalEnvironment(env), ...withDirectLoopback(networkVariables(env)) };
+    child = spawn(command, { cwd, env: { ...inherited, ...server.env } });
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       complaints = keepEnd(complaints + text, 4000);
     });
@@ -66,13 +71,14 @@ export async function connect(
   const deadline = AbortSignal.timeout(seconds * 1000);
   try {
     await abortable(
-      client.connect(server.command ? start(server.command) : remoteTransport(server, logins), {
+      client.connect(server.command ? start(server.command) : remoteTransport(server, logins, env), {
         timeout: seconds * 2000,
       }),
       deadline,
     );
     const token = logins.read(server)?.tokens?.access_token;
-    return { name: server.name, client, secrets: token ? [...secrets, token] : secrets, close };
+    const hidden = [...secrets, ...secretsIn(networkVariables(env)), ...(token ? [token] : [])];
+    return { name: server.name, client, secrets: hidden, close };
   } catch (error) {
     await close();
     if (error instanceof UnauthorizedError || (isRecord(error) && error.code === 401))
@@ -80,9 +86,7 @@ export async function connect(
         message: `The MCP server ${server.name} wants you to sign in.`,
         remedy: `Run \`giga mcp login ${server.name}\`, or check the token in its headers.`,
       });
-    const cause = deadline.aborted
-      ? `it did not answer within ${seconds} s`
-      : messageOf((error instanceof Error && error.cause) || error);
+    const cause = deadline.aborted ? `it did not answer within ${seconds} s` : reasonOf(error);
     throw new GigaError("mcp_failed", {
       message: keepEnd(
         createRedactor(secrets).value(`The MCP server ${server.name} could not be used: ${cause}\n${complaints}`),

@@ -23,6 +23,9 @@ const Entry = z.object({
   httpUrl: z.string().optional(),
   bearer_token_env_var: z.string().optional(),
   enabled: z.literal(true, "is false there").optional(),
+  disabled: z.literal(false, "is true there").optional(),
+  startup_timeout_sec: z.number().optional(),
+  startup_timeout_ms: z.number().optional(),
   env: Words,
   environment: Words,
   headers: Words,
@@ -49,6 +52,7 @@ function serverFrom(name: string, entry: z.infer<typeof Entry>): z.input<typeof 
     command: entry.command === undefined ? undefined : [entry.command, entry.args].flat(),
     url: entry.httpUrl ?? entry.url,
     transport: entry.type === "sse" ? entry.type : undefined,
+    startSeconds: entry.startup_timeout_sec ?? (entry.startup_timeout_ms && entry.startup_timeout_ms / 1000),
     env: {
       ...references((entry.env_vars ?? []).map((variable) => [variable, `${variable}:-`])),
       ...entry.env,
@@ -89,7 +93,10 @@ export function readServers(source: string, root: string): Imported[] | undefine
   return entries.map(([name, written]): Imported => {
     const entry = Entry.safeParse(written);
     const parsed = entry.success ? McpServer.safeParse(serverFrom(name, entry.data)) : entry;
-    if (parsed.success) return { source, name: parsed.data.name, ...withoutSecrets(parsed.data) };
+    if (parsed.success) {
+      const ignored = Object.keys(written ?? {}).filter((key) => !Object.hasOwn(Entry.shape, key));
+      return { source, name: parsed.data.name, ...withoutSecrets(parsed.data), ...(ignored.length > 0 && { ignored }) };
+    }
     const [issue] = parsed.error.issues;
     return { source, name, variables: [], skipped: `${issue?.path.join(".")} ${issue?.message}`.trim() };
   });

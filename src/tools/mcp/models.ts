@@ -6,6 +6,7 @@ export const Imported = z.object({
   name: z.string(),
   server: McpServer.optional(),
   variables: z.array(z.string()).describe("Secrets were left behind, so these must be set"),
+  ignored: z.array(z.string()).optional().describe("Its settings that have no effect here"),
   skipped: z.string().optional().describe("Why it was left out"),
 });
 export type Imported = z.infer<typeof Imported>;

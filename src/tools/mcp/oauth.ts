@@ -4,8 +4,10 @@ import type { AddressInfo } from "node:net";
 import { auth, type OAuthClientProvider } from "@modelcontextprotocol/sdk/client/auth.js";
 import type { McpServer } from "../../contracts/extensions.ts";
 import { abortable, deferred } from "../../core/concurrency.ts";
-import { GigaError, messageOf } from "../../core/errors.ts";
+import type { Environment } from "../../core/environment.ts";
+import { GigaError } from "../../core/errors.ts";
 import { reportPage } from "../../core/html.ts";
+import { fetchWith, reasonOf } from "../../core/network.ts";
 import { newToken, tokensMatch } from "../../core/security.ts";
 import type { Login, Logins } from "./logins.ts";
 
@@ -48,11 +50,12 @@ export function savedLogin(server: McpServer, logins: Logins): OAuthClientProvid
 export async function beginSignIn(
   { name, url: serverUrl }: McpServer,
   logins: Logins,
+  env: Environment,
   clientId?: string,
 ): Promise<string> {
   const failure = (cause: unknown): GigaError =>
     new GigaError("mcp_signed_out", {
-      message: `Signing in to ${name} failed: ${messageOf(cause)}`,
+      message: `Signing in to ${name} failed: ${reasonOf(cause)}`,
       remedy: "Try again. A server that registers no clients itself needs --client-id.",
     });
   if (!serverUrl)
@@ -60,6 +63,7 @@ export async function beginSignIn(
       message: `${name} is a local program, which has no sign-in.`,
       remedy: "Give it a key with --env.",
     });
+  const fetchFn = fetchWith(env, PATIENCE_MS);
   const state = newToken();
   const done = deferred();
   const listener = createServer();
@@ -85,7 +89,7 @@ export async function beginSignIn(
     if (!tokensMatch(query.get("state") ?? "", state)) return void response.writeHead(404).end();
     const authorizationCode = query.get("code");
     const exchange = authorizationCode
-      ? auth(provider, { serverUrl, authorizationCode })
+      ? auth(provider, { serverUrl, authorizationCode, fetchFn })
       : Promise.reject(new Error(query.get("error") ?? "no code came back"));
     const problem = await exchange.then(() => undefined, failure);
     response
@@ -96,7 +100,7 @@ export async function beginSignIn(
   });
 
   try {
-    await abortable(auth(provider, { serverUrl }), AbortSignal.timeout(30_000));
+    await abortable(auth(provider, { serverUrl, fetchFn }), AbortSignal.timeout(30_000));
     // It goes to a browser, where another scheme could run a script or a program.
     if (!address || !/^https?:$/.test(address.protocol)) throw new Error("it named no web page to sign in at");
   } catch (error) {

@@ -1,8 +1,10 @@
 import { parse, serialize } from "cookie";
 import * as oidc from "openid-client";
 import type { TeamConfig } from "../../contracts/settings.ts";
+import type { Environment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import { html, reportPage } from "../../core/html.ts";
+import { fetchWith, reasonOf } from "../../core/network.ts";
 import { resolveSecret } from "../../core/secrets.ts";
 import { isPrivate, sha256 } from "../../core/security.ts";
 import type { Service } from "../routers/route.ts";
@@ -18,19 +20,28 @@ const COOKIE = { httpOnly: true, secure: true, path: "/" } as const;
 
 const csrfTokenOf = (secret: string): string => sha256(`csrf ${secret}`);
 
-function discover(issuer: string, clientId: string, secret: string | undefined): Promise<oidc.Configuration> {
+function discover(
+  issuer: string,
+  clientId: string,
+  secret: string | undefined,
+  env: Environment,
+): Promise<oidc.Configuration> {
   const url = new URL(issuer);
   if (!isPrivate(url))
     throw new GigaError("invalid_config", {
       message: "team.issuer is not an https address.",
       remedy: "Correct it in config.toml.",
     });
-  const options = { execute: url.protocol === "http:" ? [oidc.allowInsecureRequests] : [] };
+  const fetch = fetchWith(env, 0);
+  const options: oidc.DiscoveryRequestOptions = {
+    execute: url.protocol === "http:" ? [oidc.allowInsecureRequests] : [],
+    [oidc.customFetch]: (address, init) => fetch(address, init as RequestInit),
+  };
   return oidc
     .discovery(url, clientId, undefined, secret ? oidc.ClientSecretBasic(secret) : oidc.None(), options)
     .catch((error) => {
       throw new GigaError("invalid_config", {
-        message: `${issuer} does not answer as an OpenID Connect provider: ${messageOf(error)}`,
+        message: `${issuer} does not answer as an OpenID Connect provider: ${reasonOf(error)}`,
         remedy: "Check team.issuer in config.toml.",
       });
     });
@@ -46,10 +57,12 @@ export async function teamGate(
   { signIns, execution, environment }: Service,
   team: TeamConfig & Record<"origin" | "issuer" | "client_id", string>,
 ): Promise<Gate> {
+  const env = await environment.get();
   const provider = await discover(
     team.issuer,
     team.client_id,
-    team.client_secret && (await resolveSecret(team.client_secret, await environment.get())),
+    team.client_secret && (await resolveSecret(team.client_secret, env)),
+    env,
   );
   const { origin, host } = new URL(team.origin);
 

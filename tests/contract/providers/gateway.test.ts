@@ -161,7 +161,7 @@ test("a private certificate authority and a proxy are used when they are set", a
   const baseUrl = `https://127.0.0.1:${server.address().port}`;
   const models = (more) => providers.models(add("p", "openai-chat", baseUrl, more).id, { KEY: "k" });
 
-  await expect(models({})).rejects.toThrow("self-signed");
+  await expect(models({})).rejects.toThrow("an authority that is not trusted");
   expect(await models({ caFile: join(folder, "ca.pem"), proxy: `http://127.0.0.1:${proxy.address().port}` })).toEqual([
     "m",
   ]);

@@ -94,10 +94,12 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
           <div className="flex flex-wrap gap-1.5 px-3 pt-2.5">
             {attachments.map(({ hash, name, mime, bytes }) => (
               <Chip
-                key={hash}
+                key={hash + name}
                 icon={mime.startsWith("image/") ? ImageIcon : FileIcon}
                 title={formatBytes(bytes)}
-                onRemove={() => setAttachments(attachments.filter((other) => other.hash !== hash))}
+                onRemove={() =>
+                  setAttachments(attachments.filter((other) => other.hash !== hash || other.name !== name))
+                }
               >
                 {name}
               </Chip>

@@ -24,7 +24,7 @@ export function useAttachments(key: string) {
         const stored = await call("POST /api/attachments", {
           body: { name: file.name, base64: await base64Of(file), allowSensitive },
         });
-        store.set([...store.get().filter(({ hash }) => hash !== stored.hash), stored]);
+        store.set([...store.get().filter(({ hash, name }) => hash !== stored.hash || name !== stored.name), stored]);
       }
     },
     { inline: true },

@@ -6,6 +6,20 @@ import { claudeHome, claudeTarget } from "./install-target.ts";
 import { claudeSandbox } from "./sandbox.ts";
 import { connectClaude } from "./session.ts";
 
+/** Variables that choose where requests go. Of those that begin CLAUDE_CODE_USE_, a few choose tools instead. */
+const LEADS_ELSEWHERE =
+  /^(ANTHROPIC_(BASE_URL|UNIX_SOCKET|PROFILE|CUSTOM_HEADERS)|CLAUDE_CODE_USE_(?!POWERSHELL|NATIVE_FILE|COWORK)\w+)$/;
+/** These are switched off by name, since the user's settings can set them too. */
+const OTHER_BACK_ENDS = [
+  "BEDROCK",
+  "VERTEX",
+  "FOUNDRY",
+  "MANTLE",
+  "ANTHROPIC_AWS",
+  "ANTHROPIC_GOOGLE_CLOUD",
+  "GATEWAY",
+].map((name) => `CLAUDE_CODE_USE_${name}`);
+
 export const claude: Harness = {
   id: "claude",
   name: "Claude Code",
@@ -40,18 +54,15 @@ export const claude: Harness = {
   sandbox: claudeSandbox,
   accounts: {
     environment: (CLAUDE_CONFIG_DIR) => ({ CLAUDE_CONFIG_DIR }),
+    overriddenBy: LEADS_ELSEWHERE,
     login: ["auth", "login"],
     logout: ["auth", "logout"],
   },
-  route({ url, key, model }, { scratch }) {
-    const elsewhere = {
-      ANTHROPIC_API_KEY: "",
-      CLAUDE_CODE_USE_BEDROCK: "",
-      CLAUDE_CODE_USE_VERTEX: "",
-      CLAUDE_CODE_USE_FOUNDRY: "",
-    };
+  route({ url, key, model }, { env: given, scratch }) {
+    const elsewhere = [...OTHER_BACK_ENDS, ...Object.keys(given).filter((name) => LEADS_ELSEWHERE.test(name))];
     const env = {
-      ...elsewhere,
+      ...Object.fromEntries(elsewhere.map((name) => [name, ""])),
+      ANTHROPIC_API_KEY: "",
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_AUTH_TOKEN: key,
       ANTHROPIC_MODEL: model,

@@ -26,7 +26,12 @@ export const codex: Harness = {
   terminal: { home: codexHome, resume: (id) => ["resume", "--no-daemon", id] },
   installs: codexTarget,
   sandbox: codexSandbox,
-  accounts: { environment: (CODEX_HOME) => ({ CODEX_HOME }), login: ["login"], logout: ["logout"] },
+  accounts: {
+    environment: (CODEX_HOME) => ({ CODEX_HOME }),
+    overriddenBy: /^OPENAI_BASE_URL$/,
+    login: ["login"],
+    logout: ["logout"],
+  },
   route({ url, key, model }) {
     const provider = `{name="GigaLoom",base_url="${url}/v1",wire_api="responses",env_key="GIGALOOM_GATEWAY_KEY"}`;
     // Its web search runs at OpenAI, so no other provider has it.

@@ -1,35 +1,11 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { ActionKind } from "../../../contracts/permissions.ts";
 import { acpHarness } from "../../acp/client.ts";
 import { geminiHome, geminiTarget } from "./install-target.ts";
+import { keyLoginEnvironment, ownVariables, refuseOtherLogin } from "./login.ts";
+import { policyFlags } from "./policy.ts";
 import { geminiSandbox } from "./sandbox.ts";
-
-// An admin policy outranks the user's own allow lists, so every call with an effect reaches our policy.
-const ASK_ABOUT_EVERYTHING = `
-[[rule]]
-toolName = "*"
-decision = "ask_user"
-priority = 900
-
-# Commands that Gemini thinks safe skip the question, unless the rule has a pattern.
-[[rule]]
-toolName = "run_shell_command"
-argsPattern = "command"
-decision = "ask_user"
-priority = 905
-
-[[rule]]
-toolName = ["update_topic", "write_todos", "invoke_agent", "list_background_processes", "read_background_output"]
-decision = "allow"
-priority = 910
-
-[[rule]]
-toolName = ["enter_plan_mode", "exit_plan_mode"]
-decision = "deny"
-priority = 920
-`;
 
 export const gemini: Harness = acpHarness({
   id: "gemini",
@@ -60,34 +36,33 @@ export const gemini: Harness = acpHarness({
   sandbox: geminiSandbox,
   accounts: {
     environment: (GEMINI_CLI_HOME) => ({ GEMINI_CLI_HOME }),
+    overriddenBy: /^GOOGLE_(GEMINI_BASE_URL|VERTEX_BASE_URL|GENAI_USE_\w+|CLOUD_ACCESS_TOKEN)$/,
     login: [],
     logout: ["--prompt-interactive", "/auth logout"],
   },
-  route({ url, key, model }, { scratch }) {
-    // System settings outrank the user's choice of a Google login, which would go past the gateway.
-    const settings = join(scratch, "gemini-route.json");
-    writeFileSync(settings, JSON.stringify({ security: { auth: { selectedType: "gemini-api-key" } } }));
-    return {
-      args: [],
-      env: {
-        GOOGLE_GEMINI_BASE_URL: url,
-        GEMINI_API_KEY: key,
-        GEMINI_MODEL: model,
-        GEMINI_CLI_SYSTEM_SETTINGS_PATH: settings,
-      },
-    };
-  },
+  route: ({ url, key, model }, { env, scratch }) => ({
+    args: [],
+    env: {
+      ...keyLoginEnvironment(env, scratch),
+      GOOGLE_GEMINI_BASE_URL: url,
+      GEMINI_API_KEY: key,
+      GEMINI_MODEL: model,
+    },
+  }),
   takesModelAtLaunch: true,
   networkCalls: /^google_web_search_/,
-  prepare({ scratch, model, projectTrusted, mcp = [] }) {
-    const policy = join(scratch, "gemini-policy.toml");
-    const relayed = mcp.map(
-      ({ name }) => `\n[[rule]]\nmcpName = "${name}"\ntoolName = "*"\ndecision = "allow"\npriority = 910\n`,
-    );
-    writeFileSync(policy, ASK_ABOUT_EVERYTHING + relayed.join(""));
+  hidesBadReplies: true,
+  countsThoughtsApart: true,
+  prepare(launch) {
+    const { cwd, env, model, projectTrusted, route } = launch;
+    if (route && projectTrusted) refuseOtherLogin(join(cwd, ".gemini", "settings.json"));
     return {
-      args: ["--acp", "--approval-mode", "default", "--admin-policy", policy, ...(model ? ["--model", model] : [])],
-      env: { GEMINI_CLI_TRUST_WORKSPACE: String(projectTrusted), GEMINI_CLI_NO_RELAUNCH: "true" },
+      args: ["--acp", "--approval-mode", "default", ...policyFlags(launch), ...(model ? ["--model", model] : [])],
+      env: {
+        ...(!projectTrusted && ownVariables(env)),
+        GEMINI_CLI_TRUST_WORKSPACE: String(projectTrusted),
+        GEMINI_CLI_NO_RELAUNCH: "true",
+      },
     };
   },
 });

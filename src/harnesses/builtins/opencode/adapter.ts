@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { ActionKind } from "../../../contracts/permissions.ts";
+import type { Environment } from "../../../core/environment.ts";
 import { isRecord, parseJson } from "../../../core/json-codec.ts";
 import { newToken } from "../../../core/security.ts";
+import { opencodeUsage } from "../../../native/api.ts";
 import { acpHarness } from "../../acp/client.ts";
 import { opencodeTarget } from "./install-target.ts";
 import { opencodeSandbox } from "./sandbox.ts";
@@ -14,6 +16,10 @@ const PERMISSIONS = Object.fromEntries([
   ...ASKED.map((tool) => [tool, "ask"]),
   ...UNASKED.map((tool) => [tool, "allow"]),
 ]);
+
+function dataFolder({ HOME = "/", XDG_DATA_HOME = join(HOME, ".local", "share") }: Environment): string {
+  return join(XDG_DATA_HOME, "opencode");
+}
 
 export const opencode: Harness = acpHarness({
   id: "opencode",
@@ -34,10 +40,7 @@ export const opencode: Harness = acpHarness({
     [join(XDG_CONFIG_HOME, "opencode", "AGENTS.md"), join(HOME, ".claude", "CLAUDE.md")],
     ["AGENTS.md", "CLAUDE.md"],
   ],
-  terminal: {
-    home: ({ HOME = "/", XDG_DATA_HOME = join(HOME, ".local", "share") }) => join(XDG_DATA_HOME, "opencode"),
-    resume: (id) => ["--session", id],
-  },
+  terminal: { home: dataFolder, resume: (id) => ["--session", id] },
   installs: opencodeTarget,
   sandbox: opencodeSandbox,
   accounts: {
@@ -58,6 +61,7 @@ export const opencode: Harness = acpHarness({
     };
     return { args: [], env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) } };
   },
+  usageSince: (env, id, time) => opencodeUsage(dataFolder(env), id, time),
   joinsPrompts: true,
   announcesCallsEarly: true,
   prepare: ({ projectTrusted, mcp = [] }) => ({

@@ -1,10 +1,13 @@
+import { existsSync } from "node:fs";
 import * as z from "zod";
 import { enclosureText } from "../../../../contracts/attachments.ts";
 import type { AgentConnection, AgentFacts, Harness, Launch, Turn } from "../../../../contracts/harness.ts";
 import type { UsageWindow } from "../../../../contracts/limits.ts";
 import { type Deferred, deferred } from "../../../../core/concurrency.ts";
+import type { Environment } from "../../../../core/environment.ts";
 import { isRecord } from "../../../../core/json-codec.ts";
 import { VERSION } from "../../../../core/version.ts";
+import { withSpokenReasons } from "../../../sdk/denials.ts";
 import { agentFailure, signedOut } from "../../../sdk/failures.ts";
 import { dispatch, type Handler, when } from "../../../sdk/handlers.ts";
 import { openRpcPeer, type RpcPeer } from "../../../sdk/json-rpc.ts";
@@ -13,6 +16,7 @@ import { codexProgram } from "../program.ts";
 import { COMPACT_COMMAND } from "../workbench.ts";
 import { followItems } from "./events.ts";
 import { codexFeatures } from "./features.ts";
+import { turnSettings } from "./permissions.ts";
 import { Account, Initialized, ModelList, RateLimits, Thread, TokenUsage, TurnEvent } from "./protocol.ts";
 import { answerRequests } from "./requests.ts";
 
@@ -42,6 +46,8 @@ function threadSettings({ cwd, model, projectTrusted, sandboxed, mcp = [] }: Lau
       projects: { [cwd]: { trust_level: projectTrusted ? "trusted" : "untrusted" } },
       "features.default_mode_request_user_input": true,
       "tools.update_plan.enabled": true,
+      // A login shell can reset PATH, and the caller's environment already has what it would set.
+      allow_login_shell: false,
       // It searches at the provider, where no rule about the network holds.
       ...(sandboxed && { web_search: "disabled" }),
       suppress_unstable_features_warning: true,
@@ -58,15 +64,6 @@ function threadSettings({ cwd, model, projectTrusted, sandboxed, mcp = [] }: Lau
         ]),
       ),
     },
-  };
-}
-
-/** An approved command may leave the sandbox, so `untrusted`, which asks about each, is only for when rules need it. */
-function turnSettings({ mode, trustSandbox }: Turn, { sandboxed }: Launch): Record<string, unknown> {
-  const own = { type: mode === "edit" ? "workspaceWrite" : "readOnly" };
-  return {
-    approvalPolicy: trustSandbox ? "on-request" : "untrusted",
-    sandboxPolicy: sandboxed ? { type: "externalSandbox", networkAccess: "enabled" } : own,
   };
 }
 
@@ -118,11 +115,21 @@ function beginTurn(harness: Harness, launch: Launch, state: State, turn: Turn): 
   return { id, done, notifications, requests: answerRequests(turn, items) };
 }
 
+/** Codex is no Node program, so it is told of Node's further authority under its own name for that. */
+function authorityVariables({
+  NODE_EXTRA_CA_CERTS: file,
+  CODEX_CA_CERTIFICATE,
+  SSL_CERT_FILE,
+}: Environment): Environment {
+  return file && existsSync(file) && !CODEX_CA_CERTIFICATE && !SSL_CERT_FILE ? { CODEX_CA_CERTIFICATE: file } : {};
+}
+
 async function startServer(harness: Harness, launch: Launch, state: State): Promise<RpcPeer> {
   const peer = openRpcPeer({
     agent: harness,
     launch,
     command: [codexProgram(harness.command[0] ?? "", launch.env), "app-server"],
+    env: authorityVariables(launch.env),
     isTextPiece: ({ method }) => typeof method === "string" && /delta$/i.test(method),
     onNotification(method, params) {
       // Codex's sub-agents report on threads of their own, and news of the account names no thread.
@@ -155,6 +162,10 @@ export async function connectAppServer(harness: Harness, launch: Launch): Promis
     );
   }
 
+  function steer(text: string): Promise<boolean> {
+    return tellTurn("turn/steer", (expectedTurnId) => ({ expectedTurnId, input: inputOf(text) }));
+  }
+
   return {
     facts: () => facts,
     isAlive: peer.isOpen,
@@ -179,7 +190,7 @@ export async function connectAppServer(harness: Harness, launch: Launch): Promis
       return { id: thread.id, resumed: resumed !== undefined };
     },
     async runTurn(turn) {
-      const active = beginTurn(harness, launch, state, turn);
+      const active = beginTurn(harness, launch, state, withSpokenReasons(turn, steer));
       state.active = active;
       try {
         const { threadId } = state;
@@ -198,7 +209,7 @@ export async function connectAppServer(harness: Harness, launch: Launch): Promis
         active.id.reject(new Error("The turn is over."));
       }
     },
-    steer: (text) => tellTurn("turn/steer", (expectedTurnId) => ({ expectedTurnId, input: inputOf(text) })),
+    steer,
     async interrupt() {
       await tellTurn("turn/interrupt", (turnId) => ({ turnId }));
       // Interrupting the turn leaves its command running.

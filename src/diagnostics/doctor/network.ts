@@ -1,0 +1,65 @@
+import { X509Certificate } from "node:crypto";
+import { readFileSync } from "node:fs";
+import type { Harness } from "../../contracts/harness.ts";
+import type { Environment } from "../../core/environment.ts";
+import { messageOf } from "../../core/errors.ts";
+import { fetchWith, reasonOf } from "../../core/network.ts";
+import { AUTHORITY_VARIABLES, networkSettingsOf } from "../../core/network-settings.ts";
+import { findExecutable } from "../../core/paths.ts";
+import { type Diagnosis, examine, failed, fine, type Verdict } from "./findings.ts";
+
+const PATIENCE_MS = 10_000;
+
+function checkAuthority(path: string): Verdict {
+  try {
+    return fine(new X509Certificate(readFileSync(path, "utf8")).subject.replaceAll("\n", ", "));
+  } catch (error) {
+    return {
+      level: "error",
+      message: `${path} gives no certificate: ${messageOf(error)}`,
+      remedy: "Name a PEM file by its full path. `openssl x509 -inform der` converts a binary one.",
+    };
+  }
+}
+
+/** Any answer will do, since the request carries no key. */
+async function checkReach(origin: string, env: Environment): Promise<Verdict> {
+  const { httpProxy, httpsProxy } = networkSettingsOf(env);
+  const proxy = httpsProxy || httpProxy;
+  try {
+    const options = { method: "HEAD", redirect: "manual", signal: AbortSignal.timeout(PATIENCE_MS) } as const;
+    await fetchWith(env, PATIENCE_MS)(origin, options);
+    return fine(`${origin} answers`);
+  } catch (error) {
+    return {
+      level: "warning",
+      message: `${origin} cannot be reached: ${reasonOf(error)}.`,
+      remedy: proxy
+        ? `Check the proxy at ${new URL(proxy).host}, and HTTPS_PROXY, NO_PROXY and NODE_EXTRA_CA_CERTS.`
+        : "Check your connection and NODE_EXTRA_CA_CERTS.",
+    };
+  }
+}
+
+function modelOrigins(harnesses: readonly Harness[], cwd: string, env: Environment): string[] {
+  const installed = harnesses.filter(({ command: [program] }) => program && findExecutable(program, env.PATH));
+  const endpoints = installed.flatMap(
+    ({ sandbox }) => sandbox?.needs({ env, cwd, conversationId: null }).endpoints[0] ?? [],
+  );
+  return [...new Set(endpoints.filter((url) => URL.canParse(url)).map((url) => new URL(url).origin))];
+}
+
+/** Where a proxy or an authority is set, tries it on the way to each installed agent's model. */
+export async function examineNetwork(harnesses: () => Harness[], cwd: string, env: Environment): Promise<Diagnosis[]> {
+  try {
+    const { httpProxy, httpsProxy, authorities } = networkSettingsOf(env);
+    if (!httpProxy && !httpsProxy && authorities.length === 0) return [];
+    const named = AUTHORITY_VARIABLES.filter((name) => env[name]);
+    return await Promise.all([
+      ...named.map((name) => examine(name, () => checkAuthority(env[name] ?? ""))),
+      ...modelOrigins(harnesses(), cwd, env).map((origin) => examine("network", () => checkReach(origin, env))),
+    ]);
+  } catch (error) {
+    return [failed("network", error)];
+  }
+}
