@@ -14,7 +14,8 @@ export function createHubLink(url: string, token: string): HubLink {
       Assignment.nullable().parse(await call("POST /api/worker/runs/{id}/claim", { ...about(id), body: { known } })),
     base: (id, known) => open("GET /api/worker/runs/{id}/base", { id, query: { known } }),
     attachment: (id, hash) => open("GET /api/worker/runs/{id}/attachment", { id, query: { hash } }),
-    events: (id, events) => call("POST /api/worker/runs/{id}/events", { ...about(id), body: { events } }),
+    events: (id, events, before) =>
+      call("POST /api/worker/runs/{id}/events", { ...about(id), body: { events, before } }),
     rules: (id) => call("GET /api/worker/runs/{id}/rules", about(id)),
     ask: (id, key, request) => call("POST /api/worker/runs/{id}/requests", { ...about(id), body: { key, request } }),
     messages: (id, after) => call("GET /api/worker/runs/{id}/messages", { ...about(id), query: { after } }),

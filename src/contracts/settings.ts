@@ -115,6 +115,13 @@ const ClusterConfig = z.strictObject({
     .describe("Temporal's address, for runs on workers"),
   namespace: z.string().default("default").describe("Temporal's namespace"),
   tls: z.boolean().default(false).describe("Whether Temporal is reached over TLS"),
+  api_key: SecretReference.optional().describe(
+    "Temporal's API key, by default in TEMPORAL_API_KEY. A key turns TLS on",
+  ),
+  send_local_files: z
+    .boolean()
+    .default(false)
+    .describe("Whether workers are sent the files that .worktreeinclude names"),
   heartbeat_seconds: seconds(30).describe("After this long without a sign of life, a worker counts as gone"),
 });
 export type ClusterConfig = z.infer<typeof ClusterConfig>;

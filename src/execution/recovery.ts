@@ -28,7 +28,7 @@ export async function salvageRuns({
     const checkpoint = await projects.workspaces.checkpoint(session, `after/${runId}`, before);
     saved.set(runId, await recordCheckpoint({ sessions, projects }, session, checkpoint));
   }
-  const begun = runtime.jobs().filter(({ status }) => status !== "queued");
+  const begun = runtime.jobs().filter(({ status, payload }) => status !== "queued" && !payload.hold);
   await Promise.all(
     begun.map((job) => salvage(job).catch((error) => logger.error(`Could not save the work of ${job.runId}`, error))),
   );

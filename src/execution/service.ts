@@ -83,6 +83,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     execute: (job, signal) => executeJob(deps, job, signal),
   });
   closeLostRuns(deps);
+  remote.restore();
 
   return {
     runs,

@@ -2,7 +2,7 @@ export type { Request as InboxRequest } from "./approvals/inbox.ts";
 export { decide, matchesPath } from "./approvals/policy.ts";
 export { damageIn, salvageQueue } from "./db/salvage.ts";
 export type { IdempotencyKey } from "./jobs/repository.ts";
-export { type Deferral, isPaused, type Job, outcomeOf, type Pause, type RunRef } from "./models.ts";
+export { type Deferral, type Hold, isPaused, type Job, outcomeOf, type Pause, type RunRef } from "./models.ts";
 export { ENVIRONMENT_LOST } from "./reconciliation/service.ts";
 export type { Records } from "./records/store.ts";
 export { openRuntime, type Runtime } from "./service.ts";

@@ -20,6 +20,15 @@ export const Pause = z.object({
 });
 export type Pause = z.infer<typeof Pause>;
 
+/** Which worker has a job, and what it was sent. With this, the job outlives a restart of the hub. */
+const Hold = z.object({
+  worker: z.string(),
+  checkpoint: z.string(),
+  hasSetup: z.boolean(),
+  afterSeq: z.int().describe("The worker's events follow this one in the session's log"),
+});
+export type Hold = z.infer<typeof Hold>;
+
 /** What a job stores about its run. It is redacted, and holds no environment. */
 export const JobPayload = z.object({
   work: WorkOrder.default({ kind: "turn" }),
@@ -27,6 +36,7 @@ export const JobPayload = z.object({
   settings: RunSettings,
   credentials: z.string().nullable().describe("A digest of the service's own credentials; null for a caller's"),
   pause: Pause.optional(),
+  hold: Hold.optional(),
 });
 export type JobPayload = z.infer<typeof JobPayload>;
 

@@ -72,9 +72,9 @@ function unfinished(jobs: Jobs, sessionId?: string): Job[] {
 
 function copyDatabase(database: Database, path: string): void {
   database.run("VACUUM INTO ?", path);
-  // A service that starts from the copy must not take this one's agents for its own orphans.
+  // A service that starts from the copy must not take this one's agents for its own orphans, nor its workers' runs.
   const copy = openDatabase(path);
-  copy.exec("DELETE FROM processes");
+  copy.exec("DELETE FROM processes; UPDATE jobs SET payload = json_remove(payload, '$.hold')");
   copy.close();
 }
 

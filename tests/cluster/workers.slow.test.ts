@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { createClient } from "../../src/cli/client.ts";
 import { writeFile } from "../support/agents.ts";
-import { makeHub } from "../support/cluster.ts";
+import { guardTemporal, makeHub } from "../support/cluster.ts";
 import { test } from "../support/cluster-fixtures.ts";
+import { makeCertificates } from "../support/company-network.ts";
+import { skillText } from "../support/packages.ts";
 import { pidsWith } from "../support/processes.ts";
 
 const ON = ["--on", "pool"];
@@ -187,23 +189,90 @@ test("a cut in the link to the hub loses nothing, and a worker that returns late
   ]).toEqual([["newer"], ["interrupted"]]);
 });
 
-test("after a restart of the hub a begun run is interrupted and stopped, and a queued one goes on", async ({
+test("a run goes on through a crash and a stop of the hub, with each event and its approval once", async ({
   giga,
   world,
   cluster,
 }) => {
   await cluster.addWorker("one", { slots: 1 });
-  const begun = await heldRun(world);
+  const run = await giga.detach(
+    "test",
+    "@stream 300 10\n@shell touch made\n@say finished",
+    "--permissions",
+    "ask",
+    ...ON,
+  );
   const queued = await giga.detach("echo", "later", ...ON);
+  await giga.nextEvent(run, ({ type }) => type === "message.delta");
 
   await giga.kill();
+  const request = await giga.request(run);
+  await giga.exec(["service", "stop"]);
+  await giga.json(["approve", request.id]);
 
-  expect([(await giga.failing.wait(begun)).status, (await giga.wait(queued)).text]).toEqual(["interrupted", "later"]);
-  expect([pidsWith(begun.gate), await endings(giga, begun), await endings(giga, queued)]).toEqual([
-    [],
-    ["interrupted"],
-    ["succeeded"],
+  expect(await giga.wait(run)).toMatchObject({ text: "finished", changedFiles: [{ path: "made" }] });
+  const events = await giga.events(run.id);
+  const streamed = events.flatMap(({ type, data }) => (type === "message.delta" ? data.text : [])).join("");
+  expect(streamed.match(/\d+/g).map(Number)).toEqual(Array.from({ length: 300 }, (_, index) => index + 1));
+  expect(events.filter(({ type }) => type === "approval.requested")).toHaveLength(1);
+  expect([(await giga.wait(queued)).text, await endings(giga, run)]).toEqual(["later", ["succeeded"]]);
+
+  const held = await heldRun(world);
+  await giga.kill();
+  expect([(await giga.json(["cancel", held.id])).status, pidsWith(held.gate)]).toEqual(["canceled", []]);
+});
+
+test("a worker gets a skill's files, and the files of .worktreeinclude only by opt-in", async ({
+  giga,
+  repo,
+  world,
+  cluster,
+  temporal,
+}) => {
+  const worker = await cluster.addWorker("one");
+  repo.commit({
+    ".worktreeinclude": ".env\n",
+    ".agents/skills/jam/SKILL.md": skillText("jam"),
+    ".agents/skills/jam/notes/recipe.txt": "quinces",
+  });
+  repo.write(".env", "APP_TOKEN=made-up-5ecret\n");
+  await giga.json(["project", "trust", "--yes"]);
+  const reading = `@shell cat .env; cat .env ${worker.world.data}/sessions/*/$GIGALOOM_SESSION/skills/*/notes/* > seen.txt`;
+
+  const without = await giga.run("test", reading, "--skill", "jam", ...FULL);
+  makeHub(world, temporal, { cluster: "send_local_files = true" });
+  const sent = await giga.run("test", reading, "--skill", "jam", ...FULL);
+
+  expect([without, sent].map((run) => world.worktreeOf(run).read("seen.txt"))).toEqual([
+    "quinces",
+    "APP_TOKEN=made-up-5ecret\nquinces",
   ]);
+  expect([await giga.notices(without.id), sent.changedFiles]).toMatchObject([
+    expect.arrayContaining(["local_files_left"]),
+    [{ path: "seen.txt" }],
+  ]);
+  expect(JSON.stringify(await giga.events(sent.id))).not.toContain("made-up-5ecret");
+});
+
+test("the hub and a worker reach Temporal over TLS with an API key, and name a wrong key or authority", async ({
+  giga,
+  world,
+  temporal,
+}) => {
+  const { authority, tls } = makeCertificates(world.root);
+  const guarded = await guardTemporal(temporal, tls, "made-up-temporal-key");
+  const cluster = makeHub(world, guarded);
+  onTestFinished(() => cluster.close().then(guarded.close));
+  const env = { TEMPORAL_API_KEY: "made-up-temporal-key", NODE_EXTRA_CA_CERTS: authority, NO_PROXY: "localhost" };
+  await giga.json(["service", "start"], { env });
+
+  const withWrong = (name, change) => cluster.addWorker(name, { env: { ...env, ...change } });
+  await expect(withWrong("a", { TEMPORAL_API_KEY: "another-key-1" })).rejects.toThrow("wants a valid API key");
+  await expect(withWrong("b", { NODE_EXTRA_CA_CERTS: undefined })).rejects.toThrow("is not trusted");
+  await cluster.addWorker("one", { env });
+
+  const run = await giga.run("test", '@shell echo "[$TEMPORAL_API_KEY]" > seen.txt', ...FULL);
+  expect(world.worktreeOf(run).read("seen.txt")).toBe("[]\n");
 });
 
 test("runs outlive a restart of Temporal", async ({ giga, world, cluster, temporal }) => {

@@ -2,6 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { connect as connectHttp2, constants, createSecureServer } from "node:http2";
 import { type AddressInfo, connect, createServer as createTcpServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -49,6 +50,32 @@ export async function startTemporal() {
   return { address, cli, start, kill, close: () => kill().then(() => rmSync(home, { recursive: true })) };
 }
 
+/** Stands before Temporal as its hosted service does: over TLS, and only for callers with the key. */
+export async function guardTemporal(temporal: { address: string }, tls: object, key: string) {
+  const behind = connectHttp2(`http://${temporal.address}`).on("error", () => {});
+  const server = createSecureServer(tls).on("stream", (near, headers) => {
+    near.on("error", () => {});
+    if (headers.authorization !== `Bearer ${key}`) {
+      return near.respond({ "content-type": "application/grpc", "grpc-status": "16" }, { endStream: true });
+    }
+    const far = behind.request({ ...headers, ":scheme": "http" }).on("error", () => near.destroy());
+    let trailers = {};
+    far.on("trailers", (given) => {
+      trailers = given;
+    });
+    far.on("response", (answer) => {
+      if (near.destroyed) return;
+      if ("grpc-status" in answer) return near.respond(answer, { endStream: true });
+      near.respond(answer, { waitForTrailers: true });
+      far.pipe(near.on("wantTrailers", () => near.sendTrailers(trailers)));
+    });
+    near.on("close", () => far.close(constants.NGHTTP2_CANCEL)).pipe(far);
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  const close = () => void server.close() ?? behind.destroy();
+  return { address: `localhost:${(server.address() as AddressInfo).port}`, close };
+}
+
 /** A TCP relay that a test can cut and mend. */
 async function startLink(target: () => string) {
   const sockets = new Set();
@@ -73,11 +100,11 @@ async function startLink(target: () => string) {
 }
 
 /** Makes a world a hub. Each of its workers has a home, data folder and model of its own. */
-export function makeHub(hub: World, temporal: { address: string }, { heartbeat = 8, service = "" } = {}) {
-  hub.configure(`[cluster]\ntemporal = "${temporal.address}"\nheartbeat_seconds = ${heartbeat}`, service);
+export function makeHub(hub: World, temporal: { address: string }, { heartbeat = 8, service = "", cluster = "" } = {}) {
+  hub.configure(`[cluster]\ntemporal = "${temporal.address}"\nheartbeat_seconds = ${heartbeat}\n${cluster}`, service);
   const workers: World[] = [];
   return {
-    async addWorker(name: string, { labels = ["pool"], slots = 2 } = {}) {
+    async addWorker(name: string, { labels = ["pool"], slots = 2, env = {} } = {}) {
       const world = await createWorld();
       workers.push(world);
       const { token } = await hub.giga.json(["worker", "add", name]);
@@ -91,14 +118,14 @@ export function makeHub(hub: World, temporal: { address: string }, { heartbeat =
           "--hub",
           `http://${links.hub.address}`,
           "--temporal",
-          links.temporal.address,
+          links.temporal.address.replace("127.0.0.1", temporal.address.split(":")[0]),
           "--slots",
           String(slots),
           ...labels.flatMap((label) => ["--label", label]),
         ];
         const process = world.giga.start(args, {
           cwd: world.root,
-          env: { GIGALOOM_WORKER_TOKEN: token, WORKER: name },
+          env: { GIGALOOM_WORKER_TOKEN: token, WORKER: name, ...env },
         });
         await Promise.race([
           once(process.child.stdout, "data"),

@@ -1,94 +1,26 @@
 import { createReadStream } from "node:fs";
-import type { SessionEvent } from "../../contracts/events.ts";
-import type { Decision } from "../../contracts/permissions.ts";
-import { timestamp } from "../../core/clock.ts";
-import { type Deferred, deferred, settlesWithin } from "../../core/concurrency.ts";
+import { setImmediate as nextTick } from "node:timers/promises";
+import { settlesWithin } from "../../core/concurrency.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
+import { derivedId } from "../../core/ids.ts";
 import { secretsIn } from "../../core/redaction.ts";
-import { revisionsOf } from "../../projects/api.ts";
-import { type Job, outcomeOf, type RunRef } from "../../runtime/api.ts";
-import { configurationFor } from "../configuration.ts";
-import { createRecorder, type Recorder } from "../persistence.ts";
+import { type Hold, type Job, outcomeOf, type RunRef } from "../../runtime/api.ts";
 import type { RunnerDeps } from "../runner.ts";
-import { type Assignment, HUBS_OWN, type HubLink, type WorkerResult } from "./protocol.ts";
+import { assignmentOf } from "./assignment.ts";
+import { type Held, openHold, recordEvents, recorderFor, restoreHold } from "./holds.ts";
+import type { Assignment, HubLink, WorkerResult } from "./protocol.ts";
 import { takeResult, uploadRef } from "./results.ts";
 
 // Shorter than a proxy's patience with a silent request.
 const WAIT_MS = 20_000;
 
-interface Held {
-  worker: string;
-  job: Job;
-  assignment: Promise<Assignment>;
-  recorder: Recorder;
-  lastSeq: number;
-  asked: Map<string, Promise<Decision>>;
-  messages: string[];
-  changed: Deferred<void>;
-  finishing?: Promise<void>;
-}
-
-async function assignmentOf(
-  deps: RunnerDeps,
-  { runId, sessionId, payload }: Job,
-  known: readonly string[],
-  recorder: Recorder,
-): Promise<Assignment> {
-  const { sessions, projects } = deps;
-  const ticket = deps.tickets.get(runId);
-  const { work, prompt, settings } = ticket ?? payload;
-  deps.tickets.delete(runId);
-  await deps.warmAgents.release(sessionId);
-  const session = sessions.get(sessionId);
-  const revisions = revisionsOf(session);
-  const { commit } = projects.workspaces.exists(session.workspace)
-    ? await projects.workspaces.checkpoint(session, `before/${runId}`, revisions.checkpoint)
-    : { commit: revisions.checkpoint };
-  // This machine's own conversation will lack the run, so a later one here starts afresh with the history.
-  sessions.update(sessionId, { native: null });
-  sessions.change(sessionId, { type: "saved", checkpoint: commit });
-  const { userConfig, policy } = configurationFor(deps, session.project, ticket ?? {}, recorder);
-  const earlier = sessions
-    .runsOf(sessionId)
-    .filter(({ kind }) => kind !== "question")
-    .filter(({ id, startedAt }) => id !== runId && startedAt && !session.rewound.includes(id));
-  const unseen = earlier.filter(({ id }) => !known.includes(id));
-  const messages = unseen.length > 0 ? sessions.messages(sessionId) : [];
-  return {
-    project: session.project,
-    title: session.title,
-    work,
-    prompt,
-    variables: ticket?.variables ?? {},
-    setup: policy.config.setup,
-    testFiles: policy.config.test_files,
-    base: revisions.base,
-    start: revisions.start,
-    checkpoint: commit,
-    settings: {
-      ...settings,
-      on: null,
-      givenSkills: settings.givenSkills?.map((skill) => ({ ...skill, folder: null })),
-    },
-    rules: [...userConfig.rules, ...policy.config.rules],
-    approvedFiles: projects.trust.approvedFiles(session.project),
-    earlier: earlier.map(({ id }) => id),
-    unseen: unseen.map((run) => ({
-      runId: run.id,
-      kind: run.kind,
-      settings: run.settings,
-      messages: messages.filter((message) => message.runId === run.id),
-    })),
-  };
-}
-
 async function conclude(
   deps: RunnerDeps,
-  { job, assignment, recorder, messages }: Held,
+  { job, sent, recorder, messages }: Held,
   result: WorkerResult,
 ): Promise<void> {
   const { changedFiles: _, checkpoint: __, ...reported } = result.outcome;
-  const saved = await takeResult(deps, job, await assignment, result, recorder).catch((error) =>
+  const saved = await takeResult(deps, job, await sent, result, recorder).catch((error) =>
     outcomeOf(toGigaError(error)),
   );
   const outcome = { ...reported, ...saved };
@@ -100,49 +32,22 @@ async function conclude(
   deps.runtime.remote.finish(job, outcome);
 }
 
-function record({ sessions, runtime, clock }: RunnerDeps, held: Held, events: readonly SessionEvent[]): void {
-  const { sessionId, runId } = held.job;
-  for (const { seq, ...event } of events) {
-    if (seq <= held.lastSeq || HUBS_OWN.test(event.type)) continue;
-    held.lastSeq = seq;
-    if (event.type === "policy.decided") runtime.audit.record(held.job, event.data.action, event.data.decision);
-    // The queue here is the one record of status, so a worker's pause goes through it.
-    if (event.type === "run.status") runtime.remote.showWait(runId, event.data.resumesAt);
-    else if (event.type === "run.started") runtime.remote.showWait(runId);
-    else sessions.append({ ...event, sessionId, runId, time: timestamp(clock) });
-  }
-}
-
-function hold(deps: RunnerDeps, worker: string, job: Job, known: readonly string[]): Held {
-  const { runId, sessionId, payload } = job;
-  const recorder = createRecorder({
-    ...deps,
-    sessionId,
-    runId,
-    onFailure: (error) => deps.logger.error(`Could not write to ${sessionId}`, error),
-  });
+/** Gives the run to a worker. What a later start of the hub needs in order to go on is stored with the job. */
+function assign(deps: RunnerDeps, worker: string, job: Job, known: readonly string[]): [Held, Promise<Assignment>] {
+  const { runId, sessionId } = job;
+  const recorder = recorderFor(deps, job);
   recorder.hide(secretsIn(deps.tickets.get(runId)?.env ?? {}));
   recorder.notice("on_worker", `This runs on the worker ${worker}.`);
-  if (payload.settings.givenSkills?.some(({ folder }) => folder))
-    recorder.notice("skill_files_left", "A worker is told a skill's instructions, and does not have its other files.");
   deps.sessions.update(sessionId, { worker });
-  const held: Held = {
-    worker,
-    job,
-    recorder,
-    assignment: assignmentOf(deps, job, known, recorder),
-    lastSeq: 0,
-    asked: new Map(),
-    messages: [],
-    changed: deferred(),
-  };
-  function send(text: string): void {
-    held.messages.push(text);
-    held.changed.resolve();
-    held.changed = deferred();
-  }
-  deps.live.set(runId, { recorder, steering: { send, accepts: () => !held.finishing } });
-  return held;
+  const assignment = assignmentOf(deps, job, known, recorder);
+  const sent = assignment.then(async ({ checkpoint, setup }): Promise<Hold> => {
+    // The hub's own notices must be in the log by now, or they would count as the worker's.
+    await nextTick();
+    const hold = { worker, checkpoint, hasSetup: Boolean(setup), afterSeq: deps.sessions.lastSeq(sessionId) };
+    deps.runtime.remote.keep(runId, hold);
+    return hold;
+  });
+  return [openHold(deps, { worker, job, recorder, sent }), sent.then(() => assignment)];
 }
 
 /** The hub's side of every run that a worker has. A worker that the hub has given up on is refused everything. */
@@ -155,7 +60,7 @@ export function createHub(deps: RunnerDeps) {
     const held = holds.get(runId);
     holds.delete(runId);
     held?.changed.resolve();
-    await Promise.allSettled([held?.assignment, held?.finishing]);
+    await Promise.allSettled([held?.sent, held?.finishing]);
     if (held) deps.live.delete(runId);
   }
 
@@ -163,6 +68,9 @@ export function createHub(deps: RunnerDeps) {
     function own(runId: string): Held {
       const held = holds.get(runId);
       if (held?.worker === worker) return held;
+      if (runtime.remote.get(runId)?.payload.hold?.worker === worker) {
+        throw new GigaError("service_unavailable", { message: "The hub is restarting.", remedy: "Try again." });
+      }
       throw new GigaError("conflict", { message: `${runId} is not this worker's any more.`, remedy: "Stop it." });
     }
     return {
@@ -175,17 +83,17 @@ export function createHub(deps: RunnerDeps) {
           });
         const job = runtime.remote.claim(runId);
         if (!job) return null;
-        const held = hold(deps, worker, job, known);
+        const [held, assignment] = assign(deps, worker, job, known);
         holds.set(runId, held);
-        return held.assignment.catch(async (error) => {
+        return assignment.catch(async (error) => {
           await release(runId);
           runtime.remote.finish(job, outcomeOf(toGigaError(error)));
           return null;
         });
       },
       async base(runId, known) {
-        const { project, checkpoint } = await own(runId).assignment;
-        return projects.bundles.write(project, checkpoint, known);
+        const { job, sent } = own(runId);
+        return projects.bundles.write(refOf(job).project, (await sent).checkpoint, known);
       },
       async attachment(runId, hash) {
         const wanted = own(runId).job.payload.settings.attachments?.find((attachment) => attachment.hash === hash);
@@ -193,12 +101,17 @@ export function createHub(deps: RunnerDeps) {
           throw new GigaError("not_found", { message: "The run has no such attachment.", remedy: "See its settings." });
         return createReadStream(attachments.enclose(wanted).path);
       },
-      events: async (runId, events) => record(deps, own(runId), events),
+      async events(runId, events, before) {
+        recordEvents(deps, own(runId), events, before);
+        // The worker never sends them again once it is answered, so they are written first.
+        await nextTick();
+      },
       rules: async (runId) => runtime.rules.applyingTo(refOf(own(runId).job)),
       async ask(runId, key, request) {
         const { asked, job } = own(runId);
-        const decision = asked.get(key) ?? runtime.inbox.open(refOf(job), request);
-        asked.set(key, decision);
+        const id = derivedId("ask", `${runId} ${key}`);
+        const decision = asked.get(id) ?? runtime.inbox.open(refOf(job), request, id);
+        asked.set(id, decision);
         return (await settlesWithin(decision, WAIT_MS)) ? decision : null;
       },
       async messages(runId, after) {
@@ -218,6 +131,12 @@ export function createHub(deps: RunnerDeps) {
   return {
     release,
     linkFor,
+    /** Takes up the runs that workers had when the last service ended. */
+    restore(): void {
+      for (const job of runtime.jobs()) {
+        if (job.payload.hold) holds.set(job.runId, restoreHold(deps, job, job.payload.hold));
+      }
+    },
     runsOf: (name: string): string[] => [...holds].flatMap(([runId, { worker }]) => (worker === name ? runId : [])),
   };
 }

@@ -8,6 +8,9 @@ import type { Welcome, WorkerReport } from "../../runtime/api.ts";
 
 export const Commit = z.string().regex(/^[0-9a-f]{40}$/, "must be a commit's id");
 
+const Parcel = z.array(z.object({ path: z.string(), base64: z.string(), executable: z.boolean() }));
+export type Parcel = z.infer<typeof Parcel>;
+
 /** All that a worker needs to do a run as the hub would. */
 export const Assignment = z.object({
   project: z.string(),
@@ -20,6 +23,8 @@ export const Assignment = z.object({
   rules: z.array(Rule),
   approvedFiles: z.array(z.tuple([z.string(), z.string()])),
   testFiles: z.array(z.string()).optional(),
+  localFiles: Parcel.default([]).describe("Those that .worktreeinclude names, where the hub sends them"),
+  skillFiles: z.record(z.string(), Parcel).default({}),
   base: Commit,
   start: Commit.optional().describe("The content that the session's change is measured from"),
   checkpoint: Commit,
@@ -54,6 +59,10 @@ export type WorkerResult = z.infer<typeof WorkerResult>;
 export const HUBS_OWN =
   /^(run\.(?!phase|handed-over|started|status)|approval\.|question\.|plan\.(?!updated)|change\.|workflow\.)/;
 
+/** Whether the hub copies a worker's event to its own log. A change of status goes through its queue instead. */
+export const isLogged = ({ type }: SessionEvent): boolean =>
+  !HUBS_OWN.test(type) && type !== "run.status" && type !== "run.started";
+
 /** What a worker asks of the hub about one run. Each call can be repeated. The hub refuses all of them once the run has ended. */
 export interface HubLink {
   hello(report: WorkerReport): Promise<Welcome>;
@@ -61,7 +70,8 @@ export interface HubLink {
   claim(runId: string, known: string[]): Promise<Assignment | null>;
   base(runId: string, known: string[]): Promise<Readable>;
   attachment(runId: string, hash: string): Promise<Readable>;
-  events(runId: string, events: SessionEvent[]): Promise<unknown>;
+  /** `before` counts the events in earlier batches for which `isLogged` holds. */
+  events(runId: string, events: SessionEvent[], before?: number): Promise<unknown>;
   rules(runId: string): Promise<StoredRule[]>;
   /** Null when nobody has answered yet. */
   ask(runId: string, key: string, request: WorkerRequest): Promise<Decision | null>;

@@ -1,12 +1,12 @@
 import type { RunResult } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { revisionsOf, sessionRef } from "../../projects/api.ts";
-import type { Job } from "../../runtime/api.ts";
+import type { Hold, Job } from "../../runtime/api.ts";
 import { recordCheckpoint } from "../checkpoints.ts";
 import type { RunDeps } from "../context.ts";
 import type { Recorder } from "../persistence.ts";
 import { withWorktree } from "../preparation.ts";
-import type { Assignment, WorkerResult } from "./protocol.ts";
+import type { WorkerResult } from "./protocol.ts";
 
 export const uploadRef = ({ sessionId, runId }: Job): string => sessionRef(sessionId, `after/${runId}`);
 
@@ -14,7 +14,7 @@ export const uploadRef = ({ sessionId, runId }: Job): string => sessionRef(sessi
 export async function takeResult(
   deps: RunDeps,
   job: Job,
-  sent: Assignment,
+  sent: Hold,
   { outcome, start }: WorkerResult,
   recorder: Recorder,
 ): Promise<Partial<RunResult>> {
@@ -37,7 +37,7 @@ export async function takeResult(
     await projects.workspaces.rollBack(known, after);
   }
   // As on this machine, what set-up adds to an untouched worktree is no part of the change.
-  const isUntouched = sent.setup && sent.checkpoint === revisionsOf(known).start;
+  const isUntouched = sent.hasSetup && sent.checkpoint === revisionsOf(known).start;
   const hasStart = start && isUntouched && (await projects.bundles.contains(known.project, after, start));
   const before = hasStart ? start : sent.checkpoint;
   const session = sessions.change(

@@ -11,6 +11,8 @@ export interface WorkOptions extends WorkerOptions {
 /** Runs on other machines, from both ends. */
 export interface Remote {
   cluster: Cluster;
+  /** Takes up the runs that workers had when the last service ended. */
+  restore(): void;
   /** What the hub answers to this worker. */
   linkFor(worker: string): HubLink;
   /** Makes this service a worker for another, until the signal aborts. */
@@ -24,6 +26,7 @@ export function createRemote(deps: RunnerDeps, steer: Controls["steer"]): Remote
     queue: runtime.remote,
     registryPath: folder.workers,
     config: () => deps.userConfig().cluster,
+    environment: deps.serviceEnvironment,
     clock,
     logger,
     held: hub,
@@ -32,6 +35,7 @@ export function createRemote(deps: RunnerDeps, steer: Controls["steer"]): Remote
 
   return {
     cluster,
+    restore: hub.restore,
     linkFor: (worker) => ({
       ...hub.linkFor(worker, (job) => cluster.mayTake(worker, job)),
       hello: async (report) => cluster.welcome(worker, report),
@@ -41,6 +45,8 @@ export function createRemote(deps: RunnerDeps, steer: Controls["steer"]): Remote
       await serveAsWorker(
         {
           logger,
+          config: deps.userConfig().cluster,
+          env: await deps.serviceEnvironment(),
           limit: deps.userConfig().service.parallel_runs,
           hello: (report) => options.hub.hello(report),
           perform: (job, stop) => performRun({ ...deps, steer }, options.hub, job, stop),

@@ -1,9 +1,13 @@
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { uploadOf } from "../../attachments/api.ts";
+import type { GivenSkill } from "../../contracts/extensions.ts";
 import { createKeyedLock } from "../../core/concurrency.ts";
+import { sha256 } from "../../core/security.ts";
 import { revisionsOf, sessionRef } from "../../projects/api.ts";
 import { recordPastTurn, type Session } from "../../sessions/api.ts";
 import type { RunDeps } from "../context.ts";
+import { unpack, unpackAfresh } from "./parcels.ts";
 import type { Assignment, HubLink } from "./protocol.ts";
 
 const oneAtATime = createKeyedLock();
@@ -55,6 +59,18 @@ async function catchUp(
   sessions.change(session.id, { type: "started", commit: checkpoint });
 }
 
+/** As on the hub, they go into a worktree when it is made, and stay out of every diff. */
+async function placeLocalFiles(
+  { projects, sessions }: RunDeps,
+  session: Session,
+  { localFiles }: Assignment,
+): Promise<void> {
+  if (localFiles.length === 0 || projects.workspaces.exists(session.workspace)) return;
+  const { made } = await projects.workspaces.create(session);
+  const written = await unpack(localFiles, session.workspace.path);
+  sessions.change(session.id, { type: "created", made: { ...made, localFiles: [...made.localFiles, ...written] } });
+}
+
 /** Gives the worker a session of the same id, with the hub's files, history and attachments. */
 export async function mirrorSession(deps: RunDeps, remoteRun: RemoteRun): Promise<Session> {
   const { sessions, projects } = deps;
@@ -82,5 +98,22 @@ export async function mirrorSession(deps: RunDeps, remoteRun: RemoteRun): Promis
   for (const turn of assignment.unseen) recordPastTurn(sessions, sessions.get(sessionId), turn);
   for (const { name, hash } of settings.attachments ?? [])
     deps.attachments.save(uploadOf(name, await buffer(await hub.attachment(runId, hash))));
+  await placeLocalFiles(deps, sessions.get(sessionId), assignment);
   return sessions.get(sessionId);
+}
+
+/** Keeps each skill's files with the session, and gives the skills with their folders on this machine. */
+export async function placeSkills(
+  { sessions }: RunDeps,
+  { sessionId, assignment }: RemoteRun,
+): Promise<GivenSkill[] | undefined> {
+  const { settings, skillFiles } = assignment;
+  async function place(skill: GivenSkill): Promise<GivenSkill> {
+    const files = skill.folder && skillFiles[skill.name];
+    if (!files) return { ...skill, folder: null };
+    const folder = join(sessions.folderOf(sessionId), "skills", sha256(skill.name).slice(0, 12));
+    await unpackAfresh(files, folder);
+    return { ...skill, folder };
+  }
+  return settings.givenSkills && Promise.all(settings.givenSkills.map(place));
 }

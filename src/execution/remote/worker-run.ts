@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isFinal } from "../../contracts/execution.ts";
 import { ProjectConfig } from "../../contracts/settings.ts";
 import { abortable, createLimiter } from "../../core/concurrency.ts";
-import { portableEnvironment } from "../../core/environment.ts";
+import { type Environment, pickEnvironment, portableEnvironment } from "../../core/environment.ts";
 import { messageOf, toGigaError } from "../../core/errors.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { isRefusal, LEASE_LOST, outcomeOf } from "../../runtime/api.ts";
@@ -12,8 +12,8 @@ import type { Controls } from "../controls.ts";
 import { checkMachine } from "../machine.ts";
 import type { RunnerDeps } from "../runner.ts";
 import { whenFinished } from "../runs.ts";
-import { HUBS_OWN, type HubLink, type WorkerResult } from "./protocol.ts";
-import { mirrorSession, type RemoteRun } from "./session-mirror.ts";
+import { HUBS_OWN, type HubLink, isLogged, type WorkerResult } from "./protocol.ts";
+import { mirrorSession, placeSkills, type RemoteRun } from "./session-mirror.ts";
 
 const RETRY_MS = 500;
 // How long a run that was stopped goes on trying to hand in its work.
@@ -42,6 +42,7 @@ function createForwarder(
 ): () => Promise<void> {
   const inOrder = createLimiter(1);
   let sent = sessions.lastSeq(sessionId);
+  let logged = 0;
   return () =>
     inOrder(async () => {
       while (sent < sessions.lastSeq(sessionId)) {
@@ -51,7 +52,8 @@ function createForwarder(
           return index === 0 || bytes < BATCH_BYTES;
         });
         const wanted = events.filter(({ type }) => !HUBS_OWN.test(type));
-        if (wanted.length > 0) await persist(() => hub.events(runId, wanted), signal);
+        if (wanted.length > 0) await persist(() => hub.events(runId, wanted, logged), signal);
+        logged += wanted.filter(isLogged).length;
         sent = events.at(-1)?.seq ?? Infinity;
       }
     });
@@ -84,6 +86,12 @@ async function overseerFor(
   return overseer;
 }
 
+async function withoutTemporalKey({ serviceEnvironment, userConfig }: WorkerDeps): Promise<Environment> {
+  const { api_key: reference } = userConfig().cluster;
+  const variable = reference && "env" in reference ? reference.env : "TEMPORAL_API_KEY";
+  return pickEnvironment(await serviceEnvironment(), (name) => name !== variable);
+}
+
 /** Puts the run in this machine's own queue, and stays with it. `gone` aborts once the hub has nothing more to hear. */
 async function runHere(
   deps: WorkerDeps,
@@ -93,11 +101,12 @@ async function runHere(
 ): Promise<WorkerResult> {
   const { sessions, runtime } = deps;
   const { runId, sessionId, hub, assignment } = remoteRun;
-  const { work, prompt, settings, variables } = assignment;
+  const { work, prompt, variables } = assignment;
   const { workspace } = await persist(() => mirrorSession(deps, remoteRun), stop);
+  const settings = { ...assignment.settings, givenSkills: await placeSkills(deps, remoteRun) };
   const flush = createForwarder(deps, remoteRun, gone.signal);
   const overseer = await overseerFor(remoteRun, flush, gone.signal);
-  const env = portableEnvironment({ ...(await deps.serviceEnvironment()), ...variables });
+  const env = portableEnvironment({ ...(await withoutTemporalKey(deps)), ...variables });
   if (work.kind === "turn") {
     const rules = [...assignment.rules, ...overseer.stored];
     await checkMachine(deps, deps.harnesses.get(settings.agent), settings, rules, env);

@@ -8,7 +8,7 @@ import type { Snapshot, Snapshots } from "../git/snapshots.ts";
 import { newerBase } from "./base.ts";
 import type { FileMerges } from "./file-merges.ts";
 import { findLeftOut, saveBaseline, saveBaselineAfterSetup } from "./left-out.ts";
-import { copyGeneratedHooks, copyIncludedFiles, copyLocalInstructions } from "./local-files.ts";
+import { copyGeneratedHooks, copyIncludedFiles, copyLocalInstructions, includedFiles } from "./local-files.ts";
 import { folderOf, hasFiles, revisionsOf, type WorkspaceOwner } from "./owner.ts";
 import { createWorkspacePlanner, type WorkspacePlanner } from "./planning.ts";
 import { createPortAllocator } from "./ports.ts";
@@ -44,6 +44,8 @@ export interface SavedWorkspace {
 }
 
 export interface Workspaces extends WorkspacePlanner {
+  /** The untracked files of a checkout that its `.worktreeinclude` names. */
+  includedFiles(root: string): Promise<string[]>;
   exists(workspace: Workspace): boolean;
   /** Whether the repository still holds the session, which it does not once it is cloned again. */
   isKnown(owner: WorkspaceOwner): Promise<boolean>;
@@ -177,6 +179,7 @@ export function createWorkspaces(tools: Tools): Workspaces {
       const commit = changes.length > 0 ? await saveToRef(git, sessionRef(owner.id, name), tree, [since]) : since;
       return { changes, commit, tree };
     },
+    includedFiles: (root) => includedFiles(gitAt(root), root),
     async create(owner, start) {
       const { project, workspace } = owner;
       const { base, checkpoint } = revisionsOf(owner);

@@ -30,11 +30,14 @@ async function copyMissing(root: string, worktree: string, paths: readonly strin
   return copied;
 }
 
-/** Copies the untracked files that `.worktreeinclude` names. */
-export async function copyIncludedFiles(git: Git, root: string, worktree: string): Promise<string[]> {
+/** The untracked files that `.worktreeinclude` names. */
+export async function includedFiles(git: Git, root: string): Promise<string[]> {
   if (!existsSync(join(root, INCLUDE_FILE))) return [];
-  const paths = await git.fields(["ls-files", "-z", "--others", "--ignored", `--exclude-from=${INCLUDE_FILE}`]);
-  return copyMissing(root, worktree, paths);
+  return git.fields(["ls-files", "-z", "--others", "--ignored", `--exclude-from=${INCLUDE_FILE}`]);
+}
+
+export async function copyIncludedFiles(git: Git, root: string, worktree: string): Promise<string[]> {
+  return copyMissing(root, worktree, await includedFiles(git, root));
 }
 
 /** The user's `core.hooksPath`, which our own git overrides, and so has to be told from that override. */

@@ -23,6 +23,8 @@ export type Request =
 export interface Inbox {
   /** Resolves with the decision. An approval or question holds its run as `waiting`; a plan outlives its run. */
   open(run: RunRef, request: Request, id?: string): Promise<Decision>;
+  /** Waits for an item that an earlier service opened. */
+  decisionOn(id: string): Promise<Decision>;
   /** The first decision wins; a second finds the item gone. The agent gets `decision`, storage gets `redacted`. */
   resolve(id: string, decision: Decision, redacted?: Decision): void;
   /** Takes an id or a unique prefix. */
@@ -98,8 +100,11 @@ export function createInbox({ database, outbox, jobs, rules, audit, clock }: Dep
     waiters.delete(item.id);
   }
 
+  const decisionOn: Inbox["decisionOn"] = (id) => new Promise((resolve) => waiters.set(id, resolve));
+
   return {
     find,
+    decisionOn,
     open({ runId, sessionId, project }, request, id = newId("ask")) {
       const item: InboxItem = { id, runId, sessionId, createdAt: timestamp(clock), ...request };
       if (!jobs.get(runId)) return Promise.resolve(RUN_ENDED);
@@ -109,7 +114,7 @@ export function createInbox({ database, outbox, jobs, rules, audit, clock }: Dep
         outbox.add(item, requestedEvent(item));
         if (item.kind !== "plan") jobs.signal(runId, { type: "wait" });
       });
-      const decision = new Promise<Decision>((resolve) => waiters.set(item.id, resolve));
+      const decision = decisionOn(item.id);
       // An agent's request has been put to the policy, grants included, before it gets here.
       if (item.kind === "approval" && item.workflow && grants.cover(item)) settle(item, GRANTED);
       return decision;

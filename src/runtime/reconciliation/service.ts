@@ -13,10 +13,10 @@ export const ENVIRONMENT_LOST = new GigaError("interrupted", {
   remedy: "`giga retry` starts it with this terminal's environment.",
 });
 
-/** Ends what an earlier service left unfinished. A question stays, and a queued job that needs no caller's environment. */
+/** Ends what an earlier service left unfinished. These stay: a question, a worker's run, and a queued job that needs no caller's environment. */
 export function reconcile(jobs: Jobs, finish: (job: Job, outcome: RunOutcome) => void): void {
   for (const job of jobs.where("1 ORDER BY position")) {
-    if (isQuestion(job)) continue;
+    if (isQuestion(job) || job.payload.hold) continue;
     if (job.status !== "queued") finish(job, outcomeOf(SERVICE_STOPPED));
     else if (job.payload.credentials === null) finish(job, outcomeOf(ENVIRONMENT_LOST));
   }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { ClusterConfig } from "../../contracts/settings.ts";
 import type { Clock } from "../../core/clock.ts";
+import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import type { Logger } from "../../core/instrumentation.ts";
 import { VERSION } from "../../core/version.ts";
@@ -40,6 +41,7 @@ interface Deps {
   queue: RemoteQueue;
   registryPath: string;
   config(): ClusterConfig;
+  environment(): Promise<Environment>;
   clock: Clock;
   logger: Logger;
   /** The runs that workers have now. */
@@ -47,9 +49,26 @@ interface Deps {
   lastWorker(sessionId: string): string | null;
 }
 
-export function createCluster({ queue, registryPath, config, clock, logger, held, lastWorker }: Deps): Cluster {
+export function createCluster({
+  queue,
+  registryPath,
+  config,
+  environment,
+  clock,
+  logger,
+  held,
+  lastWorker,
+}: Deps): Cluster {
   const registry = createWorkerRegistry(registryPath, clock);
-  const dispatcher = createTemporalDispatcher({ queue, registry, config, logger, release: held.release, lastWorker });
+  const dispatcher = createTemporalDispatcher({
+    queue,
+    registry,
+    config,
+    environment,
+    logger,
+    release: held.release,
+    lastWorker,
+  });
   const workersWith = (label: string) => registry.list().filter(({ labels }) => labels.includes(label));
 
   return {

@@ -1,6 +1,6 @@
 import type { RunOutcome } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
-import type { Job } from "../models.ts";
+import type { Hold, Job } from "../models.ts";
 
 /** Gets queued jobs to those who do them. The queue stays the one record of their status. */
 export interface Dispatcher {
@@ -16,11 +16,12 @@ export interface Dispatcher {
 
 /** What a dispatcher to other machines sees of the queue. */
 export interface RemoteQueue {
-  /** The ids of the queued runs for workers that are first in their session. */
+  /** The ids of the queued runs for workers that are first in their session, and of those that workers have. */
   ready(): string[];
   get(runId: string): Job | undefined;
   /** Gives nothing for a job that is not queued, so only one worker ever has it. */
   claim(runId: string): Job | undefined;
+  keep(runId: string, hold: Hold): void;
   /** Shows that the run waits on its worker until this time, or without one that it goes on. */
   showWait(runId: string, resumesAt?: string | null): void;
   /** Ends the job, unless that attempt is over. */

@@ -1,9 +1,12 @@
+import type { ClusterConfig } from "../../contracts/settings.ts";
 import { createLimiter } from "../../core/concurrency.ts";
+import type { Environment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import type { Logger } from "../../core/instrumentation.ts";
 import { VERSION } from "../../core/version.ts";
 import type { Welcome } from "./cluster.ts";
 import { HELLO_SECONDS, type WorkerReport } from "./repository.ts";
+import { serverAt } from "./temporal/loading.ts";
 import { serveQueues } from "./temporal/serving.ts";
 
 // A follow-up is taken at once and then waits for a slot, so that a late start means "gone" and never "busy".
@@ -18,6 +21,8 @@ export interface WorkerOptions {
 
 interface Deps {
   logger: Logger;
+  config: ClusterConfig;
+  env: Environment;
   /** How many runs this machine does at once. */
   limit: number;
   hello(report: WorkerReport): Promise<Welcome>;
@@ -39,7 +44,7 @@ function explainSilence(error: unknown): never {
 
 /** Takes the hub's jobs until the signal aborts. Rejects when the hub refuses this worker, also later on. */
 export async function serveAsWorker(
-  { logger, limit, hello, perform }: Deps,
+  { logger, config, env, limit, hello, perform }: Deps,
   { temporal, labels, slots, onReady }: WorkerOptions,
   signal: AbortSignal,
 ): Promise<void> {
@@ -51,6 +56,7 @@ export async function serveAsWorker(
   }
   const report = { labels, slots, version: VERSION };
   const { namespace, tls, labelQueues, ownQueue } = await hello(report).catch(explainSilence);
+  const server = await serverAt(temporal, { ...config, namespace, tls: tls || config.tls }, env);
   if (signal.aborted) return;
 
   const ended = new AbortController();
@@ -62,7 +68,7 @@ export async function serveAsWorker(
   const withSlot = createLimiter(slots);
   await serveQueues(
     {
-      server: { address: temporal, namespace, tls },
+      server,
       queues: [...labelQueues.map((name) => ({ name, slots })), { name: ownQueue, slots: FOLLOW_UPS }],
       logger,
       onReady,

@@ -54,10 +54,14 @@ export const workerRoutes = {
   }),
   "POST /api/worker/runs/{id}/events": route({
     summary: "For workers: pass on its events. One that came before is dropped",
-    body: z.object({ events: z.array(SessionEvent as z.ZodType<SessionEvent, SessionEvent>) }),
+    body: z.object({
+      events: z.array(SessionEvent as z.ZodType<SessionEvent, SessionEvent>),
+      before: z.int().min(0).optional(),
+    }),
     maxBodyBytes: 64 * 2 ** 20,
     reply: Done,
-    handle: (request, service) => linkOf(request, service).events(request.id, request.body.events).then(done),
+    handle: (request, service) =>
+      linkOf(request, service).events(request.id, request.body.events, request.body.before).then(done),
   }),
   "GET /api/worker/runs/{id}/rules": route({
     summary: "For workers: the rules and grants that hold for it now",

@@ -2,12 +2,13 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ClusterConfig } from "../../../contracts/settings.ts";
 import { settlesWithin } from "../../../core/concurrency.ts";
+import type { Environment } from "../../../core/environment.ts";
 import { GigaError, messageOf } from "../../../core/errors.ts";
 import type { Logger } from "../../../core/instrumentation.ts";
 import { type Job, outcomeOf } from "../../models.ts";
 import { type Dispatcher, LEASE_LOST, type RemoteQueue } from "../dispatch.ts";
 import type { WorkerRegistry } from "../repository.ts";
-import { connectNative, loadTemporal } from "./loading.ts";
+import { connectNative, loadTemporal, serverAt } from "./loading.ts";
 import type { Route, Task } from "./workflow.ts";
 
 const RECONNECT_MS = 1000;
@@ -18,6 +19,7 @@ interface Deps {
   queue: RemoteQueue;
   registry: WorkerRegistry;
   config(): ClusterConfig;
+  environment(): Promise<Environment>;
   logger: Logger;
   /** The worker that has this session's conversation. */
   lastWorker(sessionId: string): string | null;
@@ -31,15 +33,16 @@ export interface TemporalDispatcher extends Dispatcher {
 }
 
 /** The hub runs the workflow code itself, so that a workflow goes on when every worker is gone. */
-async function connect({ config, registry, logger }: Deps) {
-  const { temporal: address, namespace, tls } = config();
+async function connect({ config, environment, registry, logger }: Deps) {
+  const { temporal: address, namespace } = config();
   if (!address)
     throw new GigaError("temporal_unavailable", {
       message: "This service has no Temporal to reach workers through.",
       remedy: "Set it with `giga settings set cluster.temporal HOST:7233`.",
     });
   const sdk = await loadTemporal(logger);
-  const native = await connectNative(sdk, { address, namespace, tls });
+  const server = await serverAt(address, config(), await environment());
+  const native = await connectNative(sdk, server);
   const workflowsPath = join(import.meta.dirname, "..", "workflow.mjs");
   const worker = await sdk.Worker.create({
     connection: native,
@@ -49,7 +52,7 @@ async function connect({ config, registry, logger }: Deps) {
     stickyQueueScheduleToStartTimeout: "2 s",
   });
   worker.run().catch((error) => logger.error("Temporal's workflow worker stopped", error));
-  return { sdk, worker, client: new sdk.Client({ connection: sdk.Connection.lazy({ address, tls }), namespace }) };
+  return { sdk, worker, client: new sdk.Client({ connection: sdk.Connection.lazy(server), namespace }) };
 }
 
 export function createTemporalDispatcher(deps: Deps): TemporalDispatcher {
@@ -134,9 +137,9 @@ export function createTemporalDispatcher(deps: Deps): TemporalDispatcher {
         ? undefined
         : settlesWithin(ended, CANCEL_MS).then(() => deps.release(runId));
     },
-    finishUp(runIds) {
+    // A worker's run goes on without the hub, so a stop does not wait for it.
+    async finishUp() {
       draining = true;
-      return Promise.all(runIds.map((runId) => sent.get(runId)));
     },
     async drain() {
       closed = true;

@@ -1,13 +1,42 @@
 import type { ClusterConfig } from "../../../contracts/settings.ts";
-import { GigaError, systemCodeOf } from "../../../core/errors.ts";
+import type { Environment } from "../../../core/environment.ts";
+import { GigaError, messageOf, systemCodeOf } from "../../../core/errors.ts";
+import { readTextIfPresent } from "../../../core/files.ts";
 import type { Logger } from "../../../core/instrumentation.ts";
+import { networkSettingsOf } from "../../../core/network-settings.ts";
+import { resolveSecret } from "../../../core/secrets.ts";
 
 const PACKAGES = "@temporalio/client @temporalio/worker @temporalio/workflow";
 
 export type Sdk = typeof import("@temporalio/client") &
   Pick<typeof import("@temporalio/worker"), "Worker" | "NativeConnection">;
 
-export type Server = Pick<ClusterConfig, "namespace" | "tls"> & { address: string };
+export interface Server {
+  address: string;
+  namespace: string;
+  tls: boolean | { serverRootCACertificate: Buffer };
+  apiKey?: string;
+}
+
+/** Each machine has its own key and authorities. Neither passes from the hub to a worker. */
+export async function serverAt(
+  address: string,
+  { namespace, tls, api_key }: ClusterConfig,
+  env: Environment,
+): Promise<Server> {
+  const reference = api_key ?? (env.TEMPORAL_API_KEY ? { env: "TEMPORAL_API_KEY" } : undefined);
+  if (!reference && !tls) return { address, namespace, tls };
+  const key = reference && { apiKey: await resolveSecret(reference, env) };
+  const own = networkSettingsOf(env).authorities.flatMap((path) => readTextIfPresent(path) ?? []);
+  if (own.length === 0) return { address, namespace, tls: true, ...key };
+  const { rootCertificates } = await import("node:tls");
+  return {
+    address,
+    namespace,
+    tls: { serverRootCACertificate: Buffer.from([...rootCertificates, ...own].join("\n")) },
+    ...key,
+  };
+}
 
 let loaded: Sdk | undefined;
 
@@ -30,12 +59,27 @@ export async function loadTemporal(logger: Logger): Promise<Sdk> {
   return loaded;
 }
 
-export function connectNative({ NativeConnection }: Sdk, { address, tls }: Server) {
-  return NativeConnection.connect({ address, tls }).catch((error) => {
-    throw new GigaError("temporal_unavailable", {
-      message: `Temporal does not answer at ${address}.`,
-      remedy: "Start it, or correct the address.",
-      cause: error,
-    });
+function explain(address: string, reason: string): { message: string; remedy: string } {
+  if (/unauthenticated|unauthorized|permission.?denied|authentication credentials/i.test(reason)) {
+    return {
+      message: `Temporal at ${address} wants a valid API key.`,
+      remedy: "Export it as TEMPORAL_API_KEY, or name it in cluster.api_key.",
+    };
+  }
+  if (/certificate/i.test(reason)) {
+    return {
+      message: `The certificate of Temporal at ${address} is not trusted.`,
+      remedy: "Check the address, or name its authority's file in NODE_EXTRA_CA_CERTS.",
+    };
+  }
+  return {
+    message: `Temporal does not answer at ${address}.`,
+    remedy: "Start it, or correct the address and cluster.tls.",
+  };
+}
+
+export function connectNative({ NativeConnection }: Sdk, { namespace: _, ...server }: Server) {
+  return NativeConnection.connect(server).catch((error) => {
+    throw new GigaError("temporal_unavailable", { ...explain(server.address, messageOf(error)), cause: error });
   });
 }
