@@ -10,7 +10,13 @@ test("one command lands what passes, in order, and says what each of the others 
   giga,
   repo,
 }) => {
-  const edits = ["echo a > left.txt", "echo b > right.txt", "echo A > notes.md", "echo B > notes.md", "echo e > e.txt"];
+  const edits = [
+    "echo a > left.txt",
+    "echo b > right.txt",
+    "sed -i s/one/A/ notes.md",
+    "sed -i s/one/B/ notes.md",
+    "sed -i s/seven/E/ notes.md",
+  ];
   const runs = await Promise.all(edits.map((edit) => giga.run("test", `@sneak ${edit}`, "--check", NOT_BOTH)));
   const [left, right, first, second, last] = runs.map(({ sessionId }) => sessionId);
   repo.write("mine.txt", "uncommitted");
@@ -25,7 +31,8 @@ test("one command lands what passes, in order, and says what each of the others 
   expect(items[3]).toMatchObject({ collidesWith: [{ sessionId: first }], conflicts: ["notes.md"] });
   expect(repo.git("log", "--format=%H", "-3").split("\n")).toEqual([4, 2, 0].map((index) => items[index].commit));
   expect(repo.git("rev-parse", "main^{tree}")).toBe(items[4].checkedTree);
-  expect([repo.read("notes.md"), repo.git("status", "--short")]).toEqual(["A\n", "?? mine.txt"]);
+  expect(repo.read("notes.md")).toMatch(/^A\n.*\nE\n$/s);
+  expect(repo.git("status", "--short")).toBe("?? mine.txt");
   expect((await giga.json(["session", "show", left])).changeState).toBe("landed");
   expect((await giga.exec(["landing", "show", right])).stdout).toContain("│ left and right clash");
   expect(runs.map(({ id }) => id)).toContain((await giga.json(["show"])).id);

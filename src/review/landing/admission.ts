@@ -135,12 +135,19 @@ function admitSession(
   });
 }
 
+/** The session may have been reviewed after its change first landed, as a staged task is. */
+function isReviewedByNow({ sessions }: LandingDeps, { sessionId, change }: Entry): boolean {
+  const workspace = sessions.session(sessionId)?.workspace;
+  return workspace?.allReviewed === true && workspace.digest === change.digest;
+}
+
 async function admitCommit(deps: LandingDeps, source: Entry, id: string): Promise<Admitted> {
   if (source.status !== "landed") {
     throw invalid(`${source.id} is ${source.status}, so it has no commit to land again.`, "Land its session instead.");
   }
   const change = await freezeCommit(deps.projects.trees(source.project), source, id);
-  return { ...source, id, change, sourceId: source.id };
+  const reviewed = source.reviewed || isReviewedByNow(deps, source);
+  return { ...source, id, change, reviewed, sourceId: source.id };
 }
 
 /** A refusal among several sessions has to say which one it is about. */
@@ -261,7 +268,10 @@ export async function admit(deps: LandingDeps, store: Store, request: LandingReq
   await Promise.allSettled(admitting);
   const entries = entriesOf(deps, store, destination, await Promise.all(admitting), request);
   await createBranch(deps, destination, tip);
-  return entries.map((entry) => ({ ...entry, repairs: store.find(entry.id)?.repairs ?? 0 }));
+  return entries.map((entry) => {
+    const repairs = store.find(entry.id)?.repairs ?? 0;
+    return { ...entry, repairs, fixAttempts: repairs + entry.fixAttempts };
+  });
 }
 
 /** The same for the landings that a rebuild repeats. */

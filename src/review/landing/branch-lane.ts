@@ -182,6 +182,11 @@ function reject(context: LaneContext, entry: Entry, { status, error, ...details 
   tellEnding(context, store.finish(entry.id, { ...details, status, error }));
 }
 
+async function rejectConflict(context: LaneContext, entry: Entry, tip: Tip, conflicts: string[]): Promise<void> {
+  const conflictsOn = async (commit: string) => (await merge(context, commit, entry)).conflicts;
+  reject(context, entry, await conflictFault(context.deps, context.store, { entry, tip, conflicts, conflictsOn }));
+}
+
 async function rejectFailure(context: LaneContext, entry: Entry, stacked: Stacked<Entry>): Promise<void> {
   const { deps, store, verdicts } = context;
   context.focusOn([entry]);
@@ -213,7 +218,7 @@ function giveUp(context: LaneContext, entries: Entry[], base: Stacked<Entry>): v
 
 /** The planner's lane, backed by git, the queue's worktree and the store. */
 export function openLane(context: LaneContext): Lane<Entry> {
-  const { deps, store, verdicts } = context;
+  const { verdicts } = context;
   const lane: Lane<Entry> = {
     batchOf,
     checksOf,
@@ -224,8 +229,7 @@ export function openLane(context: LaneContext): Lane<Entry> {
     evidence: (stacked) => verdicts.evidence(subjectOf(context, stacked)),
     check: (stacked) => check(context, lane, stacked),
     land: (stacked) => land(context, stacked),
-    rejectConflict: async (entry, tip, files) =>
-      reject(context, entry, await conflictFault(deps, store, entry, tip, files)),
+    rejectConflict: (entry, tip, files) => rejectConflict(context, entry, tip, files),
     rejectFailure: (entry, stacked) => rejectFailure(context, entry, stacked),
     giveUp: (entries, base) => giveUp(context, entries, base),
   };

@@ -29,23 +29,6 @@ function namesOf(collisions: readonly Collision[]): string {
   return listOf(names, 3);
 }
 
-export async function conflictFault(deps: LandingDeps, store: Store, entry: Entry, tip: Tip, conflicts: string[]) {
-  const collidesWith = (await landedSince(deps, store, entry, tip, conflicts)).slice(-MAX_COLLISIONS);
-  const error = new GigaError("merge_conflict", {
-    message: `It conflicts with ${namesOf(collidesWith) || entry.onto} in ${listOf(conflicts, 20)}.`,
-    remedy: `\`giga land ${entry.sessionId} --onto ${entry.onto} --fix-attempts 1\` hands the conflicts to its agent.`,
-  });
-  const fault: Fault = {
-    status: "conflict",
-    error: error.toJSON(),
-    conflicts,
-    collidesWith,
-    checks: [],
-    checkRunId: null,
-  };
-  return fault;
-}
-
 /** A binary search for the first commit on which the change fails. On the last it is known to. */
 async function firstFailing(commits: Collision[], passesOn: (commit: string) => Promise<boolean>) {
   let low = 0;
@@ -56,6 +39,40 @@ async function firstFailing(commits: Collision[], passesOn: (commit: string) => 
     else high = middle;
   }
   return commits.slice(low, low + 1);
+}
+
+interface Conflict {
+  entry: Entry;
+  tip: Tip;
+  conflicts: string[];
+  /** The files in which the change conflicts with an earlier commit of the branch. */
+  conflictsOn(commit: string): Promise<string[]>;
+}
+
+/** Many commits may have touched a file. This finds the one with which each file began to conflict. */
+async function findOpponents(deps: LandingDeps, store: Store, { entry, tip, conflicts, conflictsOn }: Conflict) {
+  const opponents: Collision[] = [];
+  let commits = await landedSince(deps, store, entry, tip, conflicts);
+  const unexplained = new Set(conflicts);
+  const mergesCleanly = async (commit: string) => !(await conflictsOn(commit)).some((path) => unexplained.has(path));
+  while (unexplained.size > 0 && opponents.length < MAX_COLLISIONS) {
+    const [opponent] = await firstFailing(commits, mergesCleanly);
+    if (!opponent) break;
+    opponents.push(opponent);
+    for (const path of await conflictsOn(opponent.commit)) unexplained.delete(path);
+    commits = commits.slice(commits.indexOf(opponent) + 1);
+  }
+  return opponents;
+}
+
+export async function conflictFault(deps: LandingDeps, store: Store, conflict: Conflict): Promise<Fault> {
+  const { entry, conflicts } = conflict;
+  const collidesWith = await findOpponents(deps, store, conflict);
+  const error = new GigaError("merge_conflict", {
+    message: `It conflicts with ${namesOf(collidesWith) || entry.onto} in ${listOf(conflicts, 20)}.`,
+    remedy: `\`giga land ${entry.sessionId} --onto ${entry.onto} --fix-attempts 1\` hands the conflicts to its agent.`,
+  });
+  return { status: "conflict", error: error.toJSON(), conflicts, collidesWith, checks: [], checkRunId: null };
 }
 
 interface Failure {
