@@ -6,6 +6,7 @@ const PAGES = [
   "/",
   "/inbox",
   "/runs",
+  "/landings",
   "/automation",
   "/automation?section=schedules",
   "/settings",

@@ -53,6 +53,12 @@ const routeTree = root.addChildren([
     validateSearch: texts("section"),
     component: lazyRouteComponent(() => import("../features/integrations/integrations-page.tsx"), "IntegrationsPage"),
   }),
+  createRoute({
+    getParentRoute,
+    path: "/landings",
+    validateSearch: texts("project"),
+    component: lazyRouteComponent(() => import("../features/landing/landing-page.tsx"), "LandingPage"),
+  }),
   createRoute({ getParentRoute, path: "/inbox", component: InboxPage }),
   createRoute({
     getParentRoute,

@@ -3,6 +3,7 @@ import { AUTOMATION } from "./automation.ts";
 import { CHANGES } from "./changes.ts";
 import { GENERAL } from "./general.ts";
 import { INTEGRATIONS } from "./integrations.ts";
+import { LANDING } from "./landing.ts";
 import { NATIVE } from "./native.ts";
 import { REVIEW } from "./review.ts";
 import { SETTINGS } from "./settings.ts";
@@ -15,6 +16,7 @@ export const MESSAGES = {
   ...AUTOMATION,
   ...GENERAL,
   ...INTEGRATIONS,
+  ...LANDING,
   ...NATIVE,
   ...REVIEW,
   ...CHANGES,

@@ -73,6 +73,8 @@ function noteOf({ type, data }: SessionEvent): string {
       return t("note.applied", { count: data.files.length });
     case "change.committed":
       return t("note.committed", { commit: data.commit.slice(0, 8), branch: data.branch });
+    case "change.landed":
+      return t("note.landed", { commit: data.commit.slice(0, 8), branch: data.branch });
     case "change.pushed":
       return t("note.pushed", data);
     case "change.proposed":

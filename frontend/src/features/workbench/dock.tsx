@@ -11,6 +11,7 @@ import { IconButton } from "../../shared/ui/controls.tsx";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { List } from "../../shared/ui/layout.tsx";
 import { Composer } from "./composer.tsx";
+import { LandingCard } from "./landing-card.tsx";
 import { LimitCard } from "./usage-limit.tsx";
 
 function QueuedRun({ run: { id, kind, prompt } }: { run: Run }) {
@@ -49,6 +50,7 @@ export function Dock({ session }: { session: Session }) {
             <RequestCard key={item.id} item={item} />
           ))}
           {limited && <LimitCard run={limited} />}
+          <LandingCard session={session} />
           {queued.length > 0 && (
             <List>
               {queued.map((run) => (

@@ -4,14 +4,16 @@ import {
   ChevronDownIcon,
   FileDiffIcon,
   GitCommitHorizontalIcon,
+  GitMergeIcon,
   GitPullRequestIcon,
   type LucideIcon,
   Trash2Icon,
   Undo2Icon,
   UploadIcon,
 } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { Session } from "../../../../src/sessions/api.ts";
+import { useLatestLanding } from "../../entities/landing/landing-item.tsx";
 import { isActive } from "../../entities/run/status.tsx";
 import { marksSent } from "../../entities/session/marks.ts";
 import { shownDigest, useSessionView } from "../../entities/session/review.ts";
@@ -24,6 +26,7 @@ import { useStore } from "../../shared/lib/store.ts";
 import { Button, buttonClass } from "../../shared/ui/controls.tsx";
 import { ActionMenu, type MenuEntry } from "../../shared/ui/menu.tsx";
 import { toast } from "../../shared/ui/toasts.tsx";
+import { LandDialog } from "./land-dialog.tsx";
 import { PublishDialog, type PublishStep } from "./publish-dialog.tsx";
 import { useApply } from "./use-apply.tsx";
 
@@ -58,6 +61,39 @@ function useBackSteps({ id, workspace, published }: Session, busy: string | unde
     undo(t("next.unrewind"), "rewind", latestEdit("rewind")),
     { ...entry(t("next.discard"), Trash2Icon, discard), unavailable: busy ?? inPlace },
   ];
+}
+
+interface LandStep {
+  step: MenuEntry;
+  dialog: ReactNode;
+  /** The session has been through the queue, so that is its way. */
+  isChosen: boolean;
+}
+
+function useLandStep(
+  session: Session,
+  digest: string | undefined,
+  why: string | undefined,
+  review: () => void,
+): LandStep {
+  const [isOpen, setOpen] = useState(false);
+  const latest = useLatestLanding(session.id);
+  const waiting = latest && !latest.finishedAt ? t("land.waiting") : undefined;
+  const landed = session.changeState === "landed" ? t("land.done") : undefined;
+  const empty = session.changeState === "none" ? t("diff.empty") : undefined;
+  const step = {
+    label: t("land.action"),
+    icon: GitMergeIcon,
+    unavailable: waiting ?? why ?? landed ?? empty,
+    run() {
+      if (!digest) review();
+      void marksSent().then(() => setOpen(true));
+    },
+  };
+  const dialog = isOpen && digest && (
+    <LandDialog session={session} digest={digest} onto={latest?.onto} onClose={() => setOpen(false)} />
+  );
+  return { step, dialog, isChosen: latest !== undefined && latest.status !== "canceled" };
 }
 
 /** The one button for what comes next. Landing needs the diff on screen, so until then it opens that. */
@@ -105,10 +141,13 @@ export function NextStep({ session }: { session: Session }) {
   };
   // Once a session has a commit, it is on its way to a pull request.
   const onward = published.commit ? [commit, push, propose].find((step) => !step.unavailable) : undefined;
+  const land = useLandStep(session, digest, busy ?? inPlace, review.run);
   const backSteps = useBackSteps(session, busy);
-  const steps = workspace.state === "discarded" ? backSteps : [applying, commit, push, propose, ...backSteps];
+  const steps =
+    workspace.state === "discarded" ? backSteps : [applying, land.step, commit, push, propose, ...backSteps];
   const available = steps.flatMap((step) => step || []);
-  const first = workspace.state === "discarded" ? available[0] : (onward ?? applying);
+  const usual = land.isChosen ? land.step : (onward ?? applying);
+  const first = workspace.state === "discarded" ? available[0] : usual;
   useCommands(available.map((step) => !step.unavailable && step));
   if (!first) return null;
 
@@ -133,6 +172,7 @@ export function NextStep({ session }: { session: Session }) {
         entries={steps}
       />
       {apply.question}
+      {land.dialog}
       {publishing && digest && (
         <PublishDialog sessionId={id} step={publishing} digest={digest} onClose={() => setPublishing(undefined)} />
       )}

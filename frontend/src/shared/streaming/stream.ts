@@ -16,6 +16,7 @@ const LIVE_ROUTES: RouteName[] = [
   "GET /api/attention",
   "GET /api/inbox",
   "GET /api/projects",
+  "GET /api/landings",
   "GET /api/automations",
   "GET /api/automations/{id}",
 ];

@@ -36,7 +36,10 @@ export function Sidebar({ waiting, onPalette }: { waiting: number; onPalette(): 
   const open = useStore(navigationOpen);
   const me = useApi("GET /api/me").data?.person;
   const signOut = useAction(() => call("DELETE /api/me"), { refreshes: ["GET /api/me"] });
-  useCommands(PAGES.map(({ to, label, keys }) => ({ label: t(label), keys, run: () => void navigate({ to }) })));
+  useCommands([
+    ...PAGES.map(({ to, label, keys }) => ({ label: t(label), keys, run: () => void navigate({ to }) })),
+    { label: t("landings"), run: () => void navigate({ to: "/landings" }) },
+  ]);
   return (
     <Pane
       name="sidebar"

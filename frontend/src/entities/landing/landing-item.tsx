@@ -1,0 +1,128 @@
+import { Link } from "@tanstack/react-router";
+import { XIcon } from "lucide-react";
+import type { ComponentProps, ReactNode } from "react";
+import type { Landing, LandingStatus } from "../../../../src/contracts/landing.ts";
+import { call } from "../../shared/api/client.ts";
+import { useAction, useApi } from "../../shared/api/queries.ts";
+import { formatAge } from "../../shared/lib/format.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { Button, IconButton, Spinner } from "../../shared/ui/controls.tsx";
+import { Badge, Facts } from "../../shared/ui/layout.tsx";
+import { WithCode } from "../../shared/ui/states.tsx";
+import { CallLine } from "../session/call.tsx";
+import { Names } from "../session/warnings.tsx";
+
+const TONES: Partial<Record<LandingStatus, ComponentProps<typeof Badge>["tone"]>> = {
+  landed: "good",
+  conflict: "bad",
+  failed: "bad",
+  blocked: "warn",
+  "needs-review": "warn",
+};
+
+export function useLatestLanding(sessionId: string): Landing | undefined {
+  return useApi("GET /api/landings", { query: { sessionId, limit: 1 } }).data?.items[0];
+}
+
+export function SessionLink({ id, children }: { id: string; children: ReactNode }) {
+  return (
+    <Link to="/sessions/$id" params={{ id }} className="hover:underline">
+      {children}
+    </Link>
+  );
+}
+
+/** Nothing where the files, the collisions or the failed check say it all. */
+function explain({ status, error, conflicts }: Landing): string {
+  if (!error || status === "canceled") return "";
+  if (status === "needs-review") return t("landing.repaired");
+  if (error.code === "branch_failing") return t("landing.branchFails");
+  if (error.code === "interrupted") return t("landing.interrupted");
+  return conflicts.length > 0 || error.code === "check_failed" ? "" : error.message;
+}
+
+function Trouble({ landing }: { landing: Landing }) {
+  const { conflicts, collidesWith, checks, createdAt } = landing;
+  const explanation = explain(landing);
+  const rivals = collidesWith.map(({ commit, title, sessionId }) => (
+    <p key={commit}>{sessionId ? <SessionLink id={sessionId}>{title}</SessionLink> : title}</p>
+  ));
+  return (
+    <>
+      {explanation && (
+        <p className="whitespace-pre-wrap text-muted wrap-anywhere">
+          <WithCode text={explanation} />
+        </p>
+      )}
+      {conflicts.length + rivals.length > 0 && (
+        <Facts
+          facts={[
+            [t("landing.conflicts"), conflicts.length > 0 && <Names key="files" names={conflicts} />],
+            [t("landing.collides"), rivals.length > 0 && rivals],
+          ]}
+        />
+      )}
+      {checks
+        .filter(({ passed }) => !passed)
+        .map(({ command, exitCode, output }) => (
+          <CallLine
+            key={command}
+            id={command}
+            kind="check"
+            status="failed"
+            target={command}
+            output={output}
+            exitCode={exitCode}
+            startedAt={createdAt}
+          />
+        ))}
+    </>
+  );
+}
+
+function remarksOn({ status, flaky, checks, repairs, pushed }: Landing): string[] {
+  return [
+    flaky && t("landing.flaky"),
+    status === "landed" && checks.length === 0 && t("landing.unchecked"),
+    repairs > 0 && t("landing.repairs", { count: repairs }),
+    pushed && t("landing.pushed"),
+  ].flatMap((remark) => remark || []);
+}
+
+export function LandingItem({
+  landing,
+  title,
+  children,
+}: {
+  landing: Landing;
+  title: ReactNode;
+  children?: ReactNode;
+}) {
+  const { id, status, onto, project, error, checkRunId, createdAt, finishedAt } = landing;
+  const cancel = useAction(() => call("POST /api/landings/{id}/cancel", { id }));
+  const resume = useAction(() => call("POST /api/landings/resume", { body: { cwd: project } }));
+  const canCancel = finishedAt ? status === "blocked" || status === "needs-review" : status !== "landed";
+  return (
+    <li className="space-y-2 px-3 py-2 text-sm">
+      <div className="flex min-h-7 flex-wrap items-center gap-x-2 gap-y-1">
+        <Badge tone={TONES[status]}>{t(`landing.${status}`)}</Badge>
+        {(status === "checking" || status === "repairing") && !error && <Spinner />}
+        <span className="min-w-0 flex-1 basis-40 truncate font-medium">{title}</span>
+        <span className="text-xs text-muted">
+          {[...remarksOn(landing), t("landing.onto", { branch: onto }), formatAge(finishedAt ?? createdAt)].join(" · ")}
+        </span>
+        {checkRunId && finishedAt && (
+          <Link to="/runs/$id" params={{ id: checkRunId }} className="text-xs text-muted underline hover:text-ink">
+            {t("tab.checks")}
+          </Link>
+        )}
+        {canCancel && <IconButton label={t("landing.cancel")} icon={XIcon} onClick={() => cancel.mutate()} />}
+      </div>
+      {(error || status === "repairing") && status !== "canceled" && <Trouble landing={landing} />}
+      {error?.code === "interrupted" && !finishedAt && (
+        <Button onClick={() => resume.mutate()}>{t("landing.resume")}</Button>
+      )}
+      {children}
+    </li>
+  );
+}

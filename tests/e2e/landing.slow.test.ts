@@ -1,0 +1,36 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { test } from "../support/browser-fixtures.ts";
+
+test("a change is landed from the header, with its check's output live and its failure explained", async ({
+  cockpit,
+  giga,
+  repo,
+  world,
+}) => {
+  const opened = join(world.root, "opened");
+  const check = `test ! -e rival || { echo "waiting for it" | tr a-z A-Z; until test -e ${opened}; do sleep 0.05; done; test -e mended; }`;
+  const run = await giga.run("test", "Add a\n@sneak touch a", "--check", check);
+  repo.commit({ rival: "" });
+  const { page, button, see } = await cockpit({ id: run.id });
+  const dialog = page.getByRole("dialog");
+  const land = () => dialog.getByRole("button", { name: "Land", exact: true }).click();
+  await button("Apply").waitFor();
+
+  await button("Other steps").click();
+  await page.getByRole("menuitem", { name: "Land", exact: true }).click();
+  await land();
+  await see("WAITING FOR IT");
+  writeFileSync(opened, "");
+  await see("Collides with");
+
+  world.worktreeOf(run).write("mended", "");
+  await page.reload();
+  await page.locator("header").getByRole("button", { name: "Land", exact: true }).click();
+  await land();
+  await see("Landed on");
+  expect(repo.has("a")).toBe(true);
+  await page.goto(new URL("/landings", page.url()).href);
+  await page.getByRole("listitem").filter({ hasText: "onto main" }).getByText("landed").waitFor();
+});
