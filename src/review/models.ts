@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { EventBody } from "../contracts/events.ts";
 import { ChangedFile } from "../contracts/execution.ts";
+import type { Harness } from "../contracts/harness.ts";
 import type { UserConfig } from "../contracts/settings.ts";
 import { Warning } from "../contracts/warnings.ts";
 import type { Clock } from "../core/clock.ts";
@@ -17,6 +18,7 @@ export interface ReviewDeps {
   runtime: Runtime;
   projects: Projects;
   execution: Pick<Execution, "runs" | "commands" | "sessions" | "processes">;
+  harnesses: { list(): Harness[] };
   clock: Clock;
   folder: DataFolder;
   userConfig(): UserConfig;

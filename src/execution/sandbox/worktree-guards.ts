@@ -1,4 +1,4 @@
-import { lstat, mkdir, rename } from "node:fs/promises";
+import { lstat, mkdir, rename, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { minimalEnvironment } from "../../core/environment.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
@@ -97,5 +97,7 @@ export async function setAside(worktree: string, files: readonly string[], desti
     if (!(await isPresent(join(worktree, path)))) continue;
     await mkdir(dirname(join(destination, path)), { recursive: true });
     await rename(join(worktree, path), join(destination, path));
+    // A folder that held nothing else goes too. One that is not empty refuses.
+    if (dirname(path) !== ".") await rmdir(join(worktree, dirname(path))).catch(() => {});
   }
 }

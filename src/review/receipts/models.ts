@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Run } from "../../contracts/execution.ts";
-import { Decision } from "../../contracts/permissions.ts";
+import { ActionKind, Decision } from "../../contracts/permissions.ts";
 import type { Change } from "../../projects/api.ts";
 
 const FileStep = z.object({
@@ -37,6 +37,11 @@ export const ReceiptEntry = z.discriminatedUnion("kind", [
     model: z.string().nullable(),
     steering: z.array(z.string()),
     rewound: z.boolean(),
+    sandboxed: z.boolean().optional().describe("The operating system confined it, with its set-up and checks"),
+    notEnforced: z
+      .array(ActionKind)
+      .optional()
+      .describe("What its agent could do with neither the rules nor the sandbox deciding"),
     tools: z.array(z.object({ kind: z.string(), target: z.string() })),
     approvals: z.array(z.object({ time: z.string(), kind: z.string(), target: z.string(), decision: Decision })),
   }),

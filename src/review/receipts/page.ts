@@ -1,5 +1,5 @@
 import { html, reportPage } from "../../core/html.ts";
-import { entriesOf, type Receipt, type ReceiptEntry } from "./models.ts";
+import { type Entry, entriesOf, type Receipt, type ReceiptEntry } from "./models.ts";
 import { fingerprintOf, type Signer } from "./signing.ts";
 
 const DATA_START = '<script type="application/json" id="receipt">';
@@ -7,6 +7,13 @@ const DATA_END = "</script>";
 
 const facts = (rows: [name: string, value: string | null | undefined][]) =>
   html`<table>${rows.map(([name, value]) => value && html`<tr><th>${name}<td>${value}`)}</table>\n`;
+
+function describeConfinement({ sandboxed }: Entry<"run">): string | undefined {
+  if (sandboxed === undefined) return undefined;
+  return sandboxed
+    ? "In the sandbox, which held its files, variables and connections. MCP servers ran outside."
+    : "Not in GigaLoom's sandbox. It could have changed things that this receipt does not show.";
+}
 
 function describeEntry(entry: ReceiptEntry) {
   switch (entry.kind) {
@@ -21,6 +28,8 @@ function describeEntry(entry: ReceiptEntry) {
         [
           ["Agent", [entry.agent, entry.agentVersion, entry.model].filter(Boolean).join(" ")],
           ["Result", `${entry.status}, in ${entry.settings.mode} mode with ${entry.settings.permissions} permissions`],
+          ["Confinement", describeConfinement(entry)],
+          ["Not enforced", entry.notEnforced?.join(", ")],
           [
             "Attachments",
             entry.settings.attachments?.map(({ name, hash }) => `${name} (${hash.slice(0, 12)})`).join("\n"),

@@ -1,5 +1,7 @@
 import { basename } from "node:path";
-import type { Action } from "../../contracts/permissions.ts";
+import type { Run } from "../../contracts/execution.ts";
+import { enforcedActions } from "../../contracts/harness.ts";
+import { type Action, ActionKind } from "../../contracts/permissions.ts";
 import { timestamp } from "../../core/clock.ts";
 import { listOf, truncate } from "../../core/text.ts";
 import { VERSION } from "../../core/version.ts";
@@ -15,31 +17,42 @@ import { openSigner, seal } from "./signing.ts";
 
 const MAX_TARGET_LENGTH = 2000;
 
-function runEntries({ sessions }: ReviewDeps, session: Session): Entry<"run">[] {
-  const runs = new Map(
-    sessions
-      .runsOf(session.id)
-      .map(({ id, prompt, agent, status, createdAt, settings, checks, usage }): [string, Entry<"run">] => [
-        id,
-        {
-          kind: "run",
-          id,
-          prompt,
-          agent,
-          status,
-          createdAt,
-          settings,
-          checks,
-          usage,
-          agentVersion: null,
-          model: settings.model,
-          steering: [],
-          rewound: session.rewound.includes(id),
-          tools: [],
-          approvals: [],
-        },
-      ]),
-  );
+function enforcementOf({ harnesses }: ReviewDeps, run: Run): Pick<Entry<"run">, "sandboxed" | "notEnforced"> {
+  const { outside, permissions } = run.settings;
+  if (run.kind === "question") return {};
+  if (outside) return { sandboxed: false, notEnforced: ActionKind.options };
+  const sandboxed = permissions === "sandbox";
+  const harness = harnesses.list().find(({ id }) => id === run.settings.agent);
+  if (run.kind === "command" || !harness) return { sandboxed };
+  const enforced = enforcedActions(harness.capabilities, permissions);
+  return { sandboxed, notEnforced: ActionKind.options.filter((kind) => !enforced.includes(kind)) };
+}
+
+function emptyEntry(deps: ReviewDeps, session: Session, run: Run): Entry<"run"> {
+  const { id, prompt, agent, status, createdAt, settings, checks, usage } = run;
+  return {
+    kind: "run",
+    id,
+    prompt,
+    agent,
+    status,
+    createdAt,
+    settings,
+    checks,
+    usage,
+    agentVersion: null,
+    model: settings.model,
+    steering: [],
+    rewound: session.rewound.includes(id),
+    ...enforcementOf(deps, run),
+    tools: [],
+    approvals: [],
+  };
+}
+
+function runEntries(deps: ReviewDeps, session: Session): Entry<"run">[] {
+  const { sessions } = deps;
+  const runs = new Map(sessions.runsOf(session.id).map((run) => [run.id, emptyEntry(deps, session, run)]));
   const asked = new Map<string, Action>();
   const wanted = [
     "agent.ready",

@@ -22,6 +22,18 @@ test("giga check and giga exec stay in the sandbox, also after the default has c
   expect(repo.has("reached")).toBe(false);
 });
 
+test("a receipt says which runs were confined, and what nothing enforced", async ({ giga }) => {
+  const { sessionId: id } = await giga.run("test", "@sneak touch a", "--permissions", "sandbox");
+  await giga.run("test", "@sneak touch b", "--continue", "--permissions", "full");
+
+  const { entries } = await (await giga.api()).call("GET /api/sessions/{id}/receipt", { id, query: {} });
+
+  expect(entries.map(({ entry }) => entry).filter(({ kind }) => kind === "run")).toMatchObject([
+    { sandboxed: true, notEnforced: ["command", "tool"] },
+    { sandboxed: false, notEnforced: ["command", "edit", "read", "network", "tool"] },
+  ]);
+});
+
 test("a session that a sandboxed agent starts is sandboxed, and cannot be given another profile", async ({
   giga,
   world,
