@@ -1,4 +1,5 @@
 import { defineConfig } from "tsdown";
+import { recordLibraries } from "./scripts/bundled.mjs";
 
 export default defineConfig([
   {
@@ -10,7 +11,13 @@ export default defineConfig([
     clean: false,
     dts: false,
     deps: { onlyBundle: false },
-    outputOptions: { dynamicImportInCjs: false, chunkFileNames: "chunks/[name]-[hash].cjs" },
+    sourcemap: true,
+    plugins: [recordLibraries("command")],
+    outputOptions: {
+      dynamicImportInCjs: false,
+      chunkFileNames: "chunks/[name]-[hash].cjs",
+      sourcemapExcludeSources: true,
+    },
   },
   {
     name: "library",
@@ -19,6 +26,7 @@ export default defineConfig([
     target: "node20",
     clean: false,
     dts: process.env.WITH_TYPES === "1",
+    plugins: [recordLibraries("library")],
     deps: { onlyBundle: false },
   },
 ]);

@@ -1,5 +1,7 @@
+// What npm runs before it packs this package, or installs it from a folder or a git URL.
 import { existsSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { writeNotices } from "./notices.mjs";
 import { buildCommand, buildTypes, installDependencies, root, run } from "./setup.mjs";
 
 /**
@@ -27,4 +29,5 @@ function mendGlobalInstall({ npm_config_global, npm_config_global_prefix: prefix
 if (!existsSync(join(root, "node_modules", ".bin", "tsdown"))) installDependencies();
 buildCommand();
 buildTypes();
+writeNotices();
 mendGlobalInstall(process.env);

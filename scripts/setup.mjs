@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
-const BUILD_INPUTS = ["src", "package.json", "package-lock.json", "tsdown.config.ts"];
+const BUILD_INPUTS = ["src", "package.json", "package-lock.json", "tsdown.config.ts", "scripts/bundled.mjs"];
 
 /** Set-up talks on stderr, so that stdout is the command's alone. */
 export function run(command, args, options = {}) {
@@ -71,7 +71,7 @@ export function buildCommand() {
     rmSync(join(root, "dist", "chunks"), { recursive: true, force: true });
     runTool("tsdown", ["--log-level", "error"]);
   });
-  whenChanged(["frontend", "package-lock.json"], "dist/cockpit/.built", () =>
+  whenChanged(["frontend", "package-lock.json", "scripts/bundled.mjs"], "dist/cockpit/.built", () =>
     runTool("vite", ["build", "frontend", "--logLevel", "error"]),
   );
 }

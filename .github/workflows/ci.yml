@@ -28,3 +28,10 @@ jobs:
           init-shell: none
       - run: sudo apt-get update && sudo apt-get install -y bubblewrap
       - run: .ci/run
+
+  audit:
+    runs-on: ubuntu-22.04
+    steps:
+      - uses: actions/checkout@v4
+      # Dev dependencies count, because the build bundles them.
+      - run: npm audit --audit-level high

@@ -42,6 +42,7 @@ export async function buildProgram(cli: Cli, wanted: (name: string) => boolean):
     .description("Runs coding agents in their own git worktrees, asks before risky steps, and lands what you reviewed.")
     .version(VERSION, "-V, --version", "print the version")
     .helpOption("-h, --help", "show help")
+    .option("--all", "with --help, list every command")
     .helpCommand(false)
     .enablePositionalOptions()
     .configureOutput({ outputError() {} })

@@ -1,5 +1,6 @@
 import { type Clock, timestamp } from "./clock.ts";
 import { createRedactor } from "./redaction.ts";
+import { sourceStack } from "./stack-traces.ts";
 
 export interface Logger {
   info(message: string): void;
@@ -14,7 +15,7 @@ export function createLogger(write: (line: string) => void, clock: Clock): Logge
     info: (message) => log("info", message),
     error(message, error) {
       const origin = error instanceof Error && error.cause instanceof Error ? error.cause : error;
-      log("error", `${message}: ${origin instanceof Error ? origin.stack : String(origin)}`);
+      log("error", `${message}: ${origin instanceof Error ? sourceStack(origin) : String(origin)}`);
     },
   };
 }

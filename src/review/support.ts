@@ -8,7 +8,7 @@ import type { ReviewDeps } from "./models.ts";
 
 const RECENT_RUNS = 100;
 // A frame of our own code. The message above it can quote anything, so that is left out.
-const STACK_FRAME = /^\s+at (?:([\w$.<> ]+) \()?.*\/([\w.-]+\.c?js:\d+:\d+)\)?$/;
+const STACK_FRAME = /^\s+at (?:([\w$.<> ]+) \()?(?:.*\/([\w.-]+\.c?js:\d+:\d+)|(src\/[\w./-]+\.ts:\d+:\d+))\)?$/;
 
 export const SupportBundle = z.object({
   versions: z.record(z.string(), z.string()),
@@ -37,7 +37,7 @@ export function supportBundle(
 ): SupportBundle {
   const frames = (readTextIfPresent(folder.serviceLog) ?? "")
     .split("\n")
-    .flatMap((line) => STACK_FRAME.exec(line)?.slice(1).join(" ").trim() ?? []);
+    .flatMap((line) => STACK_FRAME.exec(line)?.slice(1).filter(Boolean).join(" ") ?? []);
   return {
     versions: { gigaloom: VERSION, node: process.version, platform: `${process.platform} ${process.arch}` },
     service: userConfig().service,

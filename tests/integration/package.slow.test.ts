@@ -58,6 +58,13 @@ test.for(Object.keys(WAYS))(
     await page.goto(url);
     await page.getByText("The basket total is wrong").first().waitFor();
 
+    const installed = (file) => readFileSync(join(prefix, "lib/node_modules/gigaloom", file), "utf8");
+    const listed = JSON.parse(installed("sbom.cdx.json")).components.map(({ name }) => name);
+    // One of each way in: the command, the Cockpit, a style sheet, another library's own bundle, and npm.
+    const expected = ["commander", "react", "@fontsource-variable/inter", "node-forge", "@lydell/node-pty"];
+    expect(listed).toEqual(expect.arrayContaining(expected));
+    expect(listed).not.toContain("vitest");
+    expect(installed("THIRD_PARTY_NOTICES.md")).toMatch(/## commander [^#]*Permission is hereby granted/);
     expect(await diskUsage(prefix)).toBeLessThan(60e6);
     expect(
       (

@@ -30,9 +30,10 @@ function defineAdd(command: Command, cli: Cli): void {
   command
     .description("Add a provider, or replace one. An id such as openai, gigachat or ollama brings its preset")
     .argument("<id>")
+    .optionsGroup("Endpoint:")
     .option("--preset <name>", "start from this preset")
     .addOption(
-      choice("--protocol <protocol>", "what it speaks", [
+      choice("--protocol <protocol>", "the API that it speaks", [
         "openai-chat",
         "openai-responses",
         "anthropic",
@@ -41,22 +42,26 @@ function defineAdd(command: Command, cli: Cli): void {
       ]),
     )
     .option("--base-url <url>", "its address")
-    .addOption(new Option("--key-env <variable>", "the variable that holds its key").conflicts(["keyFile", "keychain"]))
-    .addOption(new Option("--key-file <file>", "or the file").conflicts("keychain"))
-    .option("--keychain <account>", "or the account under the service gigaloom in the OS keychain")
-    .option("-m, --model <model>", "for runs that name none")
+    .optionsGroup("Where its key is:")
+    .addOption(new Option("--key-env <variable>", "in this environment variable").conflicts(["keyFile", "keychain"]))
+    .addOption(new Option("--key-file <file>", "in this file").conflicts("keychain"))
+    .option("--keychain <account>", "in the system's keychain, under the service gigaloom and this account")
+    .optionsGroup("Models and limits:")
+    .option("-m, --model <model>", "the model for runs that name none")
     .option(
       "--price <model=in,out>",
       "dollars for a million tokens, with an optional third for cached ones (repeatable)",
       price,
     )
-    .option("--concurrency <n>", "more requests wait their turn", wholeNumber)
-    .option("--max-output-tokens <n>", "lower a client's limit to this", wholeNumber)
+    .option("--concurrency <n>", "send at most this many requests at once", wholeNumber)
+    .option("--max-output-tokens <n>", "never ask the model for more output than this", wholeNumber)
     .option("--fallback <provider/model>", "tried when this one is down or rate limited")
+    .optionsGroup("Connection:")
     .option("--ca-file <file>", "a PEM certificate authority to trust as well")
     .option("--proxy <url>", "an HTTP proxy")
     .option("--auth-url <url>", "GigaChat's OAuth endpoint")
     .option("--scope <scope>", "GigaChat's OAuth scope")
+    .optionsGroup("Options:")
     .action(
       async (
         id: string,

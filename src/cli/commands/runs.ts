@@ -4,6 +4,7 @@ import { EXIT, GigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import type { Timeline } from "../../diagnostics/api.ts";
 import { pointToInbox } from "../approvals.ts";
+import { markSeen } from "../attention.ts";
 import { isInsideRun } from "../connection.ts";
 import type { Cli } from "../context.ts";
 import { examples, ID_HELP, seconds } from "../parser.ts";
@@ -66,6 +67,7 @@ export const defineShow: Define = (command, cli) => {
       const run = await cli.call("GET /api/runs/{id}", { id });
       const isStale = await hasStaleChecks(cli, run);
       cli.out.result(run, (_, paint) => showRun(run, isStale, paint));
+      if (run.error) await markSeen(cli, run.id);
     },
   );
 };

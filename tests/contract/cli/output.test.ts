@@ -74,7 +74,7 @@ test("output that cannot be written fails the command, and a reader that leaves 
   for (const line of [
     '"$0" "$1" --version > /dev/full',
     '"$0" "$1" help > /dev/full',
-    'ulimit -f 1; "$0" "$1" help > cut',
+    'ulimit -f 1; "$0" "$1" help --all > cut',
   ]) {
     expect(shell(line), line).toMatchObject({ status: 50, stderr: expect.stringContaining("could not be written") });
   }

@@ -1,0 +1,4 @@
+import { buildCommand, buildTypes } from "./setup.mjs";
+
+buildCommand();
+buildTypes();

@@ -1,0 +1,50 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isInsideRun } from "./connection.ts";
+import type { Cli } from "./context.ts";
+import { DAILY_HELP } from "./help.ts";
+import { nextStep, type Overview } from "./next-step.ts";
+import { showOverview } from "./terminal/overview.ts";
+
+const RECENT_SESSIONS = 200;
+
+/** Looked up here, so that a bare `giga` anywhere else starts no service. */
+function isInProject(folder: string): boolean {
+  if ([".git", ".giga"].some((name) => existsSync(join(folder, name)))) return true;
+  return dirname(folder) !== folder && isInProject(dirname(folder));
+}
+
+async function readOverview(cli: Cli): Promise<Overview> {
+  const { cwd } = cli;
+  const [project, runs, attention, sessions, landings] = await Promise.all([
+    cli.call("GET /api/project", { query: { cwd } }),
+    cli.call("GET /api/runs", { query: { cwd, active: "true", limit: 1000 } }),
+    cli.call("GET /api/attention"),
+    cli.call("GET /api/sessions", { query: { cwd, limit: RECENT_SESSIONS } }),
+    cli.call("GET /api/landings", { query: { cwd, active: "true" } }),
+  ]);
+  const items = attention.items.filter((item) => item.project === project.root);
+  const busy = new Set([...runs.items, ...landings.items].map(({ sessionId }) => sessionId));
+  const idle = sessions.items.filter(({ id }) => !busy.has(id));
+  return {
+    project: project.root,
+    branch: project.branch,
+    trusted: project.trust.trusted,
+    isNew: sessions.items.length === 0 && !existsSync(join(project.root, ".giga", "config.toml")),
+    waiting: items.flatMap((item) => (item.kind === "waiting" ? item.request : [])),
+    running: runs.items.filter(({ status, resumesAt }) => status !== "waiting" || resumesAt),
+    landing: landings.items,
+    failed: items.flatMap((item) => (item.kind === "failed" || item.kind === "interrupted" ? item : [])),
+    changes: idle.filter(({ changeState }) => ["ready", "reviewed", "conflicted"].includes(changeState)),
+  };
+}
+
+/** What a bare `giga` prints. */
+export async function printOverview(cli: Cli): Promise<void> {
+  if (isInsideRun(cli.env) || !isInProject(cli.cwd)) {
+    const next = { command: "giga help", reason: "lists the daily commands" };
+    return cli.out.result({ project: null, next }, () => DAILY_HELP);
+  }
+  const overview = await readOverview(cli);
+  cli.out.result({ ...overview, next: nextStep(overview) }, showOverview);
+}
