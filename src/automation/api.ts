@@ -9,4 +9,6 @@ export { Automation, AutomationKind, Name } from "./models.ts";
 export { Schedule } from "./schedules/scheduler.ts";
 export type { AutomationService } from "./service.ts";
 export { AutomationView, createAutomation, requireKind } from "./service.ts";
+export { startDemoBacklog } from "./tasks/demo.ts";
+export { StartOptions } from "./tasks/models.ts";
 export type { WorkflowRun } from "./workflows/models.ts";

@@ -16,6 +16,7 @@ export interface Flow {
   record: Automation;
   journal: Journal;
   signal: AbortSignal;
+  env: Environment;
   turn(key: string, request: RunRequest): Promise<Run>;
   command(key: string, request: CommandRequest): Promise<Run>;
   ask(key: string, request: Pick<QuestionRequest, "sessionId" | "question">): Promise<Answer>;
@@ -25,6 +26,8 @@ export interface Flow {
   remember<T>(key: string, schema: z.ZodType<T>, work: () => Promise<T>): Promise<T>;
   /** Records something for the views, and with `finished` counts one more unit of the total. */
   show(key: string, value: unknown, finished?: boolean): void;
+  /** For a script whose total changes as it goes. */
+  progress(counts: Pick<Automation, "done" | "total">): void;
   /** Runs another automation as a part of this one. */
   child(key: string, plan: AutomationPlan): Promise<Automation>;
 }
@@ -170,8 +173,10 @@ export function createFlow(host: FlowHost, record: Automation, env: Environment,
       keepRun(key, (idempotencyKey, cutShort) =>
         execution.commands.start({ ...inSameSession(request, cutShort), env, on, step: true }, idempotencyKey),
       ),
+    env,
     ask,
     remember,
+    progress: (counts) => change(id, () => counts),
     async once(key, work) {
       await remember(key, z.unknown().optional(), work);
     },

@@ -9,7 +9,7 @@ import type { Automation, AutomationKind } from "./models.ts";
  *
  * Workflow 2: a branch can build on another, and an approval is a run.
  */
-const VERSIONS: Record<AutomationKind, number> = { workflow: 2, arena: 1, eval: 1, mining: 1, task: 1 };
+const VERSIONS: Record<AutomationKind, number> = { workflow: 2, arena: 1, eval: 1, mining: 1, task: 1, backlog: 1 };
 
 /** What one automation has stored: its frozen spec, and each thing that it has done. Every read has a schema. */
 export interface Journal {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { RunRequest, RunSettings, RunStatus } from "../contracts/execution.ts";
+import type { LandingQueue, ProposeBranch } from "../contracts/landing.ts";
 import { ErrorDetail } from "../contracts/serialization.ts";
 import type { UserConfig } from "../contracts/settings.ts";
 import type { Clock } from "../core/clock.ts";
@@ -18,16 +19,18 @@ export interface AutomationDeps {
   sessions: Sessions;
   runtime: Runtime;
   projects: Projects;
-  execution: Pick<Execution, "runs" | "commands" | "questions" | "controls" | "sessions" | "readiness">;
+  execution: Pick<Execution, "runs" | "commands" | "questions" | "controls" | "sessions" | "readiness" | "processes">;
+  landings: LandingQueue;
+  proposeBranch: ProposeBranch;
   userConfig(): UserConfig;
   serviceEnvironment(): Promise<Environment>;
   harnessIds(): string[];
 }
 
-export const AutomationKind = z.enum(["workflow", "arena", "eval", "mining", "task"]);
+export const AutomationKind = z.enum(["workflow", "arena", "eval", "mining", "task", "backlog"]);
 export type AutomationKind = z.infer<typeof AutomationKind>;
 
-/** One started workflow, arena, evaluation or scheduled task. */
+/** One started workflow, arena, evaluation, scheduled prompt or backlog. */
 export const Automation = z.object({
   id: z.string(),
   kind: AutomationKind,

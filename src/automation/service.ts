@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Decision } from "../contracts/permissions.ts";
+import { plainReport } from "../contracts/task-report.ts";
 import { type Environment, portableEnvironment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import type { Resolved } from "../execution/api.ts";
@@ -17,8 +18,11 @@ import type { AutomationPlan } from "./flow.ts";
 import { type DefinitionListing, type ListedKind, listDefinitions } from "./listings.ts";
 import { Automation, type AutomationDeps, type AutomationKind } from "./models.ts";
 import { createPlanner, type Planner, refuseSecrets } from "./planner.ts";
+import { scheduledStart } from "./schedules/definition.ts";
 import { SCHEDULED_PROMPT } from "./schedules/prompt.ts";
 import { createScheduler, type Scheduler } from "./schedules/scheduler.ts";
+import { createBacklogScript } from "./tasks/backlog.ts";
+import { type Backlog, createBacklogContexts, openBacklog } from "./tasks/service.ts";
 import { WORKFLOWS } from "./workflows/definition.ts";
 
 import { WorkflowRun } from "./workflows/models.ts";
@@ -38,6 +42,9 @@ export interface AutomationService {
   planner: Planner;
   engine: Engine;
   scheduler: Scheduler;
+  backlog(root: string): Backlog;
+  /** Tells of each change of a task, by its project. */
+  watchTasks(listener: (root: string) => void): () => void;
   listDefinitions(root: string, kind: ListedKind): Promise<DefinitionListing[]>;
   /** Starts what `plan` makes with the planner. With `on`, workers that have this label do its runs. */
   launch(
@@ -79,26 +86,38 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     workflows: Object.keys(WORKFLOWS.builtIn ?? {}),
   });
   const planner = createPlanner(deps, definitions);
+  const backlogs = createBacklogContexts(deps);
   const scripts = {
     workflow: WORKFLOW,
     arena: ARENA,
     eval: EVALUATION,
     mining: createMiner(definitions),
     task: SCHEDULED_PROMPT,
+    backlog: createBacklogScript(backlogs.of),
   };
   const engine = createEngine(deps, scripts);
+  const backlog = (root: string): Backlog => openBacklog(backlogs.of(root), engine);
   const scheduler = createScheduler({
     ...deps,
     records,
     definitions,
     engine,
     roots: deps.projects.trust.roots,
-    prepare: planner.scheduled,
+    prepare: (root, name, file, env) =>
+      file.tasks
+        ? backlog(root).plan(scheduledStart(file, deps.clock.now()), env)
+        : planner.scheduled(root, name, file, env),
   });
   const attention = (): AttentionItem[] => listAttention(deps, deps.runtime.inbox.list(), engine.list({ limit: 100 }));
 
   const ended = (typed: string, kind: AutomationKind): Automation =>
     requireKind(engine.get(typed), kind, { ended: true });
+
+  /** The report that goes with the end of a backlog. */
+  function reportOn({ id, project }: AttentionItem): string | undefined {
+    const isBacklog = id.startsWith("auto_") && engine.get(id).kind === "backlog";
+    return isBacklog ? plainReport(backlog(project).lastReport()) : undefined;
+  }
 
   function view(typed: string): AutomationView {
     const record = engine.get(typed);
@@ -112,6 +131,8 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     scheduler,
     view,
     attention,
+    backlog,
+    watchTasks: backlogs.watch,
     listDefinitions: (root, kind) => listDefinitions(definitions, root, kind),
     launch: async ({ env, on }, plan) => engine.start({ ...(await plan(planner.on(on))), on }, env),
     pickWinner(typed, run) {
@@ -143,7 +164,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
       return [...automationIds, ...markSeen(deps, runIds)];
     },
     start() {
-      const poke = startWebhook(deps, attention);
+      const poke = startWebhook(deps, attention, reportOn);
       for (const { watch } of [deps.sessions, engine]) watch(poke);
       engine
         .recover()

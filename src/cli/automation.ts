@@ -14,22 +14,31 @@ const REPAINT_MS = 100;
 
 export const DETACH = ["-d, --detach", "print the id and leave it running"] as const;
 
-/** Follows to the end, also over a restart of the service, which this terminal's environment then lets it go on after. */
-async function progressOf(cli: Cli, started: Automation): Promise<void> {
+/** Follows to the end, also over a restart of the service, after which it goes on with this terminal's environment. */
+export async function untilEnded(
+  cli: Cli,
+  started: Automation,
+  onProgress: (record: Automation) => Promise<void>,
+): Promise<Automation> {
   const { id } = started;
-  const { stderr } = cli.out;
-  for (let record = started; !isEnded(record) || record.status === "interrupted"; ) {
+  let record = started;
+  while (!isEnded(record) || record.status === "interrupted") {
     try {
       record = await (record.status === "interrupted"
         ? cli.call("POST /api/automations/{id}/resume", { id, body: { env: cli.runEnvironment() } })
         : cli.call("GET /api/automations/{id}/progress", { id, query: { after: record.revision } }));
+      await onProgress(record);
     } catch (error) {
       if (!isDisconnect(error)) throw error;
       cli.disconnect();
     }
-    if (stderr.isTerminal) stderr.write(`\r\x1b[K${record.status === "running" ? progressBar(record) : ""}`);
-    if (record.total > 50 && !isEnded(record)) await sleep(REPAINT_MS);
   }
+  return record;
+}
+
+async function showProgress({ out: { stderr } }: Cli, record: Automation): Promise<void> {
+  if (stderr.isTerminal) stderr.write(`\r\x1b[K${record.status === "running" ? progressBar(record) : ""}`);
+  if (record.total > 50 && !isEnded(record)) await sleep(REPAINT_MS);
 }
 
 const isEnded = ({ finishedAt }: Automation): boolean => finishedAt !== null;
@@ -46,7 +55,7 @@ export async function followAutomation(
   const cancel = (): void => void cli.call("POST /api/automations/{id}/cancel", { id }).catch(() => {});
   if (!onlyWatch) process.once("SIGINT", cancel);
   answerRequests(cli, started, stop.signal).catch(() => {});
-  await progressOf(cli, started).finally(() => {
+  await untilEnded(cli, started, (record) => showProgress(cli, record)).finally(() => {
     stop.abort();
     process.off("SIGINT", cancel);
   });

@@ -52,6 +52,35 @@ function outsideRun(cli: Cli, permissions: Profile) {
   };
 }
 
+function offerBacklog(server: McpServer, cli: Cli): void {
+  const { cwd } = cli;
+  server.registerTool(
+    "list_tasks",
+    { description: "This project's backlog, oldest first, with each task's status." },
+    () =>
+      answer(async () => {
+        const { items } = await cli.call("GET /api/tasks", { query: { cwd } });
+        return items.map(({ id, title, status, after }) => ({ id, title, status, after }));
+      }),
+  );
+  server.registerTool(
+    "propose_task",
+    {
+      description: "Proposes a further change for this project's backlog. It runs only once the user approves it.",
+      inputSchema: {
+        prompt: z.string().describe("All that an agent needs to make the change"),
+        title: z.string().optional(),
+        after: z.array(z.string()).optional().describe("The ids of the tasks whose files it needs"),
+      },
+    },
+    (proposal) =>
+      answer(async () => {
+        const { id, status } = await cli.call("POST /api/task-proposals", { body: { ...proposal, cwd } });
+        return { id, status };
+      }),
+  );
+}
+
 /** No tool answers an approval, and inside a run the service would refuse that too. */
 export async function serveMcp(cli: Cli, permissions: Profile): Promise<void> {
   const outside = isInsideRun(cli.env) ? undefined : outsideRun(cli, permissions);
@@ -106,5 +135,6 @@ export async function serveMcp(cli: Cli, permissions: Profile): Promise<void> {
     },
     (filter) => answer(() => cli.call("GET /api/landings", { query: { ...filter, cwd: cli.cwd } })),
   );
+  offerBacklog(server, cli);
   await server.connect(new StdioServerTransport());
 }

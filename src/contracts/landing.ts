@@ -145,3 +145,20 @@ export interface LandingQueue {
    */
   rebuild(request: RebuildRequest, signal: AbortSignal): Promise<Rebuilt>;
 }
+
+export interface BranchProposal {
+  project: string;
+  branch: string;
+  tip: string;
+  base: string;
+  baseTip: string;
+  title: string;
+  body: string;
+  draft?: boolean | undefined;
+  allowSecrets?: boolean | undefined;
+  env: Environment;
+  signal: AbortSignal;
+}
+
+/** Pushes a branch that landings built, and gives its pull request, which is opened unless it has one. */
+export type ProposeBranch = (proposal: BranchProposal) => Promise<string>;

@@ -32,3 +32,11 @@ export function undecodedLine(text: string): number {
   const index = text.search(/[\0\ufffd]/);
   return index === -1 ? 0 : text.slice(0, index).split("\n").length;
 }
+
+export function duration(milliseconds: number): string {
+  const seconds = Math.max(0, milliseconds) / 1000;
+  if (seconds < 10) return `${seconds.toFixed(1)}s`;
+  if (seconds < 120) return `${Math.round(seconds)}s`;
+  if (seconds < 7200) return `${Math.round(seconds / 60)}m`;
+  return seconds < 172_800 ? `${Math.round(seconds / 3600)}h` : `${Math.round(seconds / 86_400)}d`;
+}

@@ -5,6 +5,7 @@ export { SessionChecks } from "./commands/results.ts";
 export type { ExecutionDeps } from "./context.ts";
 export type { Resolved } from "./controls.ts";
 export { Task } from "./delegation.ts";
+export { ghFailed, runGh } from "./gh.ts";
 export { repeatOf, withDefaults } from "./options.ts";
 export { RunPreview, requireTrust } from "./planning.ts";
 export { inspectUpload, refuseFindings } from "./preflight.ts";

@@ -11,6 +11,8 @@ export interface ProgramOptions {
   env: Environment;
   signal: AbortSignal;
   input?: string;
+  /** Of a longer output, only the end is kept. */
+  maxStdoutLength?: number;
   /** Shows it, with its output as it comes, in this session under this name. */
   shownAs?: { sessionId: string; label: string };
 }
@@ -29,7 +31,7 @@ const TAIL_LENGTH = 4000;
 export async function runProgram(
   { spawn, sessions, clock, logger }: RunDeps,
   command: readonly string[],
-  { cwd, env, signal, input, shownAs }: ProgramOptions,
+  { cwd, env, signal, input, shownAs, maxStdoutLength = MAX_STDOUT_LENGTH }: ProgramOptions,
 ): Promise<ProgramResult> {
   signal.throwIfAborted();
   const id = newId("call");
@@ -44,7 +46,7 @@ export async function runProgram(
   child.stdin.end(input);
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding("utf8").on("data", (text: string) => {
-      if (stream === child.stdout) stdout = keepEnd(stdout + text, MAX_STDOUT_LENGTH);
+      if (stream === child.stdout) stdout = keepEnd(stdout + text, maxStdoutLength);
       tail = keepEnd(tail + text, TAIL_LENGTH);
       recorder?.fromAgent({ type: "tool.output", data: { id, text } });
     });

@@ -1,3 +1,4 @@
+import type { ProposeBranch } from "../contracts/landing.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { idRange } from "../core/ids.ts";
@@ -11,6 +12,7 @@ import { type Dropped, type DropRequest, dropPart } from "./dropping.ts";
 import { undoEdit } from "./edits.ts";
 import { createMarking, type MarkShown } from "./marks.ts";
 import type { Applied, Diff, ReviewDeps, Undone } from "./models.ts";
+import { proposeBranch } from "./publishing/branch-proposal.ts";
 import { type CommitOptions, type Committed, commitChange, commitEffect, undoCommit } from "./publishing/commit.ts";
 import { type PreviewOptions, type PublishPreview, previewPublishing } from "./publishing/preview.ts";
 import {
@@ -51,6 +53,7 @@ export interface Review {
   push(typed: string, options: PushOptions): Promise<Pushed>;
   openPullRequest(typed: string, options: PullRequestOptions): ReturnType<typeof openPullRequest>;
   pullRequest(typed: string, env: Environment): Promise<PullRequest>;
+  proposeBranch: ProposeBranch;
   receipt(typed: string): Promise<Receipt>;
   /** Finds out what became of the commits, pushes and pull requests that a crash cut short. */
   recover(): Promise<void>;
@@ -104,6 +107,7 @@ export function createReview(deps: ReviewDeps): Review {
         remedy: "Open one with `giga pr`.",
       });
     },
+    proposeBranch: (proposal) => proposeBranch(deps, proposal),
     receipt: (typed) => issueReceipt(deps, resolve(typed).session),
     async recover() {
       const { recoverAll } = deps.runtime.sideEffects;

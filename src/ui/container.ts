@@ -110,8 +110,14 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   const execution = await startExecution({ ...base, models: providers, agentSettings });
   const landings = createLandings({ ...base, execution });
   await landings.recover();
-  const automation = createAutomation({ ...base, execution, harnessIds: () => harnesses.list().map(({ id }) => id) });
   const review = createReview({ ...base, execution });
+  const automation = createAutomation({
+    ...base,
+    execution,
+    landings,
+    proposeBranch: review.proposeBranch,
+    harnessIds: () => harnesses.list().map(({ id }) => id),
+  });
   await review.recover();
   const native = await openNative({
     folder,

@@ -45,10 +45,15 @@ async function send(url: string, post: Post, env: Environment): Promise<void> {
 type Deps = Pick<AutomationDeps, "userConfig" | "logger" | "clock" | "runtime" | "serviceEnvironment">;
 
 /**
- * Posts each new thing that needs a person to the user's webhook: its kind and title, and none of its content.
+ * Posts each new thing that needs a person to the user's webhook: its kind and title, and no content but a backlog's
+ * report.
  * Returns the function to call when the inbox may have changed.
  */
-export function startWebhook(deps: Deps, list: () => AttentionItem[]): () => void {
+export function startWebhook(
+  deps: Deps,
+  list: () => AttentionItem[],
+  reportOn: (item: AttentionItem) => string | undefined,
+): () => void {
   const { userConfig, logger, clock } = deps;
   const { records } = deps.runtime;
   let lastLook = timestamp(clock);
@@ -66,7 +71,10 @@ export function startWebhook(deps: Deps, list: () => AttentionItem[]): () => voi
     const posts = items
       .filter(({ id }) => !queued.includes(id))
       .sort((one, other) => one.time.localeCompare(other.time))
-      .map(({ id, kind, title, project }) => ({ id, kind, title, project, text: `${title}: ${kind}` }));
+      .map((item) => {
+        const { id, kind, title, project } = item;
+        return { id, kind, title, project, text: [`${title}: ${kind}`, reportOn(item)].filter(Boolean).join("\n") };
+      });
     if (posts.length === 0 && webhookOutbox(records)) return;
     update({ queued: items.map(({ id }) => id), unsent: [...unsent, ...posts].slice(-MAX_UNSENT) });
   }

@@ -2,10 +2,10 @@ import { Cron } from "croner";
 import * as z from "zod";
 import { Prompt, RunSettings } from "../../contracts/execution.ts";
 import { Profile } from "../../contracts/permissions.ts";
+import { deadlineOf, UNIT_MS } from "../../core/clock.ts";
 import { type DefinitionKind, type DefinitionType, reference } from "../definitions.ts";
 import { Scalar } from "../models.ts";
-
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+import { StartOptions } from "../tasks/models.ts";
 
 function attempt<T>(work: () => T): T | undefined {
   try {
@@ -14,6 +14,17 @@ function attempt<T>(work: () => T): T | undefined {
     return undefined;
   }
 }
+
+const ScheduledTasks = z.strictObject({
+  onto: StartOptions.shape.onto,
+  base: StartOptions.shape.base,
+  parallel: StartOptions.shape.parallel,
+  max_cost: StartOptions.shape.maxCostUsd,
+  until: z
+    .string()
+    .refine((text) => deadlineOf(text, 0), "must be a time of day such as 07:00, or a length such as 8h")
+    .optional(),
+});
 
 const scheduleSchema = (known: (kind: DefinitionKind) => string[]) =>
   z
@@ -48,23 +59,29 @@ const scheduleSchema = (known: (kind: DefinitionKind) => string[]) =>
       misfire: z.enum(["run-once", "skip"]).default("run-once").describe("When slots passed during a sleep or a stop"),
       prompt: Prompt.optional(),
       agent: reference(known, "agents").optional(),
-      permissions: Profile.optional().describe("For the prompt. A workflow or an eval names its own"),
+      permissions: Profile.optional().describe("For the prompt or the tasks. A workflow or an eval names its own"),
       on_limit: RunSettings.shape.onLimit,
       workflow: reference(known, "workflows").optional(),
       inputs: z.record(z.string(), Scalar).default({}),
       eval: reference(known, "evals").optional(),
+      tasks: z
+        .union([z.literal(true), ScheduledTasks])
+        .optional()
+        .describe("Start the project's backlog"),
     })
     .refine(
       ({ cron, every, at }) => [cron, every, at].filter(Boolean).length === 1,
       "a schedule needs exactly one of cron, every and at",
     )
     .refine(
-      (file) => [file.prompt, file.workflow, file.eval].filter(Boolean).length === 1 && (!file.agent || file.prompt),
-      "a schedule needs exactly one of prompt (with its agent), workflow and eval",
+      (file) =>
+        [file.prompt, file.workflow, file.eval, file.tasks].filter(Boolean).length === 1 &&
+        (!file.agent || file.prompt || file.tasks),
+      "a schedule needs exactly one of prompt (with its agent), workflow, eval and tasks",
     )
     .refine(
-      ({ permissions, on_limit, prompt }) => prompt || !(permissions || on_limit),
-      "permissions and on_limit go with a prompt. Put them in the workflow or its saved agents instead",
+      ({ permissions, on_limit, prompt, tasks }) => prompt || tasks || !(permissions || on_limit),
+      "permissions and on_limit go with a prompt or tasks. Put them in the workflow or its saved agents instead",
     );
 
 export type ScheduleFile = z.infer<ReturnType<typeof scheduleSchema>>;
@@ -74,6 +91,22 @@ export const SCHEDULES: DefinitionType<ScheduleFile> = {
   schema: scheduleSchema,
   needsTrust: () => true,
 };
+
+/** The options with which a schedule starts the backlog now. */
+export function scheduledStart(
+  { tasks, agent, permissions, on_limit, timezone }: ScheduleFile,
+  now: number,
+): StartOptions {
+  const { max_cost, until = "", ...rest } = typeof tasks === "object" ? tasks : {};
+  const [, hour, minute] = /^(\d\d?):(\d\d)$/.exec(until) ?? [];
+  const deadline = hour ? slotAfter({ cron: `${minute} ${hour} * * *`, timezone }, now, now) : deadlineOf(until, now);
+  return {
+    ...rest,
+    maxCostUsd: max_cost,
+    until: deadline === undefined ? undefined : new Date(deadline).toISOString(),
+    settings: { agent, permissions, onLimit: on_limit },
+  };
+}
 
 export type Timing = Pick<ScheduleFile, "cron" | "every" | "at" | "timezone">;
 

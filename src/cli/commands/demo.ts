@@ -1,5 +1,7 @@
+import { EXIT } from "../../core/errors.ts";
 import { countOf } from "../../core/text.ts";
 import type { Answer } from "../approvals.ts";
+import { followBacklog } from "../backlog.ts";
 import { applyChange, printDiff } from "../changes.ts";
 import type { Cli } from "../context.ts";
 import { runInForeground } from "../foreground-run.ts";
@@ -26,11 +28,29 @@ function approveAloud(cli: Cli): Answer {
   };
 }
 
+/** One of its tasks is meant to fail, so that is no failure of the demo. */
+async function showBacklog(cli: Cli, say: (text: string) => void): Promise<void> {
+  const started = await cli.call("POST /api/backlog/demo", { body: { env: cli.runEnvironment() } });
+  say(`A scripted agent, not a model, will work through five tasks in a scratch repository: ${started.project}`);
+  say("$ giga task start");
+  await followBacklog(cli, started);
+  const { counts } = await cli.call("GET /api/backlog/report", { query: { cwd: started.project } });
+  if (counts.staged > 0 && process.exitCode === EXIT.checkFailed) process.exitCode = EXIT.ok;
+  if (cli.out.json) return;
+  cli.out.note(`
+That repository is yours to play with:
+  cd ${started.project}
+  giga task diff offer
+  giga task accept`);
+}
+
 export const defineDemo: Define = (command, cli) => {
-  examples(command.option("-y, --yes", "ask no questions"), "giga demo", "giga demo --yes").action(
-    async ({ yes }: { yes?: boolean }) => {
+  command.option("--backlog", "see a small night's work instead").option("-y, --yes", "ask no questions");
+  examples(command, "giga demo", "giga demo --backlog").action(
+    async ({ yes, backlog }: { yes?: boolean; backlog?: boolean }) => {
       const { out } = cli;
       const say = (text: string): void => (out.json ? undefined : out.note(`\n${out.stderr.paint.bold(text)}`));
+      if (backlog) return showBacklog(cli, say);
       if (!cli.isInteractive()) await requireConfirmation(cli, yes, "The demo asks two questions.");
 
       const started = cli.call("POST /api/demo", { body: { env: cli.runEnvironment() } });

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { type Command, Option } from "commander";
 import type { ChangedFile, Run } from "../../contracts/execution.ts";
 import type { Profile } from "../../contracts/permissions.ts";
-import { countOf } from "../../core/text.ts";
+import { countOf, duration } from "../../core/text.ts";
 import type { Comparison } from "../../review/api.ts";
 import { changeTarget, MAX_LISTED_FILES, noteWarnings } from "../changes.ts";
 import type { Cli } from "../context.ts";
@@ -10,7 +10,7 @@ import { addDeliveryOptions, type Delivery, deliver } from "../delivery.ts";
 import { choice, examples, ID_HELP, PROFILES } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { requireConfirmation, splitId, targetOf } from "../targets.ts";
-import { duration, oneLine, type Paint, table } from "../terminal/text.ts";
+import { oneLine, type Paint, table } from "../terminal/text.ts";
 import { showFiles, showStatus } from "../terminal/views.ts";
 
 interface SuccessorFlags extends Delivery {

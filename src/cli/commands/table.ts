@@ -16,6 +16,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   "Start work:": {
     run: entry("Give an agent a task in a worktree of its own", run, "defineRun"),
     chat: entry("The same, turn after turn", () => import("./chat.ts"), "defineChat"),
+    task: entry("Hand over a backlog, and review what came of it", () => import("./task.ts"), "defineTask"),
     demo: entry("See the whole job with a scripted agent; no account needed", () => import("./demo.ts"), "defineDemo"),
     ui: entry("Open the Cockpit in a browser", () => import("./ui.ts"), "defineUi"),
     native: entry("Find and continue the agents' own conversations", () => import("./native.ts"), "defineNative"),

@@ -1,8 +1,8 @@
-import { countOf } from "../../core/text.ts";
+import { countOf, duration } from "../../core/text.ts";
 import type { RouteReply } from "../../ui/api.ts";
 import { choice, examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
-import { duration, oneLine, type Paint, table, upcoming } from "../terminal/text.ts";
+import { oneLine, type Paint, table, upcoming } from "../terminal/text.ts";
 
 type Report = RouteReply<"GET /api/usage">;
 

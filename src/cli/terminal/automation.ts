@@ -1,6 +1,6 @@
 import type { Automation, AutomationView } from "../../automation/api.ts";
-import { countOf, listOf, truncate } from "../../core/text.ts";
-import { duration, indent, oneLine, type Paint, plain, table } from "./text.ts";
+import { countOf, duration, listOf, truncate } from "../../core/text.ts";
+import { indent, oneLine, type Paint, plain, table } from "./text.ts";
 import { showError, showStatus } from "./views.ts";
 
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
@@ -67,12 +67,18 @@ function showMined({ path, kept = [], rejected = [] }: AutomationView, paint: Pa
   ];
 }
 
+const PARTS: Record<AutomationView["kind"], (view: AutomationView, paint: Paint) => string[]> = {
+  workflow: showSteps,
+  task: showSteps,
+  arena: showCandidates,
+  eval: showRates,
+  mining: showMined,
+  backlog: () => ["Read what it did: giga task report"],
+};
+
 export function showAutomation(view: AutomationView, paint: Paint): string {
-  const parts = { workflow: showSteps, task: showSteps, arena: showCandidates, eval: showRates, mining: showMined }[
-    view.kind
-  ](view, paint);
   return [
-    ...parts,
+    ...PARTS[view.kind](view, paint),
     `${showStatus(view.status, paint)} ${paint.dim(`· ${oneLine(view.name)} · ${view.id}`)}`,
     view.error && showError(view.error, paint),
   ]

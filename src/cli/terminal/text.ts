@@ -1,3 +1,5 @@
+import { duration } from "../../core/text.ts";
+
 // Escape sequences, and then any control or direction character that could move the cursor or reorder a line.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what it finds
 const COLOUR = /\x1b\[[\d;]*m/g;
@@ -51,14 +53,6 @@ export function table(rows: readonly (readonly string[])[]): string {
     rows[0]?.map((_, column) => rows.reduce((widest, row) => Math.max(widest, width(row[column])), 0)) ?? [];
   const pad = (cell: string, column: number): string => cell + " ".repeat((widths[column] ?? 0) - width(cell));
   return rows.map((row) => [...row.slice(0, -1).map(pad), row.at(-1)].join("  ").trimEnd()).join("\n");
-}
-
-export function duration(milliseconds: number): string {
-  const seconds = Math.max(0, milliseconds) / 1000;
-  if (seconds < 10) return `${seconds.toFixed(1)}s`;
-  if (seconds < 120) return `${Math.round(seconds)}s`;
-  if (seconds < 7200) return `${Math.round(seconds / 60)}m`;
-  return seconds < 172_800 ? `${Math.round(seconds / 3600)}h` : `${Math.round(seconds / 86_400)}d`;
 }
 
 export function ago(time: string): string {

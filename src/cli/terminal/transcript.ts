@@ -1,7 +1,7 @@
 import type { EventData, SessionEvent } from "../../contracts/events.ts";
-import { keepEnd, truncate } from "../../core/text.ts";
+import { duration, keepEnd, truncate } from "../../core/text.ts";
 import type { Output } from "../output.ts";
-import { duration, indent, oneLine, plain, upcoming } from "./text.ts";
+import { indent, oneLine, plain, upcoming } from "./text.ts";
 import { VERBS } from "./views.ts";
 
 const TAIL_LENGTH = 4000;

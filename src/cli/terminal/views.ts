@@ -3,9 +3,9 @@ import type { Action, InboxItem } from "../../contracts/permissions.ts";
 import type { Warning } from "../../contracts/warnings.ts";
 import type { ChangeState } from "../../contracts/workspace.ts";
 import type { ErrorBody } from "../../core/errors.ts";
-import { countOf, truncate } from "../../core/text.ts";
+import { countOf, duration, truncate } from "../../core/text.ts";
 import { showProof } from "./proof.ts";
-import { duration, indent, oneLine, type Paint, plain, table, upcoming, visible } from "./text.ts";
+import { indent, oneLine, type Paint, plain, table, upcoming, visible } from "./text.ts";
 
 const MAX_PATCH_LINES = 60;
 const MAX_SUMMARY_FILES = 20;

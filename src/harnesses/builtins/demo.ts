@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DEMO } from "../../contracts/demo.ts";
+import { DEMO_BACKLOG } from "../../contracts/demo-backlog.ts";
 import type { Harness, Launch, Turn } from "../../contracts/harness.ts";
 import type { Action } from "../../contracts/permissions.ts";
 import { readTextIfPresent } from "../../core/files.ts";
@@ -11,6 +12,16 @@ import { connectInProcess, SCRIPTED_CAPABILITIES } from "../sdk/in-process.ts";
 import { callStatus, editPreview, fileAction } from "../sdk/presentation.ts";
 
 const WORD_DELAY_MS = 12;
+
+/** What to write for a task of the demo's backlog, or for a failed check of one. */
+function backlogFiles(cwd: string, prompt: string): Record<string, string> | undefined {
+  const { tasks, files } = DEMO_BACKLOG;
+  const holds = (contents: Record<string, string>): boolean =>
+    Object.entries(contents).every(([name, content]) => readTextIfPresent(join(cwd, name)) === content);
+  if (!holds({ "check.mjs": files["check.mjs"] })) return undefined;
+  const asked = tasks.find((task) => prompt.endsWith(task.prompt));
+  return asked?.files ?? tasks.find((task) => task.repair && holds(task.files))?.repair ?? {};
+}
 
 async function play({ cwd, env, spawn }: Launch, turn: Turn, signal: AbortSignal): Promise<void> {
   async function say(sentence: string): Promise<void> {
@@ -29,6 +40,18 @@ async function play({ cwd, env, spawn }: Launch, turn: Turn, signal: AbortSignal
     const status = callStatus({ denied: !allowed, failed: !worked });
     turn.emit({ type: "tool.finished", data: { id, status } });
     return allowed;
+  }
+
+  const written = backlogFiles(cwd, turn.prompt);
+  if (written) {
+    for (const [name, content] of Object.entries(written)) {
+      await attempt(fileAction("edit", cwd, [join(cwd, name)]), async () => {
+        writeFileSync(join(cwd, name), content);
+        return true;
+      });
+    }
+    const names = Object.keys(written).join(" and ");
+    return say(names ? `I wrote ${names}.` : "I found no way to make the existing test pass with this change.");
   }
 
   const source = join(cwd, DEMO.file);

@@ -24,6 +24,11 @@ export interface BranchState {
   mergesBase: boolean;
 }
 
+interface BranchOwner {
+  project: string;
+  workspace: Pick<WorkspaceOwner["workspace"], "branch" | "baseBranch">;
+}
+
 /** The git work behind commit, push and update. It runs no hook and reaches no network. */
 export interface Branches {
   state(owner: WorkspaceOwner, content: string): Promise<BranchState>;
@@ -39,7 +44,7 @@ export interface Branches {
   hookSettings(root: string): Promise<string[]>;
   remote(root: string, branch: string | null): Promise<Remote | undefined>;
   /** What `gh` calls the two ends of a pull request. */
-  pullRequestEnds(owner: WorkspaceOwner): Promise<{ head: string; base: string | undefined }>;
+  pullRequestEnds(owner: BranchOwner): Promise<{ head: string; base: string | undefined }>;
   filesTouched(root: string, from: string, to: string): Promise<string[]>;
   outgoing(root: string, push: Push): Promise<Outgoing>;
   addedLines(root: string, push: Push, tree: string): Promise<Map<string, string>>;

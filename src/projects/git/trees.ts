@@ -27,6 +27,9 @@ export interface Trees {
   isAncestor(ancestor: string, commit: string): Promise<boolean>;
   /** The newest commit in the history of both, or "" when there is none. */
   sharedAncestor(one: string, other: string): Promise<string>;
+  /** The first-parent commits of `tip` that none of `others` has, oldest first. */
+  history(tip: string, others: readonly string[]): Promise<string[]>;
+  checkedOutBranch(): Promise<string | undefined>;
   changes(range: Range): Promise<Change[]>;
   steps(range: Range): Promise<Step[]>;
   /** A patch for each of the range's changes, or for just these. */
@@ -71,6 +74,11 @@ export function openTrees(gitAt: GitAt, snapshots: Snapshots, root: string): Tre
     with: treeWith,
     lookUp: (name) => lookUp(git, name),
     isAncestor: (ancestor, commit) => isAncestor(git, ancestor, commit),
+    async history(tip, others) {
+      const range = ["--ignore-missing", tip, "--not", ...others, "--"];
+      return (await git.read(["rev-list", "--first-parent", "--reverse", ...range])).split("\n").filter(Boolean);
+    },
+    checkedOutBranch: async () => (await git.read(["branch", "--show-current"])) || undefined,
     changes: (range) => listChanges(git, range),
     steps: (range) => listSteps(git, range),
     patches: async (range, only) => readPatches(git, ...(await narrow(range, only))),

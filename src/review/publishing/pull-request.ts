@@ -2,8 +2,7 @@ import * as z from "zod";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { parseJson } from "../../core/json-codec.ts";
-import { findExecutable } from "../../core/paths.ts";
-import type { ProgramOptions, ProgramResult } from "../../execution/api.ts";
+import { ghFailed, type ProgramOptions, runGh } from "../../execution/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { ReviewDeps } from "../models.ts";
@@ -47,24 +46,28 @@ export interface PullRequestOptions extends PushOptions {
   draft?: boolean | undefined;
 }
 
-async function gh({ execution }: ReviewDeps, args: string[], options: ProgramOptions): Promise<ProgramResult> {
-  if (!findExecutable("gh", options.env.PATH)) {
-    throw new GigaError("not_found", {
-      message: "Pull requests go through GitHub's `gh`, which is not installed.",
-      remedy: "Install it and run `gh auth login`, or use `giga push` and open one on the web.",
-    });
-  }
-  return execution.processes.runProgram(["gh", ...args], {
-    ...options,
-    env: { ...options.env, GH_PROMPT_DISABLED: "1", GH_NO_UPDATE_NOTIFIER: "1", NO_COLOR: "1" },
-  });
+interface Proposal {
+  head: string;
+  base: string | undefined;
+  title: string;
+  body: string;
+  draft?: boolean | undefined;
 }
 
-const ghFailed = (tail: string): GigaError =>
-  new GigaError("git_failed", {
-    message: `gh failed:\n${tail}`,
-    remedy: "Fix what it reports. `gh auth status` checks its sign-in.",
-  });
+/** Gives the new pull request's address. */
+export async function createPullRequest(
+  { execution }: ReviewDeps,
+  { head, base, title, body, draft }: Proposal,
+  place: ProgramOptions,
+): Promise<string> {
+  const args = ["pr", "create", `--head=${head}`, `--title=${title}`, "--body-file=-"];
+  if (base) args.push(`--base=${base}`);
+  if (draft) args.push("--draft");
+  const { exitCode, stdout, tail } = await runGh(execution.processes, args, { ...place, input: body });
+  const printed = /^https?:\S+/m.exec(stdout)?.[0];
+  if (exitCode !== 0 || !printed) throw ghFailed(tail);
+  return printed;
+}
 
 /** The branch's pull request, if it has one. */
 export async function viewPullRequest(
@@ -72,11 +75,9 @@ export async function viewPullRequest(
   { project, branch }: { project: string; branch: string },
   env: Environment,
 ): Promise<PullRequest | undefined> {
-  const { exitCode, stdout, tail } = await gh(deps, ["pr", "view", branch, "--json", "url,state,statusCheckRollup"], {
-    cwd: project,
-    env,
-    signal: briefly(),
-  });
+  const args = ["pr", "view", branch, "--json", "url,state,statusCheckRollup"];
+  const place = { cwd: project, env, signal: briefly() };
+  const { exitCode, stdout, tail } = await runGh(deps.execution.processes, args, place);
   if (exitCode !== 0 && /no pull requests? found/i.test(tail)) return undefined;
   const viewed = Viewed.safeParse(parseJson(stdout)).data;
   if (!viewed) throw ghFailed(tail);
@@ -132,30 +133,13 @@ export async function openPullRequest(
   }
   const draft = draftPullRequest(deps, session);
   const title = options.title ?? draft.title;
-  const input = options.body ?? draft.body;
+  const body = options.body ?? draft.body;
   await pushChange(deps, session, options);
 
-  const base = options.base ?? ends.base;
-  const args = [
-    "pr",
-    "create",
-    `--head=${branch}`,
-    `--title=${title}`,
-    "--body-file=-",
-    ...(base ? [`--base=${base}`] : []),
-    ...(options.draft ? ["--draft"] : []),
-  ];
-  const url = await deps.runtime.sideEffects.perform(effect, { key: sessionId, intent }, async () => {
-    const { exitCode, stdout, tail } = await gh(deps, args, {
-      cwd: project,
-      env,
-      signal,
-      input,
-      shownAs: { sessionId, label: "gh pr create" },
-    });
-    const printed = /^https?:\S+/m.exec(stdout)?.[0];
-    if (exitCode !== 0 || !printed) throw ghFailed(tail);
-    return printed;
-  });
+  const proposal = { head: branch, base: options.base ?? ends.base, title, body, draft: options.draft };
+  const place = { cwd: project, env, signal, shownAs: { sessionId, label: "gh pr create" } };
+  const url = await deps.runtime.sideEffects.perform(effect, { key: sessionId, intent }, () =>
+    createPullRequest(deps, proposal, place),
+  );
   return { sessionId, url };
 }

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
-import { listOf } from "../../core/text.ts";
 import { pathsIn, revisionsOf } from "../../projects/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
 import { requireAllowed, type Session } from "../../sessions/api.ts";
@@ -10,7 +9,7 @@ import { type Look, lookAt } from "../look.ts";
 import type { ReviewDeps } from "../models.ts";
 import type { PublishOptions } from "./commit.ts";
 import { type CommitPlan, planPush, pushOf } from "./plan.ts";
-import { secretsToPublish } from "./secrets.ts";
+import { refuseSecrets, secretsToPublish } from "./secrets.ts";
 
 const LOOK_UP_MS = 15_000;
 
@@ -48,6 +47,19 @@ export function pushEffect(
   };
 }
 
+export async function requireRemote({ projects }: ReviewDeps, project: string, base: string | null): Promise<string> {
+  const remote = await projects.branches.remote(project, base);
+  if (remote) return remote.name;
+  throw new GigaError("not_found", {
+    message: `${project} has no remote to push to.`,
+    remedy: "Add one with `git remote add origin URL`.",
+  });
+}
+
+export function pushCommand(remote: string, commit: string, branch: string): string[] {
+  return ["git", "push", "--no-follow-tags", "--", remote, `${commit}:refs/heads/${branch}`];
+}
+
 export interface PushOptions extends PublishOptions {
   allowSecrets?: boolean | undefined;
 }
@@ -76,27 +88,13 @@ export async function pushChange(deps: ReviewDeps, known: Session, options: Push
       remedy: `Run \`giga commit ${sessionId}\` first.`,
     });
   }
-  const remote = (await deps.projects.branches.remote(project, workspace.baseBranch))?.name;
-  if (!remote) {
-    throw new GigaError("not_found", {
-      message: `${project} has no remote to push to.`,
-      remedy: "Add one with `git remote add origin URL`.",
-    });
-  }
+  const remote = await requireRemote(deps, project, workspace.baseBranch);
   const content = { push: pushOf(look, plan, remote), tree: plan.tree };
-  const secrets = options.allowSecrets ? [] : await secretsToPublish(deps, session, content, env);
-  if (secrets.length > 0) {
-    const found = secrets.map(({ what, where }) => `${what} in ${where}`);
-    throw new GigaError("sensitive_content", {
-      message: `Nothing was pushed, because the commits that would go hold ${listOf(found, 5)}.`,
-      remedy: "Take it out of those commits, or pass --allow-secrets if it is no secret.",
-    });
-  }
+  if (!options.allowSecrets) refuseSecrets(await secretsToPublish(deps, session, content, env));
   const pushed = { sessionId, branch, commit, remote };
   const reservation = { key: sessionId, intent: { ...pushed, project } };
   await deps.runtime.sideEffects.perform(pushEffect(deps, env), reservation, async () => {
-    const command = ["git", "push", "--no-follow-tags", "--", remote, `${commit}:refs/heads/${branch}`];
-    const { exitCode, tail } = await deps.execution.processes.runProgram(command, {
+    const { exitCode, tail } = await deps.execution.processes.runProgram(pushCommand(remote, commit, branch), {
       // From the project, a remote's relative path means what the user meant by it.
       cwd: project,
       env: { ...env, GIT_TERMINAL_PROMPT: "0" },

@@ -1,7 +1,9 @@
 import type { Finding } from "../../contracts/attachments.ts";
 import type { Environment } from "../../core/environment.ts";
+import { GigaError } from "../../core/errors.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { scanForSecrets } from "../../core/secret-scan.ts";
+import { listOf } from "../../core/text.ts";
 import { type Push, secretsInLocalFiles } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { ReviewDeps } from "../models.ts";
@@ -9,11 +11,12 @@ import type { ReviewDeps } from "../models.ts";
 /** Every commit is looked at, since a secret that a later one removed would still be pushed. */
 export async function secretsToPublish(
   { projects }: ReviewDeps,
-  { project, workspace }: Session,
+  { project, workspace }: { project: string; workspace?: Session["workspace"] },
   { push, tree }: { push: Push; tree: string },
   env: Environment,
 ): Promise<Finding[]> {
-  const redactor = createRedactor([...secretsIn(env), ...secretsInLocalFiles(workspace.path, workspace.localFiles)]);
+  const inLocalFiles = workspace ? secretsInLocalFiles(workspace.path, workspace.localFiles) : [];
+  const redactor = createRedactor([...secretsIn(env), ...inLocalFiles]);
   const findings: Finding[] = [];
   for (const [path, text] of await projects.branches.addedLines(project, push, tree)) {
     const kinds = path
@@ -22,4 +25,13 @@ export async function secretsToPublish(
     for (const what of new Set(kinds)) findings.push({ kind: "secret", where: path || "the change", what });
   }
   return findings;
+}
+
+export function refuseSecrets(secrets: readonly Finding[]): void {
+  if (secrets.length === 0) return;
+  const found = secrets.map(({ what, where }) => `${what} in ${where}`);
+  throw new GigaError("sensitive_content", {
+    message: `Nothing was pushed, because the commits that would go hold ${listOf(found, 5)}.`,
+    remedy: "Take it out of those commits, or pass --allow-secrets if it is no secret.",
+  });
 }

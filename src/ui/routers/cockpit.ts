@@ -54,7 +54,10 @@ export const cockpitRoutes = {
           return sessionEvents(sessions, sessionId, Number(seq));
         });
         const queue = { watch: (tell: (id: string) => void) => landings.watch(({ id }) => tell(id)) };
-        return eventStream(sessionChanges([sessions, automation.engine, queue]), ...followed)(response);
+        return eventStream(
+          sessionChanges([sessions, automation.engine, queue, { watch: automation.watchTasks }]),
+          ...followed,
+        )(response);
       },
   }),
   "GET /api/sessions/{id}/history": route({

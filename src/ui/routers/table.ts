@@ -3,6 +3,7 @@ import { activityRoutes } from "./activity.ts";
 import { approvalRoutes } from "./approvals.ts";
 import { arenaRoutes } from "./arenas.ts";
 import { automationRoutes } from "./automations.ts";
+import { backlogRoutes } from "./backlog.ts";
 import { cockpitRoutes } from "./cockpit.ts";
 import { commandRoutes } from "./commands.ts";
 import { contextRoutes } from "./context.ts";
@@ -28,6 +29,7 @@ import { serviceRoutes } from "./service.ts";
 import { sessionRoutes } from "./sessions.ts";
 import { settingsRoutes } from "./settings.ts";
 import { skillRoutes } from "./skills.ts";
+import { taskRoutes } from "./tasks.ts";
 import { teamRoutes } from "./team.ts";
 import { workbenchRoutes } from "./workbench.ts";
 import { workerRoutes } from "./workers.ts";
@@ -49,6 +51,8 @@ const TABLE = {
   ...maintenanceRoutes,
   ...publishingRoutes,
   ...landingRoutes,
+  ...taskRoutes,
+  ...backlogRoutes,
   ...historyRoutes,
   ...contextRoutes,
   ...providerRoutes,

@@ -31,6 +31,9 @@ const FOR_VIEWERS: ReadonlySet<string> = new Set<RouteName>([
   ...([
     "GET /api/landings",
     "GET /api/landings/{id}",
+    "GET /api/tasks",
+    "GET /api/tasks/{id}",
+    "GET /api/backlog/report",
     "GET /api/automations",
     "GET /api/automations/{id}",
     "GET /api/automations/{id}/progress",

@@ -1,0 +1,107 @@
+import { GigaError } from "../../core/errors.ts";
+import { listOf } from "../../core/text.ts";
+
+// No function here recurses, since a chain of tasks can be thousands long.
+
+export interface Linked {
+  id: string;
+  after: readonly string[];
+}
+
+function followersOf(tasks: readonly Linked[]): Map<string, string[]> {
+  const followers = new Map(tasks.map(({ id }): [string, string[]] => [id, []]));
+  for (const { id, after } of tasks) {
+    for (const earlier of after) followers.get(earlier)?.push(id);
+  }
+  return followers;
+}
+
+function reach(ids: Iterable<string>, next: (id: string) => readonly string[]): Set<string> {
+  const reached = new Set(ids);
+  for (const id of reached) {
+    for (const other of next(id)) reached.add(other);
+  }
+  return reached;
+}
+
+/** These tasks and all that they come after, directly or not. */
+export function withEarlier(tasks: readonly Linked[], ids: Iterable<string>): Set<string> {
+  const after = new Map(tasks.map((task) => [task.id, task.after]));
+  return reach(ids, (id) => after.get(id) ?? []);
+}
+
+/** For each task that comes after one of `causes`, directly or not, the nearest such cause. */
+export function blockedBy(tasks: readonly Linked[], causes: Iterable<string>): Map<string, string> {
+  const followers = followersOf(tasks);
+  const own = new Set(causes);
+  const blocked = new Map<string, string>();
+  const reached = new Set(own);
+  for (const id of reached) {
+    const cause = own.has(id) ? id : (blocked.get(id) ?? id);
+    for (const follower of followers.get(id) ?? []) {
+      if (!blocked.has(follower)) blocked.set(follower, cause);
+      reached.add(follower);
+    }
+  }
+  return blocked;
+}
+
+function findCycle(tasks: readonly Linked[]): string[] {
+  const followers = followersOf(tasks);
+  const open = new Map(tasks.map(({ id, after }) => [id, new Set(after)]));
+  const ready = tasks.filter(({ after }) => after.length === 0).map(({ id }) => id);
+  for (const id of ready) {
+    open.delete(id);
+    for (const follower of followers.get(id) ?? []) {
+      const earlier = open.get(follower);
+      if (earlier?.delete(id) && earlier.size === 0) ready.push(follower);
+    }
+  }
+
+  // Each task that is left waits for another that is left, so a walk among them comes round.
+  const path = new Set<string>();
+  let [current] = open.keys();
+  while (current !== undefined && !path.has(current)) {
+    path.add(current);
+    [current] = open.get(current) ?? [];
+  }
+  return current === undefined ? [] : [...path].slice([...path].indexOf(current));
+}
+
+/** Refuses a backlog that could never be worked through. */
+export function requireSound(tasks: readonly Linked[]): void {
+  const ids = new Set(tasks.map(({ id }) => id));
+  for (const { id, after } of tasks) {
+    const unknown = after.find((name) => !ids.has(name));
+    if (unknown === undefined) continue;
+    throw new GigaError("invalid_input", {
+      message: `Nothing was changed, because ${id} comes after ${unknown}, and no task has that name.`,
+      remedy: "Correct the name. `giga task list` shows the backlog's own.",
+    });
+  }
+  const cycle = findCycle(tasks);
+  if (cycle.length === 0) return;
+  const problem = cycle.length === 1 ? "comes after itself" : "come after each other in a circle";
+  throw new GigaError("invalid_input", {
+    message: `Nothing was changed, because ${listOf(cycle)} ${problem}.`,
+    remedy: "Take one of those links out.",
+  });
+}
+
+/** Cuts a list, in its order, wherever an entry comes after a task of the part that it would join. */
+export function independentParts<Entry extends Linked>(entries: readonly Entry[], maxLength: number): Entry[][] {
+  const parts: Entry[][] = [];
+  let members = new Set<string>();
+  for (const entry of entries) {
+    const part = parts.at(-1);
+    const fits = part && part.length < maxLength && ![entry.id, ...entry.after].some((id) => members.has(id));
+    if (fits) {
+      part.push(entry);
+    } else {
+      parts.push([entry]);
+      members = new Set();
+    }
+    members.add(entry.id);
+  }
+  return parts;
+}

@@ -1,0 +1,164 @@
+import { basename } from "node:path";
+import type { Imported, Task, TaskDetail, TaskDraft, TaskReport, TaskSettings } from "../../contracts/tasks.ts";
+import { createLimiter } from "../../core/concurrency.ts";
+import type { Environment } from "../../core/environment.ts";
+import { GigaError } from "../../core/errors.ts";
+import type { Engine } from "../engine.ts";
+import type { AutomationPlan } from "../flow.ts";
+import type { Automation, AutomationDeps } from "../models.ts";
+import { acceptTasks, dropTask } from "./accepting.ts";
+import { addTask, editTask, importTasks, type TaskEdit } from "./adding.ts";
+import { stillRunning } from "./backlog.ts";
+import type { Reading } from "./checklist.ts";
+import type { BacklogContext } from "./context.ts";
+import { readIssues } from "./issues.ts";
+import type { StartOptions, TaskRecord } from "./models.ts";
+import { type ProposalOptions, proposeStaged } from "./proposing.ts";
+import { approveTask, reopenTask } from "./redoing.ts";
+import { reportOf } from "./report.ts";
+import { overlay } from "./settings.ts";
+import { type Asker, survey } from "./staging.ts";
+import { planStart } from "./starting.ts";
+import { openTaskStore } from "./store.ts";
+import { readTaskFile } from "./task-file.ts";
+import { detailOf, listTasks, showTasks } from "./views.ts";
+import { putBack } from "./work.ts";
+
+type Source = { name: string; text: string } | { labels: readonly string[] };
+
+/** One project's backlog. A task is named by its id or a unique prefix. */
+export interface Backlog {
+  list(): Promise<Task[]>;
+  get(typed: string): Promise<TaskDetail>;
+  report(): Promise<TaskReport>;
+  /** The same without a look at git, as of the last one. */
+  lastReport(): TaskReport;
+  add(draft: TaskDraft, env: Environment, proposal?: { sessionId: string | null }): TaskDetail;
+  /** Adds all that it finds, with these settings, or nothing. */
+  import(source: Source, settings: TaskSettings, asker: Asker): Promise<Imported>;
+  edit(typed: string, edit: TaskEdit, env: Environment): TaskDetail;
+  approve(typed: string): TaskDetail;
+  plan(options: StartOptions, env: Environment): Promise<AutomationPlan>;
+  /** With no option, a backlog that is already running gives that start. */
+  start(options: StartOptions, env: Environment): Promise<Automation>;
+  stop(): Promise<Task[]>;
+  /** Gives the start that works on the task. */
+  redo(typed: string, message: string | undefined, env: Environment): Promise<Automation>;
+  /** Like a drop, it goes on when its caller has gone. */
+  accept(typed: readonly string[], env: Environment): Promise<Task[]>;
+  drop(typed: string, env: Environment): Promise<Task[]>;
+  propose(options: ProposalOptions): Promise<{ url: string; tasks: string[] }>;
+}
+
+export interface BacklogContexts {
+  of(project: string): BacklogContext;
+  /** Tells of each change of a task, by its project. */
+  watch(listener: (project: string) => void): () => void;
+}
+
+export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
+  const contexts = new Map<string, BacklogContext>();
+  const listeners = new Set<(project: string) => void>();
+  function open(project: string): BacklogContext {
+    const store = openTaskStore(deps.runtime.records, project);
+    store.watch(() => {
+      for (const listener of listeners) listener(project);
+    });
+    const context = { deps, store, inTurn: createLimiter(1), start: undefined, atWork: new Map() };
+    contexts.set(project, context);
+    return context;
+  }
+  return {
+    of: (project) => contexts.get(project) ?? open(project),
+    watch(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+  };
+}
+
+async function read(context: BacklogContext, source: Source, asker: Asker): Promise<Reading> {
+  if ("labels" in source) return { drafts: await readIssues(context, source.labels, asker), leftOut: [] };
+  return readTaskFile(basename(source.name), source.text, (id) => context.store.find(id) !== undefined);
+}
+
+const untilDone = (env: Environment): Asker => ({ env, signal: new AbortController().signal });
+
+const hasAny = (options: object): boolean =>
+  Object.values(options).some((value) => (typeof value === "object" && value ? hasAny(value) : value !== undefined));
+
+function requireTasks({ store }: BacklogContext): void {
+  if (store.all().length > 0) return;
+  throw new GigaError("not_found", {
+    message: "This project has no tasks.",
+    remedy: 'Add one with `giga task add "…"`, or a list with `giga task import FILE`.',
+  });
+}
+
+export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
+  const { store } = context;
+  const detail = ({ id }: TaskRecord): TaskDetail => detailOf(context, id);
+
+  function lastReport(): TaskReport {
+    const { lastStartId } = store.backlog();
+    return reportOf(context, lastStartId ? engine.get(lastStartId) : undefined);
+  }
+
+  async function afterSurvey<T>(show: () => T): Promise<T> {
+    await survey(context);
+    return show();
+  }
+
+  /** Also one that a restarted service has not taken up yet. */
+  const activeStart = (): Automation | undefined =>
+    engine.list({ project: store.project, kind: "backlog", active: true, limit: 1 })[0];
+
+  return {
+    lastReport,
+    list: () => afterSurvey(() => listTasks(context)),
+    get: (typed) => afterSurvey(() => detailOf(context, typed)),
+    report: () => afterSurvey(lastReport),
+    add: (draft, env, proposal) => detail(addTask(context, draft, env, proposal)),
+    edit: (typed, edit, env) => detail(editTask(context, typed, edit, env)),
+    approve: (typed) => detail(approveTask(context, typed)),
+    plan: (options, env) => planStart(context, options, env),
+    propose: (options) => proposeStaged(context, options, lastReport),
+    accept: async (typed, env) => showTasks(context, await acceptTasks(context, typed, untilDone(env))),
+    drop: async (typed, env) => showTasks(context, await dropTask(context, typed, untilDone(env))),
+    async import(source, shared, asker) {
+      const { drafts, leftOut } = await read(context, source, asker);
+      const withSettings = drafts.map((draft) => ({ ...draft, settings: overlay(shared, draft.settings) }));
+      const { added, known, updated, ...rest } = importTasks(context, withSettings, asker.env);
+      return { items: showTasks(context, added), known, updated, leftOut: [...leftOut, ...rest.leftOut] };
+    },
+    async start(options, env) {
+      requireTasks(context);
+      const plan = activeStart() ? undefined : await planStart(context, options, env);
+      const active = activeStart();
+      if (active && hasAny(options)) throw stillRunning(active.id);
+      if (active) return engine.resume(active.id, env);
+      return engine.start(plan ?? (await planStart(context, options, env)), env);
+    },
+    async stop() {
+      const stopped = store.all().filter(({ state }) => state === "running");
+      const active = activeStart();
+      if (active) await engine.cancel(active.id);
+      await Promise.all(stopped.map(({ id }) => putBack(context, id)));
+      return showTasks(context, stopped);
+    },
+    async redo(typed, message, env) {
+      await survey(context);
+      const plan = await planStart(context, { only: store.get(typed).id, settings: store.backlog().settings }, env);
+      const { id } = reopenTask(context, typed, message, env);
+      const { start } = context;
+      if (start && !start.isEnding) {
+        start.only?.add(id);
+        return engine.get(start.id);
+      }
+      const active = activeStart();
+      if (active && !start) return engine.resume(active.id, env);
+      if (active) await engine.cancel(active.id);
+      return engine.start(plan, env);
+    },
+  };
+}

@@ -1,0 +1,20 @@
+import type { TaskSettings } from "../../contracts/tasks.ts";
+
+const DEFAULTS: TaskSettings = { permissions: "sandbox", fixAttempts: 2, onLimit: "wait" };
+
+const withoutUnset = (settings: TaskSettings): TaskSettings =>
+  Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+
+/** A task's own settings win, but its checks come on top of the shared ones. */
+export function overlay(shared: TaskSettings, own: TaskSettings = {}): TaskSettings {
+  const { model, effort, provider, account, ...forAnyAgent } = shared;
+  // A model means something only to the agent that it was chosen for.
+  const isOtherAgent = own.agent !== undefined && shared.agent !== undefined && own.agent !== shared.agent;
+  const checks = own.checks?.length && shared.checks ? [...new Set([...shared.checks, ...own.checks])] : undefined;
+  return { ...withoutUnset(isOtherAgent ? forAnyAgent : shared), ...withoutUnset(own), ...withoutUnset({ checks }) };
+}
+
+export const settingsFor = (own: TaskSettings, shared: TaskSettings = {}): TaskSettings => ({
+  ...DEFAULTS,
+  ...overlay(shared, own),
+});

@@ -1,0 +1,153 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { text as readText } from "node:stream/consumers";
+import type { Command } from "commander";
+import type { Imported } from "../../contracts/tasks.ts";
+import { GigaError } from "../../core/errors.ts";
+import { countOf } from "../../core/text.ts";
+import type { Cli } from "../context.ts";
+import { readInput } from "../files.ts";
+import { collect } from "../parser.ts";
+import type { RunFlags } from "../run-options.ts";
+import { addTaskOptions, names, settingsFrom } from "../task-options.ts";
+import { showTask, taskRow } from "../terminal/tasks.ts";
+import { oneLine, type Paint, table } from "../terminal/text.ts";
+
+const MAX_LISTED = 30;
+const AFTER = ["--after <task>", "a task whose files this one needs (repeatable)", names] as const;
+const TITLE = ["--title <title>", "its title, and its commit's (default: the prompt's first line)"] as const;
+
+interface TaskFlags extends RunFlags {
+  id?: string;
+  after?: string[] | false;
+  prompt?: string;
+}
+
+const orStdin = async (text: string): Promise<string> => (text === "-" ? readText(process.stdin) : text);
+
+function defineAdd(group: Command, cli: Cli): void {
+  const command = group
+    .command("add")
+    .description("Add a task to this project's backlog")
+    .argument("<prompt>", "the change that you want; - reads it from stdin")
+    .option("--id <name>", "its name (default: the first words of its title)")
+    .option(...AFTER)
+    .option(...TITLE);
+  addTaskOptions(command).action(async (prompt: string, flags: TaskFlags) => {
+    const { id, title, after } = flags;
+    const draft = {
+      id,
+      title,
+      after: after || undefined,
+      prompt: await orStdin(prompt),
+      settings: settingsFrom(cli, flags),
+    };
+    const task = await cli.call("POST /api/tasks", { body: { ...draft, cwd: cli.cwd, env: cli.runEnvironment() } });
+    cli.out.result(task, () => task.id);
+  });
+}
+
+function showImported({ items, known, updated }: Imported, paint: Paint): string {
+  const rows = items.slice(0, MAX_LISTED).map((task) => taskRow(task, paint));
+  const summary = [
+    `Added ${countOf(items.length, "task")}.`,
+    known.length > 0 && `The backlog already had ${known.length}.`,
+    updated.length > 0 && `${updated.length} of those took the new text.`,
+    items.length > 0 && "`giga task start` works through them.",
+  ];
+  return [table(rows), summary.filter(Boolean).join(" ")].filter(Boolean).join("\n");
+}
+
+async function sourceOf(file: string | undefined, { github, label }: { github?: boolean; label?: string[] }) {
+  if (github && !file) return { labels: label ?? [] };
+  if (file === "-" && !github && !label) return { name: "stdin", text: await readText(process.stdin) };
+  if (file && !github && !label) return { name: file, text: readInput(file) };
+  throw new GigaError("invalid_input", {
+    message: "Tasks are imported either from a file or from GitHub.",
+    remedy: "Use `giga task import FILE`, or `giga task import --github [--label L]`.",
+  });
+}
+
+function defineImport(group: Command, cli: Cli): void {
+  const command = group
+    .command("import")
+    .description("Add tasks from a Markdown checklist, a YAML file or GitHub issues")
+    .argument("[file]", "- reads a checklist from stdin")
+    .option("--github", "take the open issues, through your gh")
+    .option("--label <label>", "only issues with this label (repeatable)", collect);
+  addTaskOptions(command).action(async (file: string | undefined, flags: RunFlags & { github?: boolean }) => {
+    const body = { source: await sourceOf(file, flags), settings: settingsFrom(cli, flags) };
+    const imported = await cli.call("POST /api/backlog/import", {
+      body: { ...body, cwd: cli.cwd, env: cli.runEnvironment() },
+    });
+    cli.out.result(imported, showImported);
+    if (cli.out.json) return;
+    for (const part of imported.leftOut) cli.out.note(`${cli.out.stderr.paint.yellow("left out:")} ${oneLine(part)}`);
+  });
+}
+
+function editInEditor({ env, isInteractive }: Cli, text: string): string {
+  const editor = env.VISUAL || env.EDITOR || (isInteractive() && "vi");
+  const remedy = "Pass --prompt, --title, --after or a run option.";
+  if (!editor) throw new GigaError("invalid_input", { message: "The command names nothing to change.", remedy });
+  const folder = mkdtempSync(join(tmpdir(), "giga-task-"));
+  const file = join(folder, "task.md");
+  try {
+    writeFileSync(file, `${text}\n`);
+    // As in git, the editor is a shell line, which may have arguments.
+    const { status } = spawnSync("/bin/sh", ["-c", `${editor} "$1"`, editor, file], { stdio: "inherit" });
+    if (status === 0) return readInput(file).trimEnd();
+    throw new GigaError("canceled", { message: `${editor} failed, so the task is as it was.`, remedy });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function defineEdit(group: Command, cli: Cli): void {
+  const command = group
+    .command("edit")
+    .description("Change a task; with no option, its prompt opens in your editor")
+    .argument("<task>")
+    .argument("[prompt]", "the same as --prompt")
+    .option("--prompt <text>", "its new prompt; - reads it from stdin")
+    .option(...TITLE)
+    .option(...AFTER)
+    .option("--no-after", "let it come after no task");
+  addTaskOptions(command).action(async (id: string, argument: string | undefined, flags: TaskFlags) => {
+    const { cwd } = cli;
+    const hasOptions = Object.keys(flags).some((name) => command.getOptionValueSource(name) === "cli");
+    let prompt = argument ?? flags.prompt;
+    if (prompt !== undefined) prompt = await orStdin(prompt);
+    else if (!hasOptions)
+      prompt = editInEditor(cli, (await cli.call("GET /api/tasks/{id}", { id, query: { cwd } })).prompt);
+    const after = flags.after === false ? [] : flags.after;
+    const body = {
+      prompt,
+      after,
+      title: flags.title,
+      settings: settingsFrom(cli, flags),
+      cwd,
+      env: cli.runEnvironment(),
+    };
+    cli.out.result(await cli.call("PATCH /api/tasks/{id}", { id, body }), showTask);
+  });
+}
+
+/** The commands that write the backlog. */
+export function defineWriting(group: Command, cli: Cli): void {
+  defineAdd(group, cli);
+  defineImport(group, cli);
+  defineEdit(group, cli);
+  group
+    .command("approve")
+    .description("Let a task that an agent proposed run")
+    .argument("<task>")
+    .action(async (id: string) =>
+      cli.out.result(
+        await cli.call("POST /api/tasks/{id}/approve", { id, body: { cwd: cli.cwd } }),
+        (task) => `${task.id} is in the backlog.`,
+      ),
+    );
+}

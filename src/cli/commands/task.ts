@@ -1,0 +1,115 @@
+import type { Command } from "commander";
+import { GigaError } from "../../core/errors.ts";
+import { DETACH } from "../automation.ts";
+import { followBacklog } from "../backlog.ts";
+import type { Cli } from "../context.ts";
+import { saveOutput } from "../files.ts";
+import { examples, wholeNumber } from "../parser.ts";
+import type { Define } from "../registry.ts";
+import type { RunFlags } from "../run-options.ts";
+import { addTaskOptions, deadline, dollars, settingsFrom } from "../task-options.ts";
+import { showReport, showTask, taskRow } from "../terminal/tasks.ts";
+import { oneLine } from "../terminal/text.ts";
+import { defineReviewing } from "./task-reviewing.ts";
+import { defineWriting } from "./task-writing.ts";
+
+interface StartFlags extends RunFlags {
+  onto?: string;
+  parallel?: number;
+  until?: string;
+  detach?: boolean;
+}
+
+async function warnOfNoChecks(cli: Cli, { check }: StartFlags): Promise<void> {
+  if (check !== undefined || cli.out.json) return;
+  const { config } = await cli.call("GET /api/project", { query: { cwd: cli.cwd } });
+  if (config.checks.length > 0) return;
+  const note = "The project has no checks, so a task with none of its own lands unchecked. `giga init` proposes some.";
+  cli.out.note(`${cli.out.stderr.paint.yellow("note:")} ${note}`);
+}
+
+function defineStart(group: Command, cli: Cli): void {
+  const command = group
+    .command("start")
+    .description("Work through the backlog, and land each task on the staging branch")
+    .option("--onto <branch>", "the staging branch (default: giga/next); your own branch takes the work unreviewed")
+    .option("--base <branch>", "the branch that it follows (default: the one checked out)")
+    .option("--parallel <n>", "how many agents work at once (default: 4)", wholeNumber)
+    .option("--max-cost <dollars>", "start nothing new once this much is spent", dollars)
+    .option("--until <time>", "start nothing new from this time, such as 07:00 or 8h", deadline)
+    .option(...DETACH);
+  addTaskOptions(command).action(async ({ maxCost, ...flags }: StartFlags) => {
+    const { onto, base, parallel, until } = flags;
+    const options = { onto, base, parallel, until, maxCostUsd: maxCost, settings: settingsFrom(cli, flags) };
+    const body = { ...options, cwd: cli.cwd, env: cli.runEnvironment() };
+    const started = await cli.call("POST /api/backlog/start", { body });
+    await warnOfNoChecks(cli, flags);
+    if (!flags.detach) return followBacklog(cli, started);
+    const page = await cli.call("GET /api/tasks", { query: { cwd: cli.cwd } });
+    cli.out.result({ ...page, id: started.id }, () => "The backlog is running. `giga task report` says how it stands.");
+  });
+}
+
+function formatOf(path: string): "html" | "markdown" | "json" {
+  if (/\.html?$/i.test(path)) return "html";
+  if (/\.json$/i.test(path)) return "json";
+  if (/\.(md|markdown|txt)$/i.test(path)) return "markdown";
+  throw new GigaError("invalid_input", {
+    message: `The name ${path} does not say which format to write.`,
+    remedy: "End it in .md, .html or .json.",
+  });
+}
+
+async function printReport(cli: Cli, { output, all }: { output?: string; all?: boolean }): Promise<void> {
+  const { cwd, out } = cli;
+  if (output) {
+    const client = await cli.client();
+    await saveOutput(
+      output,
+      await client.open("GET /api/backlog/report", { query: { cwd, format: formatOf(output) } }),
+    );
+    return out.result({ output }, () => `Wrote ${oneLine(output)}.`);
+  }
+  const report = await cli.call("GET /api/backlog/report", { query: { cwd } });
+  out.result(report, (_, paint) => showReport(report, paint, { all }));
+  const { lastStart } = report;
+  if (lastStart?.finishedAt) await cli.call("POST /api/attention/seen", { body: { ids: [lastStart.id] } });
+}
+
+export const defineTask: Define = (group, cli) => {
+  examples(group, "giga task import TODO.md", "giga task start --until 07:00", "giga task report", "giga task accept");
+  defineWriting(group, cli);
+  defineStart(group, cli);
+  group
+    .command("stop")
+    .description("Stop the backlog; the next start goes on in the same sessions")
+    .action(async () =>
+      cli.out.list(await cli.call("POST /api/backlog/stop", { body: { cwd: cli.cwd } }), {
+        row: taskRow,
+        empty: "No task was running.",
+      }),
+    );
+  group
+    .command("list")
+    .description("List the backlog")
+    .action(async () =>
+      cli.out.list(await cli.call("GET /api/tasks", { query: { cwd: cli.cwd } }), {
+        row: taskRow,
+        empty: 'No tasks yet. Add one with `giga task add "…"`, or a list with `giga task import FILE`.',
+      }),
+    );
+  group
+    .command("show")
+    .description("Show one task, with its prompt and its agent's answer")
+    .argument("<task>")
+    .action(async (id: string) =>
+      cli.out.result(await cli.call("GET /api/tasks/{id}", { id, query: { cwd: cli.cwd } }), showTask),
+    );
+  group
+    .command("report")
+    .description("Say what needs you, what is staged and what failed")
+    .option("-o, --output <file>", "write it as Markdown, HTML or JSON, by the file's name")
+    .option("--all", "list every task, also when that takes more than a screen")
+    .action((flags: { output?: string; all?: boolean }) => printReport(cli, flags));
+  defineReviewing(group, cli);
+};

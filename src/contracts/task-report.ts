@@ -1,0 +1,203 @@
+import { html, reportPage } from "../core/html.ts";
+import { countOf, duration, listOf, truncate } from "../core/text.ts";
+import type { Task, TaskReport, TaskStatus, TaskWait, TaskWork } from "./tasks.ts";
+
+// The report in words. The terminal, the files and the webhook all show these same sections.
+
+export interface Entry {
+  id: string;
+  /** The columns after the id. */
+  cells: string[];
+  /** What the reader should look at more closely. */
+  warnings: string[];
+  /** What to do about it. */
+  remedy?: string | undefined;
+}
+
+export interface Section {
+  heading: string;
+  columns: string[];
+  entries: Entry[];
+  footer?: string;
+}
+
+const MAX_PLAIN_ENTRIES = 20;
+const MAX_PLAIN_LENGTH = 400;
+const SUMMARY_ORDER: TaskStatus[] = [
+  "staged",
+  "accepted",
+  "running",
+  "waiting",
+  "failed",
+  "blocked",
+  "todo",
+  "dropped",
+];
+
+function localTime(time: string): string {
+  const date = new Date(time);
+  const twoDigits = (value: number): string => String(value).padStart(2, "0");
+  const day = `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
+  return `${day} ${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
+}
+
+function dollars({ costUsd, costUnknown }: Pick<TaskWork, "costUsd" | "costUnknown">): string {
+  if (costUnknown && costUsd === 0) return "unknown";
+  return `$${costUsd.toFixed(2)}${costUnknown ? "+" : ""}`;
+}
+
+export function describeWait(id: string, wait: TaskWait): { what: string; remedy?: string } {
+  switch (wait.kind) {
+    case "proposal":
+      return { what: "An agent proposed it.", remedy: `\`giga task approve ${id}\` or \`giga task drop ${id}\`` };
+    case "approval":
+      return {
+        what: `It asks: ${wait.about}`,
+        remedy: `\`giga approve ${wait.itemId}\` or \`giga deny ${wait.itemId}\``,
+      };
+    case "question":
+      return { what: `It asks: ${wait.about}`, remedy: `\`giga answer ${wait.itemId} "…"\`` };
+    case "limit":
+      return { what: `It waits at a usage limit, and goes on by itself at ${localTime(wait.resumesAt)}.` };
+  }
+}
+
+export function warningsOf({ work }: Task): string[] {
+  const { touched = [], refusedHosts = [], flaky = false } = work ?? {};
+  const named = (kind: "test" | "check"): string[] =>
+    touched.filter((file) => file.kind === kind).map(({ change, path }) => `${change} ${path}`);
+  return [
+    named("test").length > 0 && `It changed existing tests: ${listOf(named("test"), 3)}.`,
+    named("check").length > 0 && `It changed what a check does: ${listOf(named("check"), 3)}.`,
+    refusedHosts.length > 0 && `It was refused ${listOf(refusedHosts, 3)}.`,
+    flaky && "A check failed, and passed when it was run again.",
+  ].filter((warning) => warning !== false);
+}
+
+export const WORK_COLUMNS = ["Size", "Checks", "Tests", "Repairs", "Time", "Cost"];
+
+export function workCells({ work, tests }: Task): string[] {
+  if (!work) return WORK_COLUMNS.map(() => "-");
+  const { size, checks, repairs, durationMs } = work;
+  return [
+    `${countOf(size.files, "file")} +${size.added} -${size.removed}`,
+    checks.length > 0 ? `${checks.filter(({ passed }) => passed).length}/${checks.length}` : "none",
+    tests ?? "-",
+    String(repairs),
+    duration(durationMs),
+    dollars(work),
+  ];
+}
+
+export function workSection(heading: string, tasks: readonly Task[]): Section {
+  const entries = tasks.map((task) => ({
+    id: task.id,
+    cells: [...workCells(task), task.title],
+    warnings: warningsOf(task),
+  }));
+  return { heading, columns: [...WORK_COLUMNS, "Title"], entries };
+}
+
+function needEntry({ id, waitsFor, error }: Task): Entry {
+  const { what, remedy } = waitsFor
+    ? describeWait(id, waitsFor)
+    : { what: error?.message ?? "", remedy: error?.remedy };
+  return { id, cells: [what], warnings: [], remedy };
+}
+
+function failureEntry(task: Task, onto: string): Entry {
+  const { id, status, error, blockedBy, commit, work } = task;
+  const warnings = [
+    commit && `Its earlier version is still on ${onto}.`,
+    work?.refusedHosts.length && `It was refused ${listOf(work.refusedHosts, 3)}.`,
+  ].filter((warning) => typeof warning === "string");
+  const repairs = work?.repairs ? ` Its agent tried ${countOf(work.repairs, "repair")}.` : "";
+  return {
+    id,
+    cells: [status, `${error?.message}${repairs}`],
+    warnings,
+    remedy: blockedBy ? undefined : error?.remedy,
+  };
+}
+
+function describeStart({ lastStart, counts }: TaskReport): string {
+  const next = counts.todo > 0 ? " `giga task start` goes on." : "";
+  if (!lastStart) return counts.todo > 0 ? "Not started yet: `giga task start`." : "";
+  const { status, startedAt, finishedAt, stoppedAt, costUsd, unknownCosts } = lastStart;
+  const cost = unknownCosts.length > 0 && costUsd === 0 ? "" : ` Cost: $${costUsd.toFixed(2)}.`;
+  const unknown = unknownCosts.length > 0 ? ` Cost unknown for ${listOf(unknownCosts, 3)}.` : "";
+  if (!finishedAt) return `Running since ${localTime(startedAt)}.${cost}${unknown}`;
+  const endings: Partial<Record<typeof status, string>> = { canceled: "was stopped", interrupted: "was interrupted" };
+  const ending = stoppedAt ? `reached --${stoppedAt} and ended` : (endings[status] ?? "ended");
+  const time = duration(Date.parse(finishedAt) - Date.parse(startedAt));
+  return `Started ${localTime(startedAt)}, and ${ending} after ${time}.${cost}${unknown}${next}`;
+}
+
+export function summaryOf(report: TaskReport): string[] {
+  const { counts } = report;
+  const total = SUMMARY_ORDER.reduce((sum, status) => sum + counts[status], 0);
+  const parts = SUMMARY_ORDER.filter((status) => counts[status] > 0).map((status) => `${counts[status]} ${status}`);
+  if (total === 0) return ['No tasks yet. Add one with `giga task add "…"`.'];
+  return [`${countOf(total, "task")}: ${parts.join(", ")}.`, describeStart(report)].filter(Boolean);
+}
+
+/** What needs the reader, then what was done, then what failed. Empty sections are left out. */
+export function sectionsOf({ needsYou, staged, accepted, failed, onto, base, problem }: TaskReport): Section[] {
+  const ofBranch = problem ? [{ id: onto, cells: [problem.message], warnings: [], remedy: problem.remedy }] : [];
+  const footer = `Review one with \`giga task diff TASK\`. \`giga task accept\` lands them on ${base}.`;
+  const sections: Section[] = [
+    { heading: "Needs you", columns: ["What"], entries: [...ofBranch, ...needsYou.map(needEntry)] },
+    { ...workSection(`Staged on ${onto}`, staged), footer },
+    workSection(`Landed on ${base}`, accepted),
+    { heading: "Failed", columns: ["Status", "Why"], entries: failed.map((task) => failureEntry(task, onto)) },
+  ];
+  return sections.filter(({ entries }) => entries.length > 0);
+}
+
+/** Text of agents and issues must not become markup, a link, or a mention of somebody. */
+function asText(text: string): string {
+  const parts = text.replace(/[\s\p{Cc}]+/gu, " ").split(/(`[^`|\\]+`)/);
+  const escaped = (part: string): string =>
+    part.replace(/[\\`*_[\]<>|~&#!]/g, "\\$&").replace(/@|:(?=\/\/)/g, "$&\u200b");
+  return parts.map((part, index) => (index % 2 === 1 ? part : escaped(part))).join("");
+}
+
+const notesOf = ({ warnings, remedy }: Entry): string => [...warnings, remedy].filter(Boolean).join(" ");
+
+export function markdownOf(sections: readonly Section[]): string {
+  const row = (cells: string[]): string => `| ${cells.map(asText).join(" | ")} |`;
+  const blocks = sections.flatMap(({ heading, columns, entries, footer }) => {
+    const rule = `|${"---|".repeat(columns.length + 2)}`;
+    const rows = entries.map((entry) => row([entry.id, ...entry.cells, notesOf(entry)]));
+    const table = [row(["Task", ...columns, "Notes"]), rule, ...rows].join("\n");
+    return [`## ${asText(heading)}`, table, ...(footer ? [asText(footer)] : [])];
+  });
+  return `${blocks.join("\n\n")}\n`;
+}
+
+export function markdownReport(report: TaskReport): string {
+  return `# Backlog report\n\n${summaryOf(report).map(asText).join(" ")}\n\n${markdownOf(sectionsOf(report))}`;
+}
+
+/** For a chat message, which has no tables, and in which `<…>` can be a link or call the whole channel. */
+export function plainReport(report: TaskReport): string {
+  const sections = sectionsOf(report).map(({ heading, entries }) => {
+    const lines = entries.slice(0, MAX_PLAIN_ENTRIES).map((entry) => {
+      const line = [`${entry.id}:`, entry.cells.join(" · "), notesOf(entry)].join(" ").replace(/[\s\p{Cc}]+/gu, " ");
+      return `- ${truncate(line.trim(), MAX_PLAIN_LENGTH)}`;
+    });
+    const more = entries.length - lines.length;
+    return [`${heading}:`, ...lines, ...(more > 0 ? [`and ${more} more`] : [])].join("\n");
+  });
+  return [summaryOf(report).join(" "), ...sections].join("\n\n").replace(/[<@]/g, "$&\u200b");
+}
+
+export function htmlTaskReport(report: TaskReport): string {
+  const row = (entry: Entry) =>
+    html`<tr>${[entry.id, ...entry.cells, notesOf(entry)].map((cell) => html`<td>${cell}`)}`;
+  const sections = sectionsOf(report).map(({ heading, columns, entries, footer }) => {
+    const head = ["Task", ...columns, "Notes"].map((column) => html`<th>${column}`);
+    return html`<h2>${heading}</h2><table><tr>${head}${entries.map(row)}</table><p>${footer}</p>`;
+  });
+  return reportPage("Backlog report", [html`<p>${summaryOf(report).join(" ")}</p>`, sections]);
+}

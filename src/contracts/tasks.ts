@@ -1,0 +1,127 @@
+import * as z from "zod";
+import { CheckResult, MAX_TITLE_LENGTH, Prompt, RunRequest, RunStatus } from "./execution.ts";
+import { TestsVerdict, TouchedFile } from "./proof.ts";
+import { ErrorDetail } from "./serialization.ts";
+import { Totals } from "./workspace.ts";
+
+export const MAX_TASKS = 10_000;
+
+export const TaskId = z
+  .string()
+  .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u, "must be up to 64 letters, digits and dashes");
+
+export const TaskStatus = z.enum(["todo", "running", "waiting", "staged", "accepted", "blocked", "failed", "dropped"]);
+export type TaskStatus = z.infer<typeof TaskStatus>;
+
+/** The run options that a task, or a start of the backlog, can have. A task's own come first. */
+export const TaskSettings = RunRequest.pick({
+  agent: true,
+  permissions: true,
+  model: true,
+  effort: true,
+  provider: true,
+  account: true,
+  preset: true,
+  checks: true,
+  fixAttempts: true,
+  onLimit: true,
+  timeoutSeconds: true,
+  maxTokens: true,
+  maxCostUsd: true,
+  noInput: true,
+  memory: true,
+  mcp: true,
+  skills: true,
+  attach: true,
+  allowSensitive: true,
+  literal: true,
+  on: true,
+});
+export type TaskSettings = z.infer<typeof TaskSettings>;
+
+export const TaskDraft = z.strictObject({
+  prompt: Prompt,
+  id: TaskId.optional().describe("By default it is made from the title"),
+  title: z.string().trim().min(1).max(MAX_TITLE_LENGTH).optional(),
+  after: z.array(z.string()).max(MAX_TASKS).optional().describe("The tasks whose files it needs"),
+  settings: TaskSettings.optional(),
+});
+export type TaskDraft = z.infer<typeof TaskDraft>;
+
+/** What a task's session has made and used, over all of its runs. */
+export const TaskWork = z.object({
+  size: Totals,
+  checks: z.array(CheckResult.pick({ command: true, passed: true })),
+  flaky: z.boolean(),
+  repairs: z.int().describe("How often a failed check or a conflict went back to its agent"),
+  refusedHosts: z.array(z.string()),
+  touched: z.array(TouchedFile).describe("Existing tests, and definitions of checks, that it changed"),
+  durationMs: z.number(),
+  costUsd: z.number().describe("Of the turns whose cost is known"),
+  costUnknown: z.boolean().describe("Some turn did not report a cost"),
+});
+export type TaskWork = z.infer<typeof TaskWork>;
+
+export const TaskWait = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("proposal"), sessionId: z.string().nullable().describe("Whose agent proposed it") }),
+  z.object({ kind: z.literal("approval"), itemId: z.string(), about: z.string() }),
+  z.object({ kind: z.literal("question"), itemId: z.string(), about: z.string() }),
+  z.object({ kind: z.literal("limit"), resumesAt: z.string() }),
+]);
+export type TaskWait = z.infer<typeof TaskWait>;
+
+/** One change that is wanted, in a project's backlog. */
+export const Task = z.object({
+  id: z.string(),
+  title: z.string(),
+  status: TaskStatus,
+  after: z.array(z.string()),
+  sessionId: z.string().nullable(),
+  commit: z.string().nullable().describe("On the staging branch, or on the base branch once it is accepted"),
+  tests: TestsVerdict.nullable(),
+  error: ErrorDetail.nullable(),
+  waitsFor: TaskWait.nullable(),
+  blockedBy: z.string().nullable().describe("The failed, blocked or dropped task that it comes after"),
+  work: TaskWork.nullable(),
+  createdAt: z.string(),
+});
+export type Task = z.infer<typeof Task>;
+
+export const TaskDetail = Task.extend({
+  prompt: z.string(),
+  settings: TaskSettings,
+  answer: z.string().describe("What its agent said last"),
+});
+export type TaskDetail = z.infer<typeof TaskDetail>;
+
+export const TaskReport = z.object({
+  project: z.string(),
+  onto: z.string().describe("The staging branch"),
+  base: z.string().nullable().describe("The branch that accepted tasks land on"),
+  problem: ErrorDetail.nullable().describe("Why the staging branch does not follow the base branch"),
+  lastStart: z
+    .object({
+      id: z.string(),
+      status: RunStatus,
+      startedAt: z.string(),
+      finishedAt: z.string().nullable(),
+      stoppedAt: z.enum(["max-cost", "until"]).nullable().describe("The limit after which nothing new started"),
+      costUsd: z.number(),
+      unknownCosts: z.array(z.string()).describe("The tasks whose cost is not in that sum, or not all of it"),
+    })
+    .nullable(),
+  counts: z.record(TaskStatus, z.int()),
+  needsYou: z.array(Task).describe("Those that wait, and those that something other than a task blocks"),
+  staged: z.array(Task),
+  accepted: z.array(Task).describe("Since the last start"),
+  failed: z.array(Task).describe("Those that failed, and those that they block"),
+});
+export type TaskReport = z.infer<typeof TaskReport>;
+
+export const Imported = z.object({
+  items: z.array(Task).describe("The tasks that were added"),
+  known: z.array(z.string()).describe("Tasks that the backlog already had"),
+  updated: z.array(z.string()).describe("Known tasks that had not begun, and took the new text"),
+  leftOut: z.array(z.string()).describe("What was not imported, and why"),
+});
+export type Imported = z.infer<typeof Imported>;

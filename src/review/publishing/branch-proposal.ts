@@ -1,0 +1,38 @@
+import type { BranchProposal } from "../../contracts/landing.ts";
+import { GigaError } from "../../core/errors.ts";
+import { countOf } from "../../core/text.ts";
+import type { Push } from "../../projects/api.ts";
+import type { ReviewDeps } from "../models.ts";
+import { createPullRequest, viewPullRequest } from "./pull-request.ts";
+import { pushCommand, requireRemote } from "./push.ts";
+import { refuseSecrets, secretsToPublish } from "./secrets.ts";
+
+/** The pull request would show them, and nobody asked to publish them. */
+async function refuseUnpushedBase({ projects }: ReviewDeps, { project, base }: BranchProposal, push: Push) {
+  const { commitCount } = await projects.branches.outgoing(project, { ...push, tip: push.base });
+  if (commitCount === 0) return;
+  throw new GigaError("conflict", {
+    message: `Nothing was pushed, because ${base} has ${countOf(commitCount, "commit")} that ${push.remote} lacks.`,
+    remedy: `Run \`git push ${push.remote} ${base}\` first.`,
+  });
+}
+
+export async function proposeBranch(deps: ReviewDeps, proposal: BranchProposal): Promise<string> {
+  const { project, branch, tip, base, baseTip, env, signal } = proposal;
+  const remote = await requireRemote(deps, project, base);
+  const push = { remote, base: baseTip, tip, pushed: null };
+  await refuseUnpushedBase(deps, proposal, push);
+  if (!proposal.allowSecrets) refuseSecrets(await secretsToPublish(deps, { project }, { push, tree: tip }, env));
+  const ends = await deps.projects.branches.pullRequestEnds({ project, workspace: { branch, baseBranch: base } });
+  const existing = await viewPullRequest(deps, { project, branch: ends.head }, env);
+
+  const place = { cwd: project, env: { ...env, GIT_TERMINAL_PROMPT: "0" }, signal };
+  const { exitCode, tail } = await deps.execution.processes.runProgram(pushCommand(remote, tip, branch), place);
+  if (exitCode !== 0) {
+    throw new GigaError("git_failed", {
+      message: `${remote} did not take the push:\n${tail}`,
+      remedy: `GigaLoom never forces. If ${branch} was rebuilt since its last push, run \`git push --force-with-lease ${remote} ${branch}\`.`,
+    });
+  }
+  return existing?.state === "OPEN" ? existing.url : createPullRequest(deps, { ...proposal, ...ends }, place);
+}

@@ -1,0 +1,93 @@
+import * as z from "zod";
+import { Automation, StartOptions, startDemoBacklog } from "../../automation/api.ts";
+import { MAX_TITLE_LENGTH } from "../../contracts/execution.ts";
+import { pageOf, wholePage } from "../../contracts/serialization.ts";
+import { htmlTaskReport, markdownReport } from "../../contracts/task-report.ts";
+import { Imported, MAX_TASKS, Task, TaskReport, TaskSettings } from "../../contracts/tasks.ts";
+import { FromProject, folder, WithEnvironment } from "../schemas/parameters.ts";
+import { callerEnvironment, rootOf, route, type Service } from "./route.ts";
+import { sendText } from "./writer.ts";
+
+const MAX_IMPORT_BYTES = 32 * 1024 * 1024;
+
+export async function backlogAt(service: Service, request: z.infer<typeof FromProject>) {
+  const backlog = service.automation.backlog(await rootOf(service, request));
+  return { backlog, env: await callerEnvironment(service, request) };
+}
+
+export const backlogRoutes = {
+  "POST /api/backlog/import": route({
+    summary: "Add the tasks of a Markdown checklist, a YAML file or the open GitHub issues. Known ones are skipped",
+    body: FromProject.extend({
+      source: z.union([
+        z.strictObject({ name: z.string().min(1).describe("The file's name"), text: z.string() }),
+        z.strictObject({ labels: z.array(z.string().min(1)).max(20).describe("The issues that have all of these") }),
+      ]),
+      settings: TaskSettings.default({}),
+    }),
+    reply: Imported,
+    maxBodyBytes: MAX_IMPORT_BYTES,
+    async handle({ body, signal }, service) {
+      const { backlog, env } = await backlogAt(service, body);
+      return backlog.import(body.source, body.settings, { env, signal });
+    },
+  }),
+  "POST /api/backlog/start": route({
+    summary: "Work through the backlog. With no option, one that is already running is returned",
+    body: FromProject.extend(StartOptions.shape),
+    reply: Automation,
+    status: 202,
+    async handle({ body }, service) {
+      const { cwd, env: given, ...options } = body;
+      const { backlog, env } = await backlogAt(service, { cwd, env: given });
+      return backlog.start(options, env);
+    },
+  }),
+  "POST /api/backlog/stop": route({
+    summary: "Stop the backlog. Lists the tasks that were at work, which the next start goes on with",
+    body: z.strictObject({ cwd: folder }),
+    reply: pageOf(Task),
+    handle: async ({ body }, service) =>
+      wholePage(await service.automation.backlog(await rootOf(service, body)).stop()),
+  }),
+  "GET /api/backlog/report": route({
+    summary: "What needs a person, what is staged, and what failed",
+    query: z.object({ cwd: folder, format: z.enum(["json", "markdown", "html"]).default("json") }),
+    reply: TaskReport,
+    streams: "application/octet-stream",
+    async handle({ query }, service) {
+      const report = await service.automation.backlog(await rootOf(service, query)).report();
+      if (query.format === "json") return report;
+      return sendText("application/octet-stream", (query.format === "html" ? htmlTaskReport : markdownReport)(report));
+    },
+  }),
+  "POST /api/backlog/accept": route({
+    summary: "Land staged tasks on the base branch through the queue, with those that they come after",
+    body: FromProject.extend({ tasks: z.array(z.string()).max(MAX_TASKS).default([]).describe("By default all") }),
+    reply: pageOf(Task),
+    async handle({ body }, service) {
+      const { backlog, env } = await backlogAt(service, body);
+      return wholePage(await backlog.accept(body.tasks, env));
+    },
+  }),
+  "POST /api/backlog/pull-request": route({
+    summary: "Push the staging branch, and open one pull request for it unless it has one",
+    body: FromProject.extend({
+      title: z.string().trim().min(1).max(MAX_TITLE_LENGTH).optional(),
+      draft: z.boolean().optional(),
+      allowSecrets: z.boolean().optional(),
+    }),
+    reply: z.object({ url: z.string(), tasks: z.array(z.string()) }),
+    async handle({ body, signal }, service) {
+      const { backlog, env } = await backlogAt(service, body);
+      return backlog.propose({ ...body, env, signal });
+    },
+  }),
+  "POST /api/backlog/demo": route({
+    summary: "Start a small backlog with the scripted agent, on a scratch repository",
+    body: WithEnvironment,
+    reply: Automation,
+    status: 202,
+    handle: async ({ body }, service) => startDemoBacklog(service, await callerEnvironment(service, body)),
+  }),
+};
