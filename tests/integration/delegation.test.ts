@@ -44,6 +44,24 @@ test("an agent starts and messages sessions within its own permissions and the d
   await expect(start({ prompt: "hi" }, nested)).rejects.toThrow("may nest 1 deep");
 });
 
+test("a task that an agent proposes waits for a person, and the agent can do nothing else to the backlog", async ({
+  giga,
+  repo,
+  world,
+}) => {
+  const agent = await insideRun(world, (prompt) => giga.detach("test", prompt, "--permissions", "full"));
+  const place = { cwd: repo.path };
+
+  const { id } = await agent.call("POST /api/task-proposals", { body: { ...place, prompt: "Add a test" } });
+
+  for (const route of ["POST /api/tasks/{id}/approve", "POST /api/backlog/start", "POST /api/backlog/accept"]) {
+    await expect(agent.call(route, { id, body: place })).rejects.toMatchObject({ code: "forbidden" });
+  }
+  const { items } = await giga.json(["task", "start", "--permissions", "full"]);
+  expect(items).toMatchObject([{ status: "waiting", waitsFor: { sessionId: agent.run.sessionId }, sessionId: null }]);
+  expect((await giga.json(["task", "approve", id])).status).toBe("todo");
+});
+
 test("a real agent starts a session through GigaLoom's own MCP server, and reads its answer", async ({
   giga,
   world,
@@ -100,6 +118,10 @@ test("outside a run, the server's sessions get the permissions that it was start
     "read_session",
     "message_session",
     "read_landings",
+    "list_tasks",
+    "propose_task",
   ]);
   expect((await call("read_landings", {})).items).toEqual([]);
+  expect(await call("propose_task", { prompt: "Add a test" })).toEqual({ id: "add-a-test", status: "waiting" });
+  expect(await call("list_tasks", {})).toMatchObject([{ id: "add-a-test" }]);
 });

@@ -58,3 +58,9 @@ export async function startFaultyService(
 }
 
 export type FaultyService = NonNullable<Awaited<ReturnType<typeof startFaultyService>>>;
+
+export async function kill({ child, exited }: FaultyService, wholeTree: boolean): Promise<void> {
+  const pid = child.pid ?? 0;
+  if (child.exitCode === null && child.signalCode === null) process.kill(wholeTree ? -pid : pid, "SIGKILL");
+  await exited;
+}

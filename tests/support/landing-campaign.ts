@@ -5,7 +5,7 @@ import { isDisconnect } from "../../src/cli/connection.ts";
 import type { Run } from "../../src/contracts/execution.ts";
 import type { Landing } from "../../src/contracts/landing.ts";
 import { seeded } from "./crash-campaign.ts";
-import { type Fault, type FaultyService, startFaultyService } from "./faulty-service.ts";
+import { type Fault, type FaultyService, kill, startFaultyService } from "./faulty-service.ts";
 import { type World, withWorld } from "./world.ts";
 
 const ROUNDS_PER_WORLD = 20;
@@ -91,12 +91,6 @@ async function verify({ call, log }: FaultyService, round: Round, landings: Land
   assert.deepEqual(leftovers, [], "no lock or staging folder stays");
   assert.doesNotMatch(log(), / error /);
   if (!repairs) rmSync(join(runs[1].workspace, name), { recursive: true });
-}
-
-async function kill({ child, exited }: FaultyService, wholeTree: boolean): Promise<void> {
-  const pid = child.pid ?? 0;
-  if (child.exitCode === null && child.signalCode === null) process.kill(wholeTree ? -pid : pid, "SIGKILL");
-  await exited;
 }
 
 async function runWorld(world: World, rounds: number[], random: () => number, tally: Record<string, number>) {

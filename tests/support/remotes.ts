@@ -33,9 +33,10 @@ const CHECKS = [
   { __typename: "StatusContext", context: "deploy", state: "PENDING" },
 ];
 
-/** As much of GitHub's GraphQL API as `gh pr create` and `gh pr view` use. The real `gh` reaches it as its proxy. */
+/** As much of GitHub's GraphQL API as `gh pr create`, `pr view` and `issue list` use. The real `gh` reaches it as its proxy. */
 export async function startGitHub({ repo }: World) {
   const opened: Record<string, unknown>[] = [];
+  const issues: { number: number; title: string; body: string }[] = [];
   const state = { dropsAnswers: false };
   const rollup = {
     nodes: [{ commit: { statusCheckRollup: { contexts: { nodes: CHECKS, pageInfo: { hasNextPage: false } } } } }],
@@ -69,6 +70,12 @@ export async function startGitHub({ repo }: World) {
           pullRequests: { nodes: opened.filter(({ headRefName }) => headRefName === variables.headRefName).map(pull) },
         },
       };
+    } else if (query.includes("issues(")) {
+      const from = Number(variables.endCursor ?? 0);
+      const to = from + variables.limit;
+      const pageInfo = { hasNextPage: to < issues.length, endCursor: `${to}` };
+      const page = { totalCount: issues.length, nodes: issues.slice(from, to), pageInfo };
+      data = { repository: { hasIssuesEnabled: true, issues: page } };
     } else if (query.includes("RepositoryNetwork")) data = { repo_000: shop, viewer: { login: "test" } };
     response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify({ data }));
   });
@@ -80,6 +87,7 @@ export async function startGitHub({ repo }: World) {
   const gh = execFileSync("sh", ["-c", "command -v gh"], { encoding: "utf8" }).trim();
   return {
     opened,
+    issues,
     state,
     folder: dirname(gh),
     env: {
