@@ -68,7 +68,8 @@ async function enqueue(
 
   return deps.lock(sessionId, async () => {
     requireNoTerminal(deps, sessionId);
-    const { workspace } = sessions.update(sessionId, { archived: false });
+    // A run brings its session out of the archive. The landing queue's stays there, out of the lists.
+    const { workspace } = sessions.update(sessionId, { archived: Boolean(sessions.get(sessionId).queueOf) });
     deps.stopping.throwIfAborted();
     // Opens the log now, so that a prompt which could not be written is refused rather than queued.
     sessions.catchUp(sessionId);

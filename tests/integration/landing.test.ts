@@ -36,6 +36,7 @@ test("one command lands what passes, in order, and says what each of the others 
   expect((await giga.json(["session", "show", left])).changeState).toBe("landed");
   expect((await giga.exec(["landing", "show", right])).stdout).toContain("│ left and right clash");
   expect(runs.map(({ id }) => id)).toContain((await giga.json(["show"])).id);
+  expect((await giga.json(["session", "list"])).items).toHaveLength(5);
 });
 
 test("a reviewed change that its agent repairs waits for a second look at what differs", async ({
