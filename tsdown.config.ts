@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { defineConfig } from "tsdown";
 import { recordLibraries } from "./scripts/bundled.mjs";
 
@@ -17,7 +18,9 @@ export default defineConfig([
       dynamicImportInCjs: false,
       chunkFileNames: "chunks/[name]-[hash].cjs",
       sourcemapExcludeSources: true,
+      comments: { jsdoc: false },
     },
+    hooks: { "build:done": () => void execFileSync(process.execPath, ["scripts/code-cache.mjs"]) },
   },
   {
     name: "library",

@@ -13,5 +13,9 @@ if ((first === "--version" || first === "-V") && rest.length === 0) {
 } else if (PASSTHROUGH.includes(first)) {
   void import("./cli/passthrough.ts").then(({ passThrough }) => passThrough(first, rest));
 } else {
-  void import("./cli/main.ts").then(({ main }) => main(process.argv.slice(2)));
+  void import("./core/code-cache.ts").then(async ({ useCodeCache }) => {
+    useCodeCache(`${import.meta.dirname}/chunks`);
+    const { main } = await import("./cli/main.ts");
+    await main(process.argv.slice(2));
+  });
 }
