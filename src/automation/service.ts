@@ -108,7 +108,13 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
         ? backlog(root).plan(scheduledStart(file, deps.clock.now()), env)
         : planner.scheduled(root, name, file, env),
   });
-  const attention = (): AttentionItem[] => listAttention(deps, deps.runtime.inbox.list(), engine.list({ limit: 100 }));
+
+  /** A backlog's report speaks for its tasks, so that a night does not ring once for each. */
+  function attention(): AttentionItem[] {
+    const ofTasks = backlogs.busySessions();
+    const items = listAttention(deps, deps.runtime.inbox.list(), engine.list({ limit: 100 }));
+    return items.filter(({ kind, session }) => kind === "waiting" || !session || !ofTasks.has(session.id));
+  }
 
   const ended = (typed: string, kind: AutomationKind): Automation =>
     requireKind(engine.get(typed), kind, { ended: true });

@@ -52,6 +52,8 @@ export interface Backlog {
 
 export interface BacklogContexts {
   of(project: string): BacklogContext;
+  /** The sessions of backlogs that are running. */
+  busySessions(): Set<string | null>;
   /** Tells of each change of a task, by its project. */
   watch(listener: (project: string) => void): () => void;
 }
@@ -70,6 +72,10 @@ export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
   }
   return {
     of: (project) => contexts.get(project) ?? open(project),
+    busySessions() {
+      const running = [...contexts.values()].filter(({ start }) => start);
+      return new Set(running.flatMap(({ store }) => store.all().map(({ sessionId }) => sessionId)));
+    },
     watch(listener) {
       listeners.add(listener);
       return () => void listeners.delete(listener);
