@@ -7,6 +7,7 @@ const PAGES = [
   "/inbox",
   "/runs",
   "/landings",
+  "/tasks",
   "/automation",
   "/automation?section=schedules",
   "/settings",

@@ -59,6 +59,12 @@ const routeTree = root.addChildren([
     validateSearch: texts("project"),
     component: lazyRouteComponent(() => import("../features/landing/landing-page.tsx"), "LandingPage"),
   }),
+  createRoute({
+    getParentRoute,
+    path: "/tasks",
+    validateSearch: texts("section", "task"),
+    component: lazyRouteComponent(() => import("./tasks-page.tsx"), "TasksPage"),
+  }),
   createRoute({ getParentRoute, path: "/inbox", component: InboxPage }),
   createRoute({
     getParentRoute,

@@ -7,6 +7,7 @@ import { LANDING } from "./landing.ts";
 import { NATIVE } from "./native.ts";
 import { REVIEW } from "./review.ts";
 import { SETTINGS } from "./settings.ts";
+import { TASKS } from "./tasks.ts";
 import { TEAM } from "./team.ts";
 import { WORKBENCH } from "./workbench.ts";
 
@@ -21,6 +22,7 @@ export const MESSAGES = {
   ...REVIEW,
   ...CHANGES,
   ...SETTINGS,
+  ...TASKS,
   ...TEAM,
   ...WORKBENCH,
 } satisfies Record<string, readonly [string, string]>;

@@ -34,6 +34,7 @@ export function reportOf(context: BacklogContext, lastStart: Automation | undefi
     onto,
     base,
     problem,
+    isRunning: context.start?.isEnding === false,
     lastStart: lastStart ? describeStart(context, lastStart) : null,
     counts: TaskReport.shape.counts.parse(counts),
     needsYou: tasks.filter(needsPerson),

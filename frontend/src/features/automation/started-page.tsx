@@ -10,6 +10,7 @@ import { Button, buttonClass } from "../../shared/ui/controls.tsx";
 import { Badge, Item, List, PageFrame, Section } from "../../shared/ui/layout.tsx";
 import { Loaded, Problem } from "../../shared/ui/states.tsx";
 import { ArenaBoard } from "./arena-board.tsx";
+import { BacklogLink } from "./backlog-link.tsx";
 import { EvalResults } from "./eval-results.tsx";
 import { WorkflowGraph } from "./workflow-graph.tsx";
 
@@ -33,6 +34,7 @@ const BODIES = {
   eval: EvalResults,
   mining: MinedCommits,
   task: () => null,
+  backlog: BacklogLink,
 };
 
 export function StartedPage() {

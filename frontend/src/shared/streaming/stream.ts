@@ -17,6 +17,9 @@ const LIVE_ROUTES: RouteName[] = [
   "GET /api/inbox",
   "GET /api/projects",
   "GET /api/landings",
+  "GET /api/tasks",
+  "GET /api/tasks/{id}",
+  "GET /api/backlog/report",
   "GET /api/automations",
   "GET /api/automations/{id}",
 ];

@@ -48,7 +48,7 @@ interface DiffListProps {
   canDrop: boolean;
 }
 
-function DiffList({ diff, split, focus, canDrop }: DiffListProps) {
+export function DiffList({ diff, split, focus, canDrop }: DiffListProps) {
   const { sessionId } = diff;
   const scroller = useRef<HTMLElement>(null);
   const [viewed, setViewed] = useSaved<Record<string, string>>(`viewed.${sessionId}`, {});

@@ -4,6 +4,7 @@ import {
   BlocksIcon,
   CommandIcon,
   InboxIcon,
+  ListChecksIcon,
   LogOutIcon,
   SettingsIcon,
   SquarePenIcon,
@@ -25,6 +26,7 @@ import { SessionList } from "./session-list.tsx";
 const PAGES = [
   { to: "/", label: "session.new", icon: SquarePenIcon, keys: "N" },
   { to: "/inbox", label: "inbox", icon: InboxIcon, keys: "I" },
+  { to: "/tasks", label: "tasks", icon: ListChecksIcon, keys: "T" },
   { to: "/runs", label: "runs", icon: ActivityIcon, keys: "R" },
   { to: "/automation", label: "automation", icon: WorkflowIcon, keys: "A" },
   { to: "/integrations", label: "integrations", icon: BlocksIcon, keys: "G" },

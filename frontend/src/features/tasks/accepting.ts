@@ -1,0 +1,12 @@
+import { ApiError, call } from "../../shared/api/client.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { toast } from "../../shared/ui/toasts.tsx";
+
+/** Names its tasks, so that one which was staged a moment ago is never accepted unseen. */
+export async function acceptTasks(cwd: string, tasks: string[]): Promise<void> {
+  const { items } = await call("POST /api/backlog/accept", { body: { cwd, tasks } });
+  const landed = items.filter(({ status }) => status === "accepted").map(({ id }) => id);
+  if (landed.length > 0) toast(t("tasks.accepted", { tasks: landed.join(", ") }));
+  const left = items.find(({ status }) => status !== "accepted");
+  if (left?.error) throw new ApiError({ ...left.error, message: `${left.id}: ${left.error.message}`, remedy: "" });
+}

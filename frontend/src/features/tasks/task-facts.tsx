@@ -1,0 +1,68 @@
+import type { Task, TaskStatus, TaskWork } from "../../../../src/contracts/tasks.ts";
+import { formatCost, formatDuration, formatTime } from "../../shared/lib/format.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { Badge } from "../../shared/ui/layout.tsx";
+
+const TONES = {
+  todo: "muted",
+  running: "muted",
+  waiting: "warn",
+  staged: "good",
+  accepted: "good",
+  blocked: "warn",
+  failed: "bad",
+  dropped: "muted",
+} as const;
+
+export const WORK_FACTS = ["size", "checks", "tests", "repairs", "time", "cost"] as const;
+
+export function TaskBadge({ status }: { status: TaskStatus }) {
+  return <Badge tone={TONES[status]}>{t(`task.${status}`)}</Badge>;
+}
+
+/** Why a task is where it is, if there is more to say than its status. */
+export function reasonOf({ waitsFor, blockedBy, error, status, after }: Task): string {
+  if (waitsFor?.kind === "proposal") return t("task.wait.proposal");
+  if (waitsFor?.kind === "limit") return t("task.wait.limit", { time: formatTime(waitsFor.resumesAt) });
+  if (waitsFor) return t("task.wait.asks", { about: waitsFor.about });
+  if (blockedBy) return t("task.blockedBy", { task: blockedBy });
+  if (error) return error.message;
+  return status === "todo" && after.length > 0 ? t("task.after.list", { tasks: after.join(", ") }) : "";
+}
+
+function costOf({ costUsd, costUnknown }: TaskWork): string {
+  if (costUnknown && costUsd === 0) return t("task.cost.unknown");
+  return formatCost(costUsd) + (costUnknown ? "+" : "");
+}
+
+export function factsOf({ work, tests }: Task): Record<(typeof WORK_FACTS)[number], string> | undefined {
+  if (!work) return undefined;
+  const { size, checks } = work;
+  const passed = checks.filter((check) => check.passed);
+  return {
+    size: `${t("files", { count: size.files })} +${size.added} −${size.removed}`,
+    checks: checks.length > 0 ? `${passed.length}/${checks.length}` : t("task.unchecked"),
+    tests: tests ? t(`proof.${tests}`) : "",
+    repairs: String(work.repairs),
+    time: formatDuration(work.durationMs),
+    cost: costOf(work),
+  };
+}
+
+function warningsOf({ touched, refusedHosts, flaky }: TaskWork): string[] {
+  const aboutFiles = (["test", "check"] as const).flatMap((kind) => {
+    const paths = touched.filter((file) => file.kind === kind).map(({ path }) => path);
+    return paths.length > 0 ? t(`task.touched.${kind}`, { paths: paths.join(", ") }) : [];
+  });
+  const aboutHosts = refusedHosts.length > 0 ? [t("task.refused", { hosts: refusedHosts.join(", ") })] : [];
+  return [...aboutFiles, ...aboutHosts, ...(flaky ? [t("task.flaky")] : [])];
+}
+
+/** What the reader should look at more closely. */
+export function TaskWarnings({ task: { work } }: { task: Task }) {
+  return (work ? warningsOf(work) : []).map((warning) => (
+    <span key={warning} className="line-clamp-3 text-xs whitespace-normal text-warn wrap-anywhere">
+      {warning}
+    </span>
+  ));
+}

@@ -1,0 +1,54 @@
+import type { TaskDetail } from "../../../../src/contracts/tasks.ts";
+import { RequestCard } from "../../entities/approval/request-card.tsx";
+import { useApi } from "../../shared/api/queries.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { Markdown } from "../../shared/ui/markdown.tsx";
+import { Problem } from "../../shared/ui/states.tsx";
+import { factsOf, reasonOf, TaskWarnings, WORK_FACTS } from "./task-facts.tsx";
+
+function Trouble({ task }: { task: TaskDetail }) {
+  const { waitsFor, error, blockedBy } = task;
+  const itemId = waitsFor && "itemId" in waitsFor ? waitsFor.itemId : undefined;
+  const inbox = useApi("GET /api/inbox", { query: {} }, { enabled: itemId !== undefined });
+  const item = inbox.data?.items.find(({ id }) => id === itemId);
+  if (item) return <RequestCard key={item.id} item={item} />;
+  // The buttons are the remedy for all but a fault of the machine or the account.
+  if (error && !blockedBy) return <Problem error={task.status === "blocked" ? error : { ...error, remedy: "" }} />;
+  const reason = reasonOf(task);
+  return reason && <p className="text-sm text-muted">{reason}</p>;
+}
+
+function WorkFacts({ task }: { task: TaskDetail }) {
+  const facts = factsOf(task);
+  if (!facts) return null;
+  return (
+    <dl className="flex flex-wrap gap-x-6 gap-y-2 text-sm">
+      {WORK_FACTS.filter((name) => facts[name]).map((name) => (
+        <div key={name}>
+          <dt className="text-xs text-muted">{t(`task.${name}`)}</dt>
+          <dd className="tabular-nums">{facts[name]}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function TaskSummary({ task }: { task: TaskDetail }) {
+  return (
+    <>
+      <Trouble task={task} />
+      <WorkFacts task={task} />
+      <TaskWarnings task={task} />
+      <details open={!task.sessionId} className="text-sm">
+        <summary className="min-h-6 text-muted hover:text-ink">{t("task.prompt")}</summary>
+        <p className="whitespace-pre-wrap wrap-anywhere">{task.prompt}</p>
+      </details>
+      {task.answer && (
+        <details open className="text-sm">
+          <summary className="min-h-6 text-muted hover:text-ink">{t("task.answer")}</summary>
+          <Markdown text={task.answer} />
+        </details>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,94 @@
+import type { Imported, TaskDetail } from "../../../../src/contracts/tasks.ts";
+import { call } from "../../shared/api/client.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { FormDialog } from "../../shared/ui/dialog.tsx";
+import { toast } from "../../shared/ui/toasts.tsx";
+
+export interface BacklogDialogProps {
+  cwd: string;
+  onClose(): void;
+}
+
+const namesIn = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
+
+export function AddDialog({ cwd, onClose }: BacklogDialogProps) {
+  return (
+    <FormDialog
+      title={t("tasks.add")}
+      action={t("add")}
+      fields={[
+        { name: "prompt", label: t("task.prompt"), lines: 6 },
+        { name: "after", label: t("task.after.field"), optional: true, folded: true },
+        { name: "id", label: t("task.id"), optional: true, folded: true },
+      ]}
+      submit={({ prompt, after, id }) =>
+        call("POST /api/tasks", { body: { cwd, prompt, after: namesIn(after), id: id.trim() || undefined } })
+      }
+      onClose={onClose}
+    />
+  );
+}
+
+/** Sends only the fields that were changed here. */
+export function EditDialog({ cwd, task, onClose }: BacklogDialogProps & { task: TaskDetail }) {
+  const earlier = task.after.join(", ");
+  function save({ prompt, after }: { prompt: string; after: string }) {
+    const changes = {
+      prompt: prompt === task.prompt ? undefined : prompt,
+      after: after === earlier ? undefined : namesIn(after),
+    };
+    return call("PATCH /api/tasks/{id}", { id: task.id, body: { cwd, ...changes } });
+  }
+  return (
+    <FormDialog
+      title={task.id}
+      action={t("task.save")}
+      fields={[
+        { name: "prompt", label: t("task.prompt"), lines: 8, initial: task.prompt },
+        { name: "after", label: t("task.after.field"), optional: true, initial: earlier },
+      ]}
+      submit={save}
+      onClose={onClose}
+    />
+  );
+}
+
+function tellImported({ items, known, leftOut }: Imported): void {
+  const counts = t("tasks.imported", { added: items.length, known: known.length });
+  toast(leftOut.length > 0 ? `${counts} ${t("tasks.leftOut", { parts: leftOut.join(" ") })}` : counts);
+}
+
+export function ImportDialog({ cwd, onClose }: BacklogDialogProps) {
+  const formats = [
+    ["tasks.md", t("tasks.import.checklist")],
+    ["tasks.yaml", "YAML"],
+  ] as const;
+  return (
+    <FormDialog
+      title={t("tasks.import")}
+      action={t("add")}
+      fields={[
+        { name: "text", label: t("tasks.import.text"), lines: 12, placeholder: "- [ ] …" },
+        { name: "name", label: t("tasks.import.format"), choices: formats },
+      ]}
+      submit={(source) => call("POST /api/backlog/import", { body: { cwd, source } }).then(tellImported)}
+      onClose={onClose}
+    />
+  );
+}
+
+export function IssuesDialog({ cwd, onClose }: BacklogDialogProps) {
+  async function importIssues(label: string): Promise<void> {
+    const source = { labels: label ? [label] : [] };
+    tellImported(await call("POST /api/backlog/import", { body: { cwd, source } }));
+  }
+  return (
+    <FormDialog
+      title={t("tasks.import.issues")}
+      action={t("add")}
+      fields={[{ name: "label", label: t("tasks.import.label"), optional: true }]}
+      submit={({ label }) => importIssues(label.trim())}
+      onClose={onClose}
+    />
+  );
+}

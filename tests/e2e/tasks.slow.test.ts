@@ -1,0 +1,64 @@
+import { expect } from "vitest";
+import { seriousViolations } from "../support/browser.ts";
+import { test } from "../support/browser-fixtures.ts";
+import { filesOn, listTasks, statuses, whenTasksAre } from "../support/tasks.ts";
+
+const LIST = `- [ ] Add a (id: a)
+  @sneak echo apple > a.txt
+- [ ] Add b (id: b)
+  @sneak echo berry > b.txt
+- [ ] Add c (id: c)
+  @sneak echo cherry > c.txt
+`;
+
+test("a backlog is written and started in the browser, and then reviewed from the keyboard", async ({
+  cockpit,
+  giga,
+  world,
+}) => {
+  const { page, button, see } = await cockpit();
+  const dialog = page.getByRole("dialog");
+  const pane = page.getByRole("region", { name: "Task", exact: true });
+  const confirm = async (name) => {
+    await dialog.getByRole("button", { name, exact: true }).click();
+    await dialog.waitFor({ state: "detached" });
+  };
+  await page.getByRole("link", { name: "Tasks" }).click();
+  await button("More for the backlog").click();
+  await page.getByRole("menuitem", { name: "Import a list" }).click();
+  await dialog.getByLabel("Paste the list").fill(LIST);
+  await confirm("Add");
+  await button("Start").click();
+  await dialog.getByRole("combobox", { name: "Agent" }).selectOption("test");
+  await dialog.getByLabel("Run this check").fill("true");
+  await confirm("Start");
+  await see("and ended after");
+
+  await page.keyboard.press("j");
+  await pane.getByText("apple", { exact: true }).waitFor();
+  expect(await seriousViolations(page)).toEqual([]);
+  await page.keyboard.press("y");
+  await pane.getByText("accepted", { exact: true }).waitFor();
+  await page.keyboard.press("j");
+  await pane.getByText("berry", { exact: true }).waitFor();
+  await page.keyboard.press("x");
+  await confirm("Drop");
+  await pane.getByText("dropped", { exact: true }).waitFor();
+  await page.keyboard.press("j");
+  await pane.getByText("cherry", { exact: true }).waitFor();
+  await page.keyboard.press("f");
+  await dialog.getByRole("textbox").fill("@sneak echo citrus > c.txt");
+  await confirm("Redo");
+  await pane.getByText("citrus", { exact: true }).waitFor();
+
+  await whenTasksAre(world, { c: "staged" });
+  const tasks = await listTasks(world);
+  expect(statuses(tasks)).toEqual({ a: "accepted", b: "dropped", c: "staged" });
+  expect(filesOn(world, "main")).toEqual(["a.txt", "notes.md"]);
+  const [landing] = (await giga.json(["landing", "list"])).items.filter(({ onto }) => onto === "main");
+  expect(landing.reviewed).toBe(true);
+  await page.keyboard.press("Escape");
+  await button("Report").click();
+  await see("Staged on giga/next");
+  expect(await seriousViolations(page)).toEqual([]);
+});
