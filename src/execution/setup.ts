@@ -9,6 +9,15 @@ import { runInWorkspace } from "./workspace-processes.ts";
 
 const SHOWN_OUTPUT_LENGTH = 1000;
 
+function causeInSandbox({ runtime }: RunDeps, run: JobContext): { message: string; remedy: string } | undefined {
+  const host = runtime.audit.deniedTo(run).find(({ kind }) => kind === "network")?.target;
+  if (!host) return undefined;
+  return {
+    message: `The sandbox refused a connection to ${host}.`,
+    remedy: `If the set-up needs that host, run \`giga rule add allow network ${host}\`.`,
+  };
+}
+
 /** Runs the project's set-up command in the session's workspace, and throws if it fails. */
 export async function runSetup(deps: RunDeps, run: JobContext, session: Session, command: string): Promise<void> {
   const { recorder } = run;
@@ -28,9 +37,10 @@ export async function runSetup(deps: RunDeps, run: JobContext, session: Session,
       recorder.notice("command_incomplete", `Part of the set-up did not run. ${cause.message} ${cause.remedy}`);
     return;
   }
-  const summary = `The set-up command \`${command}\` exited with ${exitCode}. ${cause?.message ?? ""}`.trim();
+  const likely = cause ?? causeInSandbox(deps, run);
+  const summary = `The set-up command \`${command}\` exited with ${exitCode}. ${likely?.message ?? ""}`.trim();
   throw new GigaError("setup_failed", {
     message: `${summary}\n${keepEnd(output, SHOWN_OUTPUT_LENGTH)}`.trim(),
-    remedy: `${cause?.remedy ?? `Correct \`setup\` in ${PROJECT_CONFIG_FILE}.`} Then run \`giga retry\`.`,
+    remedy: `${likely?.remedy ?? `Correct \`setup\` in ${PROJECT_CONFIG_FILE}.`} Then run \`giga retry\`.`,
   });
 }

@@ -14,7 +14,7 @@ const SOCKET_NAME =
 const CACHE_VARIABLES = {
   XDG_CACHE_HOME: "xdg",
   npm_config_cache: "npm",
-  npm_config_devdir: "node-gyp",
+  npm_package_config_node_gyp_devdir: "node-gyp",
   PNPM_HOME: "pnpm",
   YARN_CACHE_FOLDER: "yarn",
   YARN_GLOBAL_FOLDER: "yarn-global",
@@ -53,5 +53,6 @@ export function cacheVariables(cache: string, env: Environment): Environment {
   const browsers = process.platform === "linux" && {
     PLAYWRIGHT_BROWSERS_PATH: env.PLAYWRIGHT_BROWSERS_PATH ?? join(userCache, "ms-playwright"),
   };
-  return { ...Object.fromEntries(moved), ...browsers };
+  // With a new cache npm looks for its own update, so even `npm test` would ask for the registry.
+  return { ...Object.fromEntries(moved), ...browsers, npm_config_update_notifier: "false" };
 }

@@ -91,6 +91,10 @@ function join(inside: Duplex, outside: Duplex): void {
 
 const statusOf = (error: unknown): number => (error instanceof Refusal ? 403 : 502);
 
+function turnAway(inside: Duplex, error: unknown): void {
+  inside.end(`HTTP/1.1 ${statusOf(error)} Not connected\r\n\r\n${messageOf(error)}\n`).resume();
+}
+
 /** The only way out of a sandbox's network. Each connection waits for `admit`. */
 export function createProxy(network: NetworkAccess): SandboxProxy {
   const sockets = new Set<Socket>();
@@ -146,7 +150,7 @@ export function createProxy(network: NetworkAccess): SandboxProxy {
         outside.write(head);
         join(inside, outside);
       },
-      (error) => inside.end(`HTTP/1.1 ${statusOf(error)} Not connected\r\n\r\n${messageOf(error)}\n`).resume(),
+      (error) => turnAway(inside, error),
     );
   });
 
@@ -156,7 +160,8 @@ export function createProxy(network: NetworkAccess): SandboxProxy {
       track(socket);
       open(address).then(
         (outside) => join(socket, outside),
-        () => socket.destroy(),
+        // Most clients here speak HTTP, and would take a reset for a fault that is worth a minute of retries.
+        (error) => (error instanceof Refusal ? turnAway(socket, error) : socket.destroy()),
       );
     },
     close() {

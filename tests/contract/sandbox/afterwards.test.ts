@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { test } from "../../support/fixtures.ts";
 import { createRepository } from "../../support/repository.ts";
+import { startSite } from "../../support/sites.ts";
 
 const SANDBOX = ["--permissions", "sandbox"];
 
@@ -96,6 +97,20 @@ test("a refusal names the rule that allows it, and that rule does", async ({ gig
   await giga.json(said[0].split("run: giga ")[1].split(" "));
   await giga.json(["run", prompt, "--session", run.sessionId], { env });
   expect(output.has("result")).toBe(true);
+});
+
+test("an install from a refused registry fails at once, and its remedy is the rule", async ({ giga, repo }) => {
+  const registry = await startSite();
+  repo.commit({ ".giga/config.toml": `setup = "npm view greeting --registry ${registry.url}"` });
+  await giga.json(["project", "trust", "--yes"]);
+
+  const { error } = await giga.failing.run("echo", "hello", "--no-input", ...SANDBOX);
+
+  // npm retries a reset for over a minute, and a 403 not at all.
+  expect(error.message).toContain("E403");
+  expect(error.message).not.toContain("npm warn");
+  expect(error.remedy).toContain(`giga rule add allow network ${new URL(registry.url).host}`);
+  expect(registry.asked).toEqual([]);
 });
 
 test("where the sandbox cannot start, the run is refused and the doctor gives the remedy", async ({

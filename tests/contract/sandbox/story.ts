@@ -34,7 +34,7 @@ export async function checkStory(world: World, agent: string) {
   const { giga, repo } = world;
   const registry = await startRegistry();
   repo.commit({ "package.json": "{}\n", "test.cjs": TEST, ".gitignore": "node_modules\npackage-lock.json\n" });
-  const env = { npm_config_registry: registry.url, npm_config_audit: "false", npm_config_update_notifier: "false" };
+  const env = { npm_config_registry: registry.url, npm_config_audit: "false" };
   const start = (prompt: string, ...flags: string[]) =>
     giga.json(["run", prompt, "--agent", agent, "--detach", ...flags], { env });
 
