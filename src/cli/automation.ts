@@ -84,10 +84,10 @@ export function defineStarted(group: Command, cli: Cli, kind: AutomationKind): v
       .description(summary)
       .argument("[id]", "default: this project's latest")
       .action(async (typed?: string) => void (await act(await automationId(cli, kind, typed))));
-  withId("show", "Show how it stands", async (id) =>
+  withId("show", "Show its progress and results", async (id) =>
     cli.out.result(await cli.call("GET /api/automations/{id}", { id }), showAutomation),
   ).alias("status");
-  withId("wait", "Wait for its end, and exit as it did", async (id) =>
+  withId("wait", "Wait for it to end, and exit with its result", async (id) =>
     followAutomation(cli, await cli.call("GET /api/automations/{id}/progress", { id, query: {} }), { onlyWatch: true }),
   );
   withId("resume", "Go on after an interruption or a cancel", async (id) =>
@@ -101,7 +101,7 @@ export function defineStarted(group: Command, cli: Cli, kind: AutomationKind): v
   );
   group
     .command("history")
-    .description("List those that this project has started")
+    .description("List the earlier ones in this project")
     .option("-n, --limit <n>", "how many to list", wholeNumber)
     .action(async ({ limit }: { limit?: number }) =>
       cli.out.list(await cli.call("GET /api/automations", { query: { cwd: cli.cwd, kind, limit } }), {
@@ -134,7 +134,7 @@ export function defineListing(group: Command, cli: Cli, id: "agents" | "workflow
     );
   group
     .command(id === "agents" ? "show" : "print")
-    .description("Print one's file, to read or to start your own from")
+    .description("Print the file that defines it, to read or to copy")
     .argument("<name>")
     .action(async (name: string) => {
       const found = (await listed()).items.find((item) => item.name === name);

@@ -4,7 +4,7 @@ export const DAILY_HELP = `Usage: giga COMMAND [options]
 Runs coding agents, asks before risky steps, and lands what you reviewed.
 
 Start   run PROMPT  Give an agent a job, in a git worktree of its own
-        chat        The same, turn after turn
+        task        Hand over a whole backlog, and review what came of it
         ui          Open the Cockpit in a browser
 Follow  ps          List what is running
         inbox       List what waits for you

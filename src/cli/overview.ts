@@ -16,12 +16,13 @@ function isInProject(folder: string): boolean {
 
 async function readOverview(cli: Cli): Promise<Overview> {
   const { cwd } = cli;
-  const [project, runs, attention, sessions, landings] = await Promise.all([
+  const [project, runs, attention, sessions, landings, backlog] = await Promise.all([
     cli.call("GET /api/project", { query: { cwd } }),
     cli.call("GET /api/runs", { query: { cwd, active: "true", limit: 1000 } }),
     cli.call("GET /api/attention"),
     cli.call("GET /api/sessions", { query: { cwd, limit: RECENT_SESSIONS } }),
     cli.call("GET /api/landings", { query: { cwd, active: "true" } }),
+    cli.call("GET /api/backlog/report", { query: { cwd } }),
   ]);
   const items = attention.items.filter((item) => item.project === project.root);
   const busy = new Set([...runs.items, ...landings.items].map(({ sessionId }) => sessionId));
@@ -34,6 +35,7 @@ async function readOverview(cli: Cli): Promise<Overview> {
     waiting: items.flatMap((item) => (item.kind === "waiting" ? item.request : [])),
     running: runs.items.filter(({ status, resumesAt }) => status !== "waiting" || resumesAt),
     landing: landings.items,
+    tasks: backlog.counts,
     failed: items.flatMap((item) => (item.kind === "failed" || item.kind === "interrupted" ? item : [])),
     changes: idle.filter(({ changeState }) => ["ready", "reviewed", "conflicted"].includes(changeState)),
   };

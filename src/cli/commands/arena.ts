@@ -23,17 +23,17 @@ export const defineArena: Define = (group, cli) => {
     "giga arena apply",
   )
     .command("run")
-    .description("Give one task to several agents, and rank them")
+    .description("Give one job to several agents, and rank them")
     .argument("<prompt...>")
     .requiredOption("-a, --agent <id>", "a candidate (repeatable)", collect)
-    .option("--check <command>", "what they are ranked by first (repeatable; default: the project's)", collect)
-    .option("--judge <agent>", "orders those that pass, without seeing their names")
+    .option("--check <command>", "rank first by this check (repeatable; default: the project's checks)", collect)
+    .option("--judge <agent>", "have this agent rank the passing changes, without seeing whose they are")
     .addOption(choice("--permissions <profile>", "what needs your approval", PROFILES))
     .addOption(choice("--on-limit <what>", "what a candidate does at a usage limit", ["fail", "wait"]))
     .option("--no-input", "deny whatever would need your approval")
     .option("--fix-attempts <n>", "hand a failing check back up to n times", wholeNumber)
     .option("--base <ref>", "start from this instead of HEAD")
-    .option("--timeout <seconds>", "for each candidate", seconds)
+    .option("--timeout <seconds>", "cancel a candidate after this long", seconds)
     .option(...ON)
     .option(...DETACH)
     .action(
@@ -80,7 +80,7 @@ export const defineArena: Define = (group, cli) => {
     .command("pick")
     .description("Overrule the ranking")
     .argument("<id>")
-    .argument("<candidate>", "its run or agent")
+    .argument("<candidate>", "the winner's run id or agent")
     .action(async (id: string, run: string) =>
       cli.out.result(await cli.call("POST /api/arenas/{id}/winner", { id, body: { run } }), showAutomation),
     );

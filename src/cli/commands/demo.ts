@@ -14,7 +14,7 @@ import { showRequest } from "../terminal/views.ts";
 
 const NEXT_STEPS = `Now in a repository of your own:
   giga harness list                      which agents are ready
-  giga run "…" --check "npm test"        give one a task`;
+  giga run "…" --check "npm test"        give one a job`;
 
 /** Stands in for the user, on the scratch repository and for the scripted agent alone. */
 function approveAloud(cli: Cli): Answer {

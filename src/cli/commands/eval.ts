@@ -24,8 +24,8 @@ export const defineEval: Define = (group, cli) => {
     .command("run")
     .description("Run every case with every agent. It exits with 1 on a regression from the pinned baseline")
     .argument("<name>")
-    .option("-a, --agent <id>", "instead of the file's (repeatable)", collect)
-    .option("--repetitions <n>", "instead of the file's", wholeNumber)
+    .option("-a, --agent <id>", "try this agent instead of those in the file (repeatable)", collect)
+    .option("--repetitions <n>", "how often to try each case, instead of what the file says", wholeNumber)
     .option(...ON)
     .option("--report <file>", "write a .json, .xml (JUnit) or .html report (repeatable)", collect)
     .addOption(new Option(...DETACH).conflicts("report"))
@@ -49,8 +49,8 @@ export const defineEval: Define = (group, cli) => {
   group
     .command("from-git")
     .description("Write an eval from the commits whose tests fail before them and pass after")
-    .option("--check <command>", "runs the tests (default: the project's last check)")
-    .option("--name <name>", "default: from-git")
+    .option("--check <command>", "the command that runs the tests (default: the project's last check)")
+    .option("--name <name>", "the eval's name (default: from-git)")
     .option("--commits <n>", "how far back to look (default: 200)", wholeNumber)
     .option("--cases <n>", "how many to keep (default: 20)", wholeNumber)
     .action(

@@ -73,7 +73,7 @@ function showRewound({ files }: { files: ChangedFile[] }, paint: Paint, ...lines
 
 export const defineRewind: Define = (command, cli) => {
   command
-    .argument("[id]", "a run to go back to the end of; a session, or nothing, drops the last turn")
+    .argument("[id]", "go back to the end of this run (default: take back the session's last turn)")
     .option("--before", "go back to just before that run")
     .addOption(new Option("--undo", "bring back the files and turns that the latest rewind took").conflicts("before"))
     .option("-y, --yes", "do not ask");
@@ -107,7 +107,7 @@ export const defineRewind: Define = (command, cli) => {
 export const defineHandoff: Define = (command, cli) => {
   command
     .argument("[id]", ID_HELP)
-    .argument("[prompt...]", "default: finish what was last asked")
+    .argument("[prompt...]", "what to tell the new agent (default: to finish what was last asked)")
     .requiredOption("-a, --agent <id>", "the agent that takes over");
   examples(
     addSuccessorOptions(command, cli),
@@ -127,7 +127,7 @@ export const defineHandoff: Define = (command, cli) => {
 export const defineReplay: Define = (command, cli) => {
   command
     .argument("[id]", ID_HELP)
-    .option("-a, --agent <id>", "default: the same")
+    .option("-a, --agent <id>", "the agent for the replay (default: the same one)")
     .option("--compare <id>", "run nothing, and compare with that run");
   examples(
     addSuccessorOptions(command, cli),

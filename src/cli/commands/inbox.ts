@@ -57,7 +57,7 @@ export const defineApprove: Define = (command, cli) => {
   command
     .argument("<id>", ITEM_HELP)
     .addOption(
-      choice("--for <scope>", "also allow exactly this again; for a project it lasts 30 days", [
+      choice("--for <scope>", "allow exactly the same action again; for a project, this lasts 30 days", [
         "once",
         "session",
         "project",

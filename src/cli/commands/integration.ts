@@ -46,7 +46,7 @@ function defineCatalog(group: Command, cli: Cli): void {
     .argument("[words...]")
     .addOption(choice("--kind <kind>", "only these", KINDS))
     .option("-n, --limit <n>", "how many", wholeNumber, 30)
-    .option("--cursor <cursor>", "the page after the one that gave this")
+    .option("--cursor <cursor>", "the nextCursor of the page before")
     .action(async (words: string[], flags: { kind?: PackageKind; limit: number; cursor?: string }) => {
       const { kind, limit, cursor } = flags;
       const page = await cli.call("GET /api/catalog", { query: { q: words.join(" "), kind, limit, cursor } });
@@ -109,10 +109,10 @@ function defineCatalog(group: Command, cli: Cli): void {
 
 const ACTIONS = {
   install: "Install packages into one or more agents, all or nothing",
-  update: "Bring installed ones up to their catalog's version",
-  enable: "Put disabled ones back",
-  disable: "Take them out of the agents, and keep them for later",
-  remove: "Take them out for good",
+  update: "Bring installed packages up to their catalog's version",
+  enable: "Put disabled packages back",
+  disable: "Take packages out of the agents, and keep them for later",
+  remove: "Remove packages for good",
 } as const;
 
 export const defineIntegration: Define = (group, cli) => {
@@ -160,7 +160,7 @@ export const defineIntegration: Define = (group, cli) => {
     );
   group
     .command("verify")
-    .description("Ask each agent whether it sees one")
+    .description("Ask each agent whether it sees an installed package")
     .argument("<name>")
     .addOption(scopeOption())
     .action(async (id: string, { scope }: ChangeFlags) => {

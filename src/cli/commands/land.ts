@@ -124,14 +124,14 @@ export const defineLanding: Define = (command, cli) => {
     );
   command
     .command("show")
-    .description("Show what became of one, with the output of a check that failed")
+    .description("Show what became of a landing, with the output of a check that failed")
     .argument("<id>", LANDING_HELP)
     .action(async (typed: string) =>
       cli.out.result(await findLanding(cli, typed), (landing, paint) => showLandings([landing], paint)),
     );
   command
     .command("wait")
-    .description("Wait until none can go further, and exit as `giga land` would. After a restart, this resumes them")
+    .description("Wait for landings to end, and exit as `giga land` would. After a restart, this resumes them")
     .argument("[id...]", `${LANDING_HELP} (default: all that are in this project's queue)`)
     .action(async (typed: string[]) => {
       const named = await Promise.all(typed.map((id) => findLanding(cli, id)));
@@ -141,7 +141,7 @@ export const defineLanding: Define = (command, cli) => {
     });
   command
     .command("cancel")
-    .description("Take one out of the queue. Its session keeps the change")
+    .description("Take a landing out of the queue. Its session keeps the change")
     .argument("<id>", LANDING_HELP)
     .action(async (typed: string) => {
       const { id } = await findLanding(cli, typed);

@@ -46,8 +46,8 @@ function defineRegistering(group: Command, cli: Cli): void {
     .description("Add a server, or replace one")
     .argument("<name>")
     .argument("[command...]", "after --, the program and its arguments")
-    .option("--url <url>", "or its address")
-    .option("--sse", "it uses the older SSE transport")
+    .option("--url <url>", "a remote server's address, instead of a command")
+    .option("--sse", "the remote server uses the older SSE transport")
     .option("--env <name[=value]>", "a variable for it; without a value, yours is passed on (repeatable)", variable)
     .option("--header <name: value>", "a header for each request (repeatable)", header)
     .action(
@@ -144,7 +144,7 @@ function defineSignIn(group: Command, cli: Cli): void {
     });
   group
     .command("logout")
-    .description("Forget that login")
+    .description("Forget the login to a remote server")
     .argument("<name>")
     .action(async (id: string) =>
       cli.out.result(await cli.call("DELETE /api/mcp/{id}/login", { id }), () => `Signed out of ${id}.`),
@@ -165,7 +165,11 @@ export const defineMcp: Define = (group, cli) => {
     .command("serve")
     .description("Be an MCP server through which an agent starts, reads and messages sessions")
     .addOption(
-      choice("--permissions <profile>", "what those sessions get, outside a run", PROFILES).default("workspace"),
+      choice(
+        "--permissions <profile>",
+        "the profile of the sessions that it starts, when no run started it",
+        PROFILES,
+      ).default("workspace"),
     )
     .action(async ({ permissions }: { permissions: Profile }) =>
       (await import("../mcp-server.ts")).serveMcp(cli, permissions),
@@ -202,7 +206,7 @@ export const defineMcp: Define = (group, cli) => {
     );
   group
     .command("call")
-    .description("Call one of its tools")
+    .description("Call one of a server's tools")
     .argument("<name>")
     .argument("<tool>")
     .argument("[arguments]", "a JSON object", jsonObject)

@@ -8,7 +8,7 @@ export const defineMemory: Define = (group, cli) => {
     .command("add")
     .description("Add a note that this project's agents are told")
     .argument("<text...>")
-    .option("--tag <tag>", "repeatable", collect)
+    .option("--tag <tag>", "a tag by which --memory can choose the note (repeatable)", collect)
     .action(async (words: string[], { tag }: { tag?: string[] }) =>
       cli.out.result(
         await cli.call("POST /api/memory", { body: { cwd: cli.cwd, text: words.join(" "), tags: tag } }),

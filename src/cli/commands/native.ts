@@ -17,15 +17,15 @@ export const defineNative: Define = (group, cli) => {
   );
   const place = () => ({ cwd: cli.cwd, env: cli.runEnvironment() });
   const withId = (name: string, summary: string): Command =>
-    group.command(name).description(summary).argument("<conversation>", "its id, or the start of that");
+    group.command(name).description(summary).argument("<conversation>", "a conversation's id, or the start of one");
   group
     .command("list")
     .alias("search")
-    .description("List this project's conversations in Codex, Claude Code and Gemini CLI")
-    .argument("[words...]", "only those in which these were said")
+    .description("List this project's conversations in the agents' own history")
+    .argument("[words...]", "only conversations that have these words")
     .option("-a, --agent <id>", "only this agent's")
     .option("-n, --limit <n>", "how many", wholeNumber, 30)
-    .option("--cursor <cursor>", "the page after the one that gave this")
+    .option("--cursor <cursor>", "the nextCursor of the page before")
     .action(async (words: string[], { agent, limit, cursor }: { agent?: string; limit: number; cursor?: string }) => {
       const page = await cli.call("POST /api/native/discover", {
         body: { ...place(), q: words.join(" "), agent, limit, cursor },
@@ -47,7 +47,7 @@ export const defineNative: Define = (group, cli) => {
       for (const { path, reason } of page.skipped)
         cli.out.note(`${cli.out.stderr.paint.yellow("skipped:")} ${oneLine(`${path}: ${reason}`)}`);
     });
-  withId("show", "Print one, redacted").action(async (id: string) =>
+  withId("show", "Print a conversation, with secrets hidden").action(async (id: string) =>
     cli.out.result(await cli.call("POST /api/native/{id}/preview", { id, body: place() }), ({ messages }, paint) =>
       messages
         .map(({ role, text }) => {
@@ -57,13 +57,16 @@ export const defineNative: Define = (group, cli) => {
         .join("\n\n"),
     ),
   );
-  withId("import", "Make a session of one. Doing it again adds only what is new").action(async (id: string) =>
-    cli.out.result(
-      await cli.call("POST /api/native/{id}/import", { id, body: place() }),
-      ({ sessionId, added }) => `Added ${countOf(added, "turn")} to ${sessionId}.`,
-    ),
+  withId("import", "Make a session of a conversation. Doing it again adds only what is new").action(
+    async (id: string) =>
+      cli.out.result(
+        await cli.call("POST /api/native/{id}/import", { id, body: place() }),
+        ({ sessionId, added }) => `Added ${countOf(added, "turn")} to ${sessionId}.`,
+      ),
   );
-  const next = addRunOptions(withId("continue", "Import one, and send its next message").argument("<prompt...>"));
+  const next = addRunOptions(
+    withId("continue", "Import a conversation, and send its next message").argument("<prompt...>"),
+  );
   addDeliveryOptions(next, cli);
   next.action(async (id: string, words: string[], flags: RunFlags & Delivery) => {
     const { sessionId } = await cli.call("POST /api/native/{id}/import", { id, body: place() });

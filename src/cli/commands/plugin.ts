@@ -75,10 +75,14 @@ export function defineHarnessSdk(group: Command, cli: Cli): void {
   defineScaffold(group, cli, "harness");
   group
     .command("conformance")
-    .description("Try an agent on all that GigaLoom relies on")
+    .description("Test that an agent does all that GigaLoom relies on")
     .argument("<id>")
     .option("-m, --model <model>", "the model, by the agent's name for it")
-    .option("--phrase <kind=text>", "how to ask this agent to say, run or recall; {text} is what (repeatable)", collect)
+    .option(
+      "--phrase <kind=text>",
+      "your own wording of the say, run or recall prompt, with {text} in it (repeatable)",
+      collect,
+    )
     .option("-y, --yes", "do not ask")
     .action(async (id: string, { model, phrase = [], yes }: { model?: string; phrase?: string[]; yes?: boolean }) => {
       await requireConfirmation(cli, yes, `This sends about ten short prompts to the model of ${oneLine(id)}. Go on?`);

@@ -46,11 +46,11 @@ export const defineProject: Define = (group, cli) => {
         await requireConfirmation(cli, yes, `${showTrustRequest(trust)}\nTrust these?`);
       cli.out.result(await cli.call("POST /api/project/trust", { body: { cwd, digest: trust.digest } }), showProject);
     });
-  withFolder("untrust", "Take that back").action(async (folder: string) => {
+  withFolder("untrust", "Stop trusting the project").action(async (folder: string) => {
     cli.out.result(await cli.call("DELETE /api/project/trust", { query: { cwd: resolve(folder) } }), showProject);
   });
   withFolder("instructions", "Show the instructions that an agent starts with here")
-    .requiredOption("-a, --agent <id>", "whose")
+    .requiredOption("-a, --agent <id>", "the agent whose instructions to show")
     .action(async (folder: string, { agent }: { agent: string }) => {
       const page = await cli.call("POST /api/project/instructions", {
         body: { cwd: resolve(folder), agent, env: cli.runEnvironment() },

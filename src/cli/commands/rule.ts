@@ -39,7 +39,7 @@ export const defineRule: Define = (group, cli) => {
     });
   group
     .command("list")
-    .description("List these rules, and the approvals that you let stand")
+    .description("List the rules, and the answers that are remembered as grants")
     .action(async () =>
       cli.out.list(await cli.call("GET /api/rules"), {
         row: rowOf,

@@ -73,7 +73,7 @@ export const defineSchedule: Define = (group, cli) => {
   ] as const) {
     group
       .command(verb)
-      .description(paused ? "Stop a schedule from firing" : "Let it fire again, from now on")
+      .description(paused ? "Stop a schedule from firing" : "Let a paused schedule fire again, from now on")
       .argument("<name>")
       .action(async (id: string) =>
         cli.out.result(

@@ -13,12 +13,12 @@ import { defineServiceUnit } from "./service-unit.ts";
 const LAST_WORDS_MS = 1000;
 const LISTEN = ["--listen <host:port>", "also serve the team there, as [team] in config.toml says"] as const;
 
-function printStatus({ out }: Cli, service: RunningService | undefined): void {
+const NOT_RUNNING = "The service is not running. Any command starts it.";
+
+function printStatus({ out }: Cli, service: RunningService | undefined, whenAbsent = NOT_RUNNING): void {
   const { url = null, pid = null, version = null } = service ?? {};
   out.result({ running: service !== undefined, url, pid, version }, () =>
-    service
-      ? `GigaLoom ${version} is running at ${url} (pid ${pid}).`
-      : "The service is not running. Any command starts it.",
+    service ? `GigaLoom ${version} is running at ${url} (pid ${pid}).` : whenAbsent,
   );
 }
 
@@ -53,7 +53,7 @@ export const defineService: Define = (group, cli) => {
 
   group
     .command("start")
-    .description("Start the service and keep it up. Runs that bring no environment get this one")
+    .description("Start the service and keep it up. Schedules and the Cockpit's runs get this terminal's variables")
     .option(...LISTEN)
     .action(async ({ listen }: { listen?: string }) => {
       const service = await connect(folder, env, "resident");
@@ -70,7 +70,7 @@ export const defineService: Define = (group, cli) => {
     .action(async ({ wait }: { wait: number }) => {
       const service = isInsideRun(env) ? await connect(folder, env) : await findService(folder, env);
       if (service) await stopService(service, { graceSeconds: wait });
-      printStatus(cli, undefined);
+      printStatus(cli, undefined, service ? "Stopped the service." : NOT_RUNNING);
     });
   group
     .command("status")

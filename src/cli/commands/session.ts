@@ -20,9 +20,9 @@ interface ListFlags {
 
 const SWITCHES = [
   ["pin", "Keep a session at the top of the list", { pinned: true }, "Pinned"],
-  ["unpin", "Let it take its place by date again", { pinned: false }, "Unpinned"],
+  ["unpin", "Let a pinned session take its place by date again", { pinned: false }, "Unpinned"],
   ["archive", "Hide a session from the list; a new run brings it back", { archived: true }, "Archived"],
-  ["unarchive", "Show it again", { archived: false }, "Unarchived"],
+  ["unarchive", "Show an archived session in the list again", { archived: false }, "Unarchived"],
 ] as const;
 
 function rowOf({ id, status, agent, updatedAt, changes, changeState, pinned, title }: Session, paint: Paint): string[] {
@@ -40,7 +40,7 @@ function showDeleted({ ref, keptFolder }: Deleted): string {
 function defineList(command: Command, cli: Cli): void {
   command
     .option("--here", "only this project's sessions")
-    .option("--archived", "the archived sessions instead")
+    .option("--archived", "list the archived sessions instead")
     .option("-n, --limit <n>", "how many to list (default: 50)", wholeNumber)
     .option("--cursor <cursor>", "the nextCursor of the page before")
     .action(async (words: string[], { here, archived, limit, cursor }: ListFlags) => {
@@ -137,7 +137,7 @@ export const defineSession: Define = (group, cli) => {
   }
   defineSessionFiles(group, cli);
   withId("fork", "Copy a session's history and files into a new one")
-    .option("--title <title>", "name the copy")
+    .option("--title <title>", "the copy's title")
     .action(async (typed: string | undefined, { title }: { title?: string }) => {
       cli.out.result(
         await cli.call("POST /api/sessions/{id}/fork", { id: await latest(typed), body: { title } }),

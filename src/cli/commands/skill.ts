@@ -78,7 +78,7 @@ export const defineSkill: Define = (group, cli) => {
     .description("Serve other sites' skill catalogs to a team, read-only and cached")
     .argument("<upstreams...>", "each a site, or its index.json")
     .option("--host <address>", "where to listen", "127.0.0.1")
-    .option("--port <port>", "likewise", wholeNumber, 8092)
+    .option("--port <port>", "the port to listen on", wholeNumber, 8092)
     .option("--max-age <seconds>", "how long an index is served before it is fetched again", wholeNumber, 3600)
     .action(async (upstreams: string[], { host, port, maxAge }: { host: string; port: number; maxAge: number }) => {
       const { startCatalogProxy } = await (await import("../../skills/api.ts")).loadCatalogProxy();

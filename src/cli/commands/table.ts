@@ -14,8 +14,8 @@ const receipt = () => import("./receipt.ts");
 /** Every command, by its heading in the help. Only the one that was typed is loaded. */
 export const COMMANDS: Record<string, Record<string, Entry>> = {
   "Start work:": {
-    run: entry("Give an agent a task in a worktree of its own", run, "defineRun"),
-    chat: entry("The same, turn after turn", () => import("./chat.ts"), "defineChat"),
+    run: entry("Give an agent a job, in a git worktree of its own", run, "defineRun"),
+    chat: entry("Talk with an agent in the terminal, turn after turn", () => import("./chat.ts"), "defineChat"),
     task: entry("Hand over a backlog, and review what came of it", () => import("./task.ts"), "defineTask"),
     demo: entry("See the whole job with a scripted agent; no account needed", () => import("./demo.ts"), "defineDemo"),
     ui: entry("Open the Cockpit in a browser", () => import("./ui.ts"), "defineUi"),
@@ -47,18 +47,22 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
   "Land it:": {
     diff: entry("Show a session's change", review, "defineDiff"),
-    review: entry("Keep, drop or comment on it, hunk by hunk", () => import("./review-hunks.ts"), "defineReview"),
+    review: entry(
+      "Go through a change hunk by hunk, to keep, drop or comment",
+      () => import("./review-hunks.ts"),
+      "defineReview",
+    ),
     check: entry("Run a session's checks again, with no agent", check, "defineCheck"),
     exec: entry("Run a command in a session's worktree", check, "defineExec"),
     files: entry("List or read the files in a session's worktree", () => import("./files.ts"), "defineFiles"),
     open: entry("Open a session's worktree in your editor", history, "defineOpen"),
     apply: entry("Merge the reviewed change into your checkout", review, "defineApply"),
-    land: entry("Put changes on a branch, but only as a tree that passes the checks", land, "defineLand"),
+    land: entry("Put changes on a branch, if the checks pass on the result", land, "defineLand"),
     landing: entry("List, follow and cancel what is in the landing queue", land, "defineLanding"),
     discard: entry("Drop a session's change or some files of it, saving it to a ref first", review, "defineDiscard"),
     commit: entry("Commit the reviewed change on the session's branch", publish, "defineCommit"),
-    push: entry("Push that branch", publish, "definePush"),
-    pr: entry("Open a pull request for it", publish, "definePr"),
+    push: entry("Push a session's branch", publish, "definePush"),
+    pr: entry("Open a pull request for a session's branch", publish, "definePr"),
     receipt: entry("Export and verify the signed record of a change", receipt, "defineReceipt"),
   },
   "Automate:": {
@@ -73,7 +77,11 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
       "defineWorkflow",
     ),
     schedule: entry("Start work at set times", () => import("./schedule.ts"), "defineSchedule"),
-    arena: entry("Race agents on one task, ranked by your checks", () => import("./arena.ts"), "defineArena"),
+    arena: entry(
+      "Give one job to several agents, and rank them by your checks",
+      () => import("./arena.ts"),
+      "defineArena",
+    ),
     eval: entry("Measure agents on your own cases or history", () => import("./eval.ts"), "defineEval"),
     promote: entry("Turn a run into an agent, workflow or eval file", () => import("./workflow.ts"), "definePromote"),
   },

@@ -96,8 +96,8 @@ export function defineReviewing(group: Command, cli: Cli): void {
   group
     .command("pr")
     .description("Push the staging branch, and open one pull request for it")
-    .option("--title <title>")
-    .option("--draft")
+    .option("--title <title>", "the pull request's title")
+    .option("--draft", "open it as a draft")
     .option("--allow-secrets", "push what looks like a secret")
     .option(...YES)
     .action(async ({ title, draft, allowSecrets }: { title?: string; draft?: boolean; allowSecrets?: boolean }) => {

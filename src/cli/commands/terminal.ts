@@ -20,8 +20,8 @@ const OUTSIDE_SANDBOX = "This terminal is not sandboxed. To run the session's co
 export function defineOpening(command: Command, cli: Cli, agent: boolean): void {
   command
     .argument("[id]", ID_HELP)
-    .option("-a, --agent [id]", "the session's agent, in its own terminal UI")
-    .option("-m, --model <model>", "on this model")
+    .option("-a, --agent [id]", "open an agent's own terminal UI (default: the session's agent)")
+    .option("-m, --model <model>", "the model for that agent")
     .option("--force", "resume although the agent's version, model, account or folder has changed")
     .option("-d, --detach", "print the terminal's id, and do not attach")
     .action(async (typed: string | undefined, { detach, model, force, ...flags }: Flags) => {

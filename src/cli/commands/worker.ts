@@ -58,8 +58,8 @@ export const defineWorker: Define = (group, cli) => {
     .description("Do a hub's runs on this machine, with its own agents and logins")
     .requiredOption("--hub <url>", "the hub's address")
     .requiredOption("--temporal <host:port>", "Temporal's address")
-    .requiredOption("--label <label>", "take runs that are --on this (repeatable)", collect)
-    .option("--slots <n>", "how many at once", wholeNumber, 4)
+    .requiredOption("--label <label>", "take the runs that name this label with --on (repeatable)", collect)
+    .option("--slots <n>", "how many runs to do at once", wholeNumber, 4)
     .action((flags: Flags) => runWorker(cli, flags));
   group
     .command("add")

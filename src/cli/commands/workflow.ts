@@ -20,7 +20,7 @@ export const defineWorkflow: Define = (group, cli) => {
     .command("run")
     .description("Start a workflow")
     .argument("<name>")
-    .option("-i, --input <name=value>", "repeatable", input)
+    .option("-i, --input <name=value>", "a value for one of its inputs (repeatable)", input)
     .option(...ON)
     .option(...DETACH)
     .action(async (id: string, flags: { input?: Record<string, string>; detach?: boolean; on?: string }) => {

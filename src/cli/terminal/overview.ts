@@ -16,7 +16,7 @@ function subjectOf(item: InboxItem): string {
 }
 
 export function showOverview(overview: Overview & { next: NextStep }, paint: Paint): string {
-  const { project, branch, waiting, running, landing, failed, changes, next } = overview;
+  const { project, branch, waiting, running, landing, failed, changes, tasks, next } = overview;
 
   function section(heading: string, rows: string[][], listing: string): string[] {
     if (rows.length === 0) return [];
@@ -39,10 +39,14 @@ export function showOverview(overview: Overview & { next: NextStep }, paint: Pai
     countOf(session.changes.files, "file"),
     short(session.title),
   ]);
+  const openTasks = Object.entries(tasks)
+    .filter(([status, count]) => count > 0 && status !== "accepted" && status !== "dropped")
+    .map(([status, count]) => `${count} ${status}`);
   const sections = [
     ...section("Waiting for you", waitingRows, "giga inbox"),
     ...section("Running", runningRows, "giga ps --here"),
     ...section("Landing", landingRows, "giga landing list"),
+    ...section("Tasks", openTasks.length > 0 ? [[openTasks.join(", ")]] : [], "giga task list"),
     ...section("Failed", failedRows, "giga inbox --all"),
     ...section("Changes that have not landed", changeRows, "giga session list"),
   ];
