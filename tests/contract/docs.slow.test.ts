@@ -16,7 +16,9 @@ const PAGES = [
   "README.md",
   "CONTRIBUTING.md",
   "SECURITY.md",
-  ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+  ...readdirSync(join(ROOT, "docs"), { recursive: true }).flatMap((name) =>
+    name.endsWith(".md") ? `docs/${name}` : [],
+  ),
 ];
 const textOf = (page) => readFileSync(join(ROOT, page), "utf8");
 const blocksOf = (page, language) =>
@@ -35,9 +37,9 @@ test.for(PAGES.filter((page) => blocksOf(page, "sh").length > 0))(
       `out=$(${GIGA} "$@" 2>&1); code=$?; case "$out" in *"Pass --yes"*) exec ${GIGA} "$@" --yes;; esac; echo "$out"; exit $code`,
     );
     program("my-agent", `exec ${process.execPath} ${TEST_AGENT}`);
-    repo.commit({ "package.json": '{"scripts": {"test": "true"}}', "server.mjs": "" });
+    repo.commit({ "package.json": '{"scripts": {"test": "true", "lint": "true"}}', "server.mjs": "" });
     addRemote(world);
-    await giga.run("test", "@sneak echo new > added.txt");
+    await giga.run("test", "@sneak echo new > added.txt", "--check", "true");
     const local = {
       "https://tracker.example/mcp": await serveOverHttp(),
       "http://127.0.0.1:8000": world.model.url,
@@ -69,9 +71,9 @@ test.for(PAGES.filter((page) => blocksOf(page, "sh").length > 0))(
 test("every command and flag that the docs name exists, every link leads somewhere, and every TOML block is valid", () => {
   const { commands } = JSON.parse(textOf("schemas/inventory.json"));
   const problems = PAGES.flatMap((page) => {
-    const mentions = [...textOf(page).matchAll(/(?:^|`)(giga (?!help|codex|--)[a-z][^`\n#|&]*)/gm)].map(([, line]) =>
-      line.split(" -- ")[0].trim(),
-    );
+    const mentions = [
+      ...textOf(page).matchAll(/(?:^|^\$ |`)(giga (?!help|codex|claude|gemini|opencode|--)[a-z][^`\n#|&]*)/gm),
+    ].map(([, line]) => line.split(" -- ")[0].trim());
     const unknown = mentions.filter((line) => {
       const words = /^[a-z -]*?(?= [^a-z]|$)/.exec(line)?.[0] ?? line;
       const fitting = commands.filter(({ name }) => `${words} `.startsWith(`${name} `) || name.startsWith(`${words} `));
@@ -88,4 +90,23 @@ test("every command and flag that the docs name exists, every link leads somewhe
   });
 
   expect(problems).toEqual([]);
+});
+
+test("each link to a heading finds it, and troubleshooting has every error code", () => {
+  const anchorOf = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
+  const anchorsIn = (page) => Array.from(textOf(page).matchAll(/^#+ (.*)/gm), ([, heading]) => anchorOf(heading));
+  const broken = PAGES.flatMap((page) =>
+    Array.from(textOf(page).matchAll(/\]\((?!https?:)([^)#]*)#([^)]+)\)/g))
+      .filter(([, file, anchor]) => !anchorsIn(file ? join(dirname(page), file) : page).includes(anchor))
+      .map(([link]) => `${page}: ${link}`),
+  );
+  const codes = Array.from(textOf("src/core/errors.ts").matchAll(/^ {2}(\w+): \[EXIT/gm), ([, code]) => code);
+
+  expect(broken).toEqual([]);
+  expect(codes).toContain("internal");
+  expect(codes.filter((code) => !textOf("docs/troubleshooting.md").includes(`\`${code}\``))).toEqual([]);
 });

@@ -51,6 +51,7 @@ test.for(Object.keys(WAYS))(
     const giga = (...args) => run(join(prefix, "bin/giga"), ...args);
 
     expect((await giga("demo", "--yes")).stdout).toContain("Applied 1 file");
+    expect((await giga("demo", "--backlog")).stdout).toContain("Staged on giga/next");
     const { url } = JSON.parse((await giga("ui", "--no-open", "--json")).stdout);
     const browser = await launchBrowser();
     onTestFinished(() => browser.close());

@@ -9,7 +9,7 @@ import { gemini } from "./gemini.ts";
 import { type Limit, refusalFor } from "./limits.ts";
 import { type CacheUse, createPromptCache } from "./prompt-cache.ts";
 import { responses } from "./responses.ts";
-import { MODEL, type Plan, plan } from "./script.ts";
+import { type Conversation, MODEL, type Plan, plan } from "./script.ts";
 import type { Emit, Wire } from "./wire.ts";
 
 const WIRES: [RegExp, Wire<object>][] = [
@@ -51,6 +51,8 @@ export interface ScriptedModel {
   requests: ModelRequest[];
   /** Until this is called again without it, a request that `applies` to is refused as over a usage limit. */
   limit(limit?: Limit): void;
+  /** From now on, a prompt that holds these words is answered as if it also held these directives. */
+  teach(words: string, directives: string): void;
   close(): Promise<void>;
 }
 
@@ -74,12 +76,20 @@ async function* paced(chunks: Plan["chunks"], response: ServerResponse) {
   }
 }
 
+function withLessons(conversation: Conversation, lessons: Map<string, string>): Conversation {
+  const history = conversation.history.map((entry) => {
+    const lesson = [...lessons].find(([words]) => entry.prompt?.includes(words));
+    return lesson ? { prompt: `${entry.prompt}\n${lesson[1]}` } : entry;
+  });
+  return { ...conversation, history };
+}
+
 async function answer(
   request: IncomingMessage,
   response: ServerResponse,
   requests: ModelRequest[],
   useCache: (body) => CacheUse,
-  limit: Limit | undefined,
+  { limit, lessons }: { limit: Limit | undefined; lessons: Map<string, string> },
 ) {
   const { url = "", method } = request;
   const [path = ""] = url.split("?");
@@ -103,7 +113,7 @@ async function answer(
     const refusal = refusalFor(limit, path);
     return response.writeHead(429, refusal.headers).end(JSON.stringify(refusal.body));
   }
-  const { chunks, call, thought, status } = plan(wire.read(body));
+  const { chunks, call, thought, status } = plan(withLessons(wire.read(body), lessons));
   if (status) return sendError(response, status, `scripted failure ${status}`);
 
   const streaming = body.stream === true || path.endsWith(":streamGenerateContent");
@@ -133,9 +143,10 @@ async function answer(
 export async function startScriptedModel(): Promise<ScriptedModel> {
   const requests: ModelRequest[] = [];
   const useCache = createPromptCache();
+  const lessons = new Map<string, string>();
   let currentLimit: Limit | undefined;
   const server = createServer((request, response) =>
-    answer(request, response, requests, useCache, currentLimit).catch((error) =>
+    answer(request, response, requests, useCache, { limit: currentLimit, lessons }).catch((error) =>
       response.headersSent ? response.destroy() : sendError(response, 400, error.message),
     ),
   );
@@ -146,6 +157,7 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
     limit(limit) {
       currentLimit = limit;
     },
+    teach: (words, directives) => void lessons.set(words, directives),
     async close() {
       const closed = once(server.close(), "close");
       server.closeAllConnections();
