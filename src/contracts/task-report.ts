@@ -105,6 +105,18 @@ function needEntry({ id, waitsFor, error }: Task): Entry {
   return { id, cells: [what], warnings: [], remedy };
 }
 
+/** One fault of the machine can block every task, and is said once. */
+function needEntries(tasks: readonly Task[]): Entry[] {
+  const groups = new Map<string, { entry: Entry; ids: string[] }>();
+  for (const entry of tasks.map(needEntry)) {
+    const key = JSON.stringify([entry.cells, entry.remedy]);
+    const group = groups.get(key) ?? { entry, ids: [] };
+    group.ids.push(entry.id);
+    groups.set(key, group);
+  }
+  return Array.from(groups.values(), ({ entry, ids }) => ({ ...entry, id: listOf(ids, 2) }));
+}
+
 function failureEntry(task: Task, onto: string): Entry {
   const { id, status, error, blockedBy, commit, work } = task;
   const warnings = [
@@ -146,7 +158,7 @@ export function sectionsOf({ needsYou, staged, accepted, failed, onto, base, pro
   const ofBranch = problem ? [{ id: onto, cells: [problem.message], warnings: [], remedy: problem.remedy }] : [];
   const footer = `Review one with \`giga task diff TASK\`. \`giga task accept\` lands them on ${base}.`;
   const sections: Section[] = [
-    { heading: "Needs you", columns: ["What"], entries: [...ofBranch, ...needsYou.map(needEntry)] },
+    { heading: "Needs you", columns: ["What"], entries: [...ofBranch, ...needEntries(needsYou)] },
     { ...workSection(`Staged on ${onto}`, staged), footer },
     workSection(`Landed on ${base}`, accepted),
     { heading: "Failed", columns: ["Status", "Why"], entries: failed.map((task) => failureEntry(task, onto)) },

@@ -160,6 +160,9 @@ test("a fault of the machine blocks tasks without using them up", async ({ giga,
 
   const hindered = await giga.failing.json([...START, "--parallel", "1"]);
   expect(hindered.items).toMatchObject(Array(2).fill({ status: "blocked", error: { code: "setup_failed" } }));
+  const { stdout } = await giga.exec(["task", "report"]);
+  expect(stdout).toMatch(/^ {2}a, b +The set-up command/m);
+  expect(stdout).not.toMatch(/giga retry|unknown/);
   writeFileSync(ready, "");
 
   expect(statuses(await giga.json(START))).toEqual({ a: "staged", b: "staged" });

@@ -5,6 +5,20 @@ import { Task, TaskSettings } from "../../contracts/tasks.ts";
 
 export const STAGING_BRANCH = "giga/next";
 
+/** Faults of the machine or the account. They say nothing about the task, which the next start tries again. */
+export const HINDRANCES: ReadonlySet<string> = new Set([
+  "agent_not_installed",
+  "agent_signed_out",
+  "provider_unauthorized",
+  "secret_unavailable",
+  "unknown_agent",
+  "unknown_provider",
+  "sandbox_unavailable",
+  "project_not_trusted",
+  "setup_failed",
+  "storage_failed",
+]);
+
 /** A task as it is stored. `waiting`, and being blocked by another task, are worked out when it is shown. */
 export const TaskRecord = z.object({
   ...Task.omit({ status: true, waitsFor: true, blockedBy: true }).shape,

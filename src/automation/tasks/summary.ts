@@ -1,7 +1,7 @@
 import type { Run } from "../../contracts/execution.ts";
 import type { TaskWork } from "../../contracts/tasks.ts";
 import type { AutomationDeps } from "../models.ts";
-import type { TaskRecord } from "./models.ts";
+import { HINDRANCES, type TaskRecord } from "./models.ts";
 
 const MAX_LANDINGS = 1000;
 
@@ -11,7 +11,7 @@ export function costOf(runs: readonly Run[]): Pick<TaskWork, "costUsd" | "costUn
   const turns = runs.filter(({ kind, startedAt }) => kind === "turn" && startedAt);
   return {
     costUsd: sum(turns.map(({ usage }) => usage.costUsd ?? 0)),
-    costUnknown: turns.some(({ usage }) => usage.costUsd === null),
+    costUnknown: turns.some(({ usage, error }) => usage.costUsd === null && !HINDRANCES.has(error?.code ?? "")),
   };
 }
 

@@ -6,7 +6,7 @@ import { type ErrorBody, toGigaError } from "../../core/errors.ts";
 import { truncate } from "../../core/text.ts";
 import type { BacklogContext } from "./context.ts";
 import { landingsEnded } from "./landings.ts";
-import type { TaskRecord } from "./models.ts";
+import { HINDRANCES, type TaskRecord } from "./models.ts";
 import { settingsFor } from "./settings.ts";
 import { errorOfLanding } from "./standing.ts";
 import { summarize } from "./summary.ts";
@@ -15,20 +15,6 @@ import { summarize } from "./summary.ts";
 // far it is, so after a restart the same functions go on from there.
 
 const MAX_ANSWER_LENGTH = 1000;
-
-/** Faults of the machine or the account. They say nothing about the task, which the next start tries again. */
-const HINDRANCES = new Set([
-  "agent_not_installed",
-  "agent_signed_out",
-  "provider_unauthorized",
-  "secret_unavailable",
-  "unknown_agent",
-  "unknown_provider",
-  "sandbox_unavailable",
-  "project_not_trusted",
-  "setup_failed",
-  "storage_failed",
-]);
 
 export interface Assignment extends BacklogContext {
   id: string;
@@ -60,9 +46,9 @@ function end(context: BacklogContext, id: string, ending: Partial<TaskRecord>): 
 }
 
 function fail(context: BacklogContext, id: string, error: ErrorBody): void {
-  const again = "`giga task start` then tries it again.";
   if (HINDRANCES.has(error.code)) {
-    end(context, id, { state: "blocked", error: { ...error, remedy: `${error.remedy} ${again}` } });
+    const remedy = `${error.remedy.replace(/ ?Then run `giga retry`\./, "")} Then run \`giga task start\`.`;
+    end(context, id, { state: "blocked", error: { ...error, remedy } });
   } else {
     end(context, id, { state: "failed", feedback: null, error });
   }

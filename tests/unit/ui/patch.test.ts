@@ -12,3 +12,13 @@ test("a patch's lines are numbered, and paired when split", () => {
   expect(numbers(false)).toEqual(["4 4", "5 _", "6 _", "_ 5", "7 6", "_ 7"]);
   expect(numbers(true)).toEqual(["4 4", "5 5", "6 _", "7 6", "_ 7"]);
 });
+
+test.for([
+  ["only the ending changes", "-a\n+a\r\n", [undefined, "crlf"]],
+  ["the final newline goes", "-a\n+a\n\\ No newline at end of file\n", [undefined, "none"]],
+  ["the whole file has CRLF", "-a\r\n+b\r\n", [undefined, undefined]],
+])("a line's end is marked only where it is part of the change: %s", ([_, lines, endings]) => {
+  const [, row] = patchRows(`diff --git a/f b/f\n@@ -1 +1 @@\n${lines}`, true);
+
+  expect([row.left.ending, row.right.ending]).toEqual(endings);
+});
