@@ -5,6 +5,7 @@ import { EXIT, errorFromBody } from "../core/errors.ts";
 import { answerRequests } from "./approvals.ts";
 import { untilEnded } from "./automation.ts";
 import type { Cli } from "./context.ts";
+import { isAsking } from "./terminal/prompts.ts";
 import { reasonOf, showReport, showTaskStatus } from "./terminal/tasks.ts";
 import { oneLine } from "./terminal/text.ts";
 
@@ -19,6 +20,7 @@ function createNarrator({ out, call }: Cli, cwd: string): () => Promise<void> {
   return async () => {
     const began = performance.now();
     const { items } = await call("GET /api/tasks", { query: { cwd } });
+    if (isAsking()) return;
     const { paint } = out.stderr;
     for (const task of items) {
       const isNews = told ? told.get(task.id) !== task.status : task.status === "running";

@@ -1,6 +1,11 @@
 import { createInterface } from "node:readline";
 import { GigaError } from "../../core/errors.ts";
 
+let openPrompts = 0;
+
+/** Whatever is printed now would land in the middle of a question. */
+export const isAsking = (): boolean => openPrompts > 0;
+
 /** Asks on the terminal. Gives nothing at end of input, at Ctrl-C, or when the signal aborts. */
 export function askLine(
   prompt: string,
@@ -9,7 +14,9 @@ export function askLine(
   return new Promise((resolve) => {
     const lines = createInterface({ input: process.stdin, output: process.stderr, ...options });
     let answer: string | undefined;
+    openPrompts += 1;
     lines.on("close", () => {
+      openPrompts -= 1;
       if (answer === undefined) process.stderr.write("\n");
       resolve(answer);
     });
