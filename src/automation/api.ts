@@ -1,6 +1,7 @@
 export { ArenaRequest } from "./arena/arena.ts";
 export { AttentionItem } from "./attention/service.ts";
 export { webhookOutbox } from "./attention/webhook.ts";
+export { DraftReport, ProjectFile, ProjectFilePath } from "./editing/models.ts";
 export { htmlReport, junitReport } from "./evaluations/reports.ts";
 export type { Evaluation } from "./evaluations/summary.ts";
 export { evaluationOf } from "./evaluations/summary.ts";

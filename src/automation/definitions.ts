@@ -37,6 +37,8 @@ export interface Definitions {
   list<T>(root: string, type: DefinitionType<T>): Promise<(Listed & { definition: T | undefined })[]>;
   /** Refuses one that is missing, has an error, or needs trust that it lacks. */
   use<T>(root: string, type: DefinitionType<T>, name: string): Promise<T>;
+  /** Reads a text as if it were the file at this path. */
+  parse<T>(root: string, type: DefinitionType<T>, path: string, text: string): Promise<T>;
   names(root: string, kind: DefinitionKind): string[];
   requireKnown(root: string, kind: DefinitionKind, name: string): void;
   /** Writes a new file, which the user has asked for and so trusts. */
@@ -71,6 +73,7 @@ export function createDefinitions(
   return {
     names,
     requireKnown,
+    parse: (root, type, path, text) => parseYaml(path, text, type.schema(known(root))),
     list: (root, type) =>
       Promise.all(
         names(root, type.kind).map(async (name) => {

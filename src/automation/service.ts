@@ -10,6 +10,7 @@ import { nextRound, pickWinner } from "./arena/rounds.ts";
 import { type AttentionItem, listAttention, markSeen } from "./attention/service.ts";
 import { startWebhook } from "./attention/webhook.ts";
 import { createDefinitions, type Definitions } from "./definitions.ts";
+import { createEditing, type Editing } from "./editing/service.ts";
 import { createEngine, type Engine } from "./engine.ts";
 import { EVALUATION } from "./evaluations/evaluation.ts";
 import { createMiner, Mined } from "./evaluations/mining.ts";
@@ -39,6 +40,7 @@ export type AutomationView = z.infer<typeof AutomationView>;
 
 export interface AutomationService {
   definitions: Definitions;
+  editing: Editing;
   planner: Planner;
   engine: Engine;
   scheduler: Scheduler;
@@ -132,6 +134,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
 
   return {
     definitions,
+    editing: createEditing(deps, definitions),
     planner,
     engine,
     scheduler,

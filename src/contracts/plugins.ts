@@ -82,6 +82,7 @@ export type Slot = z.infer<typeof Slot>;
 export const Placement = z.object({
   slot: Slot,
   value: z.unknown().describe("An entry's value, a file's text, or the digest of a folder's content"),
+  edited: z.unknown().optional().describe("While it is disabled, the same as the user had changed it"),
 });
 export type Placement = z.infer<typeof Placement>;
 

@@ -79,6 +79,7 @@ export const ProjectConfig = z.strictObject({
   provider: SettingName.optional().describe("The provider, likewise"),
   presets: z.record(z.string(), Preset).default({}).describe("Named sets of settings, for --preset"),
   setup: ShellCommand.optional().describe("Runs once in each new worktree, before the agent"),
+  preview: ShellCommand.optional().describe("Serves the app on $PORT, for `giga preview` and the Preview tab"),
   setup_inputs: z
     .array(z.string().min(1))
     .max(200)

@@ -26,6 +26,8 @@ const KEY_PREFIXES = [
   "xoxp-",
   "AKIA",
   "AIza",
+  "gsk_",
+  "xai-",
 ];
 const KEY_START = `(?<![\\w-])(?:${KEY_PREFIXES.join("|")})`;
 const PEM_START = "-----BEGIN ";

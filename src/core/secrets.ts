@@ -1,6 +1,7 @@
 import type { Environment } from "./environment.ts";
 import { GigaError, messageOf } from "./errors.ts";
 import { readTextIfPresent } from "./files.ts";
+import { createRedactor } from "./redaction.ts";
 
 type Reference = { env: string } | { file: string } | { keychain: string };
 
@@ -26,5 +27,20 @@ export async function resolveSecret(reference: Reference, env: Environment): Pro
   throw new GigaError("secret_unavailable", {
     message: `The secret in ${describeSecret(reference)} ${secret ? "is not one line of plain text" : why}.`,
     remedy: "env" in reference ? `Export ${reference.env} where you run giga.` : "Put the key there, and nothing else.",
+  });
+}
+
+/** A well-known kind of key, or a long run of letters and digits that nobody would type as a name. */
+function looksLikeKey(name: string): boolean {
+  const isRandom = (part: string): boolean => part.length >= 20 && /[a-z]/.test(part) && /\d.*\d.*\d/.test(part);
+  return createRedactor([]).text(name) !== name || name.split("_").some(isRandom);
+}
+
+/** A key that is pasted where its variable's name belongs would be stored and shown. The message leaves it out. */
+export function refuseKeysAsNames(names: readonly string[]): void {
+  if (!names.some(looksLikeKey)) return;
+  throw new GigaError("invalid_input", {
+    message: "That looks like a key itself, and keys are not stored.",
+    remedy: "Export the key in a variable, such as MY_API_KEY, and give that variable's name.",
   });
 }

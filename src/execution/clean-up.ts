@@ -5,7 +5,7 @@ import { diskUsage } from "../core/disk-usage.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Session } from "../sessions/api.ts";
 import type { RunDeps } from "./context.ts";
-import { putAway } from "./removal.ts";
+import { putAway, vacate } from "./removal.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -37,7 +37,7 @@ const hasWorktree = ({ workspace }: Session): boolean => workspace.kind === "wor
 /** The branch stays, and the next run makes the worktree again from the checkpoint. */
 async function freeSpace(deps: RunDeps, session: Session): Promise<void> {
   const { sessions } = deps;
-  await deps.warmAgents.release(session.id);
+  await vacate(deps, session.id);
   if (hasWorktree(session)) await putAway(deps, session, { keepBranch: true });
   for (const path of sessions.rawPaths(session.id)) await rm(path, { force: true });
 }

@@ -2,7 +2,7 @@ import type { AttachmentStore } from "../attachments/api.ts";
 import type { RunRequest, RunSettings, WorkOrder } from "../contracts/execution.ts";
 import type { SkillAccess, ToolAccess } from "../contracts/extensions.ts";
 import type { Harness } from "../contracts/harness.ts";
-import type { Decision, Rule, StoredRule } from "../contracts/permissions.ts";
+import type { Decision, Profile, Rule, StoredRule } from "../contracts/permissions.ts";
 import type { Spawn } from "../contracts/processes.ts";
 import type { ModelAccess } from "../contracts/providers.ts";
 import type { UserConfig } from "../contracts/settings.ts";
@@ -17,7 +17,7 @@ import type { InboxRequest, Pause, RunRef, Runtime } from "../runtime/api.ts";
 import type { Session, Sessions } from "../sessions/api.ts";
 import type { Recorder } from "./persistence.ts";
 import type { Availability } from "./sandbox/availability.ts";
-import type { Occupant, WorkspaceProcesses } from "./sandbox/models.ts";
+import type { Guest, Occupant, ServerProcess, WorkspaceProcesses } from "./sandbox/models.ts";
 import type { AgentStarter } from "./structured/agents.ts";
 import type { WarmAgents } from "./structured/sessions.ts";
 
@@ -46,8 +46,17 @@ export interface RunDeps extends ExecutionDeps {
   sandboxes: Sandboxes;
   startAgent: AgentStarter;
   warmAgents: WarmAgents;
+  previews: PreviewHooks;
   /** The sessions whose conversation an agent's own terminal UI has now. */
   inTerminal: Set<string>;
+}
+
+/** What runs and sessions need of the previews. */
+export interface PreviewHooks {
+  /** Resolves once the session's preview has ended, if it has one. */
+  stop(sessionId: string): Promise<void>;
+  /** Moves the session's preview into the sandbox or out of it, to match this profile. */
+  follow(sessionId: string, permissions: Profile): Promise<void>;
 }
 
 export interface TicketDeps extends RunDeps {
@@ -114,6 +123,8 @@ export type Work = Pick<
 
 export interface Sandboxes extends Availability {
   open(deps: RunDeps, work: Work, session: Session, occupant?: Occupant): Promise<WorkspaceProcesses>;
+  /** A place for a server, in the sandbox as it is now. It takes nothing from a run in progress. */
+  host(deps: RunDeps, work: Work, session: Session, guest: Guest): Promise<ServerProcess>;
   /** Hands the sandbox of a warm agent to a new run, or releases that agent when the run needs another. */
   resume(deps: RunDeps, work: Work, session: Session): Promise<void>;
   /** After a crash, and before anything outside looks at a worktree. */

@@ -50,6 +50,11 @@ async function removeWorktree(deps: Deps, session: Session, fact: Fact, how: Pic
   });
 }
 
+/** Ends the processes that stay in a worktree between runs. */
+export async function vacate({ warmAgents, previews }: RunDeps, sessionId: string): Promise<void> {
+  await Promise.all([warmAgents.release(sessionId), previews.stop(sessionId)]);
+}
+
 /** Removes the worktree and keeps the change. The next run makes the worktree again from the checkpoint. */
 export async function putAway(deps: Deps, session: Session, { keepBranch }: { keepBranch: boolean }): Promise<void> {
   const { workspaces } = deps.projects;

@@ -58,6 +58,9 @@ async function perform(deps: RunnerDeps, queued: Job, progress: Progress, stop: 
   };
   progress.job = job;
   reportUntrusted(job);
+  // A preview runs what the agent writes, so it must be confined before a confined agent starts.
+  const { permissions } = job.settings;
+  if (job.work.kind === "turn" || permissions === "sandbox") await deps.previews.follow(sessionId, permissions);
   progress.reportOutside = watchCheckout(deps, job);
   if (job.work.prove) await proveTests(deps, job, progress);
   else if (job.work.kind === "command") await performCommand(deps, job, progress);

@@ -7,6 +7,7 @@ import { type Commands, createCommands } from "./commands/service.ts";
 import type { ExecutionDeps } from "./context.ts";
 import { type Controls, createControls } from "./controls.ts";
 import { createDelegation, type Delegation } from "./delegation.ts";
+import { createPreviews, type Previews } from "./preview/service.ts";
 import { type ProgramOptions, type ProgramResult, runProgram } from "./programs.ts";
 import { createQuestions, type Questions } from "./questions.ts";
 import { createReadiness, type Readiness } from "./readiness.ts";
@@ -37,6 +38,7 @@ interface Processes {
 export interface Execution {
   runs: Runs;
   commands: Commands;
+  previews: Previews;
   questions: Questions;
   controls: Controls;
   sessions: SessionControl;
@@ -60,6 +62,10 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     sandboxes: createSandboxes(),
     startAgent: createAgentStarter({ spawn, scratch: given.folder.scratch, startSeconds: limits.start_seconds }),
     warmAgents: createWarmAgents({ limit: limits.warm_agents, seconds: limits.warm_seconds }),
+    previews: {
+      stop: (sessionId) => previews.stop(sessionId),
+      follow: (sessionId, permissions) => previews.follow(sessionId, permissions),
+    },
     tickets: new Map(),
     live: new Map(),
     inTerminal: new Set(),
@@ -73,6 +79,8 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
   const runs = createRuns(planning, admit.turn);
   const controls = createControls(deps, admit, runs.get);
   const sessions = createSessionControl(deps, lock);
+  const commands = createCommands(deps, admit.command);
+  const previews = createPreviews({ ...planning, commands, stopping: stopping.signal });
 
   await endAll();
   await deps.sandboxes.recover(deps);
@@ -87,7 +95,8 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
 
   return {
     runs,
-    commands: createCommands(deps, admit.command),
+    commands,
+    previews,
     questions: createQuestions(deps),
     controls,
     sessions,
@@ -98,6 +107,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     remote,
     async stop(graceMs) {
       stopping.abort(STOPPING);
+      await previews.stopAll();
       await runtime.drain(graceMs);
       await deps.warmAgents.releaseAll();
       await endAll();

@@ -4,7 +4,7 @@ import type { Session } from "../sessions/api.ts";
 import { type CleanUp, type CleanUpOptions, cleanUp } from "./clean-up.ts";
 import type { RunDeps } from "./context.ts";
 import { type ForkOptions, forkSession } from "./forking.ts";
-import { type Deleted, deleteSession, putAway } from "./removal.ts";
+import { type Deleted, deleteSession, putAway, vacate } from "./removal.ts";
 import { candidatesFor, locate, type Place, type Purpose } from "./targets.ts";
 import { requireNoTerminal } from "./terminals.ts";
 
@@ -17,6 +17,8 @@ export interface SessionControl {
   whileIdle<T>(sessionId: string, work: (session: Session) => Promise<T>): Promise<T>;
   /** Ends the agent process that was kept warm for the session. */
   releaseAgent(sessionId: string): Promise<void>;
+  /** Ends that and the preview, before the worktree goes. */
+  vacate(sessionId: string): Promise<void>;
   /** Archives a session, and removes its worktree and branch. Its change stays in a ref, for diff and apply. */
   archive(sessionId: string): Promise<void>;
   remove(sessionId: string): Promise<Deleted>;
@@ -42,15 +44,16 @@ export function createSessionControl(deps: RunDeps, lock: KeyedLock): SessionCon
     candidates: async (cwd, purpose) => candidatesFor(deps, await locate(deps, cwd), purpose),
     fork: (sessionId, options) => whileIdle(sessionId, (source) => forkSession(deps, source, options)),
     releaseAgent: deps.warmAgents.release,
+    vacate: (sessionId) => vacate(deps, sessionId),
     archive: (sessionId) =>
       whileIdle(sessionId, async (session) => {
-        await deps.warmAgents.release(sessionId);
+        await vacate(deps, sessionId);
         await putAway(deps, session, { keepBranch: false });
         deps.sessions.update(sessionId, { archived: true });
       }),
     remove: (sessionId) =>
       whileIdle(sessionId, async (session) => {
-        await deps.warmAgents.release(sessionId);
+        await vacate(deps, sessionId);
         return deleteSession(deps, session);
       }),
     cleanUp: (options) => cleanUp(deps, whileIdle, options),

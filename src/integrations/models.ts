@@ -86,6 +86,7 @@ export const ChangeRequest = z.strictObject({
   agents: z.array(z.string()).max(50).default([]).describe("By default GigaLoom itself, which gives them to runs"),
   scope: InstallScope.default("user"),
   kind: PackageKind.optional().describe("Tells apart packages of one name"),
+  undoes: z.string().optional().describe("With undo, the digest of the plan to take back. It must be the latest"),
   unverified: z.boolean().optional().describe("Accept a download that has no checksum"),
 });
 export type ChangeRequest = z.infer<typeof ChangeRequest>;

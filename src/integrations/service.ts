@@ -79,13 +79,19 @@ export function createIntegrations(deps: IntegrationDeps): Integrations {
     log.abandon();
   }
 
-  async function planUndo(): Promise<Plan & { undoes: AppliedChange }> {
+  async function planUndo(wanted: string | undefined): Promise<Plan & { undoes: AppliedChange }> {
     const undoes = log.latest();
     if (!undoes)
       throw new GigaError("not_found", {
         message: "There is no change to undo.",
         remedy: "See `giga integration list`.",
       });
+    if (wanted && undoes.digest !== wanted) {
+      throw new GigaError("conflict", {
+        message: `A later change has been made: ${undoes.title}.`,
+        remedy: "Undo that one first.",
+      });
+    }
     await requireState(
       undoes.steps,
       "after",
@@ -105,7 +111,9 @@ export function createIntegrations(deps: IntegrationDeps): Integrations {
     preview: (request, caller) =>
       lock("", async () => {
         await recover();
-        const plan = await (request.action === "undo" ? planUndo() : planChange(planner, request, caller));
+        const plan = await (request.action === "undo"
+          ? planUndo(request.undoes)
+          : planChange(planner, request, caller));
         const shown = await describe(planner, plan);
         previews.set(shown.digest, plan);
         for (const digest of [...previews.keys()].slice(0, -MAX_PREVIEWS)) previews.delete(digest);
@@ -121,7 +129,7 @@ export function createIntegrations(deps: IntegrationDeps): Integrations {
           if (!isDeepStrictEqual(plan.undoes, log.latest())) throw stale("Another change was made after the preview.");
           log.reopen();
           await recover();
-        } else if (plan.steps.length > 0) await applySteps(plan.title, plan.steps, log, store);
+        } else if (plan.steps.length > 0) await applySteps({ ...plan, digest }, log, store);
         previews.delete(digest);
         await store.prune(JSON.stringify([records.read(), [...previews.values()]]) + log.text());
         return shown;

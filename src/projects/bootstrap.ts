@@ -22,6 +22,7 @@ export type InitPlan = z.infer<typeof InitPlan>;
 interface Proposal {
   setup?: string | undefined;
   checks: string[];
+  preview?: string | undefined;
 }
 
 const NODE_INSTALLERS = [
@@ -33,6 +34,20 @@ const NODE_INSTALLERS = [
 ] as const;
 
 const PackageJson = z.object({ scripts: z.record(z.string(), z.string()).default({}) });
+
+// These servers take their port from a flag. The others read PORT.
+const PORT_FLAGS: [server: RegExp, flags: string][] = [
+  [/\b(vite|vinxi)\b/, "--port $PORT --strictPort"],
+  [/\b(astro|ng serve|webpack(-dev-server| serve)|docusaurus|react-router dev|vitepress)\b/, "--port $PORT"],
+];
+
+function previewScript(manager: string, scripts: Record<string, string>): string | undefined {
+  const name = ["dev", "start", "serve"].find((known) => scripts[known]);
+  if (!name) return undefined;
+  const [, flags] = PORT_FLAGS.find(([server]) => server.test(scripts[name] ?? "")) ?? [];
+  // npm keeps a flag for itself unless it follows two dashes.
+  return [manager, "run", name, flags && manager === "npm" && "--", flags].filter(Boolean).join(" ");
+}
 
 function propose(root: string): Proposal[] {
   const has = (name: string): boolean => existsSync(join(root, name));
@@ -47,6 +62,7 @@ function propose(root: string): Proposal[] {
     const setup = /"(devD|d)ependencies"/.test(read("package.json")) ? install : undefined;
     found.push({
       setup,
+      preview: previewScript(manager, scripts),
       checks: names.map((name) =>
         name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`,
       ),
@@ -62,6 +78,9 @@ function propose(root: string): Proposal[] {
         has("poetry.lock") ? { setup: "poetry install", checks: ["poetry run pytest"] } : { checks: ["pytest"] },
       );
   }
+  if (has("manage.py"))
+    found.push({ checks: [], preview: `${has("uv.lock") ? "uv run" : "python3"} manage.py runserver $PORT` });
+  if (has("bin/rails")) found.push({ checks: [], preview: "bin/rails server -p $PORT" });
   if (has("Cargo.toml")) found.push({ checks: ["cargo test"] });
   if (has("go.mod")) found.push({ checks: ["go vet ./...", "go test ./..."] });
   const target = /^(test|check)\s*:(?!=)/m.exec(read("Makefile"))?.[1];
@@ -72,12 +91,14 @@ function propose(root: string): Proposal[] {
 function render(proposals: Proposal[]): string {
   const setup = proposals.flatMap((proposal) => proposal.setup ?? []).join(" && ");
   const checks = proposals.flatMap((proposal) => proposal.checks).map((check) => JSON.stringify(check));
+  const preview = proposals.find((proposal) => proposal.preview)?.preview;
+  const previewLines = `\n# Serves the app on $PORT, for \`giga preview\`.\npreview = ${JSON.stringify(preview)}\n`;
   return `# Runs once in each new worktree, before the agent.
 ${setup ? `setup = ${JSON.stringify(setup)}` : '# setup = "make deps"'}
 
 # Run after the agent. Exit code 0 passes.
 checks = [${checks.join(", ")}]
-`;
+${preview ? previewLines : ""}`;
 }
 
 export interface Bootstrap {

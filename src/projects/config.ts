@@ -9,9 +9,11 @@ export function readProjectConfig(root: string): ProjectConfig {
 }
 
 /** The settings that run code or widen permissions, each as a line for the user to judge. */
-export function settingsNeedingTrust({ setup, checks, permissions, rules, presets, sandbox }: ProjectConfig): string[] {
+export function settingsNeedingTrust(config: ProjectConfig): string[] {
+  const { setup, preview, checks, permissions, rules, presets, sandbox } = config;
   return [
     ...(setup ? [`set-up command: ${setup}`] : []),
+    ...(preview ? [`preview command: ${preview}`] : []),
     ...checks.map((check) => `check: ${check}`),
     ...(permissions === "full" || permissions === "sandbox" ? [`permissions: ${permissions}`] : []),
     ...sandbox.env.map((name) => `variable passed into the sandbox: ${name}`),
@@ -27,7 +29,7 @@ export function settingsNeedingTrust({ setup, checks, permissions, rules, preset
 }
 
 /** What an untrusted project may still say: it can only tighten things. */
-export function withoutTrust({ setup: _, permissions, rules, ...rest }: ProjectConfig): ProjectConfig {
+export function withoutTrust({ setup: _, preview: __, permissions, rules, ...rest }: ProjectConfig): ProjectConfig {
   return {
     ...rest,
     checks: [],

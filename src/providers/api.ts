@@ -1,3 +1,3 @@
-export { NewProvider, PRESETS, Provider, Slug } from "./profiles.ts";
+export { NewProvider, PRESETS, Provider, ProviderChanges, Slug } from "./profiles.ts";
 export type { Providers } from "./service.ts";
 export { createProviders, GatewayInfo } from "./service.ts";

@@ -42,6 +42,26 @@ export const NewProvider = Provider.partial()
   .required({ id: true })
   .extend({ preset: z.string().optional().describe("By default, the one named like the id") });
 
+const { shape } = Provider;
+
+/** Null clears a field. */
+export const ProviderChanges = z
+  .strictObject({
+    protocol: shape.protocol,
+    baseUrl: shape.baseUrl,
+    secret: shape.secret.nullable(),
+    model: shape.model.nullable(),
+    prices: shape.prices.unwrap().nullable(),
+    concurrency: shape.concurrency.nullable(),
+    maxOutputTokens: shape.maxOutputTokens.nullable(),
+    fallback: shape.fallback.nullable(),
+    caFile: shape.caFile.nullable(),
+    proxy: shape.proxy.nullable(),
+    authUrl: shape.authUrl.nullable(),
+    scope: shape.scope.nullable(),
+  })
+  .partial();
+
 export const PRESETS: Record<string, Omit<Provider, "id" | "prices">> = {
   openai: { protocol: "openai-responses", baseUrl: "https://api.openai.com/v1", secret: { env: "OPENAI_API_KEY" } },
   anthropic: { protocol: "anthropic", baseUrl: "https://api.anthropic.com", secret: { env: "ANTHROPIC_API_KEY" } },

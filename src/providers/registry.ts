@@ -2,13 +2,18 @@ import * as z from "zod";
 import { GigaError } from "../core/errors.ts";
 import { readTextIfPresent } from "../core/files.ts";
 import { openJsonStore } from "../core/json-store.ts";
-import { type NewProvider, PRESETS, Provider } from "./profiles.ts";
+import { refuseKeysAsNames } from "../core/secrets.ts";
+import { listOf } from "../core/text.ts";
+import { type NewProvider, PRESETS, Provider, type ProviderChanges } from "./profiles.ts";
 
 export interface ProviderRegistry {
   list(): Provider[];
   get(id: string): Provider;
   /** Replaces one with the same id. */
   add(provider: z.infer<typeof NewProvider>): Provider;
+  /** Changes only these fields. */
+  change(id: string, changes: z.infer<typeof ProviderChanges>): Provider;
+  /** Refuses one that another falls back on. */
   remove(id: string): Provider;
 }
 
@@ -33,6 +38,19 @@ export function createProviderRegistry(path: string): ProviderRegistry {
     });
   }
 
+  function put(provider: Provider): Provider {
+    refuseKeysAsNames(Object.values(provider.secret ?? {}).filter((name) => !name.startsWith("/")));
+    if (provider.fallback) get(provider.fallback.split("/")[0] ?? "");
+    if (provider.caFile && !readTextIfPresent(provider.caFile)?.includes("BEGIN CERTIFICATE")) {
+      throw new GigaError("invalid_input", {
+        message: `${provider.caFile} holds no PEM certificate.`,
+        remedy: "Convert it with `openssl x509 -inform der`.",
+      });
+    }
+    replace(provider.id, [provider]);
+    return provider;
+  }
+
   return {
     list,
     get,
@@ -46,19 +64,21 @@ export function createProviderRegistry(path: string): ProviderRegistry {
           remedy: `The presets are ${Object.keys(PRESETS).join(", ")}.`,
         });
       }
-      const provider = Provider.parse({ ...preset, ...given });
-      if (provider.fallback) get(provider.fallback.split("/")[0] ?? "");
-      if (provider.caFile && !readTextIfPresent(provider.caFile)?.includes("BEGIN CERTIFICATE")) {
-        throw new GigaError("invalid_input", {
-          message: `${provider.caFile} holds no PEM certificate.`,
-          remedy: "Convert it with `openssl x509 -inform der`.",
-        });
-      }
-      replace(provider.id, [provider]);
-      return provider;
+      return put(Provider.parse({ ...preset, ...given }));
+    },
+    change(id, changes) {
+      const fields = Object.entries({ ...get(id), ...changes }).filter(([, value]) => value !== null);
+      return put(Provider.parse(Object.fromEntries(fields)));
     },
     remove(id) {
       const provider = get(id);
+      const dependents = list().filter((other) => other.id !== id && other.fallback?.startsWith(`${id}/`));
+      if (dependents.length > 0) {
+        throw new GigaError("conflict", {
+          message: `${id} is the fallback of ${listOf(dependents.map((other) => other.id))}.`,
+          remedy: "Give them another fallback, or none, first.",
+        });
+      }
       replace(id, []);
       return provider;
     },

@@ -7,7 +7,7 @@ import { type ReviewDeps, tellSession } from "./models.ts";
 /** Saves the worktree to a ref and removes it. A follow-up starts again from what was applied. */
 export async function discardChange(deps: ReviewDeps, session: Session): Promise<Deleted> {
   requireAllowed(session, "discard");
-  await deps.execution.sessions.releaseAgent(session.id);
+  await deps.execution.sessions.vacate(session.id);
   return { sessionId: session.id, project: session.project, ref: await discardWorktree(deps, session) };
 }
 

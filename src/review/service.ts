@@ -70,9 +70,18 @@ export function createReview(deps: ReviewDeps): Review {
     });
   }
 
+  /** A session stands for its latest run that has not been rewound. */
+  function diffTarget(typed: string): ReturnType<typeof resolve> {
+    const target = resolve(typed);
+    const { session, run } = target;
+    const isNamed = run?.id.startsWith(idRange("run", typed)[0]);
+    if (!run || isNamed || !session.rewound.includes(run.id)) return target;
+    return { session, run: deps.sessions.runsOf(session.id).findLast(({ id }) => !session.rewound.includes(id)) };
+  }
+
   return {
-    diff: (typed, options) => showDiff(deps, resolve(typed), options),
-    patch: (typed, options) => streamDiff(deps, resolve(typed), options),
+    diff: (typed, options) => showDiff(deps, diffTarget(typed), options),
+    patch: (typed, options) => streamDiff(deps, diffTarget(typed), options),
     markShown: (typed, range, paths) => markShown(resolve(typed).session.id, range, paths),
     apply: (typed, options) => whileIdle(typed, (session) => applyChange(deps, session, options)),
     undoApply: (typed, undoId) => whileIdle(typed, (session) => undoApply(deps, session, undoId)),

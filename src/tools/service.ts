@@ -63,8 +63,16 @@ export function createTools(folder: DataFolder, startSeconds: () => number): Too
       return (await import("./mcp/oauth.ts")).beginSignIn(server, logins, env, clientId);
     },
     probe: (name, place) => briefly(name, place, inventoryOf),
-    call: (name, tool, given, place) =>
-      briefly(name, place, async (client) => ToolResult.parse(await client.callTool({ name: tool, arguments: given }))),
+    async call(name, tool, given, place) {
+      if (effectOn(registry.get(name), tool) === "deny") {
+        throw new GigaError("forbidden", {
+          message: `The tool ${tool} of ${name} is denied.`,
+          remedy: `\`giga mcp tool ${name} ${tool} default\` lifts that.`,
+        });
+      }
+      const callTool = (client: Client) => client.callTool({ name: tool, arguments: given });
+      return briefly(name, place, async (client) => ToolResult.parse(await callTool(client)));
+    },
     check: async (names, env) =>
       sha256(JSON.stringify(await Promise.all(names.map((name) => resolveReferences(registry.get(name), env))))),
     rulesOn(names, { kind, target }) {

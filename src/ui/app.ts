@@ -3,7 +3,7 @@ import { unescape as decode } from "node:querystring";
 import { addRoute, createRouter, findRoute } from "rou3";
 import { GigaError, httpStatusOf, toGigaError } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
-import type { Route, Service } from "./routers/route.ts";
+import type { Route, RouteRequest, Service } from "./routers/route.ts";
 import { ROUTES } from "./routers/table.ts";
 import { sendText, type Writer } from "./routers/writer.ts";
 import { readBody, readQuery, validate } from "./schemas/requests.ts";
@@ -44,20 +44,21 @@ async function answer(
 
   const query = definition.query && validate(definition.query, readQuery(search));
   const body = definition.body && validate(definition.body, await readBody(request, definition.maxBodyBytes));
-  const reply = await definition.handle(
-    {
-      id,
-      query,
-      body,
-      caller,
-      upload: request,
-      get signal() {
-        return whileConnected(response);
-      },
-      header: (name) => request.headers[name.toLowerCase()]?.toString(),
+  const asked: RouteRequest<unknown, unknown> = {
+    id,
+    query,
+    body,
+    caller,
+    upload: request,
+    get signal() {
+      return whileConnected(response);
     },
-    service,
-  );
+    header: (name) => request.headers[name.toLowerCase()]?.toString(),
+  };
+  const handle = async (): Promise<unknown> => definition.handle(asked, service);
+  const mayRepeat = caller.kind === "user" && request.method === "POST" && !definition.storesKey && !definition.streams;
+  const key = mayRepeat && asked.header("idempotency-key");
+  const reply = await (key ? service.replies(key, [name, id, query, body], handle) : handle());
   if (typeof reply !== "function") return json(reply, definition.status);
   const signedOut = caller.kind === "user" ? caller.signedOut : undefined;
   const cut = (): void => void response.destroy();

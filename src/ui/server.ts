@@ -18,6 +18,7 @@ import { foreignHeader, loadToken, loopbackGate } from "./security/access.ts";
 import { createBrowsers } from "./security/browsers.ts";
 import { createSignIns } from "./security/sign-ins.ts";
 import { createLifetime } from "./services/lifetime.ts";
+import { createReplies } from "./services/replies.ts";
 import type { TeamListener } from "./team-listener.ts";
 
 // Lets open streams send the last events of the runs that the stop interrupted.
@@ -64,6 +65,7 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
   const service: Service = {
     ...application,
     lifetime,
+    replies: createReplies(),
     browsers: createBrowsers(application),
     signIns: createSignIns(application),
     async listenForTeam(address) {

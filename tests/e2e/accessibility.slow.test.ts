@@ -10,6 +10,7 @@ const PAGES = [
   "/tasks",
   "/automation",
   "/automation?section=schedules",
+  "/edit?path=.giga/workflows/new.yaml",
   "/settings",
   ...["agents", "models", "tools", "permissions", "project", "team", "storage"].map(
     (name) => `/settings?section=${name}`,
@@ -31,7 +32,7 @@ test.for([
     );
     await giga.request(await giga.detach("test", "@shell make", "--continue"));
     const { page, go } = await cockpit(options);
-    const session = ["none", "changes", "files", "checks", "details"].map(
+    const session = ["none", "changes", "files", "checks", "preview", "details"].map(
       (tab) => `/sessions/${done.sessionId}?tab=${tab}`,
     );
 

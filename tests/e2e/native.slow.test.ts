@@ -28,5 +28,6 @@ test("an agent's own conversation is continued in the browser, and its terminal 
   );
   expect(await seriousViolations(page)).toEqual([]);
   await button("End this terminal").click();
+  await page.getByRole("dialog").getByRole("button", { name: "End this terminal" }).click();
   await see("It has ended.");
 });

@@ -3,7 +3,8 @@ import { RouterProvider } from "@tanstack/react-router";
 import { KeyRoundIcon } from "lucide-react";
 import { useEffect, useLayoutEffect, useState } from "react";
 import { signedOut } from "../shared/api/client.ts";
-import { queryClient } from "../shared/api/queries.ts";
+import { queryClient, refreshOnReturn } from "../shared/api/queries.ts";
+import { guardAgainstSlips } from "../shared/commands/slips.ts";
 import { runShortcut } from "../shared/commands/table.ts";
 import { language, t, theme } from "../shared/lib/preferences.ts";
 import { useStore } from "../shared/lib/store.ts";
@@ -20,13 +21,19 @@ export function App() {
     document.documentElement.lang = lang;
     document.documentElement.dataset.theme = chosenTheme;
   }, [lang, chosenTheme]);
+  const isSignedOut = useStore(signedOut);
   useEffect(() => {
+    if (isSignedOut) return;
+    const listening = new AbortController();
+    const { signal } = listening;
     connect();
-    addEventListener("keydown", runShortcut);
-    return () => removeEventListener("keydown", runShortcut);
-  }, []);
+    guardAgainstSlips(signal);
+    addEventListener("keydown", runShortcut, { signal });
+    addEventListener("focus", refreshOnReturn, { signal });
+    return () => listening.abort();
+  }, [isSignedOut]);
 
-  if (useStore(signedOut)) {
+  if (isSignedOut) {
     return (
       <main className="flex h-dvh">
         <Empty icon={KeyRoundIcon} title={t("signIn")}>

@@ -49,6 +49,12 @@ const routeTree = root.addChildren([
   }),
   createRoute({
     getParentRoute,
+    path: "/edit",
+    validateSearch: texts("project", "path"),
+    component: lazyRouteComponent(() => import("../features/automation/editor/editor-page.tsx"), "EditorPage"),
+  }),
+  createRoute({
+    getParentRoute,
     path: "/integrations",
     validateSearch: texts("section"),
     component: lazyRouteComponent(() => import("../features/integrations/integrations-page.tsx"), "IntegrationsPage"),

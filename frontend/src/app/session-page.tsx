@@ -1,5 +1,5 @@
 import { useParams } from "@tanstack/react-router";
-import { PanelRightIcon, SquareTerminalIcon } from "lucide-react";
+import { HandIcon, PanelRightIcon, SquareTerminalIcon } from "lucide-react";
 import { lazy, Suspense, useEffect, useMemo } from "react";
 import type { Session } from "../../../src/sessions/api.ts";
 import { isActive } from "../entities/run/status.tsx";
@@ -10,7 +10,7 @@ import { Conversation } from "../features/workbench/conversation.tsx";
 import { Dock } from "../features/workbench/dock.tsx";
 import { SessionHeader } from "../features/workbench/session-header.tsx";
 import { ApiError, call } from "../shared/api/client.ts";
-import { useApi } from "../shared/api/queries.ts";
+import { refreshOnReturn, useApi } from "../shared/api/queries.ts";
 import { useCommands } from "../shared/commands/table.ts";
 import { useMedia } from "../shared/hooks/use-media.ts";
 import { cx } from "../shared/lib/format.ts";
@@ -47,7 +47,11 @@ function Workbench({ session }: { session: Session }) {
   const tab = chosen === "none" ? undefined : chosen;
   const toggle = (): void => show({ tab: tab ? "none" : "changes" });
   const drawer = view.terminal === true;
-  const setDrawer = (open: boolean) => show({ terminal: open || undefined });
+  function setDrawer(open: boolean): void {
+    show({ terminal: open || undefined });
+    if (!open) refreshOnReturn();
+  }
+  const isAsking = useApi("GET /api/inbox").data?.items.some(({ sessionId }) => sessionId === session.id);
   useMarkSeen(session);
   useCommands([
     { label: t("inspector.toggle"), keys: "D", run: toggle },
@@ -75,6 +79,15 @@ function Workbench({ session }: { session: Session }) {
           onClick={toggle}
         />
       </SessionHeader>
+      {tab && isAsking && (
+        <button
+          type="button"
+          className="flex items-center justify-center gap-2 border-b bg-wash p-2 text-sm text-warn md:hidden"
+          onClick={toggle}
+        >
+          <HandIcon size={14} /> {t("ask.behind")}
+        </button>
+      )}
       <div className="flex min-h-0 flex-1">
         <div className={cx("flex min-w-0 flex-1 flex-col", tab && "max-md:hidden")}>
           <Loaded query={{ data: log.events, error: log.error }}>

@@ -10,7 +10,6 @@ export const AUTOMATION = {
   "agent.auto": ["Best here so far", "Лучший в проекте"],
   lines: ["{count} line|{count} lines", "{count} строка|{count} строки|{count} строк"],
   "definitions.none": ["None yet. They are YAML files in .giga/{kind}.", "Пока нет. Это файлы YAML в .giga/{kind}."],
-  "definition.show": ["Show the file", "Показать файл"],
   "saved.hint": [
     "An agent program with saved settings and instructions.",
     "Программа-агент с сохранёнными настройками и инструкциями.",
@@ -57,4 +56,8 @@ export const AUTOMATION = {
   "eval.pinned": ["Later runs are compared with this one.", "Следующие запуски будут сравниваться с этим."],
   "eval.costChart": ["Pass rate against cost of a run", "Доля успехов и стоимость запуска"],
   "eval.tokenChart": ["Pass rate against tokens of a run", "Доля успехов и токены на запуск"],
+  "arena.nobody": ["Tick at least one agent.", "Отметьте хотя бы одного агента."],
+  "arena.picked": ["Your pick", "Ваш выбор"],
+  "eval.isBaseline": ["This is the baseline", "Это эталон"],
+  "eval.regression": ["regression", "ухудшение"],
 } as const;

@@ -112,4 +112,5 @@ export const GENERAL = {
   "error.provider_unauthorized": ["The provider refused the key", "Провайдер отклонил ключ"],
   "error.provider_failed": ["The provider failed", "Ошибка провайдера"],
   "error.budget_exceeded": ["The budget ran out", "Бюджет исчерпан"],
+  "sessions.pinned": ["Pinned", "Закреплённые"],
 } as const;

@@ -84,4 +84,9 @@ export const INTEGRATIONS = {
   "error.package_refused": ["The package was refused", "Пакет отклонён"],
   "error.plugin_failed": ["The plugin cannot be loaded", "Плагин не загружается"],
   "install.preview": ["Show the changes", "Показать изменения"],
+  "plugin.remove.warning": ["Its agents and catalogs go with it.", "Вместе с ним исчезнут его агенты и каталоги."],
+  "source.remove.warning": [
+    "What was installed from it stays, and can no longer be updated.",
+    "Установленное из него останется, но перестанет обновляться.",
+  ],
 } as const;

@@ -1,6 +1,7 @@
 import { ACTIVITY } from "./activity.ts";
 import { AUTOMATION } from "./automation.ts";
 import { CHANGES } from "./changes.ts";
+import { EDITING } from "./editing.ts";
 import { GENERAL } from "./general.ts";
 import { INTEGRATIONS } from "./integrations.ts";
 import { LANDING } from "./landing.ts";
@@ -15,6 +16,7 @@ import { WORKBENCH } from "./workbench.ts";
 export const MESSAGES = {
   ...ACTIVITY,
   ...AUTOMATION,
+  ...EDITING,
   ...GENERAL,
   ...INTEGRATIONS,
   ...LANDING,

@@ -27,4 +27,5 @@ export const NATIVE = {
   "share.waiting": ["Waiting for you", "Ожидание вас"],
   "share.checks": ["Checks", "Проверки"],
   "features.missing": ["Missing protocol features", "Нет в протоколе"],
+  "terminal.end.warning": ["Whatever runs in it is ended too.", "Всё, что в нём запущено, тоже завершится."],
 } as const;

@@ -246,4 +246,26 @@ export const SETTINGS = {
     "How deep sessions that agents start may nest",
     "Глубина вложенности сессий, запущенных агентами",
   ],
+  "rules.project": ["The project's own rules", "Правила самого проекта"],
+  "rules.project.hint": [
+    "From .giga/config.toml. Those that allow hold once you trust the project.",
+    "Из .giga/config.toml. Разрешающие действуют, когда вы доверяете проекту.",
+  ],
+  "rule.remove.warning": [
+    "It stops holding at once, also for runs in progress.",
+    "Правило сразу перестанет действовать, в том числе для идущих запусков.",
+  ],
+  "agent.remove.warning": [
+    "Its sessions stay, and can go on with another agent.",
+    "Его сессии останутся, их можно продолжить с другим агентом.",
+  ],
+  "signOut.warning": [
+    "Every browser is signed out, this one too. To come back, you need a terminal.",
+    "Выход произойдёт во всех браузерах, включая этот. Чтобы вернуться, понадобится терминал.",
+  ],
+  "backups.none": ["No backups yet.", "Резервных копий пока нет."],
+  "clean.warning": [
+    "The worktree and raw logs of {count} session are removed, with the files that git ignores. Its conversation and change stay.|The worktrees and raw logs of {count} sessions are removed, with the files that git ignores. Their conversations and changes stay.",
+    "У {count} сессии будут удалены рабочая копия, игнорируемые git файлы и сырые журналы. Переписка и изменения останутся.|У {count} сессий будут удалены рабочие копии, игнорируемые git файлы и сырые журналы. Переписка и изменения останутся.|У {count} сессий будут удалены рабочие копии, игнорируемые git файлы и сырые журналы. Переписка и изменения останутся.",
+  ],
 } as const;

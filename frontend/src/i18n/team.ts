@@ -47,4 +47,12 @@ export const TEAM = {
   "worker.here": ["This machine", "Эта машина"],
   "worker.where": ["Where it runs", "Где выполнять"],
   "error.temporal_unavailable": ["Temporal is not available", "Temporal недоступен"],
+  "team.revoke.warning": [
+    "This person is signed out in every browser.",
+    "Этот человек выйдет из системы во всех браузерах.",
+  ],
+  "setting.cluster.send_local_files": [
+    "Send workers the files that .worktreeinclude names",
+    "Отправлять исполнителям файлы из .worktreeinclude",
+  ],
 } as const;

@@ -225,4 +225,16 @@ export const WORKBENCH = {
     "Took back {count} turn, marked above. Rewind to it to undo.|Took back {count} turns, marked above. Rewind to one to undo.",
     "Отменён {count} ход, он отмечен выше.|Отменены {count} хода, они отмечены выше.|Отменено {count} ходов, они отмечены выше.",
   ],
+  "ask.behind": ["The agent waits for your answer", "Агент ждёт вашего ответа"],
+  "call.silent": ["It printed nothing.", "Вывода не было."],
+  "comment.removed": ["The comment was removed.", "Комментарий удалён."],
+  "queue.removed": ["The message was taken out of the queue.", "Сообщение убрано из очереди."],
+  "queue.late": [
+    "That message has already gone to the agent. Your edit is in the composer.",
+    "Это сообщение уже ушло агенту. Ваша правка осталась в поле ввода.",
+  ],
+  "steer.queued": [
+    "Queued as the next turn, because only a new turn can take files or other settings.",
+    "Сообщение в очереди: файлы и другие настройки можно передать только с новым ходом.",
+  ],
 } as const;

@@ -20,7 +20,7 @@ export const ArenaRequest = z.strictObject({
     noInput: true,
     base: true,
   }).shape,
-  agents: z.array(z.string()).min(1).max(26),
+  agents: z.array(z.string()).min(1, "must name at least one").max(26),
   judge: z.string().optional().describe("An agent that orders the passing candidates without seeing their names"),
 });
 

@@ -36,6 +36,8 @@ export const Evaluation = z.object({
   ),
   cells: z.array(Cell),
   regressions: z.array(z.string()),
+  regressedCells: z.array(Cell).describe("Those that always passed in the baseline, and now never do"),
+  isBaseline: z.boolean().describe("Later runs are compared with this one"),
   trials: z.array(Trial),
 });
 export type Evaluation = z.infer<typeof Evaluation>;
@@ -69,12 +71,11 @@ export function evaluationOf(
   const trials = [...journal.readAll("show/trial/", Trial).values()];
   const cells = cellsOf(trials);
   const baseline = new Map(journal.spec(z.object({ baseline: Baseline })).baseline.map((cell) => [keyOf(cell), cell]));
-  const regressions = cells.flatMap((cell) => {
+  const regressedCells = cells.filter((cell) => {
     const before = baseline.get(keyOf(cell));
-    return before && before.passed === before.total && cell.passed === 0
-      ? `${cell.agent} no longer passes ${cell.case}`
-      : [];
+    return before && before.passed === before.total && cell.passed === 0;
   });
+  const regressions = regressedCells.map((cell) => `${cell.agent} no longer passes ${cell.case}`);
   const agents = [...new Set(trials.map(({ agent }) => agent))].map((agent) => {
     const own = trials.filter((trial) => trial.agent === agent);
     const ownCells = cells.filter((cell) => cell.agent === agent);
@@ -107,7 +108,8 @@ export function evaluationOf(
       costUsd: own.some(({ costUsd }) => costUsd === null) ? null : sum(own, (trial) => trial.costUsd ?? 0),
     };
   });
-  return { agents, cells, regressions, trials };
+  const isBaseline = records.get("baseline-source", baselineId(record)) === record.id;
+  return { agents, cells, regressions, regressedCells, isBaseline, trials };
 }
 
 /** Half of an evaluation would leave the other half's cases with nothing to regress from. */
@@ -119,10 +121,8 @@ export function pinBaseline(deps: Pick<AutomationDeps, "runtime">, record: Autom
       remedy: `Finish it with \`giga eval resume ${id}\`, or run the eval again.`,
     });
   }
-  deps.runtime.records.put(
-    "baseline",
-    baselineId(record),
-    { project, active: false },
-    evaluationOf(deps, record).cells,
-  );
+  const { records } = deps.runtime;
+  const about = { project, active: false };
+  records.put("baseline", baselineId(record), about, evaluationOf(deps, record).cells);
+  records.put("baseline-source", baselineId(record), about, id);
 }

@@ -5,7 +5,10 @@ import { Profile } from "../../contracts/permissions.ts";
 import { deadlineOf, UNIT_MS } from "../../core/clock.ts";
 import { type DefinitionKind, type DefinitionType, reference } from "../definitions.ts";
 import { Scalar } from "../models.ts";
+
 import { StartOptions } from "../tasks/models.ts";
+
+const SHOWN_SLOTS = 5;
 
 function attempt<T>(work: () => T): T | undefined {
   try {
@@ -127,4 +130,14 @@ export function slotAfter({ cron, every, at, timezone }: Timing, moment: number,
       .map(Number)
       .find((slot) => slot > moment) ?? (cron ? slotAfter({ cron, timezone }, moment + 3_600_000, anchor) : undefined)
   );
+}
+
+export function nextSlots(timing: Timing, now: number, anchor: number): string[] {
+  const slots: string[] = [];
+  let slot = slotAfter(timing, now, anchor);
+  while (slot !== undefined && slots.length < SHOWN_SLOTS) {
+    slots.push(new Date(slot).toISOString());
+    slot = slotAfter(timing, slot, anchor);
+  }
+  return slots;
 }

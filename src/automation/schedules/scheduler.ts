@@ -5,12 +5,11 @@ import type { Environment } from "../../core/environment.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import { Listed } from "../definitions.ts";
 import type { Automation } from "../models.ts";
-import { SCHEDULES, type ScheduleFile, slotAfter, type Timing, timingOf } from "./definition.ts";
+import { nextSlots, SCHEDULES, type ScheduleFile, timingOf } from "./definition.ts";
 import { advance, pastTimeError, report, type SchedulerDeps, stillGoing } from "./firing.ts";
 import { Firing, stateStoreOf } from "./state.ts";
 
 const RESCAN_MS = 30_000;
-const SHOWN_SLOTS = 5;
 
 export const Schedule = Listed.extend({
   timing: z.string(),
@@ -30,16 +29,6 @@ export interface Scheduler {
   tick(): Promise<void>;
   hasWork(): boolean;
   stop(): void;
-}
-
-function nextSlots(timing: Timing, now: number, anchor: number): string[] {
-  const slots: string[] = [];
-  let slot = slotAfter(timing, now, anchor);
-  while (slot !== undefined && slots.length < SHOWN_SLOTS) {
-    slots.push(new Date(slot).toISOString());
-    slot = slotAfter(timing, slot, anchor);
-  }
-  return slots;
 }
 
 async function describe(

@@ -43,7 +43,7 @@ const profileOf = ({ tools }: Server): string =>
 function defineRegistering(group: Command, cli: Cli): void {
   group
     .command("add")
-    .description("Add a server, or replace one")
+    .description("Add a server, or replace one and keep its tools' settings")
     .argument("<name>")
     .argument("[command...]", "after --, the program and its arguments")
     .option("--url <url>", "a remote server's address, instead of a command")
@@ -61,6 +61,7 @@ function defineRegistering(group: Command, cli: Cli): void {
           program === undefined
             ? undefined
             : [program, ...words].map((word) => (/^\.\.?\//.test(word) ? resolve(word) : word));
+        const earlier = (await cli.call("GET /api/mcp")).items.find((known) => known.name === name);
         const added = await cli.call("POST /api/mcp", {
           body: {
             name,
@@ -69,9 +70,10 @@ function defineRegistering(group: Command, cli: Cli): void {
             env: flags.env,
             headers: flags.header,
             transport: flags.sse ? "sse" : undefined,
+            tools: earlier?.tools,
           },
         });
-        cli.out.result(added, () => `Added ${name}. Try it with: giga mcp probe ${name}`);
+        cli.out.result(added, () => `${earlier ? "Replaced" : "Added"} ${name}. Try it with: giga mcp probe ${name}`);
       },
     );
   group
@@ -115,16 +117,8 @@ function defineRegistering(group: Command, cli: Cli): void {
     .argument("<tool>", "its name; * is a wildcard")
     .addArgument(new Argument("<effect>").choices(["allow", "ask", "deny", "default"]))
     .action(async (name: string, tool: string, effect: Server["tools"][string] | "default") => {
-      const server = (await cli.call("GET /api/mcp")).items.find((known) => known.name === name);
-      if (!server)
-        throw new GigaError("not_found", {
-          message: `There is no MCP server named ${name}.`,
-          remedy: "See `giga mcp list`.",
-        });
-      const { [tool]: _, ...others } = server.tools;
-      const changed = await cli.call("POST /api/mcp", {
-        body: { ...server, tools: effect === "default" ? others : { ...others, [tool]: effect } },
-      });
+      const body = { tool, effect: effect === "default" ? null : effect };
+      const changed = await cli.call("PATCH /api/mcp/{id}/tools", { id: name, body });
       cli.out.result(changed, () => `${name}: ${profileOf(changed) || "the run's permissions decide"}`);
     });
 }

@@ -68,10 +68,11 @@ function defineAdd(command: Command, cli: Cli): void {
         { keyEnv, keyFile, keychain, price: prices, caFile, json: _, ...rest }: AddFlags & { json?: boolean },
       ) => {
         const secret = secretOf({ keyEnv, keyFile, keychain });
+        const isKnown = (await cli.call("GET /api/providers")).items.some((known) => known.id === id);
         const added = await cli.call("POST /api/providers", {
           body: { ...rest, id, secret, prices, caFile: caFile && resolve(caFile) },
         });
-        cli.out.result(added, () => `Added ${id}. Try it with: giga provider test ${id}`);
+        cli.out.result(added, () => `${isKnown ? "Replaced" : "Added"} ${id}. Try it with: giga provider test ${id}`);
       },
     );
 }

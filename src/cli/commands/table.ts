@@ -54,6 +54,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     ),
     check: entry("Run a session's checks again, with no agent", check, "defineCheck"),
     exec: entry("Run a command in a session's worktree", check, "defineExec"),
+    preview: entry("Run the changed app, and print its address", () => import("./preview.ts"), "definePreview"),
     files: entry("List or read the files in a session's worktree", () => import("./files.ts"), "defineFiles"),
     open: entry("Open a session's worktree in your editor", history, "defineOpen"),
     apply: entry("Merge the reviewed change into your checkout", review, "defineApply"),

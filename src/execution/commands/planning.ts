@@ -1,6 +1,7 @@
 import type { CommandRequest, RunSettings } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
+import type { Configuration } from "../context.ts";
 import { type Defaults, resolveConfigurable, WITHOUT_AGENT } from "../options.ts";
 import { type JobPlan, type PlanningDeps, planPlace } from "../planning.ts";
 
@@ -27,7 +28,10 @@ function requireChecks(defaults: Defaults): string[] {
 }
 
 /** A command works as the session's last turn did: with its permissions, on its machine, without its provider's keys. */
-export async function planCommand(deps: PlanningDeps, request: CommandRequest): Promise<JobPlan> {
+export async function planCommand(
+  deps: PlanningDeps,
+  request: CommandRequest,
+): Promise<JobPlan & { accepted: Configuration }> {
   const { program, setup, prove, step } = request;
   const placed = await planPlace(deps, request);
   const { policy, userConfig } = placed.accepted;

@@ -2,6 +2,7 @@ import { Server } from "node:net";
 import * as z from "zod";
 import type { Spawn } from "../../contracts/processes.ts";
 import { findExecutable } from "../../core/paths.ts";
+import { createInbound } from "./inbound.ts";
 import { loopbackAddresses } from "./loopback.ts";
 import type { Address, Confinement, ConfinementRequest } from "./models.ts";
 import { mountArguments } from "./mounts.ts";
@@ -40,13 +41,16 @@ function freePort(taken: readonly Address[]): number {
 
 /** Linux. Each process gets a network with nothing in it but our proxy and a doorway for each loopback port outside. */
 export async function confineWithBubblewrap(request: ConfinementRequest): Promise<Confinement> {
-  const { program, layout, network, scratch, spawn } = request;
+  const { program, layout, network, scratch, spawn, serves = 0 } = request;
   const [mounts, loopback] = await Promise.all([
     mountArguments(layout, scratch),
     network ? loopbackAddresses(network.namedPorts) : [],
   ]);
   const doorways = loopback.filter(({ port }) => port !== network?.ownPort);
   const proxyAddress = { host: "127.0.0.1", port: freePort(doorways) };
+  const callBack = { host: "127.0.0.1", port: freePort([...doorways, proxyAddress]) };
+  const inbound = createInbound(callBack.port, serves);
+  const addresses = [proxyAddress, ...doorways, ...(serves ? [callBack] : [])];
   const proxy = network && createProxy(network);
   const servers = new Set<Server>();
 
@@ -57,17 +61,19 @@ export async function confineWithBubblewrap(request: ConfinementRequest): Promis
     handle.on("error", () => {});
     handle.on("connection", (socket) => {
       if (address.port === proxyAddress.port) proxy.serve(socket);
+      else if (serves && address.port === callBack.port) inbound.accept(socket);
       else proxy.forward(socket, address);
     });
   }
 
   const confined: Spawn = ([name = "", ...args], { cwd, env }) => {
     // As outside, a relative entry of PATH finds no program. One that only the sandbox has is left to its shell.
-    const command = [findExecutable(name, env.PATH) ?? name, ...args];
+    const words = [findExecutable(name, env.PATH) ?? name, ...args];
+    const command = serves ? inbound.around(words) : words;
     const sandbox = [program, ...ISOLATION, ...mounts, "--chdir", cwd, "--"];
     const inside = { ...env, TMPDIR: "/tmp" };
     if (!proxy) return spawn([...sandbox, ...command], { cwd, env: inside });
-    const handOver = [process.execPath, HAND_OVER_PORTS, JSON.stringify([proxyAddress, ...doorways])];
+    const handOver = [process.execPath, HAND_OVER_PORTS, JSON.stringify(addresses)];
     return spawn([...sandbox, "/bin/sh", "-c", START, "sandbox", ...handOver, ...command], {
       cwd,
       env: { ...inside, ...proxyVariables(proxyAddress.port, "localhost,127.0.0.1,::1") },
@@ -77,7 +83,9 @@ export async function confineWithBubblewrap(request: ConfinementRequest): Promis
 
   return {
     spawn: confined,
+    dial: inbound.dial,
     close() {
+      inbound.close();
       for (const server of servers) server.close();
       proxy?.close();
     },

@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import type { Harness } from "../../contracts/harness.ts";
 import type { Spawn } from "../../contracts/processes.ts";
 import type { AgentHome } from "../../contracts/sandbox.ts";
@@ -45,6 +46,8 @@ export interface NetworkAccess {
 /** A started sandbox of the operating system. */
 export interface Confinement {
   spawn: Spawn;
+  /** Connects to the port in `serves`. */
+  dial(): Promise<Socket>;
   close(): void;
 }
 
@@ -57,6 +60,20 @@ export interface ConfinementRequest {
   /** An empty folder, which the caller removes afterwards. */
   scratch: string;
   spawn: Spawn;
+  /** The port of a server inside that the service will connect to. */
+  serves?: number | undefined;
+}
+
+/** A server that stays in a session's sandbox between its runs. */
+export interface Guest {
+  port: number;
+  /** A run needs the sandbox opened anew. Resolve once the server has ended and its place is closed. */
+  onEvicted(): Promise<void>;
+}
+
+/** The place of one server's process, inside the sandbox or outside. */
+export interface ServerProcess extends Pick<Confinement, "spawn" | "dial"> {
+  close(): Promise<void>;
 }
 
 /** The agent that a sandbox is opened for. Set-up, checks and commands have none, and so no login or key. */

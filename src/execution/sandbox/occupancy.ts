@@ -10,7 +10,7 @@ import type { RunDeps } from "../context.ts";
 import { cacheVariables, withheldVariables } from "./environment.ts";
 import type { SandboxSettings } from "./file-plan.ts";
 import { agentLayout, grantsOf, programFolders } from "./layout.ts";
-import type { Layout, NetworkAccess, Occupant, WorkspaceProcesses } from "./models.ts";
+import type { Guest, Layout, NetworkAccess, Occupant, ServerProcess, WorkspaceProcesses } from "./models.ts";
 import { networkAccess, type Visit } from "./network.ts";
 import { explainOutput, explainTarget, type Limits } from "./refusals.ts";
 import { makeScratch, removeScratch } from "./scratch.ts";
@@ -24,13 +24,19 @@ export interface OpenSandbox {
   /** The latest run to use it. */
   visit: Visit;
   users: number;
+  guests: Set<Guest>;
+}
+
+/** A guest has a visit of its own, since it outlives the runs. */
+export interface Arrival {
+  occupant?: Occupant | undefined;
+  guest?: { port: number; visit: Visit };
 }
 
 /** Who is about to run, with what that agent needs. */
-interface Tenant {
+interface Tenant extends Arrival {
   session: Session;
   env: Environment;
-  occupant: Occupant | undefined;
   needs: AgentNeeds | undefined;
 }
 
@@ -49,10 +55,11 @@ async function layoutFor(
   return occupant ? { ...layout, privateHome: join(sandbox.folder.homes, occupant.harness.id) } : layout;
 }
 
-function networkFor(deps: RunDeps, open: OpenSandbox, { session, env, occupant, needs }: Tenant): NetworkAccess {
+function networkFor(deps: RunDeps, open: OpenSandbox, tenant: Tenant): NetworkAccess {
+  const { session, env, occupant, guest, needs } = tenant;
   const service = readServiceAddress(deps.folder)?.url;
   return networkAccess({
-    visit: () => (deps.runtime.job(open.visit.work.runId) ? open.visit : undefined),
+    visit: () => guest?.visit ?? (deps.runtime.job(open.visit.work.runId) ? open.visit : undefined),
     env,
     rules: open.settings.rules,
     endpoints: [service ?? [], occupant?.endpoints ?? [], needs?.endpoints ?? []].flat(),
@@ -78,14 +85,14 @@ export async function occupy(
   deps: RunDeps,
   open: OpenSandbox,
   session: Session,
-  occupant: Occupant | undefined,
+  { occupant, guest }: Arrival,
   onClose: () => Promise<void>,
-): Promise<WorkspaceProcesses> {
+): Promise<WorkspaceProcesses & ServerProcess> {
   const { sandbox, settings } = open;
   const cwd = session.workspace.path;
-  const env = occupant?.env ?? open.visit.work.env;
+  const env = occupant?.env ?? (guest?.visit ?? open.visit).work.env;
   const needs = occupant?.harness.sandbox?.needs({ env, cwd, conversationId: occupant.conversationId });
-  const tenant: Tenant = { session, env, occupant, needs };
+  const tenant: Tenant = { session, env, occupant, guest, needs };
   const scratch = await makeScratch(deps.folder);
   const launchFolder = join(scratch, "launch");
   const privateFolder = join(scratch, "private");
@@ -95,6 +102,7 @@ export async function occupy(
     layout,
     network: networkFor(deps, open, tenant),
     scratch: privateFolder,
+    serves: guest?.port,
   });
 
   const withheld = withheldVariables(env, [...settings.passed, ...(needs?.keys ?? [])]);
@@ -119,6 +127,7 @@ export async function occupy(
 
   return {
     spawn,
+    dial: confinement.dial,
     scratch: launchFolder,
     observe(text, kind) {
       const explain = kind === "target" ? explainTarget : explainOutput;

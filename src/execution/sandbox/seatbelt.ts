@@ -5,6 +5,7 @@ import { join } from "node:path";
 import type { Spawn } from "../../contracts/processes.ts";
 import type { AgentHome } from "../../contracts/sandbox.ts";
 import { findExecutable } from "../../core/paths.ts";
+import { dialLoopback } from "./inbound.ts";
 import type { Confinement, ConfinementRequest, Grant, Layout } from "./models.ts";
 import { createProxy, proxyVariables } from "./proxy.ts";
 
@@ -73,7 +74,7 @@ export async function seatbeltProfile(layout: Layout, temporary: string, ports: 
 
 /** macOS. It has no private network, so only the proxy and the session's own port can be reached directly. */
 export async function confineWithSeatbelt(request: ConfinementRequest): Promise<Confinement> {
-  const { program, layout, network, scratch, spawn } = request;
+  const { program, layout, network, scratch, spawn, serves = 0 } = request;
   const proxy = network && createProxy(network);
   const listener = createServer((socket) => (proxy ? proxy.serve(socket) : socket.destroy()));
   await once(listener.listen(0, "127.0.0.1"), "listening");
@@ -90,6 +91,7 @@ export async function confineWithSeatbelt(request: ConfinementRequest): Promise<
 
   return {
     spawn: confined,
+    dial: () => dialLoopback(serves),
     close() {
       listener.close();
       proxy?.close();

@@ -1,4 +1,5 @@
 import type { Rule } from "../../contracts/permissions.ts";
+import { createKeyedLock } from "../../core/concurrency.ts";
 import { minimalEnvironment } from "../../core/environment.ts";
 import { sha256 } from "../../core/security.ts";
 import type { Session } from "../../sessions/api.ts";
@@ -7,8 +8,9 @@ import type { Recorder } from "../persistence.ts";
 import { createAvailability, refuseInPlace } from "./availability.ts";
 import { setAsideNewFiles } from "./exchange.ts";
 import type { SandboxSettings } from "./file-plan.ts";
+import type { Guest } from "./models.ts";
 import { createVisit, type Visit } from "./network.ts";
-import { type OpenSandbox, occupy } from "./occupancy.ts";
+import { type Arrival, type OpenSandbox, occupy } from "./occupancy.ts";
 import { noteSetAside, openSessionSandbox } from "./session-sandbox.ts";
 import { readRecord, sweepSessionFolders, writeRecord } from "./session-state.ts";
 import { gitOutside } from "./worktree-guards.ts";
@@ -50,6 +52,8 @@ async function recover(deps: RunDeps): Promise<void> {
 export function createSandboxes(): Sandboxes {
   const availability = createAvailability();
   const opened = new Map<string, OpenSandbox>();
+  const closing = new Map<string, Promise<void>>();
+  const lock = createKeyedLock();
   const visits = new WeakMap<Recorder, Visit>();
 
   function visitOf(deps: RunDeps, work: Work, session: Session): Visit {
@@ -66,18 +70,19 @@ export function createSandboxes(): Sandboxes {
     const hasAll = settings.readable.every((path) => open.settings.readable.includes(path));
     const fits = hasAll && open.key === keyOf(work, settings) && (await open.sandbox.refresh(visit));
     if (fits) open.visit = visit;
-    else await deps.warmAgents.release(session.id);
+    else await Promise.all([deps.warmAgents.release(session.id), ...[...open.guests].map((one) => one.onEvicted())]);
   };
 
   async function openNew(deps: RunDeps, work: Work, session: Session): Promise<OpenSandbox> {
     // An agent that is being closed has to be gone first.
     await deps.warmAgents.release(session.id);
+    await closing.get(session.id);
     const visit = visitOf(deps, work, session);
     const settings = settingsFor(deps, work, await availability.programFor(work.env));
     const earlier = deps.sessions.runsOf(session.id).flatMap((run) => run.settings.attachments ?? []);
     settings.readable.push(...earlier.map(deps.attachments.pathOf));
     const sandbox = await openSessionSandbox(deps, visit, session, settings);
-    return { sandbox, settings, key: keyOf(work, settings), visit, users: 0 };
+    return { sandbox, settings, key: keyOf(work, settings), visit, users: 0, guests: new Set() };
   }
 
   async function leave(deps: RunDeps, open: OpenSandbox, sessionId: string): Promise<void> {
@@ -87,27 +92,44 @@ export function createSandboxes(): Sandboxes {
       open.users -= 1;
       if (open.users === 0) {
         opened.delete(sessionId);
-        await open.sandbox.close().catch((error) => deps.logger.error("Could not close a sandbox", error));
+        const closed = open.sandbox.close().catch((error) => deps.logger.error("Could not close a sandbox", error));
+        closing.set(sessionId, closed);
+        await closed;
+        closing.delete(sessionId);
       }
     }
+  }
+
+  async function enter(deps: RunDeps, work: Work, session: Session, arrival: Arrival, guest?: Guest) {
+    if (session.workspace.kind !== "worktree") throw refuseInPlace();
+    const open = opened.get(session.id) ?? (await openNew(deps, work, session));
+    opened.set(session.id, open);
+    open.users += 1;
+    if (guest) open.guests.add(guest);
+    function onClose(): Promise<void> {
+      if (guest) open.guests.delete(guest);
+      return leave(deps, open, session.id);
+    }
+    return occupy(deps, open, session, arrival, onClose).catch(async (error: unknown) => {
+      await onClose();
+      throw error;
+    });
   }
 
   return {
     status: availability.status,
     programFor: availability.programFor,
-    resume,
     recover,
-    async open(deps, work, session, occupant) {
-      if (session.workspace.kind !== "worktree") throw refuseInPlace();
-      await resume(deps, work, session);
-      const open = opened.get(session.id) ?? (await openNew(deps, work, session));
-      opened.set(session.id, open);
-      open.users += 1;
-      const onClose = (): Promise<void> => leave(deps, open, session.id);
-      return occupy(deps, open, session, occupant, onClose).catch(async (error: unknown) => {
-        await onClose();
-        throw error;
-      });
-    },
+    resume: (deps, work, session) => lock(session.id, () => resume(deps, work, session)),
+    open: (deps, work, session, occupant) =>
+      lock(session.id, async () => {
+        await resume(deps, work, session);
+        return enter(deps, work, session, { occupant });
+      }),
+    host: (deps, work, session, guest) =>
+      lock(session.id, () => {
+        const visit = visitOf(deps, work, session);
+        return enter(deps, work, session, { guest: { port: guest.port, visit } }, guest);
+      }),
   };
 }

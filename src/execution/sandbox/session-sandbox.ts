@@ -24,7 +24,7 @@ export interface SessionSandbox extends Omit<FilePlan, "obeyed" | "hooks"> {
   folder: SessionFolder;
   /** What git inside needs in order to find the private repository. */
   gitVariables: Environment;
-  confine(request: Pick<ConfinementRequest, "layout" | "network" | "scratch">): Promise<Confinement>;
+  confine(request: Pick<ConfinementRequest, "layout" | "network" | "scratch" | "serves">): Promise<Confinement>;
   /** Readies it for another run. False means that it no longer fits the worktree and must be opened anew. */
   refresh(visit: Visit): Promise<boolean>;
   settle(visit: Visit): Promise<void>;

@@ -7,6 +7,7 @@ const TAIL_LENGTH = 12_000;
 
 export interface CommandOptions {
   input?: string | undefined;
+  keepsInputOpen?: boolean;
   onOutput(text: string, stream: "stdout" | "stderr"): void;
 }
 
@@ -25,11 +26,11 @@ export function shellCommand(line: string): string[] {
 /** Stays with a process until it ends or the signal aborts, and ends whatever it leaves running. */
 export async function runToEnd(
   child: SupervisedProcess,
-  { input, onOutput }: CommandOptions,
+  { input, keepsInputOpen, onOutput }: CommandOptions,
   signal: AbortSignal,
 ): Promise<CommandResult> {
   let tail = "";
-  child.stdin.end(input);
+  if (!keepsInputOpen) child.stdin.end(input);
   for (const stream of ["stdout", "stderr"] as const) {
     child[stream].setEncoding("utf8").on("data", (text: string) => {
       tail = keepEnd(tail + text, TAIL_LENGTH);

@@ -55,14 +55,19 @@ export async function takeBack({ steps, files }: AppliedChange, store: PackageSt
 }
 
 /** Records how to go back, acts, and reads the result back. On any failure it goes back. */
-export async function applySteps(title: string, steps: Step[], log: ChangeLog, store: PackageStore): Promise<void> {
+export async function applySteps(
+  plan: Omit<AppliedChange, "files">,
+  log: ChangeLog,
+  store: PackageStore,
+): Promise<void> {
+  const { title, digest, steps } = plan;
   const edited = editedFiles(steps);
   const files = edited.map(({ path, before, after }) => ({
     path,
     before: before?.toString("base64") ?? null,
     after: after ? sha256(after) : null,
   }));
-  log.begin({ title, steps, files });
+  log.begin({ title, digest, steps, files });
   try {
     // With no pause since they were read, so that an agent's own write cannot fall in between and be lost.
     for (const { path, after } of edited) writeUsersFile(path, after);

@@ -12,6 +12,7 @@ import { refusePackage } from "../packages/archives.ts";
 import { OWN_TARGET, preparePackage } from "../packages/installer.ts";
 import type { PackageStore } from "../packages/store.ts";
 import { editedFiles } from "./applying.ts";
+import { withEdits } from "./edits.ts";
 import type { Step } from "./repository.ts";
 import { keyOf, readSlot } from "./slots.ts";
 
@@ -72,34 +73,45 @@ export function findInstallation(installed: readonly Installation[], name: strin
   });
 }
 
-/** The steps from one state of an installation to the next. Nothing that is not ours is ever replaced. */
+const bySlot = (installation: Installation | undefined): Map<string, Placement> =>
+  new Map(installation?.placements.map((placement) => [JSON.stringify(placement.slot), placement]));
+
+/** The steps from one state of an installation to the next. It keeps the user's edits, and replaces nothing of theirs. */
 async function stepsBetween(
   { store, folder }: Planner,
   from: Installation | undefined,
   to: Installation | undefined,
-): Promise<Step[]> {
-  const active = (one?: Installation): Map<string, Placement> =>
-    new Map(one?.enabled ? one.placements.map((placement) => [JSON.stringify(placement.slot), placement]) : []);
-  const old = active(from);
-  const next = active(to);
+): Promise<Omit<Plan, "title">> {
+  const old = bySlot(from);
+  const next = bySlot(to);
   const steps: Step[] = [];
+  const notes: string[] = [];
+  const placements: Placement[] = [];
   for (const [id, { slot }] of new Map([...old, ...next])) {
-    const before = await readSlot(slot);
-    const after = next.get(id)?.value;
-    if (before !== undefined && !old.has(id))
+    const was = old.get(id);
+    const wanted = next.get(id);
+    const isPlaced = Boolean(from?.enabled && was);
+    const willBePlaced = Boolean(to?.enabled && wanted);
+    const before = isPlaced || willBePlaced ? await readSlot(slot) : undefined;
+    if (before !== undefined && !isPlaced)
       throw new GigaError("conflict", {
         message: `${slot.path} already ${slot.kind === "entry" ? `has ${keyOf(slot)}` : "exists"}, and this did not install it.`,
         remedy: "Remove it there, or leave that agent out.",
       });
     // The user may have edited it, and undo has to bring that back.
     if (slot.kind === "folder" && before !== undefined) await store.keep(slot.path);
-    steps.push({ slot, before, after });
+
+    const edited = before ?? was?.edited ?? was?.value;
+    const { value, losesEdits } = withEdits({ installed: was?.value, edited, wanted: wanted?.value });
+    if (wanted && losesEdits) notes.push(`This replaces your edits in ${slot.path}. Undo brings them back.`);
+    const isSetAside = !willBePlaced && !isDeepStrictEqual(value, wanted?.value);
+    if (wanted) placements.push({ slot, value: wanted.value, ...(isSetAside && { edited: value }) });
+    steps.push({ slot, before, after: willBePlaced ? value : undefined });
   }
   const { name = "", root } = from ?? to ?? {};
   const record: Slot = { kind: "entry", path: folder.installed, key: [root ? `${name} in ${root}` : name] };
-  return [...steps, { slot: record, before: await readSlot(record), after: to }].filter(
-    ({ before, after }) => !isDeepStrictEqual(before, after),
-  );
+  steps.push({ slot: record, before: await readSlot(record), after: to && { ...to, placements } });
+  return { notes, steps: steps.filter(({ before, after }) => !isDeepStrictEqual(before, after)) };
 }
 
 async function planOne(
@@ -111,15 +123,9 @@ async function planOne(
 ): Promise<Omit<Plan, "title">> {
   const { action } = request;
   const named = action === "install" ? undefined : findInstallation(planner.installed(), typed, place.root);
-  if (named && action !== "update")
-    return {
-      notes: [],
-      steps: await stepsBetween(
-        planner,
-        named,
-        action === "remove" ? undefined : { ...named, enabled: action === "enable" },
-      ),
-    };
+  if (named && action !== "update") {
+    return stepsBetween(planner, named, action === "remove" ? undefined : { ...named, enabled: action === "enable" });
+  }
   const { from, wanted } = await findPackage(planner, named?.from ?? typed, named?.kind ?? request.kind, caller);
   const { name, kind, version } = wanted;
   const present = named ?? planner.installed().find((one) => one.name === name && one.root === place.root);
@@ -151,7 +157,8 @@ async function planOne(
     enabled: named?.enabled ?? true,
     ...prepared,
   };
-  return { notes, steps: await stepsBetween(planner, present, JSON.parse(JSON.stringify(next))) };
+  const planned = await stepsBetween(planner, present, JSON.parse(JSON.stringify(next)));
+  return { notes: [...notes, ...planned.notes], steps: planned.steps };
 }
 
 export function rootFor(scope: InstallScope, { root }: CallerPlace): string | null {

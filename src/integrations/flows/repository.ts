@@ -13,6 +13,7 @@ export type Step = z.infer<typeof Step>;
 
 export const AppliedChange = z.object({
   title: z.string(),
+  digest: z.string().optional().describe("The plan's"),
   steps: z.array(Step),
   files: z.array(
     z.object({

@@ -46,6 +46,7 @@ export interface SavedWorkspace {
 export interface Workspaces extends WorkspacePlanner {
   /** The untracked files of a checkout that its `.worktreeinclude` names. */
   includedFiles(root: string): Promise<string[]>;
+  freePort(): Promise<number>;
   exists(workspace: Workspace): boolean;
   /** Whether the repository still holds the session, which it does not once it is cloned again. */
   isKnown(owner: WorkspaceOwner): Promise<boolean>;
@@ -179,6 +180,7 @@ export function createWorkspaces(tools: Tools): Workspaces {
       const commit = changes.length > 0 ? await saveToRef(git, sessionRef(owner.id, name), tree, [since]) : since;
       return { changes, commit, tree };
     },
+    freePort,
     includedFiles: (root) => includedFiles(gitAt(root), root),
     async create(owner, start) {
       const { project, workspace } = owner;

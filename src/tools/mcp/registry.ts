@@ -1,8 +1,10 @@
 import * as z from "zod";
-import { McpServer } from "../../contracts/extensions.ts";
+import { McpServer, REFERENCE } from "../../contracts/extensions.ts";
+import type { Rule } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import { openJsonStore } from "../../core/json-store.ts";
+import { refuseKeysAsNames } from "../../core/secrets.ts";
 import { listOf } from "../../core/text.ts";
 import type { Imported } from "./models.ts";
 import { withoutSecrets } from "./references.ts";
@@ -12,6 +14,8 @@ export interface McpRegistry {
   get(name: string): McpServer;
   /** Replaces one of the same name. */
   add(server: McpServer): McpServer;
+  /** Null takes the tool out of the server's profile. */
+  setEffect(name: string, tool: string, effect: Rule["effect"] | null): McpServer;
   remove(name: string): McpServer;
   /** Never replaces a server, and starts none. */
   import(from: {
@@ -64,11 +68,23 @@ export function createMcpRegistry(path: string): McpRegistry {
       remedy: "See `giga mcp list`, or add it with `giga mcp add` or `giga mcp import`.",
     });
   }
+
+  function put(server: McpServer): McpServer {
+    const others = list().filter(({ name }) => name !== server.name);
+    write([...others, server].sort((a, b) => a.name.localeCompare(b.name)));
+    return server;
+  }
+
   return {
     list,
     get,
     find,
     add(server) {
+      const references = [...JSON.stringify(server).matchAll(REFERENCE)];
+      refuseKeysAsNames([
+        ...Object.keys(server.env),
+        ...references.flatMap(([, kind, name = ""]) => (kind ? [] : name)),
+      ]);
       const { variables } = withoutSecrets(server);
       if (variables.length > 0) {
         throw new GigaError("invalid_input", {
@@ -76,10 +92,12 @@ export function createMcpRegistry(path: string): McpRegistry {
           remedy: `Export it, and write ${listOf(variables.map((name) => `'\${${name}}'`))} in its place.`,
         });
       }
-      write(
-        [...list().filter(({ name }) => name !== server.name), server].sort((a, b) => a.name.localeCompare(b.name)),
-      );
-      return server;
+      return put(server);
+    },
+    setEffect(name, tool, effect) {
+      const server = get(name);
+      const { [tool]: _, ...others } = server.tools;
+      return put({ ...server, tools: effect ? { ...others, [tool]: effect } : others });
     },
     remove(name) {
       const server = get(name);

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { CommandRequest, Run, ShellCommand, WorkOrder } from "../../contracts/execution.ts";
+import { CheckResult, CommandRequest, Run, ShellCommand, WorkOrder } from "../../contracts/execution.ts";
+import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { SessionChecks } from "../../execution/api.ts";
 import { route } from "./route.ts";
 
@@ -15,6 +16,7 @@ export const commandRoutes = {
     }),
     reply: Run,
     status: 202,
+    storesKey: true,
     handle: ({ id, body, header }, { execution }) =>
       execution.commands.start({ ...body, sessionId: id }, header("idempotency-key")),
   }),
@@ -24,11 +26,17 @@ export const commandRoutes = {
     openToRuns: true,
     handle: ({ id }, { execution }) => execution.commands.checksOf(id),
   }),
+  "GET /api/runs/{id}/checks": route({
+    summary: "Each check that a run made, oldest first, with the end of its output",
+    reply: pageOf(CheckResult.extend({ output: z.string() })),
+    handle: ({ id }, { execution }) => wholePage(execution.commands.outputOf(execution.runs.get(id))),
+  }),
   "POST /api/sessions/{id}/commands": route({
     summary: "Run a program in the session's workspace, with its environment. Honours Idempotency-Key",
     body: CommandOptions.extend({ program: WorkOrder.shape.program.unwrap() }),
     reply: Run,
     status: 202,
+    storesKey: true,
     handle: ({ id, body, header }, { execution }) =>
       execution.commands.start({ ...body, sessionId: id }, header("idempotency-key")),
   }),

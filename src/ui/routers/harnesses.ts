@@ -4,7 +4,7 @@ import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { HarnessStatus } from "../../execution/api.ts";
 import { AddedHarness } from "../../harnesses/api.ts";
 import { WithEnvironment } from "../schemas/parameters.ts";
-import { callerEnvironment, route } from "./route.ts";
+import { callerEnvironment, refuseReplacing, route } from "./route.ts";
 
 const Probe = WithEnvironment.extend({ id: z.string().optional().describe("Only this harness") });
 
@@ -38,8 +38,14 @@ export const harnessRoutes = {
     summary: "Register an ACP agent",
     body: WithEnvironment.extend(AddedHarness.shape),
     reply: HarnessStatus,
-    handle: async ({ body: { env, ...added } }, { harnesses, execution, environment }) =>
-      execution.readiness.statusOf(harnesses.add(added), env ?? (await environment.get()), { probe: false }),
+    async handle({ body: { env, ...added }, header }, { harnesses, execution, environment }) {
+      refuseReplacing(
+        header,
+        added.id,
+        harnesses.list().map(({ id }) => id),
+      );
+      return execution.readiness.statusOf(harnesses.add(added), env ?? (await environment.get()), { probe: false });
+    },
   }),
   "GET /api/sandbox": route({
     summary: "Whether the sandbox can start on this machine, and if not, how to mend that",

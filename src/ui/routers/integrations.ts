@@ -11,7 +11,7 @@ import {
   SourceStatus,
 } from "../../integrations/api.ts";
 import { FromFolder, paging, WithEnvironment } from "../schemas/parameters.ts";
-import { callerEnvironment, rootOf, route, type Service } from "./route.ts";
+import { callerEnvironment, refuseReplacing, rootOf, route, type Service } from "./route.ts";
 
 async function callerOf(service: Service, body: z.infer<typeof FromFolder>) {
   return { env: await callerEnvironment(service, body), root: body.cwd && (await rootOf(service, { cwd: body.cwd })) };
@@ -38,8 +38,13 @@ export const integrationRoutes = {
     summary: "Add a catalog, or replace the one of this name, and fetch it",
     body: WithEnvironment.extend(CatalogSource.shape),
     reply: pageOf(SourceStatus),
-    async handle({ body: { env, ...source } }, service) {
+    async handle({ body: { env, ...source }, header }, service) {
       const { catalog } = await service.integrations();
+      refuseReplacing(
+        header,
+        source.id,
+        catalog.sources().map(({ id }) => id),
+      );
       catalog.addSource(source);
       return wholePage(await catalog.sync([source.id], await callerEnvironment(service, { env })));
     },

@@ -16,6 +16,7 @@ export const landingRoutes = {
     }),
     reply: pageOf(Landing),
     status: 202,
+    storesKey: true,
     async handle({ body: { cwd, ...request }, header }, service) {
       const project = cwd && (await rootOf(service, { cwd }));
       const env = await callerEnvironment(service, request);

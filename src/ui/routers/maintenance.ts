@@ -6,7 +6,7 @@ import { Diagnosis, diagnose } from "../../diagnostics/api.ts";
 import { CleanUp } from "../../execution/api.ts";
 import { BackupSummary, summarize, verifyArchive } from "../../projects/api.ts";
 import { WithEnvironment } from "../schemas/parameters.ts";
-import { backUp } from "../services/backups.ts";
+import { backUp, listBackups } from "../services/backups.ts";
 import { callerEnvironment, route } from "./route.ts";
 
 const Storage = z.object({
@@ -49,6 +49,11 @@ export const maintenanceRoutes = {
       releaseReserve(folder);
       return execution.sessions.cleanUp(body).finally(() => takeReserve(folder));
     },
+  }),
+  "GET /api/backups": route({
+    summary: "The backups in the data folder, newest first",
+    reply: pageOf(BackupSummary.pick({ file: true, bytes: true, createdAt: true })),
+    handle: (_, service) => wholePage(listBackups(service)),
   }),
   "POST /api/backups": route({
     summary: "Back up the data folder and every worktree's content, while runs go on",

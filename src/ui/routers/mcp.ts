@@ -1,10 +1,11 @@
 import * as z from "zod";
 import type { McpPlace } from "../../contracts/extensions.ts";
 import { McpServer } from "../../contracts/extensions.ts";
+import { Rule } from "../../contracts/permissions.ts";
 import { AbsolutePath, pageOf, wholePage } from "../../contracts/serialization.ts";
 import { Imported, Inventory, ToolResult } from "../../tools/api.ts";
 import { FromFolder, WithEnvironment } from "../schemas/parameters.ts";
-import { callerEnvironment, route, type Service } from "./route.ts";
+import { callerEnvironment, refuseReplacing, route, type Service } from "./route.ts";
 
 async function placeOf(service: Service, body: z.infer<typeof FromFolder>): Promise<McpPlace> {
   return {
@@ -21,10 +22,24 @@ export const mcpRoutes = {
     handle: (_, { tools }) => wholePage(tools.registry.list()),
   }),
   "POST /api/mcp": route({
-    summary: "Add an MCP server, or replace the one of this name",
+    summary: "Add an MCP server, or replace the one of this name. With `If-None-Match: *` it replaces none",
     body: McpServer,
     reply: McpServer,
-    handle: ({ body }, { tools }) => tools.registry.add(body),
+    handle({ body, header }, { tools: { registry } }) {
+      refuseReplacing(
+        header,
+        body.name,
+        registry.list().map(({ name }) => name),
+      );
+      return registry.add(body);
+    },
+  }),
+  "PATCH /api/mcp/{id}/tools": route({
+    summary:
+      "Say whether an agent may call one tool, and leave the rest as it is. Null lets the run's permissions decide",
+    body: z.strictObject({ tool: Rule.shape.pattern.unwrap(), effect: Rule.shape.effect.nullable() }),
+    reply: McpServer,
+    handle: ({ id, body }, { tools }) => tools.registry.setEffect(id, body.tool, body.effect),
   }),
   "POST /api/mcp/import": route({
     summary: "Add the servers in a file, or in the agents' own configuration. None is started",
@@ -49,7 +64,7 @@ export const mcpRoutes = {
     handle: async ({ id, body }, service) => service.tools.probe(id, await placeOf(service, body)),
   }),
   "POST /api/mcp/{id}/call": route({
-    summary: "Call one of a server's tools",
+    summary: "Call one of a server's tools, unless it is denied",
     body: FromFolder.extend({ tool: z.string(), arguments: z.record(z.string(), z.unknown()).default({}) }),
     reply: ToolResult,
     handle: async ({ id, body }, service) =>

@@ -8,9 +8,9 @@ import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { GigaError } from "../../core/errors.ts";
 import { newToken } from "../../core/security.ts";
 import { accountEnvironment, HarnessStatus } from "../../execution/api.ts";
-import { GatewayInfo, NewProvider, PRESETS, Provider, Slug } from "../../providers/api.ts";
+import { GatewayInfo, NewProvider, PRESETS, Provider, ProviderChanges, Slug } from "../../providers/api.ts";
 import { WithEnvironment } from "../schemas/parameters.ts";
-import { callerEnvironment, route, type Service } from "./route.ts";
+import { callerEnvironment, refuseReplacing, route, type Service } from "./route.ts";
 
 const AccountName = z.object({
   agent: z.string(),
@@ -46,10 +46,23 @@ export const providerRoutes = {
     }),
   }),
   "POST /api/providers": route({
-    summary: "Add a provider, or replace the one with this id",
+    summary: "Add a provider, or replace the one with this id. With `If-None-Match: *` it replaces none",
     body: NewProvider,
     reply: Provider,
-    handle: ({ body }, { providers }) => providers.registry.add(body),
+    handle({ body, header }, { providers: { registry } }) {
+      refuseReplacing(
+        header,
+        body.id,
+        registry.list().map(({ id }) => id),
+      );
+      return registry.add(body);
+    },
+  }),
+  "PATCH /api/providers/{id}": route({
+    summary: "Change some of a provider's settings, and leave the rest as they are",
+    body: ProviderChanges,
+    reply: Provider,
+    handle: ({ id, body }, { providers }) => providers.registry.change(id, body),
   }),
   "DELETE /api/providers/{id}": route({
     summary: "Remove a provider",

@@ -1,15 +1,18 @@
 import type { Readable } from "node:stream";
 import type * as z from "zod";
 import { type Environment, portableEnvironment } from "../../core/environment.ts";
+import { GigaError } from "../../core/errors.ts";
 import type { Application } from "../container.ts";
 import type { Caller } from "../security/access.ts";
 import type { Browsers } from "../security/browsers.ts";
 import type { SignIns } from "../security/sign-ins.ts";
 import type { Lifetime } from "../services/lifetime.ts";
+import type { Replies } from "../services/replies.ts";
 import type { Writer } from "./writer.ts";
 
 export interface Service extends Application {
   lifetime: Lifetime;
+  replies: Replies;
   browsers: Browsers;
   signIns: SignIns;
   /** Starts to serve the team at HOST:PORT, and gives its public address. */
@@ -38,6 +41,8 @@ export interface Route<Query extends z.ZodType = z.ZodType, Body extends z.ZodTy
   streams?: string;
   status?: 202;
   maxBodyBytes?: number;
+  /** Its handler stores the Idempotency-Key with the work, so that the key also outlives a restart. */
+  storesKey?: true;
   /** An agent may call it with its run's token, about its own session unless the handler decides that. */
   openToRuns?: boolean | "any-session";
   handle(
@@ -63,4 +68,10 @@ export async function callerEnvironment(
 
 export async function rootOf({ execution }: Service, { cwd }: { cwd: string }): Promise<string> {
   return (await execution.sessions.locate(cwd)).project.root;
+}
+
+/** With `If-None-Match: *`, a route that adds or replaces only adds. */
+export function refuseReplacing(header: (name: string) => string | undefined, name: string, taken: string[]): void {
+  if (header("if-none-match") !== "*" || !taken.includes(name)) return;
+  throw new GigaError("conflict", { message: `The name ${name} is taken.`, remedy: "Choose another." });
 }

@@ -10,6 +10,7 @@ export const runRoutes = {
     body: RunRequest,
     reply: Run,
     status: 202,
+    storesKey: true,
     handle: ({ body, header }, { execution }) => execution.runs.start(body, header("idempotency-key")),
   }),
   "POST /api/demo": route({

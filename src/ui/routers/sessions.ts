@@ -61,7 +61,11 @@ export const sessionRoutes = {
     summary: "Rename, pin or archive a session",
     body: z.strictObject({ title: Title, pinned: z.boolean(), archived: z.boolean() }).partial(),
     reply: Session,
-    handle: ({ id, body }, { sessions }) => sessions.update(sessions.resolve(id).session.id, body),
+    async handle({ id, body }, { sessions, execution }) {
+      const { session } = sessions.resolve(id);
+      if (body.archived) await execution.previews.stop(session.id);
+      return sessions.update(session.id, body);
+    },
   }),
   "DELETE /api/sessions/{id}": route({
     summary: "Delete a session, after saving its worktree to a ref",

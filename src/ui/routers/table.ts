@@ -17,6 +17,8 @@ import { landingRoutes } from "./landings.ts";
 import { maintenanceRoutes } from "./maintenance.ts";
 import { mcpRoutes } from "./mcp.ts";
 import { nativeRoutes } from "./native.ts";
+import { previewRoutes } from "./previews.ts";
+import { projectFileRoutes } from "./project-files.ts";
 import { projectRoutes } from "./projects.ts";
 import { providerRoutes } from "./providers.ts";
 import { publishingRoutes } from "./publishing.ts";
@@ -38,10 +40,12 @@ import { workflowRoutes } from "./workflows.ts";
 const TABLE = {
   ...runRoutes,
   ...commandRoutes,
+  ...previewRoutes,
   ...sessionRoutes,
   ...reviewRoutes,
   ...approvalRoutes,
   ...projectRoutes,
+  ...projectFileRoutes,
   ...harnessRoutes,
   ...serviceRoutes,
   ...cockpitRoutes,

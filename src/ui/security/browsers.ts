@@ -78,11 +78,15 @@ export function createBrowsers({ folder, clock }: { folder: DataFolder; clock: C
         page: link.page,
       };
     },
-    recognize({ headers, method }) {
+    recognize({ headers, method, url = "" }) {
       const [visit, signature = ""] = parse(headers.cookie ?? "")[cookieName]?.split(".") ?? [];
       if (!visit || !tokensMatch(signature, sign("cookie", visit))) return false;
       if (Number.parseInt(visit, 10) < clock.now()) return false;
-      return requireCockpit({ headers, method }, sign("csrf", visit));
+      const token = sign("csrf", visit);
+      requireCockpit({ headers, method }, token);
+      // A server on another port could replay the cookie, so reading needs the token too. A stream sends no header.
+      const offered = headers[CSRF_HEADER] ?? new URLSearchParams(url.split("?")[1]).get("csrf");
+      return tokensMatch(String(offered), token);
     },
     signOutAll() {
       secret = renewSecret();

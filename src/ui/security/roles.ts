@@ -21,6 +21,7 @@ const FOR_VIEWERS: ReadonlySet<string> = new Set<RouteName>([
     "GET /api/sessions/{id}/events",
     "GET /api/sessions/{id}/history",
     "GET /api/sessions/{id}/checks",
+    "GET /api/runs/{id}/checks",
   ] as const),
   ...([
     "GET /api/sessions/{id}/export",

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { timestamp } from "../../core/clock.ts";
 import type { BackupSummary } from "../../projects/api.ts";
@@ -22,4 +22,17 @@ export function backUp(
     sources,
     file ?? join(folder.backups, `gigaloom-${timestamp(clock).replace(/[:.]/g, "-")}.tgz`),
   );
+}
+
+/** Those in the data folder, newest first. */
+export function listBackups({ folder }: Application): Pick<BackupSummary, "file" | "bytes" | "createdAt">[] {
+  const names = existsSync(folder.backups) ? readdirSync(folder.backups) : [];
+  const backups = names
+    .filter((name) => name.endsWith(".tgz"))
+    .map((name) => {
+      const file = join(folder.backups, name);
+      const { size, mtime } = statSync(file);
+      return { file, bytes: size, createdAt: mtime.toISOString() };
+    });
+  return backups.sort((one, other) => other.createdAt.localeCompare(one.createdAt));
 }

@@ -17,7 +17,7 @@ export interface Lifetime {
 }
 
 export function createLifetime(
-  { runtime, automation, landings, native, clock, folder, userConfig }: Application,
+  { runtime, execution, automation, landings, native, clock, folder, userConfig }: Application,
   { onDemand }: { onDemand: boolean },
 ): Lifetime {
   const ended = deferred<Awaited<Lifetime["ended"]>>();
@@ -33,6 +33,7 @@ export function createLifetime(
         holds > 0 ||
         native.terminals.isBusy() ||
         runtime.jobs().length > 0 ||
+        execution.previews.isBusy() ||
         landings.isBusy() ||
         automation.engine.isBusy() ||
         automation.scheduler.hasWork()

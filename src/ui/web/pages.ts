@@ -19,6 +19,8 @@ const POLICY = [
   "default-src 'none'",
   ...["script", "style", "font", "connect", "worker"].map((kind) => `${kind}-src 'self'`),
   "img-src 'self' blob: data:",
+  // For previews.
+  "frame-src http://127.0.0.1:*",
   ...["base-uri", "form-action", "frame-ancestors"].map((directive) => `${directive} 'none'`),
 ].join("; ");
 

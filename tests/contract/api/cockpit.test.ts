@@ -11,7 +11,9 @@ async function signIn(giga) {
   const csrf = response.headers.get("location")?.split("#csrf=")[1] ?? "";
   const ask = (path, headers = {}, method = "GET") =>
     new Promise((resolve) => {
-      request(new URL(path, url), { method, headers: { cookie: setCookie.split(";")[0], ...headers } }, (answer) => {
+      const own = { cookie: setCookie.split(";")[0], "x-gigaloom-csrf": csrf };
+      const sent = Object.entries({ ...own, ...headers }).filter(([, value]) => value !== null);
+      request(new URL(path, url), { method, headers: Object.fromEntries(sent) }, (answer) => {
         resolve(answer.statusCode);
         answer.destroy();
       }).end();
@@ -30,11 +32,14 @@ test("a link signs one browser in, once, and a second browser does not evict it"
   expect(await first.ask("/api/sessions")).toBe(401);
 });
 
-test("the cookie alone changes nothing, and is no use to another site or port", async ({ giga }) => {
+test("the cookie alone reads and changes nothing, and is no use to another site or port", async ({ giga }) => {
   const { ask, csrf, url } = await signIn(giga);
 
-  expect(await ask("/api/attention/seen", {}, "POST")).toBe(403);
-  expect(await ask("/api/attention/seen", { "x-gigaloom-csrf": csrf }, "POST")).toBe(200);
+  const alone = { "x-gigaloom-csrf": null };
+  expect([await ask("/api/attention/seen", alone, "POST"), await ask("/api/sessions", alone)]).toEqual([403, 401]);
+  expect([await ask("/api/attention/seen", {}, "POST"), await ask(`/api/stream?csrf=${csrf}`, alone)]).toEqual([
+    200, 200,
+  ]);
   for (const path of ["/api/sessions", "/api/stream"]) {
     const foreign = [{ origin: "http://127.0.0.1:1" }, { host: "example.test" }, { "sec-fetch-site": "same-site" }];
     expect(await Promise.all([...foreign, { cookie: "" }, {}].map((headers) => ask(path, headers)))).toEqual([

@@ -3,30 +3,51 @@ import { type ReactNode, useState } from "react";
 import type { GrantScope, InboxItem } from "../../../../src/contracts/permissions.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
+import { showKeys, useCommands } from "../../shared/commands/table.ts";
 import { cx } from "../../shared/lib/format.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { said, t } from "../../shared/lib/preferences.ts";
+import { createStore, useStore } from "../../shared/lib/store.ts";
 import { EditPreview, revealControls } from "../../shared/ui/code.tsx";
 import { Button, buttonClass, isPlainEnter } from "../../shared/ui/controls.tsx";
 import { Badge, Scroller } from "../../shared/ui/layout.tsx";
 import { Markdown } from "../../shared/ui/markdown.tsx";
 import { ActionMenu } from "../../shared/ui/menu.tsx";
 
-function Approval({ item: { id, action } }: { item: InboxItem & { kind: "approval" } }) {
+const ALLOW_KEYS = "mod+shift+Enter";
+const PAUSE_MS = 600;
+
+/** After an answer the cards move up, so for a moment none of them can be answered. */
+const pauses = createStore(0);
+
+function useAnswer<Value = void>(send: (value: Value) => Promise<unknown>) {
+  return useAction(async (value: Value) => {
+    pauses.set(pauses.get() + 1);
+    await send(value).finally(() => setTimeout(() => pauses.set(pauses.get() - 1), PAUSE_MS));
+  });
+}
+
+function Approval({ item: { id, action }, hasKeys }: { item: InboxItem & { kind: "approval" }; hasKeys: boolean }) {
   const [reason, setReason] = useState("");
-  const approve = useAction((scope: GrantScope) => call("POST /api/inbox/{id}/approve", { id, body: { scope } }));
-  const deny = useAction(() => call("POST /api/inbox/{id}/deny", { id, body: { reason: reason || undefined } }));
+  const approve = useAnswer((scope: GrantScope) => call("POST /api/inbox/{id}/approve", { id, body: { scope } }));
+  const deny = useAnswer(() => call("POST /api/inbox/{id}/deny", { id, body: { reason: reason || undefined } }));
+  const target = action.target.replace(/\s+/g, " ").slice(0, 60);
+  useCommands([
+    hasKeys && { label: `${t("ask.allow")}: ${target}`, keys: ALLOW_KEYS, run: () => approve.mutate("once") },
+    hasKeys && { label: `${t("ask.deny")}: ${target}`, run: () => deny.mutate() },
+  ]);
   return (
     <>
       <Scroller label={t(`ask.${action.kind}`)} className="code max-h-40 rounded-md border bg-side p-2.5">
         {revealControls(action.target)}
       </Scroller>
-      {action.detail && <p className="line-clamp-6 text-sm wrap-anywhere text-muted">{action.detail}</p>}
+      {action.detail && <p className="line-clamp-6 text-sm wrap-anywhere text-muted">{said(action.detail)}</p>}
       {action.patch && <EditPreview patch={action.patch} />}
       <div className="flex flex-wrap items-center gap-2">
         <span className="flex gap-px">
           <Button
             look="accent"
             className="rounded-r-none"
+            title={hasKeys ? showKeys(ALLOW_KEYS) : undefined}
             busy={approve.isPending}
             onClick={() => approve.mutate("once")}
           >
@@ -60,8 +81,8 @@ function Approval({ item: { id, action } }: { item: InboxItem & { kind: "approva
 
 function Question({ item: { id, question, choices } }: { item: InboxItem & { kind: "question" } }) {
   const [own, setOwn] = useState("");
-  const answer = useAction((text: string) => call("POST /api/inbox/{id}/answer", { id, body: { text } }));
-  const skip = useAction(() => call("POST /api/inbox/{id}/deny", { id, body: {} }));
+  const answer = useAnswer((text: string) => call("POST /api/inbox/{id}/answer", { id, body: { text } }));
+  const skip = useAnswer(() => call("POST /api/inbox/{id}/deny", { id, body: {} }));
   return (
     <>
       <p className="whitespace-pre-wrap wrap-anywhere">{question}</p>
@@ -96,8 +117,8 @@ function Question({ item: { id, question, choices } }: { item: InboxItem & { kin
 }
 
 function Plan({ item: { id, plan } }: { item: InboxItem & { kind: "plan" } }) {
-  const accept = useAction(() => call("POST /api/inbox/{id}/approve", { id, body: {} }));
-  const dismiss = useAction(() => call("POST /api/inbox/{id}/deny", { id, body: {} }));
+  const accept = useAnswer(() => call("POST /api/inbox/{id}/approve", { id, body: {} }));
+  const dismiss = useAnswer(() => call("POST /api/inbox/{id}/deny", { id, body: {} }));
   return (
     <>
       <Scroller label={t("ask.plan")} className="max-h-56">
@@ -113,10 +134,18 @@ function Plan({ item: { id, plan } }: { item: InboxItem & { kind: "plan" } }) {
   );
 }
 
+interface Props {
+  item: InboxItem;
+  from?: ReactNode;
+  /** The keyboard answers the first card on a page. */
+  isFirst?: boolean;
+}
+
 /** What an agent waits for. It never takes the focus, so that a keystroke meant for the composer cannot answer it. */
-export function RequestCard({ item, from }: { item: InboxItem; from?: ReactNode }) {
+export function RequestCard({ item, from, isFirst = false }: Props) {
+  const isPaused = useStore(pauses) > 0;
   return (
-    <article className="card space-y-2.5 border-warn/40 p-3">
+    <fieldset disabled={isPaused} className="card min-w-0 space-y-2.5 border-warn/40 p-3">
       <div className="flex flex-wrap items-center gap-2 text-sm">
         <HandIcon size={14} className="text-warn" />
         <span className="mr-auto font-medium">
@@ -125,9 +154,9 @@ export function RequestCard({ item, from }: { item: InboxItem; from?: ReactNode 
         {item.kind === "approval" && item.action.leavesSandbox && <Badge tone="warn">{t("ask.sandbox")}</Badge>}
         {from}
       </div>
-      {item.kind === "approval" && <Approval item={item} />}
+      {item.kind === "approval" && <Approval item={item} hasKeys={isFirst && !isPaused} />}
       {item.kind === "question" && <Question item={item} />}
       {item.kind === "plan" && <Plan item={item} />}
-    </article>
+    </fieldset>
   );
 }

@@ -60,7 +60,9 @@ export function AddAgent() {
         { name: "id", label: t("name"), placeholder: "my-agent" },
         { name: "command", label: t("agent.command"), placeholder: "my-agent --acp" },
       ]}
-      submit={({ id, command }) => call("POST /api/harnesses", { body: { id, command: splitWords(command) } })}
+      submit={({ id, command }) =>
+        call("POST /api/harnesses", { body: { id, command: splitWords(command) }, onlyNew: true })
+      }
       refreshes={["GET /api/harnesses", "POST /api/harnesses/probe"]}
     />
   );

@@ -42,7 +42,7 @@ function explain({ status, error, conflicts }: Landing): string {
 }
 
 function Trouble({ landing }: { landing: Landing }) {
-  const { conflicts, collidesWith, checks, createdAt } = landing;
+  const { conflicts, collidesWith, checks } = landing;
   const explanation = explain(landing);
   const rivals = collidesWith.map(({ commit, title, sessionId }) => (
     <p key={commit}>{sessionId ? <SessionLink id={sessionId}>{title}</SessionLink> : title}</p>
@@ -65,16 +65,7 @@ function Trouble({ landing }: { landing: Landing }) {
       {checks
         .filter(({ passed }) => !passed)
         .map(({ command, exitCode, output }) => (
-          <CallLine
-            key={command}
-            id={command}
-            kind="check"
-            status="failed"
-            target={command}
-            output={output}
-            exitCode={exitCode}
-            startedAt={createdAt}
-          />
+          <CallLine key={command} kind="check" status="failed" target={command} output={output} exitCode={exitCode} />
         ))}
     </>
   );

@@ -2,20 +2,16 @@ import { FolderGit2Icon, FolderIcon, FolderOpenIcon } from "lucide-react";
 import { useState } from "react";
 import { call } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
-import { lastName } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
-import { savedStore, useStore } from "../../shared/lib/store.ts";
 import { Button, type Choice, Picker } from "../../shared/ui/controls.tsx";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
+import { chosenProject, nameAmong, useProjects } from "./names.ts";
 
 const OTHER = "\0other";
 
-const chosenProject = savedStore("project", "");
-
 /** The project that pages without a session are about: the last one chosen, else the first known. */
 export function useProject(): string {
-  const known = useApi("GET /api/projects").data?.items;
-  return useStore(chosenProject) || known?.[0]?.root || "";
+  return useProjects()[0] ?? "";
 }
 
 export const chooseProject = chosenProject.set;
@@ -60,9 +56,9 @@ function FolderDialog({ start, onClose }: { start: string; onClose(): void }) {
 
 export function ProjectPicker() {
   const project = useProject();
-  const roots = useApi("GET /api/projects").data?.items.map(({ root }) => root) ?? [];
+  const roots = useProjects();
   const [browsing, setBrowsing] = useState(false);
-  const choices = [...new Set([project, ...roots])].map((root): Choice<string> => [root, lastName(root)]);
+  const choices = roots.map((root): Choice<string> => [root, nameAmong(roots, root)]);
   return (
     <>
       {project ? (

@@ -2,7 +2,7 @@ import { ShieldCheckIcon } from "lucide-react";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { cx } from "../../shared/lib/format.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { said, t } from "../../shared/lib/preferences.ts";
 import { revealControls } from "../../shared/ui/code.tsx";
 import { Button } from "../../shared/ui/controls.tsx";
 import { Output } from "../../shared/ui/layout.tsx";
@@ -15,7 +15,7 @@ export function TrustCard({ cwd, always }: { cwd: string; always?: boolean }) {
       trust?.trusted
         ? call("DELETE /api/project/trust", { query: { cwd } })
         : call("POST /api/project/trust", { body: { cwd, digest: trust?.digest } }),
-    { refreshes: ["GET /api/project"] },
+    { refreshes: ["GET /api/project", "GET /api/schedules", "GET /api/sessions/{id}/preview"] },
   );
   const asked = trust ? [...trust.settings, ...trust.files] : [];
   if (!trust || asked.length === 0 || (trust.trusted && !always)) return null;
@@ -23,7 +23,7 @@ export function TrustCard({ cwd, always }: { cwd: string; always?: boolean }) {
   return (
     <div className={cx("card space-y-2 p-3 text-sm", !trust.trusted && "border-warn/40")}>
       <p className="font-medium">{t(trust.trusted ? "trust.given" : question)}</p>
-      <Output label={t("trust.list")} text={revealControls(asked.join("\n"))} />
+      <Output label={t("trust.list")} text={revealControls(asked.map(said).join("\n"))} />
       <Button icon={ShieldCheckIcon} busy={change.isPending} onClick={() => change.mutate()}>
         {t(trust.trusted ? "trust.revoke" : "trust.grant")}
       </Button>

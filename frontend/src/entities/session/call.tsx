@@ -28,7 +28,7 @@ const ICONS: Record<CallRow["kind"], LucideIcon> = {
 };
 
 /** One muted line that expands. A failure starts open. */
-export const CallLine = memo(({ kind, target, patch, output, status, exitCode }: CallRow) => {
+export const CallLine = memo(({ kind, target, patch, output, status, exitCode }: Omit<CallRow, "id" | "startedAt">) => {
   const [chosen, setOpen] = useState<boolean>();
   const open = chosen ?? status === "failed";
   const Icon = ICONS[kind];
@@ -59,6 +59,7 @@ export const CallLine = memo(({ kind, target, patch, output, status, exitCode }:
         <div className="space-y-1 pb-1 pl-5.5">
           {(target.length > 60 || !(patch || output)) && <p className="code text-muted">{revealControls(target)}</p>}
           {patch && <EditPreview patch={patch} />}
+          {!output && status === "failed" && <p className="text-sm text-muted">{t("call.silent")}</p>}
           {output && <Output text={output} label={`${t("call.output")}: ${target.slice(0, 80)}`} />}
         </div>
       )}

@@ -54,7 +54,12 @@ function openLog(id: string) {
     }
     store.set({ events: [...events], before, error: null });
     if (filesChanged)
-      refresh("GET /api/sessions/{id}/diff", "GET /api/sessions/{id}/files", "GET /api/sessions/{id}/artifacts");
+      refresh(
+        "GET /api/sessions/{id}/diff",
+        "GET /api/sessions/{id}/files",
+        "GET /api/sessions/{id}/artifacts",
+        "GET /api/sessions/{id}/checks",
+      );
     filesChanged = false;
   }
 

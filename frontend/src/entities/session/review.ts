@@ -1,5 +1,7 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
+import { t } from "../../shared/lib/preferences.ts";
 import { createStore, type Store, savedStore } from "../../shared/lib/store.ts";
+import { toast } from "../../shared/ui/toasts.tsx";
 
 export interface LineComment {
   id: string;
@@ -13,6 +15,13 @@ export interface LineComment {
 
 export const commentsOf = (sessionId: string): Store<LineComment[]> => savedStore(`comments.${sessionId}`, []);
 
+export function removeComment(sessionId: string, id: string): void {
+  const store = commentsOf(sessionId);
+  const removed = store.get().find((comment) => comment.id === id);
+  store.set(store.get().filter((comment) => comment !== removed));
+  if (removed?.text.trim()) toast(t("comment.removed"), async () => store.set([...store.get(), removed]));
+}
+
 /** The message for the agent: what was typed, then each comment under the line that it is about. */
 export function withComments(text: string, comments: readonly LineComment[]): string {
   const notes = comments.map(
@@ -25,7 +34,13 @@ export function withComments(text: string, comments: readonly LineComment[]): st
 /** The digest of the diff that is on screen. Nothing is landed without one. */
 export const shownDigest = createStore<string | undefined>(undefined);
 
-export const INSPECTOR_TABS = ["changes", "files", "checks", "details"] as const;
+/** Whether the diff on screen has found nothing to apply. It is newer than the session's own count. */
+export const shownEmpty = createStore<boolean | undefined>(undefined);
+
+/** An edit in the terminal sends no event, so while it is open the inspector looks again this often. */
+export const TERMINAL_POLL_MS = 1500;
+
+export const INSPECTOR_TABS = ["changes", "files", "checks", "preview", "details"] as const;
 export type InspectorTab = (typeof INSPECTOR_TABS)[number];
 
 export interface SessionView {
@@ -37,8 +52,12 @@ export interface SessionView {
   file?: string | undefined;
 }
 
-/** What the inspector shows is part of the address. */
+/** What the inspector and the terminal show is part of the address. A change to one leaves the other as it is. */
 export function useSessionView(): [SessionView, (view: SessionView) => void] {
   const navigate = useNavigate({ from: "/sessions/$id" });
-  return [useSearch({ from: "/sessions/$id" }), (search) => void navigate({ search })];
+  const show = (next: SessionView): void =>
+    void navigate({
+      search: (view: SessionView) => ("tab" in next ? { terminal: view.terminal, ...next } : { ...view, ...next }),
+    });
+  return [useSearch({ from: "/sessions/$id" }), show];
 }

@@ -2,17 +2,22 @@ import { Link, useNavigate } from "@tanstack/react-router";
 import { MessageSquareIcon } from "lucide-react";
 import type { AutomationView } from "../../../../src/automation/api.ts";
 import { RequestCard } from "../../entities/approval/request-card.tsx";
+import { FailedChecks } from "../../entities/run/failed-checks.tsx";
 import { elapsed, StatusMark, usageFacts } from "../../entities/run/status.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { cx } from "../../shared/lib/format.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { said, t } from "../../shared/lib/preferences.ts";
 import { Button, buttonClass } from "../../shared/ui/controls.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Facts, Section } from "../../shared/ui/layout.tsx";
 import { Markdown } from "../../shared/ui/markdown.tsx";
 
-export function ArenaBoard({ view: { id, candidates = [], winner, judgement, finishedAt } }: { view: AutomationView }) {
+export function ArenaBoard({
+  view: { id, candidates = [], winner, overruled, judgement, finishedAt },
+}: {
+  view: AutomationView;
+}) {
   const navigate = useNavigate();
   const pick = useAction((run: string) => call("POST /api/arenas/{id}/winner", { id, body: { run } }), {
     refreshes: ["GET /api/automations/{id}"],
@@ -36,7 +41,7 @@ export function ArenaBoard({ view: { id, candidates = [], winner, judgement, fin
               <h2 className="mr-auto truncate font-semibold">
                 {finishedAt ? `${index + 1}. ${run.agent}` : run.agent}
               </h2>
-              {run.id === winner && <Badge tone="good">{t("arena.winner")}</Badge>}
+              {run.id === winner && <Badge tone="good">{t(overruled ? "arena.picked" : "arena.winner")}</Badge>}
               <StatusMark status={run.status} />
             </div>
             <Facts
@@ -56,8 +61,9 @@ export function ArenaBoard({ view: { id, candidates = [], winner, judgement, fin
               </p>
             )}
             <p className="line-clamp-5 flex-1 text-sm wrap-anywhere text-muted">
-              {run.error?.message ?? run.text.slice(0, 600)}
+              {run.error ? said(run.error.message) : run.text.slice(0, 600)}
             </p>
+            <FailedChecks run={run} />
             <div className="flex flex-wrap gap-2">
               <Link
                 to="/sessions/$id"
@@ -76,8 +82,13 @@ export function ArenaBoard({ view: { id, candidates = [], winner, judgement, fin
           </article>
         ))}
       </div>
-      {requests.map((item) => (
-        <RequestCard key={item.id} item={item} from={candidates.find((run) => run.id === item.runId)?.agent} />
+      {requests.map((item, index) => (
+        <RequestCard
+          key={item.id}
+          item={item}
+          isFirst={index === 0}
+          from={candidates.find((run) => run.id === item.runId)?.agent}
+        />
       ))}
       {finishedAt && (
         <FormButton

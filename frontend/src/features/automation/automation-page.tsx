@@ -12,7 +12,8 @@ import { useStore } from "../../shared/lib/store.ts";
 import { Segments } from "../../shared/ui/controls.tsx";
 import { Item, List, PageFrame, Section } from "../../shared/ui/layout.tsx";
 import { Empty } from "../../shared/ui/states.tsx";
-import { Arenas, Evaluations, Schedules, Workflows } from "./definitions.tsx";
+import { Arenas, Evaluations, Workflows } from "./definitions.tsx";
+import { Schedules } from "./schedules.tsx";
 
 const TABS = {
   workflows: [Workflows, ({ kind }: Automation) => kind === "workflow"],

@@ -1,71 +1,73 @@
 import { useNavigate } from "@tanstack/react-router";
-import { FileCodeIcon, GitCommitHorizontalIcon, PauseIcon, PlayIcon, SwordsIcon, TimerIcon } from "lucide-react";
+import { GitCommitHorizontalIcon, PlayIcon, SwordsIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Automation, Schedule } from "../../../../src/automation/api.ts";
+import type { Automation } from "../../../../src/automation/api.ts";
 import type { RouteReply } from "../../../../src/ui/api.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
+import { EditLink } from "../../entities/project/edit-link.tsx";
 import { PROFILES } from "../../entities/run/profiles.ts";
 import { chosenLabel } from "../../entities/run/worker-picker.tsx";
 import { call } from "../../shared/api/client.ts";
-import { useAction, useApi } from "../../shared/api/queries.ts";
-import { formatTime } from "../../shared/lib/format.ts";
+import { useApi } from "../../shared/api/queries.ts";
 import { linesOf } from "../../shared/lib/lines.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { said, t } from "../../shared/lib/preferences.ts";
 import { useSaved } from "../../shared/lib/store.ts";
-import { Code } from "../../shared/ui/code.tsx";
-import { Button, type Choice, IconButton, Toggle } from "../../shared/ui/controls.tsx";
-import { Dialog, FormButton } from "../../shared/ui/dialog.tsx";
+import { type Choice, Toggle } from "../../shared/ui/controls.tsx";
+import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
+import { NewFile, pathFor } from "./editor/new-file.tsx";
 
-function useOpenStarted(): (started: Automation) => Promise<void> {
+export function useOpenStarted(): (started: Automation) => Promise<void> {
   const navigate = useNavigate();
   return ({ id }) => navigate({ to: "/automation/$id", params: { id } });
 }
 
 type Definition = RouteReply<"GET /api/definitions/{id}">["items"][number];
 
-function Definitions({
-  cwd,
-  kind,
-  action,
-}: {
+interface ListProps {
   cwd: string;
   kind: "agents" | "workflows" | "evals";
+  hint?: string;
+  more?: ReactNode;
   action?(definition: Definition): ReactNode;
-}) {
-  const [shown, setShown] = useState<Definition>();
+}
+
+function Definitions({ cwd, kind, hint, more, action }: ListProps) {
+  const query = useApi("GET /api/definitions/{id}", { id: kind, query: { cwd } });
+  const actions = (
+    <>
+      {more}
+      <NewFile cwd={cwd} kind={kind} taken={query.data?.items.map(({ name }) => name) ?? []} />
+    </>
+  );
   return (
-    <Loaded query={useApi("GET /api/definitions/{id}", { id: kind, query: { cwd } })}>
-      {({ items }) => (
-        <>
+    <Section title={t(kind)} hint={hint} actions={actions}>
+      <Loaded query={query}>
+        {({ items }) => (
           <List empty={t("definitions.none", { kind })}>
             {items.map((item) => (
               <Item
                 key={item.name}
                 title={item.name}
-                detail={item.error ? <span className="text-bad">{item.error.message}</span> : item.description}
+                detail={
+                  item.error ? <span className="text-bad">{said(item.error.message)}</span> : said(item.description)
+                }
               >
                 {!item.path && <Badge>{t("builtIn")}</Badge>}
-                <IconButton
-                  label={`${t("definition.show")}: ${item.name}`}
-                  icon={FileCodeIcon}
-                  onClick={() => setShown(item)}
+                <EditLink
+                  iconOnly
+                  project={cwd}
+                  path={item.path ?? pathFor(kind, item.name)}
+                  label={`${t("edit")}: ${item.name}`}
                 />
                 {!item.error && action?.(item)}
               </Item>
             ))}
           </List>
-          {shown && (
-            <Dialog title={shown.path ?? shown.name} onClose={() => setShown(undefined)}>
-              <pre className="code">
-                <Code text={shown.text} language="yaml" />
-              </pre>
-            </Dialog>
-          )}
-        </>
-      )}
-    </Loaded>
+        )}
+      </Loaded>
+    </Section>
   );
 }
 
@@ -76,7 +78,14 @@ export function Workflows({ cwd }: { cwd: string }) {
       icon={PlayIcon}
       title={t("start")}
       action={t("start")}
-      fields={inputs.map((input) => ({ name: input.name, label: input.name, initial: input.default, lines: 2 }))}
+      fields={inputs.map((input) => ({
+        name: input.name,
+        label: input.name,
+        hint: input.description && said(input.description),
+        initial: input.default,
+        optional: input.default !== undefined,
+        lines: 2,
+      }))}
       submit={(values) =>
         call("POST /api/workflows/{id}/start", {
           id: name,
@@ -87,17 +96,13 @@ export function Workflows({ cwd }: { cwd: string }) {
   );
   return (
     <>
-      <Section title={t("workflows")}>
-        <Definitions cwd={cwd} kind="workflows" action={start} />
-      </Section>
-      <Section title={t("agents")} hint={t("saved.hint")}>
-        <Definitions cwd={cwd} kind="agents" />
-      </Section>
+      <Definitions cwd={cwd} kind="workflows" action={start} />
+      <Definitions cwd={cwd} kind="agents" hint={t("saved.hint")} />
     </>
   );
 }
 
-function useContestants(cwd: string) {
+function useContestants(cwd: string, [chosen, setChosen]: [string[], (ids: string[]) => void]) {
   const harnesses = useAgents().filter(
     ({ id, status }) => status !== "missing" && id !== "demo" && id !== "direct-chat",
   );
@@ -106,7 +111,6 @@ function useContestants(cwd: string) {
     ...harnesses.map(({ id, name }): Choice<string> => [id, name]),
     ...saved.map(({ name }): Choice<string> => [name, name]),
   ];
-  const [chosen, setChosen] = useSaved<string[]>("contestants", []);
   const agents = chosen.filter((id) => choices.some(([known]) => known === id));
   const picker = (
     <fieldset aria-label={t("agents")} className="flex flex-wrap gap-x-4">
@@ -125,7 +129,7 @@ function useContestants(cwd: string) {
 
 export function Arenas({ cwd }: { cwd: string }) {
   const open = useOpenStarted();
-  const { choices, agents, picker } = useContestants(cwd);
+  const { choices, agents, picker } = useContestants(cwd, useSaved<string[]>("contestants", []));
   const profiles = PROFILES.map((name): Choice<string> => [name, t(`profile.${name}`)]);
   const start = (
     <FormButton
@@ -139,8 +143,9 @@ export function Arenas({ cwd }: { cwd: string }) {
         { name: "permissions", label: t("permissions"), choices: [["", t("profile.configured")], ...profiles] },
         { name: "judge", label: t("arena.judge"), choices: [["", t("no")], ...choices] },
       ]}
-      submit={({ prompt, checks, permissions, judge }) =>
-        call("POST /api/arenas", {
+      submit={async ({ prompt, checks, permissions, judge }) => {
+        if (agents.length === 0) throw new Error(t("arena.nobody"));
+        await call("POST /api/arenas", {
           body: {
             cwd,
             prompt,
@@ -150,8 +155,8 @@ export function Arenas({ cwd }: { cwd: string }) {
             judge: judge || undefined,
             on: chosenLabel.get() || undefined,
           },
-        }).then(open)
-      }
+        }).then(open);
+      }}
     >
       {picker}
     </FormButton>
@@ -165,7 +170,7 @@ export function Arenas({ cwd }: { cwd: string }) {
 
 export function Evaluations({ cwd }: { cwd: string }) {
   const open = useOpenStarted();
-  const { agents, picker } = useContestants(cwd);
+  const { agents, picker } = useContestants(cwd, useState<string[]>([]));
   const mine = (
     <FormButton
       icon={GitCommitHorizontalIcon}
@@ -194,50 +199,5 @@ export function Evaluations({ cwd }: { cwd: string }) {
       {picker}
     </FormButton>
   );
-  return (
-    <Section title={t("evals")} actions={mine}>
-      <Definitions cwd={cwd} kind="evals" action={start} />
-    </Section>
-  );
-}
-
-export function Schedules({ cwd }: { cwd: string }) {
-  const open = useOpenStarted();
-  const run = useAction((id: string) => call("POST /api/schedules/{id}/start", { id, body: { cwd } }).then(open));
-  const pause = useAction(
-    ({ name, paused }: Schedule) => call("PATCH /api/schedules/{id}", { id: name, body: { cwd, paused: !paused } }),
-    { refreshes: ["GET /api/schedules"] },
-  );
-  const detailOf = ({ error, timing, next, paused, history }: Schedule): ReactNode =>
-    error ? (
-      <span className="text-bad">{error.message}</span>
-    ) : (
-      <>
-        <code className="code">{timing}</code> ·{" "}
-        {paused ? t("schedule.paused") : next.slice(0, 3).map(formatTime).join(" · ")}
-        {history[0]?.note && <span className="block">{`${formatTime(history[0].slot)}: ${history[0].note}`}</span>}
-      </>
-    );
-  return (
-    <Section title={t("schedules")} hint={t("schedules.hint")}>
-      <Loaded query={useApi("GET /api/schedules", { query: { cwd } })}>
-        {({ items }) => (
-          <List empty={t("definitions.none", { kind: "schedules" })}>
-            {items.map((item) => (
-              <Item key={item.name} title={item.name} detail={detailOf(item)}>
-                <IconButton
-                  label={t(item.paused ? "resume" : "schedule.pause")}
-                  icon={item.paused ? TimerIcon : PauseIcon}
-                  onClick={() => pause.mutate(item)}
-                />
-                <Button icon={PlayIcon} onClick={() => run.mutate(item.name)}>
-                  {t("schedule.now")}
-                </Button>
-              </Item>
-            ))}
-          </List>
-        )}
-      </Loaded>
-    </Section>
-  );
+  return <Definitions cwd={cwd} kind="evals" more={mine} action={start} />;
 }

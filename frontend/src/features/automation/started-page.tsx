@@ -80,7 +80,9 @@ export function StartedPage() {
                 />
                 <span className="text-muted tabular-nums">{`${view.done}/${view.total}`}</span>
               </div>
-              {view.status !== "canceled" && view.error && <Problem error={{ message: view.error.message }} />}
+              {view.status !== "canceled" && !view.overruled && view.error && (
+                <Problem error={{ message: view.error.message }} />
+              )}
               <Body view={view} />
             </>
           );

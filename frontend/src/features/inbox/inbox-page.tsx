@@ -2,10 +2,11 @@ import { Link } from "@tanstack/react-router";
 import { CheckCheckIcon, CheckIcon, InboxIcon } from "lucide-react";
 import type { AttentionItem } from "../../../../src/automation/api.ts";
 import { RequestCard } from "../../entities/approval/request-card.tsx";
+import { useProjectName } from "../../entities/project/names.ts";
 import { pageFor } from "../../entities/session/attention.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
-import { formatAge, lastName } from "../../shared/lib/format.ts";
+import { formatAge } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { LineCounts } from "../../shared/ui/code.tsx";
 import { Button, IconButton } from "../../shared/ui/controls.tsx";
@@ -13,16 +14,17 @@ import { Item, List, PageFrame, Section } from "../../shared/ui/layout.tsx";
 import { Empty, Loaded, WithCode } from "../../shared/ui/states.tsx";
 
 function SessionLink({ item }: { item: AttentionItem }) {
+  const nameOf = useProjectName();
   return (
     <Link {...pageFor(item)} className="block min-w-0 truncate hover:underline">
-      {item.title} <span className="font-normal text-muted">· {lastName(item.project)}</span>
+      {item.title} <span className="font-normal text-muted">· {nameOf(item.project)}</span>
     </Link>
   );
 }
 
 export function InboxPage() {
   const query = useApi("GET /api/attention");
-  const markSeen = useAction((ids?: string[]) => call("POST /api/attention/seen", { body: { ids } }));
+  const markSeen = useAction((ids: string[]) => call("POST /api/attention/seen", { body: { ids } }));
   const items = query.data?.items ?? [];
   const waiting = items.filter((item) => item.kind === "waiting");
   const ended = items.filter((item) => item.kind !== "waiting");
@@ -31,7 +33,7 @@ export function InboxPage() {
       title={t("inbox")}
       actions={
         ended.length > 0 && (
-          <Button icon={CheckCheckIcon} onClick={() => markSeen.mutate(undefined)}>
+          <Button icon={CheckCheckIcon} onClick={() => markSeen.mutate(ended.map(({ id }) => id))}>
             {t("inbox.clear")}
           </Button>
         )
@@ -48,8 +50,8 @@ export function InboxPage() {
       </Loaded>
       {waiting.length > 0 && (
         <Section title={t("inbox.waiting")}>
-          {waiting.map((item) => (
-            <RequestCard key={item.id} item={item.request} from={<SessionLink item={item} />} />
+          {waiting.map((item, index) => (
+            <RequestCard key={item.id} item={item.request} isFirst={index === 0} from={<SessionLink item={item} />} />
           ))}
         </Section>
       )}

@@ -28,7 +28,7 @@ export function PlanDialog({
   onClose(): void;
 }) {
   const undo = () =>
-    previewChange({ action: "undo" })
+    previewChange({ action: "undo", undoes: plan.digest })
       .then(apply)
       .then(() => refresh(...refreshes));
   const confirm = () =>

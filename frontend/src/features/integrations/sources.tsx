@@ -1,11 +1,10 @@
-import { Trash2Icon } from "lucide-react";
 import type { CatalogSource } from "../../../../src/integrations/api.ts";
 import type { RouteName } from "../../../../src/ui/api.ts";
 import { call } from "../../shared/api/client.ts";
-import { useAction, useApi } from "../../shared/api/queries.ts";
+import { useApi } from "../../shared/api/queries.ts";
 import { formatTime } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
-import { IconButton } from "../../shared/ui/controls.tsx";
+import { RemoveButton } from "../../shared/ui/ask-button.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
@@ -21,7 +20,6 @@ const refreshes: RouteName[] = [
 
 function Plugins() {
   const query = useApi("GET /api/plugins");
-  const remove = useAction((id: string) => call("DELETE /api/plugins/{id}", { id }), { refreshes });
   const add = (
     <FormButton
       title={t("plugin.add")}
@@ -42,7 +40,12 @@ function Plugins() {
                 title={`${name} ${version}`}
                 detail={problem ? <span className="text-bad">{problem}</span> : [...harnesses, ...catalogs].join(", ")}
               >
-                <IconButton label={t("remove")} icon={Trash2Icon} onClick={() => remove.mutate(name)} />
+                <RemoveButton
+                  subject={name}
+                  warning={t("plugin.remove.warning")}
+                  act={() => call("DELETE /api/plugins/{id}", { id: name })}
+                  refreshes={refreshes}
+                />
               </Item>
             ))}
           </List>
@@ -54,7 +57,6 @@ function Plugins() {
 
 export function Sources() {
   const query = useApi("GET /api/catalog/sources");
-  const remove = useAction((id: string) => call("DELETE /api/catalog/sources/{id}", { id }), { refreshes });
   const actions = (
     <>
       <SyncButton />
@@ -67,7 +69,10 @@ export function Sources() {
           { name: "url", label: t("source.url") },
         ]}
         submit={({ format, ...rest }) =>
-          call("POST /api/catalog/sources", { body: { ...rest, format: format as CatalogSource["format"] } })
+          call("POST /api/catalog/sources", {
+            body: { ...rest, format: format as CatalogSource["format"] },
+            onlyNew: true,
+          })
         }
         refreshes={refreshes}
       />
@@ -87,7 +92,14 @@ export function Sources() {
                       {fetchedAt ? formatTime(fetchedAt) : t("source.never")}
                     </Badge>
                   )}
-                  {url && <IconButton label={t("remove")} icon={Trash2Icon} onClick={() => remove.mutate(id)} />}
+                  {url && (
+                    <RemoveButton
+                      subject={id}
+                      warning={t("source.remove.warning")}
+                      act={() => call("DELETE /api/catalog/sources/{id}", { id })}
+                      refreshes={refreshes}
+                    />
+                  )}
                 </Item>
               ))}
             </List>

@@ -1,5 +1,6 @@
 import { Link, useParams } from "@tanstack/react-router";
 import type { Span, Timeline } from "../../../../src/diagnostics/api.ts";
+import { FailedChecks } from "../../entities/run/failed-checks.tsx";
 import { elapsed, StatusMark, usageFacts } from "../../entities/run/status.tsx";
 import { useApi } from "../../shared/api/queries.ts";
 import { cx, formatDuration, formatTime } from "../../shared/lib/format.ts";
@@ -72,6 +73,7 @@ export function RunPage() {
               {run.prompt.slice(0, 4000)}
             </p>
             <Problem error={run.error} />
+            <FailedChecks run={run} />
             <Facts
               facts={[
                 [t("status"), <StatusMark key="status" status={run.status} labelled />],

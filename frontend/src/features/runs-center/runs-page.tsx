@@ -1,10 +1,11 @@
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { ActivityIcon } from "lucide-react";
 import { useAgents } from "../../entities/harness/agents.tsx";
+import { useProjectName } from "../../entities/project/names.ts";
 import { elapsed, RUN_STATUSES, StatusMark } from "../../entities/run/status.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi, usePages } from "../../shared/api/queries.ts";
-import { formatAge, formatCost, formatCount, formatTime, lastName } from "../../shared/lib/format.ts";
+import { formatAge, formatCost, formatCount, formatTime } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Button, type Choice, Picker } from "../../shared/ui/controls.tsx";
 import { PageFrame, Section, Table } from "../../shared/ui/layout.tsx";
@@ -18,12 +19,13 @@ export function RunsPage() {
   const { items, error, more } = usePages("GET /api/runs", query, (cursor) =>
     call("GET /api/runs", { query: { ...query, cursor } }),
   );
+  const nameOf = useProjectName();
   const projects = useApi("GET /api/projects").data?.items ?? [];
   const agents = useAgents();
   const filters = [
     ["status", RUN_STATUSES.map((status): Choice<string> => [status, t(`status.${status}`)])],
     ["agent", agents.map(({ id, name }): Choice<string> => [id, name])],
-    ["project", projects.map(({ root }): Choice<string> => [root, lastName(root)])],
+    ["project", projects.map(({ root }): Choice<string> => [root, nameOf(root)])],
   ] as const;
 
   return (
@@ -71,7 +73,7 @@ export function RunsPage() {
                         ? (agents.find(({ id }) => id === run.agent)?.name ?? run.agent)
                         : t(`run.kind.${run.kind}`)}
                     </td>
-                    <td>{lastName(run.project)}</td>
+                    <td>{nameOf(run.project)}</td>
                     <td>{elapsed(run)}</td>
                     <td>{formatCount(run.usage.inputTokens + run.usage.outputTokens)}</td>
                     <td>{run.usage.costUsd === null ? "–" : formatCost(run.usage.costUsd)}</td>

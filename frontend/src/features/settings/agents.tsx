@@ -1,23 +1,25 @@
-import { Trash2Icon } from "lucide-react";
 import { AddAgent, AgentList, useAgents } from "../../entities/harness/agents.tsx";
 import { call } from "../../shared/api/client.ts";
-import { useAction } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
-import { IconButton } from "../../shared/ui/controls.tsx";
+import { RemoveButton } from "../../shared/ui/ask-button.tsx";
 import { Section, Table } from "../../shared/ui/layout.tsx";
 import { Conformance } from "./conformance.tsx";
 
 export function AgentSettings() {
-  const remove = useAction((id: string) => call("DELETE /api/harnesses/{id}", { id }), {
-    refreshes: ["GET /api/harnesses", "POST /api/harnesses/probe"],
-  });
   const agents = useAgents().filter(({ kind }) => kind !== "scripted");
   return (
     <>
       <Section title={t("agents")} hint={t("agents.hint")} actions={<AddAgent />}>
         <AgentList
           actions={({ id, kind }) =>
-            kind === "added" && <IconButton label={t("remove")} icon={Trash2Icon} onClick={() => remove.mutate(id)} />
+            kind === "added" && (
+              <RemoveButton
+                subject={id}
+                warning={t("agent.remove.warning")}
+                act={() => call("DELETE /api/harnesses/{id}", { id })}
+                refreshes={["GET /api/harnesses", "POST /api/harnesses/probe"]}
+              />
+            )
           }
         />
       </Section>

@@ -1,8 +1,8 @@
 import { call } from "../../shared/api/client.ts";
-import { useAction } from "../../shared/api/queries.ts";
 import { language, notifications, t, theme } from "../../shared/lib/preferences.ts";
 import { useStore } from "../../shared/lib/store.ts";
-import { Button, Segments, Toggle } from "../../shared/ui/controls.tsx";
+import { AskButton } from "../../shared/ui/ask-button.tsx";
+import { Segments, Toggle } from "../../shared/ui/controls.tsx";
 import { Item, List, Section } from "../../shared/ui/layout.tsx";
 import { toast } from "../../shared/ui/toasts.tsx";
 import { SettingList } from "./setting-list.tsx";
@@ -14,7 +14,6 @@ async function setNotifications(on: boolean): Promise<void> {
 }
 
 export function General() {
-  const signOut = useAction(() => call("DELETE /api/cockpit/browsers"));
   return (
     <>
       <Section title={t("appearance")}>
@@ -49,7 +48,13 @@ export function General() {
       <Section
         title={t("service")}
         hint={t("service.hint")}
-        actions={<Button onClick={() => signOut.mutate()}>{t("signOut")}</Button>}
+        actions={
+          <AskButton
+            label={t("signOut")}
+            warning={t("signOut.warning")}
+            act={() => call("DELETE /api/cockpit/browsers")}
+          />
+        }
       >
         <SettingList table="service" />
       </Section>

@@ -26,6 +26,7 @@ function addServer({ name, start, values }: Record<"name" | "start" | "values", 
   );
   const isRemote = /^\s*https?:/.test(start);
   return call("POST /api/mcp", {
+    onlyNew: true,
     body: isRemote ? { name, url: start.trim(), headers: pairs } : { name, command: linesOf(start), env: pairs },
   });
 }
@@ -37,7 +38,7 @@ function ServerRows({ server }: { server: McpServer }) {
   const remove = useAction(
     async () => {
       const body = await call("DELETE /api/mcp/{id}", { id });
-      toast(t("mcp.removed"), () => call("POST /api/mcp", { body }).then(() => refresh("GET /api/mcp")));
+      toast(t("mcp.removed"), () => call("POST /api/mcp", { body, onlyNew: true }).then(() => refresh("GET /api/mcp")));
     },
     { refreshes },
   );
@@ -50,9 +51,8 @@ function ServerRows({ server }: { server: McpServer }) {
   const signOut = useAction(() => call("DELETE /api/mcp/{id}/login", { id }));
   const setEffect = useAction(
     ({ tool, chosen }: { tool: string; chosen: string }) => {
-      const { [tool]: _, ...others } = tools;
-      const effect = EFFECTS.find((known) => known === chosen);
-      return call("POST /api/mcp", { body: { ...server, tools: effect ? { ...others, [tool]: effect } : others } });
+      const effect = EFFECTS.find((known) => known === chosen) ?? null;
+      return call("PATCH /api/mcp/{id}/tools", { id, body: { tool, effect } });
     },
     { refreshes },
   );
@@ -84,7 +84,7 @@ function ServerRows({ server }: { server: McpServer }) {
           title={`${id}/${tool}`}
           detail={answer?.tool === tool ? <Output label={tool} text={answer.text} /> : description}
         >
-          {description !== undefined && (
+          {description !== undefined && tools[tool] !== "deny" && (
             <FormButton
               look="quiet"
               icon={PlayIcon}

@@ -16,7 +16,8 @@ import { AddProvider, EditProvider } from "./provider-form.tsx";
 
 function ProviderRow({ provider }: { provider: Provider }) {
   const { id, protocol, baseUrl, secret } = provider;
-  const [editing, setEditing] = useState(false);
+  // As it was when the form opened, since the form sends only what the user changes.
+  const [editing, setEditing] = useState<Provider>();
   const test = useAction(async () =>
     toast(
       t("provider.works", { count: (await call("POST /api/providers/{id}/models", { id, body: {} })).items.length }),
@@ -26,7 +27,7 @@ function ProviderRow({ provider }: { provider: Provider }) {
     async () => {
       const body = await call("DELETE /api/providers/{id}", { id });
       toast(t("provider.removed"), () =>
-        call("POST /api/providers", { body }).then(() => refresh("GET /api/providers")),
+        call("POST /api/providers", { body, onlyNew: true }).then(() => refresh("GET /api/providers")),
       );
     },
     { refreshes: ["GET /api/providers"] },
@@ -37,9 +38,9 @@ function ProviderRow({ provider }: { provider: Provider }) {
       <Button busy={test.isPending} onClick={() => test.mutate()}>
         {t("verify")}
       </Button>
-      <IconButton label={t("edit")} icon={PencilIcon} onClick={() => setEditing(true)} />
+      <IconButton label={t("edit")} icon={PencilIcon} onClick={() => setEditing(provider)} />
       <IconButton label={t("remove")} icon={Trash2Icon} onClick={() => remove.mutate()} />
-      {editing && <EditProvider provider={provider} onClose={() => setEditing(false)} />}
+      {editing && <EditProvider provider={editing} onClose={() => setEditing(undefined)} />}
     </Item>
   );
 }

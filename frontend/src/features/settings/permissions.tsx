@@ -1,10 +1,13 @@
-import { Trash2Icon } from "lucide-react";
 import type { Rule, StoredRule } from "../../../../src/contracts/permissions.ts";
+import { EditLink } from "../../entities/project/edit-link.tsx";
+import { useProjectName, useProjects } from "../../entities/project/names.ts";
+import { ProjectPicker, useProject } from "../../entities/project/picker.tsx";
 import { call } from "../../shared/api/client.ts";
-import { useAction, useApi } from "../../shared/api/queries.ts";
-import { formatTime, lastName } from "../../shared/lib/format.ts";
+import { useApi } from "../../shared/api/queries.ts";
+import { formatTime } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
-import { type Choice, IconButton } from "../../shared/ui/controls.tsx";
+import { RemoveButton } from "../../shared/ui/ask-button.tsx";
+import type { Choice } from "../../shared/ui/controls.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
@@ -13,21 +16,47 @@ const EFFECTS = ["allow", "ask", "deny"] as const;
 const ACTIONS = ["command", "edit", "read", "network", "tool"] as const;
 const TONES = { allow: "good", ask: "warn", deny: "bad" } as const;
 
-function placeOf({ sessionId, project }: StoredRule): string {
-  if (sessionId) return t("rule.session");
-  return project ? lastName(project) : t("any.project");
+function scopeOf({ sessionId, project, expiresAt }: StoredRule, nameOf: (root: string) => string): string {
+  const projects = project ? nameOf(project) : t("any.project");
+  const place = sessionId ? t("rule.session") : projects;
+  return expiresAt ? `${place} · ${t("rule.until", { time: formatTime(expiresAt) })}` : place;
 }
 
-function scopeOf(rule: StoredRule): string {
-  if (!rule.expiresAt) return placeOf(rule);
-  return `${placeOf(rule)} · ${t("rule.until", { time: formatTime(rule.expiresAt) })}`;
+function ProjectRules({ cwd }: { cwd: string }) {
+  const query = useApi("GET /api/project", { query: { cwd } });
+  const actions = (
+    <>
+      <ProjectPicker />
+      <EditLink project={cwd} label={t("edit")} />
+    </>
+  );
+  return (
+    <Section title={t("rules.project")} hint={t("rules.project.hint")} actions={actions}>
+      <Loaded query={query}>
+        {({ config }) => (
+          <List empty={t("rules.none")}>
+            {config.rules.map(({ effect, action, pattern }, index) => (
+              <Item
+                key={index}
+                title={<code className="code font-normal">{pattern}</code>}
+                detail={t(`verb.${action}`)}
+              >
+                <Badge tone={TONES[effect]}>{t(`effect.${effect}`)}</Badge>
+              </Item>
+            ))}
+          </List>
+        )}
+      </Loaded>
+    </Section>
+  );
 }
 
 export function Permissions() {
   const rules = useApi("GET /api/rules");
   const audit = useApi("GET /api/audit", { query: {} });
-  const projects = useApi("GET /api/projects").data?.items ?? [];
-  const remove = useAction((id: string) => call("DELETE /api/rules/{id}", { id }), { refreshes: ["GET /api/rules"] });
+  const projects = useProjects();
+  const nameOf = useProjectName();
+  const chosen = useProject();
 
   return (
     <>
@@ -45,10 +74,7 @@ export function Permissions() {
               {
                 name: "cwd",
                 label: t("project"),
-                choices: [
-                  ["", t("any.project")],
-                  ...projects.map(({ root }): Choice<string> => [root, lastName(root)]),
-                ],
+                choices: [["", t("any.project")], ...projects.map((root): Choice<string> => [root, nameOf(root)])],
               },
             ]}
             submit={({ cwd, ...rule }) =>
@@ -65,18 +91,24 @@ export function Permissions() {
                 <Item
                   key={rule.id}
                   title={<code className="code font-normal">{rule.pattern}</code>}
-                  detail={`${t(`verb.${rule.action}`)} · ${scopeOf(rule)}`}
+                  detail={`${t(`verb.${rule.action}`)} · ${scopeOf(rule, nameOf)}`}
                 >
                   <Badge tone={TONES[rule.effect]}>
                     {t(rule.origin === "grant" ? "rule.grant" : `effect.${rule.effect}`)}
                   </Badge>
-                  <IconButton label={t("remove")} icon={Trash2Icon} onClick={() => remove.mutate(rule.id)} />
+                  <RemoveButton
+                    subject={rule.pattern}
+                    warning={t("rule.remove.warning")}
+                    act={() => call("DELETE /api/rules/{id}", { id: rule.id })}
+                    refreshes={["GET /api/rules"]}
+                  />
                 </Item>
               ))}
             </List>
           )}
         </Loaded>
       </Section>
+      {chosen && <ProjectRules cwd={chosen} />}
       <Section title={t("audit")}>
         <Loaded query={audit}>
           {({ items }) => (

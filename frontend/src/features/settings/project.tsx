@@ -1,3 +1,4 @@
+import { EditLink } from "../../entities/project/edit-link.tsx";
 import { ProjectPicker, useProject } from "../../entities/project/picker.tsx";
 import { TrustCard } from "../../entities/project/trust.tsx";
 import { useApi } from "../../shared/api/queries.ts";
@@ -11,7 +12,16 @@ export function ProjectSettings() {
   const query = useApi("GET /api/project", { query: { cwd } }, { enabled: cwd !== "" });
   return (
     <>
-      <Section title={t("project")} hint={t("project.hint")} actions={<ProjectPicker />}>
+      <Section
+        title={t("project")}
+        hint={t("project.hint")}
+        actions={
+          <>
+            <ProjectPicker />
+            {cwd && <EditLink project={cwd} label={t("project.edit")} />}
+          </>
+        }
+      >
         {cwd && (
           <Loaded query={query}>
             {({ root, branch, config }) => (
@@ -24,6 +34,7 @@ export function ProjectSettings() {
                     [t("permissions"), config.permissions && t(`profile.${config.permissions}`)],
                     [t("verb.setup"), config.setup],
                     [t("tab.checks"), config.checks.join(", ")],
+                    [t("tab.preview"), config.preview],
                   ]}
                 />
               </div>

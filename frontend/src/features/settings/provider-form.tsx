@@ -73,6 +73,7 @@ export function AddProvider({ presets }: { presets: string[] }) {
   async function submit({ id, kind, ...values }: Record<"id" | "kind" | Setting, string>) {
     const protocol = PROTOCOLS.find((name) => kind === `protocol ${name}`);
     await call("POST /api/providers", {
+      onlyNew: true,
       body: { ...settingsFrom(values), id: id.trim(), ...(protocol ? { protocol } : { preset: kind }) },
     });
   }
@@ -96,15 +97,24 @@ export function AddProvider({ presets }: { presets: string[] }) {
 }
 
 export function EditProvider({ provider, onClose }: { provider: Provider; onClose(): void }) {
-  const { id, protocol } = provider;
+  const { id } = provider;
+  const fields = settingFields(provider);
+
+  function submit(values: Record<Setting, string>): Promise<Provider> {
+    const settings = settingsFrom(values);
+    const changed = fields.filter(({ name, initial = "" }) => values[name] !== initial);
+    const body = Object.fromEntries(changed.map(({ name }) => [name, settings[name] ?? null]));
+    return call("PATCH /api/providers/{id}", { id, body });
+  }
+
   return (
     <FormDialog
       title={id}
       action={t("save")}
-      fields={settingFields(provider).map((field) =>
+      fields={fields.map((field) =>
         field.name === "baseUrl" ? { ...field, label: t("provider.address"), optional: false } : field,
       )}
-      submit={async (values) => call("POST /api/providers", { body: { ...settingsFrom(values), id, protocol } })}
+      submit={submit}
       refreshes={["GET /api/providers"]}
       onClose={onClose}
     />

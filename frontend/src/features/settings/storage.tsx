@@ -5,15 +5,24 @@ import { useAction, useApi } from "../../shared/api/queries.ts";
 import { download } from "../../shared/lib/download.ts";
 import { formatBytes, formatTime } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
+import { AskButton } from "../../shared/ui/ask-button.tsx";
 import { Button, Picker } from "../../shared/ui/controls.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Facts, Item, List, Section } from "../../shared/ui/layout.tsx";
 import { Loaded, Problem } from "../../shared/ui/states.tsx";
 import { showFailure, toast } from "../../shared/ui/toasts.tsx";
 
+async function verifyBackup(body: { file: string }): Promise<void> {
+  const { sessions } = await call("POST /api/backups/verify", { body });
+  toast(t("backup.whole", { count: sessions }));
+}
+
 function Backups() {
-  const create = useAction(() => call("POST /api/backups", { body: {} }), { refreshes: ["GET /api/storage"] });
-  const made = create.data;
+  const create = useAction(() => call("POST /api/backups", { body: {} }), {
+    refreshes: ["GET /api/storage", "GET /api/backups"],
+  });
+  const query = useApi("GET /api/backups");
+  const verifying = useAction(verifyBackup);
   return (
     <Section
       title={t("backups")}
@@ -24,10 +33,8 @@ function Backups() {
             icon={ShieldCheckIcon}
             title={t("backup.verify")}
             action={t("verify")}
-            fields={[{ name: "file", label: t("backup.file"), initial: made?.file }]}
-            submit={async (body) =>
-              toast(t("backup.whole", { count: (await call("POST /api/backups/verify", { body })).sessions }))
-            }
+            fields={[{ name: "file", label: t("backup.file") }]}
+            submit={verifyBackup}
           />
           <Button icon={ArchiveIcon} busy={create.isPending} onClick={() => create.mutate()}>
             {t("backup.create")}
@@ -35,11 +42,22 @@ function Backups() {
         </>
       }
     >
-      {made && (
-        <List>
-          <Item title={made.file} detail={[formatBytes(made.bytes), ...made.warnings].join(" · ")} />
-        </List>
-      )}
+      {create.data?.warnings.map((message) => (
+        <Problem key={message} error={{ message }} />
+      ))}
+      <Loaded query={query}>
+        {({ items }) => (
+          <List empty={t("backups.none")}>
+            {items.map(({ file, bytes, createdAt }) => (
+              <Item key={file} title={`${formatTime(createdAt)} · ${formatBytes(bytes)}`} detail={file}>
+                <Button look="quiet" disabled={verifying.isPending} onClick={() => verifying.mutate({ file })}>
+                  {t("verify")}
+                </Button>
+              </Item>
+            ))}
+          </List>
+        )}
+      </Loaded>
     </Section>
   );
 }
@@ -49,14 +67,11 @@ function OldWorktrees() {
   const body = { olderThanDays: Number(days) };
   const preview = useApi("POST /api/clean-up", { body }, { keep: true });
   const confirm = preview.data?.items.map(({ sessionId }) => sessionId) ?? [];
-  const clean = useAction(
-    async () => {
-      const { bytes, items } = await call("POST /api/clean-up", { body: { ...body, confirm } });
-      toast(t("clean.done", { size: formatBytes(bytes) }));
-      for (const { problem } of items) if (problem) showFailure({ message: problem });
-    },
-    { refreshes: ["POST /api/clean-up", "GET /api/storage"] },
-  );
+  async function clean(): Promise<void> {
+    const { bytes, items } = await call("POST /api/clean-up", { body: { ...body, confirm } });
+    toast(t("clean.done", { size: formatBytes(bytes) }));
+    for (const { problem } of items) if (problem) showFailure({ message: problem });
+  }
   return (
     <Section
       title={t("clean")}
@@ -69,21 +84,22 @@ function OldWorktrees() {
             choices={[0, 3, 14, 60].map((count) => [String(count), `${t("clean.idle")} ${t("days", { count })}`])}
             onChange={setDays}
           />
-          <Button
+          <AskButton
             icon={Trash2Icon}
-            disabled={confirm.length === 0}
-            busy={clean.isPending}
-            onClick={() => clean.mutate()}
-          >
-            {t("clean.free", { size: formatBytes(preview.data?.bytes ?? 0) })}
-          </Button>
+            label={t("clean.free", { size: formatBytes(preview.data?.bytes ?? 0) })}
+            subject={t("clean")}
+            warning={t("clean.warning", { count: confirm.length })}
+            disabled={confirm.length === 0 || preview.isPlaceholderData}
+            act={clean}
+            refreshes={["POST /api/clean-up", "GET /api/storage"]}
+          />
         </>
       }
     >
       <Loaded query={preview}>
         {({ items }) => (
           <List empty={t("clean.none")}>
-            {items.slice(0, 100).map(({ sessionId, title, updatedAt, worktreeBytes, logBytes }) => (
+            {items.map(({ sessionId, title, updatedAt, worktreeBytes, logBytes }) => (
               <Item key={sessionId} title={title} detail={formatTime(updatedAt)}>
                 <span className="text-muted tabular-nums">{formatBytes(worktreeBytes + logBytes)}</span>
               </Item>

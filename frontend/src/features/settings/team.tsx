@@ -1,10 +1,10 @@
 import { BanIcon } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import type { RouteName } from "../../../../src/ui/api.ts";
 import { call } from "../../shared/api/client.ts";
-import { refresh, useAction, useApi } from "../../shared/api/queries.ts";
+import { useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
-import { Button } from "../../shared/ui/controls.tsx";
+import { AskButton } from "../../shared/ui/ask-button.tsx";
 import { Dialog, FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
 import { Loaded, WithCode } from "../../shared/ui/states.tsx";
@@ -14,12 +14,8 @@ const REFRESH_MS = 3000;
 const refreshes: RouteName[] = ["GET /api/workers", "GET /api/team/people"];
 
 function Workers() {
-  const query = useApi("GET /api/workers");
+  const query = useApi("GET /api/workers", undefined, { every: REFRESH_MS });
   const [token, setToken] = useState<string>();
-  useEffect(() => {
-    const timer = setInterval(refresh, REFRESH_MS, "GET /api/workers");
-    return () => clearInterval(timer);
-  }, []);
   const add = (
     <FormButton
       title={t("worker.add")}
@@ -68,7 +64,6 @@ function Workers() {
 
 function People() {
   const query = useApi("GET /api/team/people");
-  const revoke = useAction((id: string) => call("DELETE /api/team/people/{id}", { id }), { refreshes });
   return (
     <Section title={t("team.people")} hint={t("team.hint")}>
       <Loaded query={query}>
@@ -76,7 +71,13 @@ function People() {
           <List empty={t("team.none")}>
             {items.map(({ name, role }) => (
               <Item key={name} title={name} detail={t(`role.${role}`)}>
-                <Button onClick={() => revoke.mutate(name)}>{t("team.revoke")}</Button>
+                <AskButton
+                  label={t("team.revoke")}
+                  subject={name}
+                  warning={t("team.revoke.warning")}
+                  act={() => call("DELETE /api/team/people/{id}", { id: name })}
+                  refreshes={refreshes}
+                />
               </Item>
             ))}
           </List>

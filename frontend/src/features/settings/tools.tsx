@@ -1,6 +1,7 @@
 import { CheckIcon, Trash2Icon } from "lucide-react";
 import { useState } from "react";
 import type { RouteName } from "../../../../src/ui/api.ts";
+import { ProjectPicker, useProject } from "../../entities/project/picker.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
@@ -14,7 +15,7 @@ import { McpServers } from "./mcp-servers.tsx";
 const refreshes: RouteName[] = ["POST /api/skills/discover"];
 
 function Skills() {
-  const query = useApi("POST /api/skills/discover", { body: {} });
+  const query = useApi("POST /api/skills/discover", { body: { cwd: useProject() || undefined } });
   const [doomed, setDoomed] = useState<string>();
   const add = (
     <FormButton
@@ -35,6 +36,7 @@ function Skills() {
       hint={t("skills.hint")}
       actions={
         <>
+          <ProjectPicker />
           <FormButton
             icon={CheckIcon}
             title={t("skill.check")}

@@ -1,15 +1,4 @@
-import {
-  ArrowUpIcon,
-  FileIcon,
-  ImageIcon,
-  ListPlusIcon,
-  type LucideIcon,
-  MessageSquareIcon,
-  PaperclipIcon,
-  SquareIcon,
-  XIcon,
-} from "lucide-react";
-import type { ReactNode } from "react";
+import { ArrowUpIcon, ListPlusIcon, PaperclipIcon, SquareIcon } from "lucide-react";
 import { useRef } from "react";
 import type { Run } from "../../../../src/contracts/execution.ts";
 import type { Session } from "../../../../src/sessions/api.ts";
@@ -18,27 +7,38 @@ import { commentsOf, withComments } from "../../entities/session/review.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
 import { useCommands } from "../../shared/commands/table.ts";
-import { formatBytes, lastName } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
-import { savedStore, useSaved, useStore } from "../../shared/lib/store.ts";
+import { useSaved, useStore } from "../../shared/lib/store.ts";
 import { Button, IconButton, Toggle } from "../../shared/ui/controls.tsx";
 import { type Failure, Problem } from "../../shared/ui/states.tsx";
+import { toast } from "../../shared/ui/toasts.tsx";
+import { draftOf, messagesSent } from "./drafts.ts";
+import { Enclosures } from "./enclosures.tsx";
 import { PromptBox } from "./prompt-box.tsx";
 import { ContextMeter, RunSettingsBar } from "./run-settings.tsx";
 import { useAttachments } from "./use-attachments.ts";
 import { type Picks, useEffectiveSettings } from "./use-picks.ts";
+
+const MENTION = /(^|[\s(])@\S/;
+
+function differsFrom(picks: Picks, settings: Run["settings"] | undefined): boolean {
+  const present = new Map(Object.entries(settings ?? {}));
+  return Object.entries(picks).some(
+    ([name, value]) => value !== undefined && JSON.stringify(value) !== JSON.stringify(present.get(name) ?? null),
+  );
+}
 
 interface Props {
   cwd: string;
   session?: Session;
   /** The session's runs, newest first. */
   runs?: Run[];
-  onStarted?(run: Run): void;
+  onStarted?(run: Run): Promise<void>;
 }
 
 export function Composer({ cwd, session, runs = [], onStarted }: Props) {
   const key = session?.id ?? "new";
-  const drafts = savedStore(`draft.${key}`, "");
+  const drafts = draftOf(key);
   const draft = useStore(drafts);
   const [picks, setPicks] = useSaved<Picks>(`picks.${key}`, {});
   const comments = useStore(commentsOf(key));
@@ -49,11 +49,13 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
   const message = withComments(draft.trim(), comments);
   const { attachments, setAttachments, upload, onPaste } = useAttachments(key);
   const chooser = useRef<HTMLInputElement>(null);
+  // Only a new turn can carry files or other settings.
+  const isPlainText = attachments.length === 0 && !MENTION.test(draft) && !differsFrom(picks, working?.settings);
+  const canSteer = working?.kind === "turn" && isPlainText;
 
   const send = useAction(
     async ({ now, allowSensitive }: { now: boolean; allowSensitive?: boolean }) => {
-      // Only a new turn can carry files.
-      const steer = now && attachments.length === 0 && working?.kind === "turn";
+      const steer = now && canSteer;
       const place = session ? { sessionId: session.id } : { cwd };
       const run = steer
         ? await call("POST /api/runs/{id}/steer", { id: working.id, body: { text: message } })
@@ -72,7 +74,9 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
       commentsOf(key).set([]);
       setAttachments([]);
       if (!steer) setPicks(session ? {} : { ...picks, checks: undefined, includeUncommitted: undefined });
-      onStarted?.(run);
+      if (now && working && !steer) toast(t("steer.queued"));
+      messagesSent.set(messagesSent.get() + 1);
+      await onStarted?.(run);
     },
     { inline: true, refreshes: ["GET /api/project", "GET /api/runs"] },
   );
@@ -90,32 +94,7 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
         onInsist={() => upload.mutate({ files: upload.variables?.files ?? [], allowSensitive: true })}
       />
       <div className="card relative rounded-xl shadow-xs focus-within:border-muted/50">
-        {comments.length + attachments.length > 0 && (
-          <div className="flex flex-wrap gap-1.5 px-3 pt-2.5">
-            {attachments.map(({ hash, name, mime, bytes }) => (
-              <Chip
-                key={hash + name}
-                icon={mime.startsWith("image/") ? ImageIcon : FileIcon}
-                title={formatBytes(bytes)}
-                onRemove={() =>
-                  setAttachments(attachments.filter((other) => other.hash !== hash || other.name !== name))
-                }
-              >
-                {name}
-              </Chip>
-            ))}
-            {comments.map(({ id, path, line, text }) => (
-              <Chip
-                key={id}
-                icon={MessageSquareIcon}
-                title={text}
-                onRemove={() => commentsOf(key).set(comments.filter((other) => other.id !== id))}
-              >
-                {lastName(path)}:{line}
-              </Chip>
-            ))}
-          </div>
-        )}
+        <Enclosures sessionKey={key} />
         <PromptBox
           value={draft}
           placeholder={t(working ? "composer.busy" : invitation)}
@@ -147,7 +126,7 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
               onClick={() => chooser.current?.click()}
             />
             <ContextMeter usage={runs.find(({ usage }) => usage.contextTokens)?.usage} />
-            {working?.kind === "turn" && message !== "" && attachments.length === 0 && (
+            {canSteer && message !== "" && (
               <Button disabled={!canSend} onClick={() => send.mutate({ now: true })}>
                 {t("steer")}
               </Button>
@@ -180,26 +159,6 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
         />
       )}
     </div>
-  );
-}
-
-function Chip({
-  icon: Icon,
-  title,
-  onRemove,
-  children,
-}: {
-  icon: LucideIcon;
-  title: string;
-  onRemove(): void;
-  children: ReactNode;
-}) {
-  return (
-    <span title={title} className="inline-flex max-w-full items-center gap-1.5 rounded-md bg-wash pl-2 text-xs">
-      <Icon size={12} className="shrink-0 text-muted" />
-      <span className="truncate">{children}</span>
-      <IconButton label={t("remove")} icon={XIcon} className="h-6!" onClick={onRemove} />
-    </span>
   );
 }
 

@@ -1,6 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDownIcon } from "lucide-react";
-import { useCallback, useLayoutEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { SessionEvent } from "../../../../src/contracts/events.ts";
 import type { Session } from "../../../../src/sessions/api.ts";
 import type { LiveLog } from "../../entities/session/log.ts";
@@ -11,6 +11,7 @@ import { t } from "../../shared/lib/preferences.ts";
 import { Button, Spinner } from "../../shared/ui/controls.tsx";
 import { Scroller } from "../../shared/ui/layout.tsx";
 import { RowView } from "./conversation-row.tsx";
+import { messagesSent } from "./drafts.ts";
 
 const NEAR_EDGE = 48;
 const LOAD_AHEAD = 400;
@@ -38,6 +39,7 @@ export function Conversation({ session, log, rows }: { session: Session; log: Li
     anchorTo: "end",
   });
   const earlier = useAction(log.loadEarlier);
+  useEffect(() => messagesSent.subscribe(() => setFollowing(true)), []);
 
   // After every render, because the last row grows without the list changing.
   useLayoutEffect(() => {

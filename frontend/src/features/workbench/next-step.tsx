@@ -16,7 +16,7 @@ import type { Session } from "../../../../src/sessions/api.ts";
 import { useLatestLanding } from "../../entities/landing/landing-item.tsx";
 import { isActive } from "../../entities/run/status.tsx";
 import { marksSent } from "../../entities/session/marks.ts";
-import { shownDigest, useSessionView } from "../../entities/session/review.ts";
+import { shownDigest, shownEmpty, useSessionView } from "../../entities/session/review.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
 import { useCommands } from "../../shared/commands/table.ts";
@@ -102,11 +102,12 @@ export function NextStep({ session }: { session: Session }) {
   const [publishing, setPublishing] = useState<PublishStep>();
   const digest = useStore(shownDigest);
   const [, show] = useSessionView();
+  const isEmpty = useStore(shownEmpty) ?? changes.files === 0;
   const apply = useApply(id, digest);
 
   const busy = isActive(session.status) ? t("next.busy") : undefined;
   const inPlace = workspace.kind === "in-place" ? t("next.inPlace") : undefined;
-  const unavailable = busy ?? inPlace ?? (changes.files === 0 ? t("next.nothing") : undefined);
+  const unavailable = busy ?? inPlace ?? (isEmpty ? t("next.nothing") : undefined);
   const review = { label: t("next.review"), icon: FileDiffIcon, run: () => show({ tab: "changes" }) };
   const committed = published.commit !== null && published.digest === (workspace.digest ?? published.digest);
   const publish = (step: PublishStep, icon: LucideIcon, why?: string | false): MenuEntry => ({
@@ -153,17 +154,17 @@ export function NextStep({ session }: { session: Session }) {
 
   const look = first.unavailable ? "plain" : "accent";
   return (
-    <span className={cx("flex", look === "accent" && "gap-px")}>
+    <span className={cx("flex min-w-0", look === "accent" && "gap-px")}>
       <Button
         look={look}
         icon={first.icon}
-        className="rounded-r-none"
+        className="min-w-0 shrink! rounded-r-none"
         title={first.unavailable}
         disabled={Boolean(first.unavailable)}
         busy={apply.isPending}
         onClick={first.run}
       >
-        <span className={cx(first.unavailable && "max-md:sr-only")}>{first.label}</span>
+        <span className={cx("truncate", first.unavailable && "max-md:sr-only")}>{first.label}</span>
       </Button>
       <ActionMenu
         label={t("next.more")}

@@ -1,5 +1,7 @@
-import { type ClipboardEvent, type KeyboardEvent, useRef, useState } from "react";
+import { type ClipboardEvent, type KeyboardEvent, useEffect, useRef, useState } from "react";
+import { hasLostField } from "../../shared/commands/slips.ts";
 import { useCommands } from "../../shared/commands/table.ts";
+import { useMedia } from "../../shared/hooks/use-media.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { isPlainEnter } from "../../shared/ui/controls.tsx";
 import { type Suggestion, SuggestionList, useSuggestions } from "./suggestions.tsx";
@@ -22,6 +24,11 @@ export function PromptBox({ value, placeholder, agent, place, onChange, onEnter,
   const { word, suggestions } = useSuggestions(value.slice(0, caret), agent, place);
   const active = suggestions.length > 0 ? position % suggestions.length : 0;
   useCommands([{ label: t("composer.focus"), keys: "C", run: () => box.current?.focus() }]);
+  // A phone's keyboard has no Shift+Enter, so there Enter makes a new line and the button sends.
+  const isPhone = useMedia("(pointer: coarse), (max-width: 480px)");
+  useEffect(() => {
+    if (hasLostField()) box.current?.focus();
+  }, []);
 
   function pick({ text }: Suggestion): void {
     box.current?.setRangeText(`${text} `, caret - word.length, caret, "end");
@@ -30,13 +37,14 @@ export function PromptBox({ value, placeholder, agent, place, onChange, onEnter,
   }
 
   function onKeyDown(event: KeyboardEvent): void {
+    const mod = event.metaKey || event.ctrlKey;
     const suggestion = suggestions[active];
     const step = { ArrowDown: 1, ArrowUp: suggestions.length - 1 }[event.key];
     if (suggestion && step !== undefined) setPosition(active + step);
     else if (suggestion && event.key === "Escape") setCaret(0);
     else if (suggestion && suggestion.text !== word && (event.key === "Tab" || isPlainEnter(event))) pick(suggestion);
     else if (event.key === "Escape") box.current?.blur();
-    else if (isPlainEnter(event)) onEnter(event.metaKey || event.ctrlKey);
+    else if (isPlainEnter(event) && (mod || !isPhone)) onEnter(mod);
     else return;
     event.preventDefault();
   }
@@ -46,6 +54,7 @@ export function PromptBox({ value, placeholder, agent, place, onChange, onEnter,
       {suggestions.length > 0 && <SuggestionList suggestions={suggestions} active={active} onPick={pick} />}
       <textarea
         ref={box}
+        data-composer
         aria-label={t("composer.label")}
         aria-controls={suggestions.length > 0 ? "suggestions" : undefined}
         aria-activedescendant={suggestions.length > 0 ? `suggestion-${active}` : undefined}

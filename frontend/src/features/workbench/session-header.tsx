@@ -13,22 +13,23 @@ import {
 import { type ReactNode, useState } from "react";
 import type { Session } from "../../../../src/sessions/api.ts";
 import type { RouteInput } from "../../../../src/ui/api.ts";
+import { useProjectName } from "../../entities/project/names.ts";
 import { call, urlOf } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
 import { type UiCommand, useCommands } from "../../shared/commands/table.ts";
 import { download } from "../../shared/lib/download.ts";
-import { lastName } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { Bar } from "../../shared/ui/layout.tsx";
 import { ActionMenu, type MenuEntry } from "../../shared/ui/menu.tsx";
-import { showFailure, toast } from "../../shared/ui/toasts.tsx";
+import { toast } from "../../shared/ui/toasts.tsx";
 import { NextStep } from "./next-step.tsx";
 import { SuccessorDialog } from "./successor-dialog.tsx";
 
 export function SessionHeader({ session, children }: { session: Session; children: ReactNode }) {
   const { id, title, pinned, archived } = session;
   const navigate = useNavigate();
+  const nameOf = useProjectName();
   const [dialog, setDialog] = useState<"rename" | "delete" | "handoff" | "resolve">();
   const patch = (body: RouteInput<"PATCH /api/sessions/{id}">["body"]) =>
     call("PATCH /api/sessions/{id}", { id, body });
@@ -45,7 +46,7 @@ export function SessionHeader({ session, children }: { session: Session; childre
   const update = useAction(() =>
     call("POST /api/sessions/{id}/update", { id, body: {} }).then(
       ({ updated }) => updated || toast(t("update.current")),
-      (error) => (error.code === "merge_conflict" ? setDialog("resolve") : showFailure(error)),
+      (error) => (error.code === "merge_conflict" ? setDialog("resolve") : Promise.reject(error)),
     ),
   );
   const entries: (MenuEntry & UiCommand)[] = [
@@ -73,11 +74,12 @@ export function SessionHeader({ session, children }: { session: Session; childre
 
   return (
     <Bar className="max-sm:flex-wrap max-sm:py-1">
-      <span className="shrink-0 pl-1 text-sm text-muted max-lg:hidden">{lastName(session.project)} /</span>
+      <span className="shrink-0 pl-1 text-sm text-muted max-lg:hidden">{nameOf(session.project)} /</span>
       <h1 className="truncate font-semibold max-sm:order-last max-sm:basis-full max-sm:p-1">{title}</h1>
       <ActionMenu label={t("session.actions")} entries={entries} />
-      <span className="mr-auto" />
-      <NextStep session={session} />
+      <div className="flex flex-1 justify-end max-sm:min-w-0 max-sm:basis-0">
+        <NextStep session={session} />
+      </div>
       {children}
       {dialog === "rename" && (
         <FormDialog

@@ -11,6 +11,7 @@ import { t } from "../../shared/lib/preferences.ts";
 import { Button } from "../../shared/ui/controls.tsx";
 import { Bar, Item, List, Scroller, Section } from "../../shared/ui/layout.tsx";
 import { Composer } from "./composer.tsx";
+import { addToDraft, draftOf } from "./drafts.ts";
 import { SandboxOffer } from "./sandbox-offer.tsx";
 
 const NativeHistory = lazy(async () => ({ default: (await import("./native-history.tsx")).NativeHistory }));
@@ -21,8 +22,15 @@ export function StartPage() {
   const cwd = useProject();
   const [importing, setImporting] = useState(false);
   const isFirstVisit = useApi("GET /api/projects").data?.items.length === 0;
-  const open = (run: Run): Promise<void> => navigate({ to: "/sessions/$id", params: { id: run.sessionId } });
-  const demo = useAction(() => call("POST /api/demo", { body: {} }).then(open));
+  async function open({ sessionId }: Run): Promise<void> {
+    await navigate({ to: "/sessions/$id", params: { id: sessionId } });
+    // What was typed while the session was being made belongs to it.
+    addToDraft(sessionId, draftOf("new").get());
+    draftOf("new").set("");
+  }
+  const demo = useAction(() =>
+    call("POST /api/demo", { body: {} }).then(({ sessionId: id }) => navigate({ to: "/sessions/$id", params: { id } })),
+  );
   useCommands([{ label: t("demo.start"), run: () => demo.mutate() }]);
   useEffect(() => {
     if (offered) chooseProject(offered);

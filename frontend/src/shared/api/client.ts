@@ -2,6 +2,7 @@ import type { ErrorBody } from "../../../../src/core/errors.ts";
 import type { RouteInput, RouteName, RouteReply } from "../../../../src/ui/api.ts";
 import { t } from "../lib/preferences.ts";
 import { createStore, savedStore } from "../lib/store.ts";
+import { withKey } from "./repeats.ts";
 
 const csrf = savedStore("csrf", "");
 
@@ -14,7 +15,9 @@ export function acceptSignIn(): void {
   if (location.hash) history.replaceState(null, "", location.pathname + location.search);
   // A sign-in from another tab replaces the cookie that all tabs share.
   addEventListener("storage", ({ key, newValue }) => {
-    if (key === "gigaloom.csrf" && newValue) csrf.set(JSON.parse(newValue));
+    if (key !== "gigaloom.csrf" || !newValue) return;
+    csrf.set(JSON.parse(newValue));
+    signedOut.set(false);
   });
 }
 
@@ -29,17 +32,21 @@ export class ApiError extends Error implements ErrorBody {
   }
 }
 
-export type Input<Name extends RouteName> =
-  unknown extends RouteInput<Name> ? [] : [input: RouteInput<Name> & { signal?: AbortSignal }];
+export type Input<Name extends RouteName> = unknown extends RouteInput<Name> ? [] : [input: RouteInput<Name> & Sending];
 
-interface AnyInput {
+interface Sending {
+  signal?: AbortSignal;
+  /** For a route that adds or replaces: refuse a name that is taken. */
+  onlyNew?: boolean;
+}
+
+interface AnyInput extends Sending {
   id?: string;
   query?: Record<string, unknown>;
   body?: unknown;
-  signal?: AbortSignal;
 }
 
-export function urlOf<Name extends RouteName>(route: Name, ...[input]: Input<Name>): string {
+function pathOf<Name extends RouteName>(route: Name, ...[input]: Input<Name>): string {
   const { id = "", query = {} } = (input ?? {}) as AnyInput;
   const pairs = Object.entries(query).flatMap(([name, value]) =>
     [value ?? []].flat().map((one) => [name, String(one)]),
@@ -48,18 +55,30 @@ export function urlOf<Name extends RouteName>(route: Name, ...[input]: Input<Nam
   return pairs.length > 0 ? `${path}?${new URLSearchParams(pairs)}` : path;
 }
 
+/** For a stream or a download, which can send no header and so carries the token in its address. */
+export function urlOf<Name extends RouteName>(route: Name, ...input: Input<Name>): string {
+  const path = pathOf(route, ...input);
+  return location.protocol === "https:" ? path : `${path}${path.includes("?") ? "&" : "?"}csrf=${csrf.get()}`;
+}
+
 export async function call<Name extends RouteName>(route: Name, ...input: Input<Name>): Promise<RouteReply<Name>> {
-  const { body, signal } = (input[0] ?? {}) as AnyInput;
-  const response = await fetch(urlOf(route, ...input), {
-    method: route.split(" ")[0],
-    headers: { "content-type": "application/json", "x-gigaloom-csrf": csrf.get() },
-    body: JSON.stringify(body),
-    signal,
-  }).catch(() => {
+  const { body: value, signal, onlyNew } = (input[0] ?? {}) as AnyInput;
+  const [method] = route.split(" ");
+  const path = pathOf(route, ...input);
+  const body = JSON.stringify(value);
+
+  async function send(key?: string) {
+    const headers = new Headers({ "content-type": "application/json", "x-gigaloom-csrf": csrf.get() });
+    if (key) headers.set("idempotency-key", key);
+    if (onlyNew) headers.set("if-none-match", "*");
+    const response = await fetch(path, { method, headers, body, signal });
+    return { status: response.status, reply: await response.json() };
+  }
+
+  const { status, reply } = await (method === "POST" ? withKey(path, body ?? "", send) : send()).catch(() => {
     throw new ApiError({ code: "offline", message: t("offline.message"), remedy: t("offline.remedy") });
   });
-  const reply = await response.json();
-  if (response.status === 401) signedOut.set(true);
-  if (!response.ok) throw new ApiError(reply.error);
+  if (status === 401) signedOut.set(true);
+  if (status >= 400) throw new ApiError(reply.error);
   return reply;
 }

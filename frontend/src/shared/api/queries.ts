@@ -8,10 +8,10 @@ import {
   useMutation,
   useQuery,
 } from "@tanstack/react-query";
-import { useMemo } from "react";
+import { useId, useMemo } from "react";
 import type { Page } from "../../../../src/contracts/serialization.ts";
 import type { RouteInput, RouteName, RouteReply } from "../../../../src/ui/api.ts";
-import { showFailure } from "../ui/toasts.tsx";
+import { dismiss, showFailure } from "../ui/toasts.tsx";
 import { call, type Input } from "./client.ts";
 
 export const queryClient = new QueryClient({
@@ -28,17 +28,20 @@ interface QueryOptions {
   keep?: boolean;
   /** The answer never changes. */
   fixed?: boolean;
+  /** For what changes without an event: ask again after this many milliseconds. */
+  every?: number | undefined;
 }
 
 export function useApi<Name extends RouteName>(
   route: Name,
   input?: RouteInput<Name>,
-  { enabled = true, keep, fixed }: QueryOptions = {},
+  { enabled = true, keep, fixed, every }: QueryOptions = {},
 ): UseQueryResult<RouteReply<Name>> {
   return useQuery({
     queryKey: [route, input],
     queryFn: () => call(route, ...([input] as Input<Name>)),
     enabled,
+    refetchInterval: every,
     staleTime: fixed ? "static" : 0,
     ...(keep && { placeholderData: keepPreviousData }),
   });
@@ -71,6 +74,13 @@ export function refreshAll(): void {
   for (const query of queryClient.getQueryCache().getAll()) void renew(query);
 }
 
+/** Files and settings change in an editor or a terminal without an event, so they are read again on the user's return. */
+export function refreshOnReturn(): void {
+  for (const query of queryClient.getQueryCache().getAll()) {
+    if (String(query.queryKey[0]).startsWith("GET ")) void renew(query);
+  }
+}
+
 export function refresh(...routes: RouteName[]): void {
   for (const query of queryClient.getQueryCache().getAll())
     if (routes.some((route) => route === query.queryKey[0])) void renew(query);
@@ -81,9 +91,12 @@ export function useAction<Value = void, Result = unknown>(
   act: (value: Value) => Promise<Result>,
   { inline = false, refreshes = [] }: { inline?: boolean; refreshes?: RouteName[] } = {},
 ): UseMutationResult<Result, Error, Value> {
+  // Another try takes away the toast of the one before it.
+  const toastId = useId();
   return useMutation({
     mutationFn: act,
-    onError: (error: Error) => inline || showFailure(error),
+    onMutate: () => dismiss(toastId),
+    onError: (error: Error) => inline || showFailure(error, toastId),
     onSettled: () => refresh(...refreshes),
   });
 }

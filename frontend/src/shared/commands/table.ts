@@ -1,10 +1,13 @@
 import { useEffect, useRef } from "react";
 import { createStore } from "../lib/store.ts";
+import { hasLostField } from "./slips.ts";
 
 export interface UiCommand {
   label: string;
   /** Such as `mod+K`, `shift+Slash` or `J`. A letter names the key's place, so any layout works. */
   keys?: string;
+  /** Holding its key down does it again. */
+  repeats?: boolean;
   run(): void;
 }
 
@@ -24,16 +27,20 @@ export function useCommands(commands: (UiCommand | false | undefined)[]): void {
   }, []);
 }
 
+export const focusComposer = (): void => document.querySelector<HTMLElement>("[data-composer]")?.focus();
+
 export function runShortcut(event: globalThis.KeyboardEvent): void {
   const mod = event.metaKey || event.ctrlKey;
   const typing =
-    event.target instanceof Element && event.target.closest("input, textarea, select, dialog, [role=menu]");
+    event.target instanceof Element &&
+    event.target.closest("input, textarea, select, dialog, [role=menu], [data-text-field]");
   if (event.isComposing || event.altKey || event.defaultPrevented || (typing && !mod)) return;
+  if (!mod && event.key.length === 1 && hasLostField()) return focusComposer();
   const keys = `${mod ? "mod+" : ""}${event.shiftKey ? "shift+" : ""}${event.code.replace(/^(Key|Digit)/, "")}`;
   const command = availableCommands().findLast((candidate) => candidate.keys === keys);
   if (!command) return;
   event.preventDefault();
-  command.run();
+  if (command.repeats || !event.repeat) command.run();
 }
 
 const KEY_NAMES: Record<string, string> = { "shift+Slash": "?", Slash: "/", Comma: ",", Period: ".", Backquote: "`" };

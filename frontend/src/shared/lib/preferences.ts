@@ -12,3 +12,5 @@ export const t: Translate = (key, ...values) => translate(language.get(), key, .
 export function tOr(key: string, fallback: string): string {
   return isMessageKey(key) ? (t as (key: MessageKey) => string)(key) : fallback;
 }
+
+export const said = (text: string): string => text;

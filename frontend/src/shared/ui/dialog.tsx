@@ -48,6 +48,7 @@ export function Dialog({ title, onClose, children, bare }: DialogProps) {
 export interface FormField<Name extends string> {
   name: Name;
   label: string;
+  hint?: string | undefined;
   initial?: string | undefined;
   placeholder?: string;
   choices?: readonly Choice<string>[];
@@ -89,6 +90,7 @@ function Fields({ fields }: { fields: FormField<string>[] }) {
     <label key={field.name} className="block space-y-1 text-sm">
       <span className="block text-muted">{field.label}</span>
       <Control {...field} />
+      {field.hint && <span className="block text-xs text-muted">{field.hint}</span>}
     </label>
   ));
 }
@@ -113,6 +115,7 @@ export function FormDialog<Name extends string>({
         className="space-y-3"
         onSubmit={(event) => {
           event.preventDefault();
+          if (sending.isPending) return;
           sending.mutate(Object.fromEntries(new FormData(event.currentTarget)) as Record<Name, string>);
         }}
       >

@@ -25,7 +25,7 @@ export function ActionMenu({ label, entries, icon: Icon = EllipsisIcon, classNam
         <Icon size={14} />
       </Menu.Trigger>
       <Menu.Portal>
-        <Menu.Positioner sideOffset={4} align="end" className="z-30">
+        <Menu.Positioner sideOffset={4} align="end" className="z-50">
           <Menu.Popup className="card max-w-72 min-w-48 p-1 text-sm shadow-lg outline-none">
             {entries
               .flatMap((entry) => entry || [])

@@ -16,10 +16,13 @@ interface Toast {
 
 const toasts = createStore<Toast[]>([]);
 
-const dismiss = (id: string): void => toasts.set(toasts.get().filter((other) => other.id !== id));
+export function dismiss(id: string): void {
+  const others = toasts.get().filter((other) => other.id !== id);
+  if (others.length < toasts.get().length) toasts.set(others);
+}
 
-function show(content: Omit<Toast, "id">): string {
-  const id = crypto.randomUUID();
+function show(content: Omit<Toast, "id">, id: string = crypto.randomUUID()): string {
+  dismiss(id);
   toasts.set([...toasts.get(), { id, ...content }].slice(-MAX_TOASTS));
   return id;
 }
@@ -29,13 +32,16 @@ export function toast(text: string, undo?: () => Promise<unknown>): void {
 }
 
 /** Stays until it is closed, since it says what to do. */
-export function showFailure(error: Failure): void {
-  show({ error });
+export function showFailure(error: Failure, id?: string): void {
+  show({ error }, id);
 }
 
 export function Toasts() {
   return (
-    <div aria-live="polite" className="fixed top-14 right-3 z-40 flex w-sm max-w-[94vw] flex-col gap-2">
+    <div
+      aria-live="polite"
+      className="fixed left-3 z-40 flex w-sm max-w-[94vw] flex-col gap-2 max-md:top-24 md:bottom-3"
+    >
       {useStore(toasts).map(({ id, text, error, undo }) => (
         <div key={id} className="card flex items-start gap-1 p-1.5 text-sm shadow-lg">
           <div className="min-w-0 flex-1 self-center">

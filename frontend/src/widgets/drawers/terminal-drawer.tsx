@@ -6,7 +6,8 @@ import { useAgents } from "../../entities/harness/agents.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
-import { Button, type Choice, IconButton, Segments } from "../../shared/ui/controls.tsx";
+import { AskButton } from "../../shared/ui/ask-button.tsx";
+import { Button, type Choice, Segments } from "../../shared/ui/controls.tsx";
 import { Badge } from "../../shared/ui/layout.tsx";
 import { Empty } from "../../shared/ui/states.tsx";
 import { TerminalScreen } from "./terminal-screen.tsx";
@@ -25,7 +26,6 @@ export function TerminalDrawer({ session }: { session: Session }) {
       setChosen((await call("POST /api/sessions/{id}/terminals", { id: session.id, body: { agent: inAgent } })).id),
     { refreshes },
   );
-  const end = useAction((id: string) => call("DELETE /api/terminals/{id}", { id }), { refreshes });
   const tabs = running.map(
     ({ id, agent: name }, index): Choice<string> => [id, name ?? `${t("terminal.shell")} ${index + 1}`],
   );
@@ -46,7 +46,14 @@ export function TerminalDrawer({ session }: { session: Session }) {
           </Button>
         )}
         {current?.status === "running" && (
-          <IconButton label={t("terminal.end")} icon={Trash2Icon} onClick={() => end.mutate(current.id)} />
+          <AskButton
+            iconOnly
+            icon={Trash2Icon}
+            label={t("terminal.end")}
+            warning={t("terminal.end.warning")}
+            act={() => call("DELETE /api/terminals/{id}", { id: current.id })}
+            refreshes={refreshes}
+          />
         )}
       </div>
       {current && current.status !== "interrupted" ? (

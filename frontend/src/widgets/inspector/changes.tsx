@@ -4,7 +4,14 @@ import { type ReactNode, useCallback, useEffect, useRef, useState } from "react"
 import type { Diff, DropRequest } from "../../../../src/review/api.ts";
 import type { Session } from "../../../../src/sessions/api.ts";
 import { isActive } from "../../entities/run/status.tsx";
-import { commentsOf, type LineComment, shownDigest, useSessionView } from "../../entities/session/review.ts";
+import {
+  commentsOf,
+  type LineComment,
+  shownDigest,
+  shownEmpty,
+  TERMINAL_POLL_MS,
+  useSessionView,
+} from "../../entities/session/review.ts";
 import { Warnings } from "../../entities/session/warnings.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
@@ -158,16 +165,23 @@ export function Changes({ session }: { session: Session }) {
   const [view, show] = useSessionView();
   const [split, setSplit] = useSaved("split", false);
   const scope = view.scope ?? "pending";
-  const query = useApi("GET /api/sessions/{id}/diff", {
-    id: (scope === "turn" && view.run) || session.id,
-    query: { scope, patches: "false" },
-  });
+  const turn = scope === "turn" && !session.rewound.includes(view.run ?? "") && view.run;
+  const query = useApi(
+    "GET /api/sessions/{id}/diff",
+    { id: turn || session.id, query: { scope, patches: "false" } },
+    { every: view.terminal && TERMINAL_POLL_MS },
+  );
+  const isEmpty = scope === "pending" && query.data ? query.data.files.length === 0 : undefined;
   const digest = query.data?.digest;
   const canDrop = scope === "pending" && session.workspace.kind === "worktree" && !isActive(session.status);
   useEffect(() => {
     shownDigest.set(digest);
-    return () => shownDigest.set(undefined);
-  }, [digest]);
+    shownEmpty.set(isEmpty);
+    return () => {
+      shownDigest.set(undefined);
+      shownEmpty.set(undefined);
+    };
+  }, [digest, isEmpty]);
 
   return (
     <div className="@container flex min-h-0 flex-1 flex-col">

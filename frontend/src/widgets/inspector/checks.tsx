@@ -1,12 +1,14 @@
 import { FlaskConicalIcon, MicroscopeIcon, RotateCwIcon } from "lucide-react";
-import { useEffect } from "react";
 import type { Session } from "../../../../src/sessions/api.ts";
+import { EditLink } from "../../entities/project/edit-link.tsx";
+import { FailedChecks } from "../../entities/run/failed-checks.tsx";
 import { ProofSummary } from "../../entities/run/proof.tsx";
 import { isActive } from "../../entities/run/status.tsx";
 import { CallLine } from "../../entities/session/call.tsx";
+import { TERMINAL_POLL_MS, useSessionView } from "../../entities/session/review.ts";
 import type { ConversationRow } from "../../entities/session/rows.ts";
 import { call } from "../../shared/api/client.ts";
-import { refresh, useAction, useApi } from "../../shared/api/queries.ts";
+import { useAction, useApi } from "../../shared/api/queries.ts";
 import { formatTime } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Button } from "../../shared/ui/controls.tsx";
@@ -16,31 +18,24 @@ import { PullRequestChecks } from "./evidence.tsx";
 
 const MAX_ROUNDS = 10;
 
-/** An edit in an editor or a terminal sends no event, so the result is also compared when the reader comes back. */
-function useLatestChecks(session: Session, rowCount: number) {
-  const checks = useApi("GET /api/sessions/{id}/checks", { id: session.id }).data;
-  const settledRows = isActive(session.status) ? null : rowCount;
-  useEffect(() => {
-    const compare = (): void => refresh("GET /api/sessions/{id}/checks");
-    compare();
-    window.addEventListener("focus", compare);
-    return () => window.removeEventListener("focus", compare);
-  }, [settledRows]);
-  return checks;
-}
-
 export function Checks({ rows, session }: { rows: ConversationRow[]; session: Session }) {
-  const checks = useLatestChecks(session, rows.length);
+  const [view] = useSessionView();
+  const every = view.terminal && TERMINAL_POLL_MS;
+  const checks = useApi("GET /api/sessions/{id}/checks", { id: session.id }, { every }).data;
   const again = useAction(() => call("POST /api/sessions/{id}/checks", { id: session.id, body: {} }));
   const prove = useAction(() => call("POST /api/sessions/{id}/checks", { id: session.id, body: { prove: true } }));
-  const rounds = rows.flatMap((row) => (row.kind === "calls" && row.calls[0]?.kind === "check" ? row : []));
+  const kept = rows.filter(({ turn }) => !session.rewound.includes(turn ?? ""));
+  const rounds = kept.flatMap((row) => (row.kind === "calls" && row.calls[0]?.kind === "check" ? row : []));
   const latest = isActive(session.status) ? undefined : checks?.latest;
   const canRun = (checks?.commands.length ?? 0) > 0;
 
   if (rounds.length === 0 && !canRun && !session.published.pullRequest) {
     return (
       <Empty icon={FlaskConicalIcon} title={t("checks.none")}>
-        <WithCode text={t("checks.hint")} />
+        <p>
+          <WithCode text={t("checks.hint")} />
+        </p>
+        <EditLink project={session.project} label={t("project.edit")} />
       </Empty>
     );
   }
@@ -78,6 +73,9 @@ export function Checks({ rows, session }: { rows: ConversationRow[]; session: Se
         )}
       </div>
       {checks?.proof && <ProofSummary proof={checks.proof} />}
+      {latest && !rounds.some(({ turn }) => turn === latest.runId) && (
+        <FailedChecks run={{ id: latest.runId, checks: latest.checks }} />
+      )}
       {session.published.pullRequest && <PullRequestChecks sessionId={session.id} />}
       {rounds
         .slice(-MAX_ROUNDS)

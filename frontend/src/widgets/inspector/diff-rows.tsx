@@ -1,6 +1,6 @@
 import { PencilIcon, Undo2Icon, XIcon } from "lucide-react";
 import type { Diff } from "../../../../src/review/api.ts";
-import { commentsOf, type LineComment } from "../../entities/session/review.ts";
+import { commentsOf, type LineComment, removeComment } from "../../entities/session/review.ts";
 import { cx } from "../../shared/lib/format.ts";
 import { t, tOr } from "../../shared/lib/preferences.ts";
 import { Code, extensionOf, LineCounts, revealControls } from "../../shared/ui/code.tsx";
@@ -117,7 +117,7 @@ export function CommentRow({
   onEditing(id?: string): void;
 }) {
   const store = commentsOf(sessionId);
-  const remove = (): void => store.set(store.get().filter(({ id }) => id !== comment.id));
+  const remove = (): void => removeComment(sessionId, comment.id);
   const finish = (): void => {
     if (comment.text.trim() === "") remove();
     onEditing();

@@ -14,6 +14,7 @@ import { Changes } from "./changes.tsx";
 import { Checks } from "./checks.tsx";
 import { Artifacts, ReplayComparison } from "./evidence.tsx";
 import { Files } from "./files.tsx";
+import { Preview } from "./preview.tsx";
 
 function Details({ session }: { session: Session }) {
   const { workspace, project, createdAt, agent } = session;
@@ -73,6 +74,7 @@ export function Inspector({ session, tab, rows }: { session: Session; tab: Inspe
       {tab === "changes" && <Changes session={session} />}
       {tab === "files" && <Files session={session} />}
       {tab === "checks" && <Checks rows={rows} session={session} />}
+      {tab === "preview" && <Preview session={session} />}
       {tab === "details" && <Details session={session} />}
     </Pane>
   );

@@ -1,9 +1,9 @@
 import { useNavigate } from "@tanstack/react-router";
 import { Command } from "cmdk";
 import { useState } from "react";
+import { useProjectName } from "../../entities/project/names.ts";
 import { useApi } from "../../shared/api/queries.ts";
 import { availableCommands } from "../../shared/commands/table.ts";
-import { lastName } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Keys } from "../../shared/ui/controls.tsx";
 import { Dialog } from "../../shared/ui/dialog.tsx";
@@ -15,6 +15,7 @@ const GROUP =
 
 export function Palette({ onClose }: { onClose(): void }) {
   const navigate = useNavigate();
+  const nameOf = useProjectName();
   const [q, setQ] = useState("");
   const sessions = useApi("GET /api/sessions", { query: { q, limit: 6 } }, { keep: true }).data?.items ?? [];
   const words = q.toLowerCase().split(/\s+/);
@@ -53,7 +54,7 @@ export function Palette({ onClose }: { onClose(): void }) {
                   className={ROW}
                   onSelect={choose(() => navigate({ to: "/sessions/$id", params: { id } }))}
                 >
-                  <span className="truncate">{title}</span> <span className="text-muted">{lastName(project)}</span>
+                  <span className="truncate">{title}</span> <span className="text-muted">{nameOf(project)}</span>
                 </Command.Item>
               ))}
             </Command.Group>

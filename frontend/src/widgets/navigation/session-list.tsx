@@ -4,13 +4,14 @@ import { useRef, useState } from "react";
 import type { RunStatus } from "../../../../src/contracts/execution.ts";
 import type { Session } from "../../../../src/sessions/api.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
+import { useProjectName } from "../../entities/project/names.ts";
 import { StatusMark } from "../../entities/run/status.tsx";
 import { ChangeStateLabel } from "../../entities/session/change-state.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi, usePages } from "../../shared/api/queries.ts";
 import { useCommands } from "../../shared/commands/table.ts";
 import { useSettled } from "../../shared/hooks/use-settled.ts";
-import { cx, formatAge, lastName } from "../../shared/lib/format.ts";
+import { cx, formatAge } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { LineCounts } from "../../shared/ui/code.tsx";
 import { Button, IconButton, SearchBox } from "../../shared/ui/controls.tsx";
@@ -29,11 +30,11 @@ function statusOf({ id, status, lastRunId, seenRunId }: Session, asking: Readonl
 function SessionRow({
   session,
   status,
-  agent,
+  caption,
 }: {
   session: Session;
   status: RunStatus | undefined;
-  agent: string | null;
+  caption: string | null;
 }) {
   const { id, title, pinned, changes, updatedAt } = session;
   return (
@@ -49,13 +50,25 @@ function SessionRow({
       </span>
       <span className="flex items-center gap-2 text-xs text-muted">
         {pinned && <PinIcon size={11} aria-label={t("session.pinned")} />}
-        <span className="truncate">{agent}</span>
+        <span className="truncate">{caption}</span>
         <ChangeStateLabel state={session.changeState} />
         {changes.files > 0 && <LineCounts {...changes} />}
         <span className="ml-auto shrink-0">{formatAge(updatedAt)}</span>
       </span>
     </Link>
   );
+}
+
+/** The pinned sessions of all projects come first, and then each project's others. */
+function groupsOf(all: Session[], nameOf: (root: string) => string) {
+  const rest = all.filter(({ pinned }) => !pinned);
+  const projects = [...new Set(rest.map(({ project }) => project))].map((root) => ({
+    root,
+    name: nameOf(root),
+    sessions: rest.filter(({ project }) => project === root),
+  }));
+  const pinned = { root: "", name: t("sessions.pinned"), sessions: all.filter((session) => session.pinned) };
+  return [pinned, ...projects].filter(({ sessions }) => sessions.length > 0);
 }
 
 export function SessionList() {
@@ -70,8 +83,9 @@ export function SessionList() {
   );
   const asking = new Set(useApi("GET /api/inbox").data?.items.map(({ sessionId }) => sessionId));
   const agents = useAgents();
-  const projects = [...new Set(items?.map(({ project }) => project))];
-  const groups = projects.map((root) => ({ root, sessions: items?.filter(({ project }) => project === root) ?? [] }));
+  const agentOf = ({ agent }: Session): string | null => agents.find(({ id }) => id === agent)?.name ?? agent;
+  const nameOf = useProjectName();
+  const groups = groupsOf(items ?? [], nameOf);
 
   function move(step: number): void {
     const ordered = groups.flatMap(({ sessions }) => sessions);
@@ -79,8 +93,8 @@ export function SessionList() {
     if (next) void navigate({ to: "/sessions/$id", params: { id: next.id } });
   }
   useCommands([
-    { label: t("nav.next"), keys: "J", run: () => move(1) },
-    { label: t("nav.previous"), keys: "K", run: () => move(-1) },
+    { label: t("nav.next"), keys: "J", repeats: true, run: () => move(1) },
+    { label: t("nav.previous"), keys: "K", repeats: true, run: () => move(-1) },
     { label: t("nav.search"), keys: "Slash", run: () => box.current?.focus() },
   ]);
 
@@ -106,17 +120,17 @@ export function SessionList() {
             )
           }
         </Loaded>
-        {groups.map(({ root, sessions }) => (
+        {groups.map(({ root, name, sessions }) => (
           <div key={root} className="space-y-px">
             <h2 className="truncate px-2 pt-3 pb-1 text-xs font-medium text-muted" title={root}>
-              {lastName(root)}
+              {name}
             </h2>
             {sessions.map((session) => (
               <SessionRow
                 key={session.id}
                 session={session}
                 status={statusOf(session, asking)}
-                agent={agents.find(({ id }) => id === session.agent)?.name ?? session.agent}
+                caption={session.pinned ? nameOf(session.project) : agentOf(session)}
               />
             ))}
           </div>

@@ -1,0 +1,137 @@
+import { mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { basename, dirname, extname, join } from "node:path";
+import { ProjectConfig } from "../../contracts/settings.ts";
+import { parseConfig } from "../../core/config.ts";
+import { GigaError } from "../../core/errors.ts";
+import { writeAtomically } from "../../core/files.ts";
+import { isInside, resolveLinks } from "../../core/paths.ts";
+import { sha256 } from "../../core/security.ts";
+import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
+import { AGENTS } from "../agents/definition.ts";
+import { DefinitionKind, type Definitions } from "../definitions.ts";
+import { EVALS } from "../evaluations/definition.ts";
+import type { AutomationDeps } from "../models.ts";
+import { nextSlots, SCHEDULES } from "../schedules/definition.ts";
+import { WORKFLOWS } from "../workflows/definition.ts";
+import { kindOf, needsOf } from "../workflows/schema.ts";
+import type { DraftReport, ProjectFile } from "./models.ts";
+import { TEMPLATES } from "./templates.ts";
+
+const BOM = "\ufeff";
+const BUILT_IN: Partial<Record<DefinitionKind, Record<string, string>>> = {
+  agents: AGENTS.builtIn,
+  workflows: WORKFLOWS.builtIn,
+};
+
+/** Edits the files under a project's `.giga/` as text, so that comments and layout stay. */
+export interface Editing {
+  read(root: string, path: string): ProjectFile;
+  /** Says what is wrong with a text, or what it would do. Nothing is written. */
+  check(root: string, path: string, text: string): Promise<DraftReport>;
+  /** `expect` is the digest that the edit began from. A text with a fault is refused. */
+  save(root: string, path: string, text: string, expect: string | null): Promise<ProjectFile>;
+  remove(root: string, path: string, expect: string): ProjectFile;
+}
+
+const kindAt = (path: string): DefinitionKind => DefinitionKind.parse(basename(dirname(path)));
+
+function placeOf(root: string, path: string): string {
+  const real = resolveLinks(join(root, path));
+  if (isInside(root, real)) return real;
+  throw new GigaError("forbidden", {
+    message: `${path} leads out of the project through a link.`,
+    remedy: "Edit it where it really is.",
+  });
+}
+
+function bytesAt(real: string): Buffer | undefined {
+  return statSync(real, { throwIfNoEntry: false })?.isFile() ? readFileSync(real) : undefined;
+}
+
+function requireUnchanged(path: string, present: Buffer | undefined, expect: string | null): void {
+  if ((present ? sha256(present) : null) === expect) return;
+  throw new GigaError("stale_review", {
+    message: `${path} was changed elsewhere after you opened it.`,
+    remedy: "Compare your text with the file as it is now.",
+  });
+}
+
+/** An editor works with plain line feeds. The file keeps the endings and the byte order mark that it had. */
+function inStyleOf(before: string, text: string): string {
+  const mark = before.startsWith(BOM) && !text.startsWith(BOM) ? BOM : "";
+  return mark + (before.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text);
+}
+
+export function createEditing({ projects, clock }: AutomationDeps, definitions: Definitions): Editing {
+  function templateOf(root: string, path: string): string {
+    if (path === PROJECT_CONFIG_FILE) return projects.bootstrap.plan(root).content;
+    const builtIn = new Map(Object.entries(BUILT_IN[kindAt(path)] ?? {}));
+    return builtIn.get(basename(path, extname(path))) ?? TEMPLATES[kindAt(path)];
+  }
+
+  function read(root: string, path: string): ProjectFile {
+    const bytes = bytesAt(placeOf(root, path));
+    if (!bytes) return { path, text: templateOf(root, path), digest: null };
+    return { path, text: new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n"), digest: sha256(bytes) };
+  }
+
+  async function understand(root: string, path: string, text: string): Promise<Partial<DraftReport>> {
+    if (path === PROJECT_CONFIG_FILE) {
+      parseConfig(path, text, ProjectConfig);
+      return {};
+    }
+    const kind = kindAt(path);
+    if (kind === "workflows") {
+      const { steps } = await definitions.parse(root, WORKFLOWS, path, text);
+      return { steps: steps.map((step, index) => ({ id: step.id, kind: kindOf(step), needs: needsOf(steps, index) })) };
+    }
+    if (kind === "schedules") {
+      return { next: nextSlots(await definitions.parse(root, SCHEDULES, path, text), clock.now(), clock.now()) };
+    }
+    await definitions.parse<unknown>(root, kind === "agents" ? AGENTS : EVALS, path, text);
+    return {};
+  }
+
+  /** Settings that cannot be read were not in effect, so nobody has judged them. */
+  function waitsForTrust(root: string, path: string): boolean {
+    try {
+      const { trusted, settings, files } = projects.trust.policyOf(root).trust;
+      return !trusted && (path === PROJECT_CONFIG_FILE ? settings.length > 0 : files.includes(path));
+    } catch {
+      return true;
+    }
+  }
+
+  return {
+    read,
+    async check(root, path, text) {
+      const clean: DraftReport = { problem: null, steps: [], next: [] };
+      try {
+        return { ...clean, ...(await understand(root, path, text)) };
+      } catch (error) {
+        if (!(error instanceof GigaError)) throw error;
+        const [, line = "1", message = error.message] = /^:(\d+): (.*)$/s.exec(error.message.slice(path.length)) ?? [];
+        return { ...clean, problem: { ...error.toJSON(), message, line: Number(line) } };
+      }
+    },
+    async save(root, path, text, expect) {
+      await understand(root, path, text);
+      // Nothing is awaited from here on, so no other save can come between the comparison and the write.
+      const real = placeOf(root, path);
+      const present = bytesAt(real);
+      requireUnchanged(path, present, expect);
+      // The user's own words need no second look. What came from someone else, and still waits for trust, does.
+      const wasWaiting = waitsForTrust(root, path);
+      mkdirSync(dirname(real), { recursive: true });
+      writeAtomically(real, inStyleOf(present?.toString() ?? "", text), present ? statSync(real).mode : 0o644);
+      if (!wasWaiting) projects.trust.grantFile(root, path);
+      return read(root, path);
+    },
+    remove(root, path, expect) {
+      const removed = read(root, path);
+      requireUnchanged(path, bytesAt(placeOf(root, path)), expect);
+      rmSync(join(root, path));
+      return removed;
+    },
+  };
+}

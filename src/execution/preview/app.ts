@@ -1,0 +1,84 @@
+import type { Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { GigaError } from "../../core/errors.ts";
+import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
+import type { Session } from "../../sessions/api.ts";
+import type { RunDeps, Work } from "../context.ts";
+import { dialLoopback } from "../sandbox/inbound.ts";
+import type { ServerProcess } from "../sandbox/models.ts";
+import { causeOfFailure } from "../shell-failures.ts";
+import { runToEnd, shellCommand } from "../structured/commands.ts";
+import { workspaceEnvironment } from "../workspace-processes.ts";
+
+const LISTEN_SECONDS = 120;
+const POLL_MS = 100;
+const STREAM = "preview";
+
+type Dial = () => Promise<Socket>;
+
+export interface App {
+  command: string;
+  port: number;
+  /** The app answers at this from now on. */
+  onListening(dial: Dial): void;
+  /** Its sandbox is about to be replaced. Resolve once this start of the app has ended. */
+  onEvicted(): Promise<void>;
+}
+
+const answers = (dial: Dial): Promise<boolean> =>
+  dial().then(
+    (socket) => Boolean(socket.destroy()),
+    () => false,
+  );
+
+async function placeFor(deps: RunDeps, work: Work, session: Session, app: App): Promise<ServerProcess> {
+  if (work.settings.permissions === "sandbox") return deps.sandboxes.host(deps, work, session, app);
+  const dial: Dial = () => dialLoopback(app.port);
+  if (!(await answers(dial))) return { spawn: deps.spawn, dial, close: async () => {} };
+  throw new GigaError("conflict", {
+    message: `Another program already listens on this session's port, ${app.port}.`,
+    remedy: "It may be a server that the agent started. End it, and try again.",
+  });
+}
+
+async function whenListening(dial: Dial, port: number, signal: AbortSignal): Promise<void> {
+  const deadline = performance.now() + LISTEN_SECONDS * 1000;
+  while (!(await answers(dial))) {
+    await sleep(POLL_MS, undefined, { signal });
+    if (performance.now() < deadline) continue;
+    throw new GigaError("timed_out", {
+      message: `After ${LISTEN_SECONDS} s, nothing listens on the session's port, ${port}.`,
+      remedy: `Make \`preview\` in ${PROJECT_CONFIG_FILE} use $PORT, as in \`vite --port $PORT\`.`,
+    });
+  }
+}
+
+/** Runs the preview command until the work's signal aborts. An app that ends by itself has failed. */
+export async function runApp(deps: RunDeps, work: Work, known: Session, app: App): Promise<never> {
+  const session = { ...known, workspace: { ...known.workspace, port: app.port } };
+  const place = await placeFor(deps, work, session, app);
+  const ended = new AbortController();
+  const signal = AbortSignal.any([work.signal, ended.signal]);
+  try {
+    signal.throwIfAborted();
+    // BROWSER keeps a development server from opening a window of its own.
+    const env = { ...workspaceEnvironment(work.env, session), BROWSER: "none" };
+    const child = place.spawn(shellCommand(app.command), { cwd: session.workspace.path, env });
+    whenListening(place.dial, app.port, signal).then(
+      () => signal.aborted || app.onListening(place.dial),
+      (error) => ended.abort(error),
+    );
+    const onOutput = (text: string): void => work.recorder.piece("tool.output", STREAM, text);
+    // Some servers take the end of their input for a request to stop.
+    const { exitCode, tail } = await runToEnd(child, { onOutput, keepsInputOpen: true }, signal);
+    const cause = causeOfFailure(work.recorder.redact(tail), exitCode);
+    throw new GigaError("command_failed", {
+      message: `The preview command exited with ${exitCode}. ${cause?.message ?? ""}`.trim(),
+      remedy: cause?.remedy ?? "Its log says why. The command has to keep running in the foreground.",
+    });
+  } finally {
+    ended.abort();
+    work.recorder.endStream("tool.output", STREAM);
+    await place.close();
+  }
+}

@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import { expect } from "vitest";
+import { seriousViolations } from "../support/browser.ts";
+import { test } from "../support/browser-fixtures.ts";
+import { pidsWith } from "../support/processes.ts";
+
+const VITE = join(import.meta.dirname, "../../node_modules/vite/bin/vite.js");
+const MAIN = `import { word } from "./word.js";
+const show = (text) => { document.querySelector("h1").textContent = text; };
+show(word);
+import.meta.hot.accept("./word.js", (next) => show(next.word + ", without a reload"));`;
+const saying = (word: string) => `@sneak echo 'export const word = "${word}";' > word.js`;
+
+test("two Vite apps, one of them in the sandbox, reload hot in the Preview tab and cannot use the API", async ({
+  cockpit,
+  giga,
+  repo,
+  world,
+}) => {
+  repo.commit({
+    "index.html": '<html lang="en"><title>App</title><h1></h1><script type="module" src="/main.js"></script>',
+    "main.js": MAIN,
+    ".giga/config.toml": `preview = "node ${VITE} --port $PORT --strictPort --mode ${world.root.split("/").at(-1)}"\n`,
+  });
+  await giga.json(["project", "trust", "--yes"]);
+  const runs = [
+    await giga.run("test", saying("plum")),
+    await giga.run("test", saying("pear"), "--permissions", "sandbox"),
+  ];
+  const tabs = [];
+  for (const { id } of runs) {
+    const tab = await cockpit({ id });
+    await tab.button("Preview").click();
+    await tab.button("Start the preview").click();
+    tabs.push({ ...tab, heading: () => tab.page.frameLocator("iframe").getByRole("heading").textContent() });
+  }
+  const headings = () => Promise.all(tabs.map(({ heading }) => heading()));
+  await expect.poll(headings).toEqual(["plum", "pear"]);
+
+  await tabs[0].send(saying("quince"));
+  await giga.run("test", saying("medlar"), "--session", runs[1].sessionId);
+  await expect.poll(headings).toEqual(["quince, without a reload", "medlar, without a reload"]);
+
+  const [{ page, see, problems }] = tabs;
+  expect(await seriousViolations(page)).toEqual([]);
+  const { url } = await giga.api();
+  const answered = page.waitForResponse(`${url}/api/demo`);
+  await page
+    .frames()[1]
+    .evaluate(
+      (api) =>
+        void fetch(`${api}/api/demo`, { method: "POST", mode: "no-cors", credentials: "include" }).catch(() => {}),
+      url,
+    );
+  expect((await answered).status()).toBe(403);
+
+  for (const pid of pidsWith(`--port ${(await giga.json(["session", "show", runs[0].sessionId])).workspace.port} `))
+    process.kill(pid);
+  await see("The preview command exited");
+  await see("VITE v");
+  // Vite's own client complains of the server that went.
+  problems.length = 0;
+});

@@ -1,0 +1,64 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { test } from "../support/fixtures.ts";
+
+async function editorFor({ giga, repo }) {
+  const { call } = await giga.api();
+  const cwd = repo.path;
+  return {
+    read: (path) => call("GET /api/project/file", { query: { cwd, path } }),
+    check: (path, text) => call("POST /api/project/file/check", { body: { cwd, path, text } }),
+    save: (path, text, expect) => call("PUT /api/project/file", { body: { cwd, path, text, expect } }),
+    waiting: async () => {
+      const { trust } = await call("GET /api/project", { query: { cwd } });
+      return trust.trusted ? [] : trust.files;
+    },
+  };
+}
+
+test("each template is valid, and a fault is named at its line", async ({ world }) => {
+  const { read, check } = await editorFor(world);
+  const paths = [
+    ".giga/config.toml",
+    ...["agents", "workflows", "schedules", "evals"].map((kind) => `.giga/${kind}/a.yaml`),
+  ];
+
+  const reports = await Promise.all(paths.map(async (path) => check(path, (await read(path)).text)));
+
+  expect(reports.map(({ problem, steps, next }) => [problem, steps.length, next.length])).toEqual([
+    [null, 0, 0],
+    [null, 0, 0],
+    [null, 3, 0],
+    [null, 0, 5],
+    [null, 0, 0],
+  ]);
+  expect((await check(paths[0], "# mine\nchekcs = []")).problem).toMatchObject({
+    line: 2,
+    message: "chekcs: no such setting",
+  });
+  expect((await check(paths[2], "steps:\n  - id: a\n    prompt: hi\n    agent: nobody")).problem.line).toBe(4);
+});
+
+test("a save keeps the file's style, trusts only the user's own file, and overwrites no other change", async ({
+  world,
+  repo,
+}) => {
+  const theirs = ".giga/workflows/theirs.yaml";
+  const mine = ".giga/workflows/mine.yaml";
+  repo.write(theirs, "\ufeff# why\r\nsteps: [{ id: a, run: make }]\r\n");
+  const { read, save, waiting } = await editorFor(world);
+  const { text, digest } = await read(theirs);
+
+  await save(theirs, `${text}# more\n`, digest);
+  await save(mine, text, null);
+
+  expect(repo.read(theirs)).toBe("\ufeff# why\r\nsteps: [{ id: a, run: make }]\r\n# more\r\n");
+  expect(await waiting()).toEqual([theirs]);
+  await expect(save(theirs, text, digest)).rejects.toMatchObject({ code: "stale_review" });
+  await expect(save(mine, text, null)).rejects.toMatchObject({ code: "stale_review" });
+  await expect(save(".giga/agents/a.yaml", "mode: loud", null)).rejects.toMatchObject({ code: "invalid_config" });
+  await expect(read(".giga/agents/../../notes.md")).rejects.toMatchObject({ code: "invalid_input" });
+  symlinkSync(world.home, join(repo.path, ".giga/evals"));
+  await expect(read(".giga/evals/a.yaml")).rejects.toMatchObject({ code: "forbidden" });
+});
