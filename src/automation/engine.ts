@@ -18,7 +18,7 @@ const CANCELED = new GigaError("canceled", {
   remedy: "Its finished steps are kept, and `resume` goes on from there.",
 });
 const STOPPED = new GigaError("interrupted", {
-  message: "The service restarted, and the environment that this was started with is gone.",
+  message: "The service restarted, and the variables that this was started with are never stored.",
   remedy: "Its finished steps are kept. `resume` goes on with this terminal's environment.",
 });
 

@@ -81,7 +81,7 @@ async function planMining(
   const command = check ?? policy.config.checks.at(-1);
   if (!command)
     throw new GigaError("invalid_input", {
-      message: "There is no command that runs the tests.",
+      message: "No command is known that runs this project's tests.",
       remedy: "Pass --check, or run `giga init`.",
     });
   if (definitions.names(project, "evals").includes(name))

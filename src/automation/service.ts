@@ -70,7 +70,7 @@ export interface AutomationService {
 export function requireKind(record: Automation, kind: AutomationKind, { ended = false } = {}): Automation {
   if (record.kind !== kind)
     throw new GigaError("invalid_input", {
-      message: `${record.id} is no ${kind}.`,
+      message: `${record.id} is not the id of any ${kind}.`,
       remedy: `See \`giga ${kind} history\`.`,
     });
   if (ended && !record.finishedAt)

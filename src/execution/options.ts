@@ -45,7 +45,7 @@ export function resolveConfigurable(
   const earlier = previous ? choicesOf(previous) : {};
   if (!request.checks && earlier.checks?.some((check) => check.includes(REDACTED))) {
     throw new GigaError("invalid_input", {
-      message: "This session's check held a secret, so it was not stored whole.",
+      message: "This session's check command had a secret in it, so it was not stored and cannot be run again.",
       remedy: "Pass --check again, and let the command read the secret from a variable.",
     });
   }

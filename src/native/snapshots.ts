@@ -29,6 +29,6 @@ export function requireSameLaunch({ recorded, planned }: TerminalHandover, { age
   if (found.length > 0)
     throw new GigaError("conflict", {
       message: `The conversation was not resumed: ${found.join("; ")}.`,
-      remedy: "Put that back, or pass --force.",
+      remedy: "Go back to what the session last ran with, or pass --force to resume anyway.",
     });
 }

@@ -60,7 +60,7 @@ export function createProviderRegistry(path: string): ProviderRegistry {
       const preset = Object.hasOwn(PRESETS, name) ? PRESETS[name] : undefined;
       if (!preset && (named || !given.protocol || !given.baseUrl)) {
         throw new GigaError("invalid_input", {
-          message: `${name || given.id} is no preset, so it needs --protocol and --base-url.`,
+          message: `${name || given.id} is not a preset, so it needs --protocol and --base-url.`,
           remedy: `The presets are ${Object.keys(PRESETS).join(", ")}.`,
         });
       }

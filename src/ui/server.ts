@@ -76,7 +76,7 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
       if (team.address !== address)
         throw new GigaError("conflict", {
           message: `The team is already served at ${team.address}.`,
-          remedy: "`giga service stop` ends that.",
+          remedy: "Run `giga service stop` first, to serve it at another address.",
         });
       const { origin } = await team.opening.catch((error) => {
         team = undefined;

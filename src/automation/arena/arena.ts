@@ -112,7 +112,7 @@ async function runArena(flow: Flow): Promise<void> {
   if (passing.length > 0) return;
   throw new GigaError("check_failed", {
     message: "No candidate passed, so there is no winner.",
-    remedy: "Follow up with all of them, or pick one yourself.",
+    remedy: "`giga arena follow-up` sends them all another prompt, and `giga arena pick` chooses one anyway.",
   });
 }
 

@@ -60,7 +60,8 @@ async function findPackage(
   if (first) throw refusePackage(`${first.id} cannot be used, because ${first.problem}`);
   throw new GigaError("not_found", {
     message: `No catalog has ${typed}.`,
-    remedy: "`giga integration sync` fetches them, and `giga integration search` looks. A folder starts with ./",
+    remedy:
+      "Fetch the catalogs with `giga integration sync`, then try `giga integration search`. To name a folder, start it with ./",
   });
 }
 

@@ -103,7 +103,7 @@ export async function readWorkspaceEntry(workspace: Workspace, path: string): Pr
   if (!existsSync(workspace.path)) {
     throw new GigaError("not_found", {
       message: "This session has no worktree now.",
-      remedy: "Its next run makes one.",
+      remedy: "Its next run makes the worktree again, with the same files.",
     });
   }
   throw new GigaError("not_found", {

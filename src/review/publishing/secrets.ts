@@ -32,6 +32,6 @@ export function refuseSecrets(secrets: readonly Finding[]): void {
   const found = secrets.map(({ what, where }) => `${what} in ${where}`);
   throw new GigaError("sensitive_content", {
     message: `Nothing was pushed, because the commits that would go hold ${listOf(found, 5)}.`,
-    remedy: "Take it out of those commits, or pass --allow-secrets if it is no secret.",
+    remedy: "Take it out of those commits, or pass --allow-secrets if it is not a secret.",
   });
 }
