@@ -63,8 +63,8 @@ export const CHANGES = {
     "Подмодуль нельзя передвинуть применением, только коммитом",
   ],
   "warning.unresolved_conflicts": ["Conflicts are not resolved", "Конфликты не разрешены"],
-  "warning.check_failed": ["Failed when last run", "Не прошли при последнем запуске"],
-  "warning.check_stale": ["Ran on other content than this", "Запускались на другом содержимом"],
+  "warning.check_failed": ["These checks failed the last time", "Не прошли при последнем запуске"],
+  "warning.check_stale": ["The files changed after these checks ran", "Запускались на другом содержимом"],
   "warning.operation_in_progress": [
     "Your checkout is in the middle of something, and aborting it would remove what is applied",
     "В вашем проекте идёт операция git, и её отмена уберёт применённое",
