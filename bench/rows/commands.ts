@@ -23,7 +23,7 @@ function againstNode(label: string, atMost: number, args: string[], subtract?: s
 
 export const rows: Rows = {
   version: () => againstNode("giga --version", 1.2, ["--version"]),
-  ps: () => againstNode("giga ps --json, service up", 2.5, ["ps", "--json"]),
+  ps: () => againstNode("giga ps --json, service up", 2, ["ps", "--json"]),
   passthrough: () =>
     againstNode(
       "time added by giga codex --version",

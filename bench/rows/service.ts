@@ -24,7 +24,7 @@ const service = () =>
       0.4,
     );
     await Promise.all([ours.stop(), peer.stop()]);
-    return [ratio("start to first list", "ms", start.ours, ["opencode serve", start.peer], 1 / 6), memory];
+    return [ratio("start to first list", "ms", start.ours, ["opencode serve", start.peer], 1 / 8), memory];
   });
 
 const list = () =>

@@ -85,6 +85,12 @@ export const ProjectConfig = z.strictObject({
     .max(200)
     .default(SETUP_INPUTS)
     .describe("A worktree that is used again is set up again only when a file that matches one of these has changed"),
+  spare_worktrees: z
+    .int()
+    .min(0)
+    .max(32)
+    .default(0)
+    .describe("How many worktrees to keep made and set up, so that a new session starts at once"),
   checks: RunSettings.shape.checks.default([]).describe("Run after the agent; exit 0 passes"),
   test_files: z
     .array(z.string().min(1))

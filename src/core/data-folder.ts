@@ -33,6 +33,8 @@ export function dataFolderAt(root: string) {
     sessions: join(root, "sessions"),
     spending: join(root, "spending"),
     worktrees: join(root, "worktrees"),
+    trash: join(root, "trash"),
+    spares: join(root, "spares.json"),
     demos: join(root, "demos"),
     backups: join(root, "backups"),
     attachments: join(root, "attachments"),

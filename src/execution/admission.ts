@@ -5,10 +5,11 @@ import { type Environment, pickEnvironment } from "../core/environment.ts";
 import { newId } from "../core/ids.ts";
 import { createRedactor, secretsIn } from "../core/redaction.ts";
 import { sha256 } from "../core/security.ts";
+import type { Project } from "../projects/api.ts";
 import type { IdempotencyKey } from "../runtime/api.ts";
 import { titleFromPrompt } from "../sessions/api.ts";
 import { planCommand } from "./commands/planning.ts";
-import type { Ticket } from "./context.ts";
+import type { Spares, Ticket } from "./context.ts";
 import { type JobPlan, type PlanningDeps, planRun } from "./planning.ts";
 import { refuseFindings } from "./preflight.ts";
 import { requireNoTerminal } from "./terminals.ts";
@@ -30,6 +31,7 @@ export interface Admission {
 
 interface Deps extends PlanningDeps {
   tickets: Map<string, Ticket>;
+  spares: Spares;
   lock: KeyedLock;
   inTerminal: Set<string>;
   stopping: AbortSignal;
@@ -41,24 +43,43 @@ export function credentialsDigest(env: Environment): string {
   return sha256(JSON.stringify([secretsIn(env).sort(), Object.entries(endpoints).sort()]));
 }
 
+type JobRequest = RunRequest | CommandRequest;
+
+/** A session that gets a spare worktree takes that spare's id. */
+function createSession(
+  deps: Deps,
+  plan: JobPlan,
+  project: Project,
+  request: JobRequest,
+  title: string,
+): Promise<string> {
+  const { root, settings, accepted } = plan;
+  async function create(sessionId = plan.sessionId): Promise<string> {
+    const workspace = await deps.projects.workspaces.plan(project, { ...request, sessionId, title });
+    return deps.sessions.create({ id: sessionId, title, project: root, workspace }).id;
+  }
+  if (settings.on || ("inPlace" in request && request.inPlace)) return create();
+  const env = settings.provider ? deps.models.withoutKeys(plan.env) : plan.env;
+  return deps.spares.offer(root, { ...accepted, env, settings }, create);
+}
+
 /** Makes the session if the plan has none, and commits the job. */
 async function enqueue(
   deps: Deps,
-  { place, root, sessionId, work, prompt, settings, env, variables, accepted }: JobPlan,
-  request: RunRequest | CommandRequest,
+  plan: JobPlan,
+  request: JobRequest,
   options: AdmissionOptions & { idempotency: IdempotencyKey | undefined },
 ): Promise<string> {
+  const { place, root, work, prompt, settings, env, variables, accepted } = plan;
   const { sessions, runtime, projects } = deps;
   const redactor = createRedactor(secretsIn(env));
   const asked = { work, prompt, settings };
   const stored = redactor.value(asked);
   // An agent that starts a run does not choose the programs that our own git finds.
   if (!settings.startedBy) projects.useEnvironment(root, env);
-  if ("project" in place) {
-    const title = request.title ? redactor.text(request.title) : titleFromPrompt(stored.prompt);
-    const workspace = await projects.workspaces.plan(place.project, { ...request, sessionId, title });
-    sessions.create({ id: sessionId, title, project: root, workspace });
-  }
+  const title = request.title ? redactor.text(request.title) : titleFromPrompt(stored.prompt);
+  const sessionId =
+    "project" in place ? await createSession(deps, plan, place.project, request, title) : plan.sessionId;
 
   // Only a run that storage holds whole can start after a restart.
   const needsCallerEnvironment = !settings.on && request.env !== undefined;
@@ -68,8 +89,9 @@ async function enqueue(
 
   return deps.lock(sessionId, async () => {
     requireNoTerminal(deps, sessionId);
-    // A run brings its session out of the archive. The landing queue's stays there, out of the lists.
-    const { workspace } = sessions.update(sessionId, { archived: Boolean(sessions.get(sessionId).queueOf) });
+    // A run brings its session out of the archive, unless that is one which we keep out of the lists.
+    const { queueOf, isSpare } = sessions.get(sessionId);
+    const { workspace } = sessions.update(sessionId, { archived: Boolean(queueOf ?? isSpare) });
     deps.stopping.throwIfAborted();
     // Opens the log now, so that a prompt which could not be written is refused rather than queued.
     sessions.catchUp(sessionId);
@@ -99,7 +121,7 @@ function idempotencyOf(key: string, { env: _, ...asked }: { env?: unknown }): Id
 }
 
 export function createAdmission(deps: Deps): Admission {
-  function admitting<Request extends RunRequest | CommandRequest>(
+  function admitting<Request extends JobRequest>(
     plan: (deps: Deps, request: Request) => Promise<JobPlan>,
   ): Admit<Request> {
     return async (request, options = {}) => {

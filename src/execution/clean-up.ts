@@ -6,6 +6,7 @@ import { messageOf } from "../core/errors.ts";
 import type { Session } from "../sessions/api.ts";
 import type { RunDeps } from "./context.ts";
 import { putAway, vacate } from "./removal.ts";
+import { SPARE_TITLE } from "./spares/ledger.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -42,6 +43,18 @@ async function freeSpace(deps: RunDeps, session: Session): Promise<void> {
   for (const path of sessions.rawPaths(session.id)) await rm(path, { force: true });
 }
 
+/** Spare worktrees hold no work, so they go whatever their age. */
+async function cleanUpSpares({ spares }: RunDeps, confirmed: Set<string> | undefined): Promise<CleanUp["items"]> {
+  const items: CleanUp["items"] = [];
+  for (const { id, path, createdAt } of await spares.list()) {
+    if (confirmed?.has(id) === false) continue;
+    const sizes = { worktreeBytes: await diskUsage(path), logBytes: 0, unappliedFiles: 0 };
+    const problem = confirmed ? await spares.remove(id).then(() => null, messageOf) : null;
+    items.push({ sessionId: id, title: SPARE_TITLE, updatedAt: createdAt, ...sizes, problem });
+  }
+  return items;
+}
+
 export async function cleanUp(
   deps: RunDeps,
   whileIdle: (sessionId: string, work: (session: Session) => Promise<void>) => Promise<void>,
@@ -50,7 +63,7 @@ export async function cleanUp(
   const { sessions, clock } = deps;
   const cutoff = new Date(clock.now() - olderThanDays * DAY_MS).toISOString();
   const confirmed = confirm && new Set(confirm);
-  const items: CleanUp["items"] = [];
+  const items = await cleanUpSpares(deps, confirmed);
   for await (const session of sessions.everySession()) {
     const { id, title, updatedAt, pinned, changes } = session;
     if (updatedAt > cutoff || pinned || deps.runtime.jobs(id).length > 0 || confirmed?.has(id) === false) continue;
@@ -64,6 +77,7 @@ export async function cleanUp(
       : null;
     items.push({ sessionId: id, title, updatedAt, worktreeBytes, logBytes, unappliedFiles: changes.files, problem });
   }
+  if (confirmed) await deps.projects.trash.empty();
   const bytes = items.reduce((sum, item) => sum + (item.problem ? 0 : item.worktreeBytes + item.logBytes), 0);
   return { items, bytes, done: confirmed !== undefined };
 }

@@ -44,6 +44,7 @@ export interface ExecutionDeps {
 export interface RunDeps extends ExecutionDeps {
   spawn: Spawn;
   sandboxes: Sandboxes;
+  spares: Spares;
   startAgent: AgentStarter;
   warmAgents: WarmAgents;
   previews: PreviewHooks;
@@ -129,4 +130,25 @@ export interface Sandboxes extends Availability {
   resume(deps: RunDeps, work: Work, session: Session): Promise<void>;
   /** After a crash, and before anything outside looks at a worktree. */
   recover(deps: RunDeps): Promise<void>;
+}
+
+/** How a run's set-up would run. */
+export interface SetupConditions extends Configuration {
+  env: Environment;
+  settings: Pick<RunSettings, "permissions">;
+}
+
+/** Keeps worktrees set up ahead of need, for the projects that ask for them with `spare_worktrees`. */
+export interface Spares {
+  /** Calls `create` with the id that a new session must have in order to get a spare, if one fits. */
+  offer<T>(project: string, conditions: SetupConditions, create: (id: string | undefined) => Promise<T>): Promise<T>;
+  /** From now on, and in the background, keeps the project's spares ready for runs like this one. */
+  keepReady(project: string, conditions: SetupConditions): void;
+  /** Those that are ready. */
+  list(): Promise<{ id: string; path: string; createdAt: string }[]>;
+  /** The project gets no new one before its next session. */
+  remove(id: string): Promise<void>;
+  /** Removes, in the background, what a crash left half made. */
+  recover(): void;
+  stop(): Promise<void>;
 }

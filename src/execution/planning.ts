@@ -40,6 +40,7 @@ export interface JobPlan extends Ticket {
   place: { session: Session } | { project: Project };
   root: string;
   sessionId: string;
+  accepted: Configuration;
 }
 
 export interface RunPlan extends JobPlan, Preflight {
@@ -70,7 +71,13 @@ export function requireTrust(root: string, { trust }: ProjectPolicy): void {
 type PlaceRequest = Pick<RunRequest, "sessionId" | "cwd" | "continue" | "env" | "variables" | "untrusted"> &
   Pick<WorkOrder, "step">;
 
-function refuseQueue({ id, queueOf }: Session): void {
+function refuseUpkeep({ id, queueOf, isSpare }: Session): void {
+  if (isSpare) {
+    throw new GigaError("invalid_input", {
+      message: `${id} only sets up a spare worktree, and is removed afterwards.`,
+      remedy: "Start a new session. It gets a spare worktree when one is ready.",
+    });
+  }
   if (!queueOf) return;
   throw new GigaError("invalid_input", {
     message: `${id} is where the landing queue checks ${queueOf}, and each check wipes what else is there.`,
@@ -93,11 +100,11 @@ async function findPlace(deps: ExecutionDeps, request: PlaceRequest): Promise<Ru
 export async function planPlace(
   deps: ExecutionDeps,
   request: PlaceRequest,
-): Promise<Pick<JobPlan, "place" | "root" | "sessionId" | "env" | "variables"> & { accepted: Configuration }> {
+): Promise<Pick<JobPlan, "place" | "root" | "sessionId" | "env" | "variables" | "accepted">> {
   const { variables } = request;
   const env = portableEnvironment({ ...(request.env ?? (await deps.serviceEnvironment())), ...variables });
   const place = await findPlace(deps, request);
-  if ("session" in place && !request.step) refuseQueue(place.session);
+  if ("session" in place && !request.step) refuseUpkeep(place.session);
   const root = "session" in place ? place.session.project : place.project.root;
   const sessionId = "session" in place ? place.session.id : newId("ses");
   const policy = deps.projects.trust.policyOf(root);
@@ -186,7 +193,11 @@ export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<Ru
 export async function previewRun(deps: PlanningDeps, request: RunRequest): Promise<RunPreview> {
   const { place, root, prompt, settings, findings, rules, harness, env } = await planRun(deps, request);
   return createRedactor(secretsIn(env)).value({
-    ...{ project: root, sessionId: "session" in place ? place.session.id : null, prompt, settings, findings },
+    project: root,
+    sessionId: "session" in place ? place.session.id : null,
+    prompt,
+    settings,
+    findings,
     rules: rules.map(({ effect, action, pattern }) => ({ effect, action, pattern })),
     enforces: enforcedActions(harness.capabilities, settings.permissions),
   });

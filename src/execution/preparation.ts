@@ -6,8 +6,18 @@ import type { Session } from "../sessions/api.ts";
 import { followBase } from "./checkpoints.ts";
 import type { JobContext, RunDeps } from "./context.ts";
 import { runSetup } from "./setup.ts";
+import { termsOf } from "./spares/terms.ts";
 
-async function createWorktree({ projects, sessions, warmAgents }: RunDeps, run: JobContext, session: Session) {
+/** Takes the spare that admission gave the session, if it is still fit, and otherwise makes a worktree. */
+async function adoptOrCreate({ projects }: RunDeps, run: JobContext, session: Session) {
+  const isNew = session.workspace.state === "planned";
+  const spare = isNew ? await projects.spares.adopt(session, termsOf(run)) : undefined;
+  if (spare) run.recorder.notice("spare_worktree", "This worktree was made and set up ahead of time.");
+  return { ...(spare ?? (await projects.workspaces.create(session))), isSetUp: spare !== undefined };
+}
+
+async function createWorktree(deps: RunDeps, run: JobContext, session: Session) {
+  const { projects, sessions, warmAgents } = deps;
   const { state, revisions } = session.workspace;
   // An agent that is still warm has the deleted folder as its working directory.
   await warmAgents.release(session.id);
@@ -18,8 +28,8 @@ async function createWorktree({ projects, sessions, warmAgents }: RunDeps, run: 
     );
   }
   const startsClean = state === "planned" && revisions?.checkpoint === revisions?.base;
-  const [{ made, addedFiles, missingSubmodules }, uncommitted] = await Promise.all([
-    projects.workspaces.create(session),
+  const [{ made, addedFiles, missingSubmodules, isSetUp }, uncommitted] = await Promise.all([
+    adoptOrCreate(deps, run, session),
     startsClean ? projects.workspaces.uncommittedFiles(session.project) : [],
   ]);
   // These are read from the checkout, so the agent does not miss them.
@@ -43,7 +53,7 @@ async function createWorktree({ projects, sessions, warmAgents }: RunDeps, run: 
       `The agent and the checks work at the project's root. The agent is told that you were in ${startedIn}.`,
     );
   }
-  return { session: sessions.change(session.id, { type: "created", made }), addedFiles };
+  return { session: sessions.change(session.id, { type: "created", made }), addedFiles, isSetUp };
 }
 
 /** Saves what set-up or the user has changed, so that it does not count as this run's work. */
@@ -63,6 +73,7 @@ async function markStart(deps: RunDeps, run: JobContext, known: Session, isSetup
 export async function prepareWorkspace(deps: RunDeps, run: JobContext): Promise<Session> {
   let session = deps.sessions.get(run.sessionId);
   let untouched = false;
+  let isSetUp = false;
   run.recorder.event({ type: "run.phase", data: { phase: "workspace" } });
   if (!existsSync(session.project)) {
     throw new GigaError("not_found", {
@@ -74,16 +85,17 @@ export async function prepareWorkspace(deps: RunDeps, run: JobContext): Promise<
     const made = await createWorktree(deps, run, session);
     session = made.session;
     untouched = !made.addedFiles;
+    isSetUp = made.isSetUp;
   }
   run.recorder.hide(secretsInLocalFiles(session.workspace.path, session.workspace.localFiles));
 
-  const needsSetup = session.workspace.state === "created";
-  const command = needsSetup ? run.policy.config.setup : undefined;
+  const isFresh = session.workspace.state === "created";
+  const command = isFresh && !isSetUp ? run.policy.config.setup : undefined;
   if (command) {
     await runSetup(deps, run, session, command);
     await deps.projects.workspaces.markSetUp(session);
   }
-  if (session.workspace.revisions && (command || !untouched)) session = await markStart(deps, run, session, needsSetup);
+  if (session.workspace.revisions && (command || !untouched)) session = await markStart(deps, run, session, isFresh);
   return deps.sessions.change(session.id, { type: "ready" });
 }
 

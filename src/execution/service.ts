@@ -2,7 +2,7 @@ import type { SessionAccess } from "../contracts/native.ts";
 import type { Adopt, Spawn } from "../contracts/processes.ts";
 import { createKeyedLock } from "../core/concurrency.ts";
 import { GigaError } from "../core/errors.ts";
-import { createAdmission } from "./admission.ts";
+import { type Admission, createAdmission } from "./admission.ts";
 import { type Commands, createCommands } from "./commands/service.ts";
 import type { ExecutionDeps } from "./context.ts";
 import { type Controls, createControls } from "./controls.ts";
@@ -17,6 +17,7 @@ import { executeJob, type RunnerDeps } from "./runner.ts";
 import { createRuns, type Runs } from "./runs.ts";
 import { createSandboxes } from "./sandbox/service.ts";
 import { createSessionControl, type SessionControl } from "./sessions.ts";
+import { createSpares } from "./spares/service.ts";
 import { createAgentStarter } from "./structured/agents.ts";
 import { createSupervisor } from "./structured/processes.ts";
 import { createWarmAgents } from "./structured/sessions.ts";
@@ -60,6 +61,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     ...given,
     spawn,
     sandboxes: createSandboxes(),
+    spares: createSpares(given, (request) => admit.command(request)),
     startAgent: createAgentStarter({ spawn, scratch: given.folder.scratch, startSeconds: limits.start_seconds }),
     warmAgents: createWarmAgents({ limit: limits.warm_agents, seconds: limits.warm_seconds }),
     previews: {
@@ -75,7 +77,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
   const stopping = new AbortController();
   const remote = createRemote(deps, (run, text) => controls.steer(run, text));
   const planning = { ...deps, readiness, checkLabel: remote.cluster.checkLabel };
-  const admit = createAdmission({ ...planning, lock, stopping: stopping.signal });
+  const admit: Admission = createAdmission({ ...planning, lock, stopping: stopping.signal });
   const runs = createRuns(planning, admit.turn);
   const controls = createControls(deps, admit, runs.get);
   const sessions = createSessionControl(deps, lock);
@@ -91,6 +93,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     execute: (job, signal) => executeJob(deps, job, signal),
   });
   closeLostRuns(deps);
+  deps.spares.recover();
   remote.restore();
 
   return {
@@ -108,6 +111,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     async stop(graceMs) {
       stopping.abort(STOPPING);
       await previews.stopAll();
+      await deps.spares.stop();
       await runtime.drain(graceMs);
       await deps.warmAgents.releaseAll();
       await endAll();

@@ -25,7 +25,7 @@ export async function locate({ projects, sessions, folder }: ExecutionDeps, cwd:
 
 export function latestSession({ sessions, clock }: ExecutionDeps, { project, session }: Place): Session {
   const newest = (until?: string) =>
-    sessions.listRuns({ project: project.root, until, withoutQueues: true, limit: 1 }).items[0];
+    sessions.listRuns({ project: project.root, until, withoutUpkeep: true, limit: 1 }).items[0];
   // A run dated in the future was made before the clock was set back, so it is not the latest.
   const run = newest(timestamp(clock)) ?? newest();
   const latest = session ?? (run && sessions.session(run.sessionId));
@@ -49,7 +49,7 @@ export function candidatesFor(deps: ExecutionDeps, place: Place, purpose: Purpos
       const { items } = sessions.listSessions({ project, limit: MAX_CANDIDATES });
       return items.filter(waitsToLand);
     }
-    const { items } = sessions.listRuns({ project, active: true, withoutQueues: true, limit: MAX_CANDIDATES });
+    const { items } = sessions.listRuns({ project, active: true, withoutUpkeep: true, limit: MAX_CANDIDATES });
     return [...new Set(items.map((run) => run.sessionId))].map(sessions.get);
   };
   const found = place.session || purpose === "latest" ? [] : fitting();

@@ -76,11 +76,15 @@ export async function performTurn(deps: RunDeps, job: JobContext, progress: Prog
   progress.run = run;
   requireOpenAccount(deps, run);
   if (!run.pause?.hasBegun) reportLimits(run);
+  const isNew = deps.sessions.get(run.sessionId).workspace.state === "planned";
   const session = await prepareWorkspace(deps, run);
   progress.session = session;
   run.signal.throwIfAborted();
   const agent = await acquireAgent(deps, run, session);
   progress.agent = agent;
   saveConversation(deps, run, session, agent);
+  // Only now, so that it does not slow this start. A step's or a delegated run's environment will not come again.
+  const isTypical = !run.settings.startedBy && Object.keys(run.variables ?? {}).length === 0;
+  if (isNew && isTypical) deps.spares.keepReady(run.project, run);
   await converse(deps, run, session, agent, progress);
 }

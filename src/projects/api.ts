@@ -19,6 +19,7 @@ export {
   stepsOf,
 } from "./git/diffs.ts";
 export { fetchCommit } from "./git/fetching.ts";
+export { watchHead } from "./git/head-watch.ts";
 export { GITLINK_MODE } from "./git/index-entries.ts";
 export { checkoutAt, operationIn, type WorkingFolder } from "./git/layout.ts";
 export type { Merged } from "./git/merge.ts";
@@ -36,7 +37,8 @@ export { rebaseOnto } from "./workspace/base.ts";
 export type { MergeRequest, PlannedMerge } from "./workspace/file-merges.ts";
 export type { Checkpoint } from "./workspace/lifecycle.ts";
 export { secretsInLocalFiles } from "./workspace/local-files.ts";
-export { folderOf, revisionsOf } from "./workspace/owner.ts";
+export { folderOf, revisionsOf, type WorkspaceOwner } from "./workspace/owner.ts";
 export type { Project } from "./workspace/resolver.ts";
+export type { SpareTerms } from "./workspace/spares.ts";
 export { finishSwap, rollBackSwap } from "./workspace/swap.ts";
 export { FolderListing, listFolders, readWorkspaceEntry, WorkspaceEntry } from "./workspace/tree.ts";

@@ -88,13 +88,16 @@ function propose(root: string): Proposal[] {
   return found;
 }
 
+const SPARES = `# Worktrees to keep set up ahead of time, so that a new session starts at once. Each takes disk space.
+spare_worktrees = 1`;
+
 function render(proposals: Proposal[]): string {
   const setup = proposals.flatMap((proposal) => proposal.setup ?? []).join(" && ");
   const checks = proposals.flatMap((proposal) => proposal.checks).map((check) => JSON.stringify(check));
   const preview = proposals.find((proposal) => proposal.preview)?.preview;
   const previewLines = `\n# Serves the app on $PORT, for \`giga preview\`.\npreview = ${JSON.stringify(preview)}\n`;
   return `# Runs once in each new worktree, before the agent.
-${setup ? `setup = ${JSON.stringify(setup)}` : '# setup = "make deps"'}
+${setup ? `setup = ${JSON.stringify(setup)}\n\n${SPARES}` : '# setup = "make deps"'}
 
 # Run after the agent. Exit code 0 passes.
 checks = [${checks.join(", ")}]

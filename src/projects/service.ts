@@ -20,6 +20,8 @@ import { createFileSearch, type SearchFiles } from "./workspace/file-search.ts";
 import { createWorkspaces, type Workspaces } from "./workspace/lifecycle.ts";
 import { type Project, resolveProject } from "./workspace/resolver.ts";
 import { createScratchProject } from "./workspace/scratch-projects.ts";
+import { createSpareWorktrees, type SpareWorktrees } from "./workspace/spares.ts";
+import { openTrash, type Trash } from "./workspace/trash.ts";
 
 export interface Projects {
   resolve(cwd: string): Promise<Project>;
@@ -33,6 +35,8 @@ export interface Projects {
   searchFiles: SearchFiles;
   trust: Trust;
   workspaces: Workspaces;
+  trash: Trash;
+  spares: SpareWorktrees;
   files: FileMerges;
   history: GitHistory;
   branches: Branches;
@@ -53,10 +57,11 @@ export function createProjects(deps: {
   const environments = new Map<string, Environment>();
   const gitAt: GitAt = (root) => createGit(root, environments.get(root) ?? deps.env);
   const snapshots = createSnapshots(gitAt, folder.scratch);
-  const trees = (root: string): Trees => openTrees(gitAt, snapshots, root);
+  const trees = (root: string): Trees => openTrees(gitAt, root);
   const trust = createTrust(folder.trust, deps.agentFiles);
   const files = createFileMerges(gitAt, snapshots, folder.scratch);
-  const workspaces = createWorkspaces({ gitAt, snapshots, merges: files, worktreesFolder: folder.worktrees });
+  const trash = openTrash(folder.trash);
+  const workspaces = createWorkspaces({ gitAt, snapshots, merges: files, trash, worktreesFolder: folder.worktrees });
   return {
     resolve: (cwd) => resolveProject(gitAt, cwd),
     useEnvironment(root, env) {
@@ -71,6 +76,8 @@ export function createProjects(deps: {
     trees,
     trust,
     workspaces,
+    trash,
+    spares: createSpareWorktrees({ gitAt, snapshots, merges: files }),
     files,
     history: createGitHistory(gitAt, snapshots, folder.evals),
     searchFiles: createFileSearch(gitAt),

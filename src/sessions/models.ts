@@ -28,6 +28,7 @@ export const Manifest = z.object({
   published: Published.prefault({}).describe("The latest commit, the content that it holds, and how far it has gone"),
   worker: maybe.describe("The worker that did its latest remote run"),
   queueOf: z.string().optional().describe("Set for the session in which the landing queue checks this branch"),
+  isSpare: z.boolean().optional().describe("Set for a session that lasts only while a spare worktree is set up"),
   workspace: Workspace,
   native: NativeConversation.nullable(),
   changes: Totals.describe("Not yet applied"),
@@ -65,8 +66,8 @@ export interface RunFilter extends Paging {
   agent?: string | undefined;
   status?: RunStatus | undefined;
   active?: boolean | undefined;
-  /** Leaves out the landing queue's runs. */
-  withoutQueues?: boolean | undefined;
+  /** Leaves out the runs of the landing queue and of spare worktrees. */
+  withoutUpkeep?: boolean | undefined;
   /** Only runs made at or before this time. */
   until?: string | undefined;
 }

@@ -102,6 +102,7 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
   logger.info(`GigaLoom ${VERSION} is serving ${url}`);
   application.landings.start().catch((error) => logger.error("Could not go on with the landing queue", error));
   application.automation.start();
+  void application.projects.trash.empty();
   takeReserve(folder).catch((error) => logger.error("Could not hold room back on the disk", error));
   const leaving = new AbortController();
   const { listen: address, worker } = options;

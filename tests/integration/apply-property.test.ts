@@ -1,7 +1,8 @@
-import { chmodSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect } from "vitest";
+import { edits, perform, textOf } from "../support/file-edits.ts";
 import { test } from "../support/fixtures.ts";
 import { contentOf } from "../support/folder-content.ts";
 import { createRepository, folderAt } from "../support/repository.ts";
@@ -9,13 +10,6 @@ import { createRepository, folderAt } from "../support/repository.ts";
 // `APPLY_CASES=1000 npm test -- apply-property` tries more.
 const numRuns = Number(process.env.APPLY_CASES ?? 12);
 
-const path = fc.constantFrom("a.txt", "b.txt", "src", "src/c.txt", "src/deep/d é.txt", "e.bin");
-const edit = fc.oneof(
-  { weight: 5, arbitrary: fc.record({ kind: fc.constant("line"), path, line: fc.nat(11) }) },
-  fc.record({ kind: fc.constantFrom("write", "delete", "run", "link", "crlf"), path }),
-  fc.record({ kind: fc.constant("rename"), path, to: path }),
-);
-const edits = (minLength) => fc.array(edit, { minLength, maxLength: 4 });
 const scenario = fc.record({
   converts: fc.boolean(),
   base: edits(0),
@@ -24,47 +18,6 @@ const scenario = fc.record({
   staged: fc.oneof(fc.constant([]), edits(0)),
   unstaged: edits(0),
 });
-
-const textOf = (name) =>
-  Array.from({ length: 12 }, (_, line) => `${name} ${line}${name.endsWith(".bin") ? "\0" : ""}\n`).join("");
-
-function isFile(root, path) {
-  try {
-    return lstatSync(join(root, dirname(path))).isDirectory() && lstatSync(join(root, path)).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** Removes whatever is at a path or stands where its folders must be. */
-function makeRoom(root, path) {
-  let folder = root;
-  for (const name of path.split("/").slice(0, -1)) {
-    folder = join(folder, name);
-    if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) rmSync(folder, { force: true });
-    mkdirSync(folder, { recursive: true });
-  }
-  rmSync(join(root, path), { recursive: true, force: true });
-  return join(root, path);
-}
-
-function perform(root, steps, author) {
-  for (const { kind, path, line, to } of steps) {
-    const file = join(root, path);
-    if (kind === "write") writeFileSync(makeRoom(root, path), textOf(`${author} ${path}`));
-    if (kind === "link") symlinkSync(`${author}-target`, makeRoom(root, path));
-    if (!isFile(root, path)) continue;
-    const lines = readFileSync(file, "utf8").split("\n");
-    if (kind === "line") writeFileSync(file, lines.with(line, `${author} was here`).join("\n"));
-    if (kind === "crlf") writeFileSync(file, lines.join("\r\n").replaceAll("\r\r", "\r"));
-    if (kind === "delete") rmSync(file);
-    if (kind === "run") chmodSync(file, 0o755);
-    if (kind === "rename") {
-      renameSync(file, join(root, "moving"));
-      renameSync(join(root, "moving"), makeRoom(root, to));
-    }
-  }
-}
 
 /** Commits a folder's files as they are, through an index of its own. */
 function snapshot(root, env, parent) {

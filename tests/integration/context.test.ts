@@ -89,6 +89,7 @@ test.for([
 
   const { config, trust } = await giga.json(["project", "show"]);
   expect([config.checks, config.setup, trust.trusted]).toEqual([checks, setup, true]);
+  expect(config.spare_worktrees).toBe(setup ? 1 : 0);
   await giga.json(["init", "--undo"]);
   expect(repo.has(".giga")).toBe(false);
 });

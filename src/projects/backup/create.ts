@@ -24,7 +24,7 @@ import { type BackupIndex, type BackupSummary, summarize, writeArchive } from ".
 
 // Derived, tied to one running service, or a way in: none of these belongs in a backup.
 const LEFT_OUT =
-  /^(read-model|runtime\.sqlite|service\.|token$|cockpit-secret$|gateway-key$|sessions$|worktrees$|scratch$|backups$|accounts$|mcp-logins$|undo$|workers\.json$|sign-ins\.json$|cache$)/;
+  /^(read-model|runtime\.sqlite|service\.|token$|cockpit-secret$|gateway-key$|sessions$|worktrees$|trash$|spares\.json$|scratch$|backups$|accounts$|mcp-logins$|undo$|workers\.json$|sign-ins\.json$|cache$)/;
 
 /** What a backup needs from the stores that the service has open. */
 export interface BackupSources {

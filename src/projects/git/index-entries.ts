@@ -1,3 +1,4 @@
+import { copyFileSync, statSync, utimesSync } from "node:fs";
 import { joinFields } from "./paths.ts";
 import type { Git } from "./runner.ts";
 
@@ -34,9 +35,15 @@ function parseEntry(line: string): IndexEntry {
   };
 }
 
+const LIST = ["ls-files", "-z", "--stage", "-v"];
+
+export async function listEntries(git: Git): Promise<IndexEntry[]> {
+  return (await git.fields(LIST)).map(parseEntry);
+}
+
 /** The entries that need care: submodules, conflicts, and files that git was told to overlook. */
 export async function unusualEntries(git: Git): Promise<IndexEntry[]> {
-  const lines = await git.fields(["ls-files", "-z", "--stage", "-v"]);
+  const lines = await git.fields(LIST);
   return lines.filter((line) => !ORDINARY.test(line)).map(parseEntry);
 }
 
@@ -55,4 +62,14 @@ export async function removeEntries(git: Git, paths: readonly string[]): Promise
 /** A partial clone lacks the files that it never checked out, and need not fetch them for this. */
 export function writeTree(git: Git): Promise<string> {
   return git.read(["write-tree", "--missing-ok"]);
+}
+
+/** A copy has the real index's record of unchanged files. */
+export function copyIndex(from: string, to: string): void {
+  const original = statSync(from, { throwIfNoEntry: false });
+  if (!original) return;
+  copyFileSync(from, to);
+  // Git trusts that record only for files older than the index, so the copy must not look newer.
+  const seconds = Math.floor(original.mtimeMs / 1000);
+  utimesSync(to, seconds, seconds);
 }

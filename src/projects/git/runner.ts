@@ -65,6 +65,7 @@ export interface GitResult {
 
 /** The real `git`, for GigaLoom's own bookkeeping: no hooks, no signing, and its own identity. */
 export interface Git {
+  folder: string;
   run(args: readonly string[], options?: GitOptions): Promise<GitResult>;
   /** The output without its last newline. */
   read(args: readonly string[], options?: GitOptions): Promise<string>;
@@ -143,6 +144,7 @@ export function createGit(cwd: string, env: Environment): Git {
   const bytes: Git["bytes"] = async (args, options) => (await collect(args, options)).stdout;
 
   return {
+    folder: cwd,
     bytes,
     async run(args, options) {
       const result = await collect(args, options);

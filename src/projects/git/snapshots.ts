@@ -1,10 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { copyFileSync, existsSync, rmSync, statSync, utimesSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { GigaError } from "../../core/errors.ts";
 import { createDiskView } from "./disk-view.ts";
-import { type IndexEntry, putEntries, removeEntries, unusualEntries, writeTree } from "./index-entries.ts";
+import { type Draft, partialDraft, wholeDraft } from "./drafts.ts";
+import { copyIndex, type IndexEntry, putEntries, removeEntries, unusualEntries, writeTree } from "./index-entries.ts";
+import { createLargeIndexes, LARGE_INDEX_BYTES, type Scan } from "./large-indexes.ts";
 import { checkoutAt, gitDirOf, type WorkingFolder } from "./layout.ts";
+import { joinFields } from "./paths.ts";
 import { type Git, type GitAt, gitFailure } from "./runner.ts";
 
 // A running agent can delete a file between git listing it and reading it. The rest is named as left out.
@@ -14,10 +17,10 @@ const EMBEDDED_REPOSITORY = /^warning: adding embedded git repository: (.*)$/gm;
 
 export interface Snapshot {
   tree: string;
-  /** Has a private index that holds the tree. */
-  git: Git;
   /** Of the folder's real index. */
   unusual: IndexEntry[];
+  /** The other repositories in the folder, which the tree cannot hold. Each ends with a slash. */
+  nestedRepositories(): Promise<string[]>;
 }
 
 export interface Snapshots {
@@ -27,6 +30,12 @@ export interface Snapshots {
   withIndex<T>(root: string, work: (git: Git) => Promise<T>): Promise<T>;
   /** Runs `work` with a private copy of the folder's index. */
   withIndexCopy<T>(folder: WorkingFolder, work: (git: Git) => Promise<T>): Promise<T>;
+  withDraft<T>(folder: WorkingFolder, work: (draft: Draft) => Promise<T>): Promise<T>;
+  /** The same, and gives `work` the paths at which the files differ from the index. */
+  withChanges<T>(
+    folder: WorkingFolder,
+    work: (draft: Omit<Draft, "unusual">, paths: string[]) => Promise<T>,
+  ): Promise<T>;
   /** Runs `work` with the folder's present content. The real index is not touched. */
   withSnapshot<T>(
     folder: WorkingFolder,
@@ -34,16 +43,8 @@ export interface Snapshots {
     work: (snapshot: Snapshot) => Promise<T>,
   ): Promise<T>;
   tree(folder: WorkingFolder, exclude: readonly string[]): Promise<string>;
-}
-
-/** Starts from the real index for its record of unchanged files. */
-function copyIndex(from: string, to: string): void {
-  const original = statSync(from, { throwIfNoEntry: false });
-  if (!original) return;
-  copyFileSync(from, to);
-  // Git trusts that record only for files older than the index, so the copy must not look newer.
-  const seconds = Math.floor(original.mtimeMs / 1000);
-  utimesSync(to, seconds, seconds);
+  /** Drops what is remembered of a folder that is gone. */
+  forget(folder: WorkingFolder): Promise<void>;
 }
 
 /** Returns the other repositories that git met. It records those as a bare commit id, which would be of no use. */
@@ -68,11 +69,55 @@ function overlooked(folder: WorkingFolder, unusual: readonly IndexEntry[]): Inde
   return unusual.filter(({ path, skipped, assumed }) => (skipped ? !isSparse && disk.entry(path) : assumed));
 }
 
-export function createSnapshots(gitAt: GitAt, scratch: string): Snapshots {
+/** Reads every file that git has no record of. `git` has a copy of the folder's index, and `real` the index itself. */
+async function wholeSnapshot(
+  git: Git,
+  real: Git,
+  folder: WorkingFolder,
+  exclude: readonly string[],
+): Promise<Snapshot> {
+  const [embedded, unusual] = await Promise.all([addEverything(git, folder.path), unusualEntries(real)]);
+  const hidden = overlooked(folder, unusual);
+  if (hidden.length > 0) {
+    await putEntries(git, hidden);
+    await addEverything(git, folder.path);
+  }
+  await removeEntries(git, [...exclude, ...embedded]);
+  async function nestedRepositories(): Promise<string[]> {
+    const untracked = await git.fields(["ls-files", "-z", "--others", "--exclude-standard"]);
+    return untracked.filter((entry) => entry.endsWith("/"));
+  }
+  return { tree: await writeTree(git), unusual, nestedRepositories };
+}
+
+/** Reads only the files that the scan names. Anything but plain files that can be read is left to the whole way. */
+async function partialSnapshot(git: Git, scan: Scan, exclude: readonly string[]): Promise<Snapshot | undefined> {
+  const submodules = new Set(scan.submodules.map(({ path }) => path));
+  const excluded = new Set(exclude);
+  const written = scan.written.filter((path) => !excluded.has(path));
+  const changed = [...written, ...scan.deleted];
+  if (changed.some((path) => path.endsWith("/") || submodules.has(path))) return undefined;
+  const snapshot = { tree: scan.tree, unusual: scan.submodules, nestedRepositories: async () => [] };
+  if (changed.length + exclude.length === 0) return snapshot;
+
+  const draft = partialDraft(git, scan);
+  await draft.include([...changed, ...exclude]);
+  await removeEntries(git, [...scan.deleted, ...exclude]);
+  const update = ["update-index", "--add", "--replace", "-z", "--stdin"];
+  const { code } = await git.run(update, { input: joinFields(written), allow: [128] });
+  if (code !== 0) return undefined;
+  const [tree, unusual] = await Promise.all([draft.tree(), unusualEntries(git)]);
+  // A repository that took the place of a tracked file has just been added as a submodule.
+  const isPlain = unusual.length === 0;
+  return isPlain ? { ...snapshot, tree } : undefined;
+}
+
+export function createSnapshots(gitAt: GitAt, scratch: string, largeIndexBytes = LARGE_INDEX_BYTES): Snapshots {
   const gitIn: Snapshots["gitIn"] = (folder) =>
     gitAt(folder.root)
       .in(folder.path)
       .with({ GIT_DIR: gitDirOf(folder), GIT_WORK_TREE: folder.path });
+  const large = createLargeIndexes(gitIn, scratch, largeIndexBytes);
 
   async function withIndex<T>(folder: WorkingFolder, work: (git: Git, index: string) => Promise<T>): Promise<T> {
     const index = join(scratch, `index-${randomUUID()}`);
@@ -89,21 +134,32 @@ export function createSnapshots(gitAt: GitAt, scratch: string): Snapshots {
       return work(git);
     });
 
-  const withSnapshot: Snapshots["withSnapshot"] = (folder, exclude, work) =>
-    withIndexCopy(folder, async (git) => {
-      const [embedded, unusual] = await Promise.all([addEverything(git, folder.path), unusualEntries(gitIn(folder))]);
-      const hidden = overlooked(folder, unusual);
-      if (hidden.length > 0) {
-        await putEntries(git, hidden);
-        await addEverything(git, folder.path);
-      }
-      await removeEntries(git, [...exclude, ...embedded]);
-      return work({ tree: await writeTree(git), git, unusual });
-    });
+  const withDraft: Snapshots["withDraft"] = async (folder, work) => {
+    const indexed = await large.read(folder);
+    if (indexed) return withIndex(folder, (git) => work(partialDraft(git, indexed)));
+    return withIndexCopy(folder, async (git) => work(wholeDraft(git, await unusualEntries(git))));
+  };
+
+  const withChanges: Snapshots["withChanges"] = async (folder, work) => {
+    const scan = await large.scan(folder);
+    if (scan) return withIndex(folder, (git) => work(partialDraft(git, scan), [...scan.deleted, ...scan.written]));
+    const listing = ["ls-files", "-z", "--modified", "--others", "--exclude-standard", "--deduplicate"];
+    return withIndexCopy(folder, async (git) => work(wholeDraft(git, []), await git.fields(listing)));
+  };
+
+  const withSnapshot: Snapshots["withSnapshot"] = async (folder, exclude, work) => {
+    const scan = await large.scan(folder);
+    const partial = scan && (await withIndex(folder, (git) => partialSnapshot(git, scan, exclude)));
+    if (partial) return work(partial);
+    return withIndexCopy(folder, async (git) => work(await wholeSnapshot(git, gitIn(folder), folder, exclude)));
+  };
 
   return {
     gitIn,
     withIndexCopy,
+    withDraft,
+    withChanges,
+    forget: large.forget,
     withSnapshot,
     withIndex: (root, work) => withIndex(checkoutAt(root), work),
     tree: (folder, exclude) => withSnapshot(folder, exclude, async ({ tree }) => tree),

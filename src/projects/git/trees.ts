@@ -10,13 +10,13 @@ import {
   selectChanges,
   stepsOf,
 } from "./diffs.ts";
-import { putEntries, type TreeEntry, writeTree } from "./index-entries.ts";
+import type { TreeEntry } from "./index-entries.ts";
 import { type Merged, mergeTrees, SET_ASIDE, type Sides } from "./merge.ts";
 import { type FilePatch, readPatches, streamPatch, withoutHunks } from "./patches.ts";
 import { coveredBy, isPlainPath } from "./paths.ts";
 import { commitTree, isAncestor, lookUp, saveToRef } from "./refs.ts";
 import type { Git, GitAt } from "./runner.ts";
-import type { Snapshots } from "./snapshots.ts";
+import { editTree } from "./tree-edits.ts";
 
 /** More paths than this could overflow a command line. */
 const MAX_ARGUMENT_PATHS = 200;
@@ -50,17 +50,10 @@ export interface Trees {
   save(ref: string, tree: string, parents: readonly string[]): Promise<string>;
 }
 
-export function openTrees(gitAt: GitAt, snapshots: Snapshots, root: string): Trees {
+export function openTrees(gitAt: GitAt, root: string): Trees {
   const git = gitAt(root);
 
-  async function treeWith(base: string, entries: readonly TreeEntry[]): Promise<string> {
-    if (entries.length === 0) return base;
-    return snapshots.withIndex(root, async (own) => {
-      await own.run(["read-tree", base]);
-      await putEntries(own, removalsFirst(entries));
-      return writeTree(own);
-    });
-  }
+  const treeWith: Trees["with"] = (base, entries) => editTree(git, base, entries);
 
   /** Names the files to git where a command line can, and else makes a tree that differs in them alone. */
   async function narrow(range: Range, only: readonly Change[] | undefined): Promise<[Range, string[]]> {

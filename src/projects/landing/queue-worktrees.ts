@@ -8,6 +8,7 @@ import { foldersOf } from "../git/paths.ts";
 import type { GitAt } from "../git/runner.ts";
 import type { Snapshots } from "../git/snapshots.ts";
 import { folderOf, hasFiles, type WorkspaceOwner } from "../workspace/owner.ts";
+import { inputsDiffer } from "../workspace/setup-inputs.ts";
 import { submodulesIn, syncSubmodules } from "../workspace/submodules.ts";
 
 const FOLDER = "folder";
@@ -93,13 +94,6 @@ export function createQueueWorktrees(gitAt: GitAt, snapshots: Snapshots): QueueW
     await syncSubmodules(gitAt(owner.project), folder, await submodulesIn(git, folder.path));
   }
 
-  async function inputsDiffer(project: string, before: string, { commit, inputs }: Wanted): Promise<boolean> {
-    if (inputs.length === 0 || before === commit) return false;
-    const globs = inputs.map((glob) => `:(glob)${glob.includes("/") ? glob : `**/${glob}`}`);
-    const compare = ["diff-tree", "-r", "--quiet", before, commit, "--", ...globs];
-    return (await gitAt(project).run(compare, { allow: [1, 128] })).code !== 0;
-  }
-
   async function sweep(owner: WorkspaceOwner, made: Map<string, string>): Promise<boolean> {
     const root = owner.workspace.path;
     let intact = 0;
@@ -124,7 +118,9 @@ export function createQueueWorktrees(gitAt: GitAt, snapshots: Snapshots): QueueW
     },
     async reuse(owner, wanted) {
       const setUp = readSetUp(owner);
-      if (setUp?.key !== wanted.key || (await inputsDiffer(owner.project, setUp.commit, wanted))) return false;
+      if (setUp?.key !== wanted.key) return false;
+      const range = { from: setUp.commit, to: wanted.commit };
+      if (await inputsDiffer(gitAt(owner.project), range, wanted.inputs)) return false;
       // Whatever a check or a crash did to this worktree, making it anew mends it.
       return reset(owner, wanted.commit)
         .then(() => sweep(owner, new Map(setUp.made)))

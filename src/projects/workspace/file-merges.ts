@@ -5,14 +5,8 @@ import { join } from "node:path";
 import { createKeyedLock } from "../../core/concurrency.ts";
 import { listSteps, NO_MODE, type Range, type Step, withoutAttribute } from "../git/diffs.ts";
 import { createDiskView, type DiskView } from "../git/disk-view.ts";
-import {
-  GITLINK_MODE,
-  type IndexEntry,
-  putEntries,
-  removeEntries,
-  unusualEntries,
-  writeTree,
-} from "../git/index-entries.ts";
+import type { Draft } from "../git/drafts.ts";
+import { GITLINK_MODE, putEntries, removeEntries } from "../git/index-entries.ts";
 import { commonDirOf, type WorkingFolder } from "../git/layout.ts";
 import { mergeTrees } from "../git/merge.ts";
 import { coveredBy, joinFields, quotePath } from "../git/paths.ts";
@@ -52,18 +46,16 @@ export interface FileMerges {
   compare(folder: WorkingFolder, range: Range): Promise<{ lacking: string[]; conflicts: string[] }>;
 }
 
-interface Attempt {
+interface Attempt extends Draft {
   folder: WorkingFolder;
-  /** Has a private copy of the index. */
-  git: Git;
   disk: DiskView;
-  unusual: IndexEntry[];
 }
 
 const isSubmodule = ({ mode, previousMode }: Step): boolean => mode === GITLINK_MODE || previousMode === GITLINK_MODE;
 
 /** Makes the index hold these paths as they are on disk. */
-async function readFromDisk({ git, disk, unusual }: Attempt, paths: readonly string[]): Promise<void> {
+async function readFromDisk({ git, disk, unusual, include }: Attempt, paths: readonly string[]): Promise<void> {
+  await include(paths);
   const wanted = new Set(paths);
   const marked = unusual.filter(({ path }) => wanted.has(path));
   const notOnDisk = marked.filter(({ path, mode, skipped }) => mode === GITLINK_MODE || (skipped && !disk.entry(path)));
@@ -90,7 +82,7 @@ async function mergeWithDisk(attempt: Attempt, range: Range) {
   for (;;) {
     await readFromDisk(attempt, unread);
     for (const path of unread) read.add(path);
-    const ours = await writeTree(git);
+    const ours = await attempt.tree();
     const { tree, conflicts } = await mergeTrees(git, { base: range.from, ours, theirs: range.to });
     const steps = await listSteps(git, { from: ours, to: tree });
     unread = [...conflicts, ...steps.map(({ path }) => path)].filter((path) => !read.has(path));
@@ -124,27 +116,25 @@ export function createFileMerges(gitAt: GitAt, snapshots: Snapshots, scratch: st
 
   function attempt<T>(folder: WorkingFolder, work: (attempt: Attempt) => Promise<T>): Promise<T> {
     return withFolder(folder.path, () =>
-      snapshots.withIndexCopy(folder, async (git) =>
-        work({ folder, git, disk: createDiskView(folder.path), unusual: await unusualEntries(git) }),
-      ),
+      snapshots.withDraft(folder, (draft) => work({ ...draft, folder, disk: createDiskView(folder.path) })),
     );
   }
 
   /** The user's other files are hashed and not stored, and the trees go to a folder that is thrown away. */
   function resultingTree(folder: WorkingFolder, steps: readonly Step[]): Promise<string> {
-    return snapshots.withIndexCopy(folder, async (git) => {
+    return snapshots.withChanges(folder, async ({ git, include, tree }, changed) => {
       const objects = join(scratch, randomUUID());
       mkdirSync(objects);
       try {
-        const listing = ["ls-files", "-z", "--modified", "--others", "--exclude-standard", "--deduplicate"];
-        const others = (await git.fields(listing)).filter((path) => !path.endsWith("/"));
+        const others = changed.filter((path) => !path.endsWith("/"));
+        await include([...others, ...steps.map(({ path }) => path)]);
         const update = ["update-index", "--add", "--remove", "--replace", "--info-only", "-z", "--stdin"];
         const { code } = await git.run(update, { input: joinFields(others), allow: [128] });
         // A file that cannot be read is no reason to refuse the merge. The tree is then unknown.
         if (code !== 0) return "";
         await putEntries(git, removalsFirst(steps));
         const shared = quotePath(join(commonDirOf(folder.root), "objects"));
-        return await writeTree(git.with({ GIT_OBJECT_DIRECTORY: objects, GIT_ALTERNATE_OBJECT_DIRECTORIES: shared }));
+        return await tree(git.with({ GIT_OBJECT_DIRECTORY: objects, GIT_ALTERNATE_OBJECT_DIRECTORIES: shared }));
       } finally {
         await rm(objects, { recursive: true, force: true });
       }

@@ -8,9 +8,8 @@ import { gitDirOf, type WorkingFolder } from "../git/layout.ts";
 import { coveredBy, foldersOf, onDisk, pathText } from "../git/paths.ts";
 import type { Git } from "../git/runner.ts";
 import type { Snapshot } from "../git/snapshots.ts";
+import { parentOf, readFolders } from "../git/tree-edits.ts";
 import { workInSubmodule } from "./submodules.ts";
-
-const UNRECORDED = ["ls-files", "-z", "--others", "--directory"];
 
 /** Lists what the worktree held, unrecorded, before the agent began. Its date says when that was. */
 const baselineOf = (folder: WorkingFolder): string => join(gitDirOf(folder), "gigaloom-baseline");
@@ -20,17 +19,25 @@ export function saveBaseline(folder: WorkingFolder, paths: readonly string[]): v
 }
 
 export async function saveBaselineAfterSetup(git: Git, folder: WorkingFolder): Promise<void> {
-  saveBaseline(folder, await git.fields(UNRECORDED));
+  saveBaseline(folder, await git.fields(["ls-files", "-z", "--others", "--directory"]));
 }
 
-/** Pipes, sockets and devices, which git does not even list. Only a folder that changed can have gained one. */
-async function specialFiles({ git, tree }: Snapshot, root: string, isChanged: (path: string) => boolean) {
-  const folders = await git.fields(["ls-tree", "-r", "-d", "-z", "--name-only", tree]);
-  return ["", ...folders.map((folder) => `${folder}/`)].filter(isChanged).flatMap((folder) =>
-    readdirSync(onDisk(root, folder), { encoding: "buffer", withFileTypes: true })
-      .filter((entry) => !entry.isFile() && !entry.isDirectory() && !entry.isSymbolicLink())
-      .map((entry) => folder + pathText(Buffer.from(entry.name))),
-  );
+/** What these folders hold that the tree does not. As in git's own lists, a folder's name ends with a slash. */
+async function entriesOutside(git: Git, tree: string, root: string, folders: readonly string[]) {
+  const unrecorded: string[] = [];
+  const special: string[] = [];
+  for (const [folder, listing] of await readFolders(git, tree, folders)) {
+    if (!entryAt(onDisk(root, folder))?.isDirectory()) continue;
+    for (const entry of readdirSync(onDisk(root, folder), { encoding: "buffer", withFileTypes: true })) {
+      const name = pathText(Buffer.from(entry.name));
+      const path = folder ? `${folder}/${name}` : name;
+      // macOS may list a name with its accents apart, where git has them composed.
+      const isRecorded = name === ".git" || listing.has(name) || listing.has(name.normalize());
+      if (!entry.isFile() && !entry.isDirectory() && !entry.isSymbolicLink()) special.push(path);
+      else if (!isRecorded) unrecorded.push(entry.isDirectory() ? `${path}/` : path);
+    }
+  }
+  return { unrecorded: unrecorded.sort(), special };
 }
 
 function holdsOnlyFolders(root: string, folder: string): boolean {
@@ -51,16 +58,20 @@ export interface LeftOutRequest {
 export async function findLeftOut({ git, folder, snapshot, base, localFiles }: LeftOutRequest): Promise<Warning[]> {
   const root = folder.path;
   const since = statSync(baselineOf(folder), { bigint: true, throwIfNoEntry: false })?.mtimeNs ?? 0n;
-  const isChanged = (path: string): boolean => (entryAt(onDisk(root, path))?.mtimeNs ?? -1n) >= since;
+  const isChanged = (path: string): boolean => (entryAt(onDisk(root, path))?.ctimeNs ?? -1n) >= since;
   const isEdited = (path: string): boolean => (entryAt(onDisk(root, path))?.mtimeNs ?? -1n) > since;
+  const before = [...(readTextIfPresent(baselineOf(folder))?.split("\0") ?? []), ...localFiles].filter(Boolean);
+
+  // Only a folder that changed can have gained an entry. An edit does not change its folder.
+  const tracked = await git.fields(["ls-tree", "-r", "-d", "-z", "--name-only", snapshot.tree]);
+  const edited = before.filter((path) => !path.endsWith("/") && isEdited(path));
+  const changed = new Set([...["", ...tracked].filter(isChanged), ...edited.map(parentOf)]);
   const submodules = snapshot.unusual.filter(({ mode }) => mode === GITLINK_MODE);
-  const [unrecorded, special, inSubmodules] = await Promise.all([
-    snapshot.git.fields(UNRECORDED),
-    specialFiles(snapshot, root, isChanged),
+  const [{ unrecorded, special }, inSubmodules] = await Promise.all([
+    entriesOutside(git, snapshot.tree, root, [...changed]),
     Promise.all(submodules.map(({ path }) => workInSubmodule(git, folder, path, base))),
   ]);
 
-  const before = [...(readTextIfPresent(baselineOf(folder))?.split("\0") ?? []), ...localFiles].filter(Boolean);
   const wasInside = coveredBy(before.map((path) => path.replace(/\/$/, "")));
   const heldSome = new Set(before.flatMap(foldersOf));
   const local = new Set(localFiles);

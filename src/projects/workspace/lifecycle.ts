@@ -13,6 +13,7 @@ import { folderOf, hasFiles, revisionsOf, type WorkspaceOwner } from "./owner.ts
 import { createWorkspacePlanner, type WorkspacePlanner } from "./planning.ts";
 import { createPortAllocator } from "./ports.ts";
 import { finishSwap, rollBackSwap } from "./swap.ts";
+import type { Trash } from "./trash.ts";
 import { createWorktrees, requireSavable } from "./worktrees.ts";
 
 export interface Checkpoint {
@@ -75,6 +76,7 @@ interface Tools {
   gitAt: GitAt;
   snapshots: Snapshots;
   merges: FileMerges;
+  trash: Trash;
   worktreesFolder: string;
 }
 
@@ -120,7 +122,7 @@ async function inspect(tools: Tools, owner: WorkspaceOwner): Promise<Inspection>
   });
 }
 
-function replaceFiles({ merges }: Tools, owner: WorkspaceOwner, from: string, to: string): Promise<void> {
+export function replaceFiles(merges: FileMerges, owner: WorkspaceOwner, from: string, to: string): Promise<void> {
   return merges.merge(folderOf(owner), { from, to }, async ({ steps, write, staging }) => {
     if (steps.length === 0) return;
     await write().catch(async (error) => {
@@ -142,7 +144,7 @@ async function saveWhole(tools: Tools, owner: WorkspaceOwner, name: string): Pro
   if (hasFiles(owner.workspace)) {
     await withSnapshot(tools, owner, async (snapshot) => {
       await requireSavable(git, folder, snapshot, base);
-      parents.push(await lookUp(snapshot.git, "HEAD"));
+      parents.push(await lookUp(tools.snapshots.gitIn(folder), "HEAD"));
       tree = snapshot.tree;
     });
   }
@@ -151,7 +153,7 @@ async function saveWhole(tools: Tools, owner: WorkspaceOwner, name: string): Pro
 
 export function createWorkspaces(tools: Tools): Workspaces {
   const { gitAt, snapshots } = tools;
-  const worktrees = createWorktrees(gitAt, snapshots);
+  const worktrees = createWorktrees(gitAt, snapshots, tools.trash);
   const freePort = createPortAllocator();
 
   return {
@@ -160,7 +162,7 @@ export function createWorkspaces(tools: Tools): Workspaces {
     currentTree: (owner) => currentTree(tools, owner),
     inspect: (owner) => inspect(tools, owner),
     saveWhole: (owner, name) => saveWhole(tools, owner, name),
-    rollBack: async (owner, commit) => replaceFiles(tools, owner, await currentTree(tools, owner), commit),
+    rollBack: async (owner, commit) => replaceFiles(tools.merges, owner, await currentTree(tools, owner), commit),
     markSetUp: (owner) => saveBaselineAfterSetup(snapshots.gitIn(folderOf(owner)), folderOf(owner)),
     deleteRefs: ({ id, project }, spared) => deleteSessionRefs(gitAt(project), id, spared),
     uncommittedFiles: (root) => uncommittedFiles(gitAt(root)),
@@ -187,7 +189,7 @@ export function createWorkspaces(tools: Tools): Workspaces {
       const { base, checkpoint } = revisionsOf(owner);
       const git = gitAt(project);
       const { branch, tip, missingSubmodules } = await worktrees.create(folderOf(owner), start ?? base);
-      if (checkpoint !== tip) await replaceFiles(tools, owner, tip, checkpoint);
+      if (checkpoint !== tip) await replaceFiles(tools.merges, owner, tip, checkpoint);
       const included = await copyIncludedFiles(git, project, workspace.path);
       const hooks = await copyGeneratedHooks(git, project, workspace.path);
       const instructions = await copyLocalInstructions(git, project, workspace.path);

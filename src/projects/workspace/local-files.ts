@@ -4,6 +4,9 @@ import { basename, isAbsolute, join } from "node:path";
 import { parseEnv } from "node:util";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import { secretsIn } from "../../core/redaction.ts";
+import { sha256 } from "../../core/security.ts";
+import { entryAt } from "../git/disk-view.ts";
+import { checkoutAt, gitDirOf } from "../git/layout.ts";
 import type { Git } from "../git/runner.ts";
 
 const INCLUDE_FILE = ".worktreeinclude";
@@ -47,10 +50,14 @@ export async function configuredHooksPath(git: Git): Promise<string | undefined>
 }
 
 /** Tools such as husky generate the hooks in an ignored folder, without which a commit here would skip them. */
-export async function copyGeneratedHooks(git: Git, root: string, worktree: string): Promise<string[]> {
+async function generatedHooks(git: Git, root: string): Promise<string[]> {
   const folder = await configuredHooksPath(git);
   if (!folder || isAbsolute(folder) || !isInside(root, join(root, folder))) return [];
-  return copyMissing(root, worktree, await git.fields(["ls-files", "-z", "--others", "--", folder]));
+  return git.fields(["ls-files", "-z", "--others", "--", folder]);
+}
+
+export async function copyGeneratedHooks(git: Git, root: string, worktree: string): Promise<string[]> {
+  return copyMissing(root, worktree, await generatedHooks(git, root));
 }
 
 /** Copies the agent instructions that the user keeps out of git. */
@@ -58,6 +65,17 @@ export async function copyLocalInstructions(git: Git, root: string, worktree: st
   const absent = INSTRUCTION_FILES.filter((path) => isPresent(join(root, path)) && !isPresent(join(worktree, path)));
   if (absent.length === 0) return [];
   return copyMissing(root, worktree, await git.fields(["ls-files", "-z", "--others", "--", ...absent]));
+}
+
+/** Changes when a new worktree would get other files from the checkout than one that was made before. */
+export async function stampLocalFiles(git: Git, root: string): Promise<string> {
+  const listed = await Promise.all([includedFiles(git, root), generatedHooks(git, root)]);
+  const files = [...listed.flat(), ...INSTRUCTION_FILES].map((path) => join(root, path));
+  const stamps = [...files, join(gitDirOf(checkoutAt(root)), "info", "sparse-checkout")].map((file) => {
+    const entry = entryAt(file);
+    return `${file} ${entry?.size} ${entry?.mtimeNs}`;
+  });
+  return sha256(stamps.join("\0"));
 }
 
 /** The secrets in copied `.env` files, which an agent may well print. */

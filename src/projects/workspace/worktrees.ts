@@ -9,8 +9,10 @@ import { commonDirOf, findWorktreeGitDir, type WorkingFolder } from "../git/layo
 import { lookUp, updateRefs } from "../git/refs.ts";
 import { type Git, type GitAt, isLocked } from "../git/runner.ts";
 import type { Snapshot, Snapshots } from "../git/snapshots.ts";
+import { usableBranchName } from "./branch-names.ts";
 import { shareFilterState } from "./filter-state.ts";
 import { forgetSubmodules, submodulesIn, syncSubmodules, workInSubmodule } from "./submodules.ts";
+import type { Trash } from "./trash.ts";
 
 export interface Worktree extends WorkingFolder {
   branch: string;
@@ -35,10 +37,9 @@ export interface Worktrees {
 
 /** Refuses to go on where removing the worktree would lose work that no ref of the project can hold. */
 export async function requireSavable(git: Git, folder: WorkingFolder, snapshot: Snapshot, base: string): Promise<void> {
-  const untracked = await snapshot.git.fields(["ls-files", "-z", "--others", "--exclude-standard"]);
   const submodules = snapshot.unusual.filter(({ mode }) => mode === GITLINK_MODE);
   const inSubmodules = await Promise.all(submodules.map(({ path }) => workInSubmodule(git, folder, path, base)));
-  const unsaved = [...untracked.filter((entry) => entry.endsWith("/")), ...inSubmodules.flat()];
+  const unsaved = [...(await snapshot.nestedRepositories()), ...inSubmodules.flat()];
   if (unsaved.length === 0) return;
   throw new GigaError("conflict", {
     message: `The worktree holds work in other git repositories, which cannot be saved to a ref: ${listOf(unsaved)}.`,
@@ -55,13 +56,14 @@ function releasePackedRefs(root: string, since: number): boolean {
   return true;
 }
 
-export function createWorktrees(gitAt: GitAt, snapshots: Snapshots): Worktrees {
+export function createWorktrees(gitAt: GitAt, snapshots: Snapshots, trash: Trash): Worktrees {
   // Git's list of worktrees is not safe under concurrent change. Checking out files is, so that stays outside.
   const withRegistry = createKeyedLock();
 
   async function remove(worktree: Worktree): Promise<void> {
     const { root, path } = worktree;
-    await rm(path, { recursive: true, force: true });
+    await trash.take(path);
+    await snapshots.forget(worktree);
     await withRegistry(root, async () => {
       await forgetSubmodules(gitAt(root), worktree);
       const gitDir = findWorktreeGitDir(worktree);
@@ -77,9 +79,9 @@ export function createWorktrees(gitAt: GitAt, snapshots: Snapshots): Worktrees {
     mkdirSync(dirname(path), { recursive: true });
     if ((await add(["--no-track", "-b", branch, path, start], [128, 255])).code === 0) return { branch, tip: start };
 
-    // Either an earlier attempt left the branch, or the user has a branch named `giga`, which blocks `giga/…`.
+    // Either an earlier attempt left the branch, or its name cannot be used.
     await remove(worktree);
-    const name = (await lookUp(git, "refs/heads/giga")) ? branch.replace("/", "-") : branch;
+    const name = await usableBranchName(git, branch);
     const tip = (await lookUp(git, `refs/heads/${name}`)) || start;
     await updateRefs(git, [`update refs/heads/${name} ${tip}`]);
     await add(["--force", path, name]);

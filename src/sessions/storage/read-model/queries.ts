@@ -16,7 +16,9 @@ const DISTINCT_PROJECTS = `WITH RECURSIVE found (project) AS (
 
 type Condition = [sql: string, ...values: SqlValue[]];
 
-const OUTSIDE_QUEUES: Condition = ["(SELECT record ->> 'queueOf' FROM sessions WHERE id = session_id) IS NULL"];
+const OUTSIDE_UPKEEP: Condition = [
+  "(SELECT coalesce(record ->> 'queueOf', record ->> 'isSpare') FROM sessions WHERE id = session_id) IS NULL",
+];
 
 export interface Queries {
   session(id: string): Session | undefined;
@@ -108,7 +110,7 @@ export function createQueries(database: Database): Queries {
         ...equals("agent", filter.agent),
         ...equals("status", filter.status),
         ...(filter.until ? [["position < ?", `${filter.until}~`] satisfies Condition] : []),
-        ...(filter.withoutQueues ? [OUTSIDE_QUEUES] : []),
+        ...(filter.withoutUpkeep ? [OUTSIDE_UPKEEP] : []),
       ];
       return JSON.parse(
         filter.active

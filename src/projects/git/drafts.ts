@@ -1,0 +1,59 @@
+import { NO_MODE } from "./diffs.ts";
+import { type IndexEntry, listEntries, putEntries, writeTree } from "./index-entries.ts";
+import type { Indexed } from "./large-indexes.ts";
+import { foldersOf } from "./paths.ts";
+import type { Git } from "./runner.ts";
+import { editTree, entriesAt } from "./tree-edits.ts";
+
+/** A folder's index, to be changed in private. */
+export interface Draft {
+  git: Git;
+  /** Of the folder's real index. */
+  unusual: IndexEntry[];
+  /** Call it before git is asked to read or change these paths. */
+  include(paths: readonly string[]): Promise<void>;
+  /** `git` may be one that stores the new objects elsewhere. */
+  tree(git?: Git): Promise<string>;
+}
+
+/** `git` has a copy of the whole index. */
+export function wholeDraft(git: Git, unusual: IndexEntry[]): Draft {
+  return { git, unusual, include: async () => {}, tree: (writer = git) => writeTree(writer) };
+}
+
+const attributeFilesOf = (path: string): string[] => [
+  ".gitattributes",
+  ...foldersOf(path).map((folder) => `${folder}/.gitattributes`),
+];
+
+/** `git` has an empty index, which gets only the paths that are included. So the work follows their number. */
+export function partialDraft(git: Git, indexed: Indexed): Draft {
+  const included = new Set<string>();
+  let { tree } = indexed;
+  /** The index's entries as `tree` has them. */
+  let written = new Map<string, string>();
+
+  return {
+    git,
+    unusual: indexed.submodules,
+    async include(paths) {
+      const wanted = new Set([...paths, ...paths.flatMap(attributeFilesOf)]);
+      const fresh = [...wanted].filter((path) => !included.has(path));
+      if (fresh.length === 0) return;
+      const entries = await entriesAt(git, tree, fresh);
+      await putEntries(git, entries);
+      for (const path of fresh) included.add(path);
+      for (const { path, mode, object } of entries) written.set(path, `${mode} ${object}`);
+    },
+    async tree(writer = git) {
+      const entries = await listEntries(git);
+      const now = new Map(entries.map(({ path, mode, object }) => [path, `${mode} ${object}`]));
+      const changed = entries.filter(({ path }) => written.get(path) !== now.get(path));
+      const removed = [...written.keys()].filter((path) => !now.has(path));
+      const removals = removed.map((path) => ({ path, mode: NO_MODE, object: "" }));
+      tree = await editTree(writer, tree, [...removals, ...changed]);
+      written = now;
+      return tree;
+    },
+  };
+}

@@ -1,0 +1,149 @@
+import { execFile } from "node:child_process";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import * as z from "zod";
+import { createKeyedLock } from "../../core/concurrency.ts";
+import { GigaError } from "../../core/errors.ts";
+import { readTextIfPresent } from "../../core/files.ts";
+import { parseJson } from "../../core/json-codec.ts";
+import { findWorktreeGitDir, gitDirOf, type WorkingFolder } from "../git/layout.ts";
+import { lookUp, updateRefs } from "../git/refs.ts";
+import type { GitAt } from "../git/runner.ts";
+import type { Snapshots } from "../git/snapshots.ts";
+import { usableBranchName } from "./branch-names.ts";
+import type { FileMerges } from "./file-merges.ts";
+import { type CreatedWorkspace, replaceFiles } from "./lifecycle.ts";
+import { stampLocalFiles } from "./local-files.ts";
+import { folderOf, revisionsOf, type WorkspaceOwner } from "./owner.ts";
+import { inputsDiffer } from "./setup-inputs.ts";
+import { submodulesIn, syncSubmodules } from "./submodules.ts";
+
+// A spare worktree counts only while it has a seal. That is written last, and removed before anything in the worktree
+// is changed, so one that a crash cut short has none. It lies in git's folder, which no sandboxed command can write.
+const SEAL_FILE = "gigaloom-spare.json";
+
+/** A checkout does not write a file again when only the way to write it has changed. */
+const ALWAYS_INPUTS = [".gitattributes"];
+
+const SETUP_COMMITTED = new GigaError("setup_failed", {
+  message: "The set-up moved the worktree to another commit, which a spare could not carry forward.",
+  remedy: "Set `spare_worktrees` to 0.",
+});
+
+const Seal = z.object({
+  key: z.string(),
+  commit: z.string(),
+  localStamp: z.string(),
+  localFiles: z.array(z.string()),
+  port: z.int().nullable(),
+});
+type Seal = z.infer<typeof Seal>;
+
+export interface SpareTerms {
+  /** Names the set-up command and how it runs. */
+  key: string;
+  /** Globs of the files that the set-up depends on. */
+  inputs: readonly string[];
+}
+
+/** Worktrees that were set up ahead of need. A spare has no branch until a session takes it. */
+export interface SpareWorktrees {
+  /** Makes the owner's worktree a spare once `setUp` has made it. `setUp` gives the owner as it then is. */
+  make(root: string, key: string, setUp: () => Promise<WorkspaceOwner>): Promise<void>;
+  isSealed(owner: WorkspaceOwner): boolean;
+  /** Moves the spare to the owner's base. False when it has to be made anew. */
+  advance(owner: WorkspaceOwner, terms: SpareTerms): Promise<boolean>;
+  /** Makes the spare at the owner's path that owner's worktree. Gives nothing when there is none, or it is unfit. */
+  adopt(owner: WorkspaceOwner, terms: SpareTerms): Promise<CreatedWorkspace | undefined>;
+}
+
+interface Tools {
+  gitAt: GitAt;
+  snapshots: Snapshots;
+  merges: FileMerges;
+}
+
+const sealFileOf = (folder: WorkingFolder): string => join(gitDirOf(folder), SEAL_FILE);
+
+function readSeal(folder: WorkingFolder): Seal | undefined {
+  if (!existsSync(join(folder.path, ".git")) || !findWorktreeGitDir(folder)) return undefined;
+  return Seal.safeParse(parseJson(readTextIfPresent(sealFileOf(folder)) ?? "")).data;
+}
+
+/** Looks at every file, the set-up's too. A new hard link, as pnpm and uv make, is no change to a file. */
+async function isUntouched(folder: WorkingFolder): Promise<boolean> {
+  const seal = sealFileOf(folder);
+  const changed = ["-cnewer", seal, "(", "-links", "1", "-o", "-newer", seal, ")"];
+  const places = [folder.path, join(gitDirOf(folder), "index")];
+  const { stdout } = await promisify(execFile)("find", [...places, ...changed, "-print", "-quit"]);
+  return stdout === "";
+}
+
+export function createSpareWorktrees({ gitAt, snapshots, merges }: Tools): SpareWorktrees {
+  const oneAtATime = createKeyedLock();
+
+  async function fits(owner: WorkspaceOwner, seal: Seal, { key, inputs }: SpareTerms): Promise<boolean> {
+    const git = gitAt(owner.project);
+    const range = { from: seal.commit, to: revisionsOf(owner).checkpoint };
+    if (seal.key !== key || (await inputsDiffer(git, range, [...inputs, ...ALWAYS_INPUTS]))) return false;
+    return seal.localStamp === (await stampLocalFiles(git, owner.project));
+  }
+
+  /** Breaks the seal, and gives the submodules that stay empty. What set-up changed in tracked files is kept. */
+  async function moveToBase(owner: WorkspaceOwner, seal: Seal): Promise<string[]> {
+    const folder = folderOf(owner);
+    const { base } = revisionsOf(owner);
+    const git = snapshots.gitIn(folder);
+    rmSync(sealFileOf(folder));
+    if (seal.commit !== base) await git.run(["checkout", "--quiet", "--no-overwrite-ignore", "--detach", base]);
+    return syncSubmodules(gitAt(owner.project), folder, await submodulesIn(git, folder.path));
+  }
+
+  async function advance(owner: WorkspaceOwner, terms: SpareTerms): Promise<boolean> {
+    const folder = folderOf(owner);
+    const commit = revisionsOf(owner).base;
+    const seal = readSeal(folder);
+    if (!seal || !(await fits(owner, seal, terms))) return false;
+    if (seal.commit === commit) return true;
+    if (!(await isUntouched(folder))) return false;
+    await moveToBase(owner, seal);
+    writeFileSync(sealFileOf(folder), JSON.stringify({ ...seal, commit }));
+    return true;
+  }
+
+  async function adopt(owner: WorkspaceOwner, terms: SpareTerms): Promise<CreatedWorkspace | undefined> {
+    const folder = folderOf(owner);
+    const { base, checkpoint } = revisionsOf(owner);
+    const seal = readSeal(folder);
+    if (!seal) return undefined;
+    const verdicts = await Promise.all([fits(owner, seal, terms), isUntouched(folder)]);
+    if (verdicts.includes(false)) return undefined;
+    const missingSubmodules = await moveToBase(owner, seal);
+    const git = snapshots.gitIn(folder);
+    const branch = await usableBranchName(git, folder.branch);
+    await updateRefs(git, [`update refs/heads/${branch} ${base}`]);
+    await git.run(["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+    if (checkpoint !== base) await replaceFiles(merges, owner, base, checkpoint);
+    return { made: { branch, localFiles: seal.localFiles, port: seal.port }, addedFiles: true, missingSubmodules };
+  }
+
+  // Whatever went wrong with a spare, making the worktree anew mends it.
+  return {
+    advance: (owner, terms) => oneAtATime(owner.id, () => advance(owner, terms)).catch(() => false),
+    adopt: (owner, terms) => oneAtATime(owner.id, () => adopt(owner, terms)).catch(() => undefined),
+    isSealed: (owner) => existsSync(owner.project) && readSeal(folderOf(owner)) !== undefined,
+    async make(root, key, setUp) {
+      const localStamp = await stampLocalFiles(gitAt(root), root);
+      const owner = await setUp();
+      const folder = folderOf(owner);
+      const git = snapshots.gitIn(folder);
+      const commit = revisionsOf(owner).base;
+      if ((await lookUp(git, "HEAD")) !== commit) throw SETUP_COMMITTED;
+      await git.run(["update-ref", "--no-deref", "HEAD", commit]);
+      await updateRefs(git, [`delete refs/heads/${folder.branch}`]);
+      const { localFiles, port } = owner.workspace;
+      writeFileSync(sealFileOf(folder), JSON.stringify({ key, commit, localStamp, localFiles, port }));
+    },
+  };
+}
