@@ -136,7 +136,7 @@ function describeStart({ lastStart, counts }: TaskReport): string {
   const next = counts.todo > 0 ? " `giga task start` goes on." : "";
   if (!lastStart) return counts.todo > 0 ? "Not started yet: `giga task start`." : "";
   const { status, startedAt, finishedAt, stoppedAt, costUsd, unknownCosts } = lastStart;
-  const cost = unknownCosts.length > 0 && costUsd === 0 ? "" : ` Cost: $${costUsd.toFixed(2)}.`;
+  const cost = costUsd > 0 ? ` Cost: $${costUsd.toFixed(2)}.` : "";
   const unknown = unknownCosts.length > 0 ? ` Cost unknown for ${listOf(unknownCosts, 3)}.` : "";
   if (!finishedAt) return `Running since ${localTime(startedAt)}.${cost}${unknown}`;
   const endings: Partial<Record<typeof status, string>> = { canceled: "was stopped", interrupted: "was interrupted" };
