@@ -73,6 +73,8 @@ interface Queueing extends LandingOptions {
   env: Environment;
   /** Nobody reviews this: no consent is asked for, and a repaired change goes straight back into the queue. */
   unreviewed?: boolean | undefined;
+  /** Its agent has already had its tries at the checks. */
+  repairsOnlyConflicts?: boolean | undefined;
   /** The same key gives the same landings again, and gives them `env` if a restart lost theirs. */
   idempotencyKey?: string | undefined;
 }

@@ -1,8 +1,10 @@
+import * as z from "zod";
 import type { ChangedFile } from "../contracts/execution.ts";
 import type { Edit } from "../contracts/workspace.ts";
 import { GigaError } from "../core/errors.ts";
 import { listOf } from "../core/text.ts";
 import { filesOf, folderOf, type Range, revisionsOf, sessionRef } from "../projects/api.ts";
+import type { SideEffect } from "../runtime/api.ts";
 import { requireAllowed, type Session } from "../sessions/api.ts";
 import { type Look, lookAt } from "./look.ts";
 import type { ReviewDeps, Undone } from "./models.ts";
@@ -28,15 +30,33 @@ export async function saveEdit(deps: ReviewDeps, look: Look, kind: Edit["kind"],
   return { edit, ref };
 }
 
+/** Reserved around a change of files. Without it, a crash could leave the lists with the totals from before. */
+export function recountEffect(deps: ReviewDeps): SideEffect<string, true> {
+  return {
+    kind: "recount",
+    intent: z.string(),
+    async verify(sessionId) {
+      const session = deps.sessions.session(sessionId);
+      if (session && session.workspace.state !== "discarded") await lookAt(deps, session);
+      return undefined;
+    },
+    record: () => undefined,
+  };
+}
+
 /** Makes a range's change to the session's files, if they are on disk, and records the outcome. */
 export async function changeFiles(deps: ReviewDeps, session: Session, range: Range, outcome: Outcome): Promise<void> {
-  const { projects, sessions } = deps;
-  if (projects.workspaces.exists(session.workspace)) {
-    await projects.files.merge(folderOf(session), range, (planned) => writeFiles(deps, session.id, planned, outcome));
-  } else {
-    await writeFiles(deps, session.id, undefined, outcome);
-  }
-  await lookAt(deps, sessions.get(session.id));
+  const { projects, sessions, runtime } = deps;
+  const { id } = session;
+  await runtime.sideEffects.perform(recountEffect(deps), { key: id, intent: id }, async () => {
+    if (projects.workspaces.exists(session.workspace)) {
+      await projects.files.merge(folderOf(session), range, (planned) => writeFiles(deps, id, planned, outcome));
+    } else {
+      await writeFiles(deps, id, undefined, outcome);
+    }
+    await lookAt(deps, sessions.get(id));
+    return true as const;
+  });
 }
 
 export async function filesBetween({ trees }: Look, range: Range): Promise<ChangedFile[]> {

@@ -9,7 +9,7 @@ import { type ApplyOptions, applyChange, undoApply } from "./applying.ts";
 import { type DiffOptions, showDiff, streamDiff, type WholePatch } from "./diffs.ts";
 import { discardChange, restoreChange } from "./discarding.ts";
 import { type Dropped, type DropRequest, dropPart } from "./dropping.ts";
-import { undoEdit } from "./edits.ts";
+import { recountEffect, undoEdit } from "./edits.ts";
 import { createMarking, type MarkShown } from "./marks.ts";
 import type { Applied, Diff, ReviewDeps, Undone } from "./models.ts";
 import { proposeBranch } from "./publishing/branch-proposal.ts";
@@ -120,6 +120,7 @@ export function createReview(deps: ReviewDeps): Review {
     receipt: (typed) => issueReceipt(deps, resolve(typed).session),
     async recover() {
       const { recoverAll } = deps.runtime.sideEffects;
+      await recoverAll(recountEffect(deps));
       await recoverAll(commitEffect(deps));
       // These ask the network, which a start does not wait for.
       void recoverAll(pushEffect(deps));

@@ -26,6 +26,22 @@ test("by default a task runs in the sandbox, and a conflict goes back to its age
   expect((await giga.json(["show", items[0].sessionId])).settings).toMatchObject({ permissions: "sandbox" });
 });
 
+test("a task whose checks fail only in its own session still has a conflict repaired", async ({
+  giga,
+  repo,
+  world,
+}) => {
+  repo.commit({ ".gitignore": "bad\n" });
+  const resolving = "@later grep -q '<<<' notes.md && echo both > notes.md";
+  await addTasks(world, {
+    quick: `echo a > notes.md\n${resolving}`,
+    unlucky: `echo b > notes.md; touch bad\n${resolving}`,
+  });
+
+  expect(statuses(await giga.json([...START, "--fix-attempts", "1"]))).toEqual({ quick: "staged", unlucky: "staged" });
+  expect(repo.git("show", "giga/next:notes.md")).toBe("both");
+});
+
 test("a drop rebuilds the staging branch without the task and those after it, and a redo brings it back", async ({
   giga,
   world,

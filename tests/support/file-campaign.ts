@@ -87,6 +87,12 @@ async function observe(world: World, { call }: FaultyService, id: string) {
   };
 }
 
+/** Names the parts that differ, since printing thousands of files would bury the cause. */
+function assertSame(seen, wanted, context: string): void {
+  const differing = Object.keys(wanted).filter((part) => !isDeepStrictEqual(seen[part], wanted[part]));
+  assert.deepEqual(differing, [], `${context}, with the session ${JSON.stringify(seen.session)}`);
+}
+
 /** Leaves a disk with a little room, from none to more than a step needs. Gives the way to free it again. */
 function fill(disk: string, random: () => number): () => void {
   const { blocks, bfree, bsize } = statfsSync(disk);
@@ -159,10 +165,10 @@ async function runWorld(
     const isDone = isDeepStrictEqual(seen, step.after);
     // A restore that was cut short may leave half a folder, which the session does not use and the next one replaces.
     const asBefore = step.name === "restore" ? { ...step.before, isOnDisk: seen.isOnDisk } : step.before;
-    if (!isDone) assert.deepEqual(seen, failure ? asBefore : step.after, context);
+    if (!isDone) assertSame(seen, failure ? asBefore : step.after, context);
     if (free && failure) assert.ok(!isDone, `${context}: it failed, and yet it was done`);
     if (!isDone) await step.act(service).catch((error) => assert.fail(`${context}, and then: ${error.message}`));
-    if (!isDone) assert.deepEqual(await look(), step.after, `${context}, done again`);
+    if (!isDone) assertSame(await look(), step.after, `${context}, done again`);
     await step.reset?.(service);
     const outcome = `${fault} ${isDone ? "done" : "not done"}`;
     tally[outcome] = (tally[outcome] ?? 0) + 1;

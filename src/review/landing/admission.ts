@@ -211,6 +211,7 @@ function entriesOf(deps: LandingDeps, store: Store, target: Target, changes: Adm
       ownChecks: asked.checks ? [] : admitted.ownChecks,
       branchChecks: asked.checks ?? policy.config.checks,
       fixAttempts: asked.fixAttempts ?? 0,
+      repairsOnlyConflicts: asked.repairsOnlyConflicts,
       unreviewed: asked.unreviewed ?? false,
       push: asked.push ?? false,
       allowSecrets: asked.allowSecrets ?? false,

@@ -174,7 +174,7 @@ async function land(context: LaneContext, stacked: Stacked<Entry>): Promise<void
 function reject(context: LaneContext, entry: Entry, { status, error, ...details }: Fault): void {
   const { deps, store } = context;
   if (!isWaiting(store.get(entry.id))) return;
-  if (canRepair(deps, entry)) {
+  if (canRepair(deps, entry) && (status === "conflict" || !entry.repairsOnlyConflicts)) {
     const attempt = { repairs: entry.repairs + 1, repairRunId: null };
     store.change(entry.id, { ...details, ...attempt, status: "repairing", fault: error });
     return;

@@ -43,6 +43,7 @@ export const Entry = z.object({
   permissions: Profile,
   noInput: z.boolean(),
   fixAttempts: z.int(),
+  repairsOnlyConflicts: z.boolean().optional(),
   unreviewed: z.boolean(),
   isPinned: z.boolean().describe("The caller named its digest, so nothing else may land in its place"),
   push: z.boolean(),
