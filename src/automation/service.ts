@@ -1,6 +1,5 @@
 import * as z from "zod";
 import type { Decision } from "../contracts/permissions.ts";
-import { plainReport } from "../contracts/task-report.ts";
 import { type Environment, portableEnvironment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import type { Resolved } from "../execution/api.ts";
@@ -22,6 +21,7 @@ import { createPlanner, type Planner, refuseSecrets } from "./planner.ts";
 import { scheduledStart } from "./schedules/definition.ts";
 import { SCHEDULED_PROMPT } from "./schedules/prompt.ts";
 import { createScheduler, type Scheduler } from "./schedules/scheduler.ts";
+import { reportWith, withoutTaskEndings } from "./tasks/attention.ts";
 import { createBacklogScript } from "./tasks/backlog.ts";
 import { type Backlog, createBacklogContexts, openBacklog } from "./tasks/service.ts";
 import { WORKFLOWS } from "./workflows/definition.ts";
@@ -111,21 +111,11 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
         : planner.scheduled(root, name, file, env),
   });
 
-  /** A backlog's report speaks for its tasks, so that a night does not ring once for each. */
-  function attention(): AttentionItem[] {
-    const ofTasks = backlogs.busySessions();
-    const items = listAttention(deps, deps.runtime.inbox.list(), engine.list({ limit: 100 }));
-    return items.filter(({ kind, session }) => kind === "waiting" || !session || !ofTasks.has(session.id));
-  }
+  const attention = (): AttentionItem[] =>
+    withoutTaskEndings(listAttention(deps, deps.runtime.inbox.list(), engine.list({ limit: 100 })), backlogs);
 
   const ended = (typed: string, kind: AutomationKind): Automation =>
     requireKind(engine.get(typed), kind, { ended: true });
-
-  /** The report that goes with the end of a backlog. */
-  function reportOn({ id, project }: AttentionItem): string | undefined {
-    const isBacklog = id.startsWith("auto_") && engine.get(id).kind === "backlog";
-    return isBacklog ? plainReport(backlog(project).lastReport()) : undefined;
-  }
 
   function view(typed: string): AutomationView {
     const record = engine.get(typed);
@@ -173,7 +163,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
       return [...automationIds, ...markSeen(deps, runIds)];
     },
     start() {
-      const poke = startWebhook(deps, attention, reportOn);
+      const poke = startWebhook(deps, attention, (item) => reportWith(item, backlogs, engine));
       for (const { watch } of [deps.sessions, engine]) watch(poke);
       engine
         .recover()

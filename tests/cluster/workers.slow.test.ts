@@ -9,6 +9,7 @@ import { test } from "../support/cluster-fixtures.ts";
 import { makeCertificates } from "../support/company-network.ts";
 import { skillText } from "../support/packages.ts";
 import { pidsWith } from "../support/processes.ts";
+import { addTasks } from "../support/tasks.ts";
 
 const ON = ["--on", "pool"];
 const FULL = [...ON, "--permissions", "full"];
@@ -310,4 +311,17 @@ test("a worker's token reaches nothing else, and revoking it ends the worker and
     10,
     [],
   ]);
+});
+
+test("a backlog runs on workers, and each task sees the one before it", async ({ giga, repo, world, cluster }) => {
+  await cluster.addWorker("one");
+  await addTasks(world, {
+    first: "echo $WORKER > first.txt; touch first.test.txt",
+    "second:first": "cp first.txt second.txt",
+  });
+
+  const { items } = await giga.json(["task", "start", "--agent", "test", ...FULL, "--check", "test -e first.txt"]);
+
+  expect(items).toMatchObject([{ status: "staged", tests: expect.any(String) }, { status: "staged" }]);
+  expect(repo.git("show", "giga/next:second.txt")).toBe("one");
 });
