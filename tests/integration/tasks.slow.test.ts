@@ -168,6 +168,25 @@ test("a usage limit pauses the account's tasks, and the backlog goes on after a 
   expect(turns.count()).toBe(3);
 });
 
+test("a start that lost its credentials goes on with its own options, and typing it again only follows it", async ({
+  giga,
+  world,
+}) => {
+  const go = join(world.root, "go");
+  const env = { ANTHROPIC_API_KEY: "made-up-other-key" };
+  await addTasks(world, { slow: `@await ${go}\n@sneak touch slow.txt`, "bad:slow": "touch bad" });
+  const { id } = await giga.json([...START, "--fix-attempts", "0", "--detach"], { env });
+  await whenTasksAre(world, { slow: "running" });
+  expect((await giga.json([...START, "--detach"], { env })).id).toBe(id);
+  expect((await giga.failing.json([...START, "--parallel", "2"], { env })).error.code).toBe("session_busy");
+
+  await giga.kill();
+  await expect.poll(async () => (await giga.json(["task", "report"])).lastStart.status).toBe("interrupted");
+  writeFileSync(go, "");
+
+  expect(statuses(await giga.failing.json(["task", "start"], { env }))).toEqual({ slow: "staged", bad: "failed" });
+});
+
 test("a fault of the machine blocks tasks without using them up", async ({ giga, repo, world }) => {
   const ready = join(world.root, "ready");
   repo.commit({ ".giga/config.toml": `setup = "test -e ${ready}"\n` });

@@ -27,7 +27,7 @@ export function readSpending(journal: Journal) {
 export const stillRunning = (startId: string): GigaError =>
   new GigaError("session_busy", {
     message: `The backlog is already running, as ${startId}.`,
-    remedy: "`giga task start` with no options follows it, and `giga task stop` ends it.",
+    remedy: "Wait for it, or end it with `giga task stop`. `giga task report` says how it stands.",
   });
 
 /** One start of a backlog, while it works. */

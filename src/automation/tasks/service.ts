@@ -18,7 +18,7 @@ import { approveTask, reopenTask } from "./redoing.ts";
 import { reportOf } from "./report.ts";
 import { overlay } from "./settings.ts";
 import { type Asker, survey } from "./staging.ts";
-import { planStart } from "./starting.ts";
+import { asksNoMore, planStart } from "./starting.ts";
 import { openTaskStore } from "./store.ts";
 import { readTaskFile } from "./task-file.ts";
 import { detailOf, listTasks, showTasks } from "./views.ts";
@@ -39,7 +39,7 @@ export interface Backlog {
   edit(typed: string, edit: TaskEdit, env: Environment): TaskDetail;
   approve(typed: string): TaskDetail;
   plan(options: StartOptions, env: Environment): Promise<AutomationPlan>;
-  /** With no option, a backlog that is already running gives that start. */
+  /** With no option, or the same ones, a start that is running or was interrupted goes on. */
   start(options: StartOptions, env: Environment): Promise<Automation>;
   stop(): Promise<Task[]>;
   /** Gives the start that works on the task. */
@@ -90,9 +90,6 @@ async function read(context: BacklogContext, source: Source, asker: Asker): Prom
 
 const untilDone = (env: Environment): Asker => ({ env, signal: new AbortController().signal });
 
-const hasAny = (options: object): boolean =>
-  Object.values(options).some((value) => (typeof value === "object" && value ? hasAny(value) : value !== undefined));
-
 function requireTasks({ store }: BacklogContext): void {
   if (store.all().length > 0) return;
   throw new GigaError("not_found", {
@@ -119,6 +116,13 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
   const activeStart = (): Automation | undefined =>
     engine.list({ project: store.project, kind: "backlog", active: true, limit: 1 })[0];
 
+  /** One that a restarted service could not take up, for lack of its credentials. */
+  function interruptedStart(): Automation | undefined {
+    const { lastStartId } = store.backlog();
+    const last = lastStartId ? engine.get(lastStartId) : undefined;
+    return last?.status === "interrupted" ? last : undefined;
+  }
+
   return {
     lastReport,
     list: () => afterSurvey(() => listTasks(context)),
@@ -139,11 +143,13 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
     },
     async start(options, env) {
       requireTasks(context);
-      const plan = activeStart() ? undefined : await planStart(context, options, env);
+      const unfinished = activeStart() ?? interruptedStart();
+      if (unfinished && asksNoMore(context, options, unfinished)) return engine.resume(unfinished.id, env);
+      const plan = await planStart(context, options, env);
       const active = activeStart();
-      if (active && hasAny(options)) throw stillRunning(active.id);
-      if (active) return engine.resume(active.id, env);
-      return engine.start(plan ?? (await planStart(context, options, env)), env);
+      if (active && asksNoMore(context, options, active)) return engine.resume(active.id, env);
+      if (active) throw stillRunning(active.id);
+      return engine.start(plan, env);
     },
     async stop() {
       const stopped = store.all().filter(({ state }) => state === "running");

@@ -1,12 +1,15 @@
+import { isDeepStrictEqual } from "node:util";
 import { TaskSettings } from "../../contracts/tasks.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { countOf } from "../../core/text.ts";
 import { refuseFindings, requireTrust } from "../../execution/api.ts";
 import type { AutomationPlan } from "../flow.ts";
+import { openJournal } from "../journal.ts";
+import type { Automation } from "../models.ts";
 import { refuseSecret } from "./adding.ts";
 import type { BacklogContext } from "./context.ts";
-import { type BacklogSpec, STAGING_BRANCH, type TaskRecord } from "./models.ts";
+import { BacklogSpec, STAGING_BRANCH, type StartOptions, type TaskRecord } from "./models.ts";
 import { settingsFor } from "./settings.ts";
 import { survey, tipOf } from "./staging.ts";
 
@@ -57,6 +60,15 @@ async function requireRunnable({ deps, store }: BacklogContext, spec: BacklogSpe
     const { findings } = await deps.execution.runs.preview(request);
     if (!request.allowSensitive) refuseFindings(findings);
   }
+}
+
+const agrees = (asked: object, known: Record<string, unknown>): boolean =>
+  Object.entries(asked).every(([name, value]) => value === undefined || isDeepStrictEqual(value, known[name]));
+
+/** Whether an earlier start already does all that is asked, as when the same command is typed again. */
+export function asksNoMore({ deps }: BacklogContext, { settings = {}, ...limits }: StartOptions, start: Automation) {
+  const spec = openJournal(deps.runtime.records, start).spec(BacklogSpec);
+  return !spec.only && agrees(limits, spec) && agrees(settings, spec.settings ?? {});
 }
 
 /** Checks a start of the backlog, and settles its branches. Nothing is stored or created yet. */

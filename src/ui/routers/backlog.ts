@@ -33,7 +33,7 @@ export const backlogRoutes = {
     },
   }),
   "POST /api/backlog/start": route({
-    summary: "Work through the backlog. With no option, one that is already running is returned",
+    summary: "Work through the backlog. With no option or the same ones, a start that has not finished goes on",
     body: FromProject.extend(StartOptions.shape),
     reply: Automation,
     status: 202,
