@@ -130,6 +130,20 @@ test("the inspector follows a rewind and an edit in the terminal, and a tab foll
   await button("Changes").waitFor();
 });
 
+test("an error is in Russian, and its remedy leads to the page that mends it", async ({ cockpit, giga, repo }) => {
+  const run = await giga.run("echo", "hello");
+  repo.write(".giga/config.toml", 'checks = ["true"]\n');
+  const { page, box, see } = await cockpit({ id: run.id, locale: "ru" });
+
+  await box.fill("again");
+  await box.press("Enter");
+
+  await see(/Вы ещё не доверяете .* просят: проверка: true/);
+  expect(await page.getByRole("alert").innerText()).not.toContain("giga project");
+  await page.getByRole("alert").getByRole("link", { name: "Проект" }).click();
+  await page.waitForURL(/settings\?section=project/);
+});
+
 test("on a phone, an approval shows through the inspector and Enter makes a new line", async ({ cockpit, giga }) => {
   const run = await giga.detach("test", "@shell make");
   const { go, box, button } = await cockpit({ viewport: { width: 375, height: 700 }, hasTouch: true });

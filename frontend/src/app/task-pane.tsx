@@ -55,7 +55,7 @@ export function TaskPane({ id, ...props }: Props & { id: string }) {
   const query = useApi("GET /api/tasks/{id}", { id, query: { cwd: props.cwd } });
   return (
     <Pane name="task" label={t("task.name")} side="right" widths={[400, 800, 1600]}>
-      <Loaded query={query}>{(task) => <TaskReview key={`${task.id} ${task.status}`} task={task} {...props} />}</Loaded>
+      <Loaded query={query}>{(task) => <TaskReview key={task.id} task={task} {...props} />}</Loaded>
     </Pane>
   );
 }

@@ -113,4 +113,5 @@ export const GENERAL = {
   "error.provider_failed": ["The provider failed", "Ошибка провайдера"],
   "error.budget_exceeded": ["The budget ran out", "Бюджет исчерпан"],
   "sessions.pinned": ["Pinned", "Закреплённые"],
+  "command.copy": ["Copy this command for a terminal", "Скопировать команду для терминала"],
 } as const;

@@ -67,4 +67,8 @@ export const LANDING = {
   "note.landed": ["Landed on `{branch}` as `{commit}`.", "Влито в `{branch}` коммитом `{commit}`."],
   "note.change.unlanded": ["Its commit was taken off the branch again.", "Его коммит снова убран из ветки."],
   "error.branch_failing": ["The branch fails by itself", "Ветка сама не проходит проверки"],
+  "landing.cancel.warning": [
+    "It loses its place in the queue. Its session keeps the change.",
+    "Место в очереди будет потеряно. Изменения останутся в сессии.",
+  ],
 } as const;

@@ -8,7 +8,7 @@ export const TASKS = {
     "Write down the changes that you want, start the backlog, and review what came of it later.",
     "Запишите нужные изменения, запустите задачи и позже проверьте, что получилось.",
   ],
-  "tasks.more": ["Show {count} more", "Показать ещё {count}"],
+  "tasks.more": ["Show {more} more", "Показать ещё {more}"],
   "tasks.keys": ["Next and previous task", "Следующая и предыдущая задача"],
   "tasks.next": ["Next task", "Следующая задача"],
   "tasks.previous": ["Previous task", "Предыдущая задача"],

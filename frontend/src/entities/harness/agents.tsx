@@ -5,7 +5,8 @@ import { useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List } from "../../shared/ui/layout.tsx";
-import { Loaded, WithCode } from "../../shared/ui/states.tsx";
+import { Remedy } from "../../shared/ui/remedy.tsx";
+import { Loaded } from "../../shared/ui/states.tsx";
 
 const TONES = { ready: "good", installed: "muted", missing: "muted", "signed-out": "warn", broken: "bad" } as const;
 
@@ -33,7 +34,7 @@ export function AgentList({ actions }: { actions?(agent: HarnessStatus): ReactNo
                 }
                 detail={
                   agent.problem && (
-                    <WithCode text={agent.status === "broken" ? agent.problem.message : agent.problem.remedy} />
+                    <Remedy text={agent.status === "broken" ? agent.problem.message : agent.problem.remedy} />
                   )
                 }
               >

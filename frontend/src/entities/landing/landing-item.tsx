@@ -5,8 +5,9 @@ import type { Landing, LandingStatus } from "../../../../src/contracts/landing.t
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { formatAge } from "../../shared/lib/format.ts";
-import { t } from "../../shared/lib/preferences.ts";
-import { Button, IconButton, Spinner } from "../../shared/ui/controls.tsx";
+import { said, t } from "../../shared/lib/preferences.ts";
+import { AskButton } from "../../shared/ui/ask-button.tsx";
+import { Button, Spinner } from "../../shared/ui/controls.tsx";
 import { Badge, Facts } from "../../shared/ui/layout.tsx";
 import { WithCode } from "../../shared/ui/states.tsx";
 import { CallLine } from "../session/call.tsx";
@@ -38,7 +39,7 @@ function explain({ status, error, conflicts }: Landing): string {
   if (status === "needs-review") return t("landing.repaired");
   if (error.code === "branch_failing") return t("landing.branchFails");
   if (error.code === "interrupted") return t("landing.interrupted");
-  return conflicts.length > 0 || error.code === "check_failed" ? "" : error.message;
+  return conflicts.length > 0 || error.code === "check_failed" ? "" : said(error.message);
 }
 
 function Trouble({ landing }: { landing: Landing }) {
@@ -90,7 +91,6 @@ export function LandingItem({
   children?: ReactNode;
 }) {
   const { id, status, onto, project, error, checkRunId, createdAt, finishedAt } = landing;
-  const cancel = useAction(() => call("POST /api/landings/{id}/cancel", { id }));
   const resume = useAction(() => call("POST /api/landings/resume", { body: { cwd: project } }));
   const canCancel = finishedAt ? status === "blocked" || status === "needs-review" : status !== "landed";
   return (
@@ -107,7 +107,15 @@ export function LandingItem({
             {t("tab.checks")}
           </Link>
         )}
-        {canCancel && <IconButton label={t("landing.cancel")} icon={XIcon} onClick={() => cancel.mutate()} />}
+        {canCancel && (
+          <AskButton
+            iconOnly
+            icon={XIcon}
+            label={t("landing.cancel")}
+            warning={t("landing.cancel.warning")}
+            act={() => call("POST /api/landings/{id}/cancel", { id })}
+          />
+        )}
       </div>
       {(error || status === "repairing") && status !== "canceled" && <Trouble landing={landing} />}
       {error?.code === "interrupted" && !finishedAt && (

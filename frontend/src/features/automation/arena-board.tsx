@@ -12,6 +12,7 @@ import { Button, buttonClass } from "../../shared/ui/controls.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Facts, Section } from "../../shared/ui/layout.tsx";
 import { Markdown } from "../../shared/ui/markdown.tsx";
+import { WithCode } from "../../shared/ui/states.tsx";
 
 export function ArenaBoard({
   view: { id, candidates = [], winner, overruled, judgement, finishedAt },
@@ -61,7 +62,9 @@ export function ArenaBoard({
               </p>
             )}
             <p className="line-clamp-5 flex-1 text-sm wrap-anywhere text-muted">
-              {run.error ? said(run.error.message) : run.text.slice(0, 600)}
+              <WithCode
+                text={run.error && run.error.code !== "check_failed" ? said(run.error.message) : run.text.slice(0, 600)}
+              />
             </p>
             <FailedChecks run={run} />
             <div className="flex flex-wrap gap-2">

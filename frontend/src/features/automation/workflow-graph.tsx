@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { AutomationView } from "../../../../src/automation/api.ts";
 import { RequestCard } from "../../entities/approval/request-card.tsx";
 import { useApi } from "../../shared/api/queries.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { said, t } from "../../shared/lib/preferences.ts";
 import { buttonClass } from "../../shared/ui/controls.tsx";
 import { Output, Section } from "../../shared/ui/layout.tsx";
 import { Markdown } from "../../shared/ui/markdown.tsx";
@@ -24,7 +24,7 @@ export function WorkflowGraph({ view: { steps = [], outputs = {}, sessionId } }:
         ({ id, warning }) =>
           warning && (
             <p key={id} className="text-sm text-warn">
-              <WithCode text={warning} />
+              <WithCode text={said(warning)} />
             </p>
           ),
       )}

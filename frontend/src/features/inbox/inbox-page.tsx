@@ -7,7 +7,7 @@ import { pageFor } from "../../entities/session/attention.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { formatAge } from "../../shared/lib/format.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { said, t } from "../../shared/lib/preferences.ts";
 import { LineCounts } from "../../shared/ui/code.tsx";
 import { Button, IconButton } from "../../shared/ui/controls.tsx";
 import { Item, List, PageFrame, Section } from "../../shared/ui/layout.tsx";
@@ -67,7 +67,7 @@ export function InboxPage() {
                     title={<SessionLink item={item} />}
                     detail={
                       <span className="line-clamp-2">
-                        <WithCode text={item.summary} />
+                        <WithCode text={item.kind === "finished" ? item.summary : said(item.summary)} />
                       </span>
                     }
                   >

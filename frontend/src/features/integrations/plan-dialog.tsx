@@ -2,7 +2,7 @@ import type { ChangePlan } from "../../../../src/integrations/api.ts";
 import type { RouteInput, RouteName } from "../../../../src/ui/api.ts";
 import { call } from "../../shared/api/client.ts";
 import { refresh } from "../../shared/api/queries.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { said, t } from "../../shared/lib/preferences.ts";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List } from "../../shared/ui/layout.tsx";
 import { toast } from "../../shared/ui/toasts.tsx";
@@ -44,7 +44,7 @@ export function PlanDialog({
       </List>
       {plan.notes.map((note) => (
         <p key={note} className="text-sm text-warn wrap-anywhere">
-          {note}
+          {said(note)}
         </p>
       ))}
     </FormDialog>

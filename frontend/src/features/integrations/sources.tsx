@@ -3,7 +3,7 @@ import type { RouteName } from "../../../../src/ui/api.ts";
 import { call } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
 import { formatTime } from "../../shared/lib/format.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { said, t } from "../../shared/lib/preferences.ts";
 import { RemoveButton } from "../../shared/ui/ask-button.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
@@ -38,7 +38,9 @@ function Plugins() {
               <Item
                 key={name}
                 title={`${name} ${version}`}
-                detail={problem ? <span className="text-bad">{problem}</span> : [...harnesses, ...catalogs].join(", ")}
+                detail={
+                  problem ? <span className="text-bad">{said(problem)}</span> : [...harnesses, ...catalogs].join(", ")
+                }
               >
                 <RemoveButton
                   subject={name}
@@ -85,7 +87,7 @@ export function Sources() {
           {({ items }) => (
             <List>
               {items.map(({ id, url, entries, fetchedAt, stale, problem }) => (
-                <Item key={id} title={id} detail={problem ? <span className="text-bad">{problem}</span> : url}>
+                <Item key={id} title={id} detail={problem ? <span className="text-bad">{said(problem)}</span> : url}>
                   <span className="text-muted">{t("source.entries", { count: entries })}</span>
                   {(fetchedAt || stale) && (
                     <Badge tone={stale ? "warn" : "good"}>

@@ -1,7 +1,8 @@
 import type { UsageReport } from "../../../../src/diagnostics/api.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
+import { nameAmong } from "../../entities/project/names.ts";
 import { useApi } from "../../shared/api/queries.ts";
-import { cx, formatCost, formatCount, formatPercent, formatTime, lastName } from "../../shared/lib/format.ts";
+import { cx, formatCost, formatCount, formatPercent, formatTime } from "../../shared/lib/format.ts";
 import { language, t, tOr } from "../../shared/lib/preferences.ts";
 import { useSaved } from "../../shared/lib/store.ts";
 import { Picker } from "../../shared/ui/controls.tsx";
@@ -56,7 +57,12 @@ function Shares({ title, groups, measure }: { title: string; groups: Group[]; me
       <h3 className="text-muted">{title}</h3>
       {ranked.map((group) => (
         <div key={group.key} className="grid grid-cols-[7rem_1fr_4.5rem] items-center gap-2">
-          <span className="truncate">{lastName(group.key)}</span>
+          <span className="truncate">
+            {nameAmong(
+              groups.map(({ key }) => key),
+              group.key,
+            )}
+          </span>
           <span className="h-1.5 rounded-full bg-solid" style={{ width: `${(100 * measure.of(group)) / top}%` }} />
           <span className="text-right text-muted tabular-nums">{measure.show(measure.of(group))}</span>
         </div>

@@ -1,9 +1,10 @@
 import { StethoscopeIcon } from "lucide-react";
 import { call } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { said, t } from "../../shared/lib/preferences.ts";
 import { Button } from "../../shared/ui/controls.tsx";
 import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
+import { Remedy } from "../../shared/ui/remedy.tsx";
 import { WithCode } from "../../shared/ui/states.tsx";
 
 const TONES = { ok: "good", warning: "warn", error: "bad" } as const;
@@ -20,7 +21,15 @@ export function Doctor() {
       {check.data && (
         <List>
           {check.data.items.map(({ subject, level, message, remedy = "" }) => (
-            <Item key={subject} title={subject} detail={<WithCode text={`${message} ${remedy}`} />}>
+            <Item
+              key={subject}
+              title={subject}
+              detail={
+                <>
+                  <WithCode text={said(message)} /> <Remedy text={remedy} />
+                </>
+              }
+            >
               <Badge tone={TONES[level]}>{t(`doctor.${level}`)}</Badge>
             </Item>
           ))}

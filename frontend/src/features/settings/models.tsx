@@ -10,7 +10,8 @@ import { t } from "../../shared/lib/preferences.ts";
 import { Button, IconButton } from "../../shared/ui/controls.tsx";
 import { FormButton, FormDialog } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
-import { Loaded, WithCode } from "../../shared/ui/states.tsx";
+import { Remedy } from "../../shared/ui/remedy.tsx";
+import { Loaded } from "../../shared/ui/states.tsx";
 import { toast } from "../../shared/ui/toasts.tsx";
 import { AddProvider, EditProvider } from "./provider-form.tsx";
 
@@ -78,7 +79,7 @@ function Accounts() {
                 title={`${nameOf(agent)} · ${name ?? t("account.own")}`}
                 detail={
                   status === "signed-out" && (
-                    <WithCode text={t("account.login", { words: `${agent} ${name ?? ""}`.trim() })} />
+                    <Remedy text={t("account.login", { words: `${agent} ${name ?? ""}`.trim() })} />
                   )
                 }
               >

@@ -4,7 +4,7 @@ import type { RouteName } from "../../../../src/ui/api.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
 import { call } from "../../shared/api/client.ts";
 import { refresh, useAction, useApi } from "../../shared/api/queries.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { said, t } from "../../shared/lib/preferences.ts";
 import { Button, IconButton, Picker } from "../../shared/ui/controls.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Output, Section } from "../../shared/ui/layout.tsx";
@@ -126,7 +126,7 @@ export function Receipts({ cwd }: { cwd: string }) {
   async function verify({ key, ref }: Record<"key" | "ref", string>): Promise<void> {
     const body = { text: (await file?.text()) ?? "", key: key || undefined, commit: ref ? { ref, cwd } : undefined };
     const { title, warnings } = await call("POST /api/receipts/verify", { body });
-    toast([t("receipt.valid", { title }), ...warnings].join(" "));
+    toast([t("receipt.valid", { title }), ...warnings.map(said)].join(" "));
   }
   const check = (
     <FormButton

@@ -4,7 +4,7 @@ import type { RouteName } from "../../../../src/ui/api.ts";
 import { ProjectPicker, useProject } from "../../entities/project/picker.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { said, t } from "../../shared/lib/preferences.ts";
 import { IconButton } from "../../shared/ui/controls.tsx";
 import { FormButton, FormDialog } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
@@ -54,7 +54,7 @@ function Skills() {
         {({ items }) => (
           <List>
             {items.map(({ name, folder, origin, description, problem }) => (
-              <Item key={folder ?? name} title={name} detail={problem ?? description}>
+              <Item key={folder ?? name} title={name} detail={said(problem ?? description)}>
                 <Badge tone={problem ? "bad" : "muted"}>{t(`skill.${origin}`)}</Badge>
                 {origin === "added" && (
                   <IconButton label={t("delete")} icon={Trash2Icon} onClick={() => setDoomed(name)} />

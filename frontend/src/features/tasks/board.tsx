@@ -69,7 +69,7 @@ function Column({ title, tasks, chosen }: { title: string; tasks: Task[]; chosen
       </ul>
       {more > 0 && (
         <Button look="quiet" onClick={() => setLimit(limit + more)}>
-          {t("tasks.more", { count: more })}
+          {t("tasks.more", { more })}
         </Button>
       )}
     </section>

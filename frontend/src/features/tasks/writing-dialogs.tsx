@@ -1,3 +1,4 @@
+import { useState } from "react";
 import type { Imported, TaskDetail } from "../../../../src/contracts/tasks.ts";
 import { call } from "../../shared/api/client.ts";
 import { t } from "../../shared/lib/preferences.ts";
@@ -30,7 +31,8 @@ export function AddDialog({ cwd, onClose }: BacklogDialogProps) {
 }
 
 /** Sends only the fields that were changed here. */
-export function EditDialog({ cwd, task, onClose }: BacklogDialogProps & { task: TaskDetail }) {
+export function EditDialog({ cwd, task: latest, onClose }: BacklogDialogProps & { task: TaskDetail }) {
+  const [task] = useState(latest);
   const earlier = task.after.join(", ");
   function save({ prompt, after }: { prompt: string; after: string }) {
     const changes = {

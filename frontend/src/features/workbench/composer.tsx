@@ -105,7 +105,7 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
           onEnter={(now) => canSend && send.mutate({ now })}
         />
         <div className="flex items-end gap-1 p-1.5">
-          <div className="flex min-w-0 flex-1 flex-wrap items-center">
+          <div className="flex min-w-0 flex-1 items-center max-sm:overflow-x-auto max-sm:*:shrink-0 sm:flex-wrap">
             <RunSettingsBar cwd={cwd} effective={effective} onPick={(more) => setPicks({ ...picks, ...more })} />
           </div>
           <div className="flex items-center gap-1">

@@ -30,6 +30,7 @@ import { LineCounts, revealControls } from "../../shared/ui/code.tsx";
 import { Button } from "../../shared/ui/controls.tsx";
 import { Markdown } from "../../shared/ui/markdown.tsx";
 import { ActionMenu } from "../../shared/ui/menu.tsx";
+import { Remedy } from "../../shared/ui/remedy.tsx";
 import { Problem, WithCode } from "../../shared/ui/states.tsx";
 import { PromoteDialog } from "./promote-dialog.tsx";
 import { SuccessorDialog } from "./successor-dialog.tsx";
@@ -65,8 +66,6 @@ function Calls({ calls }: { calls: CallRow[] }) {
 
 function noteOf({ type, data }: SessionEvent): string {
   switch (type) {
-    case "notice":
-      return data.message;
     case "question.resolved":
       return data.decision.answer ? t("note.answered", { answer: data.decision.answer }) : t("note.unanswered");
     case "change.applied":
@@ -211,7 +210,11 @@ export function RowView({ row, isLatest }: { row: ConversationRow; isLatest: boo
         <p className="flex gap-2 text-sm text-muted">
           <InfoIcon size={14} className="mt-0.5 shrink-0" />
           <span className="min-w-0 wrap-anywhere">
-            <WithCode text={noteOf(row.event)} />
+            {row.event.type === "notice" ? (
+              <Remedy text={row.event.data.message} />
+            ) : (
+              <WithCode text={noteOf(row.event)} />
+            )}
           </span>
         </p>
       );

@@ -32,6 +32,9 @@ export function formatAge(time: string): string {
 export const formatTime = (time: string): string =>
   new Date(time).toLocaleString(language.get(), { dateStyle: "medium", timeStyle: "short" });
 
+export const formatWeekday = (time: string): string =>
+  new Date(time).toLocaleString(language.get(), { weekday: "long" });
+
 export const formatCount = (count: number): string => format(count, { notation: "compact", maximumFractionDigits: 1 });
 
 export const formatPercent = (share: number): string => format(share, { style: "percent" });

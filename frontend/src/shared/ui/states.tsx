@@ -1,7 +1,8 @@
 import { CircleAlertIcon, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { t, tOr } from "../lib/preferences.ts";
+import { said, t, tOr } from "../lib/preferences.ts";
 import { Spinner } from "./controls.tsx";
+import { Remedy } from "./remedy.tsx";
 
 export interface Failure {
   message: string;
@@ -31,11 +32,11 @@ export function Problem({ error, children }: { error: Failure | null | undefined
       <div className="min-w-0 space-y-1 whitespace-pre-wrap wrap-anywhere">
         {headline && <p className="font-medium">{headline}</p>}
         <p>
-          <WithCode text={error.message} />
+          <WithCode text={said(error.message)} />
         </p>
         {error.remedy && (
-          <p className="text-muted">
-            <WithCode text={error.remedy} />
+          <p className="text-muted empty:hidden">
+            <Remedy text={error.remedy} />
           </p>
         )}
         {children}

@@ -5,7 +5,7 @@ import type { RouteName } from "../../../../src/ui/api.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { said, t } from "../../shared/lib/preferences.ts";
 import { AskButton } from "../../shared/ui/ask-button.tsx";
 import { Button, type Choice, Segments } from "../../shared/ui/controls.tsx";
 import { Badge } from "../../shared/ui/layout.tsx";
@@ -34,7 +34,9 @@ export function TerminalDrawer({ session }: { session: Session }) {
       <div className="flex flex-wrap items-center gap-1 px-2 py-1.5">
         <Segments label={t("terminals")} value={current?.id ?? ""} choices={tabs} onChange={setChosen} />
         <p role="status" className="mr-auto px-1 text-sm text-muted">
-          {current && current.status !== "running" && (current.problem ?? t(`terminal.${current.status}`))}
+          {current &&
+            current.status !== "running" &&
+            (current.problem ? said(current.problem) : t(`terminal.${current.status}`))}
         </p>
         {isSandboxed && <Badge tone="warn">{t("terminal.unconfined")}</Badge>}
         <Button look="quiet" icon={PlusIcon} onClick={() => open.mutate(false)}>
