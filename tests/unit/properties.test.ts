@@ -74,7 +74,12 @@ function openQueue(limit: number, clock = systemClock) {
     }).finally(() => running.delete(job.runId));
   runtime.start({ limit, execute });
   const enqueue = (runId, sessionId) =>
-    runtime.enqueue({ runId, sessionId, payload: { prompt: "p", settings: SETTINGS, credentials: null }, queued: {} });
+    runtime.enqueue({
+      runId,
+      sessionId,
+      payload: { prompt: "p", work: { kind: "turn" }, settings: SETTINGS, credentials: null },
+      queued: {},
+    });
   return { runtime, events, running, enqueue };
 }
 
