@@ -78,7 +78,7 @@ const largeRepository = () =>
       start: () => giga("ps", "--json"),
       "follow-up": turn,
       diff: () => giga("diff", id),
-      apply: () => giga("apply", id, "--yes"),
+      apply: () => giga("apply", id, "--yes").finally(() => giga("apply", id, "--undo")),
     });
 
     const discards: number[] = [];

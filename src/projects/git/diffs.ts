@@ -6,6 +6,8 @@ import type { Git } from "./runner.ts";
 // Plumbing, with every choice that a user's settings could make for us spelled out.
 const COMPARE = ["diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"];
 export const DIFF = [...COMPARE, "-M", "-l2000"];
+/** Git would load the index, which a comparison of two trees does not need and which can be large. */
+export const WITHOUT_INDEX = { env: { GIT_INDEX_FILE: "" } };
 const STATUS: Record<string, ChangedFile["status"]> = { A: "added", D: "deleted", R: "renamed" };
 
 export const NO_MODE = "000000";
@@ -42,7 +44,7 @@ function parseSides(header: string): Omit<Step, "path"> & { letter: string } {
 /** Reads no file's content, so it is quick however large they are. */
 export async function listSteps(git: Git, { from, to }: Range): Promise<Step[]> {
   if (from === to) return [];
-  const fields = await git.fields([...COMPARE, "--no-renames", "-z", "--raw", from, to]);
+  const fields = await git.fields([...COMPARE, "--no-renames", "-z", "--raw", from, to], WITHOUT_INDEX);
   const steps: Step[] = [];
   for (let index = 0; index < fields.length; index += 2) {
     const { letter: _, ...sides } = parseSides(fields[index] ?? "");
@@ -53,7 +55,7 @@ export async function listSteps(git: Git, { from, to }: Range): Promise<Step[]> 
 
 export async function listChanges(git: Git, { from, to }: Range): Promise<Change[]> {
   if (from === to) return [];
-  const fields = await git.fields([...DIFF, "-z", "--raw", "--numstat", from, to]);
+  const fields = await git.fields([...DIFF, "-z", "--raw", "--numstat", from, to], WITHOUT_INDEX);
   const changes: Change[] = [];
   let position = 0;
   const take = (): string => fields[position++] ?? "";

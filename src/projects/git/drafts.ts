@@ -3,7 +3,7 @@ import { type IndexEntry, listEntries, putEntries, writeTree } from "./index-ent
 import type { Indexed } from "./large-indexes.ts";
 import { foldersOf } from "./paths.ts";
 import type { Git } from "./runner.ts";
-import { editTree, entriesAt } from "./tree-edits.ts";
+import { openTreeEditor } from "./tree-edits.ts";
 
 /** A folder's index, to be changed in private. */
 export interface Draft {
@@ -29,8 +29,8 @@ const attributeFilesOf = (path: string): string[] => [
 /** `git` has an empty index, which gets only the paths that are included. So the work follows their number. */
 export function partialDraft(git: Git, indexed: Indexed): Draft {
   const included = new Set<string>();
-  let { tree } = indexed;
-  /** The index's entries as `tree` has them. */
+  const editor = openTreeEditor(git, indexed.tree);
+  /** The index's entries as the editor has them. */
   let written = new Map<string, string>();
 
   return {
@@ -40,7 +40,7 @@ export function partialDraft(git: Git, indexed: Indexed): Draft {
       const wanted = new Set([...paths, ...paths.flatMap(attributeFilesOf)]);
       const fresh = [...wanted].filter((path) => !included.has(path));
       if (fresh.length === 0) return;
-      const entries = await entriesAt(git, tree, fresh);
+      const entries = await editor.entriesAt(fresh);
       await putEntries(git, entries);
       for (const path of fresh) included.add(path);
       for (const { path, mode, object } of entries) written.set(path, `${mode} ${object}`);
@@ -51,9 +51,8 @@ export function partialDraft(git: Git, indexed: Indexed): Draft {
       const changed = entries.filter(({ path }) => written.get(path) !== now.get(path));
       const removed = [...written.keys()].filter((path) => !now.has(path));
       const removals = removed.map((path) => ({ path, mode: NO_MODE, object: "" }));
-      tree = await editTree(writer, tree, [...removals, ...changed]);
       written = now;
-      return tree;
+      return editor.put([...removals, ...changed], writer);
     },
   };
 }

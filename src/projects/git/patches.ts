@@ -1,5 +1,5 @@
 import { createLineSplitter } from "../../core/lines.ts";
-import { DIFF, type Range } from "./diffs.ts";
+import { DIFF, type Range, WITHOUT_INDEX } from "./diffs.ts";
 import { lineText } from "./paths.ts";
 import type { Git } from "./runner.ts";
 
@@ -8,6 +8,7 @@ const MAX_FILE_LENGTH = 256 * 1024;
 const MAX_DIFF_LENGTH = 16 * 1024 * 1024;
 
 const PATCH = [...DIFF, "-p", "-U3", "--no-color", "--src-prefix=a/", "--dst-prefix=b/"];
+const PATCH_ENVIRONMENT = { ...WITHOUT_INDEX.env, GIT_LITERAL_PATHSPECS: "1" };
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 
 export interface FilePatch {
@@ -46,7 +47,7 @@ export async function readPatches(git: Git, { from, to }: Range, paths: readonly
       add(line);
     },
   });
-  const { output, done } = git.with({ GIT_LITERAL_PATHSPECS: "1" }).stream([...PATCH, from, to, "--", ...paths]);
+  const { output, done } = git.with(PATCH_ENVIRONMENT).stream([...PATCH, from, to, "--", ...paths]);
   output.on("data", lines.push);
   await done;
   return patches;
@@ -55,7 +56,7 @@ export async function readPatches(git: Git, { from, to }: Range, paths: readonly
 /** The whole change, binary files included, as `git apply` takes it. */
 export function streamPatch(git: Git, { from, to }: Range, paths: readonly string[]): ReturnType<Git["stream"]> {
   return git
-    .with({ GIT_LITERAL_PATHSPECS: "1" })
+    .with(PATCH_ENVIRONMENT)
     .stream([...PATCH, "--binary", "--full-index", from, to, "--", ...paths]);
 }
 

@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { GigaError } from "../../core/errors.ts";
-import { createDiskView } from "./disk-view.ts";
+import { createDiskView, entryAt } from "./disk-view.ts";
 import { type Draft, partialDraft, wholeDraft } from "./drafts.ts";
 import { copyIndex, type IndexEntry, putEntries, removeEntries, unusualEntries, writeTree } from "./index-entries.ts";
 import { createLargeIndexes, LARGE_INDEX_BYTES, type Scan } from "./large-indexes.ts";
 import { checkoutAt, gitDirOf, type WorkingFolder } from "./layout.ts";
-import { joinFields } from "./paths.ts";
+import { joinFields, onDisk } from "./paths.ts";
 import { type Git, type GitAt, gitFailure } from "./runner.ts";
 
 // A running agent can delete a file between git listing it and reading it. The rest is named as left out.
@@ -96,7 +96,8 @@ async function partialSnapshot(git: Git, scan: Scan, exclude: readonly string[])
   const excluded = new Set(exclude);
   const written = scan.written.filter((path) => !excluded.has(path));
   const changed = [...written, ...scan.deleted];
-  if (changed.some((path) => path.endsWith("/") || submodules.has(path))) return undefined;
+  const isRepository = (path: string): boolean => entryAt(onDisk(git.folder, path))?.isDirectory() === true;
+  if (written.some(isRepository) || changed.some((path) => submodules.has(path))) return undefined;
   const snapshot = { tree: scan.tree, unusual: scan.submodules, nestedRepositories: async () => [] };
   if (changed.length + exclude.length === 0) return snapshot;
 
@@ -105,11 +106,7 @@ async function partialSnapshot(git: Git, scan: Scan, exclude: readonly string[])
   await removeEntries(git, [...scan.deleted, ...exclude]);
   const update = ["update-index", "--add", "--replace", "-z", "--stdin"];
   const { code } = await git.run(update, { input: joinFields(written), allow: [128] });
-  if (code !== 0) return undefined;
-  const [tree, unusual] = await Promise.all([draft.tree(), unusualEntries(git)]);
-  // A repository that took the place of a tracked file has just been added as a submodule.
-  const isPlain = unusual.length === 0;
-  return isPlain ? { ...snapshot, tree } : undefined;
+  return code === 0 ? { ...snapshot, tree: await draft.tree() } : undefined;
 }
 
 export function createSnapshots(gitAt: GitAt, scratch: string, largeIndexBytes = LARGE_INDEX_BYTES): Snapshots {

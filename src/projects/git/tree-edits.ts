@@ -1,6 +1,7 @@
+import { createHash } from "node:crypto";
 import { NO_MODE } from "./diffs.ts";
 import type { TreeEntry } from "./index-entries.ts";
-import { foldersOf, joinFields, pathText } from "./paths.ts";
+import { foldersOf, joinFields, pathBytes, pathText } from "./paths.ts";
 import { type Git, gitFailure } from "./runner.ts";
 
 // Through an index, changing one file of a tree costs as much as all its files. These read and write only the folders
@@ -8,6 +9,7 @@ import { type Git, gitFailure } from "./runner.ts";
 
 const FOLDER_MODE = "040000";
 const TYPES: Record<string, string> = { [FOLDER_MODE]: "tree", "160000": "commit" };
+const SHA1_LENGTH = 40;
 
 /** A folder's entries, by name. */
 export type Listing = Map<string, Omit<TreeEntry, "path">>;
@@ -15,7 +17,6 @@ export type Listing = Map<string, Omit<TreeEntry, "path">>;
 /** The root is the empty path. */
 export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-const depthOf = (folder: string): number => (folder === "" ? 0 : folder.split("/").length);
 
 function parseListing(content: Buffer, objectBytes: number): Listing {
   const listing: Listing = new Map();
@@ -54,28 +55,19 @@ export async function readFolders(git: Git, tree: string, folders: readonly stri
   return listings;
 }
 
-/** A folder that git has lost must never be taken for one that the tree does not have. */
-async function readFoldersTo(git: Git, tree: string, paths: readonly string[]) {
-  const folders = [...new Set(["", ...paths.flatMap(foldersOf)])];
-  const listings = await readFolders(git, tree, folders);
-  const isListed = (folder: string): boolean =>
-    listings.get(parentOf(folder))?.get(nameOf(folder))?.mode === FOLDER_MODE;
-  const lost = folders.find((folder) => !listings.has(folder) && (folder === "" || isListed(folder)));
-  if (lost !== undefined) throw gitFailure("cat-file", git.folder, `unable to read tree ${tree}:${lost}`);
-  return { folders, listings };
-}
-
-/** The files, links and submodules that the tree has at these paths. */
-export async function entriesAt(git: Git, tree: string, paths: readonly string[]): Promise<TreeEntry[]> {
-  const { listings } = await readFoldersTo(git, tree, paths);
-  return paths.flatMap((path) => {
-    const entry = listings.get(parentOf(path))?.get(nameOf(path));
-    return entry && entry.mode !== FOLDER_MODE ? { ...entry, path } : [];
-  });
+/** The id that git will give the listing. Knowing it lets one command write a folder together with its parents. */
+function idOf(listing: Listing, idLength: number): string {
+  const entries = Array.from(listing, ([name, { mode, object }]) => ({
+    order: pathBytes(mode === FOLDER_MODE ? `${name}/` : name),
+    bytes: Buffer.concat([pathBytes(`${mode.replace(/^0/, "")} ${name}\0`), Buffer.from(object, "hex")]),
+  }));
+  entries.sort((one, other) => one.order.compare(other.order));
+  const content = Buffer.concat(entries.map(({ bytes }) => bytes));
+  const hash = createHash(idLength === SHA1_LENGTH ? "sha1" : "sha256");
+  return hash.update(`tree ${content.length}\0`).update(content).digest("hex");
 }
 
 async function writeListings(git: Git, listings: readonly Listing[]): Promise<string[]> {
-  if (listings.length === 0) return [];
   const lines = listings.flatMap((listing) => [
     ...Array.from(listing, ([name, { mode, object }]) => `${mode} ${TYPES[mode] ?? "blob"} ${object}\t${name}`),
     "",
@@ -84,37 +76,76 @@ async function writeListings(git: Git, listings: readonly Listing[]): Promise<st
   return (await git.read(["mktree", "-z", "--missing", "--batch"], { input: joinFields(lines) })).split("\n");
 }
 
-/** The tree with these entries set, as an index would: a file takes the place of a folder, and the reverse. */
-export async function editTree(git: Git, tree: string, entries: readonly TreeEntry[]): Promise<string> {
-  if (entries.length === 0) return tree;
-  const paths = entries.map(({ path }) => path);
-  const { folders, listings } = await readFoldersTo(git, tree, paths);
-  function listingOf(folder: string): Listing {
-    const listing = listings.get(folder) ?? new Map();
-    listings.set(folder, listing);
-    return listing;
-  }
+/** A tree that is changed step by step. It reads each folder once. */
+export interface TreeEditor {
+  /** The files, links and submodules at these paths. */
+  entriesAt(paths: readonly string[]): Promise<TreeEntry[]>;
+  /** Sets entries as an index would, so a file takes the place of a folder and the reverse. Gives the new tree. */
+  put(entries: readonly TreeEntry[], writer?: Git): Promise<string>;
+}
 
-  const arriving = entries.filter(({ mode }) => mode !== NO_MODE);
-  for (const { path } of entries.filter(({ mode }) => mode === NO_MODE)) {
-    const parent = listingOf(parentOf(path));
-    if (parent.get(nameOf(path))?.mode !== FOLDER_MODE) parent.delete(nameOf(path));
-  }
-  for (const { path, mode, object } of arriving) listingOf(parentOf(path)).set(nameOf(path), { mode, object });
+export function openTreeEditor(git: Git, base: string): TreeEditor {
+  const listings = new Map<string, Listing>();
+  let tree = base;
+  const listingOf = (folder: string): Listing => listings.get(folder) ?? new Map();
+  const entryAt = (path: string) => listingOf(parentOf(path)).get(nameOf(path));
+  const isFolder = (path: string): boolean => path === "" || entryAt(path)?.mode === FOLDER_MODE;
 
-  const gaining = new Set(arriving.flatMap(({ path }) => foldersOf(path)));
-  const remains = (folder: string): boolean =>
-    gaining.has(folder) || listingOf(parentOf(folder)).get(nameOf(folder))?.mode === FOLDER_MODE;
-  const deepest = folders.reduce((most, folder) => Math.max(most, depthOf(folder)), 0);
-  for (let depth = deepest; depth > 0; depth--) {
-    const level = folders.filter((folder) => depthOf(folder) === depth && remains(folder));
-    const filled = level.filter((folder) => listingOf(folder).size > 0);
-    const objects = await writeListings(git, filled.map(listingOf));
-    for (const folder of level) listingOf(parentOf(folder)).delete(nameOf(folder));
-    for (const [index, folder] of filled.entries()) {
-      listingOf(parentOf(folder)).set(nameOf(folder), { mode: FOLDER_MODE, object: objects[index] ?? "" });
+  /** Gives the folders that lead to the paths, each before its parent. */
+  async function readFoldersTo(paths: readonly string[]): Promise<string[]> {
+    const folders = [...new Set(["", ...paths.flatMap(foldersOf)])];
+    const unread = folders.filter((folder) => !listings.has(folder));
+    const found = await readFolders(git, tree, unread);
+    for (const folder of unread) {
+      // A folder that git has lost must never be taken for one that the tree does not have.
+      if (!found.has(folder) && isFolder(folder)) {
+        throw gitFailure("cat-file", git.folder, `unable to read tree ${tree}:${folder}`);
+      }
+      listings.set(folder, found.get(folder) ?? new Map());
     }
+    return folders.reverse();
   }
-  const [root = ""] = await writeListings(git, [listingOf("")]);
-  return root;
+
+  function set({ path, mode, object }: TreeEntry): void {
+    if (isFolder(path)) {
+      for (const folder of listings.keys()) if (`${folder}/`.startsWith(`${path}/`)) listings.set(folder, new Map());
+    }
+    listingOf(parentOf(path)).set(nameOf(path), { mode, object });
+  }
+
+  return {
+    async entriesAt(paths) {
+      await readFoldersTo(paths);
+      return paths.flatMap((path) => {
+        const entry = entryAt(path);
+        return entry && !isFolder(path) ? { ...entry, path } : [];
+      });
+    },
+    async put(entries, writer = git) {
+      if (entries.length === 0) return tree;
+      const folders = await readFoldersTo(entries.map(({ path }) => path));
+      for (const { path, mode } of entries) {
+        if (mode === NO_MODE && !isFolder(path)) listingOf(parentOf(path)).delete(nameOf(path));
+      }
+      for (const entry of entries) if (entry.mode !== NO_MODE) set(entry);
+
+      const written = new Map<string, Listing>();
+      for (const folder of folders.filter((path) => path !== "")) {
+        const listing = listingOf(folder);
+        const [sample] = listing.values();
+        const parent = listingOf(parentOf(folder));
+        if (sample) {
+          const object = idOf(listing, sample.object.length);
+          written.set(object, listing);
+          parent.set(nameOf(folder), { mode: FOLDER_MODE, object });
+        } else if (isFolder(folder)) {
+          parent.delete(nameOf(folder));
+        }
+      }
+      const ids = await writeListings(writer, [...written.values(), listingOf("")]);
+      if ([...written.keys()].some((id, index) => id !== ids[index])) throw new Error("git named a tree otherwise.");
+      tree = ids.at(-1) ?? "";
+      return tree;
+    },
+  };
 }

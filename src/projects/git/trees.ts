@@ -16,7 +16,7 @@ import { type FilePatch, readPatches, streamPatch, withoutHunks } from "./patche
 import { coveredBy, isPlainPath } from "./paths.ts";
 import { commitTree, isAncestor, lookUp, saveToRef } from "./refs.ts";
 import type { Git, GitAt } from "./runner.ts";
-import { editTree } from "./tree-edits.ts";
+import { openTreeEditor } from "./tree-edits.ts";
 
 /** More paths than this could overflow a command line. */
 const MAX_ARGUMENT_PATHS = 200;
@@ -53,7 +53,7 @@ export interface Trees {
 export function openTrees(gitAt: GitAt, root: string): Trees {
   const git = gitAt(root);
 
-  const treeWith: Trees["with"] = (base, entries) => editTree(git, base, entries);
+  const treeWith: Trees["with"] = (base, entries) => openTreeEditor(git, base).put(entries);
 
   /** Names the files to git where a command line can, and else makes a tree that differs in them alone. */
   async function narrow(range: Range, only: readonly Change[] | undefined): Promise<[Range, string[]]> {
