@@ -2,6 +2,21 @@ import { execFileSync } from "node:child_process";
 import { defineConfig } from "tsdown";
 import { recordLibraries } from "./scripts/bundled.mjs";
 
+/** Commander starts a process only for a kind of subcommand that we do not have, and loading that module takes 3 ms. */
+const deferCommandersProcesses = {
+  name: "defer-commanders-processes",
+  transform: {
+    filter: { id: /commander\/lib\/command\.js$/ },
+    handler: (code: string) => ({
+      code: code.replace(
+        "require('node:child_process')",
+        "{ get spawn() { return require('node:child_process').spawn } }",
+      ),
+      map: null,
+    }),
+  },
+};
+
 export default defineConfig([
   {
     // CommonJS starts about 10 ms sooner than ES modules, and every command pays for its start.
@@ -13,7 +28,7 @@ export default defineConfig([
     dts: false,
     deps: { onlyBundle: false },
     sourcemap: true,
-    plugins: [recordLibraries("command")],
+    plugins: [recordLibraries("command"), deferCommandersProcesses],
     outputOptions: {
       dynamicImportInCjs: false,
       chunkFileNames: "chunks/[name]-[hash].cjs",

@@ -106,7 +106,8 @@ export function createDelegation(
     look,
     start: async (parentId, task) => runs.run(await admitFor(parentOf(parentId), task)),
     async message(parentId, typed, prompt) {
-      const [parent, run] = [parentOf(parentId), runs.run(look(parentId, typed).sessionId)];
+      const parent = parentOf(parentId);
+      const run = runs.run(look(parentId, typed).sessionId);
       // Another session may hold grants and servers that the user gave to it alone.
       if (run.settings.startedBy?.sessionId !== parent.sessionId)
         throw refuse("An agent can message only the sessions that it started.");

@@ -1,17 +1,15 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import type { AgentFacts } from "../contracts/harness.ts";
-import type { LaunchSnapshot, NativeTurn, SessionAccess, TerminalHandover } from "../contracts/native.ts";
+import type { LaunchSnapshot, SessionAccess, TerminalHandover } from "../contracts/native.ts";
 import type { KeyedLock } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { newToken } from "../core/security.ts";
-import { recordPastTurn, type Session, titleFromPrompt } from "../sessions/api.ts";
-import { recordCheckpoint } from "./checkpoints.ts";
+import type { Session } from "../sessions/api.ts";
 import type { RunContext, RunDeps } from "./context.ts";
 import { conversationOwner } from "./invocation.ts";
-import { resolveSettings } from "./options.ts";
+import { addTurns, ensureSession } from "./native-turns.ts";
 import { withWorktree } from "./preparation.ts";
 import { runProgram } from "./programs.ts";
 import { missingProgram } from "./readiness.ts";
@@ -97,36 +95,6 @@ async function handOver(
   };
 }
 
-async function addTurns(deps: RunDeps, sessionId: string, agent: string, turns: NativeTurn[]): Promise<number> {
-  const { sessions, projects } = deps;
-  const missing = turns.filter(({ runId }) => !sessions.run(runId));
-  const last = missing.at(-1);
-  if (!last) return 0;
-  const session = sessions.get(sessionId);
-  const defaults = {
-    previous: sessions.latestTurn(sessionId),
-    project: projects.trust.policyOf(session.project).config,
-    user: deps.userConfig(),
-  };
-  const settings = { ...resolveSettings({ prompt: "" }, agent, defaults), outside: true };
-  const { revisions } = session.workspace;
-  const saved =
-    revisions && projects.workspaces.exists(session.workspace)
-      ? await recordCheckpoint(
-          deps,
-          session,
-          await projects.workspaces.checkpoint(session, `after/${last.runId}`, revisions.checkpoint),
-        )
-      : {};
-  for (const turn of missing) {
-    recordPastTurn(sessions, session, { ...turn, settings }, turn === last ? saved : {});
-    // Each turn waits for the disk, so a long conversation lets other work in between.
-    await setImmediate();
-  }
-  sessions.update(sessionId, { seenRunId: last.runId });
-  return missing.length;
-}
-
 export function createSessionAccess(
   deps: RunDeps,
   whileIdle: <T>(sessionId: string, work: (session: Session) => Promise<T>) => Promise<T>,
@@ -142,16 +110,11 @@ export function createSessionAccess(
     },
     handOver: (sessionId, env, model) => whileIdle(sessionId, (session) => handOver(deps, session, env, model)),
     pickUp: (sessionId, agent, turns) => lock(sessionId, () => addTurns(deps, sessionId, agent, turns)),
-    async import({ id, project }, agent, turns) {
-      await lock(id, async () => {
-        if (sessions.session(id)) return;
-        const title = titleFromPrompt(turns[0]?.messages[0]?.text ?? "");
-        const workspace = await projects.workspaces.plan(await projects.resolve(project), { sessionId: id, title });
-        sessions.create({ id, title, project, workspace });
-      });
-      const added = await whileIdle(id, () => addTurns(deps, id, agent, turns));
+    async import(session, agent, turns) {
+      await lock(session.id, () => ensureSession(deps, session, turns));
+      const added = await whileIdle(session.id, () => addTurns(deps, session.id, agent, turns));
       // The session's own conversation lacks these turns, so its next run starts afresh with the whole history.
-      if (added > 0) sessions.update(id, { native: null });
+      if (added > 0) sessions.update(session.id, { native: null });
       return added;
     },
   };

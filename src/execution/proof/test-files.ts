@@ -38,8 +38,6 @@ export function matcherOf(patterns: readonly string[]): (path: string) => boolea
   return (path) => matches(path);
 }
 
-const isUsualDefinition = matcherOf(CHECK_DEFINITIONS);
-
 export const isManifest = (path: string): boolean => Object.hasOwn(MANIFESTS, basename(path));
 
 /** The part of a manifest that says how checks run. One that cannot be parsed counts whole. */
@@ -61,6 +59,7 @@ interface Criteria {
 }
 
 export function touchedAmong(files: readonly ChangedFile[], { isTest, checks, manifests }: Criteria): TouchedFile[] {
+  const isUsualDefinition = matcherOf(CHECK_DEFINITIONS);
   const scripts = checks.flatMap((check) => [...check.matchAll(SCRIPT)].map(([, word = ""]) => normalize(word)));
 
   return files.flatMap(({ path, oldPath = path, status, removed }): TouchedFile[] => {

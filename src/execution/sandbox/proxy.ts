@@ -1,7 +1,6 @@
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, request, type ServerResponse } from "node:http";
-import { request as requestOverTls } from "node:https";
 import { BlockList, connect, isIP, type Socket } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
 import type { Environment } from "../../core/environment.ts";
@@ -63,7 +62,8 @@ function askUpstream(upstream: URL, options: { method?: string | undefined; path
   const credentials = upstream.username
     ? { "proxy-authorization": `Basic ${Buffer.from(login).toString("base64")}` }
     : {};
-  const send = upstream.protocol === "https:" ? requestOverTls : request;
+  // Loading TLS would slow every start of the service.
+  const send = upstream.protocol === "https:" ? process.getBuiltinModule("node:https").request : request;
   return send(upstream.origin, { ...options, agent: false, headers: { ...options.headers, ...credentials } });
 }
 

@@ -1,14 +1,16 @@
-import { mkdtempSync } from "node:fs";
-import { join } from "node:path";
 import * as z from "zod";
 import { SettingName } from "../../contracts/execution.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
-import { openJsonStore } from "../../core/json-store.ts";
-import { ConformanceReport, capabilityMatrix, loadConformance, Phrases, PluginStatus } from "../../harnesses/api.ts";
+import {
+  ConformanceReport,
+  capabilityMatrix,
+  checkConformance,
+  conformanceReports,
+  Phrases,
+  PluginStatus,
+} from "../../harnesses/api.ts";
 import { WithEnvironment } from "../schemas/parameters.ts";
-import { callerEnvironment, route, type Service } from "./route.ts";
-
-const reportsOf = ({ folder }: Service) => openJsonStore(folder.conformance, z.array(ConformanceReport), []);
+import { callerEnvironment, route } from "./route.ts";
 
 export const sdkRoutes = {
   "GET /api/plugins": route({
@@ -44,30 +46,15 @@ export const sdkRoutes = {
     async handle({ id, body }, service) {
       const harness = service.harnesses.get(id);
       const env = await callerEnvironment(service, body);
-      const [cwd = "", scratch = ""] = ["work-", "agent-"].map((prefix) =>
-        mkdtempSync(join(service.folder.scratch, prefix)),
-      );
-      const launch = {
-        cwd,
-        scratch,
-        env,
-        model: body.model,
-        effort: null,
-        projectTrusted: true,
-        spawn: service.execution.processes.spawn,
-        record() {},
-      };
-      const report = await (await loadConformance()).runConformance(harness, launch, body.phrases);
-      const store = reportsOf(service);
-      store.write([...store.read().filter(({ agent }) => agent !== id), report]);
-      return report;
+      const { spawn } = service.execution.processes;
+      return checkConformance(service.folder, { harness, env, spawn, model: body.model, phrases: body.phrases });
     },
   }),
   "GET /api/conformance": route({
     summary: "Each agent's latest conformance results, and the capability matrix made from them",
     reply: z.object({ reports: z.array(ConformanceReport), matrix: z.array(z.array(z.string())) }),
     handle(_, service) {
-      const reports = reportsOf(service).read();
+      const reports = conformanceReports(service.folder);
       return { reports, matrix: capabilityMatrix(reports) };
     },
   }),

@@ -55,25 +55,30 @@ export function useDiffRows(
       .then((loaded) => setPatches((known) => new Map(known).set(identity, loaded)));
   }
 
-  const rows = useMemo(
-    () =>
-      diff.files.flatMap((file): DiffRow[] => {
-        const header: DiffRow = { kind: "header", file, key: `header ${file.path}` };
-        if (viewed[file.path] === versionOf(file)) return [header];
-        if (file.binary) return [header, { kind: "message", text: t("diff.binary"), file, key: `end ${file.path}` }];
-        const identity = identityOf(diff, file);
-        const loaded = patches.get(identity);
-        if (!loaded) return [header, { kind: "pending", file, key: `pending ${file.path}` }];
-        const body = parsed.current.get(split + identity) ?? bodyOf(file, loaded, split);
-        parsed.current.set(split + identity, body);
-        const own = comments.filter(({ path }) => path === file.path);
-        const under = (row: DiffRow): DiffRow[] =>
-          own
-            .filter((comment) => isAbout(comment, row))
-            .map((comment) => ({ kind: "comment", comment, file, key: comment.id }));
-        return [header, ...(own.length > 0 ? body.flatMap((row) => [row, ...under(row)]) : body)];
-      }),
-    [diff, patches, split, viewed, comments],
-  );
+  function rowsOf(file: DiffFile): DiffRow[] {
+    if (viewed[file.path] === versionOf(file)) return [];
+    if (file.binary) return [{ kind: "message", text: t("diff.binary"), file, key: `end ${file.path}` }];
+    const identity = identityOf(diff, file);
+    const loaded = patches.get(identity);
+    if (!loaded) return [{ kind: "pending", file, key: `pending ${file.path}` }];
+    const body = parsed.current.get(split + identity) ?? bodyOf(file, loaded, split);
+    parsed.current.set(split + identity, body);
+    const own = comments.filter(({ path }) => path === file.path);
+    const under = (row: DiffRow): DiffRow[] =>
+      own
+        .filter((comment) => isAbout(comment, row))
+        .map((comment) => ({ kind: "comment", comment, file, key: comment.id }));
+    return own.length > 0 ? body.flatMap((row) => [row, ...under(row)]) : body;
+  }
+
+  const rows = useMemo(() => {
+    // On tens of thousands of rows, `flatMap` takes many times as long as this.
+    const all: DiffRow[] = [];
+    for (const file of diff.files) {
+      all.push({ kind: "header", file, key: `header ${file.path}` });
+      for (const row of rowsOf(file)) all.push(row);
+    }
+    return all;
+  }, [diff, patches, split, viewed, comments]);
   return { rows, load };
 }
