@@ -8,6 +8,6 @@ export function send(status: number, headers: OutgoingHttpHeaders, body: string 
     void response.writeHead(status, { ...headers, "content-length": Buffer.byteLength(body) }).end(body);
 }
 
-export function sendText(type: string, text: string, status = 200): Writer {
+export function sendText(type: string, text: string | Buffer, status = 200): Writer {
   return send(status, { "content-type": type, "cache-control": "no-store", "x-content-type-options": "nosniff" }, text);
 }

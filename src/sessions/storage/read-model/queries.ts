@@ -26,8 +26,8 @@ export interface Queries {
   /** Up to ten ids of sessions and runs that start with what a user typed. */
   idsMatching(typed: string): string[];
   listSessions(filter: SessionFilter): Page<Session>;
-  /** The same page as text, for a caller that would only turn it back into that. */
-  sessionsJson(filter: SessionFilter): string;
+  /** The same page as JSON, for a caller that would only turn it back into that. */
+  sessionsJson(filter: SessionFilter): Buffer;
   listRuns(filter: RunFilter): Page<Run>;
   /** Oldest first. */
   runsOf(sessionId: string): Run[];
@@ -64,21 +64,24 @@ export function createQueries(database: Database): Queries {
   const records = <Item>(sql: string, ...values: SqlValue[]): Item[] =>
     database.all<{ record: string }>(sql, ...values).map((row) => JSON.parse(row.record));
 
-  /** A page as JSON, made of the stored records without parsing them. */
-  function page(table: string, conditions: Condition[], { limit, cursor }: Paging): string {
-    const all: Condition[] = [...conditions, ["position < ?", cursor ? positionIn(cursor) : "~"]];
-    const rows = database.all<{ record: string; position: string }>(
-      `SELECT record, position FROM ${table} WHERE ${all.map(([sql]) => sql).join(" AND ")}
-       ORDER BY position DESC LIMIT ?`,
-      ...all.flatMap(([, ...values]) => values),
-      limit + 1,
+  /** A page as JSON. SQLite joins the stored records, so they are neither parsed nor decoded on the way. */
+  function page(table: string, conditions: Condition[], { limit, cursor }: Paging): Buffer {
+    const source = `FROM ${table} WHERE ${[...conditions.map(([sql]) => sql), "position < ?"].join(" AND ")}`;
+    const values = conditions.flatMap(([, ...given]) => given);
+    const found = database.get<{ items: Uint8Array | null; count: number; last: string }>(
+      `SELECT CAST(group_concat(record) AS BLOB) AS items, count(*) AS count, min(position) AS last
+       FROM (SELECT record, position ${source} ORDER BY position DESC LIMIT ?)`,
+      ...values,
+      cursor ? positionIn(cursor) : "~",
+      limit,
     );
-    const last = rows.length > limit ? rows[limit - 1] : undefined;
-    const items = rows.slice(0, limit).map((row) => row.record);
-    return `{"items":[${items.join()}],"nextCursor":${JSON.stringify(last ? Buffer.from(last.position).toString("base64url") : null)}}`;
+    const hasMore = found?.count === limit && database.get(`SELECT 1 ${source} LIMIT 1`, ...values, found.last);
+    const nextCursor = hasMore ? Buffer.from(found.last).toString("base64url") : null;
+    const end = `],"nextCursor":${JSON.stringify(nextCursor)}}`;
+    return Buffer.concat([Buffer.from('{"items":['), found?.items ?? Buffer.alloc(0), Buffer.from(end)]);
   }
 
-  function sessionsJson(filter: SessionFilter): string {
+  function sessionsJson(filter: SessionFilter): Buffer {
     const terms = filter.q?.match(/[^\s\0]+/g)?.slice(0, MAX_SEARCH_TERMS) ?? [];
     const archived: Condition = ["archived = ?", filter.archived ? 1 : 0];
     return page("sessions", [archived, ...equals("project", filter.project), ...terms.map(searchCondition)], filter);
@@ -102,7 +105,7 @@ export function createQueries(database: Database): Queries {
         )
         .map((row) => row.id),
     sessionsJson,
-    listSessions: (filter) => JSON.parse(sessionsJson(filter)),
+    listSessions: (filter) => JSON.parse(sessionsJson(filter).toString()),
     listRuns(filter) {
       const conditions = [
         ...equals("project", filter.project),
@@ -112,11 +115,10 @@ export function createQueries(database: Database): Queries {
         ...(filter.until ? [["position < ?", `${filter.until}~`] satisfies Condition] : []),
         ...(filter.withoutUpkeep ? [OUTSIDE_UPKEEP] : []),
       ];
-      return JSON.parse(
-        filter.active
-          ? page("runs INDEXED BY runs_active", [["active = 1"], ...conditions], filter)
-          : page(filter.sessionId ? "runs INDEXED BY runs_of_session" : "runs", conditions, filter),
-      );
+      const found = filter.active
+        ? page("runs INDEXED BY runs_active", [["active = 1"], ...conditions], filter)
+        : page(filter.sessionId ? "runs INDEXED BY runs_of_session" : "runs", conditions, filter);
+      return JSON.parse(found.toString());
     },
     runsOf: (sessionId) => records("SELECT record FROM runs WHERE session_id = ? ORDER BY first_seq", sessionId),
     currentRun: (sessionId) =>
