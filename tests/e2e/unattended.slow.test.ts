@@ -31,4 +31,5 @@ test("a run is told to wait at a limit, is tried at once, and has its tests prov
   await button("Prove the tests").click();
   await see("Tests proven");
   expect((await giga.json(["check", "--last"])).proof.tests).toBe("proven");
+  expect(await page.locator("main").getByText(change).count()).toBe(1);
 });

@@ -65,6 +65,8 @@ export function toRows(events: readonly SessionEvent[]): ConversationRow[] {
     else if (type === "run.started") {
       const text = prompts.get(runId);
       starts.set(runId, time);
+      // A run starts again after a usage limit, and its prompt is shown only once.
+      prompts.delete(runId);
       if (text !== undefined) add(seq, { kind: "prompt", text, steered: false, attachments: attached.get(runId) });
     } else if (type === "run.steered") add(seq, { kind: "prompt", text: data.text, steered: true });
     else if (type === "message.delta" || type === "reasoning.delta") {
