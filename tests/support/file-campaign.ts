@@ -93,6 +93,18 @@ function assertSame(seen, wanted, context: string): void {
   assert.deepEqual(differing, [], `${context}, with the session ${JSON.stringify(seen.session)}`);
 }
 
+/** Events that list thousands of files fill a page quickly. */
+async function allEvents({ call }: FaultyService, id: string) {
+  const events = [];
+  let cursor: string | null | undefined;
+  do {
+    const page = await call("GET /api/sessions/{id}/events", { id, query: { cursor } });
+    events.push(...page.items);
+    cursor = page.nextCursor;
+  } while (cursor);
+  return events;
+}
+
 /** Leaves a disk with a little room, from none to more than a step needs. Gives the way to free it again. */
 function fill(disk: string, random: () => number): () => void {
   const { blocks, bfree, bsize } = statfsSync(disk);
@@ -173,7 +185,7 @@ async function runWorld(
     const outcome = `${fault} ${isDone ? "done" : "not done"}`;
     tally[outcome] = (tally[outcome] ?? 0) + 1;
   }
-  const { items } = await service.call("GET /api/sessions/{id}/events", { id, query: { limit: 1000 } });
+  const items = await allEvents(service, id);
   for (const { type, data } of items) if (type === "notice") tally[data.code] = (tally[data.code] ?? 0) + 1;
   const applies = items.filter(({ type }) => type === "change.applied").length;
   assert.equal(applies, 1 + Math.ceil(rounds.length / steps.length), "each apply is recorded once");

@@ -41,6 +41,15 @@ async function checkReach(origin: string, env: Environment): Promise<Verdict> {
   }
 }
 
+/** A list of agents that cannot be read is a finding of its own, and no fault of the network. */
+function readable(harnesses: () => Harness[]): Harness[] {
+  try {
+    return harnesses();
+  } catch {
+    return [];
+  }
+}
+
 function modelOrigins(harnesses: readonly Harness[], cwd: string, env: Environment): string[] {
   const installed = harnesses.filter(({ command: [program] }) => program && findExecutable(program, env.PATH));
   const endpoints = installed.flatMap(
@@ -57,7 +66,7 @@ export async function examineNetwork(harnesses: () => Harness[], cwd: string, en
     const named = AUTHORITY_VARIABLES.filter((name) => env[name]);
     return await Promise.all([
       ...named.map((name) => examine(name, () => checkAuthority(env[name] ?? ""))),
-      ...modelOrigins(harnesses(), cwd, env).map((origin) => examine("network", () => checkReach(origin, env))),
+      ...modelOrigins(readable(harnesses), cwd, env).map((origin) => examine("network", () => checkReach(origin, env))),
     ]);
   } catch (error) {
     return [failed("network", error)];
