@@ -34,3 +34,39 @@ test("a workflow, an arena and an evaluation are started and followed in the bro
   await see("greets");
   expect([...found, ...(await seriousViolations(page))]).toEqual([]);
 });
+
+test("an arena and an evaluation say why: nobody ticked, a failed check, a pick, a baseline and a regression", async ({
+  cockpit,
+  giga,
+  world,
+}) => {
+  const evalWanting = (word) => `agents: [echo]\ncases: [{ id: greets, prompt: hi, graders: [{ contains: ${word} }] }]`;
+  await define(world, { "evals/e": evalWanting("hi") });
+  const { page, go, button, see } = await cockpit();
+  const confirm = () => page.getByRole("dialog").getByRole("button", { name: "Start" }).click();
+
+  await go("/automation?section=arena");
+  await button("New arena").click();
+  await page.getByLabel("Prompt").fill("hello");
+  await page.getByLabel("Commands to run").fill("echo $((6 * 7)) plums short; false");
+  await confirm();
+  await see("Tick at least one agent.");
+  await page.getByLabel("test", { exact: true }).check();
+  await confirm();
+  await see("42 plums short");
+  await see("there is no winner");
+  await button("Make it the winner").click();
+  await see("Your pick");
+  expect(await page.getByText("there is no winner").count()).toBe(0);
+
+  await go("/automation?section=evals");
+  await button("Start").click();
+  expect(await page.getByLabel("test", { exact: true }).isChecked()).toBe(false);
+  await confirm();
+  await button("Pin as baseline").click();
+  await see("This is the baseline");
+  await define(world, { "evals/e": evalWanting("bye") });
+  await go(`/automation/${(await giga.failing.json(["eval", "run", "e"])).id}`);
+  await see("echo no longer passes greets");
+  expect(await page.getByRole("link", { name: "0/1" }).innerText()).toMatch(/regression.*does not contain bye/s);
+});

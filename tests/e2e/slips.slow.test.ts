@@ -1,7 +1,9 @@
+import { basename, join } from "node:path";
 import { expect } from "vitest";
 import { define } from "../support/automation.ts";
 import { seriousViolations } from "../support/browser.ts";
 import { test } from "../support/browser-fixtures.ts";
+import { createRepository } from "../support/repository.ts";
 
 test("a double click allows one command, and the keyboard allows the next", async ({ cockpit, giga }) => {
   const runs = [await giga.detach("test", "@shell echo one"), await giga.detach("test", "@shell echo two")];
@@ -61,6 +63,9 @@ test("a steer is sent once, a message with other settings waits its turn, and a 
   const next = await giga.detach("test", "@say again\n@hang", "--continue");
   await page.locator(".prose", { hasText: "again" }).waitFor();
 
+  await send("see @notes.md", "Control+Enter");
+  await button("Remove").click();
+  await see("taken out of the queue");
   await page.getByLabel("Mode", { exact: true }).selectOption("read");
   await send("only look", "Control+Enter");
   await button("Edit").click();
@@ -188,4 +193,29 @@ test("a workflow is made from its template, mended at the line, and saved withou
   await page.reload();
   await see("retries: 1");
   expect(repo.read(path)).toContain("theirs");
+});
+
+test("projects of one name are told apart, a pin comes first, and a retry takes its error away", async ({
+  cockpit,
+  giga,
+  world,
+}) => {
+  const other = createRepository(join(world.root, "work", "repo"), world.env, { "a.txt": "a" });
+  const { sessionId } = await giga.json(["run", "older", "--agent", "echo"], { cwd: other.path });
+  await giga.run("echo", "newer");
+  const { page, see } = await cockpit({ id: sessionId });
+  const groups = () => page.getByRole("region", { name: "Sessions" }).getByRole("heading").allInnerTexts();
+  const first = `${basename(world.root)}/repo`;
+  await expect.poll(groups).toEqual([first, "work/repo"]);
+
+  await page.route(`**/api/sessions/${sessionId}`, (route) =>
+    route.request().method() === "PATCH" ? route.abort() : route.fallback(),
+  );
+  await page.keyboard.press("p");
+  await see("The service did not answer.");
+  await page.unrouteAll();
+  await page.keyboard.press("p");
+
+  await expect.poll(groups).toEqual(["Pinned", first]);
+  expect(await page.getByRole("alert").count()).toBe(0);
 });

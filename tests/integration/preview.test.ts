@@ -42,6 +42,11 @@ test("a preview needs trust, keeps our cookie from the app, shows why it crashed
   await fetch(`${url}crash`);
   expect(await done).toMatchObject({ code: 1, stderr: expect.stringContaining("the plums are off, [redacted]") });
 
+  const again = giga.start(["preview"]);
+  await expect.poll(() => again.output.stdout).not.toBe("");
+  again.child.kill("SIGINT");
+  expect([(await again.done).code, pidsWith(marker)]).toEqual([0, []]);
+
   await giga.json(["preview", "--detach"]);
   expect(pidsWith(marker)).not.toEqual([]);
   await giga.json(["discard", "--yes"]);

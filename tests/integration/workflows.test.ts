@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { define, nextRequest } from "../support/automation.ts";
@@ -183,7 +183,9 @@ test("a schedule fires by itself, reaches the inbox and the webhook, and can be 
     history: expect.arrayContaining([expect.objectContaining({ status: "succeeded" })]),
   });
   expect((await giga.json(["schedule", "run", "often"])).status).toBe("succeeded");
-  expect(readFileSync((await giga.json(["service", "install"])).path, "utf8")).toContain(
-    `"GIGALOOM_DATA_DIR=${world.data}"`,
-  );
+  // The unit names a link to Node that an upgrade keeps, and not the folder of one version.
+  symlinkSync(process.execPath, join(world.home, "node"));
+  const { path } = await giga.json(["service", "install"], { env: { PATH: `${world.home}:${world.env.PATH}` } });
+  expect(readFileSync(path, "utf8")).toContain(`"GIGALOOM_DATA_DIR=${world.data}"`);
+  expect(readFileSync(path, "utf8")).toContain(`ExecStart="${world.home}/node"`);
 });

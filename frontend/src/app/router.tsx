@@ -1,7 +1,6 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from "@tanstack/react-router";
 import { CompassIcon } from "lucide-react";
 import { INSPECTOR_TABS, type SessionView } from "../entities/session/review.ts";
-import { InboxPage } from "../features/inbox/inbox-page.tsx";
 import { StartPage } from "../features/workbench/start-page.tsx";
 import { t } from "../shared/lib/preferences.ts";
 import { PageFrame } from "../shared/ui/layout.tsx";
@@ -71,7 +70,11 @@ const routeTree = root.addChildren([
     validateSearch: texts("section", "task"),
     component: lazyRouteComponent(() => import("./tasks-page.tsx"), "TasksPage"),
   }),
-  createRoute({ getParentRoute, path: "/inbox", component: InboxPage }),
+  createRoute({
+    getParentRoute,
+    path: "/inbox",
+    component: lazyRouteComponent(() => import("../features/inbox/inbox-page.tsx"), "InboxPage"),
+  }),
   createRoute({
     getParentRoute,
     path: "/runs",

@@ -19,7 +19,12 @@ import { ContextMeter, RunSettingsBar } from "./run-settings.tsx";
 import { useAttachments } from "./use-attachments.ts";
 import { type Picks, useEffectiveSettings } from "./use-picks.ts";
 
-const MENTION = /(^|[\s(])@\S/;
+/** Only the service knows whether an @word is a file. */
+async function mentionsFiles(sessionId: string, prompt: string): Promise<boolean> {
+  if (!prompt.includes("@")) return false;
+  const { settings } = await call("POST /api/runs/preview", { body: { sessionId, prompt, untrusted: true } });
+  return Boolean(settings.attachments?.length);
+}
 
 function differsFrom(picks: Picks, settings: Run["settings"] | undefined): boolean {
   const present = new Map(Object.entries(settings ?? {}));
@@ -50,12 +55,12 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
   const { attachments, setAttachments, upload, onPaste } = useAttachments(key);
   const chooser = useRef<HTMLInputElement>(null);
   // Only a new turn can carry files or other settings.
-  const isPlainText = attachments.length === 0 && !MENTION.test(draft) && !differsFrom(picks, working?.settings);
+  const isPlainText = attachments.length === 0 && !differsFrom(picks, working?.settings);
   const canSteer = working?.kind === "turn" && isPlainText;
 
   const send = useAction(
     async ({ now, allowSensitive }: { now: boolean; allowSensitive?: boolean }) => {
-      const steer = now && canSteer;
+      const steer = now && canSteer && !(await mentionsFiles(working.sessionId, message));
       const place = session ? { sessionId: session.id } : { cwd };
       const run = steer
         ? await call("POST /api/runs/{id}/steer", { id: working.id, body: { text: message } })
