@@ -68,5 +68,5 @@ test("an arena and an evaluation say why: nobody ticked, a failed check, a pick,
   await define(world, { "evals/e": evalWanting("bye") });
   await go(`/automation/${(await giga.failing.json(["eval", "run", "e"])).id}`);
   await see("echo no longer passes greets");
-  expect(await page.getByRole("link", { name: "0/1" }).innerText()).toMatch(/regression.*does not contain bye/s);
+  expect(await page.getByRole("link", { name: "0/1" }).innerText()).toMatch(/regression.*does not contain "bye"/s);
 });
