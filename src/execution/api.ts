@@ -11,7 +11,7 @@ export { RunPreview, requireTrust } from "./planning.ts";
 export { inspectUpload, refuseFindings } from "./preflight.ts";
 export { withWorktree } from "./preparation.ts";
 export { Preview } from "./preview/models.ts";
-export type { ProgramOptions, ProgramResult } from "./programs.ts";
+export type { ProgramOptions } from "./programs.ts";
 export type { QuestionRequest } from "./questions.ts";
 export { HarnessStatus } from "./readiness.ts";
 export type { HubLink } from "./remote/protocol.ts";

@@ -21,7 +21,7 @@ export {
 export { fetchCommit } from "./git/fetching.ts";
 export { watchHead } from "./git/head-watch.ts";
 export { GITLINK_MODE } from "./git/index-entries.ts";
-export { checkoutAt, operationIn, type WorkingFolder } from "./git/layout.ts";
+export { checkoutAt, operationIn } from "./git/layout.ts";
 export type { Merged } from "./git/merge.ts";
 export { hunkHeaders } from "./git/patches.ts";
 export { coveredBy } from "./git/paths.ts";
@@ -34,7 +34,7 @@ export { changeSetting, findSetting, listSettings, Setting, SettingValue } from 
 export { createProjects, type Projects } from "./service.ts";
 export { type ProjectPolicy, TrustState } from "./trust.ts";
 export { rebaseOnto } from "./workspace/base.ts";
-export type { MergeRequest, PlannedMerge } from "./workspace/file-merges.ts";
+export type { PlannedMerge } from "./workspace/file-merges.ts";
 export type { Checkpoint } from "./workspace/lifecycle.ts";
 export { secretsInLocalFiles } from "./workspace/local-files.ts";
 export { folderOf, revisionsOf, type WorkspaceOwner } from "./workspace/owner.ts";

@@ -1,4 +1,4 @@
-export { decide, requireAllowed } from "./change/decide.ts";
+export { requireAllowed } from "./change/decide.ts";
 export type { Fact } from "./change/facts.ts";
 export { digestOf, totalsOf } from "./change/state.ts";
 export type { Message } from "./conversation.ts";
