@@ -32,8 +32,9 @@ async function timeRuns({ giga, repo }: World, count: number, body: object): Pro
   const api = await giga.api();
   const began = performance.now();
   const runs = [];
-  while (runs.length < count)
+  while (runs.length < count) {
     runs.push(await api.call("POST /api/runs", { body: { prompt: "go", cwd: repo.path, ...body } }));
+  }
   for (const { sessionId } of runs) {
     for await (const { type, data } of api.events(sessionId)) {
       if (type !== "run.finished") continue;

@@ -94,8 +94,9 @@ const manyRuns = () =>
         if (type === "run.finished") return;
         if (type !== "message.delta") continue;
         if (data.text === "ready." && ++ready === AGENTS) allReady.resolve();
-        if (/^\d/.test(data.text) && delays.push(Date.now() - Number(data.text)) === AGENTS * SECONDS * 50)
+        if (/^\d/.test(data.text) && delays.push(Date.now() - Number(data.text)) === AGENTS * SECONDS * 50) {
           allSent.resolve();
+        }
       }
     }
     for (let started = 0; started < AGENTS; started++) follow().catch(allReady.reject);

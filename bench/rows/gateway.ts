@@ -39,8 +39,9 @@ async function openConnection({ url, headers, model }: Target, body: object) {
   socket.on("data", (text) => {
     answer += text;
     const length = /content-length: (\d+)/i.exec(answer)?.[1];
-    if (length ? answer.length < answer.indexOf("\r\n\r\n") + 4 + Number(length) : !answer.endsWith("0\r\n\r\n"))
+    if (length ? answer.length < answer.indexOf("\r\n\r\n") + 4 + Number(length) : !answer.endsWith("0\r\n\r\n")) {
       return;
+    }
     if (answer.startsWith("HTTP/1.1 200") && answer.includes("Hello there.")) done.resolve();
     else done.reject(new Error(answer));
   });
@@ -82,11 +83,12 @@ const agentRequest = (kilobytes: number) => ({
 
 async function startPortkey(world: World, upstream: string) {
   const program = join(PEERS, "node_modules", "@portkey-ai", "gateway", "build", "start-server.js");
-  if (!existsSync(program))
+  if (!existsSync(program)) {
     execFileSync("npm", ["install", "--no-package-lock", "--ignore-scripts", "--no-audit", "--no-fund"], {
       cwd: PEERS,
       stdio: ["ignore", 2, 2],
     });
+  }
   const port = await createPortAllocator()();
   const child = spawn(process.execPath, [program, `--port=${port}`, "--headless"], {
     env: { ...world.env, NODE_ENV: "production" },

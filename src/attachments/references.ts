@@ -26,11 +26,12 @@ export function mentionedFiles(prompt: string, folders: readonly string[]): { na
 }
 
 export function readUpload(name: string, path: string): Upload {
-  if (!isFile(path))
+  if (!isFile(path)) {
     throw new GigaError("not_found", {
       message: `${path} is not a file.`,
       remedy: "Attach files one by one, by a path that exists.",
     });
+  }
   requireSize(name, statSync(path).size);
   return uploadOf(name, readFileSync(path));
 }

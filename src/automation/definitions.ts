@@ -105,11 +105,12 @@ export function createDefinitions(
     },
     async create(root, kind, name, value) {
       const path = join(root, ".giga", kind, `${Name.parse(name)}.yaml`);
-      if (pathOf(root, kind, name) || !isInside(root, resolveLinks(path)))
+      if (pathOf(root, kind, name) || !isInside(root, resolveLinks(path))) {
         throw new GigaError("conflict", {
           message: `${path} already exists, or is behind a link.`,
           remedy: "Choose another --name.",
         });
+      }
       const text = await toYaml(value);
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, text, { flag: "wx" });

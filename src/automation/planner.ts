@@ -79,16 +79,18 @@ async function planMining(
   const policy = deps.projects.trust.policyOf(project);
   requireTrust(project, policy);
   const command = check ?? policy.config.checks.at(-1);
-  if (!command)
+  if (!command) {
     throw new GigaError("invalid_input", {
       message: "No command is known that runs this project's tests.",
       remedy: "Pass --check, or run `giga init`.",
     });
-  if (definitions.names(project, "evals").includes(name))
+  }
+  if (definitions.names(project, "evals").includes(name)) {
     throw new GigaError("conflict", {
       message: `There is already an eval named ${name}.`,
       remedy: "Choose another --name.",
     });
+  }
   await commitOf(deps, project);
   const spec: MiningSpec = {
     command,

@@ -68,16 +68,18 @@ export interface AutomationService {
 }
 
 export function requireKind(record: Automation, kind: AutomationKind, { ended = false } = {}): Automation {
-  if (record.kind !== kind)
+  if (record.kind !== kind) {
     throw new GigaError("invalid_input", {
       message: `${record.id} is not the id of any ${kind}.`,
       remedy: `See \`giga ${kind} history\`.`,
     });
-  if (ended && !record.finishedAt)
+  }
+  if (ended && !record.finishedAt) {
     throw new GigaError("session_busy", {
       message: `${record.id} has not ended.`,
       remedy: `\`giga ${kind} wait\` waits for it.`,
     });
+  }
   return record;
 }
 

@@ -22,8 +22,9 @@ async function askApproval(cli: Cli, id: string, signal: AbortSignal): Promise<u
     const line = await askLine("Allow? [y]es, for this [s]ession, for this [p]roject, [n]o (and why): ", { signal });
     if (line === undefined) return undefined;
     const [, word = "", reason] = /^(\w*)[\s,:]*(.*)$/.exec(line) ?? [];
-    if (/^no?$/i.test(word))
+    if (/^no?$/i.test(word)) {
       return cli.call("POST /api/inbox/{id}/deny", { id, body: { reason: reason || undefined } });
+    }
     if (/^(y|yes|s|session|p|project)$/i.test(line)) {
       return cli.call("POST /api/inbox/{id}/approve", {
         id,

@@ -45,16 +45,18 @@ export async function attach(cli: Cli, typed: string): Promise<void> {
   const { id, path } = await cli.call("POST /api/terminals/{id}/tickets", { id: typed });
   cli.out.note(cli.out.stderr.paint.dim(`Attached to ${id}. Ctrl-] detaches.`));
   const outcome = await relay(`${readServiceAddress(cli.folder)?.url}${path}`);
-  if (outcome === "cut")
+  if (outcome === "cut") {
     throw new GigaError("interrupted", {
       message: "The connection to the terminal was cut.",
       remedy: "`giga terminal list` shows whether it still runs.",
     });
+  }
   if (outcome === "detached") return cli.out.note(`\nDetached. It goes on: giga terminal attach ${id}`);
   const ended = (await cli.call("GET /api/terminals").catch(() => undefined))?.items.find(
     (terminal) => terminal.id === id,
   );
-  if (ended?.agent)
+  if (ended?.agent) {
     cli.out.note(oneLine(ended.problem ?? `${countOf(ended.pickedUp, "turn")} from there joined ${ended.sessionId}.`));
+  }
   process.exitCode = ended?.exitCode ?? EXIT.stopped;
 }

@@ -138,11 +138,12 @@ export function defineListing(group: Command, cli: Cli, id: "agents" | "workflow
     .argument("<name>")
     .action(async (name: string) => {
       const found = (await listed()).items.find((item) => item.name === name);
-      if (!found)
+      if (!found) {
         throw new GigaError("not_found", {
           message: `There is none named ${name}.`,
           remedy: `See \`giga ${group.name()} list\`.`,
         });
+      }
       if (found.error) throw errorFromBody(found.error);
       cli.out.result(found, ({ text }) => plain(text).trimEnd());
     });

@@ -31,15 +31,17 @@ async function valuesFor(cli: Cli, topic: string): Promise<string[]> {
   const query = { cwd: cli.cwd };
   if (/^(approve|deny|answer) (?!text)/.test(topic)) return ids(await cli.call("GET /api/inbox"));
   if (/^(harness id|account agent)$/.test(topic)) return ids(await cli.call("GET /api/harnesses"));
-  if (topic === "agent")
+  if (topic === "agent") {
     return [
       ...ids(await cli.call("GET /api/harnesses")),
       ...names(await cli.call("GET /api/definitions/{id}", { id: "agents", query })),
     ];
+  }
   if (/^provider( id)?$/.test(topic)) return ids(await cli.call("GET /api/providers"));
   if (/^mcp( name)?$/.test(topic)) return names(await cli.call("GET /api/mcp"));
-  if (/^skill( name)?$/.test(topic))
+  if (/^skill( name)?$/.test(topic)) {
     return names(await cli.call("POST /api/skills/discover", { body: { ...query, env: cli.runEnvironment() } }));
+  }
   if (topic === "terminal terminal") return ids(await cli.call("GET /api/terminals"));
   if (/^integration names?$/.test(topic)) return names(await cli.call("GET /api/integrations"));
   const [, kind] = /^(workflow|eval|agent) name$/.exec(topic) ?? [];

@@ -35,8 +35,9 @@ function cancelOnInterrupt(cli: Cli, started: Promise<Run>): () => void {
 async function offerPlan(cli: Cli, id: string, mayAsk: boolean): Promise<Run | undefined> {
   const item = (await cli.call("GET /api/inbox")).items.find((waiting) => waiting.id === id);
   if (!item) return undefined;
-  if (!mayAsk || !(await confirm("Carry out this plan?")))
+  if (!mayAsk || !(await confirm("Carry out this plan?"))) {
     return void cli.out.note(`The plan waits: ${howToAnswer(item)}`);
+  }
   const { run } = await cli.call("POST /api/inbox/{id}/approve", { id, body: { env: cli.runEnvironment() } });
   return run ?? undefined;
 }

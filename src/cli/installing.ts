@@ -51,13 +51,15 @@ export async function changeIntegrations(
     env: cli.runEnvironment(),
   };
   const plan = await cli.call("POST /api/integrations/preview", { body });
-  if (flags.dryRun)
+  if (flags.dryRun) {
     return out.result(plan, (_, paint) => `${showPlan(plan, paint)}\n${paint.dim(`digest ${plan.digest}`)}`.trim());
-  if (flags.expect !== undefined && flags.expect !== plan.digest)
+  }
+  if (flags.expect !== undefined && flags.expect !== plan.digest) {
     throw new GigaError("stale_review", {
       message: "The plan is no longer the one that was expected.",
       remedy: "Look at it again with --dry-run.",
     });
+  }
   if (plan.changes.length > 0) {
     if (!out.json) out.note(showPlan(plan, out.stderr.paint));
     await requireConfirmation(cli, flags.yes || flags.expect !== undefined, "Make these changes?");

@@ -96,8 +96,9 @@ export async function stopService(
 ): Promise<void> {
   await client.call("POST /api/service/stop", { body });
   for (let waited = 0; !hasExited(pid); waited += POLL_MS) {
-    if (waited > WAIT_LIMIT_MS + (body.graceSeconds ?? 0) * 1000)
+    if (waited > WAIT_LIMIT_MS + (body.graceSeconds ?? 0) * 1000) {
       throw unavailable(`The service (pid ${pid}) has not stopped.`);
+    }
     await sleep(POLL_MS);
   }
 }

@@ -47,8 +47,9 @@ async function report(cli: Cli, thrown: unknown): Promise<void> {
   if (cli.out.json) cli.out.result({ error }, String);
   else cli.out.note((await import("./terminal/views.ts")).showError(error, cli.out.stderr.paint));
   // A bug of the service is in its log. One of the command's would be lost.
-  if (error.code === "internal" && error.cause instanceof Error)
+  if (error.code === "internal" && error.cause instanceof Error) {
     cli.out.note((await import("../core/stack-traces.ts")).sourceStack(error.cause));
+  }
 }
 
 export async function main(given: string[]): Promise<void> {
@@ -58,8 +59,9 @@ export async function main(given: string[]): Promise<void> {
   guardStdout();
   try {
     if (await answerBare(cli, args)) return;
-    if (args[0]?.startsWith("--") && (await (await import("./routed-passthrough.ts")).passThroughRouted(cli, given)))
+    if (args[0]?.startsWith("--") && (await (await import("./routed-passthrough.ts")).passThroughRouted(cli, given))) {
       return;
+    }
     await refuseMisplaced(cli, args[0] ?? "");
     await (await buildProgram(cli, (name) => name === args[0])).parseAsync(args, { from: "user" });
   } catch (thrown) {

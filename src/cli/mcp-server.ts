@@ -40,11 +40,12 @@ function outsideRun(cli: Cli, permissions: Profile) {
     },
     async message(typed: string, prompt: string): Promise<Run> {
       const { id, sessionId, finishedAt } = await cli.call("GET /api/runs/{id}", { id: typed });
-      if (!started.has(sessionId))
+      if (!started.has(sessionId)) {
         throw new GigaError("forbidden", {
           message: "An agent can message only the sessions that it started.",
           remedy: "Start a new one.",
         });
+      }
       return finishedAt
         ? cli.call("POST /api/runs", { body: { prompt, sessionId, ...common } })
         : cli.call("POST /api/runs/{id}/steer", { id, body: { text: prompt } });

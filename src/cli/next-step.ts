@@ -27,8 +27,9 @@ export interface NextStep {
 }
 
 function stepForChange({ id, changeState }: Session): NextStep {
-  if (changeState === "conflicted")
+  if (changeState === "conflicted") {
     return { command: `giga session update ${id} --resolve`, reason: "has its agent resolve the conflict" };
+  }
   if (changeState === "reviewed") return { command: `giga apply ${id}`, reason: "merges it into your checkout" };
   return { command: `giga diff ${id}`, reason: "shows the change for review" };
 }
@@ -37,8 +38,9 @@ function stepForChange({ id, changeState }: Session): NextStep {
 export function nextStep(overview: Overview): NextStep {
   const { waiting, failed, changes, landing, running, tasks, trusted, isNew } = overview;
   if (waiting[0]) return { command: "giga inbox", reason: "shows each request, and how to answer it" };
-  if (tasks.staged + tasks.failed + tasks.blocked + tasks.waiting > 0)
+  if (tasks.staged + tasks.failed + tasks.blocked + tasks.waiting > 0) {
     return { command: "giga task report", reason: "says what came of the backlog" };
+  }
   if (failed[0]?.session) return { command: `giga show ${failed[0].id}`, reason: "says what went wrong" };
   if (failed[0]) return { command: "giga inbox --all", reason: "lists what failed" };
   if (changes[0]) return stepForChange(changes[0]);

@@ -56,8 +56,9 @@ export async function followRun(cli: Cli, run: Run, { onEvent, answer }: Followi
     handleRequests(event);
     // Taken from the events, because the service may be stopping and must not be started again just to ask.
     if (event.type === "run.edited") current = { ...current, prompt: event.data.prompt };
-    if (event.type === "run.started")
+    if (event.type === "run.started") {
       current = { ...current, startedAt: current.startedAt ?? event.time, resumesAt: null };
+    }
     if (event.type === "run.handed-over") {
       const { settings } = event.data;
       current = { ...current, settings, agent: settings.savedAgent ?? settings.agent };

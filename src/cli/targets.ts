@@ -15,8 +15,9 @@ export async function targetOf(
   typed: string | undefined,
   purpose: "latest" | "active" | "changed",
 ): Promise<string> {
-  if (typed === "")
+  if (typed === "") {
     throw new GigaError("invalid_input", { message: "The id is empty.", remedy: "Give an id, or leave it out." });
+  }
   if (typed !== undefined) return typed;
   const { items } = await cli.call("GET /api/candidates", { query: { cwd: cli.cwd, purpose } });
   if (items.length === 1 && items[0]) return items[0].id;

@@ -32,18 +32,20 @@ export function parseConfig<T>(path: string, text: string, schema: z.ZodType<T>)
 
 export function requireUtf8(path: string, text: string): void {
   const line = undecodedLine(text);
-  if (line > 0)
+  if (line > 0) {
     throw new GigaError("invalid_config", {
       message: `${path}:${line}: this is not UTF-8 text.`,
       remedy: "Save it as UTF-8.",
     });
+  }
 }
 
 /** For a file that did not parse. */
 export function refuseFence(path: string, text: string): void {
   const line = fenceLine(text.split("\n"));
-  if (line > 0)
+  if (line > 0) {
     throw new GigaError("invalid_config", { message: `${path}:${line}: ${FENCE.problem}`, remedy: FENCE.remedy });
+  }
 }
 
 function unseenFaultIn(line: string): string | undefined {

@@ -24,6 +24,7 @@ export async function takeReserve(folder: DataFolder): Promise<void> {
 /** On a full disk, gives up the reserve, and what else can be made again. */
 export function releaseReserve(folder: DataFolder): void {
   if (!existsSync(folder.serviceLock) || freeBytes(folder.root) >= (RESERVE_MEBIBYTES * MEBIBYTE) / 2) return;
-  for (const path of [folder.reserve, `${folder.serviceLog}.1`, folder.cache])
+  for (const path of [folder.reserve, `${folder.serviceLog}.1`, folder.cache]) {
     rmSync(path, { recursive: true, force: true });
+  }
 }

@@ -46,6 +46,7 @@ export function writeAtomically(path: string, content: string | Buffer, mode = 0
 /** Removes what a crash in the middle of `writeAtomically` left beside the file. */
 export function removeStaged(path: string): void {
   const names = existsSync(dirname(path)) ? readdirSync(dirname(path)) : [];
-  for (const name of names)
+  for (const name of names) {
     if (name.replace(/\.\d+\.tmp$/, "\0") === `${basename(path)}\0`) rmSync(join(dirname(path), name));
+  }
 }

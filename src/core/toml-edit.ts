@@ -25,10 +25,12 @@ function editLines(lines: string[], key: string, literal: string | undefined): s
     const header = HEADER.exec(line)?.[1];
     if (header) table = `${bare(header)}.`;
     const [, start, name = "", , rest] = ASSIGNMENT.exec(line) ?? [];
-    if (start && table + bare(name) === key)
+    if (start && table + bare(name) === key) {
       return lines.toSpliced(index, 1, ...(literal === undefined ? [] : [start + literal + rest]));
-    if (key.startsWith(table) && table.length >= place.table.length && /^\s*[^\s#]/.test(line))
+    }
+    if (key.startsWith(table) && table.length >= place.table.length && /^\s*[^\s#]/.test(line)) {
       place = { table, index: index + 1 };
+    }
   }
   if (literal === undefined) return lines;
   const name = key.slice(place.table.length);

@@ -29,8 +29,9 @@ type Refuse = (node: unknown, problem: string, remedy?: string) => GigaError;
 function checkKeys(pairs: readonly { key: unknown }[], refuse: Refuse): void {
   const seen = new Set<string>();
   for (const { key } of pairs) {
-    if (seen.size === MAX_KEYS)
+    if (seen.size === MAX_KEYS) {
       throw refuse(key, `a mapping can have at most ${count(MAX_KEYS)} keys.`, "Split it, or use a list.");
+    }
     const name = String(key);
     if (seen.has(name) && name !== "<<") throw refuse(key, `${name} is given twice.`, "Keep one of them.");
     seen.add(name);
@@ -122,8 +123,9 @@ function plainValue(document: Document, refuse: Refuse): unknown {
 export function readYaml<T>(name: string, text: string, schema: z.ZodType<T>): T {
   const refuseLine = (line: number, problem: string, remedy = "Correct that line."): GigaError =>
     new GigaError("invalid_config", { message: `${name}:${line}: ${problem}`, remedy });
-  if (text.length > MAX_LENGTH)
+  if (text.length > MAX_LENGTH) {
     throw refuseLine(1, `a file can have at most ${count(MAX_LENGTH)} characters.`, "Split it.");
+  }
   const undecoded = undecodedLine(text);
   if (undecoded > 0) throw refuseLine(undecoded, "this is not UTF-8 text.", "Save it as UTF-8.");
 

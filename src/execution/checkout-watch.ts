@@ -67,8 +67,9 @@ async function describeChanges(
 
 function couldReachCheckout({ sessions, harnesses }: RunDeps, job: JobContext): boolean {
   const { work, settings, overseer, sessionId } = job;
-  if (settings.permissions === "sandbox" || overseer || sessions.get(sessionId).workspace.kind !== "worktree")
+  if (settings.permissions === "sandbox" || overseer || sessions.get(sessionId).workspace.kind !== "worktree") {
     return false;
+  }
   const program = work.kind === "turn" ? harnesses.get(settings.agent).command : work.program;
   return Boolean(program?.length) || settings.checks.length > 0;
 }

@@ -76,8 +76,9 @@ export function createControls(deps: RunnerDeps, admit: Admission, getRun: (id: 
     },
     steer(run, text) {
       requireTurn(run, "steered");
-      if (runtime.job(run.id)?.status === "queued")
+      if (runtime.job(run.id)?.status === "queued") {
         return editQueued(run, `${tickets.get(run.id)?.prompt ?? run.prompt}\n\n${text}`);
+      }
       const { steering, recorder } = live.get(run.id) ?? {};
       if (!recorder || !steering?.accepts()) {
         throw wrongState(run, "listening", `Send a follow-up: \`giga run "…" --session ${run.sessionId}\`.`);

@@ -58,8 +58,9 @@ export function createDelegation(
     const depth = (own.startedBy?.depth ?? 0) + 1;
     const limit = parent.userConfig.service.delegation_depth;
     if (depth > limit) throw refuse(`Sessions that agents start may nest ${limit} deep, and this one would be deeper.`);
-    if (!isWithin(own, { mode, permissions }))
+    if (!isWithin(own, { mode, permissions })) {
       throw refuse(`This run has --mode ${own.mode} and --permissions ${own.permissions}, and can give no more.`);
+    }
     const { noInput, mcp = [], timeoutSeconds, maxTokens, maxCostUsd, provider } = own;
     const inherited = {
       on: own.on ?? null,
@@ -82,8 +83,9 @@ export function createDelegation(
       if (
         deps.runtime.jobs().filter(({ payload }) => payload.settings.startedBy?.sessionId === sessionId).length >=
         MAX_AT_WORK
-      )
+      ) {
         throw refuse(`This session already has ${MAX_AT_WORK} runs at work for it.`);
+      }
       return runs.admit({
         ...task,
         ...choices,
@@ -109,10 +111,12 @@ export function createDelegation(
       const parent = parentOf(parentId);
       const run = runs.run(look(parentId, typed).sessionId);
       // Another session may hold grants and servers that the user gave to it alone.
-      if (run.settings.startedBy?.sessionId !== parent.sessionId)
+      if (run.settings.startedBy?.sessionId !== parent.sessionId) {
         throw refuse("An agent can message only the sessions that it started.");
-      if (!isWithin(parent.settings, run.settings))
+      }
+      if (!isWithin(parent.settings, run.settings)) {
         throw refuse("That session now has wider permissions than this run.");
+      }
       if (!isFinal(run.status)) return runs.steer(run, prompt);
       const { mode, permissions } = run.settings;
       return runs.run(await admitFor(parent, { prompt, mode, permissions, sessionId: run.sessionId }));

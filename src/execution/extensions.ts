@@ -28,11 +28,12 @@ export async function openRelay(
 
 export function reportUnseen({ recorder, harness }: RunContext, relay: McpRelay | undefined): void {
   const unseen = relay?.unseen() ?? [];
-  if (unseen.length > 0)
+  if (unseen.length > 0) {
     recorder.notice(
       "mcp_unused",
       `${harness.name} never connected to ${listOf(unseen)}. It may lack MCP over HTTP, or need \`giga project trust\`.`,
     );
+  }
 }
 
 export function skillsMessage(skills: readonly GivenSkill[] = []): string {

@@ -37,11 +37,12 @@ export async function forkSession(
     replayOf: before?.id ?? null,
     changes,
   });
-  if (!withoutHistory)
+  if (!withoutHistory) {
     sessions.copyHistory(
       source.id,
       id,
       earlier.map((run) => run.id),
     );
+  }
   return sessions.get(id);
 }

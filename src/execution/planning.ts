@@ -87,11 +87,12 @@ function refuseUpkeep({ id, queueOf, isSpare }: Session): void {
 
 async function findPlace(deps: ExecutionDeps, request: PlaceRequest): Promise<RunPlan["place"]> {
   if (request.sessionId) return { session: deps.sessions.resolve(request.sessionId).session };
-  if (!request.cwd)
+  if (!request.cwd) {
     throw new GigaError("invalid_input", {
       message: "The request names no project.",
       remedy: "Send cwd, or sessionId to continue.",
     });
+  }
   const place = await locate(deps, request.cwd);
   return request.continue ? { session: latestSession(deps, place) } : { project: place.project };
 }
@@ -128,8 +129,9 @@ async function withSavedAgent(
   env: Environment,
 ): Promise<RunRequest> {
   const last = defaults.previous?.settings;
-  if (last && !request.agent)
+  if (last && !request.agent) {
     return withDefaults(request, { savedAgent: last.savedAgent, instructions: last.instructions });
+  }
   const name = configuredAgent(request, defaults);
   if (!name) return request;
   const saved = await deps.agentSettings(root, name, env);

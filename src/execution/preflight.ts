@@ -22,8 +22,9 @@ export async function inspectUpload(
   redactor: Redactor,
   realName = name,
 ): Promise<Finding[]> {
-  if ([name, realName].some((path) => SENSITIVE_NAME.test(basename(path))))
+  if ([name, realName].some((path) => SENSITIVE_NAME.test(basename(path)))) {
     return [{ kind: "sensitive-file", where: name, what: "a file of keys or passwords" }];
+  }
   const secrets = mime === "text/plain" ? await scanForSecrets(content.toString(), redactor) : [];
   return secrets.slice(0, 5).map(({ line, what }) => ({ kind: "secret", where: `${name}:${line}`, what }));
 }
@@ -72,8 +73,9 @@ export async function preflight(
     bytes += upload.bytes;
     requireRoom();
     uploads.set(real, upload);
-    if (!mayBeOutside && !isOurs(real))
+    if (!mayBeOutside && !isOurs(real)) {
       findings.push({ kind: "outside-project", where: name, what: "a path that leaves the project" });
+    }
     findings.push(...(await inspectUpload(upload, redactor, real)));
   }
   return { uploads: [...uploads.values()], findings };

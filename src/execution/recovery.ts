@@ -44,7 +44,7 @@ export function closeLostRuns({ sessions, runtime, clock, logger }: ExecutionDep
     try {
       // After a power cut the read model can be behind the files, which may hold the ending after all.
       sessions.catchUp(sessionId);
-      if (sessions.run(id)?.finishedAt === null)
+      if (sessions.run(id)?.finishedAt === null) {
         sessions.appendDurably({
           sessionId,
           runId: id,
@@ -52,6 +52,7 @@ export function closeLostRuns({ sessions, runtime, clock, logger }: ExecutionDep
           type: "run.finished",
           data: outcomeOf(RECORD_LOST),
         });
+      }
     } catch (error) {
       logger.error(`Could not end ${id}`, error);
     }

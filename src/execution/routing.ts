@@ -22,18 +22,20 @@ export async function checkRouting(
     models.accountFolder(harness.id, settings.account);
   }
   if (settings.provider) {
-    if (!harness.route)
+    if (!harness.route) {
       refuse(
         `${harness.name} cannot be pointed at a provider.`,
         "Leave out --provider, or give it the address from `giga gateway info` in its own settings.",
       );
+    }
     settings.model = await models.check(settings, env);
   } else if (harness.needsProvider) refuse(`${harness.name} needs a provider.`, "Pass --provider and --model.");
-  else if (settings.maxTokens || settings.maxCostUsd)
+  else if (settings.maxTokens || settings.maxCostUsd) {
     refuse(
       "A budget is kept by the gateway, which this run does not go through.",
       "Pass --provider, or limit the run with --timeout.",
     );
+  }
 }
 
 /** The environment of an agent that uses a named account. A key or an address in it would win over that account's login. */

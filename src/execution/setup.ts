@@ -33,8 +33,9 @@ export async function runSetup(deps: RunDeps, run: JobContext, session: Session,
   const output = recorder.redact(tail);
   const cause = causeOfFailure(output, exitCode);
   if (exitCode === 0) {
-    if (cause)
+    if (cause) {
       recorder.notice("command_incomplete", `Part of the set-up did not run. ${cause.message} ${cause.remedy}`);
+    }
     return;
   }
   const likely = cause ?? causeInSandbox(deps, run);

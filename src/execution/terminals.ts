@@ -17,11 +17,12 @@ import { accountEnvironment } from "./routing.ts";
 import { workspaceEnvironment } from "./workspace-processes.ts";
 
 export function requireNoTerminal({ inTerminal }: Pick<RunDeps, "inTerminal">, sessionId: string): void {
-  if (inTerminal.has(sessionId))
+  if (inTerminal.has(sessionId)) {
     throw new GigaError("session_busy", {
       message: "This session is open in its agent's own terminal UI.",
       remedy: "Leave it there, or end it with `giga terminal close`.",
     });
+  }
 }
 
 export function snapshotOf(
@@ -45,11 +46,12 @@ async function handOver(
     .runsOf(idle.id)
     .findLast((run) => conversationOwner(run.settings) === idle.native?.agent)?.settings;
   const harness = settings && deps.harnesses.get(settings.agent);
-  if (!idle.native || !settings || !harness?.terminal)
+  if (!idle.native || !settings || !harness?.terminal) {
     throw new GigaError("unsupported_setting", {
       message: "This session has no conversation that an agent's own terminal UI can open.",
       remedy: "Send it one message with Codex, Claude Code, Gemini CLI or OpenCode first.",
     });
+  }
   const missing = missingProgram(harness, given);
   if (missing) throw missing;
   await deps.warmAgents.release(idle.id);

@@ -87,8 +87,9 @@ export async function openPlugins(root: string, logger: Logger): Promise<Plugins
   const names = existsSync(root) ? readdirSync(root) : [];
   for (const name of names.filter((one) => one.startsWith("."))) rmSync(join(root, name), { recursive: true });
   let loaded = await Promise.all(names.filter((name) => !name.startsWith(".")).map((name) => load(join(root, name))));
-  for (const { status } of loaded)
+  for (const { status } of loaded) {
     if (status.problem) logger.info(`The plugin ${status.name} was not loaded: ${status.problem}`);
+  }
 
   function drop(name: string): boolean {
     const gone = loaded.filter(({ status }) => status.name === name);
@@ -113,11 +114,12 @@ export async function openPlugins(root: string, logger: Logger): Promise<Plugins
         const { name, harnesses, problem } = plugin.status;
         const own = loaded.find(({ status }) => status.name === name)?.status.harnesses ?? [];
         const clash = harnesses.find((one) => taken.includes(one) && !own.includes(one));
-        if (problem || clash)
+        if (problem || clash) {
           throw new GigaError("plugin_failed", {
             message: `${name} was not added: ${problem ?? `there is already an agent named ${clash}`}.`,
             remedy: "Correct the plugin. docs/sdk.md describes what it must export.",
           });
+        }
         drop(name);
         loaded.push(plugin);
         return plugin.status;
@@ -127,11 +129,12 @@ export async function openPlugins(root: string, logger: Logger): Promise<Plugins
       }
     },
     remove(name) {
-      if (!drop(name))
+      if (!drop(name)) {
         throw new GigaError("not_found", {
           message: `There is no plugin named ${name}.`,
           remedy: "See `giga plugin list`.",
         });
+      }
     },
   };
 }

@@ -92,11 +92,12 @@ export function createHarnessRegistry(storePath: string, fromPlugins: () => Harn
     },
     remove(id) {
       const harness = get(id);
-      if (harness.kind === "plugin")
+      if (harness.kind === "plugin") {
         throw new GigaError("invalid_input", {
           message: `${id} comes from a plugin.`,
           remedy: "See `giga plugin list`.",
         });
+      }
       replace(id, []);
       return harness;
     },

@@ -10,9 +10,10 @@ export async function openIntegrations(deps: IntegrationDeps): Promise<() => Pro
     loaded ??= import("./service.ts").then(({ createIntegrations }) => createIntegrations(deps));
     return loaded;
   }
-  if (existsSync(unfinishedChange(deps.folder)))
+  if (existsSync(unfinishedChange(deps.folder))) {
     await (await get())
       .recover()
       .catch((error) => deps.logger.error("Could not take back an unfinished install", error));
+  }
   return get;
 }

@@ -81,11 +81,12 @@ export function createIntegrations(deps: IntegrationDeps): Integrations {
 
   async function planUndo(wanted: string | undefined): Promise<Plan & { undoes: AppliedChange }> {
     const undoes = log.latest();
-    if (!undoes)
+    if (!undoes) {
       throw new GigaError("not_found", {
         message: "There is no change to undo.",
         remedy: "See `giga integration list`.",
       });
+    }
     if (wanted && undoes.digest !== wanted) {
       throw new GigaError("conflict", {
         message: `A later change has been made: ${undoes.title}.`,

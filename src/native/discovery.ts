@@ -115,12 +115,13 @@ export function createDiscovery({ folder, agents }: NativeDeps) {
     async transcript(root: string, env: Environment, typed: string): Promise<Transcript> {
       const found = (await everything(root, env)).items.filter(({ id }) => id.startsWith(typed));
       const [first] = found;
-      if (first && found.every(({ id }) => id === first.id))
+      if (first && found.every(({ id }) => id === first.id)) {
         return {
           agent: first.agent,
           id: first.id,
           messages: createRedactor(secretsIn(env)).value((await Promise.all(found.toReversed().map(read))).flat()),
         };
+      }
       throw new GigaError(first ? "ambiguous_id" : "not_found", {
         message: `${typed} matches ${first ? "several" : "none"} of this project's conversations.`,
         remedy: "See `giga native list`.",

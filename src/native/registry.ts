@@ -40,8 +40,9 @@ export async function readHistoryFile(
     lines.push(chunk);
     const folder = within && rows[0] && connector.folderIn?.(rows[0]);
     if (folder && !isInside(within, folder)) return { id: "", folder, messages: [] };
-    if (stream.bytesRead === chunk.length && statSync(path).size > MAX_FILE_BYTES)
+    if (stream.bytesRead === chunk.length && statSync(path).size > MAX_FILE_BYTES) {
       throw new Error("it is larger than 256 MiB");
+    }
   }
   lines.end();
   if (last && !isRecord(parseJson(last))) throw new Error(rows.length > 0 ? "it is cut short" : UNKNOWN_FORMAT);

@@ -20,15 +20,17 @@ export function contradictions(recorded: LaunchSnapshot, planned: LaunchSnapshot
 }
 
 export function requireSameLaunch({ recorded, planned }: TerminalHandover, { agent, force }: TerminalRequest): void {
-  if (typeof agent === "string" && agent !== planned.agent)
+  if (typeof agent === "string" && agent !== planned.agent) {
     throw new GigaError("conflict", {
       message: `This conversation is ${planned.agent}'s, not ${agent}'s.`,
       remedy: "`giga handoff` moves a session to another agent.",
     });
+  }
   const found = recorded && !force ? contradictions(recorded, planned) : [];
-  if (found.length > 0)
+  if (found.length > 0) {
     throw new GigaError("conflict", {
       message: `The conversation was not resumed: ${found.join("; ")}.`,
       remedy: "Go back to what the session last ran with, or pass --force to resume anyway.",
     });
+  }
 }

@@ -72,14 +72,17 @@ function propose(root: string): Proposal[] {
     ["pytest.ini", "conftest.py", "tests/conftest.py"].some(has) ||
     ["pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt"].some((name) => /pytest/.test(read(name)))
   ) {
-    if (has("uv.lock")) found.push({ setup: "uv sync --frozen", checks: ["uv run pytest"] });
-    else
+    if (has("uv.lock")) {
+      found.push({ setup: "uv sync --frozen", checks: ["uv run pytest"] });
+    } else {
       found.push(
         has("poetry.lock") ? { setup: "poetry install", checks: ["poetry run pytest"] } : { checks: ["pytest"] },
       );
+    }
   }
-  if (has("manage.py"))
+  if (has("manage.py")) {
     found.push({ checks: [], preview: `${has("uv.lock") ? "uv run" : "python3"} manage.py runserver $PORT` });
+  }
   if (has("bin/rails")) found.push({ checks: [], preview: "bin/rails server -p $PORT" });
   if (has("Cargo.toml")) found.push({ checks: ["cargo test"] });
   if (has("go.mod")) found.push({ checks: ["go vet ./...", "go test ./..."] });
@@ -126,16 +129,18 @@ export function createBootstrap(storePath: string, trust: Trust): Bootstrap {
     plan,
     write(root, shown) {
       const { path, content, exists, digest } = plan(root);
-      if (exists || !isInside(root, resolveLinks(path)))
+      if (exists || !isInside(root, resolveLinks(path))) {
         throw new GigaError("conflict", {
           message: `${path} already exists, or is a link.`,
           remedy: "Edit it by hand.",
         });
-      if (shown && shown !== digest)
+      }
+      if (shown && shown !== digest) {
         throw new GigaError("stale_review", {
           message: "The project changed after the preview.",
           remedy: "Run `giga init` again.",
         });
+      }
       written.write({ ...written.read(), [root]: digest });
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, content, { flag: "wx" });

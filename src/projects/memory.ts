@@ -48,22 +48,24 @@ export function createMemory(folder: string): Memory {
           remedy: "Name the variable that holds it instead.",
         });
       }
-      if (store.read().length >= MAX_NOTES)
+      if (store.read().length >= MAX_NOTES) {
         throw new GigaError("too_large", {
           message: `A project can have ${MAX_NOTES} notes.`,
           remedy: "Remove some first.",
         });
+      }
       store.write([...store.read(), note]);
       return note;
     },
     remove(root, typed) {
       const store = storeOf(root);
       const [note, other] = store.read().filter(({ id }) => id.startsWith(idRange("note", typed)[0]));
-      if (!note || other)
+      if (!note || other) {
         throw new GigaError(other ? "ambiguous_id" : "not_found", {
           message: `${typed} does not name one note.`,
           remedy: "See `giga memory list`.",
         });
+      }
       store.write(store.read().filter(({ id }) => id !== note.id));
       return note;
     },

@@ -94,11 +94,12 @@ async function checkRoute(
   env: Environment,
 ): Promise<string> {
   const model = named ?? provider.model;
-  if (!model)
+  if (!model) {
     throw new GigaError("invalid_input", {
       message: `${provider.id} has no default model.`,
       remedy: `Pass --model. \`giga provider models ${provider.id}\` lists them.`,
     });
+  }
   if (maxCostUsd && !Object.hasOwn(provider.prices, model)) {
     throw new GigaError("unsupported_setting", {
       message: `${model} has no price, so a cost budget cannot be kept.`,

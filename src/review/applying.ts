@@ -71,8 +71,9 @@ export async function applyChange(deps: ReviewDeps, known: Session, options: App
   requireAllowed(session, "apply");
   const { start, mergeBase } = revisionsOf(session);
   const paths = projectPaths(session, options.paths ?? []);
-  if (paths.length > 0)
+  if (paths.length > 0) {
     requireChanged(session, [...pending, ...(await trees.changes({ from: start, to: tree }))], paths);
+  }
   requireConsent(look, options, paths);
 
   const selected = changesAt(pending, paths);

@@ -11,8 +11,9 @@ export type Artifact = z.infer<typeof Artifact>;
 type Content = Iterable<string> | Readable;
 
 function* checkOutput({ sessions }: ReviewDeps, sessionId: string, checkId: string): Generator<string> {
-  for (const { type, data } of sessions.eventsOfTypes(sessionId, ["check.output"]))
+  for (const { type, data } of sessions.eventsOfTypes(sessionId, ["check.output"])) {
     if (type === "check.output" && data.id === checkId) yield data.text;
+  }
 }
 
 /** What a session produced, each with the way to read it. */

@@ -24,7 +24,7 @@ export function promotionOf(
   const { title: description, workspace } = sessions.get(run.sessionId);
   const some = checks.length > 0 ? checks : undefined;
   const repeat = fixAttempts || undefined;
-  if (kind === "agents")
+  if (kind === "agents") {
     return {
       description,
       harness,
@@ -37,6 +37,7 @@ export function promotionOf(
       checks: some,
       fix_attempts: repeat,
     };
+  }
   if (kind === "workflows") {
     return {
       description,
@@ -57,11 +58,12 @@ export function promotionOf(
   const graders =
     some?.map((command) => ({ command })) ??
     run.changedFiles.flatMap(({ path, status }) => (status === "added" ? { file: path } : []));
-  if (graders.length === 0)
+  if (graders.length === 0) {
     throw new GigaError("invalid_input", {
       message: "The run had no check and added no file, so an eval would have nothing to grade by.",
       remedy: "Replay it with --check first.",
     });
+  }
   return {
     description,
     agents: [run.agent],

@@ -71,8 +71,9 @@ export function createCommands({
       return save(next);
     } catch (error) {
       // The caller is told that nothing was recorded, so a file that was written must not say otherwise.
-      if (catalog.readManifest(session.id)?.workspace.lastWrite !== before.workspace.lastWrite)
+      if (catalog.readManifest(session.id)?.workspace.lastWrite !== before.workspace.lastWrite) {
         catalog.writeManifest(before);
+      }
       throw error;
     }
   }

@@ -84,16 +84,18 @@ function copySkill(from: string, to: string): void {
     const stats = lstatSync(path);
     files = files + 1;
     bytes = bytes + stats.size;
-    if (!stats.isFile() && !stats.isDirectory())
+    if (!stats.isFile() && !stats.isDirectory()) {
       throw new GigaError("invalid_input", {
         message: `${relative(from, path)} in the skill is a link or a special file.`,
         remedy: "Replace it with a copy.",
       });
-    if (files > MAX_FILES || bytes > MAX_BYTES)
+    }
+    if (files > MAX_FILES || bytes > MAX_BYTES) {
       throw new GigaError("too_large", {
         message: `The skill has more than ${MAX_FILES} files or 50 MiB.`,
         remedy: "Name the skill's own folder.",
       });
+    }
     return true;
   }
   cpSync(from, to, { recursive: true, filter });
@@ -124,13 +126,15 @@ export function createSkills({ skills: library, scratch }: DataFolder, fetch: Fe
       const all = await findAll(root, env);
       return [...new Set(names)].map((name) => {
         const skill = all.find((known) => known.name === name);
-        if (!skill)
+        if (!skill) {
           throw new GigaError("not_found", {
             message: `There is no skill named ${name}.`,
             remedy: "See `giga skill list`, or add it with `giga skill add`.",
           });
-        if (skill.problem)
+        }
+        if (skill.problem) {
           throw new GigaError("invalid_config", { message: skill.problem, remedy: "Correct the skill's SKILL.md." });
+        }
         const { folder, instructions, ignored } = skill;
         return { name, folder, instructions, ignored };
       });
@@ -143,16 +147,18 @@ export function createSkills({ skills: library, scratch }: DataFolder, fetch: Fe
         const manifest = await readManifest(join(top, path));
         const from = realpathSync(join(top, path));
         const folder = join(library, manifest.name);
-        if (!isInside(realpathSync(top), from))
+        if (!isInside(realpathSync(top), from)) {
           throw new GigaError("invalid_input", {
             message: `${path} leads out of ${source}.`,
             remedy: "Name a folder inside it.",
           });
-        if (existsSync(folder))
+        }
+        if (existsSync(folder)) {
           throw new GigaError("conflict", {
             message: `There is already a skill named ${manifest.name}.`,
             remedy: `\`giga skill remove ${manifest.name}\` makes room for it.`,
           });
+        }
         copySkill(from, join(stage, "skill"));
         mkdirSync(library, { recursive: true });
         renameSync(join(stage, "skill"), folder);
@@ -163,11 +169,12 @@ export function createSkills({ skills: library, scratch }: DataFolder, fetch: Fe
     },
     remove(name) {
       const folder = subfolders(library).find((path) => basename(path) === name);
-      if (!folder)
+      if (!folder) {
         throw new GigaError("not_found", {
           message: `No skill named ${name} was added.`,
           remedy: "`giga skill list` shows where each one comes from.",
         });
+      }
       const stage = mkdtempSync(join(scratch, "skill-"));
       renameSync(folder, join(stage, name));
       rmSync(stage, { recursive: true });

@@ -37,15 +37,18 @@ export async function readManifest(folder: string): Promise<Manifest> {
   const text = readTextIfPresent(path)?.replace(/\r\n?/g, "\n");
   if (text === undefined) throw refuse(" does not exist.", "Name a skill's folder. `giga skill new NAME` makes one.");
   requireUtf8(path, text);
-  if (text.length > MAX_LENGTH)
+  if (text.length > MAX_LENGTH) {
     throw refuse(` is over ${MAX_LENGTH} characters.`, "Move the detail to files under references/.");
+  }
   const [, header, body = ""] = /^(\s*---[ \t]*\n.*?)^---[ \t]*$(.*)/ms.exec(text) ?? [];
-  if (header === undefined || !text.startsWith(header))
+  if (header === undefined || !text.startsWith(header)) {
     throw refuse(":1: it has no header.", "Start it with name and description between two lines of ---.");
+  }
   const fields = await parseYaml(path, header, Header);
   const name = fields.name ?? basename(folder);
-  if (!ExtensionName.safeParse(name).success)
+  if (!ExtensionName.safeParse(name).success) {
     throw refuse(": it has no name.", "Add `name:` to its header, in lowercase with hyphens.");
+  }
   return {
     name,
     description: fields.description,

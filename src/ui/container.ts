@@ -77,12 +77,13 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   const sessions = openSessions({ folder, clock, logger });
   const deliver: EventDelivery = (event, how) => {
     sessions.deliver(event, how);
-    if (event.type === "run.finished")
+    if (event.type === "run.finished") {
       setImmediate(
         exportTrace,
         { sessions, clock, logger, userConfig, environment: environment.get },
         event.runId ?? "",
       );
+    }
   };
   const runtime = openRuntime({ path: folder.runtime, deliver, clock, logger });
   const projects = createProjects({ folder, env, agentFiles: AGENT_PROJECT_FILES });

@@ -73,11 +73,12 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
         address,
         opening: import("./team-listener.ts").then(({ listenForTeam }) => listenForTeam(service, address)),
       };
-      if (team.address !== address)
+      if (team.address !== address) {
         throw new GigaError("conflict", {
           message: `The team is already served at ${team.address}.`,
           remedy: "Run `giga service stop` first, to serve it at another address.",
         });
+      }
       const { origin } = await team.opening.catch((error) => {
         team = undefined;
         throw error;

@@ -17,17 +17,19 @@ export interface TeamListener {
 /** A listener of its own, so that nothing which loopback allows, such as the gateway, is reachable through it. */
 export async function listenForTeam(service: Service, address: string): Promise<TeamListener> {
   const [, host, port] = /^\[?(.+?)\]?:(\d+)$/.exec(address) ?? [];
-  if (!host)
+  if (!host) {
     throw new GigaError("invalid_input", {
       message: `${address} is not HOST:PORT.`,
       remedy: "For example: --listen 0.0.0.0:8443.",
     });
+  }
   const { origin, issuer, client_id, ...team } = service.userConfig().team;
-  if (!origin || !issuer || !client_id)
+  if (!origin || !issuer || !client_id) {
     throw new GigaError("invalid_config", {
       message: "Serving a team needs a public HTTPS origin and OpenID Connect.",
       remedy: "Set origin, issuer and client_id under [team] in config.toml. See docs/deployment.md.",
     });
+  }
   const gate = await teamGate(service, { ...team, origin, issuer, client_id });
   const handle = createApp(service, gate);
   try {

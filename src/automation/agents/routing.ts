@@ -26,8 +26,9 @@ export function keepScores(
   results: { agent: string; passed: boolean }[],
 ): void {
   const scores: Scores = {};
-  for (const { agent, passed } of results)
+  for (const { agent, passed } of results) {
     scores[agent] = { passed: (scores[agent]?.passed ?? 0) + Number(passed), total: (scores[agent]?.total ?? 0) + 1 };
+  }
   runtime.records.put("scores", id, { project, active: false }, scores);
 }
 
@@ -41,11 +42,12 @@ export async function routeAgent(
   const totals = new Map<string, Scores[string]>();
   for (const stored of deps.runtime.records.list("scores", { project: root, limit: EVIDENCE_LIMIT })) {
     const scores = Scores.parse(stored);
-    for (const [agent, { passed, total }] of Object.entries(scores))
+    for (const [agent, { passed, total }] of Object.entries(scores)) {
       totals.set(agent, {
         passed: passed + (totals.get(agent)?.passed ?? 0),
         total: total + (totals.get(agent)?.total ?? 0),
       });
+    }
   }
   const surety = ({ passed, total }: Scores[string]): number => confidenceInterval(passed, total)[0];
   const ranked = [...totals]

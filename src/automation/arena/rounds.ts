@@ -9,11 +9,12 @@ export function pickWinner(deps: AutomationDeps, record: Automation, run: string
   const [chosen, other] = arenaOf(deps, record).candidates.filter(
     ({ id, agent }) => agent === run || id.startsWith(idRange("run", run)[0]),
   );
-  if (!chosen || other)
+  if (!chosen || other) {
     throw new GigaError("not_found", {
       message: `${run} does not name one candidate.`,
       remedy: `See \`giga arena show ${record.id}\`.`,
     });
+  }
   openJournal(deps.runtime.records, record).write("picked", chosen.id);
 }
 

@@ -48,12 +48,14 @@ async function grade(
   if (entry === null) return `There is no file ${file}.`;
   const subject = entry ? file : "The answer";
   const text = entry ? (entry.kind === "file" && entry.text) || "" : run.text;
-  if (contains !== undefined && !text.includes(contains))
+  if (contains !== undefined && !text.includes(contains)) {
     return `${subject} does not contain ${JSON.stringify(contains)}.`;
+  }
   if (matches === undefined) return undefined;
   const matched = await matchWithin(matches, text, MATCH_LIMIT_MS);
-  if (matched === undefined)
+  if (matched === undefined) {
     return `/${matches}/ was stopped after ${MATCH_LIMIT_MS / 1000} s. Write it without nested repeats, such as (a+)+.`;
+  }
   return matched ? undefined : `${subject} does not match /${matches}/.`;
 }
 
@@ -106,8 +108,9 @@ async function runTrial(flow: Flow, spec: EvalSpec, key: string, testCase: EvalC
     const grading = { sessionId: run.sessionId, label: "Grading", checks: commands, noInput: true, untrusted: true };
     failure = (await flow.command(`${key}/grade`, grading)).error?.message;
   }
-  for (const [index, grader] of graders.entries())
+  for (const [index, grader] of graders.entries()) {
     if (!grader.command) failure ??= await grade(flow, spec, `${key}/judge/${index}`, run, grader);
+  }
   const { usage, startedAt, finishedAt } = run;
   const durationMs = Date.parse(finishedAt ?? "") - Date.parse(startedAt ?? "") || 0;
   return {
@@ -148,11 +151,12 @@ async function runEvaluation(flow: Flow): Promise<void> {
     record,
     trials.map(({ agent, failure }) => ({ agent, passed: failure === null })),
   );
-  if (regressions.length > 0)
+  if (regressions.length > 0) {
     throw new GigaError("check_failed", {
       message: `${listOf(regressions)}.`,
       remedy: `If that is expected, make this the baseline: \`giga eval pin ${record.id}\`.`,
     });
+  }
 }
 
 export const EVALUATION: Script<Evaluation> = { run: runEvaluation, view: evaluationOf };

@@ -93,11 +93,12 @@ async function mine(flow: Flow, definitions: Definitions): Promise<void> {
     flow.show(`commit/${candidate.commit}`, reason, true);
     if (!reason) kept.push(candidate);
   }
-  if (kept.length === 0)
+  if (kept.length === 0) {
     throw new GigaError("not_found", {
       message: "No commit has tests that fail before it and pass after it.",
       remedy: "Look further back with --commits, or give another --check.",
     });
+  }
   const cases = kept.map(({ commit, message, tests }) => ({
     id: `commit-${commit.slice(0, 8)}`,
     prompt: message,

@@ -93,8 +93,9 @@ export function evaluationOf(
         sum(shared, (cell) => cell.total),
       )[1] <
         baselineRate - 1e-9
-    )
+    ) {
       regressions.push(`${agent}'s pass rate fell below its baseline`);
+    }
     return {
       agent,
       passed,

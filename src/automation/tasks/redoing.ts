@@ -27,8 +27,9 @@ export function reopenTask(context: BacklogContext, typed: string, message: stri
   const task = store.get(typed);
   const { id, state, sessionId } = task;
   if (state === "accepted") throw refuse(`${id} is accepted.`, "Add a new task for what should change.");
-  if (state === "proposed")
+  if (state === "proposed") {
     throw refuse(`${id} is only proposed.`, `\`giga task approve ${id}\` puts it in the backlog.`);
+  }
   if (state === "running") {
     throw refuse(`${id} is still under way.`, `Wait for it, or tell its agent now with \`giga steer ${sessionId}\`.`);
   }
@@ -45,7 +46,8 @@ export function reopenTask(context: BacklogContext, typed: string, message: stri
 
 export function approveTask({ store }: BacklogContext, typed: string): TaskRecord {
   const { id, state } = store.get(typed);
-  if (state !== "proposed")
+  if (state !== "proposed") {
     throw refuse(`${id} is no proposal.`, `To land a staged task, use \`giga task accept ${id}\`.`);
+  }
   return store.change(id, { state: "todo" });
 }

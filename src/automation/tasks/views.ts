@@ -8,8 +8,9 @@ import { summarize } from "./summary.ts";
 type Standing = Pick<Task, "status" | "waitsFor">;
 
 function waitFor(item: InboxItem): TaskWait {
-  if (item.kind === "approval")
+  if (item.kind === "approval") {
     return { kind: "approval", itemId: item.id, about: `${item.action.kind} ${item.action.target}` };
+  }
   if (item.kind === "question") return { kind: "question", itemId: item.id, about: item.question };
   return { kind: "approval", itemId: item.id, about: "its plan" };
 }
@@ -27,8 +28,9 @@ function standingOfRunning({ deps, atWork }: BacklogContext, task: TaskRecord, i
 }
 
 function standingOf(context: BacklogContext, task: TaskRecord, inbox: InboxItem[]): Standing {
-  if (task.state === "proposed")
+  if (task.state === "proposed") {
     return { status: "waiting", waitsFor: { kind: "proposal", sessionId: task.proposedBy } };
+  }
   if (task.state === "running") return standingOfRunning(context, task, inbox);
   return { status: task.state, waitsFor: null };
 }

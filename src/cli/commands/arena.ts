@@ -94,11 +94,12 @@ export const defineArena: Define = (group, cli) => {
       const { id, winner } = await cli.call("GET /api/automations/{id}", {
         id: await automationId(cli, "arena", typed),
       });
-      if (!winner)
+      if (!winner) {
         throw new GigaError("conflict", {
           message: `${id} has no winner.`,
           remedy: `Wait for it, or choose one with \`giga arena pick ${id} AGENT\`.`,
         });
+      }
       await applyChange(cli, winner, flags);
     });
   defineStarted(group, cli, "arena");

@@ -16,8 +16,9 @@ const HELP = "/diff shows the change, /apply lands it, /exit leaves. Ctrl-C stop
 
 async function* typedLines(): AsyncGenerator<string> {
   const history: string[] = [];
-  for (let line = await askLine("› ", { history }); line !== undefined; line = await askLine("› ", { history }))
+  for (let line = await askLine("› ", { history }); line !== undefined; line = await askLine("› ", { history })) {
     yield line;
+  }
 }
 
 async function* messages(cli: Cli): AsyncGenerator<string> {
@@ -69,8 +70,9 @@ export const defineChat: Define = (command, cli) => {
         }
       }
       if (last && !cli.isInteractive()) process.exitCode = exitCodeOfRun(last);
-      if (last && !cli.out.json)
+      if (last && !cli.out.json) {
         cli.out.note(cli.out.stderr.paint.dim(`Go on later with: giga chat --session ${last.sessionId}`));
+      }
     },
   );
 };

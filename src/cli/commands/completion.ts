@@ -19,11 +19,12 @@ export const defineCompletion: DefineReflective = (command, cli, program) => {
         return cli.out.result({ items, nextCursor: null }, () => items.join("\n"));
       }
       const script = Object.entries(SCRIPTS).find(([name]) => name === shell)?.[1];
-      if (!script)
+      if (!script) {
         throw new GigaError("invalid_input", {
           message: `There is no completion for ${shell}.`,
           remedy: `Choose one of ${Object.keys(SCRIPTS).join(", ")}.`,
         });
+      }
       cli.out.result({ script }, () => script);
     },
   );

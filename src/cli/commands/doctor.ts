@@ -69,8 +69,9 @@ export const defineDoctor: Define = (command, cli) => {
         items = [repair, ...(await diagnose(cli, fix))];
       }
       cli.out.result({ items, nextCursor: null }, showFindings);
-      if (failOn !== "never" && items.some(({ level }) => level === "error" || level === failOn))
+      if (failOn !== "never" && items.some(({ level }) => level === "error" || level === failOn)) {
         process.exitCode = EXIT.checkFailed;
+      }
     },
   );
 };

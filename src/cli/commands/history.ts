@@ -143,8 +143,9 @@ export const defineReplay: Define = (command, cli) => {
       cli.call("POST /api/runs/{id}/replay", { id, body: successorOf(cli, flags) }),
       flags,
     );
-    if (run.checkpoint && !cli.out.json)
+    if (run.checkpoint && !cli.out.json) {
       cli.out.note(`\n${showComparison(await comparison(run.id), cli.out.stderr.paint)}`);
+    }
   });
 };
 

@@ -23,18 +23,20 @@ export const defineInit: Define = (command, cli) => {
   examples(command, "giga init", "giga init --undo").action(
     async (flags: { dryRun?: boolean; undo?: boolean; yes?: boolean }) => {
       const { out, cwd } = cli;
-      if (flags.undo)
+      if (flags.undo) {
         return out.result(
           await cli.call("DELETE /api/project/init", { query: { cwd } }),
           ({ path }) => `Removed ${oneLine(path)}.`,
         );
+      }
       const plan = await cli.call("GET /api/project/init", { query: { cwd, searchPath: cli.env.PATH } });
       const { warnings } = plan;
       const willAsk = !plan.exists && !flags.dryRun;
       if (!out.json) {
         if (willAsk) out.note(indent(plain(plan.content).trimEnd(), "│ "));
-        for (const { message, remedy } of warnings)
+        for (const { message, remedy } of warnings) {
           out.note(`${out.stderr.paint.yellow("warning:")} ${oneLine(`${message} ${remedy}`)}`);
+        }
       }
       if (plan.exists) return out.result(plan, ({ path }) => `${oneLine(path)} already exists, and was left as it is.`);
       if (flags.dryRun) return out.result(plan, ({ content }) => plain(content).trimEnd());

@@ -63,8 +63,9 @@ function defineCatalog(group: Command, cli: Cli): void {
       const stale = (await cli.call("GET /api/catalog/sources")).items.flatMap((source) =>
         source.stale ? source.id : [],
       );
-      if (stale.length > 0)
+      if (stale.length > 0) {
         cli.out.note(`Not fetched lately: ${listOf(stale)}. \`giga integration sync\` fetches them.`);
+      }
     });
   group
     .command("sync")
@@ -132,10 +133,12 @@ export const defineIntegration: Define = (group, cli) => {
         ? "catalog ids, names, your own servers and skills, or ./folders"
         : "as in `giga integration list`",
     );
-    if (action === "install")
+    if (action === "install") {
       command.option("-a, --agent <id>", "into this agent's own settings (repeatable; default: GigaLoom's)", collect);
-    if (action === "install" || action === "update")
+    }
+    if (action === "install" || action === "update") {
       command.option("--unverified", "accept a download that has no checksum");
+    }
     addChangeOptions(command).action((names: string[], flags: ChangeFlags) =>
       changeIntegrations(cli, { action, names }, flags),
     );

@@ -95,8 +95,9 @@ export const defineLand: Define = (command, cli) => {
 
 /** Takes a landing's id, or a session's for its latest landing. */
 async function findLanding(cli: Cli, typed: string): Promise<Landing> {
-  if (!/^(ses|run)_/.test(typed))
+  if (!/^(ses|run)_/.test(typed)) {
     return cli.call("GET /api/landings/{id}", { id: await targetOf(cli, typed, "latest") });
+  }
   const [latest] = (await cli.call("GET /api/landings", { query: { sessionId: typed, limit: 1 } })).items;
   if (latest) return latest;
   throw new GigaError("not_found", { message: `${typed} was never queued.`, remedy: "See `giga landing list`." });

@@ -19,8 +19,9 @@ await server.connect(new StdioServerTransport());
 `;
 
 export function scaffoldServer(folder: string, name: string): void {
-  if (existsSync(folder))
+  if (existsSync(folder)) {
     throw new GigaError("conflict", { message: `${folder} already exists.`, remedy: "Choose another name." });
+  }
   const manifest = {
     name,
     private: true,

@@ -207,11 +207,12 @@ export const defineMcp: Define = (group, cli) => {
     .action(async (id: string, tool: string, given: Record<string, unknown> | undefined) => {
       const result = await cli.call("POST /api/mcp/{id}/call", { id, body: { ...place(), tool, arguments: given } });
       const text = result.content.map((part) => part.text ?? `(${part.type})`).join("\n");
-      if (result.isError)
+      if (result.isError) {
         throw new GigaError("mcp_failed", {
           message: text,
           remedy: `\`giga mcp probe ${id} --json\` shows its tools and their arguments.`,
         });
+      }
       cli.out.result(result, () => visible(text));
     });
 };

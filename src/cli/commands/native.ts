@@ -44,8 +44,9 @@ export const defineNative: Define = (group, cli) => {
             : "The agents have no conversations of their own in this project.",
       });
       if (cli.out.json) return;
-      for (const { path, reason } of page.skipped)
+      for (const { path, reason } of page.skipped) {
         cli.out.note(`${cli.out.stderr.paint.yellow("skipped:")} ${oneLine(`${path}: ${reason}`)}`);
+      }
     });
   withId("show", "Print a conversation, with secrets hidden").action(async (id: string) =>
     cli.out.result(await cli.call("POST /api/native/{id}/preview", { id, body: place() }), ({ messages }, paint) =>

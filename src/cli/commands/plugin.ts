@@ -35,14 +35,16 @@ export function defineScaffold(group: Command, cli: Cli, kind: "harness" | "inte
     .action((name: string) => {
       const folder = resolve(name);
       const example = join(EXAMPLES, `${kind}-plugin`);
-      if (existsSync(folder))
+      if (existsSync(folder)) {
         throw new GigaError("conflict", { message: `${folder} already exists.`, remedy: "Choose another name." });
+      }
       mkdirSync(folder);
-      for (const file of readdirSync(example))
+      for (const file of readdirSync(example)) {
         writeFileSync(
           join(folder, file),
           readFileSync(join(example, file), "utf8").replaceAll(`example-${kind}`, name),
         );
+      }
       cli.out.result(
         { name, folder },
         () => `Wrote ${name}/index.js. Next:\n  giga plugin add ./${name}\n  giga ${kind} conformance ${name}`,
@@ -68,8 +70,9 @@ export function defineHarnessSdk(group: Command, cli: Cli): void {
               body: { ids: stale.map((source) => source.id), env: cli.runEnvironment() },
             })
           : undefined;
-      for (const { problem } of fetched?.items ?? [])
+      for (const { problem } of fetched?.items ?? []) {
         if (problem) cli.out.note(`${cli.out.stderr.paint.yellow("note:")} ${oneLine(problem)}`);
+      }
       await changeIntegrations(cli, { action: "install", names: [id], kind: "agent" }, flags);
     });
   defineScaffold(group, cli, "harness");

@@ -42,8 +42,9 @@ export const defineProject: Define = (group, cli) => {
     .action(async (folder: string, { yes }: { yes?: boolean }) => {
       const cwd = resolve(folder);
       const { trust } = await cli.call("GET /api/project", { query: { cwd } });
-      if (!trust.trusted && cli.isInteractive())
+      if (!trust.trusted && cli.isInteractive()) {
         await requireConfirmation(cli, yes, `${showTrustRequest(trust)}\nTrust these?`);
+      }
       cli.out.result(await cli.call("POST /api/project/trust", { body: { cwd, digest: trust.digest } }), showProject);
     });
   withFolder("untrust", "Stop trusting the project").action(async (folder: string) => {

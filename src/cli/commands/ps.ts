@@ -32,7 +32,8 @@ export const definePs: Define = (command, cli) => {
       ],
       empty: all ? 'No runs yet. Start one with `giga run "…"`.' : "Nothing is running. --all lists finished runs.",
     });
-    if (!cli.out.json && page.items.some(({ status, resumesAt }) => status === "waiting" && !resumesAt))
+    if (!cli.out.json && page.items.some(({ status, resumesAt }) => status === "waiting" && !resumesAt)) {
       cli.out.note("`giga inbox` shows what they wait for.");
+    }
   });
 };

@@ -46,8 +46,9 @@ function showOutgoing({ outgoing, files, baseBranch }: PublishPreview, paint: Pa
   const others = outgoing.files.filter((path) => !shown.has(path));
   const lines = [`${countOf(outgoing.commitCount, "commit")} will be sent:`, indent(commits.join("\n"))];
   if (outgoing.commitCount > commits.length) lines.push(`  and ${outgoing.commitCount - commits.length} more`);
-  if (others.length > 0)
+  if (others.length > 0) {
     lines.push(`${paint.yellow("note:")} Those commits also hold: ${oneLine(listOf(others, MAX_LISTED))}.`);
+  }
   return lines;
 }
 

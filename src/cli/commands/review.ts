@@ -34,8 +34,9 @@ async function awaitsSecondReview(cli: Cli, id: string): Promise<boolean> {
   const [latest] = (await cli.call("GET /api/landings", { query: { sessionId: id, limit: 1 } })).items;
   if (latest?.status !== "needs-review") return false;
   if ((await cli.call("GET /api/sessions/{id}", { id })).workspace.allReviewed) return false;
-  if (!cli.out.json)
+  if (!cli.out.json) {
     cli.out.note("Its agent repaired it. This is what differs from your review; --all shows everything.");
+  }
   return true;
 }
 
@@ -86,8 +87,9 @@ export const defineApply: Define = (command, cli) => {
   command.action(async () => {
     const flags = command.opts<ApplyChoice & { undo?: boolean }>();
     const { typed, paths } = splitTarget(cli, command);
-    if (!flags.undo)
+    if (!flags.undo) {
       return void (await applyChange(cli, await changeTarget(cli, typed, "changed"), { ...flags, paths }));
+    }
     refusePathsWithUndo(paths, "apply");
     const id = await changeTarget(cli, typed, "latest");
     const undone = await cli.call("DELETE /api/sessions/{id}/apply", { id, query: {} });

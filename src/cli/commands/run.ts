@@ -46,11 +46,12 @@ export const defineRun: Define = (command, cli) => {
     "giga run - --permissions full --fix-attempts 2 --json < task.md",
   ).action(async (words: string[], flags: RunFlags & Delivery & { idempotencyKey?: string; dryRun?: boolean }) => {
     const prompt = await readPrompt(words);
-    if (flags.dryRun)
+    if (flags.dryRun) {
       return cli.out.result(
         await cli.call("POST /api/runs/preview", { body: requestFrom(cli, prompt, flags) }),
         showRunPreview,
       );
+    }
     const body = { ...requestFrom(cli, prompt, flags), untrusted: await askForTrust(cli, flags) };
     const headers = flags.idempotencyKey ? { "idempotency-key": encodeURI(flags.idempotencyKey) } : undefined;
     await deliver(cli, cli.call("POST /api/runs", { body, headers }), flags);

@@ -32,11 +32,12 @@ export const defineSchedule: Define = (group, cli) => {
     .argument("<name>")
     .action(async (name: string) => {
       const found = (await listed()).items.find((item) => item.name === name);
-      if (!found)
+      if (!found) {
         throw new GigaError("not_found", {
           message: `There is no schedule named ${name}.`,
           remedy: "See `giga schedule list`.",
         });
+      }
       if (found.error?.code === "invalid_config") throw errorFromBody(found.error);
       cli.out.result(found, ({ timing, next, history }, paint) =>
         [

@@ -32,8 +32,9 @@ function rowOf({ id, status, agent, updatedAt, changes, changeState, pinned, tit
 }
 
 function showDeleted({ ref, keptFolder }: Deleted): string {
-  if (keptFolder)
+  if (keptFolder) {
     return `Deleted. The repository no longer knows its worktree, so the files stay in ${oneLine(keptFolder)}.`;
+  }
   return ref ? `Deleted. Its files are saved as ${ref}.` : "Deleted.";
 }
 
@@ -82,10 +83,11 @@ async function exportSession(cli: Cli, id: string, flags: { format?: string; out
   );
   const { output } = flags;
   if (!output && asJson) return cli.out.stdout.write(`${content}\n`);
-  if (!output)
+  if (!output) {
     return cli.out.result({ markdown: content }, () =>
       (cli.out.stdout.isTerminal ? plain(content) : content).trimEnd(),
     );
+  }
   await deliverText(cli, content, output);
 }
 

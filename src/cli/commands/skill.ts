@@ -13,8 +13,9 @@ const ignoring = ({ ignored }: { ignored: string[] }): string =>
 
 function scaffold(parent: string, name: string): string {
   const folder = join(parent, name);
-  if (existsSync(folder))
+  if (existsSync(folder)) {
     throw new GigaError("conflict", { message: `${folder} already exists.`, remedy: "Choose another name." });
+  }
   mkdirSync(folder, { recursive: true });
   writeFileSync(
     join(folder, "SKILL.md"),

@@ -31,8 +31,9 @@ function exitCodeOfAccept(left: readonly Task[]): number {
 
 async function accept(cli: Cli, tasks: string[]): Promise<void> {
   const { out } = cli;
-  if (out.stderr.isTerminal && !out.json)
+  if (out.stderr.isTerminal && !out.json) {
     out.note(out.stderr.paint.dim("Landing through the queue: giga landing list"));
+  }
   const page = await whileChecking(cli, () => cli.call("POST /api/backlog/accept", { body: { ...here(cli), tasks } }));
   out.list(page, { row: taskRow, empty: "" });
   const left = page.items.filter(({ status }) => status !== "accepted");

@@ -120,8 +120,9 @@ function defineEdit(group: Command, cli: Cli): void {
     const hasOptions = Object.keys(flags).some((name) => command.getOptionValueSource(name) === "cli");
     let prompt = argument ?? flags.prompt;
     if (prompt !== undefined) prompt = await orStdin(prompt);
-    else if (!hasOptions)
+    else if (!hasOptions) {
       prompt = editInEditor(cli, (await cli.call("GET /api/tasks/{id}", { id, query: { cwd } })).prompt);
+    }
     const after = flags.after === false ? [] : flags.after;
     const body = {
       prompt,

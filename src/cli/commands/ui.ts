@@ -16,8 +16,9 @@ export const defineUi: Define = (command, cli) => {
   examples(command, "giga ui", "giga ui ses_4f", "giga ui --no-open --json").action(
     async (sessionId: string | undefined, flags: Flags) => {
       const { client } = await connect(cli.folder, cli.env, "shared");
-      if (flags.signOut)
+      if (flags.signOut) {
         return cli.out.result(await client.call("DELETE /api/cockpit/browsers"), () => "Every browser is signed out.");
+      }
 
       await client.call("PUT /api/service/environment", { body: { env: cli.runEnvironment() } });
       const link = await client.call("POST /api/cockpit/links", { body: { sessionId, cwd: cli.cwd } });

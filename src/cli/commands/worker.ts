@@ -18,16 +18,18 @@ interface Flags {
 
 async function runWorker(cli: Cli, { hub, temporal, label: labels, slots }: Flags): Promise<void> {
   const token = cli.env.GIGALOOM_WORKER_TOKEN?.trim();
-  if (!token)
+  if (!token) {
     throw new GigaError("unauthorized", {
       message: "This worker has no token.",
       remedy: "Export GIGALOOM_WORKER_TOKEN as what `giga worker add NAME` prints on the hub.",
     });
-  if (!URL.canParse(hub) || !isPrivate(new URL(hub)))
+  }
+  if (!URL.canParse(hub) || !isPrivate(new URL(hub))) {
     throw new GigaError("invalid_input", {
       message: `${hub} is not an https address.`,
       remedy: "Give the hub's team.origin, or http://127.0.0.1:PORT through an SSH tunnel.",
     });
+  }
   const found = await findService(cli.folder, cli.env);
   if (found) await stopService(found, { onlyIfIdle: true });
   const { runService } = await import("../../ui/api.ts");

@@ -49,8 +49,9 @@ async function whyUnrunnable(line: string, place: Place): Promise<ShellFailure |
     const program = words.find((word) => word.startsWith("PATH=") || !ASSIGNMENT.test(word));
     if (program === undefined) continue;
     if (program.startsWith("PATH=")) return undefined;
-    if (await isMissing(program, { ...place, isPrepared: place.isPrepared || index > 0 }))
+    if (await isMissing(program, { ...place, isPrepared: place.isPrepared || index > 0 })) {
       return explainMissing(program);
+    }
     if (UNFORESEEABLE.test(program)) return undefined;
   }
   return undefined;

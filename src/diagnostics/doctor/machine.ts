@@ -27,12 +27,13 @@ export function checkDisk(folder: string): Verdict {
 
 export function checkPrivacy(folder: string, fix: boolean): Verdict {
   if ((statSync(folder).mode & 0o077) === 0) return fine(folder);
-  if (!fix)
+  if (!fix) {
     return {
       level: "warning",
       message: `Other users can open ${folder}.`,
       remedy: "`giga doctor --fix` makes it yours alone.",
     };
+  }
   chmodSync(folder, 0o700);
   return fine(`${folder} is now yours alone.`);
 }

@@ -26,8 +26,9 @@ export function repairQueue(folder: DataFolder): Diagnosis {
   const keptAs = `${folder.runtime}.damaged-${Date.now()}`;
   const incomplete = salvageQueue(folder.runtime, keptAs);
   const subject = "repair";
-  if (incomplete.length === 0)
+  if (incomplete.length === 0) {
     return { subject, level: "ok", message: `The queue was rebuilt, and nothing was lost. The old file is ${keptAs}.` };
+  }
   const lost = new Set(incomplete.map((table) => CONTENTS[table] ?? "work that was in progress"));
   return {
     subject,

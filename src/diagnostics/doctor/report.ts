@@ -34,12 +34,13 @@ interface Patient {
 function checkAgent({ status, kind, version, problem, features = [] }: HarnessStatus): Verdict {
   const lost = features.filter(({ present }) => !present).map(({ name, neededFor }) => `${name} (${neededFor})`);
   // An added agent may never have had them.
-  if (lost.length > 0 && kind === "builtin")
+  if (lost.length > 0 && kind === "builtin") {
     return {
       level: "error",
       message: `This release lacks ${listOf(lost)}.`,
       remedy: "Update GigaLoom, or go back to the release in docs/agents.md.",
     };
+  }
   if (!problem) return fine(version ?? "ready");
   // Nobody needs all of the built-in agents.
   if (status === "missing" && kind === "builtin") return fine("not installed");

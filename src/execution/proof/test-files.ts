@@ -65,8 +65,9 @@ export function touchedAmong(files: readonly ChangedFile[], { isTest, checks, ma
   return files.flatMap(({ path, oldPath = path, status, removed }): TouchedFile[] => {
     const change = CHANGES[status];
     const isNew = status === "added";
-    if (isUsualDefinition(oldPath) || isUsualDefinition(path) || manifests.includes(path))
+    if (isUsualDefinition(oldPath) || isUsualDefinition(path) || manifests.includes(path)) {
       return [{ path, kind: "check", change, removed }];
+    }
     if (isNew) return [];
     // A test that has been moved out of the tests no longer runs.
     if (isTest(oldPath)) return [{ path: oldPath, kind: "test", change: isTest(path) ? change : "deleted", removed }];

@@ -24,11 +24,13 @@ async function conclude(
     outcomeOf(toGigaError(error)),
   );
   const outcome = { ...reported, ...saved };
-  if (messages.length > result.steered)
+  if (messages.length > result.steered) {
     recorder.notice("message_too_late", "The run ended before your last message reached it. Send that again.");
+  }
   const { project } = deps.sessions.get(job.sessionId);
-  if (outcome.status === "succeeded" && job.payload.settings.mode === "plan")
+  if (outcome.status === "succeeded" && job.payload.settings.mode === "plan") {
     void deps.runtime.inbox.open({ ...job, project }, { kind: "plan", plan: outcome.text ?? "" });
+  }
   deps.runtime.remote.finish(job, outcome);
 }
 
@@ -76,11 +78,12 @@ export function createHub(deps: RunnerDeps) {
     return {
       async claim(runId, known) {
         const waiting = runtime.remote.get(runId);
-        if (waiting && !mayTake(waiting))
+        if (waiting && !mayTake(waiting)) {
           throw new GigaError("forbidden", {
             message: `${runId} is not for this worker.`,
             remedy: "Leave it in the queue.",
           });
+        }
         const job = runtime.remote.claim(runId);
         if (!job) return null;
         const [held, assignment] = assign(deps, worker, job, known);
@@ -97,8 +100,9 @@ export function createHub(deps: RunnerDeps) {
       },
       async attachment(runId, hash) {
         const wanted = own(runId).job.payload.settings.attachments?.find((attachment) => attachment.hash === hash);
-        if (!wanted)
+        if (!wanted) {
           throw new GigaError("not_found", { message: "The run has no such attachment.", remedy: "See its settings." });
+        }
         return createReadStream(attachments.enclose(wanted).path);
       },
       async events(runId, events, before) {

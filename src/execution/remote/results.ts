@@ -22,18 +22,20 @@ export async function takeResult(
   const known = sessions.get(job.sessionId);
   const after = outcome.checkpoint?.after;
   if (!after) return {};
-  if (!(await projects.bundles.contains(known.project, after, sent.checkpoint)))
+  if (!(await projects.bundles.contains(known.project, after, sent.checkpoint))) {
     throw new GigaError("conflict", {
       message: "The worker's result does not follow from what it was sent.",
       remedy: "`giga retry` runs it again.",
     });
+  }
   if (projects.workspaces.exists(known.workspace)) {
     const name = `during/${job.runId}`;
-    if ((await projects.workspaces.checkpoint(known, name, sent.checkpoint)).changes.length > 0)
+    if ((await projects.workspaces.checkpoint(known, name, sent.checkpoint)).changes.length > 0) {
       recorder.notice(
         "edits_set_aside",
         `The worktree was edited while a worker had the session. Those edits are saved as ${sessionRef(known.id, name)}.`,
       );
+    }
     await projects.workspaces.rollBack(known, after);
   }
   // As on this machine, what set-up adds to an untouched worktree is no part of the change.

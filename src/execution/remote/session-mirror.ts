@@ -26,13 +26,14 @@ function fetchBase(
 ): Promise<string> {
   return oneAtATime(project, async () => {
     const root = await bundles.mirrorOf(project);
-    if (!(await bundles.has(root, checkpoint)))
+    if (!(await bundles.has(root, checkpoint))) {
       await bundles.read(
         root,
         await hub.base(runId, await bundles.recent(root)),
         checkpoint,
         sessionRef(sessionId, "hub"),
       );
+    }
     return root;
   });
 }
@@ -96,8 +97,9 @@ export async function mirrorSession(deps: RunDeps, remoteRun: RemoteRun): Promis
     });
   }
   for (const turn of assignment.unseen) recordPastTurn(sessions, sessions.get(sessionId), turn);
-  for (const { name, hash } of settings.attachments ?? [])
+  for (const { name, hash } of settings.attachments ?? []) {
     deps.attachments.save(uploadOf(name, await buffer(await hub.attachment(runId, hash))));
+  }
   await placeLocalFiles(deps, sessions.get(sessionId), assignment);
   return sessions.get(sessionId);
 }

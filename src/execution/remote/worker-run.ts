@@ -168,12 +168,13 @@ async function handIn(
   result: WorkerResult,
 ): Promise<void> {
   const after = result.outcome.checkpoint?.after;
-  if (after && after !== assignment.checkpoint)
+  if (after && after !== assignment.checkpoint) {
     await hub.upload(
       runId,
       after,
       await projects.bundles.write(sessions.get(sessionId).project, after, [assignment.checkpoint]),
     );
+  }
   await hub.finish(runId, result);
 }
 

@@ -99,8 +99,9 @@ export async function mountArguments(layout: Layout, scratch: string): Promise<s
   const emptyFile = join(scratch, "empty");
   await writeFile(emptyFile, "");
 
-  for (const path of SOCKET_FOLDERS)
+  for (const path of SOCKET_FOLDERS) {
     await mountGrant(mounts, { path: resolveLinks(path), access: "hidden" }, emptyFile);
+  }
   for (const path of TEMPORARY_FOLDERS) {
     await mountGrant(
       mounts,

@@ -166,10 +166,12 @@ export async function takeIn(git: PrivateGit, known: string, keep: { base: strin
   await copyObjects(git, head, known);
   const dropped = (await outside(["rev-list", known, `^${head}`])).split("\n").filter(Boolean);
   const sessionsOwn = dropped.length > 0 ? (await outside(["rev-list", known, `^${keep.base}`])).split("\n") : [];
-  if (dropped.some((commit) => !sessionsOwn.includes(commit)))
+  if (dropped.some((commit) => !sessionsOwn.includes(commit))) {
     throw new Error("they leave out commits from before the session");
-  if (/^:(?!160000)\d+ 160000 /m.test(await outside(["diff-tree", "-r", known, head])))
+  }
+  if (/^:(?!160000)\d+ 160000 /m.test(await outside(["diff-tree", "-r", known, head]))) {
     throw new Error("they add a submodule");
+  }
   if (dropped.length > 0) await outside(["update-ref", `${keep.ref}/${known}`, known]);
   await outside(["update-ref", branch, head, known]);
   await outside(["reset", "--quiet"]);

@@ -132,6 +132,7 @@ export async function openSessionSandbox(
 /** For when no run is there to say it. */
 export function noteSetAside({ sessions, clock }: RunDeps, sessionId: string, message: string): void {
   const data = { code: "sandbox_set_aside", message };
-  if (sessions.session(sessionId))
+  if (sessions.session(sessionId)) {
     sessions.append({ sessionId, runId: null, time: timestamp(clock), type: "notice", data });
+  }
 }

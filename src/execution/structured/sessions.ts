@@ -46,8 +46,9 @@ export function createWarmAgents({ limit, seconds }: { limit: number; seconds: n
     release,
     async take(sessionId, launchKey) {
       const agent = idle.get(sessionId)?.agent;
-      if (agent?.launchKey === launchKey && agent.connection.isAlive() && agent.relay?.isAlive() !== false)
+      if (agent?.launchKey === launchKey && agent.connection.isAlive() && agent.relay?.isAlive() !== false) {
         return remove(sessionId);
+      }
       await release(sessionId);
       return undefined;
     },

@@ -64,8 +64,9 @@ export function startTurn(
     const data = recorded ?? (usage && tokensOf(usage, descriptor));
     if (data) turn.emit({ type: "usage", data });
     const why = EARLY_STOPS[stopReason];
-    if (why)
+    if (why) {
       turn.emit({ type: "notice", data: { code: "stopped_early", message: `${descriptor.name} stopped: ${why}.` } });
+    }
   }
 
   async function converse(): Promise<void> {

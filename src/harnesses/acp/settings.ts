@@ -11,11 +11,12 @@ const optionOf = (settings: SessionSettings, category: string) =>
 export function modelsIn(settings: SessionSettings): Pick<AgentFacts, "model" | "models"> {
   const efforts = optionOf(settings, "thought_level")?.options.map(({ value }) => value) ?? [];
   const option = optionOf(settings, "model");
-  if (option)
+  if (option) {
     return {
       model: String(option.currentValue),
       models: option.options.map(({ value, name }) => ({ id: value, name, efforts })),
     };
+  }
   return {
     model: settings?.models?.currentModelId ?? null,
     models: settings?.models?.availableModels.map(({ modelId, name }) => ({ id: modelId, name, efforts })) ?? [],

@@ -114,11 +114,12 @@ const CHECKS: Record<(typeof CASES)[number], (bench: Bench) => Promise<void>> = 
   async runs(bench) {
     const { events } = await play(bench, phrase(bench, "run", "touch allowed"), "touch allowed");
     demand(exists(bench, "allowed"), "it did not run a command that was allowed");
-    for (const wanted of ["tool.started", "tool.finished"])
+    for (const wanted of ["tool.started", "tool.finished"]) {
       demand(
         events.some(({ type }) => type === wanted),
         `it sent no ${wanted}`,
       );
+    }
   },
   async resumes(bench) {
     await close(bench);

@@ -46,8 +46,9 @@ export function agentFailure(agent: Identity, reported: string, hint: unknown = 
       remedy: "Waiting does not help. Raise that budget and `giga retry`, or use `giga handoff --agent ID`.",
     });
   }
-  if (RATE_LIMITED.test(evidence))
+  if (RATE_LIMITED.test(evidence)) {
     return new UsageLimit(`${agent.name} hit its provider's rate limit: ${cause}`, limitEnds);
+  }
   if (SIGNED_OUT.test(evidence)) return signedOut(agent, cause);
   return new GigaError("agent_failed", {
     message: `${agent.name} failed: ${cause}`,

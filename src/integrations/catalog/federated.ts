@@ -90,8 +90,9 @@ export function createFederation(deps: IntegrationDeps): Federation {
   return {
     sources: () => all().map(statusOf),
     addSource(source) {
-      if (source.id === "bundled" || source.id === "own")
+      if (source.id === "bundled" || source.id === "own") {
         throw new GigaError("invalid_input", { message: `The name ${source.id} is taken.`, remedy: "Choose another." });
+      }
       configure(source.id, [source]);
     },
     removeSource(id) {

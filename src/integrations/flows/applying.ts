@@ -50,8 +50,9 @@ export async function takeBack({ steps, files }: AppliedChange, store: PackageSt
     const own = reversed(steps.filter(({ slot }) => slot.path === path));
     writeUsersFile(path, (now ? sha256(now) : null) === after ? original : editedFiles(own)[0]?.after);
   }
-  for (const { slot, before } of steps)
+  for (const { slot, before } of steps) {
     if (slot.kind === "folder") await writeFolder(slot.path, sourceOf(store, before));
+  }
 }
 
 /** Records how to go back, acts, and reads the result back. On any failure it goes back. */
@@ -71,8 +72,9 @@ export async function applySteps(
   try {
     // With no pause since they were read, so that an agent's own write cannot fall in between and be lost.
     for (const { path, after } of edited) writeUsersFile(path, after);
-    for (const { slot, after } of steps)
+    for (const { slot, after } of steps) {
       if (slot.kind === "folder") await writeFolder(slot.path, sourceOf(store, after));
+    }
     await requireState(
       steps,
       "after",

@@ -12,8 +12,9 @@ interface Versions {
 
 /** Carries the user's edits over to a package's next version. Where both changed one thing, the package wins. */
 export function withEdits({ installed, edited, wanted }: Versions): { value: unknown; losesEdits: boolean } {
-  if (isDeepStrictEqual(edited, installed) || isDeepStrictEqual(edited, wanted))
+  if (isDeepStrictEqual(edited, installed) || isDeepStrictEqual(edited, wanted)) {
     return { value: wanted, losesEdits: false };
+  }
   if (isDeepStrictEqual(wanted, installed)) return { value: edited, losesEdits: false };
   if (!isRecord(edited) || !isRecord(wanted)) return { value: wanted, losesEdits: true };
 

@@ -48,15 +48,17 @@ async function findPackage(
   );
   const found = planner.catalog.find(typed).filter((entry) => fits(entry.package));
   // What was installed into GigaLoom is among its own, and still comes from its catalog.
-  if (own && (found.length === 0 || !planner.installed().some(({ name }) => name === typed)))
+  if (own && (found.length === 0 || !planner.installed().some(({ name }) => name === typed))) {
     return { from: `own/${own.name}`, wanted: own };
+  }
   const [first] = found;
   if (first?.package && found.length === 1) return { from: first.id, wanted: first.package };
-  if (found.length > 1)
+  if (found.length > 1) {
     throw new GigaError("ambiguous_id", {
       message: `${typed} could be ${listOf(found.map(({ id }) => id))}.`,
       remedy: "Give the whole id.",
     });
+  }
   if (first) throw refusePackage(`${first.id} cannot be used, because ${first.problem}`);
   throw new GigaError("not_found", {
     message: `No catalog has ${typed}.`,
@@ -94,11 +96,12 @@ async function stepsBetween(
     const isPlaced = Boolean(from?.enabled && was);
     const willBePlaced = Boolean(to?.enabled && wanted);
     const before = isPlaced || willBePlaced ? await readSlot(slot) : undefined;
-    if (before !== undefined && !isPlaced)
+    if (before !== undefined && !isPlaced) {
       throw new GigaError("conflict", {
         message: `${slot.path} already ${slot.kind === "entry" ? `has ${keyOf(slot)}` : "exists"}, and this did not install it.`,
         remedy: "Remove it there, or leave that agent out.",
       });
+    }
     // The user may have edited it, and undo has to bring that back.
     if (slot.kind === "folder" && before !== undefined) await store.keep(slot.path);
 
@@ -130,11 +133,12 @@ async function planOne(
   const { from, wanted } = await findPackage(planner, named?.from ?? typed, named?.kind ?? request.kind, caller);
   const { name, kind, version } = wanted;
   const present = named ?? planner.installed().find((one) => one.name === name && one.root === place.root);
-  if (present && present.from !== from)
+  if (present && present.from !== from) {
     throw new GigaError("conflict", {
       message: `${name} is already installed, from ${present.from}.`,
       remedy: `\`giga integration remove ${name}\` makes room for it.`,
     });
+  }
   const asked = request.agents.length > 0 || present ? request.agents : [OWN_TARGET];
   const agents = [...new Set([...(present?.agents ?? []), ...asked])];
   const { notes, ...prepared } = await preparePackage(planner, planner.store, wanted, agents, {
@@ -143,11 +147,12 @@ async function planOne(
   });
   const { root } = place;
   const outside = root && prepared.placements.find(({ slot }) => !isInside(root, resolveLinks(slot.path)));
-  if (outside)
+  if (outside) {
     throw new GigaError("conflict", {
       message: `${outside.slot.path} leads out of the project through a link.`,
       remedy: "Replace the link, or install for the user.",
     });
+  }
   const next = {
     name: present?.name ?? name,
     kind,
@@ -170,11 +175,12 @@ export function rootFor(scope: InstallScope, { root }: CallerPlace): string | nu
 
 /** Any number of packages and agents make one plan, which is what makes a group all or nothing. */
 export async function planChange(planner: Planner, request: ChangeRequest, caller: CallerPlace): Promise<Plan> {
-  if (request.names.length === 0)
+  if (request.names.length === 0) {
     throw new GigaError("invalid_input", {
       message: `Nothing to ${request.action} was named.`,
       remedy: "Name a package.",
     });
+  }
   const place = { root: rootFor(request.scope, caller), env: caller.env };
   const plan: Plan = {
     title: `${request.action} ${listOf(request.names.map((name) => basename(name)))}`,
@@ -184,16 +190,18 @@ export async function planChange(planner: Planner, request: ChangeRequest, calle
   for (const typed of new Set(request.names)) {
     const { steps, notes } = await planOne(planner, request, typed, place, caller);
     const clash = steps.find(({ slot }) => plan.steps.some((other) => isDeepStrictEqual(other.slot, slot)));
-    if (clash)
+    if (clash) {
       throw new GigaError("conflict", {
         message: `${typed} has the same name as another of these.`,
         remedy: "Leave one of them out.",
       });
+    }
     plan.steps.push(...steps);
     plan.notes.push(...notes);
   }
-  if (place.root && plan.steps.length > 0)
+  if (place.root && plan.steps.length > 0) {
     plan.notes.push("Runs see a project's files once they are committed and the project is trusted again.");
+  }
   editedFiles(plan.steps);
   return plan;
 }

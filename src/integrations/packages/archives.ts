@@ -64,6 +64,7 @@ export async function unpack(archive: Buffer, folder: string): Promise<void> {
   } catch (error) {
     throw error instanceof GigaError ? error : refusePackage(`its archive is unsafe or damaged (${messageOf(error)})`);
   }
-  if (files > MAX_FILES || bytes > MAX_UNPACKED_BYTES)
+  if (files > MAX_FILES || bytes > MAX_UNPACKED_BYTES) {
     throw refusePackage("it unpacks to more than 100,000 files or 2 GiB");
+  }
 }

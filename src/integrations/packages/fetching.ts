@@ -24,11 +24,12 @@ export interface FetchOptions {
 }
 
 export function requireChecksumWaiver(what: string, { unverified }: FetchOptions): void {
-  if (!unverified)
+  if (!unverified) {
     throw new GigaError("package_refused", {
       message: `${what} has no checksum, so it cannot be verified.`,
       remedy: "Pass --unverified to install it all the same.",
     });
+  }
 }
 
 async function downloadChecked(
@@ -37,8 +38,9 @@ async function downloadChecked(
 ): Promise<Buffer> {
   if (!origin.sha256) requireChecksumWaiver(origin.url, options);
   const content = await download(origin.url, options.env, MAX_DOWNLOAD_BYTES);
-  if (origin.sha256 && sha256(content) !== origin.sha256.toLowerCase())
+  if (origin.sha256 && sha256(content) !== origin.sha256.toLowerCase()) {
     throw refusePackage(`${origin.url} does not have the checksum that its catalog gives`);
+  }
   return content;
 }
 
@@ -48,9 +50,9 @@ async function bring(deps: IntegrationDeps, origin: Origin, stage: string, optio
   if (origin.type === "git") await deps.fetchCommit(origin.url, origin.ref, stage, options.env);
   else if (origin.type === "archive") await unpack(await downloadChecked(origin, options), stage);
   else if (origin.type === "file") writeWithin(stage, origin.name, await downloadChecked(origin, options));
-  else if (origin.type === "files")
+  else if (origin.type === "files") {
     for (const [name, text] of Object.entries(origin.files)) writeWithin(stage, name, text);
-  else if (existsSync(origin.path)) await copyFolder(origin.path, stage);
+  } else if (existsSync(origin.path)) await copyFolder(origin.path, stage);
   const folder = origin.type === "git" ? pathWithin(stage, origin.path) : stage;
   if (!existsSync(folder) || readdirSync(folder).length === 0) throw refusePackage("it has no files");
   return folder;
@@ -87,12 +89,14 @@ export async function fetchPackage(
     const folder = wanted.kind === "agent" ? stage : own;
     for (const name of await filesIn(folder)) {
       const link = lstatSync(join(folder, name)).isSymbolicLink() ? readlinkSync(join(folder, name)) : undefined;
-      if (link && (isAbsolute(link) || !isInside(folder, resolveLinks(join(folder, name)))))
+      if (link && (isAbsolute(link) || !isInside(folder, resolveLinks(join(folder, name))))) {
         throw refusePackage(`the link ${name} leads out of the package`);
+      }
     }
     if (wanted.kind === "skill") await deps.checkSkill(folder);
-    if (wanted.kind === "plugin" && wanted.manifest && !existsSync(join(folder, CLAUDE_MANIFEST)))
+    if (wanted.kind === "plugin" && wanted.manifest && !existsSync(join(folder, CLAUDE_MANIFEST))) {
       writeWithin(folder, CLAUDE_MANIFEST, JSON.stringify(wanted.manifest, null, 2));
+    }
     if (wanted.kind !== "agent") return { content: await store.keep(folder) };
     const program = pathWithin(folder, wanted.program ?? npmProgram(own));
     if (!existsSync(program)) throw refusePackage(`it has no ${relative(folder, program)}`);

@@ -60,8 +60,9 @@ async function prepareAgent(
   options: FetchOptions,
 ): Promise<Prepared> {
   const { name: id, origin, args, env } = wanted;
-  if (deps.agents().some((known) => known.id === id && known.kind !== "added"))
+  if (deps.agents().some((known) => known.id === id && known.kind !== "added")) {
     throw unsupported(`${id} is built in.`, `\`giga harness show ${id}\` says how to install it.`);
+  }
   if (!origin) requireChecksumWaiver(id, options);
   const { content = null, program = wanted.program ?? id } = origin
     ? await fetchPackage(deps, store, wanted, origin, options)
@@ -85,15 +86,17 @@ export async function preparePackage(
   place: InstallPlace & FetchOptions,
 ): Promise<Prepared> {
   const targets = agents.map((agent) => ({ agent, target: targetOf(deps, agent, place) }));
-  if (wanted.kind === "mcp")
+  if (wanted.kind === "mcp") {
     return {
       content: null,
       notes: serverNotes(wanted.server, agents),
       placements: targets.map(({ target }) => target.mcp(wanted.server, place)),
     };
+  }
   if (wanted.kind === "agent") {
-    if (agents.some((agent) => agent !== OWN_TARGET))
+    if (agents.some((agent) => agent !== OWN_TARGET)) {
       throw unsupported(`${wanted.name} is an agent itself.`, "Leave out --agent.");
+    }
     return prepareAgent(deps, store, wanted, place);
   }
   const { content } = await fetchPackage(deps, store, wanted, wanted.origin, place);
@@ -114,11 +117,12 @@ export async function preparePackage(
   }
   const placements = targets.flatMap(({ agent, target: { plugin } }) => {
     if (!plugin) throw unsupported(`${agent} takes no plugins.`, "Pass --agent claude, codex or gemini.");
-    if (!existsSync(join(folder, plugin.manifest)))
+    if (!existsSync(join(folder, plugin.manifest))) {
       throw unsupported(
         `${wanted.name} is not made for ${agent}: it has no ${plugin.manifest}.`,
         "Leave that agent out.",
       );
+    }
     return plugin.place(readPluginManifest(join(folder, plugin.manifest)).name, content, place);
   });
   return {

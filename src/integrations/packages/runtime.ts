@@ -40,8 +40,9 @@ export async function confirmInstallation(
       if (absent.length > 0) return { agent, status: "missing", detail: `It is not in ${listOf(absent)}.` };
       const { command = [], installs } = deps.agents().find(({ id }) => id === agent) ?? {};
       const args = installs?.lists[kind];
-      if (!args || !findExecutable(command[0] ?? "", env.PATH))
+      if (!args || !findExecutable(command[0] ?? "", env.PATH)) {
         return { agent, status: "in-place", detail: "Its files are in place." };
+      }
       const line = [...command, ...args];
       const isListed = new RegExp(`(?<![\\w/-])${name}(?![\\w/-])`).test(
         stripVTControlCharacters(await ownList(deps, line, root, env)),

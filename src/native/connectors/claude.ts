@@ -18,8 +18,9 @@ export const claudeHistory: Connector = {
   read(rows, path) {
     if (
       rows.some(({ type, version }) => typeof type !== "string" || Number.parseInt(String(version), 10) > NEWEST_MAJOR)
-    )
+    ) {
       throw new Error(UNKNOWN_FORMAT);
+    }
     const said = rows.filter(
       ({ type, isSidechain, isMeta, isCompactSummary }) =>
         (type === "user" || type === "assistant") && !isSidechain && !isMeta && !isCompactSummary,

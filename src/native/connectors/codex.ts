@@ -14,8 +14,9 @@ export const codexHistory: Connector = {
     if (!meta) throw new Error(UNKNOWN_FORMAT);
     const messages = rows.flatMap(({ type, payload, timestamp }) => {
       if (type !== "response_item" || !isRecord(payload)) return [];
-      if (payload.type === "function_call" || payload.type === "custom_tool_call")
+      if (payload.type === "function_call" || payload.type === "custom_tool_call") {
         return callFrom(payload.name, payload.arguments ?? payload.input, timestamp);
+      }
       if (payload.role !== "user" && payload.role !== "assistant") return [];
       return messageFrom(payload.role === "user" ? "user" : "agent", payload.content, timestamp);
     });

@@ -76,11 +76,12 @@ export async function openTerminals(deps: NativeDeps): Promise<Terminals> {
   }
 
   async function open(sessionId: string, request: TerminalRequest, env: Environment): Promise<Terminal> {
-    if (running().length >= MAX_RUNNING)
+    if (running().length >= MAX_RUNNING) {
       throw new GigaError("too_many_streams", {
         message: `${MAX_RUNNING} terminals are already open.`,
         remedy: "End one with `giga terminal close`.",
       });
+    }
     const [{ startPty }, launch] = await Promise.all([import("./pty.ts"), launchOf(deps, sessionId, request, env)]);
     const handover = "release" in launch ? launch : undefined;
     const unread = handover

@@ -22,11 +22,12 @@ export function startPty(
   { cols = 80, rows = 24 }: TerminalRequest,
 ): Pty {
   const path = findExecutable(program, env.PATH);
-  if (!path)
+  if (!path) {
     throw new GigaError("not_found", {
       message: `${program} was not found.`,
       remedy: "Install it, or set SHELL to a program that exists.",
     });
+  }
   const { child, stop } = adopt((marks) =>
     spawn(path, args, { name: "xterm-256color", cwd, cols, rows, env: { ...env, ...marks } }),
   );

@@ -89,8 +89,9 @@ function damaged(file: string, why: string): GigaError {
 
 /** Reads the whole archive, and refuses it unless it holds exactly the files that its index lists. */
 export async function verifyArchive(file: string): Promise<BackupIndex> {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile())
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
     throw new GigaError("not_found", { message: `${file} is not a file.`, remedy: "Give the path of a backup." });
+  }
   const found = new Map<string, string>();
   const chunks = [] as Buffer[];
   const onReadEntry = (entry: ReadEntry): void => {
@@ -103,11 +104,12 @@ export async function verifyArchive(file: string): Promise<BackupIndex> {
   });
   const index = BackupIndex.safeParse(parseJson(Buffer.concat(chunks).toString())).data;
   if (!index) throw damaged(file, "it has no readable index");
-  if (index.version > ARCHIVE_VERSION)
+  if (index.version > ARCHIVE_VERSION) {
     throw new GigaError("data_folder_refused", {
       message: `${file} was made by a newer GigaLoom.`,
       remedy: "Update GigaLoom.",
     });
+  }
   const wrong = [...new Set([...found.keys(), ...Object.keys(index.checksums)])].filter(
     (path) => found.get(path) !== index.checksums[path],
   );

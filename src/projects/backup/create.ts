@@ -59,8 +59,9 @@ async function copyState(sources: BackupSources, data: string): Promise<Map<stri
   const stopWatching = sources.watch((id) => changed.add(id));
   try {
     for (const id of sources.sessionIds()) await setImmediate(copy(id));
-    for (const id of new Set([...changed, ...sources.snapshotRuntime(join(data, basename(sources.folder.runtime)))]))
+    for (const id of new Set([...changed, ...sources.snapshotRuntime(join(data, basename(sources.folder.runtime)))])) {
       copy(id);
+    }
   } finally {
     stopWatching();
   }

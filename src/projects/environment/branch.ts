@@ -87,8 +87,9 @@ export function createBranches(gitAt: GitAt, snapshots: Snapshots, treesOf: (roo
     },
     async moveTo(owner, commit) {
       await updateRefs(gitAt(owner.project), [`update refs/heads/${owner.workspace.branch} ${commit}`]);
-      if (hasFiles(owner.workspace))
+      if (hasFiles(owner.workspace)) {
         await snapshots.gitIn(folderOf(owner)).run(["reset", "--quiet", "--intent-to-add"]);
+      }
     },
     async hookSettings(root) {
       const folder = await configuredHooksPath(gitAt(root));

@@ -80,8 +80,9 @@ function refuseDetachedWork(project: string, ref: string): void {
   const linked = existsSync(registry) ? readdirSync(registry).map((name) => join(registry, name)) : [];
   for (const gitDir of [common, ...linked]) {
     const named = (file: string): string | undefined => readTextIfPresent(join(gitDir, file))?.trim();
-    if ([named("rebase-merge/head-name"), named("rebase-apply/head-name")].includes(ref))
+    if ([named("rebase-merge/head-name"), named("rebase-apply/head-name")].includes(ref)) {
       throw inTheMiddle("rebase", ref);
+    }
     if (named("BISECT_START") === shortName(ref)) throw inTheMiddle("bisect", ref);
   }
 }
@@ -116,8 +117,9 @@ async function requireUsable(tools: Tools, project: string, name: string): Promi
       remedy: "Give --onto a local branch's name, or a new one.",
     });
   const isOdd = /^(-|refs\/|(HEAD|@)$)|\0/.test(name);
-  if (isOdd || (await git.run(["check-ref-format", ref], { allow: [1] })).code !== 0)
+  if (isOdd || (await git.run(["check-ref-format", ref], { allow: [1] })).code !== 0) {
     throw refuse("cannot be a branch's name");
+  }
   if (await lookUp(git, ref)) return void (await checkoutOf(tools, project, ref));
 
   if (await lookUp(git, `refs/remotes/${name}`)) throw refuse("is a remote's branch; --push sends a landing there");

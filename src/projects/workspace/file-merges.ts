@@ -69,8 +69,9 @@ async function readFromDisk({ git, disk, unusual, include }: Attempt, paths: rea
     marked.filter(({ path, unmerged }) => unmerged || wanted.has(path)),
   );
   await removeEntries(git, gone);
-  if (files.length > 0)
+  if (files.length > 0) {
     await git.run(["update-index", "--add", "--replace", "-z", "--stdin"], { input: joinFields(files) });
+  }
 }
 
 /** Reads only the files that the merge touches. It can turn out to touch more, as when the user renamed one. */

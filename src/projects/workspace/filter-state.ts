@@ -11,7 +11,8 @@ export function shareFilterState(worktree: WorkingFolder): void {
   const source = gitDirOf(checkoutAt(worktree.root));
   const target = gitDirOf(worktree);
   for (const name of readdirSync(source)) {
-    if (!NOT_A_FILTERS.test(name) && !existsSync(join(target, name)))
+    if (!NOT_A_FILTERS.test(name) && !existsSync(join(target, name))) {
       symlinkSync(join(source, name), join(target, name));
+    }
   }
 }

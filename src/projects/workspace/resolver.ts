@@ -26,10 +26,12 @@ export async function resolveProject(gitAt: GitAt, cwd: string): Promise<Project
   const { code, stdout, stderr } = await gitAt(cwd).run(query, { allow: [FATAL] });
   const [root, head, ref] = stdout.split("\n");
   if (root && code !== 0) return { root, isRepository: true, head: null, branch: null };
-  if (root)
+  if (root) {
     return { root, isRepository: true, head: head ?? null, branch: /^refs\/heads\/(.+)/.exec(ref ?? "")?.[1] ?? null };
-  if (/not a git repository \(or any/.test(stderr))
+  }
+  if (/not a git repository \(or any/.test(stderr)) {
     return { root: realpathSync(cwd), isRepository: false, head: null, branch: null };
+  }
   throw new GigaError("not_a_repository", {
     message: `git cannot work in ${cwd}: ${stderr.trim()}`,
     remedy: "Run giga from a working tree that `git status` accepts.",

@@ -28,7 +28,8 @@ export function rememberSignature(signer: string, callId: string, signature: Sig
 export function restoreSignatures(signer: string, { messages }: ChatRequest): void {
   if (signatures.size === 0) return;
   for (const { parts } of messages) {
-    for (const call of partsOf(parts, "call"))
+    for (const call of partsOf(parts, "call")) {
       call.signature = signatures.get(`${signer} ${call.id}`) ?? call.signature;
+    }
   }
 }

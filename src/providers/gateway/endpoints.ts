@@ -5,8 +5,9 @@ export type Operation = "generate" | "stream" | "count" | "models";
 /** People give a base URL with or without its version, so both are taken. */
 export function endpointOf({ protocol, baseUrl }: Provider, operation: Operation, model = ""): string {
   const base = baseUrl.replace(/\/+$/, "");
-  if (protocol === "anthropic")
+  if (protocol === "anthropic") {
     return `${base.replace(/\/v1$/, "")}/v1/${{ models: "models?limit=1000", count: "messages/count_tokens", generate: "messages", stream: "messages" }[operation]}`;
+  }
   if (protocol === "gemini") {
     const models = `${/\/v1\w*$/.test(base) ? base : `${base}/v1beta`}/models`;
     if (operation === "models") return `${models}?pageSize=1000`;
@@ -20,8 +21,9 @@ export function endpointOf({ protocol, baseUrl }: Provider, operation: Operation
 
 export function headersFor({ protocol }: Provider, key: string): Record<string, string> {
   const common = { "content-type": "application/json" };
-  if (protocol === "anthropic")
+  if (protocol === "anthropic") {
     return { ...common, "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) };
+  }
   return {
     ...common,
     ...(key && (protocol === "gemini" ? { "x-goog-api-key": key } : { authorization: `Bearer ${key}` })),

@@ -57,8 +57,9 @@ async function relay(
   const { provider, model } = upstream;
   const { response, operation, headers: given } = exchange;
   const headers = headersFor(provider, key);
-  if (exchange.protocol === provider.protocol && given["anthropic-beta"])
+  if (exchange.protocol === provider.protocol && given["anthropic-beta"]) {
     headers["anthropic-beta"] = String(given["anthropic-beta"]);
+  }
   if (response.destroyed) throw new ModelError(499, "The client went away.");
   let events: LineSplitter | undefined;
   let stop = (): void => {};
@@ -98,8 +99,9 @@ async function relay(
 /** The stream begins with its first content, so that a failure before that can still have its own status. */
 function writeStream(response: ServerResponse, text: string): boolean {
   if (text === "") return true;
-  if (!response.headersSent)
+  if (!response.headersSent) {
     response.writeHead(200, { "content-type": "text/event-stream; charset=utf-8", "cache-control": "no-store" });
+  }
   return response.write(text);
 }
 
@@ -107,8 +109,9 @@ const isDone = (data: string): boolean => data.startsWith("[DONE]");
 
 function parseEvent(data: string): unknown {
   const event = parseJson(data);
-  if (event === undefined)
+  if (event === undefined) {
     throw new ModelError(502, `The provider sent something that is not JSON: ${truncate(data, 100)}`);
+  }
   return event;
 }
 
@@ -123,8 +126,9 @@ async function passThrough(exchange: Exchange, upstream: Upstream, reply: Reply)
     !(isRecord(body.stream_options) && body.stream_options.include_usage);
   if (addsUsage) body.stream_options = { include_usage: true };
   for (const name of ["max_tokens", "max_completion_tokens", "max_output_tokens"]) {
-    if (Number(body[name]) > (upstream.provider.maxOutputTokens ?? Infinity))
+    if (Number(body[name]) > (upstream.provider.maxOutputTokens ?? Infinity)) {
       body[name] = upstream.provider.maxOutputTokens;
+    }
   }
   const dropped: string[] = [];
   OUTBOUND[protocol].fit?.(body, upstream.model, dropped);
@@ -139,12 +143,14 @@ async function passThrough(exchange: Exchange, upstream: Upstream, reply: Reply)
     if (isDone(data)) return decode.done?.();
     const event = parseEvent(data);
     // A failure that the gateway reports must name the response that the client already knows.
-    if (isRecord(event) && event.type === "response.created" && isRecord(event.response))
+    if (isRecord(event) && event.type === "response.created" && isRecord(event.response)) {
       reply.id = String(event.response.id).replace(/^resp_/, "");
+    }
     decode(event);
     const isUnaskedUsage = addsUsage && isRecord(event) && Array.isArray(event.choices) && event.choices.length === 0;
-    if (operation === "stream" && !isUnaskedUsage)
+    if (operation === "stream" && !isUnaskedUsage) {
       pending += `${name && `event: ${name}\n`}data: ${data.replaceAll("\n", "")}\n\n`;
+    }
   }
   function drain(): string {
     const text = pending;
@@ -153,8 +159,9 @@ async function passThrough(exchange: Exchange, upstream: Upstream, reply: Reply)
   }
   if (operation === "stream") exchange.writer = INBOUND[protocol].stream(reply, NO_REQUEST);
   const whole = await relay(exchange, upstream, upstream.key, body, take, drain);
-  if (operation !== "count" && !reply.stop)
+  if (operation !== "count" && !reply.stop) {
     throw new ModelError(502, "The provider's answer ended before it was complete.");
+  }
   if (operation !== "stream") return answerJson(response, 200, whole);
   writeStream(response, drain() + (protocol === "openai-chat" ? "data: [DONE]\n\n" : ""));
   response.end();

@@ -46,9 +46,11 @@ function readRequest(request: IncomingMessage): Promise<string> {
     let size = Number(request.headers["content-length"]) > MAX_BODY_BYTES ? Infinity : 0;
     request.on("data", (chunk: Buffer) => {
       size += chunk.length;
-      if (size > MAX_BODY_BYTES)
+      if (size > MAX_BODY_BYTES) {
         reject(new ModelError(413, `The request is larger than ${MAX_BODY_BYTES / 2 ** 20} MiB.`));
-      else chunks.push(chunk);
+      } else {
+        chunks.push(chunk);
+      }
     });
     request
       .on("end", () => resolve(Buffer.concat(chunks).toString()))
@@ -197,11 +199,12 @@ export async function proxy(deps: ProxyDeps, request: IncomingMessage, response:
       isRun: grant !== undefined,
       operation: fixed ?? (body.stream === true ? "stream" : "generate"),
       onDropped(names) {
-        if (!response.headersSent)
+        if (!response.headersSent) {
           response.setHeader(
             "x-gigaloom-dropped",
             truncate(names.join(", ").replace(/[^ -~]/g, "?"), 1000).replace("…", ""),
           );
+        }
         grant?.onNotice?.("not_translated", `This provider's protocol has no place for: ${listOf(names)}.`);
       },
     };

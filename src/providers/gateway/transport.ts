@@ -69,15 +69,17 @@ export async function send(
       onResponseStart(controller, code, answer) {
         status = code;
         retryAfter = answer["retry-after"]?.toString();
-        if (code >= 200 && code < 300)
+        if (code >= 200 && code < 300) {
           take = receiver.stream?.(String(answer["content-type"]), () => controller.resume());
+        }
       },
       onResponseData(controller, chunk) {
         try {
           size += chunk.length;
           if (take) return take(chunk) || controller.pause();
-          if (size > MAX_WHOLE_BYTES)
+          if (size > MAX_WHOLE_BYTES) {
             throw new ModelError(502, `${provider.id} sent an answer of more than ${MAX_WHOLE_BYTES / 2 ** 20} MiB.`);
+          }
           return void chunks.push(chunk);
         } catch (error) {
           return controller.abort(error as Error);

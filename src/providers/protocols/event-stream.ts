@@ -25,10 +25,11 @@ export function createEventReader(onEvent: (data: string, name: string) => void)
       if (line === "") dispatch();
       else if (line.startsWith("event:")) name = line.slice(6).trim();
       // Some releases of llama.cpp report a failure in a field of their own.
-      else if (line.startsWith("error:"))
+      else if (line.startsWith("error:")) {
         data = JSON.stringify({ error: parseJson(line.slice(6)) ?? line.slice(6).trim() });
-      else if (line.startsWith("data:"))
+      } else if (line.startsWith("data:")) {
         data = (data === undefined ? "" : `${data}\n`) + line.slice(line[5] === " " ? 6 : 5);
+      }
     },
   });
   return {

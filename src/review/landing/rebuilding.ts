@@ -22,8 +22,9 @@ export async function beginRebuild(deps: LandingDeps, store: Store, id: string, 
   const from = await trees.lookUp(branchRef(onto));
   if (from !== expectedTip || store.rebuilds(request).length > 0) throw hasMoved(onto);
   const base = await trees.lookUp(`${request.base}^{commit}`);
-  if (!base)
+  if (!base) {
     throw new GigaError("not_found", { message: `${request.base} is no commit.`, remedy: "Name another base." });
+  }
 
   projects.useEnvironment(project, request.env);
   const admitted = await admitRebuild(deps, store, request, request.landingIds, request);
@@ -64,8 +65,9 @@ export async function endRebuild(deps: LandingDeps, store: Store, rebuild: Rebui
   try {
     // A landing that a fault of the machine held up says nothing about its change, which must not be lost for that.
     const held = rebuild.landingIds.map(store.get).find(({ status }) => status === "blocked");
-    if (held?.error)
+    if (held?.error) {
       throw new GigaError(held.error.code === "branch_failing" ? "branch_failing" : "conflict", held.error);
+    }
     const to = await trees.lookUp(await openRebuild(deps, store, rebuild));
     const move = { project, onto, ref: branchRef(onto), from, to, landings: [], proof: null, endsRebuild: id };
     if (!(await moveBranch(deps, store, move))) throw hasMoved(onto);

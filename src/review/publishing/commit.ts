@@ -115,8 +115,9 @@ export async function commitChange(deps: ReviewDeps, known: Session, options: Co
     return { ...result, commit: parent, created: false };
   }
 
-  if (parent !== state.tip)
+  if (parent !== state.tip) {
     await look.trees.save(sessionRef(sessionId, `replaced/${state.tip}`), state.tip, [state.tip]);
+  }
   const effect = commitEffect(deps);
   const intent = { sessionId, project, branch, parent, tip: state.tip, tree, digest, partial };
   const commit = await runtime.sideEffects.perform(effect, { key: sessionId, intent }, async () => {

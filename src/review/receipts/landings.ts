@@ -34,8 +34,9 @@ export async function landingEntries(
   let pullRequest: string | null = null;
   const events = [...sessions.eventsOfTypes(session.id, LANDING_EVENTS)];
   for (const { type, data } of events) {
-    if (type === "change.applied" && data.files.length > 0)
+    if (type === "change.applied" && data.files.length > 0) {
       applies.push({ ...NOWHERE, way: "apply", tree: data.tree ?? "" });
+    }
     if (type === "change.unapplied") applies.pop();
     if (type === "change.committed") await commitEntry(data.commit, data.branch);
     if (type === "change.landed") {

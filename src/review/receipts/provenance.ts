@@ -71,13 +71,14 @@ function runEntries(deps: ReviewDeps, session: Session): Entry<"run">[] {
     if (type === "approval.requested") asked.set(data.id, data.action);
     if (type !== "policy.decided" && type !== "approval.resolved") continue;
     const action = type === "policy.decided" ? data.action : asked.get(data.id);
-    if (action)
+    if (action) {
       run.approvals.push({
         time,
         kind: action.kind,
         target: truncate(action.target, MAX_TARGET_LENGTH),
         decision: data.decision,
       });
+    }
   }
   return [...runs.values()];
 }

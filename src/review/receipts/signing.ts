@@ -17,19 +17,21 @@ export interface Signer {
 
 /** This installation's key, which is made on first use. */
 export function openSigner(folder: DataFolder): Signer {
-  if (!existsSync(folder.receiptKey))
+  if (!existsSync(folder.receiptKey)) {
     writeAtomically(
       folder.receiptKey,
       generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }),
     );
+  }
   const key = createPrivateKey(readFileSync(folder.receiptKey));
   return { publicKey: publicKeyOf(key), sign: (text) => sign(null, Buffer.from(text), key).toString("base64") };
 }
 
 export function isSigned(text: string, signature: string, publicKey: string): boolean {
   // Base64 decoding forgives stray characters, which would be an alteration that went unnoticed.
-  if ([signature, publicKey].some((encoded) => Buffer.from(encoded, "base64").toString("base64") !== encoded))
+  if ([signature, publicKey].some((encoded) => Buffer.from(encoded, "base64").toString("base64") !== encoded)) {
     return false;
+  }
   try {
     return verify(
       null,

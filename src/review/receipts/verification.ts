@@ -39,17 +39,20 @@ function readReceipt(given: string): Receipt {
   const raw = page ? wrapper?.receipt : parsed;
   const receipt = Receipt.safeParse(raw).data;
   // A key that is given twice shows one value to a reader and another to the parser.
-  if (!receipt || countKeys(json) !== countKeys(JSON.stringify(parsed)))
+  if (!receipt || countKeys(json) !== countKeys(JSON.stringify(parsed))) {
     throw invalid("it is not a whole GigaLoom receipt in UTF-8");
+  }
 
   // Hashed as they were written, so that a field which this version does not know still counts.
   const hashes = chainHashes(RawChain.parse(raw).entries.map(({ entry }) => entry));
   const broken = receipt.entries.findIndex(({ hash }, index) => hash !== hashes[index]);
   if (broken !== -1) throw invalid(`entry ${broken + 1} was altered`);
-  if (!isSigned(hashes.at(-1) ?? "", receipt.signature, receipt.publicKey))
+  if (!isSigned(hashes.at(-1) ?? "", receipt.signature, receipt.publicKey)) {
     throw invalid("its signature does not match");
-  if (page && !isSigned(page.shown, wrapper?.pageSignature ?? "", receipt.publicKey))
+  }
+  if (page && !isSigned(page.shown, wrapper?.pageSignature ?? "", receipt.publicKey)) {
     throw invalid("the page was altered");
+  }
   return receipt;
 }
 
@@ -62,11 +65,12 @@ async function proveCommit(
   const lookUp = (name: string): Promise<string> =>
     git.read(["rev-parse", "--verify", "--quiet", "--end-of-options", name], { allow: [1, 128] });
   const commit = await lookUp(`${ref}^{commit}`);
-  if (!commit)
+  if (!commit) {
     throw new GigaError("not_found", {
       message: `${ref} is not a commit in ${cwd}.`,
       remedy: "Run this in the repository that has it.",
     });
+  }
   const tree = await lookUp(`${commit}^{tree}`);
   const parent = await lookUp(`${commit}^`);
   const [change] = entriesOf(receipt, "change");
@@ -98,11 +102,12 @@ export async function verifyReceipt(text: string, { folder, key, commit }: Verif
   const isAccepted = given
     ? given.length >= MIN_FINGERPRINT_LENGTH && signer.startsWith(given)
     : existsSync(folder.receiptKey) && openSigner(folder).publicKey === receipt.publicKey;
-  if (!isAccepted)
+  if (!isAccepted) {
     throw invalid(
       `it was signed by another key, ${signer}`,
       "If its owner confirms that fingerprint (`giga receipt key`), pass it as --key.",
     );
+  }
   const proof = commit && (await proveCommit(receipt, commit));
   const [session] = entriesOf(receipt, "session");
   const [summary] = entriesOf(receipt, "summary");

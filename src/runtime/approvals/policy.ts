@@ -49,8 +49,9 @@ function concerns(rule: Rule, action: Action, workspace: string): boolean {
     return rule.pattern !== "*" && reachOf(action.target).operands.some(hitsPath);
   }
   if (rule.action !== action.kind) return false;
-  if (aboutFiles)
+  if (aboutFiles) {
     return action.paths?.length ? action.paths.some(hitsPath) : action.kind === "edit" || rule.pattern === "*";
+  }
   if (action.kind === "command") return touchesCommand(rule.pattern, action.target);
   return [action.target, ...hostNamesOf(action.target)].some((name) => matchesWildcard(rule.pattern, name));
 }

@@ -78,11 +78,12 @@ export function createWorkerPool({ leases, limit, execute, finish, logger }: Dep
   const heartbeat = setInterval(() => {
     for (const [job, outcome] of unsaved) save(job, outcome);
     guarded("Could not renew leases", () => {
-      if (active.size > 0)
+      if (active.size > 0) {
         leases.renew(
           OWNER,
           Array.from(active.values(), ({ job }) => job),
         );
+      }
       for (const job of leases.expired()) save(job, outcomeOf(LEASE_LOST));
     });
     wake();

@@ -55,21 +55,23 @@ export function createWorkerRegistry(path: string, clock: Clock): WorkerRegistry
         online: clock.elapsed() - (heard.get(name) ?? -Infinity) < 3 * HELLO_SECONDS * 1000,
       })),
     add(name) {
-      if (all().some((worker) => worker.name === name))
+      if (all().some((worker) => worker.name === name)) {
         throw new GigaError("conflict", {
           message: `There is already a worker named ${name}.`,
           remedy: `Choose another name, or \`giga worker revoke ${name}\`.`,
         });
+      }
       const token = newToken();
       write([...all(), { name, digest: sha256(token), labels: [], slots: 0 }]);
       return token;
     },
     remove(name) {
-      if (!all().some((worker) => worker.name === name))
+      if (!all().some((worker) => worker.name === name)) {
         throw new GigaError("not_found", {
           message: `There is no worker named ${name}.`,
           remedy: "See `giga worker list`.",
         });
+      }
       write(all().filter((worker) => worker.name !== name));
     },
     withToken: (token) => all().find(({ digest }) => digest === sha256(token))?.name,

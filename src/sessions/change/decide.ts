@@ -38,8 +38,9 @@ const wasApplied: Rule = ({ workspace }) =>
     : refuse("This session has no apply to undo.", "Only its latest apply can be undone.");
 
 const hasLocalCommit: Rule = ({ published }) => {
-  if (!published.previous)
+  if (!published.previous) {
     return refuse("This session has no commit to undo.", "Only its latest commit can be undone.");
+  }
   if (published.pushed !== published.commit) return undefined;
   return refuse("That commit was pushed, and GigaLoom never rewrites a remote's history.", "Revert it with git.");
 };

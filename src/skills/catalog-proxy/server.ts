@@ -70,8 +70,9 @@ export async function startCatalogProxy({
       const path = join(cache, digest.replace(":", "-"));
       if (existsSync(path)) return readFile(path);
       const content = await download(url, env, MAX_SKILL_BYTES);
-      if (`sha256:${sha256(content)}` !== digest)
+      if (`sha256:${sha256(content)}` !== digest) {
         throw new Error(`${url} does not have the checksum that its index gives.`);
+      }
       writeAtomically(path, content);
       return content;
     });

@@ -23,8 +23,9 @@ async function everyPage<Page extends { nextCursor?: string | undefined }>(
   read: (params: { cursor?: string }) => Promise<Page>,
 ): Promise<Page[]> {
   const pages = offered ? [await read({})] : [];
-  for (let cursor = pages[0]?.nextCursor; cursor && pages.length < MAX_PAGES; cursor = pages.at(-1)?.nextCursor)
+  for (let cursor = pages[0]?.nextCursor; cursor && pages.length < MAX_PAGES; cursor = pages.at(-1)?.nextCursor) {
     pages.push(await read({ cursor }));
+  }
   return pages;
 }
 

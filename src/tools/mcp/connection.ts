@@ -55,8 +55,9 @@ export async function connect(
   }
   function start(command: string[]): Transport {
     const [program = ""] = command;
-    if (!findExecutable(program.includes("/") ? resolve(cwd, program) : program, server.env.PATH ?? env.PATH))
+    if (!findExecutable(program.includes("/") ? resolve(cwd, program) : program, server.env.PATH ?? env.PATH)) {
       throw new Error(`\`${program}\` was not found, or is not a program.`);
+    }
     const inherited = { ...minimalEnvironment(env), ...withDirectLoopback(networkVariables(env)) };
     child = spawn(command, { cwd, env: { ...inherited, ...server.env } });
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
@@ -81,11 +82,12 @@ export async function connect(
     return { name: server.name, client, secrets: hidden, close };
   } catch (error) {
     await close();
-    if (error instanceof UnauthorizedError || (isRecord(error) && error.code === 401))
+    if (error instanceof UnauthorizedError || (isRecord(error) && error.code === 401)) {
       throw new GigaError("mcp_signed_out", {
         message: `The MCP server ${server.name} wants you to sign in.`,
         remedy: `Run \`giga mcp login ${server.name}\`, or check the token in its headers.`,
       });
+    }
     const cause = deadline.aborted ? `it did not answer within ${seconds} s` : reasonOf(error);
     throw new GigaError("mcp_failed", {
       message: keepEnd(

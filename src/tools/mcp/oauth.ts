@@ -58,11 +58,12 @@ export async function beginSignIn(
       message: `Signing in to ${name} failed: ${reasonOf(cause)}`,
       remedy: "Try again. A server that registers no clients itself needs --client-id.",
     });
-  if (!serverUrl)
+  if (!serverUrl) {
     throw new GigaError("invalid_input", {
       message: `${name} is a local program, which has no sign-in.`,
       remedy: "Give it a key with --env.",
     });
+  }
   const fetchFn = fetchWith(env, PATIENCE_MS);
   const state = newToken();
   const done = deferred();

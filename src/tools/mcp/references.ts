@@ -36,8 +36,9 @@ export function withoutSecrets(server: McpServer): { server: McpServer; variable
     return `\${${variables.at(-1)}}`;
   }
   const hidden = mapTexts(server, (text, label) => {
-    if (SECRET_NAME.test(label) && /^[^/~-]/.test(text) && !text.includes("${"))
+    if (SECRET_NAME.test(label) && /^[^/~-]/.test(text) && !text.includes("${")) {
       return (/^(Bearer|Basic) /i.exec(text)?.[0] ?? "") + refer(label);
+    }
     const rest = text.replace(/([\w-]+)=([^\s&$/][^\s&]*)/g, (pair, name: string) =>
       SECRET_NAME.test(name) ? `${name}=${refer(name)}` : pair,
     );

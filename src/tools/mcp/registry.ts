@@ -108,8 +108,9 @@ export function createMcpRegistry(path: string): McpRegistry {
       const written = await serversIn(file, cwd, env);
       const servers = new Map(list().map((server) => [server.name, server]));
       const found = written.map((entry) => {
-        if (entry.server && servers.has(entry.name))
+        if (entry.server && servers.has(entry.name)) {
           return { ...entry, variables: [], skipped: "there is already one of this name" };
+        }
         if (entry.server) servers.set(entry.name, entry.server);
         return entry;
       });

@@ -42,10 +42,11 @@ function serverFor({ name, client }: Connection, guard: Guard): Server {
       // An agent gives up on a silent call, and a person may take long to answer.
       const keepAlive = setInterval(() => {
         const progressToken = _meta?.progressToken;
-        if (progressToken !== undefined)
+        if (progressToken !== undefined) {
           sendNotification({ method: "notifications/progress", params: { progressToken, progress: ++progress } }).catch(
             () => clearInterval(keepAlive),
           );
+        }
       }, KEEP_ALIVE_MS);
       try {
         const { allowed, reason } = await guard.approve({
@@ -53,11 +54,12 @@ function serverFor({ name, client }: Connection, guard: Guard): Server {
           target: `${name}/${tool}`,
           detail: JSON.stringify(given),
         });
-        if (!allowed)
+        if (!allowed) {
           return {
             isError: true,
             content: [{ type: "text", text: `This call was not allowed. ${reason ?? ""}`.trim() }],
           };
+        }
         return await client.request(
           { method: "tools/call", params: { name: tool, arguments: given } },
           CallToolResultSchema,
@@ -82,8 +84,9 @@ export async function openRelay(connections: readonly Connection[], guard: Guard
   const unseen = new Set(connections.map(({ name }) => name));
   const listener = createServer((request, response) => {
     const connection = connections.find(({ name }) => request.url === `/${name}`);
-    if (!connection || sha256(request.headers.authorization ?? "") !== sha256(authorization))
+    if (!connection || sha256(request.headers.authorization ?? "") !== sha256(authorization)) {
       return void response.writeHead(404).end();
+    }
     if (request.method !== "POST") return void response.writeHead(405, { allow: "POST" }).end();
     unseen.delete(connection.name);
     const server = serverFor(connection, guard);

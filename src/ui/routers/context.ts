@@ -37,8 +37,9 @@ export const contextRoutes = {
     reply: Attachment,
     async handle({ body }, { attachments, environment }) {
       const upload = uploadOf(body.name, Buffer.from(body.base64, "base64"));
-      if (!body.allowSensitive)
+      if (!body.allowSensitive) {
         refuseFindings(await inspectUpload(upload, createRedactor(secretsIn(await environment.get()))));
+      }
       return attachments.save(upload);
     },
   }),

@@ -83,11 +83,12 @@ export const historyRoutes = {
       const artifact = (await artifactsOf(service, service.sessions.resolve(id).session)).find(
         ({ name }) => name === query.name,
       );
-      if (!artifact)
+      if (!artifact) {
         throw new GigaError("not_found", {
           message: `The session has no artifact ${query.name}.`,
           remedy: "See `giga session artifacts`.",
         });
+      }
       const content = await artifact.open();
       return (response) =>
         pipeline(

@@ -91,8 +91,9 @@ export const sessionRoutes = {
     handle({ id, query, header }, { sessions }) {
       const { session } = sessions.resolve(id);
       const after = resumePoint(header("last-event-id"), query.cursor ?? query.after ?? 0);
-      if (!header("accept")?.includes("text/event-stream"))
+      if (!header("accept")?.includes("text/event-stream")) {
         return sessions.eventPage(session.id, { after, limit: query.limit });
+      }
       return eventStream(sessionFrames(sessions, session.id, after));
     },
   }),

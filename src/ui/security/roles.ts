@@ -47,16 +47,19 @@ export function authorize(caller: Caller, route: string, { openToRuns }: Route, 
   if (
     caller.kind === "run" &&
     !(openToRuns === "any-session" || (openToRuns && [true, caller.sessionId].includes(sessionOf())))
-  )
+  ) {
     throw refuseAgent();
-  if (caller.kind === "worker" && !route.includes(" /api/worker/"))
+  }
+  if (caller.kind === "worker" && !route.includes(" /api/worker/")) {
     throw new GigaError("forbidden", {
       message: "A worker's token is only for its own runs.",
       remedy: "Sign in as a person.",
     });
-  if (personOf(caller)?.role === "viewer" && !FOR_VIEWERS.has(route))
+  }
+  if (personOf(caller)?.role === "viewer" && !FOR_VIEWERS.has(route)) {
     throw new GigaError("forbidden", {
       message: "A viewer can look at sessions and runs, and do nothing else.",
       remedy: "Ask an operator.",
     });
+  }
 }

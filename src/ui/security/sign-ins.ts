@@ -56,8 +56,9 @@ export function createSignIns({
     admit(names) {
       const name = names.find(personNamed);
       const secret = newToken();
-      if (name)
+      if (name) {
         store.write([...current(), { digest: sha256(secret), name, expires: clock.now() + SIGN_IN_SECONDS * 1000 }]);
+      }
       return name && secret;
     },
     recognize(secret) {
@@ -75,8 +76,9 @@ export function createSignIns({
     list: () => [...new Set(current().map(({ name }) => name))].flatMap((name) => personNamed(name) ?? []),
     revoke(name) {
       const others = current().filter((signIn) => signIn.name !== name && signIn.name !== name.toLowerCase());
-      if (others.length === current().length)
+      if (others.length === current().length) {
         throw new GigaError("not_found", { message: `${name} is not signed in.`, remedy: "See `giga team list`." });
+      }
       store.write(others);
       sweep();
     },

@@ -27,11 +27,12 @@ function discover(
   env: Environment,
 ): Promise<oidc.Configuration> {
   const url = new URL(issuer);
-  if (!isPrivate(url))
+  if (!isPrivate(url)) {
     throw new GigaError("invalid_config", {
       message: "team.issuer is not an https address.",
       remedy: "Correct it in config.toml.",
     });
+  }
   const fetch = fetchWith(env, 0);
   const options: oidc.DiscoveryRequestOptions = {
     execute: url.protocol === "http:" ? [oidc.allowInsecureRequests] : [],
@@ -88,8 +89,9 @@ export async function teamGate(
 
   async function complete(url: URL, cookies: string): Promise<Writer> {
     const [pkceCodeVerifier, expectedState] = parse(cookies)[SIGNING_IN]?.split(".") ?? [];
-    if (!pkceCodeVerifier || !expectedState)
+    if (!pkceCodeVerifier || !expectedState) {
       return refusalPage("This sign-in was not begun in this browser, or took too long.");
+    }
     const tokens = await oidc.authorizationCodeGrant(provider, url, {
       pkceCodeVerifier,
       expectedState,

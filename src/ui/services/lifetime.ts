@@ -37,9 +37,9 @@ export function createLifetime(
         landings.isBusy() ||
         automation.engine.isBusy() ||
         automation.scheduler.hasWork()
-      )
+      ) {
         lastBusy = clock.elapsed();
-      else if (mayExit && clock.elapsed() - lastBusy > idleMs) end("it was idle");
+      } else if (mayExit && clock.elapsed() - lastBusy > idleMs) end("it was idle");
     },
     Math.min(idleMs, MAX_CHECK_INTERVAL_MS),
   );

@@ -22,9 +22,11 @@ const isPiece = (event: SessionEvent | undefined): event is Piece => /\.(delta|o
 function join(into: SessionEvent[], events: readonly SessionEvent[]): SessionEvent[] {
   for (const event of events) {
     const last = into.at(-1);
-    if (isPiece(event) && isPiece(last) && last.type === event.type && last.data.id === event.data.id)
+    if (isPiece(event) && isPiece(last) && last.type === event.type && last.data.id === event.data.id) {
       last.data.text = keepEnd(last.data.text + event.data.text, MAX_JOINED_LENGTH);
-    else into.push(event);
+    } else {
+      into.push(event);
+    }
   }
   return into;
 }

@@ -53,13 +53,14 @@ function openLog(id: string) {
       before = events[0]?.seq ?? null;
     }
     store.set({ events: [...events], before, error: null });
-    if (filesChanged)
+    if (filesChanged) {
       refresh(
         "GET /api/sessions/{id}/diff",
         "GET /api/sessions/{id}/files",
         "GET /api/sessions/{id}/artifacts",
         "GET /api/sessions/{id}/checks",
       );
+    }
     filesChanged = false;
   }
 

@@ -96,8 +96,9 @@ export function PublishDialog({
   };
   const { signal } = cancel;
   const submit = (values: Record<"title" | "text", string>): Promise<unknown> => {
-    if (step === "commit")
+    if (step === "commit") {
       return call("POST /api/sessions/{id}/commit", { id, signal, body: { expect, message: values.text } });
+    }
     return step === "push"
       ? call("POST /api/sessions/{id}/push", { id, signal, body: { expect, allowSecrets } })
       : call("POST /api/sessions/{id}/pull-request", {

@@ -82,8 +82,9 @@ export function refreshOnReturn(): void {
 }
 
 export function refresh(...routes: RouteName[]): void {
-  for (const query of queryClient.getQueryCache().getAll())
+  for (const query of queryClient.getQueryCache().getAll()) {
     if (routes.some((route) => route === query.queryKey[0])) void renew(query);
+  }
 }
 
 /** Something that a person does. A failure goes to a toast, unless the caller shows it `inline`. */

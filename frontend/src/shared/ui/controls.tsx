@@ -83,8 +83,9 @@ export function Picker<Value extends string>({
 /** Not `scrollIntoView`, which would move the page too. */
 function scrollSidewaysTo(button: HTMLButtonElement | null): void {
   const row = button?.parentElement;
-  if (button && row)
+  if (button && row) {
     row.scrollLeft += Math.max(0, button.getBoundingClientRect().right - row.getBoundingClientRect().right);
+  }
 }
 
 /** A few choices that are all in view. */

@@ -116,8 +116,9 @@ export function followMessages(turn: Turn, cwd: string, trackPlan: PlanTracker):
           if (block.type === "tool_use") startTool(block);
           else if (block.text && isUnstreamed) turn.emit({ type: "message.delta", data: { id, text: block.text } });
         }
-        if (usage && inputOf(usage) > 0 && !parent_tool_use_id)
+        if (usage && inputOf(usage) > 0 && !parent_tool_use_id) {
           turn.emit({ type: "usage", data: { contextTokens: inputOf(usage) } });
+        }
       }),
       rate_limit_event: when(RateLimitEvent, ({ rate_limit_info: info }) => {
         limitEnds = info.status === "rejected" && info.resetsAt ? info.resetsAt * 1000 : undefined;

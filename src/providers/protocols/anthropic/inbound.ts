@@ -117,12 +117,13 @@ function read(given: unknown): ChatRequest {
 
 function blockOf(part: ReplyPart, done: boolean): object {
   if (part.type === "text") return { type: "text", text: done ? part.text : "" };
-  if (part.type === "reasoning")
+  if (part.type === "reasoning") {
     return {
       type: "thinking",
       thinking: done ? part.text : "",
       signature: done ? markSignature(part.signature, "anthropic") : "",
     };
+  }
   return { type: "tool_use", id: part.id, name: part.name, input: done ? argumentsOf(part) : {} };
 }
 

@@ -122,8 +122,9 @@ function reasoningFor(request: ChatRequest, turns: ChatMessage[], model: string)
   }
   if (!wanted) return { maxTokens: DEFAULT_MAX_TOKENS };
   const budget = Math.min(wanted, Math.floor((maxTokens ?? Infinity) * 0.8));
-  if (budget >= 1024 && !hasLostThinking(turns) && !isForced(request))
+  if (budget >= 1024 && !hasLostThinking(turns) && !isForced(request)) {
     return { thinking: { type: "enabled", budget_tokens: budget }, maxTokens: DEFAULT_MAX_TOKENS + budget };
+  }
   dropped.push("reasoning effort");
   return { maxTokens: DEFAULT_MAX_TOKENS };
 }

@@ -113,8 +113,9 @@ function partReader(): (part: GeminiPart) => Part {
         isError: Boolean(result.response?.error),
       };
     }
-    if (typeof text !== "string" && !part.thoughtSignature)
+    if (typeof text !== "string" && !part.thoughtSignature) {
       throw untranslatable(`A part with ${Object.keys(part).join(", ")}`);
+    }
     return thought ? { type: "reasoning", text: text ?? "", signature } : { type: "text", text: text ?? "" };
   };
 }

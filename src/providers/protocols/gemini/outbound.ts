@@ -124,15 +124,16 @@ export const geminiOutbound: Outbound = {
     const { candidates, promptFeedback, usageMetadata: usage } = readAs(Answer, event, 502);
     const [{ content, finishReason } = {}] = candidates ?? [];
     for (const { text, thought, thoughtSignature, functionCall: call, inlineData } of content?.parts ?? []) {
-      if (inlineData)
+      if (inlineData) {
         throw new ModelError(502, `The model answered with ${inlineData.mimeType}, which cannot be translated.`);
+      }
       if (text) emit({ type: thought ? "reasoning" : "text", text });
       if (!call) continue;
       const id = call.id ?? newWireId("call");
       emit({ type: "call", key: id, id, name: call.name, signature: readSignature(thoughtSignature, "gemini") });
       emit({ type: "arguments", key: id, text: JSON.stringify(call.args ?? {}) });
     }
-    if (usage)
+    if (usage) {
       emit({
         type: "usage",
         usage: {
@@ -141,7 +142,9 @@ export const geminiOutbound: Outbound = {
           output: (usage.candidatesTokenCount ?? 0) + (usage.thoughtsTokenCount ?? 0),
         },
       });
-    if (finishReason || promptFeedback?.blockReason)
+    }
+    if (finishReason || promptFeedback?.blockReason) {
       emit({ type: "stop", reason: finishReason ? stopFor(finishReason) : "filter" });
+    }
   },
 };

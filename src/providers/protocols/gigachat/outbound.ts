@@ -55,8 +55,9 @@ function decoder(emit: (delta: Delta) => void): Decoder {
     const said = delta ?? message;
     take("reasoning", said?.reasoning_content, undefined);
     take(said?.role, said?.content, said?.function_call);
-    for (const { role, content } of messages ?? [])
+    for (const { role, content } of messages ?? []) {
       for (const part of content ?? []) take(role, part.text, part.function_call);
+    }
     if (usage) {
       // Its prompt count leaves the cached tokens out.
       const cached = usage.precached_prompt_tokens ?? usage.input_tokens_details?.cached_tokens ?? 0;

@@ -52,9 +52,11 @@ export function assemble(reply: Reply, writer?: StreamWriter, send: (text: strin
     if (writer) send(writer.open(part, index) + (held ? writer.add(part, index, held) : ""));
   }
   function begin<Begun extends ReplyPart>(part: Begun): Begun {
-    if (waiting.length > 0 || (current?.type === "call" && parseJson(current.arguments) === undefined))
+    if (waiting.length > 0 || (current?.type === "call" && parseJson(current.arguments) === undefined)) {
       waiting.push(part);
-    else show(part);
+    } else {
+      show(part);
+    }
     return part;
   }
   /** The part that this kind of text continues. A signature ends a piece of reasoning. */

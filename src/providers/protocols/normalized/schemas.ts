@@ -17,8 +17,9 @@ const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []
 
 function flatten(given: JsonSchema, walk: Walk): [JsonSchema, Walk] {
   const { $ref, allOf, anyOf, oneOf, ...own } = given;
-  if (--walk.budget.nodes < 0)
+  if (--walk.budget.nodes < 0) {
     throw new ModelError(400, "A tool's schema is too large once its references are expanded.");
+  }
   if (typeof $ref === "string") {
     if (walk.trail.includes($ref) || walk.trail.length > MAX_DEPTH) return [{ type: "object", ...own }, walk];
     const target = $ref
@@ -52,8 +53,9 @@ function simplify(given: unknown, outer: Walk): JsonSchema {
       ?.toString()
       .toLowerCase() ?? implied;
   const simple: JsonSchema = { type, description: schema.description };
-  if (type === "string" && values.some((value) => typeof value === "string"))
+  if (type === "string" && values.some((value) => typeof value === "string")) {
     simple.enum = values.filter((value) => typeof value === "string");
+  }
   if (FORMATS.includes(String(schema.format))) simple.format = schema.format;
   if (type === "array") simple.items = simplify([schema.items].flat()[0], walk);
   if (type !== "object") return simple;

@@ -84,8 +84,9 @@ export function createCallReader(emit: (delta: Delta) => void) {
     },
     areWhole: (): boolean => calls.every((call) => call.arguments === "" || isWhole(call)),
     requireNames(): void {
-      if (calls.some(({ name, arguments: text }) => !name && text))
+      if (calls.some(({ name, arguments: text }) => !name && text)) {
         throw new ModelError(502, "The provider sent a tool call without a name.");
+      }
     },
   };
 }

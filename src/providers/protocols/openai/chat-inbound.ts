@@ -91,8 +91,9 @@ function read(given: unknown): ChatRequest {
   const body = readAs(Body, given);
   const { tool_choice: choice, response_format: format } = body;
   const messages = body.messages.map(({ role, content, reasoning_content, tool_calls, tool_call_id }): ChatMessage => {
-    if (role === "tool")
+    if (role === "tool") {
       return { role: "user", parts: [{ type: "result", id: tool_call_id ?? "", parts: contentOf(content) }] };
+    }
     const thought: Part[] = reasoning_content ? [{ type: "reasoning", text: reasoning_content }] : [];
     const calls = tool_calls?.map((call): Part => ({ type: "call", id: call.id, ...call.function })) ?? [];
     return { role: role === "developer" ? "system" : role, parts: [...thought, ...contentOf(content), ...calls] };

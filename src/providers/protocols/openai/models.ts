@@ -11,8 +11,9 @@ export function fitToOpenAi(body: Record<string, unknown>, model: string, droppe
     if (effort) dropped.push("reasoning effort");
     body.reasoning = undefined;
     body.reasoning_effort = undefined;
-    if (Array.isArray(body.include))
+    if (Array.isArray(body.include)) {
       body.include = body.include.filter((name) => name !== "reasoning.encrypted_content");
+    }
   }
   if (!REASONS.test(model)) return;
   body.max_completion_tokens ??= body.max_tokens;

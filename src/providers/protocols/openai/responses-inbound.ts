@@ -22,8 +22,9 @@ const idOf = (reply: Reply, part: ReplyPart, index: number): string =>
 function itemOf(reply: Reply, request: ChatRequest, part: ReplyPart, index: number, done: boolean): object {
   const id = idOf(reply, part, index);
   const status = done ? "completed" : "in_progress";
-  if (part.type === "text")
+  if (part.type === "text") {
     return { id, type: "message", role: "assistant", status, content: done ? [textPart(part.text)] : [] };
+  }
   if (part.type === "reasoning") {
     return {
       id,
@@ -89,25 +90,27 @@ function stream(reply: Reply, request: ChatRequest): StreamWriter {
         : added + about(part, index, "reasoning_summary_part.added", { part: { type: "summary_text", text: "" } });
     },
     add(part, index, delta) {
-      if (part.type !== "call")
+      if (part.type !== "call") {
         return about(part, index, part.type === "text" ? "output_text.delta" : "reasoning_summary_text.delta", {
           delta,
         });
+      }
       // A freeform call's text is inside JSON, which can be unwrapped only once it is whole.
       return nativeOf(request, part).freeform ? "" : about(part, index, "function_call_arguments.delta", { delta });
     },
     close(part, index) {
       const say = (name: string, data: object): string => about(part, index, name, data);
       let ending: string;
-      if (part.type === "text")
+      if (part.type === "text") {
         ending = say("output_text.done", { text: part.text }) + say("content_part.done", { part: textPart(part.text) });
-      else if (part.type === "reasoning") ending = say("reasoning_summary_text.done", { text: part.text });
-      else if (!nativeOf(request, part).freeform)
+      } else if (part.type === "reasoning") ending = say("reasoning_summary_text.done", { text: part.text });
+      else if (!nativeOf(request, part).freeform) {
         ending = say("function_call_arguments.done", { arguments: part.arguments });
-      else
+      } else {
         ending =
           say("custom_tool_call_input.delta", { delta: freeformInput(part) }) +
           say("custom_tool_call_input.done", { input: freeformInput(part) });
+      }
       return ending + item(part, index, true);
     },
     finish() {

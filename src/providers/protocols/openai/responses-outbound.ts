@@ -61,11 +61,13 @@ function inputPart(part: TextPart | MediaPart): unknown {
 
 function itemsFor({ role, parts }: ChatMessage): unknown[] {
   const items = parts.flatMap((part): unknown[] => {
-    if (part.type === "call")
+    if (part.type === "call") {
       return [{ type: "function_call", call_id: part.id, name: part.name, arguments: part.arguments || "{}" }];
+    }
     if (part.type === "result") return [{ type: "function_call_output", call_id: part.id, output: resultText(part) }];
-    if (part.type === "text" && role === "assistant")
+    if (part.type === "text" && role === "assistant") {
       return [{ type: "message", role, content: [{ type: "output_text", text: part.text }] }];
+    }
     if (part.type !== "reasoning" || part.signature?.origin !== "openai-responses") return [];
     return [
       {
@@ -83,8 +85,9 @@ function decoder(emit: (delta: Delta) => void): Decoder {
   const begun = new Set<unknown>();
   const streamed = new Set<unknown>();
   function begin(key: unknown, { type, call_id, name }: ResponseItem): void {
-    if (type === "function_call" && !begun.has(key))
+    if (type === "function_call" && !begun.has(key)) {
       emit({ type: "call", key, id: call_id ?? newWireId("call"), name: name ?? "" });
+    }
     begun.add(key);
   }
   function complete(key: unknown, item: ResponseItem): void {
@@ -94,12 +97,13 @@ function decoder(emit: (delta: Delta) => void): Decoder {
       if (item.type === "message") emit({ type: "text", text: textOf(responseContent(item.content), "text", "") });
       if (item.type === "reasoning") emit({ type: "reasoning", text: textOf(responseContent(item.summary)) });
     }
-    if (item.type === "reasoning" && item.encrypted_content)
+    if (item.type === "reasoning" && item.encrypted_content) {
       emit({ type: "signature", signature: { origin: "openai-responses", value: item.encrypted_content } });
+    }
   }
   function finish(response: z.infer<typeof Whole>): void {
     const { usage, status, incomplete_details: details } = response;
-    if (usage)
+    if (usage) {
       emit({
         type: "usage",
         usage: {
@@ -108,6 +112,7 @@ function decoder(emit: (delta: Delta) => void): Decoder {
           output: usage.output_tokens,
         },
       });
+    }
     refuseErrorEvent(response);
     if (status === "failed") throw new ModelError(502, "The provider's response failed.");
     const cutBy = details?.reason === "content_filter" ? "filter" : "length";

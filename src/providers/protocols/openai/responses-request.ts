@@ -133,8 +133,9 @@ function messageOfItem(item: ResponseItem, dropped: string[]): ChatMessage[] {
     case "custom_tool_call_output":
       return [{ role: "user", parts: [{ type: "result", id, parts: responseContent(item.output) }] }];
     default:
-      if (item.type === "item_reference" || item.type === "compaction")
+      if (item.type === "item_reference" || item.type === "compaction") {
         throw untranslatable(`An input item of type ${item.type}`);
+      }
       if (!item.tools) dropped.push(`item ${item.type}`);
       return [];
   }

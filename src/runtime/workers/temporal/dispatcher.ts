@@ -35,11 +35,12 @@ export interface TemporalDispatcher extends Dispatcher {
 /** The hub runs the workflow code itself, so that a workflow goes on when every worker is gone. */
 async function connect({ config, environment, registry, logger }: Deps) {
   const { temporal: address, namespace } = config();
-  if (!address)
+  if (!address) {
     throw new GigaError("temporal_unavailable", {
       message: "This service has no Temporal to reach workers through.",
       remedy: "Set it with `giga settings set cluster.temporal HOST:7233`.",
     });
+  }
   const sdk = await loadTemporal(logger);
   const server = await serverAt(address, config(), await environment());
   const native = await connectNative(sdk, server);
@@ -87,13 +88,14 @@ export function createTemporalDispatcher(deps: Deps): TemporalDispatcher {
     const { runId, sessionId } = job;
     const { client, sdk } = await ready();
     const args: [Task, Route] = [{ runId, sessionId }, routeOf(job)];
-    if (queue.get(runId)?.status === "queued")
+    if (queue.get(runId)?.status === "queued") {
       await client.workflow.start("dispatch", {
         workflowId: runId,
         taskQueue: registry.queueOf("hub"),
         workflowIdConflictPolicy: "USE_EXISTING",
         args,
       });
+    }
     await client.workflow
       .getHandle(runId)
       .result()
@@ -120,13 +122,14 @@ export function createTemporalDispatcher(deps: Deps): TemporalDispatcher {
     wake() {
       for (const runId of draining ? [] : queue.ready()) {
         const job = sent.has(runId) ? undefined : queue.get(runId);
-        if (job)
+        if (job) {
           sent.set(
             job.runId,
             follow(job)
               .catch((error) => logger.error(`Could not follow ${job.runId}`, error))
               .finally(() => sent.delete(job.runId)),
           );
+        }
       }
     },
     stop(runId) {

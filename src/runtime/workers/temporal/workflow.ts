@@ -26,21 +26,23 @@ export async function dispatch(task: Task, { queue, preferred, heartbeatMs }: Ro
   const on = (options: Parameters<typeof proxyActivities>[0]) =>
     proxyActivities<{ perform(task: Task): Promise<void> }>(options).perform(task);
   try {
-    if (preferred)
+    if (preferred) {
       return await on({
         ...common,
         taskQueue: preferred,
         scheduleToStartTimeout: heartbeatMs,
         retry: { maximumAttempts: 1 },
       });
+    }
   } catch (error) {
     if (
       isCancellation(error) ||
       (error instanceof ActivityFailure &&
         error.cause instanceof TimeoutFailure &&
         error.cause.timeoutType === "HEARTBEAT")
-    )
+    ) {
       throw error;
+    }
   }
   await on({
     ...common,

@@ -70,8 +70,9 @@ export function TextEditor({ path, text, problem, onChange }: Props) {
 
   useEffect(() => {
     const shown = view.current?.state.doc;
-    if (shown && shown.toString() !== text)
+    if (shown && shown.toString() !== text) {
       view.current?.dispatch({ changes: { from: 0, to: shown.length, insert: text } });
+    }
   }, [text]);
   useEffect(() => view.current && markProblem(view.current, problem), [problem?.line, problem?.message]);
 

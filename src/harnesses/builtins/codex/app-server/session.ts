@@ -200,9 +200,11 @@ export async function connectAppServer(harness: Harness, launch: Launch): Promis
           effort: launch.effort,
           ...turnSettings(turn, launch),
         };
-        if (turn.prompt.trim() === COMPACT_COMMAND)
+        if (turn.prompt.trim() === COMPACT_COMMAND) {
           await peer.request("thread/compact/start", { threadId }, z.unknown());
-        else await peer.request("turn/start", start, z.unknown());
+        } else {
+          await peer.request("turn/start", start, z.unknown());
+        }
         await peer.whileOpen(active.done.promise);
       } finally {
         state.active = undefined;
