@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Profile } from "../../contracts/permissions.ts";
-import { createKeyedLock } from "../../core/concurrency.ts";
+import { abortable, createKeyedLock } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import { type ErrorBody, errorFromBody, GigaError, toGigaError } from "../../core/errors.ts";
 import { PROJECT_CONFIG_FILE, secretsInLocalFiles } from "../../projects/api.ts";
@@ -71,7 +71,9 @@ async function whenReady(deps: Deps, { sessionId, env, signal }: Work): Promise<
   }
   if (!isReady(deps.sessions.get(sessionId))) {
     const request = { sessionId, env, program: ["true"], on: null, label: "Prepare the preview" };
-    const { error } = await whenFinished(deps.sessions, (await deps.commands.start(request)).id, signal);
+    // A discard holds the session's lock while it waits for this preview to stop, and admission needs that lock.
+    const { id } = await abortable(deps.commands.start(request), signal);
+    const { error } = await whenFinished(deps.sessions, id, signal);
     if (error) throw errorFromBody(error);
   }
   return deps.sessions.get(sessionId);

@@ -36,6 +36,8 @@ export async function assignmentOf(
   const { work, prompt, settings } = ticket ?? payload;
   deps.tickets.delete(runId);
   await deps.warmAgents.release(sessionId);
+  // The worker's files come back to this machine, where a preview would run them.
+  if (settings.permissions === "sandbox") await deps.previews.follow(sessionId, settings.permissions);
   const session = sessions.get(sessionId);
   const revisions = revisionsOf(session);
   const { commit } = projects.workspaces.exists(session.workspace)
