@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isInsideRun } from "./connection.ts";
 import type { Cli } from "./context.ts";
@@ -8,9 +8,15 @@ import { showOverview } from "./terminal/overview.ts";
 
 const RECENT_SESSIONS = 200;
 
+/** An empty `.git` folder, as a sandbox can leave behind, is none. */
+function hasRepository(folder: string): boolean {
+  const git = join(folder, ".git");
+  return existsSync(join(git, "HEAD")) || statSync(git, { throwIfNoEntry: false })?.isFile() === true;
+}
+
 /** Looked up here, so that a bare `giga` anywhere else starts no service. */
 function isInProject(folder: string): boolean {
-  if ([".git", ".giga"].some((name) => existsSync(join(folder, name)))) return true;
+  if (hasRepository(folder) || existsSync(join(folder, ".giga"))) return true;
   return dirname(folder) !== folder && isInProject(dirname(folder));
 }
 

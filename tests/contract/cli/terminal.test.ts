@@ -17,8 +17,8 @@ test("a terminal asks inline about trust, commands and questions", async ({ giga
 
   expect(await terminal.exit).toBe(0);
   expect(terminal.screen()).toContain("denied: not that one");
+  expect(terminal.screen()).toContain("answer: blue");
   expect(await giga.json(["show"])).toMatchObject({
-    text: "answer: blue",
     changedFiles: [{ path: "a" }],
     checks: [{ passed: true }],
   });
