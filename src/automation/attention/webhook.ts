@@ -52,7 +52,7 @@ type Deps = Pick<AutomationDeps, "userConfig" | "logger" | "clock" | "runtime" |
 export function startWebhook(
   deps: Deps,
   list: () => AttentionItem[],
-  reportOn: (item: AttentionItem) => string | undefined,
+  reportOn?: (item: AttentionItem) => string | undefined,
 ): () => void {
   const { userConfig, logger, clock } = deps;
   const { records } = deps.runtime;
@@ -73,7 +73,7 @@ export function startWebhook(
       .sort((one, other) => one.time.localeCompare(other.time))
       .map((item) => {
         const { id, kind, title, project } = item;
-        return { id, kind, title, project, text: [`${title}: ${kind}`, reportOn(item)].filter(Boolean).join("\n") };
+        return { id, kind, title, project, text: [`${title}: ${kind}`, reportOn?.(item)].filter(Boolean).join("\n") };
       });
     if (posts.length === 0 && webhookOutbox(records)) return;
     update({ queued: items.map(({ id }) => id), unsent: [...unsent, ...posts].slice(-MAX_UNSENT) });
