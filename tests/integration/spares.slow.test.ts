@@ -4,6 +4,7 @@ import { expect } from "vitest";
 import { test } from "../support/fixtures.ts";
 import { folderAt } from "../support/repository.ts";
 import { nextSpare, sparesOf } from "../support/spares.ts";
+import { TEST_AGENT_FLAGS } from "../support/tasks.ts";
 
 const SETUP = "mkdir -p deps; cp package.json deps/lock; echo $PWD $PORT > deps/where; echo made > generated.txt";
 
@@ -81,6 +82,20 @@ test("a spare that is stale, damaged, or set up for another environment or profi
   expect((await expectOwnSetup(() => {}, ["--base", "other"])).read("deps/lock")).toBe("other");
   await expectOwnSetup(() => {}, [], { NODE_ENV: "production" });
   await expectOwnSetup(() => {}, ["--permissions", "full"], { NODE_ENV: "production" });
+});
+
+test("a task and an arena's candidate take spares too", async ({ giga, world }) => {
+  await askForSpares(world);
+  await giga.run("echo", "one", "--permissions", "full");
+  const first = await nextSpare(world);
+  await giga.exec(["task", "add", "@sneak touch a"]);
+
+  const { items } = await giga.json(["task", "start", ...TEST_AGENT_FLAGS, "--check", "test -e deps/lock"]);
+
+  expect(items).toMatchObject([{ status: "staged", sessionId: first.id }]);
+  const second = await nextSpare(world, first);
+  await giga.exec(["arena", "run", "@sneak touch b", ...TEST_AGENT_FLAGS, "--agent", "echo"]);
+  expect(await giga.notices(second.id)).toContain("spare_worktree");
 });
 
 test("a spare for the sandbox is set up inside it, and git works in the session that takes it", async ({
