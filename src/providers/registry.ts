@@ -3,7 +3,6 @@ import { GigaError } from "../core/errors.ts";
 import { readTextIfPresent } from "../core/files.ts";
 import { openJsonStore } from "../core/json-store.ts";
 import { refuseKeysAsNames } from "../core/secrets.ts";
-import { listOf } from "../core/text.ts";
 import { type NewProvider, PRESETS, Provider, type ProviderChanges } from "./profiles.ts";
 
 export interface ProviderRegistry {
@@ -13,7 +12,7 @@ export interface ProviderRegistry {
   add(provider: z.infer<typeof NewProvider>): Provider;
   /** Changes only these fields. */
   change(id: string, changes: z.infer<typeof ProviderChanges>): Provider;
-  /** Refuses one that another falls back on. */
+  /** Those that fell back on it are left with no fallback. */
   remove(id: string): Provider;
 }
 
@@ -25,10 +24,11 @@ export function createProviderRegistry(path: string): ProviderRegistry {
     cached ??= store.read();
     return cached;
   }
-  function replace(id: string, entries: Provider[]): void {
-    store.write([...store.read().filter((other) => other.id !== id), ...entries]);
+  function write(providers: Provider[]): void {
+    store.write(providers);
     cached = undefined;
   }
+  const allBut = (id: string): Provider[] => store.read().filter((other) => other.id !== id);
   function get(id: string): Provider {
     const found = list().find((provider) => provider.id === id);
     if (found) return found;
@@ -47,7 +47,7 @@ export function createProviderRegistry(path: string): ProviderRegistry {
         remedy: "Convert it with `openssl x509 -inform der`.",
       });
     }
-    replace(provider.id, [provider]);
+    write([...allBut(provider.id), provider]);
     return provider;
   }
 
@@ -72,14 +72,9 @@ export function createProviderRegistry(path: string): ProviderRegistry {
     },
     remove(id) {
       const provider = get(id);
-      const dependents = list().filter((other) => other.id !== id && other.fallback?.startsWith(`${id}/`));
-      if (dependents.length > 0) {
-        throw new GigaError("conflict", {
-          message: `${id} is the fallback of ${listOf(dependents.map((other) => other.id))}.`,
-          remedy: "Give them another fallback, or none, first.",
-        });
-      }
-      replace(id, []);
+      write(
+        allBut(id).map((other) => (other.fallback?.startsWith(`${id}/`) ? { ...other, fallback: undefined } : other)),
+      );
       return provider;
     },
   };

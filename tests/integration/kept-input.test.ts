@@ -38,9 +38,7 @@ test("edits to a skill stay unless its package changes too, and an undo takes ba
   expect((await preview({ action: "update", names: ["jam"] })).notes.join()).toContain("replaces your edits");
 });
 
-test("a key is not taken for a variable's name, and a fallback cannot be removed from under its provider", async ({
-  giga,
-}) => {
+test("a key is not taken for a variable's name, and a removed provider stays nobody's fallback", async ({ giga }) => {
   const add = ["provider", "add", "work", "--protocol", "openai-chat", "--base-url", "http://127.0.0.1:1"];
   for (const key of [`gsk_${"Ab3".repeat(17)}`, `AIza${"Sy4".repeat(12)}`, "q7Lm2xP9vTz4Kc8NbW3rYd6HsJ1fGa5E"]) {
     const refusals = [
@@ -53,7 +51,6 @@ test("a key is not taken for a variable's name, and a fallback cannot be removed
 
   await giga.json(["provider", "add", "ollama"]);
   await giga.json([...add, "--key-env", "Gpt4oMini_KEY_2026", "--fallback", "ollama/small"]);
-  expect((await giga.failing.json(["provider", "remove", "ollama"])).error.message).toBe(
-    "ollama is the fallback of work.",
-  );
+  expect((await giga.exec(["provider", "remove", "ollama"])).stderr).toContain("work fell back on it");
+  expect((await giga.json(["provider", "list"])).items.map(({ fallback }) => fallback)).toEqual([undefined]);
 });

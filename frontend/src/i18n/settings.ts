@@ -154,6 +154,10 @@ export const SETTINGS = {
     "“{line}” is not a price. Write it like qwen3=0.2,0.6.",
     "«{line}» — не цена. Запишите её так: qwen3=0.2,0.6.",
   ],
+  "provider.removedFallback": [
+    "Removed. Now without a fallback: {names}.",
+    "Удалено. Остались без запасного провайдера: {names}.",
+  ],
   "provider.fallback": [
     "The provider and model to try when this one is down",
     "Провайдер и модель на случай, если этот недоступен",

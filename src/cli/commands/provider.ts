@@ -124,9 +124,13 @@ export const defineProvider: Define = (group, cli) => {
     .command("remove")
     .description("Remove a provider")
     .argument("<id>")
-    .action(async (id: string) =>
-      cli.out.result(await cli.call("DELETE /api/providers/{id}", { id }), () => `Removed ${id}.`),
-    );
+    .action(async (id: string) => {
+      const { items } = await cli.call("GET /api/providers");
+      cli.out.result(await cli.call("DELETE /api/providers/{id}", { id }), () => `Removed ${id}.`);
+      for (const other of items.filter(({ fallback }) => fallback?.startsWith(`${id}/`))) {
+        cli.out.note(`${other.id} fell back on it, and now has no fallback.`);
+      }
+    });
 };
 
 export const defineGateway: Define = (group, cli) => {

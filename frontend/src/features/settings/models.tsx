@@ -26,10 +26,17 @@ function ProviderRow({ provider }: { provider: Provider }) {
   );
   const remove = useAction(
     async () => {
+      const { items } = await call("GET /api/providers");
+      const dependents = items.filter(({ fallback }) => fallback?.startsWith(`${id}/`));
       const body = await call("DELETE /api/providers/{id}", { id });
-      toast(t("provider.removed"), () =>
-        call("POST /api/providers", { body, onlyNew: true }).then(() => refresh("GET /api/providers")),
-      );
+      const names = dependents.map((other) => other.id).join(", ");
+      toast(names ? t("provider.removedFallback", { names }) : t("provider.removed"), async () => {
+        await call("POST /api/providers", { body, onlyNew: true });
+        for (const { id: other, fallback } of dependents) {
+          await call("PATCH /api/providers/{id}", { id: other, body: { fallback } });
+        }
+        refresh("GET /api/providers");
+      });
     },
     { refreshes: ["GET /api/providers"] },
   );

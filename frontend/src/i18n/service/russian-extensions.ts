@@ -35,8 +35,6 @@ export const EXTENSIONS: Catalog = {
   "{} is not a preset, so it needs --protocol and --base-url.":
     "Для {} нет готовых настроек, поэтому нужны протокол и адрес.",
   "The presets are {}.": "Готовые настройки: {}.",
-  "{} is the fallback of {}.": "{} — запасной провайдер для {}.",
-  "Give them another fallback, or none, first.": "Сначала назначьте им другого или уберите запасного.",
   "{} did not answer in time.": "{} не ответил вовремя.",
   "Check the key.": "Проверьте ключ.",
   "Check that {} is right and speaks {}. For a private CA, add --ca-file.":
