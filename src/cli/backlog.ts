@@ -52,7 +52,9 @@ export async function followBacklog(cli: Cli, started: Automation, only?: string
   if (error && status === "failed" && error.code !== "check_failed") throw errorFromBody(error);
   if (!cli.out.json) cli.out.note("");
   cli.out.result(page, (_, paint) => showReport(report, paint));
-  const hasFailed = page.items.some((task) => (only ? task.id === only && task.error !== null : isStuck(task)));
+  const redone = page.items.find((task) => task.id === only);
+  if (redone?.status === "todo") cli.out.note(`${only} has not run yet. \`giga task start\` runs it in its turn.`);
+  const hasFailed = redone ? redone.error !== null || redone.status === "todo" : page.items.some(isStuck);
   const whenEnded = hasFailed ? EXIT.checkFailed : EXIT.ok;
   process.exitCode = status === "canceled" ? EXIT.stopped : whenEnded;
 }

@@ -48,7 +48,7 @@ export const Landing = z.object({
   pushed: z.boolean().nullable().describe("Null unless a push was tried"),
   sourceId: z.string().nullable().describe("The earlier landing whose commit this lands again"),
   rebuildId: z.string().nullable().describe("Set when it is part of a rebuild, and counts only once that has moved"),
-  createdAt: z.string(),
+  createdAt: z.string().describe("The same for all the landings of one request"),
   finishedAt: z.string().nullable().describe("Set once it can go no further without a person"),
 });
 export type Landing = z.infer<typeof Landing>;
@@ -81,9 +81,9 @@ interface Queueing extends LandingOptions {
 
 /**
  * A session's files as they are now, less what an earlier landing of it already put on the branch. Or the commit of
- * an earlier landing, once more.
+ * an earlier landing, once more. A `range` takes the place of that commit, to land it as one with those before it.
  */
-export type LandingSource = SessionSource | { landingId: string };
+export type LandingSource = SessionSource | { landingId: string; range?: { from: string; to: string } | undefined };
 
 export const SessionSource = z.strictObject({
   sessionId: z.string(),

@@ -251,3 +251,20 @@ test("a landing that lost its credentials in a restart waits for a terminal that
   expect(statusesOf(await giga.json(["landing", "wait"], { env }))).toEqual(["landed"]);
   expect(repo.has("a")).toBe(true);
 });
+
+test("a push takes every commit when a mending change lands first, and a later wait tells of all", async ({
+  giga,
+  repo,
+  world,
+}) => {
+  const origin = addRemote(world);
+  const ids = await sessionsFor(world, ["touch a.txt", "touch mended", "echo mine > notes.md"]);
+  repo.commit({ "notes.md": "theirs\n" });
+
+  await giga.json(["land", ...ids, "--check", "test -e mended", "--batch", "1", "--push", "--detach"]);
+  await giga.failing.json(["landing", "wait"]);
+
+  const { items } = await giga.failing.json(["landing", "wait"]);
+  expect(statusesOf({ items })).toEqual(["landed", "landed", "conflict"]);
+  expect(origin.git("rev-parse", "main")).toBe(repo.git("rev-parse", "main"));
+});

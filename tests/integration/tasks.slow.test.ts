@@ -69,7 +69,7 @@ test("the staging branch follows the base, and a task that no longer fits falls 
   const followed = await giga.failing.json([...START, "--fix-attempts", "0"]);
 
   expect(statuses(followed)).toEqual({ clash: "failed", after: "blocked", free: "staged" });
-  expect(followed.items[0].error.message).toContain("no longer fits");
+  expect(followed.items[0].error.message).toContain("conflicts with");
   expect(filesOn(world, "giga/next")).toEqual(["free.txt", "mine.txt", "notes.md"]);
   expect(repo.git("rev-parse", "giga/next~1")).toBe(repo.git("rev-parse", "main"));
 });

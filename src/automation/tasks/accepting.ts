@@ -3,6 +3,7 @@ import type { BacklogContext } from "./context.ts";
 import { blockedBy, independentParts, withEarlier } from "./graph.ts";
 import { landingsEnded } from "./landings.ts";
 import type { TaskRecord } from "./models.ts";
+import { changesToLand } from "./pieces.ts";
 import { type Asker, followBase, restage, survey } from "./staging.ts";
 import { errorOfLanding } from "./standing.ts";
 import { putBack } from "./work.ts";
@@ -23,8 +24,8 @@ function requireStaged({ deps }: BacklogContext, { id, state, sessionId }: TaskR
     );
   }
   // A review is of the session, so it must be the session's change that lands.
-  const changeState = deps.sessions.session(sessionId ?? "")?.changeState;
-  if (changeState !== "ready" && changeState !== "reviewed" && changeState !== "conflicted") return;
+  const changeState = deps.sessions.session(sessionId ?? "")?.changeState ?? "discarded";
+  if (changeState === "landed" || changeState === "discarded") return;
   throw new GigaError("stale_review", {
     message: `Nothing was accepted, because the session of ${id} has changed since it was staged.`,
     remedy: `\`giga task redo ${id}\` stages it as it is now.`,
@@ -50,9 +51,7 @@ async function landOnBase(context: BacklogContext, ids: Set<string>, { env, sign
   const { deps, store } = context;
   const { base, settings } = store.backlog();
   const { staged } = await survey(context);
-  const pieces = staged.flatMap(({ landing, isAccepted, taskId = "" }) =>
-    ids.has(taskId) && !isAccepted ? [{ id: taskId, after: store.get(taskId).after, landingId: landing.id }] : [],
-  );
+  const pieces = await changesToLand(context, staged, ids);
   const held = new Set<string>();
   function hold(id: string, error: TaskRecord["error"]): void {
     if (!held.has(id)) store.change(id, { error });
@@ -66,9 +65,10 @@ async function landOnBase(context: BacklogContext, ids: Set<string>, { env, sign
     }
     const free = part.filter(({ id }) => !held.has(id));
     if (free.length === 0) continue;
-    const changes = free.map(({ landingId }) => ({ landingId }));
+    const changes = free.map(({ landingId, range }) => ({ landingId, range }));
     const queued = await deps.landings.add({
       changes,
+      project: store.project,
       onto: base ?? undefined,
       env,
       checks: settings.checks,
@@ -98,12 +98,14 @@ export function acceptTasks(context: BacklogContext, typed: readonly string[], a
 
 /** Gives the task, and those that come after it. */
 export function dropTask(context: BacklogContext, typed: string, asker: Asker): Promise<TaskRecord[]> {
-  const { store } = context;
+  const { deps, store } = context;
   return context.inTurn(async () => {
     await survey(context);
-    const { id, state, commit } = store.get(typed);
-    if (state === "accepted") {
-      const remedy = `Take it back with \`git revert ${commit?.slice(0, 12)}\`.`;
+    const { id, state, commit, sessionId } = store.get(typed);
+    const landings = sessionId ? deps.landings.list({ sessionId, limit: MAX_LANDED_AT_ONCE }) : [];
+    const part = landings.find(({ status, onto }) => status === "landed" && onto === store.backlog().base);
+    if (state === "accepted" || part) {
+      const remedy = `Take it back with \`git revert ${(part?.commit ?? commit)?.slice(0, 12)}\`.`;
       throw refuse(`${id} is accepted, so it is on ${store.backlog().base} already.`, remedy);
     }
     const affected = [id, ...blockedBy(store.all(), [id]).keys()];

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import { MAX_TASKS, type TaskDraft } from "../../contracts/tasks.ts";
 import { timestamp } from "../../core/clock.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
+import { listOf } from "../../core/text.ts";
 import { titleFromPrompt } from "../../sessions/api.ts";
 import type { BacklogContext } from "./context.ts";
 import { requireSound } from "./graph.ts";
@@ -159,7 +161,12 @@ function createRecognizer(tasks: readonly TaskRecord[]): (draft: Found) => TaskR
     id ? byId.get(id.normalize("NFC")) : (bySource.get(source) ?? byPrompt.get(prompt));
 }
 
-export function importTasks(context: BacklogContext, drafts: readonly Found[], env: Environment): Additions {
+export function importTasks(
+  context: BacklogContext,
+  drafts: readonly Found[],
+  env: Environment,
+  file?: string,
+): Additions {
   const tasks = context.store.all();
   const recognize = createRecognizer(tasks);
   const fresh = drafts.filter((draft) => !recognize(draft));
@@ -173,16 +180,31 @@ export function importTasks(context: BacklogContext, drafts: readonly Found[], e
     if (!task) continue;
     result.known.push(task.id);
     const after = namesIn([...task.after, ...(draft.after ?? [])]);
-    if (task.prompt === draft.prompt && after.length === task.after.length) continue;
+    const settings = { ...task.settings, ...draft.settings };
+    const isSame = task.prompt === draft.prompt && after.length === task.after.length;
+    if (isSame && (hasBegun(task) || isDeepStrictEqual(settings, task.settings))) continue;
     if (hasBegun(task) || task.source !== draft.source) {
       const reason = hasBegun(task) ? "has begun" : "came from elsewhere";
       result.leftOut.push(`The new text of ${task.id}, because the task of that name ${reason}.`);
     } else {
-      updates.push({ ...task, title: titleOf(draft), prompt: draft.prompt, after });
+      updates.push({ ...task, title: titleOf(draft), prompt: draft.prompt, after, settings });
       result.updated.push(task.id);
     }
   }
   saveSound(context, [...added, ...updates], env);
+
+  // An item whose first line was reworded is a new task, and the old one would run as well.
+  const known = new Set(result.known);
+  const gone = tasks.filter(
+    ({ id, state, source }) => state === "todo" && source?.startsWith(`${file} `) && !known.has(id),
+  );
+  if (gone.length > 0) {
+    const names = listOf(
+      gone.map(({ id }) => id),
+      5,
+    );
+    result.leftOut.push(`Still in the backlog, although ${file} no longer asks for them: ${names}.`);
+  }
   return result;
 }
 

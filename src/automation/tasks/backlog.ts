@@ -123,11 +123,6 @@ function startReady(shift: Shift): boolean {
   return true;
 }
 
-async function follow({ context, flow, spec }: Shift): Promise<void> {
-  const { fixAttempts } = settingsFor({}, spec.settings);
-  await context.inTurn(() => followBase(context, flow, fixAttempts));
-}
-
 async function begin(shift: Shift): Promise<void> {
   const { context, flow, spec } = shift;
   const { deps, store } = context;
@@ -160,7 +155,7 @@ async function workThrough(shift: Shift, nextWake: () => Promise<void>): Promise
     if (wasIdle || readyTasks(shift).length > 0) {
       const { onto, base } = context.store.backlog();
       const baseTip = await tipOf(context, base);
-      if (wasIdle || (onto !== base && baseTip !== followed)) await follow(shift);
+      if (wasIdle || (onto !== base && baseTip !== followed)) await context.inTurn(() => followBase(context, flow));
       followed = baseTip;
       flow.signal.throwIfAborted();
       if (startReady(shift)) continue;

@@ -18,7 +18,7 @@ import { approveTask, reopenTask } from "./redoing.ts";
 import { reportOf } from "./report.ts";
 import { overlay } from "./settings.ts";
 import { type Asker, survey } from "./staging.ts";
-import { asksNoMore, planStart } from "./starting.ts";
+import { asksNoMore, planStart, withoutPastDeadline } from "./starting.ts";
 import { openTaskStore } from "./store.ts";
 import { readTaskFile } from "./task-file.ts";
 import { detailOf, listTasks, showTasks } from "./views.ts";
@@ -90,6 +90,16 @@ async function read(context: BacklogContext, source: Source, asker: Asker): Prom
 
 const untilDone = (env: Environment): Asker => ({ env, signal: new AbortController().signal });
 
+/** Gives the tasks that a step was about, and those that its rebuild of the staging branch threw out. */
+async function withFallen(context: BacklogContext, step: () => Promise<TaskRecord[]>): Promise<Task[]> {
+  const staged = context.store.all().filter(({ state }) => state === "staged");
+  const wasStaged = new Set(staged.map(({ id }) => id));
+  const about = new Set((await step()).map(({ id }) => id));
+  const hasFallen = ({ id, status }: Task): boolean =>
+    wasStaged.has(id) && (status === "failed" || status === "blocked");
+  return listTasks(context).filter((task) => about.has(task.id) || hasFallen(task));
+}
+
 function requireTasks({ store }: BacklogContext): void {
   if (store.all().length > 0) return;
   throw new GigaError("not_found", {
@@ -133,19 +143,22 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
     approve: (typed) => detail(approveTask(context, typed)),
     plan: (options, env) => planStart(context, options, env),
     propose: (options) => proposeStaged(context, options, lastReport),
-    accept: async (typed, env) => showTasks(context, await acceptTasks(context, typed, untilDone(env))),
-    drop: async (typed, env) => showTasks(context, await dropTask(context, typed, untilDone(env))),
+    accept: (typed, env) => withFallen(context, () => acceptTasks(context, typed, untilDone(env))),
+    drop: (typed, env) => withFallen(context, () => dropTask(context, typed, untilDone(env))),
     async import(source, shared, asker) {
       const { drafts, leftOut } = await read(context, source, asker);
+      const file = "name" in source ? basename(source.name) : undefined;
       const withSettings = drafts.map((draft) => ({ ...draft, settings: overlay(shared, draft.settings) }));
-      const { added, known, updated, ...rest } = importTasks(context, withSettings, asker.env);
+      const { added, known, updated, ...rest } = importTasks(context, withSettings, asker.env, file);
       return { items: showTasks(context, added), known, updated, leftOut: [...leftOut, ...rest.leftOut] };
     },
     async start(options, env) {
       requireTasks(context);
       const unfinished = activeStart() ?? interruptedStart();
-      if (unfinished && asksNoMore(context, options, unfinished)) return engine.resume(unfinished.id, env);
-      const plan = await planStart(context, options, env);
+      const goesOn = unfinished && asksNoMore(context, options, unfinished);
+      const overdue = goesOn && unfinished.status === "interrupted" && withoutPastDeadline(context, unfinished);
+      if (goesOn && !overdue) return engine.resume(unfinished.id, env);
+      const plan = await planStart(context, overdue || options, env);
       const active = activeStart();
       if (active && asksNoMore(context, options, active)) return engine.resume(active.id, env);
       if (active) throw stillRunning(active.id);
@@ -153,7 +166,7 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
     },
     async stop() {
       const stopped = store.all().filter(({ state }) => state === "running");
-      const active = activeStart();
+      const active = activeStart() ?? interruptedStart();
       if (active) await engine.cancel(active.id);
       await Promise.all(stopped.map(({ id }) => putBack(context, id)));
       return showTasks(context, stopped);

@@ -56,7 +56,11 @@ async function placeOf(
   isStaged: (landing: Landing) => boolean,
 ) {
   const landed = landings.filter(({ status }) => status === "landed").reverse();
-  const piece = (place: Piece["place"], landing: Landing | undefined): Piece => ({ place, landing });
+  const piece = (place: Piece["place"], landing?: Landing): Piece => ({
+    place,
+    landing,
+    commit: landing?.commit ?? null,
+  });
   const accepted = landed.find(({ onto }) => onto === base.name);
   if (accepted) return piece("base", accepted);
   const staged = landed.find(isStaged);
@@ -68,6 +72,28 @@ async function placeOf(
     if (isMerged) return piece("base", landing);
   }
   return piece("nowhere", landings.at(-1));
+}
+
+/** A pull request that was squashed or rebased leaves none of its commits, but merging it again changes nothing. */
+async function holdsTheSame(
+  { deps, store }: BacklogContext,
+  { baseTip, tip, commits }: Pick<Survey, "baseTip" | "tip" | "commits">,
+): Promise<boolean> {
+  const { standsOn } = store.backlog();
+  if (commits.length === 0 || !standsOn || standsOn === baseTip) return false;
+  const trees = deps.projects.trees(store.project);
+  const { tree, conflicts } = await trees.merge({ base: standsOn, ours: baseTip, theirs: tip });
+  return conflicts.length === 0 && tree === (await trees.lookUp(`${baseTip}^{tree}`));
+}
+
+/** By session, the landings that brought its files to the staging branch. One from `giga land` is its task's too. */
+function stagedOrigins(groups: Map<string, Landing[]>, isStaged: (landing: Landing) => boolean) {
+  const origins = new Map<string | null, string[]>();
+  for (const [origin, group] of groups) {
+    const sessionId = group.find(isStaged)?.sessionId;
+    if (sessionId) origins.set(sessionId, [...(origins.get(sessionId) ?? []), origin]);
+  }
+  return origins;
 }
 
 /** Looks at both branches, and brings the tasks' records into line with them. It changes no branch. */
@@ -87,15 +113,22 @@ export async function survey(context: BacklogContext): Promise<Survey> {
   const isStaged = (landing: Landing): boolean => landing.status === "landed" && positionOf(landing) >= 0;
   const groups = byOrigin(deps.landings.list({ project, limit: EVERY }).reverse());
 
+  const isSquashed = await holdsTheSame(context, { baseTip, tip, commits });
+  const bySession = stagedOrigins(groups, isStaged);
+  const occasion = { now: timestamp(deps.clock), isWorkedOn: context.start !== undefined && !context.start.only };
+
   const settled = new Map<TaskRecord, Partial<TaskRecord>>();
   for (const task of tracked) {
+    const ids =
+      task.state === "staged" ? [...new Set([...task.pieces, ...(bySession.get(task.sessionId) ?? [])])] : task.pieces;
     const pieces: Piece[] = [];
-    for (const id of task.pieces) {
-      pieces.push(await placeOf(context, groups.get(id) ?? [], { name: base, tip: baseTip }, isStaged));
+    for (const id of ids) {
+      const piece = await placeOf(context, groups.get(id) ?? [], { name: base, tip: baseTip }, isStaged);
+      pieces.push(isSquashed && piece.place === "staging" ? { ...piece, place: "base", commit: baseTip } : piece);
     }
     if (pieces.some(({ place }) => place === "nowhere")) broken.add(task.id);
-    const changes = task.state !== "running" && settle(task, pieces, timestamp(deps.clock));
-    if (changes) settled.set(task, changes);
+    const changes = task.state !== "running" && settle(task, pieces, occasion);
+    if (changes || ids.length > task.pieces.length) settled.set(task, { pieces: ids, ...changes });
   }
   // A rebuild that moved the branch meanwhile has made this look out of date.
   if (settled.size > 0 && (await tipOf(context, onto)) === tip) {
@@ -106,8 +139,10 @@ export async function survey(context: BacklogContext): Promise<Survey> {
   const owners = new Map(store.all().flatMap(({ id, pieces }) => pieces.map((piece) => [piece, id])));
   const staged = [...groups].flatMap(([origin, group]): Staged[] => {
     const landing = group.findLast(isStaged);
-    const isAccepted = group.some(({ status, onto: branch }) => status === "landed" && branch === base);
-    return landing ? [{ landing, taskId: owners.get(origin), isAccepted }] : [];
+    const taskId = owners.get(origin);
+    const isOnBase = group.some(({ status, onto: branch }) => status === "landed" && branch === base);
+    const isAccepted = isOnBase || store.find(taskId ?? "")?.state === "accepted";
+    return landing ? [{ landing, taskId, isAccepted }] : [];
   });
   staged.sort((one, other) => positionOf(one.landing) - positionOf(other.landing));
   return { baseTip, tip, commits, staged, broken };
@@ -131,7 +166,7 @@ function foreignCommit(onto: string, commit: string): GigaError {
 }
 
 /** Gives whether it rebuilt the branch. */
-async function rebuildIfNeeded(context: BacklogContext, { env, signal }: Asker, fixAttempts: number): Promise<boolean> {
+async function rebuildIfNeeded(context: BacklogContext, { env, signal }: Asker): Promise<boolean> {
   const { deps, store } = context;
   const { project } = store;
   const { onto, base, standsOn, settings } = store.backlog();
@@ -152,7 +187,7 @@ async function rebuildIfNeeded(context: BacklogContext, { env, signal }: Asker, 
   const foreign = commits.find((commit) => !landed.has(commit));
   if (foreign) throw foreignCommit(onto, foreign);
   const landingIds = kept.map(({ landing }) => landing.id);
-  const terms = { env, fixAttempts, checks: settings.checks, unreviewed: true, confirmed: true };
+  const terms = { env, checks: settings.checks, unreviewed: true, confirmed: true };
   const { error } = await deps.landings.rebuild(
     { project, onto, expectedTip: tip, base: baseTip, landingIds, ...terms },
     signal,
@@ -166,7 +201,7 @@ async function rebuildIfNeeded(context: BacklogContext, { env, signal }: Asker, 
  * Makes the staging branch the base branch plus the tasks that belong on it. A task that no longer fits falls out, and
  * then those after it, so this can take several rebuilds. Call it in the backlog's turn.
  */
-export async function restage(context: BacklogContext, asker: Asker, fixAttempts = 0): Promise<void> {
+export async function restage(context: BacklogContext, asker: Asker): Promise<void> {
   const { deps, store } = context;
   const { project } = store;
   deps.landings.resume(project, asker.env);
@@ -176,13 +211,13 @@ export async function restage(context: BacklogContext, asker: Asker, fixAttempts
   const when = (error: unknown): boolean => toGigaError(error).code === "conflict";
   const retrying = { delays: WHILE_IT_MOVES, when, signal: asker.signal };
   let hasRebuilt = true;
-  while (hasRebuilt) hasRebuilt = await withBackoff(() => rebuildIfNeeded(context, asker, fixAttempts), retrying);
+  while (hasRebuilt) hasRebuilt = await withBackoff(() => rebuildIfNeeded(context, asker), retrying);
   if (store.backlog().problem) store.changeBacklog({ problem: null });
 }
 
 /** The same, where the work can go on with the branch as it is. The report then says why it does not follow. */
-export async function followBase(context: BacklogContext, asker: Asker, fixAttempts = 0): Promise<void> {
-  await restage(context, asker, fixAttempts).catch((error) => {
+export async function followBase(context: BacklogContext, asker: Asker): Promise<void> {
+  await restage(context, asker).catch((error) => {
     asker.signal.throwIfAborted();
     context.store.changeBacklog({ problem: toGigaError(error).toJSON() });
   });

@@ -8,6 +8,13 @@ import type { TaskRecord } from "./models.ts";
 export interface Piece {
   place: "base" | "staging" | "nowhere";
   landing: Landing | undefined;
+  commit: string | null;
+}
+
+export interface Occasion {
+  now: string;
+  /** The backlog is running, so a task that no longer fits can go back to its agent. */
+  isWorkedOn: boolean;
 }
 
 const NOT_STARTED = { runId: null, landingId: null, request: null, feedback: null };
@@ -38,26 +45,31 @@ export function errorOfLanding(
   };
 }
 
-function offTheBranch(task: TaskRecord, lost: Piece): Partial<TaskRecord> {
+function offTheBranch(task: TaskRecord, lost: Piece, { isWorkedOn }: Occasion): Partial<TaskRecord> {
   const off = { ...NOT_STARTED, pieces: [], commit: null, step: "land" as const, attempt: task.attempt + 1 };
   if (task.isDropping) return { ...off, state: "dropped", isDropping: false, error: null };
   if (task.state === "failed") return off;
   const { landing } = lost;
   const wasThrownOut = landing?.rebuildId && (landing.status === "conflict" || landing.status === "failed");
-  if (!wasThrownOut) return { ...off, state: "todo", error: null };
+  if (!wasThrownOut || isWorkedOn) return { ...off, state: "todo", error: null };
   const error = errorOfLanding(task, landing);
   const message = `It was staged, and no longer fits since ${landing.onto} was rebuilt. ${error?.message}`;
   return { ...off, state: "failed", error: error && { ...error, message } };
 }
 
 /** What must change in the record of a task that is not at work, now that its commits are in these places. */
-export function settle(task: TaskRecord, pieces: readonly Piece[], now: string): Partial<TaskRecord> | undefined {
-  const commit = pieces.at(-1)?.landing?.commit ?? null;
+export function settle(
+  task: TaskRecord,
+  pieces: readonly Piece[],
+  occasion: Occasion,
+): Partial<TaskRecord> | undefined {
+  const { place: lastPlace, commit = null } = pieces.at(-1) ?? {};
+  // The last piece reaches the base branch only with those before it.
+  if (task.state === "staged" && lastPlace === "base") {
+    return { state: "accepted", commit, error: null, isDropping: false, acceptedAt: occasion.now };
+  }
   const lost = pieces.find(({ place }) => place === "nowhere");
   // With a part of it still on the branch, the next rebuild comes first.
-  if (lost) return pieces.some(({ place }) => place === "staging") ? undefined : offTheBranch(task, lost);
-  if (task.state === "staged" && pieces.every(({ place }) => place === "base")) {
-    return { state: "accepted", commit, error: null, isDropping: false, acceptedAt: now };
-  }
+  if (lost) return pieces.some(({ place }) => place === "staging") ? undefined : offTheBranch(task, lost, occasion);
   return commit === task.commit ? undefined : { commit };
 }

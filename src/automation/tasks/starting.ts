@@ -71,6 +71,12 @@ export function asksNoMore({ deps }: BacklogContext, { settings = {}, ...limits 
   return !spec.only && agrees(limits, spec) && agrees(settings, spec.settings ?? {});
 }
 
+/** The options of a start whose `--until` has passed, without that. Going on with it would start nothing. */
+export function withoutPastDeadline({ deps }: BacklogContext, start: Automation): StartOptions | undefined {
+  const { until, only, ...rest } = openJournal(deps.runtime.records, start).spec(BacklogSpec);
+  return until && Date.parse(until) <= deps.clock.now() ? rest : undefined;
+}
+
 /** Checks a start of the backlog, and settles its branches. Nothing is stored or created yet. */
 export async function planStart(
   context: BacklogContext,

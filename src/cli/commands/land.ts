@@ -1,5 +1,6 @@
 import type { Landing, SessionSource } from "../../contracts/landing.ts";
 import { GigaError } from "../../core/errors.ts";
+import type { Session } from "../../sessions/api.ts";
 import { confirmUnseen } from "../changes.ts";
 import type { Cli } from "../context.ts";
 import { followLandings } from "../landing.ts";
@@ -8,6 +9,8 @@ import type { Define } from "../registry.ts";
 import { requireConfirmation, targetOf } from "../targets.ts";
 import { showLandingStatus, showLandings, titleOf } from "../terminal/landings.ts";
 import { ago, oneLine } from "../terminal/text.ts";
+
+const PAGE = 1000;
 
 interface LandFlags {
   onto?: string;
@@ -58,10 +61,20 @@ export async function landSessions(cli: Cli, ids: string[], flags: LandFlags): P
   cli.out.result({ items: landings, nextCursor: null }, ({ items }) => items.map(({ id }) => id).join("\n"));
 }
 
-/** Oldest first, since that is the order in which the work was asked for. */
+/** Oldest first, since that is the order in which the work was asked for. A task lands through its backlog. */
 async function everyChanged(cli: Cli): Promise<string[]> {
-  const { items } = await cli.call("GET /api/candidates", { query: { cwd: cli.cwd, purpose: "changed" } });
-  const waiting = items.filter(({ changes, changeState }) => changes.files > 0 && changeState !== "landed");
+  const { cwd } = cli;
+  const tasks = await cli.call("GET /api/tasks", { query: { cwd } });
+  const ofTasks = new Set(tasks.items.map(({ sessionId }) => sessionId));
+  const waits = ({ id, changes, workspace, changeState }: Session): boolean =>
+    changes.files > 0 && workspace.kind === "worktree" && changeState !== "landed" && !ofTasks.has(id);
+  const waiting: Session[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await cli.call("GET /api/sessions", { query: { cwd, cursor, limit: PAGE } });
+    waiting.push(...page.items.filter(waits));
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
   if (waiting.length === 0) throw invalid("No session here has a change that waits.", "See `giga session list`.");
   return waiting.sort((one, other) => one.createdAt.localeCompare(other.createdAt)).map(({ id }) => id);
 }
@@ -103,6 +116,14 @@ async function findLanding(cli: Cli, typed: string): Promise<Landing> {
   throw new GigaError("not_found", { message: `${typed} was never queued.`, remedy: "See `giga landing list`." });
 }
 
+/** With those of the same requests that have ended, since a conflict ends at once. With none, the latest request's. */
+async function withEnded(cli: Cli, unfinished: Landing[]): Promise<Landing[]> {
+  const { items } = await cli.call("GET /api/landings", { query: { cwd: cli.cwd, limit: PAGE } });
+  const requests = new Set([...unfinished, ...items.slice(0, 1)].map(({ createdAt }) => createdAt));
+  const asked = [...items.filter(({ createdAt }) => requests.has(createdAt)), ...unfinished];
+  return [...new Map(asked.map((landing) => [landing.id, landing])).values()].slice(0, PAGE).reverse();
+}
+
 const LANDING_HELP = "a landing's id or the start of one, or its session's id";
 
 export const defineLanding: Define = (command, cli) => {
@@ -133,12 +154,12 @@ export const defineLanding: Define = (command, cli) => {
   command
     .command("wait")
     .description("Wait for landings to end, and exit as `giga land` would. After a restart, this resumes them")
-    .argument("[id...]", `${LANDING_HELP} (default: all that are in this project's queue)`)
+    .argument("[id...]", `${LANDING_HELP} (default: this project's queue, and the latest request)`)
     .action(async (typed: string[]) => {
       const named = await Promise.all(typed.map((id) => findLanding(cli, id)));
       const body = { cwd: named[0]?.project ?? cli.cwd, env: cli.runEnvironment() };
       const { items } = await cli.call("POST /api/landings/resume", { body });
-      await followLandings(cli, named.length > 0 ? named : items.reverse(), { isOwner: false });
+      await followLandings(cli, named.length > 0 ? named : await withEnded(cli, items), { isOwner: false });
     });
   command
     .command("cancel")

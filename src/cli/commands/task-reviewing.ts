@@ -36,11 +36,12 @@ async function accept(cli: Cli, tasks: string[]): Promise<void> {
   }
   const page = await whileChecking(cli, () => cli.call("POST /api/backlog/accept", { body: { ...here(cli), tasks } }));
   out.list(page, { row: taskRow, empty: "" });
+  const landed = page.items.filter(({ status }) => status === "accepted");
   const left = page.items.filter(({ status }) => status !== "accepted");
   process.exitCode = exitCodeOfAccept(left);
   if (out.json) return;
   const { base, problem } = await cli.call("GET /api/backlog/report", { query: { cwd: cli.cwd } });
-  out.note(`${countOf(page.items.length - left.length, "task")} of ${page.items.length} on ${oneLine(base ?? "")}.`);
+  out.note(`${countOf(landed.length, "task")} of ${page.items.length} on ${oneLine(base ?? "")}.`);
   const remedies = [...left.flatMap(({ error }) => error?.remedy ?? []), ...(problem ? [problem.message] : [])];
   for (const remedy of new Set(remedies)) out.note(out.stderr.paint.dim(oneLine(remedy)));
 }
@@ -61,7 +62,10 @@ async function redo(cli: Cli, typed: string, message: string | undefined, { deta
   const started = await cli.call("POST /api/tasks/{id}/redo", { id, body: { ...here(cli), message } });
   if (!detach) return followBacklog(cli, started, id);
   const page = await cli.call("GET /api/tasks", { query: { cwd: cli.cwd } });
-  cli.out.result({ ...page, id: started.id }, () => `${id} is being done again.`);
+  cli.out.result(
+    { ...page, id: started.id },
+    () => `${id} is back in the backlog. \`giga task show ${id}\` says how it stands.`,
+  );
 }
 
 /** The commands for the morning after. */

@@ -11,7 +11,7 @@ import { GigaError } from "../../core/errors.ts";
 import { derivedId, newId } from "../../core/ids.ts";
 import { createRedactor, REDACTED, secretsIn } from "../../core/redaction.ts";
 import { credentialsDigest, requireTrust } from "../../execution/api.ts";
-import { PROJECT_CONFIG_FILE, revisionsOf } from "../../projects/api.ts";
+import { PROJECT_CONFIG_FILE, type Range, revisionsOf } from "../../projects/api.ts";
 import { requireAllowed, type Session } from "../../sessions/api.ts";
 import { requireConsent } from "../consent.ts";
 import { lookAt } from "../look.ts";
@@ -141,13 +141,15 @@ function isReviewedByNow({ sessions }: LandingDeps, { sessionId, change }: Entry
   return workspace?.allReviewed === true && workspace.digest === change.digest;
 }
 
-async function admitCommit(deps: LandingDeps, source: Entry, id: string): Promise<Admitted> {
+async function admitCommit(deps: LandingDeps, source: Entry, id: string, range?: Range): Promise<Admitted> {
   if (source.status !== "landed") {
     throw invalid(`${source.id} is ${source.status}, so it has no commit to land again.`, "Land its session instead.");
   }
-  const change = await freezeCommit(deps.projects.trees(source.project), source, id);
+  const change = await freezeCommit(deps.projects.trees(source.project), source, id, range);
   const reviewed = source.reviewed || isReviewedByNow(deps, source);
-  return { ...source, id, change, reviewed, sourceId: source.id };
+  // It must pass again what it was asked to pass before, whatever is asked now.
+  const ownChecks = unique([...(source.terms.givenChecks ?? []), ...source.ownChecks]);
+  return { ...source, id, change, reviewed, ownChecks, sourceId: source.id };
 }
 
 /** A refusal among several sessions has to say which one it is about. */
@@ -179,6 +181,7 @@ function entriesOf(deps: LandingDeps, store: Store, target: Target, changes: Adm
   const policy = deps.projects.trust.policyOf(project);
   // An untrusted project's checks are not read, and landing without them would be no landing through its checks.
   requireTrust(project, policy);
+  const createdAt = timestamp(deps.clock);
   const entries = changes.map(
     (admitted): Entry => ({
       ...admitted,
@@ -199,7 +202,7 @@ function entriesOf(deps: LandingDeps, store: Store, target: Target, changes: Adm
       repairRunId: null,
       pushed: null,
       rebuildId: null,
-      createdAt: timestamp(deps.clock),
+      createdAt,
       finishedAt: null,
       place: store.lastPlace(),
       terms: {
@@ -208,7 +211,7 @@ function entriesOf(deps: LandingDeps, store: Store, target: Target, changes: Adm
         timeoutSeconds: asked.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
         credentials: credentialsDigest(asked.env),
       },
-      ownChecks: asked.checks ? [] : admitted.ownChecks,
+      ownChecks: asked.checks && !admitted.sourceId ? [] : admitted.ownChecks,
       branchChecks: asked.checks ?? policy.config.checks,
       fixAttempts: asked.fixAttempts ?? 0,
       repairsOnlyConflicts: asked.repairsOnlyConflicts,
@@ -235,37 +238,32 @@ export async function admit(deps: LandingDeps, store: Store, request: LandingReq
   if (changes.length === 0 || changes.length > MAX_CHANGES) {
     throw invalid(`That is ${changes.length} changes.`, `Land from 1 to ${MAX_CHANGES} at a time.`);
   }
-  const sessionOf = (source: LandingSource): Session =>
-    deps.sessions.resolve("sessionId" in source ? source.sessionId : store.get(source.landingId).sessionId).session;
-  const named = changes.map((source) => ({ source, session: sessionOf(source) }));
-  for (const [index, { source, session }] of named.entries()) {
-    if (!("sessionId" in source)) continue;
-    if (named.findIndex((other) => other.session.id === session.id) < index) {
+  // A commit that lands again needs no session, and its own may have been deleted.
+  const sessions = changes.flatMap((source) =>
+    "sessionId" in source ? deps.sessions.resolve(source.sessionId).session : [],
+  );
+  for (const [index, session] of sessions.entries()) {
+    if (sessions.findIndex(({ id }) => id === session.id) < index) {
       throw invalid(`${session.id} is named twice.`, "Name each session once.");
     }
     await Promise.resolve()
       .then(() => requireAllowed(session, "preview"))
       .catch(naming(session.id));
   }
-  const destination = await destinationOf(
-    deps,
-    named.map(({ session }) => session),
-    request,
-  );
+  const destination = await destinationOf(deps, sessions, request);
   const { project, onto, tip } = destination;
   deps.projects.useEnvironment(project, request.env);
   if (request.push) await requireRemote(deps, destination);
 
   const ids = idsFor(request, changes.length);
   const inTurn = createLimiter(SESSIONS_AT_ONCE);
-  const admitting = named.map(({ source, session }, index) =>
-    inTurn(async () => {
-      const fresh = ids[index] ?? "";
-      if ("landingId" in source) return admitCommit(deps, store.get(source.landingId), fresh);
-      const id = (!request.idempotencyKey && heldLanding(store, session.id, onto)?.id) || fresh;
-      return admitSession(deps, store, { ...source, id, sessionId: session.id }, destination, request);
-    }).catch(naming(session.id)),
-  );
+  function admitOne(source: LandingSource, fresh: string): Promise<Admitted> {
+    if ("landingId" in source) return admitCommit(deps, store.get(source.landingId), fresh, source.range);
+    const sessionId = deps.sessions.resolve(source.sessionId).session.id;
+    const id = (!request.idempotencyKey && heldLanding(store, sessionId, onto)?.id) || fresh;
+    return admitSession(deps, store, { ...source, id, sessionId }, destination, request).catch(naming(sessionId));
+  }
+  const admitting = changes.map((source, index) => inTurn(async () => admitOne(source, ids[index] ?? "")));
   await Promise.allSettled(admitting);
   const entries = entriesOf(deps, store, destination, await Promise.all(admitting), request);
   await createBranch(deps, destination, tip);

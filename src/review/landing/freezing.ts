@@ -1,5 +1,5 @@
 import { GigaError } from "../../core/errors.ts";
-import { revisionsOf, sessionRef, type Trees } from "../../projects/api.ts";
+import { type Range, revisionsOf, sessionRef, type Trees } from "../../projects/api.ts";
 import type { Look } from "../look.ts";
 import { latestChecks } from "../warnings.ts";
 import type { Entry, FrozenChange, LandingDeps } from "./models.ts";
@@ -52,11 +52,15 @@ export async function freezeChange(
 }
 
 /** An earlier landing's commit, as a change to land once more. */
-export async function freezeCommit(trees: Trees, source: Entry, landingId: string): Promise<FrozenChange> {
+export async function freezeCommit(
+  trees: Trees,
+  source: Entry,
+  landingId: string,
+  range?: Range,
+): Promise<FrozenChange> {
   const { sessionId, parent, commit, change } = source;
-  const hasOwnCommit = parent && commit && parent !== commit;
-  const from = hasOwnCommit ? parent : change.from;
-  const ref = sessionRef(sessionId, `landings/${landingId}/change`);
-  const to = await trees.save(ref, hasOwnCommit ? commit : change.to, [from]);
+  const own = parent && commit && parent !== commit ? { from: parent, to: commit } : change;
+  const { from, to: content } = range ?? own;
+  const to = await trees.save(sessionRef(sessionId, `landings/${landingId}/change`), content, [from]);
   return { ...change, from, to, passed: source.checks.map(({ command }) => command), failed: [] };
 }

@@ -2,17 +2,18 @@ import type { Environment } from "../../core/environment.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import { tellSession } from "../models.ts";
+import { pushCommand } from "../publishing/push.ts";
 import { secretsToPublish } from "../publishing/secrets.ts";
-import { branchRef, type Entry, type LandingDeps } from "./models.ts";
+import { type Entry, type LandingDeps, unique } from "./models.ts";
 import type { Store } from "./store.ts";
 
 const PUSH_MS = 10 * 60 * 1000;
 
-async function refuseSecrets(deps: LandingDeps, entries: Entry[], remote: string, env: Environment): Promise<void> {
+async function refuseSecrets(deps: LandingDeps, entries: Entry[], tip: string, remote: string, env: Environment) {
   const session = entries.map(({ sessionId }) => deps.sessions.session(sessionId)).findLast(Boolean);
-  const tip = entries.at(-1)?.commit;
-  if (!session || !tip || entries.every(({ allowSecrets }) => allowSecrets)) return;
-  const push = { remote, base: entries[0]?.parent ?? tip, tip, pushed: null };
+  if (!session || entries.every(({ allowSecrets }) => allowSecrets)) return;
+  const first = entries.find(({ parent }) => !entries.some(({ commit }) => commit === parent));
+  const push = { remote, base: first?.parent ?? tip, tip, pushed: null };
   const findings = await secretsToPublish(deps, session, { push, tree: tip }, env);
   if (findings.length === 0) return;
   const found = findings.map(({ what, where }) => `${what} in ${where}`);
@@ -23,11 +24,12 @@ async function refuseSecrets(deps: LandingDeps, entries: Entry[], remote: string
 }
 
 async function push(deps: LandingDeps, entries: Entry[], last: Entry, env: Environment, signal: AbortSignal) {
-  const { project, onto, commit } = last;
+  const { project, onto } = last;
+  // A change that mends a failing branch lands ahead of those that were queued before it.
+  const commit = await deps.projects.targets.newest(project, unique(entries.flatMap((entry) => entry.commit ?? [])));
   const remote = (await deps.projects.branches.remote(project, onto))?.name ?? "origin";
-  await refuseSecrets(deps, entries, remote, env);
-  const command = ["git", "push", "--no-follow-tags", "--", remote, `${commit}:${branchRef(onto)}`];
-  const { exitCode, tail } = await deps.execution.processes.runProgram(command, {
+  await refuseSecrets(deps, entries, commit, remote, env);
+  const { exitCode, tail } = await deps.execution.processes.runProgram(pushCommand(remote, commit, onto), {
     cwd: project,
     env: { ...env, GIT_TERMINAL_PROMPT: "0" },
     signal: AbortSignal.any([signal, AbortSignal.timeout(PUSH_MS)]),
@@ -46,7 +48,7 @@ function tellPushed(deps: LandingDeps, entries: Entry[], remote: string): void {
   }
 }
 
-/** Pushes the last of these landings' commits. Pushing a commit twice is harmless, so after a crash it is done again. */
+/** Pushes the newest of these landings' commits. Pushing a commit twice is harmless, so after a crash it is done again. */
 export async function pushLanded(
   deps: LandingDeps,
   store: Store,

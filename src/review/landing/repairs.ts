@@ -41,6 +41,7 @@ async function handBack(deps: LandingDeps, entry: Entry, env: Environment, key: 
   });
   if (conflicts.length === 0 && entry.conflicts.length > 0) return undefined;
   const prompt = conflicts.length > 0 ? conflictPrompt({ from: onto, conflicts }) : failurePrompt(entry);
+  const { timeoutSeconds, maxTokens, maxCostUsd } = deps.sessions.latestTurn(sessionId)?.settings ?? {};
   // A check's output is no request of the user's, so an `@word` in it names no file.
   const request = {
     prompt,
@@ -50,6 +51,9 @@ async function handBack(deps: LandingDeps, entry: Entry, env: Environment, key: 
     noInput: entry.noInput,
     literal: true,
     fixAttempts: 0,
+    timeoutSeconds,
+    maxTokens,
+    maxCostUsd,
   };
   return deps.execution.runs.start(request, key);
 }

@@ -62,8 +62,8 @@ function tellImported({ items, known, leftOut }: Imported): void {
 
 export function ImportDialog({ cwd, onClose }: BacklogDialogProps) {
   const formats = [
-    ["tasks.md", t("tasks.import.checklist")],
-    ["tasks.yaml", "YAML"],
+    ["list.md", t("tasks.import.checklist")],
+    ["list.yaml", "YAML"],
   ] as const;
   return (
     <FormDialog

@@ -94,6 +94,8 @@ export const AUTOMATION: Catalog = {
     "Ничего не предложено: предложений, которые ждут человека, уже {}.",
   "has begun": "уже начата",
   "came from elsewhere": "пришла из другого источника",
+  "Still in the backlog, although {} no longer asks for them: {}.":
+    "Остались в списке задач, хотя в {} их больше нет: {}.",
   "The new text of {}, because the task of that name {}.": "Новый текст {}, потому что задача с таким названием {}.",
   "{} is running.": "{} выполняется.",
   "{} is accepted.": "Задача {} принята.",
