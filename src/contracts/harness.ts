@@ -82,6 +82,8 @@ export interface Launch {
   sandboxed?: boolean | undefined;
   /** A private folder for files that configure this launch. */
   scratch: string;
+  /** In the sandbox, the agent can only read `scratch`. It can write this folder, which goes when it ends. */
+  writableScratch?: string | undefined;
   spawn: Spawn;
   /** Keeps a protocol record for `giga logs --raw`. */
   record(direction: "sent" | "received" | "stderr", record: unknown): void;
@@ -122,7 +124,10 @@ export interface Harness {
   /** The files that it reads as instructions. Of each group, only the first that exists counts. */
   instructionFiles?(env: Environment): string[][];
   /** What to add to its command and environment so that it uses the gateway, with no change to its own settings. */
-  route?(route: ModelRoute, launch: Pick<Launch, "env" | "scratch">): { args: string[]; env: Environment };
+  route?(
+    route: ModelRoute,
+    launch: Pick<Launch, "env" | "scratch" | "writableScratch">,
+  ): { args: string[]; env: Environment };
   needsProvider?: boolean;
   /** How it keeps a login in a folder of our choice, and its own commands for signing in and out. */
   accounts?: {

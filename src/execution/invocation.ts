@@ -81,6 +81,7 @@ async function startNewAgent(
       mcp: relay?.endpoints,
       spawn: processes.spawn,
       scratch: processes.scratch,
+      writableScratch: processes.writableScratch,
     };
     const started = await deps.startAgent(
       harness,

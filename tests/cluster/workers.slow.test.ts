@@ -92,7 +92,7 @@ test("a real agent runs on a worker, through approval and apply, and Temporal ho
     "full",
   ]);
   expect([await giga.notices(moved.id), world.worktreeOf(run).read("both.txt")]).toEqual([
-    ["on_worker", "history_carried_over"],
+    ["on_worker", "history_carried_over", "attachments_left_out"],
     `${busy.name}\nedited on the hub`,
   ]);
   expect((await giga.json(["run", "@recall", "--continue", "--here", "--no-check"])).status).toBe("succeeded");

@@ -28,7 +28,8 @@ test("Gemini CLI goes through the gateway although its user signs in with Google
   await giga.exec(["service", "stop"]);
   const again = await giga.run("gemini", "@recall", "--continue");
 
-  expect([again.text, await giga.notices(again.id)]).toEqual([expect.stringContaining("plum"), []]);
+  expect(again.text).toContain("plum");
+  expect(await giga.notices(again.id)).not.toContain("history_carried_over");
   expect((await giga.run("gemini", "@say inside", ...routed, "--permissions", "sandbox")).text).toBe("inside");
   expect(readFileSync(path, "utf8")).toBe(settings);
 

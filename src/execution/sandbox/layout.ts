@@ -4,6 +4,7 @@ import type { Rule } from "../../contracts/permissions.ts";
 import type { AgentNeeds } from "../../contracts/sandbox.ts";
 import type { DataFolder } from "../../core/data-folder.ts";
 import type { Environment } from "../../core/environment.ts";
+import { AUTHORITY_VARIABLES } from "../../core/network-settings.ts";
 import { findExecutable, isInside, resolveLinks } from "../../core/paths.ts";
 import type { Grant, Layout } from "./models.ts";
 import { pathsMatching, patternsOf } from "./path-rules.ts";
@@ -89,7 +90,10 @@ function installationOf(folder: string): string {
   return basename(folder) === "bin" ? dirname(folder) : folder;
 }
 
-/** The folders of the programs that a process may start. In the data folder, only installed packages count. */
+/**
+ * The folders of the programs that a process may start, and the certificate authorities that they are told to trust.
+ * In the data folder, only installed packages count.
+ */
 export function programFolders(command: readonly string[], env: Environment, data: DataFolder): string[] {
   const [program = "", ...args] = command;
   const files = [process.execPath, process.argv[1], findExecutable(program, env.PATH), ...args];
@@ -98,7 +102,9 @@ export function programFolders(command: readonly string[], env: Environment, dat
   const folders = [...onPath.map((folder) => resolveLinks(folder)), ...real.map((file) => dirname(file))];
   const isOffered = (path: string): boolean =>
     !isInside(data.root, path) || isInside(data.packages, path) || isInside(data.plugins, path);
-  return [...new Set([...folders.map(installationOf), ...folders, ...real])].filter(isOffered);
+  const authorities = AUTHORITY_VARIABLES.flatMap((name) => env[name] || []).filter(isAbsolute);
+  const paths = [...folders.map(installationOf), ...folders, ...real, ...authorities.map((file) => resolveLinks(file))];
+  return [...new Set(paths)].filter(isOffered);
 }
 
 /** The agent's part of a layout. Its folders are made here, as the agent itself would make them outside. */

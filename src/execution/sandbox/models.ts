@@ -90,6 +90,8 @@ export interface WorkspaceProcesses {
   spawn: Spawn;
   /** A folder that the processes can read, for the files that configure them. */
   scratch: string;
+  /** In the sandbox, a folder that they can also write. */
+  writableScratch?: string;
   /** Is shown what a process is about to do or has printed, so that a refusal can be explained in the run. */
   observe(text: string, kind: "target" | "output"): void;
   /** Whether a connection is waiting for a person. */

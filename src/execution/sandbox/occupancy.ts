@@ -44,11 +44,11 @@ async function layoutFor(
   deps: RunDeps,
   sandbox: SessionSandbox,
   { env, occupant, needs }: Tenant,
-  launchFolder: string,
+  { launchFolder, writableFolder }: { launchFolder: string; writableFolder: string },
 ): Promise<Layout> {
   const layout: Layout = {
     ...sandbox.layout,
-    grants: [...sandbox.layout.grants, ...grantsOf([launchFolder], "read")],
+    grants: [...sandbox.layout.grants, ...grantsOf([launchFolder], "read"), ...grantsOf([writableFolder], "write")],
     needed: programFolders(occupant?.harness.command ?? [], env, deps.folder),
   };
   if (needs) return { ...layout, ...(await agentLayout(needs)) };
@@ -96,8 +96,9 @@ export async function occupy(
   const scratch = await makeScratch(deps.folder);
   const launchFolder = join(scratch, "launch");
   const privateFolder = join(scratch, "private");
-  await Promise.all([mkdir(launchFolder), mkdir(privateFolder)]);
-  const layout = await layoutFor(deps, sandbox, tenant, launchFolder);
+  const writableFolder = join(scratch, "writable");
+  await Promise.all([mkdir(launchFolder), mkdir(privateFolder), mkdir(writableFolder)]);
+  const layout = await layoutFor(deps, sandbox, tenant, { launchFolder, writableFolder });
   const confinement = await sandbox.confine({
     layout,
     network: networkFor(deps, open, tenant),
@@ -129,6 +130,7 @@ export async function occupy(
     spawn,
     dial: confinement.dial,
     scratch: launchFolder,
+    writableScratch: writableFolder,
     observe(text, kind) {
       const explain = kind === "target" ? explainTarget : explainOutput;
       for (const message of explain(text, limits)) open.visit.tell("sandbox_refused", message);

@@ -40,10 +40,10 @@ export const gemini: Harness = acpHarness({
     login: [],
     logout: ["--prompt-interactive", "/auth logout"],
   },
-  route: ({ url, key, model }, { env, scratch }) => ({
+  route: ({ url, key, model }, { env, scratch, writableScratch }) => ({
     args: [],
     env: {
-      ...keyLoginEnvironment(env, scratch),
+      ...keyLoginEnvironment(env, writableScratch ?? scratch),
       GOOGLE_GEMINI_BASE_URL: url,
       GEMINI_API_KEY: key,
       GEMINI_MODEL: model,

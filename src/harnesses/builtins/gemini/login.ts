@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseEnv } from "node:util";
 import * as z from "zod";
@@ -38,7 +38,7 @@ export function keyLoginEnvironment(env: Environment, scratch: string): Environm
   const own = settingsAt(join(real, "settings.json"));
   if (own?.security?.auth?.selectedType === KEY_LOGIN) return {};
 
-  const home = join(scratch, "gemini-home");
+  const home = mkdtempSync(join(scratch, "gemini-home-"));
   const linked = join(home, ".gemini");
   mkdirSync(linked, { recursive: true });
   // Its conversations go here, and must outlast this launch.
