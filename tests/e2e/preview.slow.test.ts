@@ -32,14 +32,21 @@ test("two Vite apps, one of them in the sandbox, reload hot in the Preview tab a
     const tab = await cockpit({ id });
     await tab.button("Preview").click();
     await tab.button("Start the preview").click();
-    tabs.push({ ...tab, heading: () => tab.page.frameLocator("iframe").getByRole("heading").textContent() });
+    tabs.push({ ...tab, text: () => tab.page.frameLocator("iframe").locator("body").innerText({ timeout: 10_000 }) });
   }
-  const headings = () => Promise.all(tabs.map(({ heading }) => heading()));
-  await expect.poll(headings).toEqual(["plum", "pear"]);
+  const { call } = await giga.api();
+  for (const { sessionId: id } of runs) {
+    const preview = () => call("GET /api/sessions/{id}/preview", { id });
+    await expect.poll(async () => (await preview()).status).toMatch(/running|failed/);
+    const { error, log } = await preview();
+    expect(error, log).toBeNull();
+  }
+  const texts = () => Promise.all(tabs.map(({ text }) => text()));
+  await expect.poll(texts).toEqual(["plum", "pear"]);
 
   await tabs[0].send(saying("quince"));
   await giga.run("test", saying("medlar"), "--session", runs[1].sessionId);
-  await expect.poll(headings).toEqual(["quince, without a reload", "medlar, without a reload"]);
+  await expect.poll(texts).toEqual(["quince, without a reload", "medlar, without a reload"]);
 
   const [{ page, see, problems }] = tabs;
   expect(await seriousViolations(page)).toEqual([]);
