@@ -55,9 +55,7 @@ export async function readPatches(git: Git, { from, to }: Range, paths: readonly
 
 /** The whole change, binary files included, as `git apply` takes it. */
 export function streamPatch(git: Git, { from, to }: Range, paths: readonly string[]): ReturnType<Git["stream"]> {
-  return git
-    .with(PATCH_ENVIRONMENT)
-    .stream([...PATCH, "--binary", "--full-index", from, to, "--", ...paths]);
+  return git.with(PATCH_ENVIRONMENT).stream([...PATCH, "--binary", "--full-index", from, to, "--", ...paths]);
 }
 
 /** The `@@ -1,2 +1,3 @@` of each hunk, without the text that git adds after it. */
