@@ -47,7 +47,7 @@ const WHILE_LOCKED = { delays: [50, 200, 800], when: isLocked };
 
 // Where a write fails halfway, git names the file and leaves out the reason.
 const DISK_FULL =
-  /No space left on device|Disk quota exceeded|File too large|Out of diskspace|unable to write (file|new index file)/i;
+  /No space left on device|Disk quota exceeded|File too large|Out of diskspace|unable to write (file|new index file)|couldn't write '/i;
 const OBJECT_MISSING = /bad object|not a valid object|not a tree object|unable to read tree|invalid reference/i;
 
 interface GitOptions {
