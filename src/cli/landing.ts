@@ -9,9 +9,14 @@ import { oneLine } from "./terminal/text.ts";
 
 const FAILED_CHECKS = ["check_failed", "setup_failed", "branch_failing"];
 
+/** For changes that did not land: 1 if a check is to blame, and 50 for the rest. */
+export function exitCodeOfUnlanded(changes: readonly Pick<Landing, "error">[]): number {
+  return changes.some(({ error }) => FAILED_CHECKS.includes(error?.code ?? "")) ? EXIT.checkFailed : EXIT.conflict;
+}
+
 function exitCodeOfLandings(landings: readonly Landing[]): number {
   if (landings.every(({ status, error }) => status === "landed" && !error)) return EXIT.ok;
-  return landings.some(({ error }) => FAILED_CHECKS.includes(error?.code ?? "")) ? EXIT.checkFailed : EXIT.conflict;
+  return exitCodeOfUnlanded(landings);
 }
 
 /** Tells of each round of checks and each repair as it begins, and of each ending that others still go on after. */

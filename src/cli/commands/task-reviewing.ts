@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import type { Task } from "../../contracts/tasks.ts";
 import { EXIT, GigaError } from "../../core/errors.ts";
 import { countOf } from "../../core/text.ts";
 import { answerRequests } from "../approvals.ts";
@@ -7,10 +6,10 @@ import { DETACH } from "../automation.ts";
 import { followBacklog } from "../backlog.ts";
 import { changeTarget, printDiff } from "../changes.ts";
 import type { Cli } from "../context.ts";
+import { exitCodeOfUnlanded } from "../landing.ts";
 import { taskRow } from "../terminal/tasks.ts";
 import { oneLine } from "../terminal/text.ts";
 
-const FAILED_CHECKS = ["check_failed", "setup_failed", "branch_failing"];
 // These commands ask nothing. Scripts pass the flag to everything that lands or drops.
 const YES = ["-y, --yes", "accepted for scripts; nothing is asked"] as const;
 
@@ -24,11 +23,6 @@ async function whileChecking<T>(cli: Cli, work: () => Promise<T>): Promise<T> {
   return work().finally(() => stop.abort());
 }
 
-function exitCodeOfAccept(left: readonly Task[]): number {
-  if (left.length === 0) return EXIT.ok;
-  return left.some(({ error }) => FAILED_CHECKS.includes(error?.code ?? "")) ? EXIT.checkFailed : EXIT.conflict;
-}
-
 async function accept(cli: Cli, tasks: string[]): Promise<void> {
   const { out } = cli;
   if (out.stderr.isTerminal && !out.json) {
@@ -38,7 +32,7 @@ async function accept(cli: Cli, tasks: string[]): Promise<void> {
   out.list(page, { row: taskRow, empty: "" });
   const landed = page.items.filter(({ status }) => status === "accepted");
   const left = page.items.filter(({ status }) => status !== "accepted");
-  process.exitCode = exitCodeOfAccept(left);
+  process.exitCode = left.length === 0 ? EXIT.ok : exitCodeOfUnlanded(left);
   if (out.json) return;
   const { base, problem } = await cli.call("GET /api/backlog/report", { query: { cwd: cli.cwd } });
   out.note(`${countOf(landed.length, "task")} of ${page.items.length} on ${oneLine(base ?? "")}.`);
