@@ -54,6 +54,20 @@ test("a new session takes a spare, which follows HEAD and is set up again only w
   expect(repo.git("worktree", "list").split("\n")).toHaveLength(3);
 });
 
+test("what a spare's set-up made stays out of the change when git stops ignoring it", async ({ giga, repo, world }) => {
+  repo.write(".git/info/exclude", "generated.txt\n");
+  await askForSpares(world);
+  await giga.run("echo", "one");
+  const spare = await nextSpare(world);
+  const first = await giga.run("test", "@sneak touch a");
+  await nextSpare(world, spare);
+  repo.write(".git/info/exclude", "");
+  const second = await giga.run("test", "@sneak touch a");
+
+  expect(first.workspace).toBe(spare.path);
+  for (const run of [first, second]) expect(run.changedFiles).toMatchObject([{ path: "a" }]);
+});
+
 test("a spare that is stale, damaged, or set up for another environment or profile is never used", async ({
   giga,
   repo,

@@ -6,7 +6,7 @@ import { isInside, resolveLinks } from "../../core/paths.ts";
 import { secretsIn } from "../../core/redaction.ts";
 import { sha256 } from "../../core/security.ts";
 import { entryAt } from "../git/disk-view.ts";
-import { checkoutAt, gitDirOf } from "../git/layout.ts";
+import { checkoutAt, commonDirOf, gitDirOf } from "../git/layout.ts";
 import type { Git } from "../git/runner.ts";
 
 const INCLUDE_FILE = ".worktreeinclude";
@@ -71,7 +71,11 @@ export async function copyLocalInstructions(git: Git, root: string, worktree: st
 export async function stampLocalFiles(git: Git, root: string): Promise<string> {
   const listed = await Promise.all([includedFiles(git, root), generatedHooks(git, root)]);
   const files = [...listed.flat(), ...INSTRUCTION_FILES].map((path) => join(root, path));
-  const stamps = [...files, join(gitDirOf(checkoutAt(root)), "info", "sparse-checkout")].map((file) => {
+  const rules = [
+    join(gitDirOf(checkoutAt(root)), "info", "sparse-checkout"),
+    join(commonDirOf(root), "info", "exclude"),
+  ];
+  const stamps = [...files, ...rules].map((file) => {
     const entry = entryAt(file);
     return `${file} ${entry?.size} ${entry?.mtimeNs}`;
   });

@@ -37,6 +37,7 @@ const Seal = z.object({
   localStamp: z.string(),
   localFiles: z.array(z.string()),
   port: z.int().nullable(),
+  isClean: z.boolean().describe("The set-up left nothing that a diff would show"),
 });
 type Seal = z.infer<typeof Seal>;
 
@@ -100,6 +101,12 @@ export function createSpareWorktrees({ gitAt, snapshots, merges }: Tools): Spare
     return syncSubmodules(gitAt(owner.project), folder, await submodulesIn(git, folder.path));
   }
 
+  async function writeSeal(folder: WorkingFolder, seal: Omit<Seal, "isClean">): Promise<void> {
+    const tree = await snapshots.tree(folder, seal.localFiles);
+    const isClean = tree === (await lookUp(gitAt(folder.root), `${seal.commit}^{tree}`));
+    writeFileSync(sealFileOf(folder), JSON.stringify({ ...seal, isClean }));
+  }
+
   async function advance(owner: WorkspaceOwner, terms: SpareTerms): Promise<boolean> {
     const folder = folderOf(owner);
     const commit = revisionsOf(owner).base;
@@ -108,7 +115,7 @@ export function createSpareWorktrees({ gitAt, snapshots, merges }: Tools): Spare
     if (seal.commit === commit) return true;
     if (!(await isUntouched(folder))) return false;
     await moveToBase(owner, seal);
-    writeFileSync(sealFileOf(folder), JSON.stringify({ ...seal, commit }));
+    await writeSeal(folder, { ...seal, commit });
     return true;
   }
 
@@ -119,13 +126,16 @@ export function createSpareWorktrees({ gitAt, snapshots, merges }: Tools): Spare
     if (!seal) return undefined;
     const verdicts = await Promise.all([fits(owner, seal, terms), isUntouched(folder)]);
     if (verdicts.includes(false)) return undefined;
-    const missingSubmodules = await moveToBase(owner, seal);
     const git = snapshots.gitIn(folder);
-    const branch = await usableBranchName(git, folder.branch);
+    const [missingSubmodules, branch] = await Promise.all([
+      moveToBase(owner, seal),
+      usableBranchName(git, folder.branch),
+    ]);
     await updateRefs(git, [`update refs/heads/${branch} ${base}`]);
     await git.run(["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
     if (checkpoint !== base) await replaceFiles(merges, owner, base, checkpoint);
-    return { made: { branch, localFiles: seal.localFiles, port: seal.port }, addedFiles: true, missingSubmodules };
+    const addedFiles = !seal.isClean || seal.commit !== checkpoint;
+    return { made: { branch, localFiles: seal.localFiles, port: seal.port }, addedFiles, missingSubmodules };
   }
 
   // Whatever went wrong with a spare, making the worktree anew mends it.
@@ -143,7 +153,7 @@ export function createSpareWorktrees({ gitAt, snapshots, merges }: Tools): Spare
       await git.run(["update-ref", "--no-deref", "HEAD", commit]);
       await updateRefs(git, [`delete refs/heads/${folder.branch}`]);
       const { localFiles, port } = owner.workspace;
-      writeFileSync(sealFileOf(folder), JSON.stringify({ key, commit, localStamp, localFiles, port }));
+      await writeSeal(folder, { key, commit, localStamp, localFiles, port });
     },
   };
 }
