@@ -268,3 +268,21 @@ test("a push takes every commit when a mending change lands first, and a later w
   expect(statusesOf({ items })).toEqual(["landed", "landed", "conflict"]);
   expect(origin.git("rev-parse", "main")).toBe(repo.git("rev-parse", "main"));
 });
+
+test("a title is only text to the shell that commits a batch, and a change that is there already gets no commit", async ({
+  giga,
+  repo,
+  world,
+}) => {
+  const ids = await sessionsFor(world, ["touch a", "touch a", "touch b"]);
+  const { call } = await giga.api();
+  await call("PATCH /api/sessions/{id}", { id: ids[0], body: { title: '-S $(touch ran) "a\0" %s \\n' } });
+
+  const { items } = await giga.json(["land", ...ids, "--check", "true"]);
+
+  expect(items.map(({ commit }) => commit)).toEqual(
+    ["main^", "main^", "main"].map((name) => repo.git("rev-parse", name)),
+  );
+  expect(repo.git("log", "--format=%s", "-2")).toBe('@sneak touch b\n-S $(touch ran) "a" %s \\n');
+  expect(repo.git("status", "--short")).toBe("");
+});

@@ -15,7 +15,7 @@ export interface TaskChange extends Linked {
 async function asOneChange(trees: Trees, [first = "", ...later]: string[]): Promise<Range | undefined> {
   let to = first;
   for (const commit of later) {
-    const { tree, conflicts } = await trees.merge({ base: await trees.lookUp(`${commit}^`), ours: to, theirs: commit });
+    const { tree, conflicts } = await trees.pick(commit, to);
     if (conflicts.length > 0) return undefined;
     to = await trees.commit(tree, [to]);
   }

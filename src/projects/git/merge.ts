@@ -19,11 +19,8 @@ export interface Merged {
   conflicts: string[];
 }
 
-/** Merges three trees without touching any file. */
-export async function mergeTrees(git: Git, { base, ours, theirs }: Sides): Promise<Merged> {
-  // Git finds the base through history, so each side gets a commit whose only parent is the base.
-  const root = await commitTree(git, base, [], "base");
-  const sides = await Promise.all([commitTree(git, ours, [root], "ours"), commitTree(git, theirs, [root], "theirs")]);
+/** Git finds the base through history, so each side is a commit whose only parent is the base. */
+async function mergeSiblings(git: Git, sides: readonly string[]): Promise<Merged> {
   const merge = ["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ...sides];
   const [tree, ...conflicted] = await git.fields(merge, { allow: [1, USAGE_ERROR] });
   if (!tree) {
@@ -33,4 +30,16 @@ export async function mergeTrees(git: Git, { base, ours, theirs }: Sides): Promi
     });
   }
   return { tree, conflicts: [...new Set(conflicted.map((path) => path.replace(SET_ASIDE, "")))] };
+}
+
+/** Merges three trees without touching any file. */
+export async function mergeTrees(git: Git, { base, ours, theirs }: Sides): Promise<Merged> {
+  const root = await commitTree(git, base, [], "base");
+  const sides = await Promise.all([commitTree(git, ours, [root], "ours"), commitTree(git, theirs, [root], "theirs")]);
+  return mergeSiblings(git, sides);
+}
+
+/** The same in half the steps, where their side is a commit with one parent, and that parent is the base. */
+export async function pickCommit(git: Git, commit: string, onto: string): Promise<Merged> {
+  return mergeSiblings(git, [await commitTree(git, onto, [`${commit}^`], "ours"), commit]);
 }

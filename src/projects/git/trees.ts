@@ -11,7 +11,7 @@ import {
   stepsOf,
 } from "./diffs.ts";
 import type { TreeEntry } from "./index-entries.ts";
-import { type Merged, mergeTrees, SET_ASIDE, type Sides } from "./merge.ts";
+import { type Merged, mergeTrees, pickCommit, SET_ASIDE, type Sides } from "./merge.ts";
 import { type FilePatch, readPatches, streamPatch, withoutHunks } from "./patches.ts";
 import { coveredBy, isPlainPath } from "./paths.ts";
 import { commitTree, isAncestor, lookUp, saveToRef } from "./refs.ts";
@@ -43,6 +43,8 @@ export interface Trees {
   /** The object that a changed file has without these of its hunks. */
   withoutHunks(change: Change, headers: readonly string[]): Promise<string>;
   merge(sides: Sides): Promise<Merged>;
+  /** Merges what a commit with one parent changed into another tree. */
+  pick(commit: string, onto: string): Promise<Merged>;
   /** A merge in which each file that conflicts is taken whole from one side. */
   mergePreferring(side: "ours" | "theirs", sides: Sides): Promise<Merged>;
   /** A commit that no ref keeps, until it is made the parent of one that is saved. */
@@ -84,6 +86,7 @@ export function openTrees(gitAt: GitAt, root: string): Trees {
     streamObject: (object) => git.stream(["cat-file", "blob", object]),
     filesWithMarkers: (range) => filesWithMarkers(git, range),
     merge: (sides) => mergeTrees(git, sides),
+    pick: (commit, onto) => pickCommit(git, commit, onto),
     commit: (tree, parents) => commitTree(git, tree, parents, "GigaLoom"),
     sharedAncestor: (one, other) => git.read(["merge-base", one, other], { allow: [1] }),
     save: (ref, tree, parents) => saveToRef(git, ref, tree, parents),

@@ -68,8 +68,7 @@ async function tipOf({ deps, project, onto, ref }: LaneContext): Promise<Tip> {
 
 function merge({ deps, project, merges }: LaneContext, tree: string, { change }: Entry): Promise<Merged> {
   const key = `${tree} ${change.to}`;
-  const merged =
-    merges.get(key) ?? deps.projects.trees(project).merge({ base: change.from, ours: tree, theirs: change.to });
+  const merged = merges.get(key) ?? deps.projects.trees(project).pick(change.to, tree);
   merges.set(key, merged);
   merged.catch(() => merges.delete(key));
   return merged;

@@ -12,7 +12,7 @@ export interface LandingDeps extends ReviewDeps {
 /** A session's change as it was queued. Later turns do not alter it. */
 export const FrozenChange = z.object({
   from: z.string(),
-  to: z.string().describe("The step from `from` to this commit is what lands"),
+  to: z.string().describe("Its only parent is `from`, and the step between them is what lands"),
   base: z.string().describe("The session's base then"),
   whole: z.string().describe("All of the session's change on that base, also what had landed before"),
   content: z.string().describe("The commit of the session's files"),

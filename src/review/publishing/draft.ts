@@ -21,5 +21,7 @@ export function draftPullRequest(deps: Pick<ReviewDeps, "sessions">, session: Se
     ({ command, passed }) => `- \`${command}\` ${passed ? "passed" : "**failed**"}`,
   );
   if (checks.length > 0) parts.push(`Checks:\n${checks.join("\n")}`);
-  return { title: truncate(session.title, MAX_SUBJECT_LENGTH), body: parts.join("\n\n") };
+  // Git takes no NUL in a commit message.
+  const title = truncate(session.title.replaceAll("\0", ""), MAX_SUBJECT_LENGTH);
+  return { title, body: parts.join("\n\n") };
 }
