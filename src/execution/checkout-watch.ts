@@ -2,7 +2,7 @@ import { lstat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { minimalEnvironment } from "../core/environment.ts";
 import { listOf } from "../core/text.ts";
-import { createGit } from "../projects/api.ts";
+import { createGit, type Projects } from "../projects/api.ts";
 import type { JobContext, RunDeps } from "./context.ts";
 
 type Git = ReturnType<typeof createGit>;
@@ -16,17 +16,16 @@ interface CheckoutState {
   uncommitted: string[];
 }
 
-async function readState(git: Git): Promise<CheckoutState> {
-  const [listing, status] = await Promise.all([
+async function readState(git: Git, { workspaces }: Projects): Promise<CheckoutState> {
+  const [listing, uncommitted] = await Promise.all([
     git.read(["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads"]),
-    git.read(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules"]),
+    workspaces.uncommittedFiles(git.folder),
   ]);
   // The branches of sessions move all the time, and `.giga/` is written from the Cockpit and guarded by trust.
   const lines = listing.split("\n").filter((line) => line !== "" && !/^giga[/-]/.test(line));
-  const paths = status.split("\0", MAX_EXAMINED_FILES).flatMap((entry) => entry.slice(3) || []);
   return {
     branches: new Map(lines.map((line) => [line.slice(0, line.indexOf(" ")), line])),
-    uncommitted: paths.filter((path) => !path.startsWith(".giga/")),
+    uncommitted: uncommitted.slice(0, MAX_EXAMINED_FILES).filter((path) => !path.startsWith(".giga/")),
   };
 }
 
@@ -44,11 +43,10 @@ async function branchMovedAt(git: Git, name: string): Promise<number> {
 
 async function describeChanges(
   git: Git,
-  root: string,
   before: CheckoutState,
+  after: CheckoutState,
   isForeign: (time: number) => boolean,
 ): Promise<string[]> {
-  const after = await readState(git);
   const changes: string[] = [];
   for (const name of new Set([...before.branches.keys(), ...after.branches.keys()])) {
     const moved = before.branches.get(name) !== after.branches.get(name);
@@ -57,10 +55,11 @@ async function describeChanges(
   const earlier = new Set(before.uncommitted);
   const now = new Set(after.uncommitted);
   for (const path of new Set([...earlier, ...now])) {
-    const entry = await lstat(join(root, path)).catch(() => undefined);
+    const file = join(git.folder, path);
+    const entry = await lstat(file).catch(() => undefined);
     const wasAlreadyDeleted = !entry && earlier.has(path) && now.has(path);
     if (wasAlreadyDeleted) continue;
-    if (isForeign(entry?.ctimeMs ?? (await changedAt(join(root, path))))) changes.push(`${path} in your checkout`);
+    if (isForeign(entry?.ctimeMs ?? (await changedAt(file)))) changes.push(`${path} in your checkout`);
   }
   return changes;
 }
@@ -83,12 +82,16 @@ export function watchCheckout(deps: RunDeps, job: JobContext): (() => Promise<vo
   const git = createGit(job.project, minimalEnvironment(job.env));
   const since = Date.now();
   const ownActs = deps.runtime.sideEffects.watch();
-  const before = readState(git).catch(() => undefined);
+  const before = readState(git, deps.projects).catch(() => undefined);
   const isForeign = (time: number): boolean => time >= since && !ownActs.covers(time);
 
+  async function findChanges(): Promise<string[]> {
+    const earlier = await before;
+    return earlier ? describeChanges(git, earlier, await readState(git, deps.projects), isForeign) : [];
+  }
+
   return async () => {
-    const state = await before;
-    const changes = state ? await describeChanges(git, job.project, state, isForeign).catch(() => []) : [];
+    const changes = await findChanges().catch(() => []);
     ownActs.stop();
     if (changes.length === 0) return;
     job.recorder.notice(

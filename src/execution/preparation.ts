@@ -58,9 +58,10 @@ async function createWorktree(deps: RunDeps, run: JobContext, session: Session) 
 
 /** Saves what set-up or the user has changed, so that it does not count as this run's work. */
 async function markStart(deps: RunDeps, run: JobContext, known: Session, isSetup: boolean): Promise<Session> {
-  const session = isSetup ? known : await followBase(deps, known);
+  const { workspaces } = deps.projects;
+  const [tree, session] = await Promise.all([workspaces.currentTree(known), isSetup ? known : followBase(deps, known)]);
   const { start, checkpoint } = revisionsOf(session);
-  const { commit } = await deps.projects.workspaces.checkpoint(session, `before/${run.runId}`, checkpoint);
+  const { commit } = await workspaces.checkpoint(session, `before/${run.runId}`, checkpoint, tree);
   // What set-up adds to an untouched worktree is no part of the session's change either.
   const isUntouched = isSetup && checkpoint === start;
   return deps.sessions.change(

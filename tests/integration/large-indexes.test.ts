@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect } from "vitest";
 import { checkoutAt } from "../../src/projects/git/layout.ts";
@@ -104,6 +105,33 @@ test("an edit that keeps a file's size and time is seen, however soon after a lo
     utimesSync(file, mtime, mtime);
     expect(repo.git("show", `${(await large.look()).tree}:notes.md`)).toBe(text);
   }
+});
+
+test("new files are seen after git has cached the folders, even where a folder's time is put back", async ({
+  repo,
+  world,
+}) => {
+  const { large, whole } = bothWays(world, repo);
+  repo.commit({ "src/deep/a.txt": "a", ".gitignore": "*.log\n" });
+  repo.git("config", "core.trustctime", "false");
+  repo.write("src/hidden.log", "ignored at first");
+  await sleep(1200);
+  const trees = new Set([(await large.look()).tree]);
+  const folder = join(repo.path, "src", "deep");
+  const { mtime } = statSync(folder);
+
+  for (const edit of [
+    () => [repo.write("src/deep/new.txt", "new"), utimesSync(folder, mtime, mtime)],
+    () => repo.write(".gitignore", ""),
+    () => repo.write(".git/info/exclude", "new.txt\n"),
+    () => [repo.git("status"), repo.write("src/other/b.txt", "b")],
+  ]) {
+    edit();
+    const look = await large.look();
+    expect(look).toEqual(await whole.look());
+    trees.add(look.tree);
+  }
+  expect(trees.size).toBe(5);
 });
 
 test("staged files are still all there after git has pruned the tree that was made of them", async ({

@@ -35,16 +35,19 @@ function parseEntry(line: string): IndexEntry {
   };
 }
 
-const LIST = ["ls-files", "-z", "--stage", "-v"];
+export const LIST_ENTRIES = ["ls-files", "-z", "--stage", "-v"];
 
 export async function listEntries(git: Git): Promise<IndexEntry[]> {
-  return (await git.fields(LIST)).map(parseEntry);
+  return (await git.fields(LIST_ENTRIES)).map(parseEntry);
 }
 
 /** The entries that need care: submodules, conflicts, and files that git was told to overlook. */
+export function unusualAmong(listed: readonly string[]): IndexEntry[] {
+  return listed.filter((line) => !ORDINARY.test(line)).map(parseEntry);
+}
+
 export async function unusualEntries(git: Git): Promise<IndexEntry[]> {
-  const lines = await git.fields(LIST);
-  return lines.filter((line) => !ORDINARY.test(line)).map(parseEntry);
+  return unusualAmong(await git.fields(LIST_ENTRIES));
 }
 
 /** Sets entries, and so clears their marks and what git remembers of their files. */

@@ -15,6 +15,8 @@ const OVERRIDES = {
   "core.quotePath": "false",
   "core.safecrlf": "false",
   "core.ignoreStat": "false",
+  "core.trustctime": "true",
+  "core.checkStat": "default",
   "core.splitIndex": "false",
   "core.untrackedCache": "false",
   "diff.suppressBlankEmpty": "false",
@@ -25,7 +27,6 @@ const OVERRIDES = {
   "gc.auto": "0",
   "maintenance.auto": "false",
 };
-const SETTINGS = Object.entries(OVERRIDES).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
 
 const OWN_ENVIRONMENT = {
   LC_ALL: "C",
@@ -53,6 +54,7 @@ const OBJECT_MISSING = /bad object|not a valid object|not a tree object|unable t
 interface GitOptions {
   input?: string | Buffer;
   env?: Environment;
+  settings?: Record<string, string>;
   /** Exit codes other than 0 that are an answer rather than a failure. */
   allow?: readonly number[];
 }
@@ -116,7 +118,9 @@ export function gitFailure(command: string | undefined, cwd: string, stderr: str
 
 export function createGit(cwd: string, env: Environment): Git {
   function start(args: readonly string[], { input, allow = [], ...options }: GitOptions = {}) {
-    const child = spawn("git", [...SETTINGS, ...args], { cwd, env: { ...env, ...OWN_ENVIRONMENT, ...options.env } });
+    const settings = Object.entries({ ...OVERRIDES, ...options.settings });
+    const flags = settings.flatMap(([name, value]) => ["-c", `${name}=${value}`]);
+    const child = spawn("git", [...flags, ...args], { cwd, env: { ...env, ...OWN_ENVIRONMENT, ...options.env } });
     child.stdin.on("error", () => {}).end(input);
     let stderr = "";
     child.stderr.setEncoding("utf8").on("data", (chunk: string) => {

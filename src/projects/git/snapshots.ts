@@ -5,10 +5,11 @@ import { GigaError } from "../../core/errors.ts";
 import { createDiskView, entryAt } from "./disk-view.ts";
 import { type Draft, partialDraft, wholeDraft } from "./drafts.ts";
 import { copyIndex, type IndexEntry, putEntries, removeEntries, unusualEntries, writeTree } from "./index-entries.ts";
-import { createLargeIndexes, LARGE_INDEX_BYTES, type Scan } from "./large-indexes.ts";
+import { createLargeIndexes, LARGE_INDEX_BYTES, type Scan, STATUS } from "./large-indexes.ts";
 import { checkoutAt, gitDirOf, type WorkingFolder } from "./layout.ts";
-import { joinFields, onDisk } from "./paths.ts";
+import { foldersOf, joinFields, onDisk } from "./paths.ts";
 import { type Git, type GitAt, gitFailure } from "./runner.ts";
+import { listFolders } from "./tree-edits.ts";
 
 // A running agent can delete a file between git listing it and reading it. The rest is named as left out.
 const HARMLESS =
@@ -19,6 +20,8 @@ export interface Snapshot {
   tree: string;
   /** Of the folder's real index. */
   unusual: IndexEntry[];
+  /** The tree's folders, and perhaps some that it no longer has. */
+  folders(): Promise<string[]>;
   /** The other repositories in the folder, which the tree cannot hold. Each ends with a slash. */
   nestedRepositories(): Promise<string[]>;
 }
@@ -43,6 +46,8 @@ export interface Snapshots {
     work: (snapshot: Snapshot) => Promise<T>,
   ): Promise<T>;
   tree(folder: WorkingFolder, exclude: readonly string[]): Promise<string>;
+  /** The paths that `git status` would list. */
+  uncommittedFiles(folder: WorkingFolder): Promise<string[]>;
   /** Drops what is remembered of a folder that is gone. */
   forget(folder: WorkingFolder): Promise<void>;
 }
@@ -87,7 +92,8 @@ async function wholeSnapshot(
     const untracked = await git.fields(["ls-files", "-z", "--others", "--exclude-standard"]);
     return untracked.filter((entry) => entry.endsWith("/"));
   }
-  return { tree: await writeTree(git), unusual, nestedRepositories };
+  const tree = await writeTree(git);
+  return { tree, unusual, nestedRepositories, folders: () => listFolders(real, tree) };
 }
 
 /** Reads only the files that the scan names. Anything but plain files that can be read is left to the whole way. */
@@ -98,7 +104,12 @@ async function partialSnapshot(git: Git, scan: Scan, exclude: readonly string[])
   const changed = [...written, ...scan.deleted];
   const isRepository = (path: string): boolean => entryAt(onDisk(git.folder, path))?.isDirectory() === true;
   if (written.some(isRepository) || changed.some((path) => submodules.has(path))) return undefined;
-  const snapshot = { tree: scan.tree, unusual: scan.submodules, nestedRepositories: async () => [] };
+  const snapshot = {
+    tree: scan.tree,
+    unusual: scan.submodules,
+    nestedRepositories: async () => [],
+    folders: async () => [...scan.folders, ...written.flatMap(foldersOf)],
+  };
   if (changed.length + exclude.length === 0) return snapshot;
 
   const draft = partialDraft(git, scan);
@@ -160,5 +171,9 @@ export function createSnapshots(gitAt: GitAt, scratch: string, largeIndexBytes =
     withSnapshot,
     withIndex: (root, work) => withIndex(checkoutAt(root), work),
     tree: (folder, exclude) => withSnapshot(folder, exclude, async ({ tree }) => tree),
+    async uncommittedFiles(folder) {
+      const scan = await large.scan(folder);
+      return scan?.uncommitted ?? (await gitIn(folder).fields(STATUS)).map((entry) => entry.slice(3));
+    },
   };
 }

@@ -32,6 +32,10 @@ function parseListing(content: Buffer, objectBytes: number): Listing {
   return listing;
 }
 
+export function listFolders(git: Git, tree: string): Promise<string[]> {
+  return git.fields(["ls-tree", "-r", "-d", "-z", "--name-only", tree]);
+}
+
 /** The listings of those of these folders that the tree has. */
 export async function readFolders(git: Git, tree: string, folders: readonly string[]): Promise<Map<string, Listing>> {
   const listings = new Map<string, Listing>();

@@ -63,7 +63,7 @@ export async function findLeftOut({ git, folder, snapshot, base, localFiles }: L
   const before = [...(readTextIfPresent(baselineOf(folder))?.split("\0") ?? []), ...localFiles].filter(Boolean);
 
   // Only a folder that changed can have gained an entry. An edit does not change its folder.
-  const tracked = await git.fields(["ls-tree", "-r", "-d", "-z", "--name-only", snapshot.tree]);
+  const tracked = new Set(await snapshot.folders());
   const edited = before.filter((path) => !path.endsWith("/") && isEdited(path));
   const changed = new Set([...["", ...tracked].filter(isChanged), ...edited.map(parentOf)]);
   const submodules = snapshot.unusual.filter(({ mode }) => mode === GITLINK_MODE);

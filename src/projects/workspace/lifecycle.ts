@@ -1,9 +1,9 @@
 import type { Warning } from "../../contracts/warnings.ts";
 import type { Workspace } from "../../contracts/workspace.ts";
 import { type Change, filesWithMarkers, listChanges } from "../git/diffs.ts";
-import { findWorktreeGitDir } from "../git/layout.ts";
+import { checkoutAt, findWorktreeGitDir } from "../git/layout.ts";
 import { deleteSessionRefs, lookUp, saveToRef, sessionRef } from "../git/refs.ts";
-import type { Git, GitAt } from "../git/runner.ts";
+import type { GitAt } from "../git/runner.ts";
 import type { Snapshot, Snapshots } from "../git/snapshots.ts";
 import { newerBase } from "./base.ts";
 import type { FileMerges } from "./file-merges.ts";
@@ -80,18 +80,6 @@ interface Tools {
   worktreesFolder: string;
 }
 
-async function uncommittedFiles(git: Git): Promise<string[]> {
-  const status = [
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    "--untracked-files=normal",
-    "--ignore-submodules=dirty",
-  ];
-  return (await git.fields(status)).map((entry) => entry.slice(3));
-}
-
 function withSnapshot<T>({ snapshots }: Tools, owner: WorkspaceOwner, work: (snapshot: Snapshot) => Promise<T>) {
   return snapshots.withSnapshot(folderOf(owner), owner.workspace.localFiles, work);
 }
@@ -165,7 +153,7 @@ export function createWorkspaces(tools: Tools): Workspaces {
     rollBack: async (owner, commit) => replaceFiles(tools.merges, owner, await currentTree(tools, owner), commit),
     markSetUp: (owner) => saveBaselineAfterSetup(snapshots.gitIn(folderOf(owner)), folderOf(owner)),
     deleteRefs: ({ id, project }, spared) => deleteSessionRefs(gitAt(project), id, spared),
-    uncommittedFiles: (root) => uncommittedFiles(gitAt(root)),
+    uncommittedFiles: (root) => snapshots.uncommittedFiles(checkoutAt(root)),
     async isKnown(owner) {
       const found = await lookUp(gitAt(owner.project), `${revisionsOf(owner).checkpoint}^{commit}`).catch(() => "");
       const isRegistered = (): boolean => findWorktreeGitDir(folderOf(owner)) !== undefined;
