@@ -120,7 +120,8 @@ export async function confirmUnseen(
 function showApplied({ applied, files, project, sessionId, warnings }: Applied, paint: Paint): string {
   if (!applied) {
     const isLeftOut = warnings.some(({ code }) => code === "submodule_moved");
-    return isLeftOut ? "Nothing was applied." : "Nothing to apply: your checkout already has this change.";
+    if (isLeftOut) return "Nothing was applied.";
+    return "Nothing to apply. The session changed nothing, or your checkout already has its change.";
   }
   return [
     showFiles(files, paint, MAX_LISTED_FILES),

@@ -41,6 +41,13 @@ test("commit and push carry the reviewed change, signed and past the hooks, and 
   ]);
 });
 
+test("a session that changed nothing says so, and asks no question first", async ({ giga }) => {
+  await giga.run("test", "@say It is done already.");
+
+  expect((await giga.failing.exec(["commit"])).stderr).toMatch(/^error: The session has changed nothing/);
+  expect((await giga.exec(["apply"])).stdout).toContain("The session changed nothing");
+});
+
 test("content that changed since it was shown is neither committed nor pushed", async ({ giga, world }) => {
   addRemote(world);
   const run = await change(giga);

@@ -93,9 +93,12 @@ async function takeStep<Result>(cli: Cli, target: string, flags: Flags, step: St
       (_, paint) => `${showPreview(preview, step.kind, paint)}\n${step.question(preview)}`,
     );
   }
-  if (!cli.out.json) cli.out.note(showPreview(preview, step.kind, cli.out.stderr.paint));
+  const shown = showPreview(preview, step.kind, cli.out.stderr.paint);
+  if (shown && !cli.out.json) cli.out.note(shown);
   const { id, workspace } = await cli.call("GET /api/sessions/{id}", { id: target });
-  await requireConfirmation(cli, flags.yes, step.question(preview));
+  // With nothing to commit there is nothing to agree to, and the service says so.
+  const isEmpty = step.kind === "commit" && preview.committed && preview.files.length === 0;
+  if (!isEmpty) await requireConfirmation(cli, flags.yes, step.question(preview));
   const expect = flags.expect ?? (workspace.reviewedDigest === null ? preview.digest : undefined);
   const result = await withLiveOutput(cli, id, () => step.act(id, { expect, confirmed: true, env }));
   cli.out.result(result, () => oneLine(step.done(result)));
