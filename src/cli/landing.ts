@@ -4,7 +4,7 @@ import { countOf } from "../core/text.ts";
 import { answerRequests } from "./approvals.ts";
 import { isDisconnect } from "./connection.ts";
 import type { Cli } from "./context.ts";
-import { showLandingStatus, showLandings, titleOf } from "./terminal/landings.ts";
+import { isInterrupted, showLandingStatus, showLandings, titleOf } from "./terminal/landings.ts";
 import { oneLine } from "./terminal/text.ts";
 
 const FAILED_CHECKS = ["check_failed", "setup_failed", "branch_failing"];
@@ -32,7 +32,7 @@ function createNarrator({ out }: Cli): (landings: readonly Landing[]) => void {
     for (const landing of landings) {
       const { id, status, repairs } = landing;
       if (status === "queued" || status === "checking") continue;
-      tell(`${id} ${status} ${repairs}`, `${showLandingStatus(status, paint)} ${titleOf(landing)}`);
+      tell(`${id} ${status} ${repairs}`, `${showLandingStatus(landing, paint)} ${titleOf(landing)}`);
     }
     const checking = landings.filter(({ status }) => status === "checking");
     const [first] = checking;
@@ -50,7 +50,7 @@ async function untilEnded(cli: Cli, started: Landing[], project: string): Promis
   let after: string | undefined;
   while (landings.some(({ finishedAt }) => !finishedAt)) {
     try {
-      if (landings.some(({ error, finishedAt }) => !finishedAt && error?.code === "interrupted")) {
+      if (landings.some(isInterrupted)) {
         await cli.call("POST /api/landings/resume", { body: { cwd: project, env: cli.runEnvironment() } });
       }
       const progress = await cli.call("POST /api/landings/progress", { body: { ids, after } });

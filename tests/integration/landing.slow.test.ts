@@ -248,6 +248,7 @@ test("a landing that lost its credentials in a restart waits for a terminal that
   check.open();
 
   await expect.poll(async () => (await giga.json(["landing", "show", id])).error?.code).toBe("interrupted");
+  expect((await giga.exec(["landing", "list"])).stdout).toContain("interrupted");
   expect(statusesOf(await giga.json(["landing", "wait"], { env }))).toEqual(["landed"]);
   expect(repo.has("a")).toBe(true);
 });

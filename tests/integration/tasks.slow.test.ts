@@ -162,6 +162,8 @@ test("a usage limit pauses the account's tasks, and the backlog goes on after a 
 
   await giga.kill();
   rmSync(limit);
+  // The new service lacks the keys, so the end of the limit starts nothing.
+  await whenTasksAre(world, { limited: "todo" });
   const { items } = await giga.json(["task", "start"]);
 
   expect(items.map(({ status, work }) => [status, work.repairs])).toEqual(Array(3).fill(["staged", 0]));

@@ -1,5 +1,6 @@
 import type { InboxItem } from "../../contracts/permissions.ts";
 import type { Task, TaskDetail, TaskStatus, TaskWait } from "../../contracts/tasks.ts";
+import { isPaused } from "../../runtime/api.ts";
 import type { BacklogContext } from "./context.ts";
 import { blockedBy } from "./graph.ts";
 import type { TaskRecord } from "./models.ts";
@@ -24,7 +25,9 @@ function standingOfRunning({ deps, atWork }: BacklogContext, task: TaskRecord, i
   const resumesAt = job && deps.execution.runs.get(job.runId).resumesAt;
   if (resumesAt) return { status: "waiting", waitsFor: { kind: "limit", resumesAt } };
   const isLanding = landing && !landing.finishedAt && !landing.error;
-  return { status: atWork.has(task.id) || job || isLanding ? "running" : "todo", waitsFor: null };
+  // A run that is paused with no time to resume has lost its environment.
+  const isRunning = job && !isPaused(job);
+  return { status: atWork.has(task.id) || isRunning || isLanding ? "running" : "todo", waitsFor: null };
 }
 
 function standingOf(context: BacklogContext, task: TaskRecord, inbox: InboxItem[]): Standing {

@@ -135,7 +135,7 @@ export const defineLanding: Define = (command, cli) => {
       cli.out.list(await cli.call("GET /api/landings", { query: { cwd: cli.cwd, limit } }), {
         row: (landing, paint) => [
           landing.id,
-          showLandingStatus(landing.status, paint),
+          showLandingStatus(landing, paint),
           oneLine(landing.onto),
           ago(landing.createdAt),
           landing.sessionId,

@@ -17,7 +17,12 @@ const COLOURS: Record<LandingStatus, keyof Paint> = {
   canceled: "dim",
 };
 
-export const showLandingStatus = (status: LandingStatus, paint: Paint): string => paint[COLOURS[status]](status);
+/** It lost its environment in a restart, and stands still until a terminal gives it one. */
+export const isInterrupted = ({ error, finishedAt }: Landing): boolean => !finishedAt && error?.code === "interrupted";
+
+export function showLandingStatus(landing: Landing, paint: Paint): string {
+  return isInterrupted(landing) ? paint.yellow("interrupted") : paint[COLOURS[landing.status]](landing.status);
+}
 
 export const titleOf = ({ title }: Landing): string => truncate(oneLine(title), TITLE_LENGTH);
 
@@ -32,10 +37,10 @@ function remarksOn({ status, flaky, repairs, pushed, checks }: Landing): string[
 }
 
 function rowOf(landing: Landing, paint: Paint): string[] {
-  const { status, sessionId, commit } = landing;
+  const { sessionId, commit } = landing;
   const remarks = remarksOn(landing).join("; ");
   const title = remarks ? `${titleOf(landing)} ${paint.yellow(`(${remarks})`)}` : titleOf(landing);
-  return [showLandingStatus(status, paint), sessionId, paint.dim(commit?.slice(0, 8) ?? ""), title];
+  return [showLandingStatus(landing, paint), sessionId, paint.dim(commit?.slice(0, 8) ?? ""), title];
 }
 
 function showTrouble({ error, checks }: Landing, paint: Paint): string {

@@ -31,7 +31,7 @@ export function showOverview(overview: Overview & { next: NextStep }, paint: Pai
     agent,
     short(prompt),
   ]);
-  const landingRows = landing.map(({ id, status, title }) => [id, showLandingStatus(status, paint), short(title)]);
+  const landingRows = landing.map((entry) => [entry.id, showLandingStatus(entry, paint), short(entry.title)]);
   const failedRows = failed.map(({ id, title, summary }) => [id, short(title), paint.dim(short(summary))]);
   const changeRows = changes.map((session) => [
     session.id,
