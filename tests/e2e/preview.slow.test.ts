@@ -4,7 +4,8 @@ import { seriousViolations } from "../support/browser.ts";
 import { test } from "../support/browser-fixtures.ts";
 import { pidsWith } from "../support/processes.ts";
 
-const VITE = join(import.meta.dirname, "../../node_modules/vite/bin/vite.js");
+// This checkout may be in /tmp, of which a sandbox shows only what is on the PATH.
+const HOLDS_VITE = join(import.meta.dirname, "../../node_modules/.bin");
 const MAIN = `import { word } from "./word.js";
 const show = (text) => { document.querySelector("h1").textContent = text; };
 show(word);
@@ -20,7 +21,7 @@ test("two Vite apps, one of them in the sandbox, reload hot in the Preview tab a
   repo.commit({
     "index.html": '<html lang="en"><title>App</title><h1></h1><script type="module" src="/main.js"></script>',
     "main.js": MAIN,
-    ".giga/config.toml": `preview = "node ${VITE} --port $PORT --strictPort --mode ${world.root.split("/").at(-1)}"\n`,
+    ".giga/config.toml": `preview = "vite --port $PORT --strictPort --mode ${world.root.split("/").at(-1)}"\n`,
   });
   await giga.json(["project", "trust", "--yes"]);
   const runs = [
@@ -29,7 +30,7 @@ test("two Vite apps, one of them in the sandbox, reload hot in the Preview tab a
   ];
   const tabs = [];
   for (const { id } of runs) {
-    const tab = await cockpit({ id });
+    const tab = await cockpit({ id, programs: [HOLDS_VITE] });
     await tab.button("Preview").click();
     await tab.button("Start the preview").click();
     tabs.push({ ...tab, text: () => tab.page.frameLocator("iframe").locator("body").innerText({ timeout: 10_000 }) });

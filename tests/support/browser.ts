@@ -15,7 +15,7 @@ export function launchBrowser(): Promise<Browser> {
 export async function openCockpit(
   browser: Browser,
   { giga, root }: World,
-  options: BrowserContextOptions & { id?: string } = {},
+  { id, programs = [], ...options }: BrowserContextOptions & { id?: string; programs?: string[] } = {},
 ) {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, locale: "en", ...options });
   context.setDefaultTimeout(60_000);
@@ -27,8 +27,8 @@ export async function openCockpit(
     (message) =>
       message.type() === "error" && !/^Failed to load resource/.test(message.text()) && problems.push(message.text()),
   );
-  const { url } = await giga.json(["ui", ...(options.id ? [options.id] : []), "--no-open"], {
-    env: { PATH: quickAgentsPath(root) },
+  const { url } = await giga.json(["ui", ...(id ? [id] : []), "--no-open"], {
+    env: { PATH: [quickAgentsPath(root), ...programs].join(":") },
   });
   await page.goto(url);
   await page.getByRole("heading", { level: 1 }).waitFor();
