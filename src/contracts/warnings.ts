@@ -21,6 +21,7 @@ const WORDING = {
   not_committed: "Not committed, so they stay behind",
   uncommitted_carried: "The change builds on what these files held before the agent began, so that goes in too",
   hand_edits: "Edited by hand since the agent's last turn",
+  hook_edits: "A hook edited these and did not stage them, so its edits are not in the commit",
   rolled_back: "GigaLoom was stopped in the middle of this step, and took it back",
   finished: "GigaLoom was stopped at the end of this step, and finished it",
   edited_meanwhile: "Edited after that step was cut short, and so left as they are",

@@ -78,8 +78,9 @@ test("a hook that fails or rewrites files makes no commit, and a slow one can be
 
   await expect.poll(() => pidsWith(marker)).toEqual([]);
   expect(repo.git("rev-parse", branch)).toBe(repo.git("rev-parse", "main"));
-  addHook(world, "pre-commit", "true");
-  expect((await giga.json(["commit", "--yes"])).created).toBe(true);
+  addHook(world, "pre-commit", "echo unstaged >> a.txt");
+  expect((await giga.exec(["commit", "--yes"])).stderr).toContain("its edits are not in the commit: a.txt.");
+  expect(repo.git("show", `${branch}:a.txt`)).toBe("a\nmore");
 });
 
 test.for(["post-commit", "pre-push"])(

@@ -80,6 +80,10 @@ export const CHANGES = {
     "Изменения опираются на ваши правки вне коммитов, поэтому войдут и они",
   ],
   "warning.hand_edits": ["Edited by hand, and not by the agent", "Изменены вручную, а не агентом"],
+  "warning.hook_edits": [
+    "A hook edited these and did not stage them, so its edits are not in the commit",
+    "Хук изменил эти файлы и не добавил в индекс, поэтому его правки не вошли в коммит",
+  ],
   "warning.rolled_back": [
     "GigaLoom was stopped in the middle of this step, and took it back",
     "GigaLoom был остановлен посреди этого шага и отменил его",

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import type { Environment } from "../../core/environment.ts";
 import { countOf, listOf } from "../../core/text.ts";
 import type { PublishPreview } from "../../review/api.ts";
-import { addTarget, changeTarget, splitTarget } from "../changes.ts";
+import { addTarget, changeTarget, noteWarnings, splitTarget } from "../changes.ts";
 import type { Cli } from "../context.ts";
 import { examples, ID_HELP } from "../parser.ts";
 import type { Define } from "../registry.ts";
@@ -109,7 +109,15 @@ export function commitChange(cli: Cli, target: string, flags: Flags & { message?
   return takeStep(cli, target, flags, {
     kind: "commit",
     question: ({ branch, draft }) => `Commit to ${oneLine(branch)} as "${oneLine(message ?? draft.title)}"?`,
-    act: (id, body) => cli.call("POST /api/sessions/{id}/commit", { id, body: { ...body, message, paths } }),
+    async act(id, body) {
+      const committed = await cli.call("POST /api/sessions/{id}/commit", { id, body: { ...body, message, paths } });
+      // The preview has shown the other warnings.
+      noteWarnings(
+        cli,
+        committed.warnings.filter(({ code }) => code === "hook_edits"),
+      );
+      return committed;
+    },
     done: ({ commit, branch, created }) =>
       `${created ? "Committed" : "Already committed as"} ${commit.slice(0, 12)} on ${branch}.`,
   });

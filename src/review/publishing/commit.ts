@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { Warning } from "../../contracts/warnings.ts";
+import { Warning, warnOf } from "../../contracts/warnings.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { withWorktree } from "../../execution/api.ts";
-import { revisionsOf, sessionRef, withoutRepositoryVariables } from "../../projects/api.ts";
+import { filesOf, revisionsOf, sessionRef, withoutRepositoryVariables } from "../../projects/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
 import { requireAllowed, type Session } from "../../sessions/api.ts";
 import { type Consent, requireConsent } from "../consent.ts";
-import { lookAt } from "../look.ts";
+import { type Look, lookAt } from "../look.ts";
 import { type ReviewDeps, tellSession } from "../models.ts";
 import { projectPaths } from "../paths.ts";
 import { draftPullRequest } from "./draft.ts";
@@ -84,6 +84,16 @@ async function runCommit(deps: ReviewDeps, session: Session, plan: CommitPlan, o
   });
 }
 
+/** A formatter in a hook may edit files without staging them. The commit then stands, and the session has more. */
+async function hookEdits(deps: ReviewDeps, { session, trees, tree }: Look): Promise<Warning[]> {
+  const after = await lookAt(deps, deps.sessions.get(session.id));
+  const edited = filesOf(await trees.changes({ from: tree, to: after.tree }));
+  return warnOf(
+    "hook_edits",
+    edited.map(({ path }) => path),
+  );
+}
+
 /** Commits the reviewed content, or some files of it, on the session's branch. */
 export async function commitChange(deps: ReviewDeps, known: Session, options: CommitOptions): Promise<Committed> {
   const { projects, runtime, sessions } = deps;
@@ -131,7 +141,7 @@ export async function commitChange(deps: ReviewDeps, known: Session, options: Co
       remedy: `Review its edits with \`giga diff ${sessionId}\`, then commit again.`,
     });
   });
-  return { ...result, commit, created: true };
+  return { ...result, warnings: [...result.warnings, ...(await hookEdits(deps, look))], commit, created: true };
 }
 
 /** Takes the latest commit off the session's branch. The files stay as they are. */

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { PublishPreview } from "../../../../src/review/api.ts";
+import type { Committed, PublishPreview } from "../../../../src/review/api.ts";
 import { Names, Warnings } from "../../entities/session/warnings.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
@@ -8,6 +8,7 @@ import { Toggle } from "../../shared/ui/controls.tsx";
 import { Dialog, FormDialog, type FormField } from "../../shared/ui/dialog.tsx";
 import { Badge, Facts } from "../../shared/ui/layout.tsx";
 import { Loading, Problem } from "../../shared/ui/states.tsx";
+import { toast } from "../../shared/ui/toasts.tsx";
 
 export type PublishStep = "commit" | "push" | "pr";
 
@@ -56,6 +57,11 @@ function Summary({ preview, step }: { preview: PublishPreview; step: PublishStep
   );
 }
 
+function tellOfHookEdits({ warnings }: Committed): void {
+  const edits = warnings.find(({ code }) => code === "hook_edits");
+  if (edits) toast(`${t("warning.hook_edits")}: ${edits.names.slice(0, 5).join(", ")}`);
+}
+
 /** `digest` is of the diff on screen. Closing the dialog cancels a hook that is still running. */
 export function PublishDialog({
   sessionId: id,
@@ -97,7 +103,8 @@ export function PublishDialog({
   const { signal } = cancel;
   const submit = (values: Record<"title" | "text", string>): Promise<unknown> => {
     if (step === "commit") {
-      return call("POST /api/sessions/{id}/commit", { id, signal, body: { expect, message: values.text } });
+      const body = { expect, message: values.text };
+      return call("POST /api/sessions/{id}/commit", { id, signal, body }).then(tellOfHookEdits);
     }
     return step === "push"
       ? call("POST /api/sessions/{id}/push", { id, signal, body: { expect, allowSecrets } })
