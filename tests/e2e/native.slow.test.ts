@@ -10,7 +10,7 @@ test("an agent's own conversation is continued in the browser, and its terminal 
   await talkDirectly(world, "codex", "Where do the plums go?\n@say Into the basket.");
   const { page, button, see } = await cockpit();
 
-  await button("Continue a conversation from an agent's own history").click();
+  await button("Continue from an agent's own history").click();
   await button(/Where do the plums go/).click();
   await button("Continue here").click();
   await page.waitForURL(/sessions/);

@@ -20,7 +20,7 @@ export const LANDING = {
   "land.push": ["Push the branch afterwards", "Затем отправить ветку"],
   "land.done": ["It has landed", "Изменения уже влиты"],
   "land.waiting": ["It is in the landing queue", "Изменения уже в очереди"],
-  landings: ["Landing queue", "Очередь на вливание"],
+  landings: ["Landing queue", "Очередь слияния"],
   "landings.hint": [
     "A branch moves only to a tree on which the checks passed.",
     "Ветка сдвигается только к состоянию, на котором прошли проверки.",

@@ -12,7 +12,7 @@ export const NATIVE = {
   "terminal.unconfined": ["Terminals are outside the sandbox.", "Терминалы работают вне песочницы."],
   "terminal.exited": ["It has ended.", "Терминал завершён."],
   "terminal.interrupted": ["It ended when the service stopped.", "Терминал завершился при остановке службы."],
-  "native.open": ["Continue a conversation from an agent's own history", "Продолжить разговор из истории агента"],
+  "native.open": ["Continue from an agent's own history", "Продолжить разговор из истории агента"],
   native: ["The agents' own conversations", "Собственные разговоры агентов"],
   "native.search": ["Search what was said", "Поиск по сказанному"],
   "native.none": ["None was found for this project.", "Для этого проекта ничего не найдено."],

@@ -89,7 +89,7 @@ function changedNothing({ id }: TaskRecord, { text }: Run): ErrorBody {
   const answer = truncate(text.trim(), MAX_ANSWER_LENGTH);
   return {
     code: "agent_failed",
-    message: `Its agent changed nothing${answer ? `, and answered: ${answer}` : "."}`,
+    message: answer ? `Its agent changed nothing, and answered: ${answer}` : "Its agent changed nothing.",
     remedy: `\`giga task redo ${id} "…"\` tells it more.`,
   };
 }

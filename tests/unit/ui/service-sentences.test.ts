@@ -43,6 +43,9 @@ test.for([
     "Команда подготовки `make` завершилась с кодом 2.\nmake: nothing to be done",
   ],
   ["`echo Try again.` exited with 1.", "Команда `echo Try again.` завершилась с кодом 1."],
+  ["Its agent changed nothing, and answered: Which rate?", "Агент ничего не изменил и ответил: Which rate?"],
+  ["It comes after tax, which is blocked.", "Она идёт после задачи tax, а та заблокирована."],
+  ["It comes after tax, which failed.", "Она идёт после задачи tax, а та не удалась."],
   ["Your branch is ahead of main.", "Your branch is ahead of main."],
 ])("%s", ([english, russian]) => {
   expect(inRussian(english)).toBe(russian);

@@ -14,6 +14,12 @@ export function useAgents(): HarnessStatus[] {
   return useApi("GET /api/harnesses").data?.items ?? [];
 }
 
+/** Gives an agent's name by its id. A saved agent has only its id, and a command has no agent. */
+export function useAgentName(): (agent: string) => string {
+  const agents = useAgents();
+  return (agent) => agents.find(({ id }) => id === agent)?.name ?? (agent === "none" ? t("run.kind.command") : agent);
+}
+
 /** Shows what is installed at once, and sign-in when each agent has been asked. */
 export function AgentList({ actions }: { actions?(agent: HarnessStatus): ReactNode }) {
   const listed = useApi("GET /api/harnesses");

@@ -1,5 +1,6 @@
 import { Link, useParams } from "@tanstack/react-router";
 import type { Span, Timeline } from "../../../../src/diagnostics/api.ts";
+import { useAgentName } from "../../entities/harness/agents.tsx";
 import { FailedChecks } from "../../entities/run/failed-checks.tsx";
 import { elapsed, StatusMark, usageFacts } from "../../entities/run/status.tsx";
 import { useApi } from "../../shared/api/queries.ts";
@@ -55,6 +56,7 @@ export function RunPage() {
   const { id } = useParams({ from: "/runs/$id" });
   const query = useApi("GET /api/runs/{id}", { id });
   const timeline = useApi("GET /api/runs/{id}/timeline", { id });
+  const nameOf = useAgentName();
   return (
     <PageFrame
       title={t("run")}
@@ -77,7 +79,10 @@ export function RunPage() {
             <Facts
               facts={[
                 [t("status"), <StatusMark key="status" status={run.status} labelled />],
-                [t("agent"), run.kind === "turn" && [run.agent, run.settings.model].filter(Boolean).join(" · ")],
+                [
+                  t("agent"),
+                  run.kind === "turn" && [nameOf(run.agent), run.settings.model].filter(Boolean).join(" · "),
+                ],
                 [t("permissions"), `${t(`mode.${run.settings.mode}`)} · ${t(`profile.${run.settings.permissions}`)}`],
                 [t("started"), formatTime(run.createdAt)],
                 [t("duration"), elapsed(run)],

@@ -1,6 +1,6 @@
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { ActivityIcon } from "lucide-react";
-import { useAgents } from "../../entities/harness/agents.tsx";
+import { useAgentName, useAgents } from "../../entities/harness/agents.tsx";
 import { useProjectName } from "../../entities/project/names.ts";
 import { elapsed, RUN_STATUSES, StatusMark } from "../../entities/run/status.tsx";
 import { call } from "../../shared/api/client.ts";
@@ -22,6 +22,7 @@ export function RunsPage() {
   const nameOf = useProjectName();
   const projects = useApi("GET /api/projects").data?.items ?? [];
   const agents = useAgents();
+  const agentName = useAgentName();
   const filters = [
     ["status", RUN_STATUSES.map((status): Choice<string> => [status, t(`status.${status}`)])],
     ["agent", agents.map(({ id, name }): Choice<string> => [id, name])],
@@ -68,11 +69,7 @@ export function RunsPage() {
                         <span className="truncate">{run.prompt.slice(0, 200).split("\n")[0]}</span>
                       </Link>
                     </td>
-                    <td>
-                      {run.kind === "turn"
-                        ? (agents.find(({ id }) => id === run.agent)?.name ?? run.agent)
-                        : t(`run.kind.${run.kind}`)}
-                    </td>
+                    <td>{run.kind === "turn" ? agentName(run.agent) : t(`run.kind.${run.kind}`)}</td>
                     <td>{nameOf(run.project)}</td>
                     <td>{elapsed(run)}</td>
                     <td>{formatCount(run.usage.inputTokens + run.usage.outputTokens)}</td>

@@ -1,5 +1,5 @@
 import type { UsageReport } from "../../../../src/diagnostics/api.ts";
-import { useAgents } from "../../entities/harness/agents.tsx";
+import { useAgentName } from "../../entities/harness/agents.tsx";
 import { nameAmong } from "../../entities/project/names.ts";
 import { useApi } from "../../shared/api/queries.ts";
 import { cx, formatCost, formatCount, formatPercent, formatTime } from "../../shared/lib/format.ts";
@@ -72,14 +72,12 @@ function Shares({ title, groups, measure }: { title: string; groups: Group[]; me
 }
 
 function Limits({ limits }: Pick<UsageReport, "limits">) {
-  const agents = useAgents();
+  const nameOf = useAgentName();
   return (
     <div className="grid gap-x-10 gap-y-4 border-t pt-4 text-sm md:grid-cols-2">
       {limits.map(({ name, windows, pausedUntil }) => (
         <div key={name} className="min-w-0 space-y-1.5">
-          <h3 className="text-muted">
-            {t("limit.of", { account: agents.find(({ id }) => id === name)?.name ?? name })}
-          </h3>
+          <h3 className="text-muted">{t("limit.of", { account: nameOf(name) })}</h3>
           {windows.map(({ name: length, usedPercent, resetsAt }) => (
             <div key={length} className="grid grid-cols-[3rem_1fr_3rem_11rem] items-center gap-2">
               <span className="truncate">
@@ -110,7 +108,7 @@ export function UsageCharts({ project, agent }: { project?: string | undefined; 
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const query = useApi("GET /api/usage", { query: { days: Number(days), timeZone, project, agent } }, { keep: true });
   const measure = MEASURES[name];
-  const agents = useAgents();
+  const nameOf = useAgentName();
   return (
     <Section
       title={t("usage")}
@@ -149,10 +147,7 @@ export function UsageCharts({ project, agent }: { project?: string | undefined; 
               <div className="grid gap-x-10 gap-y-4 md:grid-cols-2">
                 <Shares
                   title={t("usage.byAgent")}
-                  groups={byAgent.map((group) => ({
-                    ...group,
-                    key: agents.find(({ id }) => id === group.key)?.name ?? group.key,
-                  }))}
+                  groups={byAgent.map((group) => ({ ...group, key: nameOf(group.key) }))}
                   measure={measure}
                 />
                 <Shares title={t("usage.byProject")} groups={byProject} measure={measure} />

@@ -2,7 +2,7 @@ import { CopyIcon, PencilIcon, Trash2Icon } from "lucide-react";
 import { useState } from "react";
 import type { Provider } from "../../../../src/providers/api.ts";
 import type { RouteName } from "../../../../src/ui/api.ts";
-import { useAgents } from "../../entities/harness/agents.tsx";
+import { useAgentName } from "../../entities/harness/agents.tsx";
 import { call } from "../../shared/api/client.ts";
 import { refresh, useAction, useApi } from "../../shared/api/queries.ts";
 import { formatCost } from "../../shared/lib/format.ts";
@@ -55,9 +55,8 @@ function ProviderRow({ provider }: { provider: Provider }) {
 
 function Accounts() {
   const query = useApi("POST /api/accounts/probe", { body: {} });
-  const agents = useAgents();
+  const nameOf = useAgentName();
   const [doomed, setDoomed] = useState<{ agent: string; name: string }>();
-  const nameOf = (id: string): string => agents.find((agent) => agent.id === id)?.name ?? id;
   const refreshes: RouteName[] = ["POST /api/accounts/probe"];
   const add = (
     <FormButton

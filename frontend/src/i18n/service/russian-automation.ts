@@ -147,7 +147,8 @@ export const AUTOMATION: Catalog = {
   "This project has no task named {}.": "В этом проекте нет задачи {}.",
   "It comes after {}, which {}{}.": "Она идёт после задачи {}, а та {~}{}.",
   "{} Then run `giga task start`.": "{} Затем выполните `giga task start`.",
-  "Its agent changed nothing{}": "Агент ничего не изменил{}",
+  "Its agent changed nothing.": "Агент ничего не изменил.",
+  "Its agent changed nothing, and answered: {}": "Агент ничего не изменил и ответил: {}",
   "give it `from: {}`": "укажите ему `from: {}`",
   "put a step with `join: [{}]` before it": "поставьте перед ним шаг с `join: [{}]`",
   "{} does not see the files that {} changed on a branch. To build on them, {}.":

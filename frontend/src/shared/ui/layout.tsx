@@ -1,5 +1,5 @@
 import { PanelLeftIcon } from "lucide-react";
-import { type ComponentProps, Fragment, type ReactNode } from "react";
+import { Children, type ComponentProps, Fragment, type ReactNode } from "react";
 import { cx } from "../lib/format.ts";
 import { t } from "../lib/preferences.ts";
 import { createStore } from "../lib/store.ts";
@@ -80,7 +80,7 @@ export function Section({
 }
 
 export function List({ empty, children }: { empty?: string; children: ReactNode }) {
-  if (Array.isArray(children) && children.length === 0) return <p className="card p-4 text-sm text-muted">{empty}</p>;
+  if (empty && Children.toArray(children).length === 0) return <p className="card p-4 text-sm text-muted">{empty}</p>;
   return <ul className="card divide-y">{children}</ul>;
 }
 

@@ -1,6 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import type { Session } from "../../../../src/sessions/api.ts";
-import { useAgents } from "../../entities/harness/agents.tsx";
+import { useAgentName } from "../../entities/harness/agents.tsx";
 import { elapsed, StatusMark, usageFacts } from "../../entities/run/status.tsx";
 import { INSPECTOR_TABS, type InspectorTab, useSessionView } from "../../entities/session/review.ts";
 import type { ConversationRow } from "../../entities/session/rows.ts";
@@ -19,7 +19,8 @@ import { Preview } from "./preview.tsx";
 function Details({ session }: { session: Session }) {
   const { workspace, project, createdAt, agent } = session;
   const runs = useApi("GET /api/runs", { query: { sessionId: session.id, limit: 50 } }).data?.items ?? [];
-  const name = useAgents().find(({ id }) => id === agent)?.name ?? agent;
+  const nameOf = useAgentName();
+  const name = agent && nameOf(agent);
   return (
     <Scroller label={t("tab.details")} className="space-y-6 p-4">
       <Facts

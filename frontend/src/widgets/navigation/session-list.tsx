@@ -3,7 +3,7 @@ import { ArchiveIcon, PinIcon } from "lucide-react";
 import { useRef, useState } from "react";
 import type { RunStatus } from "../../../../src/contracts/execution.ts";
 import type { Session } from "../../../../src/sessions/api.ts";
-import { useAgents } from "../../entities/harness/agents.tsx";
+import { useAgentName } from "../../entities/harness/agents.tsx";
 import { useProjectName } from "../../entities/project/names.ts";
 import { StatusMark } from "../../entities/run/status.tsx";
 import { ChangeStateLabel } from "../../entities/session/change-state.tsx";
@@ -82,8 +82,8 @@ export function SessionList() {
     call("GET /api/sessions", { query: { ...query, cursor } }),
   );
   const asking = new Set(useApi("GET /api/inbox").data?.items.map(({ sessionId }) => sessionId));
-  const agents = useAgents();
-  const agentOf = ({ agent }: Session): string | null => agents.find(({ id }) => id === agent)?.name ?? agent;
+  const agentName = useAgentName();
+  const agentOf = ({ agent }: Session): string | null => agent && agentName(agent);
   const nameOf = useProjectName();
   const groups = groupsOf(items ?? [], nameOf);
 
