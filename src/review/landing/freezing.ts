@@ -32,16 +32,17 @@ export function alreadyLanded({ sessionId, onto, commit }: Entry, branch: string
 /** Saves what the session has beyond `earlier`, or gives nothing when that is no change. */
 export async function freezeChange(
   deps: LandingDeps,
-  { session, trees, tree, digest }: Look,
+  { session, trees, tree, digest, pending }: Look,
   landingId: string,
   earlier: Entry | undefined,
 ): Promise<FrozenChange | undefined> {
-  const { base, start } = revisionsOf(session);
+  const { base, start, mergeBase } = revisionsOf(session);
   const ref = (name: string): string => sessionRef(session.id, `landings/${landingId}/${name}`);
   // As in a commit, the uncommitted work and the set-up's files that the agent started from stay out.
   const wholeTree = start === base ? tree : (await deps.projects.branches.state(session, tree)).tree;
   const from = earlier ? await afterLanding(trees, earlier, base) : base;
-  if ((await trees.lookUp(`${from}^{tree}`)) === wholeTree) return undefined;
+  const isKnownToDiffer = from === mergeBase && wholeTree === tree && pending.length > 0;
+  if (!isKnownToDiffer && (await trees.lookUp(`${from}^{tree}`)) === wholeTree) return undefined;
 
   const to = await trees.save(ref("change"), wholeTree, [from]);
   const content = wholeTree === tree ? to : await trees.save(ref("content"), tree, [start]);
