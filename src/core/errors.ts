@@ -100,6 +100,13 @@ export class GigaError extends Error {
   }
 }
 
+/** The request is sound, and does not fit the present state of things. */
+export const refusal = (message: string, remedy: string): GigaError => new GigaError("conflict", { message, remedy });
+
+export function invalidInput(message: string, remedy: string): GigaError {
+  return new GigaError("invalid_input", { message, remedy });
+}
+
 function knownCode(code: string): ErrorCode {
   return Object.hasOwn(CATALOG, code) ? (code as ErrorCode) : "internal";
 }

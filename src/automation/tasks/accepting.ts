@@ -1,4 +1,4 @@
-import { GigaError } from "../../core/errors.ts";
+import { GigaError, refusal } from "../../core/errors.ts";
 import type { BacklogContext } from "./context.ts";
 import { blockedBy, independentParts, withEarlier } from "./graph.ts";
 import { landingsEnded } from "./landings.ts";
@@ -10,15 +10,13 @@ import { putBack } from "./work.ts";
 
 const MAX_LANDED_AT_ONCE = 1000;
 
-const refuse = (message: string, remedy: string): GigaError => new GigaError("conflict", { message, remedy });
-
 function requireStaged({ deps }: BacklogContext, { id, state, sessionId }: TaskRecord, isNamed: boolean): void {
   const subject = isNamed ? id : `${id}, which a task to accept comes after,`;
   if (state === "proposed") {
-    throw refuse(`${subject} is only proposed.`, `\`giga task approve ${id}\` puts it in the backlog.`);
+    throw refusal(`${subject} is only proposed.`, `\`giga task approve ${id}\` puts it in the backlog.`);
   }
   if (state !== "staged") {
-    throw refuse(
+    throw refusal(
       `Nothing was accepted, because ${subject} is not staged.`,
       `\`giga task show ${id}\` says how it stands.`,
     );
@@ -38,7 +36,7 @@ function chosen(context: BacklogContext, typed: readonly string[]): TaskRecord[]
   const tasks = store.all();
   const named = new Set(typed.map((name) => store.get(name).id));
   const wanted = withEarlier(tasks, typed.length > 0 ? named : tasks.filter(isStaged).map(({ id }) => id));
-  if (wanted.size === 0) throw refuse("No task is staged.", "`giga task report` says how the backlog stands.");
+  if (wanted.size === 0) throw refusal("No task is staged.", "`giga task report` says how the backlog stands.");
   const open = tasks.filter(({ id, state }) => wanted.has(id) && state !== "accepted");
   for (const task of open) requireStaged(context, task, named.has(task.id) || typed.length === 0);
   return tasks.filter(({ id, state }) => wanted.has(id) && (state !== "accepted" || named.has(id)));
@@ -61,7 +59,7 @@ async function landOnBase(context: BacklogContext, ids: Set<string>, { env, sign
   for (const part of independentParts(pieces, MAX_LANDED_AT_ONCE)) {
     for (const { id, after } of part) {
       const cause = after.find((earlier) => held.has(earlier));
-      if (cause) hold(id, refuse(`It comes after ${cause}, which did not land.`, `Accept ${cause} first.`).toJSON());
+      if (cause) hold(id, refusal(`It comes after ${cause}, which did not land.`, `Accept ${cause} first.`).toJSON());
     }
     const free = part.filter(({ id }) => !held.has(id));
     if (free.length === 0) continue;
@@ -106,7 +104,7 @@ export function dropTask(context: BacklogContext, typed: string, asker: Asker): 
     const part = landings.find(({ status, onto }) => status === "landed" && onto === store.backlog().base);
     if (state === "accepted" || part) {
       const remedy = `Take it back with \`git revert ${(part?.commit ?? commit)?.slice(0, 12)}\`.`;
-      throw refuse(`${id} is accepted, so it is on ${store.backlog().base} already.`, remedy);
+      throw refusal(`${id} is accepted, so it is on ${store.backlog().base} already.`, remedy);
     }
     const affected = [id, ...blockedBy(store.all(), [id]).keys()];
     store.change(id, { isDropping: true });
@@ -120,6 +118,6 @@ export function dropTask(context: BacklogContext, typed: string, asker: Asker): 
       store.change(id, isOff ? { state: "dropped", isDropping: false, error: null } : { isDropping: false });
     }
     if (store.get(id).state === "dropped") return affected.map(store.get);
-    throw refuse(`${id} has reached ${store.backlog().base} meanwhile.`, "Take it back with `git revert`.");
+    throw refusal(`${id} has reached ${store.backlog().base} meanwhile.`, "Take it back with `git revert`.");
   });
 }

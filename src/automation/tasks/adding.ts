@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { MAX_TASKS, type TaskDraft } from "../../contracts/tasks.ts";
 import { timestamp } from "../../core/clock.ts";
 import type { Environment } from "../../core/environment.ts";
-import { GigaError } from "../../core/errors.ts";
+import { GigaError, refusal } from "../../core/errors.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { listOf } from "../../core/text.ts";
 import { titleFromPrompt } from "../../sessions/api.ts";
@@ -211,17 +211,16 @@ export function importTasks(
 export type TaskEdit = { [Field in Exclude<keyof TaskDraft, "id">]?: TaskDraft[Field] | undefined };
 
 function refuseEdit(task: TaskRecord, edit: TaskEdit): void {
-  const refuse = (message: string, remedy: string): GigaError => new GigaError("conflict", { message, remedy });
-  if (task.state === "running") throw refuse(`${task.id} is running.`, "Wait for it, or `giga task stop`.");
-  if (task.state === "accepted") throw refuse(`${task.id} is accepted.`, "Add a new task instead.");
+  if (task.state === "running") throw refusal(`${task.id} is running.`, "Wait for it, or `giga task stop`.");
+  if (task.state === "accepted") throw refusal(`${task.id} is accepted.`, "Add a new task instead.");
   if (edit.prompt !== undefined && edit.prompt !== task.prompt && hasBegun(task)) {
-    throw refuse(
+    throw refusal(
       `The agent of ${task.id} already has its prompt.`,
       `Tell it more with \`giga task redo ${task.id} "…"\`.`,
     );
   }
   if (edit.after && task.pieces.length > 0) {
-    throw refuse(`${task.id} is on the staging branch, so its place is settled.`, "Drop it first.");
+    throw refusal(`${task.id} is on the staging branch, so its place is settled.`, "Drop it first.");
   }
 }
 

@@ -1,11 +1,9 @@
 import type { Environment } from "../../core/environment.ts";
-import { GigaError } from "../../core/errors.ts";
+import { refusal } from "../../core/errors.ts";
 import { quoteLines } from "../../core/text.ts";
 import { refuseSecret } from "./adding.ts";
 import type { BacklogContext } from "./context.ts";
 import type { TaskRecord } from "./models.ts";
-
-const refuse = (message: string, remedy: string): GigaError => new GigaError("conflict", { message, remedy });
 
 /** What its agent is told when the user adds nothing. */
 function feedbackOnFailure({ deps }: BacklogContext, { sessionId, error, step }: TaskRecord): string | null {
@@ -26,15 +24,15 @@ export function reopenTask(context: BacklogContext, typed: string, message: stri
   const { deps, store } = context;
   const task = store.get(typed);
   const { id, state, sessionId } = task;
-  if (state === "accepted") throw refuse(`${id} is accepted.`, "Add a new task for what should change.");
+  if (state === "accepted") throw refusal(`${id} is accepted.`, "Add a new task for what should change.");
   if (state === "proposed") {
-    throw refuse(`${id} is only proposed.`, `\`giga task approve ${id}\` puts it in the backlog.`);
+    throw refusal(`${id} is only proposed.`, `\`giga task approve ${id}\` puts it in the backlog.`);
   }
   if (state === "running") {
-    throw refuse(`${id} is still under way.`, `Wait for it, or tell its agent now with \`giga steer ${sessionId}\`.`);
+    throw refusal(`${id} is still under way.`, `Wait for it, or tell its agent now with \`giga steer ${sessionId}\`.`);
   }
   if (state === "staged" && !message && deps.sessions.session(sessionId ?? "")?.changeState === "landed") {
-    throw refuse(
+    throw refusal(
       `${id} is staged, and there is nothing to tell its agent.`,
       `Add a message: \`giga task redo ${id} "…"\`.`,
     );
@@ -47,7 +45,7 @@ export function reopenTask(context: BacklogContext, typed: string, message: stri
 export function approveTask({ store }: BacklogContext, typed: string): TaskRecord {
   const { id, state } = store.get(typed);
   if (state !== "proposed") {
-    throw refuse(`${id} is no proposal.`, `To land a staged task, use \`giga task accept ${id}\`.`);
+    throw refusal(`${id} is no proposal.`, `To land a staged task, use \`giga task accept ${id}\`.`);
   }
   return store.change(id, { state: "todo" });
 }

@@ -1,5 +1,5 @@
 import type { Landing, SessionSource } from "../../contracts/landing.ts";
-import { GigaError } from "../../core/errors.ts";
+import { GigaError, invalidInput } from "../../core/errors.ts";
 import type { Session } from "../../sessions/api.ts";
 import { confirmUnseen } from "../changes.ts";
 import type { Cli } from "../context.ts";
@@ -25,12 +25,13 @@ interface LandFlags {
   yes?: boolean;
 }
 
-const invalid = (message: string, remedy: string): GigaError => new GigaError("invalid_input", { message, remedy });
-
 /** A person is shown the names of the files that they have not seen, and what they then confirm is what lands. */
 async function sourcesOf(cli: Cli, ids: string[], { expect, yes }: LandFlags): Promise<SessionSource[]> {
   if (expect !== undefined && ids.length > 1) {
-    throw invalid("A digest names one session's change.", "Land one session with --expect, or several without it.");
+    throw invalidInput(
+      "A digest names one session's change.",
+      "Land one session with --expect, or several without it.",
+    );
   }
   if (expect !== undefined || yes || !cli.isInteractive()) return ids.map((sessionId) => ({ sessionId, expect }));
   const sources: SessionSource[] = [];
@@ -75,12 +76,12 @@ async function everyChanged(cli: Cli): Promise<string[]> {
     waiting.push(...page.items.filter(waits));
     cursor = page.nextCursor ?? undefined;
   } while (cursor);
-  if (waiting.length === 0) throw invalid("No session here has a change that waits.", "See `giga session list`.");
+  if (waiting.length === 0) throw invalidInput("No session here has a change that waits.", "See `giga session list`.");
   return waiting.sort((one, other) => one.createdAt.localeCompare(other.createdAt)).map(({ id }) => id);
 }
 
 async function chosenSessions(cli: Cli, typed: string[], all: boolean | undefined): Promise<string[]> {
-  if (all && typed.length > 0) throw invalid("--all takes no ids.", "Leave out one or the other.");
+  if (all && typed.length > 0) throw invalidInput("--all takes no ids.", "Leave out one or the other.");
   if (all) return everyChanged(cli);
   if (typed.length === 0) return [await targetOf(cli, undefined, "changed")];
   return Promise.all(typed.map((id) => targetOf(cli, id, "changed")));

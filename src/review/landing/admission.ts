@@ -7,7 +7,7 @@ import {
 } from "../../contracts/landing.ts";
 import { timestamp } from "../../core/clock.ts";
 import { createLimiter } from "../../core/concurrency.ts";
-import { GigaError } from "../../core/errors.ts";
+import { GigaError, invalidInput } from "../../core/errors.ts";
 import { derivedId, newId } from "../../core/ids.ts";
 import { createRedactor, REDACTED, secretsIn } from "../../core/redaction.ts";
 import { credentialsDigest, requireTrust } from "../../execution/api.ts";
@@ -48,8 +48,6 @@ interface Destination extends Target {
   tip: string;
 }
 
-const invalid = (message: string, remedy: string): GigaError => new GigaError("invalid_input", { message, remedy });
-
 function idsFor({ idempotencyKey }: Asked, count: number): string[] {
   return Array.from({ length: count }, (_, index) =>
     idempotencyKey ? derivedId("land", `${idempotencyKey}/${index}`) : newId("land"),
@@ -65,7 +63,10 @@ function projectOf(sessions: readonly Session[], expected: string | undefined): 
   const project = expected ?? sessions[0]?.project ?? "";
   const stranger = sessions.find((session) => session.project !== project);
   if (!stranger) return project;
-  throw invalid(`${stranger.id} belongs to ${stranger.project}, not to ${project}.`, "Land it from its own project.");
+  throw invalidInput(
+    `${stranger.id} belongs to ${stranger.project}, not to ${project}.`,
+    "Land it from its own project.",
+  );
 }
 
 async function destinationOf(deps: LandingDeps, sessions: Session[], request: LandingRequest): Promise<Destination> {
@@ -77,7 +78,7 @@ async function destinationOf(deps: LandingDeps, sessions: Session[], request: La
   const onto = request.onto ?? (originTip ? origin : null);
   if (onto === null || onto === undefined) {
     const what = sessions.length === 1 ? "The session" : "These sessions";
-    throw invalid(`${what} did not begin from one local branch.`, "Name the branch to land on with --onto.");
+    throw invalidInput(`${what} did not begin from one local branch.`, "Name the branch to land on with --onto.");
   }
   await deps.projects.targets.requireUsable(project, onto);
   const firstBase = sessions[0] ? revisionsOf(sessions[0]).base : "";
@@ -143,7 +144,10 @@ function isReviewedByNow({ sessions }: LandingDeps, { sessionId, change }: Entry
 
 async function admitCommit(deps: LandingDeps, source: Entry, id: string, range?: Range): Promise<Admitted> {
   if (source.status !== "landed") {
-    throw invalid(`${source.id} is ${source.status}, so it has no commit to land again.`, "Land its session instead.");
+    throw invalidInput(
+      `${source.id} is ${source.status}, so it has no commit to land again.`,
+      "Land its session instead.",
+    );
   }
   const change = await freezeCommit(deps.projects.trees(source.project), source, id, range);
   const reviewed = source.reviewed || isReviewedByNow(deps, source);
@@ -163,7 +167,7 @@ function naming(sessionId: string): (error: unknown) => never {
 function requireChecks(entries: readonly Entry[], { env, checks, confirmed }: Asked): void {
   const redactor = createRedactor(secretsIn(env));
   if (checksOf(entries).some((check) => redactor.text(check).includes(REDACTED))) {
-    throw invalid(
+    throw invalidInput(
       "A check holds a secret, and the queue stores its checks.",
       "Pass a --check that reads it from a variable.",
     );
@@ -236,7 +240,7 @@ async function requireRemote({ projects }: LandingDeps, { project, onto }: Targe
 export async function admit(deps: LandingDeps, store: Store, request: LandingRequest): Promise<Entry[]> {
   const { changes } = request;
   if (changes.length === 0 || changes.length > MAX_CHANGES) {
-    throw invalid(`That is ${changes.length} changes.`, `Land from 1 to ${MAX_CHANGES} at a time.`);
+    throw invalidInput(`That is ${changes.length} changes.`, `Land from 1 to ${MAX_CHANGES} at a time.`);
   }
   // A commit that lands again needs no session, and its own may have been deleted.
   const sessions = changes.flatMap((source) =>
@@ -244,7 +248,7 @@ export async function admit(deps: LandingDeps, store: Store, request: LandingReq
   );
   for (const [index, session] of sessions.entries()) {
     if (sessions.findIndex(({ id }) => id === session.id) < index) {
-      throw invalid(`${session.id} is named twice.`, "Name each session once.");
+      throw invalidInput(`${session.id} is named twice.`, "Name each session once.");
     }
     await Promise.resolve()
       .then(() => requireAllowed(session, "preview"))

@@ -1,24 +1,22 @@
-import { GigaError } from "../../core/errors.ts";
+import { GigaError, refusal } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import type { SessionChange } from "./state.ts";
 
 type Rule = (change: SessionChange) => GigaError | undefined;
 
-const refuse = (message: string, remedy: string): GigaError => new GigaError("conflict", { message, remedy });
-
 const notDiscarded: Rule = ({ id, workspace }) =>
   workspace.state === "discarded"
-    ? refuse("This session's change was discarded.", `\`giga discard ${id} --undo\` brings it back.`)
+    ? refusal("This session's change was discarded.", `\`giga discard ${id} --undo\` brings it back.`)
     : undefined;
 
 const hasBranch: Rule = ({ workspace }) =>
   workspace.kind === "in-place" || !workspace.branch
-    ? refuse("This session worked in your own checkout, and has no branch of its own.", "Commit and push with git.")
+    ? refusal("This session worked in your own checkout, and has no branch of its own.", "Commit and push with git.")
     : undefined;
 
 const hasWorktree: Rule = ({ id, workspace }) =>
   workspace.kind === "in-place"
-    ? refuse(
+    ? refusal(
         "This session worked in your own checkout, where your edits cannot be told from the agent's.",
         `\`giga diff ${id}\` shows what changed. Take back what you do not want with git.`,
       )
@@ -35,14 +33,14 @@ const resolved: Rule = ({ id, workspace }) =>
 const wasApplied: Rule = ({ workspace }) =>
   workspace.lastApply
     ? undefined
-    : refuse("This session has no apply to undo.", "Only its latest apply can be undone.");
+    : refusal("This session has no apply to undo.", "Only its latest apply can be undone.");
 
 const hasLocalCommit: Rule = ({ published }) => {
   if (!published.previous) {
-    return refuse("This session has no commit to undo.", "Only its latest commit can be undone.");
+    return refusal("This session has no commit to undo.", "Only its latest commit can be undone.");
   }
   if (published.pushed !== published.commit) return undefined;
-  return refuse("That commit was pushed, and GigaLoom never rewrites a remote's history.", "Revert it with git.");
+  return refusal("That commit was pushed, and GigaLoom never rewrites a remote's history.", "Revert it with git.");
 };
 
 const isDiscarded: Rule = ({ id, workspace }) => {
@@ -50,7 +48,7 @@ const isDiscarded: Rule = ({ id, workspace }) => {
   const remedy = workspace.discarded
     ? `What was discarded earlier is in refs/gigaloom/${id}/discarded.`
     : "There is nothing to restore.";
-  return refuse("This session's worktree is not discarded.", remedy);
+  return refusal("This session's worktree is not discarded.", remedy);
 };
 
 const RULES = {
