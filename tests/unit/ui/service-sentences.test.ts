@@ -46,6 +46,8 @@ test.for([
   ["Its agent changed nothing, and answered: Which rate?", "Агент ничего не изменил и ответил: Which rate?"],
   ["It comes after tax, which is blocked.", "Она идёт после задачи tax, а та заблокирована."],
   ["It comes after tax, which failed.", "Она идёт после задачи tax, а та не удалась."],
+  ["Check 3 changes for giga/next", "Проверка для giga/next, изменений: 3"],
+  ["a.yaml:2: Tabs are not allowed as indentation", "a.yaml:2: отступ нельзя делать табуляцией"],
   ["Your branch is ahead of main.", "Your branch is ahead of main."],
 ])("%s", ([english, russian]) => {
   expect(inRussian(english)).toBe(russian);

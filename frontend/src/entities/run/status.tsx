@@ -10,7 +10,7 @@ import {
 } from "lucide-react";
 import type { Run, RunStatus, Usage } from "../../../../src/contracts/execution.ts";
 import { formatCost, formatDuration } from "../../shared/lib/format.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { said, t } from "../../shared/lib/preferences.ts";
 
 const MARKS: Record<RunStatus, [LucideIcon, string]> = {
   queued: [CircleDashedIcon, "text-muted"],
@@ -35,6 +35,11 @@ export function StatusMark({ status, labelled }: { status: RunStatus; labelled?:
       <span className={labelled ? "" : "sr-only"}>{t(`status.${status}`)}</span>
     </span>
   );
+}
+
+/** A run that the service started has a label of the service's wording. A prompt or a user's command stays as typed. */
+export function promptOf({ kind, prompt }: Pick<Run, "kind" | "prompt">): string {
+  return kind !== "turn" && /^[A-Z][a-z]/.test(prompt) ? said(prompt) : prompt;
 }
 
 export function elapsed({ startedAt, finishedAt }: Pick<Run, "startedAt" | "finishedAt">): string {

@@ -16,7 +16,13 @@ export interface CallRow {
 }
 
 type Content =
-  | { kind: "prompt"; text: string; steered: boolean; attachments?: Attachment[] | undefined }
+  | {
+      kind: "prompt";
+      text: string;
+      steered: boolean;
+      runKind?: WorkOrder["kind"] | undefined;
+      attachments?: Attachment[] | undefined;
+    }
   | { kind: "answer" | "reasoning"; id: string; text: string }
   | { kind: "calls"; calls: CallRow[] }
   | { kind: "plan"; steps: PlanStep[] }
@@ -67,7 +73,8 @@ export function toRows(events: readonly SessionEvent[]): ConversationRow[] {
       starts.set(runId, time);
       // A run starts again after a usage limit, and its prompt is shown only once.
       prompts.delete(runId);
-      if (text !== undefined) add(seq, { kind: "prompt", text, steered: false, attachments: attached.get(runId) });
+      const about = { runKind: orders.get(runId)?.kind, attachments: attached.get(runId) };
+      if (text !== undefined) add(seq, { kind: "prompt", text, steered: false, ...about });
     } else if (type === "run.steered") add(seq, { kind: "prompt", text: data.text, steered: true });
     else if (type === "message.delta" || type === "reasoning.delta") {
       const kind = type === "message.delta" ? "answer" : "reasoning";

@@ -2,7 +2,7 @@ import { Link, useParams } from "@tanstack/react-router";
 import type { Span, Timeline } from "../../../../src/diagnostics/api.ts";
 import { useAgentName } from "../../entities/harness/agents.tsx";
 import { FailedChecks } from "../../entities/run/failed-checks.tsx";
-import { elapsed, StatusMark, usageFacts } from "../../entities/run/status.tsx";
+import { elapsed, promptOf, StatusMark, usageFacts } from "../../entities/run/status.tsx";
 import { useApi } from "../../shared/api/queries.ts";
 import { cx, formatDuration, formatTime } from "../../shared/lib/format.ts";
 import { t, tOr } from "../../shared/lib/preferences.ts";
@@ -72,7 +72,7 @@ export function RunPage() {
         {(run) => (
           <>
             <p className="line-clamp-6 rounded-xl bg-wash px-3.5 py-2 whitespace-pre-wrap wrap-anywhere">
-              {run.prompt.slice(0, 4000)}
+              {promptOf(run).slice(0, 4000)}
             </p>
             <Problem error={run.error} />
             <FailedChecks run={run} />

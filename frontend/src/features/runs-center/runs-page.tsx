@@ -2,7 +2,7 @@ import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { ActivityIcon } from "lucide-react";
 import { useAgentName, useAgents } from "../../entities/harness/agents.tsx";
 import { useProjectName } from "../../entities/project/names.ts";
-import { elapsed, RUN_STATUSES, StatusMark } from "../../entities/run/status.tsx";
+import { elapsed, promptOf, RUN_STATUSES, StatusMark } from "../../entities/run/status.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi, usePages } from "../../shared/api/queries.ts";
 import { formatAge, formatCost, formatCount, formatTime } from "../../shared/lib/format.ts";
@@ -66,7 +66,7 @@ export function RunsPage() {
                     <td className="w-full max-w-0 min-w-56 text-ink">
                       <Link to="/runs/$id" params={{ id: run.id }} className="flex items-center gap-2 hover:underline">
                         <StatusMark status={run.status} />
-                        <span className="truncate">{run.prompt.slice(0, 200).split("\n")[0]}</span>
+                        <span className="truncate">{promptOf(run).slice(0, 200).split("\n")[0]}</span>
                       </Link>
                     </td>
                     <td>{run.kind === "turn" ? agentName(run.agent) : t(`run.kind.${run.kind}`)}</td>

@@ -17,7 +17,7 @@ import {
 } from "lucide-react";
 import { useState } from "react";
 import type { SessionEvent } from "../../../../src/contracts/events.ts";
-import { elapsed, StatusMark, usageFacts } from "../../entities/run/status.tsx";
+import { elapsed, promptOf, StatusMark, usageFacts } from "../../entities/run/status.tsx";
 import { CallLine } from "../../entities/session/call.tsx";
 import { joinText } from "../../entities/session/log.ts";
 import { useSessionView } from "../../entities/session/review.ts";
@@ -165,7 +165,7 @@ export function RowView({ row, isLatest }: { row: ConversationRow; isLatest: boo
       return (
         <div className="ml-auto w-fit max-w-[88%] rounded-xl bg-wash px-3.5 py-2 whitespace-pre-wrap wrap-anywhere">
           {row.steered && <span className="block text-xs text-muted">{t("steered")}</span>}
-          {joinText("", row.text)}
+          {joinText("", promptOf({ kind: row.runKind ?? "turn", prompt: row.text }))}
           {row.attachments?.map(({ hash, name }) => (
             <span key={hash + name} className="flex items-center gap-1.5 pt-1 text-xs text-muted">
               <PaperclipIcon size={12} />

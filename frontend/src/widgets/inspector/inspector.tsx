@@ -1,7 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import type { Session } from "../../../../src/sessions/api.ts";
 import { useAgentName } from "../../entities/harness/agents.tsx";
-import { elapsed, StatusMark, usageFacts } from "../../entities/run/status.tsx";
+import { elapsed, promptOf, StatusMark, usageFacts } from "../../entities/run/status.tsx";
 import { INSPECTOR_TABS, type InspectorTab, useSessionView } from "../../entities/session/review.ts";
 import type { ConversationRow } from "../../entities/session/rows.ts";
 import { useApi } from "../../shared/api/queries.ts";
@@ -45,7 +45,7 @@ function Details({ session }: { session: Session }) {
               key={run.id}
               title={
                 <Link to="/runs/$id" params={{ id: run.id }} className="line-clamp-1 hover:underline">
-                  {run.prompt.slice(0, 200)}
+                  {promptOf(run).slice(0, 200)}
                 </Link>
               }
               detail={[elapsed(run), ...usageFacts(run.usage)].filter(Boolean).join(" · ")}
