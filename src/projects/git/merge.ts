@@ -32,8 +32,18 @@ async function mergeSiblings(git: Git, sides: readonly string[]): Promise<Merged
   return { tree, conflicts: [...new Set(conflicted.map((path) => path.replace(SET_ASIDE, "")))] };
 }
 
+/** Their tree, if ours is still the base's. That is the usual case, and one git command tells it where a merge takes four. */
+async function fastForward(git: Git, sides: Sides): Promise<string | undefined> {
+  const names = [sides.base, sides.ours, sides.theirs].map((side) => `${side}^{tree}`);
+  const { code, stdout } = await git.run(["rev-parse", ...names], { allow: [128] });
+  const [base, ours, theirs] = stdout.split("\n");
+  return code === 0 && ours === base ? theirs : undefined;
+}
+
 /** Merges three trees without touching any file. */
 export async function mergeTrees(git: Git, { base, ours, theirs }: Sides): Promise<Merged> {
+  const tree = await fastForward(git, { base, ours, theirs });
+  if (tree) return { tree, conflicts: [] };
   const root = await commitTree(git, base, [], "base");
   const sides = await Promise.all([commitTree(git, ours, [root], "ours"), commitTree(git, theirs, [root], "theirs")]);
   return mergeSiblings(git, sides);
