@@ -2,7 +2,7 @@ import { lstat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { minimalEnvironment } from "../core/environment.ts";
 import { listOf } from "../core/text.ts";
-import { createGit, type Projects } from "../projects/api.ts";
+import { createGit } from "../projects/api.ts";
 import type { JobContext, RunDeps } from "./context.ts";
 
 type Git = ReturnType<typeof createGit>;
@@ -16,10 +16,10 @@ interface CheckoutState {
   uncommitted: string[];
 }
 
-async function readState(git: Git, { workspaces }: Projects): Promise<CheckoutState> {
+async function readState(git: Git, files: Promise<string[]>): Promise<CheckoutState> {
   const [listing, uncommitted] = await Promise.all([
     git.read(["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads"]),
-    workspaces.uncommittedFiles(git.folder),
+    files,
   ]);
   // The branches of sessions move all the time, and `.giga/` is written from the Cockpit and guarded by trust.
   const lines = listing.split("\n").filter((line) => line !== "" && !/^giga[/-]/.test(line));
@@ -82,12 +82,14 @@ export function watchCheckout(deps: RunDeps, job: JobContext): (() => Promise<vo
   const git = createGit(job.project, minimalEnvironment(job.env));
   const since = Date.now();
   const ownActs = deps.runtime.sideEffects.watch();
-  const before = readState(git, deps.projects).catch(() => undefined);
+  const before = readState(git, job.uncommittedAtStart()).catch(() => undefined);
   const isForeign = (time: number): boolean => time >= since && !ownActs.covers(time);
 
   async function findChanges(): Promise<string[]> {
     const earlier = await before;
-    return earlier ? describeChanges(git, earlier, await readState(git, deps.projects), isForeign) : [];
+    if (!earlier) return [];
+    const now = await readState(git, deps.projects.workspaces.uncommittedFiles(job.project));
+    return describeChanges(git, earlier, now, isForeign);
   }
 
   return async () => {

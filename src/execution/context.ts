@@ -101,6 +101,8 @@ export interface JobContext extends Ticket, RunRef, Configuration {
   /** Set when the job goes on after a usage limit. */
   pause: Pause | undefined;
   onEnd(release: () => void): void;
+  /** What the user's checkout had uncommitted when this was first asked. On a large repository, a look is slow. */
+  uncommittedAtStart(): Promise<string[]>;
   /** From the user's and the project's configuration files. */
   rules: Rule[];
   recorder: Recorder;

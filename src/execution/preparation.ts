@@ -17,7 +17,7 @@ async function adoptOrCreate({ projects }: RunDeps, run: JobContext, session: Se
 }
 
 async function createWorktree(deps: RunDeps, run: JobContext, session: Session) {
-  const { projects, sessions, warmAgents } = deps;
+  const { sessions, warmAgents } = deps;
   const { state, revisions } = session.workspace;
   // An agent that is still warm has the deleted folder as its working directory.
   await warmAgents.release(session.id);
@@ -30,7 +30,7 @@ async function createWorktree(deps: RunDeps, run: JobContext, session: Session) 
   const startsClean = state === "planned" && revisions?.checkpoint === revisions?.base;
   const [{ made, addedFiles, missingSubmodules, isSetUp }, uncommitted] = await Promise.all([
     adoptOrCreate(deps, run, session),
-    startsClean ? projects.workspaces.uncommittedFiles(session.project) : [],
+    startsClean ? run.uncommittedAtStart() : [],
   ]);
   // These are read from the checkout, so the agent does not miss them.
   const leftOut = uncommitted.filter((path) => !path.startsWith(".giga/"));

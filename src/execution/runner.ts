@@ -40,6 +40,7 @@ async function perform(deps: RunnerDeps, queued: Job, progress: Progress, stop: 
   recorder.hide(secretsIn(ticket.env));
   const { project } = deps.sessions.get(sessionId);
   const { userConfig, policy } = configurationFor(deps, project, ticket, recorder);
+  let uncommitted: Promise<string[]> | undefined;
   const job: JobContext = {
     ...ticket,
     runId,
@@ -51,6 +52,10 @@ async function perform(deps: RunnerDeps, queued: Job, progress: Progress, stop: 
     env: ticket.settings.provider ? deps.models.withoutKeys(ticket.env) : ticket.env,
     pause: queued.payload.pause,
     onEnd: (release) => progress.releases.push(release),
+    uncommittedAtStart() {
+      uncommitted ??= deps.projects.workspaces.uncommittedFiles(project);
+      return uncommitted;
+    },
     rules: [...userConfig.rules, ...policy.config.rules],
     recorder,
     signal: stop.signal,
