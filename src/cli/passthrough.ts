@@ -22,10 +22,11 @@ export function passThrough(name: string, args: readonly string[], env = process
     process.exitCode = NOT_INSTALLED;
     return;
   }
-  const child = spawn(program, args, { stdio: "inherit", argv0: name, env });
+  // These come first: a signal just after the agent's start would otherwise end us, and leave it running.
   for (const signal of FORWARDED) process.on(signal, () => child.kill(signal));
   // A terminal sends these to the agent as well, and a second Ctrl-C often means "quit".
   for (const signal of FROM_KEYBOARD) process.on(signal, async () => (await hasTerminal()) || child.kill(signal));
+  const child = spawn(program, args, { stdio: "inherit", argv0: name, env });
   child.on("error", (error) => {
     process.stderr.write(`giga: ${program} could not be started: ${error.message}\n`);
     process.exit(NOT_STARTED);
