@@ -220,7 +220,9 @@ test("a run goes on through a crash and a stop of the hub, with each event and i
 
   const held = await heldRun(world);
   await giga.kill();
-  expect([(await giga.json(["cancel", held.id])).status, pidsWith(held.gate)]).toEqual(["canceled", []]);
+  expect((await giga.json(["cancel", held.id])).status).toBe("canceled");
+  // A hub that is slow to reach Temporal again cancels without the worker's word, and the worker hears of it later.
+  await expect.poll(() => pidsWith(held.gate)).toEqual([]);
 });
 
 test("a worker gets a skill's files, and the files of .worktreeinclude only by opt-in", async ({

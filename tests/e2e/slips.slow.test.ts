@@ -14,7 +14,8 @@ test("a double click allows one command, and the keyboard allows the next", asyn
 
   await page.mouse.click(x + 5, y + 5);
   await expect.poll(() => button("Allow").count()).toBe(1);
-  await button("Allow").click({ trial: true });
+  await expect.poll(() => button("Allow").isEnabled()).toBe(true);
+  await button("Allow").hover();
   await page.mouse.down({ clickCount: 2 });
   await page.mouse.up({ clickCount: 2 });
   expect((await giga.json(["inbox"])).items).toHaveLength(1);
@@ -207,6 +208,7 @@ test("projects of one name are told apart, a pin comes first, and a retry takes 
   const groups = () => page.getByRole("region", { name: "Sessions" }).getByRole("heading").allInnerTexts();
   const first = `${basename(world.root)}/repo`;
   await expect.poll(groups).toEqual([first, "work/repo"]);
+  await page.getByRole("heading", { name: "older", level: 1 }).waitFor();
 
   await page.route(`**/api/sessions/${sessionId}`, (route) =>
     route.request().method() === "PATCH" ? route.abort() : route.fallback(),

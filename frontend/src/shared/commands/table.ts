@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "react";
+import { useLayoutEffect, useRef } from "react";
 import { createStore } from "../lib/store.ts";
 import { hasLostField } from "./slips.ts";
 
@@ -18,10 +18,11 @@ export const availableCommands = (): UiCommand[] => commandTable.get().flatMap((
 
 export function useCommands(commands: (UiCommand | false | undefined)[]): void {
   const entry = useRef<UiCommand[]>([]);
-  useEffect(() => {
+  // Before the paint, so that a key never acts on what was shown a moment ago.
+  useLayoutEffect(() => {
     entry.current = commands.flatMap((command) => command || []);
   });
-  useEffect(() => {
+  useLayoutEffect(() => {
     commandTable.set([...commandTable.get(), entry]);
     return () => commandTable.set(commandTable.get().filter((other) => other !== entry));
   }, []);
