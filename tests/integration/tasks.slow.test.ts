@@ -170,6 +170,19 @@ test("a usage limit pauses the account's tasks, and the backlog goes on after a 
   expect(turns.count()).toBe(3);
 });
 
+test("a turn that is taken again after a kill has only the fix attempts that were left", async ({ giga, world }) => {
+  const checks = counter(world, "checks");
+  const holdSecond = `test $(wc -l < ${checks.file}) -ne 2 || sleep 600`;
+  await addTasks(world, { hopeless: "touch bad" });
+  await giga.json([...START, "--check", `${checks.command}; ${holdSecond}`, "--detach"]);
+  await expect.poll(checks.count, { timeout: 60_000 }).toBe(2);
+
+  await giga.kill();
+  const { items } = await giga.failing.json(["task", "start"]);
+
+  expect(items).toMatchObject([{ status: "failed", work: { repairs: 2 } }]);
+});
+
 test("a start that lost its credentials goes on with its own options, and typing it again only follows it", async ({
   giga,
   world,

@@ -20,12 +20,19 @@ function durationOf({ startedAt, finishedAt }: Run): number {
 }
 
 /** Each round of checks after a turn's first followed a failure that was handed back. */
-function fixesIn({ sessions }: AutomationDeps, sessionId: string): number {
+function fixesIn({ sessions }: AutomationDeps, sessionId: string, runs: readonly Run[]): number {
   const rounds = new Map<string | null, Set<number>>();
   for (const { type, runId, data } of sessions.eventsOfTypes(sessionId, ["check.started"])) {
     if (type === "check.started") rounds.set(runId, (rounds.get(runId) ?? new Set<number>()).add(data.attempt));
   }
-  return sum([...rounds.values()].map((attempts) => attempts.size - 1));
+  return sum(runs.map(({ id }) => (rounds.get(id)?.size ?? 1) - 1));
+}
+
+/** The fix attempts of the turns at a session's end that a crash cut short. */
+export function fixesBeforeCrash(deps: AutomationDeps, sessionId: string): number {
+  const turns = deps.sessions.runsOf(sessionId).filter(({ kind }) => kind === "turn");
+  const lastFinished = turns.findLastIndex(({ status }) => status !== "interrupted");
+  return fixesIn(deps, sessionId, turns.slice(lastFinished + 1));
 }
 
 /** Reads what a task's session has made and used. It is stored with the task, so that a report reads no session. */
@@ -42,7 +49,7 @@ export function summarize(deps: AutomationDeps, { sessionId, work }: TaskRecord)
     size: session.changes,
     checks: checks.map(({ command, passed }) => ({ command, passed })),
     flaky: landings.some(({ flaky }) => flaky),
-    repairs: fixesIn(deps, session.id) + sum(landings.map(({ repairs }) => repairs)),
+    repairs: fixesIn(deps, session.id, turns) + sum(landings.map(({ repairs }) => repairs)),
     refusedHosts: [...new Set(refused.map(({ target }) => target))],
     touched: work?.touched ?? [],
     durationMs: sum(turns.map(durationOf)),

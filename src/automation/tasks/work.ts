@@ -9,7 +9,7 @@ import { landingsEnded } from "./landings.ts";
 import { HINDRANCES, type TaskRecord } from "./models.ts";
 import { settingsFor } from "./settings.ts";
 import { errorOfLanding } from "./standing.ts";
-import { summarize } from "./summary.ts";
+import { fixesBeforeCrash, summarize } from "./summary.ts";
 
 // One task goes through a turn of its agent, then the landing queue, then the proof of its tests. Its record says how
 // far it is, so after a restart the same functions go on from there.
@@ -55,12 +55,13 @@ function fail(context: BacklogContext, id: string, error: ErrorBody): void {
 }
 
 function requestFor(assignment: Assignment, task: TaskRecord): RunRequest {
-  const { store, shared } = assignment;
+  const { deps, store, shared } = assignment;
   const settings = { ...settingsFor(task.settings, shared), mode: "edit" as const };
   if (task.sessionId && hasSession(assignment, task)) {
     // An @word in a check's output or in an issue names no file of the user's.
     const literal = task.feedback === null ? settings.literal : true;
-    return { ...settings, literal, sessionId: task.sessionId, prompt: task.feedback ?? task.prompt };
+    const fixAttempts = Math.max(0, (settings.fixAttempts ?? 0) - fixesBeforeCrash(deps, task.sessionId));
+    return { ...settings, literal, fixAttempts, sessionId: task.sessionId, prompt: task.feedback ?? task.prompt };
   }
   const prompt = [task.prompt, task.feedback].filter(Boolean).join("\n\n");
   return { ...settings, prompt, base: `refs/heads/${store.backlog().onto}`, cwd: task.project, title: task.title };
