@@ -137,7 +137,8 @@ function createGiga(home: { cwd: string; env: Record<string, string>; data: stri
       while (isRunning(pid)) await sleep(10);
     },
     async close() {
-      for (const child of children) child.kill("SIGKILL");
+      // A worker is one of these and also the service, so it must be gone before the service is looked for.
+      await Promise.all([...children].map((child) => child.kill("SIGKILL") && once(child, "exit")));
       // After a kill this starts one more, which ends whatever was left behind.
       const service = address().pid && (await api().catch(() => {}));
       if (!service) return;
