@@ -44,7 +44,12 @@ const MISLEADING =
 
 // Git takes a lock before it changes anything, so a command that found one taken has done nothing.
 export const isLocked = (error: unknown): boolean => /\.lock': File exists/.test(messageOf(error));
-const WHILE_LOCKED = { delays: [50, 200, 800], when: isLocked };
+// Git makes a worktree in steps, with no lock. A command that looks at all worktrees just then fails before it moves a ref.
+const HALF_MADE_WORKTREE = /bad object worktrees\/|failed to read .*\/worktrees\/.*\/commondir/;
+const WHILE_BUSY = {
+  delays: [50, 200, 800],
+  when: (error: unknown): boolean => isLocked(error) || HALF_MADE_WORKTREE.test(messageOf(error)),
+};
 
 // Where a write fails halfway, git names the file and leaves out the reason.
 const DISK_FULL =
@@ -104,7 +109,7 @@ export function gitFailure(command: string | undefined, cwd: string, stderr: str
       remedy: "Free some space, then try again.",
     });
   }
-  if (OBJECT_MISSING.test(stderr)) {
+  if (OBJECT_MISSING.test(stderr) && !HALF_MADE_WORKTREE.test(stderr)) {
     return new GigaError("git_failed", {
       message: `The repository at ${cwd} lacks something that GigaLoom saved in it, as when it was cloned again (${said}).`,
       remedy: "Put the earlier clone back, or remove the session with `giga session delete` and start a new one.",
@@ -142,7 +147,7 @@ export function createGit(cwd: string, env: Environment): Git {
       const { output, done } = start(args, options);
       const [result, stdout] = await Promise.all([done, buffer(output)]);
       return { ...result, stdout };
-    }, WHILE_LOCKED);
+    }, WHILE_BUSY);
   }
 
   const bytes: Git["bytes"] = async (args, options) => (await collect(args, options)).stdout;
