@@ -70,3 +70,38 @@ test("an arena and an evaluation say why: nobody ticked, a failed check, a pick,
   await see("echo no longer passes greets");
   expect(await page.getByRole("link", { name: "0/1" }).innerText()).toMatch(/regression.*does not contain "bye"/s);
 });
+
+test("a workflow's input shows its description, and one whose default is empty can stay empty", async ({
+  cockpit,
+  world,
+}) => {
+  await define(world, {
+    "workflows/greet": [
+      'inputs: { who: { description: The one to greet }, suffix: { default: "" } }',
+      'steps: [{ id: greet, agent: echo, prompt: "Hello, {{inputs.who}}{{inputs.suffix}}." }]',
+    ].join("\n"),
+  });
+  const { page, go, button, see } = await cockpit();
+
+  await go("/automation");
+  await button("Start").first().click();
+  await see("The one to greet");
+  await page.getByRole("dialog").getByRole("textbox").first().fill("world");
+  await page.getByRole("dialog").getByRole("button", { name: "Start" }).click();
+
+  await expect.poll(async () => (await world.giga.json(["show"])).prompt).toBe("Hello, world.");
+});
+
+test("a schedule shows its next times as soon as the project is trusted", async ({ cockpit, repo }) => {
+  repo.write(".giga/schedules/night.yaml", "cron: 0 1 * * *\nagent: echo\nprompt: tick\n");
+  const { page, go, button, see } = await cockpit();
+  // The page also asks again at intervals, which would hide a refresh that is missing.
+  await page.addInitScript("window.setInterval = () => 0");
+  await go("/automation?section=schedules");
+  await see("is not trusted as it is now");
+
+  await button("Trust this project").click();
+
+  const row = page.getByRole("listitem").filter({ hasText: "night" });
+  await expect.poll(() => row.innerText()).toMatch(/0 1 \* \* \* · .*1:00/);
+});

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { test } from "../support/browser-fixtures.ts";
-import { addRemote } from "../support/remotes.ts";
+import { addHook, addRemote } from "../support/remotes.ts";
 
 test("a change is committed and pushed from the header, and its receipt downloads and verifies", async ({
   cockpit,
@@ -54,4 +54,24 @@ test("a large paste becomes an attachment, a key file needs a second yes, and a 
   await page.getByRole("menuitem", { name: "Rewind to here" }).click();
   await see("Took back 1 turn");
   await see("Nothing to apply");
+});
+
+test("a toast names what a commit hook edited, and leaves the next-step menu free", async ({
+  cockpit,
+  giga,
+  world,
+}) => {
+  addHook(world, "pre-commit", "echo unstaged >> a.txt");
+  const run = await giga.run("test", "Add a\n@sneak echo a > a.txt");
+  const { page, button } = await cockpit({ id: run.id });
+  await button("Apply").waitFor();
+  await button("Other steps").click();
+  await page.getByRole("menuitem", { name: "Commit", exact: true }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Commit", exact: true }).click();
+
+  const toast = await page.locator(".card", { hasText: "its edits are not in the commit: a.txt" }).boundingBox();
+  await button("Other steps").click();
+  const menu = await page.getByRole("menu").boundingBox();
+
+  expect(toast.y).toBeGreaterThan(menu.y + menu.height);
 });

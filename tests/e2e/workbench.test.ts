@@ -166,10 +166,13 @@ test("the composer completes files and the agent's own commands, and Codex compa
   expect((await giga.json(["wait"])).status).toBe("succeeded");
 });
 
-test("a long history is paged in as the reader scrolls up", async ({ cockpit, giga }) => {
+test("a long history is paged in as the reader scrolls up, and sending returns to its end", async ({
+  cockpit,
+  giga,
+}) => {
   const steps = Array.from({ length: 300 }, (_, index) => `@say step ${index}.\n@think so`);
   const run = await giga.run("test", `Many steps\n${steps.join("\n")}`);
-  const { page } = await cockpit({ id: run.id });
+  const { page, send } = await cockpit({ id: run.id });
   await page.locator(".prose", { hasText: "step 299." }).waitFor();
   expect(await page.locator(".prose").count()).toBeLessThan(60);
 
@@ -177,4 +180,7 @@ test("a long history is paged in as the reader scrolls up", async ({ cockpit, gi
   await expect
     .poll(() => page.mouse.wheel(0, -4000).then(() => page.locator(".prose", { hasText: "step 0." }).count()))
     .toBe(1);
+
+  await send("@say the end.");
+  await page.locator(".prose", { hasText: /^the end\.$/ }).waitFor();
 });
