@@ -1,6 +1,5 @@
 import { execFile } from "node:child_process";
-import { readFile } from "node:fs";
-import { readdir } from "node:fs/promises";
+import { readdirSync, readFile, readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { createLimiter } from "../../core/concurrency.ts";
 
@@ -19,12 +18,21 @@ const KERNEL_THREAD_FLAG = 0x200000;
 const inTurn = createLimiter(32);
 
 /** Gives "" for a process that has ended, which it can do between any two reads. */
-function readProcFile(path: string): Promise<string> {
-  return inTurn(() => promisify(readFile)(`/proc/${path}`, "latin1")).catch(() => "");
+function readProcFile(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, "utf8");
+  } catch {
+    return "";
+  }
 }
 
-async function procRow(pid: number, bootId: string): Promise<ProcessRow[]> {
-  const stat = await readProcFile(`${pid}/stat`);
+/** This reads the process's own memory, which can keep a reader waiting. The kernel has the other files at hand. */
+function readEnvironment(pid: number): Promise<string> {
+  return inTurn(() => promisify(readFile)(`/proc/${pid}/environ`, "latin1")).catch(() => "");
+}
+
+function procRow(pid: number, bootId: string): ProcessRow[] {
+  const stat = readProcFile(`${pid}/stat`);
   // The program's name comes first and may hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
   if (stat === "" || fields[0] === "Z" || Number(fields[6]) & KERNEL_THREAD_FLAG) return [];
@@ -33,17 +41,14 @@ async function procRow(pid: number, bootId: string): Promise<ProcessRow[]> {
     parent: Number(fields[1]),
     group: Number(fields[2]),
     startTime: `${bootId}:${fields[19]}`,
-    hasVariable: async (assignment) => (await readProcFile(`${pid}/environ`)).includes(assignment),
+    hasVariable: async (assignment) => (await readEnvironment(pid)).includes(assignment),
   };
   return [row];
 }
 
-let bootId: Promise<string> | undefined;
-
-async function procRows(pids: readonly number[]): Promise<ProcessRow[]> {
-  bootId ??= readProcFile("sys/kernel/random/boot_id");
-  const boot = (await bootId).trim();
-  return (await Promise.all(pids.map((pid) => procRow(pid, boot)))).flat();
+function procRows(pids: readonly number[]): ProcessRow[] {
+  const bootId = readProcFile("sys/kernel/random/boot_id").trim();
+  return pids.flatMap((pid) => procRow(pid, bootId));
 }
 
 function psRow(line: string): ProcessRow[] {
@@ -69,11 +74,11 @@ async function psRows(selection: readonly string[]): Promise<ProcessRow[]> {
 /** The live processes of this machine: from `/proc` on Linux, from `ps` elsewhere. */
 export async function listProcesses(): Promise<ProcessRow[]> {
   if (process.platform !== "linux") return psRows(["-axEww"]);
-  const names = await readdir("/proc");
+  const names = readdirSync("/proc");
   return procRows(names.filter((name) => /^\d+$/.test(name)).map(Number));
 }
 
 /** Those of the processes that are alive. */
-export function findProcesses(pids: readonly number[]): Promise<ProcessRow[]> {
+export async function findProcesses(pids: readonly number[]): Promise<ProcessRow[]> {
   return process.platform === "linux" ? procRows(pids) : psRows(["-p", pids.join(",")]);
 }
