@@ -39,7 +39,11 @@ export default defineConfig([
   },
   {
     name: "library",
-    entry: { index: "src/index.ts", workflow: "src/runtime/workers/temporal/workflow.ts" },
+    entry: {
+      index: "src/index.ts",
+      workflow: "src/runtime/workers/temporal/workflow.ts",
+      "workflow-bundler": "src/runtime/workers/temporal/bundler.ts",
+    },
     format: "esm",
     target: "node20",
     clean: false,

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ClusterConfig } from "../../../contracts/settings.ts";
 import { settlesWithin } from "../../../core/concurrency.ts";
@@ -8,7 +7,7 @@ import type { Logger } from "../../../core/instrumentation.ts";
 import { type Job, outcomeOf } from "../../models.ts";
 import { type Dispatcher, LEASE_LOST, type RemoteQueue } from "../dispatch.ts";
 import type { WorkerRegistry } from "../repository.ts";
-import { connectNative, loadTemporal, serverAt } from "./loading.ts";
+import { bundleWorkflow, connectNative, loadTemporal, serverAt } from "./loading.ts";
 import type { Route, Task } from "./workflow.ts";
 
 const RECONNECT_MS = 1000;
@@ -44,12 +43,11 @@ async function connect({ config, environment, registry, logger }: Deps) {
   const sdk = await loadTemporal(logger);
   const server = await serverAt(address, config(), await environment());
   const native = await connectNative(sdk, server);
-  const workflowsPath = join(import.meta.dirname, "..", "workflow.mjs");
   const worker = await sdk.Worker.create({
     connection: native,
     namespace,
     taskQueue: registry.queueOf("hub"),
-    workflowsPath,
+    workflowBundle: await bundleWorkflow(),
     stickyQueueScheduleToStartTimeout: "2 s",
   });
   worker.run().catch((error) => logger.error("Temporal's workflow worker stopped", error));

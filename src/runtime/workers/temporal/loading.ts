@@ -1,3 +1,6 @@
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
 import type { ClusterConfig } from "../../../contracts/settings.ts";
 import type { Environment } from "../../../core/environment.ts";
 import { GigaError, messageOf, systemCodeOf } from "../../../core/errors.ts";
@@ -57,6 +60,13 @@ export async function loadTemporal(logger: Logger): Promise<Sdk> {
   }
   loaded = { ...client, Worker: worker.Worker, NativeConnection: worker.NativeConnection };
   return loaded;
+}
+
+/** In this process, the bundler would stall every request for seconds, and its memory would slow each later start of git. */
+export async function bundleWorkflow(): Promise<{ code: string }> {
+  const bundler = join(import.meta.dirname, "..", "workflow-bundler.mjs");
+  const { stdout } = await promisify(execFile)(process.execPath, [bundler], { env: {}, maxBuffer: Infinity });
+  return { code: stdout };
 }
 
 function explain(address: string, reason: string): { message: string; remedy: string } {
