@@ -21,6 +21,8 @@ import { swapFiles } from "./swap.ts";
 export interface MergeRequest extends Range {
   /** From the content of files, as git stores it, to the exact bytes that they had. See `exactBytes`. */
   verbatim?: Range | undefined;
+  /** The folder has just been checked out at `from`, so its files need not be read. */
+  isFresh?: boolean;
 }
 
 /** A merge that is known to succeed, and has touched no file yet. */
@@ -91,6 +93,12 @@ async function mergeWithDisk(attempt: Attempt, range: Range) {
   }
 }
 
+async function takeAsItIs({ git, include }: Attempt, range: Range) {
+  const steps = await listSteps(git, range);
+  await include(steps.map(({ path }) => path));
+  return { ours: range.from, tree: range.to, steps, conflicts: [] };
+}
+
 async function exactBytes({ git, disk }: Attempt, steps: readonly Step[]): Promise<Step[]> {
   const files = steps.map(({ path }) => path).filter((path) => disk.entry(path)?.isFile());
   // A filter gives its file back by itself, and may be there to keep those very bytes out of the repository.
@@ -155,7 +163,8 @@ export function createFileMerges(gitAt: GitAt, snapshots: Snapshots, scratch: st
 
   async function plan(current: Attempt, request: MergeRequest): Promise<PlannedMerge> {
     const { folder, git, disk, unusual } = current;
-    const { ours, tree, steps, conflicts } = await mergeWithDisk(current, request);
+    const merge = request.isFresh ? takeAsItIs : mergeWithDisk;
+    const { ours, tree, steps, conflicts } = await merge(current, request);
     if (conflicts.length > 0) throw await explainConflict(snapshots.gitIn(folder), folder.path, { ours, conflicts });
     const files = steps.filter((step) => !isSubmodule(step));
     const obstacles = filesInTheWay(disk, files);

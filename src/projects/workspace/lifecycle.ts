@@ -6,7 +6,7 @@ import { deleteSessionRefs, lookUp, saveToRef, sessionRef } from "../git/refs.ts
 import type { GitAt } from "../git/runner.ts";
 import type { Snapshot, Snapshots } from "../git/snapshots.ts";
 import { newerBase } from "./base.ts";
-import type { FileMerges } from "./file-merges.ts";
+import type { FileMerges, MergeRequest } from "./file-merges.ts";
 import { findLeftOut, saveBaseline, saveBaselineAfterSetup } from "./left-out.ts";
 import { copyGeneratedHooks, copyIncludedFiles, copyLocalInstructions, includedFiles } from "./local-files.ts";
 import { folderOf, hasFiles, revisionsOf, type WorkspaceOwner } from "./owner.ts";
@@ -110,8 +110,8 @@ async function inspect(tools: Tools, owner: WorkspaceOwner): Promise<Inspection>
   });
 }
 
-export function replaceFiles(merges: FileMerges, owner: WorkspaceOwner, from: string, to: string): Promise<void> {
-  return merges.merge(folderOf(owner), { from, to }, async ({ steps, write, staging }) => {
+export function replaceFiles(merges: FileMerges, owner: WorkspaceOwner, request: MergeRequest): Promise<void> {
+  return merges.merge(folderOf(owner), request, async ({ steps, write, staging }) => {
     if (steps.length === 0) return;
     await write().catch(async (error) => {
       await rollBackSwap(staging);
@@ -150,7 +150,7 @@ export function createWorkspaces(tools: Tools): Workspaces {
     currentTree: (owner) => currentTree(tools, owner),
     inspect: (owner) => inspect(tools, owner),
     saveWhole: (owner, name) => saveWhole(tools, owner, name),
-    rollBack: async (owner, commit) => replaceFiles(tools.merges, owner, await currentTree(tools, owner), commit),
+    rollBack: async (owner, to) => replaceFiles(tools.merges, owner, { from: await currentTree(tools, owner), to }),
     markSetUp: (owner) => saveBaselineAfterSetup(snapshots.gitIn(folderOf(owner)), folderOf(owner)),
     deleteRefs: ({ id, project }, spared) => deleteSessionRefs(gitAt(project), id, spared),
     uncommittedFiles: (root) => snapshots.uncommittedFiles(checkoutAt(root)),
@@ -177,7 +177,7 @@ export function createWorkspaces(tools: Tools): Workspaces {
       const { base, checkpoint } = revisionsOf(owner);
       const git = gitAt(project);
       const { branch, tip, missingSubmodules } = await worktrees.create(folderOf(owner), start ?? base);
-      if (checkpoint !== tip) await replaceFiles(tools.merges, owner, tip, checkpoint);
+      if (checkpoint !== tip) await replaceFiles(tools.merges, owner, { from: tip, to: checkpoint, isFresh: true });
       const included = await copyIncludedFiles(git, project, workspace.path);
       const hooks = await copyGeneratedHooks(git, project, workspace.path);
       const instructions = await copyLocalInstructions(git, project, workspace.path);

@@ -133,7 +133,7 @@ export function createSpareWorktrees({ gitAt, snapshots, merges }: Tools): Spare
     ]);
     await updateRefs(git, [`update refs/heads/${branch} ${base}`]);
     await git.run(["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
-    if (checkpoint !== base) await replaceFiles(merges, owner, base, checkpoint);
+    if (checkpoint !== base) await replaceFiles(merges, owner, { from: base, to: checkpoint });
     const addedFiles = !seal.isClean || seal.commit !== checkpoint;
     return { made: { branch, localFiles: seal.localFiles, port: seal.port }, addedFiles, missingSubmodules };
   }
