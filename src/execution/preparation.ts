@@ -28,9 +28,11 @@ async function createWorktree(deps: RunDeps, run: JobContext, session: Session) 
     );
   }
   const startsClean = state === "planned" && revisions?.checkpoint === revisions?.base;
+  // A worker's copy of the project has no files of the user's.
+  const mayLeaveOut = startsClean && !run.overseer;
   const [{ made, addedFiles, missingSubmodules, isSetUp }, uncommitted] = await Promise.all([
     adoptOrCreate(deps, run, session),
-    startsClean ? run.uncommittedAtStart() : [],
+    mayLeaveOut ? run.uncommittedAtStart() : [],
   ]);
   // These are read from the checkout, so the agent does not miss them.
   const leftOut = uncommitted.filter((path) => !path.startsWith(".giga/"));

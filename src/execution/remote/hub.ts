@@ -9,7 +9,7 @@ import type { RunnerDeps } from "../runner.ts";
 import { assignmentOf } from "./assignment.ts";
 import { type Held, openHold, recordEvents, recorderFor, restoreHold } from "./holds.ts";
 import type { Assignment, HubLink, WorkerResult } from "./protocol.ts";
-import { takeResult, uploadRef } from "./results.ts";
+import { sentRef, takeResult, uploadRef } from "./results.ts";
 
 // Shorter than a proxy's patience with a silent request.
 const WAIT_MS = 20_000;
@@ -96,7 +96,7 @@ export function createHub(deps: RunnerDeps) {
       },
       async base(runId, known) {
         const { job, sent } = own(runId);
-        return projects.bundles.write(refOf(job).project, (await sent).checkpoint, known);
+        return projects.bundles.write(refOf(job).project, (await sent).checkpoint, known, sentRef(job));
       },
       async attachment(runId, hash) {
         const wanted = own(runId).job.payload.settings.attachments?.find((attachment) => attachment.hash === hash);

@@ -8,6 +8,7 @@ import type { Recorder } from "../persistence.ts";
 import { withWorktree } from "../preparation.ts";
 import type { WorkerResult } from "./protocol.ts";
 
+export const sentRef = ({ sessionId }: Pick<Job, "sessionId">): string => sessionRef(sessionId, "sent");
 export const uploadRef = ({ sessionId, runId }: Job): string => sessionRef(sessionId, `after/${runId}`);
 
 /** Brings the hub's session to what a worker made of `sent`. The hub works out the changed files itself. */

@@ -13,6 +13,7 @@ import { checkMachine } from "../machine.ts";
 import type { RunnerDeps } from "../runner.ts";
 import { whenFinished } from "../runs.ts";
 import { HUBS_OWN, type HubLink, isLogged, type WorkerResult } from "./protocol.ts";
+import { sentRef } from "./results.ts";
 import { mirrorSession, placeSkills, type RemoteRun } from "./session-mirror.ts";
 
 const RETRY_MS = 500;
@@ -169,11 +170,9 @@ async function handIn(
 ): Promise<void> {
   const after = result.outcome.checkpoint?.after;
   if (after && after !== assignment.checkpoint) {
-    await hub.upload(
-      runId,
-      after,
-      await projects.bundles.write(sessions.get(sessionId).project, after, [assignment.checkpoint]),
-    );
+    const { project } = sessions.get(sessionId);
+    const bundle = await projects.bundles.write(project, after, [assignment.checkpoint], sentRef({ sessionId }));
+    await hub.upload(runId, after, bundle);
   }
   await hub.finish(runId, result);
 }

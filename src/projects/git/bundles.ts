@@ -5,14 +5,15 @@ import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { DataFolder } from "../../core/data-folder.ts";
 import { sha256 } from "../../core/security.ts";
+import { updateRefs } from "./refs.ts";
 import type { GitAt } from "./runner.ts";
 
 const RECENT = 20;
 
 /** Moves commits between machines that share no file system. */
 export interface Bundles {
-  /** A bundle of `commit`, without what `known` holds. The file is gone once the stream closes. */
-  write(root: string, commit: string, known: readonly string[]): Promise<Readable>;
+  /** A bundle of `commit`, without what `known` holds. Git bundles only refs, so the commit is put under `ref`. */
+  write(root: string, commit: string, known: readonly string[], ref: string): Promise<Readable>;
   /** Takes `commit` in, checking every object, and keeps it under the ref. */
   read(root: string, bundle: Readable, commit: string, ref: string): Promise<void>;
   /** This machine's own repository for another machine's project. */
@@ -27,16 +28,12 @@ export function createBundles(gitAt: GitAt, { scratch, mirrors }: DataFolder): B
     (await gitAt(root).run(["cat-file", "-e", `${commit}^{commit}`], { allow: [1, 128] })).code === 0;
   return {
     has,
-    async write(root, commit, known) {
+    async write(root, commit, known, ref) {
       const git = gitAt(root);
-      const name = randomUUID();
-      const file = join(scratch, name);
-      const ref = `refs/gigaloom/transfer/${name}`;
-      await git.run(["update-ref", ref, commit]);
+      const file = join(scratch, randomUUID());
+      await updateRefs(git, [`update ${ref} ${commit}`]);
       const input = known.map((other) => `^${other}\n`).join("");
-      await git
-        .run(["bundle", "create", "--quiet", file, "--ignore-missing", ref, "--stdin"], { input })
-        .finally(() => git.run(["update-ref", "-d", ref]));
+      await git.run(["bundle", "create", "--quiet", file, "--ignore-missing", ref, "--stdin"], { input });
       return createReadStream(file).once("close", () => rmSync(file, { force: true }));
     },
     async read(root, bundle, commit, ref) {
