@@ -150,3 +150,15 @@ test("staged files are still all there after git has pruned the tree that was ma
     "deep/new.txt\ndeep/staged.txt\nnotes.md",
   );
 });
+
+test("a file that was committed as it is, before a filter was set for it, is no change", async ({ repo, world }) => {
+  repo.commit({ "raw.dat": "raw\n" });
+  repo.commit({ ".gitattributes": "*.dat filter=upper\n" });
+  repo.git("config", "filter.upper.clean", "tr a-z A-Z");
+  utimesSync(join(repo.path, "raw.dat"), 1, 1);
+  expect(repo.git("status", "--porcelain")).toBe(" M raw.dat");
+
+  for (const way of Object.values(bothWays(world, repo))) {
+    expect((await way.look()).tree).toBe(repo.git("rev-parse", "HEAD^{tree}"));
+  }
+});

@@ -7,6 +7,7 @@ import {
   readlinkSync,
   renameSync,
   rmSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -151,6 +152,29 @@ test("a filter on the caller's PATH alone works, with its key in .git, also afte
 
   expect(repo.read("b.secret")).toBe("plain\nplain\n");
 });
+
+test.for([
+  ["text", "ONE\ntwo\n"],
+  ["text eol=crlf", "ONE\r\ntwo\r\n"],
+])(
+  "files that were committed with CRLF before they were marked `%s` change only when edited",
+  async ([attributes, edited], { giga, repo }) => {
+    repo.commit({ "old.txt": "one\r\ntwo\r\n", "other.txt": "other\r\n" });
+    repo.commit({ ".gitattributes": `*.txt ${attributes}\n` });
+    // A new date makes git read a file again, and call it modified.
+    for (const name of ["old.txt", "other.txt"]) utimesSync(join(repo.path, name), 1, 1);
+
+    const reading = await giga.run("test", "@sneak touch -t 200001010000 other.txt", "--mode", "read");
+    const editing = await giga.run("test", "@sneak touch -t 200001010000 other.txt; sed -i s/one/ONE/ old.txt");
+
+    expect(reading.changedFiles).toEqual([]);
+    expect(pathsOf(editing.changedFiles)).toEqual(["old.txt"]);
+    await giga.json(["apply"]);
+    expect([repo.read("old.txt"), repo.read("other.txt")]).toEqual([edited, "other\r\n"]);
+    await giga.json(["apply", "--undo"]);
+    expect(repo.read("old.txt")).toBe("one\r\ntwo\r\n");
+  },
+);
 
 test("file names that are not UTF-8 are edited, deleted and kept apart", async ({ giga, repo }) => {
   const at = (name) => Buffer.concat([Buffer.from(`${repo.path}/`), Buffer.from(name, "latin1")]);

@@ -1,5 +1,13 @@
 import { NO_MODE } from "./diffs.ts";
-import { type IndexEntry, listEntries, putEntries, writeTree } from "./index-entries.ts";
+import {
+  entriesAmong,
+  type IndexEntry,
+  listEntries,
+  putEntries,
+  type TreeEntry,
+  unusualAmong,
+  writeTree,
+} from "./index-entries.ts";
 import type { Indexed } from "./large-indexes.ts";
 import { foldersOf } from "./paths.ts";
 import type { Git } from "./runner.ts";
@@ -10,15 +18,22 @@ export interface Draft {
   git: Git;
   /** Of the folder's real index. */
   unusual: IndexEntry[];
+  entriesAt(paths: readonly string[]): Promise<TreeEntry[]>;
   /** Call it before git is asked to read or change these paths. */
   include(paths: readonly string[]): Promise<void>;
   /** `git` may be one that stores the new objects elsewhere. */
   tree(git?: Git): Promise<string>;
 }
 
-/** `git` has a copy of the whole index. */
-export function wholeDraft(git: Git, unusual: IndexEntry[]): Draft {
-  return { git, unusual, include: async () => {}, tree: (writer = git) => writeTree(writer) };
+/** `git` has a copy of the whole index, and `listed` is its listing. */
+export function wholeDraft(git: Git, listed: readonly string[]): Draft {
+  return {
+    git,
+    unusual: unusualAmong(listed),
+    entriesAt: async (paths) => entriesAmong(listed, paths),
+    include: async () => {},
+    tree: (writer = git) => writeTree(writer),
+  };
 }
 
 const attributeFilesOf = (path: string): string[] => [
@@ -36,6 +51,7 @@ export function partialDraft(git: Git, indexed: Indexed): Draft {
   return {
     git,
     unusual: indexed.submodules,
+    entriesAt: editor.entriesAt,
     async include(paths) {
       const wanted = new Set([...paths, ...paths.flatMap(attributeFilesOf)]);
       const fresh = [...wanted].filter((path) => !included.has(path));

@@ -46,6 +46,13 @@ export function unusualAmong(listed: readonly string[]): IndexEntry[] {
   return listed.filter((line) => !ORDINARY.test(line)).map(parseEntry);
 }
 
+/** The entries at these paths, without the sides of a conflict. */
+export function entriesAmong(listed: readonly string[], paths: readonly string[]): IndexEntry[] {
+  const wanted = new Set(paths);
+  const lines = listed.filter((line) => wanted.has(line.slice(line.indexOf("\t") + 1)));
+  return lines.map(parseEntry).filter(({ unmerged }) => !unmerged);
+}
+
 export async function unusualEntries(git: Git): Promise<IndexEntry[]> {
   return unusualAmong(await git.fields(LIST_ENTRIES));
 }

@@ -4,9 +4,19 @@ import { join } from "node:path";
 import { GigaError } from "../../core/errors.ts";
 import { createDiskView, entryAt } from "./disk-view.ts";
 import { type Draft, partialDraft, wholeDraft } from "./drafts.ts";
-import { copyIndex, type IndexEntry, putEntries, removeEntries, unusualEntries, writeTree } from "./index-entries.ts";
+import {
+  copyIndex,
+  entriesAmong,
+  type IndexEntry,
+  LIST_ENTRIES,
+  putEntries,
+  removeEntries,
+  unusualAmong,
+  writeTree,
+} from "./index-entries.ts";
 import { createLargeIndexes, LARGE_INDEX_BYTES, type Scan, STATUS } from "./large-indexes.ts";
 import { checkoutAt, gitDirOf, type WorkingFolder } from "./layout.ts";
+import { untouchedAmong } from "./object-ids.ts";
 import { foldersOf, joinFields, onDisk } from "./paths.ts";
 import { type Git, type GitAt, gitFailure } from "./runner.ts";
 import { listFolders } from "./tree-edits.ts";
@@ -15,6 +25,7 @@ import { listFolders } from "./tree-edits.ts";
 const HARMLESS =
   /No such file or directory|does not have a commit checked out|invalid path|can only add regular files|unsupported file type|unable to (index file|add)/i;
 const EMBEDDED_REPOSITORY = /^warning: adding embedded git repository: (.*)$/gm;
+const ADDED = /^add '(.*)'$/gm;
 
 export interface Snapshot {
   tree: string;
@@ -37,7 +48,7 @@ export interface Snapshots {
   /** The same, and gives `work` the paths at which the files differ from the index. */
   withChanges<T>(
     folder: WorkingFolder,
-    work: (draft: Omit<Draft, "unusual">, paths: string[]) => Promise<T>,
+    work: (draft: Omit<Draft, "unusual" | "entriesAt">, paths: string[]) => Promise<T>,
   ): Promise<T>;
   /** Runs `work` with the folder's present content. The real index is not touched. */
   withSnapshot<T>(
@@ -52,9 +63,12 @@ export interface Snapshots {
   forget(folder: WorkingFolder): Promise<void>;
 }
 
-/** Returns the other repositories that git met. It records those as a bare commit id, which would be of no use. */
-async function addEverything(git: Git, folder: string): Promise<string[]> {
-  const { code, stderr } = await git.run(["add", "--all", "--sparse", "--ignore-errors"], { allow: [1] });
+const captures = (text: string, pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, path = ""]) => path);
+
+/** Gives the paths that git took in, and the other repositories among them, which it records as a bare commit id. */
+async function addEverything(git: Git, folder: string): Promise<{ added: string[]; embedded: string[] }> {
+  const add = ["add", "--all", "--sparse", "--ignore-errors", "--verbose"];
+  const { code, stdout, stderr } = await git.run(add, { allow: [1] });
   const failure = stderr.split("\n").find((line) => line.startsWith("error: ") && !HARMLESS.test(line));
   if (failure?.startsWith("error: open(")) {
     throw new GigaError("git_failed", {
@@ -63,7 +77,7 @@ async function addEverything(git: Git, folder: string): Promise<string[]> {
     });
   }
   if (failure && code !== 0) throw gitFailure("add", folder, stderr);
-  return [...stderr.matchAll(EMBEDDED_REPOSITORY)].map(([, path = ""]) => path);
+  return { added: captures(stdout, ADDED), embedded: captures(stderr, EMBEDDED_REPOSITORY) };
 }
 
 /** Files that git was told to overlook, and that may have changed all the same. */
@@ -81,12 +95,14 @@ async function wholeSnapshot(
   folder: WorkingFolder,
   exclude: readonly string[],
 ): Promise<Snapshot> {
-  const [embedded, unusual] = await Promise.all([addEverything(git, folder.path), unusualEntries(real)]);
+  const [{ added, embedded }, listed] = await Promise.all([addEverything(git, folder.path), real.fields(LIST_ENTRIES)]);
+  const unusual = unusualAmong(listed);
   const hidden = overlooked(folder, unusual);
   if (hidden.length > 0) {
     await putEntries(git, hidden);
     await addEverything(git, folder.path);
   }
+  await putEntries(git, await untouchedAmong(folder.path, [...entriesAmong(listed, added), ...hidden]));
   await removeEntries(git, [...exclude, ...embedded]);
   async function nestedRepositories(): Promise<string[]> {
     const untracked = await git.fields(["ls-files", "-z", "--others", "--exclude-standard"]);
@@ -117,7 +133,9 @@ async function partialSnapshot(git: Git, scan: Scan, exclude: readonly string[])
   await removeEntries(git, [...scan.deleted, ...exclude]);
   const update = ["update-index", "--add", "--replace", "-z", "--stdin"];
   const { code } = await git.run(update, { input: joinFields(written), allow: [128] });
-  return code === 0 ? { ...snapshot, tree: await draft.tree() } : undefined;
+  if (code !== 0) return undefined;
+  await putEntries(git, await untouchedAmong(git.folder, await draft.entriesAt(written)));
+  return { ...snapshot, tree: await draft.tree() };
 }
 
 export function createSnapshots(gitAt: GitAt, scratch: string, largeIndexBytes = LARGE_INDEX_BYTES): Snapshots {
@@ -145,7 +163,7 @@ export function createSnapshots(gitAt: GitAt, scratch: string, largeIndexBytes =
   const withDraft: Snapshots["withDraft"] = async (folder, work) => {
     const indexed = await large.read(folder);
     if (indexed) return withIndex(folder, (git) => work(partialDraft(git, indexed)));
-    return withIndexCopy(folder, async (git) => work(wholeDraft(git, await unusualEntries(git))));
+    return withIndexCopy(folder, async (git) => work(wholeDraft(git, await git.fields(LIST_ENTRIES))));
   };
 
   const withChanges: Snapshots["withChanges"] = async (folder, work) => {

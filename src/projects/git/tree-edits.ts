@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { NO_MODE } from "./diffs.ts";
 import type { TreeEntry } from "./index-entries.ts";
+import { objectHash } from "./object-ids.ts";
 import { foldersOf, joinFields, pathBytes, pathText } from "./paths.ts";
 import { type Git, gitFailure } from "./runner.ts";
 
@@ -9,7 +9,6 @@ import { type Git, gitFailure } from "./runner.ts";
 
 const FOLDER_MODE = "040000";
 const TYPES: Record<string, string> = { [FOLDER_MODE]: "tree", "160000": "commit" };
-const SHA1_LENGTH = 40;
 
 /** A folder's entries, by name. */
 export type Listing = Map<string, Omit<TreeEntry, "path">>;
@@ -67,8 +66,7 @@ function idOf(listing: Listing, idLength: number): string {
   }));
   entries.sort((one, other) => one.order.compare(other.order));
   const content = Buffer.concat(entries.map(({ bytes }) => bytes));
-  const hash = createHash(idLength === SHA1_LENGTH ? "sha1" : "sha256");
-  return hash.update(`tree ${content.length}\0`).update(content).digest("hex");
+  return objectHash("tree", content.length, idLength).update(content).digest("hex");
 }
 
 async function writeListings(git: Git, listings: readonly Listing[]): Promise<string[]> {

@@ -9,6 +9,7 @@ import type { Draft } from "../git/drafts.ts";
 import { GITLINK_MODE, putEntries, removeEntries } from "../git/index-entries.ts";
 import { commonDirOf, type WorkingFolder } from "../git/layout.ts";
 import { mergeTrees } from "../git/merge.ts";
+import { untouchedAmong } from "../git/object-ids.ts";
 import { coveredBy, joinFields, quotePath } from "../git/paths.ts";
 import type { Git, GitAt } from "../git/runner.ts";
 import type { Snapshots } from "../git/snapshots.ts";
@@ -56,7 +57,8 @@ interface Attempt extends Draft {
 const isSubmodule = ({ mode, previousMode }: Step): boolean => mode === GITLINK_MODE || previousMode === GITLINK_MODE;
 
 /** Makes the index hold these paths as they are on disk. */
-async function readFromDisk({ git, disk, unusual, include }: Attempt, paths: readonly string[]): Promise<void> {
+async function readFromDisk(attempt: Attempt, paths: readonly string[]): Promise<void> {
+  const { git, folder, disk, unusual, include, entriesAt } = attempt;
   await include(paths);
   const wanted = new Set(paths);
   const marked = unusual.filter(({ path }) => wanted.has(path));
@@ -65,14 +67,14 @@ async function readFromDisk({ git, disk, unusual, include }: Attempt, paths: rea
   const isFile = (path: string): boolean => Boolean(disk.entry(path)?.isFile() || disk.entry(path)?.isSymbolicLink());
   const files = [...wanted].filter(isFile);
   const gone = [...wanted].filter((path) => !isFile(path));
+  const untouched = await untouchedAmong(folder.path, await entriesAt(files));
+  const known = new Set(untouched.map(({ path }) => path));
+  const changed = files.filter((path) => !known.has(path));
 
-  await putEntries(
-    git,
-    marked.filter(({ path, unmerged }) => unmerged || wanted.has(path)),
-  );
+  await putEntries(git, [...marked.filter(({ path, unmerged }) => unmerged || wanted.has(path)), ...untouched]);
   await removeEntries(git, gone);
-  if (files.length > 0) {
-    await git.run(["update-index", "--add", "--replace", "-z", "--stdin"], { input: joinFields(files) });
+  if (changed.length > 0) {
+    await git.run(["update-index", "--add", "--replace", "-z", "--stdin"], { input: joinFields(changed) });
   }
 }
 
