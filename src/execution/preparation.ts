@@ -1,19 +1,30 @@
 import { existsSync } from "node:fs";
 import { GigaError } from "../core/errors.ts";
 import { countOf, listOf } from "../core/text.ts";
-import { revisionsOf, secretsInLocalFiles } from "../projects/api.ts";
+import { type CreatedWorkspace, revisionsOf, secretsInLocalFiles } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
 import { followBase } from "./checkpoints.ts";
 import type { JobContext, RunDeps } from "./context.ts";
 import { runSetup } from "./setup.ts";
 import { termsOf } from "./spares/terms.ts";
 
+type WorkspaceDeps = Pick<RunDeps, "projects" | "sessions">;
+
+/** For a session that has no worktree on disk. */
+const wasLost = ({ workspace }: Session): boolean => workspace.state === "ready" || workspace.state === "created";
+
+/** A lost worktree is recorded as gone first. If making it is cut short, its folder must not pass for the session's files. */
+export function makeWorktree({ projects, sessions }: WorkspaceDeps, session: Session): Promise<CreatedWorkspace> {
+  if (wasLost(session)) sessions.change(session.id, { type: "putAway" });
+  return projects.workspaces.create(session);
+}
+
 /** Takes the spare that admission gave the session, if it is still fit, and otherwise makes a worktree. */
-async function adoptOrCreate({ projects }: RunDeps, run: JobContext, session: Session) {
+async function adoptOrCreate(deps: RunDeps, run: JobContext, session: Session) {
   const isNew = session.workspace.state === "planned";
-  const spare = isNew ? await projects.spares.adopt(session, termsOf(run)) : undefined;
+  const spare = isNew ? await deps.projects.spares.adopt(session, termsOf(run)) : undefined;
   if (spare) run.recorder.notice("spare_worktree", "This worktree was made and set up ahead of time.");
-  return { ...(spare ?? (await projects.workspaces.create(session))), isSetUp: spare !== undefined };
+  return { ...(spare ?? (await makeWorktree(deps, session))), isSetUp: spare !== undefined };
 }
 
 async function createWorktree(deps: RunDeps, run: JobContext, session: Session) {
@@ -21,7 +32,7 @@ async function createWorktree(deps: RunDeps, run: JobContext, session: Session) 
   const { state, revisions } = session.workspace;
   // An agent that is still warm has the deleted folder as its working directory.
   await warmAgents.release(session.id);
-  if (state === "ready" || state === "created") {
+  if (wasLost(session)) {
     run.recorder.notice(
       "worktree_restored",
       "The worktree was missing, so it was made again from its last checkpoint.",
@@ -103,11 +114,8 @@ export async function prepareWorkspace(deps: RunDeps, run: JobContext): Promise<
 }
 
 /** Makes the worktree if it is missing, for a step that needs the files on disk. */
-export async function withWorktree(
-  { projects, sessions }: Pick<RunDeps, "projects" | "sessions">,
-  session: Session,
-): Promise<Session> {
-  if (session.workspace.kind !== "worktree" || projects.workspaces.exists(session.workspace)) return session;
-  const { made } = await projects.workspaces.create(session);
-  return sessions.change(session.id, { type: "created", made });
+export async function withWorktree(deps: WorkspaceDeps, session: Session): Promise<Session> {
+  if (session.workspace.kind !== "worktree" || deps.projects.workspaces.exists(session.workspace)) return session;
+  const { made } = await makeWorktree(deps, session);
+  return deps.sessions.change(session.id, { type: "created", made });
 }

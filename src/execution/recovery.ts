@@ -23,6 +23,10 @@ export async function salvageRuns({
   async function salvage({ runId, sessionId, payload }: Job): Promise<void> {
     const session = sessions.get(sessionId);
     if (payload.work.prove) return removeTrial({ projects, clock }, session);
+    // A worktree that git did not finish making would fail the user's own `git fetch` and `git gc`.
+    if (session.workspace.kind === "worktree" && session.workspace.state === "planned") {
+      return projects.workspaces.remove(session, { keepBranch: true, since: clock.now() });
+    }
     if (session.workspace.state !== "ready" || !session.workspace.revisions || payload.settings.mode !== "edit") return;
     const before = session.workspace.revisions.checkpoint;
     const checkpoint = await projects.workspaces.checkpoint(session, `after/${runId}`, before);

@@ -35,7 +35,7 @@ export { createProjects, type Projects } from "./service.ts";
 export { type ProjectPolicy, TrustState } from "./trust.ts";
 export { rebaseOnto } from "./workspace/base.ts";
 export type { PlannedMerge } from "./workspace/file-merges.ts";
-export type { Checkpoint } from "./workspace/lifecycle.ts";
+export type { Checkpoint, CreatedWorkspace } from "./workspace/lifecycle.ts";
 export { secretsInLocalFiles } from "./workspace/local-files.ts";
 export { folderOf, revisionsOf, type WorkspaceOwner } from "./workspace/owner.ts";
 export type { Project } from "./workspace/resolver.ts";

@@ -7,6 +7,7 @@ import { sha256 } from "../../core/security.ts";
 import { revisionsOf, sessionRef } from "../../projects/api.ts";
 import { recordPastTurn, type Session } from "../../sessions/api.ts";
 import type { RunDeps } from "../context.ts";
+import { makeWorktree } from "../preparation.ts";
 import { unpack, unpackAfresh } from "./parcels.ts";
 import type { Assignment, HubLink } from "./protocol.ts";
 
@@ -61,13 +62,10 @@ async function catchUp(
 }
 
 /** As on the hub, they go into a worktree when it is made, and stay out of every diff. */
-async function placeLocalFiles(
-  { projects, sessions }: RunDeps,
-  session: Session,
-  { localFiles }: Assignment,
-): Promise<void> {
+async function placeLocalFiles(deps: RunDeps, session: Session, { localFiles }: Assignment): Promise<void> {
+  const { projects, sessions } = deps;
   if (localFiles.length === 0 || projects.workspaces.exists(session.workspace)) return;
-  const { made } = await projects.workspaces.create(session);
+  const { made } = await makeWorktree(deps, session);
   const written = await unpack(localFiles, session.workspace.path);
   sessions.change(session.id, { type: "created", made: { ...made, localFiles: [...made.localFiles, ...written] } });
 }

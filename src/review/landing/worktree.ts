@@ -2,6 +2,7 @@ import type { CommandRequest, Run } from "../../contracts/execution.ts";
 import type { Profile } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
 import { derivedId } from "../../core/ids.ts";
+import { withWorktree } from "../../execution/api.ts";
 import { revisionsOf } from "../../projects/api.ts";
 import { CANCELED } from "../../runtime/api.ts";
 import type { Session } from "../../sessions/api.ts";
@@ -64,7 +65,7 @@ async function makeAnew(deps: LandingDeps, conditions: Conditions, commit: strin
   await execution.sessions.whileIdle(sessionId, async (known) => {
     const session = standAt(deps, known, commit);
     await projects.workspaces.remove(session, { keepBranch: false, since: deps.clock.now() });
-    sessions.change(sessionId, { type: "created", made: (await projects.workspaces.create(session)).made });
+    await withWorktree(deps, session);
   });
   if (projects.trust.policyOf(conditions.project).config.setup) {
     const run = await runCommand(deps, conditions, { label: "Set up the queue's worktree", checks: [] });
