@@ -74,8 +74,9 @@ export function createWorktrees(gitAt: GitAt, snapshots: Snapshots, trash: Trash
   async function register(worktree: Worktree, start: string): Promise<Pick<MadeWorktree, "branch" | "tip">> {
     const { root, path, branch } = worktree;
     const git = gitAt(root);
+    // Without --force, git reads every other worktree once more, to see whether it has the branch.
     const add = (args: string[], allow: number[] = []) =>
-      withRegistry(root, () => git.run(["worktree", "add", "--quiet", "--no-checkout", ...args], { allow }));
+      withRegistry(root, () => git.run(["worktree", "add", "--quiet", "--no-checkout", "--force", ...args], { allow }));
     mkdirSync(dirname(path), { recursive: true });
     if ((await add(["--no-track", "-b", branch, path, start], [128, 255])).code === 0) return { branch, tip: start };
 
@@ -84,7 +85,7 @@ export function createWorktrees(gitAt: GitAt, snapshots: Snapshots, trash: Trash
     const name = await usableBranchName(git, branch);
     const tip = (await lookUp(git, `refs/heads/${name}`)) || start;
     await updateRefs(git, [`update refs/heads/${name} ${tip}`]);
-    await add(["--force", path, name]);
+    await add([path, name]);
     return { branch: name, tip };
   }
 
