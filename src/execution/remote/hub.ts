@@ -123,7 +123,7 @@ export function createHub(deps: RunnerDeps) {
         return own(runId).messages.slice(after);
       },
       upload: async (runId, commit, bundle) =>
-        projects.bundles.read(refOf(own(runId).job).project, bundle, commit, uploadRef(own(runId).job)),
+        projects.bundles.unpack(refOf(own(runId).job).project, bundle, commit, uploadRef(own(runId).job)),
       async finish(runId, result) {
         const held = own(runId);
         held.finishing ??= conclude(deps, held, result);

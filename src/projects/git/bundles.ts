@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { createReadStream, createWriteStream, existsSync, mkdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import type { DataFolder } from "../../core/data-folder.ts";
 import { sha256 } from "../../core/security.ts";
@@ -9,6 +10,8 @@ import { updateRefs } from "./refs.ts";
 import type { GitAt } from "./runner.ts";
 
 const RECENT = 20;
+const MAX_HEADER_BYTES = 2 ** 20;
+const DURABLY = { "core.fsync": "loose-object", "core.fsyncMethod": "batch" };
 
 /** Moves commits between machines that share no file system. */
 export interface Bundles {
@@ -16,6 +19,8 @@ export interface Bundles {
   write(root: string, commit: string, known: readonly string[], ref: string): Promise<Readable>;
   /** Takes `commit` in, checking every object, and keeps it under the ref. */
   read(root: string, bundle: Readable, commit: string, ref: string): Promise<void>;
+  /** The same for one run's work, as loose objects. A pack for each run would slow every git command in the project. */
+  unpack(root: string, bundle: Readable, commit: string, ref: string): Promise<void>;
   /** This machine's own repository for another machine's project. */
   mirrorOf(project: string): Promise<string>;
   has(root: string, commit: string): Promise<boolean>;
@@ -23,9 +28,26 @@ export interface Bundles {
   recent(root: string): Promise<string[]>;
 }
 
+/** A bundle is a list of commits, an empty line, and a pack. */
+async function packOffsetIn(file: string): Promise<number> {
+  const beginning = await buffer(createReadStream(file, { end: MAX_HEADER_BYTES }));
+  return beginning.indexOf("\n\n") + 2;
+}
+
 export function createBundles(gitAt: GitAt, { scratch, mirrors }: DataFolder): Bundles {
   const has: Bundles["has"] = async (root, commit) =>
     (await gitAt(root).run(["cat-file", "-e", `${commit}^{commit}`], { allow: [1, 128] })).code === 0;
+
+  async function withFile(bundle: Readable, work: (file: string) => Promise<void>): Promise<void> {
+    const file = join(scratch, randomUUID());
+    try {
+      await pipeline(bundle, createWriteStream(file));
+      await work(file);
+    } finally {
+      rmSync(file, { force: true });
+    }
+  }
+
   return {
     has,
     async write(root, commit, known, ref) {
@@ -36,23 +58,19 @@ export function createBundles(gitAt: GitAt, { scratch, mirrors }: DataFolder): B
       await git.run(["bundle", "create", "--quiet", file, "--ignore-missing", ref, "--stdin"], { input });
       return createReadStream(file).once("close", () => rmSync(file, { force: true }));
     },
-    async read(root, bundle, commit, ref) {
-      const file = join(scratch, randomUUID());
-      try {
-        await pipeline(bundle, createWriteStream(file));
-        await gitAt(root).run([
-          "fetch",
-          "--quiet",
-          "--no-tags",
-          "--no-write-fetch-head",
-          "--no-recurse-submodules",
-          file,
-          `+${commit}:${ref}`,
-        ]);
-      } finally {
-        rmSync(file, { force: true });
-      }
-    },
+    read: (root, bundle, commit, ref) =>
+      withFile(bundle, async (file) => {
+        const quietly = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
+        await gitAt(root).run(["fetch", ...quietly, file, `+${commit}:${ref}`]);
+      }),
+    unpack: (root, bundle, commit, ref) =>
+      withFile(bundle, async (file) => {
+        const git = gitAt(root);
+        const start = await packOffsetIn(file);
+        const input = () => createReadStream(file, { start });
+        await git.run(["unpack-objects", "-q", "--strict"], { input, settings: DURABLY });
+        await updateRefs(git, [`update ${ref} ${commit}^{commit}`]);
+      }),
     async mirrorOf(project) {
       const root = join(mirrors, sha256(project).slice(0, 12), basename(project));
       mkdirSync(root, { recursive: true });

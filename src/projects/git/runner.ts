@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import type { Readable } from "node:stream";
+import { pipeline, type Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { type Environment, pickEnvironment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
@@ -57,7 +57,8 @@ const DISK_FULL =
 const OBJECT_MISSING = /bad object|not a valid object|not a tree object|unable to read tree|invalid reference/i;
 
 interface GitOptions {
-  input?: string | Buffer;
+  /** A stream is opened anew for each try. */
+  input?: string | Buffer | (() => Readable);
   env?: Environment;
   settings?: Record<string, string>;
   /** Exit codes other than 0 that are an answer rather than a failure. */
@@ -126,7 +127,9 @@ export function createGit(cwd: string, env: Environment): Git {
     const settings = Object.entries({ ...OVERRIDES, ...options.settings });
     const flags = settings.flatMap(([name, value]) => ["-c", `${name}=${value}`]);
     const child = spawn("git", [...flags, ...args], { cwd, env: { ...env, ...OWN_ENVIRONMENT, ...options.env } });
-    child.stdin.on("error", () => {}).end(input);
+    // Git's own exit says whether it had all that it needed.
+    if (typeof input === "function") pipeline(input(), child.stdin, () => {});
+    else child.stdin.on("error", () => {}).end(input);
     let stderr = "";
     child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
       stderr = keepEnd(stderr + chunk, 64 * 1024);
