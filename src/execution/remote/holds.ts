@@ -22,6 +22,7 @@ export interface Held {
   asked: Map<string, Promise<Decision>>;
   messages: string[];
   changed: Deferred<void>;
+  isCanceled?: boolean;
   finishing?: Promise<void>;
 }
 

@@ -4,7 +4,7 @@ import { settlesWithin } from "../../core/concurrency.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
 import { secretsIn } from "../../core/redaction.ts";
-import { type Hold, type Job, outcomeOf, type RunRef } from "../../runtime/api.ts";
+import { CANCELED, type Hold, type Job, outcomeOf, type RunRef } from "../../runtime/api.ts";
 import type { RunnerDeps } from "../runner.ts";
 import { assignmentOf } from "./assignment.ts";
 import { type Held, openHold, recordEvents, recorderFor, restoreHold } from "./holds.ts";
@@ -120,6 +120,7 @@ export function createHub(deps: RunnerDeps) {
       },
       async messages(runId, after) {
         if (own(runId).messages.length <= after) await settlesWithin(own(runId).changed.promise, WAIT_MS);
+        if (own(runId).isCanceled) throw CANCELED;
         return own(runId).messages.slice(after);
       },
       upload: async (runId, commit, bundle) =>
@@ -135,6 +136,12 @@ export function createHub(deps: RunnerDeps) {
   return {
     release,
     linkFor,
+    cancel(runId: string): void {
+      const held = holds.get(runId);
+      if (!held) return;
+      held.isCanceled = true;
+      held.changed.resolve();
+    },
     /** Takes up the runs that workers had when the last service ended. */
     restore(): void {
       for (const job of runtime.jobs()) {

@@ -6,7 +6,7 @@ import { abortable, createLimiter } from "../../core/concurrency.ts";
 import { type Environment, pickEnvironment, portableEnvironment } from "../../core/environment.ts";
 import { messageOf, toGigaError } from "../../core/errors.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
-import { isRefusal, LEASE_LOST, outcomeOf } from "../../runtime/api.ts";
+import { CANCELED, isRefusal, LEASE_LOST, outcomeOf } from "../../runtime/api.ts";
 import type { Overseer } from "../context.ts";
 import type { Controls } from "../controls.ts";
 import { checkMachine } from "../machine.ts";
@@ -140,7 +140,11 @@ async function runHere(
   async function passOnEvents(): Promise<void> {
     for await (const _ of sessions.follow(sessionId, after, gone.signal)) await flush();
   }
-  for (const duty of [passOnMessages(), passOnEvents()]) duty.catch((error) => gone.abort(error));
+  function heedRefusal(error: unknown): void {
+    if (toGigaError(error).code === "canceled") void runtime.cancel(runId, CANCELED);
+    else gone.abort(error);
+  }
+  for (const duty of [passOnMessages(), passOnEvents()]) duty.catch(heedRefusal);
 
   const { status, error, text, checks, exitCode, usage, checkpoint, tests, testFiles, touched } = await whenFinished(
     sessions,

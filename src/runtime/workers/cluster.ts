@@ -45,7 +45,7 @@ interface Deps {
   clock: Clock;
   logger: Logger;
   /** The runs that workers have now. */
-  held: { runsOf(worker: string): string[]; release(runId: string): Promise<void> };
+  held: { runsOf(worker: string): string[]; cancel(runId: string): void; release(runId: string): Promise<void> };
   lastWorker(sessionId: string): string | null;
 }
 
@@ -66,6 +66,7 @@ export function createCluster({
     config,
     environment,
     logger,
+    cancel: held.cancel,
     release: held.release,
     lastWorker,
   });

@@ -22,6 +22,8 @@ interface Deps {
   logger: Logger;
   /** The worker that has this session's conversation. */
   lastWorker(sessionId: string): string | null;
+  /** Tells a run's worker at once. Temporal tells it only at its next heartbeat. */
+  cancel(runId: string): void;
   /** Shuts a run's worker out, and waits for a result that is being taken in. */
   release(runId: string): Promise<void>;
 }
@@ -133,6 +135,7 @@ export function createTemporalDispatcher(deps: Deps): TemporalDispatcher {
     stop(runId) {
       const ended = sent.get(runId);
       if (!ended) return undefined;
+      deps.cancel(runId);
       connection?.then(({ client }) => client.workflow.getHandle(runId).cancel()).catch(() => {});
       return queue.get(runId)?.status === "queued"
         ? undefined

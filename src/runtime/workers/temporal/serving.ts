@@ -6,7 +6,8 @@ import { CANCELED, LEASE_LOST } from "../dispatch.ts";
 import { connectNative, loadTemporal, type Server } from "./loading.ts";
 import type { Task } from "./workflow.ts";
 
-const BEAT_MS = 250;
+// Each heartbeat is a write to Temporal's database.
+const BEATS_PER_TIMEOUT = 10;
 
 interface Serving {
   server: Server;
@@ -41,7 +42,8 @@ export async function serveQueues(
     const context = Context.current();
     const stop = new AbortController();
     context.cancelled.catch(({ message }) => stop.abort(CAUSES[message] ?? LEASE_LOST));
-    const beat = setInterval(() => context.heartbeat(), BEAT_MS);
+    const { heartbeatTimeoutMs = 0 } = context.info;
+    const beat = setInterval(() => context.heartbeat(), heartbeatTimeoutMs / BEATS_PER_TIMEOUT);
     try {
       await perform(task, stop.signal);
     } catch (error) {
@@ -62,7 +64,7 @@ export async function serveQueues(
         taskQueue: name,
         activities: { perform: activity },
         maxConcurrentActivityTaskExecutions: slots,
-        // A cancel arrives with the answer to a heartbeat.
+        // Temporal would hold a heartbeat back for most of the timeout, and a cancel can come with its answer.
         maxHeartbeatThrottleInterval: "500 ms",
         shutdownForceTime: "30 s",
       }),
