@@ -9,6 +9,7 @@ import { test } from "../support/cluster-fixtures.ts";
 import { makeCertificates } from "../support/company-network.ts";
 import { skillText } from "../support/packages.ts";
 import { pidsWith } from "../support/processes.ts";
+import { folderAt } from "../support/repository.ts";
 import { addTasks } from "../support/tasks.ts";
 
 const ON = ["--on", "pool"];
@@ -276,6 +277,35 @@ test("the hub and a worker reach Temporal over TLS with an API key, and name a w
 
   const run = await giga.run("test", '@shell echo "[$TEMPORAL_API_KEY]" > seen.txt', ...FULL);
   expect(world.worktreeOf(run).read("seen.txt")).toBe("[]\n");
+});
+
+test("a cancel reaches a worker between heartbeats, and the run keeps its work", async ({
+  giga,
+  world,
+  cluster,
+  temporal,
+}) => {
+  makeHub(world, temporal, { heartbeat: 3600 });
+  await cluster.addWorker("one");
+  const held = await heldRun(world);
+
+  expect(await giga.json(["cancel", held.id])).toMatchObject({ status: "canceled", changedFiles: [{ path: "early" }] });
+  expect(pidsWith(held.gate)).toEqual([]);
+});
+
+test("a shallow clone runs on a worker, also after it has moved on", async ({ giga, repo, world, cluster }) => {
+  repo.commit({ "second.txt": "second\n" });
+  const clone = folderAt(join(world.root, "clone"), world.env);
+  repo.git("clone", "--quiet", "--depth=1", `file://${repo.path}`, clone.path);
+  await cluster.addWorker("one");
+  const copy = (name) =>
+    giga.json(["run", `@sneak cp ${name} copy.txt`, "--agent", "test", ...ON], { cwd: clone.path });
+
+  expect((await copy("second.txt")).changedFiles).toMatchObject([{ path: "copy.txt" }]);
+  clone.commit({ "third.txt": "third\n" });
+  await giga.json(["apply", (await copy("third.txt")).id], { cwd: clone.path });
+
+  expect(clone.read("copy.txt")).toBe("third\n");
 });
 
 test("runs outlive a restart of Temporal", async ({ giga, world, cluster, temporal }) => {

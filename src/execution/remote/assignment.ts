@@ -64,6 +64,7 @@ export async function assignmentOf(
     base: revisions.base,
     start: revisions.start,
     checkpoint: commit,
+    shallow: projects.bundles.shallowCommits(session.project),
     settings: { ...settings, on: null },
     localFiles: await localFilesOf(deps, session.project, userConfig.cluster.send_local_files, recorder),
     skillFiles: await skillFilesOf(settings.givenSkills),

@@ -28,6 +28,7 @@ export const Assignment = z.object({
   base: Commit,
   start: Commit.optional().describe("The content that the session's change is measured from"),
   checkpoint: Commit,
+  shallow: z.array(Commit).default([]).describe("Where the history of a shallow clone is cut off"),
   earlier: z.array(z.string()).describe("The session's runs that the conversation has"),
   unseen: z
     .array(
@@ -75,7 +76,7 @@ export interface HubLink {
   rules(runId: string): Promise<StoredRule[]>;
   /** Null when nobody has answered yet. */
   ask(runId: string, key: string, request: WorkerRequest): Promise<Decision | null>;
-  /** The user's messages after the first `after`. It waits a while for one. */
+  /** The user's messages after the first `after`. It waits a while for one, and fails with `canceled` once the run is. */
   messages(runId: string, after: number): Promise<string[]>;
   upload(runId: string, commit: string, bundle: Readable): Promise<unknown>;
   finish(runId: string, result: WorkerResult): Promise<unknown>;

@@ -23,11 +23,12 @@ export interface RemoteRun {
 /** Runs of one project often start together from one commit, which is then fetched once. */
 function fetchBase(
   { projects: { bundles } }: RunDeps,
-  { runId, sessionId, assignment: { project, checkpoint }, hub }: RemoteRun,
+  { runId, sessionId, assignment: { project, checkpoint, shallow }, hub }: RemoteRun,
 ): Promise<string> {
   return oneAtATime(project, async () => {
     const root = await bundles.mirrorOf(project);
     if (!(await bundles.has(root, checkpoint))) {
+      bundles.addShallowCommits(root, shallow);
       await bundles.read(
         root,
         await hub.base(runId, await bundles.recent(root)),

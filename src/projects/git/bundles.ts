@@ -5,7 +5,9 @@ import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import type { DataFolder } from "../../core/data-folder.ts";
+import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
 import { sha256 } from "../../core/security.ts";
+import { commonDirOf } from "./layout.ts";
 import { updateRefs } from "./refs.ts";
 import type { GitAt } from "./runner.ts";
 
@@ -23,6 +25,9 @@ export interface Bundles {
   unpack(root: string, bundle: Readable, commit: string, ref: string): Promise<void>;
   /** This machine's own repository for another machine's project. */
   mirrorOf(project: string): Promise<string>;
+  /** The commits at which a shallow clone's history is cut off. A bundle does not name them. */
+  shallowCommits(root: string): string[];
+  addShallowCommits(root: string, commits: readonly string[]): void;
   has(root: string, commit: string): Promise<boolean>;
   contains(root: string, commit: string, ancestor: string): Promise<boolean>;
   recent(root: string): Promise<string[]>;
@@ -32,6 +37,18 @@ export interface Bundles {
 async function packOffsetIn(file: string): Promise<number> {
   const beginning = await buffer(createReadStream(file, { end: MAX_HEADER_BYTES }));
   return beginning.indexOf("\n\n") + 2;
+}
+
+const shallowFileOf = (root: string): string => join(commonDirOf(root), "shallow");
+
+function shallowCommits(root: string): string[] {
+  return (readTextIfPresent(shallowFileOf(root)) ?? "").split("\n").filter(Boolean);
+}
+
+function addShallowCommits(root: string, commits: readonly string[]): void {
+  if (commits.length === 0) return;
+  const all = new Set([...shallowCommits(root), ...commits]);
+  writeAtomically(shallowFileOf(root), `${[...all].join("\n")}\n`);
 }
 
 export function createBundles(gitAt: GitAt, { scratch, mirrors }: DataFolder): Bundles {
@@ -50,6 +67,8 @@ export function createBundles(gitAt: GitAt, { scratch, mirrors }: DataFolder): B
 
   return {
     has,
+    shallowCommits,
+    addShallowCommits,
     async write(root, commit, known, ref) {
       const git = gitAt(root);
       const file = join(scratch, randomUUID());
