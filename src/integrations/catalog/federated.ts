@@ -39,7 +39,9 @@ function searchIn(
   const enough = cursor + limit + 1;
   for (const [source, { entries, names, texts }, stale] of snapshots) {
     for (let at = 0; at < texts.length && byName.length < enough; at++) {
-      const entry = has(texts[at]) ? entries[at] : undefined;
+      // Once enough match by their text, only a name can change the page.
+      const searched = byText.length < enough ? texts : names;
+      const entry = has(searched[at]) ? entries[at] : undefined;
       if (!entry || (kind && entry.package?.kind !== kind)) continue;
       const found = entry.package && has(names[at]) ? byName : byText;
       if (found.length >= enough) continue;
