@@ -125,7 +125,7 @@ test("a registry is read page by page, searched offline, and shown as stale when
   });
   const site = await startSite({
     "/v0.1/servers": {
-      servers: [server("about", "Of quinces"), { server: { name: "broken" } }],
+      servers: [server("about", "Of quinces"), server("also", "Of quinces"), { server: { name: "broken" } }],
       metadata: { nextCursor: "2" },
     },
     "/v0.1/servers?limit=100&version=latest&cursor=2": { servers: [server("quince-mcp")] },
@@ -139,11 +139,12 @@ test("a registry is read page by page, searched offline, and shown as stale when
 
   site.files["/v0.1/servers"] = "<html>";
   expect((await giga.failing.json(["integration", "sync", "mcp"])).items[0]).toMatchObject({
-    entries: 3,
+    entries: 4,
     problem: expect.stringContaining("JSON"),
   });
   await giga.exec(["service", "stop"]);
-  expect(await search("--cursor", "1")).toMatchObject({ items: [{ name: "about", stale: true }], nextCursor: null });
+  expect(await search("--cursor", "1")).toMatchObject({ items: [{ name: "about", stale: true }], nextCursor: "2" });
+  expect(await search("--cursor", "2")).toMatchObject({ items: [{ name: "also" }], nextCursor: null });
   await change(giga, "install", "quince");
   expect((await giga.json(["mcp", "list"])).items).toMatchObject([{ name: "quince" }]);
 });
