@@ -31,7 +31,9 @@ function readEnvironment(pid: number): Promise<string> {
   return inTurn(() => promisify(readFile)(`/proc/${pid}/environ`, "latin1")).catch(() => "");
 }
 
-function procRow(pid: number, bootId: string): ProcessRow[] {
+let bootId: string | undefined;
+
+function procRow(pid: number): ProcessRow[] {
   const stat = readProcFile(`${pid}/stat`);
   // The program's name comes first and may hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
@@ -47,8 +49,8 @@ function procRow(pid: number, bootId: string): ProcessRow[] {
 }
 
 function procRows(pids: readonly number[]): ProcessRow[] {
-  const bootId = readProcFile("sys/kernel/random/boot_id").trim();
-  return pids.flatMap((pid) => procRow(pid, bootId));
+  bootId ??= readProcFile("sys/kernel/random/boot_id").trim();
+  return pids.flatMap(procRow);
 }
 
 function psRow(line: string): ProcessRow[] {
