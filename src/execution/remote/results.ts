@@ -23,7 +23,8 @@ export async function takeResult(
   const known = sessions.get(job.sessionId);
   const after = outcome.checkpoint?.after;
   if (!after) return {};
-  if (!(await projects.bundles.contains(known.project, after, sent.checkpoint))) {
+  const trees = projects.trees(known.project);
+  if (!(await trees.isAncestor(sent.checkpoint, after))) {
     throw new GigaError("conflict", {
       message: "The worker's result does not follow from what it was sent.",
       remedy: "`giga retry` runs it again.",
@@ -41,13 +42,12 @@ export async function takeResult(
   }
   // As on this machine, what set-up adds to an untouched worktree is no part of the change.
   const isUntouched = sent.hasSetup && sent.checkpoint === revisionsOf(known).start;
-  const hasStart = start && isUntouched && (await projects.bundles.contains(known.project, after, start));
+  const hasStart = start && isUntouched && (await trees.isAncestor(start, after));
   const before = hasStart ? start : sent.checkpoint;
   const session = sessions.change(
     known.id,
     hasStart ? { type: "started", commit: before } : { type: "saved", checkpoint: before },
   );
-  const trees = projects.trees(known.project);
   const changes = await trees.changes({ from: before, to: after });
   const tree = await trees.lookUp(`${after}^{tree}`);
   const saved = await recordCheckpoint(deps, session, { commit: after, tree, changes });

@@ -54,7 +54,7 @@ async function catchUp(
     await deps.warmAgents.release(session.id);
     sessions.update(session.id, { rewound, native: null });
   }
-  if (!diverged && (await projects.bundles.contains(session.project, revisions.checkpoint, checkpoint))) return;
+  if (!diverged && (await projects.trees(session.project).isAncestor(checkpoint, revisions.checkpoint))) return;
   if (projects.workspaces.exists(session.workspace)) {
     await projects.workspaces.checkpoint(session, `superseded/${runId}`, revisions.checkpoint);
     await projects.workspaces.rollBack(session, checkpoint);

@@ -29,7 +29,6 @@ export interface Bundles {
   shallowCommits(root: string): string[];
   addShallowCommits(root: string, commits: readonly string[]): void;
   has(root: string, commit: string): Promise<boolean>;
-  contains(root: string, commit: string, ancestor: string): Promise<boolean>;
   recent(root: string): Promise<string[]>;
 }
 
@@ -96,8 +95,6 @@ export function createBundles(gitAt: GitAt, { scratch, mirrors }: DataFolder): B
       if (!existsSync(join(root, ".git", "HEAD"))) await gitAt(root).run(["init", "--quiet"]);
       return root;
     },
-    contains: async (root, commit, ancestor) =>
-      (await gitAt(root).run(["merge-base", "--is-ancestor", ancestor, commit], { allow: [1, 128] })).code === 0,
     recent: async (root) =>
       (
         await gitAt(root).read([
