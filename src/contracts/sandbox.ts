@@ -27,6 +27,10 @@ export interface AgentNeeds {
   state: string[];
   /** The variables that hold its own key. */
   keys: string[];
+  /** The variables that hold its own settings. A name may end in `*`. One that looks secret must be in `keys`. */
+  variables?: string[];
+  /** Files and folders outside its homes that it reads, such as skills. */
+  reads?: string[];
   /** Its model and sign-in endpoints, as URLs. */
   endpoints: string[];
   /** What it contacts for its own housekeeping, as URLs. Outside a tool call, these are refused without asking. */

@@ -9,6 +9,7 @@ const Settings = z.object({ env: z.record(z.string(), z.coerce.string()) });
 
 const KEYS = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_OAUTH_TOKEN"];
 const BEDROCK_KEYS = ["AWS_BEARER_TOKEN_BEDROCK", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"];
+const VARIABLES = ["ANTHROPIC_*", "CLAUDE_*", "BASH_*", "DISABLE_*", "ENABLE_*", "MAX_*", "MCP_*", "API_TIMEOUT_MS"];
 const SIGN_IN = ["https://claude.ai", "https://platform.claude.com", "https://console.anthropic.com"];
 // A shell snapshot or a session's environment is code that a Claude Code outside would run.
 const WORKING_FILES = [
@@ -48,6 +49,7 @@ export const claudeSandbox: SandboxSupport = {
       homes: [{ path: home, private: WORKING_FILES, copies: { ".claude.json": globalState(env) } }],
       state: [join(home, ".credentials.json"), join(home, "projects", cwd.replace(/[^a-zA-Z0-9]/g, "-"), "/")],
       keys: effective.CLAUDE_CODE_USE_BEDROCK ? BEDROCK_KEYS : KEYS,
+      variables: VARIABLES,
       endpoints: [modelEndpoint(effective), ...SIGN_IN],
       housekeeping: ["https://api.anthropic.com", "https://downloads.claude.ai"],
       env: {

@@ -67,6 +67,7 @@ export const codexSandbox: SandboxSupport = {
       homes: [{ path: home, private: WORKING_FILES }],
       state: [join(home, "auth.json"), ...dayFolders(home, conversationId)],
       keys: [...keys, ...Object.values(provider?.env_http_headers ?? {})],
+      variables: ["CODEX_*", "OPENAI_*"],
       endpoints: [model, ...SIGN_IN],
       housekeeping: ["https://ab.chatgpt.com", "https://github.com", "https://api.github.com"],
     };

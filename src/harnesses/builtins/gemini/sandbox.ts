@@ -17,6 +17,7 @@ export const geminiSandbox: SandboxSupport = {
       homes: [{ path: home, private: WORKING_FILES }],
       state: [join(home, "oauth_creds.json"), join(home, "tmp", slug, "/")],
       keys: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
+      variables: ["GEMINI_*", "GOOGLE_*"],
       endpoints: [env.GOOGLE_GEMINI_BASE_URL || "https://generativelanguage.googleapis.com", ...SIGN_IN],
       housekeeping: ["https://play.googleapis.com", "https://registry.npmjs.org", "https://github.com"],
     };

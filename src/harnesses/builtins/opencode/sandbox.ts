@@ -76,6 +76,7 @@ export const opencodeSandbox: SandboxSupport = {
       ],
       state: [join(data, "/")],
       keys: ["OPENCODE_CONFIG_CONTENT", ...known.map(({ key }) => key), ...customKeys],
+      variables: ["OPENCODE_*"],
       endpoints: [...known.flatMap(({ endpoints }) => endpoints), ...custom.flatMap(({ baseURL }) => baseURL ?? [])],
       housekeeping: ["https://models.dev", "https://registry.npmjs.org", env.npm_config_registry ?? []].flat(),
       env: { XDG_CACHE_HOME: cacheRoot, OPENCODE_DISABLE_AUTOUPDATE: "1", OPENCODE_DISABLE_LSP_DOWNLOAD: "1" },
