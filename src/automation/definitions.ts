@@ -1,9 +1,9 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import * as z from "zod";
 import { ErrorDetail } from "../contracts/serialization.ts";
 import { GigaError, toGigaError } from "../core/errors.ts";
-import { readTextIfPresent } from "../core/files.ts";
+import { decodeUsersText } from "../core/files.ts";
 import { isRecord } from "../core/json-codec.ts";
 import { isInside, resolveLinks } from "../core/paths.ts";
 import { listOf } from "../core/text.ts";
@@ -60,7 +60,7 @@ export function createDefinitions(
     ...(kind === "agents" ? [...harnessIds(), "auto"] : []),
   ];
   const textOf = (root: string, path: string | undefined, fallback = ""): string =>
-    path ? (readTextIfPresent(join(root, path)) ?? "") : fallback;
+    path ? decodeUsersText(path, readFileSync(join(root, path))) : fallback;
 
   function requireKnown(root: string, kind: DefinitionKind, name: string): void {
     if (names(root, kind).includes(name)) return;
@@ -78,16 +78,15 @@ export function createDefinitions(
       Promise.all(
         names(root, type.kind).map(async (name) => {
           const path = pathOf(root, type.kind, name);
-          const about = { name, path: path ?? null, text: textOf(root, path, type.builtIn?.[name]) };
-          return parseYaml(path ?? name, about.text, type.schema(known(root))).then(
-            (definition) => ({
-              ...about,
-              definition,
-              description: isRecord(definition) ? String(definition.description ?? "") : "",
-              error: null,
-            }),
-            (error) => ({ ...about, definition: undefined, description: "", error: toGigaError(error).toJSON() }),
-          );
+          const about = { name, path: path ?? null, text: "" };
+          try {
+            about.text = textOf(root, path, type.builtIn?.[name]);
+            const definition = await parseYaml(path ?? name, about.text, type.schema(known(root)));
+            const description = isRecord(definition) ? String(definition.description ?? "") : "";
+            return { ...about, definition, description, error: null };
+          } catch (error) {
+            return { ...about, definition: undefined, description: "", error: toGigaError(error).toJSON() };
+          }
         }),
       ),
     async use(root, type, name) {

@@ -3,10 +3,7 @@ import type { Readable } from "node:stream";
 import type { SessionEvent } from "../contracts/events.ts";
 import { type ErrorBody, errorFromBody, GigaError } from "../core/errors.ts";
 import { isRecord, parseJson } from "../core/json-codec.ts";
-import { createLineSplitter } from "../core/lines.ts";
 import type { RouteInput, RouteName, RouteReply } from "../ui/api.ts";
-
-const MAX_EVENT_BYTES = 64 * 1024 * 1024;
 
 interface Extras {
   /** Sent in the place of a JSON body. */
@@ -78,13 +75,11 @@ export function createClient({ url, token }: { url: string; token: string }): Cl
     async *events(id, { after = 0, signal } = {}) {
       const headers = { accept: "text/event-stream", "last-event-id": String(after) };
       const arrived: SessionEvent[] = [];
-      const lines = createLineSplitter({
-        maxBytes: MAX_EVENT_BYTES,
-        onLine: (line) => void (line.startsWith("data: ") && arrived.push(JSON.parse(line.slice("data: ".length)))),
-        onOverflow() {},
-      });
-      for await (const chunk of await open("GET /api/sessions/{id}/events", { id, headers, signal })) {
-        lines.push(chunk);
+      const { createParser } = await import("eventsource-parser");
+      const parser = createParser({ onEvent: ({ data }) => arrived.push(JSON.parse(data)) });
+      const response = await open("GET /api/sessions/{id}/events", { id, headers, signal });
+      for await (const chunk of response.setEncoding("utf8")) {
+        parser.feed(chunk);
         yield* arrived.splice(0);
       }
     },

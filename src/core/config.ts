@@ -1,13 +1,14 @@
 import { parse, TomlError } from "smol-toml";
 import type * as z from "zod";
 import { GigaError } from "./errors.ts";
-import { readTextIfPresent } from "./files.ts";
+import { readUsersText } from "./files.ts";
 import { commandWithNoBreakSpace, FENCE, fenceLine, NO_BREAK_SPACE } from "./pasted-text.ts";
 import { undecodedLine } from "./text.ts";
+import { lineOf } from "./toml-edit.ts";
 
 /** Reads a TOML file that a user wrote. A missing file is an empty one; an error names the line and field. */
 export function readConfig<T>(path: string, schema: z.ZodType<T>): T {
-  return parseConfig(path, readTextIfPresent(path) ?? "", schema);
+  return parseConfig(path, readUsersText(path) ?? "", schema);
 }
 
 export function parseConfig<T>(path: string, text: string, schema: z.ZodType<T>): T {
@@ -23,7 +24,7 @@ export function parseConfig<T>(path: string, text: string, schema: z.ZodType<T>)
 
   const [issue] = result.error.issues;
   const unknownKey = issue?.code === "unrecognized_keys" ? issue.keys[0] : undefined;
-  const field = [...(issue?.path ?? []), ...(unknownKey ? [unknownKey] : [])];
+  const field = [...(issue?.path ?? []), ...(unknownKey ? [unknownKey] : [])].map(String);
   throw new GigaError("invalid_config", {
     message: `${path}:${lineOf(text, field)}: ${field.join(".")}: ${unknownKey ? "no such setting" : issue?.message}`,
     remedy: "Correct that line. The settings are listed in docs/configuration.md.",
@@ -54,7 +55,6 @@ function unseenFaultIn(line: string): string | undefined {
 }
 
 export function parseToml(path: string, text: string): unknown {
-  requireUtf8(path, text);
   try {
     return parse(text);
   } catch (error) {
@@ -66,19 +66,4 @@ export function parseToml(path: string, text: string): unknown {
       remedy: 'Correct that line. Text needs straight quotes, as in agent = "codex".',
     });
   }
-}
-
-/** The parser keeps no positions, so this follows the field's keys down the text, as far as they are there. */
-function lineOf(text: string, field: readonly PropertyKey[]): number {
-  const lines = text.split("\n");
-  const defines = (line: string, key: string): boolean =>
-    !/^\s*#/.test(line) && (line.match(/[^\s"'=.,[\]{}]+(?=["']?\s*[=.\]])/g)?.includes(key) ?? false);
-  let position = 0;
-  for (const [depth, key] of field.entries()) {
-    if (typeof key !== "string") continue;
-    const matches = lines.flatMap((line, index) => (index >= position && defines(line, key) ? [index] : []));
-    const repeat = field[depth + 1];
-    position = matches[typeof repeat === "number" ? repeat : 0] ?? matches[0] ?? position;
-  }
-  return position + 1;
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import {
   closeSync,
   existsSync,
@@ -10,19 +11,41 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { systemCodeOf } from "./errors.ts";
+import { GigaError, systemCodeOf } from "./errors.ts";
 
 export function isMissing(error: unknown): boolean {
   return ["ENOENT", "ENOTDIR"].includes(systemCodeOf(error) ?? "");
 }
 
-export function readTextIfPresent(path: string): string | undefined {
+function readIfPresent(path: string): Buffer | undefined {
   try {
-    return new TextDecoder().decode(readFileSync(path));
+    return readFileSync(path);
   } catch (error) {
     if (isMissing(error)) return undefined;
     throw error;
   }
+}
+
+export function readTextIfPresent(path: string): string | undefined {
+  const bytes = readIfPresent(path);
+  return bytes && new TextDecoder().decode(bytes);
+}
+
+const isText = (bytes: Buffer): boolean => isUtf8(bytes) && !bytes.includes(0);
+
+/** Refuses any other encoding than UTF-8, since a guess would change what the user wrote. */
+export function decodeUsersText(path: string, bytes: Buffer): string {
+  if (isText(bytes)) return new TextDecoder().decode(bytes);
+  const lines = bytes.toString("latin1").split("\n");
+  throw new GigaError("invalid_config", {
+    message: `${path}:${lines.findIndex((line) => !isText(Buffer.from(line, "latin1"))) + 1}: this is not UTF-8 text.`,
+    remedy: "Save it as UTF-8.",
+  });
+}
+
+export function readUsersText(path: string): string | undefined {
+  const bytes = readIfPresent(path);
+  return bytes && decodeUsersText(path, bytes);
 }
 
 /** Makes a new or renamed entry of the folder survive a power cut. */

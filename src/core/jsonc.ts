@@ -1,12 +1,11 @@
 // Its default build loads its own parts in a way that cannot be bundled.
 
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
-import { refuseFence, requireUtf8 } from "./config.ts";
+import { refuseFence } from "./config.ts";
 import { GigaError } from "./errors.ts";
 
 /** Reads JSON that a user wrote, with comments and trailing commas. An error names the line. */
 export function parseJsonc(path: string, text: string): unknown {
-  requireUtf8(path, text);
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;

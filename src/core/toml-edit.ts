@@ -1,13 +1,21 @@
 import { isDeepStrictEqual } from "node:util";
+import { parseDocument } from "@decimalturn/toml-patch";
 import { parse, stringify } from "smol-toml";
 import { isRecord } from "./json-codec.ts";
 
 export type TomlScalar = string | number | boolean;
 
-const HEADER = /^\s*\[\[?([^\]]+)\]\]?\s*(#.*)?$/;
-const ASSIGNMENT = /^(\s*([\w."'\s-]+?)\s*=\s*)("(?:[^"\\]|\\.)*"|'[^']*'|[^\s#]+)(.*)$/;
+type Block = ReturnType<typeof parseDocument>["cst"][number];
 
-const bare = (key: string): string => key.replace(/["'\s]/g, "");
+/** A table's header or an assignment, and the lines that it is written on. */
+interface Entry {
+  key: string[];
+  first: number;
+  last: number;
+}
+
+const startsWith = (key: readonly string[], start: readonly string[]): boolean =>
+  start.every((part, index) => key[index] === part);
 
 /** Every value by its dotted key, so that an empty table and a missing one compare equal. */
 export function flattenTables(table: object, prefix = ""): Record<string, unknown> {
@@ -17,71 +25,73 @@ export function flattenTables(table: object, prefix = ""): Record<string, unknow
   return Object.fromEntries(entries);
 }
 
-function editLines(lines: string[], key: string, literal: string | undefined): string[] {
-  let table = "";
-  // Where a new line for the key could go: after the last line of the closest table that holds it.
-  let place = { table, index: 0 };
-  for (const [index, line] of lines.entries()) {
-    const header = HEADER.exec(line)?.[1];
-    if (header) table = `${bare(header)}.`;
-    const [, start, name = "", , rest] = ASSIGNMENT.exec(line) ?? [];
-    if (start && table + bare(name) === key) {
-      return lines.toSpliced(index, 1, ...(literal === undefined ? [] : [start + literal + rest]));
-    }
-    if (key.startsWith(table) && table.length >= place.table.length && /^\s*[^\s#]/.test(line)) {
-      place = { table, index: index + 1 };
-    }
-  }
-  if (literal === undefined) return lines;
-  const name = key.slice(place.table.length);
-  const dot = name.lastIndexOf(".");
-  const hasDottedSibling = lines.some((line) => bare(line).startsWith(name.slice(0, dot + 1)));
-  if (dot === -1 || hasDottedSibling) return lines.toSpliced(place.index, 0, `${name} = ${literal}`);
-  const gap = lines.at(-1) ? [""] : [];
-  return [...lines, ...gap, `[${place.table}${name.slice(0, dot)}]`, `${name.slice(dot + 1)} = ${literal}`];
-}
-
-/**
- * Sets a dotted key, or removes it when the value is null, and leaves every other line as it was.
- * Gives nothing when the text is laid out so that an edit of one line cannot do it.
- */
-export function editToml(text: string, key: string, value: TomlScalar | null): string | undefined {
-  const newline = text.includes("\r\n") ? "\r\n" : "\n";
-  const lines = text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/);
-  const edited = editLines(lines, key, value === null ? undefined : JSON.stringify(value))
-    .map((line) => line + newline)
-    .join("");
-  const { [key]: _, ...others } = flattenTables(parse(text));
-  try {
-    const wanted = value === null ? others : { ...others, [key]: value };
-    return isDeepStrictEqual(flattenTables(parse(edited)), wanted) ? edited : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Replaces or removes a whole table, and leaves every other line as it was. Gives nothing when that cannot be done. */
-export function editTomlTable(text: string, key: readonly string[], table: unknown): string | undefined {
-  const name = key.join(".");
-  const isOurs = (dotted: string): boolean => dotted === name || dotted.startsWith(`${name}.`);
-  const newline = text.includes("\r\n") ? "\r\n" : "\n";
-  let inside = false;
-  const kept = text.split(/(?<=\n)/).filter((line) => {
-    const header = HEADER.exec(line.trimEnd())?.[1];
-    if (header) inside = isOurs(bare(header));
-    return !inside || /^\s*(#|$)/.test(line);
+function entriesOf(blocks: readonly Block[], table: string[] = []): Entry[] {
+  const repeats = new Map<string, number>();
+  return blocks.flatMap((block): Entry[] => {
+    if ("raw" in block) return [];
+    const first = block.loc.start.line;
+    if ("value" in block) return [{ key: [...table, ...block.key.value], first, last: block.loc.end.line }];
+    const name = block.key.item.value;
+    const index = repeats.get(name.join(".")) ?? 0;
+    repeats.set(name.join("."), index + 1);
+    const key = block.type === "TableArray" ? [...name, String(index)] : name;
+    return [{ key, first, last: first }, ...entriesOf(block.items, key)];
   });
-  const nested = key.reduceRight((inner, part) => ({ [part]: inner }), table);
-  const added = table === undefined ? "" : stringify(nested).trim();
-  const edited = [kept.join("").trimEnd(), added.replaceAll("\n", newline)]
-    .filter(Boolean)
-    .map((part) => part + newline)
-    .join(newline);
-  const others = Object.entries(flattenTables(parse(text))).filter(([dotted]) => !isOurs(dotted));
+}
+
+/** The line where a field is written, or else the closest table or value that holds it. */
+export function lineOf(text: string, field: readonly string[]): number {
+  const entries = entriesOf(parseDocument(text).cst);
+  const entry =
+    entries.find(({ key }) => startsWith(key, field)) ?? entries.findLast(({ key }) => startsWith(field, key));
+  return entry?.first ?? 1;
+}
+
+/** The library's own removal also takes the comments above an entry, which are the user's. */
+function without(text: string, name: readonly string[]): string {
+  const entries = entriesOf(parseDocument(text).cst).filter(({ key }) => startsWith(key, name));
+  const isRemoved = (line: number): boolean => entries.some(({ first, last }) => first <= line && line <= last);
+  return text
+    .split(/(?<=\n)/)
+    .filter((_, index) => !isRemoved(index + 1))
+    .join("");
+}
+
+function withValue(table: unknown, [name, ...rest]: readonly string[], value: unknown): unknown {
+  if (name === undefined) return value;
+  const others = isRecord(table) ? table : {};
+  return { ...others, [name]: withValue(others[name], rest, value) };
+}
+
+/** Gives the edited text only if it says what the old one did, apart from this key. */
+function verified(text: string, key: readonly string[], value: unknown, edit: () => string): string | undefined {
+  const wanted = flattenTables(withValue(parse(text), key, value ?? {}) ?? {});
   try {
-    const wanted = { ...Object.fromEntries(others), ...flattenTables(parse(added)) };
+    const edited = edit();
     return isDeepStrictEqual(flattenTables(parse(edited)), wanted) ? edited : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** Sets a value, or removes it when that is null, and leaves the rest as it was. Gives nothing when that cannot be done. */
+export function editToml(text: string, key: readonly string[], value: TomlScalar | null): string | undefined {
+  return verified(text, key, value, () => {
+    if (value === null) return without(text, key);
+    const document = parseDocument(text || "\n");
+    document.patch(withValue(document.toJsObject, key, value));
+    return document.toTomlString;
+  });
+}
+
+/** The same for a whole table, which goes at the end. Undefined removes it. */
+export function editTomlTable(text: string, key: readonly string[], table: unknown): string | undefined {
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const added = table === undefined ? "" : stringify(withValue({}, key, table)).trim();
+  return verified(text, key, table, () =>
+    [without(text, key).trimEnd(), added.replaceAll("\n", newline)]
+      .filter(Boolean)
+      .map((part) => part + newline)
+      .join(newline),
+  );
 }

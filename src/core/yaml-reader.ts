@@ -13,7 +13,6 @@ import type * as z from "zod";
 import { GigaError, messageOf } from "./errors.ts";
 import { isRecord } from "./json-codec.ts";
 import { commandWithNoBreakSpace, FENCE, fenceLine, NO_BREAK_SPACE } from "./pasted-text.ts";
-import { undecodedLine } from "./text.ts";
 
 const MAX_LENGTH = 4_000_000;
 const MAX_KEYS = 1000;
@@ -126,8 +125,6 @@ export function readYaml<T>(name: string, text: string, schema: z.ZodType<T>): T
   if (text.length > MAX_LENGTH) {
     throw refuseLine(1, `a file can have at most ${count(MAX_LENGTH)} characters.`, "Split it.");
   }
-  const undecoded = undecodedLine(text);
-  if (undecoded > 0) throw refuseLine(undecoded, "this is not UTF-8 text.", "Save it as UTF-8.");
 
   const lines = text.split(/\r\n?|\n/);
   const lineCounter = new LineCounter();

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } 
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { GigaError } from "../core/errors.ts";
-import { readTextIfPresent } from "../core/files.ts";
+import { readTextIfPresent, readUsersText } from "../core/files.ts";
 import { parseJson } from "../core/json-codec.ts";
 import { openJsonStore } from "../core/json-store.ts";
 import { isInside, resolveLinks } from "../core/paths.ts";
@@ -120,7 +120,7 @@ export function createBootstrap(storePath: string, trust: Trust): Bootstrap {
 
   function plan(root: string): InitPlan {
     const path = join(root, PROJECT_CONFIG_FILE);
-    const present = readTextIfPresent(path);
+    const present = readUsersText(path);
     const content = present ?? render(propose(root)) + sandboxProposal(root);
     return { path, content, exists: present !== undefined, digest: sha256(content) };
   }

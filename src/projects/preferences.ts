@@ -3,7 +3,7 @@ import * as z from "zod";
 import { UserConfig } from "../contracts/settings.ts";
 import { readConfig } from "../core/config.ts";
 import { GigaError } from "../core/errors.ts";
-import { readTextIfPresent, writeAtomically } from "../core/files.ts";
+import { readUsersText, writeAtomically } from "../core/files.ts";
 import { resolveLinks } from "../core/paths.ts";
 import { editToml, flattenTables, type TomlScalar } from "../core/toml-edit.ts";
 
@@ -37,7 +37,7 @@ function fieldsOf({ properties = {} }: z.core.JSONSchema.JSONSchema, prefix = ""
 export function listSettings(path: string): Setting[] {
   const values = flattenTables(readConfig(path, UserConfig));
   const defaults = flattenTables(UserConfig.parse({}));
-  const written = flattenTables(parse(readTextIfPresent(path) ?? ""));
+  const written = flattenTables(parse(readUsersText(path) ?? ""));
   return fieldsOf(z.toJSONSchema(UserConfig, { io: "input" })).map((field) => ({
     ...field,
     value: SettingValue.parse(values[field.key] ?? null),
@@ -67,7 +67,7 @@ function typed({ type }: Setting, value: TomlScalar): TomlScalar {
 /** Null goes back to the default. The rest of the file, comments included, stays as the user wrote it. */
 export function changeSetting(path: string, key: string, value: TomlScalar | null): Setting {
   const setting = findSetting(path, key);
-  const edited = editToml(readTextIfPresent(path) ?? "", key, value === null ? null : typed(setting, value));
+  const edited = editToml(readUsersText(path) ?? "", key.split("."), value === null ? null : typed(setting, value));
   if (edited === undefined) {
     throw new GigaError("invalid_config", {
       message: `${path} sets ${key} in a form that cannot be changed line by line.`,

@@ -1,9 +1,8 @@
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { ExtensionName } from "../contracts/extensions.ts";
-import { requireUtf8 } from "../core/config.ts";
 import { GigaError } from "../core/errors.ts";
-import { readTextIfPresent } from "../core/files.ts";
+import { readUsersText } from "../core/files.ts";
 import { parseYaml } from "../core/yaml.ts";
 
 const MAX_LENGTH = 100_000;
@@ -34,9 +33,8 @@ export async function readManifest(folder: string): Promise<Manifest> {
   const path = join(folder, "SKILL.md");
   const refuse = (problem: string, remedy: string): GigaError =>
     new GigaError("invalid_config", { message: `${path}${problem}`, remedy });
-  const text = readTextIfPresent(path)?.replace(/\r\n?/g, "\n");
+  const text = readUsersText(path)?.replace(/\r\n?/g, "\n");
   if (text === undefined) throw refuse(" does not exist.", "Name a skill's folder. `giga skill new NAME` makes one.");
-  requireUtf8(path, text);
   if (text.length > MAX_LENGTH) {
     throw refuse(` is over ${MAX_LENGTH} characters.`, "Move the detail to files under references/.");
   }

@@ -79,3 +79,22 @@ test("read and plan modes deny whatever could write, in every profile", () => {
     expect(verdicts).toEqual(["deny", "deny", "allow"]);
   }
 });
+
+test.each([
+  ["/secrets/", ["secrets", "secrets/a", "/secrets/a"], ["lib/secrets/a", "secrets.md", "/srv/secrets/a"]],
+  ["/etc/ssl/*.key", ["/etc/ssl/a.key"], ["/etc/ssl/a.pem", "lib/etc/ssl/a.key"]],
+  ["secrets/", ["secrets/a", "lib/secrets/a"], ["/srv/secrets/a"]],
+  ["secrets/**", ["secrets", "secrets/a/b"], ["lib/secrets/a", "/secrets/a"]],
+  ["**/keys/**", ["keys", "lib/keys/a"], ["lib/monkeys/a"]],
+  ["./.env", [".env"], ["lib/.env"]],
+  ["*.{pem,key}", ["a.pem", "lib/.b.key", "/srv/a.key"], ["a.pem.md"]],
+  ["~/.decoy", ["~/.decoy/id"], [".decoy/id"]],
+  ["/**", ["a", "/srv/a"], []],
+  ["app/(admin)/", ["app/(admin)/page.tsx"], ["app/admin/page.tsx"]],
+  ["#notes#", ["#notes#"], ["notes"]],
+])("deny read %s stops %j, and not %j", (pattern, denied, others) => {
+  const rules = [rule("deny", "read", pattern)];
+  const isDenied = (path) => verdict({ kind: "read", target: path, paths: [path] }, { rules }) === "deny";
+
+  expect([...denied, ...others].filter(isDenied)).toEqual(denied);
+});

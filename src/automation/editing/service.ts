@@ -3,7 +3,7 @@ import { basename, dirname, extname, join } from "node:path";
 import { ProjectConfig } from "../../contracts/settings.ts";
 import { parseConfig } from "../../core/config.ts";
 import { GigaError } from "../../core/errors.ts";
-import { writeAtomically } from "../../core/files.ts";
+import { decodeUsersText, writeAtomically } from "../../core/files.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import { sha256 } from "../../core/security.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
@@ -72,7 +72,7 @@ export function createEditing({ projects, clock }: AutomationDeps, definitions: 
   function read(root: string, path: string): ProjectFile {
     const bytes = bytesAt(placeOf(root, path));
     if (!bytes) return { path, text: templateOf(root, path), digest: null };
-    return { path, text: new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n"), digest: sha256(bytes) };
+    return { path, text: decodeUsersText(path, bytes).replace(/\r\n?/g, "\n"), digest: sha256(bytes) };
   }
 
   async function understand(root: string, path: string, text: string): Promise<Partial<DraftReport>> {

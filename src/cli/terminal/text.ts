@@ -1,3 +1,4 @@
+import widthOf from "fast-string-width";
 import { duration } from "../../core/text.ts";
 
 // Escape sequences, and then any control or direction character that could move the cursor or reorder a line.
@@ -48,10 +49,9 @@ export function paintFor(stream: { isTTY?: boolean }, env: NodeJS.ProcessEnv): P
 
 /** Columns padded to line up. The last is free text and is left as it is. */
 export function table(rows: readonly (readonly string[])[]): string {
-  const width = (cell = ""): number => cell.replace(COLOUR, "").length;
   const widths =
-    rows[0]?.map((_, column) => rows.reduce((widest, row) => Math.max(widest, width(row[column])), 0)) ?? [];
-  const pad = (cell: string, column: number): string => cell + " ".repeat((widths[column] ?? 0) - width(cell));
+    rows[0]?.map((_, column) => rows.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? "")), 0)) ?? [];
+  const pad = (cell: string, column: number): string => cell + " ".repeat((widths[column] ?? 0) - widthOf(cell));
   return rows.map((row) => [...row.slice(0, -1).map(pad), row.at(-1)].join("  ").trimEnd()).join("\n");
 }
 

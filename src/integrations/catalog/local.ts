@@ -4,7 +4,7 @@ import * as z from "zod";
 import { ExtensionName } from "../../contracts/extensions.ts";
 import { Package } from "../../contracts/plugins.ts";
 import { GigaError } from "../../core/errors.ts";
-import { readTextIfPresent } from "../../core/files.ts";
+import { readUsersText } from "../../core/files.ts";
 import { parseJsonc } from "../../core/jsonc.ts";
 import { problemOf } from "../../core/problems.ts";
 import { VERSION } from "../../core/version.ts";
@@ -57,7 +57,7 @@ const PluginManifest = z.object({
 });
 
 export function readPluginManifest(path: string): z.infer<typeof PluginManifest> {
-  const result = PluginManifest.safeParse(parseJsonc(path, readTextIfPresent(path) ?? ""));
+  const result = PluginManifest.safeParse(parseJsonc(path, readUsersText(path) ?? ""));
   if (result.success) return result.data;
   throw new GigaError("invalid_config", {
     message: `${path}: ${problemOf(result.error)}.`,

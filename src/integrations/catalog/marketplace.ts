@@ -4,7 +4,7 @@ import { basename, isAbsolute, join } from "node:path";
 import * as z from "zod";
 import type { RawEntry } from "../../contracts/plugins.ts";
 import type { Environment } from "../../core/environment.ts";
-import { readTextIfPresent } from "../../core/files.ts";
+import { readUsersText } from "../../core/files.ts";
 import { isRecord } from "../../core/json-codec.ts";
 import { parseJsonc } from "../../core/jsonc.ts";
 import { isInside } from "../../core/paths.ts";
@@ -85,7 +85,7 @@ export async function readMarketplace(
     if (!isAbsolute(url)) await fetchCommit(url, "HEAD", stage, env);
     const path = LISTINGS.map((name) => join(isAbsolute(url) ? url : stage, name)).find(existsSync);
     if (!path) throw new Error(`it has no ${LISTINGS[0]}`);
-    return listedPlugins(parseJsonc(basename(path), readTextIfPresent(path) ?? ""), url);
+    return listedPlugins(parseJsonc(basename(path), readUsersText(path) ?? ""), url);
   } finally {
     await rm(stage, { recursive: true, force: true });
   }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { GigaError } from "../../core/errors.ts";
-import { readTextIfPresent, removeStaged } from "../../core/files.ts";
+import { readUsersText, removeStaged } from "../../core/files.ts";
 import { resolveLinks } from "../../core/paths.ts";
 import { sha256 } from "../../core/security.ts";
 import type { PackageStore } from "../packages/store.ts";
@@ -23,7 +23,7 @@ export function editedFiles(
   return [...new Set(inFiles.map(({ slot }) => slot.path))].map((path) => {
     const before = bytesAt(path);
     const own = inFiles.filter(({ slot }) => slot.path === path);
-    const text = own.reduce((edited, { slot, after }) => withSlot(slot, edited, after), readTextIfPresent(path));
+    const text = own.reduce((edited, { slot, after }) => withSlot(slot, edited, after), readUsersText(path));
     const mark = before?.subarray(0, BOM.length).equals(BOM) ? [BOM] : [];
     return { path, before, after: text === undefined ? undefined : Buffer.concat([...mark, Buffer.from(text)]) };
   });

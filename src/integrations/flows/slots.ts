@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Slot } from "../../contracts/plugins.ts";
 import { parseToml } from "../../core/config.ts";
 import { GigaError } from "../../core/errors.ts";
-import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
+import { readUsersText, writeAtomically } from "../../core/files.ts";
 import { isRecord } from "../../core/json-codec.ts";
 import { editJsonc, parseJsonc } from "../../core/jsonc.ts";
 import { resolveLinks } from "../../core/paths.ts";
@@ -48,7 +48,7 @@ function uneditable(slot: Slot): GigaError {
 /** What a slot holds now, or undefined when it is empty. */
 export async function readSlot(slot: Slot): Promise<unknown> {
   if (slot.kind === "folder") return existsSync(slot.path) ? digestOfFolder(slot.path) : undefined;
-  const text = readTextIfPresent(slot.path);
+  const text = readUsersText(slot.path);
   return slot.kind === "file" ? text : locate(slot, text ?? "").value;
 }
 

@@ -1,9 +1,8 @@
 import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import { isRecord, parseJson } from "../../core/json-codec.ts";
-import type { LineSplitter } from "../../core/lines.ts";
 import { truncate } from "../../core/text.ts";
 import { type ClientProtocol, INBOUND, OUTBOUND } from "../protocols/codecs.ts";
-import { createEventReader } from "../protocols/event-stream.ts";
+import { createEventReader, type EventReader } from "../protocols/event-stream.ts";
 import { assemble } from "../protocols/normalized/assembly.ts";
 import { type ChatRequest, ModelError, type Reply, type StreamWriter } from "../protocols/normalized/form.ts";
 import { withAcceptedNames } from "../protocols/normalized/naming.ts";
@@ -61,7 +60,7 @@ async function relay(
     headers["anthropic-beta"] = String(given["anthropic-beta"]);
   }
   if (response.destroyed) throw new ModelError(499, "The client went away.");
-  let events: LineSplitter | undefined;
+  let events: EventReader | undefined;
   let stop = (): void => {};
   const onClose = (): void => stop();
   response.once("close", onClose);

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { relative, resolve } from "node:path";
-import picomatch from "picomatch";
 import type { Action, Decision, Mode, Profile, Rule } from "../../contracts/permissions.ts";
+import { matcherOf } from "../../core/path-patterns.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import { parseShell } from "../../core/shell.ts";
 import { coversCommand, matchesWildcard, onlyReads, reachOf, touchesCommand } from "./commands.ts";
@@ -24,14 +24,16 @@ function spellingsOf(path: string, workspace: string): string[] {
   return [written, resolveLinks(written)];
 }
 
-/** Patterns read as in `.gitignore`: one without a slash matches at any depth, and a folder covers its files. */
+/** As in `.gitignore`. A leading slash is the project's root, and also the file system's, so a rule can name a path outside. */
 export function matchesPath(pattern: string, absolute: string, workspace: string): boolean {
-  const glob = expandHome(pattern).replace(/^\.\/|(?<=.)\/$/g, "");
-  const rooted = glob.startsWith("/");
-  if (!rooted && pattern.includes("/") && !isInside(workspace, absolute)) return false;
-  const subject = rooted || !isInside(workspace, absolute) ? absolute : relative(workspace, absolute);
-  const base = glob.includes("/") ? glob : `**/${glob}`;
-  return picomatch([base, `${base}/**`], { dot: true, nonegate: true })(subject);
+  const written = expandHome(pattern);
+  // A path does not say whether it is a folder, so `docs/` and `docs/**` also match `docs` itself.
+  const matches = matcherOf([written.replace(/^(?:\.?\/)?(.+)\/\*\*$/, "/$1").replace(/(?<=.)\/$/, "")]);
+  const isInProject = isInside(workspace, absolute);
+  const reachesOutside = written.startsWith("/") || (!isInProject && !pattern.includes("/"));
+  return (
+    (isInProject && matches(relative(workspace, absolute))) || (reachesOutside && matches(relative("/", absolute)))
+  );
 }
 
 function isReadOnlyCommand(line: string): boolean {

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { McpServer } from "../../contracts/extensions.ts";
 import { readConfig } from "../../core/config.ts";
 import type { Environment } from "../../core/environment.ts";
-import { readTextIfPresent } from "../../core/files.ts";
+import { readUsersText } from "../../core/files.ts";
 import { isRecord } from "../../core/json-codec.ts";
 import { parseJsonc } from "../../core/jsonc.ts";
 import type { Imported } from "./models.ts";
@@ -76,7 +76,7 @@ function serverFrom(name: string, entry: z.infer<typeof Entry>): z.input<typeof 
 
 /** The servers in one of the agents' configuration files. A faulty entry is reported, and the rest still count. */
 export function readServers(source: string, root: string): Imported[] | undefined {
-  const text = readTextIfPresent(source);
+  const text = readUsersText(source);
   if (text === undefined) return undefined;
   const file = source.endsWith(".toml") ? readConfig(source, z.unknown()) : parseJsonc(source, text);
   if (!isRecord(file)) return [];
