@@ -25,6 +25,8 @@ export interface AgentNeeds {
   homes: AgentHome[];
   /** Its conversation and login, which it may really write. A path that ends in `/` is a folder, made when missing. */
   state: string[];
+  /** Files within `state` that it must neither read nor replace. Each shows the file of its name in the launch folder. */
+  standIns?: string[];
   /** The variables that hold its own key. */
   keys: string[];
   /** The variables that hold its own settings. A name may end in `*`. One that looks secret must be in `keys`. */
