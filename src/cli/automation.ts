@@ -86,7 +86,7 @@ export function defineStarted(group: Command, cli: Cli, kind: AutomationKind): v
       .action(async (typed?: string) => void (await act(await automationId(cli, kind, typed))));
   withId("show", "Show its progress and results", async (id) =>
     cli.out.result(await cli.call("GET /api/automations/{id}", { id }), showAutomation),
-  ).alias("status");
+  );
   withId("wait", "Wait for it to end, and exit with its result", async (id) =>
     followAutomation(cli, await cli.call("GET /api/automations/{id}/progress", { id, query: {} }), { onlyWatch: true }),
   );

@@ -68,8 +68,10 @@ test.for(PAGES.filter((page) => blocksOf(page, "sh").length > 0))(
   },
 );
 
-test("every command and flag that the docs name exists, every link leads somewhere, and every TOML block is valid", () => {
-  const { commands } = JSON.parse(textOf("schemas/inventory.json"));
+test("every command and flag that the docs name exists, every link leads somewhere, and every TOML block is valid", async ({
+  giga,
+}) => {
+  const { commands } = await giga.json(["inventory"]);
   const problems = PAGES.flatMap((page) => {
     const mentions = [
       ...textOf(page).matchAll(/(?:^|^\$ |`)(giga (?!help|codex|claude|gemini|opencode|--)[a-z][^`\n#|&]*)/gm),

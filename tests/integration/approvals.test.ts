@@ -21,7 +21,7 @@ test("a grant holds for its session or its project, until it is revoked", async 
 
   const grant = (await giga.json(["rule", "list"])).items.find(({ pattern }) => pattern === "touch b");
   expect(Date.parse(grant.expiresAt)).toBeGreaterThan(Date.now());
-  await giga.json(["rule", "revoke", grant.id]);
+  await giga.json(["rule", "remove", grant.id]);
   expect(await wasAllowed(giga, "touch b")).toBe(false);
   expect((await giga.json(["rule", "audit", run.id])).items.map(({ decision }) => decision.by)).toEqual([
     "grant",

@@ -20,7 +20,6 @@ export const defineNative: Define = (group, cli) => {
     group.command(name).description(summary).argument("<conversation>", "a conversation's id, or the start of one");
   group
     .command("list")
-    .alias("search")
     .description("List this project's conversations in the agents' own history")
     .argument("[words...]", "only conversations that have these words")
     .option("-a, --agent <id>", "only this agent's")

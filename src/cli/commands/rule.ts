@@ -49,7 +49,6 @@ export const defineRule: Define = (group, cli) => {
     );
   group
     .command("remove")
-    .alias("revoke")
     .description("Remove a rule or revoke a grant")
     .argument("<id>")
     .action(async (id: string) =>

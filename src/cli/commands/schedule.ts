@@ -27,7 +27,6 @@ export const defineSchedule: Define = (group, cli) => {
     );
   group
     .command("show")
-    .aliases(["next", "history"])
     .description("Show a schedule's next times and its history")
     .argument("<name>")
     .action(async (name: string) => {

@@ -105,7 +105,6 @@ export const defineSession: Define = (group, cli) => {
   defineList(
     group
       .command("list")
-      .alias("ls")
       .description("List sessions, pinned first")
       .argument("[words...]", "only those that mention all of these"),
     cli,
@@ -154,7 +153,6 @@ export const defineSession: Define = (group, cli) => {
     );
   group
     .command("delete")
-    .alias("rm")
     .description("Delete a conversation for good; work that was not applied is saved to a ref")
     .argument("<id>")
     .option("-y, --yes", "do not ask")

@@ -11,6 +11,8 @@ export interface Item {
   name: string;
   summary: string;
   shape: string[];
+  /** Only the Cockpit needs it, and it can change in any release. */
+  internal?: true | undefined;
 }
 
 export type Inventory = Record<"commands" | "routes" | "events" | "types" | "exports", Item[]>;
@@ -20,7 +22,7 @@ interface Sources {
   routes: {
     method: string;
     path: string;
-    definition: { summary: string; query?: z.ZodType; body?: z.ZodType; reply: z.ZodType };
+    definition: { summary: string; internal?: true; query?: z.ZodType; body?: z.ZodType; reply: z.ZodType };
   }[];
   library: Record<string, unknown>;
 }
@@ -33,9 +35,10 @@ export function inventoryOf({ commands, routes, library }: Sources): Inventory {
     Object.entries(schemas).map(([name, type]) => ({ name, summary: "", shape: shape(type, "") }));
   return {
     commands,
-    routes: routes.map(({ method, path, definition: { summary, query, body, reply } }) => ({
+    routes: routes.map(({ method, path, definition: { summary, internal, query, body, reply } }) => ({
       name: `${method} ${path}`,
       summary,
+      internal,
       shape: [...shape(query, "query", "input"), ...shape(body, "body", "input"), ...shape(reply, "reply")],
     })),
     events: shaped(EVENT_DATA),
@@ -48,24 +51,6 @@ export function inventoryOf({ commands, routes, library }: Sources): Inventory {
   };
 }
 
-/** What a program written against `before` could miss in `after`. */
-export function breaksBetween(before: Inventory, after: Inventory): string[] {
-  return Object.entries(before).flatMap(([section, items]) =>
-    items.flatMap(({ name, shape }) => {
-      const now = after[section as keyof Inventory].find((item) => item.name === name)?.shape;
-      if (!now) return `${name} is gone`;
-      const demanded = now.filter(
-        (fact) =>
-          /^(<|(query|body)\.\w+:)/.test(fact) && !shape.some((old) => old.split(":")[0] === fact.split(":")[0]),
-      );
-      return [
-        ...shape.filter((fact) => !now.includes(fact)).map((fact) => `${name} lost ${fact}`),
-        ...demanded.map((fact) => `${name} now needs ${fact}`),
-      ];
-    }),
-  );
-}
-
 export function renderInventory({ commands, routes, events, exports }: Inventory): string {
   const fields = (shape: string[]): string => [...new Set(shape.map((fact) => /\w+/.exec(fact)?.[0]))].join(", ");
   const usage = (shape: string[]): string => shape.map((part) => part.replace(/^-\w, /, "")).join(" ");
@@ -73,13 +58,14 @@ export function renderInventory({ commands, routes, events, exports }: Inventory
     `## ${title}\n\n${lines.map((line) => `- ${line}`).join("\n")}`;
   return [
     "# Reference\n\nMade by `giga inventory`. `giga help COMMAND` explains each option, and `/openapi.json` each field.",
+    "A route that is marked as internal serves the Cockpit, and can change in any release.",
     section(
       "Commands",
       commands.map(({ name, summary, shape }) => `\`${`${name} ${usage(shape)}`.trim()}\`: ${summary}`),
     ),
     section(
       "Routes",
-      routes.map(({ name, summary }) => `\`${name}\`: ${summary}`),
+      routes.map(({ name, summary, internal }) => `\`${name}\`${internal ? " (internal)" : ""}: ${summary}`),
     ),
     section(
       "Events",

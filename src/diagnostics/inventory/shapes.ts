@@ -2,7 +2,7 @@ import * as z from "zod";
 
 type Schema = z.core.JSONSchema._JSONSchema;
 
-/** A schema as a list of facts, so that an addition is one more fact, and a change or a removal is one less. */
+/** A schema as a list of facts, one for each type that a field can have. */
 function factsOf(schema: Schema | undefined, path: string, named: Map<string, string>): string[] {
   if (typeof schema !== "object") return [`${path}: any`];
   const name = path && named.get(JSON.stringify(schema.properties));

@@ -43,6 +43,7 @@ export const cockpitRoutes = {
   }),
   "GET /api/stream": route({
     summary: "One stream for all that changes: `ready`, `changed` with session ids, and followed sessions' `events`",
+    internal: true,
     query: z.object({ follow: Cursors }),
     reply: z.never(),
     streams: "text/event-stream",

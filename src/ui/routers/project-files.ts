@@ -14,6 +14,7 @@ export const projectFileRoutes = {
   }),
   "POST /api/project/file/check": route({
     summary: "Find the fault in a text for such a file, or show its steps or next times. Nothing is written",
+    internal: true,
     body: z.strictObject({ ...place, text: z.string() }),
     reply: DraftReport,
     handle: async ({ body }, service) =>

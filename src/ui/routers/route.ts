@@ -34,6 +34,8 @@ export interface RouteRequest<Query, Body> {
 
 export interface Route<Query extends z.ZodType = z.ZodType, Body extends z.ZodType = z.ZodType, Reply = unknown> {
   summary: string;
+  /** Only the Cockpit needs it, so it can change in any release. */
+  internal?: true;
   query?: Query;
   body?: Body;
   reply: z.ZodType<Reply>;

@@ -11,11 +11,13 @@ const Named = z.object({ name: z.string() });
 export const teamRoutes = {
   "GET /api/me": route({
     summary: "Who is asking. The service's owner is no person of a team",
+    internal: true,
     reply: z.object({ person: Person.nullable() }),
     handle: ({ caller }) => ({ person: personOf(caller) ?? null }),
   }),
   "DELETE /api/me": route({
     summary: "Sign this person out, in every browser",
+    internal: true,
     reply: z.object({ person: Person.nullable() }),
     handle({ caller }, { signIns }) {
       const person = personOf(caller) ?? null;

@@ -13,6 +13,7 @@ const Path = z.string().regex(/^[^\0]*$/, "is not a path");
 export const workbenchRoutes = {
   "GET /api/harnesses/{id}/workbench": route({
     summary: "The models, effort levels and slash commands to offer for an agent. It starts the agent to ask",
+    internal: true,
     reply: Workbench.extend(HarnessStatus.pick({ status: true, problem: true }).shape).extend({
       accounts: z.array(z.string()),
     }),
@@ -36,6 +37,7 @@ export const workbenchRoutes = {
   }),
   "GET /api/sessions/{id}/diff/file": route({
     summary: "One file's patch from a diff that was listed without patches",
+    internal: true,
     query: z.object({
       from: GitObject,
       to: GitObject,
@@ -65,6 +67,7 @@ export const workbenchRoutes = {
   }),
   "GET /api/folders": route({
     summary: "The folders inside one, for choosing a project",
+    internal: true,
     query: z.object({ path: Path.default("~").describe("Absolute, or starting with ~") }),
     reply: FolderListing,
     handle: ({ query }) => listFolders(query.path.trim().replace(/^~(?=\/|$)/, homedir)),

@@ -24,13 +24,14 @@ function parametersOf(path: string, query: z.ZodType | undefined): unknown[] {
   ];
 }
 
-function operationOf(path: string, { summary, query, body, reply, streams, status }: Route): unknown {
+function operationOf(path: string, { summary, internal, query, body, reply, streams, status }: Route): unknown {
   const content = {
     ...(reply instanceof z.ZodNever ? {} : json(reply, "output")),
     ...(streams && { [streams]: { schema: { type: "string" } } }),
   };
   return {
     summary,
+    "x-internal": internal,
     parameters: parametersOf(path, query),
     requestBody: body && { content: json(body, "input") },
     responses: {

@@ -1,0 +1,43 @@
+import { isFinal } from "../contracts/execution.ts";
+import { GigaError } from "../core/errors.ts";
+import type { Deleted } from "../execution/api.ts";
+import type { Engine } from "./engine.ts";
+import { latestRuns } from "./flow.ts";
+import { openJournal } from "./journal.ts";
+import type { Automation, AutomationDeps } from "./models.ts";
+
+const MAX_CONSIDERED = 10_000;
+
+/** The sessions that automations have made, for whatever would remove one. */
+export interface AutomationSessions {
+  /** Those of the automations that are under way or can be resumed after a restart. */
+  inUse(): Set<string>;
+  /** Deletes any session, unless an automation is still at work in it. */
+  remove(sessionId: string): Promise<Deleted>;
+}
+
+export function createAutomationSessions(deps: AutomationDeps, engine: Engine): AutomationSessions {
+  function sessionsOf(record: Automation): string[] {
+    const runIds = [...latestRuns(openJournal(deps.runtime.records, record), "").values()];
+    return runIds.flatMap((runId) => deps.sessions.run(runId)?.sessionId ?? []);
+  }
+
+  return {
+    inUse() {
+      const all = engine.list({ limit: MAX_CONSIDERED });
+      return new Set(all.filter(({ status }) => !isFinal(status) || status === "interrupted").flatMap(sessionsOf));
+    },
+    async remove(sessionId) {
+      const { project } = deps.sessions.get(sessionId);
+      const active = engine.list({ project, active: true, limit: MAX_CONSIDERED });
+      const owner = active.find((record) => sessionsOf(record).includes(sessionId));
+      if (owner) {
+        throw new GigaError("session_busy", {
+          message: `This session is a part of ${owner.id}, which has not ended.`,
+          remedy: "Wait for that to end, or cancel it.",
+        });
+      }
+      return deps.execution.sessions.remove(sessionId);
+    },
+  };
+}
