@@ -61,8 +61,3 @@ export const AgentSettings = RunRequest.partial();
 /** An agent by the name that was given, with its saved settings as they were at the start. */
 export const Contestant = z.object({ name: z.string(), settings: AgentSettings });
 export type Contestant = z.infer<typeof Contestant>;
-
-const TEST_PATH =
-  /(^|\/)(tests?|__tests__|spec|specs|testdata)\/|[._-](test|spec)\.\w+$|(^|\/)(test_[^/]+|conftest)\.py$/i;
-
-export const isTestFile = (path: string): boolean => TEST_PATH.test(path);

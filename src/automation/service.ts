@@ -21,6 +21,7 @@ import { createPlanner, type Planner, refuseSecrets } from "./planner.ts";
 import { scheduledStart } from "./schedules/definition.ts";
 import { SCHEDULED_PROMPT } from "./schedules/prompt.ts";
 import { createScheduler, type Scheduler } from "./schedules/scheduler.ts";
+import { type AutomationSessions, createAutomationSessions } from "./sessions.ts";
 import { reportWith, withoutTaskEndings } from "./tasks/attention.ts";
 import { createBacklogScript } from "./tasks/backlog.ts";
 import { type Backlog, createBacklogContexts, openBacklog } from "./tasks/service.ts";
@@ -44,6 +45,7 @@ export interface AutomationService {
   planner: Planner;
   engine: Engine;
   scheduler: Scheduler;
+  sessions: AutomationSessions;
   backlog(root: string): Backlog;
   /** Tells of each change of a task, by its project. */
   watchTasks(listener: (root: string) => void): () => void;
@@ -130,6 +132,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     planner,
     engine,
     scheduler,
+    sessions: createAutomationSessions(deps, engine),
     view,
     attention,
     backlog,

@@ -16,6 +16,10 @@ export interface AutomationSessions {
   remove(sessionId: string): Promise<Deleted>;
 }
 
+/** An interrupted backlog is started anew, and anything else is resumed where it stood. */
+const willGoOn = ({ status, kind }: Automation): boolean =>
+  !isFinal(status) || (status === "interrupted" && kind !== "backlog");
+
 export function createAutomationSessions(deps: AutomationDeps, engine: Engine): AutomationSessions {
   function sessionsOf(record: Automation): string[] {
     const runIds = [...latestRuns(openJournal(deps.runtime.records, record), "").values()];
@@ -24,13 +28,13 @@ export function createAutomationSessions(deps: AutomationDeps, engine: Engine): 
 
   return {
     inUse() {
-      const all = engine.list({ limit: MAX_CONSIDERED });
-      return new Set(all.filter(({ status }) => !isFinal(status) || status === "interrupted").flatMap(sessionsOf));
+      return new Set(engine.list({ limit: MAX_CONSIDERED }).filter(willGoOn).flatMap(sessionsOf));
     },
     async remove(sessionId) {
       const { project } = deps.sessions.get(sessionId);
       const active = engine.list({ project, active: true, limit: MAX_CONSIDERED });
-      const owner = active.find((record) => sessionsOf(record).includes(sessionId));
+      // A task can do without its session, and a step cannot.
+      const owner = active.find((record) => record.kind !== "backlog" && sessionsOf(record).includes(sessionId));
       if (owner) {
         throw new GigaError("session_busy", {
           message: `This session is a part of ${owner.id}, which has not ended.`,

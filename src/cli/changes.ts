@@ -56,9 +56,13 @@ export function noteWarnings({ out }: Cli, warnings: readonly Warning[]): void {
   if (warnings.length > 0 && !out.json) out.note(showWarnings(warnings, out.stderr.paint));
 }
 
+const cutFilesOf = ({ files }: Diff): string[] => files.filter(({ truncated }) => truncated).map(({ path }) => path);
+
 /** Tells the service that a person has seen a diff, or these paths of it. */
-export async function markShown(cli: Cli, { sessionId, from, to, current }: Diff, paths: string[] = []): Promise<void> {
-  if (current) await cli.call("POST /api/sessions/{id}/review", { id: sessionId, body: { from, to, paths } });
+export async function markShown(cli: Cli, diff: Diff, paths: string[] = []): Promise<void> {
+  const { sessionId: id, from, to, current } = diff;
+  if (current)
+    await cli.call("POST /api/sessions/{id}/review", { id, body: { from, to, paths, cut: cutFilesOf(diff) } });
 }
 
 function summaryOf({ files, scope, sessionId, digest }: Diff): string {
@@ -68,7 +72,7 @@ function summaryOf({ files, scope, sessionId, digest }: Diff): string {
 
 export async function printDiff(cli: Cli, id: string, { scope, paths, stat }: DiffChoice): Promise<Diff> {
   const { out } = cli;
-  const query = { scope, path: paths, patches: String(!stat), record: "false" };
+  const query = { scope, path: paths, patches: String(!stat) };
   const diff = await cli.call("GET /api/sessions/{id}/diff", { id, query });
   out.result(diff, ({ files }, paint) => {
     if (stat) return files.length > 0 ? showFiles(files, paint) : "";
@@ -82,9 +86,11 @@ export async function printDiff(cli: Cli, id: string, { scope, paths, stat }: Di
   if (!stat) await markShown(cli, diff, paths);
   if (out.json) return diff;
   const { paint } = out.stderr;
-  const cut = diff.files.filter((file) => file.truncated).map((file) => oneLine(file.path));
+  const cut = cutFilesOf(diff).map(oneLine);
   if (cut.length > 0) {
-    out.note(`${paint.yellow("note:")} Too long to show whole: ${listOf(cut)}. --patch prints everything.`);
+    out.note(
+      `${paint.yellow("note:")} Too long to show whole, so not reviewed: ${listOf(cut)}. --patch prints everything.`,
+    );
   }
   noteWarnings(cli, diff.warnings);
   out.note(paint.dim(summaryOf(diff)));

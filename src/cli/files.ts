@@ -1,8 +1,8 @@
-import { createWriteStream, readFileSync, statSync } from "node:fs";
+import { createWriteStream, readFileSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { GigaError, messageOf } from "../core/errors.ts";
-import { decodeUsersText } from "../core/files.ts";
+import { decodeUsersText, isFile } from "../core/files.ts";
 import type { Cli } from "./context.ts";
 import { oneLine } from "./terminal/text.ts";
 
@@ -17,7 +17,7 @@ export async function saveOutput(path: string, content: string | Readable): Prom
 }
 
 export function readInput(path: string): string {
-  if (statSync(path, { throwIfNoEntry: false })?.isFile()) return decodeUsersText(path, readFileSync(path));
+  if (isFile(path)) return decodeUsersText(path, readFileSync(path));
   throw new GigaError("not_found", { message: `${path} is not a file.`, remedy: "Give the path of one that exists." });
 }
 

@@ -69,7 +69,7 @@ export async function reviewHunks(cli: Cli, diff: Diff, files: readonly File[]):
       if (piece.header) verdicts.hunks.push({ path, object, header: piece.header });
       else verdicts.paths.push(path);
     }
-    await markShown(cli, diff, [path]);
+    await markShown(cli, { ...diff, files: [file] }, [path]);
   }
   return verdicts;
 }

@@ -147,6 +147,13 @@ export function toGigaError(error: unknown): GigaError {
       cause: error,
     });
   }
+  if (systemCodeOf(error) === "ENAMETOOLONG") {
+    return new GigaError("invalid_input", {
+      message: `A name is too long for a file: ${messageOf(error)}`,
+      remedy: "Give a shorter path.",
+      cause: error,
+    });
+  }
   if (DATABASE_DAMAGE.test(messageOf(error))) {
     return new GigaError("damaged", {
       message: `runtime.sqlite in the data folder is damaged: ${messageOf(error)}`,

@@ -8,6 +8,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -16,6 +17,9 @@ import { GigaError, systemCodeOf } from "./errors.ts";
 export function isMissing(error: unknown): boolean {
   return ["ENOENT", "ENOTDIR"].includes(systemCodeOf(error) ?? "");
 }
+
+/** For a path that a user gave. One that no file could have, such as a very long one, is simply no file. */
+export const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 function readIfPresent(path: string): Buffer | undefined {
   try {

@@ -1,7 +1,7 @@
 import type { Environment } from "./environment.ts";
 import { GigaError, messageOf } from "./errors.ts";
 import { readTextIfPresent } from "./files.ts";
-import { createRedactor } from "./redaction.ts";
+import { createRedactor, REDACTED } from "./redaction.ts";
 
 type Reference = { env: string } | { file: string } | { keychain: string };
 
@@ -42,5 +42,33 @@ export function refuseKeysAsNames(names: readonly string[]): void {
   throw new GigaError("invalid_input", {
     message: "That looks like a key itself, and keys are not stored.",
     remedy: "Export the key in a variable, such as MY_API_KEY, and give that variable's name.",
+  });
+}
+
+const SECRET_WORD = "key|token|secret|password|passwd|credentials?|authorization|cookie|[_-]pat";
+const SECRET_NAME = new RegExp(`(${SECRET_WORD})$`, "i");
+const SECRET_PAIR = new RegExp(`(?<![\\w-])([\\w-]*(?:${SECRET_WORD}))=[^\\s&$/][^\\s&]*`, "gi");
+// In a web address, a token can stand alone in the place of the user's name.
+const USER_INFO = /(\b[a-z][\w+.-]{0,30}:\/\/[^\s:/@]*:)([^\s/?]+)(?=@)|(\bhttps?:\/\/)([\w.~%-]{20,})(?=@)/gi;
+
+export const namesSecret = (name: string): boolean => SECRET_NAME.test(name);
+
+/** Replaces each password in an address, and each value of a `NAME=VALUE` whose name says that it is a secret. */
+export function replaceSecrets(text: string, replacement: (name: string) => string): string {
+  return text
+    .replace(USER_INFO, (whole, start, password, scheme) =>
+      password?.startsWith("${") ? whole : (start ?? scheme) + replacement("password"),
+    )
+    .replace(SECRET_PAIR, (_, name: string) => `${name}=${replacement(name)}`);
+}
+
+/** An address is stored and shown, so it may hold no secret. The message leaves it out. */
+export function refuseSecretsIn(addresses: readonly string[]): void {
+  const redactor = createRedactor([]);
+  if (addresses.every((address) => redactor.text(replaceSecrets(address, () => REDACTED)) === address)) return;
+  throw new GigaError("invalid_input", {
+    message: "That address holds a password or a key, and those are not stored.",
+    remedy:
+      "Leave it out of the address. A provider takes its key from a variable, and git from its credential helper.",
   });
 }

@@ -10,11 +10,15 @@ export interface Database {
   exec(script: string): void;
   /** Commits when `work` returns and rolls back when it throws. A nested call joins the outer one. */
   transaction<T>(work: () => T): T;
+  /** Moves the write-ahead log into the file, and with it the last copy of whatever was deleted. */
+  emptyLog(): void;
   close(): void;
 }
 
 export function openDatabase(path: string, options: { readOnly?: boolean } = {}): Database {
   const connection = new DatabaseSync(path, options);
+  // What is deleted is overwritten, since it can be a conversation that the user wants gone.
+  connection.exec("PRAGMA secure_delete = ON");
   const statements = new Map<string, ReturnType<typeof connection.prepare>>();
 
   function prepared(sql: string): ReturnType<typeof connection.prepare> {
@@ -23,7 +27,16 @@ export function openDatabase(path: string, options: { readOnly?: boolean } = {})
     return statement;
   }
 
+  function emptyLog(): void {
+    try {
+      connection.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    } catch {
+      // The log stays beside the file, where the next open finds it.
+    }
+  }
+
   return {
+    emptyLog,
     run: (sql, ...values) => Number(prepared(sql).run(...values).changes),
     // Reads to the end, because a statement left in mid-result keeps its transaction open.
     get: (sql, ...values) => prepared(sql).all(...values)[0],
@@ -42,12 +55,8 @@ export function openDatabase(path: string, options: { readOnly?: boolean } = {})
       }
     },
     close() {
-      try {
-        // SQLite leaves this undone while statements are alive, and the file alone would then lack the latest writes.
-        connection.exec("PRAGMA wal_checkpoint(TRUNCATE)");
-      } catch {
-        // The log stays beside the file, where the next open finds it.
-      }
+      // SQLite leaves this undone while statements are alive, and the file alone would then lack the latest writes.
+      emptyLog();
       connection.close();
     },
   };

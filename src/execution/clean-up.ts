@@ -29,6 +29,8 @@ export type CleanUp = z.infer<typeof CleanUp>;
 
 export interface CleanUpOptions {
   olderThanDays: number;
+  /** The sessions that unfinished work will come back to, although no run is in them now. */
+  inUse: { has(sessionId: string): boolean };
   /** The sessions of a preview that the user confirmed. Without them, nothing is removed. */
   confirm?: readonly string[] | undefined;
 }
@@ -58,7 +60,7 @@ async function cleanUpSpares({ spares }: RunDeps, confirmed: Set<string> | undef
 export async function cleanUp(
   deps: RunDeps,
   whileIdle: (sessionId: string, work: (session: Session) => Promise<void>) => Promise<void>,
-  { olderThanDays, confirm }: CleanUpOptions,
+  { olderThanDays, inUse, confirm }: CleanUpOptions,
 ): Promise<CleanUp> {
   const { sessions, clock } = deps;
   const cutoff = new Date(clock.now() - olderThanDays * DAY_MS).toISOString();
@@ -66,7 +68,8 @@ export async function cleanUp(
   const items = await cleanUpSpares(deps, confirmed);
   for await (const session of sessions.everySession()) {
     const { id, title, updatedAt, pinned, changes } = session;
-    if (updatedAt > cutoff || pinned || deps.runtime.jobs(id).length > 0 || confirmed?.has(id) === false) continue;
+    const isInUse = inUse.has(id) || deps.runtime.jobs(id).length > 0;
+    if (updatedAt > cutoff || pinned || isInUse || confirmed?.has(id) === false) continue;
     const worktreeBytes = hasWorktree(session) ? await diskUsage(session.workspace.path) : 0;
     const logBytes = sessions
       .rawPaths(id)

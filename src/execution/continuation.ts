@@ -3,8 +3,10 @@ import { type Attachment, MAX_RUN_ATTACHMENT_BYTES } from "../contracts/attachme
 import type { Run, RunSettings } from "../contracts/execution.ts";
 import { keepEnd, listOf, quoteLines, truncate } from "../core/text.ts";
 import type { Message } from "../sessions/api.ts";
+import { eventsOf } from "./commands/results.ts";
 import type { RunContext, RunDeps } from "./context.ts";
 import { skillsMessage } from "./extensions.ts";
+import { reportRepeatedRemarks } from "./notices.ts";
 
 const MAX_HISTORY_LENGTH = 120_000;
 const MAX_ENTRY_LENGTH = 12_000;
@@ -58,14 +60,26 @@ function forgottenRuns(deps: RunDeps, run: RunContext, resumed: boolean): Run[] 
   return run.harness.capabilities.forgetsUnfinishedTurns ? unfinishedRuns(deps, run) : [];
 }
 
-/** What the user added to a turn that was then cut short. An agent may drop a message that it had not read yet. */
+/** Where in the log the agent began its last message of a run. */
+function lastAnswerSeq({ sessions }: RunDeps, run: Run): number {
+  let last = { id: "", seq: 0 };
+  for (const { type, data, seq } of eventsOf(sessions, run)) {
+    if (type === "message.delta" && data.id !== last.id) last = { id: data.id, seq };
+  }
+  return last.seq;
+}
+
+/** What the user added to a turn that was cut short before any answer. An agent may drop a message that it had not read yet. */
 function lateRemarks(deps: RunDeps, run: RunContext): string {
   const unfinished = unfinishedRuns(deps, run);
   const said = unfinished.length > 0 ? deps.sessions.messages(run.sessionId) : [];
-  const remarks = unfinished.flatMap(({ id }) =>
-    said.filter(({ runId, role }) => runId === id && role === "user").slice(1),
-  );
+  const remarks = unfinished.flatMap((earlier) => {
+    const added = said.filter(({ runId, role }) => runId === earlier.id && role === "user").slice(1);
+    const answeredUpTo = added.length > 0 ? lastAnswerSeq(deps, earlier) : 0;
+    return added.filter(({ seq }) => seq > answeredUpTo);
+  });
   if (remarks.length === 0) return "";
+  reportRepeatedRemarks(run);
   return `Your last turn was cut short, so you may have missed this:\n\n${transcript(remarks)}\n\nThe user's message now:\n\n`;
 }
 

@@ -22,3 +22,10 @@ export function reportLimits({ harness, settings, recorder }: RunContext): void 
     recorder.notice("checks_skipped", "Checks run only in edit mode.");
   }
 }
+
+export function reportRepeatedRemarks({ recorder }: RunContext): void {
+  recorder.notice(
+    "remarks_repeated",
+    "The agent had not answered what you added to its last turn, so that is sent again.",
+  );
+}

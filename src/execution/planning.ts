@@ -130,7 +130,9 @@ async function withSavedAgent(
 ): Promise<RunRequest> {
   const last = defaults.previous?.settings;
   if (last && !request.agent) {
-    return withDefaults(request, { savedAgent: last.savedAgent, instructions: last.instructions });
+    const { savedAgent, instructions, maxTokens, maxCostUsd, timeoutSeconds } = last;
+    const limits = savedAgent ? { maxTokens, maxCostUsd, timeoutSeconds } : {};
+    return withDefaults(request, { savedAgent, instructions, ...limits });
   }
   const name = configuredAgent(request, defaults);
   if (!name) return request;

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { GigaError } from "../core/errors.ts";
 import { readTextIfPresent } from "../core/files.ts";
 import { openJsonStore } from "../core/json-store.ts";
-import { refuseKeysAsNames } from "../core/secrets.ts";
+import { refuseKeysAsNames, refuseSecretsIn } from "../core/secrets.ts";
 import { type NewProvider, PRESETS, Provider, type ProviderChanges } from "./profiles.ts";
 
 export interface ProviderRegistry {
@@ -40,6 +40,7 @@ export function createProviderRegistry(path: string): ProviderRegistry {
 
   function put(provider: Provider): Provider {
     refuseKeysAsNames(Object.values(provider.secret ?? {}).filter((name) => !name.startsWith("/")));
+    refuseSecretsIn([provider.baseUrl, provider.authUrl ?? "", provider.proxy ?? ""]);
     if (provider.fallback) get(provider.fallback.split("/")[0] ?? "");
     if (provider.caFile && !readTextIfPresent(provider.caFile)?.includes("BEGIN CERTIFICATE")) {
       throw new GigaError("invalid_input", {

@@ -60,15 +60,12 @@ export async function showDiff(
   };
 }
 
-export interface WholePatch extends Range {
-  current: boolean;
-  /** Nothing when there is no change. */
-  output: Readable | undefined;
-}
-
-/** The same change, whole and uncapped, as `git apply` takes it. */
-export async function streamDiff(deps: ReviewDeps, target: Target, options: DiffOptions): Promise<WholePatch> {
+/** The same change, whole and uncapped, as `git apply` takes it. Nothing when there is no change. */
+export async function streamDiff(
+  deps: ReviewDeps,
+  target: Target,
+  options: DiffOptions,
+): Promise<Readable | undefined> {
   const { look, range, changes, only } = await listDiff(deps, target, options);
-  const output = changes.length > 0 ? outputOf(await look.trees.streamPatch(range, only)) : undefined;
-  return { ...range, current: range.to === look.tree, output };
+  return changes.length > 0 ? outputOf(await look.trees.streamPatch(range, only)) : undefined;
 }

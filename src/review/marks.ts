@@ -60,7 +60,15 @@ async function wholeChanges(trees: Trees, session: Session, shown: Change[], fro
   return shown.filter(({ file }) => gaps.some((gap) => pathsOf(file).every((path) => !gap.has(path))));
 }
 
-async function markShown({ projects, sessions }: ReviewDeps, session: Session, range: Range, paths: readonly string[]) {
+/** A diff that a person has seen. */
+export interface Shown extends Range {
+  /** Only these files or folders of it, when there are any. */
+  paths: readonly string[];
+  /** The files whose patch was cut at a limit. */
+  cut: readonly string[];
+}
+
+async function markShown({ projects, sessions }: ReviewDeps, session: Session, { paths, cut, ...range }: Shown) {
   const trees = projects.trees(session.project);
   const { base, start, mergeBase } = revisionsOf(session);
   const digest = digestOf(base, range.to);
@@ -68,12 +76,14 @@ async function markShown({ projects, sessions }: ReviewDeps, session: Session, r
   if (workspace.allReviewed && workspace.reviewedDigest === digest && range.from === mergeBase) return session;
 
   const earlier = reviewedTree(session, range.to) ?? start;
-  const isEverything = paths.length === 0 && range.from === start;
+  const isEverything = paths.length === 0 && cut.length === 0 && range.from === start;
   let tree = range.to;
   let allReviewed = true;
   if (!isEverything) {
     const listed = changesAt(await trees.changes(range), paths);
-    const shown = await wholeChanges(trees, session, listed, range.from, earlier);
+    const isCut = coveredBy(cut);
+    const uncut = listed.filter(({ file }) => !isCut(file.path));
+    const shown = await wholeChanges(trees, session, uncut, range.from, earlier);
     const [differing, changed] = await Promise.all([
       trees.steps({ from: earlier, to: range.to }),
       pathsBetween(trees, start, range.to),
@@ -81,7 +91,11 @@ async function markShown({ projects, sessions }: ReviewDeps, session: Session, r
     // A diff also shows, by its absence, that a file has no change any more.
     const isSelected = coveredBy(paths.length > 0 ? paths : [""]);
     const withdrawn = differing.filter(({ path }) => isSelected(path) && !changed.has(path));
-    tree = await trees.with(earlier, [...withdrawn, ...shown.flatMap(stepsOf)]);
+    // An outdated mark would refuse the landing, and no capped diff could renew it. So the file becomes unseen.
+    const outdated = new Set(differing.map(({ path }) => path).filter(isCut));
+    const unmarking = outdated.size > 0 ? await trees.steps({ from: earlier, to: start }) : [];
+    const forgotten = unmarking.filter(({ path }) => outdated.has(path));
+    tree = await trees.with(earlier, [...withdrawn, ...forgotten, ...shown.flatMap(stepsOf)]);
     const [unseen, pending] = await Promise.all([
       pathsBetween(trees, tree, range.to),
       pathsBetween(trees, mergeBase, range.to),
@@ -92,14 +106,14 @@ async function markShown({ projects, sessions }: ReviewDeps, session: Session, r
   return sessions.change(session.id, { type: "shown", digest, reviewed, allReviewed });
 }
 
-export type MarkShown = (sessionId: string, range: Range, paths: readonly string[]) => Promise<Session>;
+export type MarkShown = (sessionId: string, shown: Shown) => Promise<Session>;
 
 /** Each mark builds on the one before, so a session's marks are made one at a time. */
 export function createMarking(deps: ReviewDeps): MarkShown {
   const oneAtATime = createKeyedLock();
-  return (sessionId, range, paths) =>
+  return (sessionId, shown) =>
     oneAtATime(sessionId, () => {
       const session = deps.sessions.get(sessionId);
-      return markShown(deps, session, range, projectPaths(session, paths));
+      return markShown(deps, session, { ...shown, paths: projectPaths(session, shown.paths) });
     });
 }

@@ -1,12 +1,12 @@
+import type { Readable } from "node:stream";
 import type { ProposeBranch } from "../contracts/landing.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { idRange } from "../core/ids.ts";
 import type { Deleted } from "../execution/api.ts";
-import type { Range } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
 import { type ApplyOptions, applyChange, undoApply } from "./applying.ts";
-import { type DiffOptions, showDiff, streamDiff, type WholePatch } from "./diffs.ts";
+import { type DiffOptions, showDiff, streamDiff } from "./diffs.ts";
 import { discardChange, restoreChange } from "./discarding.ts";
 import { type Dropped, type DropRequest, dropPart } from "./dropping.ts";
 import { recountEffect, undoEdit } from "./edits.ts";
@@ -35,9 +35,8 @@ import { conflictPrompt, type Updated, type UpdateOptions, updateFromBase } from
  */
 export interface Review {
   diff(typed: string, options: DiffOptions & { patches: boolean }): Promise<Diff>;
-  patch(typed: string, options: DiffOptions): Promise<WholePatch>;
-  /** Records that a person was shown a diff's range, or just these paths of it. */
-  markShown(typed: string, range: Range, paths: readonly string[]): ReturnType<MarkShown>;
+  patch(typed: string, options: DiffOptions): Promise<Readable | undefined>;
+  markShown: MarkShown;
   apply(typed: string, options: ApplyOptions): Promise<Applied>;
   undoApply(typed: string, undoId?: string): Promise<Applied>;
   drop(typed: string, request: DropRequest): Promise<Dropped>;
@@ -82,7 +81,7 @@ export function createReview(deps: ReviewDeps): Review {
   return {
     diff: (typed, options) => showDiff(deps, diffTarget(typed), options),
     patch: (typed, options) => streamDiff(deps, diffTarget(typed), options),
-    markShown: (typed, range, paths) => markShown(resolve(typed).session.id, range, paths),
+    markShown: (typed, shown) => markShown(resolve(typed).session.id, shown),
     apply: (typed, options) => whileIdle(typed, (session) => applyChange(deps, session, options)),
     undoApply: (typed, undoId) => whileIdle(typed, (session) => undoApply(deps, session, undoId)),
     drop: (typed, request) => whileIdle(typed, (session) => dropPart(deps, session, request)),

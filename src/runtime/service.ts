@@ -46,7 +46,7 @@ export interface Runtime {
   resumeNow(runId: string): void;
   /** Resolves once the run has ended. */
   cancel(runId: string, reason: GigaError): Promise<void>;
-  /** Drops the questions, plans, grants and idempotency keys of a session that is being deleted. Its audit entries stay. */
+  /** Drops the questions, plans, grants and idempotency keys of a session that is being deleted. Its audit entries stay, without what was said. */
   forgetSession(sessionId: string): void;
   /** Ends what the last service left behind, then starts taking jobs. */
   start(workers: {
@@ -137,13 +137,16 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
       const job = jobs.get(runId);
       if (job) finish(job, outcomeOf(reason));
     },
-    forgetSession: (sessionId) =>
+    forgetSession(sessionId) {
       outbox.commit(() => {
         for (const question of unfinished(jobs, sessionId)) finish(question, outcomeOf(CANCELED));
         inbox.withdrawPlans(sessionId);
         database.run("DELETE FROM rules WHERE session_id = ?", sessionId);
         database.run("DELETE FROM idempotency WHERE session_id = ?", sessionId);
-      }),
+        audit.forgetWords(sessionId);
+      });
+      database.emptyLog();
+    },
     flush() {
       outbox.dispatch();
       return outbox.isEmpty();

@@ -79,3 +79,29 @@ test("a judge orders those that pass, and is not told their names", async ({ gig
   expect(judgement.order).toEqual(candidates.map(({ id }) => id));
   expect((await giga.json(["ps", "--all"])).items[0].prompt).not.toMatch(/second|first\b(?!, such)/);
 });
+
+test("after a follow-up, what counts is each candidate's final diff and the project's own tests", async ({
+  giga,
+  repo,
+  world,
+}) => {
+  repo.commit({ "t/a.t": "one\n", ".giga/config.toml": 'test_files = ["t/"]\n' });
+  await define(world, {
+    "agents/tidy": agentThat("seq 50 > a.txt; seq 9 > t/a.t"),
+    "agents/plain": agentThat("seq 3 > b.txt"),
+  });
+  const sizes = ({ candidates }) =>
+    candidates.map(({ agent, changedLines, editedTests }) => [agent, changedLines, ...editedTests]);
+
+  const first = await arena(giga, "go", ["tidy", "plain"]);
+  const second = await giga.json(["arena", "follow-up", first.id, "@sneak echo 1 > a.txt; echo one > t/a.t"]);
+
+  expect(sizes(first)).toEqual([
+    ["plain", 3],
+    ["tidy", 60, "t/a.t"],
+  ]);
+  expect(sizes(second)).toEqual([
+    ["tidy", 1],
+    ["plain", 4],
+  ]);
+});

@@ -45,20 +45,21 @@ test("a turn's diff reviews a file only if the earlier turns' part of it was see
   const first = await giga.run("test", TWO_FILES);
   const api = await giga.api();
   const id = first.sessionId;
-  const diff = (query) => api.call("GET /api/sessions/{id}/diff", { id, query });
-  const reviews = async () => (await diff({ patches: "false" })).files.map(({ review }) => review);
-  await diff({ path: ["a.txt"] });
+  const diff = (...flags) => giga.json(["diff", id, ...flags]);
+  const reviews = async () =>
+    (await api.call("GET /api/sessions/{id}/diff", { id, query: {} })).files.map(({ review }) => review);
+  await diff("a.txt");
   await giga.run("test", "@sneak echo more | tee -a a.txt b.txt > c.txt", "--continue");
   expect(await reviews()).toEqual(["changed", "unseen", "unseen"]);
 
-  await diff({ scope: "turn" });
+  await diff("--turn");
   expect(await reviews()).toEqual(["reviewed", "unseen", "reviewed"]);
-  await diff({});
+  await diff();
   expect(await stateOf(api, first)).toBe("reviewed");
 
   chmodSync(join(first.workspace, "a.txt"), 0o755);
   expect(await reviews()).toEqual(["changed", "reviewed", "reviewed"]);
-  await diff({});
+  await diff();
   world.worktreeOf(first).git("clean", "--force", "c.txt");
   const apply = () => api.call("POST /api/sessions/{id}/apply", { id, body: { confirmed: true } });
   await expect(apply()).rejects.toMatchObject({ code: "stale_review", message: expect.stringContaining("c.txt") });
@@ -179,7 +180,7 @@ test("a commit survives a discard and its undo, and the receipt keeps what was p
   const run = await giga.run("test", TWO_FILES);
   const api = await giga.api();
   const id = run.sessionId;
-  await api.call("GET /api/sessions/{id}/diff", { id, query: {} });
+  await giga.json(["diff"]);
   const { commit } = await api.call("POST /api/sessions/{id}/commit", { id, body: { env: world.env } });
   await api.call("POST /api/sessions/{id}/discard", { id });
   expect((await api.call("DELETE /api/sessions/{id}/discard", { id })).changeState).toBe("committed");
@@ -256,4 +257,19 @@ test("conflict markers do not land, and a failed or stale check is named in ever
     const shown = await giga.json(command);
     expect([namesIn(shown, "check_failed"), namesIn(shown, "check_stale")]).toEqual([["false"], ["false"]]);
   }
+});
+
+test("a file whose diff was cut is not reviewed, until it has been printed whole", async ({ giga }) => {
+  await giga.run("test", "@sneak echo 1 | tee long.txt > short.txt");
+  await giga.json(["diff"]);
+  await giga.run("test", "@sneak seq 50000 > long.txt; echo 2 > short.txt", "--continue");
+  const reviews = async () => (await giga.json(["diff", "--stat"])).files.map(({ review }) => review);
+
+  expect((await giga.exec(["diff"])).stderr).toContain("so not reviewed: long.txt.");
+  expect(await reviews()).toEqual(["unseen", "reviewed"]);
+  expect((await giga.failing.json(["apply"])).error.code).toBe("confirmation_required");
+
+  await giga.exec(["diff", "--patch"]);
+  await giga.json(["diff"]);
+  expect(await reviews()).toEqual(["reviewed", "reviewed"]);
 });

@@ -180,3 +180,16 @@ test("a setting that the agent cannot honour is refused before the run", async (
   expect([refused.exit, refused.error?.code]).toEqual([20, "rule_not_enforceable"]);
   expect((await giga.json(["ps", "--all"])).items).toEqual([]);
 });
+
+test("a steer that the agent answered is not sent again after a stop", async ({ giga }) => {
+  const run = await giga.detach("test", "@say working\n@hang");
+  await giga.nextEvent(run, ({ type }) => type === "message.delta");
+  await giga.json(["steer", run.id, "prefer medlars\n@say noted\n@hang"]);
+  await giga.nextEvent(run, ({ type, data }) => type === "message.delta" && data.text === "noted");
+  await giga.json(["cancel", run.id]);
+
+  const next = await giga.run("test", "go on", "--continue");
+
+  expect((await giga.run("test", "@recall", "--continue")).text.match(/medlars/g)).toHaveLength(1);
+  expect(await giga.notices(next.id)).not.toContain("remarks_repeated");
+});

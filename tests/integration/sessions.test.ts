@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { test } from "../support/fixtures.ts";
@@ -56,4 +57,18 @@ test("what a deleted session cost stays in the totals, once, and none of its wor
   expect(await giga.json(["usage"])).toEqual(before);
   expect((await giga.json(["usage", "--agent", "echo"])).total.runs).toBe(0);
   expect(JSON.stringify(filesUnder(join(world.data, "spending")))).not.toContain("plum");
+});
+
+test("nothing that was said in a deleted session stays in the data folder", async ({ giga, world }) => {
+  await giga.run("test", "another session");
+  const run = await giga.detach("test", `a quince ${"and more ".repeat(2000)}\n@shell touch a\n@say a quince`);
+  await giga.json(["deny", (await giga.request(run)).id, "--reason", "no quince"]);
+  await giga.wait(run);
+  const holders = () => spawnSync("grep", ["-rl", "quince", world.data], { encoding: "utf8" }).stdout;
+  expect(holders()).toContain("runtime.sqlite");
+
+  await giga.json(["session", "delete", run.sessionId, "--yes"]);
+
+  expect(holders()).toBe("");
+  expect((await giga.json(["rule", "audit"])).items).toMatchObject([{ action: { target: "touch a" } }]);
 });

@@ -20,6 +20,9 @@ test("a saved agent's fields take effect, stay for a follow-up, or are refused",
   expect((await giga.failing.run("broken", "hi")).error.message).toBe(
     ".giga/agents/broken.yaml:2: modle: no such field",
   );
+  await define(world, { "agents/brief": "harness: test\ntimeout: 600" });
+  await giga.run("brief", "hi");
+  expect((await giga.json(["run", "more", "--continue"])).settings.timeoutSeconds).toBe(600);
   expect((await giga.run("reviewer@test", "hi")).settings).toMatchObject({ agent: "test", mode: "read" });
 });
 
@@ -188,4 +191,45 @@ test("a schedule fires by itself, reaches the inbox and the webhook, and can be 
   const { path } = await giga.json(["service", "install"], { env: { PATH: `${world.home}:${world.env.PATH}` } });
   expect(readFileSync(path, "utf8")).toContain(`"GIGALOOM_DATA_DIR=${world.data}"`);
   expect(readFileSync(path, "utf8")).toContain(`ExecStart="${world.home}/node"`);
+});
+
+test("for_each and if go by all of a long output, or fail their step", async ({ giga, world }) => {
+  await define(world, {
+    "workflows/long": `permissions: full
+steps:
+  - { id: list, run: "echo first; yes '' | head -n 70000; echo last" }
+  - { id: each, for_each: "{{steps.list.output}}", run: [echo, "{{item}}"] }
+  - { id: found, if: steps.list.output contains first, run: "yes '' | head -n 1100000; echo last" }
+  - { id: endless, for_each: "{{steps.found.output}}", run: "true" }`,
+  });
+
+  const { steps } = await giga.failing.json(["workflow", "run", "long"]);
+
+  expect(steps[0].output.length).toBe(64 * 1024);
+  expect(steps.slice(1)).toMatchObject([
+    { status: "succeeded", output: "first\nlast" },
+    { status: "succeeded" },
+    { status: "failed", error: expect.stringContaining("The output of found is too long") },
+  ]);
+});
+
+test("a workflow that waits for a person keeps its worktree, and its session", async ({ giga, repo, world }) => {
+  repo.commit({ ".gitignore": "built\n" });
+  await define(world, {
+    "workflows/ship": `permissions: full
+steps:
+  - { id: build, run: touch built }
+  - { id: ask, approval: Ship it? }
+  - { id: ship, run: test -f built }`,
+  });
+  const { id } = await giga.json(["workflow", "run", "ship", "--detach"]);
+  const request = await nextRequest(world);
+  const cleaned = async () => (await giga.json(["clean", "--older-than", "0", "--yes"])).items.length;
+
+  expect(await cleaned()).toBe(0);
+  expect((await giga.failing.json(["session", "delete", request.sessionId, "--yes"])).error.code).toBe("session_busy");
+
+  await giga.json(["approve", request.id]);
+  expect((await giga.json(["workflow", "wait", id])).status).toBe("succeeded");
+  expect(await cleaned()).toBe(1);
 });

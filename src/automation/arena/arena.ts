@@ -1,12 +1,14 @@
 import * as z from "zod";
-import { MAX_TITLE_LENGTH, Run, RunRequest } from "../../contracts/execution.ts";
+import { type ChangedFile, MAX_TITLE_LENGTH, Run, RunRequest } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
+import { matcherOf } from "../../core/path-patterns.ts";
 import { truncate } from "../../core/text.ts";
 import { withDefaults } from "../../execution/api.ts";
+import { filesOf } from "../../projects/api.ts";
 import { keepScores } from "../agents/routing.ts";
 import { allEnded, type Flow, latestRuns, type Script } from "../flow.ts";
 import { type Journal, openJournal } from "../journal.ts";
-import { type Automation, type AutomationDeps, Contestant, isTestFile } from "../models.ts";
+import { type Automation, type AutomationDeps, Contestant } from "../models.ts";
 import { Judgement, judgeBlind } from "./judge.ts";
 
 export const ArenaRequest = z.strictObject({
@@ -46,23 +48,30 @@ export const Arena = z.object({
 });
 export type Arena = z.infer<typeof Arena>;
 
-function candidateOf({ sessions }: AutomationDeps, run: Run): Candidate {
-  // A follow-up is judged on all that its session has changed.
-  const turns = sessions.runsOf(run.sessionId).filter(({ firstSeq }) => firstSeq <= run.firstSeq);
-  const files = turns.flatMap(({ changedFiles }) => changedFiles);
-  const tests = files.filter(({ path, oldPath = path, status }) => status !== "added" && isTestFile(oldPath));
-  return {
-    ...run,
-    passed: run.status === "succeeded",
-    editedTests: [...new Set(tests.map(({ path }) => path))],
-    changedLines: files.reduce((sum, { added, removed }) => sum + added + removed, 0),
-  };
+const Size = Candidate.pick({ editedTests: true, changedLines: true });
+
+const linesIn = (files: readonly ChangedFile[]): number =>
+  files.reduce((sum, file) => sum + file.added + file.removed, 0);
+
+/** Measures one diff over all the session's turns, so that what a follow-up took back does not count. */
+async function sizeOf({ sessions, projects }: AutomationDeps, run: Run): Promise<z.infer<typeof Size>> {
+  const checkpoints = sessions.runsOf(run.sessionId).flatMap(({ checkpoint }) => checkpoint ?? []);
+  const [from, to] = [checkpoints[0]?.before, checkpoints.at(-1)?.after];
+  const files = from && to ? filesOf(await projects.trees(run.project).changes({ from, to })) : [];
+  const isTest = matcherOf(projects.trust.policyOf(run.project).config.test_files);
+  const tests = files.filter(({ path, oldPath = path, status }) => status !== "added" && isTest(oldPath));
+  return { editedTests: tests.map(({ path }) => path), changedLines: linesIn(files) };
 }
 
 function candidatesOf(deps: AutomationDeps, journal: Journal): Candidate[] {
   const inOrder = [...latestRuns(journal, "candidate/")].sort(([a], [b]) => Number(a) - Number(b));
   const kept = inOrder.filter(([, runId]) => deps.sessions.run(runId));
-  return kept.map(([, runId]) => candidateOf(deps, deps.execution.runs.get(runId)));
+  return kept.map(([index, runId]) => {
+    const run = deps.execution.runs.get(runId);
+    const unmeasured = { editedTests: [], changedLines: linesIn(run.changedFiles) };
+    const size = journal.read(`show/size/${index}`, Size) ?? unmeasured;
+    return { ...run, passed: run.status === "succeeded", ...size };
+  });
 }
 
 /** Best first. The first criterion on which two candidates differ decides, and the lower figure wins. */
@@ -98,6 +107,7 @@ async function runArena(flow: Flow): Promise<void> {
         ? { sessionId }
         : { cwd: flow.record.project, base, title: truncate(`${name}: ${flow.record.name}`, MAX_TITLE_LENGTH) };
       const run = await flow.turn(`candidate/${index}`, withDefaults({ ...request, ...place }, settings));
+      await flow.once(`size/${index}`, async () => flow.show(`size/${index}`, await sizeOf(flow.deps, run)));
       flow.show(`candidate/${index}`, run.id, true);
       return run;
     }),

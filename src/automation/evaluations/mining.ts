@@ -1,10 +1,11 @@
 import * as z from "zod";
 import type { CommandRequest } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
+import { matcherOf } from "../../core/path-patterns.ts";
 import type { Definitions } from "../definitions.ts";
 import type { Flow, Script } from "../flow.ts";
 import { openJournal } from "../journal.ts";
-import { type Automation, type AutomationDeps, isTestFile } from "../models.ts";
+import type { Automation, AutomationDeps } from "../models.ts";
 
 const TRIAL_SECONDS = 1800;
 
@@ -42,6 +43,7 @@ export async function candidateCommits(
   root: string,
   limit: number,
 ): Promise<MiningSpec["commits"]> {
+  const isTestFile = matcherOf(projects.trust.policyOf(root).config.test_files);
   return (await projects.history.recent(root, limit)).flatMap(({ commit, message, paths }) => {
     const tests = paths.filter(isTestFile);
     const changesCode = paths.some((path) => !isTestFile(path) && !/\.(md|txt|rst)$/.test(path));

@@ -32,6 +32,7 @@ export const StepResult = z.object({
   error: z.string().nullable(),
   remedy: z.string().optional(),
   output: z.string(),
+  isCut: z.boolean().optional().describe("There was more output than is kept"),
   branches: z.array(Branch),
   joined: z.array(z.string()).optional().describe("The sessions that it merged into the shared worktree"),
 });

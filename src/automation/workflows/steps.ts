@@ -10,6 +10,9 @@ import { failedStep, type StepContext, type StepResult } from "./models.ts";
 import type { Step } from "./schema.ts";
 import { fill } from "./templates.ts";
 
+// An agent's answer is cut at the same length.
+const MAX_OUTPUT_LENGTH = 1_000_000;
+
 /** A value reaches a command through the environment, so the shell never reads it as a command. */
 function commandRequest({ spec, values }: StepContext, step: Step, sessionId: string): CommandRequest {
   const { run = "" } = step;
@@ -55,8 +58,9 @@ function runIn(context: StepContext, step: Step, key: string, sessionId: string)
 }
 
 function resultOf({ flow }: StepContext, step: Step, run: Run): StepResult {
-  const output = step.run ? flow.deps.execution.commands.outputOf(run)[0]?.output.trimEnd() : run.text;
-  return { error: run.error?.message ?? null, output: output ?? "", branches: [] };
+  const printed = step.run ? flow.deps.execution.commands.outputOf(run, MAX_OUTPUT_LENGTH)[0]?.output : undefined;
+  const isCut = (printed ?? run.text).length >= MAX_OUTPUT_LENGTH - 1;
+  return { error: run.error?.message ?? null, output: printed?.trimEnd() ?? run.text, isCut, branches: [] };
 }
 
 async function runOnBranch(context: StepContext, step: Step, key: string): Promise<StepResult> {

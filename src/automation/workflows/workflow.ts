@@ -2,6 +2,7 @@ import * as z from "zod";
 import { timestamp } from "../../core/clock.ts";
 import { createLimiter, deferred, type Limiter } from "../../core/concurrency.ts";
 import { errorFromBody, GigaError } from "../../core/errors.ts";
+import { keepEnd } from "../../core/text.ts";
 import { allEnded, type Flow, latestRun, latestRuns, type Script } from "../flow.ts";
 import { openJournal } from "../journal.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
@@ -9,14 +10,20 @@ import { unseenWork } from "./branches.ts";
 import { failedStep, type StepContext, StepResult, StepState, type WorkflowRun, WorkflowSpec } from "./models.ts";
 import { kindOf, needsOf, type Step } from "./schema.ts";
 import { performStep } from "./steps.ts";
-import { fill, parseCondition, type Values } from "./templates.ts";
+import { fill, namesIn, parseCondition, type Values } from "./templates.ts";
 
 const MAX_ITEMS = 1000;
+/** How much of the end of a command's output is shown, and filled into a text. An environment variable holds little more. */
+const MAX_EXCERPT_LENGTH = 64 * 1024;
 /** The key of the command that makes the shared worktree. No step can have this name. */
 const ORIGIN = ".origin";
 const PENDING: StepState = { status: "pending", output: "", error: null };
 
-interface EndedStep extends StepResult {
+interface StepOutcome extends StepResult {
+  excerpt: string;
+}
+
+interface EndedStep extends StepOutcome {
   status: StepState["status"];
   /** Whether the steps that need it are skipped. */
   blocks: boolean;
@@ -84,9 +91,22 @@ function itemsOf({ for_each: listed }: Step, values: Values): string[] {
   return lines.map((line) => line.trim()).filter(Boolean);
 }
 
-async function runStep(context: StepContext, step: Step, withSlot: Limiter, warning?: string): Promise<StepResult> {
-  const items = itemsOf(step, context.values);
-  if (items.length > MAX_ITEMS) return failedStep(`It has more than ${MAX_ITEMS} items.`);
+const refusedStep = (error: string, remedy?: string): StepOutcome => ({ ...failedStep(error, remedy), excerpt: "" });
+
+/** A list or a condition that was made from a part of an output would be wrong without a sign. */
+function cutSourceOf({ for_each: listed = [], if: condition = "" }: Step, ended: Map<string, EndedStep>) {
+  const names = [...[listed].flat().flatMap(namesIn), parseCondition(condition)?.name];
+  return [...ended].find(([id, { isCut }]) => isCut && names.includes(`steps.${id}.output`))?.[0];
+}
+
+async function runStep(
+  context: StepContext,
+  step: Step,
+  items: string[],
+  withSlot: Limiter,
+  warning?: string,
+): Promise<StepOutcome> {
+  if (items.length > MAX_ITEMS) return refusedStep(`It has more than ${MAX_ITEMS} items.`);
 
   function runItem(item: string, index: number): Promise<StepResult> {
     const state: StepState = { ...PENDING, status: step.approval ? "waiting" : "running", warning };
@@ -103,6 +123,8 @@ async function runStep(context: StepContext, step: Step, withSlot: Limiter, warn
     error: failure?.error ?? null,
     remedy: failure?.remedy,
     output: results.map(({ output }) => output).join("\n"),
+    excerpt: results.map(({ output }) => (step.run ? keepEnd(output, MAX_EXCERPT_LENGTH) : output)).join("\n"),
+    isCut: results.some(({ isCut }) => isCut),
     branches: results.flatMap(({ branches }) => branches),
   };
 }
@@ -112,20 +134,27 @@ async function runSteps(context: StepContext, ended: Map<string, EndedStep>): Pr
   const { steps, concurrency } = context.spec.workflow;
   const endings = new Map(steps.map(({ id }) => [id, deferred()]));
   const withSlot = createLimiter(concurrency);
+  const wholeValues = valuesOf(context.spec.inputs, ended, "output");
 
   async function settle(step: Step, needs: string[]): Promise<void> {
     await Promise.all(needs.map((id) => endings.get(id)?.promise));
     const condition = step.if === undefined ? undefined : parseCondition(step.if);
     // A step that asks how another ended is there for its failure too.
     const isBlocked = needs.some((id) => ended.get(id)?.blocks) && !condition?.name.endsWith(".status");
-    if (isBlocked || condition?.holds(context.values) === false) {
+    const cutId = cutSourceOf(step, ended);
+    if (isBlocked || (!cutId && condition?.holds(wholeValues) === false)) {
       context.flow.show(`step/${step.id}`, { ...PENDING, status: "skipped" }, true);
-      ended.set(step.id, { status: "skipped", output: "", error: null, branches: [], blocks: isBlocked });
+      ended.set(step.id, { status: "skipped", output: "", excerpt: "", error: null, branches: [], blocks: isBlocked });
       return;
     }
     const warning = unseenWork(context, step, needs);
-    const result = await runStep(context, step, withSlot, warning);
-    const { output, error } = result;
+    const result = cutId
+      ? refusedStep(
+          `The output of ${cutId} is too long to go by: it has a million characters or more.`,
+          "Make that step print less.",
+        )
+      : await runStep(context, step, itemsOf(step, wholeValues), withSlot, warning);
+    const { excerpt: output, error } = result;
     const state: StepState = { status: error ? "failed" : "succeeded", output, error, warning };
     context.flow.show(`step/${step.id}`, state, true);
     ended.set(step.id, { ...result, status: state.status, blocks: error !== null && !step.optional });
@@ -138,12 +167,12 @@ async function runSteps(context: StepContext, ended: Map<string, EndedStep>): Pr
   await allEnded(Array.from(endings.values(), ({ promise }) => promise));
 }
 
-function valuesOf(inputs: WorkflowSpec["inputs"], ended: Map<string, EndedStep>): Values {
+function valuesOf(inputs: WorkflowSpec["inputs"], ended: Map<string, EndedStep>, text: "output" | "excerpt"): Values {
   return (name) => {
     const [source, key = "", field] = name.split(".");
     if (source === "inputs") return inputs[key] ?? "";
     const step = ended.get(key);
-    return (field === "status" ? step?.status : step?.output) ?? "";
+    return (field === "status" ? step?.status : step?.[text]) ?? "";
   };
 }
 
@@ -169,7 +198,7 @@ async function runWorkflow(flow: Flow): Promise<void> {
   reportStatus(flow.deps, flow.record);
 
   const ended = new Map<string, EndedStep>();
-  const values = valuesOf(spec.inputs, ended);
+  const values = valuesOf(spec.inputs, ended, "excerpt");
   const context: StepContext = {
     flow,
     spec,

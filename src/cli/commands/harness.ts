@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { errorFromBody } from "../../core/errors.ts";
+import { isFile } from "../../core/files.ts";
 import { listOf } from "../../core/text.ts";
 import type { HarnessStatus } from "../../execution/api.ts";
 import { examples } from "../parser.ts";
@@ -49,7 +49,7 @@ function showHarness(harness: HarnessStatus, paint: Paint): string {
 /** The agent will start in a worktree, so a file named from here has to be named in full. */
 function anchored(word: string, position: number): string {
   const isPath = position > 0 || word.includes("/");
-  return isPath && word.length < 1024 && statSync(word, { throwIfNoEntry: false })?.isFile() ? resolve(word) : word;
+  return isPath && isFile(word) ? resolve(word) : word;
 }
 
 export const defineHarness: Define = (group, cli) => {

@@ -54,7 +54,7 @@ export const defineReview: Define = (command, cli) => {
     }
     const { typed, paths } = splitTarget(cli, command);
     const target = await changeTarget(cli, typed, "changed");
-    const diff = await cli.call("GET /api/sessions/{id}/diff", { id: target, query: { path: paths, record: "false" } });
+    const diff = await cli.call("GET /api/sessions/{id}/diff", { id: target, query: { path: paths } });
     const id = diff.sessionId;
     noteWarnings(cli, diff.warnings);
     if (diff.files.length === 0) return cli.out.note("No changes to review.");

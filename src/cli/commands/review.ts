@@ -10,6 +10,7 @@ import {
   applyChange,
   changeTarget,
   MAX_LISTED_FILES,
+  markShown,
   noteWarnings,
   printDiff,
   splitTarget,
@@ -70,11 +71,12 @@ export const defineDiff: Define = (command, cli) => {
         remedy: "Send it to a file or a pipe.",
       });
     }
+    const query = { scope, path: paths };
+    // Listed first, so that a file which changes in between is not taken as reviewed.
+    const listed = await cli.call("GET /api/sessions/{id}/diff", { id, query: { ...query, patches: "false" } });
     const client = await cli.client();
-    await pipeline(
-      await client.open("GET /api/sessions/{id}/patch", { id, query: { scope, path: paths } }),
-      process.stdout,
-    );
+    await pipeline(await client.open("GET /api/sessions/{id}/patch", { id, query }), process.stdout);
+    await markShown(cli, listed, paths);
   });
 };
 

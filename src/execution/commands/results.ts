@@ -33,7 +33,7 @@ export const SessionChecks = z.object({
 export type SessionChecks = z.infer<typeof SessionChecks>;
 
 /** A finished run's events. It reads only that run's part of the log. */
-function* eventsOf(sessions: Pick<Sessions, "eventPage">, run: Run): Generator<SessionEvent> {
+export function* eventsOf(sessions: Pick<Sessions, "eventPage">, run: Run): Generator<SessionEvent> {
   let after = run.firstSeq - 1;
   for (;;) {
     const { items, nextCursor } = sessions.eventPage(run.sessionId, { after, limit: PAGE_SIZE });
@@ -47,12 +47,16 @@ function* eventsOf(sessions: Pick<Sessions, "eventPage">, run: Run): Generator<S
   }
 }
 
-export function checksWithOutput(sessions: Pick<Sessions, "eventPage">, run: Run): CheckWithOutput[] {
+export function checksWithOutput(
+  sessions: Pick<Sessions, "eventPage">,
+  run: Run,
+  limit = MAX_OUTPUT_LENGTH,
+): CheckWithOutput[] {
   const checks: CheckWithOutput[] = [];
   let output = "";
   for (const { type, data } of eventsOf(sessions, run)) {
     if (type === "check.started") output = "";
-    if (type === "check.output") output = keepEnd(output + data.text, MAX_OUTPUT_LENGTH);
+    if (type === "check.output") output = keepEnd(output + data.text, limit);
     if (type === "check.finished") checks.push({ ...CheckResult.parse(data), output });
   }
   return checks;

@@ -34,7 +34,8 @@ export interface Commands {
    * cannot be found out, `tests` is `unproven` and `run.error` says why. The signal works as for `check`.
    */
   prove(request: Omit<CommandRequest, "program"> & { sessionId: string }, signal: AbortSignal): Promise<Proved>;
-  outputOf(run: Run): CheckWithOutput[];
+  /** `limit` keeps that much of the end of each output, in the place of 64 KiB. */
+  outputOf(run: Run, limit?: number): CheckWithOutput[];
   /** What a finished run's program printed. */
   streamsOf(run: Run): Streams;
   /** Takes a session's id, a run's, or a unique prefix of either. */
@@ -66,7 +67,7 @@ export function createCommands(deps: ExecutionDeps, admit: Admit<CommandRequest>
       const { tests = "unproven", testFiles = [], touched = [] } = run;
       return { tests, testFiles, touched, run };
     },
-    outputOf: (run) => checksWithOutput(sessions, run),
+    outputOf: (run, limit) => checksWithOutput(sessions, run, limit),
     streamsOf: (run) => programStreams(sessions, run),
     checksOf: (typed) => checksOfSession(deps, sessions.resolve(typed).session),
   };

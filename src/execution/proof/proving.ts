@@ -1,11 +1,12 @@
 import { text } from "node:stream/consumers";
 import { GigaError } from "../../core/errors.ts";
+import { matcherOf } from "../../core/path-patterns.ts";
 import { countOf } from "../../core/text.ts";
 import { type Change, filesOf, outputOf, revisionsOf, stepsOf, type Trees } from "../../projects/api.ts";
 import { followBase, MAX_LISTED_FILES } from "../checkpoints.ts";
 import type { JobContext, RunDeps } from "../context.ts";
 import type { Progress } from "../progress.ts";
-import { checkSectionsOf, isManifest, matcherOf, touchedAmong } from "./test-files.ts";
+import { checkSectionsOf, isManifest, touchedAmong } from "./test-files.ts";
 import { firstFailure } from "./trial.ts";
 
 async function manifestsWithNewChecks(trees: Trees, changes: readonly Change[]): Promise<string[]> {

@@ -1,9 +1,9 @@
 import { basename, normalize } from "node:path/posix";
-import picomatch from "picomatch";
 import { parse as parseToml } from "smol-toml";
 import type { ChangedFile } from "../../contracts/execution.ts";
 import type { TouchedFile } from "../../contracts/proof.ts";
 import { isRecord } from "../../core/json-codec.ts";
+import { matcherOf } from "../../core/path-patterns.ts";
 
 const CHECK_DEFINITIONS = [
   ".giga/config.toml",
@@ -27,16 +27,6 @@ const MANIFESTS: Record<string, { parse(text: string): unknown; sections: string
 const SCRIPT = /(?:^|[;&|(]\s*)(?:(?:(?:ba|z)?sh|node|tsx|python3?|ruby|perl|php)\s+(?:-\S+\s+)*)?["']?([^\s"';&|)]+)/g;
 
 const CHANGES = { added: "added", modified: "edited", renamed: "edited", deleted: "deleted" } as const;
-
-/** A pattern without a slash matches in any folder. */
-export function matcherOf(patterns: readonly string[]): (path: string) => boolean {
-  const globs = patterns.map((pattern) => {
-    const glob = pattern.replace(/^\.?\//, "").replace(/\/$/, "/**");
-    return pattern.includes("/") ? glob : `**/${glob}`;
-  });
-  const matches = picomatch(globs, { dot: true, nonegate: true });
-  return (path) => matches(path);
-}
 
 export const isManifest = (path: string): boolean => Object.hasOwn(MANIFESTS, basename(path));
 

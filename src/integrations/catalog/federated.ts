@@ -4,6 +4,7 @@ import type { Page } from "../../contracts/serialization.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { openJsonStore } from "../../core/json-store.ts";
+import { refuseSecretsIn } from "../../core/secrets.ts";
 import { type CatalogEntry, CatalogSource, type IntegrationDeps, type SourceStatus } from "../models.ts";
 import { createCatalogCache, type Indexed, type Source } from "./cache.ts";
 import { DEFAULT_SOURCES } from "./local.ts";
@@ -95,6 +96,7 @@ export function createFederation(deps: IntegrationDeps): Federation {
       if (source.id === "bundled" || source.id === "own") {
         throw new GigaError("invalid_input", { message: `The name ${source.id} is taken.`, remedy: "Choose another." });
       }
+      refuseSecretsIn([source.url]);
       configure(source.id, [source]);
     },
     removeSource(id) {

@@ -12,6 +12,8 @@ export interface Audit {
   record(run: { sessionId: string; runId: string }, action: Action, decision: Decision): void;
   /** What was refused to a run. A request that was still open when the run ended is no refusal. */
   deniedTo(run: { sessionId: string; runId: string }): DeniedAction[];
+  /** Leaves of a session's entries what was asked for and who decided. */
+  forgetWords(sessionId: string): void;
   /** Newest first. */
   list(filter: { sessionId?: string | undefined; limit: number; cursor?: number | undefined }): Page<AuditEntry>;
 }
@@ -37,6 +39,10 @@ export function createAudit(database: Database, clock: Clock): Audit {
         const target = truncate(action.target, MAX_DENIED_TARGET_LENGTH);
         return { kind: action.kind, target, by: decision.by, reason: decision.reason };
       });
+    },
+    forgetWords(sessionId) {
+      const entry = "json_remove(entry, '$.action.detail', '$.decision.reason', '$.decision.answer')";
+      database.run(`UPDATE audit SET entry = ${entry} WHERE session_id = ?`, sessionId);
     },
     list({ sessionId, limit, cursor = Number.MAX_SAFE_INTEGER }) {
       const rows = database.all<{ id: number; entry: string }>(

@@ -6,7 +6,7 @@ import { digestOf, type SessionChange, totalsOf } from "./state.ts";
 const MAX_EDITS = 20;
 
 const UNREVIEWED = { reviewed: null, reviewedDigest: null, allReviewed: false };
-const UNCOMMITTED = { commit: null, digest: null, partial: false, previous: null };
+const UNPUBLISHED = { commit: null, digest: null, partial: false, previous: null, pushed: null, pullRequest: null };
 
 type Evolution<Type> = (change: SessionChange, fact: Extract<Fact, { type: Type }>) => SessionChange;
 
@@ -43,7 +43,7 @@ const EVOLUTIONS: { [Type in Fact["type"]]: Evolution<Type> } = {
     if (change.workspace.state !== "discarded") return created;
     // A follow-up to a discarded change starts a new one, on a new branch.
     const afresh = withWorkspace(created, { ...UNREVIEWED, digest: null, conflicts: [], edits: [], landed: null });
-    return withPublished(afresh, UNCOMMITTED);
+    return withPublished(afresh, UNPUBLISHED);
   },
   ready: (change) => withWorkspace(change, { state: "ready" }),
   putAway: (change) => (change.workspace.state === "discarded" ? change : withWorkspace(change, { state: "planned" })),

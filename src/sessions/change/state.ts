@@ -27,3 +27,10 @@ export function stateOf({ workspace, changes, published }: SessionChange): Chang
   if (workspace.kind === "in-place") return "applied";
   return workspace.allReviewed ? "reviewed" : "ready";
 }
+
+/** The workspace to make. After a discard, the name that was pushed still belongs to the old change and its pull request. */
+export function workspaceToMake({ workspace, published }: SessionChange): SessionChange["workspace"] {
+  if (workspace.state !== "discarded" || !published.pushed || !workspace.branch) return workspace;
+  const branch = workspace.branch.replace(/(?:-v(\d{1,4}))?$/, (_, version = "1") => `-v${Number(version) + 1}`);
+  return { ...workspace, branch };
+}

@@ -1,9 +1,7 @@
 import { type McpServer, REFERENCE } from "../../contracts/extensions.ts";
 import type { Environment } from "../../core/environment.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
-import { resolveSecret } from "../../core/secrets.ts";
-
-const SECRET_NAME = /(key|token|secret|password|passwd|credentials?|authorization|cookie|[_-]pat)$/i;
+import { namesSecret, replaceSecrets, resolveSecret } from "../../core/secrets.ts";
 
 type Texts = Pick<McpServer, "command" | "url" | "env" | "headers">;
 
@@ -36,12 +34,10 @@ export function withoutSecrets(server: McpServer): { server: McpServer; variable
     return `\${${variables.at(-1)}}`;
   }
   const hidden = mapTexts(server, (text, label) => {
-    if (SECRET_NAME.test(label) && /^[^/~-]/.test(text) && !text.includes("${")) {
+    if (namesSecret(label) && /^[^/~-]/.test(text) && !text.includes("${")) {
       return (/^(Bearer|Basic) /i.exec(text)?.[0] ?? "") + refer(label);
     }
-    const rest = text.replace(/([\w-]+)=([^\s&$/][^\s&]*)/g, (pair, name: string) =>
-      SECRET_NAME.test(name) ? `${name}=${refer(name)}` : pair,
-    );
+    const rest = replaceSecrets(text, refer);
     return rest.includes("${") || redactor.value(rest) === rest ? rest : refer(label);
   });
   return { server: hidden, variables };

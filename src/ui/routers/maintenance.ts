@@ -44,10 +44,11 @@ export const maintenanceRoutes = {
       confirm: z.array(z.string()).optional().describe("The previewed sessions' ids"),
     }),
     reply: CleanUp,
-    async handle({ body }, { execution, folder }) {
-      if (!body.confirm) return execution.sessions.cleanUp(body);
+    async handle({ body }, { execution, automation, folder }) {
+      const options = { ...body, inUse: automation.sessions.inUse() };
+      if (!body.confirm) return execution.sessions.cleanUp(options);
       releaseReserve(folder);
-      return execution.sessions.cleanUp(body).finally(() => takeReserve(folder));
+      return execution.sessions.cleanUp(options).finally(() => takeReserve(folder));
     },
   }),
   "GET /api/backups": route({

@@ -18,20 +18,11 @@ const Paths = z.array(z.string()).default([]);
 
 export const reviewRoutes = {
   "GET /api/sessions/{id}/diff": route({
-    summary: "Show a session's change, capped per file. The patches that a person is sent count as reviewed",
-    query: z.object({
-      ...selection,
-      patches: z.stringbool().default(true),
-      record: z.stringbool().default(true).describe("False for a client that reports what it showed by itself"),
-    }),
+    summary: "Show a session's change, capped per file. It records no review",
+    query: z.object({ ...selection, patches: z.stringbool().default(true) }),
     reply: Diff,
     openToRuns: true,
-    async handle({ id, query, caller }, { review }) {
-      const diff = await review.diff(id, { ...query, paths: query.path });
-      const isShown = query.record && query.patches && diff.current && reviews(caller);
-      if (isShown) await review.markShown(id, diff, query.path);
-      return diff;
-    },
+    handle: ({ id, query }, { review }) => review.diff(id, { ...query, paths: query.path }),
   }),
   "GET /api/sessions/{id}/patch": route({
     summary: "The same change, whole, as a patch for git apply",
@@ -40,22 +31,25 @@ export const reviewRoutes = {
     streams: "text/x-diff",
     openToRuns: true,
     handle:
-      ({ id, query, caller }, { review }) =>
+      ({ id, query }, { review }) =>
       async (response) => {
         const patch = await review.patch(id, { scope: query.scope, paths: query.path });
         response.writeHead(200, { "content-type": "text/x-diff" });
-        await pipeline(patch.output ?? [], response, { end: false });
-        if (patch.current && reviews(caller)) await review.markShown(id, patch, query.path);
-        response.end();
+        await pipeline(patch ?? [], response);
       },
   }),
   "POST /api/sessions/{id}/review": route({
     summary: "Record that a person was shown a diff, or some paths of it. An agent's own look is no review",
-    body: z.strictObject({ from: GitObject, to: GitObject, paths: Paths }),
+    body: z.strictObject({
+      from: GitObject,
+      to: GitObject,
+      paths: Paths,
+      cut: Paths.describe("Files that were shown only in part, and so are not reviewed"),
+    }),
     reply: Session,
     openToRuns: true,
     handle: ({ id, body, caller }, { review, sessions }) =>
-      reviews(caller) ? review.markShown(id, body, body.paths) : sessions.resolve(id).session,
+      reviews(caller) ? review.markShown(id, body) : sessions.resolve(id).session,
   }),
   "PUT /api/sessions/{id}/environment": route({
     summary: "Give git in the session's project the caller's environment, for its filters and remotes",

@@ -70,7 +70,7 @@ export const sessionRoutes = {
   "DELETE /api/sessions/{id}": route({
     summary: "Delete a session, after saving its worktree to a ref",
     reply: Deleted,
-    handle: ({ id }, { execution, sessions }) => execution.sessions.remove(sessions.resolve(id).session.id),
+    handle: ({ id }, { automation, sessions }) => automation.sessions.remove(sessions.resolve(id).session.id),
   }),
   "POST /api/sessions/{id}/fork": route({
     summary: "Copy a session's history and files into a new one",

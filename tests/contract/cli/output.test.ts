@@ -205,3 +205,19 @@ test("a subcommand typed without its group names the whole command", async ({ gi
   expect((await giga.failing.json(["trust"])).error.remedy).toBe("Did you mean `giga project trust`?");
   expect((await giga.failing.json(["dif"])).error.message).toContain("Did you mean diff?");
 });
+
+test("a word too long for a file's name is an argument like any other, and is refused as a path", async ({ giga }) => {
+  const long = "x".repeat(300);
+  const words = [long, "notes.md/below"];
+
+  expect((await giga.json(["harness", "add", "mine", "--", "node", ...words])).command).toEqual(["node", ...words]);
+  for (const args of [
+    ["task", "import"],
+    ["receipt", "verify"],
+    ["backup", "verify"],
+    ["mcp", "import"],
+    ["skill", "add"],
+  ]) {
+    expect((await giga.failing.json([...args, long])).error.code, args.join(" ")).toMatch(/not_found|invalid_input/);
+  }
+});

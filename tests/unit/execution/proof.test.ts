@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { ProjectConfig } from "../../../src/contracts/settings.ts";
-import { checkSectionsOf, matcherOf, touchedAmong } from "../../../src/execution/proof/test-files.ts";
+import { matcherOf } from "../../../src/core/path-patterns.ts";
+import { checkSectionsOf, touchedAmong } from "../../../src/execution/proof/test-files.ts";
 
 const isTest = matcherOf(ProjectConfig.parse({}).test_files);
 

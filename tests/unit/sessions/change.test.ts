@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decide } from "../../../src/sessions/change/decide.ts";
 import { evolve } from "../../../src/sessions/change/evolve.ts";
-import { digestOf, stateOf } from "../../../src/sessions/change/state.ts";
+import { digestOf, stateOf, workspaceToMake } from "../../../src/sessions/change/state.ts";
 import { Manifest } from "../../../src/sessions/models.ts";
 
 const NONE = { files: 0, added: 0, removed: 0 };
@@ -186,4 +186,16 @@ test("whatever happened before, new content is never taken for reviewed, committ
     }),
     { seed: 1 },
   );
+});
+
+test("a follow-up to a discarded pull request is a new change, on a new branch", () => {
+  const published = [committed("a"), { type: "pushed", commit: "c" }, { type: "proposed", url: "https://forge/1" }];
+  const first = after(saved("a"), ...published, discarded);
+  const { branch } = workspaceToMake(first);
+  const second = evolve(first, { type: "created", made: { ...MADE, branch } });
+
+  expect(branch).toBe(`${first.workspace.branch}-v2`);
+  expect(second.published).toMatchObject({ commit: null, pushed: null, pullRequest: null });
+  expect(workspaceToMake([...published, discarded].reduce(evolve, second)).branch).toBe(`${first.workspace.branch}-v3`);
+  expect(workspaceToMake(after(saved("a"), discarded)).branch).toBe(first.workspace.branch);
 });

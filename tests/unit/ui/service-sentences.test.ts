@@ -44,6 +44,21 @@ test.for([
   ],
   ["`echo Try again.` exited with 1.", "Команда `echo Try again.` завершилась с кодом 1."],
   ["Its agent changed nothing, and answered: Which rate?", "Агент ничего не изменил и ответил: Which rate?"],
+  ...[
+    "The worktree is kept.",
+    "There is no winner.",
+    "It has more than 3 items.",
+    "The job has already ended: no.",
+  ].flatMap((words) => [
+    [`Its agent changed nothing, and answered: ${words}`, `Агент ничего не изменил и ответил: ${words}`],
+    [
+      `The step a failed: It was denied. ${words}`,
+      inRussian("The step a failed: It was denied. X").replace("X", words),
+    ],
+    [`Codex failed: ${words}`, inRussian("Codex failed: X").replace("X", words)],
+    [`Claude Code failed: ${words}`, inRussian("Claude Code failed: X").replace("X", words)],
+    [`\`make\` exited with 2.\n${words}`, `Команда \`make\` завершилась с кодом 2.\n${words}`],
+  ]),
   ["It comes after tax, which is blocked.", "Она идёт после задачи tax, а та заблокирована."],
   ["It comes after tax, which failed.", "Она идёт после задачи tax, а та не удалась."],
   ["Check 3 changes for giga/next", "Проверка для giga/next, изменений: 3"],

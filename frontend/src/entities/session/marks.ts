@@ -4,8 +4,8 @@ import { call } from "../../shared/api/client.ts";
 let sending: Promise<unknown> = Promise.resolve();
 
 /** Tells the service that these files were on the screen. If that fails they stay unreviewed, and landing asks. */
-export function markShown({ sessionId: id, from, to }: Diff, paths: string[]): void {
-  const send = () => call("POST /api/sessions/{id}/review", { id, body: { from, to, paths } });
+export function markShown({ sessionId: id, from, to }: Diff, paths: string[], cut: string[]): void {
+  const send = () => call("POST /api/sessions/{id}/review", { id, body: { from, to, paths, cut } });
   sending = sending.then(send).catch(() => {});
 }
 

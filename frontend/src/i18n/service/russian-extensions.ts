@@ -1,6 +1,19 @@
 import type { Catalog } from "./sentences.ts";
 
 export const EXTENSIONS: Catalog = {
+  "The output of {} is too long to go by: it has a million characters or more.":
+    "Вывод шага {} слишком длинный, чтобы на него опираться: в нём не меньше миллиона знаков.",
+  "The agent had not answered what you added to its last turn, so that is sent again.":
+    "Агент не ответил на то, что вы добавили к прошлому ходу, поэтому это отправлено снова.",
+  "Make that step print less.": "Сократите вывод этого шага.",
+  "That address holds a password or a key, and those are not stored.":
+    "В этом адресе есть пароль или ключ, а они не сохраняются.",
+  "Leave it out of the address. A provider takes its key from a variable, and git from its credential helper.":
+    "Уберите его из адреса. Провайдер берёт ключ из переменной, а git из своего хранилища учётных данных.",
+  "This session is a part of {}, which has not ended.": "Эта сессия входит в {}, а там работа ещё не закончена.",
+  "Wait for that to end, or cancel it.": "Дождитесь конца этой работы или отмените её.",
+  "A name is too long for a file: {}": "Имя слишком длинное для файла: {}",
+  "Give a shorter path.": "Укажите путь покороче.",
   "Leave one of them out.": "Уберите одно из двух.",
   "{} was not added: {}.": "Плагин {} не добавлен: {}.",
   "Correct the plugin. docs/sdk.md describes what it must export.":

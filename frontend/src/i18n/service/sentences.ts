@@ -6,10 +6,13 @@ export type Catalog = Record<string, string>;
 
 const MAX_LENGTH = 20_000;
 const MAX_DEPTH = 4;
-// A template with fewer letters would fit too much, so a parameter at its start has to be one word.
+// A template with fewer letters would fit too much, so a parameter at its start has to be one word or a name.
 const TELLING_LETTERS = 12;
 const COMPLAINT = /^The (\S+) (.+)\.$/;
 const PLACE = /^(?:\S+: )+/;
+/** The templates that end in the words of an agent, a person or a program. Those are never reworded. */
+const QUOTING =
+  /(:\n|(answered|opinion|--no-input|provider|rate limit|^\{\} failed|failed in \{\}): |(denied|exited with \{\})\. )\{\}$/;
 
 /** What stands between the template's fixed parts, if the text has them all. */
 function parametersOf(text: string, [first = "", ...parts]: string[]): string[] | undefined {
@@ -37,13 +40,22 @@ export function createReworder(catalog: Catalog, words: Catalog = {}): (text: st
       parts: template.split("{}"),
       wording,
       letters: template.replace(/\W/g, "").length,
+      quotes: QUOTING.test(template),
     }))
-    .sort((one, other) => other.letters - one.letters || other.parts.length - one.parts.length);
+    // What a template quotes could fit any other, so those are tried first.
+    .sort(
+      (one, other) =>
+        Number(other.quotes) - Number(one.quotes) ||
+        other.letters - one.letters ||
+        other.parts.length - one.parts.length,
+    );
 
-  function fill(wording: string, parameters: string[], depth: number): string {
+  function fill(wording: string, parameters: string[], quotes: boolean, depth: number): string {
     let next = 0;
     return wording.replace(/\{(~?)(\d?)\}/g, (_, isWord: string, number: string, offset: number) => {
-      const value = parameters[number ? Number(number) - 1 : next++] ?? "";
+      const index = number ? Number(number) - 1 : next++;
+      const value = parameters[index] ?? "";
+      if (quotes && index === parameters.length - 1) return value;
       if (isWord) return vocabulary.get(value) ?? value;
       const isCode = wording.slice(0, offset).split("`").length % 2 === 0;
       return value.includes(" ") && !isCode ? reword(value, depth + 1) : value;
@@ -51,12 +63,14 @@ export function createReworder(catalog: Catalog, words: Catalog = {}): (text: st
   }
 
   function byTemplate(text: string, depth: number): string | undefined {
-    for (const { parts, wording, letters } of templates) {
+    for (const { parts, wording, letters, quotes } of templates) {
       // The service trims a sentence whose last parameter is empty.
       const parameters = parametersOf(text, parts) ?? parametersOf(`${text} `, parts);
-      const isLoose = parts[0] === "" && letters < TELLING_LETTERS;
-      if (!parameters || (isLoose && /\s/.test(parameters[0] ?? ""))) continue;
-      return fill(wording, parameters, depth).trimEnd();
+      const opening = parts[0] === "" ? (parameters?.[0] ?? "") : "";
+      const isLoose = letters < TELLING_LETTERS && /\s[^A-Z]/.test(opening);
+      const takesEarlierSentence = /\n|[.:] /.test(opening) && !/^ [A-Z]/.test(parts[1] ?? "");
+      if (!parameters || isLoose || takesEarlierSentence) continue;
+      return fill(wording, parameters, quotes, depth).trimEnd();
     }
     return undefined;
   }
@@ -73,7 +87,7 @@ export function createReworder(catalog: Catalog, words: Catalog = {}): (text: st
     if (place) return place + reword(text.slice(place.length), depth);
     // Several sentences, or a sentence and then a program's own output.
     const [, head, gap, rest] = /^(.+?)(\n|(?<=\.) |; )(.+)$/s.exec(text) ?? [];
-    if (head && rest) return reword(head, depth) + gap + reword(rest, depth + 1);
+    if (head && rest) return reword(head, depth) + gap + (gap === "\n" ? rest : reword(rest, depth + 1));
     return text.endsWith(".") ? `${reword(text.slice(0, -1), depth + 1)}.` : text;
   }
 

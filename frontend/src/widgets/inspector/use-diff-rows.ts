@@ -10,7 +10,7 @@ export type DiffRow = { key: string; file: DiffFile } & (
   | PatchRow
   | { kind: "header" }
   | { kind: "pending" }
-  | { kind: "message"; text: string; isFailure?: boolean }
+  | { kind: "message"; text: string; isFailure?: boolean; isCut?: boolean }
   | { kind: "comment"; comment: LineComment }
 );
 
@@ -28,7 +28,9 @@ function bodyOf(file: DiffFile, { patch, truncated, failure }: LoadedPatch, spli
   const rows = patchRows(patch, split).map((row, index): DiffRow => ({ ...row, file, key: `${index} ${file.path}` }));
   const same = rows.length === 0 ? t("diff.same") : undefined;
   const text = failure ?? (truncated ? t("diff.truncated") : same);
-  return text ? [...rows, { kind: "message", text, isFailure: Boolean(failure), file, key: `end ${file.path}` }] : rows;
+  return text
+    ? [...rows, { kind: "message", text, isFailure: Boolean(failure), isCut: truncated, file, key: `end ${file.path}` }]
+    : rows;
 }
 
 const isAbout = ({ line, removed }: LineComment, row: DiffRow): boolean =>

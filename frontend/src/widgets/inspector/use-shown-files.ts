@@ -9,15 +9,18 @@ export function useShownFiles(diff: Diff, rows: readonly DiffRow[], first: numbe
   useEffect(() => {
     if (!diff.current) return;
     const paths: string[] = [];
+    const cut: string[] = [];
     for (let index = first; index <= last; index++) {
       const row = rows[index];
       if (!row || row.file === rows[index + 1]?.file || row.kind === "pending") continue;
-      const key = `${diff.from} ${diff.to} ${row.file.path}`;
+      const isCut = row.kind === "message" && row.isCut;
+      const key = `${diff.from} ${diff.to} ${isCut} ${row.file.path}`;
       const hasFailed = row.kind === "message" && row.isFailure;
       if (row.file.review === "reviewed" || hasFailed || reported.current.has(key)) continue;
       reported.current.add(key);
       paths.push(row.file.path);
+      if (isCut) cut.push(row.file.path);
     }
-    if (paths.length > 0) markShown(diff, paths);
+    if (paths.length > 0) markShown(diff, paths, cut);
   }, [diff, rows, first, last]);
 }

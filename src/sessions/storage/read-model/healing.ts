@@ -18,7 +18,7 @@ export function openHealingDatabase(
     if (!empty) return;
     fill();
     // Otherwise the log stays as large as the model, and the next start reads all of it.
-    database.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    database.emptyLog();
     empty = false;
   }
 
@@ -47,6 +47,7 @@ export function openHealingDatabase(
     all: (sql, ...values) => healing(() => database.all(sql, ...values)),
     exec: (script) => healing(() => database.exec(script)),
     transaction: (work) => healing(() => database.transaction(work)),
+    emptyLog: () => database.emptyLog(),
     close: () => database.close(),
   };
 }

@@ -113,13 +113,15 @@ export function createIndexer(database: Database, queries: Queries): Indexer {
     putEvents: (sessionId, events) => database.transaction(() => putEvents(sessionId, events)),
     indexedSeq: (sessionId) =>
       database.get<{ seq: number }>("SELECT indexed_seq AS seq FROM sessions WHERE id = ?", sessionId)?.seq ?? 0,
-    remove: (sessionId) =>
+    remove(sessionId) {
       database.transaction(() => {
         const range = [sessionId, TITLE_SEQ, sessionId, LAST_SEQ];
         database.run(`DELETE FROM search WHERE rowid BETWEEN ${SEARCH_ROW} AND ${SEARCH_ROW}`, ...range);
         database.run("DELETE FROM runs WHERE session_id = ?", sessionId);
         database.run("DELETE FROM sessions WHERE id = ?", sessionId);
-      }),
+      });
+      database.emptyLog();
+    },
     setDamaged: (sessionId, damaged) =>
       void database.run(
         damaged ? "INSERT OR IGNORE INTO damaged VALUES (?)" : "DELETE FROM damaged WHERE id = ?",
