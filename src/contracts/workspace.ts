@@ -94,3 +94,27 @@ export const Published = z.object({
   previous: Commit.extend({ tip: z.string() }).nullable().default(null).describe("What undoing the commit returns to"),
 });
 export type Published = z.infer<typeof Published>;
+
+export const Offer = z.object({
+  available: z.boolean(),
+  reason: z.string().nullable().describe("Why it is not available"),
+  undoId: z.string().optional().describe("For an undo: the step that it would take back, if there is one"),
+});
+export type Offer = z.infer<typeof Offer>;
+
+export const ChangeActions = z.object({
+  apply: Offer,
+  land: Offer,
+  commit: Offer,
+  push: Offer,
+  pr: Offer,
+  update: Offer,
+  drop: Offer,
+  discard: Offer,
+  restore: Offer,
+  undoApply: Offer,
+  undoCommit: Offer,
+  undoDrop: Offer,
+  undoRewind: Offer,
+});
+export type ChangeActions = z.infer<typeof ChangeActions>;

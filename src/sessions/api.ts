@@ -1,9 +1,10 @@
+export { actionsOf } from "./change/actions.ts";
 export { requireAllowed } from "./change/decide.ts";
 export type { Fact } from "./change/facts.ts";
 export { digestOf, totalsOf } from "./change/state.ts";
 export type { Message } from "./conversation.ts";
 export { renderMarkdown, SessionExport } from "./exports.ts";
-export { type RunFilter, Session } from "./models.ts";
+export { type RunFilter, Session, SessionDetail } from "./models.ts";
 export { recordPastTurn } from "./past-turns.ts";
 export type { Target } from "./queries.ts";
 export { openSessions, type Sessions } from "./service.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { RunStatus } from "../contracts/execution.ts";
 import { LaunchSnapshot } from "../contracts/native.ts";
-import { ChangeState, Published, Totals, Workspace } from "../contracts/workspace.ts";
+import { ChangeActions, ChangeState, Published, Totals, Workspace } from "../contracts/workspace.ts";
 
 const maybe = z.string().nullable().default(null);
 
@@ -48,6 +48,11 @@ export const Session = z.object({
   updatedAt: z.string(),
 });
 export type Session = z.infer<typeof Session>;
+
+export const SessionDetail = Session.extend({
+  actions: ChangeActions.describe("What can be done with its change, as the files were when last looked at"),
+});
+export type SessionDetail = z.infer<typeof SessionDetail>;
 
 export interface Paging {
   limit: number;

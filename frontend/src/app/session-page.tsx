@@ -1,7 +1,7 @@
 import { useParams } from "@tanstack/react-router";
 import { HandIcon, PanelRightIcon, SquareTerminalIcon } from "lucide-react";
 import { lazy, Suspense, useEffect, useMemo } from "react";
-import type { Session } from "../../../src/sessions/api.ts";
+import type { SessionDetail } from "../../../src/sessions/api.ts";
 import { isActive } from "../entities/run/status.tsx";
 import { useLog } from "../entities/session/log.ts";
 import { INSPECTOR_TABS, useSessionView } from "../entities/session/review.ts";
@@ -26,7 +26,7 @@ const TerminalDrawer = lazy(async () => ({
 }));
 
 /** An ending counts as seen only while its tab is in front. */
-function useMarkSeen({ status, lastRunId, seenRunId }: Session): void {
+function useMarkSeen({ status, lastRunId, seenRunId }: SessionDetail): void {
   const unseen = !isActive(status) && lastRunId !== seenRunId ? lastRunId : null;
   useEffect(() => {
     const mark = (): void => {
@@ -38,7 +38,7 @@ function useMarkSeen({ status, lastRunId, seenRunId }: Session): void {
   }, [unseen]);
 }
 
-function Workbench({ session }: { session: Session }) {
+function Workbench({ session }: { session: SessionDetail }) {
   const log = useLog(session.id);
   const rows = useMemo(() => toRows(log.events ?? []), [log.events]);
   const [view, show] = useSessionView();

@@ -18,8 +18,6 @@ export const LANDING = {
     "Вернуть агенту, {count} раз|Вернуть агенту, до {count} раз|Вернуть агенту, до {count} раз",
   ],
   "land.push": ["Push the branch afterwards", "Затем отправить ветку"],
-  "land.done": ["It has landed", "Изменения уже влиты"],
-  "land.waiting": ["It is in the landing queue", "Изменения уже в очереди"],
   landings: ["Landing queue", "Очередь слияния"],
   "landings.hint": [
     "A branch moves only to a tree on which the checks passed.",

@@ -8,12 +8,9 @@ import { feedbackOf, reviewHunks, type Verdicts } from "../hunk-review.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { askChoice, confirm } from "../terminal/prompts.ts";
-import { plain } from "../terminal/text.ts";
+import { oneLine, plain } from "../terminal/text.ts";
 import { landSessions } from "./land.ts";
 import { commitChange } from "./publish.ts";
-
-const ENDINGS = { a: "apply it to your checkout", c: "commit it", q: "quit" };
-const WHOLE_ENDINGS = { l: "land it on its branch, through the checks", ...ENDINGS };
 
 async function dropChosen(cli: Cli, id: string, { paths, hunks }: Verdicts, expect: string): Promise<void> {
   if (paths.length + hunks.length === 0) return;
@@ -33,10 +30,14 @@ async function sendComments(cli: Cli, sessionId: string, verdicts: Verdicts): Pr
 }
 
 async function offerLanding(cli: Cli, id: string, paths: string[]): Promise<void> {
-  const { changes } = await cli.call("GET /api/sessions/{id}", { id });
+  const { changes, actions } = await cli.call("GET /api/sessions/{id}", { id });
   if (changes.files === 0) return cli.out.note("Nothing is left of the change.");
-  const endings: Record<string, string> = paths.length > 0 ? ENDINGS : WHOLE_ENDINGS;
-  const ending = await askChoice("\nWhat now?", endings);
+  const endings: Record<string, string> = {};
+  if (actions.land.available && paths.length === 0) endings.l = "land it on its branch, through the checks";
+  if (actions.apply.available) endings.a = "apply it to your checkout";
+  if (actions.commit.available) endings.c = "commit it";
+  if (Object.keys(endings).length === 0) return cli.out.note(oneLine(actions.apply.reason ?? ""));
+  const ending = await askChoice<string>("\nWhat now?", { ...endings, q: "quit" });
   if (ending === "l") await landSessions(cli, [id], {});
   if (ending === "a") await applyChange(cli, id, { paths });
   if (ending === "c") await commitChange(cli, id, { paths });

@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { Deleted } from "../../execution/api.ts";
-import type { Session } from "../../sessions/api.ts";
+import type { Session, SessionDetail } from "../../sessions/api.ts";
 import type { Cli } from "../context.ts";
 import { deliverText } from "../files.ts";
 import { choice, examples, ID_HELP, wholeNumber } from "../parser.ts";
@@ -60,14 +60,19 @@ function defineList(command: Command, cli: Cli): void {
     });
 }
 
-function showSession(session: Session, paint: Paint): string {
-  const { workspace } = session;
+function showSession(session: SessionDetail, paint: Paint): string {
+  const { workspace, actions } = session;
+  const steps = (["apply", "land", "commit", "push", "pr", "discard"] as const).map((name) => [
+    name,
+    actions[name].reason ?? `giga ${name} ${session.id}`,
+  ]);
   const facts = [
     ["project", session.project],
     ["workspace", `${workspace.path}${workspace.state === "discarded" ? " (discarded)" : ""}`],
     ["branch", workspace.branch ?? "none"],
     ...(workspace.port ? [["port", String(workspace.port)]] : []),
     ...(session.forkedFrom ? [["forked from", session.forkedFrom]] : []),
+    ...steps,
   ];
   return `${table([rowOf(session, paint)])}\n${table(facts.map(([name = "", value = ""]) => [paint.dim(name), oneLine(value)]))}`;
 }

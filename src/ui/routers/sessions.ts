@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { SessionEvent } from "../../contracts/events.ts";
-import { MAX_TITLE_LENGTH } from "../../contracts/execution.ts";
+import { isFinal, MAX_TITLE_LENGTH } from "../../contracts/execution.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { GigaError } from "../../core/errors.ts";
 import { Deleted } from "../../execution/api.ts";
-import { RawRecord, renderMarkdown, Session, SessionExport } from "../../sessions/api.ts";
+import { actionsOf, RawRecord, renderMarkdown, Session, SessionDetail, SessionExport } from "../../sessions/api.ts";
 import { flag, folder, paging } from "../schemas/parameters.ts";
 import { sessionFrames } from "../streaming/session-frames.ts";
 import { eventStream } from "../streaming/sse.ts";
@@ -52,10 +52,15 @@ export const sessionRoutes = {
       ),
   }),
   "GET /api/sessions/{id}": route({
-    summary: "Get a session",
-    reply: Session,
+    summary: "Get a session, with the steps that its change allows and the reason for each that it does not",
+    reply: SessionDetail,
     openToRuns: true,
-    handle: ({ id }, { sessions }) => sessions.resolve(id).session,
+    handle({ id }, { sessions, landings }) {
+      const { session } = sessions.resolve(id);
+      const isWorking = session.status !== null && !isFinal(session.status);
+      const isInLandingQueue = landings.list({ sessionId: session.id, active: true, limit: 1 }).length > 0;
+      return { ...session, actions: actionsOf(session, { isWorking, isInLandingQueue }) };
+    },
   }),
   "PATCH /api/sessions/{id}": route({
     summary: "Rename, pin or archive a session",

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { actionsOf } from "../../../src/sessions/change/actions.ts";
 import { decide } from "../../../src/sessions/change/decide.ts";
 import { evolve } from "../../../src/sessions/change/evolve.ts";
 import { digestOf, stateOf, workspaceToMake } from "../../../src/sessions/change/state.ts";
@@ -198,4 +199,24 @@ test("a follow-up to a discarded pull request is a new change, on a new branch",
   expect(second.published).toMatchObject({ commit: null, pushed: null, pullRequest: null });
   expect(workspaceToMake([...published, discarded].reduce(evolve, second)).branch).toBe(`${first.workspace.branch}-v3`);
   expect(workspaceToMake(after(saved("a"), discarded)).branch).toBe(first.workspace.branch);
+});
+
+const IDLE = { isWorking: false, isInLandingQueue: false };
+const pushed = { type: "pushed", commit: "commit of a" };
+
+test.for([
+  [[], {}, "update discard"],
+  [[saved("a")], {}, "apply land commit update drop discard"],
+  [[saved("a")], { isWorking: true }, ""],
+  [[saved("a")], { isInLandingQueue: true }, "apply commit update drop discard"],
+  [[{ ...saved("a"), conflicts: ["a.txt"] }], {}, "update drop discard"],
+  [[saved("a"), committed("a")], {}, "apply land push pr update drop discard undoCommit"],
+  [[saved("a"), committed("a"), pushed], {}, "apply land pr update drop discard"],
+  [[saved("a"), committed("a"), pushed, saved("b")], {}, "apply land commit update drop discard"],
+  [[saved("a"), committed("a"), discarded], {}, "restore"],
+])("%$: the steps on offer, and a reason for each other", ([facts, surroundings, offered]) => {
+  const actions = Object.entries(actionsOf(after(...facts), { ...IDLE, ...surroundings }));
+
+  expect(actions.flatMap(([name, { available }]) => (available ? name : [])).join(" ")).toBe(offered);
+  expect(actions.filter(([, { available, reason }]) => available === Boolean(reason))).toEqual([]);
 });

@@ -34,9 +34,6 @@ export function withComments(text: string, comments: readonly LineComment[]): st
 /** The digest of the diff that is on screen. Nothing is landed without one. */
 export const shownDigest = createStore<string | undefined>(undefined);
 
-/** Whether the diff on screen has found nothing to apply. It is newer than the session's own count. */
-export const shownEmpty = createStore<boolean | undefined>(undefined);
-
 /** An edit in the terminal sends no event, so while it is open the inspector looks again this often. */
 export const TERMINAL_POLL_MS = 1500;
 

@@ -11,9 +11,10 @@ import {
   Trash2Icon,
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Session } from "../../../../src/sessions/api.ts";
+import type { SessionDetail } from "../../../../src/sessions/api.ts";
 import type { RouteInput } from "../../../../src/ui/api.ts";
 import { useProjectName } from "../../entities/project/names.ts";
+import { reasonOf } from "../../entities/session/actions.ts";
 import { call, urlOf } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
 import { type UiCommand, useCommands } from "../../shared/commands/table.ts";
@@ -26,7 +27,7 @@ import { toast } from "../../shared/ui/toasts.tsx";
 import { NextStep } from "./next-step.tsx";
 import { SuccessorDialog } from "./successor-dialog.tsx";
 
-export function SessionHeader({ session, children }: { session: Session; children: ReactNode }) {
+export function SessionHeader({ session, children }: { session: SessionDetail; children: ReactNode }) {
   const { id, title, pinned, archived } = session;
   const navigate = useNavigate();
   const nameOf = useProjectName();
@@ -53,7 +54,12 @@ export function SessionHeader({ session, children }: { session: Session; childre
     { label: t("session.rename"), icon: PencilIcon, run: () => setDialog("rename") },
     { label: t(pinned ? "session.unpin" : "session.pin"), icon: PinIcon, keys: "P", run: () => pin.mutate() },
     { label: t("editor"), icon: SquareArrowOutUpRightIcon, keys: "O", run: () => edit.mutate() },
-    { label: t("update"), icon: GitMergeIcon, run: () => update.mutate() },
+    {
+      label: t("update"),
+      icon: GitMergeIcon,
+      unavailable: reasonOf(session.actions.update),
+      run: () => update.mutate(),
+    },
     { label: t("handoff"), icon: ArrowRightLeftIcon, run: () => setDialog("handoff") },
     { label: t("session.fork"), icon: GitForkIcon, run: () => fork.mutate() },
     {
@@ -69,7 +75,7 @@ export function SessionHeader({ session, children }: { session: Session; childre
     },
     { label: t("session.delete"), icon: Trash2Icon, run: () => setDialog("delete") },
   ];
-  useCommands(entries);
+  useCommands(entries.filter(({ unavailable }) => !unavailable));
   const close = (): void => setDialog(undefined);
 
   return (

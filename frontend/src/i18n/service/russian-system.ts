@@ -1,6 +1,18 @@
 import type { Catalog } from "./sentences.ts";
 
 export const SYSTEM: Catalog = {
+  "The agent is still working.": "Агент ещё работает.",
+  "Its conflicts are not resolved.": "Конфликты ещё не разрешены.",
+  "It is already in your checkout.": "Изменения уже в вашем проекте.",
+  "Nothing to apply.": "Нечего применять.",
+  "There are no changes.": "Изменений нет.",
+  "There is nothing to undo.": "Отменять нечего.",
+  "It is in the landing queue.": "Изменения уже в очереди.",
+  "It has landed.": "Изменения уже влиты.",
+  "Commit first.": "Сначала создайте коммит.",
+  "It is committed.": "Коммит уже создан.",
+  "It is pushed.": "Ветка уже отправлена.",
+  "It has a pull request already.": "Пул-реквест уже открыт.",
   "Correct that line. The settings are listed in docs/configuration.md.":
     "Исправьте эту строку. Настройки перечислены в docs/configuration.md.",
   "{}:{}: this is not UTF-8 text.": "{}:{}: это не текст в UTF-8.",

@@ -2,13 +2,11 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { Columns2Icon, FileDiffIcon, RefreshCwIcon, Rows2Icon } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import type { Diff, DropRequest } from "../../../../src/review/api.ts";
-import type { Session } from "../../../../src/sessions/api.ts";
-import { isActive } from "../../entities/run/status.tsx";
+import type { SessionDetail } from "../../../../src/sessions/api.ts";
 import {
   commentsOf,
   type LineComment,
   shownDigest,
-  shownEmpty,
   TERMINAL_POLL_MS,
   useSessionView,
 } from "../../entities/session/review.ts";
@@ -161,7 +159,7 @@ export function DiffList({ diff, split, focus, canDrop }: DiffListProps) {
   );
 }
 
-export function Changes({ session }: { session: Session }) {
+export function Changes({ session }: { session: SessionDetail }) {
   const [view, show] = useSessionView();
   const [split, setSplit] = useSaved("split", false);
   const scope = view.scope ?? "pending";
@@ -171,17 +169,12 @@ export function Changes({ session }: { session: Session }) {
     { id: turn || session.id, query: { scope, patches: "false" } },
     { every: view.terminal && TERMINAL_POLL_MS },
   );
-  const isEmpty = scope === "pending" && query.data ? query.data.files.length === 0 : undefined;
   const digest = query.data?.digest;
-  const canDrop = scope === "pending" && session.workspace.kind === "worktree" && !isActive(session.status);
+  const canDrop = scope === "pending" && session.actions.drop.available;
   useEffect(() => {
     shownDigest.set(digest);
-    shownEmpty.set(isEmpty);
-    return () => {
-      shownDigest.set(undefined);
-      shownEmpty.set(undefined);
-    };
-  }, [digest, isEmpty]);
+    return () => shownDigest.set(undefined);
+  }, [digest]);
 
   return (
     <div className="@container flex min-h-0 flex-1 flex-col">

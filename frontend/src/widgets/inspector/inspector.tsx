@@ -1,5 +1,5 @@
 import { Link } from "@tanstack/react-router";
-import type { Session } from "../../../../src/sessions/api.ts";
+import type { SessionDetail } from "../../../../src/sessions/api.ts";
 import { useAgentName } from "../../entities/harness/agents.tsx";
 import { elapsed, promptOf, StatusMark, usageFacts } from "../../entities/run/status.tsx";
 import { INSPECTOR_TABS, type InspectorTab, useSessionView } from "../../entities/session/review.ts";
@@ -16,7 +16,7 @@ import { Artifacts, ReplayComparison } from "./evidence.tsx";
 import { Files } from "./files.tsx";
 import { Preview } from "./preview.tsx";
 
-function Details({ session }: { session: Session }) {
+function Details({ session }: { session: SessionDetail }) {
   const { workspace, project, createdAt, agent } = session;
   const runs = useApi("GET /api/runs", { query: { sessionId: session.id, limit: 50 } }).data?.items ?? [];
   const nameOf = useAgentName();
@@ -59,7 +59,15 @@ function Details({ session }: { session: Session }) {
   );
 }
 
-export function Inspector({ session, tab, rows }: { session: Session; tab: InspectorTab; rows: ConversationRow[] }) {
+export function Inspector({
+  session,
+  tab,
+  rows,
+}: {
+  session: SessionDetail;
+  tab: InspectorTab;
+  rows: ConversationRow[];
+}) {
   const [, show] = useSessionView();
   return (
     <Pane name="inspector" label={t("inspector")} side="right" widths={[320, 520, 1400]}>
