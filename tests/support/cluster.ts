@@ -1,13 +1,14 @@
 import type { ChildProcess } from "node:child_process";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { connect as connectHttp2, constants, createSecureServer } from "node:http2";
 import { type AddressInfo, connect, createServer as createTcpServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { readTextIfPresent } from "../../src/core/files.ts";
 import { createWorld, type World } from "./world.ts";
 
 export async function freePort(): Promise<number> {
@@ -77,11 +78,13 @@ export async function guardTemporal(temporal: { address: string }, tls: object, 
 }
 
 /** A TCP relay that a test can cut and mend. */
-async function startLink(target: () => string) {
+async function startLink(target: () => string | undefined) {
   const sockets = new Set();
   let isCut = false;
   const server = createTcpServer((near) => {
-    const far = connect(Number(target().split(":").at(-1)), "127.0.0.1");
+    const address = target();
+    if (!address) return void near.destroy();
+    const far = connect(Number(address.split(":").at(-1)), "127.0.0.1");
     for (const [from, to] of [
       [near, far],
       [far, near],
@@ -103,13 +106,15 @@ async function startLink(target: () => string) {
 export function makeHub(hub: World, temporal: { address: string }, { heartbeat = 8, service = "", cluster = "" } = {}) {
   hub.configure(`[cluster]\ntemporal = "${temporal.address}"\nheartbeat_seconds = ${heartbeat}\n${cluster}`, service);
   const workers: World[] = [];
+  // A worker can outlive the hub's folder by a moment, and still calls. To throw then would fail the run outside any test.
+  const hubAddress = () => JSON.parse(readTextIfPresent(join(hub.data, "service.json")) ?? "{}").url;
   return {
     async addWorker(name: string, { labels = ["pool"], slots = 2, env = {} } = {}) {
       const world = await createWorld();
       workers.push(world);
       const { token } = await hub.giga.json(["worker", "add", name]);
       const links = {
-        hub: await startLink(() => JSON.parse(readFileSync(join(hub.data, "service.json"), "utf8")).url),
+        hub: await startLink(hubAddress),
         temporal: await startLink(() => temporal.address),
       };
       async function start() {
