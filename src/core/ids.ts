@@ -1,4 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
+import { GigaError } from "./errors.ts";
 
 // Crockford's base 32, which leaves out the letters that read as digits.
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
@@ -27,4 +28,12 @@ export function idRange(kind: IdKind, typed: string): [from: string, to: string]
 /** The same id for the same thing, so that recording it twice makes no duplicate. */
 export function derivedId(kind: IdKind, source: string): string {
   return spell(kind, createHash("sha256").update(source).digest().subarray(0, 12));
+}
+
+/** The one thing that what a user typed can mean. The messages say that it means nothing, or more than one thing. */
+export function theOnly<T>(matches: readonly T[], say: { none: string; several: string; remedy: string }): T {
+  const [found, other] = matches;
+  if (found !== undefined && other === undefined) return found;
+  const message = found === undefined ? say.none : say.several;
+  throw new GigaError(found === undefined ? "not_found" : "ambiguous_id", { message, remedy: say.remedy });
 }

@@ -4,8 +4,9 @@ import * as z from "zod";
 import type { NativeMessage, Transcript } from "../contracts/native.ts";
 import { createKeyedLock } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
-import { GigaError, messageOf } from "../core/errors.ts";
+import { messageOf } from "../core/errors.ts";
 import { readTextIfPresent, writeAtomically } from "../core/files.ts";
+import { theOnly } from "../core/ids.ts";
 import { parseJson } from "../core/json-codec.ts";
 import { isInside } from "../core/paths.ts";
 import { createRedactor, type Redactor, secretsIn } from "../core/redaction.ts";
@@ -114,18 +115,14 @@ export function createDiscovery({ folder, agents }: NativeDeps) {
     /** Takes an id, or the start of one. */
     async transcript(root: string, env: Environment, typed: string): Promise<Transcript> {
       const found = (await everything(root, env)).items.filter(({ id }) => id.startsWith(typed));
-      const [first] = found;
-      if (first && found.every(({ id }) => id === first.id)) {
-        return {
-          agent: first.agent,
-          id: first.id,
-          messages: createRedactor(secretsIn(env)).value((await Promise.all(found.toReversed().map(read))).flat()),
-        };
-      }
-      throw new GigaError(first ? "ambiguous_id" : "not_found", {
-        message: `${typed} matches ${first ? "several" : "none"} of this project's conversations.`,
+      // One conversation can be in several files.
+      const { agent, id } = theOnly([...new Map(found.toReversed().map((one) => [one.id, one])).values()], {
+        none: `${typed} matches none of this project's conversations.`,
+        several: `${typed} matches several of this project's conversations.`,
         remedy: "See `giga native list`.",
       });
+      const messages = (await Promise.all(found.toReversed().map(read))).flat();
+      return { agent, id, messages: createRedactor(secretsIn(env)).value(messages) };
     },
   };
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { GigaError } from "../core/errors.ts";
-import { idRange, newId } from "../core/ids.ts";
+import { idRange, newId, theOnly } from "../core/ids.ts";
 import { openJsonStore } from "../core/json-store.ts";
 import { createRedactor } from "../core/redaction.ts";
 import { sha256 } from "../core/security.ts";
@@ -59,13 +59,9 @@ export function createMemory(folder: string): Memory {
     },
     remove(root, typed) {
       const store = storeOf(root);
-      const [note, other] = store.read().filter(({ id }) => id.startsWith(idRange("note", typed)[0]));
-      if (!note || other) {
-        throw new GigaError(other ? "ambiguous_id" : "not_found", {
-          message: `${typed} does not name one note.`,
-          remedy: "See `giga memory list`.",
-        });
-      }
+      const matches = store.read().filter(({ id }) => id.startsWith(idRange("note", typed)[0]));
+      const message = `${typed} does not name one note.`;
+      const note = theOnly(matches, { none: message, several: message, remedy: "See `giga memory list`." });
       store.write(store.read().filter(({ id }) => id !== note.id));
       return note;
     },

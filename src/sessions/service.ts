@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import type { EventDelivery, EventDraft, EventType, SessionEvent } from "../contracts/events.ts";
 import type { Page } from "../contracts/serialization.ts";
 import type { Clock } from "../core/clock.ts";
@@ -76,10 +77,8 @@ export function openSessions({
     indexer.markSettled(sessionId);
   }
 
-  const listeners = new Set<(sessionId: string) => void>();
-  const onChange = (sessionId: string): void => {
-    for (const listener of listeners) listener(sessionId);
-  };
+  const changes = new EventEmitter<{ change: [sessionId: string] }>().setMaxListeners(0);
+  const onChange = (sessionId: string): void => void changes.emit("change", sessionId);
   const broker = createBroker();
   const journal = createJournal({ ...stores, broker, onIndexed: onChange });
   const spending = openSpendingLedger(folder.spending);
@@ -126,8 +125,8 @@ export function openSessions({
       }
     },
     watch(listener) {
-      listeners.add(listener);
-      return () => void listeners.delete(listener);
+      changes.on("change", listener);
+      return () => void changes.off("change", listener);
     },
     close() {
       journal.closeAll();

@@ -1,20 +1,15 @@
-import { GigaError } from "../../core/errors.ts";
-import { idRange } from "../../core/ids.ts";
+import { idRange, theOnly } from "../../core/ids.ts";
 import { type AutomationPlan, latestRun } from "../flow.ts";
 import { openJournal } from "../journal.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
 import { ArenaSpec, arenaOf } from "./arena.ts";
 
 export function pickWinner(deps: AutomationDeps, record: Automation, run: string): void {
-  const [chosen, other] = arenaOf(deps, record).candidates.filter(
+  const named = arenaOf(deps, record).candidates.filter(
     ({ id, agent }) => agent === run || id.startsWith(idRange("run", run)[0]),
   );
-  if (!chosen || other) {
-    throw new GigaError("not_found", {
-      message: `${run} does not name one candidate.`,
-      remedy: `See \`giga arena show ${record.id}\`.`,
-    });
-  }
+  const message = `${run} does not name one candidate.`;
+  const chosen = theOnly(named, { none: message, several: message, remedy: `See \`giga arena show ${record.id}\`.` });
   openJournal(deps.runtime.records, record).write("picked", chosen.id);
 }
 

@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../core/files.ts";
-import { idRange } from "../../core/ids.ts";
+import { idRange, theOnly } from "../../core/ids.ts";
 import { parseJson } from "../../core/json-codec.ts";
 import { openJsonStore } from "../../core/json-store.ts";
 import { type NativeDeps, Terminal } from "../models.ts";
@@ -33,10 +32,10 @@ export function openTerminalRecords({ folder, logger }: NativeDeps, onDropped: (
   }
 
   function get(typed: string): Terminal {
-    const [found, other] = records.filter(({ id }) => id.startsWith(idRange("term", typed)[0]));
-    if (found && !other) return found;
-    throw new GigaError(other ? "ambiguous_id" : "not_found", {
-      message: `${typed} matches ${other ? "several terminals" : "no terminal"}.`,
+    const matches = records.filter(({ id }) => id.startsWith(idRange("term", typed)[0]));
+    return theOnly(matches, {
+      none: `${typed} matches no terminal.`,
+      several: `${typed} matches several terminals.`,
       remedy: "See `giga terminal list`.",
     });
   }

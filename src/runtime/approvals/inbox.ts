@@ -3,7 +3,7 @@ import type { RunOutcome } from "../../contracts/execution.ts";
 import type { Action, Decision, InboxItem, Question } from "../../contracts/permissions.ts";
 import { type Clock, timestamp } from "../../core/clock.ts";
 import { GigaError } from "../../core/errors.ts";
-import { idRange, newId } from "../../core/ids.ts";
+import { idRange, newId, theOnly } from "../../core/ids.ts";
 import type { Database, SqlValue } from "../../core/sqlite.ts";
 import type { Jobs } from "../jobs/repository.ts";
 import { isQuestion, outcomeOf, type RunRef } from "../models.ts";
@@ -68,10 +68,9 @@ export function createInbox({ database, outbox, jobs, rules, audit, clock }: Dep
   const blocking = (runId: string): InboxItem[] => where("run_id = ? AND kind <> 'plan'", runId);
 
   function find(typed: string): InboxItem {
-    const [item, other] = where("id >= ? AND id < ?", ...idRange("ask", typed));
-    if (item && !other) return item;
-    throw new GigaError(other ? "ambiguous_id" : "not_found", {
-      message: other ? `${typed} matches several requests.` : `Nothing is waiting under the id ${typed}.`,
+    return theOnly(where("id >= ? AND id < ?", ...idRange("ask", typed)), {
+      none: `Nothing is waiting under the id ${typed}.`,
+      several: `${typed} matches several requests.`,
       remedy: "See `giga inbox`. A request goes once it is answered or its run ends.",
     });
   }

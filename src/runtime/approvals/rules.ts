@@ -1,7 +1,6 @@
 import type { StoredRule } from "../../contracts/permissions.ts";
 import { type Clock, timestamp } from "../../core/clock.ts";
-import { GigaError } from "../../core/errors.ts";
-import { idRange, newId } from "../../core/ids.ts";
+import { idRange, newId, theOnly } from "../../core/ids.ts";
 import type { Database } from "../../core/sqlite.ts";
 
 const SELECT_LIVE = `SELECT id, origin, effect, action, pattern, project, session_id AS sessionId, created_at AS createdAt,
@@ -35,13 +34,11 @@ export function createRules(database: Database, clock: Clock): Rules {
     },
     remove(typed) {
       const sql = `${SELECT_LIVE} AND id >= ? AND id < ? LIMIT 2`;
-      const [rule, other] = database.all<StoredRule>(sql, timestamp(clock), ...idRange("rule", typed));
-      if (!rule || other) {
-        throw new GigaError(other ? "ambiguous_id" : "not_found", {
-          message: other ? `${typed} matches several rules.` : `No rule or grant has the id ${typed}.`,
-          remedy: "See `giga rule list`.",
-        });
-      }
+      const rule = theOnly(database.all<StoredRule>(sql, timestamp(clock), ...idRange("rule", typed)), {
+        none: `No rule or grant has the id ${typed}.`,
+        several: `${typed} matches several rules.`,
+        remedy: "See `giga rule list`.",
+      });
       database.run("DELETE FROM rules WHERE id = ?", rule.id);
       return rule;
     },
