@@ -46,3 +46,15 @@ test("with one turn on the screen, Apply names the files of the others and asks"
   await button("Apply all 2 files").click();
   await expect.poll(() => repo.has("first.txt")).toBe(true);
 });
+
+test("a file that is cut short counts as reviewed only once it is ticked", async ({ cockpit, giga }) => {
+  const run = await giga.run("test", "@sneak head -c 20000 /dev/zero | tr '\\0' x > long.txt; echo a > short.txt");
+  const { page, see } = await cockpit({ id: run.id });
+  const reviews = async () => (await giga.json(["diff", "--stat"])).files.map(({ review }) => review);
+
+  await see("The rest is too long to show");
+  await expect.poll(reviews).toEqual(["unseen", "reviewed"]);
+
+  await page.getByRole("checkbox", { name: "Viewed" }).first().click();
+  await expect.poll(reviews).toEqual(["reviewed", "reviewed"]);
+});
