@@ -5,6 +5,7 @@ import type { EventBody } from "./events.ts";
 import type { Usage } from "./execution.ts";
 import type { McpEndpoint } from "./extensions.ts";
 import type { UsageWindow } from "./limits.ts";
+import type { Loan, LoginSupport } from "./logins.ts";
 import { type Action, ActionKind, type Decision, type Mode, type Profile, type Question } from "./permissions.ts";
 import type { InstallTarget } from "./plugins.ts";
 import type { Spawn } from "./processes.ts";
@@ -76,6 +77,8 @@ export interface Launch {
   projectTrusted: boolean;
   /** Set when the run goes through the gateway. */
   route?: ModelRoute | undefined;
+  /** Set when the harness has `login` and the run uses it. */
+  loan?: Loan | undefined;
   /** The agent need not ask before it calls these: they ask for themselves. */
   mcp?: readonly McpEndpoint[] | undefined;
   /** It runs inside GigaLoom's sandbox, where one of its own is not needed and cannot start. */
@@ -137,6 +140,8 @@ export interface Harness {
     login: string[];
     logout: string[];
   };
+  /** How a login that expires is read and renewed. Without this the agent is left to do that itself. */
+  login?: LoginSupport;
   /** Where it keeps MCP servers, skills and plugins of its own. */
   installs?: InstallTarget;
   /** Where it keeps its conversations, and the arguments that open one in its own terminal UI. */

@@ -23,7 +23,7 @@ export interface AgentHome {
 /** What an agent program needs in order to work inside the sandbox. */
 export interface AgentNeeds {
   homes: AgentHome[];
-  /** Its conversation and login, which it may really write. A path that ends in `/` is a folder, made when missing. */
+  /** Its conversation, which it may really write. A path that ends in `/` is a folder, made when missing. */
   state: string[];
   /** Files within `state` that it must neither read nor replace. Each shows the file of its name in the launch folder. */
   standIns?: string[];
@@ -33,16 +33,23 @@ export interface AgentNeeds {
   variables?: string[];
   /** Files and folders outside its homes that it reads, such as skills. */
   reads?: string[];
-  /** Its model and sign-in endpoints, as URLs. */
+  /** The URLs that it may reach without asking. */
   endpoints: string[];
   /** What it contacts for its own housekeeping, as URLs. Outside a tool call, these are refused without asking. */
   housekeeping: string[];
   env?: Environment;
 }
 
+export type ModelAccessNeeds = Partial<Pick<AgentNeeds, "keys" | "variables" | "reads" | "endpoints" | "env">>;
+
 /** A harness without this gets a private home folder, and every host and key of its own from the user's rules. */
 export interface SandboxSupport {
   /** Where its logins are. No other program in a sandbox sees these paths. */
   logins(env: Environment): string[];
   needs(launch: { env: Environment; cwd: string; conversationId: string | null }): AgentNeeds;
+  /**
+   * What it also needs in order to reach the model that its own settings choose. A run through the gateway gets none
+   * of this. It throws when that way of signing in cannot work in the sandbox.
+   */
+  modelAccess?(env: Environment, model: string | null): ModelAccessNeeds[];
 }

@@ -11,6 +11,7 @@ import type { RunContext, RunDeps } from "./context.ts";
 import { openRelay, reportUnseen } from "./extensions.ts";
 import { createGatekeeper } from "./gatekeeper.ts";
 import { noteWindows } from "./limits/accounts.ts";
+import { withModelAccess } from "./logins/model-access.ts";
 import { accountEnvironment, openRoute } from "./routing.ts";
 import type { WorkspaceProcesses } from "./sandbox/models.ts";
 import type { LaunchSettings } from "./structured/agents.ts";
@@ -69,7 +70,7 @@ async function startNewAgent(
   try {
     const endpoints = [launch.route ?? [], relay?.endpoints ?? []].flat().map(({ url }) => url);
     processes = await openWorkspaceProcesses(deps, run, session, {
-      harness,
+      harness: launch.route ? harness : withModelAccess(harness, launch.model),
       env: launch.env,
       conversationId,
       endpoints,
@@ -128,6 +129,9 @@ export async function acquireAgent(deps: RunDeps, run: RunContext, session: Sess
     signal: run.signal,
   };
   const agent = warm ? { ...warm, ready: { ...warm.ready, resumed: true } } : await withBackoff(start, backoff);
+  // If this fails, the looks that follow try again.
+  await warm?.loan?.update().catch(() => {});
+  if (agent.loan) run.onEnd(agent.loan.follow());
 
   recorder.conversationCost.before = agent.ready.resumed ? (native?.costUsd ?? 0) : 0;
   const { version, model } = agent.connection.facts();
@@ -185,7 +189,7 @@ export async function runTurn(
   };
 
   recorder.event({ type: "run.phase", data: { phase: "turn" } });
-  const done = agent.connection.runTurn(turn);
+  const done = agent.loan?.runTurn(agent.connection, turn, signal) ?? agent.connection.runTurn(turn);
   try {
     await abortable(done, signal);
     reportUnseen(run, agent.relay);

@@ -5,5 +5,6 @@ export { AddedHarness, AGENT_PROJECT_FILES, createHarnessRegistry, type HarnessR
 export { ConformanceReport, capabilityMatrix, Phrases } from "./sdk/capability-matrix.ts";
 export type { Plugin, PluginSdk } from "./sdk/contracts.ts";
 export { agentFailure } from "./sdk/failures.ts";
+export { overwriteJson } from "./sdk/logins.ts";
 export { Workbench } from "./sdk/workbench.ts";
 export { workbenchOf } from "./workbench.ts";

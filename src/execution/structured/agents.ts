@@ -4,12 +4,15 @@ import type { AgentConnection, Harness, Launch } from "../../contracts/harness.t
 import type { Spawn, SupervisedProcess } from "../../contracts/processes.ts";
 import { abortable } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
+import { createLoginKeeper } from "../logins/keeper.ts";
+import { type OpenLoan, openLoan } from "../logins/loans.ts";
 
-export type LaunchSettings = Omit<Launch, "scratch" | "spawn"> & Partial<Pick<Launch, "scratch" | "spawn">>;
+export type LaunchSettings = Omit<Launch, "scratch" | "spawn" | "loan"> & Partial<Pick<Launch, "scratch" | "spawn">>;
 
 export interface StartedAgent<Ready> {
   connection: AgentConnection;
   ready: Ready;
+  loan: OpenLoan | undefined;
   /** Ends every process that the agent started. */
   close(): Promise<void>;
 }
@@ -30,8 +33,11 @@ function neverAnswered({ name, command }: Harness, seconds: number): GigaError {
 }
 
 export function createAgentStarter(deps: { spawn: Spawn; scratch: string; startSeconds: number }): AgentStarter {
+  const keeper = createLoginKeeper(deps);
   return async (harness, settings, handshake, signal) => {
-    const scratch = mkdtempSync(join(settings.scratch ?? deps.scratch, "agent-"));
+    const launchFolder = settings.scratch ?? deps.scratch;
+    const scratch = mkdtempSync(join(launchFolder, "agent-"));
+    const loan = harness.login && !settings.route ? openLoan(keeper, harness.login, settings, launchFolder) : undefined;
     const processes: SupervisedProcess[] = [];
     const lifetime = new AbortController();
     const spawn: Spawn = (command, options) => {
@@ -42,12 +48,13 @@ export function createAgentStarter(deps: { spawn: Spawn; scratch: string; startS
     };
     async function close(): Promise<void> {
       lifetime.abort();
-      await Promise.all(processes.map((child) => child.stop()));
+      await Promise.all([...processes.map((child) => child.stop()), loan?.close()]);
       rmSync(scratch, { recursive: true, force: true });
     }
     async function start() {
-      const connection = await harness.connect({ ...settings, scratch, spawn });
-      return { connection, ready: await handshake(connection), close };
+      await loan?.update();
+      const connection = await harness.connect({ ...settings, scratch, spawn, loan });
+      return { connection, ready: await handshake(connection), loan, close };
     }
 
     const timer = setTimeout(() => lifetime.abort(neverAnswered(harness, deps.startSeconds)), deps.startSeconds * 1000);

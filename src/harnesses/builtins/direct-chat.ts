@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { createParser } from "eventsource-parser";
 import * as z from "zod";
 import { enclosureText } from "../../contracts/attachments.ts";
 import type { AgentConnection, Harness, Launch, Turn } from "../../contracts/harness.ts";
 import { newId } from "../../core/ids.ts";
 import { parseJson } from "../../core/json-codec.ts";
-import { createLineSplitter } from "../../core/lines.ts";
 import { agentFailure } from "../sdk/failures.ts";
 import { connectInProcess, SCRIPTED_CAPABILITIES } from "../sdk/in-process.ts";
 
@@ -39,16 +39,16 @@ function connect({ route, effort }: Launch): AgentConnection {
     if (!response.ok) throw agentFailure(directChat, await response.text(), response.status);
     const id = newId("msg");
     let answer = "";
-    function onLine(line: string): void {
-      const { error, choices = [] } = Chunk.safeParse(parseJson(line.slice("data:".length))).data ?? {};
+    function onEvent({ data }: { data: string }): void {
+      const { error, choices = [] } = Chunk.safeParse(parseJson(data)).data ?? {};
       if (error) throw agentFailure(directChat, error.message);
       const { content, reasoning_content: thought } = choices[0]?.delta ?? {};
       if (thought) turn.emit({ type: "reasoning.delta", data: { id, text: thought } });
       if (content) turn.emit({ type: "message.delta", data: { id, text: content } });
       answer += content ?? "";
     }
-    const lines = createLineSplitter({ maxBytes: Infinity, onLine, onOverflow() {} });
-    for await (const chunk of response.body ?? []) lines.push(Buffer.from(chunk));
+    const parser = createParser({ onEvent });
+    for await (const text of response.body?.pipeThrough(new TextDecoderStream()) ?? []) parser.feed(text);
     messages.push({ role: "assistant", content: answer });
   }
 

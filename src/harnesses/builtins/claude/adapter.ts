@@ -3,22 +3,16 @@ import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { ActionKind } from "../../../contracts/permissions.ts";
 import { claudeHome, claudeTarget } from "./install-target.ts";
+import { claudeLogin } from "./login.ts";
 import { claudeSandbox } from "./sandbox.ts";
 import { connectClaude } from "./session.ts";
+import { CLOUDS } from "./settings.ts";
 
 /** Variables that choose where requests go. Of those that begin CLAUDE_CODE_USE_, a few choose tools instead. */
 const LEADS_ELSEWHERE =
   /^(ANTHROPIC_(BASE_URL|UNIX_SOCKET|PROFILE|CUSTOM_HEADERS)|CLAUDE_CODE_USE_(?!POWERSHELL|NATIVE_FILE|COWORK)\w+)$/;
 /** These are switched off by name, since the user's settings can set them too. */
-const OTHER_BACK_ENDS = [
-  "BEDROCK",
-  "VERTEX",
-  "FOUNDRY",
-  "MANTLE",
-  "ANTHROPIC_AWS",
-  "ANTHROPIC_GOOGLE_CLOUD",
-  "GATEWAY",
-].map((name) => `CLAUDE_CODE_USE_${name}`);
+const OTHER_BACK_ENDS = [...CLOUDS, "GATEWAY"].map((name) => `CLAUDE_CODE_USE_${name}`);
 
 export const claude: Harness = {
   id: "claude",
@@ -52,6 +46,7 @@ export const claude: Harness = {
   terminal: { home: claudeHome, resume: (id) => ["--resume", id] },
   installs: claudeTarget,
   sandbox: claudeSandbox,
+  login: claudeLogin,
   accounts: {
     environment: (CLAUDE_CONFIG_DIR) => ({ CLAUDE_CONFIG_DIR }),
     overriddenBy: LEADS_ELSEWHERE,

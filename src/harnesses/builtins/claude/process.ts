@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Harness, Launch } from "../../../contracts/harness.ts";
 import { type Deferred, deferred } from "../../../core/concurrency.ts";
 import { messageOf } from "../../../core/errors.ts";
@@ -97,6 +97,7 @@ export async function startClaude(
     agent: harness,
     launch,
     command: [...harness.command, ...PROTOCOL_FLAGS, ...launchFlags(launch), ...flags],
+    env: launch.loan?.copy ? { CLAUDE_SECURESTORAGE_CONFIG_DIR: dirname(launch.loan.copy) } : {},
     isTextPiece: ({ type }) => type === "stream_event",
     onMessage(message) {
       dispatch(controlHandlers, message.type, message);

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { connectAppServer } from "./app-server/session.ts";
 import { codexHome, codexTarget } from "./install-target.ts";
+import { codexLogin } from "./login.ts";
 import { codexSandbox } from "./sandbox.ts";
 
 export const codex: Harness = {
@@ -26,6 +27,7 @@ export const codex: Harness = {
   terminal: { home: codexHome, resume: (id) => ["resume", "--no-daemon", id] },
   installs: codexTarget,
   sandbox: codexSandbox,
+  login: codexLogin,
   accounts: {
     environment: (CODEX_HOME) => ({ CODEX_HOME }),
     overriddenBy: /^OPENAI_BASE_URL$/,

@@ -1,27 +1,20 @@
 import { join } from "node:path";
-import { parse } from "smol-toml";
-import * as z from "zod";
 import type { SandboxSupport } from "../../../contracts/sandbox.ts";
-import { readOwnSettings } from "../../sdk/own-settings.ts";
+import type { Environment } from "../../../core/environment.ts";
+import { pathsFrom, scriptsIn } from "../../sdk/named-files.ts";
 import { codexHome } from "./install-target.ts";
+import { isLent } from "./login.ts";
+import { codexModelAccess } from "./model-access.ts";
+import { codexSettings } from "./settings.ts";
 
-const Provider = z.object({
-  base_url: z.string().optional(),
-  env_key: z.string().optional(),
-  env_http_headers: z.record(z.string(), z.string()).default({}),
-});
-const Settings = z.object({
-  model_provider: z.string().default("openai"),
-  openai_base_url: z.string().optional(),
-  model_providers: z.record(z.string(), Provider).default({}),
-});
-
-const SIGN_IN = ["https://chatgpt.com", "https://auth.openai.com"];
+// It would renew these logins of its MCP servers, and could not save them.
+const SERVER_LOGINS = ".credentials.json";
 const WORKING_FILES = [
   ".sandbox_migration",
   ".tmp",
   "app-server",
   "archived_sessions",
+  "auth.lock",
   "cache",
   "goals_",
   "history.jsonl",
@@ -55,21 +48,36 @@ function dayFolders(home: string, threadId: string | null): string[] {
   return [...new Set(days)].map((day) => join(home, "sessions", ...day.split("-"), "/"));
 }
 
+function filesNamedInSettings(env: Environment): string[] {
+  const settings = codexSettings(env);
+  const named = [
+    settings.model_catalog_json,
+    settings.model_instructions_file,
+    settings.experimental_compact_prompt_file,
+    ...Object.values(settings.agents).map((role) => role.config_file),
+    ...settings.skills.config.map(({ path, enabled }) =>
+      enabled === false ? undefined : path?.replace(/SKILL\.md$/, ""),
+    ),
+  ];
+  return [...pathsFrom(named, env, codexHome(env)), ...scriptsIn([settings, { command: settings.notify }], env)];
+}
+
 export const codexSandbox: SandboxSupport = {
   logins: (env) => [codexHome(env)],
+  modelAccess: codexModelAccess,
   needs({ env, conversationId }) {
     const home = codexHome(env);
-    const settings = readOwnSettings(join(home, "config.toml"), parse, Settings);
-    const provider = settings?.model_providers[settings.model_provider];
-    const model = provider?.base_url ?? settings?.openai_base_url ?? env.OPENAI_BASE_URL ?? "https://api.openai.com";
-    const keys = provider?.env_key ? [provider.env_key] : ["OPENAI_API_KEY", "CODEX_API_KEY"];
     return {
-      homes: [{ path: home, private: WORKING_FILES }],
-      state: [join(home, "auth.json"), ...dayFolders(home, conversationId)],
-      keys: [...keys, ...Object.values(provider?.env_http_headers ?? {})],
+      homes: [{ path: home, private: [...WORKING_FILES, SERVER_LOGINS, ...(isLent(env) ? ["auth.json"] : [])] }],
+      state: dayFolders(home, conversationId),
+      keys: [],
       variables: ["CODEX_*", "OPENAI_*"],
-      endpoints: [model, ...SIGN_IN],
-      housekeeping: ["https://ab.chatgpt.com", "https://github.com", "https://api.github.com"],
+      reads: [
+        ...pathsFrom(["~/.agents/skills", "~/.agents/plugins", env.CODEX_CA_CERTIFICATE], env),
+        ...filesNamedInSettings(env),
+      ],
+      endpoints: [],
+      housekeeping: ["https://chatgpt.com", "https://ab.chatgpt.com", "https://github.com", "https://api.github.com"],
     };
   },
 };

@@ -10,12 +10,15 @@ import { readOwnSettings } from "../../sdk/own-settings.ts";
 import { geminiHome } from "./install-target.ts";
 import { SYSTEM_FOLDER } from "./policy.ts";
 
-const KEY_LOGIN = "gemini-api-key";
+export const KEY_LOGIN = "gemini-api-key";
 
 const Auth = z.looseObject({ selectedType: z.string().optional(), enforcedType: z.string().optional() });
 const Settings = z.looseObject({ security: z.looseObject({ auth: Auth.optional() }).optional() });
 
 const settingsAt = (path: string) => readOwnSettings(path, (text) => parseJsonc(path, text), Settings);
+
+export const geminiSettings = (env: Environment): z.infer<typeof Settings> | undefined =>
+  settingsAt(join(geminiHome(env), "settings.json"));
 
 /** Settings that outrank the user's would send the requests past the gateway, if they chose another login. */
 export function refuseOtherLogin(path: string): void {
@@ -35,7 +38,7 @@ export function refuseOtherLogin(path: string): void {
 export function keyLoginEnvironment(env: Environment, scratch: string): Environment {
   refuseOtherLogin(env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? join(SYSTEM_FOLDER, "settings.json"));
   const real = geminiHome(env);
-  const own = settingsAt(join(real, "settings.json"));
+  const own = geminiSettings(env);
   if (own?.security?.auth?.selectedType === KEY_LOGIN) return {};
 
   const home = mkdtempSync(join(scratch, "gemini-home-"));

@@ -2,11 +2,14 @@ import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { ActionKind } from "../../../contracts/permissions.ts";
 import type { Environment } from "../../../core/environment.ts";
+import { readTextIfPresent } from "../../../core/files.ts";
 import { isRecord, parseJson } from "../../../core/json-codec.ts";
 import { newToken } from "../../../core/security.ts";
 import { opencodeUsage } from "../../../native/api.ts";
 import { acpHarness } from "../../acp/client.ts";
+import { foldersOf } from "./folders.ts";
 import { opencodeTarget } from "./install-target.ts";
+import { opencodeLogin } from "./login.ts";
 import { opencodeSandbox } from "./sandbox.ts";
 
 // By default OpenCode asks about nothing. The named keys replace any that the user's own config has.
@@ -17,8 +20,12 @@ const PERMISSIONS = Object.fromEntries([
   ...UNASKED.map((tool) => [tool, "allow"]),
 ]);
 
-function dataFolder({ HOME = "/", XDG_DATA_HOME = join(HOME, ".local", "share") }: Environment): string {
-  return join(XDG_DATA_HOME, "opencode");
+const dataFolder = (env: Environment): string => foldersOf(env).data;
+
+/** Seatbelt cannot show one file in the place of another, so on macOS the lent login is passed as it is now. */
+function lentVariables(copy: string | undefined): Environment {
+  const lent = copy && process.platform === "darwin" && readTextIfPresent(copy);
+  return lent ? { OPENCODE_AUTH_CONTENT: lent } : {};
 }
 
 export const opencode: Harness = acpHarness({
@@ -43,6 +50,7 @@ export const opencode: Harness = acpHarness({
   terminal: { home: dataFolder, resume: (id) => ["--session", id] },
   installs: opencodeTarget,
   sandbox: opencodeSandbox,
+  login: opencodeLogin,
   accounts: {
     environment: (XDG_DATA_HOME) => ({ XDG_DATA_HOME }),
     login: ["auth", "login"],
@@ -64,13 +72,14 @@ export const opencode: Harness = acpHarness({
   usageSince: (env, id, time) => opencodeUsage(dataFolder(env), id, time),
   joinsPrompts: true,
   announcesCallsEarly: true,
-  prepare: ({ projectTrusted, mcp = [] }) => ({
+  prepare: ({ projectTrusted, loan, mcp = [] }) => ({
     args: ["acp"],
     env: {
       OPENCODE_PERMISSION: JSON.stringify({
         ...PERMISSIONS,
         ...Object.fromEntries(mcp.map(({ name }) => [`${name}_*`, "allow"])),
       }),
+      ...lentVariables(loan?.copy),
       // It also serves HTTP on loopback, to anyone unless it has a password.
       OPENCODE_SERVER_PASSWORD: newToken(),
       ...(projectTrusted ? {} : { OPENCODE_DISABLE_PROJECT_CONFIG: "1" }),

@@ -1,51 +1,34 @@
-import { existsSync, lstatSync } from "node:fs";
-import { join } from "node:path";
-import * as z from "zod";
+import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import picomatch from "picomatch";
 import type { AgentHome, SandboxSupport } from "../../../contracts/sandbox.ts";
 import type { Environment } from "../../../core/environment.ts";
-import { parseJson } from "../../../core/json-codec.ts";
-import { parseJsonc } from "../../../core/jsonc.ts";
-import { readOwnSettings } from "../../sdk/own-settings.ts";
+import { pathsFrom, scriptsIn } from "../../sdk/named-files.ts";
+import { foldersOf } from "./folders.ts";
+import { opencodeLogin } from "./login.ts";
+import { opencodeModelAccess } from "./model-access.ts";
+import { type OwnSettings, opencodeSettings, referencesIn } from "./settings.ts";
 
-const Options = z.object({ baseURL: z.string().optional(), apiKey: z.string().optional() });
-const Settings = z.object({
-  enabled_providers: z.array(z.string()).optional(),
-  provider: z.record(z.string(), z.object({ options: Options.optional() })).default({}),
-});
-type Settings = z.infer<typeof Settings>;
-
-/** Any other provider's host asks once, and its key goes in `sandbox.env`. */
-const WELL_KNOWN = [
-  { id: "opencode", key: "OPENCODE_API_KEY", endpoints: ["https://opencode.ai"] },
-  { id: "anthropic", key: "ANTHROPIC_API_KEY", endpoints: ["https://api.anthropic.com"] },
-  {
-    id: "openai",
-    key: "OPENAI_API_KEY",
-    endpoints: ["https://api.openai.com", "https://chatgpt.com", "https://auth.openai.com"],
-  },
-  { id: "google", key: "GOOGLE_GENERATIVE_AI_API_KEY", endpoints: ["https://generativelanguage.googleapis.com"] },
-  { id: "openrouter", key: "OPENROUTER_API_KEY", endpoints: ["https://openrouter.ai"] },
-];
+// It also follows Claude Code's instructions and skills.
+const SHARED_FILES = ["~/.opencode", "~/.agents/skills", "~/.claude/skills", "~/.claude/CLAUDE.md"];
+const CATALOGS = ["https://models.opencode.ai", "https://models.dev"];
 // Programs and git folders, which an OpenCode outside would run or obey.
 const CODE_IN_DATA = ["bin", "repos", "snapshot", "worktree"];
 
-function foldersOf(env: Environment): Record<"config" | "data" | "state" | "cacheRoot", string> {
-  const home = env.HOME ?? "/";
-  return {
-    config: join(env.XDG_CONFIG_HOME ?? join(home, ".config"), "opencode"),
-    data: join(env.XDG_DATA_HOME ?? join(home, ".local", "share"), "opencode"),
-    state: join(env.XDG_STATE_HOME ?? join(home, ".local", "state"), "opencode"),
-    cacheRoot: env.XDG_CACHE_HOME ?? join(home, ".cache"),
-  };
-}
-
-/** The user's own settings. A worktree's are left out, since the agent could have written them. */
-function settingsOf(env: Environment): Settings[] {
-  const { config } = foldersOf(env);
-  const files = [join(config, "opencode.json"), join(config, "opencode.jsonc"), env.OPENCODE_CONFIG ?? []].flat();
-  const stored = files.map((file) => readOwnSettings(file, (text) => parseJsonc(file, text), Settings));
-  const inline = Settings.safeParse(parseJson(env.OPENCODE_CONFIG_CONTENT ?? "")).data;
-  return [...stored, inline].filter((settings) => settings !== undefined);
+function filesNamedIn(settings: OwnSettings, env: Environment): string[] {
+  const plugins = settings.plugin.map((plugin) => plugin.replace(/^file:\/\//, ""));
+  // Of a pattern, only the last part is matched.
+  const instructions = pathsFrom(settings.instructions, env).flatMap((pattern) => {
+    const isMatch = picomatch(basename(pattern));
+    const names = existsSync(dirname(pattern)) ? readdirSync(dirname(pattern)) : [];
+    return names.filter((name) => isMatch(name)).map((name) => join(dirname(pattern), name));
+  });
+  return [
+    ...instructions,
+    ...pathsFrom([...settings.skills.paths, ...plugins], env),
+    ...pathsFrom(referencesIn(settings, "file"), env, settings.folder),
+    ...scriptsIn(settings, env),
+  ];
 }
 
 /** In a settings folder that it can write, it installs a package at each start. It does not start without a `.gitignore` there. */
@@ -58,14 +41,12 @@ function lacksIgnoreFile(folder: string): boolean {
 
 export const opencodeSandbox: SandboxSupport = {
   logins: (env) => [foldersOf(env).data, foldersOf(env).config],
+  modelAccess: opencodeModelAccess,
   needs({ env, cwd }) {
-    const otherSettings = [join(cwd, ".opencode"), join(env.HOME ?? "/", ".opencode")];
+    const otherSettings = [join(cwd, ".opencode"), ...pathsFrom(["~/.opencode", env.OPENCODE_CONFIG_DIR], env)];
     const { config, data, state, cacheRoot } = foldersOf(env);
-    const settings = settingsOf(env);
-    const enabled = settings.findLast((one) => one.enabled_providers)?.enabled_providers;
-    const known = WELL_KNOWN.filter(({ id }) => enabled?.includes(id) ?? true);
-    const custom = settings.flatMap(({ provider }) => Object.values(provider).flatMap(({ options }) => options ?? []));
-    const customKeys = custom.flatMap(({ apiKey = "" }) => /\{env:(\w+)\}/.exec(apiKey)?.[1] ?? []);
+    const settings = opencodeSettings(env);
+    const named = [env.OPENCODE_CONFIG, env.OPENCODE_CONFIG_DIR, env.OPENCODE_MODELS_PATH];
     return {
       homes: [
         sealed(config),
@@ -75,11 +56,19 @@ export const opencodeSandbox: SandboxSupport = {
         ...CODE_IN_DATA.map((name) => ({ path: join(data, name), private: [""] })),
       ],
       state: [join(data, "/")],
-      keys: ["OPENCODE_CONFIG_CONTENT", ...known.map(({ key }) => key), ...customKeys],
-      variables: ["OPENCODE_*"],
-      endpoints: [...known.flatMap(({ endpoints }) => endpoints), ...custom.flatMap(({ baseURL }) => baseURL ?? [])],
-      housekeeping: ["https://models.dev", "https://registry.npmjs.org", env.npm_config_registry ?? []].flat(),
-      env: { XDG_CACHE_HOME: cacheRoot, OPENCODE_DISABLE_AUTOUPDATE: "1", OPENCODE_DISABLE_LSP_DOWNLOAD: "1" },
+      standIns: [opencodeLogin.file(env)],
+      keys: ["OPENCODE_CONFIG_CONTENT", "OPENCODE_AUTH_CONTENT"],
+      variables: ["OPENCODE_*", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", ...referencesIn(settings, "env")],
+      reads: [...pathsFrom([...SHARED_FILES, ...named], env), ...settings.flatMap((one) => filesNamedIn(one, env))],
+      endpoints: [],
+      housekeeping: [...CATALOGS, "https://registry.npmjs.org", env.npm_config_registry ?? []].flat(),
+      env: {
+        XDG_CACHE_HOME: cacheRoot,
+        OPENCODE_DISABLE_AUTOUPDATE: "1",
+        OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+        // It could not save a newer list of models, and would ask for one again in the middle of a long turn.
+        OPENCODE_DISABLE_MODELS_FETCH: "1",
+      },
     };
   },
 };

@@ -83,6 +83,12 @@ export const UserInput = z.object({
 
 export const Initialized = z.object({ userAgent: z.string() });
 export const Account = z.object({ account: z.unknown(), requiresOpenaiAuth: z.boolean() });
+export const AuthStatus = z.object({ authMethod: z.string().nullish(), authToken: z.string().nullish() });
+export const LentLogin = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("chatgptAuthTokens"), accessToken: z.string(), chatgptAccountId: z.string() }),
+  z.object({ type: z.literal("apiKey"), apiKey: z.string() }),
+]);
+export type LentLogin = z.infer<typeof LentLogin>;
 export const Thread = z.object({ thread: z.object({ id: z.string() }), model: z.string().nullish() });
 export const ModelList = z.object({
   data: z.array(

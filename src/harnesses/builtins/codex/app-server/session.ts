@@ -1,24 +1,22 @@
-import { existsSync } from "node:fs";
 import * as z from "zod";
 import { enclosureText } from "../../../../contracts/attachments.ts";
 import type { AgentConnection, AgentFacts, Harness, Launch, Turn } from "../../../../contracts/harness.ts";
 import type { UsageWindow } from "../../../../contracts/limits.ts";
 import { type Deferred, deferred } from "../../../../core/concurrency.ts";
-import type { Environment } from "../../../../core/environment.ts";
 import { isRecord } from "../../../../core/json-codec.ts";
-import { VERSION } from "../../../../core/version.ts";
 import { withSpokenReasons } from "../../../sdk/denials.ts";
-import { agentFailure, signedOut } from "../../../sdk/failures.ts";
+import { agentFailure } from "../../../sdk/failures.ts";
 import { dispatch, type Handler, when } from "../../../sdk/handlers.ts";
-import { openRpcPeer, type RpcPeer } from "../../../sdk/json-rpc.ts";
+import type { RpcPeer } from "../../../sdk/json-rpc.ts";
 import { resetOfFull, usageWindow, windowName } from "../../../sdk/limits.ts";
-import { codexProgram } from "../program.ts";
 import { COMPACT_COMMAND } from "../workbench.ts";
 import { followItems } from "./events.ts";
 import { codexFeatures } from "./features.ts";
 import { turnSettings } from "./permissions.ts";
-import { Account, Initialized, ModelList, RateLimits, Thread, TokenUsage, TurnEvent } from "./protocol.ts";
+import { ModelList, RateLimits, Thread, TokenUsage, TurnEvent } from "./protocol.ts";
 import { answerRequests } from "./requests.ts";
+import { openServer } from "./server.ts";
+import { prepareSignIn } from "./sign-in.ts";
 
 interface ActiveTurn {
   id: Deferred<string>;
@@ -115,35 +113,21 @@ function beginTurn(harness: Harness, launch: Launch, state: State, turn: Turn): 
   return { id, done, notifications, requests: answerRequests(turn, items) };
 }
 
-/** Codex is no Node program, so it is told of Node's further authority under its own name for that. */
-function authorityVariables({
-  NODE_EXTRA_CA_CERTS: file,
-  CODEX_CA_CERTIFICATE,
-  SSL_CERT_FILE,
-}: Environment): Environment {
-  return file && existsSync(file) && !CODEX_CA_CERTIFICATE && !SSL_CERT_FILE ? { CODEX_CA_CERTIFICATE: file } : {};
-}
-
 async function startServer(harness: Harness, launch: Launch, state: State): Promise<RpcPeer> {
-  const peer = openRpcPeer({
+  const signIn = prepareSignIn(harness, launch);
+  const { peer, version } = await openServer({
     agent: harness,
-    launch,
-    command: [codexProgram(harness.command[0] ?? "", launch.env), "app-server"],
-    env: authorityVariables(launch.env),
-    isTextPiece: ({ method }) => typeof method === "string" && /delta$/i.test(method),
+    launch: { ...launch, record: signIn.record },
+    command: [...harness.command, ...signIn.args],
     onNotification(method, params) {
       // Codex's sub-agents report on threads of their own, and news of the account names no thread.
       const ours = method.startsWith("account/") || (isRecord(params) && params.threadId === state.threadId);
       if (ours && state.active) dispatch(state.active.notifications, method, params);
     },
-    onRequest: (method, params) => state.active && dispatch(state.active.requests, method, params),
+    onRequest: (method, params) => dispatch({ ...signIn.requests, ...state.active?.requests }, method, params),
   });
-  const hello = { clientInfo: { name: "gigaloom", version: VERSION }, capabilities: { experimentalApi: true } };
-  const { userAgent } = await peer.request("initialize", hello, Initialized);
-  peer.notify("initialized");
-  state.facts.version = /\/(\d\S*)/.exec(userAgent)?.[1] ?? null;
-  const { account, requiresOpenaiAuth } = await peer.request("account/read", {}, Account);
-  if (requiresOpenaiAuth && !account) throw signedOut(harness);
+  state.facts.version = version;
+  await signIn.complete(peer);
   return peer;
 }
 
