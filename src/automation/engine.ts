@@ -3,7 +3,7 @@ import * as z from "zod";
 import { isFinal } from "../contracts/execution.ts";
 import { type Clock, timestamp } from "../core/clock.ts";
 import { abortable } from "../core/concurrency.ts";
-import { type Environment, portableEnvironment } from "../core/environment.ts";
+import type { Environment } from "../core/environment.ts";
 import { GigaError, toGigaError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import { credentialsDigest } from "../execution/api.ts";
@@ -35,6 +35,8 @@ export interface Engine extends AutomationQueries {
   cancel(id: string): Promise<Automation>;
   resume(id: string, env: Environment): Automation;
   markSeen(id: string): void;
+  /** Deletes the record and the journal of one that has ended. Any other is left alone. */
+  remove(id: string): void;
   isBusy(): boolean;
   /** Goes on with what the last service left, where its credentials are the same. */
   recover(): Promise<void>;
@@ -50,7 +52,7 @@ function newRecord(clock: Clock, about: About): Automation {
 }
 
 function missedRecord(clock: Clock, about: Pick<About, "name" | "project" | "schedule">, error: GigaError): Automation {
-  const record = newRecord(clock, { ...about, id: newId("auto"), kind: "task", total: 1 });
+  const record = newRecord(clock, { ...about, id: newId("auto"), kind: "prompt", total: 1 });
   return { ...record, status: "failed", error: error.toJSON(), finishedAt: record.createdAt };
 }
 
@@ -114,9 +116,7 @@ export function createEngine(deps: AutomationDeps, scripts: Scripts): Engine {
   function proceed(typed: string, env: Environment, { part = false } = {}): Automation {
     const known = store.get(typed);
     if (live.has(known.id) || known.status === "succeeded" || known.status === "failed") return known;
-    const journal = openJournal(records, known);
-    journal.upgrade();
-    journal.write("credentials", credentialsDigest(env));
+    openJournal(records, known).write("credentials", credentialsDigest(env));
     const seen = part || (known.seen && known.finishedAt === null);
     const record = store.change(known.id, () => ({ status: "running", error: null, finishedAt: null, seen }));
     const controller = new AbortController();
@@ -159,10 +159,10 @@ export function createEngine(deps: AutomationDeps, scripts: Scripts): Engine {
 
   async function recoverOne(record: Automation): Promise<void> {
     const { id } = record;
-    const env = portableEnvironment(await deps.serviceEnvironment());
+    const credentials = openJournal(records, record).read("credentials", z.string()) ?? null;
+    const env = await deps.environments.restore(id, credentials);
     if (live.has(id) || isFinal(store.get(id).status)) return;
-    const credentials = openJournal(records, record).read("credentials", z.string());
-    if (credentials === credentialsDigest(env)) proceed(id, env);
+    if (env) proceed(id, env);
     else end(id, STOPPED);
   }
 
@@ -176,6 +176,9 @@ export function createEngine(deps: AutomationDeps, scripts: Scripts): Engine {
     resume: (typed, env) => proceed(typed, env),
     markSeen: (id) => void store.change(id, () => ({ seen: true })),
     recordMissed: (about, error) => store.save(missedRecord(clock, about, error)),
+    remove(id) {
+      if (store.get(id).finishedAt && !live.has(id)) store.delete(id);
+    },
     isBusy: () => live.size > 0,
     async recover() {
       for (const record of store.list({ active: true, limit: 10_000 })) {

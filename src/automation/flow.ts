@@ -1,9 +1,8 @@
 import * as z from "zod";
 import type { CommandRequest, Run, RunRequest } from "../contracts/execution.ts";
-import { Decision } from "../contracts/permissions.ts";
 import type { Environment } from "../core/environment.ts";
 import { derivedId } from "../core/ids.ts";
-import type { QuestionRequest } from "../execution/api.ts";
+import type { QuestionRequest, Work } from "../execution/api.ts";
 import { type Journal, openJournal } from "./journal.ts";
 import type { Automation, AutomationDeps, AutomationKind } from "./models.ts";
 
@@ -72,63 +71,40 @@ export function latestRun({ sessions }: AutomationDeps, journal: Journal, key: s
   return runId ? sessions.run(runId) : undefined;
 }
 
-/** `cutShort` is the attempt before, which a crash or a cancel of the whole automation ended. */
-type Start = (idempotencyKey: string, cutShort: Run | undefined) => Run | Promise<Run>;
-
-/** Gives the way to see one key's run to its end, starting another attempt after each that was cut short. */
+/** Gives the way to see one key's run to its end. */
 function createRunKeeper(deps: AutomationDeps, id: string, journal: Journal, signal: AbortSignal) {
   const { execution, sessions } = deps;
   const ownRuns = new Set<string>();
 
-  function wasCutShort({ status, finishedAt }: Run): boolean {
-    if (status !== "canceled") return status === "interrupted";
-    const canceledAt = journal.read("canceledAt", z.string());
-    return canceledAt !== undefined && (finishedAt ?? "") <= canceledAt;
-  }
-
-  async function finished(runId: string): Promise<Run> {
-    ownRuns.add(runId);
-    const run = await execution.runs.finished(runId, signal).catch(async (error) => {
-      if (signal.reason?.code === "canceled") await execution.controls.cancel(execution.runs.get(runId));
+  return async (key: string, work: Work): Promise<Run> => {
+    const knownId = journal.read(`latest/${key}`, z.string());
+    // This refuses to go on when its session was deleted, since the later steps build on that.
+    let latest = knownId ? execution.runs.get(knownId) : undefined;
+    function onRun(run: Run): void {
+      if (run.id !== latest?.id) journal.write(`latest/${key}`, run.id);
+      latest = run;
+      ownRuns.add(run.id);
+    }
+    const options = { signal, onRun, stoppedAt: journal.read("canceledAt", z.string()) };
+    const run = await execution.runs.ensure(`${id}/run/${key}`, work, options).catch(async (error) => {
+      if (latest && signal.reason?.code === "canceled") await execution.controls.cancel(latest);
       throw error;
     });
     // The automation reports as a whole, so its runs do not each ask for attention.
     const lastRunId = sessions.session(run.sessionId)?.lastRunId;
     if (lastRunId && ownRuns.has(lastRunId)) sessions.update(run.sessionId, { seenRunId: lastRunId });
     return run;
-  }
-
-  return async (key: string, start: Start): Promise<Run> => {
-    let cutShort: Run | undefined;
-    for (let attempt = 0; ; attempt++) {
-      const name = `run/${key}/${attempt}`;
-      let runId = journal.read(name, z.string());
-      if (!runId) {
-        signal.throwIfAborted();
-        runId = (await start(`${id}/${name}`, cutShort)).id;
-        journal.write(name, runId);
-        journal.write(`latest/${key}`, runId);
-      }
-      const run = await finished(runId);
-      if (!wasCutShort(run)) return run;
-      cutShort = run;
-    }
   };
-}
-
-/** A further attempt goes on in the session that the first one made. */
-function inSameSession<Request extends CommandRequest | RunRequest>(request: Request, cutShort?: Run): Request {
-  return cutShort ? { ...request, sessionId: cutShort.sessionId, cwd: undefined, base: undefined } : request;
 }
 
 export function createFlow(host: FlowHost, record: Automation, env: Environment, signal: AbortSignal): Flow {
   const { deps, change } = host;
-  const { execution, runtime } = deps;
+  const { runtime } = deps;
   const { id, on } = record;
   const journal = openJournal(runtime.records, record);
   const keepRun = createRunKeeper(deps, id, journal, signal);
   let openQuestions = 0;
-  execution.controls.lend(record.project, env);
+  deps.environments.offer(record.project, env);
 
   async function remember<T>(key: string, schema: z.ZodType<T>, work: () => Promise<T>): Promise<T> {
     const known = journal.read(`once/${key}`, z.object({ value: schema }));
@@ -145,15 +121,10 @@ export function createFlow(host: FlowHost, record: Automation, env: Environment,
   }
 
   const ask: Flow["ask"] = async (key, request) => {
-    // Version 1 of a workflow's journal holds the answer itself.
-    const stored = journal.read(`answer/${key}`, Decision);
-    if (stored) return { refusal: stored.allowed ? null : "It was denied.", reason: stored.reason ?? "" };
     countQuestions(1);
     try {
-      const { error, text } = await keepRun(key, (idempotencyKey, cutShort) => {
-        const idSeed = cutShort ? undefined : `${id}/${key}`;
-        return execution.questions.ask({ ...request, workflow: record.name, idSeed }, idempotencyKey);
-      });
+      const question = { ...request, workflow: record.name, idSeed: `${id}/${key}` };
+      const { error, text } = await keepRun(key, { question });
       return { refusal: error?.message ?? null, reason: text };
     } finally {
       countQuestions(-1);
@@ -165,14 +136,8 @@ export function createFlow(host: FlowHost, record: Automation, env: Environment,
     record,
     journal,
     signal,
-    turn: (key, request) =>
-      keepRun(key, (idempotencyKey, cutShort) =>
-        execution.runs.start({ ...inSameSession(request, cutShort), env, variables: {}, on }, idempotencyKey),
-      ),
-    command: (key, request) =>
-      keepRun(key, (idempotencyKey, cutShort) =>
-        execution.commands.start({ ...inSameSession(request, cutShort), env, on, step: true }, idempotencyKey),
-      ),
+    turn: (key, request) => keepRun(key, { turn: { ...request, env, variables: {}, on } }),
+    command: (key, request) => keepRun(key, { command: { ...request, env, on, step: true } }),
     env,
     ask,
     remember,

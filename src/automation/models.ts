@@ -7,7 +7,7 @@ import type { Clock } from "../core/clock.ts";
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";
 import type { Logger } from "../core/instrumentation.ts";
-import type { Execution } from "../execution/api.ts";
+import type { Environments, Execution } from "../execution/api.ts";
 import type { Projects } from "../projects/api.ts";
 import type { Runtime } from "../runtime/api.ts";
 import type { Sessions } from "../sessions/api.ts";
@@ -19,7 +19,8 @@ export interface AutomationDeps {
   sessions: Sessions;
   runtime: Runtime;
   projects: Projects;
-  execution: Pick<Execution, "runs" | "commands" | "questions" | "controls" | "sessions" | "readiness" | "processes">;
+  execution: Pick<Execution, "runs" | "commands" | "controls" | "sessions" | "readiness" | "processes">;
+  environments: Environments;
   landings: LandingQueue;
   proposeBranch: ProposeBranch;
   userConfig(): UserConfig;
@@ -27,7 +28,7 @@ export interface AutomationDeps {
   harnessIds(): string[];
 }
 
-export const AutomationKind = z.enum(["workflow", "arena", "eval", "mining", "task", "backlog"]);
+export const AutomationKind = z.enum(["workflow", "arena", "eval", "mining", "prompt", "backlog"]);
 export type AutomationKind = z.infer<typeof AutomationKind>;
 
 /** One started workflow, arena, evaluation, scheduled prompt or backlog. */

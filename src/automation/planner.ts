@@ -195,7 +195,7 @@ async function planScheduled(planning: Planning, name: string, file: ScheduleFil
   const permissions = file.permissions ?? settings.permissions;
   const onLimit = file.on_limit ?? settings.onLimit;
   const spec = { ...settings, permissions, onLimit, prompt: file.prompt, cwd: project };
-  return { kind: "task", name, project, total: 1, spec };
+  return { kind: "prompt", name, project, total: 1, spec };
 }
 
 /** Freezes what an automation needs, and refuses what could not run before any of it starts. */

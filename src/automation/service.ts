@@ -22,9 +22,9 @@ import { scheduledStart } from "./schedules/definition.ts";
 import { SCHEDULED_PROMPT } from "./schedules/prompt.ts";
 import { createScheduler, type Scheduler } from "./schedules/scheduler.ts";
 import { type AutomationSessions, createAutomationSessions } from "./sessions.ts";
-import { reportWith, withoutTaskEndings } from "./tasks/attention.ts";
-import { createBacklogScript } from "./tasks/backlog.ts";
+import { reportWith, withoutTaskEndings } from "./tasks/reporting/attention.ts";
 import { type Backlog, createBacklogContexts, openBacklog } from "./tasks/service.ts";
+import { createBacklogScript } from "./tasks/working/start.ts";
 import { WORKFLOWS } from "./workflows/definition.ts";
 
 import { WorkflowRun } from "./workflows/models.ts";
@@ -98,7 +98,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     arena: ARENA,
     eval: EVALUATION,
     mining: createMiner(definitions),
-    task: SCHEDULED_PROMPT,
+    prompt: SCHEDULED_PROMPT,
     backlog: createBacklogScript(backlogs.of),
   };
   const engine = createEngine(deps, scripts);

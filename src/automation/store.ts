@@ -1,11 +1,10 @@
+import { EventEmitter } from "node:events";
 import { isFinal } from "../contracts/execution.ts";
 import { abortable, deferred } from "../core/concurrency.ts";
 import { GigaError } from "../core/errors.ts";
 import { idRange } from "../core/ids.ts";
 import type { Records } from "../runtime/api.ts";
 import { Automation, type AutomationKind } from "./models.ts";
-
-const KIND = "automation";
 
 export interface AutomationQueries {
   /** Takes an id or a unique prefix. */
@@ -26,20 +25,25 @@ interface Store extends AutomationQueries {
   has(id: string): boolean;
   save(record: Automation): Automation;
   change(id: string, edit: (record: Automation) => Partial<Automation>): Automation;
+  /** With its journal. */
+  delete(id: string): void;
 }
 
 export function createStore(records: Records): Store {
-  const listeners = new Set<(id: string) => void>();
+  const table = records.table("automations", Automation, ({ id, project, kind, status }) => {
+    return { id, project, kind, active: Number(!isFinal(status)) };
+  });
+  const changes = new EventEmitter<{ change: [id: string] }>().setMaxListeners(0);
 
   function save(record: Automation): Automation {
-    records.put(KIND, record.id, { project: record.project, active: !isFinal(record.status) }, record);
-    for (const listener of listeners) queueMicrotask(() => listener(record.id));
+    table.put(record);
+    queueMicrotask(() => changes.emit("change", record.id));
     return record;
   }
 
   function get(typed: string): Automation {
-    const [found, other] = records.list(KIND, { idPrefix: idRange("auto", typed)[0], limit: 2 });
-    if (found && !other) return Automation.parse(found);
+    const [found, other] = table.inRange(idRange("auto", typed));
+    if (found && !other) return found;
     throw new GigaError(other ? "ambiguous_id" : "not_found", {
       message: `${typed} does not name one workflow, arena or evaluation.`,
       remedy: "See `giga workflow history`, `giga arena history` or `giga eval history`.",
@@ -47,16 +51,21 @@ export function createStore(records: Records): Store {
   }
 
   const watch: Store["watch"] = (listener) => {
-    listeners.add(listener);
-    return () => void listeners.delete(listener);
+    changes.on("change", listener);
+    return () => void changes.off("change", listener);
   };
 
   return {
     save,
     get,
     watch,
-    has: (id) => records.get(KIND, id) !== undefined,
-    list: (filter) => records.list(KIND, filter).map((record) => Automation.parse(record)),
+    has: (id) => table.find({ id }) !== undefined,
+    list: ({ project, kind, active, limit }) => table.list({ project, kind, active: active ? 1 : undefined }, limit),
+    delete: (id) =>
+      records.transaction(() => {
+        table.delete({ id });
+        records.forget(id);
+      }),
     change(id, edit) {
       const record = get(id);
       return save({ ...record, ...edit(record), revision: record.revision + 1 });

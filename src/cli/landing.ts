@@ -51,7 +51,7 @@ async function untilEnded(cli: Cli, started: Landing[], project: string): Promis
   while (landings.some(({ finishedAt }) => !finishedAt)) {
     try {
       if (landings.some(isInterrupted)) {
-        await cli.call("POST /api/landings/resume", { body: { cwd: project, env: cli.runEnvironment() } });
+        await cli.call("POST /api/landings/resume", { body: { cwd: project, ids, env: cli.runEnvironment() } });
       }
       const progress = await cli.call("POST /api/landings/progress", { body: { ids, after } });
       landings = progress.items;

@@ -103,6 +103,7 @@ export const WorkOrder = z.object({
   setup: z.boolean().optional().describe("The command first runs the project's set-up again"),
   prove: z.boolean().optional().describe("The command tries the change's tests without the rest of the change"),
   step: z.boolean().optional().describe("A command or question that an automation started, and that only it repeats"),
+  startsAtChecks: z.boolean().optional().describe("The turn goes on from one that was cut short in its checks"),
   defaulted: z
     .array(z.enum(["checks", "fixAttempts", "permissions"]))
     .optional()

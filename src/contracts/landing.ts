@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Environment } from "../core/environment.ts";
 import { CheckResult, RunSettings, ShellCommand } from "./execution.ts";
+import type { Profile } from "./permissions.ts";
 import { ErrorDetail } from "./serialization.ts";
 
 export const MAX_BATCH = 16;
@@ -75,6 +76,8 @@ interface Queueing extends LandingOptions {
   unreviewed?: boolean | undefined;
   /** Its agent has already had its tries at the checks. */
   repairsOnlyConflicts?: boolean | undefined;
+  /** The branch that `onto` is built on. Where the two are the same and fail, that is the one to mend. */
+  follows?: string | undefined;
   /** The same key gives the same landings again, and gives them `env` if a restart lost theirs. */
   idempotencyKey?: string | undefined;
 }
@@ -94,6 +97,8 @@ export type SessionSource = z.infer<typeof SessionSource>;
 
 export interface LandingRequest extends Queueing {
   changes: LandingSource[];
+  /** For the landing of a single change. Like a key, it gives the same landing again. */
+  id?: string;
   /** A session of any other project is refused. By default, the first session's. */
   project?: string | undefined;
   /** By default the branch that the sessions began from. A new name is created at that branch's tip. */
@@ -123,7 +128,14 @@ export interface LandingFilter {
   sessionId?: string | undefined;
   /** Only those that the queue is still working on. */
   active?: boolean | undefined;
-  limit: number;
+  limit?: number;
+}
+
+/** A commit that the queue made and has no record of, as after a restore, and what it must pass to land again. */
+export interface FoundCommit extends Pick<Landing, "project" | "onto" | "title"> {
+  commit: string;
+  checks: string[];
+  permissions: Profile;
 }
 
 /** Moves a branch only to a tree that passed its checks. */
@@ -132,13 +144,18 @@ export interface LandingQueue {
   add(request: LandingRequest): Promise<Landing[]>;
   /** Takes an id or a unique prefix. */
   get(typed: string): Landing;
+  find(id: string): Landing | undefined;
   /** Newest first. */
   list(filter: LandingFilter): Landing[];
   cancel(id: string): Promise<Landing>;
   /** Tells of each change of a landing, once it is stored. Gives the way to stop. */
   watch(listener: (landing: Landing) => void): () => void;
-  /** Gives an environment to the project's landings that lost theirs in a restart. */
-  resume(project: string, env: Environment): void;
+  /** Whoever asks for these very landings gives an environment to those that lost theirs in a restart. */
+  takeOver(landings: readonly Pick<Landing, "id">[], env: Environment): void;
+  /** Records the commit as a landing that has landed. */
+  adopt(found: FoundCommit): Promise<Landing>;
+  /** Deletes the record of a landing that has ended. Any other is left alone. */
+  remove(id: string): void;
   /** Creates the branch at the commit unless it exists, and gives its tip. */
   ensureBranch(project: string, name: string, commit: string): Promise<string>;
   /**

@@ -5,12 +5,8 @@ import { GigaError } from "./errors.ts";
 import { readTextIfPresent, writeAtomically } from "./files.ts";
 import { isRecord, parseJson } from "./json-codec.ts";
 
-/** Takes a data folder one format up. A crash can cut it short, so running it again must finish the job. */
-type Migration = (folder: DataFolder) => void;
-
-/** The first entry leads from format 1 to 2. Add to the end, with a frozen sample in tests/migrations. */
-const MIGRATIONS: readonly Migration[] = [];
-const FORMAT_VERSION = MIGRATIONS.length + 1;
+/** Raise it whenever an earlier release would misread what is stored, and add a frozen sample to tests/migrations. */
+const FORMAT_VERSION = 2;
 // A user may write the settings before the first start, and a racing command may be staging the marker.
 const HARMLESS_ENTRY = /^(config\.toml|format\.json.*|\.DS_Store|lost\+found)$/;
 
@@ -86,16 +82,16 @@ export function claimDataFolder(folder: DataFolder): DataFolder {
     throw refusal(`${folder.root} holds files that are not GigaLoom's.`);
   } else {
     chmodSync(folder.root, 0o700);
-    writeFormat(folder, FORMAT_VERSION);
+    writeFormat(folder);
   }
   return dataFolderAt(realpathSync(folder.root));
 }
 
-function writeFormat(folder: DataFolder, version: number): void {
-  writeAtomically(folder.format, `${JSON.stringify({ product: "gigaloom", version })}\n`);
+function writeFormat(folder: DataFolder): void {
+  writeAtomically(folder.format, `${JSON.stringify({ product: "gigaloom", version: FORMAT_VERSION })}\n`);
 }
 
-export function readFormat(folder: DataFolder): number {
+function readFormat(folder: DataFolder): number {
   const marker = parseJson(readTextIfPresent(folder.format) ?? "");
   if (isRecord(marker) && marker.product === "gigaloom" && typeof marker.version === "number") return marker.version;
   throw refusal(`${folder.format} does not describe a GigaLoom data folder.`);
@@ -110,10 +106,10 @@ function checkFormat(folder: DataFolder): void {
   );
 }
 
-/** The caller holds the service lock. The marker moves only once a step is whole. */
-export function migrateDataFolder(folder: DataFolder, migrations = MIGRATIONS): void {
-  for (let version = readFormat(folder); version <= migrations.length; version++) {
-    migrations[version - 1]?.(folder);
-    writeFormat(folder, version + 1);
-  }
+/**
+ * Makes earlier releases refuse the folder. It comes before `runtime.sqlite` is migrated, so that none of them ever
+ * opens a folder that is partly new. The caller holds the service lock.
+ */
+export function raiseFormat(folder: DataFolder): void {
+  if (readFormat(folder) < FORMAT_VERSION) writeFormat(folder);
 }

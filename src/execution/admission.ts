@@ -1,7 +1,6 @@
 import type { CommandRequest, RunRequest } from "../contracts/execution.ts";
 import type { Decision } from "../contracts/permissions.ts";
 import type { KeyedLock } from "../core/concurrency.ts";
-import { type Environment, pickEnvironment } from "../core/environment.ts";
 import { newId } from "../core/ids.ts";
 import { createRedactor, secretsIn } from "../core/redaction.ts";
 import { sha256 } from "../core/security.ts";
@@ -10,6 +9,7 @@ import type { IdempotencyKey } from "../runtime/api.ts";
 import { titleFromPrompt } from "../sessions/api.ts";
 import { planCommand } from "./commands/planning.ts";
 import type { Spares, Ticket } from "./context.ts";
+import { credentialsDigest } from "./environments.ts";
 import { type JobPlan, type PlanningDeps, planRun } from "./planning.ts";
 import { refuseFindings } from "./preflight.ts";
 import { requireNoTerminal } from "./terminals.ts";
@@ -17,6 +17,7 @@ import { requireNoTerminal } from "./terminals.ts";
 export interface AdmissionOptions {
   idempotencyKey?: string | undefined;
   retryOf?: string;
+  startsAtChecks?: boolean;
   /** The inbox item that this run accepts. */
   acceptsPlan?: { id: string; decision: Decision };
 }
@@ -35,12 +36,6 @@ interface Deps extends PlanningDeps {
   lock: KeyedLock;
   inTerminal: Set<string>;
   stopping: AbortSignal;
-}
-
-/** Changes when the keys or the endpoints do. It tells whether a restarted service would run as the same user. */
-export function credentialsDigest(env: Environment): string {
-  const endpoints = pickEnvironment(env, (name) => /(_URL|_HOME|_CONFIG_DIR|^HOME)$/.test(name));
-  return sha256(JSON.stringify([secretsIn(env).sort(), Object.entries(endpoints).sort()]));
 }
 
 type JobRequest = RunRequest | CommandRequest;
@@ -70,7 +65,8 @@ async function enqueue(
   request: JobRequest,
   options: AdmissionOptions & { idempotency: IdempotencyKey | undefined },
 ): Promise<string> {
-  const { place, root, work, prompt, settings, env, variables, accepted } = plan;
+  const { place, root, prompt, settings, env, variables, accepted } = plan;
+  const work = options.startsAtChecks ? { ...plan.work, startsAtChecks: true } : plan.work;
   const { sessions, runtime, projects } = deps;
   const redactor = createRedactor(secretsIn(env));
   const asked = { work, prompt, settings };

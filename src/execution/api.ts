@@ -1,10 +1,11 @@
-export { credentialsDigest } from "./admission.ts";
 export { followBase, recordCheckpoint } from "./checkpoints.ts";
 export { CleanUp } from "./clean-up.ts";
 export { SessionChecks } from "./commands/results.ts";
 export type { ExecutionDeps } from "./context.ts";
 export type { Resolved } from "./controls.ts";
 export { Task } from "./delegation.ts";
+export type { Work } from "./ensuring.ts";
+export { createEnvironments, credentialsDigest, type Environments } from "./environments.ts";
 export { ghFailed, runGh } from "./gh.ts";
 export { repeatOf, withDefaults } from "./options.ts";
 export { RunPreview, requireTrust } from "./planning.ts";

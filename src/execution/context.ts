@@ -15,6 +15,7 @@ import type { HarnessRegistry } from "../harnesses/api.ts";
 import type { ProjectPolicy, Projects } from "../projects/api.ts";
 import type { InboxRequest, Pause, RunRef, Runtime } from "../runtime/api.ts";
 import type { Session, Sessions } from "../sessions/api.ts";
+import type { Environments } from "./environments.ts";
 import type { Recorder } from "./persistence.ts";
 import type { Availability } from "./sandbox/availability.ts";
 import type { Guest, Occupant, ServerProcess, WorkspaceProcesses } from "./sandbox/models.ts";
@@ -39,6 +40,7 @@ export interface ExecutionDeps {
   userConfig(): UserConfig;
   /** The environment for runs whose request carries none. */
   serviceEnvironment(): Promise<Environment>;
+  environments: Environments;
 }
 
 export interface RunDeps extends ExecutionDeps {

@@ -6,7 +6,7 @@ import { GigaError } from "../core/errors.ts";
 import { createRedactor, secretsIn } from "../core/redaction.ts";
 import { CANCELED, isPaused } from "../runtime/api.ts";
 import type { Admission } from "./admission.ts";
-import { lendEnvironment, tryNow } from "./limits/resuming.ts";
+import { takeOffer, tryNow } from "./limits/resuming.ts";
 import { requireTurn, retryOfCommand, retryOfTurn } from "./options.ts";
 import type { RunnerDeps } from "./runner.ts";
 
@@ -26,8 +26,6 @@ export interface Controls {
   editQueued(run: Run, prompt: string): Run;
   /** A run that waits for a usage limit is itself tried at once. */
   retry(run: Run, env?: Environment): Promise<Run>;
-  /** Gives this to the project's runs that wait for a usage limit, and lost the same keys in a restart. */
-  lend(project: string, env: Environment): void;
   /** Takes an inbox item's id or a unique prefix. */
   respond(typed: string, decision: Omit<Decision, "by">, env?: Environment): Promise<Resolved>;
 }
@@ -56,6 +54,7 @@ function chosenAnswer(item: InboxItem, answer: string | undefined): string | und
 
 export function createControls(deps: RunnerDeps, admit: Admission, getRun: (id: string) => Run): Controls {
   const { runtime, sessions, tickets, live, clock } = deps;
+  deps.environments.onOffer((offer) => takeOffer(deps, offer));
 
   function editQueued(run: Run, prompt: string): Run {
     requireTurn(run, "edited");
@@ -88,7 +87,6 @@ export function createControls(deps: RunnerDeps, admit: Admission, getRun: (id: 
       steering.send(text);
       return getRun(run.id);
     },
-    lend: (project, env) => lendEnvironment(deps, project, env),
     async retry(run, env) {
       const job = runtime.job(run.id);
       if (job && isPaused(job)) {

@@ -28,6 +28,7 @@ export async function salvageRuns({
       return projects.workspaces.remove(session, { keepBranch: true, since: clock.now() });
     }
     if (session.workspace.state !== "ready" || !session.workspace.revisions || payload.settings.mode !== "edit") return;
+    if (!projects.workspaces.exists(session.workspace)) return;
     const before = session.workspace.revisions.checkpoint;
     const checkpoint = await projects.workspaces.checkpoint(session, `after/${runId}`, before);
     saved.set(runId, await recordCheckpoint({ sessions, projects }, session, checkpoint));

@@ -1,9 +1,7 @@
 import type { RunOutcome } from "../contracts/execution.ts";
-import { portableEnvironment } from "../core/environment.ts";
 import { type GigaError, toGigaError } from "../core/errors.ts";
 import { secretsIn } from "../core/redaction.ts";
 import { type Deferral, ENVIRONMENT_LOST, type Job, outcomeOf } from "../runtime/api.ts";
-import { credentialsDigest } from "./admission.ts";
 import { watchCheckout } from "./checkout-watch.ts";
 import { performCommand } from "./commands/runner.ts";
 import { configurationFor } from "./configuration.ts";
@@ -28,8 +26,8 @@ async function ticketFor(deps: RunnerDeps, { runId, payload }: Job): Promise<Tic
   const held = deps.tickets.get(runId);
   deps.tickets.delete(runId);
   if (held) return held;
-  const env = portableEnvironment(await deps.serviceEnvironment());
-  if (credentialsDigest(env) !== payload.credentials) throw ENVIRONMENT_LOST;
+  const env = await deps.environments.restore(runId, payload.credentials);
+  if (!env) throw ENVIRONMENT_LOST;
   return { work: payload.work, prompt: payload.prompt, settings: payload.settings, env };
 }
 
@@ -89,6 +87,12 @@ async function wrapUp(
   return saveCheckpoint(deps, job, session);
 }
 
+/** A turn that goes on at its checks has its agent's answer from the run before. */
+function earlierAnswer({ sessions }: RunDeps, runId: string): string {
+  const run = sessions.run(runId);
+  return (run?.startsAtChecks && sessions.run(run.retryOf ?? "")?.text) || "";
+}
+
 /** Does a leased turn or command, and gives how it ended or when it goes on. A question is never leased. */
 export async function executeJob(deps: RunnerDeps, queued: Job, signal: AbortSignal): Promise<RunOutcome | Deferral> {
   const { runId, sessionId } = queued;
@@ -134,7 +138,7 @@ export async function executeJob(deps: RunnerDeps, queued: Job, signal: AbortSig
   failure ??= violation;
 
   const { run, checks, exitCode, proof } = progress;
-  const text = recorder.text();
+  const text = recorder.text() || earlierAnswer(deps, runId);
   const usage = recorder.usage();
   const result = await withEarlierWork(deps, queued, { text, checks, exitCode, usage, ...proof, ...saved });
   const wasCanceled = signal.aborted && toGigaError(signal.reason).code === "canceled";

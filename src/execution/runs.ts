@@ -9,8 +9,9 @@ import { GigaError } from "../core/errors.ts";
 import { tokensMatch } from "../core/security.ts";
 import { isPaused } from "../runtime/api.ts";
 import type { RunFilter, Sessions } from "../sessions/api.ts";
-import type { Admit } from "./admission.ts";
+import type { Admission } from "./admission.ts";
 import type { ExecutionDeps } from "./context.ts";
+import { attemptsOf, type EnsureOptions, ensure, fixesIn, type Work } from "./ensuring.ts";
 import { listLimits } from "./limits/accounts.ts";
 import { type PlanningDeps, previewRun, type RunPreview } from "./planning.ts";
 import type { RunnerDeps } from "./runner.ts";
@@ -18,6 +19,15 @@ import type { RunnerDeps } from "./runner.ts";
 /** Starts an agent's turn, and finds runs of every kind. */
 export interface Runs {
   start(request: RunRequest, idempotencyKey?: string): Promise<Run>;
+  /**
+   * Sees the work under this key to its end, and does it once however often it is asked for. After a run that was cut
+   * short it starts another, which goes on from the phase that was reached.
+   */
+  ensure(key: string, work: Work, options: EnsureOptions): Promise<Run>;
+  /** The runs that `ensure` has started under this key, oldest first. */
+  attemptsOf(key: string): Run[];
+  /** How often these turns handed a failed check back to their agent. */
+  fixesIn(turns: readonly Run[]): number;
   /** An ordinary run, of the scripted agent on a scratch repository. */
   startDemo(env?: Environment): Promise<Run>;
   preview(request: RunRequest): Promise<RunPreview>;
@@ -70,23 +80,28 @@ async function demoRequest({ projects, serviceEnvironment }: ExecutionDeps, give
   return { prompt: DEMO.prompt, cwd, env, agent: "demo", permissions: "workspace", checks: [DEMO.check] };
 }
 
-export function createRuns(deps: PlanningDeps & Pick<RunnerDeps, "live">, admit: Admit): Runs {
+export function createRuns(deps: PlanningDeps & Pick<RunnerDeps, "live">, admit: Admission): Runs {
   const get: Runs["get"] = (typed) => findRun(deps, typed);
+  const finished: Runs["finished"] = (runId, signal) => whenFinished(deps.sessions, runId, signal);
+  const ensuring = { sessions: deps.sessions, runtime: deps.runtime, admit, get, finished };
   return {
     get,
+    finished,
+    ensure: (key, work, options) => ensure(ensuring, key, work, options),
+    attemptsOf: (key) => attemptsOf(ensuring, key),
+    fixesIn: (turns) => fixesIn(deps.sessions, turns),
     getTurn(typed) {
       const run = get(typed);
       const wasNamed = run.id.startsWith(typed) || run.id.startsWith(`run_${typed}`);
       return (wasNamed ? undefined : deps.sessions.latestTurn(run.sessionId)) ?? run;
     },
-    start: async (request, idempotencyKey) => get(await admit(request, { idempotencyKey })),
-    startDemo: async (env) => get(await admit(await demoRequest(deps, env))),
+    start: async (request, idempotencyKey) => get(await admit.turn(request, { idempotencyKey })),
+    startDemo: async (env) => get(await admit.turn(await demoRequest(deps, env))),
     preview: (request) => previewRun(deps, request),
     list(filter) {
       const page = deps.sessions.listRuns(filter);
       return { ...page, items: page.items.map((run) => withLiveStatus(deps, run)) };
     },
-    finished: (runId, signal) => whenFinished(deps.sessions, runId, signal),
     limits: () => listLimits(deps),
     withToken(token) {
       for (const [runId, { agent }] of deps.live) {

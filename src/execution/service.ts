@@ -9,7 +9,6 @@ import { type Controls, createControls } from "./controls.ts";
 import { createDelegation, type Delegation } from "./delegation.ts";
 import { createPreviews, type Previews } from "./preview/service.ts";
 import { type ProgramOptions, type ProgramResult, runProgram } from "./programs.ts";
-import { createQuestions, type Questions } from "./questions.ts";
 import { createReadiness, type Readiness } from "./readiness.ts";
 import { closeLostRuns, salvageRuns } from "./recovery.ts";
 import { createRemote, type Remote } from "./remote/service.ts";
@@ -40,7 +39,6 @@ export interface Execution {
   runs: Runs;
   commands: Commands;
   previews: Previews;
-  questions: Questions;
   controls: Controls;
   sessions: SessionControl;
   delegation: Delegation;
@@ -78,7 +76,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
   const remote = createRemote(deps, (run, text) => controls.steer(run, text));
   const planning = { ...deps, readiness, checkLabel: remote.cluster.checkLabel };
   const admit: Admission = createAdmission({ ...planning, lock, stopping: stopping.signal });
-  const runs = createRuns(planning, admit.turn);
+  const runs = createRuns(planning, admit);
   const controls = createControls(deps, admit, runs.get);
   const sessions = createSessionControl(deps, lock);
   const commands = createCommands(deps, admit.command);
@@ -100,7 +98,6 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     runs,
     commands,
     previews,
-    questions: createQuestions(deps),
     controls,
     sessions,
     delegation: createDelegation(deps, { admit: admit.turn, run: runs.get, steer: controls.steer }),

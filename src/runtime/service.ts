@@ -37,6 +37,7 @@ export interface Runtime {
   /** Records a run that only waits for a person, with its request in the inbox. The answer ends it. */
   ask(job: NewJob, question: { project: string; request: Request; id?: string | undefined }): void;
   runForKey(key: IdempotencyKey): string | undefined;
+  runsUnder: Jobs["runsUnder"];
   job(runId: string): Job | undefined;
   /** Unfinished turns and commands in queue order, of one session or of all. */
   jobs(sessionId?: string): Job[];
@@ -68,6 +69,11 @@ export interface Runtime {
 
 function unfinished(jobs: Jobs, sessionId?: string): Job[] {
   return sessionId ? jobs.where("session_id = ? ORDER BY position", sessionId) : jobs.where("1 ORDER BY position");
+}
+
+function damageOf(database: Database): string | undefined {
+  const verdict = database.get<{ quick_check: string }>("PRAGMA quick_check(1)")?.quick_check;
+  return verdict === "ok" ? undefined : verdict;
 }
 
 function copyDatabase(database: Database, path: string): void {
@@ -128,6 +134,7 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
         void inbox.open({ runId: job.runId, sessionId: job.sessionId, project }, request, id);
       }),
     runForKey: jobs.runForKey,
+    runsUnder: jobs.runsUnder,
     job: jobs.get,
     jobs: (sessionId) => unfinished(jobs, sessionId).filter((job) => !isQuestion(job)),
     editQueued: (runId, prompt) => jobs.signal(runId, { type: "edit", prompt }) !== undefined,
@@ -151,9 +158,7 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
       outbox.dispatch();
       return outbox.isEmpty();
     },
-    damage: () =>
-      database.all<{ quick_check: string }>("PRAGMA quick_check(1)").find((row) => row.quick_check !== "ok")
-        ?.quick_check,
+    damage: () => damageOf(database),
     snapshot(path) {
       copyDatabase(database, path);
       return jobs.where("1").map((job) => job.sessionId);

@@ -5,12 +5,17 @@ import { serverPackage } from "../contracts/plugins.ts";
 import { UserConfig } from "../contracts/settings.ts";
 import type { Clock } from "../core/clock.ts";
 import { readConfig } from "../core/config.ts";
-import type { DataFolder } from "../core/data-folder.ts";
-import { migrateDataFolder } from "../core/data-folder.ts";
+import { type DataFolder, raiseFormat } from "../core/data-folder.ts";
 import { type Environment, minimalEnvironment } from "../core/environment.ts";
 import type { Logger } from "../core/instrumentation.ts";
 import { exportTrace } from "../diagnostics/api.ts";
-import { type Execution, type ExecutionDeps, startExecution } from "../execution/api.ts";
+import {
+  createEnvironments,
+  type Environments,
+  type Execution,
+  type ExecutionDeps,
+  startExecution,
+} from "../execution/api.ts";
 import {
   AGENT_PROJECT_FILES,
   createHarnessRegistry,
@@ -49,6 +54,7 @@ export interface Application {
   native: Native;
   integrations(): Promise<Integrations>;
   serviceEnvironment(): Promise<Environment>;
+  environments: Environments;
   execution: Execution;
   review: Review;
   landings: Landings;
@@ -70,7 +76,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   const { folder, clock, logger } = options;
   const userConfig = (): UserConfig => readConfig(folder.config, UserConfig);
   const env = minimalEnvironment(options.processEnv);
-  migrateDataFolder(folder);
+  raiseFormat(folder);
   await resetScratch(folder.scratch);
 
   const environment = createServiceEnvironment(env, options.runEnvironment, logger);
@@ -103,6 +109,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     tools: createTools(folder, () => userConfig().service.start_seconds),
     skills: createSkills(folder, fetchCommit),
     serviceEnvironment: environment.get,
+    environments: createEnvironments(environment.get),
   };
   // A run can name a saved agent, and automation starts runs, so each is given the way to the other.
   const agentSettings: ExecutionDeps["agentSettings"] = (root, name, given) =>

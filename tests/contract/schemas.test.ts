@@ -3,7 +3,7 @@ import * as z from "zod";
 import { AGENTS } from "../../src/automation/agents/definition.ts";
 import { EVALS } from "../../src/automation/evaluations/definition.ts";
 import { SCHEDULES } from "../../src/automation/schedules/definition.ts";
-import { TaskFile } from "../../src/automation/tasks/task-file.ts";
+import { TaskFile } from "../../src/automation/tasks/writing/task-file.ts";
 import { WORKFLOWS } from "../../src/automation/workflows/definition.ts";
 import { ProjectConfig, UserConfig } from "../../src/contracts/settings.ts";
 

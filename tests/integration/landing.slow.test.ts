@@ -150,7 +150,7 @@ test("a flake lands and is reported, and a failing branch is told once and blame
 
   const { code, stdout } = await giga.failing.exec(["land", a, b, "--check", "test -e mended"]);
 
-  expect([code, stdout.match(/fails by itself/g).length, stdout.match(/^blocked/gm).length]).toEqual([1, 1, 2]);
+  expect([code, stdout.match(/none of them mends it/g).length, stdout.match(/^blocked/gm).length]).toEqual([1, 1, 2]);
   await giga.exec(["land", a, b, fix, "--check", "test -e mended"]);
   expect(repo.has("a")).toBe(true);
 });

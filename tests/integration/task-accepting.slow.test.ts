@@ -32,6 +32,7 @@ test("a version that was sent back never reaches the base by itself", async ({ g
   expect(statuses(await giga.json(["task", "accept"]))).toEqual({ a: "accepted" });
   expect([repo.read("a.txt"), repo.git("rev-list", "--count", "main")]).toEqual(["wanted\n", "2"]);
   expect(repo.git("rev-parse", "giga/next")).toBe(repo.git("rev-parse", "main"));
+  expect((await giga.json(["landing", "list"])).items.filter(({ rebuildId }) => rebuildId)).toEqual([]);
 });
 
 test("accept takes a task's session as it is now or not at all, and needs no session", async ({ giga, world }) => {

@@ -1,9 +1,7 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { claimDataFolder, dataFolderAt, migrateDataFolder, readFormat } from "../../src/core/data-folder.ts";
 import { test } from "../support/fixtures.ts";
-import { temporaryFolder } from "../support/storage.ts";
 
 // Each folder here was written by a released format. Never edit one; add another.
 test.for(["format-1"])("a data folder of %s opens whole, and can be worked in", async (name, { giga, world }) => {
@@ -15,22 +13,14 @@ test.for(["format-1"])("a data folder of %s opens whole, and can be worked in", 
     expect(await giga.json(command.split(" ")), command).toMatchObject(result);
   expect((await giga.json(["clean", "--dry-run"])).storage.damaged).toEqual([]);
   expect((await giga.run("echo", "hello")).status).toBe("succeeded");
+  // The releases that wrote format 1 refuse any higher number.
+  expect(JSON.parse(readFileSync(join(world.data, "format.json"), "utf8")).version).toBe(2);
 });
 
-test("a migration that is cut short runs again, and a finished one does not", () => {
-  const folder = claimDataFolder(dataFolderAt(temporaryFolder()));
-  const ran: string[] = [];
-  const migrations = [
-    () => void ran.push("to 2"),
-    () => {
-      if (ran.push("to 3") === 2) throw new Error("power cut");
-    },
-  ];
+test("a folder of a later format is refused, and left as it is", async ({ giga, world }) => {
+  writeFileSync(join(world.data, "format.json"), JSON.stringify({ product: "gigaloom", version: 3 }));
+  const before = readdirSync(world.data);
 
-  expect(() => migrateDataFolder(folder, migrations)).toThrow("power cut");
-  migrateDataFolder(folder, migrations);
-  migrateDataFolder(folder, migrations);
-
-  expect([ran, readFormat(folder)]).toEqual([["to 2", "to 3", "to 3"], 3]);
-  expect(() => claimDataFolder(folder)).toThrow("has format 3");
+  expect((await giga.failing.json(["ps"])).error.message).toContain("has format 3");
+  expect(readdirSync(world.data)).toEqual(before);
 });

@@ -21,3 +21,19 @@ test("a workflow that version 0.1.0 left at an approval goes on, and repeats no 
   expect(runs.filter(({ kind }) => kind === "turn")).toEqual([]);
   expect((await giga.json(["rule", "audit"])).items).toMatchObject([{ decision: { allowed: true, by: "user" } }]);
 });
+
+// The same version wrote this one, and was killed at the second approval, between a step on a branch and its merge.
+test("a workflow of version 0.1.0 keeps an answer that it had, and merges a branch that it made", async ({
+  giga,
+  world,
+}) => {
+  restoreSample(world, join(import.meta.dirname, "format-1-branches"));
+  const [{ id }] = (await giga.json(["workflow", "history"])).items;
+
+  const resumed = giga.json(["workflow", "resume", id]);
+  const question = await nextRequest(world);
+  expect(question).toMatchObject({ action: { target: "Publish?" } });
+  await giga.json(["approve", question.id]);
+
+  expect((await resumed).outputs).toEqual({ published: "once\naside" });
+});

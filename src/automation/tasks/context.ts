@@ -1,4 +1,5 @@
 import type { Limiter } from "../../core/concurrency.ts";
+import type { Environment } from "../../core/environment.ts";
 import type { AutomationDeps } from "../models.ts";
 import type { TaskStore } from "./store.ts";
 
@@ -12,4 +13,18 @@ export interface BacklogContext {
   start: { id: string; only: Set<string> | undefined; isEnding: boolean } | undefined;
   /** The tasks that it is working on. */
   atWork: Map<string, { controller: AbortController; done: Promise<void> }>;
+  /** The commits that have a task's ref, once those have been read. */
+  marked: Promise<Set<string>> | undefined;
+  /** What git has said about this tip of the base branch: by commit, its own that is the same change, or null. */
+  answers: { baseTip: string; onBase: Map<string, string | null> };
+}
+
+/** Whoever asked for a step that runs checks. */
+export interface Asker {
+  env: Environment;
+  signal: AbortSignal;
+}
+
+export async function tipOf({ deps, store }: BacklogContext, branch: string | null): Promise<string> {
+  return branch ? deps.projects.trees(store.project).lookUp(`refs/heads/${branch}`) : "";
 }

@@ -1,6 +1,8 @@
 import type { Landing } from "../../contracts/landing.ts";
 import { abortable, deferred } from "../../core/concurrency.ts";
+import type { ErrorBody } from "../../core/errors.ts";
 import type { AutomationDeps } from "../models.ts";
+import type { BacklogContext } from "./context.ts";
 
 /** Resolves with the landings once none of them can go further. */
 export async function landingsEnded(
@@ -17,3 +19,21 @@ export async function landingsEnded(
   await abortable(ended.promise, signal).finally(stopWatching);
   return awaited.map(({ id }) => landings.get(id));
 }
+
+/** Says why a landing did not land, with a remedy that fits a task. */
+export function errorOfLanding(taskId: string, { error, status, checkRunId }: Landing): ErrorBody {
+  if (status === "blocked" && error) return error;
+  const output = status === "failed" && checkRunId ? `\`giga logs ${checkRunId}\` has the output. ` : "";
+  return {
+    code: error?.code ?? "canceled",
+    message: error?.message ?? "It was taken out of the landing queue.",
+    remedy: `${output}\`giga task redo ${taskId}\` hands it back to its agent.`,
+  };
+}
+
+/** Oldest first. */
+export const allLandings = ({ deps, store }: BacklogContext): Landing[] =>
+  deps.landings.list({ project: store.project }).reverse();
+
+export const unfinishedLandings = ({ deps, store }: BacklogContext): Landing[] =>
+  deps.landings.list({ project: store.project, active: true });

@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import { basename } from "node:path";
 import type { Imported, Task, TaskDetail, TaskDraft, TaskReport, TaskSettings } from "../../contracts/tasks.ts";
 import { createLimiter } from "../../core/concurrency.ts";
@@ -6,23 +7,25 @@ import { GigaError } from "../../core/errors.ts";
 import type { Engine } from "../engine.ts";
 import type { AutomationPlan } from "../flow.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
-import { acceptTasks, dropTask } from "./accepting.ts";
-import { addTask, editTask, importTasks, type TaskEdit } from "./adding.ts";
-import { stillRunning } from "./backlog.ts";
-import type { Reading } from "./checklist.ts";
-import type { BacklogContext } from "./context.ts";
-import { readIssues } from "./issues.ts";
-import type { StartOptions, TaskRecord } from "./models.ts";
-import { type ProposalOptions, proposeStaged } from "./proposing.ts";
-import { approveTask, reopenTask } from "./redoing.ts";
-import { reportOf } from "./report.ts";
+import type { Asker, BacklogContext } from "./context.ts";
+import { acceptTasks } from "./deciding/accepting.ts";
+import { dropTask } from "./deciding/dropping.ts";
+import { type ProposalOptions, proposeStaged } from "./deciding/proposing.ts";
+import { approveTask, reopenTask } from "./deciding/redoing.ts";
+import { isAtWork, type TaskRecord } from "./lifecycle.ts";
+import type { StartOptions } from "./models.ts";
+import { reportOf } from "./reporting/report.ts";
+import { detailOf, listTasks, showTasks } from "./reporting/views.ts";
 import { overlay } from "./settings.ts";
-import { type Asker, survey } from "./staging.ts";
-import { asksNoMore, planStart, withoutPastDeadline } from "./starting.ts";
+import { survey } from "./staging/survey.ts";
 import { openTaskStore } from "./store.ts";
-import { readTaskFile } from "./task-file.ts";
-import { detailOf, listTasks, showTasks } from "./views.ts";
-import { putBack } from "./work.ts";
+import { asksNoMore, planStart, withoutPastDeadline } from "./working/planning.ts";
+import { stillRunning } from "./working/start.ts";
+import { putBack } from "./working/stopping.ts";
+import { addTask, editTask, importTasks, type TaskEdit } from "./writing/adding.ts";
+import type { Reading } from "./writing/checklist.ts";
+import { readIssues } from "./writing/issues.ts";
+import { readTaskFile } from "./writing/task-file.ts";
 
 type Source = { name: string; text: string } | { labels: readonly string[] };
 
@@ -60,13 +63,19 @@ export interface BacklogContexts {
 
 export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
   const contexts = new Map<string, BacklogContext>();
-  const listeners = new Set<(project: string) => void>();
+  const changes = new EventEmitter<{ change: [project: string] }>().setMaxListeners(0);
   function open(project: string): BacklogContext {
     const store = openTaskStore(deps.runtime.records, project);
-    store.watch(() => {
-      for (const listener of listeners) listener(project);
-    });
-    const context = { deps, store, inTurn: createLimiter(1), start: undefined, atWork: new Map() };
+    store.watch(() => changes.emit("change", project));
+    const context: BacklogContext = {
+      deps,
+      store,
+      inTurn: createLimiter(1),
+      start: undefined,
+      atWork: new Map(),
+      marked: undefined,
+      answers: { baseTip: "", onBase: new Map() },
+    };
     contexts.set(project, context);
     return context;
   }
@@ -77,8 +86,8 @@ export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
       return new Set(running.flatMap(({ store }) => store.all().map(({ sessionId }) => sessionId)));
     },
     watch(listener) {
-      listeners.add(listener);
-      return () => void listeners.delete(listener);
+      changes.on("change", listener);
+      return () => void changes.off("change", listener);
     },
   };
 }
@@ -92,7 +101,7 @@ const untilDone = (env: Environment): Asker => ({ env, signal: new AbortControll
 
 /** Gives the tasks that a step was about, and those that its rebuild of the staging branch threw out. */
 async function withFallen(context: BacklogContext, step: () => Promise<TaskRecord[]>): Promise<Task[]> {
-  const staged = context.store.all().filter(({ state }) => state === "staged");
+  const staged = context.store.all().filter(({ state }) => state.is === "staged");
   const wasStaged = new Set(staged.map(({ id }) => id));
   const about = new Set((await step()).map(({ id }) => id));
   const hasFallen = ({ id, status }: Task): boolean =>
@@ -165,7 +174,7 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
       return engine.start(plan, env);
     },
     async stop() {
-      const stopped = store.all().filter(({ state }) => state === "running");
+      const stopped = store.all().filter(isAtWork);
       const active = activeStart() ?? interruptedStart();
       if (active) await engine.cancel(active.id);
       await Promise.all(stopped.map(({ id }) => putBack(context, id)));

@@ -1,8 +1,10 @@
-import { MAX_TASKS } from "../../contracts/tasks.ts";
+import { EventEmitter } from "node:events";
+import { isDeepStrictEqual } from "node:util";
 import { GigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import type { Records } from "../../runtime/api.ts";
-import { Backlog, TaskRecord } from "./models.ts";
+import { TaskRecord, type TaskSignal, transition } from "./lifecycle.ts";
+import { Backlog } from "./models.ts";
 
 /** One project's tasks. The service is their only writer, so they are read from storage once. */
 export interface TaskStore {
@@ -12,11 +14,14 @@ export interface TaskStore {
   find(id: string): TaskRecord | undefined;
   /** Takes an id or a unique prefix. */
   get(typed: string): TaskRecord;
-  /** Stores all of them or none. */
-  save(tasks: readonly TaskRecord[]): void;
-  change(id: string, changes: Partial<TaskRecord>): TaskRecord;
+  add(tasks: readonly TaskRecord[]): void;
+  /** Applies the signals that fit, in order, and stores the result once. */
+  signal(id: string, ...signals: TaskSignal[]): TaskRecord;
+  delete(id: string): void;
+  /** Stores all that `work` changes, or none of it. */
+  transaction(work: () => void): void;
   backlog(): Backlog;
-  changeBacklog(changes: Partial<Backlog>): Backlog;
+  saveBacklog(backlog: Backlog): void;
   watch(listener: () => void): () => void;
 }
 
@@ -34,12 +39,27 @@ function notOneTask(typed: string, matches: string[]): GigaError {
 }
 
 export function openTaskStore(records: Records, project: string): TaskStore {
-  const stored = records.list("task", { project, limit: MAX_TASKS }).map((record) => TaskRecord.parse(record));
-  const tasks = new Map(stored.reverse().map((task) => [task.id, task]));
-  const listeners = new Set<() => void>();
+  const table = records.table("tasks", TaskRecord, ({ id }) => ({ project, id }));
+  const backlogs = records.table("backlogs", Backlog, () => ({ project }));
+  const changes = new EventEmitter<{ change: [] }>();
+  const load = () =>
+    new Map(
+      table
+        .list({ project })
+        .reverse()
+        .map((task) => [task.id, task]),
+    );
+  let tasks = load();
+  let isTelling = false;
 
+  /** Once for all the changes of one step, and only when they are stored. */
   function tell(): void {
-    for (const listener of listeners) queueMicrotask(listener);
+    if (isTelling) return;
+    isTelling = true;
+    queueMicrotask(() => {
+      isTelling = false;
+      changes.emit("change");
+    });
   }
 
   function get(typed: string): TaskRecord {
@@ -53,38 +73,47 @@ export function openTaskStore(records: Records, project: string): TaskStore {
     );
   }
 
-  function save(changed: readonly TaskRecord[]): void {
-    if (changed.length === 0) return;
-    records.transaction(() => {
-      for (const task of changed) records.put("task", `${project} ${task.id}`, { project, active: false }, task);
-    });
-    for (const task of changed) tasks.set(task.id, task);
+  function put(task: TaskRecord): void {
+    table.put(task);
+    tasks.set(task.id, task);
     tell();
   }
 
-  const backlog = (): Backlog => Backlog.parse(records.get("backlog", project) ?? {});
+  function transaction(work: () => void): void {
+    try {
+      records.transaction(work);
+    } catch (error) {
+      tasks = load();
+      throw error;
+    }
+  }
 
   return {
     project,
     get,
-    save,
-    backlog,
+    transaction,
     all: () => [...tasks.values()],
     find: (id) => tasks.get(id),
-    change(id, changes) {
-      const task = { ...get(id), ...changes };
-      save([task]);
-      return task;
+    add: (added) => transaction(() => added.forEach(put)),
+    signal(id, ...signals) {
+      const before = get(id);
+      const after = signals.reduce((task, signal) => transition(task, signal) ?? task, before);
+      if (!isDeepStrictEqual(after, before)) put(after);
+      return get(id);
     },
-    changeBacklog(changes) {
-      const changed = { ...backlog(), ...changes };
-      records.put("backlog", project, { project, active: false }, changed);
+    delete(id) {
+      table.delete({ project, id });
+      tasks.delete(id);
       tell();
-      return changed;
+    },
+    backlog: () => backlogs.find({ project }) ?? Backlog.parse({ project }),
+    saveBacklog(backlog) {
+      backlogs.put(backlog);
+      tell();
     },
     watch(listener) {
-      listeners.add(listener);
-      return () => void listeners.delete(listener);
+      changes.on("change", listener);
+      return () => void changes.off("change", listener);
     },
   };
 }

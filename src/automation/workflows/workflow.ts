@@ -205,8 +205,7 @@ async function runWorkflow(flow: Flow): Promise<void> {
     sharedId: origin.sessionId,
     values,
     inShared: createLimiter(1),
-    // Version 1 of the journal did not name a branch.
-    branchesOf: (id) => ended.get(id)?.branches.map((branch) => ({ ...branch, name: branch.name ?? id })) ?? [],
+    branchesOf: (id) => ended.get(id)?.branches ?? [],
     joined: new Set(),
   };
   await runSteps(context, ended);

@@ -158,7 +158,8 @@ export const defineLanding: Define = (command, cli) => {
     .argument("[id...]", `${LANDING_HELP} (default: this project's queue, and the latest request)`)
     .action(async (typed: string[]) => {
       const named = await Promise.all(typed.map((id) => findLanding(cli, id)));
-      const body = { cwd: named[0]?.project ?? cli.cwd, env: cli.runEnvironment() };
+      const ids = named.length > 0 ? named.map(({ id }) => id) : undefined;
+      const body = { cwd: named[0]?.project ?? cli.cwd, ids, env: cli.runEnvironment() };
       const { items } = await cli.call("POST /api/landings/resume", { body });
       await followLandings(cli, named.length > 0 ? named : await withEnded(cli, items), { isOwner: false });
     });

@@ -69,7 +69,7 @@ function showMined({ path, kept = [], rejected = [] }: AutomationView, paint: Pa
 
 const PARTS: Record<AutomationView["kind"], (view: AutomationView, paint: Paint) => string[]> = {
   workflow: showSteps,
-  task: showSteps,
+  prompt: showSteps,
   arena: showCandidates,
   eval: showRates,
   mining: showMined,

@@ -2,8 +2,8 @@ import type { RunResult, RunSettings } from "../../contracts/execution.ts";
 import { UsageLimit } from "../../contracts/limits.ts";
 import type { GigaError } from "../../core/errors.ts";
 import { type Deferral, ENVIRONMENT_LOST, type Job, type Pause } from "../../runtime/api.ts";
-import { credentialsDigest } from "../admission.ts";
 import type { JobContext, RunDeps, Ticket, TicketDeps } from "../context.ts";
+import { credentialsDigest } from "../environments.ts";
 import type { Progress } from "../progress.ts";
 import { accountOf, goesOnAfterLimit, isUsableReset, liftLimit, noteLimit, pausedUntil } from "./accounts.ts";
 

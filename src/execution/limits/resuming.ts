@@ -2,10 +2,10 @@ import type { RunResult } from "../../contracts/execution.ts";
 import { type Environment, portableEnvironment } from "../../core/environment.ts";
 import { filesOf } from "../../projects/api.ts";
 import { isPaused, type Job } from "../../runtime/api.ts";
-import { credentialsDigest } from "../admission.ts";
 import { MAX_LISTED_FILES } from "../checkpoints.ts";
 import type { RunContext, RunDeps, TicketDeps } from "../context.ts";
 import { transcript } from "../continuation.ts";
+import type { Offer } from "../environments.ts";
 import { endPause } from "./accounts.ts";
 
 function giveTicket({ tickets }: TicketDeps, { runId, payload }: Job, env: Environment): void {
@@ -13,12 +13,11 @@ function giveTicket({ tickets }: TicketDeps, { runId, payload }: Job, env: Envir
   if (!tickets.has(runId)) tickets.set(runId, { work, prompt, settings, env });
 }
 
-/** Gives a caller's environment to the project's waiting runs that lost theirs in a restart, if it has the same keys. */
-export function lendEnvironment(deps: TicketDeps, project: string, given: Environment): void {
-  const env = portableEnvironment(given);
-  const credentials = credentialsDigest(env);
+/** Lets the runs that wait for a usage limit, and lost their environment in a restart, go on with one that fits. */
+export function takeOffer(deps: TicketDeps, offer: Offer): void {
   for (const job of deps.runtime.jobs().filter(isPaused)) {
-    if (job.payload.credentials !== credentials || deps.sessions.get(job.sessionId).project !== project) continue;
+    const env = offer({ project: deps.sessions.get(job.sessionId).project, credentials: job.payload.credentials });
+    if (!env) continue;
     giveTicket(deps, job, env);
     if (job.payload.pause?.until === null) deps.runtime.resumeNow(job.runId);
   }

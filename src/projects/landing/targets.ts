@@ -11,6 +11,7 @@ import type { Git, GitAt } from "../git/runner.ts";
 import type { Snapshots } from "../git/snapshots.ts";
 import type { FileMerges, PlannedMerge } from "../workspace/file-merges.ts";
 import { configuredHooksPath } from "../workspace/local-files.ts";
+import { type History, openHistory } from "./history.ts";
 
 const COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
 const MAX_LISTED_COMMITS = 1000;
@@ -35,6 +36,7 @@ export interface Targets {
   newest(project: string, commits: string[]): Promise<string>;
   /** Those that `to` has and `from` lacks, oldest first. With `paths`, only those that touch one. */
   commitsBetween(project: string, from: string, to: string, paths?: string[]): Promise<Subject[]>;
+  history(project: string): History;
   commitHabits(project: string): Promise<{ hasHooks: boolean; signs: boolean }>;
   /** Makes git run the checkout's hooks, also from a worktree or a sandbox. */
   hookSettings(project: string): Promise<string[]>;
@@ -197,6 +199,7 @@ export function createTargets(tools: Tools): Targets {
   const { gitAt, snapshots } = tools;
   return {
     releaseLocks,
+    history: (project) => openHistory(gitAt(project)),
     requireUsable: (project, name) => requireUsable(tools, project, name),
     withCheckout: (move, perform) => withCheckout(tools, move, perform),
     remove: (project, ref) => updateRefs(gitAt(project), [`delete ${ref}`]),

@@ -1,4 +1,5 @@
 import {
+  type FoundCommit,
   type LandingRequest,
   type LandingSource,
   MAX_BATCH,
@@ -48,15 +49,18 @@ interface Destination extends Target {
   tip: string;
 }
 
-function idsFor({ idempotencyKey }: Asked, count: number): string[] {
+function idsFor({ id, idempotencyKey }: Asked, count: number): string[] {
+  if (id) return [id];
   return Array.from({ length: count }, (_, index) =>
     idempotencyKey ? derivedId("land", `${idempotencyKey}/${index}`) : newId("land"),
   );
 }
 
+const isRepeatable = ({ id, idempotencyKey }: Asked): boolean => Boolean(id ?? idempotencyKey);
+
 /** The landings that this request made before, if it has a key and did. */
 export function earlierLandings(store: Store, request: LandingRequest): Entry[] {
-  return request.idempotencyKey ? idsFor(request, request.changes.length).flatMap((id) => store.find(id) ?? []) : [];
+  return isRepeatable(request) ? idsFor(request, request.changes.length).flatMap((id) => store.find(id) ?? []) : [];
 }
 
 function projectOf(sessions: readonly Session[], expected: string | undefined): string {
@@ -85,8 +89,11 @@ async function destinationOf(deps: LandingDeps, sessions: Session[], request: La
   return { project, onto, tip: (await trees.lookUp(branchRef(onto))) || originTip || firstBase };
 }
 
+/** A rebuild repeats only what has landed already, and what is queued meanwhile waits for it. */
 function refuseQueued(store: Store, sessionId: string, onto: string): void {
-  const queued = store.ofSession(sessionId).find((entry) => !entry.finishedAt && entry.onto === onto);
+  const queued = store
+    .ofSession(sessionId)
+    .find((entry) => !entry.finishedAt && !entry.rebuildId && entry.onto === onto);
   if (!queued) return;
   throw new GigaError("conflict", {
     message: `${sessionId} is already in the queue for ${onto}, as ${queued.id}.`,
@@ -183,8 +190,6 @@ function requireChecks(entries: readonly Entry[], { env, checks, confirmed }: As
 function entriesOf(deps: LandingDeps, store: Store, target: Target, changes: Admitted[], asked: Asked): Entry[] {
   const { project, onto } = target;
   const policy = deps.projects.trust.policyOf(project);
-  // An untrusted project's checks are not read, and landing without them would be no landing through its checks.
-  requireTrust(project, policy);
   const createdAt = timestamp(deps.clock);
   const entries = changes.map(
     (admitted): Entry => ({
@@ -220,10 +225,18 @@ function entriesOf(deps: LandingDeps, store: Store, target: Target, changes: Adm
       fixAttempts: asked.fixAttempts ?? 0,
       repairsOnlyConflicts: asked.repairsOnlyConflicts,
       unreviewed: asked.unreviewed ?? false,
+      follows: asked.follows ?? null,
       push: asked.push ?? false,
       allowSecrets: asked.allowSecrets ?? false,
     }),
   );
+  return entries;
+}
+
+function checkedEntriesOf(deps: LandingDeps, store: Store, target: Target, changes: Admitted[], asked: Asked): Entry[] {
+  // An untrusted project's checks are not read, and landing without them would be no landing through its checks.
+  requireTrust(target.project, deps.projects.trust.policyOf(target.project));
+  const entries = entriesOf(deps, store, target, changes, asked);
   requireChecks(entries, asked);
   return entries;
 }
@@ -264,12 +277,12 @@ export async function admit(deps: LandingDeps, store: Store, request: LandingReq
   function admitOne(source: LandingSource, fresh: string): Promise<Admitted> {
     if ("landingId" in source) return admitCommit(deps, store.get(source.landingId), fresh, source.range);
     const sessionId = deps.sessions.resolve(source.sessionId).session.id;
-    const id = (!request.idempotencyKey && heldLanding(store, sessionId, onto)?.id) || fresh;
+    const id = (!isRepeatable(request) && heldLanding(store, sessionId, onto)?.id) || fresh;
     return admitSession(deps, store, { ...source, id, sessionId }, destination, request).catch(naming(sessionId));
   }
   const admitting = changes.map((source, index) => inTurn(async () => admitOne(source, ids[index] ?? "")));
   await Promise.allSettled(admitting);
-  const entries = entriesOf(deps, store, destination, await Promise.all(admitting), request);
+  const entries = checkedEntriesOf(deps, store, destination, await Promise.all(admitting), request);
   await createBranch(deps, destination, tip);
   return entries.map((entry) => {
     const repairs = store.find(entry.id)?.repairs ?? 0;
@@ -290,5 +303,36 @@ export async function admitRebuild(
   for (const [index, landingId] of landingIds.entries()) {
     changes.push(await admitCommit(deps, store.get(landingId), ids[index] ?? ""));
   }
-  return entriesOf(deps, store, target, changes, { ...asked, push: false });
+  return checkedEntriesOf(deps, store, target, changes, { ...asked, push: false });
+}
+
+/** The landing that must have made a commit. It has no session, like one whose session was deleted. */
+export async function adoptCommit(deps: LandingDeps, store: Store, found: FoundCommit): Promise<Entry> {
+  const { project, commit, title, checks, permissions } = found;
+  const parent = await deps.projects.trees(project).lookUp(`${commit}^`);
+  const admitted: Admitted = {
+    id: newId("land"),
+    sessionId: derivedId("ses", commit),
+    title,
+    message: (await deps.projects.targets.history(project).messageOf(commit)).trimEnd(),
+    change: {
+      from: parent,
+      to: commit,
+      base: parent,
+      whole: commit,
+      content: commit,
+      digest: "",
+      passed: [],
+      failed: [],
+    },
+    reviewed: false,
+    isPinned: false,
+    sourceId: null,
+    ownChecks: checks,
+    permissions,
+    noInput: false,
+  };
+  const [entry] = entriesOf(deps, store, found, [admitted], { env: {} });
+  if (!entry) throw new Error("One change gave no landing");
+  return { ...entry, status: "landed", commit, parent, finishedAt: entry.createdAt };
 }

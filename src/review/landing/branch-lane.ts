@@ -5,7 +5,15 @@ import { tellSession } from "../models.ts";
 import { conflictFault, type Fault, failureFault, summaryOf } from "./collisions.ts";
 import { makeCommits } from "./commits.ts";
 import { type Lane, type Stacked, stackUp, type Tip } from "./lane.ts";
-import { checksOf, type Entry, isWaiting, type LandingDeps, strictestProfile, type Target } from "./models.ts";
+import {
+  branchRef,
+  checksOf,
+  type Entry,
+  isWaiting,
+  type LandingDeps,
+  strictestProfile,
+  type Target,
+} from "./models.ts";
 import { type Move, moveBranch } from "./moving.ts";
 import { canRepair } from "./repairs.ts";
 import type { Store } from "./store.ts";
@@ -204,12 +212,23 @@ async function rejectFailure(context: LaneContext, entry: Entry, stacked: Stacke
   reject(context, entry, await failureFault(deps, store, { entry, tip: stacked.tip, outcome, passesOn }));
 }
 
-function giveUp(context: LaneContext, entries: Entry[], base: Stacked<Entry>): void {
-  const { store, verdicts, onto } = context;
+/** A staging branch with no commit of its own is only the branch that it follows. */
+async function nameOfTip({ deps, project, onto }: LaneContext, follows: string | null | undefined, { commit }: Tip) {
+  return follows && (await deps.projects.trees(project).lookUp(branchRef(follows))) === commit ? follows : onto;
+}
+
+async function giveUp(context: LaneContext, entries: Entry[], base: Stacked<Entry>): Promise<void> {
+  const { store, verdicts } = context;
   const outcome = verdicts.outcome(subjectOf(context, base));
+  const branch = await nameOfTip(context, entries[0]?.follows, base.tip);
+  const remedies = [
+    outcome.error?.message.includes("The sandbox") ? outcome.error.remedy : [],
+    "If the check passes in your checkout, the cause is the environment: add what it needs to `setup` or .worktreeinclude, or show it to the sandbox with `giga rule add allow read PATH`.",
+    `\`giga logs ${outcome.runId}\` has all the output. Land a change that makes ${branch} pass, then these again.`,
+  ];
   const error = new GigaError("branch_failing", {
-    message: `${onto} fails by itself, and none of these changes mends it. ${summaryOf(outcome)}`,
-    remedy: `\`giga logs ${outcome.runId}\` has all the output. Land a change that makes ${onto} pass, then these again.`,
+    message: `${branch} fails in the queue's worktree with none of these changes, and none of them mends it. ${summaryOf(outcome)}`,
+    remedy: remedies.flat().join(" "),
   });
   const fields = { error: error.toJSON(), checks: outcome.checks, checkRunId: outcome.runId };
   for (const { id } of entries) store.finish(id, { ...fields, status: "blocked" });

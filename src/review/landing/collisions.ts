@@ -83,19 +83,25 @@ interface Failure {
   passesOn(commit: string, checks: string[]): Promise<boolean>;
 }
 
-/** Searches only where the session's own results show that the change is sound by itself. */
+/** Names a commit only when the change was seen to pass without it and to fail with it, or the check is that commit's. */
 async function findRivals(deps: LandingDeps, store: Store, { entry, tip, outcome, passesOn }: Failure) {
   const failed = outcome.checks.filter(({ passed }) => !passed).map(({ command }) => command);
   const since = await landedSince(deps, store, entry, tip);
-  if (failed.length > 0 && failed.every((check) => entry.change.passed.includes(check))) {
-    const rivals = await firstFailing(since, (commit) => passesOn(commit, failed));
-    return { rivals, words: "It passed in its own session, and fails together with" };
-  }
+  const passedAtHome = failed.every((check) => entry.change.passed.includes(check));
   const isForeign = (check: string): boolean => failed.includes(check) && !entry.ownChecks.includes(check);
   const owners = since.filter(({ commit }) => store.ofCommit(entry.project, commit)?.ownChecks.some(isForeign));
-  if (owners.length > 0) return { rivals: owners, words: "That is a check of" };
+  if (!passedAtHome && owners.length > 0) return { rivals: owners, words: "That is a check of" };
+
+  const words = passedAtHome
+    ? "It passed in its own session, and fails together with"
+    : "It passes by itself, and fails together with";
+  const [first] = since;
   const failedAtHome = failed.some((check) => entry.change.failed.includes(check));
-  return { rivals: failedAtHome ? [] : since, words: "It was checked on top of" };
+  if (!first || failed.length === 0 || failedAtHome) return { rivals: [], words };
+  // A pass in its session is not enough, since that can rest on files which do not land.
+  const before = await deps.projects.trees(entry.project).lookUp(`${first.commit}^`);
+  if (!before || !(await passesOn(before, failed))) return { rivals: [], words };
+  return { rivals: await firstFailing(since, (commit) => passesOn(commit, failed)), words };
 }
 
 export function summaryOf({ checks, error }: Outcome): string {

@@ -31,7 +31,7 @@ export interface Lane<Change> {
   land(stacked: Stacked<Change>): Promise<void>;
   rejectConflict(change: Change, tip: Tip, files: string[]): Promise<void>;
   rejectFailure(change: Change, stacked: Stacked<Change>): Promise<void>;
-  giveUp(changes: Change[], base: Stacked<Change>): void;
+  giveUp(changes: Change[], base: Stacked<Change>): Promise<void>;
 }
 
 function withStep<Change>(lane: Lane<Change>, below: Stacked<Change>, change: Change, tree: string): Stacked<Change> {
@@ -82,7 +82,7 @@ export async function advance<Change>(lane: Lane<Change>): Promise<void> {
   if (action === "land") return lane.land(candidate);
   if (action === "blame") return lane.rejectFailure(first, candidate);
   const tried = new Set(alone.flatMap(({ steps }) => steps.map(({ change }) => change)));
-  lane.giveUp(
+  return lane.giveUp(
     members.filter((change) => tried.has(change)),
     base,
   );

@@ -3,10 +3,12 @@ import { Landing } from "../../contracts/landing.ts";
 import { Profile } from "../../contracts/permissions.ts";
 import { ErrorDetail } from "../../contracts/serialization.ts";
 import type { Logger } from "../../core/instrumentation.ts";
+import type { Environments } from "../../execution/api.ts";
 import type { ReviewDeps } from "../models.ts";
 
 export interface LandingDeps extends ReviewDeps {
   logger: Logger;
+  environments: Environments;
 }
 
 /** A session's change as it was queued. Later turns do not alter it. */
@@ -35,6 +37,7 @@ export const Entry = z.object({
   ...Landing.shape,
   change: FrozenChange,
   terms: Terms,
+  follows: z.string().nullable().describe("The branch that its own is built on"),
   message: z.string(),
   ownChecks: z.array(z.string()),
   branchChecks: z

@@ -1,11 +1,11 @@
 import type { Landing, LandingQueue, LandingRequest, RebuildRequest, Rebuilt } from "../../contracts/landing.ts";
 import { abortable, createKeyedLock, deferred } from "../../core/concurrency.ts";
-import { type Environment, portableEnvironment } from "../../core/environment.ts";
+import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { derivedId, newId } from "../../core/ids.ts";
 import { credentialsDigest } from "../../execution/api.ts";
 import { CANCELED } from "../../runtime/api.ts";
-import { admit, earlierLandings } from "./admission.ts";
+import { admit, adoptCommit, earlierLandings } from "./admission.ts";
 import { type Entry, keyOf, type LandingDeps, type Target } from "./models.ts";
 import { createBranch, moveEffect } from "./moving.ts";
 import { awaitProgress, type LandingProgress } from "./progress.ts";
@@ -47,50 +47,56 @@ function withdraw(store: Store, id: string): Entry {
   return entry.finishedAt ? store.change(id, canceled) : store.finish(id, canceled);
 }
 
-/** Environments are held in memory only, from the request that brings one until its landing ends. */
-function createEnvironments(deps: LandingDeps, store: Store, wake: Workers["wake"]) {
-  const held = new Map<string, Environment>();
-  store.watch(({ id, finishedAt }) => {
-    if (finishedAt) held.delete(id);
-  });
+/** A landing's environment is held from the request that brings it until the landing ends. */
+function keepEnvironments({ environments, projects }: LandingDeps, store: Store, wake: Workers["wake"]) {
+  const isLacking = ({ id, finishedAt }: Entry): boolean => !finishedAt && !environments.of(id);
 
   function give(entries: Entry[], env: Environment): void {
-    const lacking = entries.filter(({ id, finishedAt }) => !finishedAt && !held.has(id));
     const credentials = credentialsDigest(env);
     store.transaction(() => {
-      for (const { id, project, error, terms } of lacking) {
-        held.set(id, env);
-        deps.projects.useEnvironment(project, env);
-        if (error) store.change(id, { error: null, terms: { ...terms, credentials } });
+      for (const { id, project, error, terms } of entries.filter(isLacking)) {
+        environments.hold(id, env);
+        projects.useEnvironment(project, env);
+        if (error || terms.credentials !== credentials)
+          store.change(id, { error: null, terms: { ...terms, credentials } });
       }
     });
     for (const target of new Map(entries.map((entry) => [keyOf(entry), entry])).values()) wake(target);
   }
 
-  async function restore(): Promise<void> {
-    if (store.unfinished().length === 0) return;
-    const env = portableEnvironment(await deps.serviceEnvironment());
-    const lacking = store.unfinished().filter(({ id }) => !held.has(id));
-    const fits = ({ terms }: Entry): boolean => terms.credentials === credentialsDigest(env);
-    for (const { id, status } of lacking.filter((entry) => !fits(entry))) {
-      store.change(id, { status: status === "checking" ? "queued" : status, error: ENVIRONMENT_LOST.toJSON() });
-    }
-    give(lacking.filter(fits), env);
+  /** All are found first, so that those which were queued together are checked together. */
+  function giveEach(envOf: (entry: Entry) => Environment | undefined): void {
+    const found = store.unfinished().flatMap((entry) => (isLacking(entry) && envOf(entry) ? entry : []));
+    const env = found[0] && envOf(found[0]);
+    if (env) give(found, env);
   }
 
-  return { held, give, restore };
+  async function restore(): Promise<void> {
+    const restored = new Map<string, Environment | undefined>();
+    for (const { id, terms } of store.unfinished()) restored.set(id, await environments.restore(id, terms.credentials));
+    for (const { id, status } of store.unfinished().filter((entry) => isLacking(entry) && !restored.get(entry.id))) {
+      store.change(id, { status: status === "checking" ? "queued" : status, error: ENVIRONMENT_LOST.toJSON() });
+    }
+    giveEach(({ id }) => restored.get(id));
+  }
+
+  store.watch(({ id, finishedAt }) => {
+    if (finishedAt && store.find(id)?.finishedAt) environments.release(id);
+  });
+  environments.onOffer((offer) => giveEach(({ project, terms }) => offer({ project, credentials: terms.credentials })));
+  return { give, restore };
 }
 
 export function createLandings(deps: LandingDeps): Landings {
   const store = openStore(deps);
   const lock = createKeyedLock();
-  const environments = createEnvironments(deps, store, (target) => workers.wake(target));
+  const environments = keepEnvironments(deps, store, (target) => workers.wake(target));
   let stepTaken = deferred();
   function onStep(): void {
     stepTaken.resolve();
     stepTaken = deferred();
   }
-  const workers = createWorkers({ deps, store, lock, environments: environments.held, onStep });
+  const workers = createWorkers({ deps, store, lock, onStep });
 
   /** One at a time, so that a session which two requests name is queued once. */
   const add = (request: LandingRequest): Promise<Landing[]> =>
@@ -136,11 +142,17 @@ export function createLandings(deps: LandingDeps): Landings {
     list: (filter) => store.list(filter).map(landingOf),
     watch: store.watch,
     progress: (ids, after, signal) => awaitProgress(store, ids, after, signal),
-    resume: (project, env) =>
+    find(id) {
+      const entry = store.find(id);
+      return entry && landingOf(entry);
+    },
+    takeOver: (landings, env) =>
       environments.give(
-        store.unfinished().filter((entry) => entry.project === project),
+        landings.map(({ id }) => store.get(id)),
         env,
       ),
+    adopt: async (found) => landingOf(store.save(await adoptCommit(deps, store, found))),
+    remove: store.delete,
     async ensureBranch(project, name, commit) {
       await deps.projects.targets.requireUsable(project, name);
       return createBranch(deps, { project, onto: name }, commit);

@@ -1,4 +1,3 @@
-import type { Run } from "../../contracts/execution.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { listOf, quoteLines } from "../../core/text.ts";
@@ -28,8 +27,8 @@ function tipOf({ projects }: LandingDeps, { project, onto, rebuildId }: Entry): 
   return projects.trees(project).lookUp(rebuildId ? rebuildRef(rebuildId) : branchRef(onto));
 }
 
-/** Puts the session on the branch's tip, and starts its agent on what is wrong. With nothing wrong there, it does not. */
-async function handBack(deps: LandingDeps, entry: Entry, env: Environment, key: string): Promise<Run | undefined> {
+/** Puts the session on the branch's tip, and says what is wrong there, if anything is. */
+async function handBack(deps: LandingDeps, entry: Entry): Promise<string | undefined> {
   const { sessionId, onto } = entry;
   const commit = await tipOf(deps, entry);
   const conflicts = await deps.execution.sessions.whileIdle(sessionId, async () => {
@@ -40,10 +39,18 @@ async function handBack(deps: LandingDeps, entry: Entry, env: Environment, key: 
     return (await updateFromBase(deps, known, { from: onto, commit, resolve: true })).conflicts;
   });
   if (conflicts.length === 0 && entry.conflicts.length > 0) return undefined;
-  const prompt = conflicts.length > 0 ? conflictPrompt({ from: onto, conflicts }) : failurePrompt(entry);
+  return conflicts.length > 0 ? conflictPrompt({ from: onto, conflicts }) : failurePrompt(entry);
+}
+
+async function repairTurn(deps: LandingDeps, store: Store, entry: Entry, env: Environment, signal: AbortSignal) {
+  const { id, sessionId } = entry;
+  const { runs } = deps.execution;
+  const key = `${id} repair ${entry.repairs}`;
+  const prompt = runs.attemptsOf(key)[0]?.prompt ?? (await handBack(deps, entry));
+  if (!prompt) return undefined;
   const { timeoutSeconds, maxTokens, maxCostUsd } = deps.sessions.latestTurn(sessionId)?.settings ?? {};
   // A check's output is no request of the user's, so an `@word` in it names no file.
-  const request = {
+  const turn = {
     prompt,
     sessionId,
     env,
@@ -55,26 +62,7 @@ async function handBack(deps: LandingDeps, entry: Entry, env: Environment, key: 
     maxTokens,
     maxCostUsd,
   };
-  return deps.execution.runs.start(request, key);
-}
-
-/** The turn of this attempt, which is started again when a crash cut it short. */
-async function repairTurn(deps: LandingDeps, store: Store, entry: Entry, env: Environment, signal: AbortSignal) {
-  let runId = entry.repairRunId;
-  for (;;) {
-    const run = runId ? await deps.execution.runs.finished(runId, signal) : undefined;
-    if (run && run.status !== "interrupted") return run;
-    signal.throwIfAborted();
-    // A turn that was started just before a crash is found by its place in the session, and not asked for twice.
-    const started = await handBack(
-      deps,
-      entry,
-      env,
-      `${entry.id}/repair/${deps.sessions.runsOf(entry.sessionId).length}`,
-    );
-    if (!started) return undefined;
-    runId = store.change(entry.id, { repairRunId: started.id }).repairRunId;
-  }
+  return runs.ensure(key, { turn }, { signal, onRun: (run) => store.change(id, { repairRunId: run.id }) });
 }
 
 function giveUp(store: Store, entry: Entry, { message, remedy }: Pick<GigaError, "message" | "remedy">): void {

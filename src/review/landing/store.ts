@@ -1,13 +1,9 @@
-import * as z from "zod";
+import { EventEmitter } from "node:events";
 import { Landing, type LandingFilter } from "../../contracts/landing.ts";
 import { timestamp } from "../../core/clock.ts";
 import { GigaError } from "../../core/errors.ts";
 import { idRange } from "../../core/ids.ts";
 import { Entry, keyOf, type LandingDeps, Rebuild, type Target } from "./models.ts";
-
-const LANDING = "landing";
-const REBUILD = "rebuild";
-const NO_LIMIT = -1;
 
 /** Landings and rebuilds, in `runtime.sqlite`. The unfinished ones are also held in memory. */
 export interface Store {
@@ -21,6 +17,7 @@ export interface Store {
   /** In the queue's order, of one branch or of all. */
   unfinished(target?: Target): Entry[];
   save(entry: Entry): Entry;
+  delete(id: string): void;
   change(id: string, fields: Partial<Entry>): Entry;
   /** Ends a landing, unless it has ended. */
   finish(id: string, fields: Partial<Entry>): Entry;
@@ -46,19 +43,25 @@ function notFound(typed: string, isAmbiguous: boolean): GigaError {
 }
 
 export function openStore({ runtime: { records }, clock }: Pick<LandingDeps, "runtime" | "clock">): Store {
-  const listeners = new Set<(landing: Landing) => void>();
-  const parseAll = (values: unknown[]): Entry[] => values.map((value) => Entry.parse(value));
-  const load = (): Map<string, Entry> =>
-    new Map(parseAll(records.list(LANDING, { active: true, limit: NO_LIMIT })).map((entry) => [entry.id, entry]));
+  const table = records.table("landings", Entry, ({ id, project, sessionId, finishedAt, commit, parent }) => ({
+    id,
+    project,
+    session_id: sessionId,
+    active: Number(finishedAt === null),
+    own_commit: commit === parent ? null : commit,
+  }));
+  const rebuilds = records.table("rebuilds", Rebuild, ({ id, tip }) => ({ id, active: Number(tip === null) }));
+  const changes = new EventEmitter<{ change: [Landing] }>().setMaxListeners(0);
+  const load = (): Map<string, Entry> => new Map(table.list({ active: 1 }).map((entry) => [entry.id, entry]));
   let active = load();
   let place = [...active.values()].reduce((last, entry) => Math.max(last, entry.place), 0);
 
-  const find: Store["find"] = (id) => active.get(id) ?? Entry.optional().parse(records.get(LANDING, id));
+  const find: Store["find"] = (id) => active.get(id) ?? table.find({ id });
 
   function get(typed: string): Entry {
-    const matching = (): unknown[] => records.list(LANDING, { idPrefix: idRange("land", typed)[0], limit: 2 });
     const known = find(typed);
-    const [found, other] = known ? [known] : parseAll(typed ? matching() : []);
+    if (known) return known;
+    const [found, other] = typed ? table.inRange(idRange("land", typed)) : [];
     if (!found || other) throw notFound(typed, other !== undefined);
     return found;
   }
@@ -73,23 +76,19 @@ export function openStore({ runtime: { records }, clock }: Pick<LandingDeps, "ru
   }
 
   function save(entry: Entry): Entry {
-    const { id, project, sessionId, commit, parent, finishedAt } = entry;
-    transaction(() => {
-      records.put(LANDING, id, { project, active: finishedAt === null }, entry);
-      records.note(`landings/${sessionId}`, id, entry.createdAt);
-      if (commit && commit !== parent) records.note(`landed/${project}`, commit, id);
-    });
+    const { id, finishedAt } = entry;
+    table.put(entry);
     if (finishedAt) active.delete(id);
     else active.set(id, entry);
     queueMicrotask(() => {
       const stored = find(id);
-      if (stored) for (const listener of listeners) listener(landingOf(stored));
+      if (stored) changes.emit("change", landingOf(stored));
     });
     return entry;
   }
 
   function ofSession(sessionId: string): Entry[] {
-    const entries = [...records.journal(`landings/${sessionId}`, "").keys()].flatMap((id) => find(id) ?? []);
+    const entries = table.list({ session_id: sessionId });
     return entries.sort((one, other) => other.createdAt.localeCompare(one.createdAt));
   }
 
@@ -100,19 +99,15 @@ export function openStore({ runtime: { records }, clock }: Pick<LandingDeps, "ru
     ofSession,
     transaction,
     list({ sessionId, ...filter }) {
-      if (!sessionId) return parseAll(records.list(LANDING, { ...filter, active: filter.active ?? false }));
+      if (!sessionId)
+        return table.list({ project: filter.project, active: filter.active ? 1 : undefined }, filter.limit);
       const entries = ofSession(sessionId)
         .filter(({ project }) => project === (filter.project ?? project))
         .filter(({ finishedAt }) => !filter.active || !finishedAt);
       return entries.slice(0, filter.limit);
     },
-    ofCommit: (project, commit) =>
-      find(
-        z
-          .string()
-          .default("")
-          .parse(records.recall(`landed/${project}`, commit)),
-      ),
+    delete: (id) => table.delete({ id, active: 0 }),
+    ofCommit: (project, commit) => table.find({ own_commit: commit, project }),
     unfinished: (target) => [...active.values()].filter(isAt(target)).sort((one, other) => one.place - other.place),
     change: (id, fields) => save({ ...get(id), ...fields }),
     finish(id, fields) {
@@ -120,15 +115,12 @@ export function openStore({ runtime: { records }, clock }: Pick<LandingDeps, "ru
       return entry.finishedAt ? entry : save({ ...entry, ...fields, fault: null, finishedAt: timestamp(clock) });
     },
     lastPlace: () => ++place,
-    rebuild: (id) => Rebuild.optional().parse(records.get(REBUILD, id)),
-    rebuilds(target) {
-      const values = records.list(REBUILD, { active: true, limit: NO_LIMIT });
-      return values.map((value) => Rebuild.parse(value)).filter(isAt(target));
-    },
-    saveRebuild: (rebuild) => records.put(REBUILD, rebuild.id, { ...rebuild, active: rebuild.tip === null }, rebuild),
+    rebuild: (id) => rebuilds.find({ id }),
+    rebuilds: (target) => rebuilds.list({ active: 1 }).filter(isAt(target)),
+    saveRebuild: rebuilds.put,
     watch(listener) {
-      listeners.add(listener);
-      return () => void listeners.delete(listener);
+      changes.on("change", listener);
+      return () => void changes.off("change", listener);
     },
   };
 }

@@ -38,8 +38,6 @@ export interface Workers {
 interface Shared {
   deps: LandingDeps;
   store: Store;
-  /** By landing. One that lost its environment in a restart waits for another. */
-  environments: Map<string, Environment>;
   lock: KeyedLock;
   onStep(): void;
 }
@@ -53,10 +51,11 @@ interface Task {
 type Memory = Pick<LaneContext, "verdicts" | "merges">;
 
 /** While a branch is rebuilt, only the rebuild's landings go on. */
-function openWork({ store, environments }: Shared, target: Target) {
+function openWork({ deps, store }: Shared, target: Target) {
   const [rebuild] = store.rebuilds(target);
   const unfinished = store.unfinished(target).filter(({ rebuildId }) => rebuildId === (rebuild?.id ?? null));
-  const ready = unfinished.filter(({ id }) => environments.has(id));
+  // One that lost its environment in a restart waits for another.
+  const ready = unfinished.filter(({ id }) => deps.environments.of(id));
   return {
     rebuild,
     waiting: ready.filter(isWaiting),
@@ -73,7 +72,7 @@ function dropOrphans({ deps, store }: Shared, waiting: Entry[]): void {
 }
 
 async function takeStep(shared: Shared, target: Target, memory: Memory, task: Task): Promise<void> {
-  const { deps, store, environments, lock } = shared;
+  const { deps, store, lock } = shared;
   const { signal } = task.controller;
   const key = keyOf(target);
   task.ids = openWork(shared, target)
@@ -82,7 +81,7 @@ async function takeStep(shared: Shared, target: Target, memory: Memory, task: Ta
   await deps.runtime.sideEffects.recover(moveEffect(deps, store, true), key);
 
   const { rebuild, waiting, unpushed, isRebuilt } = openWork(shared, target);
-  const environmentOf = ({ id }: Entry): Environment => environments.get(id) ?? {};
+  const environmentOf = ({ id }: Entry): Environment => deps.environments.of(id) ?? {};
   if (rebuild && isRebuilt) return lock(key, () => endRebuild(deps, store, rebuild));
   if (unpushed[0] && !waiting.some(({ push }) => push)) {
     return pushLanded(deps, store, unpushed, environmentOf(unpushed[0]), signal);
@@ -126,7 +125,7 @@ function holdUp({ deps, store }: Shared, ids: string[], thrown: unknown): void {
 }
 
 export function createWorkers(shared: Shared): Workers {
-  const { deps, store, environments } = shared;
+  const { deps, store } = shared;
   const stopping = new AbortController();
   const tasks = new Set<Task>();
   const running = new Map<string, Promise<void>>();
@@ -165,7 +164,7 @@ export function createWorkers(shared: Shared): Workers {
 
   function startRepairs(target: Target): void {
     for (const { id, status } of store.unfinished(target)) {
-      const env = environments.get(id);
+      const env = deps.environments.of(id);
       if (status !== "repairing" || !env || running.has(id) || stopping.signal.aborted) continue;
       const done = asTask([id], ({ controller }) => repair(deps, store, id, env, controller.signal)).catch(rest);
       const ended = done.then(() => {

@@ -2,11 +2,12 @@ import { GigaError, messageOf, REPAIR_QUEUE } from "../../core/errors.ts";
 import { type Database, openDatabase, schemaVersionOf } from "../../core/sqlite.ts";
 import { MIGRATIONS } from "./schema.ts";
 
-export function openRuntimeDatabase(path: string): Database {
+/** Brings the file up to `version`, each step in one transaction, so that a kill leaves it whole at some version. */
+export function openRuntimeDatabase(path: string, version = MIGRATIONS.length): Database {
   const database = openDatabase(path);
   try {
     database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA busy_timeout = 5000");
-    migrate(database, path);
+    migrate(database, path, version);
     return database;
   } catch (error) {
     database.close();
@@ -18,7 +19,7 @@ export function openRuntimeDatabase(path: string): Database {
   }
 }
 
-function migrate(database: Database, path: string): void {
+function migrate(database: Database, path: string, wanted: number): void {
   const version = schemaVersionOf(database);
   if (version > MIGRATIONS.length) {
     throw new GigaError("data_folder_refused", {
@@ -26,7 +27,12 @@ function migrate(database: Database, path: string): void {
       remedy: "Update GigaLoom.",
     });
   }
-  for (const [index, script] of MIGRATIONS.entries()) {
-    if (index >= version) database.transaction(() => database.exec(`${script}; PRAGMA user_version = ${index + 1}`));
+  for (const [index, step] of MIGRATIONS.slice(0, wanted).entries()) {
+    if (index < version) continue;
+    database.transaction(() => {
+      if (typeof step === "string") database.exec(step);
+      else step(database);
+      database.exec(`PRAGMA user_version = ${index + 1}`);
+    });
   }
 }

@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, renameSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { toGigaError } from "../../core/errors.ts";
 import { syncFolder } from "../../core/files.ts";
-import { type Database, openDatabase, type SqlValue } from "../../core/sqlite.ts";
+import { type Database, openDatabase, type SqlValue, schemaVersionOf } from "../../core/sqlite.ts";
 import { openRuntimeDatabase } from "./connection.ts";
 
 type Row = Record<string, SqlValue>;
@@ -66,14 +66,19 @@ export function salvageQueue(path: string, keptAs: string): string[] {
   for (const suffix of ["", "-wal"]) if (existsSync(path + suffix)) copyFileSync(path + suffix, keptAs + suffix);
 
   const from = openDatabase(path);
-  const to = openRuntimeDatabase(staged);
+  // With this, SQLite reads a file that is shorter than its header says.
+  survives(() => from.exec("PRAGMA writable_schema = ON"));
+  // The rows go into tables of their own version, and the next start migrates them.
+  let version: number | undefined;
+  survives(() => {
+    version = schemaVersionOf(from) || undefined;
+  });
+  const to = openRuntimeDatabase(staged, version);
   let incomplete: string[];
   try {
     const tables = to
       .all<{ name: string }>("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%'")
       .map(({ name }) => name);
-    // With this, SQLite reads a file that is shorter than its header says.
-    survives(() => from.exec("PRAGMA writable_schema = ON"));
     incomplete = to.transaction(() => tables.filter((table) => copyTable(from, to, table) === "incomplete"));
   } finally {
     from.close();

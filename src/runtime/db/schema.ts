@@ -1,5 +1,8 @@
+import type { Database } from "../../core/sqlite.ts";
+import { toFormat2 } from "./format-2.ts";
+
 /** Each entry takes the database one version up. Add to the end; never edit one that was released. */
-export const MIGRATIONS: readonly string[] = [
+export const MIGRATIONS: readonly (string | ((database: Database) => void))[] = [
   `
   -- Unfinished work only: a job's row goes when its run ends, and the session's files keep the history.
   CREATE TABLE jobs (
@@ -67,4 +70,5 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TABLE journal (owner TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (owner, key));
   `,
+  toFormat2,
 ];

@@ -25,6 +25,8 @@ export interface Jobs {
   get(runId: string): Job | undefined;
   where(condition: string, ...values: SqlValue[]): Job[];
   runForKey(key: IdempotencyKey): string | undefined;
+  /** The runs whose key is this prefix and a number, in that order. */
+  runsUnder(prefix: string): { runId: string; number: number }[];
 }
 
 function payloadAfter(payload: JobPayload, signal: RunSignal): JobPayload {
@@ -84,6 +86,12 @@ export function createJobs(database: Database, outbox: Outbox): Jobs {
         outbox.add(job, step.event);
         return next;
       }),
+    runsUnder: (prefix) =>
+      database.all(
+        `SELECT run_id AS runId, CAST(substr(key, length(?1) + 1) AS INTEGER) AS number FROM idempotency
+         WHERE key >= ?1 || '0' AND key < ?1 || ':' AND substr(key, length(?1) + 1) NOT GLOB '*[^0-9]*' ORDER BY number`,
+        prefix,
+      ),
     runForKey({ key, request }) {
       const earlier = database.get<{ request: string; run_id: string }>("SELECT * FROM idempotency WHERE key = ?", key);
       if (!earlier || earlier.request === request) return earlier?.run_id;

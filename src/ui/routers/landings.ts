@@ -54,11 +54,15 @@ export const landingRoutes = {
   }),
   "POST /api/landings/resume": route({
     summary: "Give an environment to the project's landings that lost theirs in a restart. Lists the unfinished ones",
-    body: FromProject,
+    body: FromProject.extend({
+      ids: z.array(z.string()).max(MAX_CHANGES).optional().describe("Only these. By default, all of them"),
+    }),
     reply: pageOf(Landing),
     async handle({ body }, service) {
       const project = await rootOf(service, body);
-      service.landings.resume(project, await callerEnvironment(service, body));
+      const env = await callerEnvironment(service, body);
+      const asked = body.ids?.map(service.landings.get) ?? service.landings.list({ project, active: true });
+      service.landings.takeOver(asked, env);
       return wholePage(service.landings.list({ project, active: true, limit: MAX_CHANGES }));
     },
   }),

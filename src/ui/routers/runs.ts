@@ -69,8 +69,8 @@ export const runRoutes = {
     summary: "Give a run that waits for a usage limit the keys that a restart lost. Other keys are not taken",
     body: z.strictObject({ env: CallerEnvironment }),
     reply: Run,
-    handle({ id, body }, { execution }) {
-      execution.controls.lend(execution.runs.get(id).project, body.env);
+    handle({ id, body }, { execution, environments }) {
+      environments.offer(execution.runs.get(id).project, body.env);
       return execution.runs.get(id);
     },
   }),

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { readChecklist } from "../../../src/automation/tasks/checklist.ts";
-import { tasksToStart } from "../../../src/automation/tasks/choosing.ts";
 import { blockedBy, independentParts, requireSound, withEarlier } from "../../../src/automation/tasks/graph.ts";
 import { overlay } from "../../../src/automation/tasks/settings.ts";
-import { readTaskFile } from "../../../src/automation/tasks/task-file.ts";
+import { tasksToStart } from "../../../src/automation/tasks/working/choosing.ts";
+import { readChecklist } from "../../../src/automation/tasks/writing/checklist.ts";
+import { readTaskFile } from "../../../src/automation/tasks/writing/task-file.ts";
 import { htmlTaskReport, markdownReport, plainReport } from "../../../src/contracts/task-report.ts";
 import { deadlineOf } from "../../../src/core/clock.ts";
 
@@ -44,12 +44,14 @@ describe("the order of tasks", () => {
   });
 
   test("ready tasks start in order while there is room, and a landing needs none", () => {
-    const states = { done: "staged", broken: "failed" };
+    const states = {
+      done: { is: "staged" },
+      broken: { is: "failed" },
+      landing: { is: "todo", next: { kind: "land" } },
+    };
     const tasks = linked("done", "broken", "held:broken", "paused", "one:done", "two", "landing").map((task) => ({
       ...task,
-      state: states[task.id] ?? "todo",
-      step: task.id === "landing" ? "land" : "turn",
-      isDropping: false,
+      state: states[task.id] ?? { is: "todo", next: { kind: "turn" } },
     }));
 
     const chosen = tasksToStart(tasks, { slots: 1, isPaused: ({ id }) => id === "paused" });

@@ -91,7 +91,7 @@ export function LandingItem({
   children?: ReactNode;
 }) {
   const { id, status, onto, project, error, checkRunId, createdAt, finishedAt } = landing;
-  const resume = useAction(() => call("POST /api/landings/resume", { body: { cwd: project } }));
+  const resume = useAction(() => call("POST /api/landings/resume", { body: { cwd: project, ids: [id] } }));
   const canCancel = finishedAt ? status === "blocked" || status === "needs-review" : status !== "landed";
   return (
     <li className="space-y-2 px-3 py-2 text-sm">

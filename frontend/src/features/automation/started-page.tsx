@@ -33,7 +33,7 @@ const BODIES = {
   arena: ArenaBoard,
   eval: EvalResults,
   mining: MinedCommits,
-  task: () => null,
+  prompt: () => null,
   backlog: BacklogLink,
 };
 

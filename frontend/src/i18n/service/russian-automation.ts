@@ -14,7 +14,8 @@ export const AUTOMATION: Catalog = {
     "Служба перезапустилась, а переменные, с которыми всё начиналось, не сохраняются.",
   "Its finished steps are kept. `resume` goes on with this terminal's environment.":
     "Завершённые шаги сохранены, работу можно возобновить.",
-  "It was denied.": "Получен отказ.",
+  "It was taken off {}.": "Её убрали из ветки {}.",
+  "The branch {}, which the tasks build on, no longer exists.": "Ветки {}, на которой строятся задачи, больше нет.",
   "The record of {} cannot be read at {}.": "Запись о {} не читается в месте {}.",
   "Its sessions are kept. Start it again, or restore a backup.":
     "Сессии сохранены. Запустите заново или восстановите резервную копию.",

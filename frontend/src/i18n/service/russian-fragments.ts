@@ -232,7 +232,8 @@ export const FRAGMENTS: Catalog = {
   "It passed in its own session, and fails together with {}.":
     "В своей сессии проверки проходили, а вместе с {} — нет.",
   "That is a check of {}.": "Это проверка из {}.",
-  "It was checked on top of {}.": "Проверялось поверх {}.",
+  "It passes by itself, and fails together with {}.": "Само по себе проходит проверки, а вместе с {} — нет.",
+  "It was denied.": "Получен отказ.",
   "it is not a whole GigaLoom receipt in UTF-8": "это не целая квитанция GigaLoom в UTF-8",
   "entry {} was altered": "запись {} изменена",
   "its signature does not match": "подпись не совпадает",

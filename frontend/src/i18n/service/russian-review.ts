@@ -185,8 +185,10 @@ export const REVIEW: Catalog = {
   "The branch {} no longer exists.": "Ветки {} больше нет.",
   "Land it again, with --onto and the branch that you mean.": "Влейте снова, указав нужную ветку.",
   "Did not land on {}. {}": "Не влито в {}. {}",
-  "{} fails by itself, and none of these changes mends it. {}":
-    "Ветка {} сама не проходит проверки, и ни одно из этих изменений её не чинит. {}",
+  "{} fails in the queue's worktree with none of these changes, and none of them mends it. {}":
+    "Ветка {} не проходит проверки в рабочей копии очереди и без этих изменений, и ни одно из них её не чинит. {}",
+  "If the check passes in your checkout, the cause is the environment: add what it needs to `setup` or .worktreeinclude, or show it to the sandbox with `giga rule add allow read PATH`.":
+    "Если в вашей копии проверка проходит, причина в окружении: добавьте нужное в `setup` или .worktreeinclude либо откройте его песочнице командой `giga rule add allow read PATH`.",
   "`giga logs {}` has all the output. Land a change that makes {} pass, then these again.":
     "Весь вывод покажет `giga logs {}`. Влейте изменение, с которым {} пройдёт проверки, а затем эти.",
   "It conflicts with {} in {}.": "Конфликт с {} в {}.",

@@ -1,0 +1,49 @@
+import { type Task, TaskReport, TaskStatus } from "../../../contracts/tasks.ts";
+import { openJournal } from "../../journal.ts";
+import type { Automation } from "../../models.ts";
+import type { BacklogContext } from "../context.ts";
+import { readSpending } from "../working/start.ts";
+import { listTasks } from "./views.ts";
+
+function describeStart({ deps }: BacklogContext, start: Automation): TaskReport["lastStart"] {
+  const { costs, stoppedAt } = readSpending(openJournal(deps.runtime.records, start));
+  return {
+    id: start.id,
+    status: start.status,
+    startedAt: start.createdAt,
+    finishedAt: start.finishedAt,
+    stoppedAt,
+    costUsd: [...costs.values()].reduce((total, { costUsd }) => total + costUsd, 0),
+    unknownCosts: [...costs].filter(([, { costUnknown }]) => costUnknown).map(([id]) => id),
+  };
+}
+
+/** A staged task has an error when its accept or its redo came to nothing. */
+function needsPerson({ status, blockedBy, error }: Task): boolean {
+  return status === "waiting" || (status === "blocked" && !blockedBy) || (status === "staged" && error !== null);
+}
+
+export function reportOf(context: BacklogContext, lastStart: Automation | undefined): TaskReport {
+  const { store } = context;
+  const { onto, base, problem } = store.backlog();
+  const tasks = listTasks(context);
+  const having = (wanted: TaskStatus): Task[] => tasks.filter(({ status }) => status === wanted);
+  function isRecent({ id }: Task): boolean {
+    const { state } = store.get(id);
+    return state.is === "accepted" && state.at >= (lastStart?.createdAt ?? "");
+  }
+  const counts = Object.fromEntries(TaskStatus.options.map((status) => [status, having(status).length]));
+  return {
+    project: store.project,
+    onto,
+    base,
+    problem,
+    isRunning: context.start?.isEnding === false,
+    lastStart: lastStart ? describeStart(context, lastStart) : null,
+    counts: TaskReport.shape.counts.parse(counts),
+    needsYou: tasks.filter(needsPerson),
+    staged: having("staged"),
+    accepted: having("accepted").filter(isRecent),
+    failed: [...having("failed"), ...having("blocked").filter(({ blockedBy }) => blockedBy)],
+  };
+}

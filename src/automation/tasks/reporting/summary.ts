@@ -1,0 +1,43 @@
+import type { Run } from "../../../contracts/execution.ts";
+import type { TaskWork } from "../../../contracts/tasks.ts";
+import type { AutomationDeps } from "../../models.ts";
+import type { TaskRecord } from "../lifecycle.ts";
+import { BLOCKING_FAULTS } from "../models.ts";
+
+const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+export function costOf(runs: readonly Run[]): Pick<TaskWork, "costUsd" | "costUnknown"> {
+  const turns = runs.filter(({ kind, startedAt }) => kind === "turn" && startedAt);
+  // A turn that went on at its checks costs nothing, unless one of them failed.
+  const hasAskedAgent = ({ startsAtChecks, usage, error }: Run): boolean =>
+    !BLOCKING_FAULTS.has(error?.code ?? "") && (!startsAtChecks || usage.inputTokens + usage.outputTokens > 0);
+  return {
+    costUsd: sum(turns.map(({ usage }) => usage.costUsd ?? 0)),
+    costUnknown: turns.some((turn) => turn.usage.costUsd === null && hasAskedAgent(turn)),
+  };
+}
+
+function durationOf({ startedAt, finishedAt }: Run): number {
+  return startedAt && finishedAt ? Date.parse(finishedAt) - Date.parse(startedAt) : 0;
+}
+
+/** Reads what a task's session has made and used. It is stored with the task, so that a report reads no session. */
+export function summarize(deps: AutomationDeps, { sessionId, work }: TaskRecord): TaskWork | null {
+  const session = deps.sessions.session(sessionId ?? "");
+  if (!session) return work;
+  const runs = deps.sessions.runsOf(session.id);
+  const turns = runs.filter(({ kind }) => kind === "turn");
+  const landings = deps.landings.list({ sessionId: session.id });
+  const checks = landings[0]?.checks.length ? landings[0].checks : (turns.at(-1)?.checks ?? []);
+  const refused = turns.flatMap(({ denied }) => denied.filter(({ kind }) => kind === "network"));
+  return {
+    ...costOf(runs),
+    size: session.changes,
+    checks: checks.map(({ command, passed }) => ({ command, passed })),
+    flaky: landings.some(({ flaky }) => flaky),
+    repairs: deps.execution.runs.fixesIn(turns) + sum(landings.map(({ repairs }) => repairs)),
+    refusedHosts: [...new Set(refused.map(({ target }) => target))],
+    touched: work?.touched ?? [],
+    durationMs: sum(turns.map(durationOf)),
+  };
+}

@@ -1,0 +1,86 @@
+import type { InboxItem } from "../../../contracts/permissions.ts";
+import type { Task, TaskDetail, TaskWait } from "../../../contracts/tasks.ts";
+import { isPaused } from "../../../runtime/api.ts";
+import type { BacklogContext } from "../context.ts";
+import { blockedBy } from "../graph.ts";
+import { isAtWork, shownState, type TaskRecord } from "../lifecycle.ts";
+import { summarize } from "./summary.ts";
+
+type Standing = Pick<Task, "status" | "waitsFor">;
+
+function waitFor(item: InboxItem): TaskWait {
+  if (item.kind === "approval") {
+    return { kind: "approval", itemId: item.id, about: `${item.action.kind} ${item.action.target}` };
+  }
+  if (item.kind === "question") return { kind: "question", itemId: item.id, about: item.question };
+  return { kind: "approval", itemId: item.id, about: "its plan" };
+}
+
+/** The queues say whether a task is at work. Its record can be older than a crash. */
+function standingOfRunning({ deps, atWork }: BacklogContext, task: TaskRecord, inbox: InboxItem[]): Standing {
+  const landing = task.state.is === "landing" ? deps.landings.find(task.state.landingId) : undefined;
+  const item = inbox.find(({ sessionId, runId }) => sessionId === task.sessionId || runId === landing?.checkRunId);
+  if (item) return { status: "waiting", waitsFor: waitFor(item) };
+  const [job] = task.sessionId ? deps.runtime.jobs(task.sessionId) : [];
+  const resumesAt = job && deps.execution.runs.get(job.runId).resumesAt;
+  if (resumesAt) return { status: "waiting", waitsFor: { kind: "limit", resumesAt } };
+  const isLanding = landing && !landing.finishedAt && !landing.error;
+  // A run that is paused with no time to resume has lost its environment.
+  const isRunning = job && !isPaused(job);
+  return { status: atWork.has(task.id) || isRunning || isLanding ? "running" : "todo", waitsFor: null };
+}
+
+function standingOf(context: BacklogContext, task: TaskRecord, inbox: InboxItem[]): Standing & Pick<Task, "error"> {
+  const state = shownState(task);
+  if (state.is === "proposed") {
+    return { status: "waiting", waitsFor: { kind: "proposal", sessionId: state.by }, error: null };
+  }
+  if (state.is === "working" || state.is === "landing") {
+    return { ...standingOfRunning(context, task, inbox), error: null };
+  }
+  return { status: state.is, waitsFor: null, error: "error" in state ? state.error : null };
+}
+
+function blockedError(cause: TaskRecord): Task["error"] {
+  const { id } = cause;
+  const state = shownState(cause).is;
+  const remedy = state === "blocked" ? `\`giga task show ${id}\` says by what.` : `\`giga task redo ${id}\` frees it.`;
+  return {
+    code: "conflict",
+    message: `It comes after ${id}, which ${state === "failed" ? "" : "is "}${state}.`,
+    remedy,
+  };
+}
+
+const HOLDS_UP: ReadonlySet<TaskRecord["state"]["is"]> = new Set(["failed", "blocked", "dropped"]);
+
+/** Every task as it stands now, oldest first. */
+export function listTasks(context: BacklogContext): Task[] {
+  const { deps, store } = context;
+  const tasks = store.all();
+  const inbox = deps.runtime.inbox.list();
+  const causes = tasks.filter((task) => HOLDS_UP.has(shownState(task).is)).map(({ id }) => id);
+  const blocked = blockedBy(tasks, causes);
+  return tasks.map((task): Task => {
+    const { id, title, after, sessionId, commit, tests, work, createdAt } = task;
+    const shown = { id, title, after, sessionId, commit, tests, work, createdAt };
+    const cause = task.state.is === "todo" ? blocked.get(id) : undefined;
+    if (!cause) return { ...shown, ...standingOf(context, task, inbox), blockedBy: null };
+    return { ...shown, status: "blocked", waitsFor: null, error: blockedError(store.get(cause)), blockedBy: cause };
+  });
+}
+
+export function showTasks(context: BacklogContext, tasks: readonly Pick<TaskRecord, "id">[]): Task[] {
+  const ids = new Set(tasks.map(({ id }) => id));
+  return listTasks(context).filter(({ id }) => ids.has(id));
+}
+
+export function detailOf(context: BacklogContext, typed: string): TaskDetail {
+  const { deps, store } = context;
+  const record = store.get(typed);
+  const [task] = showTasks(context, [record]);
+  if (!task) throw new Error(`${record.id} is stored and not listed`);
+  const answer = deps.sessions.latestTurn(record.sessionId ?? "")?.text ?? "";
+  const work = isAtWork(record) ? summarize(deps, record) : record.work;
+  return { ...task, work, answer, prompt: record.prompt, settings: record.settings };
+}

@@ -1,0 +1,103 @@
+import { isDeepStrictEqual } from "node:util";
+import { TaskSettings } from "../../../contracts/tasks.ts";
+import type { Environment } from "../../../core/environment.ts";
+import { GigaError } from "../../../core/errors.ts";
+import { countOf } from "../../../core/text.ts";
+import { refuseFindings, requireTrust } from "../../../execution/api.ts";
+import type { AutomationPlan } from "../../flow.ts";
+import { openJournal } from "../../journal.ts";
+import type { Automation } from "../../models.ts";
+import { type BacklogContext, tipOf } from "../context.ts";
+import { isAtWork, type TaskRecord } from "../lifecycle.ts";
+import { BacklogSpec, STAGING_BRANCH, type StartOptions } from "../models.ts";
+import { settingsFor } from "../settings.ts";
+import { survey } from "../staging/survey.ts";
+import { refuseSecret } from "../writing/adding.ts";
+
+const MAX_PREVIEWS = 20;
+
+const isUnderWay = (task: TaskRecord): boolean =>
+  isAtWork(task) || (task.state.is !== "accepted" && task.versions.length > 0);
+
+async function checkedOutBranch({ deps, store }: BacklogContext): Promise<string> {
+  const branch = await deps.projects.trees(store.project).checkedOutBranch();
+  if (branch && branch !== STAGING_BRANCH) return branch;
+  throw new GigaError("invalid_input", {
+    message: `${store.project} has ${branch ?? "no branch"} checked out, so the tasks have no branch to build on.`,
+    remedy: "Check one out, or name it with --base.",
+  });
+}
+
+/** The staging branch and the one that it follows. They stay as they are while tasks are on their way. */
+async function branchesFor(context: BacklogContext, asked: BacklogSpec): Promise<{ onto: string; base: string }> {
+  const { store } = context;
+  const last = store.backlog();
+  const underWay = store.all().filter(isUnderWay);
+  const isBound = underWay.length > 0 && (await tipOf(context, last.base)) !== "";
+  if (last.base && (isBound || asked.only)) {
+    if ((asked.onto ?? last.onto) === last.onto && (asked.base ?? last.base) === last.base) {
+      return { onto: last.onto, base: last.base };
+    }
+    throw new GigaError("conflict", {
+      message: `The backlog still has ${countOf(underWay.length, "task")} on the way to ${last.base} through ${last.onto}.`,
+      remedy: "Accept or drop them first, or leave out --onto and --base.",
+    });
+  }
+  const onto = asked.onto ?? STAGING_BRANCH;
+  // A staging branch is rebuilt, which must never happen to a branch of the user's. Work goes straight onto those.
+  const isOurs = onto.startsWith("giga/") || (onto === last.onto && onto !== last.base);
+  if (!isOurs && (await tipOf(context, onto))) return { onto, base: onto };
+  return { onto, base: asked.base ?? (await checkedOutBranch(context)) };
+}
+
+/** Refuses now what would stop every task later, when nobody is there. */
+async function requireRunnable({ deps, store }: BacklogContext, spec: BacklogSpec, env: Environment): Promise<void> {
+  requireTrust(store.project, deps.projects.trust.policyOf(store.project));
+  refuseSecret("an option", spec, env);
+  const open = store
+    .all()
+    .filter(({ id, state }) => (spec.only ?? id) === id && ["todo", "blocked"].includes(state.is));
+  const kinds = new Set(open.map((task) => JSON.stringify(settingsFor(task.settings, spec.settings))));
+  for (const kind of [...kinds].slice(0, MAX_PREVIEWS)) {
+    const request = { ...TaskSettings.parse(JSON.parse(kind)), prompt: "ready?", cwd: store.project, env };
+    const { findings } = await deps.execution.runs.preview(request);
+    if (!request.allowSensitive) refuseFindings(findings);
+  }
+}
+
+const agrees = (asked: object, known: Record<string, unknown>): boolean =>
+  Object.entries(asked).every(([name, value]) => value === undefined || isDeepStrictEqual(value, known[name]));
+
+/** Whether an earlier start already does all that is asked, as when the same command is typed again. */
+export function asksNoMore({ deps }: BacklogContext, { settings = {}, ...limits }: StartOptions, start: Automation) {
+  const spec = openJournal(deps.runtime.records, start).spec(BacklogSpec);
+  return !spec.only && agrees(limits, spec) && agrees(settings, spec.settings ?? {});
+}
+
+/** The options of a start whose `--until` has passed, without that. Going on with it would start nothing. */
+export function withoutPastDeadline({ deps }: BacklogContext, start: Automation): StartOptions | undefined {
+  const { until, only, ...rest } = openJournal(deps.runtime.records, start).spec(BacklogSpec);
+  return until && Date.parse(until) <= deps.clock.now() ? rest : undefined;
+}
+
+/** Checks a start of the backlog, and settles its branches. Nothing is stored or created yet. */
+export async function planStart(
+  context: BacklogContext,
+  asked: BacklogSpec,
+  env: Environment,
+): Promise<AutomationPlan> {
+  const { deps, store } = context;
+  const { project } = store;
+  await survey(context);
+  const { onto, base } = await branchesFor(context, asked);
+  if (!(await tipOf(context, base))) {
+    throw new GigaError("not_found", {
+      message: `${project} has no branch ${base} with a commit.`,
+      remedy: "Tasks build on a local branch. Name one with --base.",
+    });
+  }
+  await deps.projects.targets.requireUsable(project, onto);
+  const spec = { ...asked, onto, base };
+  await requireRunnable(context, spec, env);
+  return { kind: "backlog", name: "Backlog", project, total: 0, spec };
+}

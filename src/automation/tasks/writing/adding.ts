@@ -1,0 +1,234 @@
+import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import { MAX_TASKS, type TaskDraft } from "../../../contracts/tasks.ts";
+import { timestamp } from "../../../core/clock.ts";
+import type { Environment } from "../../../core/environment.ts";
+import { GigaError, refusal } from "../../../core/errors.ts";
+import { createRedactor, secretsIn } from "../../../core/redaction.ts";
+import { listOf } from "../../../core/text.ts";
+import { titleFromPrompt } from "../../../sessions/api.ts";
+import type { BacklogContext } from "../context.ts";
+import { requireSound } from "../graph.ts";
+import { isAtWork, newTask, type TaskRecord } from "../lifecycle.ts";
+
+const MAX_DERIVED_ID_LENGTH = 28;
+/** So that an agent in a loop cannot fill the backlog. */
+const MAX_OPEN_PROPOSALS = 100;
+
+/** A draft that an import found. */
+export interface Found extends TaskDraft {
+  source: string;
+}
+
+type Edited = Pick<TaskRecord, "id" | "title" | "prompt" | "after" | "settings">;
+
+interface Additions {
+  added: TaskRecord[];
+  known: string[];
+  updated: string[];
+  leftOut: string[];
+}
+
+const titleOf = ({ title, prompt }: TaskDraft): string => title ?? titleFromPrompt(prompt);
+const namesIn = (after: readonly string[] = []): string[] => [...new Set(after.map((id) => id.normalize("NFC")))];
+
+/** As many of the title's first words as fit. */
+function idFromTitle(title: string): string {
+  const words =
+    title
+      .normalize("NFC")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
+  let id = [...(words[0] ?? "task")].slice(0, MAX_DERIVED_ID_LENGTH).join("");
+  for (const word of words.slice(1)) {
+    if (id.length + word.length >= MAX_DERIVED_ID_LENGTH) break;
+    id += `-${word}`;
+  }
+  return id;
+}
+
+/** Gives the way to name each draft, so that no two tasks share a name. */
+function createNamer(tasks: readonly TaskRecord[], drafts: readonly TaskDraft[]): (draft: TaskDraft) => string {
+  const taken = new Set(tasks.map(({ id }) => id));
+  for (const id of drafts.flatMap((draft) => draft.id?.normalize("NFC") ?? [])) {
+    if (taken.has(id)) {
+      throw new GigaError("conflict", {
+        message: `Nothing was added, because two tasks would be named ${id}.`,
+        remedy: `Choose another name, or change the task that has it with \`giga task edit ${id}\`.`,
+      });
+    }
+    taken.add(id);
+  }
+  const lastNumbers = new Map<string, number>();
+  return (draft) => {
+    if (draft.id) return draft.id.normalize("NFC");
+    const stem = idFromTitle(titleOf(draft));
+    let number = lastNumbers.get(stem) ?? 1;
+    let id = stem;
+    while (taken.has(id)) {
+      number += 1;
+      id = `${stem}-${number}`;
+    }
+    lastNumbers.set(stem, number);
+    taken.add(id);
+    return id;
+  };
+}
+
+function describe({ deps, store }: BacklogContext, id: string, draft: TaskDraft, source: string | null) {
+  return {
+    id,
+    source,
+    project: store.project,
+    key: randomUUID(),
+    createdAt: timestamp(deps.clock),
+    title: titleOf(draft),
+    prompt: draft.prompt,
+    after: namesIn(draft.after),
+    settings: draft.settings ?? {},
+  };
+}
+
+/** A backlog is stored and backed up, and no secret may be. */
+export function refuseSecret(about: string, value: unknown, env: Environment): void {
+  if (JSON.stringify(createRedactor(secretsIn(env)).value(value)) === JSON.stringify(value)) return;
+  throw new GigaError("sensitive_content", {
+    message: `Nothing was changed, because ${about} holds a key or token, and the backlog is stored.`,
+    remedy: "Take it out, and name a variable that holds it instead.",
+  });
+}
+
+/** Stores the tasks if the backlog is sound with them, and else none. */
+function saveSound({ store }: BacklogContext, added: TaskRecord[], edited: Edited[], env: Environment): void {
+  const changed = [...added, ...edited];
+  const whole = new Map([...store.all(), ...changed].map((task) => [task.id, task]));
+  if (whole.size > MAX_TASKS) {
+    throw new GigaError("too_large", {
+      message: `Nothing was added, because that would be ${whole.size} tasks, and a project can have ${MAX_TASKS}.`,
+      remedy: "Add fewer of them.",
+    });
+  }
+  requireSound([...whole.values()]);
+  for (const [index, { title, prompt, settings }] of changed.entries()) {
+    // Its name comes from its title, so that could hold the secret too.
+    const about = changed.length === 1 ? "the task" : `new task number ${index + 1}`;
+    refuseSecret(about, { title, prompt, settings }, env);
+  }
+  store.transaction(() => {
+    store.add(added);
+    for (const { id, ...definition } of edited) store.signal(id, { type: "edit", definition });
+  });
+}
+
+function requireRoomForProposal({ store }: BacklogContext): void {
+  if (store.all().filter(({ state }) => state.is === "proposed").length < MAX_OPEN_PROPOSALS) return;
+  throw new GigaError("too_large", {
+    message: `Nothing was proposed, because ${MAX_OPEN_PROPOSALS} proposals already wait for a person.`,
+    remedy: "Name the idea in your answer instead.",
+  });
+}
+
+/** With a `proposal`, the task waits until a person approves it. */
+export function addTask(
+  context: BacklogContext,
+  draft: TaskDraft,
+  env: Environment,
+  proposal?: { sessionId: string | null },
+): TaskRecord {
+  if (proposal) requireRoomForProposal(context);
+  const id = createNamer(context.store.all(), [draft])(draft);
+  const task = newTask(describe(context, id, draft, null), proposal && { by: proposal.sessionId });
+  saveSound(context, [task], [], env);
+  return task;
+}
+
+const hasBegun = (task: TaskRecord): boolean => task.sessionId !== null || task.versions.length > 0 || isAtWork(task);
+
+/** Finds the task that an earlier import made of a draft: by its name, its place in its source, or its very text. */
+function createRecognizer(tasks: readonly TaskRecord[]): (draft: Found) => TaskRecord | undefined {
+  const byId = new Map(tasks.map((task) => [task.id, task]));
+  const bySource = new Map(tasks.map((task) => [task.source, task]));
+  const byPrompt = new Map(tasks.map((task) => [task.prompt, task]));
+  return ({ id, source, prompt }) =>
+    id ? byId.get(id.normalize("NFC")) : (bySource.get(source) ?? byPrompt.get(prompt));
+}
+
+export function importTasks(
+  context: BacklogContext,
+  drafts: readonly Found[],
+  env: Environment,
+  file?: string,
+): Additions {
+  const tasks = context.store.all();
+  const recognize = createRecognizer(tasks);
+  const fresh = drafts.filter((draft) => !recognize(draft));
+  const name = createNamer(tasks, fresh);
+  const added = fresh.map((draft) => newTask(describe(context, name(draft), draft, draft.source)));
+
+  const result: Additions = { added, known: [], updated: [], leftOut: [] };
+  const updates: Edited[] = [];
+  for (const draft of drafts) {
+    const task = recognize(draft);
+    if (!task) continue;
+    result.known.push(task.id);
+    const after = namesIn([...task.after, ...(draft.after ?? [])]);
+    const settings = { ...task.settings, ...draft.settings };
+    const isSame = task.prompt === draft.prompt && after.length === task.after.length;
+    if (isSame && (hasBegun(task) || isDeepStrictEqual(settings, task.settings))) continue;
+    if (hasBegun(task) || task.source !== draft.source) {
+      const reason = hasBegun(task) ? "has begun" : "came from elsewhere";
+      result.leftOut.push(`The new text of ${task.id}, because the task of that name ${reason}.`);
+    } else {
+      updates.push({ id: task.id, title: titleOf(draft), prompt: draft.prompt, after, settings });
+      result.updated.push(task.id);
+    }
+  }
+  saveSound(context, added, updates, env);
+
+  // An item whose first line was reworded is a new task, and the old one would run as well.
+  const known = new Set(result.known);
+  const gone = tasks.filter(
+    ({ id, state, source }) => state.is === "todo" && source?.startsWith(`${file} `) && !known.has(id),
+  );
+  if (gone.length > 0) {
+    const names = listOf(
+      gone.map(({ id }) => id),
+      5,
+    );
+    result.leftOut.push(`Still in the backlog, although ${file} no longer asks for them: ${names}.`);
+  }
+  return result;
+}
+
+export type TaskEdit = { [Field in Exclude<keyof TaskDraft, "id">]?: TaskDraft[Field] | undefined };
+
+function refuseEdit(task: TaskRecord, edit: TaskEdit): void {
+  if (isAtWork(task)) throw refusal(`${task.id} is running.`, "Wait for it, or `giga task stop`.");
+  if (task.state.is === "accepted") throw refusal(`${task.id} is accepted.`, "Add a new task instead.");
+  if (edit.prompt !== undefined && edit.prompt !== task.prompt && hasBegun(task)) {
+    throw refusal(
+      `The agent of ${task.id} already has its prompt.`,
+      `Tell it more with \`giga task redo ${task.id} "…"\`.`,
+    );
+  }
+  if (edit.after && task.versions.length > 0) {
+    throw refusal(`${task.id} is on the staging branch, so its place is settled.`, "Drop it first.");
+  }
+}
+
+/** Changes only what the edit names, also among the settings. */
+export function editTask(context: BacklogContext, typed: string, edit: TaskEdit, env: Environment): TaskRecord {
+  const task = context.store.get(typed);
+  refuseEdit(task, edit);
+  const prompt = edit.prompt ?? task.prompt;
+  const hasOwnTitle = task.title !== titleFromPrompt(task.prompt);
+  const edited = {
+    id: task.id,
+    prompt,
+    title: edit.title ?? (hasOwnTitle ? task.title : titleFromPrompt(prompt)),
+    after: namesIn(edit.after ?? task.after),
+    settings: { ...task.settings, ...edit.settings },
+  };
+  saveSound(context, [], [edited], env);
+  return context.store.get(task.id);
+}
