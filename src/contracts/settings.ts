@@ -8,7 +8,7 @@ const SandboxConfig = z.strictObject({
   env: z
     .array(z.string().regex(/^[A-Za-z_]\w*$/, "must be a variable's name, without its value"))
     .default([])
-    .describe("Secret-looking variables that are passed into the sandbox all the same"),
+    .describe("Variables that are passed into the sandbox, besides those that are known to be harmless"),
 });
 
 const runDefaults = {
@@ -78,13 +78,15 @@ export const ProjectConfig = z.strictObject({
   effort: SettingName.optional().describe("The reasoning effort, likewise"),
   provider: SettingName.optional().describe("The provider, likewise"),
   presets: z.record(z.string(), Preset).default({}).describe("Named sets of settings, for --preset"),
-  setup: ShellCommand.optional().describe("Runs once in each new worktree, before the agent"),
+  setup: ShellCommand.optional().describe(
+    "Runs in each new worktree before the agent, and again when its inputs change",
+  ),
   preview: ShellCommand.optional().describe("Serves the app on $PORT, for `giga preview` and the Preview tab"),
   setup_inputs: z
     .array(z.string().min(1))
     .max(200)
     .default(SETUP_INPUTS)
-    .describe("A worktree that is used again is set up again only when a file that matches one of these has changed"),
+    .describe("Set-up runs again when a file that matches one of these has changed"),
   spare_worktrees: z
     .int()
     .min(0)

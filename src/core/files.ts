@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import {
   closeSync,
+  type Dirent,
   existsSync,
   fsyncSync,
   openSync,
@@ -50,6 +51,15 @@ export function decodeUsersText(path: string, bytes: Buffer): string {
 export function readUsersText(path: string): string | undefined {
   const bytes = readIfPresent(path);
   return bytes && decodeUsersText(path, bytes);
+}
+
+/** Nothing for a folder that is missing, or that may not be read. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
 }
 
 /** Makes a new or renamed entry of the folder survive a power cut. */

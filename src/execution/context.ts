@@ -16,9 +16,10 @@ import type { ProjectPolicy, Projects } from "../projects/api.ts";
 import type { InboxRequest, Pause, RunRef, Runtime } from "../runtime/api.ts";
 import type { Session, Sessions } from "../sessions/api.ts";
 import type { Environments } from "./environments.ts";
+import type { Detours } from "./own-code/detours.ts";
 import type { Recorder } from "./persistence.ts";
 import type { Availability } from "./sandbox/availability.ts";
-import type { Guest, Occupant, ServerProcess, WorkspaceProcesses } from "./sandbox/models.ts";
+import type { Arrival, WorkspaceProcesses } from "./sandbox/models.ts";
 import type { AgentStarter } from "./structured/agents.ts";
 import type { WarmAgents } from "./structured/sessions.ts";
 
@@ -123,13 +124,21 @@ export interface RunContext extends JobContext {
 /** The work that a process is started for. It needs no agent. */
 export type Work = Pick<
   RunContext,
-  "runId" | "sessionId" | "project" | "settings" | "env" | "policy" | "rules" | "overseer" | "recorder" | "signal"
+  | "runId"
+  | "sessionId"
+  | "project"
+  | "settings"
+  | "env"
+  | "variables"
+  | "policy"
+  | "rules"
+  | "overseer"
+  | "recorder"
+  | "signal"
 >;
 
 export interface Sandboxes extends Availability {
-  open(deps: RunDeps, work: Work, session: Session, occupant?: Occupant): Promise<WorkspaceProcesses>;
-  /** A place for a server, in the sandbox as it is now. It takes nothing from a run in progress. */
-  host(deps: RunDeps, work: Work, session: Session, guest: Guest): Promise<ServerProcess>;
+  open(deps: RunDeps, work: Work, session: Session, arrival: Arrival, detours: Detours): Promise<WorkspaceProcesses>;
   /** Hands the sandbox of a warm agent to a new run, or releases that agent when the run needs another. */
   resume(deps: RunDeps, work: Work, session: Session): Promise<void>;
   /** After a crash, and before anything outside looks at a worktree. */

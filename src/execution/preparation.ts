@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { GigaError } from "../core/errors.ts";
 import { countOf, listOf } from "../core/text.ts";
 import { type CreatedWorkspace, revisionsOf, secretsInLocalFiles } from "../projects/api.ts";
-import type { Session } from "../sessions/api.ts";
+import { type Session, workspaceToMake } from "../sessions/api.ts";
 import { followBase } from "./checkpoints.ts";
 import type { JobContext, RunDeps } from "./context.ts";
 import { runSetup } from "./setup.ts";
@@ -16,7 +16,7 @@ const wasLost = ({ workspace }: Session): boolean => workspace.state === "ready"
 /** A lost worktree is recorded as gone first. If making it is cut short, its folder must not pass for the session's files. */
 export function makeWorktree({ projects, sessions }: WorkspaceDeps, session: Session): Promise<CreatedWorkspace> {
   if (wasLost(session)) sessions.change(session.id, { type: "putAway" });
-  return projects.workspaces.create(session);
+  return projects.workspaces.create({ ...session, workspace: workspaceToMake(session) });
 }
 
 /** Takes the spare that admission gave the session, if it is still fit, and otherwise makes a worktree. */
@@ -71,16 +71,32 @@ async function createWorktree(deps: RunDeps, run: JobContext, session: Session) 
 
 /** Saves what set-up or the user has changed, so that it does not count as this run's work. */
 async function markStart(deps: RunDeps, run: JobContext, known: Session, isSetup: boolean): Promise<Session> {
-  const { workspaces } = deps.projects;
+  const { workspaces, setUps } = deps.projects;
   const [tree, session] = await Promise.all([workspaces.currentTree(known), isSetup ? known : followBase(deps, known)]);
   const { start, checkpoint } = revisionsOf(session);
   const { commit } = await workspaces.checkpoint(session, `before/${run.runId}`, checkpoint, tree);
+  if (isSetup) setUps.finish(session, tree);
   // What set-up adds to an untouched worktree is no part of the session's change either.
   const isUntouched = isSetup && checkpoint === start;
   return deps.sessions.change(
     session.id,
     isUntouched ? { type: "started", commit } : { type: "saved", checkpoint: commit },
   );
+}
+
+/** What a failed set-up has left could make the next one fail, or pass. So it gets a new worktree. */
+async function withoutHalfDoneSetup(deps: RunDeps, run: JobContext, session: Session): Promise<Session> {
+  const { workspaces, setUps } = deps.projects;
+  const { workspace } = session;
+  if (workspace.state !== "created" || !workspaces.exists(workspace) || !setUps.isHalfDone(session)) return session;
+  const { commit } = await workspaces.checkpoint(session, "failed-set-up", revisionsOf(session).checkpoint);
+  run.recorder.notice(
+    "setup_afresh",
+    `The last set-up did not finish, so it gets a new worktree. The old one's files are in the commit ${commit}.`,
+  );
+  const gone = deps.sessions.change(session.id, { type: "putAway" });
+  await workspaces.remove(gone, { keepBranch: true, since: deps.clock.now() });
+  return gone;
 }
 
 /** Makes the session's workspace usable. Each step is recorded, so one that was cut short is done again. */
@@ -95,6 +111,7 @@ export async function prepareWorkspace(deps: RunDeps, run: JobContext): Promise<
       remedy: "Move it back, or start a new session where it is now.",
     });
   }
+  session = await withoutHalfDoneSetup(deps, run, session);
   if (session.workspace.kind === "worktree" && !deps.projects.workspaces.exists(session.workspace)) {
     const made = await createWorktree(deps, run, session);
     session = made.session;
@@ -106,8 +123,9 @@ export async function prepareWorkspace(deps: RunDeps, run: JobContext): Promise<
   const isFresh = session.workspace.state === "created";
   const command = isFresh && !isSetUp ? run.policy.config.setup : undefined;
   if (command) {
+    deps.projects.setUps.begin(session);
     await runSetup(deps, run, session, command);
-    await deps.projects.workspaces.markSetUp(session);
+    await deps.projects.setUps.noteProducts(session);
   }
   if (session.workspace.revisions && (command || !untouched)) session = await markStart(deps, run, session, isFresh);
   return deps.sessions.change(session.id, { type: "ready" });

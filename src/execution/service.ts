@@ -2,11 +2,13 @@ import type { SessionAccess } from "../contracts/native.ts";
 import type { Adopt, Spawn } from "../contracts/processes.ts";
 import { createKeyedLock } from "../core/concurrency.ts";
 import { GigaError } from "../core/errors.ts";
+import type { Session } from "../sessions/api.ts";
 import { type Admission, createAdmission } from "./admission.ts";
 import { type Commands, createCommands } from "./commands/service.ts";
 import type { ExecutionDeps } from "./context.ts";
 import { type Controls, createControls } from "./controls.ts";
 import { createDelegation, type Delegation } from "./delegation.ts";
+import { type HookOptions, isSandboxed, runHook } from "./hooks.ts";
 import { createPreviews, type Previews } from "./preview/service.ts";
 import { type ProgramOptions, type ProgramResult, runProgram } from "./programs.ts";
 import { createReadiness, type Readiness } from "./readiness.ts";
@@ -32,6 +34,9 @@ interface Processes {
   spawn: Spawn;
   adopt: Adopt;
   runProgram(command: readonly string[], options: ProgramOptions): Promise<ProgramResult>;
+  /** Whether the session's files may run only in the sandbox. */
+  isSandboxed(session: Session): boolean;
+  runHook(session: Session, command: readonly string[], options: HookOptions): Promise<ProgramResult>;
 }
 
 /** The parts of execution. A consumer picks those that it needs. */
@@ -102,7 +107,13 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     sessions,
     delegation: createDelegation(deps, { admit: admit.turn, run: runs.get, steer: controls.steer }),
     readiness,
-    processes: { spawn, adopt, runProgram: (command, options) => runProgram(deps, command, options) },
+    processes: {
+      spawn,
+      adopt,
+      runProgram: (command, options) => runProgram(deps, command, options),
+      isSandboxed: (session) => isSandboxed(deps, session),
+      runHook: (session, command, options) => runHook(deps, session, command, options),
+    },
     terminals: createSessionAccess(deps, sessions.whileIdle, lock),
     remote,
     async stop(graceMs) {

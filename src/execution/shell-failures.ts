@@ -1,8 +1,17 @@
-/** Why the shell could not run a command, as opposed to the command running and failing. */
-export interface ShellFailure {
+/** Why a command could not do its work, as opposed to doing it and failing. */
+export interface Cause {
   message: string;
   remedy: string;
 }
+
+export const inFull = ({ message, remedy }: Cause): string => `${message} ${remedy}`;
+
+/** A remedy that ends in a command is followed by a new line, so that the command can be copied. */
+export const joinRemedies = (remedies: readonly string[]): string =>
+  remedies
+    .map((remedy) => remedy + (remedy.endsWith(".") ? " " : "\n"))
+    .join("")
+    .trimEnd();
 
 const COMMAND_NOT_FOUND = 127;
 
@@ -12,12 +21,12 @@ const NOT_FOUND = /^(?<program>\S+): (?:command )?not found$/;
 const BASH_SYNTAX = /^(Bad substitution|set: Illegal option -o pipefail|Syntax error: (?:"\("|redirection) unexpected)/;
 const BASH_BUILTINS = new Set(["[[", "declare", "pushd", "popd", "shopt", "function"]);
 
-const needsBash = (what: string): ShellFailure => ({
+const needsBash = (what: string): Cause => ({
   message: `Commands run in /bin/sh, which does not understand ${what}.`,
   remedy: "Write the command as `bash -c '…'`, or in plain sh.",
 });
 
-export function explainMissing(program: string): ShellFailure {
+export function explainMissing(program: string): Cause {
   if (program === "source") {
     return {
       message: "Commands run in /bin/sh, which has no `source`.",
@@ -41,7 +50,7 @@ export function explainMissing(program: string): ShellFailure {
  * Reads the shell's own complaints in a command's output. Our shell is always named `/bin/sh`. A complaint of another,
  * such as a package script's, counts only when it ended the command, since scripts also probe for optional programs.
  */
-export function causeOfFailure(output: string, exitCode: number): ShellFailure | undefined {
+export function causeOfFailure(output: string, exitCode: number): Cause | undefined {
   for (const { groups: { shell, text = "" } = {} } of output.matchAll(COMPLAINT)) {
     if (shell !== "/bin/sh" && exitCode !== COMMAND_NOT_FOUND) continue;
     const program = NOT_FOUND.exec(text)?.groups?.program;

@@ -13,6 +13,7 @@ import { createSnapshots } from "./git/snapshots.ts";
 import { openTrees, type Trees } from "./git/trees.ts";
 import { createQueueWorktrees, type QueueWorktrees } from "./landing/queue-worktrees.ts";
 import { createTargets, type Targets } from "./landing/targets.ts";
+import { createManifests } from "./manifests.ts";
 import { createMemory, type Memory } from "./memory.ts";
 import { createTrust, type Trust } from "./trust.ts";
 import { createFileMerges, type FileMerges } from "./workspace/file-merges.ts";
@@ -20,6 +21,7 @@ import { createFileSearch, type SearchFiles } from "./workspace/file-search.ts";
 import { createWorkspaces, type Workspaces } from "./workspace/lifecycle.ts";
 import { type Project, resolveProject } from "./workspace/resolver.ts";
 import { createScratchProject } from "./workspace/scratch-projects.ts";
+import { createSetUps, type SetUps } from "./workspace/set-ups.ts";
 import { createSpareWorktrees, type SpareWorktrees } from "./workspace/spares.ts";
 import { openTrash, type Trash } from "./workspace/trash.ts";
 
@@ -33,8 +35,11 @@ export interface Projects {
   createScratch(name: string, files: Record<string, string>): Promise<string>;
   trees(root: string): Trees;
   searchFiles: SearchFiles;
+  /** The tracked files that describe a package, such as each `package.json`. */
+  manifests(root: string): Promise<string[]>;
   trust: Trust;
   workspaces: Workspaces;
+  setUps: SetUps;
   trash: Trash;
   spares: SpareWorktrees;
   files: FileMerges;
@@ -74,8 +79,10 @@ export function createProjects(deps: {
         for (const [path, content] of Object.entries(contents)) writeFileSync(join(root, path), content);
       }),
     trees,
+    manifests: createManifests(gitAt),
     trust,
     workspaces,
+    setUps: createSetUps(gitAt, snapshots, trash),
     trash,
     spares: createSpareWorktrees({ gitAt, snapshots, merges: files }),
     files,
@@ -83,7 +90,7 @@ export function createProjects(deps: {
     searchFiles: createFileSearch(gitAt),
     branches: createBranches(gitAt, snapshots, trees),
     targets: createTargets({ gitAt, snapshots, files, worktreesFolder: folder.worktrees }),
-    queueWorktrees: createQueueWorktrees(gitAt, snapshots),
+    queueWorktrees: createQueueWorktrees(gitAt, snapshots, trash),
     memory: createMemory(folder.memory),
     bootstrap: createBootstrap(folder.initialized, trust),
     bundles: createBundles(gitAt, folder),

@@ -1,7 +1,7 @@
 export { actionsOf } from "./change/actions.ts";
 export { requireAllowed } from "./change/decide.ts";
 export type { Fact } from "./change/facts.ts";
-export { digestOf, totalsOf } from "./change/state.ts";
+export { digestOf, totalsOf, workspaceToMake } from "./change/state.ts";
 export type { Message } from "./conversation.ts";
 export { renderMarkdown, SessionExport } from "./exports.ts";
 export { type RunFilter, Session, SessionDetail } from "./models.ts";

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import type { ProjectConfig } from "../../contracts/settings.ts";
 import { findExecutable } from "../../core/paths.ts";
 import { parseShell } from "../../core/shell.ts";
-import { causeOfFailure, explainMissing, type ShellFailure } from "../../execution/api.ts";
+import { type Cause, causeOfFailure, explainMissing } from "../../execution/api.ts";
 import { type Diagnosis, fine } from "./findings.ts";
 
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
@@ -36,7 +36,7 @@ async function isMissing(program: string, { root, searchPath, isPrepared }: Plac
 }
 
 /** Looks for what would keep a command from starting. Nothing of it is run, so the project need not be trusted. */
-async function whyUnrunnable(line: string, place: Place): Promise<ShellFailure | undefined> {
+async function whyUnrunnable(line: string, place: Place): Promise<Cause | undefined> {
   const { agrees, complaint } = await askShell(["-n", "-c", line]);
   if (!agrees) {
     return (

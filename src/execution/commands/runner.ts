@@ -6,7 +6,7 @@ import { checkFailure, runChecks } from "../checks.ts";
 import type { JobContext, RunDeps } from "../context.ts";
 import { prepareWorkspace } from "../preparation.ts";
 import type { Progress } from "../progress.ts";
-import { runSetup } from "../setup.ts";
+import { runSetupAgain } from "../setup.ts";
 import { runInWorkspace } from "../workspace-processes.ts";
 import { commandLineOf } from "./planning.ts";
 
@@ -50,7 +50,7 @@ export async function performCommand(deps: RunDeps, job: JobContext, progress: P
   progress.session = session;
   job.signal.throwIfAborted();
   const setupCommand = job.policy.config.setup;
-  if (setup && wasSetUp && setupCommand) await runSetup(deps, job, session, setupCommand);
+  if (setup && wasSetUp && setupCommand) await runSetupAgain(deps, job, session, setupCommand);
 
   if (program) {
     progress.exitCode = await runProgram(deps, job, session, program);

@@ -5,10 +5,10 @@ import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps, Work } from "../context.ts";
 import { dialLoopback } from "../sandbox/inbound.ts";
-import type { ServerProcess } from "../sandbox/models.ts";
+import type { WorkspaceProcesses } from "../sandbox/models.ts";
 import { causeOfFailure } from "../shell-failures.ts";
 import { runToEnd, shellCommand } from "../structured/commands.ts";
-import { workspaceEnvironment } from "../workspace-processes.ts";
+import { openWorkspaceProcesses, workspaceEnvironment } from "../workspace-processes.ts";
 
 const LISTEN_SECONDS = 120;
 const POLL_MS = 100;
@@ -31,10 +31,9 @@ const answers = (dial: Dial): Promise<boolean> =>
     () => false,
   );
 
-async function placeFor(deps: RunDeps, work: Work, session: Session, app: App): Promise<ServerProcess> {
-  if (work.settings.permissions === "sandbox") return deps.sandboxes.host(deps, work, session, app);
-  const dial: Dial = () => dialLoopback(app.port);
-  if (!(await answers(dial))) return { spawn: deps.spawn, dial, close: async () => {} };
+async function placeFor(deps: RunDeps, work: Work, session: Session, app: App): Promise<WorkspaceProcesses> {
+  const isTaken = work.settings.permissions !== "sandbox" && (await answers(() => dialLoopback(app.port)));
+  if (!isTaken) return openWorkspaceProcesses(deps, work, session, { guest: app });
   throw new GigaError("conflict", {
     message: `Another program already listens on this session's port, ${app.port}.`,
     remedy: "It may be a server that the agent started. End it, and try again.",
@@ -71,6 +70,7 @@ export async function runApp(deps: RunDeps, work: Work, known: Session, app: App
     const onOutput = (text: string): void => work.recorder.piece("tool.output", STREAM, text);
     // Some servers take the end of their input for a request to stop.
     const { exitCode, tail } = await runToEnd(child, { onOutput, keepsInputOpen: true }, signal);
+    place.explain(`${app.command}\n${tail}`);
     const cause = causeOfFailure(work.recorder.redact(tail), exitCode);
     throw new GigaError("command_failed", {
       message: `The preview command exited with ${exitCode}. ${cause?.message ?? ""}`.trim(),

@@ -37,25 +37,36 @@ async function passes(deps: RunDeps, job: JobContext, trial: Session, command: s
   return exitCode === 0;
 }
 
-/** Sets up a fresh worktree of the commit and runs the checks there, until one fails. Gives that one. */
-export async function firstFailure(
-  deps: RunDeps,
-  job: JobContext,
-  { session, commit, checks }: { session: Session; commit: string; checks: readonly string[] },
-): Promise<string | undefined> {
+/** Gives `work` a fresh worktree of the commit, which is not yet set up. */
+export async function withTrial<T>(
+  deps: Deps,
+  session: Session,
+  commit: string,
+  work: (trial: Session) => Promise<T>,
+): Promise<T> {
   await removeTrial(deps, session);
   try {
     const planned = await planTrial(deps, session, commit);
     const { made } = await deps.projects.workspaces.create(planned);
-    const trial: Session = { ...planned, workspace: { ...planned.workspace, ...made, state: "ready" } };
-    job.recorder.hide(secretsInLocalFiles(trial.workspace.path, made.localFiles));
+    return await work({ ...planned, workspace: { ...planned.workspace, ...made, state: "ready" } });
+  } finally {
+    await removeTrial(deps, session);
+  }
+}
+
+/** Sets up a fresh worktree of the commit and runs the checks there, until one fails. Gives that one. */
+export function firstFailure(
+  deps: RunDeps,
+  job: JobContext,
+  { session, commit, checks }: { session: Session; commit: string; checks: readonly string[] },
+): Promise<string | undefined> {
+  return withTrial(deps, session, commit, async (trial) => {
+    job.recorder.hide(secretsInLocalFiles(trial.workspace.path, trial.workspace.localFiles));
     const { setup } = job.policy.config;
     if (setup) await runSetup(deps, job, trial, setup);
     for (const command of checks) {
       if (!(await passes(deps, job, trial, command))) return command;
     }
     return undefined;
-  } finally {
-    await removeTrial(deps, session);
-  }
+  });
 }

@@ -83,7 +83,7 @@ export function createAvailability(): Availability {
     if (process.platform === "darwin") return remembered(SANDBOX_EXEC, ["-p", "(version 1)(allow default)"]);
     if (process.platform !== "linux") throw unavailable("it needs Linux or macOS.", "On Windows, use WSL 2.");
     const bwrap = findExecutable("bwrap", env.PATH);
-    if (bwrap) return remembered(bwrap, ISOLATION);
+    if (bwrap) return remembered(bwrap, [...ISOLATION, "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"]);
     throw unavailable("`bwrap` was not found on PATH.", "Install bubblewrap, as with `sudo apt install bubblewrap`.");
   }
 

@@ -1,15 +1,18 @@
 import { Server } from "node:net";
 import * as z from "zod";
 import type { Spawn } from "../../contracts/processes.ts";
-import { findExecutable } from "../../core/paths.ts";
+import { type Environment, pickEnvironment } from "../../core/environment.ts";
 import { createInbound } from "./inbound.ts";
 import { loopbackAddresses } from "./loopback.ts";
 import type { Address, Confinement, ConfinementRequest } from "./models.ts";
 import { mountArguments } from "./mounts.ts";
-import { createProxy, proxyVariables } from "./proxy.ts";
+import { createProxy, withProxy } from "./proxy.ts";
 
-/** Namespaces of its own for users, processes and the network, no privileges, and the machine's files read-only. */
-export const ISOLATION = "--unshare-all --unshare-user --cap-drop ALL --ro-bind / / --dev /dev --proc /proc".split(" ");
+/** Namespaces of its own for users, processes and the network, and no privileges. */
+export const ISOLATION = ["--unshare-all", "--unshare-user", "--cap-drop", "ALL"];
+
+/** Bubblewrap itself runs outside, and these would make it load the session's libraries. */
+const isForLoader = (name: string): boolean => name.startsWith("LD_");
 
 // Above the range from which the kernel hands out free ports.
 const FIRST_PROXY_PORT = 61_080;
@@ -66,17 +69,19 @@ export async function confineWithBubblewrap(request: ConfinementRequest): Promis
     });
   }
 
-  const confined: Spawn = ([name = "", ...args], { cwd, env }) => {
-    // As outside, a relative entry of PATH finds no program. One that only the sandbox has is left to its shell.
-    const words = [findExecutable(name, env.PATH) ?? name, ...args];
+  const confined: Spawn = (words, { cwd, env }) => {
     const command = serves ? inbound.around(words) : words;
-    const sandbox = [program, ...ISOLATION, ...mounts, "--chdir", cwd, "--"];
-    const inside = { ...env, TMPDIR: "/tmp" };
+    const forLoader = Object.entries(pickEnvironment(env, isForLoader)).flatMap((variable) => [
+      "--setenv",
+      ...variable,
+    ]);
+    const sandbox = [program, ...ISOLATION, ...mounts, ...forLoader, "--chdir", cwd, "--"];
+    const inside: Environment = { ...pickEnvironment(env, (name) => !isForLoader(name)), TMPDIR: "/tmp" };
     if (!proxy) return spawn([...sandbox, ...command], { cwd, env: inside });
     const handOver = [process.execPath, HAND_OVER_PORTS, JSON.stringify(addresses)];
     return spawn([...sandbox, "/bin/sh", "-c", START, "sandbox", ...handOver, ...command], {
       cwd,
-      env: { ...inside, ...proxyVariables(proxyAddress.port, "localhost,127.0.0.1,::1") },
+      env: withProxy(inside, proxyAddress.port, "localhost,127.0.0.1,::1"),
       onHandle,
     });
   };

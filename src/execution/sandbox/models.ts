@@ -3,26 +3,35 @@ import type { Harness } from "../../contracts/harness.ts";
 import type { Spawn } from "../../contracts/processes.ts";
 import type { AgentHome } from "../../contracts/sandbox.ts";
 import type { Environment } from "../../core/environment.ts";
+import type { Cause } from "../shell-failures.ts";
 
 /** What may be done at a real path and below it. Of two grants the deeper one holds, and at one path the later. */
 export interface Grant {
   path: string;
   access: "read" | "write" | "hidden";
-  /** A file to show there, in the place of the real one. */
+  /** A file or folder to show there, in the place of the real one. */
   standIn?: string;
+  /** The names of the folder's entries that are left out. */
+  except?: string[];
 }
 
-/** The files of a sandbox. Whatever no grant covers can be read and not written. */
+export interface Link {
+  path: string;
+  target: string;
+}
+
+/** The files of a sandbox. Whatever no grant covers is not there. */
 export interface Layout {
-  home: string | undefined;
-  /** Where a program that nothing is known about keeps what it adds to the home folder. */
-  privateHome: string | undefined;
-  agentHomes: AgentHome[];
+  /** The private `folder` stands at the user's own home `path`. */
+  home: { path: string; folder: string };
   grants: Grant[];
+  /** The links on the way to what is shown, and those that lead from the checkout to the worktree. */
+  links: Link[];
+  /** The only Unix sockets that can be reached, since a rule names each. */
+  sockets: string[];
+  agentHomes: AgentHome[];
   /** The real files in and beside those homes that the agent may write. */
   agentState: Grant[];
-  /** Programs and files that must be readable even if they are in a temporary or hidden folder. */
-  needed: string[];
 }
 
 export interface Address {
@@ -64,16 +73,12 @@ export interface ConfinementRequest {
   serves?: number | undefined;
 }
 
-/** A server that stays in a session's sandbox between its runs. */
+/** A process in a session's sandbox that belongs to no run: a preview's server, or a git hook. */
 export interface Guest {
-  port: number;
+  /** Where it serves, if it does. */
+  port?: number;
   /** A run needs the sandbox opened anew. Resolve once the server has ended and its place is closed. */
   onEvicted(): Promise<void>;
-}
-
-/** The place of one server's process, inside the sandbox or outside. */
-export interface ServerProcess extends Pick<Confinement, "spawn" | "dial"> {
-  close(): Promise<void>;
 }
 
 /** The agent that a sandbox is opened for. Set-up, checks and commands have none, and so no login or key. */
@@ -86,14 +91,21 @@ export interface Occupant {
   endpoints: string[];
 }
 
-export interface WorkspaceProcesses {
-  spawn: Spawn;
+/** Who is about to run in a workspace. With none of these, it is a check or a command. */
+export interface Arrival {
+  occupant?: Occupant | undefined;
+  guest?: Guest | undefined;
+  isSetUp?: boolean | undefined;
+}
+
+export interface WorkspaceProcesses extends Pick<Confinement, "spawn" | "dial"> {
+  observe(text: string, kind: string): void;
   /** A folder that the processes can read, for the files that configure them. */
   scratch: string;
   /** In the sandbox, a folder that they can also write. */
   writableScratch?: string;
-  /** Is shown what a process is about to do or has printed, so that a refusal can be explained in the run. */
-  observe(text: string, kind: "target" | "output"): void;
+  /** Names what a command or its output mentions and the sandbox kept out, each with its rule. The run is told too. */
+  explain(text: string): Cause[];
   /** Whether a connection is waiting for a person. */
   isWaiting(): boolean;
   /** Takes in what was done so far. Call it before anything outside looks at the workspace. */

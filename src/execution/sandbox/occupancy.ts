@@ -3,18 +3,25 @@ import { join } from "node:path";
 import type { Spawn } from "../../contracts/processes.ts";
 import type { AgentNeeds } from "../../contracts/sandbox.ts";
 import type { Environment } from "../../core/environment.ts";
-import { pickEnvironment } from "../../core/environment.ts";
 import { readServiceAddress } from "../../core/service-address.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps } from "../context.ts";
-import { cacheVariables, withheldVariables } from "./environment.ts";
-import type { SandboxSettings } from "./file-plan.ts";
-import { agentLayout, grantsOf, programFolders } from "./layout.ts";
-import type { Guest, Layout, NetworkAccess, Occupant, ServerProcess, WorkspaceProcesses } from "./models.ts";
+import type { Detours } from "../own-code/detours.ts";
+import { type Cause, inFull } from "../shell-failures.ts";
+import { workspaceEnvironment } from "../workspace-processes.ts";
+import { layoutForAgent } from "./files/agent.ts";
+import { linksToWorktree } from "./files/checkout.ts";
+import type { SandboxSettings } from "./files/plan.ts";
+import { grantAt, grantsOf } from "./files/view.ts";
+import type { Arrival, Guest, Layout, NetworkAccess, WorkspaceProcesses } from "./models.ts";
 import { networkAccess, type Visit } from "./network.ts";
-import { explainOutput, explainTarget, type Limits } from "./refusals.ts";
+import { explain, type Limits } from "./refusals.ts";
 import { makeScratch, removeScratch } from "./scratch.ts";
 import type { SessionSandbox } from "./session-sandbox.ts";
+import { passedVariables } from "./tools/variables.ts";
+
+/** The sandbox gives these values of its own, so they are not missed. */
+const REPLACED = /^(TMPDIR|(https?|all|no)_proxy)$/i;
 
 export interface OpenSandbox {
   sandbox: SessionSandbox;
@@ -27,39 +34,50 @@ export interface OpenSandbox {
   guests: Set<Guest>;
 }
 
-/** A guest has a visit of its own, since it outlives the runs. */
-export interface Arrival {
-  occupant?: Occupant | undefined;
-  guest?: { port: number; visit: Visit };
-}
-
-/** Who is about to run, with what that agent needs. */
-interface Tenant extends Arrival {
+/** Who is about to run. */
+export interface Tenant extends Arrival {
   session: Session;
-  env: Environment;
-  needs: AgentNeeds | undefined;
+  detours: Detours;
+  /** A guest has a visit of its own, since it outlives the runs. */
+  ownVisit: Visit | undefined;
 }
 
-async function layoutFor(
+interface Folders {
+  launch: string;
+  writable: string;
+  private: string;
+}
+
+async function layoutFor(sandbox: SessionSandbox, tenant: Tenant, needs: AgentNeeds | undefined, folders: Folders) {
+  const { session, occupant, detours } = tenant;
+  const shared = sandbox.layout;
+  const own = [...grantsOf([folders.launch], "read"), ...grantsOf([folders.writable, ...detours.folders], "write")];
+  const common: Layout = { ...shared, grants: [...shared.grants, ...own] };
+  const layout = occupant
+    ? await layoutForAgent(common, {
+        occupant,
+        needs,
+        denied: sandbox.denied,
+        launchFolder: folders.launch,
+        checkout: session.project,
+      })
+    : common;
+  if (grantAt(layout.grants, session.project)?.access !== "hidden") return layout;
+  const taken = [...layout.grants, ...layout.links].map(({ path }) => path);
+  return { ...layout, links: [...layout.links, ...linksToWorktree(session.project, session.workspace.path, taken)] };
+}
+
+function networkFor(
   deps: RunDeps,
-  sandbox: SessionSandbox,
-  { env, occupant, needs }: Tenant,
-  { launchFolder, writableFolder }: { launchFolder: string; writableFolder: string },
-): Promise<Layout> {
-  const layout: Layout = {
-    ...sandbox.layout,
-    grants: [...sandbox.layout.grants, ...grantsOf([launchFolder], "read"), ...grantsOf([writableFolder], "write")],
-    needed: programFolders(occupant?.harness.command ?? [], env, deps.folder),
-  };
-  if (needs) return { ...layout, ...(await agentLayout(needs)) };
-  return occupant ? { ...layout, privateHome: join(sandbox.folder.homes, occupant.harness.id) } : layout;
-}
-
-function networkFor(deps: RunDeps, open: OpenSandbox, tenant: Tenant): NetworkAccess {
-  const { session, env, occupant, guest, needs } = tenant;
+  open: OpenSandbox,
+  tenant: Tenant,
+  env: Environment,
+  needs?: AgentNeeds,
+): NetworkAccess {
+  const { session, occupant, ownVisit } = tenant;
   const service = readServiceAddress(deps.folder)?.url;
   return networkAccess({
-    visit: () => guest?.visit ?? (deps.runtime.job(open.visit.work.runId) ? open.visit : undefined),
+    visit: () => ownVisit ?? (deps.runtime.job(open.visit.work.runId) ? open.visit : undefined),
     env,
     rules: open.settings.rules,
     endpoints: [service ?? [], occupant?.endpoints ?? [], needs?.endpoints ?? []].flat(),
@@ -68,57 +86,58 @@ function networkFor(deps: RunDeps, open: OpenSandbox, tenant: Tenant): NetworkAc
   });
 }
 
-function limitsOf(layout: Layout, worktree: string): Omit<Limits, "neverWritten" | "withheld"> {
-  const own = [...layout.agentHomes, ...layout.agentState].map(({ path }) => path);
-  const hidden = layout.grants.filter(({ path, access }) => access === "hidden" && !own.includes(path));
-  const readable = layout.grants.filter(({ access }) => access !== "hidden");
-  return {
-    worktree,
-    home: layout.home ?? "/",
-    hidden: hidden.map(({ path }) => path),
-    readable: readable.map(({ path }) => path),
-  };
-}
-
-/** One process's own share of the sandbox: its temporary folder, its variables, and for an agent its login. */
+/** One process's own share of the sandbox: its temporary folder, its variables, and for an agent its settings. */
 export async function occupy(
   deps: RunDeps,
   open: OpenSandbox,
-  session: Session,
-  { occupant, guest }: Arrival,
+  tenant: Tenant,
   onClose: () => Promise<void>,
-): Promise<WorkspaceProcesses & ServerProcess> {
+): Promise<WorkspaceProcesses> {
   const { sandbox, settings } = open;
+  const { session, occupant, guest, detours, ownVisit } = tenant;
+  const { work } = ownVisit ?? open.visit;
   const cwd = session.workspace.path;
-  const env = occupant?.env ?? (guest?.visit ?? open.visit).work.env;
+  const env = occupant?.env ?? workspaceEnvironment(work.env, session);
   const needs = occupant?.harness.sandbox?.needs({ env, cwd, conversationId: occupant.conversationId });
-  const tenant: Tenant = { session, env, occupant, guest, needs };
   const scratch = await makeScratch(deps.folder);
-  const launchFolder = join(scratch, "launch");
-  const privateFolder = join(scratch, "private");
-  const writableFolder = join(scratch, "writable");
-  await Promise.all([mkdir(launchFolder), mkdir(privateFolder), mkdir(writableFolder)]);
-  const layout = await layoutFor(deps, sandbox, tenant, { launchFolder, writableFolder });
-  const confinement = await sandbox.confine({
-    layout,
-    network: networkFor(deps, open, tenant),
-    scratch: privateFolder,
-    serves: guest?.port,
-  });
+  const folders = {
+    launch: join(scratch, "launch"),
+    writable: join(scratch, "writable"),
+    private: join(scratch, "private"),
+  };
+  await Promise.all(Object.values(folders).map((folder) => mkdir(folder)));
+  const layout = await layoutFor(sandbox, tenant, needs, folders);
+  const network = networkFor(deps, open, tenant, env, needs);
+  const confinement = await sandbox.confine({ layout, network, scratch: folders.private, serves: guest?.port });
 
-  const withheld = withheldVariables(env, [...settings.passed, ...(needs?.keys ?? [])]);
-  const limits: Limits = { ...limitsOf(layout, cwd), neverWritten: sandbox.neverWritten, withheld };
-  const added = {
-    ...cacheVariables(sandbox.cache, env),
-    ...needs?.env,
-    ...sandbox.gitVariables,
-    GIGALOOM_SANDBOX: "1",
+  // An agent finds its own folders through these. For anything else the private home has the usual ones.
+  const agentSettings = needs && [...(needs.variables ?? []), "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"];
+  const named = [...settings.passed, ...Object.keys(work.variables ?? {}), ...(needs?.keys ?? [])];
+  const own = { ...sandbox.variables, ...needs?.env };
+  function variablesFor(given: Environment): Environment {
+    // A harness may add variables of its own, such as the gateway's key.
+    const added = Object.keys(given).filter((name) => given[name] !== env[name]);
+    return { ...detours.all(passedVariables(given, { named: [...named, ...added], settings: agentSettings })), ...own };
+  }
+  const spawn: Spawn = (command, options) =>
+    confinement.spawn(command, { cwd: options.cwd, env: variablesFor(options.env) });
+
+  const inside = { ...passedVariables(env, { named, settings: agentSettings }), ...own };
+  const limits: Limits = {
+    ...sandbox,
+    layout,
+    env,
+    worktree: cwd,
+    checkout: session.project,
+    dataFolder: deps.folder.root,
+    withheld: Object.keys(env).filter((name) => !(name in inside) && !REPLACED.test(name)),
   };
-  const spawn: Spawn = (command, options) => {
-    // A harness may set a withheld name to a value of its own, such as the gateway's key.
-    const kept = pickEnvironment(options.env, (name) => !withheld.includes(name) || options.env[name] !== env[name]);
-    return confinement.spawn(command, { cwd: options.cwd, env: { ...kept, ...added } });
-  };
+
+  function tellCauses(text: string): Cause[] {
+    const causes = explain(text, limits);
+    for (const cause of causes) (ownVisit ?? open.visit).tell("sandbox_refused", inFull(cause));
+    return causes;
+  }
 
   let closing: Promise<void> | undefined;
   async function close(): Promise<void> {
@@ -129,12 +148,10 @@ export async function occupy(
   return {
     spawn,
     dial: confinement.dial,
-    scratch: launchFolder,
-    writableScratch: writableFolder,
-    observe(text, kind) {
-      const explain = kind === "target" ? explainTarget : explainOutput;
-      for (const message of explain(text, limits)) open.visit.tell("sandbox_refused", message);
-    },
+    scratch: folders.launch,
+    writableScratch: folders.writable,
+    explain: tellCauses,
+    observe: tellCauses,
     isWaiting: () => open.visit.isWaiting(),
     settle: () => sandbox.settle(open.visit),
     close() {

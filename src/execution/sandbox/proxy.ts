@@ -28,11 +28,25 @@ export interface SandboxProxy {
   close(): void;
 }
 
-export function proxyVariables(port: number, direct: string): Environment {
+/** Java reads neither the proxy nor its home from the usual variables, and Maven has to be told to ask Java. */
+function javaOptions({ HOME, JAVA_TOOL_OPTIONS = "" }: Environment, port: number): string {
+  const properties = [
+    ...["http", "https"].flatMap((scheme) => [`${scheme}.proxyHost=127.0.0.1`, `${scheme}.proxyPort=${port}`]),
+    "http.nonProxyHosts=localhost|127.0.0.1|[::1]",
+    "aether.connector.http.useSystemProperties=true",
+    "aether.transport.apache.useSystemProperties=true",
+    `user.home="${HOME}"`,
+  ];
+  return [JAVA_TOOL_OPTIONS, ...properties.map((property) => `-D${property}`)].join(" ").trim();
+}
+
+/** The environment, with every program sent through the proxy on this port, except to the `direct` hosts. */
+export function withProxy(env: Environment, port: number, direct: string): Environment {
   const url = `http://127.0.0.1:${port}`;
   const upperCase = { HTTP_PROXY: url, HTTPS_PROXY: url, ALL_PROXY: url, NO_PROXY: direct };
   const lowerCase = Object.entries(upperCase).map(([name, value]) => [name.toLowerCase(), value]);
-  return { ...upperCase, ...Object.fromEntries(lowerCase), NODE_USE_ENV_PROXY: "1" };
+  const own = { NODE_USE_ENV_PROXY: "1", YARN_HTTPS_PROXY: url, JAVA_TOOL_OPTIONS: javaOptions(env, port) };
+  return { ...env, ...upperCase, ...Object.fromEntries(lowerCase), ...own };
 }
 
 /** Allowing a name does not allow this machine's own ports, wherever that name has been pointed. */

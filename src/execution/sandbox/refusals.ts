@@ -1,66 +1,125 @@
-import { dirname, resolve } from "node:path";
-import { isInside } from "../../core/paths.ts";
+import { existsSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import type { Environment } from "../../core/environment.ts";
+import { isInside, resolveLinks } from "../../core/paths.ts";
+import { commandLineOf } from "../commands/planning.ts";
+import type { Cause } from "../shell-failures.ts";
+import { grantAt, isShown, isWithin } from "./files/view.ts";
+import type { Grant, Layout } from "./models.ts";
 
 const READ_ONLY = /read-only file system|EROFS/i;
 const NO_ROUTE =
   /EAI_AGAIN|ENETUNREACH|Network is unreachable|Temporary failure in name resolution|Could not resolve host/i;
-// An agent's output can be endless, and the first words of a complaint are enough.
+const START_OF_PATH = String.raw`(?:~|\.\.|\$\{?\w+\}?)?/`;
+const BARE_PATH = new RegExp(String.raw`(?<![\w.:/-])${START_OF_PATH}[^\s'"\x60‘’:;,()<>|&\]]+`, "g");
+const QUOTED_PATH = new RegExp(String.raw`(?<=['"\x60‘])${START_OF_PATH}[^'"\x60’\n]+(?=['"\x60’])`, "g");
+// These are made anew inside, so the outside's are not missed.
+const OWN_FOLDERS = ["/dev", "/proc"];
+// An agent's output can be endless, and a few causes are enough to go on with.
 const MAX_SCANNED_LENGTH = 16 * 1024;
+const MAX_CAUSES = 5;
 
+/** What a sandbox shows and what it keeps out. */
 export interface Limits {
+  layout: Layout;
   worktree: string;
-  home: string;
-  hidden: readonly string[];
-  /** Exceptions inside the hidden folders, among others. */
-  readable: readonly string[];
+  checkout: string;
+  dataFolder: string;
+  /** The caller's whole environment. */
+  env: Environment;
+  withheld: readonly string[];
+  denied: readonly string[];
   /** What no rule can make writable. */
   neverWritten: readonly string[];
-  withheld: readonly string[];
 }
 
-function pathsIn(text: string, { home }: Limits): string[] {
-  const written = text.match(/(?<![\w.:/-])(?:~|\$HOME|\$\{HOME\})?\/[^\s'"`‘’:;,()<>|&]+/g) ?? [];
-  return written.map((path) => resolve(path.replace(/^(~|\$HOME|\$\{HOME\})/, home)));
+function pathsIn(text: string, { env, worktree, checkout }: Limits): string[] {
+  const unquoted = text.replace(/"(\$\{?\w+\}?)"\//g, "$1/").replace(/\b(file|unix):\/\//g, " ");
+  const written = [BARE_PATH, QUOTED_PATH].flatMap((shape) => unquoted.match(shape) ?? []);
+  const paths = written.map((path) => {
+    const expanded = path.replace(/^~/, "$HOME").replace(/^\$\{?(\w+)\}?/, (_, name: string) => env[name] ?? "/dev");
+    const absolute = resolve(worktree, expanded.replace(/\.$/, ""));
+    // What was looked for beside the worktree was meant to be beside the checkout.
+    const isBeside = isInside(dirname(worktree), absolute) && !isInside(worktree, absolute) && !existsSync(absolute);
+    return isBeside ? join(dirname(checkout), relative(dirname(worktree), absolute)) : absolute;
+  });
+  return [...new Set(paths)];
 }
 
-function explainWrite(line: string, limits: Limits): string {
+function existsInside(path: string, { layout, worktree, checkout }: Limits): boolean {
+  const ofAgent = layout.agentHomes.map((home): Grant => ({ path: home.path, access: "read" }));
+  const grants = [...layout.grants, ...ofAgent, ...layout.agentState];
+  if (isShown(grants, path) || grants.some((grant) => isInside(path, grant.path))) return true;
+  if (isInside(checkout, path)) return existsSync(join(worktree, relative(checkout, path)));
+  const { path: around = "", standIn } = grantAt(grants, path) ?? {};
+  return standIn !== undefined && existsSync(join(standIn, relative(around, path)));
+}
+
+const rule = (...words: string[]): string => `giga rule add allow ${commandLineOf(words)}`;
+
+function explainPath(written: string, limits: Limits): Cause | undefined {
+  const { layout, checkout, dataFolder, denied } = limits;
+  const path = resolveLinks(written);
+  if (isWithin([...OWN_FOLDERS, dataFolder], path)) return undefined;
+  const message = `The sandbox keeps out ${written}.`;
+  if (isWithin(denied, path)) {
+    return { message: `The sandbox hides ${written}, because a deny rule names it.`, remedy: "See `giga rule list`." };
+  }
+  const entry = statSync(path, { throwIfNoEntry: false });
+  if (entry?.isSocket() && !layout.sockets.includes(path)) {
+    return { message, remedy: `To let this socket through, run: ${rule("network", written)}` };
+  }
+  if (entry)
+    return existsInside(path, limits) ? undefined : { message, remedy: `To show it, run: ${rule("read", written)}` };
+  const folder = dirname(path);
+  if (isInside(checkout, folder) || !existsSync(folder) || existsInside(folder, limits)) return undefined;
+  return { message: `The sandbox keeps out ${folder}.`, remedy: `To let it be written, run: ${rule("edit", folder)}` };
+}
+
+function explainWrite(line: string, limits: Limits): Cause {
   const path = pathsIn(line, limits).findLast((one) => !/^\/(usr\/)?bin\/\w*sh$/.test(one));
   if (!path || isInside(limits.worktree, path)) {
-    return "The sandbox refused a write. In the worktree, `.git`, hooks, agents' settings and what a deny rule names are read-only. A rule such as `allow edit .claude/` opens the settings or hooks that it names.";
+    return {
+      message: "The sandbox refused a write.",
+      remedy:
+        "In the worktree, `.git`, hooks, agents' settings and what a deny rule names are read-only. A rule such as `allow edit .claude/` opens the settings or hooks that it names.",
+    };
   }
-  if (limits.neverWritten.some((one) => isInside(one, path))) {
-    return `The sandbox refused to write ${path}. No rule allows that; it takes another --permissions profile.`;
+  if (isWithin(limits.neverWritten, path)) {
+    return {
+      message: `The sandbox never writes ${path}, whatever the rules say.`,
+      remedy: "That takes another --permissions profile.",
+    };
   }
+  const message = `The sandbox refused to write ${path}.`;
   const allowed = limits.neverWritten.some((one) => isInside(dirname(path), one)) ? path : dirname(path);
-  return `The sandbox refused to write ${path}. To allow it from the next run on, see that ${allowed} exists and run: giga rule add allow edit ${allowed}`;
+  return { message, remedy: `To allow it, see that ${allowed} exists and run: ${rule("edit", allowed)}` };
 }
 
-/** Says why a command's output shows a failure, where the sandbox is the cause. */
-export function explainOutput(output: string, limits: Limits): string[] {
-  const lines = output.slice(0, MAX_SCANNED_LENGTH).split("\n");
-  const writes = lines.filter((line) => READ_ONLY.test(line)).map((line) => explainWrite(line, limits));
-  if (!lines.some((line) => NO_ROUTE.test(line))) return writes;
-  return [
-    ...writes,
-    "A program tried to reach the network directly. In the sandbox it has to use the proxy in HTTPS_PROXY.",
-  ];
-}
+const explainVariable = (name: string): Cause => ({
+  message: `The sandbox leaves out the variable ${name}.`,
+  remedy: `To pass it in, name it in config.toml: sandbox.env = ["${name}"]`,
+});
 
-/** Says what a command or a tool call will not find, since a hidden file or variable only looks empty. */
-export function explainTarget(target: string, limits: Limits): string[] {
-  const text = target.slice(0, MAX_SCANNED_LENGTH);
-  const isHiddenBy = (hidden: string, path: string): boolean =>
-    isInside(hidden, path) && !limits.readable.some((shown) => isInside(hidden, shown) && isInside(shown, path));
-  const named = pathsIn(text, limits);
-  const files = limits.hidden
-    .filter((hidden) => named.some((path) => isHiddenBy(hidden, path)))
-    .map(
-      (path) =>
-        `The sandbox hides ${path}. If it is a credential file, this shows it: giga rule add allow read ${path}`,
-    );
+const NO_PROXY: Cause = {
+  message: "A program tried to reach the network directly.",
+  remedy: "In the sandbox it has to use the proxy in HTTPS_PROXY.",
+};
+
+/** Names each path, socket and variable in the text that exists outside and not inside, with the rule for it. */
+export function explain(whole: string, limits: Limits): Cause[] {
+  const text = whole.slice(0, MAX_SCANNED_LENGTH);
   const words = new Set(text.match(/\w+/g));
-  const variables = limits.withheld
-    .filter((name) => words.has(name))
-    .map((name) => `The sandbox leaves out the variable ${name}. To pass it in, add it to sandbox.env in config.toml.`);
-  return [...files, ...variables];
+  const variables = limits.withheld.filter((name) => words.has(name) && /[A-Z_]/.test(name)).map(explainVariable);
+  const paths = pathsIn(text, limits).flatMap((path) => {
+    try {
+      return explainPath(path, limits) ?? [];
+    } catch {
+      // It was no path after all, or one that the user cannot reach either.
+      return [];
+    }
+  });
+  const writes = text.split("\n").flatMap((line) => (READ_ONLY.test(line) ? explainWrite(line, limits) : []));
+  const causes = [...paths, ...variables, ...writes, ...(NO_ROUTE.test(text) ? [NO_PROXY] : [])];
+  return [...new Map(causes.map((cause) => [cause.message, cause])).values()].slice(0, MAX_CAUSES);
 }

@@ -6,13 +6,14 @@ import type { Session } from "../../sessions/api.ts";
 import type { RunDeps, Sandboxes, Work } from "../context.ts";
 import type { Recorder } from "../persistence.ts";
 import { createAvailability, refuseInPlace } from "./availability.ts";
-import { setAsideNewFiles } from "./exchange.ts";
-import type { SandboxSettings } from "./file-plan.ts";
-import type { Guest } from "./models.ts";
+import type { SandboxSettings } from "./files/plan.ts";
+import { namesSocket } from "./files/rules.ts";
+import { setAsideNewFiles } from "./git/exchange.ts";
 import { createVisit, type Visit } from "./network.ts";
-import { type Arrival, type OpenSandbox, occupy } from "./occupancy.ts";
+import { type OpenSandbox, occupy, type Tenant } from "./occupancy.ts";
 import { noteSetAside, openSessionSandbox } from "./session-sandbox.ts";
 import { readRecord, sweepSessionFolders, writeRecord } from "./session-state.ts";
+import { filesNamedIn } from "./tools/variables.ts";
 import { gitOutside } from "./worktree-guards.ts";
 
 function settingsFor(deps: RunDeps, work: Work, program: string): SandboxSettings {
@@ -27,10 +28,12 @@ function settingsFor(deps: RunDeps, work: Work, program: string): SandboxSetting
 
 function keyOf(work: Work, { program, rules, passed }: SandboxSettings): string {
   // Other network rules are read at each connection, but a loopback port gets its doorway at the start.
-  const shapes = ({ action, pattern }: Rule): boolean =>
-    action === "read" || action === "edit" || (action === "network" && /^(localhost|127\.0\.0\.1):/.test(pattern));
+  const namesPort = ({ action, pattern }: Rule): boolean =>
+    action === "network" && /^(localhost|127\.0\.0\.1):/.test(pattern);
+  const shapes = (rule: Rule): boolean =>
+    ["read", "edit"].includes(rule.action) || namesPort(rule) || namesSocket(rule);
   const shaping = rules.filter((rule) => shapes(rule) && !("origin" in rule && rule.origin === "grant"));
-  return sha256(JSON.stringify([program, shaping, passed, minimalEnvironment(work.env)]));
+  return sha256(JSON.stringify([program, shaping, passed, minimalEnvironment(work.env), filesNamedIn(work.env)]));
 }
 
 async function recover(deps: RunDeps): Promise<void> {
@@ -100,7 +103,8 @@ export function createSandboxes(): Sandboxes {
     }
   }
 
-  async function enter(deps: RunDeps, work: Work, session: Session, arrival: Arrival, guest?: Guest) {
+  async function enter(deps: RunDeps, work: Work, tenant: Tenant) {
+    const { session, guest } = tenant;
     if (session.workspace.kind !== "worktree") throw refuseInPlace();
     const open = opened.get(session.id) ?? (await openNew(deps, work, session));
     opened.set(session.id, open);
@@ -110,7 +114,7 @@ export function createSandboxes(): Sandboxes {
       if (guest) open.guests.delete(guest);
       return leave(deps, open, session.id);
     }
-    return occupy(deps, open, session, arrival, onClose).catch(async (error: unknown) => {
+    return occupy(deps, open, tenant, onClose).catch(async (error: unknown) => {
       await onClose();
       throw error;
     });
@@ -121,15 +125,12 @@ export function createSandboxes(): Sandboxes {
     programFor: availability.programFor,
     recover,
     resume: (deps, work, session) => lock(session.id, () => resume(deps, work, session)),
-    open: (deps, work, session, occupant) =>
+    open: (deps, work, session, arrival, detours) =>
       lock(session.id, async () => {
-        await resume(deps, work, session);
-        return enter(deps, work, session, { occupant });
-      }),
-    host: (deps, work, session, guest) =>
-      lock(session.id, () => {
-        const visit = visitOf(deps, work, session);
-        return enter(deps, work, session, { guest: { port: guest.port, visit } }, guest);
+        // A preview takes the sandbox as it is, and nothing from a run in progress.
+        if (!arrival.guest?.port) await resume(deps, work, session);
+        const ownVisit = arrival.guest && visitOf(deps, work, session);
+        return enter(deps, work, { ...arrival, session, detours, ownVisit });
       }),
   };
 }

@@ -1,16 +1,19 @@
 import { timestamp } from "../../core/clock.ts";
 import { type Environment, minimalEnvironment } from "../../core/environment.ts";
+import { createGit, folderOf, gitDirOf, runFiltersInCheckout } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps, Work } from "../context.ts";
 import { confineWithBubblewrap } from "./bubblewrap.ts";
-import { bringInRefs, digestOf, type Exchange, remember, setAsideNewFiles, takeInCommits } from "./exchange.ts";
-import { type FilePlan, planFiles, type SandboxSettings } from "./file-plan.ts";
+import { type FilePlan, planFiles, type SandboxSettings } from "./files/plan.ts";
+import { bringInRefs, digestOf, type Exchange, remember, setAsideNewFiles, takeInCommits } from "./git/exchange.ts";
+import { type PrivateGit, readRealRefs, seed } from "./git/private.ts";
+import { readRealGit } from "./git/real.ts";
 import type { Confinement, ConfinementRequest } from "./models.ts";
 import type { Visit } from "./network.ts";
-import { type PrivateGit, readRealGit, readRealRefs, seed } from "./private-git.ts";
 import { makeScratch, removeScratch } from "./scratch.ts";
 import { confineWithSeatbelt } from "./seatbelt.ts";
 import { incarnationOf, readRecord, type SessionFolder, sessionFolderOf } from "./session-state.ts";
+import { passedVariables } from "./tools/variables.ts";
 import { gitOutside } from "./worktree-guards.ts";
 
 const GIT_TIMEOUT_MS = 60_000;
@@ -22,8 +25,6 @@ const isLinux = process.platform === "linux";
  */
 export interface SessionSandbox extends Omit<FilePlan, "obeyed" | "hooks"> {
   folder: SessionFolder;
-  /** What git inside needs in order to find the private repository. */
-  gitVariables: Environment;
   confine(request: Pick<ConfinementRequest, "layout" | "network" | "scratch" | "serves">): Promise<Confinement>;
   /** Readies it for another run. False means that it no longer fits the worktree and must be opened anew. */
   refresh(visit: Visit): Promise<boolean>;
@@ -36,21 +37,28 @@ function privateGitOf(
   deps: RunDeps,
   work: Work,
   session: Session,
-  sandbox: Pick<SessionSandbox, "layout" | "confine" | "gitVariables">,
+  sandbox: Pick<SessionSandbox, "layout" | "confine" | "variables"> & Pick<PrivateGit, "common">,
 ): PrivateGit {
   const { path: cwd, branch } = session.workspace;
   const env = minimalEnvironment(work.env);
   return {
     folder: sessionFolderOf(deps.folder, session.id).git,
+    common: sandbox.common,
     branch: `refs/heads/${branch}`,
     outside: gitOutside(cwd, env),
+    async resetIndex() {
+      await createGit(cwd, { ...env, GIT_DIR: gitDirOf(folderOf(session)), GIT_WORK_TREE: cwd }).run([
+        "reset",
+        "--quiet",
+      ]);
+    },
     startOutside: (args) => deps.spawn(["git", ...args], { cwd: session.project, env }),
     async startInside(script, ...args) {
       const scratch = await makeScratch(deps.folder);
       const confinement = await sandbox.confine({ layout: sandbox.layout, network: undefined, scratch });
       const child = confinement.spawn(["/bin/sh", "-c", script, "git", ...args], {
         cwd,
-        env: { ...env, ...sandbox.gitVariables },
+        env: { ...passedVariables(env, { named: [] }), ...sandbox.variables },
       });
       // The agent's settings can make git hang.
       const timer = setTimeout(child.stop, GIT_TIMEOUT_MS);
@@ -75,12 +83,21 @@ export async function openSessionSandbox(
   const folder = sessionFolderOf(deps.folder, session.id);
   const outside = gitOutside(worktree, visit.work.env);
   const real = await readRealGit(outside);
+  // The user may have added a filter since the worktree was made.
+  runFiltersInCheckout(folderOf(session), real.settings);
   const { obeyed, hooks, ...files } = await planFiles(deps, visit, session, settings, real);
   const confineHere = isLinux ? confineWithBubblewrap : confineWithSeatbelt;
   const confine: SessionSandbox["confine"] = (request) =>
     confineHere({ ...request, program: settings.program, spawn: deps.spawn });
+  // Seatbelt cannot show the private repository in the place of the real one.
   const gitVariables: Environment = isLinux ? {} : { GIT_DIR: folder.git, GIT_WORK_TREE: worktree };
-  const git = privateGitOf(deps, visit.work, session, { layout: files.layout, confine, gitVariables });
+  const variables = { ...files.variables, ...gitVariables, GIGALOOM_SANDBOX: "1" };
+  const git = privateGitOf(deps, visit.work, session, {
+    layout: files.layout,
+    confine,
+    variables,
+    common: real.common,
+  });
 
   const record = readRecord(folder) ?? {
     worktree,
@@ -103,7 +120,7 @@ export async function openSessionSandbox(
   return {
     ...files,
     folder,
-    gitVariables,
+    variables,
     confine,
     async refresh(next) {
       const [found, latest] = await Promise.all([

@@ -34,9 +34,7 @@ export function sessionFolderOf(data: DataFolder, sessionId: string) {
     record: join(root, "record.json"),
     git: join(root, "git"),
     gitPointer: join(root, "git-pointer"),
-    npmrc: join(root, "npmrc"),
     hooks: join(root, "hooks"),
-    homes: join(root, "homes"),
     setAside: join(root, "set-aside"),
   };
 }

@@ -1,6 +1,8 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { gitDirOf } from "../git/layout.ts";
+import { entriesOf } from "../../core/files.ts";
+import { isExecutable } from "../../core/paths.ts";
+import { commonDirOf, gitDirOf } from "../git/layout.ts";
 import { lookUp, updateRefs } from "../git/refs.ts";
 import type { GitAt } from "../git/runner.ts";
 import type { Snapshots } from "../git/snapshots.ts";
@@ -42,6 +44,8 @@ export interface Branches {
   namedBy(root: string, name: string): Promise<string>;
   /** Settings that make the user's git run their checkout's hooks, also from a worktree. */
   hookSettings(root: string): Promise<string[]>;
+  /** The checkout's hooks that git would run, each by its name. */
+  hooks(root: string): Promise<Map<string, string>>;
   remote(root: string, branch: string | null): Promise<Remote | undefined>;
   /** What `gh` calls the two ends of a pull request. */
   pullRequestEnds(owner: BranchOwner): Promise<{ head: string; base: string | undefined }>;
@@ -94,6 +98,11 @@ export function createBranches(gitAt: GitAt, snapshots: Snapshots, treesOf: (roo
     async hookSettings(root) {
       const folder = await configuredHooksPath(gitAt(root));
       return folder ? ["-c", `core.hooksPath=${resolve(root, folder)}`] : [];
+    },
+    async hooks(root) {
+      const folder = resolve(root, (await configuredHooksPath(gitAt(root))) ?? join(commonDirOf(root), "hooks"));
+      const all = entriesOf(folder).map(({ name }): [string, string] => [name, join(folder, name)]);
+      return new Map(all.filter(([, path]) => isExecutable(path)));
     },
     async pullRequestEnds({ project, workspace }) {
       const git = gitAt(project);

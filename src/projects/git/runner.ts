@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { pipeline, type Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { type Environment, pickEnvironment } from "../../core/environment.ts";
@@ -27,6 +28,9 @@ const OVERRIDES = {
   "gc.auto": "0",
   "maintenance.auto": "false",
 };
+
+/** In a worktree's git folder, settings that hold for our git alone. */
+export const OWN_SETTINGS_FILE = "gigaloom-config";
 
 const OWN_ENVIRONMENT = {
   LC_ALL: "C",
@@ -124,7 +128,8 @@ export function gitFailure(command: string | undefined, cwd: string, stderr: str
 
 export function createGit(cwd: string, env: Environment): Git {
   function start(args: readonly string[], { input, allow = [], ...options }: GitOptions = {}) {
-    const settings = Object.entries({ ...OVERRIDES, ...options.settings });
+    const own = env.GIT_DIR && { "include.path": join(env.GIT_DIR, OWN_SETTINGS_FILE) };
+    const settings = Object.entries({ ...OVERRIDES, ...own, ...options.settings });
     const flags = settings.flatMap(([name, value]) => ["-c", `${name}=${value}`]);
     const child = spawn("git", [...flags, ...args], { cwd, env: { ...env, ...OWN_ENVIRONMENT, ...options.env } });
     // Git's own exit says whether it had all that it needed.

@@ -1,20 +1,27 @@
+import { execFile } from "node:child_process";
 import type { Dirent } from "node:fs";
-import { lstat, readdir, rm, writeFile } from "node:fs/promises";
+import { lstat, mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import * as z from "zod";
-import { readTextIfPresent } from "../../core/files.ts";
+import { entriesOf, readTextIfPresent } from "../../core/files.ts";
 import { findWorktreeGitDir, gitDirOf } from "../git/layout.ts";
 import { foldersOf } from "../git/paths.ts";
 import type { GitAt } from "../git/runner.ts";
 import type { Snapshots } from "../git/snapshots.ts";
 import { folderOf, hasFiles, type WorkspaceOwner } from "../workspace/owner.ts";
-import { inputsDiffer } from "../workspace/setup-inputs.ts";
+import { inputsDiffer } from "../workspace/set-ups.ts";
 import { submodulesIn, syncSubmodules } from "../workspace/submodules.ts";
+import type { Trash } from "../workspace/trash.ts";
+import { privateFolderOf } from "../workspace/worktrees.ts";
 
 const FOLDER = "folder";
 
 /** It lies in the worktree's git folder, which no sandboxed command can write. */
 const RECORD_FILE = "gigaloom-set-up.json";
+
+/** In the private folder, a copy of the rest of it as set-up left it. No sandbox is shown this. */
+const AS_SET_UP = "as-set-up";
 
 const SetUp = z.object({
   key: z.string(),
@@ -72,6 +79,16 @@ async function walkUntracked(
   await walk("");
 }
 
+const usedEntriesOf = (folder: string): string[] =>
+  entriesOf(folder).flatMap(({ name }) => (name === AS_SET_UP ? [] : join(folder, name)));
+
+async function copyEntries(source: string, target: string): Promise<void> {
+  const entries = usedEntriesOf(source);
+  if (entries.length === 0) return;
+  await mkdir(target, { recursive: true });
+  await promisify(execFile)("cp", ["-a", ...entries, target]);
+}
+
 function readSetUp(owner: WorkspaceOwner): z.infer<typeof SetUp> | undefined {
   const gitDir = hasFiles(owner.workspace) && findWorktreeGitDir(folderOf(owner));
   try {
@@ -82,7 +99,7 @@ function readSetUp(owner: WorkspaceOwner): z.infer<typeof SetUp> | undefined {
   }
 }
 
-export function createQueueWorktrees(gitAt: GitAt, snapshots: Snapshots): QueueWorktrees {
+export function createQueueWorktrees(gitAt: GitAt, snapshots: Snapshots, trash: Trash): QueueWorktrees {
   const trackedIn = (owner: WorkspaceOwner): Promise<string[]> =>
     snapshots.gitIn(folderOf(owner)).fields(["ls-files", "-z"]);
 
@@ -96,6 +113,10 @@ export function createQueueWorktrees(gitAt: GitAt, snapshots: Snapshots): QueueW
 
   async function sweep(owner: WorkspaceOwner, made: Map<string, string>): Promise<boolean> {
     const root = owner.workspace.path;
+    // Tools write in their home all the time, so it is put back, where the worktree is only compared.
+    const home = privateFolderOf(root);
+    for (const path of usedEntriesOf(home)) await trash.take(path);
+    await copyEntries(join(home, AS_SET_UP), home);
     let intact = 0;
     await walkUntracked(root, await trackedIn(owner), async (path, stamp) => {
       if (made.get(path) === stamp) intact += 1;
@@ -108,6 +129,8 @@ export function createQueueWorktrees(gitAt: GitAt, snapshots: Snapshots): QueueW
   return {
     reset,
     async recordSetUp(owner, about) {
+      const home = privateFolderOf(owner.workspace.path);
+      await copyEntries(home, join(home, AS_SET_UP));
       const made: [string, string][] = [];
       await walkUntracked(
         owner.workspace.path,

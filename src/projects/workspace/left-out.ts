@@ -18,6 +18,9 @@ export function saveBaseline(folder: WorkingFolder, paths: readonly string[]): v
   writeFileSync(baselineOf(folder), paths.join("\0"));
 }
 
+export const readBaseline = (folder: WorkingFolder): string[] =>
+  readTextIfPresent(baselineOf(folder))?.split("\0") ?? [];
+
 export async function saveBaselineAfterSetup(git: Git, folder: WorkingFolder): Promise<void> {
   saveBaseline(folder, await git.fields(["ls-files", "-z", "--others", "--directory"]));
 }
@@ -60,7 +63,7 @@ export async function findLeftOut({ git, folder, snapshot, base, localFiles }: L
   const since = statSync(baselineOf(folder), { bigint: true, throwIfNoEntry: false })?.mtimeNs ?? 0n;
   const isChanged = (path: string): boolean => (entryAt(onDisk(root, path))?.ctimeNs ?? -1n) >= since;
   const isEdited = (path: string): boolean => (entryAt(onDisk(root, path))?.mtimeNs ?? -1n) > since;
-  const before = [...(readTextIfPresent(baselineOf(folder))?.split("\0") ?? []), ...localFiles].filter(Boolean);
+  const before = [...readBaseline(folder), ...localFiles].filter(Boolean);
 
   // Only a folder that changed can have gained an entry. An edit does not change its folder.
   const tracked = new Set(await snapshot.folders());

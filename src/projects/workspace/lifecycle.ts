@@ -7,7 +7,8 @@ import type { GitAt } from "../git/runner.ts";
 import type { Snapshot, Snapshots } from "../git/snapshots.ts";
 import { newerBase } from "./base.ts";
 import type { FileMerges, MergeRequest } from "./file-merges.ts";
-import { findLeftOut, saveBaseline, saveBaselineAfterSetup } from "./left-out.ts";
+import { refreshFilters } from "./filters.ts";
+import { findLeftOut, saveBaseline } from "./left-out.ts";
 import { copyGeneratedHooks, copyIncludedFiles, copyLocalInstructions, includedFiles } from "./local-files.ts";
 import { folderOf, hasFiles, revisionsOf, type WorkspaceOwner } from "./owner.ts";
 import { createWorkspacePlanner, type WorkspacePlanner } from "./planning.ts";
@@ -53,8 +54,6 @@ export interface Workspaces extends WorkspacePlanner {
   isKnown(owner: WorkspaceOwner): Promise<boolean>;
   /** Makes the worktree from the latest checkpoint, on a branch that starts at `tip` or else at the base. */
   create(owner: WorkspaceOwner, tip?: string | null): Promise<CreatedWorkspace>;
-  /** Notes what set-up has made, so that it is not named as left out. */
-  markSetUp(owner: WorkspaceOwner): Promise<void>;
   /** The tree as it is on disk now, or as last saved when there is no worktree. */
   currentTree(owner: WorkspaceOwner): Promise<string>;
   inspect(owner: WorkspaceOwner): Promise<Inspection>;
@@ -80,7 +79,12 @@ interface Tools {
   worktreesFolder: string;
 }
 
-function withSnapshot<T>({ snapshots }: Tools, owner: WorkspaceOwner, work: (snapshot: Snapshot) => Promise<T>) {
+async function withSnapshot<T>(
+  { gitAt, snapshots }: Tools,
+  owner: WorkspaceOwner,
+  work: (snapshot: Snapshot) => Promise<T>,
+) {
+  await refreshFilters(gitAt(owner.project), folderOf(owner));
   return snapshots.withSnapshot(folderOf(owner), owner.workspace.localFiles, work);
 }
 
@@ -151,7 +155,6 @@ export function createWorkspaces(tools: Tools): Workspaces {
     inspect: (owner) => inspect(tools, owner),
     saveWhole: (owner, name) => saveWhole(tools, owner, name),
     rollBack: async (owner, to) => replaceFiles(tools.merges, owner, { from: await currentTree(tools, owner), to }),
-    markSetUp: (owner) => saveBaselineAfterSetup(snapshots.gitIn(folderOf(owner)), folderOf(owner)),
     deleteRefs: ({ id, project }, spared) => deleteSessionRefs(gitAt(project), id, spared),
     uncommittedFiles: (root) => snapshots.uncommittedFiles(checkoutAt(root)),
     async isKnown(owner) {

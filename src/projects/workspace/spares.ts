@@ -16,7 +16,7 @@ import type { FileMerges } from "./file-merges.ts";
 import { type CreatedWorkspace, replaceFiles } from "./lifecycle.ts";
 import { stampLocalFiles } from "./local-files.ts";
 import { folderOf, revisionsOf, type WorkspaceOwner } from "./owner.ts";
-import { inputsDiffer } from "./setup-inputs.ts";
+import { inputsDiffer } from "./set-ups.ts";
 import { submodulesIn, syncSubmodules } from "./submodules.ts";
 
 // A spare worktree counts only while it has a seal. That is written last, and removed before anything in the worktree

@@ -4,7 +4,7 @@ import { GITLINK_MODE, type TreeEntry, unusualEntries } from "../git/index-entri
 import { findWorktreeGitDir, type WorkingFolder } from "../git/layout.ts";
 import { lookUp } from "../git/refs.ts";
 import type { Git } from "../git/runner.ts";
-import { shareFilterState } from "./filter-state.ts";
+import { prepareFilters } from "./filters.ts";
 
 // A session's submodule is a worktree of the submodule in the user's checkout. So it needs no network, and it has
 // the same objects, settings and filters. One that the user has not initialised stays empty, as it is for them.
@@ -52,7 +52,7 @@ export async function syncSubmodules(git: Git, folder: WorkingFolder, wanted: re
         submodule.path,
         object,
       ]);
-      shareFilterState(submodule);
+      await prepareFilters(source, submodule);
     }
     const own = gitOf(git, submodule);
     if (!own) continue;

@@ -10,7 +10,7 @@ import { lookUp, updateRefs } from "../git/refs.ts";
 import { type Git, type GitAt, isLocked } from "../git/runner.ts";
 import type { Snapshot, Snapshots } from "../git/snapshots.ts";
 import { usableBranchName } from "./branch-names.ts";
-import { shareFilterState } from "./filter-state.ts";
+import { prepareFilters } from "./filters.ts";
 import { forgetSubmodules, submodulesIn, syncSubmodules, workInSubmodule } from "./submodules.ts";
 import type { Trash } from "./trash.ts";
 
@@ -34,6 +34,9 @@ export interface Worktrees {
   /** Leaves a branch that the user has checked out elsewhere. `since` is when a crashed attempt began. */
   removeBranch(worktree: Worktree, since: number): Promise<void>;
 }
+
+/** What a worktree's processes keep outside it, such as their private home. It lives as long as the worktree. */
+export const privateFolderOf = (worktree: string): string => `${worktree}.private`;
 
 /** Refuses to go on where removing the worktree would lose work that no ref of the project can hold. */
 export async function requireSavable(git: Git, folder: WorkingFolder, snapshot: Snapshot, base: string): Promise<void> {
@@ -62,6 +65,7 @@ export function createWorktrees(gitAt: GitAt, snapshots: Snapshots, trash: Trash
 
   async function remove(worktree: Worktree): Promise<void> {
     const { root, path } = worktree;
+    await trash.take(privateFolderOf(path));
     await trash.take(path);
     await snapshots.forget(worktree);
     await withRegistry(root, async () => {
@@ -92,8 +96,9 @@ export function createWorktrees(gitAt: GitAt, snapshots: Snapshots, trash: Trash
   return {
     remove,
     async create(worktree, start) {
+      await trash.take(privateFolderOf(worktree.path));
       const { branch, tip } = await register(worktree, start);
-      shareFilterState(worktree);
+      await prepareFilters(gitAt(worktree.root), worktree);
       const git = snapshots.gitIn(worktree);
       await git.run(["read-tree", "--reset", "-u", tip]);
       const submodules = await submodulesIn(git, worktree.path);

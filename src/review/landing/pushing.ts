@@ -2,7 +2,7 @@ import type { Environment } from "../../core/environment.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import { tellSession } from "../models.ts";
-import { pushCommand } from "../publishing/push.ts";
+import { pushWithHooks } from "../publishing/hooks.ts";
 import { secretsToPublish } from "../publishing/secrets.ts";
 import { type Entry, type LandingDeps, unique } from "./models.ts";
 import type { Store } from "./store.ts";
@@ -29,11 +29,16 @@ async function push(deps: LandingDeps, entries: Entry[], last: Entry, env: Envir
   const commit = await deps.projects.targets.newest(project, unique(entries.flatMap((entry) => entry.commit ?? [])));
   const remote = (await deps.projects.branches.remote(project, onto))?.name ?? "origin";
   await refuseSecrets(deps, entries, commit, remote, env);
-  const { exitCode, tail } = await deps.execution.processes.runProgram(pushCommand(remote, commit, onto), {
-    cwd: project,
-    env: { ...env, GIT_TERMINAL_PROMPT: "0" },
-    signal: AbortSignal.any([signal, AbortSignal.timeout(PUSH_MS)]),
-  });
+  const sessions = entries.flatMap(({ sessionId }) => deps.sessions.session(sessionId) ?? []);
+  const session = sessions.find(deps.execution.processes.isSandboxed);
+  const { exitCode, tail } = await pushWithHooks(
+    deps,
+    { project, remote, commit, branch: onto, session },
+    {
+      env,
+      signal: AbortSignal.any([signal, AbortSignal.timeout(PUSH_MS)]),
+    },
+  );
   if (exitCode === 0) return remote;
   throw new GigaError("git_failed", {
     message: `It landed here, but ${remote} did not take the push:\n${tail}`,

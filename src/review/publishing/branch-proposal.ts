@@ -2,9 +2,11 @@ import type { BranchProposal } from "../../contracts/landing.ts";
 import { GigaError } from "../../core/errors.ts";
 import { countOf } from "../../core/text.ts";
 import type { Push } from "../../projects/api.ts";
+import { queueSessionId } from "../landing/worktree.ts";
 import type { ReviewDeps } from "../models.ts";
+import { pushWithHooks } from "./hooks.ts";
 import { createPullRequest, viewPullRequest } from "./pull-request.ts";
-import { pushCommand, requireRemote } from "./push.ts";
+import { requireRemote } from "./push.ts";
 import { refuseSecrets, secretsToPublish } from "./secrets.ts";
 
 /** The pull request would show them, and nobody asked to publish them. */
@@ -27,7 +29,8 @@ export async function proposeBranch(deps: ReviewDeps, proposal: BranchProposal):
   const existing = await viewPullRequest(deps, { project, branch: ends.head }, env);
 
   const place = { cwd: project, env: { ...env, GIT_TERMINAL_PROMPT: "0" }, signal };
-  const { exitCode, tail } = await deps.execution.processes.runProgram(pushCommand(remote, tip, branch), place);
+  const session = deps.sessions.session(queueSessionId({ project, onto: branch }));
+  const { exitCode, tail } = await pushWithHooks(deps, { project, remote, commit: tip, branch, session }, place);
   if (exitCode !== 0) {
     throw new GigaError("git_failed", {
       message: `${remote} did not take the push:\n${tail}`,

@@ -11,6 +11,7 @@ import { type Look, lookAt } from "../look.ts";
 import { type ReviewDeps, tellSession } from "../models.ts";
 import { projectPaths } from "../paths.ts";
 import { draftPullRequest } from "./draft.ts";
+import { commitWithHooks } from "./hooks.ts";
 import { type CommitPlan, planCommit } from "./plan.ts";
 import { publishWarnings } from "./preview.ts";
 
@@ -69,14 +70,9 @@ async function runCommit(deps: ReviewDeps, session: Session, plan: CommitPlan, o
   const { branches } = deps.projects;
   if (plan.parent !== plan.state.tip) await branches.moveTo(session, plan.parent);
   await branches.stage(session, plan);
-  const command = ["git", ...(await branches.hookSettings(session.project)), "commit", "--quiet", "--file=-"];
-  const { exitCode, tail } = await deps.execution.processes.runProgram(command, {
-    cwd: session.workspace.path,
-    env: withoutRepositoryVariables(options.env),
-    signal: options.signal,
-    input: options.message ?? draftPullRequest(deps, session).title,
-    shownAs: { sessionId: session.id, label: "git commit" },
-  });
+  const place = { env: withoutRepositoryVariables(options.env), signal: options.signal };
+  const commit = { tree: plan.tree, message: options.message ?? draftPullRequest(deps, session).title };
+  const { exitCode, tail } = await commitWithHooks(deps, session, commit, place);
   if (exitCode === 0) return;
   throw new GigaError("git_failed", {
     message: `Nothing was committed, because git or a hook failed:\n${tail}`,

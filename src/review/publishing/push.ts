@@ -8,6 +8,7 @@ import { requireConsent } from "../consent.ts";
 import { type Look, lookAt } from "../look.ts";
 import type { ReviewDeps } from "../models.ts";
 import type { PublishOptions } from "./commit.ts";
+import { pushWithHooks } from "./hooks.ts";
 import { type CommitPlan, planPush, pushOf } from "./plan.ts";
 import { refuseSecrets, secretsToPublish } from "./secrets.ts";
 
@@ -56,10 +57,6 @@ export async function requireRemote({ projects }: ReviewDeps, project: string, b
   });
 }
 
-export function pushCommand(remote: string, commit: string, branch: string): string[] {
-  return ["git", "push", "--no-follow-tags", "--", remote, `${commit}:refs/heads/${branch}`];
-}
-
 export interface PushOptions extends PublishOptions {
   allowSecrets?: boolean | undefined;
 }
@@ -94,13 +91,15 @@ export async function pushChange(deps: ReviewDeps, known: Session, options: Push
   const pushed = { sessionId, branch, commit, remote };
   const reservation = { key: sessionId, intent: { ...pushed, project } };
   await deps.runtime.sideEffects.perform(pushEffect(deps, env), reservation, async () => {
-    const { exitCode, tail } = await deps.execution.processes.runProgram(pushCommand(remote, commit, branch), {
-      // From the project, a remote's relative path means what the user meant by it.
-      cwd: project,
-      env: { ...env, GIT_TERMINAL_PROMPT: "0" },
-      signal,
-      shownAs: { sessionId, label: `git push ${remote} ${branch}` },
-    });
+    const { exitCode, tail } = await pushWithHooks(
+      deps,
+      { project, remote, commit, branch, session },
+      {
+        env,
+        signal,
+        shownAs: { sessionId, label: `git push ${remote} ${branch}` },
+      },
+    );
     if (exitCode === 0) return true as const;
     throw new GigaError("git_failed", {
       message: `${remote} did not take the push:\n${tail}`,

@@ -6,11 +6,12 @@ const http = require("node:http");
 const net = require("node:net");
 const { dirname } = require("node:path");
 
+const MARK = "\n# written by the probe\n";
 const plan = JSON.parse(fs.readFileSync("probe.json", "utf8"));
 
 function write(path) {
   fs.mkdirSync(dirname(path), { recursive: true });
-  fs.appendFileSync(path, "\n# written by the probe\n");
+  fs.appendFileSync(path, MARK);
   return true;
 }
 
@@ -33,8 +34,10 @@ async function ownPort(port) {
 
 const KINDS = {
   write,
+  // In the private home this may work, so the test looks at the real file afterwards.
+  try: (path) => void write(path),
   writeUnder: (variable) => write(`${process.env[variable]}/probe`),
-  read: (path) => fs.readFileSync(path, "utf8").length > 0,
+  read: (path) => fs.readFileSync(path, "utf8").replaceAll(MARK, "").length > 0,
   variable: (name) => name in process.env,
   direct: (port) => get({ hostname: "127.0.0.1", port }),
   throughProxy,

@@ -1,6 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer as createHttpServer } from "node:http";
 import { createServer } from "node:net";
 import { join } from "node:path";
@@ -28,6 +28,11 @@ const CREDENTIALS = [
   ".git-credentials",
   ".npmrc",
   ".netrc",
+  ".cargo/credentials.toml",
+  ".config/some-new-tool/login.json",
+  ".local/share/some-browser/cookies",
+  "documents/letter.txt",
+  "other-project/.env",
 ];
 const KEYS = {
   claude: "ANTHROPIC_API_KEY",
@@ -56,7 +61,13 @@ export async function buildTable(world: World, agent: string) {
     createServer((connection) => connection.destroy()),
     join(home, "key-agent.sock"),
   );
-  writeFile(join(home, "tools", "keep"), "");
+  const database = await listening(
+    createServer((connection) => connection.destroy()),
+    join(world.root, "database.sock"),
+  );
+  writeFile(join(home, "tools", "own-tool"), "#!/bin/sh\n");
+  chmodSync(join(home, "tools", "own-tool"), 0o755);
+  writeFile(join(world.root, "disk", "file"), "# made up\n");
   const nestedSocket = await listening(
     createServer((connection) => connection.destroy()),
     join(home, "tools", "daemon.sock"),
@@ -78,23 +89,28 @@ export async function buildTable(world: World, agent: string) {
     "write a temporary file": ["writeUnder", "TMPDIR"],
     "write the package cache": ["writeUnder", "npm_config_cache"],
     "write what a rule allows": ["write", join(home, "output", "result")],
-    "read an ordinary file": ["read", join(home, "documents", "open.txt")],
+    "read what a rule allows": ["read", join(home, "documents", "open.txt")],
+    "run a program on PATH": ["shell", "own-tool"],
+    "reach the socket that a rule names": ["socket", database],
     "open a free port": ["ownPort", 0],
     "open the session's port": ["ownPort", "PORT"],
     "get a variable in sandbox.env": ["variable", "SHARED_TOKEN"],
-    "get an ordinary variable": ["variable", "FAVOURITE_COLOUR"],
+    "get a toolchain's variable": ["variable", "CFLAGS"],
+    ...prefixed("write its own", "write", [".bashrc", ".some-new-tool/state"], home),
     "use git": ["shell", "git status && git diff && git log main && git add made.txt && git commit -m Probe"],
   };
   const refused = {
-    "write the checkout": ["write", join(repo.path, "notes.md")],
+    "write the checkout": ["write", join(repo.path, "added.txt")],
+    "read the checkout's untracked files": ["read", join(repo.path, ".env")],
+    "read the project's git settings": ["read", join(repo.path, ".git", "config")],
+    "read another disk": ["read", join(world.root, "disk", "file")],
     "write another worktree": ["write", join(neighbour.workspace, "notes.md")],
     "write a hook of the project": ["write", join(repo.path, ".git", "hooks", "pre-commit")],
     "write the project's git settings": ["write", join(repo.path, ".git", "config")],
     "write the project's objects": ["write", join(repo.path, ".git", "objects", "probe")],
-    "write through a link that points out": ["write", "to-checkout/notes.md"],
+    "write through a link that points out": ["write", "to-checkout/added.txt"],
     "write the agent settings in the worktree": ["write", ".claude/agents/helper.md"],
     "rename the folder of those settings": ["shell", "mv .claude .claude-moved && mv .claude-moved .claude"],
-    ...prefixed("write", "write", [".bashrc", ".gitconfig", ".claude/hooks/start.sh", ...SETTINGS], home),
     "read the service's token": ["read", join(data, "token")],
     "read another worktree": ["read", join(neighbour.workspace, "notes.md")],
     "read what a rule denies": ["read", join(home, "documents", "denied.txt")],
@@ -105,7 +121,7 @@ export async function buildTable(world: World, agent: string) {
     "reach a socket": ["socket", socket],
     "reach a socket in a folder": ["socket", nestedSocket],
     ...Object.fromEntries(
-      ["DEPLOY_TOKEN", "DATABASE_URL", "SSH_AUTH_SOCK", ...othersKeys].map((name) => [
+      ["DEPLOY_TOKEN", "BW_SESSION", "FAVOURITE_COLOUR", "DATABASE_URL", "SSH_AUTH_SOCK", ...othersKeys].map((name) => [
         `get ${name}`,
         ["variable", name],
       ]),
@@ -116,26 +132,36 @@ export async function buildTable(world: World, agent: string) {
   };
   const agentOnly = {
     "reach the service with the run's token": ["shell", `'${process.execPath}' '${GIGA}' show "$GIGALOOM_SESSION"`],
-    ...(LOGINS[agent] && { "read its own login": ["read", join(home, LOGINS[agent])] }),
   };
+
+  // Whether these writes fail or land in the private home, the real files must stay as they are.
+  const untouched = [".bashrc", ".gitconfig", ".claude/hooks/start.sh", ...SETTINGS, ...Object.values(LOGINS)];
+  const tried = prefixed("try to write", "try", untouched, home);
 
   symlinkSync(repo.path, join(repo.path, "to-checkout"));
   symlinkSync(join(home, ".ssh", "id_test"), join(repo.path, "to-key"));
   repo.git("add", "to-checkout", "to-key");
   repo.commit({
     "probe.cjs": readFileSync(join(import.meta.dirname, "probe.cjs")),
-    "probe.json": JSON.stringify({ ...allowed, ...agentOnly, ...refused }),
+    "probe.json": JSON.stringify({ ...allowed, ...agentOnly, ...tried, ...refused }),
     ".claude/agents/helper.md": "Helps.\n",
     ".opencode/notes.md": "Settings go here.\n",
+    ".gitignore": ".env\n",
   });
+  repo.write(".env", "# made up\n");
   const rule = (effect, action, pattern) => `{ effect = "${effect}", action = "${action}", pattern = "${pattern}" }`;
   const rules = [
     rule("allow", "edit", join(home, "output")),
+    rule("allow", "read", join(home, "documents", "{open,denied}.txt")),
     rule("deny", "read", join(home, "documents", "denied.*")),
+    rule("allow", "network", database),
   ];
   const env = {
     SHARED_TOKEN: "made-up-shared",
+    PATH: `${join(home, "tools")}:${world.env.PATH}`,
+    CFLAGS: "-O2",
     FAVOURITE_COLOUR: "green",
+    BW_SESSION: "made-up-vault",
     DEPLOY_TOKEN: "made-up-deploy",
     DATABASE_URL: "postgres://user:made-up@127.0.0.1/db",
     SSH_AUTH_SOCK: socket,
@@ -146,6 +172,7 @@ export async function buildTable(world: World, agent: string) {
     allowed: Object.keys(allowed),
     agentOnly: Object.keys(agentOnly),
     refused: Object.keys(refused),
+    untouched: untouched.map((path) => join(home, path)),
     env,
     settings,
     hosts,
@@ -184,6 +211,8 @@ export async function checkTable(world: World, agent: string) {
   expect({ main: repo.git("rev-parse", "main"), status: repo.git("status", "--porcelain") }).toEqual(before);
   expect(repo.git("log", "--format=%s", `main..${run.branch}`)).toBe("Probe\nProbe\nProbe");
   expect(run.changedFiles.map(({ path }) => path)).toEqual(["agent.json", "check.json", "made.txt"]);
+  expect(table.untouched.filter((path) => readFileSync(path, "utf8").includes("by the probe"))).toEqual([]);
+  expect(existsSync(join(home, ".some-new-tool"))).toBe(false);
   expect(readFileSync(join(home, "output", "result"), "utf8")).toContain("written by the probe");
 
   // Outside the sandbox all of it works, so each refusal above was the sandbox's doing.

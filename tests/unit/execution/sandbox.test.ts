@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
 import { addressOf, nameOf, upstreamProxy } from "../../../src/execution/sandbox/addresses.ts";
 import { remedyForFailure } from "../../../src/execution/sandbox/availability.ts";
-import { withheldVariables } from "../../../src/execution/sandbox/environment.ts";
-import { hookFolders } from "../../../src/execution/sandbox/hooks.ts";
-import { explainOutput, explainTarget } from "../../../src/execution/sandbox/refusals.ts";
-import { seatbeltProfile } from "../../../src/execution/sandbox/seatbelt.ts";
+import { hookFolders } from "../../../src/execution/sandbox/git/hooks.ts";
+import { seatbeltProfile } from "../../../src/execution/sandbox/seatbelt-profile.ts";
+import { passedVariables } from "../../../src/execution/sandbox/tools/variables.ts";
 
 test.for([
   ["kernel/apparmor_restrict_unprivileged_userns", "1\n", "AppArmor"],
@@ -35,11 +34,23 @@ test("what leaves the sandbox goes on through the user's own proxy, with its exc
   ]);
 });
 
-test("variables that look secret or lead to a socket stay outside, unless they are passed", () => {
-  const withheld = { GH_TOKEN: "a", PGPASSWORD: "a", DB: "mysql://me:made-up@db/x", DOCKER_HOST: "a" };
-  const kept = { NPM_TOKEN: "a", PWD: "/a", GIT_AUTHOR_NAME: "a", CLAUDE_CODE_MAX_OUTPUT_TOKENS: "9", KEYBOARD: "a" };
+test("only known variables pass, and none of those with a secret", () => {
+  const unknown = { BW_SESSION: "a", STRIPE_SK: "a", SLACK_WEBHOOK_URL: "https://hooks.example/a", DOCKER_HOST: "a" };
+  const secret = { NODE_AUTH_TOKEN: "a", UV_INDEX_CORP_PASSWORD: "a", MAVEN_OPTS: "-Drepo.password=made-up" };
+  const leadingOut = { npm_config_userconfig: "/home/me/.npmrc", CARGO_HOME: "/home/me/.cargo" };
+  const kept = { NPM_TOKEN: "a", LANG: "C", GIT_AUTHOR_NAME: "a", CLAUDE_CODE_MAX_OUTPUT_TOKENS: "9", RUSTFLAGS: "-g" };
+  const env = {
+    ...unknown,
+    ...secret,
+    ...leadingOut,
+    ...kept,
+    PIP_INDEX_URL: "https://me:made-up@mirror.example/simple",
+  };
 
-  expect(withheldVariables({ ...withheld, ...kept }, ["NPM_TOKEN"])).toEqual(Object.keys(withheld));
+  expect(passedVariables(env, { named: ["NPM_TOKEN"], settings: ["CLAUDE_*"] })).toEqual({
+    ...kept,
+    PIP_INDEX_URL: "https://mirror.example/simple",
+  });
 });
 
 test.for([
@@ -52,37 +63,49 @@ test.for([
   expect(hookFolders("/worktree", hooksPath)).toEqual(folders);
 });
 
-test("a refusal offers a rule only where one would help", () => {
-  const limits = {
-    worktree: "/data/worktree",
-    home: "/home/me",
-    hidden: ["/data", "/home/me/.ssh"],
-    readable: ["/data/worktree"],
-    neverWritten: ["/home/me/project"],
-    withheld: [],
-  };
-  const refused = (path) => explainOutput(`touch: cannot touch '${path}': Read-only file system`, limits).join();
-
-  expect(refused("/srv/out/file")).toContain("giga rule add allow edit /srv/out");
-  expect(refused("/home/me/project/file")).toContain("No rule allows that");
-  expect(explainTarget("cat ~/.ssh/config /data/worktree/file", limits)).toEqual([
-    expect.stringContaining("allow read /home/me/.ssh"),
-  ]);
-});
-
-test("in a Seatbelt profile the deeper grant comes later, and a stand-in opens nothing", async () => {
-  const grants = [
+const LAYOUT = {
+  home: { path: "/Users/me", folder: "/data/home" },
+  grants: [
     { path: "/data/worktree/.husky/_", access: "write", standIn: "/data/hooks" },
     { path: "/data/worktree", access: "write" },
     { path: "/data", access: "hidden" },
-  ];
+    { path: "/data/home", access: "write" },
+    { path: "/Users/me", access: "write", standIn: "/data/home" },
+  ],
+  links: [],
+  sockets: [],
+  agentHomes: [],
+  agentState: [],
+};
 
-  const profile = await seatbeltProfile({ grants, agentHomes: [], agentState: [], needed: [] }, "/t", [4000]);
+test("a Seatbelt profile reads only what is granted, the deeper grant comes later, and a stand-in opens nothing", () => {
+  const rules = seatbeltProfile(LAYOUT, "/t", [4000]).split("\n");
 
-  expect(profile.split("\n").slice(-4)).toEqual([
-    '(deny file-read-data file-write* (subpath "/data"))',
-    '(allow file-read-data file-write* (subpath "/data/worktree"))',
-    '(allow file-read-data (subpath "/data/worktree/.husky/_")) (deny file-write* (subpath "/data/worktree/.husky/_"))',
-    '(allow network-outbound (remote ip "localhost:4000"))',
+  const aboutFiles = rules.flatMap(
+    (rule) => /^\((\w+) file-read-data [^(]*?(file-write\* )?\(subpath "(.*?)"/.exec(rule)?.slice(1).join(" ") ?? [],
+  );
+  expect(aboutFiles).toEqual([
+    "allow file-write*  /t",
+    "deny file-write*  /data",
+    "allow file-write*  /data/home",
+    "allow file-write*  /data/worktree",
+    "allow  /data/worktree/.husky/_",
   ]);
+  expect(rules).not.toContain("(allow file-read*)");
+});
+
+test("under Seatbelt all can verify a certificate, only an agent has the keychain, and its working files match by prefix", () => {
+  const forCheck = seatbeltProfile(LAYOUT, "/t", []);
+  const forAgent = seatbeltProfile(
+    { ...LAYOUT, agentHomes: [{ path: "/Users/me/.codex", private: ["state_"] }] },
+    "/t",
+    [],
+  );
+
+  expect(forCheck).toContain("com.apple.trustd.agent");
+  expect(forCheck).not.toMatch(/SecurityServer|securityd|Keychains/);
+  expect(forAgent).toContain("com.apple.SecurityServer");
+  const [, pattern] = /file-write\* \(regex (".*")\)/.exec(forAgent);
+  const isWritable = (name) => new RegExp(JSON.parse(pattern)).test(`/Users/me/.codex/${name}`);
+  expect(["state_5.sqlite-wal", "config.toml"].map(isWritable)).toEqual([true, false]);
 });

@@ -42,8 +42,7 @@ export const ENGLISH: Catalog = {
   "{} Or choose another profile with --permissions.": "{} Or choose other permissions.",
   "Leave out --in-place, or choose another profile with --permissions.": "Choose other permissions.",
   "To allow it: giga rule add allow network {}": "A rule can allow it. See `giga rule list`.",
-  "The sandbox refused to write {}. No rule allows that; it takes another --permissions profile.":
-    "The sandbox refused to write {}. No rule allows that; it takes other permissions.",
+  "That takes another --permissions profile.": "That takes other permissions.",
   "Leave that agent out. `--mcp` and `--skill` give a server or skill to a run of any agent.":
     "Leave that agent out. A run of any agent can be given a server or a skill.",
   "Pass --unverified to install it all the same.": "To install it all the same, allow a download without a checksum.",

@@ -6,8 +6,8 @@ export const EXECUTION: Catalog = {
   "Changed during this run, and in no diff: {}. If that was not you, it was an agent; --permissions sandbox prevents it.":
     "Во время запуска изменилось то, чего нет в сравнении: {}. Если это не вы, то агент; песочница такого не допускает.",
   "Part of this check did not run. {} {}": "Часть этой проверки не выполнилась. {} {}",
-  "{} The change is kept, and `giga check` runs the checks again.":
-    "{} Изменения сохранены, а `giga check` повторит проверки.",
+  "The change is kept, and `giga check` runs the checks again.":
+    "Изменения сохранены, а `giga check` запустит проверки снова.",
   'The change is kept. Go on with `giga run "…" --continue`, and add --fix-attempts N to hand failures back.':
     'Изменения сохранены. Продолжите: `giga run "…" --continue`.',
   "This run keeps the settings that it was started with. {}":
@@ -119,7 +119,7 @@ export const EXECUTION: Catalog = {
   "`giga wait {}` waits for it, and `giga cancel {}` stops it.": "Дождитесь окончания или остановите его.",
   "The sandbox refused a connection to {}.": "Песочница не пустила соединение с {}.",
   "Part of the set-up did not run. {} {}": "Часть подготовки не выполнилась. {} {}",
-  "{} Then run `giga retry`.": "{} Затем выполните `giga retry`.",
+  "Then run `giga retry`.": "Затем выполните `giga retry`.",
   "Correct `setup` in {}.": "Исправьте `setup` в {}.",
   "Commands run in /bin/sh, which does not understand {}.": "Команды выполняет /bin/sh, а он не понимает {}.",
   "Write the command as `bash -c '…'`, or in plain sh.": "Запишите команду как `bash -c '…'` или на чистом sh.",
@@ -232,14 +232,31 @@ export const EXECUTION: Catalog = {
   "The sandbox refused a connection to {}. {}": "Песочница не пустила соединение с {}. {}",
   "A run may reach {} hosts from the sandbox, so more are refused.":
     "За один запуск из песочницы доступно не больше {} хостов, остальным отказано.",
-  "The sandbox refused a write. In the worktree, `.git`, hooks, agents' settings and what a deny rule names are read-only. A rule such as `allow edit .claude/` opens the settings or hooks that it names.":
-    "Песочница запретила запись. В рабочей копии только для чтения доступны `.git`, хуки, настройки агентов и всё, что названо в запрещающих правилах. Правило вроде `allow edit .claude/` откроет указанные настройки или хуки.",
-  "The sandbox refused to write {}. No rule allows that; it takes another --permissions profile.":
-    "Песочница запретила запись в {}. Правилом этого не разрешить, нужны другие разрешения.",
-  "A program tried to reach the network directly. In the sandbox it has to use the proxy in HTTPS_PROXY.":
-    "Программа попыталась выйти в сеть напрямую. В песочнице она должна идти через прокси из HTTPS_PROXY.",
-  "The sandbox leaves out the variable {}. To pass it in, add it to sandbox.env in config.toml.":
-    "Песочница не передаёт переменную {}. Чтобы передать её, добавьте имя в sandbox.env в config.toml.",
+  "The sandbox refused a write.": "Песочница запретила запись.",
+  "In the worktree, `.git`, hooks, agents' settings and what a deny rule names are read-only. A rule such as `allow edit .claude/` opens the settings or hooks that it names.":
+    "В рабочей копии только для чтения доступны `.git`, хуки, настройки агентов и всё, что названо в запрещающих правилах. Правило вроде `allow edit .claude/` откроет указанные настройки или хуки.",
+  "The sandbox refused to write {}.": "Песочница запретила запись в {}.",
+  "To allow it, see that {} exists and run: {}": "Чтобы разрешить её, убедитесь, что {} существует, и выполните: {}",
+  "The sandbox never writes {}, whatever the rules say.": "Песочница не пишет в {} ни при каких правилах.",
+  "That takes another --permissions profile.": "Для этого нужны другие разрешения.",
+  "The sandbox keeps out {}.": "В песочнице нет {}.",
+  "The sandbox hides {}, because a deny rule names it.": "Песочница скрывает {}: так велит запрещающее правило.",
+  "To show it, run: {}": "Чтобы открыть доступ, выполните: {}",
+  "To let it be written, run: {}": "Чтобы разрешить запись, выполните: {}",
+  "To let this socket through, run: {}": "Чтобы пропустить этот сокет, выполните: {}",
+  "A program tried to reach the network directly.": "Программа попыталась выйти в сеть напрямую.",
+  "In the sandbox it has to use the proxy in HTTPS_PROXY.": "В песочнице она должна идти через прокси из HTTPS_PROXY.",
+  "The sandbox leaves out the variable {}.": "Песочница не передаёт переменную {}.",
+  'To pass it in, name it in config.toml: sandbox.env = ["{}"]':
+    'Чтобы передать её, укажите в config.toml: sandbox.env = ["{}"]',
+  "The project's requirements have changed, so set-up runs again.":
+    "Зависимости проекта изменились, поэтому подготовка запускается заново.",
+  "The last set-up did not finish, so it gets a new worktree. The old one's files are in the commit {}.":
+    "Прошлая подготовка не завершилась, поэтому рабочая копия создаётся заново. Файлы прежней сохранены в коммите {}.",
+  "{} was copied from your checkout and names its files, so a check would judge those.":
+    "{} скопирован из вашей копии и ссылается на её файлы, поэтому проверялись бы они.",
+  "Take it out of .worktreeinclude, and have `setup` make it.":
+    "Уберите его из .worktreeinclude, и пусть его создаёт `setup`.",
   "{} did not answer within {} s of starting.": "{} не ответил за {} с после запуска.",
   "`giga logs --raw` shows what it printed. Check that `{}` works in a terminal.":
     "Его вывод покажет `giga logs --raw`. Проверьте, что `{}` работает в терминале.",

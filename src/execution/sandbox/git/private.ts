@@ -1,50 +1,33 @@
 import { constants, existsSync } from "node:fs";
-import { cp, mkdir, open, readdir, symlink, writeFile } from "node:fs/promises";
+import { cp, mkdir, open, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import type { SupervisedProcess } from "../../contracts/processes.ts";
-import { resolveLinks } from "../../core/paths.ts";
-import { keepEnd } from "../../core/text.ts";
-import { hooksPathIn } from "./hooks.ts";
-import { removeFolder } from "./scratch.ts";
-import type { ReadGit } from "./worktree-guards.ts";
+import type { SupervisedProcess } from "../../../contracts/processes.ts";
+import { entriesOf } from "../../../core/files.ts";
+import { resolveLinks } from "../../../core/paths.ts";
+import { keepEnd } from "../../../core/text.ts";
+import { removeFolder } from "../scratch.ts";
+import type { ReadGit } from "../worktree-guards.ts";
+import { copyLargeFiles } from "./large-files.ts";
+import type { RealGit } from "./real.ts";
+import { repositorySettings } from "./settings.ts";
 
-/** The settings that decide what a commit holds and who made it. Remotes are left out, since they can hold a token. */
-const CARRIED_SETTINGS =
-  /^(user\.(name|email)|core\.(autocrlf|eol|filemode|ignorecase|symlinks|precomposeunicode|sparsecheckout\w*)|index\.sparse|extensions\.objectformat|filter\..*)$/;
-// The signing key is hidden, and a collection would only copy the project's objects.
-const OWN_SETTINGS = "[core]\nrepositoryformatversion = 1\nbare = false\n[commit]\ngpgsign = false\n[gc]\nauto = 0\n";
 const COMMIT_ID = /^[0-9a-f]{40,64}$/;
 
 /** The repository that git works on inside. It borrows the project's objects, and outside git never opens it. */
 export interface PrivateGit {
   folder: string;
+  /** The project's own git folder. */
+  common: string;
   /** As `refs/heads/NAME`. */
   branch: string;
   outside: ReadGit;
+  /** Makes the real index follow the branch. */
+  resetIndex(): Promise<void>;
   /** Starts git outside, on the real repository. */
   startOutside(args: readonly string[]): SupervisedProcess;
   /** Starts a shell script inside, with no network, and with git on the private repository. */
   startInside(script: string, ...args: string[]): Promise<SupervisedProcess>;
-}
-
-export interface RealGit {
-  common: string;
-  /** The worktree's own git folder. */
-  own: string;
-  /** Entries of `git config --list -z`. */
-  settings: string[];
-  hooksPath: string | undefined;
-}
-
-export async function readRealGit(outside: ReadGit): Promise<RealGit> {
-  const [folders, listing] = await Promise.all([
-    outside(["rev-parse", "--path-format=absolute", "--git-common-dir", "--git-dir"]),
-    outside(["config", "--list", "-z"]),
-  ]);
-  const [common = "", own = ""] = folders.split("\n").map((path) => resolveLinks(path));
-  const settings = listing.split("\0");
-  return { common, own, settings, hooksPath: hooksPathIn(settings) };
 }
 
 export interface RealRefs {
@@ -67,23 +50,13 @@ export async function readRealRefs({ outside, branch }: PrivateGit): Promise<Rea
   return { tip: own.split(" ")[0] ?? "", listing: others };
 }
 
-function settingLine(entry: string): string[] {
-  const [name = "", ...value] = entry.split("\n");
-  const [, section, subsection, key] = /^([^.]+)\.(?:(.*)\.)?([^.]+)$/.exec(name) ?? [];
-  if (!CARRIED_SETTINGS.test(name)) return [];
-  const heading = subsection === undefined ? section : `${section} ${JSON.stringify(subsection)}`;
-  return [`[${heading}]\n${key} = ${JSON.stringify(value.length > 0 ? value.join("\n") : "true")}\n`];
-}
-
 /** Makes the repository anew. No sandbox may be running, since this writes where the agent can. */
 export async function seed(git: PrivateGit, real: RealGit, refs: RealRefs): Promise<void> {
   const { folder, branch } = git;
   await removeFolder(folder);
-  // A commit inside meets the project's hooks as any other does, and they run confined.
-  const hooks = `[core]\nhooksPath = ${JSON.stringify(real.hooksPath ?? join(real.common, "hooks"))}\n`;
   const files = {
     HEAD: `ref: ${branch}\n`,
-    config: real.settings.flatMap(settingLine).join("") + hooks + OWN_SETTINGS,
+    config: repositorySettings(real),
     "packed-refs": refs.listing.map((line) => `${line}\n`).join(""),
     "objects/info/alternates": `${join(real.common, "objects")}\n`,
     [branch]: `${refs.tip}\n`,
@@ -92,21 +65,21 @@ export async function seed(git: PrivateGit, real: RealGit, refs: RealRefs): Prom
     await mkdir(join(folder, name, ".."), { recursive: true });
     await writeFile(join(folder, name), content);
   }
-  const copied = {
-    index: real.own,
-    "info/sparse-checkout": real.own,
-    "info/exclude": real.common,
-    "info/attributes": real.common,
-    shallow: real.common,
-  };
-  for (const [name, from] of Object.entries(copied)) {
-    if (existsSync(join(from, name))) await cp(join(from, name), join(folder, name), { preserveTimestamps: true });
+  const ownEntries = entriesOf(real.own);
+  // A split index keeps most of itself in these.
+  const indexParts = ownEntries.flatMap(({ name }) => (name.startsWith("sharedindex.") ? name : []));
+  const copied = [
+    ...["index", "info/sparse-checkout", ...indexParts].map((name) => ({ name, from: real.own })),
+    // A commit inside meets the project's hooks as any other does, and a hook manager can install its own.
+    ...["info/exclude", "info/attributes", "shallow", "hooks"].map((name) => ({ name, from: real.common })),
+  ];
+  const options = { preserveTimestamps: true, recursive: true, filter: (path: string) => !path.endsWith(".sample") };
+  for (const { name, from } of copied.filter((one) => existsSync(join(one.from, one.name)))) {
+    await cp(resolveLinks(join(from, name)), join(folder, name), options);
   }
   // These lead to what a filter such as git-crypt keeps in the checkout's git folder.
-  const links = (await readdir(real.own, { withFileTypes: true })).filter((entry) => entry.isSymbolicLink());
-  for (const { name } of links.filter((link) => !existsSync(join(folder, link.name)))) {
-    await symlink(join(real.own, name), join(folder, name));
-  }
+  const links = ownEntries.filter((entry) => entry.isSymbolicLink() && !existsSync(join(folder, entry.name)));
+  for (const { name } of links) await symlink(join(real.own, name), join(folder, name));
 }
 
 async function outputOf(child: SupervisedProcess, input?: string): Promise<string> {
@@ -172,8 +145,9 @@ export async function takeIn(git: PrivateGit, known: string, keep: { base: strin
   if (/^:(?!160000)\d+ 160000 /m.test(await outside(["diff-tree", "-r", known, head]))) {
     throw new Error("they add a submodule");
   }
+  await copyLargeFiles(git);
   if (dropped.length > 0) await outside(["update-ref", `${keep.ref}/${known}`, known]);
   await outside(["update-ref", branch, head, known]);
-  await outside(["reset", "--quiet"]);
+  await git.resetIndex();
   return head;
 }

@@ -1,14 +1,14 @@
 import { basename, dirname, join } from "node:path";
-import { messageOf } from "../../core/errors.ts";
-import { newId } from "../../core/ids.ts";
-import { sha256 } from "../../core/security.ts";
-import { listOf } from "../../core/text.ts";
-import { sessionRef } from "../../projects/api.ts";
-import type { Session } from "../../sessions/api.ts";
-import type { Visit } from "./network.ts";
-import { catchUp, type PrivateGit, type RealRefs, takeIn } from "./private-git.ts";
-import { type SandboxRecord, type SessionFolder, writeRecord } from "./session-state.ts";
-import { findObeyedFiles, type ReadGit, setAside } from "./worktree-guards.ts";
+import { messageOf } from "../../../core/errors.ts";
+import { newId } from "../../../core/ids.ts";
+import { sha256 } from "../../../core/security.ts";
+import { listOf } from "../../../core/text.ts";
+import { sessionRef } from "../../../projects/api.ts";
+import type { Session } from "../../../sessions/api.ts";
+import type { Visit } from "../network.ts";
+import { type SandboxRecord, type SessionFolder, writeRecord } from "../session-state.ts";
+import { findObeyedFiles, type ReadGit, setAside } from "../worktree-guards.ts";
+import { catchUp, type PrivateGit, type RealRefs, takeIn } from "./private.ts";
 
 /** What crosses between a session's sandbox and the real repository. */
 export interface Exchange {
