@@ -1,7 +1,7 @@
 // What `npm start`, `npm test` and `npm run bench` need, done only when it is missing or out of date.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -105,20 +105,54 @@ export async function installBrowser() {
   process.env.CHROMIUM = find();
 }
 
-/** Gives a program's path: from PATH, or else installed from conda-forge into node_modules. */
-export function installFromCondaForge(program, name = program) {
-  const prefix = join(root, "node_modules", ".cache", "programs", name);
-  const find = () =>
-    [...(process.env.PATH ?? "").split(delimiter), join(prefix, "bin")]
-      .map((folder) => join(folder, program))
-      .find(existsSync);
-  if (!find())
-    spawnSync("micromamba", ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", name], {
+const PROGRAMS = join(root, "node_modules", ".cache", "programs");
+
+/** Gives the folder in node_modules that conda-forge's packages are installed in, and installs them if need be. */
+function condaPrefix(program, ...packages) {
+  const prefix = join(PROGRAMS, packages[0].split("=")[0]);
+  const isInstalled = () => existsSync(join(prefix, "bin", program));
+  if (!isInstalled()) {
+    spawnSync("micromamba", ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", ...packages], {
       stdio: ["ignore", 2, 2],
     });
-  if (!find())
-    throw new Error(`The full suite needs \`${program}\` on PATH, or micromamba to install it from conda-forge.`);
-  return find();
+  }
+  if (isInstalled()) return prefix;
+  throw new Error(`The full suite needs micromamba, to install \`${program}\` from conda-forge.`);
+}
+
+/** Gives a program's path: from PATH, or else from conda-forge. */
+export function installFromCondaForge(program, name = program) {
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, program));
+  return onPath.find(existsSync) ?? join(condaPrefix(program, name), "bin", program);
+}
+
+/** Debian's packages for the toolchain tests, each with a file that shows that it is installed. */
+const DEBIAN_TOOLCHAINS = {
+  "build-essential": "/usr/bin/cc",
+  cmake: "/usr/bin/cmake",
+  "default-jdk-headless": "/usr/bin/javac",
+  maven: "/usr/bin/mvn",
+  "libmaven-compiler-plugin-java": "/usr/share/maven-repo/org/apache/maven/plugins/maven-compiler-plugin",
+  "libcommons-lang3-java": "/usr/share/maven-repo/org/apache/commons/commons-lang3",
+};
+
+/** Gives where each toolchain is. The tests copy them into a throwaway home, so none may be the machine's own. */
+export function installToolchains() {
+  const missing = Object.keys(DEBIAN_TOOLCHAINS).filter((name) => !existsSync(DEBIAN_TOOLCHAINS[name]));
+  if (missing.length > 0 && !installFromDebian(missing.join(" "))) {
+    throw new Error(`The full suite needs these of Debian's packages: ${missing.join(" ")}`);
+  }
+  const husky = join(PROGRAMS, "husky-9.1.7.tgz");
+  mkdirSync(PROGRAMS, { recursive: true });
+  if (!existsSync(husky)) run("npm", ["pack", "--silent", "husky@9.1.7"], { cwd: PROGRAMS });
+  return {
+    husky,
+    programs: condaPrefix("uv", "uv", "fnm", "lefthook", "git-lfs"),
+    node: condaPrefix("pnpm", "pnpm=10"),
+    python: condaPrefix("pre-commit", "pre-commit", "pip", "setuptools"),
+    go: condaPrefix("go", "go-nocgo"),
+    rust: condaPrefix("cargo", "rust"),
+  };
 }
 
 /** macOS has its sandbox built in. */

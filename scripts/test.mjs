@@ -6,6 +6,7 @@ import {
   installFromCondaForge,
   installGh,
   installSandbox,
+  installToolchains,
   runTool,
 } from "./setup.mjs";
 
@@ -16,6 +17,7 @@ await installBrowser();
 if (process.argv.includes("slow")) {
   installGh();
   process.env.TEMPORAL_CLI = installFromCondaForge("temporal", "temporalio-cli");
+  process.env.TOOLCHAINS = JSON.stringify(installToolchains());
   process.env.SHELLS = JSON.stringify({
     zsh: installFromCondaForge("zsh"),
     fish: installFromCondaForge("fish"),

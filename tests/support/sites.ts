@@ -4,11 +4,11 @@ import type { AddressInfo } from "node:net";
 import { onTestFinished } from "vitest";
 
 /** A server on loopback that ends with the test. */
-export async function listen(handle): Promise<string> {
+export async function listen(handle, host = "127.0.0.1"): Promise<string> {
   const server = createServer(handle);
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.listen(0, host), "listening");
   onTestFinished(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return `http://${host}:${(server.address() as AddressInfo).port}`;
 }
 
 /** Serves `files` by path, with or without the query. A test can change them as it goes. */
