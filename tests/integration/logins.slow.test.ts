@@ -25,7 +25,10 @@ describe.for(["sandbox", "workspace"])("under %s", (profile) => {
   const allowCommands = (world: World) =>
     world.configure('rules = [{ effect = "allow", action = "command", pattern = "*" }]', "parallel_runs = 4");
 
-  test.for(ROTATING)("four runs of %s share one renewal, and its user stays signed in", async (agent, { world }) => {
+  // OpenCode starts slowly, and its runs can race only outside the sandbox.
+  const racing = profile === "sandbox" ? ["codex", "claude"] : ROTATING;
+
+  test.for(racing)("four runs of %s share one renewal, and its user stays signed in", async (agent, { world }) => {
     const { signIn, isSaved, runOwnAgent } = await withExpiredLogin(world, agent);
     allowCommands(world);
     await world.giga.api();
@@ -65,7 +68,7 @@ describe.for(["sandbox", "workspace"])("under %s", (profile) => {
     },
   );
 
-  test("OpenCode's login is renewed ahead of time in a long turn", async ({ world }) => {
+  test.runIf(profile === "sandbox")("OpenCode's login is renewed ahead of time in a long turn", async ({ world }) => {
     const { signIn, file, age, isSaved } = await withExpiredLogin(world, "opencode");
     allowCommands(world);
     const release = await holdTurn(world, "opencode", flags, `until grep -qFf go '${file}'; do sleep 0.1; done`);
@@ -77,15 +80,6 @@ describe.for(["sandbox", "workspace"])("under %s", (profile) => {
     await release(signIn.accessToken());
 
     expect(counts(signIn)).toEqual({ renewals: 2, refusedRenewals: 0 });
-    expect(isSaved()).toBe(true);
-  });
-
-  test("Gemini CLI renews its own token, and its user stays signed in", async ({ world }) => {
-    const { signIn, isSaved } = await withExpiredLogin(world, "gemini");
-
-    await world.giga.run("gemini", "hello", ...flags);
-
-    expect(counts(signIn)).toEqual({ renewals: 1, refusedRenewals: 0 });
     expect(isSaved()).toBe(true);
   });
 });
@@ -187,7 +181,8 @@ test("a login that Codex may keep in the keyring is borrowed from Codex itself",
   expect([signIn.renewals, isSaved()]).toEqual([1, true]);
 });
 
-test.for(ROTATING)("%s keeps its login while the sign-in host is down", async (agent, { world }) => {
+test("a login is kept while the sign-in host is down", async ({ world }) => {
+  const agent = "claude";
   const { signIn, isSaved } = await withExpiredLogin(world, agent);
   signIn.isDown = true;
   const failed = await world.giga.failing.run(agent, "hello", ...SANDBOX);

@@ -8,7 +8,7 @@ import { waitNamedIn } from "./limits.ts";
 export type Identity = Pick<Harness, "name" | "signInHint">;
 
 const SIGNED_OUT =
-  /\b401\b|unauthori[sz]ed|authenticat|not logged in|token refresh failed|api[ _-]?key|missing environment variable/i;
+  /\b401\b|unauthori[sz]ed|authenticat|not logged in|token (refresh failed|has expired)|api[ _-]?key|missing environment variable/i;
 const RATE_LIMITED = /\b429\b|rate.?limit|too many requests|usage.?limit|quota|resource.?exhausted/i;
 // These come with status 429 too, and only money mends them. Google's passing limits also speak of billing.
 const SPENT = /insufficient.?(quota|credit|balance|funds)|spend.?limit|credit balance|out of credits|billing/i;

@@ -12,10 +12,13 @@ import { type OwnSettings, opencodeSettings, referencesIn } from "./settings.ts"
 const WELL_KNOWN: Record<string, ModelAccessNeeds> = {
   opencode: { keys: ["OPENCODE_API_KEY"], endpoints: ["https://opencode.ai"] },
   anthropic: { keys: ["ANTHROPIC_API_KEY"], endpoints: ["https://api.anthropic.com"] },
-  openai: { keys: ["OPENAI_API_KEY"], endpoints: ["https://api.openai.com", "https://chatgpt.com"] },
+  openai: {
+    keys: ["OPENAI_API_KEY"],
+    endpoints: ["https://api.openai.com", "https://chatgpt.com", "https://auth.openai.com"],
+  },
   google: { keys: ["GOOGLE_GENERATIVE_AI_API_KEY"], endpoints: ["https://generativelanguage.googleapis.com"] },
   openrouter: { keys: ["OPENROUTER_API_KEY"], endpoints: ["https://openrouter.ai"] },
-  xai: { keys: ["XAI_API_KEY"], endpoints: ["https://api.x.ai"] },
+  xai: { keys: ["XAI_API_KEY"], endpoints: ["https://api.x.ai", "https://auth.x.ai"] },
 };
 
 const Listed = z.object({ env: z.array(z.string()), api: z.string().optional() });
