@@ -1,17 +1,23 @@
 import { isDeepStrictEqual } from "node:util";
-import { parseDocument } from "@decimalturn/toml-patch";
+import type { TomlDocument } from "@decimalturn/toml-patch";
 import { parse, stringify } from "smol-toml";
 import { isRecord } from "./json-codec.ts";
 
 export type TomlScalar = string | number | boolean;
 
-type Block = ReturnType<typeof parseDocument>["cst"][number];
+type Block = TomlDocument["cst"][number];
 
 /** A table's header or an assignment, and the lines that it is written on. */
 interface Entry {
   key: string[];
   first: number;
   last: number;
+}
+
+/** This parser keeps positions and comments. It is large, so it loads only for an edit or an error. */
+function parseDocument(text: string): TomlDocument {
+  const library: typeof import("@decimalturn/toml-patch") = require("@decimalturn/toml-patch");
+  return library.parseDocument(text);
 }
 
 const startsWith = (key: readonly string[], start: readonly string[]): boolean =>

@@ -1,4 +1,3 @@
-import widthOf from "fast-string-width";
 import { duration } from "../../core/text.ts";
 
 // Escape sequences, and then any control or direction character that could move the cursor or reorder a line.
@@ -47,10 +46,19 @@ export function paintFor(stream: { isTTY?: boolean }, env: NodeJS.ProcessEnv): P
   return Object.fromEntries(entries);
 }
 
+function widthOf(cell = ""): number {
+  const text = cell.replace(COLOUR, "");
+  if (/^[ -~]*$/.test(text)) return text.length;
+  // Loading it takes 3 ms, which every command would otherwise pay.
+  const library: typeof import("fast-string-width") = require("fast-string-width");
+  return library.default(text);
+}
+
 /** Columns padded to line up. The last is free text and is left as it is. */
 export function table(rows: readonly (readonly string[])[]): string {
   const widths =
-    rows[0]?.map((_, column) => rows.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? "")), 0)) ?? [];
+    rows[0]?.slice(0, -1).map((_, column) => rows.reduce((widest, row) => Math.max(widest, widthOf(row[column])), 0)) ??
+    [];
   const pad = (cell: string, column: number): string => cell + " ".repeat((widths[column] ?? 0) - widthOf(cell));
   return rows.map((row) => [...row.slice(0, -1).map(pad), row.at(-1)].join("  ").trimEnd()).join("\n");
 }
