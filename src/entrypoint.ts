@@ -9,9 +9,9 @@ const [first = "", ...rest] = process.argv.slice(2);
 if ((first === "--version" || first === "-V") && rest.length === 0) {
   void import("node:fs")
     .then(({ writeFileSync }) => writeFileSync(1, `${VERSION}\n`))
-    .catch(async (error) => (await import("./cli/stdout.ts")).leaveForOutput(error));
+    .catch(async (error) => (await import("./cli/terminal/stdout.ts")).leaveForOutput(error));
 } else if (PASSTHROUGH.includes(first)) {
-  void import("./cli/passthrough.ts").then(({ passThrough }) => passThrough(first, rest));
+  void import("./cli/starting/passthrough.ts").then(({ passThrough }) => passThrough(first, rest));
 } else {
   void import("./core/code-cache.ts").then(async ({ useCodeCache }) => {
     useCodeCache(`${import.meta.dirname}/chunks`);

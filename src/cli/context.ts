@@ -2,7 +2,7 @@ import { type DataFolder, locateDataFolder } from "../core/data-folder.ts";
 import { type Environment, portableEnvironment } from "../core/environment.ts";
 import type { Client } from "./client.ts";
 import { connect } from "./connection.ts";
-import { createOutput, type Output } from "./output.ts";
+import { createOutput, type Output } from "./terminal/output.ts";
 
 export interface Cli {
   out: Output;

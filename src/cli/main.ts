@@ -3,8 +3,8 @@ import { exitCodeOf, GigaError, systemCodeOf, toGigaError } from "../core/errors
 import { VERSION } from "../core/version.ts";
 import { isDisconnect } from "./connection.ts";
 import { type Cli, createCli } from "./context.ts";
-import { buildProgram, refuseMisplaced } from "./program.ts";
-import { guardStdout } from "./stdout.ts";
+import { buildProgram, refuseMisplaced } from "./starting/program.ts";
+import { guardStdout } from "./terminal/stdout.ts";
 
 function explain(error: unknown): GigaError {
   if (isDisconnect(error)) {
@@ -34,8 +34,9 @@ function normalize(args: string[]): string[] {
 /** The lines that name no command. Returns whether this was one. */
 async function answerBare(cli: Cli, args: string[]): Promise<boolean> {
   const line = args.filter((word) => word !== "--json").join(" ");
-  if (line === "") await (await import("./overview.ts")).printOverview(cli);
-  else if (line === "--help" || line === "-h") cli.out.stdout.write(`${(await import("./help.ts")).DAILY_HELP}\n`);
+  if (line === "") await (await import("./overview/overview.ts")).printOverview(cli);
+  else if (line === "--help" || line === "-h")
+    cli.out.stdout.write(`${(await import("./starting/help.ts")).DAILY_HELP}\n`);
   else if (line === "--version" && cli.out.json) cli.out.result({ version: VERSION }, String);
   else return false;
   return true;
@@ -59,7 +60,10 @@ export async function main(given: string[]): Promise<void> {
   guardStdout();
   try {
     if (await answerBare(cli, args)) return;
-    if (args[0]?.startsWith("--") && (await (await import("./routed-passthrough.ts")).passThroughRouted(cli, given))) {
+    if (
+      args[0]?.startsWith("--") &&
+      (await (await import("./starting/routed-passthrough.ts")).passThroughRouted(cli, given))
+    ) {
       return;
     }
     await refuseMisplaced(cli, args[0] ?? "");

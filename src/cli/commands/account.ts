@@ -1,6 +1,6 @@
 import { examples } from "../parser.ts";
-import { passThrough } from "../passthrough.ts";
 import type { Define } from "../registry.ts";
+import { passThrough } from "../starting/passthrough.ts";
 import { requireConfirmation } from "../targets.ts";
 import { oneLine, table } from "../terminal/text.ts";
 

@@ -1,8 +1,8 @@
 import { Option } from "commander";
 import { GigaError } from "../../core/errors.ts";
-import { complete, SCRIPTS } from "../completion.ts";
 import { examples } from "../parser.ts";
 import type { DefineReflective } from "../registry.ts";
+import { complete, SCRIPTS } from "../starting/completion.ts";
 
 export const defineCompletion: DefineReflective = (command, cli, program) => {
   command

@@ -6,7 +6,7 @@ import { countOf, duration } from "../../core/text.ts";
 import type { Comparison } from "../../review/api.ts";
 import { changeTarget, MAX_LISTED_FILES, noteWarnings } from "../changes.ts";
 import type { Cli } from "../context.ts";
-import { addDeliveryOptions, type Delivery, deliver } from "../delivery.ts";
+import { addDeliveryOptions, type Delivery, deliver } from "../following/delivery.ts";
 import { choice, examples, ID_HELP, PROFILES } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { requireConfirmation, splitId, targetOf } from "../targets.ts";

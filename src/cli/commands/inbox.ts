@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import type { GrantScope, InboxItem } from "../../contracts/permissions.ts";
 import { GigaError } from "../../core/errors.ts";
-import { clearAttention, showAttention } from "../attention.ts";
 import type { Cli } from "../context.ts";
+import { clearAttention, showAttention } from "../following/attention.ts";
 import { choice, examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { ago, indent, oneLine } from "../terminal/text.ts";

@@ -5,7 +5,7 @@ import { EXIT, exitCodeOf } from "../../core/errors.ts";
 import { listOf, truncate } from "../../core/text.ts";
 import type { CatalogSource, SourceStatus } from "../../integrations/api.ts";
 import type { Cli } from "../context.ts";
-import { addChangeOptions, type ChangeFlags, changeIntegrations } from "../installing.ts";
+import { addChangeOptions, type ChangeFlags, changeIntegrations } from "../dialogs/installing.ts";
 import { choice, collect, examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { ago, oneLine, type Paint, table } from "../terminal/text.ts";

@@ -1,9 +1,9 @@
 import { Option } from "commander";
 import type { SessionEvent } from "../../contracts/events.ts";
 import type { Cli } from "../context.ts";
+import { eventsOf } from "../following/run-events.ts";
 import { examples, ID_HELP } from "../parser.ts";
 import type { Define } from "../registry.ts";
-import { eventsOf } from "../run-events.ts";
 import { targetOf } from "../targets.ts";
 import { visible } from "../terminal/text.ts";
 import { createTranscript } from "../terminal/transcript.ts";

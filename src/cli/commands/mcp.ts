@@ -4,10 +4,10 @@ import type { Profile } from "../../contracts/permissions.ts";
 import { GigaError } from "../../core/errors.ts";
 import { isRecord, parseJson } from "../../core/json-codec.ts";
 import type { RouteReply } from "../../ui/api.ts";
-import { openInBrowser } from "../browser.ts";
 import type { Cli } from "../context.ts";
 import { choice, examples, PROFILES } from "../parser.ts";
 import type { Define } from "../registry.ts";
+import { openInBrowser } from "../terminal/browser.ts";
 import { oneLine, table, visible } from "../terminal/text.ts";
 import { extensionName } from "./extension-name.ts";
 import { scaffoldServer } from "./mcp-scaffold.ts";
@@ -166,7 +166,7 @@ export const defineMcp: Define = (group, cli) => {
       ).default("workspace"),
     )
     .action(async ({ permissions }: { permissions: Profile }) =>
-      (await import("../mcp-server.ts")).serveMcp(cli, permissions),
+      (await import("../serving/mcp-server.ts")).serveMcp(cli, permissions),
     );
   group
     .command("new")

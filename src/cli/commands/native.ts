@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { countOf, truncate } from "../../core/text.ts";
-import { addDeliveryOptions, type Delivery, deliver } from "../delivery.ts";
+import { addDeliveryOptions, type Delivery, deliver } from "../following/delivery.ts";
 import { examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { addRunOptions, askForTrust, type RunFlags, requestFrom } from "../run-options.ts";

@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { EXIT, GigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import type { Cli } from "../context.ts";
-import { addChangeOptions, type ChangeFlags, changeIntegrations } from "../installing.ts";
+import { addChangeOptions, type ChangeFlags, changeIntegrations } from "../dialogs/installing.ts";
 import { collect, examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { requireConfirmation } from "../targets.ts";

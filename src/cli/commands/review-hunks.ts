@@ -1,10 +1,10 @@
 import { GigaError } from "../../core/errors.ts";
 import { countOf } from "../../core/text.ts";
-import { markSeen } from "../attention.ts";
 import { addTarget, applyChange, changeTarget, noteWarnings, splitTarget } from "../changes.ts";
 import type { Cli } from "../context.ts";
-import { deliver } from "../delivery.ts";
-import { feedbackOf, reviewHunks, type Verdicts } from "../hunk-review.ts";
+import { feedbackOf, reviewHunks, type Verdicts } from "../dialogs/hunk-review.ts";
+import { markSeen } from "../following/attention.ts";
+import { deliver } from "../following/delivery.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { askChoice, confirm } from "../terminal/prompts.ts";

@@ -1,5 +1,5 @@
 import { GigaError } from "../../core/errors.ts";
-import { addDeliveryOptions, type Delivery, deliver } from "../delivery.ts";
+import { addDeliveryOptions, type Delivery, deliver } from "../following/delivery.ts";
 import { examples, ID_HELP } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { addRunOptions, askForTrust, type RunFlags, requestFrom } from "../run-options.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { GigaError } from "../../core/errors.ts";
-import { attach, terminalSize } from "../attaching.ts";
 import type { Cli } from "../context.ts";
+import { attach, terminalSize } from "../following/attaching.ts";
 import { examples, ID_HELP } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { targetOf } from "../targets.ts";

@@ -1,7 +1,7 @@
-import { openInBrowser } from "../browser.ts";
 import { connect } from "../connection.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
+import { openInBrowser } from "../terminal/browser.ts";
 
 interface Flags {
   open: boolean;

@@ -4,10 +4,10 @@ import { isPrivate } from "../../core/security.ts";
 import { countOf, listOf } from "../../core/text.ts";
 import { findService } from "../connection.ts";
 import type { Cli } from "../context.ts";
-import { createHubLink } from "../hub-link.ts";
 import { stopService } from "../launcher.ts";
 import { collect, examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
+import { createHubLink } from "../serving/hub-link.ts";
 
 interface Flags {
   hub: string;

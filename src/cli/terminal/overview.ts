@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { InboxItem } from "../../contracts/permissions.ts";
 import { countOf, truncate } from "../../core/text.ts";
-import type { NextStep, Overview } from "../next-step.ts";
+import type { NextStep, Overview } from "../overview/next-step.ts";
 import { showLandingStatus } from "./landings.ts";
 import { indent, oneLine, type Paint, table, upcoming } from "./text.ts";
 import { showChangeState, showStatus, VERBS } from "./views.ts";

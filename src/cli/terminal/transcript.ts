@@ -1,6 +1,6 @@
 import type { EventData, SessionEvent } from "../../contracts/events.ts";
 import { duration, keepEnd, truncate } from "../../core/text.ts";
-import type { Output } from "../output.ts";
+import type { Output } from "./output.ts";
 import { indent, oneLine, plain, upcoming } from "./text.ts";
 import { VERBS } from "./views.ts";
 

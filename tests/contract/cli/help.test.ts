@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { COMMANDS } from "../../../src/cli/commands/table.ts";
-import { buildProgram } from "../../../src/cli/program.ts";
+import { buildProgram } from "../../../src/cli/starting/program.ts";
 import { writeFile } from "../../support/agents.ts";
 import { test } from "../../support/fixtures.ts";
 

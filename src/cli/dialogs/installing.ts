@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { GigaError } from "../core/errors.ts";
-import type { ChangePlan } from "../integrations/api.ts";
-import type { RouteInput } from "../ui/api.ts";
-import type { Cli } from "./context.ts";
-import { requireConfirmation } from "./targets.ts";
-import { indent, oneLine, type Paint, visible } from "./terminal/text.ts";
+import { GigaError } from "../../core/errors.ts";
+import type { ChangePlan } from "../../integrations/api.ts";
+import type { RouteInput } from "../../ui/api.ts";
+import type { Cli } from "../context.ts";
+import { requireConfirmation } from "../targets.ts";
+import { indent, oneLine, type Paint, visible } from "../terminal/text.ts";
 
 type Request = RouteInput<"POST /api/integrations/preview">["body"];
 

@@ -1,5 +1,5 @@
 import { fstatSync, writeFileSync } from "node:fs";
-import { EXIT, messageOf, systemCodeOf } from "../core/errors.ts";
+import { EXIT, messageOf, systemCodeOf } from "../../core/errors.ts";
 
 const STDOUT = 1;
 

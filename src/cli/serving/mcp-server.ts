@@ -1,12 +1,12 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import * as z from "zod";
-import type { Run } from "../contracts/execution.ts";
-import { Mode, type Profile } from "../contracts/permissions.ts";
-import { GigaError, toGigaError } from "../core/errors.ts";
-import { VERSION } from "../core/version.ts";
-import { isInsideRun } from "./connection.ts";
-import type { Cli } from "./context.ts";
+import type { Run } from "../../contracts/execution.ts";
+import { Mode, type Profile } from "../../contracts/permissions.ts";
+import { GigaError, toGigaError } from "../../core/errors.ts";
+import { VERSION } from "../../core/version.ts";
+import { isInsideRun } from "../connection.ts";
+import type { Cli } from "../context.ts";
 
 const Id = z.string().describe("The session's id");
 

@@ -1,5 +1,5 @@
-import { Assignment, type HubLink } from "../execution/api.ts";
-import { createClient } from "./client.ts";
+import { Assignment, type HubLink } from "../../execution/api.ts";
+import { createClient } from "../client.ts";
 
 // Longer than the hub holds a request open, so that this ends only one whose link has died in silence.
 const PATIENCE_MS = 45_000;

@@ -1,4 +1,4 @@
-import { type Paint, paintFor, table } from "./terminal/text.ts";
+import { type Paint, paintFor, table } from "./text.ts";
 
 interface Channel {
   paint: Paint;

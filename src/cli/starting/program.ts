@@ -1,8 +1,8 @@
 import { Command } from "commander";
-import { GigaError } from "../core/errors.ts";
-import { VERSION } from "../core/version.ts";
-import { COMMANDS } from "./commands/table.ts";
-import type { Cli } from "./context.ts";
+import { GigaError } from "../../core/errors.ts";
+import { VERSION } from "../../core/version.ts";
+import { COMMANDS } from "../commands/table.ts";
+import type { Cli } from "../context.ts";
 
 const EPILOGUE = `
 An agent's own command:

@@ -1,9 +1,9 @@
 import { WebSocket } from "ws";
-import { EXIT, GigaError } from "../core/errors.ts";
-import { readServiceAddress } from "../core/service-address.ts";
-import { countOf } from "../core/text.ts";
-import type { Cli } from "./context.ts";
-import { oneLine } from "./terminal/text.ts";
+import { EXIT, GigaError } from "../../core/errors.ts";
+import { readServiceAddress } from "../../core/service-address.ts";
+import { countOf } from "../../core/text.ts";
+import type { Cli } from "../context.ts";
+import { oneLine } from "../terminal/text.ts";
 
 const DETACH_KEY = "\x1d";
 // Leaves the alternate screen, shows the cursor, and turns off what a full-screen program may have turned on.

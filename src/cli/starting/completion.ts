@@ -1,5 +1,5 @@
 import type { Argument, Command, Option } from "commander";
-import type { Cli } from "./context.ts";
+import type { Cli } from "../context.ts";
 
 /** Each hands the words so far to `giga completion --words`, and falls back to file names. */
 export const SCRIPTS = {

@@ -1,7 +1,7 @@
-import type { Run } from "../contracts/execution.ts";
-import type { Cli } from "./context.ts";
+import type { Run } from "../../contracts/execution.ts";
+import type { Cli } from "../context.ts";
+import type { Define } from "../registry.ts";
 import { type ForegroundOptions, runInForeground } from "./foreground-run.ts";
-import type { Define } from "./registry.ts";
 import { exitCodeOfRun } from "./run-events.ts";
 
 export interface Delivery extends ForegroundOptions {

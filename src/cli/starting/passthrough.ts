@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { fstatSync } from "node:fs";
-import { findExecutable } from "../core/paths.ts";
+import { findExecutable } from "../../core/paths.ts";
 
 const NOT_INSTALLED = 127;
 const NOT_STARTED = 126;

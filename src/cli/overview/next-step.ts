@@ -1,8 +1,8 @@
-import type { Run } from "../contracts/execution.ts";
-import type { Landing } from "../contracts/landing.ts";
-import type { InboxItem } from "../contracts/permissions.ts";
-import type { TaskStatus } from "../contracts/tasks.ts";
-import type { Session } from "../sessions/api.ts";
+import type { Run } from "../../contracts/execution.ts";
+import type { Landing } from "../../contracts/landing.ts";
+import type { InboxItem } from "../../contracts/permissions.ts";
+import type { TaskStatus } from "../../contracts/tasks.ts";
+import type { Session } from "../../sessions/api.ts";
 
 /** What is going on in one project. */
 export interface Overview {

@@ -1,10 +1,10 @@
-import { quoteLines } from "../core/text.ts";
-import type { Diff, DropRequest } from "../review/api.ts";
-import { markShown } from "./changes.ts";
-import type { Cli } from "./context.ts";
-import { askChoice, askLine, declined } from "./terminal/prompts.ts";
-import { oneLine } from "./terminal/text.ts";
-import { showPatch } from "./terminal/views.ts";
+import { quoteLines } from "../../core/text.ts";
+import type { Diff, DropRequest } from "../../review/api.ts";
+import { markShown } from "../changes.ts";
+import type { Cli } from "../context.ts";
+import { askChoice, askLine, declined } from "../terminal/prompts.ts";
+import { oneLine } from "../terminal/text.ts";
+import { showPatch } from "../terminal/views.ts";
 
 type File = Diff["files"][number];
 

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { GigaError } from "../core/errors.ts";
-import type { RouteReply } from "../ui/api.ts";
-import type { Cli } from "./context.ts";
+import { GigaError } from "../../core/errors.ts";
+import type { RouteReply } from "../../ui/api.ts";
+import type { Cli } from "../context.ts";
 import { passThrough } from "./passthrough.ts";
 
 const ROUTING_FLAG = /^--(provider|model|account)(?:=(.*))?$/s;

@@ -1,6 +1,6 @@
-import { countOf, truncate } from "../core/text.ts";
-import type { Cli } from "./context.ts";
-import { ago, oneLine } from "./terminal/text.ts";
+import { countOf, truncate } from "../../core/text.ts";
+import type { Cli } from "../context.ts";
+import { ago, oneLine } from "../terminal/text.ts";
 
 export async function showAttention(cli: Cli): Promise<void> {
   cli.out.list(await cli.call("GET /api/attention"), {

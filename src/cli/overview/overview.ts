@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isInsideRun } from "./connection.ts";
-import type { Cli } from "./context.ts";
-import { DAILY_HELP } from "./help.ts";
+import { isInsideRun } from "../connection.ts";
+import type { Cli } from "../context.ts";
+import { DAILY_HELP } from "../starting/help.ts";
+import { showOverview } from "../terminal/overview.ts";
 import { nextStep, type Overview } from "./next-step.ts";
-import { showOverview } from "./terminal/overview.ts";
 
 const RECENT_SESSIONS = 200;
 
