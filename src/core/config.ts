@@ -3,7 +3,6 @@ import type * as z from "zod";
 import { GigaError } from "./errors.ts";
 import { readUsersText } from "./files.ts";
 import { commandWithNoBreakSpace, FENCE, fenceLine, NO_BREAK_SPACE } from "./pasted-text.ts";
-import { undecodedLine } from "./text.ts";
 import { lineOf } from "./toml-edit.ts";
 
 /** Reads a TOML file that a user wrote. A missing file is an empty one; an error names the line and field. */
@@ -29,16 +28,6 @@ export function parseConfig<T>(path: string, text: string, schema: z.ZodType<T>)
     message: `${path}:${lineOf(text, field)}: ${field.join(".")}: ${unknownKey ? "no such setting" : issue?.message}`,
     remedy: "Correct that line. The settings are listed in docs/configuration.md.",
   });
-}
-
-export function requireUtf8(path: string, text: string): void {
-  const line = undecodedLine(text);
-  if (line > 0) {
-    throw new GigaError("invalid_config", {
-      message: `${path}:${line}: this is not UTF-8 text.`,
-      remedy: "Save it as UTF-8.",
-    });
-  }
 }
 
 /** For a file that did not parse. */

@@ -27,12 +27,6 @@ export function listOf(items: readonly string[], limit = 10): string {
   return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
 }
 
-/** The first line that was not UTF-8, counting from 1, or 0 when all were. */
-export function undecodedLine(text: string): number {
-  const index = text.search(/[\0\ufffd]/);
-  return index === -1 ? 0 : text.slice(0, index).split("\n").length;
-}
-
 export function duration(milliseconds: number): string {
   const seconds = Math.max(0, milliseconds) / 1000;
   if (seconds < 10) return `${seconds.toFixed(1)}s`;

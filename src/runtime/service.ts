@@ -58,6 +58,8 @@ export interface Runtime {
   }): void;
   /** Delivers the events that a crash left on their way to the sessions. Returns whether all arrived. */
   flush(): boolean;
+  /** Overwrites the last copy of whatever was deleted. */
+  emptyLog(): void;
   /** What SQLite finds wrong with the file, if anything. */
   damage(): string | undefined;
   /** Copies the queue to a file, and names the sessions that it has work for. */
@@ -158,6 +160,7 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
       outbox.dispatch();
       return outbox.isEmpty();
     },
+    emptyLog: database.emptyLog,
     damage: () => damageOf(database),
     snapshot(path) {
       copyDatabase(database, path);

@@ -48,3 +48,16 @@ test("a pull request whose answer was lost is found, not opened twice", async ({
   expect((await pr("--yes")).url).toContain("/pull/1");
   expect(github.opened).toHaveLength(1);
 });
+
+test("after a discard, a follow-up gets a pull request of its own", async ({ world }) => {
+  const { github, run, pr } = await setUp(world);
+  await pr("--yes");
+  await world.giga.json(["discard", "--yes"]);
+
+  await world.giga.run("test", "@sneak echo b > b.txt", "--session", run.sessionId);
+  expect((await world.giga.json(["session", "show"])).published).toMatchObject({ pushed: null, pullRequest: null });
+  await world.giga.json(["commit", "--yes"]);
+  await pr("--yes");
+
+  expect(github.opened.map(({ headRefName }) => headRefName)).toEqual([run.branch, `${run.branch}-v2`]);
+});

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
@@ -232,4 +233,31 @@ steps:
   await giga.json(["approve", request.id]);
   expect((await giga.json(["workflow", "wait", id])).status).toBe("succeeded");
   expect(await cleaned()).toBe(1);
+});
+
+test("a schedule is still listed once the session of its run is deleted", async ({ giga, world }) => {
+  await define(world, { "schedules/daily": 'cron: "0 3 * * *"\nagent: echo\nprompt: hi' });
+  await giga.json(["schedule", "run", "daily"]);
+  const history = async () => (await giga.json(["schedule", "list"])).items[0].history;
+  await expect.poll(history).toMatchObject([{ status: "succeeded" }]);
+
+  await giga.json(["session", "delete", "--yes", (await giga.json(["session", "list"])).items[0].id]);
+
+  expect(await history()).toMatchObject([{ status: null }]);
+});
+
+test("a workflow's inputs and output go with its session", async ({ giga, world }) => {
+  await define(world, {
+    "workflows/say": `permissions: full
+inputs: { word: {} }
+steps:
+  - { id: say, run: [echo, "{{inputs.word}}"] }`,
+  });
+  const { sessionId } = await giga.json(["workflow", "run", "say", "--input", "word=quince"]);
+  const holders = () => spawnSync("grep", ["-rl", "quince", world.data], { encoding: "utf8" }).stdout;
+  expect(holders()).toContain("runtime.sqlite");
+
+  await giga.json(["session", "delete", sessionId, "--yes"]);
+
+  expect([holders(), (await giga.json(["workflow", "history"])).items]).toEqual(["", []]);
 });

@@ -4,6 +4,7 @@ import { createLimiter } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import { Listed } from "../definitions.ts";
+import type { Engine } from "../engine.ts";
 import type { Automation } from "../models.ts";
 import { nextSlots, SCHEDULES, type ScheduleFile, timingOf } from "./definition.ts";
 import { advance, pastTimeError, report, type SchedulerDeps, stillGoing } from "./firing.ts";
@@ -31,6 +32,16 @@ export interface Scheduler {
   stop(): void;
 }
 
+/** Null once it has been deleted with its sessions. */
+function statusOf(engine: Pick<Engine, "get">, id: string): RunStatus | null {
+  try {
+    return engine.get(id).status;
+  } catch (error) {
+    if (toGigaError(error).code === "not_found") return null;
+    throw error;
+  }
+}
+
 async function describe(
   { records, definitions, clock, engine }: SchedulerDeps,
   root: string,
@@ -40,7 +51,7 @@ async function describe(
   const { paused } = state;
   const history = state.history.map((firing) => ({
     ...firing,
-    status: firing.automationId ? engine.get(firing.automationId).status : null,
+    status: firing.automationId ? statusOf(engine, firing.automationId) : null,
   }));
   if (!file) return { ...listed, timing: "", paused, next: [], history };
   const timing = timingOf(file);
