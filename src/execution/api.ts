@@ -20,5 +20,5 @@ export { Assignment, Commit, WorkerRequest, WorkerResult } from "./remote/protoc
 export type { WorkOptions } from "./remote/service.ts";
 export { Deleted, discardWorktree, removalEffect } from "./removal.ts";
 export { accountEnvironment } from "./routing.ts";
-export { type Execution, startExecution } from "./service.ts";
+export { createExecution, type Execution } from "./service.ts";
 export { type Cause, causeOfFailure, explainMissing } from "./shell-failures.ts";

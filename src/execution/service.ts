@@ -51,12 +51,13 @@ export interface Execution {
   processes: Processes;
   terminals: SessionAccess;
   remote: Remote;
+  /** Ends what a crashed service left running, and only then starts taking runs. */
+  recover(): Promise<void>;
   /** Gives the runs in progress this long to finish, interrupts the rest, and ends every agent. */
   stop(graceMs: number): Promise<void>;
 }
 
-/** Ends what a crashed service left running, and only then starts taking runs. */
-export async function startExecution(given: ExecutionDeps): Promise<Execution> {
+export function createExecution(given: ExecutionDeps): Execution {
   const { runtime } = given;
   const limits = given.userConfig().service;
   const { spawn, adopt, endAll } = createSupervisor(runtime.processes, given.logger);
@@ -87,17 +88,19 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
   const commands = createCommands(deps, admit.command);
   const previews = createPreviews({ ...planning, commands, stopping: stopping.signal });
 
-  await endAll();
-  await deps.sandboxes.recover(deps);
-  runtime.start({
-    limit: limits.parallel_runs,
-    salvaged: await salvageRuns(deps),
-    remote: remote.cluster.dispatcher,
-    execute: (job, signal) => executeJob(deps, job, signal),
-  });
-  closeLostRuns(deps);
-  deps.spares.recover();
-  remote.restore();
+  async function recover(): Promise<void> {
+    await endAll();
+    await deps.sandboxes.recover(deps);
+    runtime.start({
+      limit: limits.parallel_runs,
+      salvaged: await salvageRuns(deps),
+      remote: remote.cluster.dispatcher,
+      execute: (job, signal) => executeJob(deps, job, signal),
+    });
+    closeLostRuns(deps);
+    deps.spares.recover();
+    remote.restore();
+  }
 
   return {
     runs,
@@ -116,6 +119,7 @@ export async function startExecution(given: ExecutionDeps): Promise<Execution> {
     },
     terminals: createSessionAccess(deps, sessions.whileIdle, lock),
     remote,
+    recover,
     async stop(graceMs) {
       stopping.abort(STOPPING);
       await previews.stopAll();

@@ -11,10 +11,10 @@ import type { Logger } from "../core/instrumentation.ts";
 import { exportTrace } from "../diagnostics/api.ts";
 import {
   createEnvironments,
+  createExecution,
   type Environments,
   type Execution,
   type ExecutionDeps,
-  startExecution,
 } from "../execution/api.ts";
 import {
   AGENT_PROJECT_FILES,
@@ -59,7 +59,19 @@ export interface Application {
   review: Review;
   landings: Landings;
   automation: AutomationService;
+  /** Goes on with what the last service left unfinished. Call it once requests are being served. */
+  resume(): void;
+  /** Runs in progress get this long to finish. */
+  stop(graceMs: number): Promise<void>;
   close(): void;
+}
+
+/** Something with work that outlasts a request. */
+interface Part {
+  /** Brings the records into line with the world after a crash, before any request is served. */
+  recover?(): Promise<void>;
+  resume?(): void;
+  stop?(graceMs: number): Promise<void>;
 }
 
 export interface ApplicationOptions {
@@ -114,10 +126,8 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   // A run can name a saved agent, and automation starts runs, so each is given the way to the other.
   const agentSettings: ExecutionDeps["agentSettings"] = (root, name, given) =>
     automation.planner.settingsOf(root, name, given);
-  await recoverFiles(base);
-  const execution = await startExecution({ ...base, models: providers, agentSettings });
+  const execution = createExecution({ ...base, models: providers, agentSettings });
   const landings = createLandings({ ...base, execution });
-  await landings.recover();
   const review = createReview({ ...base, execution });
   const automation = createAutomation({
     ...base,
@@ -126,7 +136,16 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     proposeBranch: review.proposeBranch,
     harnessIds: () => harnesses.list().map(({ id }) => id),
   });
-  await review.recover();
+  // Each part counts on those above it. They recover and resume from the top, and stop from the bottom.
+  const parts: Part[] = [
+    { recover: () => recoverFiles(base), stop: runtime.sideEffects.settled },
+    { recover: execution.recover, stop: execution.stop },
+    { stop: () => native.terminals.closeAll() },
+    { recover: landings.recover, resume: landings.resume, stop: landings.stop },
+    { recover: review.recover },
+    { resume: automation.start, stop: automation.stop },
+  ];
+  for (const part of parts) await part.recover?.();
   const native = await openNative({
     folder,
     clock,
@@ -162,6 +181,12 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     automation,
     review,
     landings,
+    resume() {
+      for (const part of parts) part.resume?.();
+    },
+    async stop(graceMs) {
+      for (const part of parts.toReversed()) await part.stop?.(graceMs);
+    },
     close() {
       runtime.close();
       sessions.close();

@@ -101,8 +101,7 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
   application.providers.serveAt(`${url}/gateway`);
   writeServiceAddress(folder, { url, pid: process.pid, version: VERSION });
   logger.info(`GigaLoom ${VERSION} is serving ${url}`);
-  application.landings.start().catch((error) => logger.error("Could not go on with the landing queue", error));
-  application.automation.start();
+  application.resume();
   void application.projects.trash.empty();
   takeReserve(folder).catch((error) => logger.error("Could not hold room back on the disk", error));
   const leaving = new AbortController();
@@ -118,11 +117,7 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
   logger.info(`Stopping, because ${reason}`);
   leaving.abort();
   await role.catch(() => {});
-  await application.automation.stop();
-  await application.landings.stop();
-  await application.native.terminals.closeAll();
-  await application.execution.stop(graceSeconds * 1000);
-  await application.runtime.sideEffects.settled();
+  await application.stop(graceSeconds * 1000);
   const closed = once(server.close(), "close");
   await settlesWithin(closed, FAREWELL_MS);
   server.closeAllConnections();

@@ -22,7 +22,7 @@ export interface Landings extends LandingQueue {
   /** Finishes or takes back a move that a crash cut short. */
   recover(): Promise<void>;
   /** Goes on with what the last service left, where its credentials are the same. */
-  start(): Promise<void>;
+  resume(): void;
   /** Resolves once these landings differ from the revision that the caller has, or none can go further. */
   progress(ids: readonly string[], after: string | undefined, signal: AbortSignal): Promise<LandingProgress>;
   isBusy(): boolean;
@@ -158,9 +158,9 @@ export function createLandings(deps: LandingDeps): Landings {
       return createBranch(deps, { project, onto: name }, commit);
     },
     recover: () => deps.runtime.sideEffects.recoverAll(moveEffect(deps, store, true)),
-    async start() {
-      await environments.restore();
-      for (const unfinished of store.rebuilds()) workers.wake(unfinished);
+    resume() {
+      const restoring = environments.restore().then(() => store.rebuilds().forEach(workers.wake));
+      restoring.catch((error) => deps.logger.error("Could not go on with the landing queue", error));
     },
     isBusy: workers.isBusy,
     stop: workers.stop,
