@@ -1,3 +1,5 @@
+import { commitOf, hasEnded, isHeld, newEntry, transition } from "./lifecycle.ts";
+import { landingOf } from "./view.ts";
 import {
   type FoundCommit,
   type LandingRequest,
@@ -19,7 +21,8 @@ import { lookAt } from "../look.ts";
 import { draftPullRequest } from "../publishing/draft.ts";
 import { recoverFilesOf } from "../recovery.ts";
 import { alreadyLanded, freezeChange, freezeCommit, landingOnBranch } from "./freezing.ts";
-import { branchRef, checksOf, type Entry, type LandingDeps, type Target, unique } from "./models.ts";
+import { branchRef, checksOf, type LandingDeps, type Order, type Target, unique } from "./models.ts";
+import { type Entry } from "./lifecycle.ts";
 import { createBranch } from "./moving.ts";
 import type { Store } from "./store.ts";
 
@@ -30,7 +33,7 @@ type Asked = Omit<LandingRequest, "changes" | "onto">;
 
 /** What is known of a change before its place in the queue is. */
 type Admitted = Pick<
-  Entry,
+  Order,
   | "id"
   | "sessionId"
   | "title"
@@ -93,7 +96,7 @@ async function destinationOf(deps: LandingDeps, sessions: Session[], request: La
 function refuseQueued(store: Store, sessionId: string, onto: string): void {
   const queued = store
     .ofSession(sessionId)
-    .find((entry) => !entry.finishedAt && !entry.rebuildId && entry.onto === onto);
+    .find((entry) => !hasEnded(entry) && !entry.rebuildId && entry.onto === onto);
   if (!queued) return;
   throw new GigaError("conflict", {
     message: `${sessionId} is already in the queue for ${onto}, as ${queued.id}.`,
@@ -104,7 +107,7 @@ function refuseQueued(store: Store, sessionId: string, onto: string): void {
 /** A landing that waited for a person goes on under its own id. */
 function heldLanding(store: Store, sessionId: string, onto: string): Entry | undefined {
   const latest = store.ofSession(sessionId).find((entry) => entry.onto === onto && !entry.rebuildId);
-  return latest?.status === "blocked" || latest?.status === "needs-review" ? latest : undefined;
+  return latest && isHeld(latest) ? latest : undefined;
 }
 
 function admitSession(
@@ -122,7 +125,7 @@ function admitSession(
     requireAllowed(session, "land");
     const earlier = await landingOnBranch(store, trees, sessionId, tip);
     const change = await freezeChange(deps, look, id, earlier);
-    if (!change && earlier) throw alreadyLanded(earlier, onto);
+    if (!change && earlier) throw alreadyLanded(landingOf(earlier), onto);
     if (!change) throw new GigaError("conflict", { message: "It has changed nothing.", remedy: "Leave it out." });
     if (!asked.unreviewed) requireConsent(look, { expect, confirmed: confirmed || asked.confirmed });
 
@@ -150,9 +153,9 @@ function isReviewedByNow({ sessions }: LandingDeps, { sessionId, change }: Entry
 }
 
 async function admitCommit(deps: LandingDeps, source: Entry, id: string, range?: Range): Promise<Admitted> {
-  if (source.status !== "landed") {
+  if (!commitOf(source)) {
     throw invalidInput(
-      `${source.id} is ${source.status}, so it has no commit to land again.`,
+      `${source.id} is ${source.state.is}, so it has no commit to land again.`,
       "Land its session instead.",
     );
   }
@@ -192,27 +195,13 @@ function entriesOf(deps: LandingDeps, store: Store, target: Target, changes: Adm
   const policy = deps.projects.trust.policyOf(project);
   const createdAt = timestamp(deps.clock);
   const entries = changes.map(
-    (admitted): Entry => ({
+    (admitted) => newEntry({
       ...admitted,
       project,
       onto,
-      status: "queued",
-      commit: null,
-      parent: null,
-      flaky: false,
-      error: null,
-      fault: null,
-      checkedTree: null,
-      checks: [],
-      checkRunId: null,
-      conflicts: [],
-      collidesWith: [],
       repairs: 0,
-      repairRunId: null,
-      pushed: null,
       rebuildId: null,
       createdAt,
-      finishedAt: null,
       place: store.lastPlace(),
       terms: {
         givenChecks: asked.checks ?? null,
@@ -333,6 +322,8 @@ export async function adoptCommit(deps: LandingDeps, store: Store, found: FoundC
     noInput: false,
   };
   const [entry] = entriesOf(deps, store, found, [admitted], { env: {} });
-  if (!entry) throw new Error("One change gave no landing");
-  return { ...entry, status: "landed", commit, parent, finishedAt: entry.createdAt };
+  const made = { commit, parent, flaky: false, checkedTree: null };
+  const landed = entry && transition(entry, { type: "land", made, round: entry.evidence }, entry.createdAt);
+  if (!landed) throw new Error(`${commit} gave no landing`);
+  return landed;
 }

@@ -1,21 +1,14 @@
+import type { Fault } from "./lifecycle.ts";
 import { isDeepStrictEqual } from "node:util";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { tellSession } from "../models.ts";
-import { conflictFault, type Fault, failureFault, summaryOf } from "./collisions.ts";
+import { conflictFault, failureFault, summaryOf } from "./collisions.ts";
 import { makeCommits } from "./commits.ts";
 import { type Lane, type Stacked, stackUp, type Tip } from "./lane.ts";
-import {
-  branchRef,
-  checksOf,
-  type Entry,
-  isWaiting,
-  type LandingDeps,
-  strictestProfile,
-  type Target,
-} from "./models.ts";
+import { branchRef, checksOf, type LandingDeps, strictestProfile, type Target } from "./models.ts";
+import { type Entry } from "./lifecycle.ts";
 import { type Move, moveBranch } from "./moving.ts";
-import { canRepair } from "./repairs.ts";
 import type { Store } from "./store.ts";
 import type { Subject, Verdicts } from "./verdicts.ts";
 import type { Conditions } from "./worktree.ts";
@@ -95,13 +88,10 @@ function branchChecksOf(context: LaneContext, entry: Entry): string[] {
   return checksOf([{ ...entry, ownChecks: shared }]);
 }
 
-function showChecking({ store, waiting }: LaneContext, entries: Entry[], checkRunId: string): void {
+function showChecking({ store, waiting }: LaneContext, entries: Entry[], runId: string): void {
   const ids = new Set(entries.map(({ id }) => id));
   store.transaction(() => {
-    for (const { id, status } of waiting()) {
-      if (ids.has(id)) store.change(id, { status: "checking", checkRunId });
-      else if (status === "checking") store.change(id, { status: "queued" });
-    }
+    for (const { id } of waiting()) store.signal(id, ids.has(id) ? { type: "check", runId } : { type: "wait" });
   });
 }
 
@@ -125,7 +115,8 @@ async function check(context: LaneContext, lane: Lane<Entry>, stacked: Stacked<E
   await context.verdicts.check(subjectOf(context, stacked), conditions, about).finally(() => preparing);
 }
 
-function tellEnding({ deps }: LaneContext, { sessionId, onto, error }: Entry): void {
+function tellEnding({ deps }: LaneContext, { sessionId, onto, state }: Entry): void {
+  const error = "error" in state && state.is !== "canceled" && state.error;
   if (!error || !deps.sessions.session(sessionId)) return;
   const data = { code: "not_landed", message: `Did not land on ${onto}. ${error.message}` };
   tellSession(deps, sessionId, { type: "notice", data });
@@ -140,7 +131,7 @@ async function blockObstructed(context: LaneContext, { tip, steps }: Stacked<Ent
       await deps.projects.targets.withCheckout({ project, ref, from, to: tree }, async () => {});
     } catch (error) {
       if (!(error instanceof GigaError)) throw error;
-      return tellEnding(context, store.finish(change.id, { status: "blocked", error: error.toJSON() }));
+      return tellEnding(context, store.signal(change.id, { type: "block", error: error.toJSON() }));
     }
     from = tree;
   }
@@ -155,7 +146,7 @@ async function land(context: LaneContext, stacked: Stacked<Entry>): Promise<void
   context.focusOn(entries);
   const made = await makeCommits(deps, conditionsFor(context, first, entries), stacked);
   if ("error" in made) {
-    return tellEnding(context, store.finish(made.entry.id, { status: "failed", error: made.error.toJSON() }));
+    return tellEnding(context, store.signal(made.entry.id, { type: "refuse", error: made.error.toJSON() }));
   }
   const subject = subjectOf(context, stacked);
   const { runId, checks } = verdicts.outcome(subject);
@@ -178,15 +169,9 @@ async function land(context: LaneContext, stacked: Stacked<Entry>): Promise<void
   }
 }
 
-function reject(context: LaneContext, entry: Entry, { status, error, ...details }: Fault): void {
-  const { deps, store } = context;
-  if (!isWaiting(store.get(entry.id))) return;
-  if (canRepair(deps, entry) && (status === "conflict" || !entry.repairsOnlyConflicts)) {
-    const attempt = { repairs: entry.repairs + 1, repairRunId: null };
-    store.change(entry.id, { ...details, ...attempt, status: "repairing", fault: error });
-    return;
-  }
-  tellEnding(context, store.finish(entry.id, { ...details, status, error }));
+function reject(context: LaneContext, { id, sessionId }: Entry, fault: Fault): void {
+  const hasAgent = context.deps.sessions.latestTurn(sessionId) !== undefined;
+  tellEnding(context, context.store.signal(id, { type: "reject", fault, hasAgent }));
 }
 
 async function rejectConflict(context: LaneContext, entry: Entry, tip: Tip, conflicts: string[]): Promise<void> {
@@ -230,8 +215,8 @@ async function giveUp(context: LaneContext, entries: Entry[], base: Stacked<Entr
     message: `${branch} fails in the queue's worktree with none of these changes, and none of them mends it. ${summaryOf(outcome)}`,
     remedy: remedies.flat().join(" "),
   });
-  const fields = { error: error.toJSON(), checks: outcome.checks, checkRunId: outcome.runId };
-  for (const { id } of entries) store.finish(id, { ...fields, status: "blocked" });
+  const round = { checks: outcome.checks, checkRunId: outcome.runId };
+  for (const { id } of entries) store.signal(id, { type: "block", error: error.toJSON(), round });
 }
 
 /** The planner's lane, backed by git, the queue's worktree and the store. */

@@ -1,18 +1,14 @@
+import type { Fault } from "./lifecycle.ts";
 import type { Collision } from "../../contracts/landing.ts";
-import { type ErrorBody, GigaError } from "../../core/errors.ts";
+import { GigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import type { Tip } from "./lane.ts";
-import type { Entry, LandingDeps } from "./models.ts";
+import type { LandingDeps } from "./models.ts";
+import type { Entry } from "./lifecycle.ts";
 import type { Store } from "./store.ts";
 import type { Outcome } from "./verdicts.ts";
 
 const MAX_COLLISIONS = 10;
-
-/** Why a change did not land. */
-export type Fault = Pick<Entry, "conflicts" | "collidesWith" | "checks" | "checkRunId"> & {
-  status: "conflict" | "failed";
-  error: ErrorBody;
-};
 
 /** The commits that the branch has and the change did not start from, oldest first. */
 async function landedSince(deps: LandingDeps, store: Store, entry: Entry, tip: Tip, paths?: string[]) {
@@ -72,7 +68,7 @@ export async function conflictFault(deps: LandingDeps, store: Store, conflict: C
     message: `It conflicts with ${namesOf(collidesWith) || entry.onto} in ${listOf(conflicts, 20)}.`,
     remedy: `\`giga land ${entry.sessionId} --onto ${entry.onto} --fix-attempts 1\` hands the conflicts to its agent.`,
   });
-  return { status: "conflict", error: error.toJSON(), conflicts, collidesWith, checks: [], checkRunId: null };
+  return { is: "conflict", error: error.toJSON(), evidence: { conflicts, collidesWith, checks: [], checkRunId: null } };
 }
 
 interface Failure {
@@ -120,5 +116,5 @@ export async function failureFault(deps: LandingDeps, store: Store, failure: Fai
     remedy: `\`giga logs ${outcome.runId}\` has all the output. With --fix-attempts 1, \`giga land\` hands the failure to its agent.`,
   });
   const { checks, runId: checkRunId } = outcome;
-  return { status: "failed", error: error.toJSON(), conflicts: [], collidesWith, checks, checkRunId };
+  return { is: "failed", error: error.toJSON(), evidence: { conflicts: [], collidesWith, checks, checkRunId } };
 }

@@ -1,27 +1,33 @@
+import { commitOf } from "./lifecycle.ts";
+import type { Landing } from "../../contracts/landing.ts";
 import { GigaError } from "../../core/errors.ts";
 import { type Range, revisionsOf, sessionRef, type Trees } from "../../projects/api.ts";
 import type { Look } from "../look.ts";
 import { latestChecks } from "../warnings.ts";
-import type { Entry, FrozenChange, LandingDeps } from "./models.ts";
+import type { FrozenChange, LandingDeps } from "./models.ts";
+import type { Entry } from "./lifecycle.ts";
 import type { Store } from "./store.ts";
 
 /** The session's latest landing that the branch holds. */
 export async function landingOnBranch(store: Store, trees: Trees, sessionId: string, tip: string) {
   for (const entry of store.ofSession(sessionId)) {
-    if (entry.status === "landed" && entry.commit && (await trees.isAncestor(entry.commit, tip))) return entry;
+    const made = commitOf(entry);
+    if (made && (await trees.isAncestor(made.commit, tip))) return entry;
   }
   return undefined;
 }
 
 /** Where the part of a session's change that has not landed begins. */
-async function afterLanding(trees: Trees, { change, commit }: Entry, base: string): Promise<string> {
+async function afterLanding(trees: Trees, earlier: Entry, base: string): Promise<string> {
+  const { change } = earlier;
+  const commit = commitOf(earlier)?.commit;
   if (change.base === base) return change.whole;
   if (commit && (await trees.isAncestor(commit, base))) return base;
   const { tree } = await trees.mergePreferring("theirs", { base: change.base, ours: change.whole, theirs: base });
   return trees.commit(tree, [base]);
 }
 
-export function alreadyLanded({ sessionId, onto, commit }: Entry, branch: string): GigaError {
+export function alreadyLanded({ sessionId, onto, commit }: Landing, branch: string): GigaError {
   const where = onto === branch ? onto : `${onto}, which ${branch} holds,`;
   return new GigaError("conflict", {
     message: `${sessionId} has already landed on ${where} as ${commit?.slice(0, 8)}, and has nothing new.`,
@@ -59,9 +65,10 @@ export async function freezeCommit(
   landingId: string,
   range?: Range,
 ): Promise<FrozenChange> {
-  const { sessionId, parent, commit, change } = source;
-  const own = parent && commit && parent !== commit ? { from: parent, to: commit } : change;
+  const { sessionId, change, evidence } = source;
+  const made = commitOf(source);
+  const own = made && made.parent !== made.commit ? { from: made.parent, to: made.commit } : change;
   const { from, to: content } = range ?? own;
   const to = await trees.save(sessionRef(sessionId, `landings/${landingId}/change`), content, [from]);
-  return { ...change, from, to, passed: source.checks.map(({ command }) => command), failed: [] };
+  return { ...change, from, to, passed: evidence.checks.map(({ command }) => command), failed: [] };
 }

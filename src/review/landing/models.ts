@@ -32,9 +32,10 @@ const Terms = z.object({
   credentials: z.string().describe("A digest of the secrets in the caller's environment"),
 });
 
-/** A landing as it is stored. */
-export const Entry = z.object({
-  ...Landing.shape,
+/** A change as it was admitted to the queue, with all that was asked for it. */
+export const Order = z.object({
+  ...Landing.pick({ id: true, sessionId: true, project: true, title: true, onto: true, createdAt: true }).shape,
+  ...Landing.pick({ reviewed: true, repairs: true, sourceId: true, rebuildId: true }).shape,
   change: FrozenChange,
   terms: Terms,
   follows: z.string().nullable().describe("The branch that its own is built on"),
@@ -52,10 +53,8 @@ export const Entry = z.object({
   push: z.boolean(),
   allowSecrets: z.boolean(),
   place: z.number().describe("Orders the queue"),
-  parent: z.string().nullable().describe("The commit that it landed on. Its own, if the branch had it all"),
-  fault: ErrorDetail.nullable().describe("What its agent is repairing"),
 });
-export type Entry = z.infer<typeof Entry>;
+export type Order = z.infer<typeof Order>;
 
 export const Rebuild = z.object({
   id: z.string(),
@@ -70,7 +69,7 @@ export const Rebuild = z.object({
 export type Rebuild = z.infer<typeof Rebuild>;
 
 /** One branch's queue. */
-export type Target = Pick<Entry, "project" | "onto">;
+export type Target = Pick<Order, "project" | "onto">;
 
 export const keyOf = ({ project, onto }: Target): string => `${project}\n${onto}`;
 
@@ -78,11 +77,9 @@ export const branchRef = (name: string): string => `refs/heads/${name}`;
 
 export const rebuildRef = (rebuildId: string): string => `refs/gigaloom/rebuilds/${rebuildId}`;
 
-export const isWaiting = ({ status }: Entry): boolean => status === "queued" || status === "checking";
-
 export const unique = <T>(items: readonly T[]): T[] => [...new Set(items)];
 
-export function checksOf(entries: readonly Entry[]): string[] {
+export function checksOf(entries: readonly Order[]): string[] {
   return unique([
     ...entries.flatMap(({ branchChecks }) => branchChecks),
     ...entries.flatMap(({ ownChecks }) => ownChecks),
@@ -91,6 +88,6 @@ export function checksOf(entries: readonly Entry[]): string[] {
 
 const STRICTEST_FIRST = ["sandbox", "ask", "workspace", "full"] as const;
 
-export function strictestProfile(entries: readonly Entry[]): Profile {
+export function strictestProfile(entries: readonly Order[]): Profile {
   return STRICTEST_FIRST.find((profile) => entries.some(({ permissions }) => permissions === profile)) ?? "workspace";
 }

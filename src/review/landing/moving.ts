@@ -1,20 +1,13 @@
+import { type LandingSignal, transition } from "./lifecycle.ts";
+import { landingOf } from "./view.ts";
 import * as z from "zod";
 import { Landing } from "../../contracts/landing.ts";
 import { timestamp } from "../../core/clock.ts";
 import { finishSwap, type PlannedMerge, rollBackSwap } from "../../projects/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
 import { tellSession } from "../models.ts";
-import {
-  branchRef,
-  checksOf,
-  type Entry,
-  isWaiting,
-  keyOf,
-  type LandingDeps,
-  rebuildRef,
-  type Target,
-  unique,
-} from "./models.ts";
+import { branchRef, checksOf, keyOf, type LandingDeps, rebuildRef, type Target } from "./models.ts";
+import { type Entry } from "./lifecycle.ts";
 import type { Store } from "./store.ts";
 
 // The ref decides. A checkout's files are put in place first, in a way that can be taken back. Once the ref has moved,
@@ -40,7 +33,8 @@ type MoveIntent = z.infer<typeof MoveIntent>;
 
 /** Safe to repeat. Only after a crash can the event be there already. */
 function tellLanded(deps: LandingDeps, entry: Entry, afterCrash: boolean): void {
-  const { id: landingId, sessionId, onto: branch, commit, checkedTree, flaky, reviewed, change } = entry;
+  const { id: landingId, sessionId, onto: branch, commit, checkedTree, flaky, reviewed } = landingOf(entry);
+  const { change, evidence } = entry;
   if (!commit || !deps.sessions.session(sessionId)) return;
   deps.sessions.change(sessionId, {
     type: "landed",
@@ -48,33 +42,26 @@ function tellLanded(deps: LandingDeps, entry: Entry, afterCrash: boolean): void 
   });
   const told = afterCrash ? [...deps.sessions.eventsOfTypes(sessionId, ["change.landed"])] : [];
   if (told.some(({ type, data }) => type === "change.landed" && data.landingId === landingId)) return;
-  const checks = entry.checks.map(({ command }) => command);
+  const checks = evidence.checks.map(({ command }) => command);
   const data = { landingId, branch, commit, checkedTree, checks, flaky, reviewed };
   tellSession(deps, sessionId, { type: "change.landed", data });
 }
 
-/** What lands next must keep these changes' own checks passing, as it would have had to in one batch with them. */
-function handOnChecks(store: Store, move: Move, landed: readonly Entry[]): void {
-  const checks = checksOf(landed.filter(({ terms }) => !terms.givenChecks));
-  for (const entry of store.unfinished(move)) {
-    const branchChecks = unique([...entry.branchChecks, ...checks]);
-    const isOpen = isWaiting(entry) || entry.status === "repairing";
-    if (!isOpen || entry.terms.givenChecks || branchChecks.length === entry.branchChecks.length) continue;
-    store.change(entry.id, { branchChecks });
-  }
-}
-
 function recordLandings(deps: LandingDeps, store: Store, move: Move, afterCrash: boolean): void {
-  const landed = move.landings.map(({ id, ...made }): Entry => {
-    const entry = store.get(id);
-    const finishedAt = entry.push ? null : timestamp(deps.clock);
-    const cleared = { error: null, fault: null, conflicts: [], collidesWith: [] };
-    return { ...entry, ...made, ...move.proof, ...cleared, status: "landed", finishedAt };
+  const { checkedTree = null, checks = [], checkRunId = null } = move.proof ?? {};
+  const landed = move.landings.map(({ id, ...made }) => {
+    const signal: LandingSignal = { type: "land", made: { ...made, checkedTree }, round: { checks, checkRunId } };
+    return { entry: store.get(id), signal };
   });
-  for (const entry of landed) if (!entry.rebuildId) tellLanded(deps, entry, afterCrash);
+  // The sessions hear first, so that whoever sees a landing end finds its session landed.
+  for (const { entry, signal } of landed) {
+    if (!entry.rebuildId) tellLanded(deps, transition(entry, signal, timestamp(deps.clock)) ?? entry, afterCrash);
+  }
+  // What lands next must keep these changes' own checks passing, as it would have had to in one batch with them.
+  const inherited = checksOf(landed.map(({ entry }) => entry).filter(({ terms }) => !terms.givenChecks));
   store.transaction(() => {
-    for (const entry of landed) store.save(entry);
-    handOnChecks(store, move, landed);
+    for (const { entry, signal } of landed) store.signal(entry.id, signal);
+    for (const { id } of store.unfinished(move)) store.signal(id, { type: "inherit", checks: inherited });
   });
 }
 
@@ -92,9 +79,7 @@ async function takeOff(deps: LandingDeps, store: Store, { project, onto, from, t
 function recordRebuild(deps: LandingDeps, store: Store, { endsRebuild, to }: Move, afterCrash: boolean): void {
   const rebuild = store.rebuild(endsRebuild ?? "");
   if (!rebuild) return;
-  for (const entry of rebuild.landingIds.map(store.get)) {
-    if (entry.status === "landed") tellLanded(deps, entry, afterCrash);
-  }
+  for (const id of rebuild.landingIds) tellLanded(deps, store.get(id), afterCrash);
   store.saveRebuild({ ...rebuild, tip: to });
 }
 

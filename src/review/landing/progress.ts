@@ -2,7 +2,8 @@ import * as z from "zod";
 import { Landing } from "../../contracts/landing.ts";
 import { abortable, deferred } from "../../core/concurrency.ts";
 import { sha256 } from "../../core/security.ts";
-import { landingOf, type Store } from "./store.ts";
+import type { Store } from "./store.ts";
+import { landingOf } from "./view.ts";
 
 export const LandingProgress = z.object({
   items: z.array(Landing),

@@ -1,10 +1,12 @@
+import { commitOf } from "./lifecycle.ts";
 import type { Environment } from "../../core/environment.ts";
-import { GigaError, toGigaError } from "../../core/errors.ts";
+import { type ErrorBody, GigaError, toGigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import { tellSession } from "../models.ts";
 import { pushWithHooks } from "../publishing/hooks.ts";
 import { secretsToPublish } from "../publishing/secrets.ts";
-import { type Entry, type LandingDeps, unique } from "./models.ts";
+import { type LandingDeps, unique } from "./models.ts";
+import { type Entry } from "./lifecycle.ts";
 import type { Store } from "./store.ts";
 
 const PUSH_MS = 10 * 60 * 1000;
@@ -12,7 +14,8 @@ const PUSH_MS = 10 * 60 * 1000;
 async function refuseSecrets(deps: LandingDeps, entries: Entry[], tip: string, remote: string, env: Environment) {
   const session = entries.map(({ sessionId }) => deps.sessions.session(sessionId)).findLast(Boolean);
   if (!session || entries.every(({ allowSecrets }) => allowSecrets)) return;
-  const first = entries.find(({ parent }) => !entries.some(({ commit }) => commit === parent));
+  const made = entries.flatMap((entry) => commitOf(entry) ?? []);
+  const first = made.find(({ parent }) => !made.some(({ commit }) => commit === parent));
   const push = { remote, base: first?.parent ?? tip, tip, pushed: null };
   const findings = await secretsToPublish(deps, session, { push, tree: tip }, env);
   if (findings.length === 0) return;
@@ -26,7 +29,7 @@ async function refuseSecrets(deps: LandingDeps, entries: Entry[], tip: string, r
 async function push(deps: LandingDeps, entries: Entry[], last: Entry, env: Environment, signal: AbortSignal) {
   const { project, onto } = last;
   // A change that mends a failing branch lands ahead of those that were queued before it.
-  const commit = await deps.projects.targets.newest(project, unique(entries.flatMap((entry) => entry.commit ?? [])));
+  const commit = await deps.projects.targets.newest(project, unique(entries.flatMap((entry) => commitOf(entry)?.commit ?? [])));
   const remote = (await deps.projects.branches.remote(project, onto))?.name ?? "origin";
   await refuseSecrets(deps, entries, commit, remote, env);
   const sessions = entries.flatMap(({ sessionId }) => deps.sessions.session(sessionId) ?? []);
@@ -47,7 +50,9 @@ async function push(deps: LandingDeps, entries: Entry[], last: Entry, env: Envir
 }
 
 function tellPushed(deps: LandingDeps, entries: Entry[], remote: string): void {
-  for (const { sessionId, commit, onto: branch } of entries) {
+  for (const entry of entries) {
+    const { sessionId, onto: branch } = entry;
+    const commit = commitOf(entry)?.commit;
     if (!commit || !deps.sessions.session(sessionId)) continue;
     tellSession(deps, sessionId, { type: "change.pushed", data: { commit, branch, remote } });
   }
@@ -63,7 +68,7 @@ export async function pushLanded(
 ) {
   const last = entries.at(-1);
   if (!last) return;
-  let error: Entry["error"] = null;
+  let error: ErrorBody | null = null;
   try {
     tellPushed(deps, entries, await push(deps, entries, last, env, signal));
   } catch (thrown) {
@@ -73,6 +78,6 @@ export async function pushLanded(
     error = (thrown instanceof DOMException ? timedOut : toGigaError(thrown)).toJSON();
   }
   store.transaction(() => {
-    for (const { id } of entries) store.finish(id, { pushed: error === null, error });
+    for (const { id } of entries) store.signal(id, { type: "pushed", error });
   });
 }

@@ -1,3 +1,5 @@
+import { landingOf } from "./view.ts";
+import { hasEnded } from "./lifecycle.ts";
 import type { Landing, LandingQueue, LandingRequest, RebuildRequest, Rebuilt } from "../../contracts/landing.ts";
 import { abortable, createKeyedLock, deferred } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
@@ -6,17 +8,13 @@ import { derivedId, newId } from "../../core/ids.ts";
 import { credentialsDigest } from "../../execution/api.ts";
 import { CANCELED } from "../../runtime/api.ts";
 import { admit, adoptCommit, earlierLandings } from "./admission.ts";
-import { type Entry, keyOf, type LandingDeps, type Target } from "./models.ts";
+import { keyOf, type LandingDeps, type Target } from "./models.ts";
+import { type Entry } from "./lifecycle.ts";
 import { createBranch, moveEffect } from "./moving.ts";
 import { awaitProgress, type LandingProgress } from "./progress.ts";
 import { beginRebuild } from "./rebuilding.ts";
-import { landingOf, openStore, type Store } from "./store.ts";
+import { openStore, type Store } from "./store.ts";
 import { createWorkers, WITHDRAWN, type Workers } from "./workers.ts";
-
-const ENVIRONMENT_LOST = new GigaError("interrupted", {
-  message: "The service restarted, and the environment that this was queued with is gone.",
-  remedy: "`giga landing wait` goes on with this terminal's environment.",
-});
 
 export interface Landings extends LandingQueue {
   /** Finishes or takes back a move that a crash cut short. */
@@ -29,7 +27,7 @@ export interface Landings extends LandingQueue {
   stop(): Promise<void>;
 }
 
-function cannotCancel({ id, status, onto, commit }: Entry): GigaError {
+function cannotCancel({ id, status, onto, commit }: Landing): GigaError {
   return new GigaError("conflict", {
     message: `${id} has already ended: ${status}.`,
     remedy: commit
@@ -40,25 +38,22 @@ function cannotCancel({ id, status, onto, commit }: Entry): GigaError {
 
 /** Call it while the branch cannot move. */
 function withdraw(store: Store, id: string): Entry {
-  const entry = store.get(id);
-  if (entry.status === "canceled") return entry;
-  if (["landed", "conflict", "failed"].includes(entry.status)) throw cannotCancel(entry);
-  const canceled = { status: "canceled" as const, error: WITHDRAWN.toJSON() };
-  return entry.finishedAt ? store.change(id, canceled) : store.finish(id, canceled);
+  const entry = store.signal(id, { type: "cancel", error: WITHDRAWN.toJSON() });
+  if (entry.state.is !== "canceled") throw cannotCancel(landingOf(entry));
+  return entry;
 }
 
 /** A landing's environment is held from the request that brings it until the landing ends. */
 function keepEnvironments({ environments, projects }: LandingDeps, store: Store, wake: Workers["wake"]) {
-  const isLacking = ({ id, finishedAt }: Entry): boolean => !finishedAt && !environments.of(id);
+  const isLacking = (entry: Entry): boolean => !hasEnded(entry) && !environments.of(entry.id);
 
   function give(entries: Entry[], env: Environment): void {
     const credentials = credentialsDigest(env);
     store.transaction(() => {
-      for (const { id, project, error, terms } of entries.filter(isLacking)) {
+      for (const { id, project } of entries.filter(isLacking)) {
         environments.hold(id, env);
         projects.useEnvironment(project, env);
-        if (error || terms.credentials !== credentials)
-          store.change(id, { error: null, terms: { ...terms, credentials } });
+        store.signal(id, { type: "resume", credentials });
       }
     });
     for (const target of new Map(entries.map((entry) => [keyOf(entry), entry])).values()) wake(target);
@@ -74,14 +69,14 @@ function keepEnvironments({ environments, projects }: LandingDeps, store: Store,
   async function restore(): Promise<void> {
     const restored = new Map<string, Environment | undefined>();
     for (const { id, terms } of store.unfinished()) restored.set(id, await environments.restore(id, terms.credentials));
-    for (const { id, status } of store.unfinished().filter((entry) => isLacking(entry) && !restored.get(entry.id))) {
-      store.change(id, { status: status === "checking" ? "queued" : status, error: ENVIRONMENT_LOST.toJSON() });
+    for (const { id } of store.unfinished().filter(isLacking)) {
+      if (!restored.get(id)) store.signal(id, { type: "lose-environment" });
     }
     giveEach(({ id }) => restored.get(id));
   }
 
   store.watch(({ id, finishedAt }) => {
-    if (finishedAt && store.find(id)?.finishedAt) environments.release(id);
+    if (finishedAt) environments.release(id);
   });
   environments.onOffer((offer) => giveEach(({ project, terms }) => offer({ project, credentials: terms.credentials })));
   return { give, restore };
@@ -104,7 +99,7 @@ export function createLandings(deps: LandingDeps): Landings {
       let entries = earlierLandings(store, request);
       if (entries.length === 0) {
         entries = await admit(deps, store, request);
-        store.transaction(() => entries.map(store.save));
+        store.transaction(() => entries.map(store.add));
       }
       environments.give(entries, request.env);
       return entries.map(({ id }) => landingOf(store.get(id)));
@@ -151,7 +146,7 @@ export function createLandings(deps: LandingDeps): Landings {
         landings.map(({ id }) => store.get(id)),
         env,
       ),
-    adopt: async (found) => landingOf(store.save(await adoptCommit(deps, store, found))),
+    adopt: async (found) => landingOf(store.add(await adoptCommit(deps, store, found))),
     remove: store.delete,
     async ensureBranch(project, name, commit) {
       await deps.projects.targets.requireUsable(project, name);

@@ -1,7 +1,9 @@
+import { commitOf } from "./lifecycle.ts";
 import type { RebuildRequest } from "../../contracts/landing.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import { admitRebuild } from "./admission.ts";
-import { branchRef, type Entry, type LandingDeps, type Rebuild, rebuildRef } from "./models.ts";
+import { branchRef, type LandingDeps, type Rebuild, rebuildRef } from "./models.ts";
+import { type Entry } from "./lifecycle.ts";
 import { moveBranch } from "./moving.ts";
 import type { Store } from "./store.ts";
 
@@ -32,14 +34,14 @@ export async function beginRebuild(deps: LandingDeps, store: Store, id: string, 
   store.transaction(() => {
     const landingIds = entries.map((entry) => entry.id);
     store.saveRebuild({ id, project, onto, from, base, landingIds, tip: null, error: null });
-    for (const entry of entries) store.save(entry);
+    for (const entry of entries) store.add(entry);
   });
 }
 
 /** Gives the ref that the rebuild's landings go onto. It is made here, so that it is also there after a restore. */
 export async function openRebuild({ projects }: LandingDeps, store: Store, rebuild: Rebuild): Promise<string> {
   const ref = rebuildRef(rebuild.id);
-  const commits = rebuild.landingIds.flatMap((id) => store.get(id).commit ?? []);
+  const commits = rebuild.landingIds.flatMap((id) => commitOf(store.get(id))?.commit ?? []);
   await projects.targets.create(
     rebuild.project,
     ref,
@@ -51,11 +53,7 @@ export async function openRebuild({ projects }: LandingDeps, store: Store, rebui
 export function abandonRebuild(store: Store, rebuild: Rebuild, error: GigaError, tip = rebuild.from): void {
   store.transaction(() => {
     store.saveRebuild({ ...rebuild, tip, error: error.toJSON() });
-    for (const entry of rebuild.landingIds.map(store.get)) {
-      const undone = { status: "blocked" as const, commit: null, parent: null, error: error.toJSON() };
-      if (entry.status === "landed") store.change(entry.id, undone);
-      else store.finish(entry.id, undone);
-    }
+    for (const id of rebuild.landingIds) store.signal(id, { type: "undo", error: error.toJSON() });
   });
 }
 
@@ -64,9 +62,9 @@ export async function endRebuild(deps: LandingDeps, store: Store, rebuild: Rebui
   const trees = deps.projects.trees(project);
   try {
     // A landing that a fault of the machine held up says nothing about its change, which must not be lost for that.
-    const held = rebuild.landingIds.map(store.get).find(({ status }) => status === "blocked");
-    if (held?.error) {
-      throw new GigaError(held.error.code === "branch_failing" ? "branch_failing" : "conflict", held.error);
+    for (const { state } of rebuild.landingIds.map(store.get)) {
+      if (state.is !== "blocked") continue;
+      throw new GigaError(state.error.code === "branch_failing" ? "branch_failing" : "conflict", state.error);
     }
     const to = await trees.lookUp(await openRebuild(deps, store, rebuild));
     const move = { project, onto, ref: branchRef(onto), from, to, landings: [], proof: null, endsRebuild: id };

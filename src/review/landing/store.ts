@@ -1,9 +1,12 @@
+import { commitOf, Entry, hasEnded, type LandingSignal, transition } from "./lifecycle.ts";
+import { landingOf } from "./view.ts";
+import { isDeepStrictEqual } from "node:util";
 import { EventEmitter } from "node:events";
-import { Landing, type LandingFilter } from "../../contracts/landing.ts";
+import type { Landing, LandingFilter } from "../../contracts/landing.ts";
 import { timestamp } from "../../core/clock.ts";
 import { GigaError } from "../../core/errors.ts";
 import { idRange } from "../../core/ids.ts";
-import { Entry, keyOf, type LandingDeps, Rebuild, type Target } from "./models.ts";
+import { keyOf, type LandingDeps, Rebuild, type Target } from "./models.ts";
 
 /** Landings and rebuilds, in `runtime.sqlite`. The unfinished ones are also held in memory. */
 export interface Store {
@@ -16,11 +19,11 @@ export interface Store {
   ofCommit(project: string, commit: string): Entry | undefined;
   /** In the queue's order, of one branch or of all. */
   unfinished(target?: Target): Entry[];
-  save(entry: Entry): Entry;
+  /** Takes the place of a held landing with the same id. */
+  add(entry: Entry): Entry;
   delete(id: string): void;
-  change(id: string, fields: Partial<Entry>): Entry;
-  /** Ends a landing, unless it has ended. */
-  finish(id: string, fields: Partial<Entry>): Entry;
+  /** Gives the landing as it is afterwards, which is unchanged when the signal did not fit. */
+  signal(id: string, signal: LandingSignal): Entry;
   /** The place at the end of the queue. */
   lastPlace(): number;
   rebuild(id: string): Rebuild | undefined;
@@ -31,7 +34,12 @@ export interface Store {
   watch(listener: (landing: Landing) => void): () => void;
 }
 
-export const landingOf = (entry: Entry): Landing => Landing.parse(entry);
+function columnsOf(entry: Entry) {
+  const { id, project, sessionId } = entry;
+  const made = commitOf(entry);
+  const ownCommit = made && made.commit !== made.parent ? made.commit : null;
+  return { id, project, session_id: sessionId, active: Number(!hasEnded(entry)), own_commit: ownCommit };
+}
 
 const isAt = (target: Target | undefined) => (other: Target) => !target || keyOf(other) === keyOf(target);
 
@@ -43,13 +51,7 @@ function notFound(typed: string, isAmbiguous: boolean): GigaError {
 }
 
 export function openStore({ runtime: { records }, clock }: Pick<LandingDeps, "runtime" | "clock">): Store {
-  const table = records.table("landings", Entry, ({ id, project, sessionId, finishedAt, commit, parent }) => ({
-    id,
-    project,
-    session_id: sessionId,
-    active: Number(finishedAt === null),
-    own_commit: commit === parent ? null : commit,
-  }));
+  const table = records.table("landings", Entry, columnsOf);
   const rebuilds = records.table("rebuilds", Rebuild, ({ id, tip }) => ({ id, active: Number(tip === null) }));
   const changes = new EventEmitter<{ change: [Landing] }>().setMaxListeners(0);
   const load = (): Map<string, Entry> => new Map(table.list({ active: 1 }).map((entry) => [entry.id, entry]));
@@ -76,9 +78,9 @@ export function openStore({ runtime: { records }, clock }: Pick<LandingDeps, "ru
   }
 
   function save(entry: Entry): Entry {
-    const { id, finishedAt } = entry;
+    const { id } = entry;
     table.put(entry);
-    if (finishedAt) active.delete(id);
+    if (hasEnded(entry)) active.delete(id);
     else active.set(id, entry);
     queueMicrotask(() => {
       const stored = find(id);
@@ -95,7 +97,7 @@ export function openStore({ runtime: { records }, clock }: Pick<LandingDeps, "ru
   return {
     find,
     get,
-    save,
+    add: save,
     ofSession,
     transaction,
     list({ sessionId, ...filter }) {
@@ -103,16 +105,16 @@ export function openStore({ runtime: { records }, clock }: Pick<LandingDeps, "ru
         return table.list({ project: filter.project, active: filter.active ? 1 : undefined }, filter.limit);
       const entries = ofSession(sessionId)
         .filter(({ project }) => project === (filter.project ?? project))
-        .filter(({ finishedAt }) => !filter.active || !finishedAt);
+        .filter((entry) => !filter.active || !hasEnded(entry));
       return entries.slice(0, filter.limit);
     },
     delete: (id) => table.delete({ id, active: 0 }),
     ofCommit: (project, commit) => table.find({ own_commit: commit, project }),
     unfinished: (target) => [...active.values()].filter(isAt(target)).sort((one, other) => one.place - other.place),
-    change: (id, fields) => save({ ...get(id), ...fields }),
-    finish(id, fields) {
-      const entry = get(id);
-      return entry.finishedAt ? entry : save({ ...entry, ...fields, fault: null, finishedAt: timestamp(clock) });
+    signal(id, signal) {
+      const before = get(id);
+      const after = transition(before, signal, timestamp(clock)) ?? before;
+      return isDeepStrictEqual(after, before) ? before : save(after);
     },
     lastPlace: () => ++place,
     rebuild: (id) => rebuilds.find({ id }),

@@ -5,7 +5,8 @@ import { GigaError, toGigaError } from "../../core/errors.ts";
 import { CANCELED } from "../../runtime/api.ts";
 import { type LaneContext, openLane } from "./branch-lane.ts";
 import { advance } from "./lane.ts";
-import { branchRef, type Entry, isWaiting, keyOf, type LandingDeps, type Target } from "./models.ts";
+import { branchRef, keyOf, type LandingDeps, type Target } from "./models.ts";
+import { type Entry, isWaiting } from "./lifecycle.ts";
 import { moveEffect } from "./moving.ts";
 import { pushLanded } from "./pushing.ts";
 import { endRebuild, openRebuild } from "./rebuilding.ts";
@@ -59,7 +60,7 @@ function openWork({ deps, store }: Shared, target: Target) {
   return {
     rebuild,
     waiting: ready.filter(isWaiting),
-    unpushed: ready.filter(({ status }) => status === "landed"),
+    unpushed: ready.filter(({ state }) => state.is === "pushing"),
     isRebuilt: rebuild !== undefined && unfinished.length === 0,
   };
 }
@@ -67,7 +68,7 @@ function openWork({ deps, store }: Shared, target: Target) {
 function dropOrphans({ deps, store }: Shared, waiting: Entry[]): void {
   for (const { id, sessionId, sourceId } of waiting) {
     const state = deps.sessions.session(sessionId)?.workspace.state ?? "discarded";
-    if (state === "discarded" && !sourceId) store.finish(id, { status: "canceled", error: SESSION_GONE.toJSON() });
+    if (state === "discarded" && !sourceId) store.signal(id, { type: "cancel", error: SESSION_GONE.toJSON() });
   }
 }
 
@@ -117,11 +118,10 @@ function holdUp({ deps, store }: Shared, ids: string[], thrown: unknown): void {
   if (error.code === "internal") deps.logger.error("The landing queue hit a bug", thrown);
   const held = ids.map(store.get).filter(isWaiting);
   if (held.length === 0) throw error;
-  const ending =
-    error.code === "canceled"
-      ? { status: "canceled" as const, error: WITHDRAWN }
-      : { status: "blocked" as const, error };
-  for (const { id } of held) store.finish(id, { status: ending.status, error: ending.error.toJSON() });
+  for (const { id } of held) {
+    if (error.code === "canceled") store.signal(id, { type: "cancel", error: WITHDRAWN.toJSON() });
+    else store.signal(id, { type: "block", error: error.toJSON() });
+  }
 }
 
 export function createWorkers(shared: Shared): Workers {
@@ -163,9 +163,9 @@ export function createWorkers(shared: Shared): Workers {
   }
 
   function startRepairs(target: Target): void {
-    for (const { id, status } of store.unfinished(target)) {
+    for (const { id, state } of store.unfinished(target)) {
       const env = deps.environments.of(id);
-      if (status !== "repairing" || !env || running.has(id) || stopping.signal.aborted) continue;
+      if (state.is !== "repairing" || !env || running.has(id) || stopping.signal.aborted) continue;
       const done = asTask([id], ({ controller }) => repair(deps, store, id, env, controller.signal)).catch(rest);
       const ended = done.then(() => {
         running.delete(id);

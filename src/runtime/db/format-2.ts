@@ -108,7 +108,10 @@ const OldLanding = z.looseObject({
   repairs: z.int(),
   repairRunId: text,
   finishedAt: text,
+  error: z.unknown(),
+  fault: z.unknown(),
 });
+type OldLanding = z.infer<typeof OldLanding>;
 
 const OldStep = z.object({ value: z.looseObject({ branches: z.array(z.looseObject({})) }) });
 
@@ -156,9 +159,25 @@ function moveTask(database: Database, old: OldTask): void {
   database.run("UPDATE idempotency SET key = key || '/0' WHERE key = ?", `${key} turn ${old.attempt}`);
 }
 
-function moveLanding(database: Database, old: z.infer<typeof OldLanding>): void {
-  const { id, project, sessionId, commit, parent, finishedAt, repairs, repairRunId } = old;
-  const landing = { ...old, follows: null };
+function landingStateOf(old: OldLanding): object {
+  const { status: is, commit, parent, flaky, checkedTree, pushed, error, fault, finishedAt: at } = old;
+  const made = { commit, parent, flaky, checkedTree };
+  if (is === "landed") return at ? { is, ...made, pushed, error, at } : { is: "pushing", ...made };
+  if (is === "repairing") return { is, fault };
+  return at ? { is, error, at } : { is };
+}
+
+function moveLanding(database: Database, old: OldLanding): void {
+  const { status, commit, parent, flaky, checkedTree, pushed, error, fault, finishedAt, ...rest } = old;
+  const { checks, checkRunId, conflicts, collidesWith, ...kept } = rest;
+  const { id, project, sessionId, repairs, repairRunId } = kept;
+  const landing = {
+    ...kept,
+    state: landingStateOf(old),
+    evidence: { checks, checkRunId, conflicts, collidesWith },
+    follows: null,
+    lacksEnvironment: finishedAt === null && error !== null,
+  };
   database.run(
     "INSERT INTO landings (id, project, session_id, active, own_commit, value) VALUES (?, ?, ?, ?, ?, ?)",
     id,
@@ -168,7 +187,7 @@ function moveLanding(database: Database, old: z.infer<typeof OldLanding>): void 
     commit === parent ? null : commit,
     JSON.stringify(landing),
   );
-  if (old.status === "repairing") {
+  if (status === "repairing") {
     database.run("UPDATE idempotency SET key = ? WHERE run_id = ?", `${id} repair ${repairs}/0`, repairRunId);
   }
 }

@@ -1,0 +1,186 @@
+import * as z from "zod";
+import { Landing } from "../../contracts/landing.ts";
+import { ErrorDetail } from "../../contracts/serialization.ts";
+import { type FrozenChange, Order, unique } from "./models.ts";
+
+// A landing's whole life. Nothing else changes a landing, and nothing here reads git, a session or the clock.
+//
+//   queued ⇄ checking → pushing → landed
+//     ↑         ├→ conflict, failed, blocked, canceled
+//     └─── repairing → needs-review
+//
+// One that is `blocked` or `needs-review` waits for a person, who queues it anew under the same id.
+
+type Problem = z.infer<typeof ErrorDetail>;
+
+const Commit = z.object({
+  commit: z.string(),
+  parent: z.string().describe("The commit that it landed on. Its own, if the branch had it all"),
+  ...Landing.pick({ flaky: true, checkedTree: true }).shape,
+});
+type Commit = z.infer<typeof Commit>;
+
+const Refused = z.enum(["needs-review", "blocked", "conflict", "failed", "canceled"]);
+
+const LandingState = z.discriminatedUnion("is", [
+  z.object({ is: z.literal(["queued", "checking"]) }),
+  z.object({ is: z.literal("repairing"), fault: ErrorDetail }),
+  Commit.extend({ is: z.literal("pushing") }),
+  Commit.extend({
+    is: z.literal("landed"),
+    pushed: Landing.shape.pushed,
+    error: ErrorDetail.nullable().describe("Why the push failed"),
+    at: z.string(),
+  }),
+  z.object({ is: Refused, error: ErrorDetail, at: z.string() }),
+]);
+type LandingState = z.infer<typeof LandingState>;
+
+/** What the latest merge or round of checks showed. */
+const Evidence = Landing.pick({ checks: true, checkRunId: true, conflicts: true, collidesWith: true });
+type Evidence = z.infer<typeof Evidence>;
+
+/** A landing as it is stored. */
+export const Entry = z.object({
+  ...Order.shape,
+  ...Landing.pick({ repairRunId: true }).shape,
+  state: LandingState,
+  evidence: Evidence,
+  lacksEnvironment: z.boolean().describe("A restart lost it, and nothing goes on until it has one"),
+});
+export type Entry = z.infer<typeof Entry>;
+
+/** Why a change did not land. */
+export interface Fault {
+  is: "conflict" | "failed";
+  error: Problem;
+  evidence: Evidence;
+}
+
+type Round = Pick<Evidence, "checks" | "checkRunId">;
+type Words = Pick<Problem, "message" | "remedy">;
+
+export type LandingSignal =
+  // From the branch's queue
+  | { type: "check"; runId: string }
+  | { type: "wait" }
+  | { type: "inherit"; checks: string[] }
+  | { type: "reject"; fault: Fault; hasAgent: boolean }
+  | { type: "refuse"; error: Problem }
+  | { type: "block"; error: Problem; round?: Round }
+  | { type: "land"; made: Commit; round: Round }
+  | { type: "pushed"; error: Problem | null }
+  | { type: "undo"; error: Problem }
+  // From a repair
+  | { type: "repair-began"; runId: string }
+  | { type: "repaired"; change: FrozenChange; isReviewed: boolean; wasShown: boolean; place: number }
+  | { type: "markers-left" | "give-up"; why: Words }
+  // From a person, or a restart
+  | { type: "cancel"; error: Problem }
+  | { type: "lose-environment" }
+  | { type: "resume"; credentials: string };
+
+const NO_EVIDENCE: Evidence = { checks: [], checkRunId: null, conflicts: [], collidesWith: [] };
+
+export function newEntry(order: Order): Entry {
+  return { ...order, state: { is: "queued" }, evidence: NO_EVIDENCE, repairRunId: null, lacksEnvironment: false };
+}
+
+export const isWaiting = ({ state }: Entry): boolean => state.is === "queued" || state.is === "checking";
+
+/** It can go no further without a person. */
+export const hasEnded = ({ state }: Entry): boolean => "at" in state;
+
+export const isHeld = ({ state }: Entry): boolean => state.is === "blocked" || state.is === "needs-review";
+
+/** The commit that it made, once it is on its branch. */
+export const commitOf = ({ state }: Entry): Commit | undefined => ("commit" in state ? state : undefined);
+
+const move = (entry: Entry, state: LandingState): Entry => ({ ...entry, state });
+
+const handBack = (entry: Entry, fault: Problem): Entry =>
+  move({ ...entry, repairs: entry.repairs + 1, repairRunId: null }, { is: "repairing", fault });
+
+function reject(entry: Entry, { is, error, evidence }: Fault, hasAgent: boolean, at: string): Entry {
+  const mayRepair = hasAgent && entry.repairs < entry.fixAttempts && (is === "conflict" || !entry.repairsOnlyConflicts);
+  return mayRepair ? handBack({ ...entry, evidence }, error) : move({ ...entry, evidence }, { is, error, at });
+}
+
+function giveUp(entry: Entry, fault: Problem, { message, remedy }: Words, at: string): Entry {
+  const error = { code: fault.code, message: `${fault.message} ${message}`, remedy };
+  return move(entry, { is: entry.evidence.conflicts.length > 0 ? "conflict" : "failed", error, at });
+}
+
+/** What a person has reviewed or pinned never lands in another form unseen. */
+function takeRepair(entry: Entry, repair: Extract<LandingSignal, { type: "repaired" }>, at: string): Entry {
+  const { sessionId, onto, evidence } = entry;
+  const { change, isReviewed, wasShown, place } = repair;
+  const repaired = { ...entry, change, reviewed: entry.reviewed && isReviewed };
+  if (entry.unreviewed || isReviewed || !(entry.isPinned || wasShown)) {
+    return move({ ...repaired, place, evidence: { ...evidence, conflicts: [] } }, { is: "queued" });
+  }
+  const error = {
+    code: "stale_review",
+    message: "Its agent repaired it, so it is no longer what you reviewed.",
+    remedy: `\`giga diff ${sessionId}\` shows what differs. Then \`giga land ${sessionId} --onto ${onto}\`.`,
+  };
+  return move(repaired, { is: "needs-review", error, at });
+}
+
+function land(entry: Entry, made: Commit, round: Round, at: string): Entry {
+  const proven = { ...entry, evidence: { ...NO_EVIDENCE, ...round } };
+  return move(proven, entry.push ? { is: "pushing", ...made } : { is: "landed", ...made, pushed: null, error: null, at });
+}
+
+/** Gives the landing after a signal that came at this time, or nothing when the signal does not fit its state. */
+export function transition(entry: Entry, signal: LandingSignal, at: string): Entry | undefined {
+  const { state, evidence, terms } = entry;
+  const isOpen = isWaiting(entry) || state.is === "repairing";
+
+  switch (signal.type) {
+    case "check":
+      if (!isWaiting(entry)) return undefined;
+      return move({ ...entry, evidence: { ...evidence, checkRunId: signal.runId } }, { is: "checking" });
+    case "wait":
+      return state.is === "checking" ? move(entry, { is: "queued" }) : undefined;
+    case "inherit":
+      if (!isOpen || terms.givenChecks) return undefined;
+      return { ...entry, branchChecks: unique([...entry.branchChecks, ...signal.checks]) };
+    case "reject":
+      return isWaiting(entry) ? reject(entry, signal.fault, signal.hasAgent, at) : undefined;
+    case "refuse":
+      return isWaiting(entry) ? move(entry, { is: "failed", error: signal.error, at }) : undefined;
+    case "block":
+      if (!isOpen) return undefined;
+      return move({ ...entry, evidence: { ...evidence, ...signal.round } }, { is: "blocked", error: signal.error, at });
+    case "land":
+      // The branch has moved, and that counts whatever else was recorded meanwhile.
+      return commitOf(entry) ? undefined : land(entry, signal.made, signal.round, at);
+    case "pushed":
+      if (state.is !== "pushing") return undefined;
+      return move(entry, { ...state, is: "landed", pushed: signal.error === null, error: signal.error, at });
+    case "undo":
+      // It had landed only on the ref of a rebuild, which was given up.
+      if (!entry.rebuildId || !(isOpen || commitOf(entry))) return undefined;
+      return move(entry, { is: "blocked", error: signal.error, at });
+
+    case "repair-began":
+      return state.is === "repairing" ? { ...entry, repairRunId: signal.runId } : undefined;
+    case "repaired":
+      return state.is === "repairing" ? takeRepair(entry, signal, at) : undefined;
+    case "markers-left":
+      if (state.is !== "repairing") return undefined;
+      return entry.repairs < entry.fixAttempts ? handBack(entry, state.fault) : giveUp(entry, state.fault, signal.why, at);
+    case "give-up":
+      return state.is === "repairing" ? giveUp(entry, state.fault, signal.why, at) : undefined;
+
+    case "cancel":
+      return isOpen || isHeld(entry) ? move(entry, { is: "canceled", error: signal.error, at }) : undefined;
+    case "lose-environment":
+      if (hasEnded(entry)) return undefined;
+      return move({ ...entry, lacksEnvironment: true }, state.is === "checking" ? { is: "queued" } : state);
+    case "resume":
+      if (hasEnded(entry)) return undefined;
+      return { ...entry, lacksEnvironment: false, terms: { ...terms, credentials: signal.credentials } };
+  }
+}

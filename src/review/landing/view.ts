@@ -1,0 +1,40 @@
+import type { Landing } from "../../contracts/landing.ts";
+import { GigaError } from "../../core/errors.ts";
+import { commitOf, type Entry } from "./lifecycle.ts";
+
+const ENVIRONMENT_LOST = new GigaError("interrupted", {
+  message: "The service restarted, and the environment that this was queued with is gone.",
+  remedy: "`giga landing wait` goes on with this terminal's environment.",
+});
+
+function errorOf({ state, lacksEnvironment }: Entry): Landing["error"] {
+  if ("error" in state) return state.error;
+  return lacksEnvironment ? ENVIRONMENT_LOST.toJSON() : null;
+}
+
+/** A landing as the API shows it. */
+export function landingOf(entry: Entry): Landing {
+  const { id, sessionId, project, title, onto, state, evidence } = entry;
+  const { commit = null, flaky = false, checkedTree = null } = commitOf(entry) ?? {};
+  return {
+    id,
+    sessionId,
+    project,
+    title,
+    onto,
+    status: state.is === "pushing" ? "landed" : state.is,
+    commit,
+    flaky,
+    error: errorOf(entry),
+    reviewed: entry.reviewed,
+    checkedTree,
+    ...evidence,
+    repairs: entry.repairs,
+    repairRunId: entry.repairRunId,
+    pushed: state.is === "landed" ? state.pushed : null,
+    sourceId: entry.sourceId,
+    rebuildId: entry.rebuildId,
+    createdAt: entry.createdAt,
+    finishedAt: "at" in state ? state.at : null,
+  };
+}
