@@ -36,6 +36,10 @@ export const Landing = z.object({
   onto: z.string(),
   status: LandingStatus,
   commit: z.string().nullable(),
+  unneeded: z
+    .string()
+    .nullable()
+    .describe("Its change as a commit, when the branch had it all already. `commit` is then the tip that it found"),
   flaky: z.boolean().describe("Its tree failed, and passed when it was checked once more"),
   error: ErrorDetail.nullable(),
   reviewed: z.boolean().describe("Every file was shown to a person as it went into the queue"),

@@ -253,3 +253,18 @@ test("a candidate whose run began just before a kill is in its arena", async ({ 
   expect(candidates.map(({ agent }) => agent).sort()).toEqual(["echo", "test"]);
   expect((await giga.json(["session", "list"])).items).toHaveLength(2);
 });
+
+test("a task whose change the base has already is accepted, whatever its landing stands on", async ({
+  giga,
+  repo,
+  world,
+}) => {
+  await addTasks(world, { other: "touch other.txt", twin: "echo same > twin.txt" });
+  await giga.json(START);
+  await giga.json(["task", "drop", "twin"]);
+  repo.commit({ "twin.txt": "same\n" });
+
+  await giga.json(["task", "redo", "twin"]);
+
+  expect(statuses(await listTasks(world))).toEqual({ other: "staged", twin: "accepted" });
+});

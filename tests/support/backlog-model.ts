@@ -30,7 +30,6 @@ export function createBacklogModel(random: () => number) {
     tasks.set(id, newTask({ id, key: id, after }));
     truth.set(id, { edits: [], owesTurn: true });
   }
-  const editsOf = (commit) => staging.find(({ id }) => id === commit)?.edits ?? [];
   const all = () => [...tasks.values()];
   const having = (...states) => all().filter(({ state }) => states.includes(state.is));
   const landingOf = ({ state }) => landings.find(({ id }) => id === state.landingId);
@@ -42,9 +41,9 @@ export function createBacklogModel(random: () => number) {
   /** As the queue does, it makes no commit for what the branch has. */
   function landOn(branch, landing) {
     const present = editsOn(branch);
-    if (!landing.edits.every((edit) => present.has(edit)))
-      branch.push({ ...commitOf(landing.edits), replaced: landing.replaced });
-    Object.assign(landing, { status: "landed", commit: branch.at(-1).id });
+    const unneeded = landing.edits.every((edit) => present.has(edit)) ? `c${count++}` : null;
+    if (!unneeded) branch.push({ ...commitOf(landing.edits), replaced: landing.replaced });
+    Object.assign(landing, { status: "landed", commit: branch.at(-1).id, unneeded });
   }
 
   function refuse(landing) {
@@ -52,7 +51,15 @@ export function createBacklogModel(random: () => number) {
   }
 
   function repeat(source, fields) {
-    landings.push({ ...source, id: `l${count++}`, sourceId: source.id, rebuildId: null, commit: null, ...fields });
+    landings.push({
+      ...source,
+      id: `l${count++}`,
+      sourceId: source.id,
+      rebuildId: null,
+      commit: null,
+      unneeded: null,
+      ...fields,
+    });
     return landings.at(-1);
   }
 
@@ -60,7 +67,9 @@ export function createBacklogModel(random: () => number) {
     const own = staging.filter((commit) => !base.includes(commit));
     const arrivals = new Map(base.flatMap(({ edits }, index) => edits.map((edit) => [edit, index])).reverse());
     const onBase = new Map(base.map(({ id }) => [id, id]));
-    for (const { commit, edits } of landings.filter((landing) => landing.commit)) {
+    for (const landing of landings.filter(({ commit }) => commit)) {
+      const { edits } = landing;
+      const commit = landing.unneeded ?? landing.commit;
       const copy = base[Math.max(...edits.map((edit) => arrivals.get(edit) ?? Infinity))];
       const isReplaced = edits.every((edit) => copy?.replaced?.includes(edit));
       if (!onBase.has(commit)) onBase.set(commit, isReplaced ? null : copy?.id);
@@ -180,13 +189,7 @@ export function createBacklogModel(random: () => number) {
       const isOnBase = editsOn(base).has(edits.at(-1));
       const isStaged = edits.some((edit) => editsOn(staging).has(edit) && !editsOn(base).has(edit));
       if (status === "accepted") assert.ok(isOnBase, `${task.id} is accepted, and not on the base`);
-      // A landing that added nothing names the commit below it, and its task goes by that commit.
-      const isBorrowed = !editsOf(task.commit).some((edit) => edits.includes(edit));
-      if (status === "staged")
-        assert.ok(
-          isStaged || (isBorrowed && isOnBase),
-          `${task.id} is staged, and the branch has nothing of its own of it`,
-        );
+      if (status === "staged") assert.ok(isStaged, `${task.id} is staged, and the branch has nothing of its own of it`);
     }
   }
 

@@ -1,5 +1,3 @@
-import { commitOf, hasEnded, isHeld, newEntry, transition } from "./lifecycle.ts";
-import { landingOf } from "./view.ts";
 import {
   type FoundCommit,
   type LandingRequest,
@@ -21,10 +19,11 @@ import { lookAt } from "../look.ts";
 import { draftPullRequest } from "../publishing/draft.ts";
 import { recoverFilesOf } from "../recovery.ts";
 import { alreadyLanded, freezeChange, freezeCommit, landingOnBranch } from "./freezing.ts";
+import { commitOf, type Entry, hasEnded, isHeld, newEntry, transition } from "./lifecycle.ts";
 import { branchRef, checksOf, type LandingDeps, type Order, type Target, unique } from "./models.ts";
-import { type Entry } from "./lifecycle.ts";
 import { createBranch } from "./moving.ts";
 import type { Store } from "./store.ts";
+import { landingOf } from "./view.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 3600;
 const SESSIONS_AT_ONCE = 4;
@@ -194,8 +193,8 @@ function entriesOf(deps: LandingDeps, store: Store, target: Target, changes: Adm
   const { project, onto } = target;
   const policy = deps.projects.trust.policyOf(project);
   const createdAt = timestamp(deps.clock);
-  const entries = changes.map(
-    (admitted) => newEntry({
+  const entries = changes.map((admitted) =>
+    newEntry({
       ...admitted,
       project,
       onto,

@@ -1,4 +1,3 @@
-import type { Fault } from "./lifecycle.ts";
 import { isDeepStrictEqual } from "node:util";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
@@ -6,8 +5,8 @@ import { tellSession } from "../models.ts";
 import { conflictFault, failureFault, summaryOf } from "./collisions.ts";
 import { makeCommits } from "./commits.ts";
 import { type Lane, type Stacked, stackUp, type Tip } from "./lane.ts";
+import type { Entry, Fault } from "./lifecycle.ts";
 import { branchRef, checksOf, type LandingDeps, strictestProfile, type Target } from "./models.ts";
-import { type Entry } from "./lifecycle.ts";
 import { type Move, moveBranch } from "./moving.ts";
 import type { Store } from "./store.ts";
 import type { Subject, Verdicts } from "./verdicts.ts";

@@ -1,10 +1,9 @@
-import type { Fault } from "./lifecycle.ts";
 import type { Collision } from "../../contracts/landing.ts";
 import { GigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import type { Tip } from "./lane.ts";
+import type { Entry, Fault } from "./lifecycle.ts";
 import type { LandingDeps } from "./models.ts";
-import type { Entry } from "./lifecycle.ts";
 import type { Store } from "./store.ts";
 import type { Outcome } from "./verdicts.ts";
 

@@ -3,8 +3,8 @@ import { errorFromBody, GigaError } from "../../core/errors.ts";
 import { keepEnd } from "../../core/text.ts";
 import { withoutRepositoryVariables } from "../../projects/api.ts";
 import type { Stacked } from "./lane.ts";
-import type { LandingDeps } from "./models.ts";
 import type { Entry } from "./lifecycle.ts";
+import type { LandingDeps } from "./models.ts";
 import { type Conditions, checkOut, runCommand } from "./worktree.ts";
 
 const SHOWN_OUTPUT_LENGTH = 2000;

@@ -1,11 +1,11 @@
-import { commitOf } from "./lifecycle.ts";
 import type { Landing } from "../../contracts/landing.ts";
 import { GigaError } from "../../core/errors.ts";
 import { type Range, revisionsOf, sessionRef, type Trees } from "../../projects/api.ts";
 import type { Look } from "../look.ts";
 import { latestChecks } from "../warnings.ts";
-import type { FrozenChange, LandingDeps } from "./models.ts";
 import type { Entry } from "./lifecycle.ts";
+import { commitOf } from "./lifecycle.ts";
+import type { FrozenChange, LandingDeps } from "./models.ts";
 import type { Store } from "./store.ts";
 
 /** The session's latest landing that the branch holds. */

@@ -129,7 +129,10 @@ function takeRepair(entry: Entry, repair: Extract<LandingSignal, { type: "repair
 
 function land(entry: Entry, made: Commit, round: Round, at: string): Entry {
   const proven = { ...entry, evidence: { ...NO_EVIDENCE, ...round } };
-  return move(proven, entry.push ? { is: "pushing", ...made } : { is: "landed", ...made, pushed: null, error: null, at });
+  return move(
+    proven,
+    entry.push ? { is: "pushing", ...made } : { is: "landed", ...made, pushed: null, error: null, at },
+  );
 }
 
 /** Gives the landing after a signal that came at this time, or nothing when the signal does not fit its state. */
@@ -170,7 +173,9 @@ export function transition(entry: Entry, signal: LandingSignal, at: string): Ent
       return state.is === "repairing" ? takeRepair(entry, signal, at) : undefined;
     case "markers-left":
       if (state.is !== "repairing") return undefined;
-      return entry.repairs < entry.fixAttempts ? handBack(entry, state.fault) : giveUp(entry, state.fault, signal.why, at);
+      return entry.repairs < entry.fixAttempts
+        ? handBack(entry, state.fault)
+        : giveUp(entry, state.fault, signal.why, at);
     case "give-up":
       return state.is === "repairing" ? giveUp(entry, state.fault, signal.why, at) : undefined;
 

@@ -1,14 +1,13 @@
-import { type LandingSignal, transition } from "./lifecycle.ts";
-import { landingOf } from "./view.ts";
 import * as z from "zod";
 import { Landing } from "../../contracts/landing.ts";
 import { timestamp } from "../../core/clock.ts";
 import { finishSwap, type PlannedMerge, rollBackSwap } from "../../projects/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
 import { tellSession } from "../models.ts";
+import { type Entry, type LandingSignal, transition } from "./lifecycle.ts";
 import { branchRef, checksOf, keyOf, type LandingDeps, rebuildRef, type Target } from "./models.ts";
-import { type Entry } from "./lifecycle.ts";
 import type { Store } from "./store.ts";
+import { landingOf } from "./view.ts";
 
 // The ref decides. A checkout's files are put in place first, in a way that can be taken back. Once the ref has moved,
 // the rest is finished. So after a crash the branch and its files are both at the old tip, or both at the new.

@@ -1,12 +1,11 @@
-import { commitOf } from "./lifecycle.ts";
 import type { Environment } from "../../core/environment.ts";
 import { type ErrorBody, GigaError, toGigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import { tellSession } from "../models.ts";
 import { pushWithHooks } from "../publishing/hooks.ts";
 import { secretsToPublish } from "../publishing/secrets.ts";
+import { commitOf, type Entry } from "./lifecycle.ts";
 import { type LandingDeps, unique } from "./models.ts";
-import { type Entry } from "./lifecycle.ts";
 import type { Store } from "./store.ts";
 
 const PUSH_MS = 10 * 60 * 1000;
@@ -29,7 +28,10 @@ async function refuseSecrets(deps: LandingDeps, entries: Entry[], tip: string, r
 async function push(deps: LandingDeps, entries: Entry[], last: Entry, env: Environment, signal: AbortSignal) {
   const { project, onto } = last;
   // A change that mends a failing branch lands ahead of those that were queued before it.
-  const commit = await deps.projects.targets.newest(project, unique(entries.flatMap((entry) => commitOf(entry)?.commit ?? [])));
+  const commit = await deps.projects.targets.newest(
+    project,
+    unique(entries.flatMap((entry) => commitOf(entry)?.commit ?? [])),
+  );
   const remote = (await deps.projects.branches.remote(project, onto))?.name ?? "origin";
   await refuseSecrets(deps, entries, commit, remote, env);
   const sessions = entries.flatMap(({ sessionId }) => deps.sessions.session(sessionId) ?? []);

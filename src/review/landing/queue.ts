@@ -1,5 +1,3 @@
-import { landingOf } from "./view.ts";
-import { hasEnded } from "./lifecycle.ts";
 import type { Landing, LandingQueue, LandingRequest, RebuildRequest, Rebuilt } from "../../contracts/landing.ts";
 import { abortable, createKeyedLock, deferred } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
@@ -8,12 +6,13 @@ import { derivedId, newId } from "../../core/ids.ts";
 import { credentialsDigest } from "../../execution/api.ts";
 import { CANCELED } from "../../runtime/api.ts";
 import { admit, adoptCommit, earlierLandings } from "./admission.ts";
+import { type Entry, hasEnded } from "./lifecycle.ts";
 import { keyOf, type LandingDeps, type Target } from "./models.ts";
-import { type Entry } from "./lifecycle.ts";
 import { createBranch, moveEffect } from "./moving.ts";
 import { awaitProgress, type LandingProgress } from "./progress.ts";
 import { beginRebuild } from "./rebuilding.ts";
 import { openStore, type Store } from "./store.ts";
+import { landingOf } from "./view.ts";
 import { createWorkers, WITHDRAWN, type Workers } from "./workers.ts";
 
 export interface Landings extends LandingQueue {

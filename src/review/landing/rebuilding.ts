@@ -1,9 +1,8 @@
-import { commitOf } from "./lifecycle.ts";
 import type { RebuildRequest } from "../../contracts/landing.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import { admitRebuild } from "./admission.ts";
+import { commitOf, type Entry } from "./lifecycle.ts";
 import { branchRef, type LandingDeps, type Rebuild, rebuildRef } from "./models.ts";
-import { type Entry } from "./lifecycle.ts";
 import { moveBranch } from "./moving.ts";
 import type { Store } from "./store.ts";
 

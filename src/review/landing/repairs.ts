@@ -5,8 +5,8 @@ import { lookAt } from "../look.ts";
 import { recoverFilesOf } from "../recovery.ts";
 import { conflictPrompt, updateFromBase } from "../updating.ts";
 import { freezeChange, landingOnBranch } from "./freezing.ts";
+import type { Entry } from "./lifecycle.ts";
 import { branchRef, type LandingDeps, rebuildRef } from "./models.ts";
-import { type Entry } from "./lifecycle.ts";
 import type { Store } from "./store.ts";
 
 function failurePrompt({ onto, evidence }: Entry, fault: ErrorBody): string {
@@ -60,7 +60,11 @@ async function repairTurn(deps: LandingDeps, store: Store, entry: Entry, env: En
     maxTokens,
     maxCostUsd,
   };
-  return runs.ensure(key, { turn }, { signal, onRun: (run) => store.signal(id, { type: "repair-began", runId: run.id }) });
+  return runs.ensure(
+    key,
+    { turn },
+    { signal, onRun: (run) => store.signal(id, { type: "repair-began", runId: run.id }) },
+  );
 }
 
 /** Takes what the agent made of it back into the queue, or holds it for review. */
@@ -74,7 +78,10 @@ async function takeRepair(deps: LandingDeps, store: Store, entry: Entry, signal:
 
   if (conflicts.length > 0) {
     const message = `Its agent left conflict markers in ${listOf(conflicts, 20)}.`;
-    store.signal(id, { type: "markers-left", why: { message, remedy: `Resolve them in ${path}, then land it again.` } });
+    store.signal(id, {
+      type: "markers-left",
+      why: { message, remedy: `Resolve them in ${path}, then land it again.` },
+    });
   } else if (change) {
     const review = { isReviewed: allReviewed, wasShown: reviewedDigest !== null };
     store.signal(id, { type: "repaired", change, ...review, place: store.lastPlace() });
@@ -86,7 +93,8 @@ async function takeRepair(deps: LandingDeps, store: Store, entry: Entry, signal:
 
 /** Sees a landing that is `repairing` through to its next status. After a restart it is called again. */
 export async function repair(deps: LandingDeps, store: Store, id: string, env: Environment, signal: AbortSignal) {
-  const giveUp = (message: string, remedy: string) => void store.signal(id, { type: "give-up", why: { message, remedy } });
+  const giveUp = (message: string, remedy: string) =>
+    void store.signal(id, { type: "give-up", why: { message, remedy } });
   try {
     while (store.get(id).state.is === "repairing") {
       const entry = store.get(id);

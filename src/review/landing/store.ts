@@ -1,12 +1,12 @@
-import { commitOf, Entry, hasEnded, type LandingSignal, transition } from "./lifecycle.ts";
-import { landingOf } from "./view.ts";
-import { isDeepStrictEqual } from "node:util";
 import { EventEmitter } from "node:events";
+import { isDeepStrictEqual } from "node:util";
 import type { Landing, LandingFilter } from "../../contracts/landing.ts";
 import { timestamp } from "../../core/clock.ts";
 import { GigaError } from "../../core/errors.ts";
 import { idRange } from "../../core/ids.ts";
+import { commitOf, Entry, hasEnded, type LandingSignal, transition } from "./lifecycle.ts";
 import { keyOf, type LandingDeps, Rebuild, type Target } from "./models.ts";
+import { landingOf } from "./view.ts";
 
 /** Landings and rebuilds, in `runtime.sqlite`. The unfinished ones are also held in memory. */
 export interface Store {

@@ -15,7 +15,7 @@ function errorOf({ state, lacksEnvironment }: Entry): Landing["error"] {
 /** A landing as the API shows it. */
 export function landingOf(entry: Entry): Landing {
   const { id, sessionId, project, title, onto, state, evidence } = entry;
-  const { commit = null, flaky = false, checkedTree = null } = commitOf(entry) ?? {};
+  const { commit = null, parent, flaky = false, checkedTree = null } = commitOf(entry) ?? {};
   return {
     id,
     sessionId,
@@ -24,6 +24,7 @@ export function landingOf(entry: Entry): Landing {
     onto,
     status: state.is === "pushing" ? "landed" : state.is,
     commit,
+    unneeded: commit === parent ? entry.change.to : null,
     flaky,
     error: errorOf(entry),
     reviewed: entry.reviewed,

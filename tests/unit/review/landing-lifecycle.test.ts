@@ -24,12 +24,22 @@ test.for([
   ["a failure that its agent has had", { fixAttempts: 1, repairsOnlyConflicts: true }, [FAILS], { status: "failed" }],
   ["a conflict after that", { fixAttempts: 1, repairsOnlyConflicts: true }, [CONFLICTS], { status: "repairing" }],
   ["a repair", { fixAttempts: 1 }, [CONFLICTS, REPAIRED], { status: "queued", repairs: 1, conflicts: [] }],
-  ["a repair of what was shown", { fixAttempts: 1 }, [FAILS, { ...REPAIRED, wasShown: true }], { status: "needs-review" }],
+  [
+    "a repair of what was shown",
+    { fixAttempts: 1 },
+    [FAILS, { ...REPAIRED, wasShown: true }],
+    { status: "needs-review" },
+  ],
   ["a repair of what was pinned", { fixAttempts: 1, isPinned: true }, [FAILS, REPAIRED], { status: "needs-review" }],
   ["markers, twice", { fixAttempts: 2 }, [CONFLICTS, MARKERS, MARKERS], { status: "conflict", repairs: 2 }],
   ["a landing that is to be pushed", { push: true }, [LANDS], { status: "landed", finishedAt: null }],
   ["a refused push", { push: true }, [LANDS, { type: "pushed", error }], { commit: "c1", pushed: false, error }],
-  ["a restart", {}, [{ type: "check" }, { type: "lose-environment" }], { status: "queued", error: { code: "interrupted" } }],
+  [
+    "a restart",
+    {},
+    [{ type: "check" }, { type: "lose-environment" }],
+    { status: "queued", error: { code: "interrupted" } },
+  ],
 ])("after %s", ([, order, signals, wanted]) => {
   expect(after(order, ...signals)).toMatchObject(wanted);
 });

@@ -26,9 +26,6 @@ async function asOneChange(trees: Trees, [first = "", ...later]: string[]): Prom
 export async function changesToLand({ deps, store }: BacklogContext, staged: Staged[], ids: Set<string>) {
   const trees = deps.projects.trees(store.project);
   const open = staged.filter(({ isAccepted, taskId = "" }) => ids.has(taskId) && !isAccepted);
-  // A landing that added nothing names the commit below it, which is not its own.
-  const isEmpty = (version: Staged): boolean =>
-    staged.find(({ landing }) => landing.commit === version.landing.commit) !== version;
   const changes: TaskChange[] = [];
   const whole = new Set<string>();
   for (const version of open) {
@@ -36,7 +33,7 @@ export async function changesToLand({ deps, store }: BacklogContext, staged: Sta
     if (whole.has(id)) continue;
     const own = versions.length > 1 ? open.filter(({ taskId }) => taskId === id) : [];
     const commits = own.map(({ landing }) => landing.commit ?? "");
-    const canJoin = own.length > 1 && !own.some(isEmpty);
+    const canJoin = own.length > 1 && !own.some(({ landing }) => landing.unneeded);
     const range = canJoin ? await asOneChange(trees, commits) : undefined;
     if (range) whole.add(id);
     const { landing } = (range && own.at(-1)) || version;

@@ -1,3 +1,4 @@
+import type { Landing } from "../../../contracts/landing.ts";
 import { sha256 } from "../../../core/security.ts";
 import { type BacklogContext, tipOf } from "../context.ts";
 import { allLandings } from "../landings.ts";
@@ -73,12 +74,14 @@ export function readMarks(context: BacklogContext): Promise<Set<string>> {
   return context.marked;
 }
 
-/** A landing that added nothing names the commit below it, so the first task to claim a commit keeps it. */
-export async function markCommits(context: BacklogContext, claims: { task: TaskRecord; commits: string[] }[]) {
+/** Gives a ref to each commit that these landings of a task made. */
+export async function markCommits(context: BacklogContext, claims: { task: TaskRecord; landings: Landing[] }[]) {
   const marked = await readMarks(context);
   const fresh = new Map<string, string>();
-  for (const { task, commits } of claims) {
-    for (const commit of commits) if (!marked.has(commit) && !fresh.has(commit)) fresh.set(commit, folderOf(task));
+  for (const { task, landings } of claims) {
+    for (const { commit, unneeded } of landings) {
+      if (commit && !unneeded && !marked.has(commit)) fresh.set(commit, folderOf(task));
+    }
   }
   await context.deps.projects.targets.history(context.store.project).mark(fresh);
   for (const commit of fresh.keys()) marked.add(commit);

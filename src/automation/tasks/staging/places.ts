@@ -40,14 +40,23 @@ export function historiesOf(oldestFirst: readonly Landing[]): Histories {
   return histories;
 }
 
+/**
+ * The base branch's commit that has what this landing brought. One that was not needed names another's commit, and a
+ * copy of that says nothing about it.
+ */
+export function baseCommitOf({ commit, unneeded }: Landing, onBase: Branches["onBase"]): string | undefined {
+  const found = onBase.get(commit ?? "");
+  return (unneeded && found !== commit ? onBase.get(unneeded) : found) ?? undefined;
+}
+
 function locate(history: readonly Landing[], { base, staged, onBase }: Branches) {
-  const arrived = history.findLast(({ commit }) => onBase.get(commit ?? ""));
+  const arrived = history.findLast((landing) => baseCommitOf(landing, onBase));
   const stagedAs = history.findLast(({ commit }) => staged.has(commit ?? ""));
   let accept = arrived ?? stagedAs;
   while (accept && accept.onto !== base) accept = history.find(({ id }) => id === accept?.sourceId);
   return {
     stagedAs,
-    baseCommit: onBase.get(arrived?.commit ?? ""),
+    baseCommit: arrived && baseCommitOf(arrived, onBase),
     /** Its commit is the one that an accept made, or repeats that. */
     isFromAccept: Boolean(accept?.sourceId),
     hadAccept: history.some(({ onto, commit }) => onto === base && commit),

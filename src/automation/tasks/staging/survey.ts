@@ -1,3 +1,4 @@
+import type { Landing } from "../../../contracts/landing.ts";
 import { timestamp } from "../../../core/clock.ts";
 import { type BacklogContext, tipOf } from "../context.ts";
 import { allLandings } from "../landings.ts";
@@ -5,7 +6,7 @@ import { isAtWork, type TaskRecord } from "../lifecycle.ts";
 import { markCommits, readMarks } from "./marks.ts";
 import {
   type Branches,
-  type Histories,
+  baseCommitOf,
   historiesOf,
   type Staged,
   sightingOf,
@@ -27,9 +28,6 @@ export interface Survey {
 
 type Answers = Map<string, string | null>;
 
-const commitsOf = (histories: Histories, version: string): string[] =>
-  (histories.get(version) ?? []).flatMap(({ commit }) => commit ?? []);
-
 /** Each commit is asked about once for each tip of the base branch. */
 function answersFor(context: BacklogContext, baseTip: string): Answers {
   if (context.answers.baseTip !== baseTip) context.answers = { baseTip, onBase: new Map() };
@@ -37,17 +35,23 @@ function answersFor(context: BacklogContext, baseTip: string): Answers {
 }
 
 /** Finds these versions on the base branch: as their own commits, or else as copies. */
-async function findOnBase(context: BacklogContext, baseTip: string, versions: string[][], stack: string[]) {
+async function findOnBase(context: BacklogContext, baseTip: string, versions: Landing[][], stack: string[]) {
   const history = context.deps.projects.targets.history(context.store.project);
   const onBase = answersFor(context, baseTip);
-  const unasked = versions.filter((commits) => commits.some((commit) => !onBase.has(commit)));
-  const held = await history.heldBy(baseTip, unasked.flat());
-  const elsewhere = unasked.filter((commits) => !commits.some((commit) => held.has(commit)));
-  const latest = elsewhere.flatMap(
-    (commits) => commits.findLast((commit) => stack.includes(commit)) ?? commits.slice(-1),
-  );
+  const commitsOf = (landings: Landing[]) =>
+    landings.flatMap(({ commit, unneeded }) => [commit ?? [], unneeded ?? []].flat());
+  const unasked = versions.filter((landings) => commitsOf(landings).some((commit) => !onBase.has(commit)));
+  const asked = commitsOf(unasked.flat());
+  const held = await history.heldBy(baseTip, asked);
+  const latest = unasked.flatMap((landings) => {
+    if (commitsOf(landings).some((commit) => held.has(commit))) return [];
+    const landing =
+      landings.findLast(({ commit }) => stack.includes(commit ?? "")) ?? landings.findLast(({ commit }) => commit);
+    return landing?.unneeded ?? landing?.commit ?? [];
+  });
   const copies = await history.copiesOn(baseTip, latest, stack);
-  for (const commit of unasked.flat()) onBase.set(commit, held.has(commit) ? commit : (copies.get(commit) ?? null));
+  for (const commit of asked)
+    onBase.set(commit, held.has(commit) ? commit : (copies.get(commit) ?? onBase.get(commit) ?? null));
   return onBase;
 }
 
@@ -83,14 +87,15 @@ export async function survey(context: BacklogContext): Promise<Survey> {
   const versionsOf = ({ state, versions, sessionId }: TaskRecord): string[] =>
     state.is === "staged" ? [...new Set([...versions, ...(bySession.get(sessionId ?? "") ?? [])])] : versions;
   const versions = new Set([...tasks.flatMap(versionsOf), ...[...bySession.values()].flat()]);
-  const asked = Array.from(versions, (version) => commitsOf(histories, version));
+  const asked = Array.from(versions, (version) => histories.get(version) ?? []);
   const branches: Branches = { base, onto, staged, onBase: await findOnBase(context, baseTip, asked, commits) };
 
   const circumstances = { now: timestamp(deps.clock), isRunning: context.start !== undefined && !context.start.only };
   const seen = tasks.map((task) => {
     const own = versionsOf(task);
     const sighting = sightingOf({ id: task.id, versions: own }, histories, branches, circumstances);
-    return { task, sighting, commits: own.flatMap((version) => commitsOf(histories, version)) };
+    const landings = own.flatMap((version) => histories.get(version) ?? []);
+    return { task, sighting, landings };
   });
   await markCommits(context, seen);
   // A branch that has moved meanwhile has made this look out of date.
@@ -103,8 +108,8 @@ export async function survey(context: BacklogContext): Promise<Survey> {
 
   const partly = new Set(seen.filter(({ sighting }) => sighting.place === "partly").map(({ task }) => task.id));
   const arrived = new Map<string, string>();
-  for (const { task, commits: own } of seen) {
-    const commit = own.map((one) => branches.onBase.get(one)).findLast(Boolean);
+  for (const { task, landings } of seen) {
+    const commit = landings.map((landing) => baseCommitOf(landing, branches.onBase)).findLast(Boolean);
     if (commit) arrived.set(task.id, commit);
   }
   return { baseTip, tip, commits, partly, arrived, staged: stagedCommits(store.all(), histories, branches) };

@@ -102,7 +102,7 @@ async function land({ context, env, signal, shared }: Assignment, task: TaskReco
   const { status, commit } = landing;
   if (!commit) return { type: status === "blocked" ? "block" : "fail", error: errorOfLanding(task.id, landing) };
   // The next look at the branches tries again.
-  await markCommits(context, [{ task, commits: [commit] }]).catch(() => {});
+  await markCommits(context, [{ task, landings: [landing] }]).catch(() => {});
   return { type: "landed", commit };
 }
 
