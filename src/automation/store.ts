@@ -1,8 +1,7 @@
 import { EventEmitter } from "node:events";
 import { isFinal } from "../contracts/execution.ts";
 import { abortable, deferred } from "../core/concurrency.ts";
-import { GigaError } from "../core/errors.ts";
-import { idRange } from "../core/ids.ts";
+import { idRange, theOnly } from "../core/ids.ts";
 import type { Records } from "../runtime/api.ts";
 import { Automation, type AutomationKind } from "./models.ts";
 
@@ -42,12 +41,9 @@ export function createStore(records: Records): Store {
   }
 
   function get(typed: string): Automation {
-    const [found, other] = table.inRange(idRange("auto", typed));
-    if (found && !other) return found;
-    throw new GigaError(other ? "ambiguous_id" : "not_found", {
-      message: `${typed} does not name one workflow, arena or evaluation.`,
-      remedy: "See `giga workflow history`, `giga arena history` or `giga eval history`.",
-    });
+    const message = `${typed} does not name one workflow, arena or evaluation.`;
+    const remedy = "See `giga workflow history`, `giga arena history` or `giga eval history`.";
+    return theOnly(table.inRange(idRange("auto", typed)), { none: message, several: message, remedy });
   }
 
   const watch: Store["watch"] = (listener) => {

@@ -2,8 +2,7 @@ import { EventEmitter } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import type { Landing, LandingFilter } from "../../contracts/landing.ts";
 import { timestamp } from "../../core/clock.ts";
-import { GigaError } from "../../core/errors.ts";
-import { idRange } from "../../core/ids.ts";
+import { idRange, theOnly } from "../../core/ids.ts";
 import { commitOf, Entry, hasEnded, type LandingSignal, transition } from "./lifecycle.ts";
 import { keyOf, type LandingDeps, Rebuild, type Target } from "./models.ts";
 import { landingOf } from "./view.ts";
@@ -43,13 +42,6 @@ function columnsOf(entry: Entry) {
 
 const isAt = (target: Target | undefined) => (other: Target) => !target || keyOf(other) === keyOf(target);
 
-function notFound(typed: string, isAmbiguous: boolean): GigaError {
-  return new GigaError(isAmbiguous ? "ambiguous_id" : "not_found", {
-    message: `${typed || "An empty id"} does not name one landing.`,
-    remedy: "See `giga landing list`.",
-  });
-}
-
 export function openStore({ runtime: { records }, clock }: Pick<LandingDeps, "runtime" | "clock">): Store {
   const table = records.table("landings", Entry, columnsOf);
   const rebuilds = records.table("rebuilds", Rebuild, ({ id, tip }) => ({ id, active: Number(tip === null) }));
@@ -63,9 +55,9 @@ export function openStore({ runtime: { records }, clock }: Pick<LandingDeps, "ru
   function get(typed: string): Entry {
     const known = find(typed);
     if (known) return known;
-    const [found, other] = typed ? table.inRange(idRange("land", typed)) : [];
-    if (!found || other) throw notFound(typed, other !== undefined);
-    return found;
+    const message = `${typed || "An empty id"} does not name one landing.`;
+    const matches = typed ? table.inRange(idRange("land", typed)) : [];
+    return theOnly(matches, { none: message, several: message, remedy: "See `giga landing list`." });
   }
 
   function transaction<T>(work: () => T): T {
