@@ -1,13 +1,15 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { openDatabase } from "../../src/core/sqlite.ts";
+import { openDatabase, schemaVersionOf } from "../../src/core/sqlite.ts";
 import { openRuntimeDatabase } from "../../src/runtime/db/connection.ts";
 import { salvageQueue } from "../../src/runtime/db/salvage.ts";
+import { startFaultyService } from "../support/faulty-service.ts";
 import { test } from "../support/fixtures.ts";
 import { restoreSample } from "../support/released.ts";
 import { temporaryFolder } from "../support/storage.ts";
 import { filesOn, statuses } from "../support/tasks.ts";
+import { withWorld } from "../support/world.ts";
 
 // Version 0.2.0 wrote this sample, and was killed in the middle of a night. It also has a landing in the queue, a run at
 // a usage limit, and a workflow at an approval. Its worktrees are not kept. Never edit it.
@@ -97,4 +99,28 @@ test("a migration that fails at its last step leaves format 1 whole", () => {
   change("DROP TRIGGER cut");
 
   expect(migratedRows(path)).toEqual(migratedRows(sampleDatabase()));
+});
+
+test("a kill after any write of the migration leaves a folder that is wholly old, or refused by old releases", async () => {
+  const seen = new Set();
+  for (let crashAt = 1; !seen.has("format 2, tables 3"); crashAt++) {
+    await withWorld(async (world) => {
+      restoreSample(world, SAMPLE);
+      const path = join(world.data, "runtime.sqlite");
+
+      expect(await startFaultyService(world, { fault: { crashAt } })).toBeUndefined();
+
+      const database = openDatabase(path);
+      const { version } = JSON.parse(readFileSync(join(world.data, "format.json"), "utf8"));
+      seen.add(`format ${version}, tables ${schemaVersionOf(database)}`);
+      database.close();
+      expect(
+        migratedRows(path)
+          .map((rows) => rows.length)
+          .slice(0, 3),
+      ).toEqual([9, 1, 10]);
+    });
+  }
+
+  expect([...seen]).toEqual(["format 1, tables 2", "format 2, tables 2", "format 2, tables 3"]);
 });

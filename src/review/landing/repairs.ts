@@ -93,21 +93,20 @@ async function takeRepair(deps: LandingDeps, store: Store, entry: Entry, signal:
 
 /** Sees a landing that is `repairing` through to its next status. After a restart it is called again. */
 export async function repair(deps: LandingDeps, store: Store, id: string, env: Environment, signal: AbortSignal) {
-  const giveUp = (message: string, remedy: string) =>
-    void store.signal(id, { type: "give-up", why: { message, remedy } });
+  const giveUp = (why: Omit<ErrorBody, "code">): void => void store.signal(id, { type: "give-up", why });
   try {
     while (store.get(id).state.is === "repairing") {
       const entry = store.get(id);
       const run = await repairTurn(deps, store, entry, env, signal);
       // The queue's own checks decide, so a check that failed in the session is no reason to stop.
       if (run?.error && run.error.code !== "check_failed") {
-        return giveUp(`Its agent could not repair it: ${run.error.message}`, run.error.remedy);
+        return giveUp({ message: `Its agent could not repair it: ${run.error.message}`, remedy: run.error.remedy });
       }
       await deps.execution.sessions.whileIdle(entry.sessionId, () => takeRepair(deps, store, entry, signal));
     }
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof GigaError)) throw error;
-    giveUp(`It could not go back to its agent: ${error.message}`, error.remedy);
+    giveUp({ message: `It could not go back to its agent: ${error.message}`, remedy: error.remedy });
   }
 }
