@@ -83,6 +83,29 @@ export interface ApplicationOptions {
   runEnvironment: Environment | undefined;
 }
 
+/** Each part counts on those above it. They recover and resume from the top, and stop from the bottom. */
+function partsOf(
+  contexts: Parameters<typeof recoverFiles>[0] & Pick<Application, "execution" | "landings" | "review" | "automation">,
+  closeTerminals: () => Promise<void>,
+): Part[] {
+  const { runtime, execution, landings, review, automation } = contexts;
+  return [
+    { recover: () => recoverFiles(contexts), stop: runtime.sideEffects.settled },
+    { recover: execution.recover, stop: execution.stop },
+    { stop: closeTerminals },
+    { recover: landings.recover, resume: landings.resume, stop: landings.stop },
+    { recover: review.recover },
+    { resume: automation.start, stop: automation.stop },
+  ];
+}
+
+function deliveryTo(tracing: Parameters<typeof exportTrace>[0] & Pick<Application, "sessions">): EventDelivery {
+  return (event, how) => {
+    tracing.sessions.deliver(event, how);
+    if (event.type === "run.finished") setImmediate(exportTrace, tracing, event.runId ?? "");
+  };
+}
+
 /** The caller must hold the service lock: this reconciles what the last service left. */
 export async function openApplication(options: ApplicationOptions): Promise<Application> {
   const { folder, clock, logger } = options;
@@ -93,16 +116,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
 
   const environment = createServiceEnvironment(env, options.runEnvironment, logger);
   const sessions = openSessions({ folder, clock, logger });
-  const deliver: EventDelivery = (event, how) => {
-    sessions.deliver(event, how);
-    if (event.type === "run.finished") {
-      setImmediate(
-        exportTrace,
-        { sessions, clock, logger, userConfig, environment: environment.get },
-        event.runId ?? "",
-      );
-    }
-  };
+  const deliver = deliveryTo({ sessions, clock, logger, userConfig, environment: environment.get });
   const runtime = openRuntime({ path: folder.runtime, deliver, clock, logger });
   const projects = createProjects({ folder, env, agentFiles: AGENT_PROJECT_FILES });
   const plugins = await openPlugins(folder.plugins, logger);
@@ -136,15 +150,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     proposeBranch: review.proposeBranch,
     harnessIds: () => harnesses.list().map(({ id }) => id),
   });
-  // Each part counts on those above it. They recover and resume from the top, and stop from the bottom.
-  const parts: Part[] = [
-    { recover: () => recoverFiles(base), stop: runtime.sideEffects.settled },
-    { recover: execution.recover, stop: execution.stop },
-    { stop: () => native.terminals.closeAll() },
-    { recover: landings.recover, resume: landings.resume, stop: landings.stop },
-    { recover: review.recover },
-    { resume: automation.start, stop: automation.stop },
-  ];
+  const parts = partsOf({ ...base, execution, landings, review, automation }, () => native.terminals.closeAll());
   for (const part of parts) await part.recover?.();
   const native = await openNative({
     folder,
