@@ -14,6 +14,7 @@ import { noteWindows } from "./limits/accounts.ts";
 import { withModelAccess } from "./logins/model-access.ts";
 import { accountEnvironment, openRoute } from "./routing.ts";
 import type { WorkspaceProcesses } from "./sandbox/models.ts";
+import { explainingToolCalls } from "./sandbox/tool-calls.ts";
 import type { LaunchSettings } from "./structured/agents.ts";
 import type { SessionAgent } from "./structured/sessions.ts";
 import { openWorkspaceProcesses, workspaceEnvironment } from "./workspace-processes.ts";
@@ -69,12 +70,13 @@ async function startNewAgent(
 
   try {
     const endpoints = [launch.route ?? [], relay?.endpoints ?? []].flat().map(({ url }) => url);
-    processes = await openWorkspaceProcesses(deps, run, session, {
+    const occupant = {
       harness: launch.route ? harness : withModelAccess(harness, launch.model),
       env: launch.env,
       conversationId,
       endpoints,
-    });
+    };
+    processes = await openWorkspaceProcesses(deps, run, session, { occupant });
     const settings: LaunchSettings = {
       ...launch,
       env: { ...launch.env, GIGALOOM_RUN_TOKEN: link.token, GIGALOOM_DATA_DIR: deps.folder.root },
@@ -169,6 +171,7 @@ export async function runTurn(
   const isRelayed = ({ kind, target }: Action): boolean =>
     kind === "tool" && (agent.relay?.endpoints ?? []).some(({ name }) => target.startsWith(`${name}/`));
   agent.link.approve = approve;
+  const explainToolCall = explainingToolCalls(agent.processes);
   const turn: Turn = {
     ...message,
     mode: run.settings.mode,
@@ -183,8 +186,7 @@ export async function runTurn(
       // Some agents report a command that the stop killed as having succeeded.
       const killed = signal.aborted && event.type === "tool.finished";
       recorder.fromAgent(killed ? { type: "tool.finished", data: { id: event.data.id, status: "canceled" } } : event);
-      if (event.type === "tool.started") agent.processes.observe(event.data.target, "target");
-      if (event.type === "tool.output") agent.processes.observe(event.data.text, "output");
+      explainToolCall(event);
     },
   };
 

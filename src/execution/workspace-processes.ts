@@ -6,7 +6,7 @@ import type { Session } from "../sessions/api.ts";
 import type { RunDeps, Work } from "./context.ts";
 import { makeDetours, relinkWorktree } from "./own-code/detours.ts";
 import { dialLoopback } from "./sandbox/inbound.ts";
-import type { Arrival, Occupant, WorkspaceProcesses } from "./sandbox/models.ts";
+import type { Arrival, WorkspaceProcesses } from "./sandbox/models.ts";
 import type { Cause } from "./shell-failures.ts";
 import { type CommandOptions, type CommandResult, runToEnd, shellCommand } from "./structured/commands.ts";
 
@@ -23,7 +23,6 @@ function unconfined(deps: RunDeps, { guest }: Arrival, turn: (env: Environment) 
     dial: () => dialLoopback(guest?.port ?? 0),
     scratch: deps.folder.scratch,
     explain: () => [],
-    observe() {},
     isWaiting: () => false,
     settle: nothing,
     close: nothing,
@@ -38,9 +37,8 @@ export async function openWorkspaceProcesses(
   deps: RunDeps,
   work: Work,
   session: Session,
-  who: Arrival | Occupant = {},
+  arrival: Arrival = {},
 ): Promise<WorkspaceProcesses> {
-  const arrival = "harness" in who ? { occupant: who } : who;
   const { permissions } = work.settings;
   const detours = await makeDetours(deps.projects, session, work.env, arrival.isSetUp);
   // An agent that has to ask before a command must not come to run its own edits unasked.

@@ -99,7 +99,6 @@ export interface Arrival {
 }
 
 export interface WorkspaceProcesses extends Pick<Confinement, "spawn" | "dial"> {
-  observe(text: string, kind: string): void;
   /** A folder that the processes can read, for the files that configure them. */
   scratch: string;
   /** In the sandbox, a folder that they can also write. */

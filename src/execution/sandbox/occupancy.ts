@@ -151,7 +151,6 @@ export async function occupy(
     scratch: folders.launch,
     writableScratch: folders.writable,
     explain: tellCauses,
-    observe: tellCauses,
     isWaiting: () => open.visit.isWaiting(),
     settle: () => sandbox.settle(open.visit),
     close() {
