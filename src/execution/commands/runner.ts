@@ -2,12 +2,12 @@ import { GigaError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { truncate } from "../../core/text.ts";
 import type { Session } from "../../sessions/api.ts";
-import { checkFailure, runChecks } from "../checks.ts";
+import { checkFailure, runChecks } from "../finalization/checks.ts";
 import type { JobContext, RunDeps } from "../context.ts";
-import { prepareWorkspace } from "../preparation.ts";
-import type { Progress } from "../progress.ts";
-import { runSetupAgain } from "../setup.ts";
-import { runInWorkspace } from "../workspace-processes.ts";
+import { prepareWorkspace } from "../preparation/preparation.ts";
+import type { Progress } from "../runs/progress.ts";
+import { runSetupAgain } from "../preparation/setup.ts";
+import { runInWorkspace } from "../processes/workspace.ts";
 import { commandLineOf } from "./planning.ts";
 
 const COMMAND_NOT_FOUND = 127;

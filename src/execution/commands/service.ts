@@ -1,9 +1,9 @@
 import type { CommandRequest, Run } from "../../contracts/execution.ts";
 import type { Proof } from "../../contracts/proof.ts";
 import { CANCELED } from "../../runtime/api.ts";
-import type { Admit } from "../admission.ts";
+import type { Admit } from "../admission/admission.ts";
 import type { ExecutionDeps } from "../context.ts";
-import { findRun, whenFinished } from "../runs.ts";
+import { findRun, whenFinished } from "../runs/service.ts";
 import {
   type CheckWithOutput,
   checksOfSession,

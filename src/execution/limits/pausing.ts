@@ -3,8 +3,8 @@ import { UsageLimit } from "../../contracts/limits.ts";
 import type { GigaError } from "../../core/errors.ts";
 import { type Deferral, ENVIRONMENT_LOST, type Job, type Pause } from "../../runtime/api.ts";
 import type { JobContext, RunDeps, Ticket, TicketDeps } from "../context.ts";
-import { credentialsDigest } from "../environments.ts";
-import type { Progress } from "../progress.ts";
+import { credentialsDigest } from "../admission/environments.ts";
+import type { Progress } from "../runs/progress.ts";
 import { accountOf, goesOnAfterLimit, isUsableReset, liftLimit, noteLimit, pausedUntil } from "./accounts.ts";
 
 // More than a day of backing off. A request that is too large for its limit is refused for ever.

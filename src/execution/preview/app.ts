@@ -6,9 +6,9 @@ import type { Session } from "../../sessions/api.ts";
 import type { RunDeps, Work } from "../context.ts";
 import { dialLoopback } from "../sandbox/inbound.ts";
 import type { WorkspaceProcesses } from "../sandbox/models.ts";
-import { causeOfFailure } from "../shell-failures.ts";
+import { causeOfFailure } from "../finalization/shell-failures.ts";
 import { runToEnd, shellCommand } from "../structured/commands.ts";
-import { openWorkspaceProcesses, workspaceEnvironment } from "../workspace-processes.ts";
+import { openWorkspaceProcesses, workspaceEnvironment } from "../processes/workspace.ts";
 
 const LISTEN_SECONDS = 120;
 const POLL_MS = 100;

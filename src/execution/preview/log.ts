@@ -2,7 +2,7 @@ import type { Environment } from "../../core/environment.ts";
 import { secretsIn } from "../../core/redaction.ts";
 import { keepEnd } from "../../core/text.ts";
 import type { RunDeps } from "../context.ts";
-import { createRecorder, type Recorder } from "../persistence.ts";
+import { createRecorder, type Recorder } from "../invocation/persistence.ts";
 
 const KEPT_LENGTH = 64 * 1024;
 

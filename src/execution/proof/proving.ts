@@ -3,9 +3,9 @@ import { GigaError } from "../../core/errors.ts";
 import { matcherOf } from "../../core/path-patterns.ts";
 import { countOf } from "../../core/text.ts";
 import { type Change, filesOf, outputOf, revisionsOf, stepsOf, type Trees } from "../../projects/api.ts";
-import { followBase, MAX_LISTED_FILES } from "../checkpoints.ts";
+import { followBase, MAX_LISTED_FILES } from "../finalization/checkpoints.ts";
 import type { JobContext, RunDeps } from "../context.ts";
-import type { Progress } from "../progress.ts";
+import type { Progress } from "../runs/progress.ts";
 import { checkSectionsOf, isManifest, touchedAmong } from "./test-files.ts";
 import { firstFailure } from "./trial.ts";
 

@@ -2,8 +2,8 @@ import { derivedId, newId } from "../../core/ids.ts";
 import { secretsInLocalFiles } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { JobContext, RunDeps } from "../context.ts";
-import { runSetup } from "../setup.ts";
-import { runInWorkspace } from "../workspace-processes.ts";
+import { runSetup } from "../preparation/setup.ts";
+import { runInWorkspace } from "../processes/workspace.ts";
 
 type Deps = Pick<RunDeps, "projects" | "clock">;
 

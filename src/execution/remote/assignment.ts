@@ -2,9 +2,9 @@ import type { GivenSkill } from "../../contracts/extensions.ts";
 import { listOf } from "../../core/text.ts";
 import { revisionsOf } from "../../projects/api.ts";
 import type { Job } from "../../runtime/api.ts";
-import { configurationFor } from "../configuration.ts";
-import type { Recorder } from "../persistence.ts";
-import type { RunnerDeps } from "../runner.ts";
+import { configurationFor } from "../admission/configuration.ts";
+import type { Recorder } from "../invocation/persistence.ts";
+import type { RunnerDeps } from "../runs/runner.ts";
 import { packFiles, packSkill } from "./parcels.ts";
 import type { Assignment, Parcel } from "./protocol.ts";
 

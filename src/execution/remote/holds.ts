@@ -3,8 +3,8 @@ import type { Decision } from "../../contracts/permissions.ts";
 import { timestamp } from "../../core/clock.ts";
 import { type Deferred, deferred } from "../../core/concurrency.ts";
 import type { Hold, Job } from "../../runtime/api.ts";
-import { createRecorder, type Recorder } from "../persistence.ts";
-import type { RunnerDeps } from "../runner.ts";
+import { createRecorder, type Recorder } from "../invocation/persistence.ts";
+import type { RunnerDeps } from "../runs/runner.ts";
 import { HUBS_OWN, isLogged } from "./protocol.ts";
 
 const PAGE_SIZE = 2000;

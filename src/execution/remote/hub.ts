@@ -5,7 +5,7 @@ import { GigaError, toGigaError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
 import { secretsIn } from "../../core/redaction.ts";
 import { CANCELED, type Hold, type Job, outcomeOf, type RunRef } from "../../runtime/api.ts";
-import type { RunnerDeps } from "../runner.ts";
+import type { RunnerDeps } from "../runs/runner.ts";
 import { assignmentOf } from "./assignment.ts";
 import { type Held, openHold, recordEvents, recorderFor, restoreHold } from "./holds.ts";
 import type { Assignment, HubLink, WorkerResult } from "./protocol.ts";

@@ -2,10 +2,10 @@ import type { RunResult } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { revisionsOf, sessionRef } from "../../projects/api.ts";
 import type { Hold, Job } from "../../runtime/api.ts";
-import { recordCheckpoint } from "../checkpoints.ts";
+import { recordCheckpoint } from "../finalization/checkpoints.ts";
 import type { RunDeps } from "../context.ts";
-import type { Recorder } from "../persistence.ts";
-import { withWorktree } from "../preparation.ts";
+import type { Recorder } from "../invocation/persistence.ts";
+import { withWorktree } from "../preparation/preparation.ts";
 import type { WorkerResult } from "./protocol.ts";
 
 export const sentRef = ({ sessionId }: Pick<Job, "sessionId">): string => sessionRef(sessionId, "sent");

@@ -1,6 +1,6 @@
 import { type Cluster, createCluster, serveAsWorker, type WorkerOptions } from "../../runtime/api.ts";
-import type { Controls } from "../controls.ts";
-import type { RunnerDeps } from "../runner.ts";
+import type { Controls } from "../runs/controls.ts";
+import type { RunnerDeps } from "../runs/runner.ts";
 import { createHub } from "./hub.ts";
 import type { HubLink } from "./protocol.ts";
 

@@ -7,7 +7,7 @@ import { sha256 } from "../../core/security.ts";
 import { revisionsOf, sessionRef } from "../../projects/api.ts";
 import { recordPastTurn, type Session } from "../../sessions/api.ts";
 import type { RunDeps } from "../context.ts";
-import { makeWorktree } from "../preparation.ts";
+import { makeWorktree } from "../preparation/preparation.ts";
 import { unpack, unpackAfresh } from "./parcels.ts";
 import type { Assignment, HubLink } from "./protocol.ts";
 

@@ -3,7 +3,7 @@ import type { Harness } from "../../contracts/harness.ts";
 import type { Spawn } from "../../contracts/processes.ts";
 import type { AgentHome } from "../../contracts/sandbox.ts";
 import type { Environment } from "../../core/environment.ts";
-import type { Cause } from "../shell-failures.ts";
+import type { Cause } from "../finalization/shell-failures.ts";
 
 /** What may be done at a real path and below it. Of two grants the deeper one holds, and at one path the later. */
 export interface Grant {

@@ -1,7 +1,7 @@
 import type { Rule } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
 import type { RunDeps, Work } from "../context.ts";
-import { createGatekeeper } from "../gatekeeper.ts";
+import { createGatekeeper } from "../invocation/gatekeeper.ts";
 import { addressOf, isLoopback, nameOf, upstreamProxy } from "./addresses.ts";
 import type { Address, NetworkAccess } from "./models.ts";
 

@@ -3,7 +3,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import type { Environment } from "../../core/environment.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import { commandLineOf } from "../commands/planning.ts";
-import type { Cause } from "../shell-failures.ts";
+import type { Cause } from "../finalization/shell-failures.ts";
 import { grantAt, isShown, isWithin } from "./files/view.ts";
 import type { Grant, Layout } from "./models.ts";
 

@@ -4,7 +4,7 @@ import { minimalEnvironment } from "../../core/environment.ts";
 import { sha256 } from "../../core/security.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps, Sandboxes, Work } from "../context.ts";
-import type { Recorder } from "../persistence.ts";
+import type { Recorder } from "../invocation/persistence.ts";
 import { createAvailability, refuseInPlace } from "./availability.ts";
 import type { SandboxSettings } from "./files/plan.ts";
 import { namesSocket } from "./files/rules.ts";

@@ -5,7 +5,7 @@ import { messageOf } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { isInside } from "../../core/paths.ts";
 import { watchHead } from "../../projects/api.ts";
-import type { Admit } from "../admission.ts";
+import type { Admit } from "../admission/admission.ts";
 import type { ExecutionDeps, SetupConditions, Spares } from "../context.ts";
 import { type Ledger, openLedger, type Spare } from "./ledger.ts";
 import { makeSpare, ownerOf, removeSpare } from "./making.ts";

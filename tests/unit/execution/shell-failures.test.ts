@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { causeOfFailure } from "../../../src/execution/shell-failures.ts";
+import { causeOfFailure } from "../../../src/execution/finalization/shell-failures.ts";
 
 test.for([
   ["/bin/sh: 1: source: not found\n", 127, "has no `source`"],

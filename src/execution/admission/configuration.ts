@@ -1,0 +1,22 @@
+import { GigaError } from "../../core/errors.ts";
+import type { Configuration, ExecutionDeps, Ticket } from "../context.ts";
+import type { Recorder } from "../invocation/persistence.ts";
+
+/**
+ * The configuration that a run keeps from its start to its end. It is read now, so that a rule which was added while
+ * the run was queued holds. If a file has been broken since, the run goes on with what it was accepted under.
+ */
+export function configurationFor(
+  deps: Pick<ExecutionDeps, "userConfig" | "projects">,
+  project: string,
+  { overseer, accepted }: Pick<Ticket, "overseer" | "accepted">,
+  recorder: Pick<Recorder, "notice">,
+): Configuration {
+  try {
+    return { userConfig: deps.userConfig(), policy: overseer?.policy ?? deps.projects.trust.policyOf(project) };
+  } catch (error) {
+    if (!accepted || !(error instanceof GigaError) || error.code !== "invalid_config") throw error;
+    recorder.notice("settings_kept", `This run keeps the settings that it was started with. ${error.message}`);
+    return accepted;
+  }
+}

@@ -1,0 +1,82 @@
+import { basename } from "node:path";
+import { mentionedFiles, readUpload, type Upload } from "../../attachments/api.ts";
+import { type Finding, MAX_RUN_ATTACHMENT_BYTES } from "../../contracts/attachments.ts";
+import type { RunRequest } from "../../contracts/execution.ts";
+import { GigaError } from "../../core/errors.ts";
+import { isInside, resolveLinks } from "../../core/paths.ts";
+import type { Redactor } from "../../core/redaction.ts";
+import { scanForSecrets } from "../../core/secret-scan.ts";
+import { listOf } from "../../core/text.ts";
+
+const SENSITIVE_NAME =
+  /^(\.env(\.(?!example$|sample$|template$).+)?|.+\.env|id_(rsa|dsa|ecdsa|ed25519)|.+\.(pem|key|p12|pfx|jks|keystore)|\.(netrc|npmrc|pypirc|git-credentials)|credentials(\.json)?)$/i;
+
+export interface Preflight {
+  /** Read, and not stored yet. */
+  uploads: Upload[];
+  findings: Finding[];
+}
+
+export async function inspectUpload(
+  { name, mime, content }: Upload,
+  redactor: Redactor,
+  realName = name,
+): Promise<Finding[]> {
+  if ([name, realName].some((path) => SENSITIVE_NAME.test(basename(path)))) {
+    return [{ kind: "sensitive-file", where: name, what: "a file of keys or passwords" }];
+  }
+  const secrets = mime === "text/plain" ? await scanForSecrets(content.toString(), redactor) : [];
+  return secrets.slice(0, 5).map(({ line, what }) => ({ kind: "secret", where: `${name}:${line}`, what }));
+}
+
+export function refuseFindings(findings: readonly Finding[]): void {
+  if (findings.length === 0) return;
+  throw new GigaError("sensitive_content", {
+    message: `Nothing was stored or sent, because of ${listOf(
+      findings.map(({ what, where }) => `${what} in ${where}`),
+      5,
+    )}.`,
+    remedy: "Leave it out, or pass --allow-sensitive to send it all the same.",
+  });
+}
+
+/** Reads what a request attaches or mentions, and looks at it and at the prompt for what should not leave the machine. */
+export async function preflight(
+  request: RunRequest,
+  folders: readonly string[],
+  redactor: Redactor,
+): Promise<Preflight> {
+  const isOurs = (path: string): boolean => folders.some((folder) => isInside(folder, path));
+  const named = (request.attach ?? []).map((path) => ({ name: basename(path), path, mayBeOutside: !isOurs(path) }));
+  const mentioned = mentionedFiles(request.literal ? "" : request.prompt, folders).map((file) => ({
+    ...file,
+    mayBeOutside: false,
+  }));
+  const findings: Finding[] =
+    redactor.text(request.prompt) === request.prompt
+      ? []
+      : [{ kind: "secret", where: "the prompt", what: "a key or token" }];
+  const uploads = new Map<string, Upload>();
+  let bytes = (request.attachments ?? []).reduce((sum, attachment) => sum + attachment.bytes, 0);
+  const requireRoom = (): void => {
+    if (bytes <= MAX_RUN_ATTACHMENT_BYTES) return;
+    throw new GigaError("too_large", {
+      message: `A run's attachments can total ${MAX_RUN_ATTACHMENT_BYTES / 2 ** 20} MiB, and these are more.`,
+      remedy: "Attach fewer.",
+    });
+  };
+  requireRoom();
+  for (const { name, path, mayBeOutside } of [...named, ...mentioned]) {
+    const real = resolveLinks(path);
+    if (uploads.has(real)) continue;
+    const upload = readUpload(name, path);
+    bytes += upload.bytes;
+    requireRoom();
+    uploads.set(real, upload);
+    if (!mayBeOutside && !isOurs(real)) {
+      findings.push({ kind: "outside-project", where: name, what: "a path that leaves the project" });
+    }
+    findings.push(...(await inspectUpload(upload, redactor, real)));
+  }
+  return { uploads: [...uploads.values()], findings };
+}

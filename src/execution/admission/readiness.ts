@@ -1,0 +1,145 @@
+import * as z from "zod";
+import type { RunRequest, RunSettings } from "../../contracts/execution.ts";
+import { AgentFacts, Capabilities, enforcedActions, type Harness } from "../../contracts/harness.ts";
+import type { Rule } from "../../contracts/permissions.ts";
+import type { SandboxStatus } from "../../contracts/sandbox.ts";
+import { ErrorDetail } from "../../contracts/serialization.ts";
+import type { Environment } from "../../core/environment.ts";
+import { GigaError, toGigaError } from "../../core/errors.ts";
+import { findExecutable } from "../../core/paths.ts";
+import { createRedactor, secretsIn } from "../../core/redaction.ts";
+import { sha256 } from "../../core/security.ts";
+import type { RunDeps } from "../context.ts";
+
+const PROBE_CACHE_MS = 5 * 60 * 1000;
+const UNKNOWN: AgentFacts = { version: null, model: null, models: [], commands: [] };
+
+export const HarnessStatus = z.object({
+  id: z.string(),
+  name: z.string(),
+  kind: z.enum(["builtin", "added", "plugin", "scripted"]),
+  command: z.array(z.string()),
+  status: z.enum(["ready", "installed", "missing", "signed-out", "broken"]).describe("`installed` when not probed"),
+  problem: ErrorDetail.nullable(),
+  capabilities: Capabilities,
+  ...AgentFacts.shape,
+});
+export type HarnessStatus = z.infer<typeof HarnessStatus>;
+
+export function missingProgram(
+  { name, command: [program], installHint }: Harness,
+  env: Environment,
+): GigaError | undefined {
+  if (!program || findExecutable(program, env.PATH)) return undefined;
+  return new GigaError("agent_not_installed", {
+    message: `${name} is not installed: \`${program}\` was not found.`,
+    remedy: installHint,
+  });
+}
+
+/** Refuses, before anything is created, a run that the agent could not do as asked. */
+export function checkReadiness(
+  harness: Harness,
+  settings: RunSettings,
+  rules: readonly Rule[],
+  env: Environment,
+): void {
+  const missing = missingProgram(harness, env);
+  if (missing) throw missing;
+  for (const setting of ["model", "effort"] as const) {
+    if (settings[setting] === null || harness.capabilities[setting]) continue;
+    throw new GigaError("unsupported_setting", {
+      message: `${harness.name} has no ${setting} setting.`,
+      remedy: `Leave out --${setting}.`,
+    });
+  }
+  const enforced = enforcedActions(harness.capabilities, settings.permissions);
+  const rule = rules.find(({ effect, action }) => effect === "deny" && !enforced.includes(action));
+  if (!rule) return;
+  throw new GigaError("rule_not_enforceable", {
+    message: `${harness.name} cannot be made to obey the rule "deny ${rule.action} ${rule.pattern}".`,
+    remedy: "Use an agent that can (`giga harness show ID` lists what each enforces), or remove the rule.",
+  });
+}
+
+export interface Readiness {
+  /** With `probe`, starts the agent to learn its version, models and sign-in. That calls no model. */
+  statusOf(harness: Harness, env: Environment, options: { probe: boolean }): Promise<HarnessStatus>;
+  firstReady(env: Environment): Promise<string>;
+  /** Whether the `sandbox` profile can start on this machine. */
+  sandbox(env: Environment): Promise<SandboxStatus>;
+  /** Whether a run with these settings could start. */
+  isReady(settings: Partial<RunRequest>, env: Environment): Promise<boolean>;
+  /** For when a login is about to change. */
+  forget(): void;
+}
+
+export function createReadiness({ harnesses, sandboxes, startAgent, folder, clock }: RunDeps): Readiness {
+  const probed = new Map<string, { key: string; until: number; facts: Promise<AgentFacts> }>();
+
+  async function inspect(harness: Harness, env: Environment): Promise<AgentFacts> {
+    const settings = { cwd: folder.scratch, env, model: null, effort: null, projectTrusted: true, record() {} };
+    const agent = await startAgent(
+      harness,
+      settings,
+      (connection) => connection.inspect(),
+      new AbortController().signal,
+    );
+    await agent.close();
+    return agent.ready;
+  }
+
+  function probe(harness: Harness, env: Environment): Promise<AgentFacts> {
+    const key = sha256(JSON.stringify([harness.command, env]));
+    const cached = probed.get(harness.id);
+    if (cached?.key === key && cached.until > clock.elapsed()) return cached.facts;
+    const facts = inspect(harness, env);
+    probed.set(harness.id, { key, until: clock.elapsed() + PROBE_CACHE_MS, facts });
+    // A failure is not remembered, so that signing in shows at once.
+    facts.catch(() => probed.delete(harness.id));
+    return facts;
+  }
+
+  const statusOf: Readiness["statusOf"] = async (harness, env, options) => {
+    const { id, name, kind, capabilities } = harness;
+    const redactor = createRedactor(secretsIn(env));
+    const known = { id, name, kind, capabilities, command: redactor.value([...harness.command]), ...UNKNOWN };
+    const missing = missingProgram(harness, env);
+    if (missing) return { ...known, status: "missing", problem: missing.toJSON() };
+    if (!options.probe) return { ...known, status: "installed", problem: null };
+    try {
+      return { ...known, ...(await probe(harness, env)), status: "ready", problem: null };
+    } catch (error) {
+      const problem = redactor.value(toGigaError(error).toJSON());
+      return { ...known, status: problem.code === "agent_signed_out" ? "signed-out" : "broken", problem };
+    }
+  };
+
+  return {
+    statusOf,
+    sandbox: sandboxes.status,
+    forget: () => probed.clear(),
+    async isReady({ agent, provider }, env) {
+      const harness = harnesses.list().find(({ id }) => id === agent);
+      if (!harness) return agent === undefined;
+      // On a provider, an agent's own sign-in does not matter.
+      const { problem } = await statusOf(harness, env, { probe: !provider });
+      return problem === null;
+    },
+    async firstReady(env) {
+      const installed = harnesses
+        .list()
+        .filter((harness) => harness.command.length > 0 && !missingProgram(harness, env));
+      for (const harness of installed.slice(0, -1)) {
+        if ((await statusOf(harness, env, { probe: true })).status === "ready") return harness.id;
+      }
+      // The last needs no probe: if it is not ready either, its run says why.
+      const last = installed.at(-1);
+      if (last) return last.id;
+      throw new GigaError("agent_not_installed", {
+        message: "No coding agent was found on PATH.",
+        remedy: "Install Codex, Claude Code, Gemini CLI or OpenCode, or see the whole job without one: `giga demo`.",
+      });
+    },
+  };
+}

@@ -1,0 +1,120 @@
+import type { CheckResult } from "../../contracts/execution.ts";
+import { GigaError } from "../../core/errors.ts";
+import { newId } from "../../core/ids.ts";
+import { listOf, quoteLines } from "../../core/text.ts";
+import type { Session } from "../../sessions/api.ts";
+import type { JobContext, RunDeps } from "../context.ts";
+import { refuseCopiedBuilds, relinkWorktree } from "../own-code/detours.ts";
+import { likelyCause, trySetupAgain } from "../preparation/setup.ts";
+import { type Cause, causeOfFailure, joinRemedies } from "./shell-failures.ts";
+import { runInWorkspace, type WorkspaceResult } from "../processes/workspace.ts";
+
+export interface CheckRun {
+  result: CheckResult;
+  /** The end of its output. */
+  tail: string;
+  /** Of a failure that may not be the check's own verdict. */
+  cause: Cause | undefined;
+}
+
+/** Records a command as a check of this tree. */
+async function asCheck(
+  deps: RunDeps,
+  run: JobContext,
+  { command, attempt, tree }: { command: string; attempt: number; tree: string | undefined },
+  perform: (onOutput: (text: string) => void) => Promise<WorkspaceResult>,
+): Promise<CheckRun> {
+  const { clock } = deps;
+  const { recorder } = run;
+  const id = newId("call");
+  const startedAt = clock.elapsed();
+  recorder.event({ type: "check.started", data: { id, command, attempt } });
+  const ended = await perform((text) => recorder.piece("check.output", id, text)).finally(() =>
+    recorder.endStream("check.output", id),
+  );
+  const { exitCode, tail } = ended;
+  const result = {
+    command,
+    passed: exitCode === 0,
+    exitCode,
+    durationMs: Math.round(clock.elapsed() - startedAt),
+    tree,
+  };
+  recorder.event({ type: "check.finished", data: { id, ...result } });
+  const skipped = result.passed ? causeOfFailure(tail, exitCode) : undefined;
+  if (skipped) {
+    recorder.notice("command_incomplete", `Part of this check did not run. ${skipped.message} ${skipped.remedy}`);
+  }
+  return recorder.redact({ result, tail, cause: result.passed ? undefined : likelyCause(deps, run, ended) });
+}
+
+/** The set-up command, if the files that it reads have changed since it ran. The queue sees to its own worktree. */
+async function staleSetup({ projects }: RunDeps, run: JobContext, session: Session, tree: string) {
+  const { setup, setup_inputs } = run.policy.config;
+  if (!setup || session.workspace.kind !== "worktree" || session.queueOf) return undefined;
+  return (await projects.setUps.isStale(session, tree, setup_inputs)) ? setup : undefined;
+}
+
+/** Runs every check, also after one fails, so that the agent and the user see all that is wrong. */
+export async function runChecks(
+  deps: RunDeps,
+  run: JobContext,
+  session: Session,
+  attempt: number,
+): Promise<CheckRun[]> {
+  const { workspaces } = deps.projects;
+  const { recorder } = run;
+  const finished: CheckRun[] = [];
+  if (run.settings.checks.length === 0) return finished;
+  recorder.event({ type: "run.phase", data: { phase: "checks" } });
+  if (run.settings.permissions !== "sandbox") {
+    refuseCopiedBuilds(session);
+    await relinkWorktree(deps.projects, session);
+  }
+  let tree = session.workspace.revisions ? await workspaces.currentTree(session) : undefined;
+
+  const setup = tree && (await staleSetup(deps, run, session, tree));
+  if (setup) {
+    recorder.notice("setup_again", "The project's requirements have changed, so set-up runs again.");
+    const result = await trySetupAgain(deps, run, session, setup);
+    recorder.event({ type: "run.phase", data: { phase: "checks" } });
+    // The change has broken it, so it goes back to the agent as a failed check would.
+    if (result.exitCode !== 0) {
+      const report = async (onOutput: (text: string) => void): Promise<WorkspaceResult> => {
+        onOutput(result.tail);
+        return result;
+      };
+      return [await asCheck(deps, run, { command: setup, attempt, tree }, report)];
+    }
+    tree = await workspaces.currentTree(session);
+  }
+
+  for (const command of run.settings.checks) {
+    const perform = (onOutput: (text: string) => void) => runInWorkspace(deps, run, session, command, { onOutput });
+    finished.push(await asCheck(deps, run, { command, attempt, tree }, perform));
+  }
+  return finished;
+}
+
+export function fixRequest(failed: readonly CheckRun[]): string {
+  const reports = failed.map(
+    ({ result, tail }) =>
+      `The check \`${result.command}\` exited with ${result.exitCode}. Its output ends:\n\n${quoteLines(tail.trim())}`,
+  );
+  return [...reports, "Fix the cause. Do not weaken the check or the tests."].join("\n\n");
+}
+
+export function checkFailure(failed: readonly CheckRun[]): GigaError {
+  const endings = listOf(failed.map(({ result }) => `\`${result.command}\` exited with ${result.exitCode}`));
+  const cause = failed.find((check) => check.cause)?.cause;
+  if (cause) {
+    return new GigaError("check_failed", {
+      message: `${endings}. ${cause.message}`,
+      remedy: joinRemedies([cause.remedy, "The change is kept, and `giga check` runs the checks again."]),
+    });
+  }
+  return new GigaError("check_failed", {
+    message: `${endings}.`,
+    remedy: 'The change is kept. Go on with `giga run "…" --continue`, and add --fix-attempts N to hand failures back.',
+  });
+}

@@ -1,0 +1,104 @@
+import { lstat } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { minimalEnvironment } from "../../core/environment.ts";
+import { listOf } from "../../core/text.ts";
+import { createGit } from "../../projects/api.ts";
+import type { JobContext, RunDeps } from "../context.ts";
+
+type Git = ReturnType<typeof createGit>;
+
+// A checkout with a whole build folder untracked must not cost a look at each file.
+const MAX_EXAMINED_FILES = 5000;
+
+interface CheckoutState {
+  /** Each branch's commit. */
+  branches: Map<string, string>;
+  uncommitted: string[];
+}
+
+async function readState(git: Git, files: Promise<string[]>): Promise<CheckoutState> {
+  const [listing, uncommitted] = await Promise.all([
+    git.read(["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads"]),
+    files,
+  ]);
+  // The branches of sessions move all the time, and `.giga/` is written from the Cockpit and guarded by trust.
+  const lines = listing.split("\n").filter((line) => line !== "" && !/^giga[/-]/.test(line));
+  return {
+    branches: new Map(lines.map((line) => [line.slice(0, line.indexOf(" ")), line])),
+    uncommitted: uncommitted.slice(0, MAX_EXAMINED_FILES).filter((path) => !path.startsWith(".giga/")),
+  };
+}
+
+/** When a file last changed. For one that is gone, that is when its folder did. */
+async function changedAt(path: string): Promise<number> {
+  const entry = await lstat(path).catch(() => undefined);
+  return entry ? entry.ctimeMs : changedAt(dirname(path));
+}
+
+async function branchMovedAt(git: Git, name: string): Promise<number> {
+  const common = await git.read(["rev-parse", "--path-format=absolute", "--git-common-dir"]);
+  const tables = await lstat(join(common, "reftable")).catch(() => undefined);
+  return tables?.ctimeMs ?? changedAt(join(common, "refs", "heads", name));
+}
+
+async function describeChanges(
+  git: Git,
+  before: CheckoutState,
+  after: CheckoutState,
+  isForeign: (time: number) => boolean,
+): Promise<string[]> {
+  const changes: string[] = [];
+  for (const name of new Set([...before.branches.keys(), ...after.branches.keys()])) {
+    const moved = before.branches.get(name) !== after.branches.get(name);
+    if (moved && isForeign(await branchMovedAt(git, name))) changes.push(`the branch ${name}`);
+  }
+  const earlier = new Set(before.uncommitted);
+  const now = new Set(after.uncommitted);
+  for (const path of new Set([...earlier, ...now])) {
+    const file = join(git.folder, path);
+    const entry = await lstat(file).catch(() => undefined);
+    const wasAlreadyDeleted = !entry && earlier.has(path) && now.has(path);
+    if (wasAlreadyDeleted) continue;
+    if (isForeign(entry?.ctimeMs ?? (await changedAt(file)))) changes.push(`${path} in your checkout`);
+  }
+  return changes;
+}
+
+function couldReachCheckout({ sessions, harnesses }: RunDeps, job: JobContext): boolean {
+  const { work, settings, overseer, sessionId } = job;
+  if (settings.permissions === "sandbox" || overseer || sessions.get(sessionId).workspace.kind !== "worktree") {
+    return false;
+  }
+  const program = work.kind === "turn" ? harnesses.get(settings.agent).command : work.program;
+  return Boolean(program?.length) || settings.checks.length > 0;
+}
+
+/**
+ * Outside the sandbox, nothing keeps an agent to its worktree. This notes the project's state, and gives a function
+ * that says in the run what has changed since. It only informs, so a git that fails here fails no run.
+ */
+export function watchCheckout(deps: RunDeps, job: JobContext): (() => Promise<void>) | undefined {
+  if (!couldReachCheckout(deps, job)) return undefined;
+  const git = createGit(job.project, minimalEnvironment(job.env));
+  const since = Date.now();
+  const ownActs = deps.runtime.sideEffects.watch();
+  const before = readState(git, job.uncommittedAtStart()).catch(() => undefined);
+  const isForeign = (time: number): boolean => time >= since && !ownActs.covers(time);
+
+  async function findChanges(): Promise<string[]> {
+    const earlier = await before;
+    if (!earlier) return [];
+    const now = await readState(git, deps.projects.workspaces.uncommittedFiles(job.project));
+    return describeChanges(git, earlier, now, isForeign);
+  }
+
+  return async () => {
+    const changes = await findChanges().catch(() => []);
+    ownActs.stop();
+    if (changes.length === 0) return;
+    job.recorder.notice(
+      "changed_outside_worktree",
+      `Changed during this run, and in no diff: ${listOf(changes, 8)}. If that was not you, it was an agent; --permissions sandbox prevents it.`,
+    );
+  };
+}

@@ -1,0 +1,211 @@
+import type { RunSettings } from "../../contracts/execution.ts";
+import type { Launch, Turn } from "../../contracts/harness.ts";
+import type { Action } from "../../contracts/permissions.ts";
+import { abortable, settlesWithin } from "../../core/concurrency.ts";
+import { GigaError } from "../../core/errors.ts";
+import { withBackoff } from "../../core/retry.ts";
+import { newToken, sha256 } from "../../core/security.ts";
+import { listOf } from "../../core/text.ts";
+import type { Session } from "../../sessions/api.ts";
+import type { RunContext, RunDeps } from "../context.ts";
+import { openRelay, reportUnseen } from "../preparation/extensions.ts";
+import { createGatekeeper } from "./gatekeeper.ts";
+import { noteWindows } from "../limits/accounts.ts";
+import { withModelAccess } from "../logins/model-access.ts";
+import { accountEnvironment, openRoute } from "../admission/routing.ts";
+import type { WorkspaceProcesses } from "../sandbox/models.ts";
+import { explainingToolCalls } from "../sandbox/tool-calls.ts";
+import type { LaunchSettings } from "../structured/agents.ts";
+import type { SessionAgent } from "../structured/sessions.ts";
+import { openWorkspaceProcesses, workspaceEnvironment } from "../processes/workspace.ts";
+
+// Long enough for an agent to save the interrupted turn, short enough that Stop feels immediate.
+const INTERRUPT_GRACE_MS = 1500;
+
+/** An agent's own conversation goes on only with the same provider, whose signatures and ids it holds. */
+export function conversationOwner({ agent, provider }: RunSettings): string {
+  return provider ? `${agent} on ${provider}` : agent;
+}
+
+type AgentLaunch = Pick<Launch, "cwd" | "env" | "model" | "effort" | "projectTrusted" | "sandboxed" | "route">;
+
+function isProjectTrusted({ projects }: RunDeps, run: RunContext, session: Session): boolean {
+  const { harness, overseer, recorder } = run;
+  const untrusted = projects.trust.untrustedFiles(
+    session.project,
+    session.workspace.path,
+    harness.projectFiles,
+    overseer?.approvedFiles,
+  );
+  if (untrusted.length === 0) return true;
+  recorder.notice(
+    "agent_config_ignored",
+    `${harness.name} runs without the project's own agent settings, because you have not trusted ${listOf(untrusted, 3)} as it is now. See \`giga project trust\`.`,
+  );
+  return false;
+}
+
+interface NewAgent {
+  launch: AgentLaunch;
+  launchKey: string;
+  link: SessionAgent["link"];
+  conversationId: string | null;
+}
+
+async function startNewAgent(
+  deps: RunDeps,
+  run: RunContext,
+  session: Session,
+  wanted: NewAgent,
+): Promise<SessionAgent> {
+  const { harness, recorder } = run;
+  const { launch, launchKey, link, conversationId } = wanted;
+  recorder.event({ type: "run.phase", data: { phase: "agent-start" } });
+  const relay = await openRelay(deps, run, launch.cwd, link);
+  recorder.hide(relay?.secrets ?? []);
+  let processes: WorkspaceProcesses | undefined;
+  async function closeAround(): Promise<void> {
+    await Promise.all([processes?.close(), relay?.close()]);
+  }
+
+  try {
+    const endpoints = [launch.route ?? [], relay?.endpoints ?? []].flat().map(({ url }) => url);
+    const occupant = {
+      harness: launch.route ? harness : withModelAccess(harness, launch.model),
+      env: launch.env,
+      conversationId,
+      endpoints,
+    };
+    processes = await openWorkspaceProcesses(deps, run, session, { occupant });
+    const settings: LaunchSettings = {
+      ...launch,
+      env: { ...launch.env, GIGALOOM_RUN_TOKEN: link.token, GIGALOOM_DATA_DIR: deps.folder.root },
+      record: (direction, message) => link.record(direction, message),
+      mcp: relay?.endpoints,
+      spawn: processes.spawn,
+      scratch: processes.scratch,
+      writableScratch: processes.writableScratch,
+    };
+    const started = await deps.startAgent(
+      harness,
+      settings,
+      (connection) => connection.open(conversationId),
+      run.signal,
+    );
+    return { ...started, launchKey, link, relay, processes, close: () => started.close().finally(closeAround) };
+  } catch (error) {
+    await closeAround();
+    throw error;
+  }
+}
+
+/** The session's warm agent, or a new process on the session's conversation. */
+export async function acquireAgent(deps: RunDeps, run: RunContext, session: Session): Promise<SessionAgent> {
+  const { harness, settings, recorder } = run;
+  const env = accountEnvironment(deps.models, harness, settings.account, workspaceEnvironment(run.env, session));
+  const choices = {
+    cwd: session.workspace.path,
+    model: settings.model,
+    effort: settings.effort,
+    projectTrusted: isProjectTrusted(deps, run, session),
+    sandboxed: settings.permissions === "sandbox",
+  };
+  const servers = settings.mcp?.length && (await deps.tools.check(settings.mcp, run.callerEnv));
+  const launchKey = sha256(
+    JSON.stringify([conversationOwner(settings), harness.command, choices, servers || "", Object.entries(env).sort()]),
+  );
+  const native = session.native?.agent === conversationOwner(settings) ? session.native : null;
+
+  if (choices.sandboxed) await deps.sandboxes.resume(deps, run, session);
+  const warm = await deps.warmAgents.take(session.id, launchKey);
+  const link: SessionAgent["link"] = warm?.link ?? { token: newToken(), record: recorder.raw };
+  link.record = recorder.raw;
+  recorder.hide([link.token, ...(warm?.relay?.secrets ?? [])]);
+  const launch = { ...choices, env, route: openRoute(deps, run, link.token) };
+  const start = (): Promise<SessionAgent> =>
+    startNewAgent(deps, run, session, { launch, launchKey, link, conversationId: native?.id ?? null });
+  // It has not been given the prompt yet, so starting it again repeats nothing.
+  const backoff = {
+    delays: [300, 1200],
+    when: (error: unknown) => error instanceof GigaError && error.code === "agent_crashed",
+    signal: run.signal,
+  };
+  const agent = warm ? { ...warm, ready: { ...warm.ready, resumed: true } } : await withBackoff(start, backoff);
+  // If this fails, the looks that follow try again.
+  await warm?.loan?.update().catch(() => {});
+  if (agent.loan) run.onEnd(agent.loan.follow());
+
+  recorder.conversationCost.before = agent.ready.resumed ? (native?.costUsd ?? 0) : 0;
+  const { version, model } = agent.connection.facts();
+  recorder.event({ type: "agent.ready", data: { version, model, resumed: agent.ready.resumed } });
+  return agent;
+}
+
+function silent({ name }: RunContext["harness"], seconds: number): GigaError {
+  return new GigaError("agent_unresponsive", {
+    message: `${name} sent nothing for ${seconds} s, outside any tool call.`,
+    remedy: "`giga retry` tries again. For a very slow model, raise service.silence_seconds in config.toml.",
+  });
+}
+
+/** Sends one message and records what follows. When the run is stopped, the agent is asked to stop first. */
+export async function runTurn(
+  deps: RunDeps,
+  run: RunContext,
+  session: Session,
+  agent: SessionAgent,
+  message: Pick<Turn, "prompt" | "enclosures">,
+): Promise<void> {
+  const { recorder, signal } = run;
+  signal.throwIfAborted();
+  const gatekeeper = createGatekeeper(deps, run, session.workspace.path);
+  const seconds = run.userConfig.service.silence_seconds;
+  let open = true;
+  const watchdog = setTimeout(() => {
+    if (recorder.hasOpenCalls() || gatekeeper.isWaiting() || agent.processes.isWaiting()) watchdog.refresh();
+    else run.fail(silent(run.harness, seconds));
+  }, seconds * 1000);
+  const approve: Turn["approve"] = async (action) =>
+    open && !signal.aborted ? gatekeeper.approve(action) : { allowed: false, by: "run-ended" };
+  // The relay asks about these itself, and once is enough.
+  const isRelayed = ({ kind, target }: Action): boolean =>
+    kind === "tool" && (agent.relay?.endpoints ?? []).some(({ name }) => target.startsWith(`${name}/`));
+  agent.link.approve = approve;
+  const explainToolCall = explainingToolCalls(agent.processes);
+  const turn: Turn = {
+    ...message,
+    mode: run.settings.mode,
+    permissions: run.settings.permissions,
+    trustSandbox: gatekeeper.trustSandbox(),
+    approve: async (action) => (isRelayed(action) ? { allowed: true, by: "rule" } : approve(action)),
+    ask: (question) => gatekeeper.ask(question).finally(() => open && watchdog.refresh()),
+    emit(event) {
+      if (!open) return;
+      watchdog.refresh();
+      if (event.type === "windows") return noteWindows(deps, run.settings, event.data);
+      // Some agents report a command that the stop killed as having succeeded.
+      const killed = signal.aborted && event.type === "tool.finished";
+      recorder.fromAgent(killed ? { type: "tool.finished", data: { id: event.data.id, status: "canceled" } } : event);
+      explainToolCall(event);
+    },
+  };
+
+  recorder.event({ type: "run.phase", data: { phase: "turn" } });
+  const done = agent.loan?.runTurn(agent.connection, turn, signal) ?? agent.connection.runTurn(turn);
+  try {
+    await abortable(done, signal);
+    reportUnseen(run, agent.relay);
+    await agent.processes.settle();
+  } catch (error) {
+    if (signal.aborted) {
+      const interrupted = agent.connection.interrupt();
+      deps.runtime.inbox.withdrawRequests(run.runId);
+      await settlesWithin(Promise.allSettled([interrupted, done]), INTERRUPT_GRACE_MS);
+    }
+    throw error;
+  } finally {
+    open = false;
+    clearTimeout(watchdog);
+    recorder.endTurn();
+  }
+}

@@ -1,0 +1,101 @@
+import type { Session } from "../../sessions/api.ts";
+import { checkFailure, fixRequest, runChecks } from "../finalization/checks.ts";
+import type { JobContext, RunContext, RunDeps } from "../context.ts";
+import { attachmentsFor, openingMessage } from "../preparation/continuation.ts";
+import { acquireAgent, conversationOwner, runTurn } from "./invocation.ts";
+import { noteTurnPassed, requireOpenAccount } from "../limits/pausing.ts";
+import { promptAfterPause } from "../limits/resuming.ts";
+import { reportLimits } from "../preparation/notices.ts";
+import { prepareWorkspace } from "../preparation/preparation.ts";
+import type { Progress } from "../runs/progress.ts";
+import type { SessionAgent } from "../structured/sessions.ts";
+import { snapshotOf } from "../sessions/terminals.ts";
+
+/** Saved before and after each turn, so that after a crash the conversation can be resumed and no cost counts twice. */
+function saveConversation(deps: RunDeps, run: RunContext, session: Session, agent: SessionAgent): void {
+  // A scripted run between two of an agent's leaves that agent's conversation as it is.
+  if (run.harness.kind === "scripted" && session.native) return;
+  const { before, now } = run.recorder.conversationCost;
+  const native = {
+    agent: conversationOwner(run.settings),
+    id: agent.ready.id,
+    costUsd: now ?? before,
+    snapshot: snapshotOf(deps, run, session, agent.connection.facts()),
+  };
+  deps.sessions.update(session.id, { native });
+}
+
+async function startAgent(deps: RunDeps, run: RunContext, session: Session, progress: Progress): Promise<SessionAgent> {
+  progress.agent = await acquireAgent(deps, run, session);
+  saveConversation(deps, run, session, progress.agent);
+  return progress.agent;
+}
+
+/** Gives the way to have the agent take a turn. Its first message follows whatever the agent lacks of the session. */
+function createSpeaker(deps: RunDeps, run: RunContext, session: Session, progress: Progress) {
+  let isFirst = true;
+  return async (text: string): Promise<void> => {
+    if (!progress.agent) requireOpenAccount(deps, run);
+    const agent = progress.agent ?? (await startAgent(deps, run, session, progress));
+    const { resumed } = agent.ready;
+    const opening = () => [openingMessage(deps, { ...run, prompt: text }, resumed), progress.steering.take()];
+    const prompt = isFirst ? opening().join("\n\n").trimEnd() : text;
+    const enclosures = isFirst ? attachmentsFor(deps, run, resumed).map(deps.attachments.enclose) : [];
+    isFirst = false;
+    const beganAt = deps.clock.now();
+    await progress.steering.during(agent.connection, runTurn(deps, run, session, agent, { prompt, enclosures }));
+    noteTurnPassed(deps, run, beganAt);
+    if (run.recorder.conversationCost.now !== undefined) saveConversation(deps, run, session, agent);
+  };
+}
+
+/** Turns and checks, until the checks pass or the attempts run out, and no message from the user is left. */
+async function converse(deps: RunDeps, run: RunContext, session: Session, progress: Progress, opening: string) {
+  const { settings, recorder } = run;
+  const { steering } = progress;
+  const say = createSpeaker(deps, run, session, progress);
+  let message = opening;
+  for (;;) {
+    progress.checks = [];
+    if (message) await say(message);
+    message = steering.take();
+    if (message) continue;
+
+    const checked = settings.mode === "edit" ? await runChecks(deps, run, session, progress.fixes + 1) : [];
+    const failed = checked.filter(({ result }) => !result.passed);
+    progress.checks = checked.map(({ result }) => result);
+    message = steering.take();
+    if (message) continue;
+
+    if (failed.length > 0 && progress.fixes < settings.fixAttempts) {
+      progress.fixes += 1;
+      recorder.notice(
+        "fix_attempt",
+        `Handing the failure back to the agent: attempt ${progress.fixes} of ${settings.fixAttempts}.`,
+      );
+      message = fixRequest(failed);
+      continue;
+    }
+    steering.close();
+    if (failed.length > 0) throw checkFailure(failed);
+    return;
+  }
+}
+
+/** Gives a prompt to the session's agent, and runs the checks on what it did. It fails by throwing. */
+export async function performTurn(deps: RunDeps, job: JobContext, progress: Progress): Promise<void> {
+  const run: RunContext = { ...job, harness: deps.harnesses.get(job.settings.agent) };
+  progress.run = run;
+  if (!run.work.startsAtChecks) requireOpenAccount(deps, run);
+  if (!run.pause?.hasBegun) reportLimits(run);
+  const isNew = deps.sessions.get(run.sessionId).workspace.state === "planned";
+  const session = await prepareWorkspace(deps, run);
+  progress.session = session;
+  run.signal.throwIfAborted();
+  if (run.work.startsAtChecks) return converse(deps, run, session, progress, "");
+  const agent = await startAgent(deps, run, session, progress);
+  // Only now, so that it does not slow this start. A step's or a delegated run's environment will not come again.
+  const isTypical = !run.settings.startedBy && Object.keys(run.variables ?? {}).length === 0;
+  if (isNew && isTypical) deps.spares.keepReady(run.project, run);
+  await converse(deps, run, session, progress, promptAfterPause(deps, run, agent.ready.resumed));
+}

@@ -1,0 +1,74 @@
+import { GigaError } from "../../core/errors.ts";
+import { newId } from "../../core/ids.ts";
+import { keepEnd } from "../../core/text.ts";
+import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
+import type { Session } from "../../sessions/api.ts";
+import type { JobContext, RunDeps } from "../context.ts";
+import { type Cause, causeOfFailure, joinRemedies } from "../finalization/shell-failures.ts";
+import { runInWorkspace, type WorkspaceResult } from "../processes/workspace.ts";
+
+const SHOWN_OUTPUT_LENGTH = 1000;
+
+/** Why a command failed, where the sandbox or the shell may be the cause. */
+export function likelyCause({ runtime }: RunDeps, run: JobContext, result: WorkspaceResult): Cause | undefined {
+  const [first] = result.keptOut;
+  if (first) return { message: first.message, remedy: joinRemedies(result.keptOut.map(({ remedy }) => remedy)) };
+  const inShell = causeOfFailure(result.tail, result.exitCode);
+  const host = runtime.audit.deniedTo(run).find(({ kind }) => kind === "network")?.target;
+  if (inShell || !host || run.settings.permissions !== "sandbox") return inShell;
+  return {
+    message: `The sandbox refused a connection to ${host}.`,
+    remedy: `If it needs that host, run \`giga rule add allow network ${host}\`.`,
+  };
+}
+
+async function attempt(deps: RunDeps, run: JobContext, session: Session, command: string): Promise<WorkspaceResult> {
+  const { recorder } = run;
+  const id = newId("call");
+  recorder.event({ type: "run.phase", data: { phase: "setup" } });
+  recorder.fromAgent({ type: "tool.started", data: { id, kind: "setup", target: command } });
+  const result = await runInWorkspace(deps, run, session, command, {
+    isSetUp: true,
+    onOutput: (text) => recorder.piece("tool.output", id, text),
+  });
+  const { exitCode } = result;
+  recorder.fromAgent({
+    type: "tool.finished",
+    data: { id, status: exitCode === 0 ? "succeeded" : "failed", exitCode },
+  });
+  const skipped = exitCode === 0 && causeOfFailure(recorder.redact(result.tail), exitCode);
+  if (skipped) {
+    recorder.notice("command_incomplete", `Part of the set-up did not run. ${skipped.message} ${skipped.remedy}`);
+  }
+  return recorder.redact(result);
+}
+
+function requireSuccess(deps: RunDeps, run: JobContext, command: string, result: WorkspaceResult): void {
+  if (result.exitCode === 0) return;
+  const likely = likelyCause(deps, run, result);
+  const summary = `The set-up command \`${command}\` exited with ${result.exitCode}. ${likely?.message ?? ""}`.trim();
+  throw new GigaError("setup_failed", {
+    message: `${summary}\n${keepEnd(result.tail, SHOWN_OUTPUT_LENGTH)}`.trim(),
+    remedy: joinRemedies([likely?.remedy ?? `Correct \`setup\` in ${PROJECT_CONFIG_FILE}.`, "Then run `giga retry`."]),
+  });
+}
+
+/** Runs the project's set-up command in a new worktree, and throws if it fails. */
+export async function runSetup(deps: RunDeps, run: JobContext, session: Session, command: string): Promise<void> {
+  requireSuccess(deps, run, command, await attempt(deps, run, session, command));
+}
+
+/** A command such as `uv venv` refuses to make what is there already. So after a failure it gets a second, clean try. */
+export async function trySetupAgain(deps: RunDeps, run: JobContext, session: Session, command: string) {
+  const { setUps, workspaces } = deps.projects;
+  let result = await attempt(deps, run, session, command);
+  if (session.workspace.kind !== "worktree") return result;
+  if (result.exitCode !== 0 && (await setUps.removeProducts(session)))
+    result = await attempt(deps, run, session, command);
+  if (result.exitCode === 0) setUps.finish(session, await workspaces.currentTree(session));
+  return result;
+}
+
+export async function runSetupAgain(deps: RunDeps, run: JobContext, session: Session, command: string): Promise<void> {
+  requireSuccess(deps, run, command, await trySetupAgain(deps, run, session, command));
+}

@@ -1,0 +1,90 @@
+import { newId } from "../../core/ids.ts";
+import { secretsIn } from "../../core/redaction.ts";
+import { keepEnd } from "../../core/text.ts";
+import { secretsInLocalFiles } from "../../projects/api.ts";
+import type { Session } from "../../sessions/api.ts";
+import type { RunDeps, Work } from "../context.ts";
+import { WITHOUT_AGENT } from "../admission/options.ts";
+import { createRecorder } from "../invocation/persistence.ts";
+import type { ProgramOptions, ProgramResult } from "./programs.ts";
+import { withTrial } from "../proof/trial.ts";
+import { inFull } from "../finalization/shell-failures.ts";
+import { runInWorkspace } from "./workspace.ts";
+
+const MAX_STDOUT_LENGTH = 1024 * 1024;
+
+export interface HookOptions extends Pick<ProgramOptions, "env" | "signal" | "input"> {
+  /** It is shown in the session under this name. */
+  label: string;
+  /** Runs it in a fresh, set-up worktree of this commit, and not in the session's. */
+  commit?: string | undefined;
+}
+
+export function isSandboxed({ sessions }: Pick<RunDeps, "sessions">, { id }: Session): boolean {
+  const turn = sessions.latestTurn(id);
+  // A queue's session has no turns, and its commands have run other sessions' files.
+  return (turn ? [turn] : sessions.runsOf(id)).some((run) => run.settings.permissions === "sandbox");
+}
+
+/** Nobody is asked on behalf of a hook, so in the sandbox the rules alone decide. */
+function workFor(deps: RunDeps, session: Session, { env, signal }: HookOptions): Work {
+  const { id: sessionId, project } = session;
+  const onFailure = (error: unknown): void => deps.logger.error("Could not record a hook's output", error);
+  const recorder = createRecorder({ ...deps, sessionId, runId: null, onFailure });
+  recorder.hide([...secretsIn(env), ...secretsInLocalFiles(project, session.workspace.localFiles)]);
+  const policy = deps.projects.trust.policyOf(project);
+  const permissions = isSandboxed(deps, session) ? "sandbox" : "full";
+  const settings: Work["settings"] = { ...WITHOUT_AGENT, checks: [], permissions, timeoutSeconds: null, noInput: true };
+  const rules = [...deps.userConfig().rules, ...policy.config.rules];
+  return { runId: session.lastRunId ?? "", sessionId, project, settings, env, policy, rules, recorder, signal };
+}
+
+interface Shown extends Pick<HookOptions, "label" | "input"> {
+  isSetUp?: boolean;
+}
+
+async function runShown(
+  deps: RunDeps,
+  work: Work,
+  place: Session,
+  command: string | readonly string[],
+  options: Shown,
+) {
+  const { recorder } = work;
+  const id = newId("call");
+  let stdout = "";
+  recorder.fromAgent({ type: "tool.started", data: { id, kind: "command", target: options.label } });
+  const { exitCode, tail, keptOut } = await runInWorkspace(deps, work, place, command, {
+    ...options,
+    guest: { onEvicted: async () => {} },
+    onOutput(text, stream) {
+      if (stream === "stdout") stdout = keepEnd(stdout + text, MAX_STDOUT_LENGTH);
+      recorder.fromAgent({ type: "tool.output", data: { id, text } });
+    },
+  });
+  recorder.fromAgent({
+    type: "tool.finished",
+    data: { id, status: exitCode === 0 ? "succeeded" : "failed", exitCode },
+  });
+  return { exitCode, stdout, tail: recorder.redact([tail.trim(), ...keptOut.map(inFull)].join("\n")) };
+}
+
+/** Runs one of the user's git hooks, or a command that calls them. They run the session's files, so its profile holds. */
+export async function runHook(
+  deps: RunDeps,
+  session: Session,
+  command: readonly string[],
+  options: HookOptions,
+): Promise<ProgramResult> {
+  const work = workFor(deps, session, options);
+  try {
+    if (!options.commit) return await runShown(deps, work, session, command, options);
+    return await withTrial(deps, session, options.commit, async (trial) => {
+      const { setup } = work.policy.config;
+      const setUp = setup ? await runShown(deps, work, trial, setup, { label: setup, isSetUp: true }) : undefined;
+      return setUp?.exitCode ? setUp : runShown(deps, work, trial, command, options);
+    });
+  } finally {
+    work.recorder.endTurn();
+  }
+}

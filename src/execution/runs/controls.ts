@@ -1,0 +1,120 @@
+import { isFinal, type Run } from "../../contracts/execution.ts";
+import type { Decision, InboxItem } from "../../contracts/permissions.ts";
+import { timestamp } from "../../core/clock.ts";
+import type { Environment } from "../../core/environment.ts";
+import { GigaError } from "../../core/errors.ts";
+import { createRedactor, secretsIn } from "../../core/redaction.ts";
+import { CANCELED, isPaused } from "../../runtime/api.ts";
+import type { Admission } from "../admission/admission.ts";
+import { takeOffer, tryNow } from "../limits/resuming.ts";
+import { requireTurn, retryOfCommand, retryOfTurn } from "../admission/options.ts";
+import type { RunnerDeps } from "./runner.ts";
+
+const PLAN_ACCEPTED = "The plan is approved. Carry it out.";
+
+export interface Resolved {
+  item: InboxItem;
+  /** The run that an accepted plan started. */
+  run: Run | null;
+}
+
+/** What a person can do to a run that exists. */
+export interface Controls {
+  /** Resolves once the run's processes are gone. A finished run is returned as it is. */
+  cancel(run: Run): Promise<Run>;
+  steer(run: Run, text: string): Run;
+  editQueued(run: Run, prompt: string): Run;
+  /** A run that waits for a usage limit is itself tried at once. */
+  retry(run: Run, env?: Environment): Promise<Run>;
+  /** Takes an inbox item's id or a unique prefix. */
+  respond(typed: string, decision: Omit<Decision, "by">, env?: Environment): Promise<Resolved>;
+}
+
+function wrongState(run: Run, wanted: string, remedy: string): GigaError {
+  return new GigaError("conflict", {
+    message: `${run.id} is ${isFinal(run.status) ? run.status : `no longer ${wanted}`}.`,
+    remedy,
+  });
+}
+
+function checkResponse(item: InboxItem, { allowed, answer }: Omit<Decision, "by">): void {
+  if (!allowed || (item.kind === "question") === (answer !== undefined)) return;
+  const remedy = item.kind === "question" ? `giga answer ${item.id} TEXT` : `giga approve ${item.id}`;
+  throw new GigaError("invalid_input", {
+    message: `${item.id} is ${item.kind === "approval" ? "an" : "a"} ${item.kind}.`,
+    remedy: `Use \`${remedy}\` or \`giga deny ${item.id}\`.`,
+  });
+}
+
+/** A number picks the choice with that position, unless a choice has it as its label. */
+function chosenAnswer(item: InboxItem, answer: string | undefined): string | undefined {
+  if (item.kind !== "question" || !answer || item.choices.some(({ label }) => label === answer)) return answer;
+  return (/^\d+$/.test(answer) && item.choices[Number(answer) - 1]?.label) || answer;
+}
+
+export function createControls(deps: RunnerDeps, admit: Admission, getRun: (id: string) => Run): Controls {
+  const { runtime, sessions, tickets, live, clock } = deps;
+  deps.environments.onOffer((offer) => takeOffer(deps, offer));
+
+  function editQueued(run: Run, prompt: string): Run {
+    requireTurn(run, "edited");
+    const ticket = tickets.get(run.id);
+    if (!runtime.editQueued(run.id, createRedactor(secretsIn(ticket?.env ?? {})).text(prompt))) {
+      throw wrongState(run, "queued", "Steer it, or send a follow-up.");
+    }
+    if (ticket) ticket.prompt = prompt;
+    return getRun(run.id);
+  }
+
+  return {
+    editQueued,
+    async cancel({ id }) {
+      await runtime.cancel(id, CANCELED);
+      tickets.delete(id);
+      return getRun(id);
+    },
+    steer(run, text) {
+      requireTurn(run, "steered");
+      if (runtime.job(run.id)?.status === "queued") {
+        return editQueued(run, `${tickets.get(run.id)?.prompt ?? run.prompt}\n\n${text}`);
+      }
+      const { steering, recorder } = live.get(run.id) ?? {};
+      if (!recorder || !steering?.accepts()) {
+        throw wrongState(run, "listening", `Send a follow-up: \`giga run "…" --session ${run.sessionId}\`.`);
+      }
+      const about = { sessionId: run.sessionId, runId: run.id, time: timestamp(clock) };
+      sessions.appendDurably({ ...about, type: "run.steered", data: { text: recorder.redact(text) } });
+      steering.send(text);
+      return getRun(run.id);
+    },
+    async retry(run, env) {
+      const job = runtime.job(run.id);
+      if (job && isPaused(job)) {
+        await tryNow(deps, job, env);
+        return getRun(run.id);
+      }
+      if (!isFinal(run.status)) {
+        throw new GigaError("conflict", {
+          message: `${run.id} is still ${run.status}.`,
+          remedy: "Wait for it, or `giga cancel` it.",
+        });
+      }
+      const options = { retryOf: run.id };
+      if (run.kind === "turn") return getRun(await admit.turn(retryOfTurn(run, env), options));
+      return getRun(await admit.command(retryOfCommand(run, env), options));
+    },
+    async respond(typed, response, env) {
+      const item = runtime.inbox.find(typed);
+      checkResponse(item, response);
+      const decision: Decision = { ...response, by: "user", answer: chosenAnswer(item, response.answer) };
+      if (item.kind === "plan" && decision.allowed) {
+        const request = { prompt: PLAN_ACCEPTED, sessionId: item.sessionId, mode: "edit" as const, env };
+        const runId = await admit.turn(request, { idempotencyKey: item.id, acceptsPlan: { id: item.id, decision } });
+        return { item, run: getRun(runId) };
+      }
+      const redact = live.get(item.runId)?.recorder.redact ?? createRedactor([]).value;
+      runtime.inbox.resolve(item.id, decision, redact(decision));
+      return { item, run: null };
+    },
+  };
+}

@@ -1,0 +1,30 @@
+import type { CheckResult } from "../../contracts/execution.ts";
+import type { Proof } from "../../contracts/proof.ts";
+import type { Session } from "../../sessions/api.ts";
+import type { JobContext, RunContext } from "../context.ts";
+import type { Recorder } from "../invocation/persistence.ts";
+import type { Steering } from "../invocation/steering.ts";
+import type { SessionAgent } from "../structured/sessions.ts";
+
+/** What the rest of the service can reach of a run in progress. */
+export interface LiveRun {
+  recorder: Recorder;
+  steering: Pick<Steering, "accepts" | "send">;
+  run?: RunContext;
+  agent?: SessionAgent;
+}
+
+/** How far a job has got, so that it can be wrapped up wherever it stops. */
+export interface Progress extends LiveRun {
+  steering: Steering;
+  job?: JobContext;
+  exitCode?: number;
+  proof?: Proof;
+  session?: Session;
+  /** Says what has changed outside the worktree since the job began. */
+  reportOutside?: (() => Promise<void>) | undefined;
+  checks: CheckResult[];
+  /** The fix attempts used. */
+  fixes: number;
+  releases: (() => void)[];
+}

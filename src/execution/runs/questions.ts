@@ -1,0 +1,42 @@
+import { derivedId, newId } from "../../core/ids.ts";
+import type { ExecutionDeps } from "../context.ts";
+import { WITHOUT_AGENT } from "../admission/options.ts";
+
+export interface QuestionRequest {
+  sessionId: string;
+  /** The name of the workflow that asks. */
+  workflow: string;
+  question: string;
+  /** The inbox item's id follows from this, when it is given. */
+  idSeed?: string | undefined;
+}
+
+/** Puts a person's yes or no in the inbox, as a run. It succeeds on a yes, and its text is the reason that was given. */
+export function askQuestion(
+  { sessions, runtime }: Pick<ExecutionDeps, "sessions" | "runtime">,
+  { sessionId, workflow, question, idSeed }: QuestionRequest,
+  key: string,
+): string {
+  const { project, workspace } = sessions.get(sessionId);
+  const runId = newId("run");
+  runtime.ask(
+    {
+      runId,
+      sessionId,
+      payload: {
+        work: { kind: "question", step: true },
+        prompt: question,
+        settings: WITHOUT_AGENT,
+        credentials: null,
+      },
+      queued: { workspace: workspace.path, branch: workspace.branch, retryOf: null },
+      idempotency: { key, request: "question" },
+    },
+    {
+      project,
+      request: { kind: "approval", workflow, action: { kind: "tool", target: question } },
+      id: idSeed && derivedId("ask", idSeed),
+    },
+  );
+  return runId;
+}

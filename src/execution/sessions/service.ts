@@ -1,0 +1,61 @@
+import type { KeyedLock } from "../../core/concurrency.ts";
+import { GigaError } from "../../core/errors.ts";
+import type { Session } from "../../sessions/api.ts";
+import { type CleanUp, type CleanUpOptions, cleanUp } from "./clean-up.ts";
+import type { RunDeps } from "../context.ts";
+import { type ForkOptions, forkSession } from "./forking.ts";
+import { type Deleted, deleteSession, putAway, vacate } from "./removal.ts";
+import { candidatesFor, locate, type Place, type Purpose } from "../admission/targets.ts";
+import { requireNoTerminal } from "./terminals.ts";
+
+/** Finds the session that a folder means, and works on one between its runs. */
+export interface SessionControl {
+  locate(cwd: string): Promise<Place>;
+  candidates(cwd: string, purpose: Purpose): Promise<Session[]>;
+  fork(sessionId: string, options: ForkOptions): Promise<Session>;
+  /** Refuses while the session has unfinished runs, and admits none until `work` is done. */
+  whileIdle<T>(sessionId: string, work: (session: Session) => Promise<T>): Promise<T>;
+  /** Ends the agent process that was kept warm for the session. */
+  releaseAgent(sessionId: string): Promise<void>;
+  /** Ends that and the preview, before the worktree goes. */
+  vacate(sessionId: string): Promise<void>;
+  /** Archives a session, and removes its worktree and branch. Its change stays in a ref, for diff and apply. */
+  archive(sessionId: string): Promise<void>;
+  remove(sessionId: string): Promise<Deleted>;
+  cleanUp(options: CleanUpOptions): Promise<CleanUp>;
+}
+
+function idleSession(deps: RunDeps, sessionId: string): Session {
+  requireNoTerminal(deps, sessionId);
+  const [job] = deps.runtime.jobs(sessionId);
+  if (!job) return deps.sessions.get(sessionId);
+  throw new GigaError("session_busy", {
+    message: `This session has a run that is ${job.status}.`,
+    remedy: `\`giga wait ${job.runId}\` waits for it, and \`giga cancel ${job.runId}\` stops it.`,
+  });
+}
+
+export function createSessionControl(deps: RunDeps, lock: KeyedLock): SessionControl {
+  const whileIdle: SessionControl["whileIdle"] = (sessionId, work) =>
+    lock(sessionId, () => work(idleSession(deps, sessionId)));
+  return {
+    whileIdle,
+    locate: (cwd) => locate(deps, cwd),
+    candidates: async (cwd, purpose) => candidatesFor(deps, await locate(deps, cwd), purpose),
+    fork: (sessionId, options) => whileIdle(sessionId, (source) => forkSession(deps, source, options)),
+    releaseAgent: deps.warmAgents.release,
+    vacate: (sessionId) => vacate(deps, sessionId),
+    archive: (sessionId) =>
+      whileIdle(sessionId, async (session) => {
+        await vacate(deps, sessionId);
+        await putAway(deps, session, { keepBranch: false });
+        deps.sessions.update(sessionId, { archived: true });
+      }),
+    remove: (sessionId) =>
+      whileIdle(sessionId, async (session) => {
+        await vacate(deps, sessionId);
+        return deleteSession(deps, session);
+      }),
+    cleanUp: (options) => cleanUp(deps, whileIdle, options),
+  };
+}
