@@ -16,8 +16,8 @@ import type { ProjectPolicy, Projects } from "../projects/api.ts";
 import type { InboxRequest, Pause, RunRef, Runtime } from "../runtime/api.ts";
 import type { Session, Sessions } from "../sessions/api.ts";
 import type { Environments } from "./admission/environments.ts";
-import type { Detours } from "./own-code/detours.ts";
 import type { Recorder } from "./invocation/persistence.ts";
+import type { Detours } from "./own-code/detours.ts";
 import type { Availability } from "./sandbox/availability.ts";
 import type { Arrival, WorkspaceProcesses } from "./sandbox/models.ts";
 import type { AgentStarter } from "./structured/agents.ts";
@@ -74,7 +74,7 @@ export interface Ticket {
   settings: RunSettings;
   env: Environment;
   variables?: Environment | undefined;
-  overseer?: Overseer;
+  fromHub?: HubDecisions;
   /** The configuration when the run was accepted. */
   accepted?: Configuration;
 }
@@ -86,7 +86,7 @@ export interface Configuration {
 }
 
 /** On a worker, what the hub decides in the place of this machine's own settings and inbox. */
-export interface Overseer {
+export interface HubDecisions {
   /** The content that the hub measures the session's change from. */
   start: string | undefined;
   policy: ProjectPolicy;
@@ -132,7 +132,7 @@ export type Work = Pick<
   | "variables"
   | "policy"
   | "rules"
-  | "overseer"
+  | "fromHub"
   | "recorder"
   | "signal"
 >;

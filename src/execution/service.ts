@@ -4,25 +4,25 @@ import { createKeyedLock } from "../core/concurrency.ts";
 import { GigaError } from "../core/errors.ts";
 import type { Session } from "../sessions/api.ts";
 import { type Admission, createAdmission } from "./admission/admission.ts";
+import { createReadiness, type Readiness } from "./admission/readiness.ts";
 import { type Commands, createCommands } from "./commands/service.ts";
 import type { ExecutionDeps } from "./context.ts";
+import { createPreviews, type Previews } from "./preview/service.ts";
+import { type HookOptions, isSandboxed, runHook } from "./processes/hooks.ts";
+import { type ProgramOptions, type ProgramResult, runProgram } from "./processes/programs.ts";
+import { createRemote, type Remote } from "./remote/service.ts";
 import { type Controls, createControls } from "./runs/controls.ts";
 import { createDelegation, type Delegation } from "./runs/delegation.ts";
-import { type HookOptions, isSandboxed, runHook } from "./processes/hooks.ts";
-import { createPreviews, type Previews } from "./preview/service.ts";
-import { type ProgramOptions, type ProgramResult, runProgram } from "./processes/programs.ts";
-import { createReadiness, type Readiness } from "./admission/readiness.ts";
 import { closeLostRuns, salvageRuns } from "./runs/recovery.ts";
-import { createRemote, type Remote } from "./remote/service.ts";
 import { executeJob, type RunnerDeps } from "./runs/runner.ts";
 import { createRuns, type Runs } from "./runs/service.ts";
 import { createSandboxes } from "./sandbox/service.ts";
 import { createSessionControl, type SessionControl } from "./sessions/service.ts";
+import { createSessionAccess } from "./sessions/terminals.ts";
 import { createSpares } from "./spares/service.ts";
 import { createAgentStarter } from "./structured/agents.ts";
 import { createSupervisor } from "./structured/processes.ts";
 import { createWarmAgents } from "./structured/sessions.ts";
-import { createSessionAccess } from "./sessions/terminals.ts";
 
 const STOPPING = new GigaError("service_unavailable", {
   message: "The service is stopping.",

@@ -27,8 +27,10 @@ export const Manifest = z.object({
   rewound: z.array(z.string()).default([]).describe("Runs that the conversation no longer has"),
   published: Published.prefault({}).describe("The latest commit, the content that it holds, and how far it has gone"),
   worker: maybe.describe("The worker that did its latest remote run"),
-  queueOf: z.string().optional().describe("Set for the session in which the landing queue checks this branch"),
-  isSpare: z.boolean().optional().describe("Set for a session that lasts only while a spare worktree is set up"),
+  purpose: z
+    .enum(["work", "queue", "spare"])
+    .default("work")
+    .describe("Besides a person's work, the landing queue checks in a session, and a spare worktree is set up in one"),
   workspace: Workspace,
   native: NativeConversation.nullable(),
   changes: Totals.describe("Not yet applied"),

@@ -8,7 +8,7 @@ const NOT_FOR_THE_COCKPIT = [
   /^src\/providers\/(protocols|gateway\/(proxy|exchange))/,
   /^src\/skills\/(built-in|catalog-proxy)/,
   /^src\/harnesses\/(sdk\/(conformance|capability)|builtins\/demo)/,
-  /^src\/execution\/(delegation|continuation|sandbox\/(proxy|inbound)|preview\/front)/,
+  /^src\/execution\/(runs\/delegation|preparation\/continuation|sandbox\/(proxy|inbound)|preview\/front)/,
   /^src\/(sessions\/(exports|storage\/read-model)|review\/receipts\/page|ui\/security\/team-gate)/,
   /\/(prompts?|judge|templates|report-page)\.ts$/,
 ];

@@ -9,10 +9,10 @@ import type { IdempotencyKey } from "../../runtime/api.ts";
 import { titleFromPrompt } from "../../sessions/api.ts";
 import { planCommand } from "../commands/planning.ts";
 import type { Spares, Ticket } from "../context.ts";
+import { requireNoTerminal } from "../sessions/terminals.ts";
 import { credentialsDigest } from "./environments.ts";
 import { type JobPlan, type PlanningDeps, planRun } from "./planning.ts";
 import { refuseFindings } from "./preflight.ts";
-import { requireNoTerminal } from "../sessions/terminals.ts";
 
 export interface AdmissionOptions {
   idempotencyKey?: string | undefined;
@@ -86,8 +86,8 @@ async function enqueue(
   return deps.lock(sessionId, async () => {
     requireNoTerminal(deps, sessionId);
     // A run brings its session out of the archive, unless that is one which we keep out of the lists.
-    const { queueOf, isSpare } = sessions.get(sessionId);
-    const { workspace } = sessions.update(sessionId, { archived: Boolean(queueOf ?? isSpare) });
+    const { purpose } = sessions.get(sessionId);
+    const { workspace } = sessions.update(sessionId, { archived: purpose !== "work" });
     deps.stopping.throwIfAborted();
     // Opens the log now, so that a prompt which could not be written is refused rather than queued.
     sessions.catchUp(sessionId);

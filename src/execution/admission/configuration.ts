@@ -9,11 +9,11 @@ import type { Recorder } from "../invocation/persistence.ts";
 export function configurationFor(
   deps: Pick<ExecutionDeps, "userConfig" | "projects">,
   project: string,
-  { overseer, accepted }: Pick<Ticket, "overseer" | "accepted">,
+  { fromHub, accepted }: Pick<Ticket, "fromHub" | "accepted">,
   recorder: Pick<Recorder, "notice">,
 ): Configuration {
   try {
-    return { userConfig: deps.userConfig(), policy: overseer?.policy ?? deps.projects.trust.policyOf(project) };
+    return { userConfig: deps.userConfig(), policy: fromHub?.policy ?? deps.projects.trust.policyOf(project) };
   } catch (error) {
     if (!accepted || !(error instanceof GigaError) || error.code !== "invalid_config") throw error;
     recorder.notice("settings_kept", `This run keeps the settings that it was started with. ${error.message}`);

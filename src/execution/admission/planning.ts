@@ -14,6 +14,7 @@ import type { Project, ProjectPolicy } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { Configuration, ExecutionDeps, RunDeps, Ticket } from "../context.ts";
 import { planSuccessor } from "../limits/successor.ts";
+import { refuseInPlace } from "../sandbox/availability.ts";
 import { checkMachine } from "./machine.ts";
 import {
   checkCombination,
@@ -26,7 +27,6 @@ import {
 } from "./options.ts";
 import { type Preflight, preflight } from "./preflight.ts";
 import type { Readiness } from "./readiness.ts";
-import { refuseInPlace } from "../sandbox/availability.ts";
 import { latestSession, locate } from "./targets.ts";
 
 export interface PlanningDeps extends ExecutionDeps, Pick<RunDeps, "sandboxes"> {
@@ -71,16 +71,16 @@ export function requireTrust(root: string, { trust }: ProjectPolicy): void {
 type PlaceRequest = Pick<RunRequest, "sessionId" | "cwd" | "continue" | "env" | "variables" | "untrusted"> &
   Pick<WorkOrder, "step">;
 
-function refuseUpkeep({ id, queueOf, isSpare }: Session): void {
-  if (isSpare) {
+function refuseUpkeep({ id, purpose }: Session): void {
+  if (purpose === "spare") {
     throw new GigaError("invalid_input", {
       message: `${id} only sets up a spare worktree, and is removed afterwards.`,
       remedy: "Start a new session. It gets a spare worktree when one is ready.",
     });
   }
-  if (!queueOf) return;
+  if (purpose === "work") return;
   throw new GigaError("invalid_input", {
-    message: `${id} is where the landing queue checks ${queueOf}, and each check wipes what else is there.`,
+    message: `${id} is where the landing queue runs its checks, and each check wipes what else is there.`,
     remedy: "Work in the session whose change it checked. `giga landing list` names those.",
   });
 }

@@ -1,9 +1,9 @@
 import type { CommandRequest, RunSettings } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
-import type { Configuration } from "../context.ts";
 import { type Defaults, resolveConfigurable, WITHOUT_AGENT } from "../admission/options.ts";
 import { type JobPlan, type PlanningDeps, planPlace } from "../admission/planning.ts";
+import type { Configuration } from "../context.ts";
 
 /** A program and its arguments as a person would type them. */
 export function commandLineOf(program: readonly string[]): string {

@@ -2,12 +2,12 @@ import { GigaError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { truncate } from "../../core/text.ts";
 import type { Session } from "../../sessions/api.ts";
-import { checkFailure, runChecks } from "../finalization/checks.ts";
 import type { JobContext, RunDeps } from "../context.ts";
+import { checkFailure, runChecks } from "../finalization/checks.ts";
 import { prepareWorkspace } from "../preparation/preparation.ts";
-import type { Progress } from "../runs/progress.ts";
 import { runSetupAgain } from "../preparation/setup.ts";
 import { runInWorkspace } from "../processes/workspace.ts";
+import type { Progress } from "../runs/progress.ts";
 import { commandLineOf } from "./planning.ts";
 
 const COMMAND_NOT_FOUND = 127;

@@ -6,8 +6,8 @@ import type { Session } from "../../sessions/api.ts";
 import type { JobContext, RunDeps } from "../context.ts";
 import { refuseCopiedBuilds, relinkWorktree } from "../own-code/detours.ts";
 import { likelyCause, trySetupAgain } from "../preparation/setup.ts";
-import { type Cause, causeOfFailure, joinRemedies } from "./shell-failures.ts";
 import { runInWorkspace, type WorkspaceResult } from "../processes/workspace.ts";
+import { type Cause, causeOfFailure, joinRemedies } from "./shell-failures.ts";
 
 export interface CheckRun {
   result: CheckResult;
@@ -51,7 +51,7 @@ async function asCheck(
 /** The set-up command, if the files that it reads have changed since it ran. The queue sees to its own worktree. */
 async function staleSetup({ projects }: RunDeps, run: JobContext, session: Session, tree: string) {
   const { setup, setup_inputs } = run.policy.config;
-  if (!setup || session.workspace.kind !== "worktree" || session.queueOf) return undefined;
+  if (!setup || session.workspace.kind !== "worktree" || session.purpose === "queue") return undefined;
   return (await projects.setUps.isStale(session, tree, setup_inputs)) ? setup : undefined;
 }
 

@@ -4,8 +4,8 @@ import { GigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import { type Change, pathsIn, revisionsOf, sessionRef } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import { followBase, recordCheckpoint } from "./checkpoints.ts";
 import type { JobContext, RunDeps } from "../context.ts";
+import { followBase, recordCheckpoint } from "./checkpoints.ts";
 
 export interface Finalized extends Pick<RunResult, "changedFiles" | "checkpoint"> {
   violation?: GigaError;

@@ -65,8 +65,8 @@ async function describeChanges(
 }
 
 function couldReachCheckout({ sessions, harnesses }: RunDeps, job: JobContext): boolean {
-  const { work, settings, overseer, sessionId } = job;
-  if (settings.permissions === "sandbox" || overseer || sessions.get(sessionId).workspace.kind !== "worktree") {
+  const { work, settings, fromHub, sessionId } = job;
+  if (settings.permissions === "sandbox" || fromHub || sessions.get(sessionId).workspace.kind !== "worktree") {
     return false;
   }
   const program = work.kind === "turn" ? harnesses.get(settings.agent).command : work.program;

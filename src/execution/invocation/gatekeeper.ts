@@ -31,14 +31,14 @@ export function createGatekeeper({ runtime, tools }: RunDeps, run: Work, workspa
 
   // Read for each request, so that a rule added or a grant revoked in mid-run holds at once.
   const stored = (origin: StoredRule["origin"]): StoredRule[] =>
-    (run.overseer?.stored ?? runtime.rules.applyingTo(run)).filter((rule) => rule.origin === origin);
+    (run.fromHub?.stored ?? runtime.rules.applyingTo(run)).filter((rule) => rule.origin === origin);
 
   async function askUser(
     request: { kind: "approval"; action: Action } | ({ kind: "question" } & Question),
   ): Promise<Decision> {
     waiting += 1;
     try {
-      return await (run.overseer?.ask(request) ?? runtime.inbox.open(run, request));
+      return await (run.fromHub?.ask(request) ?? runtime.inbox.open(run, request));
     } finally {
       waiting -= 1;
     }
@@ -55,7 +55,7 @@ export function createGatekeeper({ runtime, tools }: RunDeps, run: Work, workspa
       );
     },
     async approve(asked) {
-      await run.overseer?.refresh();
+      await run.fromHub?.refresh();
       const { target, patch, detail, ...rest } = recorder.redact(asked);
       const shorten = (text?: string): string | undefined => text && truncate(text, MAX_DETAIL_LENGTH);
       const action: Action = {

@@ -7,17 +7,17 @@ import { withBackoff } from "../../core/retry.ts";
 import { newToken, sha256 } from "../../core/security.ts";
 import { listOf } from "../../core/text.ts";
 import type { Session } from "../../sessions/api.ts";
+import { accountEnvironment, openRoute } from "../admission/routing.ts";
 import type { RunContext, RunDeps } from "../context.ts";
-import { openRelay, reportUnseen } from "../preparation/extensions.ts";
-import { createGatekeeper } from "./gatekeeper.ts";
 import { noteWindows } from "../limits/accounts.ts";
 import { withModelAccess } from "../logins/model-access.ts";
-import { accountEnvironment, openRoute } from "../admission/routing.ts";
+import { openRelay, reportUnseen } from "../preparation/extensions.ts";
+import { openWorkspaceProcesses, workspaceEnvironment } from "../processes/workspace.ts";
 import type { WorkspaceProcesses } from "../sandbox/models.ts";
 import { explainingToolCalls } from "../sandbox/tool-calls.ts";
 import type { LaunchSettings } from "../structured/agents.ts";
 import type { SessionAgent } from "../structured/sessions.ts";
-import { openWorkspaceProcesses, workspaceEnvironment } from "../processes/workspace.ts";
+import { createGatekeeper } from "./gatekeeper.ts";
 
 // Long enough for an agent to save the interrupted turn, short enough that Stop feels immediate.
 const INTERRUPT_GRACE_MS = 1500;
@@ -30,12 +30,12 @@ export function conversationOwner({ agent, provider }: RunSettings): string {
 type AgentLaunch = Pick<Launch, "cwd" | "env" | "model" | "effort" | "projectTrusted" | "sandboxed" | "route">;
 
 function isProjectTrusted({ projects }: RunDeps, run: RunContext, session: Session): boolean {
-  const { harness, overseer, recorder } = run;
+  const { harness, fromHub, recorder } = run;
   const untrusted = projects.trust.untrustedFiles(
     session.project,
     session.workspace.path,
     harness.projectFiles,
-    overseer?.approvedFiles,
+    fromHub?.approvedFiles,
   );
   if (untrusted.length === 0) return true;
   recorder.notice(

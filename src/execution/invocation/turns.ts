@@ -1,15 +1,15 @@
 import type { Session } from "../../sessions/api.ts";
-import { checkFailure, fixRequest, runChecks } from "../finalization/checks.ts";
 import type { JobContext, RunContext, RunDeps } from "../context.ts";
-import { attachmentsFor, openingMessage } from "../preparation/continuation.ts";
-import { acquireAgent, conversationOwner, runTurn } from "./invocation.ts";
+import { checkFailure, fixRequest, runChecks } from "../finalization/checks.ts";
 import { noteTurnPassed, requireOpenAccount } from "../limits/pausing.ts";
 import { promptAfterPause } from "../limits/resuming.ts";
+import { attachmentsFor, openingMessage } from "../preparation/continuation.ts";
 import { reportLimits } from "../preparation/notices.ts";
 import { prepareWorkspace } from "../preparation/preparation.ts";
 import type { Progress } from "../runs/progress.ts";
-import type { SessionAgent } from "../structured/sessions.ts";
 import { snapshotOf } from "../sessions/terminals.ts";
+import type { SessionAgent } from "../structured/sessions.ts";
+import { acquireAgent, conversationOwner, runTurn } from "./invocation.ts";
 
 /** Saved before and after each turn, so that after a crash the conversation can be resumed and no cost counts twice. */
 function saveConversation(deps: RunDeps, run: RunContext, session: Session, agent: SessionAgent): void {

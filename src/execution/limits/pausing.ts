@@ -2,8 +2,8 @@ import type { RunResult, RunSettings } from "../../contracts/execution.ts";
 import { UsageLimit } from "../../contracts/limits.ts";
 import type { GigaError } from "../../core/errors.ts";
 import { type Deferral, ENVIRONMENT_LOST, type Job, type Pause } from "../../runtime/api.ts";
-import type { JobContext, RunDeps, Ticket, TicketDeps } from "../context.ts";
 import { credentialsDigest } from "../admission/environments.ts";
+import type { JobContext, RunDeps, Ticket, TicketDeps } from "../context.ts";
 import type { Progress } from "../runs/progress.ts";
 import { accountOf, goesOnAfterLimit, isUsableReset, liftLimit, noteLimit, pausedUntil } from "./accounts.ts";
 
@@ -34,8 +34,8 @@ function handedOver({ successor, ...settings }: RunSettings): RunSettings {
   return { ...common, ...successor, account: null, onLimit: "wait" };
 }
 
-function ticketOf({ work, prompt, settings, callerEnv, variables, overseer, accepted }: JobContext): Ticket {
-  return { work, prompt, settings, env: callerEnv, variables, overseer, accepted };
+function ticketOf({ work, prompt, settings, callerEnv, variables, fromHub, accepted }: JobContext): Ticket {
+  return { work, prompt, settings, env: callerEnv, variables, fromHub, accepted };
 }
 
 /** What a later service must match in order to go on. Null when storage does not hold all of the run. */
@@ -43,7 +43,7 @@ function credentialsOf({ payload }: Job, job: JobContext): string | null {
   const isWhole =
     payload.prompt === job.prompt && JSON.stringify(payload.settings.checks) === JSON.stringify(job.settings.checks);
   const hasVariables = Object.keys(job.variables ?? {}).length > 0;
-  return isWhole && !hasVariables && !job.overseer ? credentialsDigest(job.callerEnv) : null;
+  return isWhole && !hasVariables && !job.fromHub ? credentialsDigest(job.callerEnv) : null;
 }
 
 function awaitEnvironment({ runId, payload }: Job, pause: Pause, { recorder }: Progress): Deferral {

@@ -2,10 +2,10 @@ import type { RunResult } from "../../contracts/execution.ts";
 import { type Environment, portableEnvironment } from "../../core/environment.ts";
 import { filesOf } from "../../projects/api.ts";
 import { isPaused, type Job } from "../../runtime/api.ts";
-import { MAX_LISTED_FILES } from "../finalization/checkpoints.ts";
-import type { RunContext, RunDeps, TicketDeps } from "../context.ts";
-import { transcript } from "../preparation/continuation.ts";
 import type { Offer } from "../admission/environments.ts";
+import type { RunContext, RunDeps, TicketDeps } from "../context.ts";
+import { MAX_LISTED_FILES } from "../finalization/checkpoints.ts";
+import { transcript } from "../preparation/continuation.ts";
 import { endPause } from "./accounts.ts";
 
 function giveTicket({ tickets }: TicketDeps, { runId, payload }: Job, env: Environment): void {

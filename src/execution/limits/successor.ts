@@ -2,8 +2,8 @@ import type { RunRequest, RunSettings } from "../../contracts/execution.ts";
 import type { Rule } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
-import type { ExecutionDeps, RunDeps } from "../context.ts";
 import { checkMachine } from "../admission/machine.ts";
+import type { ExecutionDeps, RunDeps } from "../context.ts";
 import { accountOf } from "./accounts.ts";
 
 /** Settles who takes over at a usage limit, so that an agent that could not is refused now and not in the night. */

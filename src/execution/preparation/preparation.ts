@@ -3,10 +3,10 @@ import { GigaError } from "../../core/errors.ts";
 import { countOf, listOf } from "../../core/text.ts";
 import { type CreatedWorkspace, revisionsOf, secretsInLocalFiles } from "../../projects/api.ts";
 import { type Session, workspaceToMake } from "../../sessions/api.ts";
-import { followBase } from "../finalization/checkpoints.ts";
 import type { JobContext, RunDeps } from "../context.ts";
-import { runSetup } from "./setup.ts";
+import { followBase } from "../finalization/checkpoints.ts";
 import { termsOf } from "../spares/terms.ts";
+import { runSetup } from "./setup.ts";
 
 type WorkspaceDeps = Pick<RunDeps, "projects" | "sessions">;
 
@@ -40,7 +40,7 @@ async function createWorktree(deps: RunDeps, run: JobContext, session: Session) 
   }
   const startsClean = state === "planned" && revisions?.checkpoint === revisions?.base;
   // A worker's copy of the project has no files of the user's.
-  const mayLeaveOut = startsClean && !run.overseer;
+  const mayLeaveOut = startsClean && !run.fromHub;
   const [{ made, addedFiles, missingSubmodules, isSetUp }, uncommitted] = await Promise.all([
     adoptOrCreate(deps, run, session),
     mayLeaveOut ? run.uncommittedAtStart() : [],

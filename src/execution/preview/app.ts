@@ -4,11 +4,11 @@ import { GigaError } from "../../core/errors.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps, Work } from "../context.ts";
+import { causeOfFailure } from "../finalization/shell-failures.ts";
+import { openWorkspaceProcesses, workspaceEnvironment } from "../processes/workspace.ts";
 import { dialLoopback } from "../sandbox/inbound.ts";
 import type { WorkspaceProcesses } from "../sandbox/models.ts";
-import { causeOfFailure } from "../finalization/shell-failures.ts";
 import { runToEnd, shellCommand } from "../structured/commands.ts";
-import { openWorkspaceProcesses, workspaceEnvironment } from "../processes/workspace.ts";
 
 const LISTEN_SECONDS = 120;
 const POLL_MS = 100;

@@ -3,12 +3,12 @@ import { secretsIn } from "../../core/redaction.ts";
 import { keepEnd } from "../../core/text.ts";
 import { secretsInLocalFiles } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { RunDeps, Work } from "../context.ts";
 import { WITHOUT_AGENT } from "../admission/options.ts";
-import { createRecorder } from "../invocation/persistence.ts";
-import type { ProgramOptions, ProgramResult } from "./programs.ts";
-import { withTrial } from "../proof/trial.ts";
+import type { RunDeps, Work } from "../context.ts";
 import { inFull } from "../finalization/shell-failures.ts";
+import { createRecorder } from "../invocation/persistence.ts";
+import { withTrial } from "../proof/trial.ts";
+import type { ProgramOptions, ProgramResult } from "./programs.ts";
 import { runInWorkspace } from "./workspace.ts";
 
 const MAX_STDOUT_LENGTH = 1024 * 1024;

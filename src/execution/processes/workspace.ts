@@ -4,10 +4,10 @@ import { withDirectLoopback } from "../../core/network-settings.ts";
 import { findExecutable } from "../../core/paths.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps, Work } from "../context.ts";
+import type { Cause } from "../finalization/shell-failures.ts";
 import { makeDetours, relinkWorktree } from "../own-code/detours.ts";
 import { dialLoopback } from "../sandbox/inbound.ts";
 import type { Arrival, WorkspaceProcesses } from "../sandbox/models.ts";
-import type { Cause } from "../finalization/shell-failures.ts";
 import { type CommandOptions, type CommandResult, runToEnd, shellCommand } from "../structured/commands.ts";
 
 /** The caller's environment, plus what tells the agent, set-up and checks where they are. */

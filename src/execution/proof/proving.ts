@@ -3,8 +3,8 @@ import { GigaError } from "../../core/errors.ts";
 import { matcherOf } from "../../core/path-patterns.ts";
 import { countOf } from "../../core/text.ts";
 import { type Change, filesOf, outputOf, revisionsOf, stepsOf, type Trees } from "../../projects/api.ts";
-import { followBase, MAX_LISTED_FILES } from "../finalization/checkpoints.ts";
 import type { JobContext, RunDeps } from "../context.ts";
+import { followBase, MAX_LISTED_FILES } from "../finalization/checkpoints.ts";
 import type { Progress } from "../runs/progress.ts";
 import { checkSectionsOf, isManifest, touchedAmong } from "./test-files.ts";
 import { firstFailure } from "./trial.ts";
@@ -31,7 +31,7 @@ function failsEitherWay(check: string): GigaError {
 export async function proveTests(deps: RunDeps, job: JobContext, progress: Progress): Promise<void> {
   const { recorder, settings } = job;
   const session = await followBase(deps, deps.sessions.get(job.sessionId));
-  const start = job.overseer?.start ?? revisionsOf(session).start;
+  const start = job.fromHub?.start ?? revisionsOf(session).start;
   const trees = deps.projects.trees(session.project);
   const whole = await deps.projects.workspaces.currentTree(session);
   const changes = await trees.changes({ from: start, to: whole });

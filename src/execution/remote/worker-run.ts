@@ -7,9 +7,9 @@ import { type Environment, pickEnvironment, portableEnvironment } from "../../co
 import { messageOf, toGigaError } from "../../core/errors.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { CANCELED, isRefusal, LEASE_LOST, outcomeOf } from "../../runtime/api.ts";
-import type { Overseer } from "../context.ts";
-import type { Controls } from "../runs/controls.ts";
 import { checkMachine } from "../admission/machine.ts";
+import type { HubDecisions } from "../context.ts";
+import type { Controls } from "../runs/controls.ts";
 import type { RunnerDeps } from "../runs/runner.ts";
 import { whenFinished } from "../runs/service.ts";
 import { HUBS_OWN, type HubLink, isLogged, type WorkerResult } from "./protocol.ts";
@@ -60,19 +60,19 @@ function createForwarder(
     });
 }
 
-async function overseerFor(
+async function hubDecisionsFor(
   { runId, assignment: { setup, rules, approvedFiles, testFiles, start }, hub }: RemoteRun,
   flush: () => Promise<void>,
   signal: AbortSignal,
-): Promise<Overseer> {
+): Promise<HubDecisions> {
   const trust = { trusted: true, changed: false, settings: [], files: [], digest: "" };
-  const overseer: Overseer = {
+  const fromHub: HubDecisions = {
     policy: { trust, config: ProjectConfig.parse({ setup, rules, test_files: testFiles }) },
     start,
     approvedFiles,
     stored: [],
     async refresh() {
-      overseer.stored = await persist(() => hub.rules(runId), signal);
+      fromHub.stored = await persist(() => hub.rules(runId), signal);
     },
     async ask(request) {
       const key = randomUUID();
@@ -83,8 +83,8 @@ async function overseerFor(
       }
     },
   };
-  await overseer.refresh();
-  return overseer;
+  await fromHub.refresh();
+  return fromHub;
 }
 
 async function withoutTemporalKey({ serviceEnvironment, userConfig }: WorkerDeps): Promise<Environment> {
@@ -106,17 +106,17 @@ async function runHere(
   const { workspace } = await persist(() => mirrorSession(deps, remoteRun), stop);
   const settings = { ...assignment.settings, givenSkills: await placeSkills(deps, remoteRun) };
   const flush = createForwarder(deps, remoteRun, gone.signal);
-  const overseer = await overseerFor(remoteRun, flush, gone.signal);
+  const fromHub = await hubDecisionsFor(remoteRun, flush, gone.signal);
   const env = portableEnvironment({ ...(await withoutTemporalKey(deps)), ...variables });
   if (work.kind === "turn") {
-    const rules = [...assignment.rules, ...overseer.stored];
+    const rules = [...assignment.rules, ...fromHub.stored];
     await checkMachine(deps, deps.harnesses.get(settings.agent), settings, rules, env);
   }
   stop.throwIfAborted();
 
   const stored = createRedactor(secretsIn(env)).value({ work, prompt, settings });
   const after = sessions.lastSeq(sessionId);
-  deps.tickets.set(runId, { work, prompt, settings, env, overseer });
+  deps.tickets.set(runId, { work, prompt, settings, env, fromHub });
   runtime.enqueue({
     runId,
     sessionId,

@@ -6,8 +6,8 @@ import { GigaError } from "../../core/errors.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { CANCELED, isPaused } from "../../runtime/api.ts";
 import type { Admission } from "../admission/admission.ts";
-import { takeOffer, tryNow } from "../limits/resuming.ts";
 import { requireTurn, retryOfCommand, retryOfTurn } from "../admission/options.ts";
+import { takeOffer, tryNow } from "../limits/resuming.ts";
 import type { RunnerDeps } from "./runner.ts";
 
 const PLAN_ACCEPTED = "The plan is approved. Carry it out.";

@@ -5,8 +5,8 @@ import { createKeyedLock } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
 import type { Admit } from "../admission/admission.ts";
 import type { RunContext } from "../context.ts";
-import type { Controls } from "./controls.ts";
 import { goesOnAfterLimit } from "../limits/accounts.ts";
+import type { Controls } from "./controls.ts";
 import type { RunnerDeps } from "./runner.ts";
 
 const MAX_AT_WORK = 8;

@@ -1,6 +1,6 @@
 import { derivedId, newId } from "../../core/ids.ts";
-import type { ExecutionDeps } from "../context.ts";
 import { WITHOUT_AGENT } from "../admission/options.ts";
+import type { ExecutionDeps } from "../context.ts";
 
 export interface QuestionRequest {
   sessionId: string;

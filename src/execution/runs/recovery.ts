@@ -2,8 +2,8 @@ import type { RunResult } from "../../contracts/execution.ts";
 import { timestamp } from "../../core/clock.ts";
 import { GigaError } from "../../core/errors.ts";
 import { type Job, outcomeOf } from "../../runtime/api.ts";
-import { recordCheckpoint } from "../finalization/checkpoints.ts";
 import type { ExecutionDeps } from "../context.ts";
+import { recordCheckpoint } from "../finalization/checkpoints.ts";
 import { removeTrial } from "../proof/trial.ts";
 
 const RECORD_LOST = new GigaError("interrupted", {

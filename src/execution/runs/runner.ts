@@ -2,20 +2,20 @@ import type { RunOutcome } from "../../contracts/execution.ts";
 import { type GigaError, toGigaError } from "../../core/errors.ts";
 import { secretsIn } from "../../core/redaction.ts";
 import { type Deferral, ENVIRONMENT_LOST, type Job, outcomeOf } from "../../runtime/api.ts";
-import { watchCheckout } from "../invocation/checkout-watch.ts";
-import { performCommand } from "../commands/runner.ts";
 import { configurationFor } from "../admission/configuration.ts";
+import { performCommand } from "../commands/runner.ts";
 import type { JobContext, RunDeps, Ticket, TicketDeps } from "../context.ts";
 import { type Finalized, saveCheckpoint } from "../finalization/finalization.ts";
+import { watchCheckout } from "../invocation/checkout-watch.ts";
+import { createRecorder } from "../invocation/persistence.ts";
+import { createSteering } from "../invocation/steering.ts";
+import { performTurn } from "../invocation/turns.ts";
 import { causeOfTurnFailure } from "../limits/gateway-limits.ts";
 import { deferralFor } from "../limits/pausing.ts";
 import { withEarlierWork } from "../limits/resuming.ts";
 import { reportUntrusted } from "../preparation/notices.ts";
-import { createRecorder } from "../invocation/persistence.ts";
-import type { LiveRun, Progress } from "./progress.ts";
 import { proveTests } from "../proof/proving.ts";
-import { createSteering } from "../invocation/steering.ts";
-import { performTurn } from "../invocation/turns.ts";
+import type { LiveRun, Progress } from "./progress.ts";
 
 export interface RunnerDeps extends TicketDeps {
   live: Map<string, LiveRun>;
@@ -144,7 +144,7 @@ export async function executeJob(deps: RunnerDeps, queued: Job, signal: AbortSig
   const wasCanceled = signal.aborted && toGigaError(signal.reason).code === "canceled";
   const deferral = failure && !wasCanceled && deferralFor(deps, queued, progress, failure, result);
   if (deferral) return deferral;
-  const awaitsPlanApproval = !failure && run?.settings.mode === "plan" && !run.overseer;
+  const awaitsPlanApproval = !failure && run?.settings.mode === "plan" && !run.fromHub;
   if (awaitsPlanApproval) void deps.runtime.inbox.open(run, { kind: "plan", plan: text });
   const ending = failure ? recorder.redact(outcomeOf(failure)) : { status: "succeeded" as const, error: null };
   return { ...ending, ...result };

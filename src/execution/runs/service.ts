@@ -10,10 +10,10 @@ import { tokensMatch } from "../../core/security.ts";
 import { isPaused } from "../../runtime/api.ts";
 import type { RunFilter, Sessions } from "../../sessions/api.ts";
 import type { Admission } from "../admission/admission.ts";
-import type { ExecutionDeps } from "../context.ts";
-import { attemptsOf, type EnsureOptions, ensure, fixesIn, type Work } from "./ensuring.ts";
-import { listLimits } from "../limits/accounts.ts";
 import { type PlanningDeps, previewRun, type RunPreview } from "../admission/planning.ts";
+import type { ExecutionDeps } from "../context.ts";
+import { listLimits } from "../limits/accounts.ts";
+import { attemptsOf, type EnsureOptions, ensure, fixesIn, type Work } from "./ensuring.ts";
 import type { RunnerDeps } from "./runner.ts";
 
 /** Starts an agent's turn, and finds runs of every kind. */

@@ -17,7 +17,7 @@ import { filesNamedIn } from "./tools/variables.ts";
 import { gitOutside } from "./worktree-guards.ts";
 
 function settingsFor(deps: RunDeps, work: Work, program: string): SandboxSettings {
-  const stored = work.overseer?.stored ?? deps.runtime.rules.applyingTo(work);
+  const stored = work.fromHub?.stored ?? deps.runtime.rules.applyingTo(work);
   // A grant of a file is an answer to one question, and opens no folder.
   const standing = stored.filter(({ origin, action }) => origin === "rule" || action === "network");
   const skills = (work.settings.givenSkills ?? []).flatMap(({ folder }) => folder ?? []);

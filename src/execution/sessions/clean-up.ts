@@ -5,8 +5,8 @@ import { diskUsage } from "../../core/disk-usage.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps } from "../context.ts";
-import { putAway, vacate } from "./removal.ts";
 import { SPARE_TITLE } from "../spares/ledger.ts";
+import { putAway, vacate } from "./removal.ts";
 
 const DAY_MS = 86_400_000;
 

@@ -1,9 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import type { NativeTurn } from "../../contracts/native.ts";
 import { recordPastTurn, titleFromPrompt } from "../../sessions/api.ts";
-import { recordCheckpoint } from "../finalization/checkpoints.ts";
-import type { RunDeps } from "../context.ts";
 import { resolveSettings } from "../admission/options.ts";
+import type { RunDeps } from "../context.ts";
+import { recordCheckpoint } from "../finalization/checkpoints.ts";
 
 // `native` reads what was said in an agent's own program. These record it as a session's finished runs.
 

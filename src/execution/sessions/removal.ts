@@ -3,8 +3,8 @@ import * as z from "zod";
 import { revisionsOf, sessionRef } from "../../projects/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
 import type { Fact, Session } from "../../sessions/api.ts";
-import { recordCheckpoint } from "../finalization/checkpoints.ts";
 import type { RunDeps } from "../context.ts";
+import { recordCheckpoint } from "../finalization/checkpoints.ts";
 
 type Deps = Pick<RunDeps, "projects" | "sessions" | "runtime" | "clock">;
 

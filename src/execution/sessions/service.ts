@@ -1,11 +1,11 @@
 import type { KeyedLock } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
 import type { Session } from "../../sessions/api.ts";
-import { type CleanUp, type CleanUpOptions, cleanUp } from "./clean-up.ts";
+import { candidatesFor, locate, type Place, type Purpose } from "../admission/targets.ts";
 import type { RunDeps } from "../context.ts";
+import { type CleanUp, type CleanUpOptions, cleanUp } from "./clean-up.ts";
 import { type ForkOptions, forkSession } from "./forking.ts";
 import { type Deleted, deleteSession, putAway, vacate } from "./removal.ts";
-import { candidatesFor, locate, type Place, type Purpose } from "../admission/targets.ts";
 import { requireNoTerminal } from "./terminals.ts";
 
 /** Finds the session that a folder means, and works on one between its runs. */

@@ -7,14 +7,14 @@ import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { newToken } from "../../core/security.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { RunContext, RunDeps } from "../context.ts";
-import { conversationOwner } from "../invocation/invocation.ts";
-import { addTurns, ensureSession } from "./native-turns.ts";
-import { withWorktree } from "../preparation/preparation.ts";
-import { runProgram } from "../processes/programs.ts";
 import { missingProgram } from "../admission/readiness.ts";
 import { accountEnvironment } from "../admission/routing.ts";
+import type { RunContext, RunDeps } from "../context.ts";
+import { conversationOwner } from "../invocation/invocation.ts";
+import { withWorktree } from "../preparation/preparation.ts";
+import { runProgram } from "../processes/programs.ts";
 import { workspaceEnvironment } from "../processes/workspace.ts";
+import { addTurns, ensureSession } from "./native-turns.ts";
 
 export function requireNoTerminal({ inTerminal }: Pick<RunDeps, "inTerminal">, sessionId: string): void {
   if (inTerminal.has(sessionId)) {

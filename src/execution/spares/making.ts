@@ -52,7 +52,7 @@ export async function makeSpare(
 ): Promise<void> {
   const { sessions, projects } = deps;
   await projects.spares.make(spare.project, key, async () => {
-    sessions.create({ ...(await ownerOf(deps, spare, head)), title: SPARE_TITLE, archived: true, isSpare: true });
+    sessions.create({ ...(await ownerOf(deps, spare, head)), title: SPARE_TITLE, archived: true, purpose: "spare" });
     const runId = await admit({
       sessionId: spare.id,
       label: "Set up a spare worktree",

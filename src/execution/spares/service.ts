@@ -36,7 +36,7 @@ function readyIn({ ledger, offered }: Pool, project?: string): Spare[] {
 async function drop({ deps, ledger, offered }: Pool, spare: Spare): Promise<void> {
   if (offered.has(spare.id) || !ledger.list().some(({ id }) => id === spare.id)) return;
   const session = deps.sessions.session(spare.id);
-  if (!session || session.isSpare) {
+  if (!session || session.purpose === "spare") {
     ledger.put({ ...spare, key: null });
     await removeSpare(deps, spare);
   }

@@ -35,7 +35,7 @@ async function ensureSession({ sessions, projects }: LandingDeps, target: Target
   const title = `Landing queue for ${onto}`;
   const planned = await projects.workspaces.plan(await projects.resolve(project), { sessionId, title, base: commit });
   const workspace = { ...planned, baseBranch: null };
-  return sessions.create({ id: sessionId, title, project, workspace, archived: true, queueOf: onto }).id;
+  return sessions.create({ id: sessionId, title, project, workspace, archived: true, purpose: "queue" }).id;
 }
 
 function standAt({ sessions }: LandingDeps, session: Session, commit: string): Session {

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { NO_USAGE } from "../../../src/contracts/execution.ts";
 import { UsageLimit } from "../../../src/contracts/limits.ts";
-import { nextTry } from "../../../src/execution/limits/accounts.ts";
 import { sumOf } from "../../../src/execution/invocation/usage.ts";
+import { nextTry } from "../../../src/execution/limits/accounts.ts";
 import { agentFailure } from "../../../src/harnesses/sdk/failures.ts";
 import { waitNamedIn } from "../../../src/harnesses/sdk/limits.ts";
 

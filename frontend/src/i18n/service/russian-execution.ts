@@ -66,8 +66,8 @@ export const EXECUTION: Catalog = {
     "Запустите их заново или выполните свою команду через `giga exec`.",
   "Type the command again.": "Введите команду заново.",
   "{} {}, and its .giga settings ask for: {}.": "{} {}, а его настройки в .giga просят: {}.",
-  "{} is where the landing queue checks {}, and each check wipes what else is there.":
-    "В {} очередь слияния проверяет {}, и каждая проверка стирает там всё остальное.",
+  "{} is where the landing queue runs its checks, and each check wipes what else is there.":
+    "В {} очередь слияния выполняет проверки, и каждая проверка стирает там всё остальное.",
   "Work in the session whose change it checked. `giga landing list` names those.":
     "Работайте в сессии, изменения которой проверялись. Их перечисляет `giga landing list`.",
   "The request names no project.": "В запросе не указан проект.",

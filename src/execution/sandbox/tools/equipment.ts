@@ -38,8 +38,8 @@ interface Site {
 }
 
 /** The landing queue has downloads of its own, so that nothing that an agent leaves can make its checks pass. */
-function downloadsOf(data: DataFolder, { project, queueOf }: Session): string {
-  return join(data.cache, queueOf ? "queue-packages" : "packages", sha256(project).slice(0, 16));
+function downloadsOf(data: DataFolder, { project, purpose }: Session): string {
+  return join(data.cache, purpose === "queue" ? "queue-packages" : "packages", sha256(project).slice(0, 16));
 }
 
 function installedPrograms({ session, env, home, real }: Site, settings: ReadonlyMap<string, string>): View {
@@ -81,7 +81,7 @@ export async function equip(site: Site): Promise<Equipment> {
       ...storeVariables(env, home.path, home.folder, downloads),
       HOME: inside,
       // The queue checks one change after another, and keeps nothing but downloads between them.
-      XDG_CACHE_HOME: session.queueOf ? join(inside, ".cache") : join(downloads, "xdg"),
+      XDG_CACHE_HOME: session.purpose === "queue" ? join(inside, ".cache") : join(downloads, "xdg"),
       // These trust a project by its path.
       MISE_TRUSTED_CONFIG_PATHS: session.workspace.path,
     },

@@ -5,6 +5,13 @@ import { bareId } from "../../../core/ids.ts";
 import { parseJson } from "../../../core/json-codec.ts";
 import { Manifest } from "../../models.ts";
 
+/** Format 1 had two flags for a session's purpose. They are read here, since a start never visits every session. */
+function withPurpose(stored: unknown): unknown {
+  if (typeof stored !== "object" || stored === null) return stored;
+  if ("queueOf" in stored) return { ...stored, purpose: "queue" };
+  return "isSpare" in stored ? { ...stored, purpose: "spare" } : stored;
+}
+
 export interface Catalog {
   folderOf(sessionId: string): string;
   eventsPath(sessionId: string): string;
@@ -30,7 +37,8 @@ export function createCatalog(root: string): Catalog {
     rawPath: (sessionId) => join(folderOf(sessionId), "raw.jsonl"),
     listIds: () =>
       foldersIn(root).flatMap((shard) => foldersIn(join(root, shard)).filter((name) => /^ses_\w+$/.test(name))),
-    readManifest: (sessionId) => Manifest.safeParse(parseJson(readTextIfPresent(manifestPath(sessionId)) ?? "")).data,
+    readManifest: (sessionId) =>
+      Manifest.safeParse(withPurpose(parseJson(readTextIfPresent(manifestPath(sessionId)) ?? ""))).data,
     writeManifest(manifest) {
       const folder = folderOf(manifest.id);
       const firstCreated = mkdirSync(folder, { recursive: true });

@@ -16,9 +16,7 @@ const DISTINCT_PROJECTS = `WITH RECURSIVE found (project) AS (
 
 type Condition = [sql: string, ...values: SqlValue[]];
 
-const OUTSIDE_UPKEEP: Condition = [
-  "(SELECT coalesce(record ->> 'queueOf', record ->> 'isSpare') FROM sessions WHERE id = session_id) IS NULL",
-];
+const OUTSIDE_UPKEEP: Condition = ["(SELECT record ->> 'purpose' FROM sessions WHERE id = session_id) = 'work'"];
 
 export interface Queries {
   session(id: string): Session | undefined;

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { type Database, openDatabase, schemaVersionOf } from "../../../core/sqlite.ts";
 
 /** Raise it with any change here or to a projection. There are no migrations: the model is rebuilt. */
-export const READ_MODEL_VERSION = 5;
+export const READ_MODEL_VERSION = 6;
 
 const PRAGMAS = "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
 
