@@ -17,6 +17,15 @@ const deferCommandersProcesses = {
   },
 };
 
+/** The catalog and its library are read when the first message is needed. Most commands, and a quiet service, need none. */
+const deferCatalog = {
+  name: "defer-catalog",
+  renderChunk: (code: string) => ({
+    code: code.replace(/require\("\.\/catalog-of-messages-[^"]+"\)/, "({ get render() { return $&.render } })"),
+    map: null,
+  }),
+};
+
 export default defineConfig([
   {
     // CommonJS starts about 10 ms sooner than ES modules, and every command pays for its start.
@@ -28,9 +37,10 @@ export default defineConfig([
     dts: false,
     deps: { onlyBundle: false },
     sourcemap: true,
-    plugins: [recordLibraries("command"), deferCommandersProcesses],
+    plugins: [recordLibraries("command"), deferCommandersProcesses, deferCatalog],
     outputOptions: {
       dynamicImportInCjs: false,
+      codeSplitting: { groups: [{ name: "catalog-of-messages", test: /core\/messages\/render\.ts$/ }] },
       chunkFileNames: "chunks/[name]-[hash].cjs",
       sourcemapExcludeSources: true,
       comments: { jsdoc: false },

@@ -71,7 +71,7 @@ export function buildCommand() {
     rmSync(join(root, "dist", "chunks"), { recursive: true, force: true });
     runTool("tsdown", ["--log-level", "error"]);
   });
-  whenChanged(["frontend", "package-lock.json", "scripts/bundled.mjs"], "dist/cockpit/.built", () =>
+  whenChanged(["frontend", "src/core/messages", "package-lock.json", "scripts/bundled.mjs"], "dist/cockpit/.built", () =>
     runTool("vite", ["build", "frontend", "--logLevel", "error"]),
   );
 }

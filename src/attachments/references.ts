@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { requireSize, type Upload, uploadOf } from "./storage.ts";
 
 const MENTION = /(?<=^|[\s(])@(?:"([^"\n]+)"|([^\s"]+))/g;
@@ -27,10 +28,7 @@ export function mentionedFiles(prompt: string, folders: readonly string[]): { na
 
 export function readUpload(name: string, path: string): Upload {
   if (!isFile(path)) {
-    throw new GigaError("not_found", {
-      message: `${path} is not a file.`,
-      remedy: "Attach files one by one, by a path that exists.",
-    });
+    throw new GigaError("not_found", say("sessions.attachmentNotFile", { path }));
   }
   requireSize(name, statSync(path).size);
   return uploadOf(name, readFileSync(path));

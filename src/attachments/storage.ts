@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { type Attachment, type Enclosure, MAX_ATTACHMENT_BYTES } from "../contracts/attachments.ts";
 import { GigaError } from "../core/errors.ts";
 import { writeAtomically } from "../core/files.ts";
+import { say } from "../core/messages/say.ts";
 import { sha256 } from "../core/security.ts";
 import { detectMime, extensionFor } from "./mime.ts";
 
@@ -29,10 +30,10 @@ function inlineKindOf(mime: string): keyof typeof MAX_INLINE_BYTES | undefined {
 
 export function requireSize(name: string, bytes: number): void {
   if (bytes <= MAX_ATTACHMENT_BYTES) return;
-  throw new GigaError("too_large", {
-    message: `${name} is ${Math.ceil(bytes / 2 ** 20)} MiB, and an attachment can be ${MAX_ATTACHMENT_BYTES / 2 ** 20}.`,
-    remedy: "Attach the part that matters, or name its path in the prompt without an @.",
-  });
+  throw new GigaError(
+    "too_large",
+    say("sessions.attachmentTooLarge", { name, size: Math.ceil(bytes / 2 ** 20), max: MAX_ATTACHMENT_BYTES / 2 ** 20 }),
+  );
 }
 
 export function uploadOf(name: string, content: Buffer): Upload {
@@ -46,10 +47,7 @@ export function openAttachmentStore(folder: string): AttachmentStore {
   function check(attachment: Attachment): Attachment {
     const bytes = statSync(pathOf(attachment), { throwIfNoEntry: false })?.size;
     if (bytes !== undefined) return { ...attachment, bytes };
-    throw new GigaError("not_found", {
-      message: `The attachment ${attachment.name} is not stored.`,
-      remedy: "Attach it again.",
-    });
+    throw new GigaError("not_found", say("sessions.attachmentNotStored", { attachment: attachment.name }));
   }
 
   return {

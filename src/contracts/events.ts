@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { ChangedFile, CheckResult, RunOutcome, RunSettings, RunStatus, Usage, WorkOrder } from "./execution.ts";
 import { Action, ActionKind, ApprovalItem, Decision, PlanItem, QuestionItem } from "./permissions.ts";
-import { ErrorDetail } from "./serialization.ts";
+import { ErrorDetail, Message } from "./serialization.ts";
 
 const TextPiece = z.object({ id: z.string(), text: z.string() });
 const Resolution = z.object({ id: z.string(), decision: Decision });
@@ -21,7 +21,7 @@ export type PlanStep = z.infer<typeof PlanStep>;
 const Phase = z.enum(["workspace", "setup", "agent-start", "turn", "checkpoint", "checks", "command"]);
 export type Phase = z.infer<typeof Phase>;
 
-const Notice = z.object({ code: z.string(), message: z.string() });
+const Notice = z.object({ code: z.string(), ...Message.shape });
 export type Notice = z.infer<typeof Notice>;
 
 export const EVENT_DATA = {
@@ -122,3 +122,8 @@ export const SessionEvent = z.union(
 
 /** Delivers an event that another store committed. `repeat` says that it may have arrived before a crash. */
 export type EventDelivery = (event: EventDraft, options: { repeat: boolean }) => void;
+
+/** A notice has no place for a remedy, so that of a message is left out. */
+export function noticeOf(code: string, { message, id, params }: z.infer<typeof Message>): EventBody<"notice"> {
+  return { type: "notice", data: { code, message, id, params } };
+}

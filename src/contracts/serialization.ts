@@ -1,6 +1,12 @@
 import * as z from "zod";
 
-export const ErrorDetail = z.object({ code: z.string(), message: z.string(), remedy: z.string() });
+export const Message = z.object({
+  message: z.string(),
+  id: z.string().optional().describe("The entry of the catalog that the English was rendered from"),
+  params: z.record(z.string(), z.unknown()).optional(),
+});
+
+export const ErrorDetail = z.object({ code: z.string(), ...Message.shape, remedy: z.string() });
 
 export interface Page<Item> {
   items: Item[];

@@ -1,3 +1,4 @@
+import type { Advice, Message } from "./messages/say.ts";
 export const EXIT = {
   ok: 0,
   checkFailed: 1,
@@ -11,7 +12,7 @@ export const EXIT = {
 } as const;
 
 /** Every error that a user can meet, with its exit code and HTTP status. */
-const CATALOG = {
+const CODES = {
   check_failed: [EXIT.checkFailed, 422],
   command_failed: [EXIT.checkFailed, 422],
   branch_failing: [EXIT.checkFailed, 422],
@@ -76,47 +77,51 @@ const CATALOG = {
   internal: [EXIT.bug, 500],
 } as const;
 
-export type ErrorCode = keyof typeof CATALOG;
+export type ErrorCode = keyof typeof CODES;
 
-export interface ErrorBody {
+export interface ErrorBody extends Advice {
   code: string;
-  message: string;
-  remedy: string;
 }
 
 export class GigaError extends Error {
   readonly code: ErrorCode;
   readonly remedy: string;
+  readonly id: Message["id"];
+  readonly params: Message["params"];
 
-  constructor(code: ErrorCode, detail: { message: string; remedy: string; cause?: unknown }) {
+  /** `detail` comes from `say`. Only a plugin, or the command line for itself, gives plain words. */
+  constructor(code: ErrorCode, detail: Advice & { cause?: unknown }) {
     super(detail.message, { cause: detail.cause });
     this.name = "GigaError";
     this.code = code;
     this.remedy = detail.remedy;
+    this.id = detail.id;
+    this.params = detail.params;
   }
 
   toJSON(): ErrorBody {
-    return { code: this.code, message: this.message, remedy: this.remedy };
+    const { code, message, remedy, id, params } = this;
+    return { code, message, remedy, ...(id && { id, params }) };
   }
 }
 
 /** The request is sound, and does not fit the present state of things. */
-export const refusal = (message: string, remedy: string): GigaError => new GigaError("conflict", { message, remedy });
+export const refusal = (why: Advice | string, remedy = ""): GigaError =>
+  new GigaError("conflict", typeof why === "string" ? { message: why, remedy } : why);
 
-export function invalidInput(message: string, remedy: string): GigaError {
-  return new GigaError("invalid_input", { message, remedy });
-}
+export const invalidInput = (why: Advice | string, remedy = ""): GigaError =>
+  new GigaError("invalid_input", typeof why === "string" ? { message: why, remedy } : why);
 
 function knownCode(code: string): ErrorCode {
-  return Object.hasOwn(CATALOG, code) ? (code as ErrorCode) : "internal";
+  return Object.hasOwn(CODES, code) ? (code as ErrorCode) : "internal";
 }
 
 export function exitCodeOf(code: string): number {
-  return CATALOG[knownCode(code)][0];
+  return CODES[knownCode(code)][0];
 }
 
 export function httpStatusOf(code: string): number {
-  return CATALOG[knownCode(code)][1];
+  return CODES[knownCode(code)][1];
 }
 
 export function errorFromBody(body: ErrorBody): GigaError {

@@ -5,6 +5,7 @@ import { GigaError } from "../core/errors.ts";
 import { readTextIfPresent, readUsersText } from "../core/files.ts";
 import { parseJson } from "../core/json-codec.ts";
 import { openJsonStore } from "../core/json-store.ts";
+import { say } from "../core/messages/say.ts";
 import { isInside, resolveLinks } from "../core/paths.ts";
 import { sha256 } from "../core/security.ts";
 import { PROJECT_CONFIG_FILE } from "./config.ts";
@@ -130,16 +131,10 @@ export function createBootstrap(storePath: string, trust: Trust): Bootstrap {
     write(root, shown) {
       const { path, content, exists, digest } = plan(root);
       if (exists || !isInside(root, resolveLinks(path))) {
-        throw new GigaError("conflict", {
-          message: `${path} already exists, or is a link.`,
-          remedy: "Edit it by hand.",
-        });
+        throw new GigaError("conflict", say("projects.initFileExists", { path }));
       }
       if (shown && shown !== digest) {
-        throw new GigaError("stale_review", {
-          message: "The project changed after the preview.",
-          remedy: "Run `giga init` again.",
-        });
+        throw new GigaError("stale_review", say("projects.changedAfterPreview"));
       }
       written.write({ ...written.read(), [root]: digest });
       mkdirSync(dirname(path), { recursive: true });
@@ -151,10 +146,7 @@ export function createBootstrap(storePath: string, trust: Trust): Bootstrap {
     undo(root) {
       const { path, exists, digest } = plan(root);
       if (!exists || written.read()[root] !== digest) {
-        throw new GigaError("conflict", {
-          message: `${path} is not as \`giga init\` left it, so it was not removed.`,
-          remedy: "Delete it by hand if you want it gone.",
-        });
+        throw new GigaError("conflict", say("projects.initFileEdited", { path }));
       }
       rmSync(path);
       if (readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));

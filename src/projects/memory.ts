@@ -3,6 +3,7 @@ import * as z from "zod";
 import { GigaError } from "../core/errors.ts";
 import { idRange, newId, theOnly } from "../core/ids.ts";
 import { openJsonStore } from "../core/json-store.ts";
+import { say } from "../core/messages/say.ts";
 import { createRedactor } from "../core/redaction.ts";
 import { sha256 } from "../core/security.ts";
 
@@ -43,16 +44,10 @@ export function createMemory(folder: string): Memory {
       const store = storeOf(root);
       const note = { id: newId("note"), createdAt: new Date().toISOString(), ...given };
       if (createRedactor([]).text(note.text) !== note.text) {
-        throw new GigaError("sensitive_content", {
-          message: "The note holds a key or token.",
-          remedy: "Name the variable that holds it instead.",
-        });
+        throw new GigaError("sensitive_content", say("projects.noteHoldsSecret"));
       }
       if (store.read().length >= MAX_NOTES) {
-        throw new GigaError("too_large", {
-          message: `A project can have ${MAX_NOTES} notes.`,
-          remedy: "Remove some first.",
-        });
+        throw new GigaError("too_large", say("projects.tooManyNotes", { max: MAX_NOTES }));
       }
       store.write([...store.read(), note]);
       return note;

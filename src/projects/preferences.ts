@@ -4,6 +4,7 @@ import { UserConfig } from "../contracts/settings.ts";
 import { readConfig } from "../core/config.ts";
 import { GigaError } from "../core/errors.ts";
 import { readUsersText, writeAtomically } from "../core/files.ts";
+import { say } from "../core/messages/say.ts";
 import { resolveLinks } from "../core/paths.ts";
 import { editToml, flattenTables, type TomlScalar } from "../core/toml-edit.ts";
 
@@ -50,10 +51,10 @@ export function findSetting(path: string, key: string): Setting {
   const all = listSettings(path);
   const setting = all.find((known) => known.key === key);
   if (setting) return setting;
-  throw new GigaError("not_found", {
-    message: `There is no setting named ${key}.`,
-    remedy: `Choose one of ${all.map((known) => known.key).join(", ")}.`,
-  });
+  throw new GigaError(
+    "not_found",
+    say("projects.unknownSetting", { key, all: all.map((known) => known.key).join(", ") }),
+  );
 }
 
 /** A terminal and a form both give text, whatever the setting's type. */
@@ -69,10 +70,7 @@ export function changeSetting(path: string, key: string, value: TomlScalar | nul
   const setting = findSetting(path, key);
   const edited = editToml(readUsersText(path) ?? "", key.split("."), value === null ? null : typed(setting, value));
   if (edited === undefined) {
-    throw new GigaError("invalid_config", {
-      message: `${path} sets ${key} in a form that cannot be changed line by line.`,
-      remedy: "Change it there by hand.",
-    });
+    throw new GigaError("invalid_config", say("projects.settingNotEditable", { path, key }));
   }
   const problem = UserConfig.safeParse(parse(edited)).error?.issues[0];
   if (problem) {

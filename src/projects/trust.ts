@@ -4,6 +4,7 @@ import * as z from "zod";
 import type { ProjectConfig } from "../contracts/settings.ts";
 import { GigaError } from "../core/errors.ts";
 import { openJsonStore } from "../core/json-store.ts";
+import { say } from "../core/messages/say.ts";
 import { sha256 } from "../core/security.ts";
 import { PROJECT_CONFIG_FILE, readProjectConfig, settingsNeedingTrust, withoutTrust } from "./config.ts";
 import { definitionsNeedingTrust } from "./definition-files.ts";
@@ -136,10 +137,7 @@ export function createTrust(storePath: string, agentFiles: readonly string[]): T
     grant(root, shown) {
       const { digest, digests } = requestOf(root, agentFiles);
       if (shown !== undefined && shown !== digest) {
-        throw new GigaError("stale_review", {
-          message: "The project's settings changed after they were shown.",
-          remedy: "Look at them again with `giga project show`.",
-        });
+        throw new GigaError("stale_review", say("projects.settingsChangedAfterShown"));
       }
       save(root, digests);
       return policyOf(root).trust;

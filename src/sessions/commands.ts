@@ -1,6 +1,7 @@
 import { type Clock, timestamp } from "../core/clock.ts";
 import { GigaError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
+import { say } from "../core/messages/say.ts";
 import { evolve } from "./change/evolve.ts";
 import type { Fact } from "./change/facts.ts";
 import type { SessionChange } from "./change/state.ts";
@@ -52,7 +53,7 @@ export function createCommands({
   function get(id: string): Session {
     const session = queries.session(id);
     if (session) return session;
-    throw new GigaError("not_found", { message: `There is no session ${id}.`, remedy: "See `giga session list`." });
+    throw new GigaError("not_found", say("sessions.unknown", { id }));
   }
 
   function save(manifest: Manifest): Session {

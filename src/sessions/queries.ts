@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Run } from "../contracts/execution.ts";
 import { GigaError } from "../core/errors.ts";
 import { idRange } from "../core/ids.ts";
+import { say } from "../core/messages/say.ts";
 import { listOf } from "../core/text.ts";
 import type { Session } from "./models.ts";
 import type { Queries } from "./storage/read-model/queries.ts";
@@ -16,10 +17,7 @@ export interface Target {
 export function resolveTarget(queries: Queries, typed: string): Target {
   const ids = typed === "" ? [] : queries.idsMatching(typed.trim().toLowerCase());
   if (ids.length > 1) {
-    throw new GigaError("ambiguous_id", {
-      message: `${typed} matches ${listOf(ids, 5)}.`,
-      remedy: "Type more of the id.",
-    });
+    throw new GigaError("ambiguous_id", say("sessions.ambiguousId", { typed, ids: listOf(ids, 5) }));
   }
   const [id = ""] = ids;
   const run = queries.run(id);
@@ -27,16 +25,9 @@ export function resolveTarget(queries: Queries, typed: string): Target {
   if (session) return { session, run: run ?? queries.currentRun(session.id) };
   const damaged = typed && queries.damaged().find((known) => known.startsWith(idRange("ses", typed)[0]));
   if (damaged) {
-    throw new GigaError("damaged", {
-      message: `The manifest.json of ${damaged} cannot be read. Its files are left as they are.`,
-      remedy:
-        "Mend it or restore it from a backup, then restart the service. `giga clean --dry-run` shows where it is.",
-    });
+    throw new GigaError("damaged", say("sessions.manifestDamaged", { session: damaged }));
   }
-  throw new GigaError("not_found", {
-    message: `No run or session has the id ${typed}.`,
-    remedy: "See `giga ps --all` for runs and `giga session list` for sessions.",
-  });
+  throw new GigaError("not_found", say("sessions.unknownId", { typed }));
 }
 
 export async function* everySession(queries: Queries, project?: string): AsyncGenerator<Session> {

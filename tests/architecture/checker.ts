@@ -53,6 +53,7 @@ function frontEndImport(
   if (!goal) {
     const context = locate(backEnd.root, target);
     const isPublic = context?.inner === backEnd.entry || backEnd.importedByModule.includes(context?.folder ?? "");
+    if (frontEnd.sharedWithBackEnd.includes(target)) return [];
     return typeOnly && isPublic ? [] : [["layer", `${target}: only public back-end types may be imported`]];
   }
   if (!source.folder) return [];

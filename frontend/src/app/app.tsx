@@ -6,7 +6,8 @@ import { signedOut } from "../shared/api/client.ts";
 import { queryClient, refreshOnReturn } from "../shared/api/queries.ts";
 import { guardAgainstSlips } from "../shared/commands/slips.ts";
 import { runShortcut } from "../shared/commands/table.ts";
-import { language, loadServiceRussian, serviceRussian, t, theme } from "../shared/lib/preferences.ts";
+import { language, t, theme } from "../shared/lib/preferences.ts";
+import { useCatalog } from "../shared/lib/said.ts";
 import { useStore } from "../shared/lib/store.ts";
 import { connect } from "../shared/streaming/stream.ts";
 import { buttonClass } from "../shared/ui/controls.tsx";
@@ -21,10 +22,7 @@ export function App() {
     document.documentElement.lang = lang;
     document.documentElement.dataset.theme = chosenTheme;
   }, [lang, chosenTheme]);
-  const lacksWords = !useStore(serviceRussian) && lang === "ru";
-  useEffect(() => {
-    if (lacksWords) void loadServiceRussian();
-  }, [lacksWords]);
+  const lacksWords = !useCatalog(lang === "ru") && lang === "ru";
   const isSignedOut = useStore(signedOut);
   useEffect(() => {
     if (isSignedOut) return;

@@ -1,8 +1,10 @@
 import type { EventBody, StreamType } from "../../contracts/events.ts";
+import { noticeOf } from "../../contracts/events.ts";
 import { NO_USAGE, type Usage } from "../../contracts/execution.ts";
 import type { HarnessEvent, Launch } from "../../contracts/harness.ts";
 import type { MeteredRequest } from "../../contracts/providers.ts";
 import { type Clock, timestamp } from "../../core/clock.ts";
+import type { Message } from "../../core/messages/say.ts";
 import { createRedactor, type RedactingStream, type Redactor } from "../../core/redaction.ts";
 import { characterBoundary, truncate } from "../../core/text.ts";
 import type { Sessions } from "../../sessions/api.ts";
@@ -24,7 +26,7 @@ export interface Recorder {
   /** The same for a program's error stream, which is kept apart from its output. */
   errorPiece(id: string, text: string): void;
   endStream(type: StreamType, id: string): void;
-  notice(code: string, message: string): void;
+  notice(code: string, message: Message | string): void;
   fromAgent(event: RecordedEvent): void;
   raw: Launch["record"];
   /** Closes the open message and tool calls. */
@@ -173,7 +175,7 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, spe
     piece: streams.push,
     errorPiece: (id, text) => errorStreams.push("tool.output", id, text),
     endStream: streams.end,
-    notice: (code, message) => event({ type: "notice", data: { code, message } }),
+    notice: (code, message) => event(noticeOf(code, typeof message === "string" ? { message } : message)),
     raw: (direction, record) =>
       guarded(() =>
         sessions.appendRaw(sessionId, { time: timestamp(clock), runId, direction, record: redactor.value(record) }),

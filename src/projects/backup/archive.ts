@@ -7,6 +7,7 @@ import type { ReadEntry } from "tar";
 import * as z from "zod";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import { parseJson } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 
 // Loaded when needed, so that the service starts without it.
@@ -90,7 +91,7 @@ function damaged(file: string, why: string): GigaError {
 /** Reads the whole archive, and refuses it unless it holds exactly the files that its index lists. */
 export async function verifyArchive(file: string): Promise<BackupIndex> {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
-    throw new GigaError("not_found", { message: `${file} is not a file.`, remedy: "Give the path of a backup." });
+    throw new GigaError("not_found", say("projects.backupNotFile", { file }));
   }
   const found = new Map<string, string>();
   const chunks = [] as Buffer[];
@@ -105,10 +106,7 @@ export async function verifyArchive(file: string): Promise<BackupIndex> {
   const index = BackupIndex.safeParse(parseJson(Buffer.concat(chunks).toString())).data;
   if (!index) throw damaged(file, "it has no readable index");
   if (index.version > ARCHIVE_VERSION) {
-    throw new GigaError("data_folder_refused", {
-      message: `${file} was made by a newer GigaLoom.`,
-      remedy: "Update GigaLoom.",
-    });
+    throw new GigaError("data_folder_refused", say("projects.backupFromNewerVersion", { file }));
   }
   const wrong = [...new Set([...found.keys(), ...Object.keys(index.checksums)])].filter(
     (path) => found.get(path) !== index.checksums[path],

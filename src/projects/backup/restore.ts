@@ -16,6 +16,7 @@ import { claimDataFolder, type DataFolder, dataFolderAt } from "../../core/data-
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import { parseJson } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 import { resolveLinks } from "../../core/paths.ts";
 import { createGit, type Git } from "../git/runner.ts";
 import { type BackupSummary, filesUnder, summarize, unpackArchive } from "./archive.ts";
@@ -66,10 +67,7 @@ export async function restoreBackup({
   beforeSwap,
 }: RestoreOptions): Promise<BackupSummary & { movedTo: string | null }> {
   if (!replace && !isUnused(folder)) {
-    throw new GigaError("conflict", {
-      message: `${folder.root} is in use, so nothing was restored.`,
-      remedy: "Pass --replace to move it aside, or point GIGALOOM_DATA_DIR at an empty folder.",
-    });
+    throw new GigaError("conflict", say("projects.restoreTargetInUse", { root: folder.root }));
   }
   const root = resolveLinks(folder.root);
   mkdirSync(dirname(root), { recursive: true });

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { findExecutable } from "../../core/paths.ts";
 
 const KNOWN_EDITORS = ["code", "cursor", "zed", "subl", "idea"];
@@ -19,10 +20,7 @@ export function editorCommand(
     KNOWN_EDITORS.find((name) => findExecutable(name, env.PATH));
   // The setting may hold flags, so the shell reads it. The path never is shell text.
   if (editor) return ["/bin/sh", "-c", `exec ${editor} "$0"`, path];
-  throw new GigaError("not_found", {
-    message: "No editor is set.",
-    remedy: "Name one with `giga settings set editor COMMAND`.",
-  });
+  throw new GigaError("not_found", say("projects.noEditor"));
 }
 
 export function launchEditor([program = "", ...args]: string[], env: Environment): void {

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../core/files.ts";
+import { say } from "../../core/messages/say.ts";
 
 /** A folder that git works in: the user's checkout, when `path` is `root`, or else one of our worktrees. */
 export interface WorkingFolder {
@@ -26,10 +27,7 @@ function pointerIn(file: string): string | undefined {
 }
 
 function notAWorkingTree(folder: string): GigaError {
-  return new GigaError("git_failed", {
-    message: `${folder} is no longer a git working tree.`,
-    remedy: "If it was moved, move it back. If its .git entry was deleted, run `git worktree repair` in the project.",
-  });
+  return new GigaError("git_failed", say("git.notWorkingTree", { folder }));
 }
 
 /** Read from disk rather than discovered, so that a broken checkout is never taken for a repository above it. */
@@ -63,10 +61,7 @@ export function gitDirOf(folder: WorkingFolder): string {
   if (path === root) return checkoutGitDir(root);
   const gitDir = findWorktreeGitDir(folder);
   if (!gitDir) {
-    throw new GigaError("git_failed", {
-      message: `The repository at ${root} no longer knows this session's worktree, as when it was cloned again.`,
-      remedy: `The files are still in ${path}. Copy what you need, then remove the session with \`giga session delete\`.`,
-    });
+    throw new GigaError("git_failed", say("git.worktreeForgotten", { root, path }));
   }
   if (!existsSync(join(path, ".git"))) throw notAWorkingTree(path);
   return gitDir;

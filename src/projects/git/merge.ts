@@ -1,4 +1,5 @@
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { commitTree } from "./refs.ts";
 import type { Git } from "./runner.ts";
 
@@ -24,10 +25,7 @@ async function mergeSiblings(git: Git, sides: readonly string[]): Promise<Merged
   const merge = ["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ...sides];
   const [tree, ...conflicted] = await git.fields(merge, { allow: [1, USAGE_ERROR] });
   if (!tree) {
-    throw new GigaError("git_missing", {
-      message: "This git is too old to merge.",
-      remedy: "Install git 2.38 or newer.",
-    });
+    throw new GigaError("git_missing", say("git.tooOldToMerge"));
   }
   return { tree, conflicts: [...new Set(conflicted.map((path) => path.replace(SET_ASIDE, "")))] };
 }

@@ -5,6 +5,7 @@ import { pipeline, type Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { type Environment, pickEnvironment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { withBackoff } from "../../core/retry.ts";
 import { keepEnd } from "../../core/text.ts";
 import { splitFields } from "./paths.ts";
@@ -99,31 +100,19 @@ export function withoutRepositoryVariables(env: Environment): Environment {
 
 function startFailure(cwd: string): GigaError {
   return existsSync(cwd)
-    ? new GigaError("git_missing", { message: "git was not found on PATH.", remedy: "Install git 2.38 or newer." })
-    : new GigaError("not_found", {
-        message: `The folder ${cwd} no longer exists.`,
-        remedy: "Move it back, or start a new session where the project is now.",
-      });
+    ? new GigaError("git_missing", say("git.missing"))
+    : new GigaError("not_found", say("git.folderGone", { cwd }));
 }
 
 export function gitFailure(command: string | undefined, cwd: string, stderr: string): GigaError {
   const said = keepEnd(stderr.trim(), 2000);
   if (DISK_FULL.test(stderr)) {
-    return new GigaError("storage_failed", {
-      message: `The disk is full, so git ${command} failed in ${cwd}: ${said.split("\n")[0]}`,
-      remedy: "Free some space, then try again.",
-    });
+    return new GigaError("storage_failed", say("git.diskFull", { command, cwd, output: said.split("\n")[0] }));
   }
   if (OBJECT_MISSING.test(stderr) && !HALF_MADE_WORKTREE.test(stderr)) {
-    return new GigaError("git_failed", {
-      message: `The repository at ${cwd} lacks something that GigaLoom saved in it, as when it was cloned again (${said}).`,
-      remedy: "Put the earlier clone back, or remove the session with `giga session delete` and start a new one.",
-    });
+    return new GigaError("git_failed", say("git.objectsLost", { cwd, output: said }));
   }
-  return new GigaError("git_failed", {
-    message: `git ${command} failed in ${cwd}: ${said}`,
-    remedy: "Fix what git reports, then try again.",
-  });
+  return new GigaError("git_failed", say("git.failed", { command, cwd, output: said }));
 }
 
 export function createGit(cwd: string, env: Environment): Git {

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { createDiskView, entryAt } from "./disk-view.ts";
 import { type Draft, partialDraft, wholeDraft } from "./drafts.ts";
 import {
@@ -71,10 +72,7 @@ async function addEverything(git: Git, folder: string): Promise<{ added: string[
   const { code, stdout, stderr } = await git.run(add, { allow: [1] });
   const failure = stderr.split("\n").find((line) => line.startsWith("error: ") && !HARMLESS.test(line));
   if (failure?.startsWith("error: open(")) {
-    throw new GigaError("git_failed", {
-      message: `A file in ${folder} cannot be read: ${failure}`,
-      remedy: "Make it readable, or add it to .gitignore.",
-    });
+    throw new GigaError("git_failed", say("git.unreadableFile", { folder, output: failure }));
   }
   if (failure && code !== 0) throw gitFailure("add", folder, stderr);
   return { added: captures(stdout, ADDED), embedded: captures(stderr, EMBEDDED_REPOSITORY) };

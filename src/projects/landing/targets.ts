@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync, readdirSync, rmSync, statSync } from
 import { join, resolve } from "node:path";
 import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../core/files.ts";
+import { say } from "../../core/messages/say.ts";
 import { isInside } from "../../core/paths.ts";
 import type { Range } from "../git/diffs.ts";
 import { checkoutAt, commonDirOf, gitDirOf, operationIn } from "../git/layout.ts";
@@ -69,10 +70,7 @@ interface Tools {
 const shortName = (ref: string): string => ref.replace(/^refs\/heads\//, "");
 
 function inTheMiddle(operation: string, ref: string): GigaError {
-  return new GigaError("conflict", {
-    message: `A ${operation} of ${shortName(ref)} is in progress, so that branch cannot be moved now.`,
-    remedy: `Finish or abort the ${operation}, then land again.`,
-  });
+  return new GigaError("conflict", say("git.branchInOperation", { operation, ref: shortName(ref) }));
 }
 
 /** A rebase or a bisect detaches HEAD, and returns to the branch when it ends. */
@@ -100,10 +98,7 @@ async function checkoutOf(
   const path = await gitAt(project).read(["for-each-ref", "--count=1", "--format=%(worktreepath)", ref]);
   if (!path || !existsSync(path)) return undefined;
   if (isInside(worktreesFolder, path)) {
-    throw new GigaError("invalid_input", {
-      message: `${shortName(ref)} is checked out in a session's worktree.`,
-      remedy: "Name another branch with --onto.",
-    });
+    throw new GigaError("invalid_input", say("git.branchInSession", { ref: shortName(ref) }));
   }
   const operation = operationIn(checkoutAt(path));
   if (operation) throw inTheMiddle(operation, ref);

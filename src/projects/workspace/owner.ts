@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Revisions, Workspace } from "../../contracts/workspace.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Worktree } from "./worktrees.ts";
 
 /** As much of a session as git work needs. */
@@ -12,10 +13,7 @@ export interface WorkspaceOwner {
 
 export function revisionsOf({ workspace }: WorkspaceOwner): Revisions {
   if (workspace.revisions) return workspace.revisions;
-  throw new GigaError("not_a_repository", {
-    message: `${workspace.path} had no git history when this session began, so its changes are not tracked.`,
-    remedy: "Run `git init`, make a first commit, and start a new session.",
-  });
+  throw new GigaError("not_a_repository", say("git.changesNotTracked", { path: workspace.path }));
 }
 
 /** Where the session's files are, or would be. For a session in place, that is the checkout. */

@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { type Revisions, Workspace } from "../../contracts/workspace.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { isInside } from "../../core/paths.ts";
 import { checkoutAt } from "../git/layout.ts";
 import { saveToRef, sessionRef } from "../git/refs.ts";
@@ -44,14 +45,8 @@ const UNUSED = { localFiles: [], port: null, reviewedDigest: null, lastApply: nu
 
 function cannotBranch({ root, isRepository }: Project): GigaError {
   return isRepository
-    ? new GigaError("repository_has_no_commits", {
-        message: `${root} has no commits, so there is nothing to branch from.`,
-        remedy: "Make a first commit, or pass --in-place.",
-      })
-    : new GigaError("not_a_repository", {
-        message: `${root} is not a git repository, so the agent cannot get a worktree of its own.`,
-        remedy: "Run `git init` and make a first commit, or pass --in-place.",
-      });
+    ? new GigaError("repository_has_no_commits", say("git.noCommits", { root }))
+    : new GigaError("not_a_repository", say("git.notRepository", { root }));
 }
 
 function subfolderOf(root: string, cwd: string | undefined): string | null {

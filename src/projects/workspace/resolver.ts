@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { GitAt } from "../git/runner.ts";
 
 export interface Project {
@@ -17,10 +18,7 @@ const FATAL = 128;
 /** The repository that holds `cwd`, or the folder itself when there is none. */
 export async function resolveProject(gitAt: GitAt, cwd: string): Promise<Project> {
   if (!isAbsolute(cwd) || cwd.includes("\0") || !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new GigaError("not_found", {
-      message: `${cwd} is not a folder.`,
-      remedy: "Give the absolute path of a project folder that exists.",
-    });
+    throw new GigaError("not_found", say("git.notFolder", { cwd }));
   }
   const query = ["rev-parse", "--show-toplevel", "HEAD", "--symbolic-full-name", "HEAD", "--"];
   const { code, stdout, stderr } = await gitAt(cwd).run(query, { allow: [FATAL] });
@@ -32,18 +30,12 @@ export async function resolveProject(gitAt: GitAt, cwd: string): Promise<Project
   if (/not a git repository \(or any/.test(stderr)) {
     return { root: realpathSync(cwd), isRepository: false, head: null, branch: null };
   }
-  throw new GigaError("not_a_repository", {
-    message: `git cannot work in ${cwd}: ${stderr.trim()}`,
-    remedy: "Run giga from a working tree that `git status` accepts.",
-  });
+  throw new GigaError("not_a_repository", say("git.cannotWork", { cwd, output: stderr.trim() }));
 }
 
 export async function resolveCommit(gitAt: GitAt, project: Project, ref: string): Promise<string> {
   const query = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`];
   const commit = await gitAt(project.root).read(query, { allow: [1, FATAL] });
   if (commit) return commit;
-  throw new GigaError("not_found", {
-    message: `${ref} is not a branch, tag or commit in ${project.root}.`,
-    remedy: "See `git branch --all`, or leave out --base to start from HEAD.",
-  });
+  throw new GigaError("not_found", say("git.unknownRef", { ref, root: project.root }));
 }

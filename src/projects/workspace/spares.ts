@@ -7,6 +7,7 @@ import { createKeyedLock } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../core/files.ts";
 import { parseJson } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 import { findWorktreeGitDir, gitDirOf, type WorkingFolder } from "../git/layout.ts";
 import { lookUp, updateRefs } from "../git/refs.ts";
 import type { GitAt } from "../git/runner.ts";
@@ -26,10 +27,7 @@ const SEAL_FILE = "gigaloom-spare.json";
 /** A checkout does not write a file again when only the way to write it has changed. */
 const ALWAYS_INPUTS = [".gitattributes"];
 
-const SETUP_COMMITTED = new GigaError("setup_failed", {
-  message: "The set-up moved the worktree to another commit, which a spare could not carry forward.",
-  remedy: "Set `spare_worktrees` to 0.",
-});
+const SETUP_COMMITTED = new GigaError("setup_failed", say("git.setupMovedSpare"));
 
 const Seal = z.object({
   key: z.string(),

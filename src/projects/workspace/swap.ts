@@ -5,6 +5,7 @@ import { setImmediate } from "node:timers/promises";
 import * as z from "zod";
 import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
+import { say } from "../../core/messages/say.ts";
 import { type DiskView, entryAt } from "../git/disk-view.ts";
 import { foldersOf, onDisk } from "../git/paths.ts";
 
@@ -68,10 +69,7 @@ function holdsNoFile(folder: Buffer): boolean {
 }
 
 function changedMeanwhile(folder: string, path: string): GigaError {
-  return new GigaError("conflict", {
-    message: `Nothing was changed in ${folder}, because ${path} was edited meanwhile, or another file has its name.`,
-    remedy: "Try again.",
-  });
+  return new GigaError("conflict", say("git.editedMeanwhile", { folder, path }));
 }
 
 function makeMove({ folder, staging }: Swap, move: Move, index: number): void {

@@ -4,6 +4,7 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import * as z from "zod";
 import type { Workspace } from "../../contracts/workspace.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 
 const MAX_ENTRIES = 2000;
@@ -51,16 +52,10 @@ function confine({ path: folder, localFiles }: Workspace, path: string): { real:
   const real = resolveLinks(resolve(root, path));
   const inner = relative(root, real);
   if (!isInside(root, real) || inner.split(sep).some((name) => name.toLowerCase() === ".git")) {
-    throw new GigaError("forbidden", {
-      message: `${path} is not one of the workspace's own files.`,
-      remedy: "Name a path inside the workspace. Links that lead out of it are not followed.",
-    });
+    throw new GigaError("forbidden", say("git.outsideWorkspace", { path }));
   }
   if (localFiles.includes(inner)) {
-    throw new GigaError("forbidden", {
-      message: `${path} was copied from your checkout by .worktreeinclude, and may hold secrets.`,
-      remedy: "Open it in your editor.",
-    });
+    throw new GigaError("forbidden", say("git.localFileHidden", { path }));
   }
   return { real, inner };
 }
@@ -101,15 +96,9 @@ export async function readWorkspaceEntry(workspace: Workspace, path: string): Pr
   if (found?.isDirectory()) return readFolder(real, inner);
   if (found?.isFile()) return readFile(real, inner, found.size);
   if (!existsSync(workspace.path)) {
-    throw new GigaError("not_found", {
-      message: "This session has no worktree now.",
-      remedy: "Its next run makes the worktree again, with the same files.",
-    });
+    throw new GigaError("not_found", say("git.noWorktree"));
   }
-  throw new GigaError("not_found", {
-    message: `The workspace has no file or folder ${path}.`,
-    remedy: "List its folder to see what is there.",
-  });
+  throw new GigaError("not_found", say("git.noSuchFile", { path }));
 }
 
 /** The folders inside one, for choosing a project. It names no file. */
@@ -117,10 +106,7 @@ export async function listFolders(given: string): Promise<FolderListing> {
   const path = resolve(given);
   const entries = isAbsolute(given) && (await readdir(path, { withFileTypes: true }).catch(() => undefined));
   if (!entries) {
-    throw new GigaError("not_found", {
-      message: `${given} is not a folder that can be read.`,
-      remedy: "Give the absolute path of a folder that exists.",
-    });
+    throw new GigaError("not_found", say("git.unreadableFolder", { path: given }));
   }
   const isRepository = (folder: string): boolean => existsSync(join(folder, ".git"));
   const names = entries.filter((entry) => entry.isDirectory() && !entry.name.startsWith(".")).map(({ name }) => name);

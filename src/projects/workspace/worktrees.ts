@@ -3,6 +3,7 @@ import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { createKeyedLock } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import { GITLINK_MODE } from "../git/index-entries.ts";
 import { commonDirOf, findWorktreeGitDir, type WorkingFolder } from "../git/layout.ts";
@@ -44,10 +45,7 @@ export async function requireSavable(git: Git, folder: WorkingFolder, snapshot: 
   const inSubmodules = await Promise.all(submodules.map(({ path }) => workInSubmodule(git, folder, path, base)));
   const unsaved = [...(await snapshot.nestedRepositories()), ...inSubmodules.flat()];
   if (unsaved.length === 0) return;
-  throw new GigaError("conflict", {
-    message: `The worktree holds work in other git repositories, which cannot be saved to a ref: ${listOf(unsaved)}.`,
-    remedy: `Push that work, move it out of ${folder.path} or delete it, then try again.`,
-  });
+  throw new GigaError("conflict", say("git.nestedWorkUnsaved", { unsaved: listOf(unsaved), path: folder.path }));
 }
 
 /** Deleting any ref locks `packed-refs`, and a git that is killed then would block the user's git for good. */

@@ -1,46 +1,39 @@
 import { GigaError, refusal } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import type { SessionChange } from "./state.ts";
 
 type Rule = (change: SessionChange) => GigaError | undefined;
 
 const notDiscarded: Rule = ({ id, workspace }) =>
-  workspace.state === "discarded"
-    ? refusal("This session's change was discarded.", `\`giga discard ${id} --undo\` brings it back.`)
-    : undefined;
+  workspace.state === "discarded" ? refusal(say("sessions.discarded", { sessionId: id })) : undefined;
 
 const hasBranch: Rule = ({ workspace }) =>
-  workspace.kind === "in-place" || !workspace.branch
-    ? refusal("This session worked in your own checkout, and has no branch of its own.", "Commit and push with git.")
-    : undefined;
+  workspace.kind === "in-place" || !workspace.branch ? refusal(say("sessions.inPlaceHasNoBranch")) : undefined;
 
 const hasWorktree: Rule = ({ id, workspace }) =>
-  workspace.kind === "in-place"
-    ? refusal(
-        "This session worked in your own checkout, where your edits cannot be told from the agent's.",
-        `\`giga diff ${id}\` shows what changed. Take back what you do not want with git.`,
-      )
-    : undefined;
+  workspace.kind === "in-place" ? refusal(say("sessions.inPlaceEditsMixed", { sessionId: id })) : undefined;
 
 const resolved: Rule = ({ id, workspace }) =>
   workspace.conflicts.length > 0
-    ? new GigaError("merge_conflict", {
-        message: `Nothing was done, because conflicts are not resolved in ${listOf(workspace.conflicts, 20)}.`,
-        remedy: `Ask the agent with \`giga run --session ${id} "Resolve the conflicts"\`, or edit them in ${workspace.path}.`,
-      })
+    ? new GigaError(
+        "merge_conflict",
+        say("sessions.conflictsUnresolved", {
+          conflicts: listOf(workspace.conflicts, 20),
+          sessionId: id,
+          path: workspace.path,
+        }),
+      )
     : undefined;
 
-const wasApplied: Rule = ({ workspace }) =>
-  workspace.lastApply
-    ? undefined
-    : refusal("This session has no apply to undo.", "Only its latest apply can be undone.");
+const wasApplied: Rule = ({ workspace }) => (workspace.lastApply ? undefined : refusal(say("sessions.noApplyToUndo")));
 
 const hasLocalCommit: Rule = ({ published }) => {
   if (!published.previous) {
-    return refusal("This session has no commit to undo.", "Only its latest commit can be undone.");
+    return refusal(say("sessions.noCommitToUndo"));
   }
   if (published.pushed !== published.commit) return undefined;
-  return refusal("That commit was pushed, and GigaLoom never rewrites a remote's history.", "Revert it with git.");
+  return refusal(say("sessions.commitWasPushed"));
 };
 
 const isDiscarded: Rule = ({ id, workspace }) => {

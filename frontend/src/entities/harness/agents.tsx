@@ -5,7 +5,7 @@ import { useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List } from "../../shared/ui/layout.tsx";
-import { Remedy } from "../../shared/ui/remedy.tsx";
+import { Advice } from "../../shared/ui/remedy.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
 
 const TONES = { ready: "good", installed: "muted", missing: "muted", "signed-out": "warn", broken: "bad" } as const;
@@ -39,9 +39,7 @@ export function AgentList({ actions }: { actions?(agent: HarnessStatus): ReactNo
                   </>
                 }
                 detail={
-                  agent.problem && (
-                    <Remedy text={agent.status === "broken" ? agent.problem.message : agent.problem.remedy} />
-                  )
+                  agent.problem && <Advice of={agent.problem} part={agent.status === "broken" ? "message" : "remedy"} />
                 }
               >
                 {actions?.(agent)}

@@ -5,7 +5,8 @@ import type { Landing, LandingStatus } from "../../../../src/contracts/landing.t
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { formatAge } from "../../shared/lib/format.ts";
-import { said, t } from "../../shared/lib/preferences.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 import { AskButton } from "../../shared/ui/ask-button.tsx";
 import { Button, Spinner } from "../../shared/ui/controls.tsx";
 import { Badge, Facts } from "../../shared/ui/layout.tsx";
@@ -39,7 +40,7 @@ function explain({ status, error, conflicts }: Landing): string {
   if (status === "needs-review") return t("landing.repaired");
   if (error.code === "branch_failing") return t("landing.branchFails");
   if (error.code === "interrupted") return t("landing.interrupted");
-  return conflicts.length > 0 || error.code === "check_failed" ? "" : said(error.message);
+  return conflicts.length > 0 || error.code === "check_failed" ? "" : said(error);
 }
 
 function Trouble({ landing }: { landing: Landing }) {

@@ -10,7 +10,8 @@ import {
 } from "lucide-react";
 import type { Run, RunStatus, Usage } from "../../../../src/contracts/execution.ts";
 import { formatCost, formatDuration } from "../../shared/lib/format.ts";
-import { said, t } from "../../shared/lib/preferences.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 
 const MARKS: Record<RunStatus, [LucideIcon, string]> = {
   queued: [CircleDashedIcon, "text-muted"],

@@ -7,7 +7,8 @@ import { elapsed, StatusMark, usageFacts } from "../../entities/run/status.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { cx } from "../../shared/lib/format.ts";
-import { said, t } from "../../shared/lib/preferences.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 import { Button, buttonClass } from "../../shared/ui/controls.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Facts, Section } from "../../shared/ui/layout.tsx";
@@ -63,7 +64,7 @@ export function ArenaBoard({
             )}
             <p className="line-clamp-5 flex-1 text-sm wrap-anywhere text-muted">
               <WithCode
-                text={run.error && run.error.code !== "check_failed" ? said(run.error.message) : run.text.slice(0, 600)}
+                text={run.error && run.error.code !== "check_failed" ? said(run.error) : run.text.slice(0, 600)}
               />
             </p>
             <FailedChecks run={run} />

@@ -10,7 +10,8 @@ import { chosenLabel } from "../../entities/run/worker-picker.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
 import { linesOf } from "../../shared/lib/lines.ts";
-import { said, t } from "../../shared/lib/preferences.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 import { useSaved } from "../../shared/lib/store.ts";
 import { type Choice, Toggle } from "../../shared/ui/controls.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
@@ -50,9 +51,7 @@ function Definitions({ cwd, kind, hint, more, action }: ListProps) {
               <Item
                 key={item.name}
                 title={item.name}
-                detail={
-                  item.error ? <span className="text-bad">{said(item.error.message)}</span> : said(item.description)
-                }
+                detail={item.error ? <span className="text-bad">{said(item.error)}</span> : said(item.description)}
               >
                 {!item.path && <Badge>{t("builtIn")}</Badge>}
                 <EditLink

@@ -5,7 +5,8 @@ import { EditLink } from "../../entities/project/edit-link.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { formatTime } from "../../shared/lib/format.ts";
-import { said, t } from "../../shared/lib/preferences.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 import { Button, IconButton } from "../../shared/ui/controls.tsx";
 import { Item, List, Section } from "../../shared/ui/layout.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
@@ -23,7 +24,7 @@ export function Schedules({ cwd }: { cwd: string }) {
   );
   const detailOf = ({ error, timing, next, paused, history }: Schedule): ReactNode =>
     error ? (
-      <span className="text-bad">{said(error.message)}</span>
+      <span className="text-bad">{said(error)}</span>
     ) : (
       <>
         <code className="code">{timing}</code> ·{" "}

@@ -6,6 +6,7 @@ import { isActive, StatusMark } from "../../entities/run/status.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 import { Button, buttonClass } from "../../shared/ui/controls.tsx";
 import { Badge, Item, List, PageFrame, Section } from "../../shared/ui/layout.tsx";
 import { Loaded, Problem } from "../../shared/ui/states.tsx";
@@ -81,7 +82,7 @@ export function StartedPage() {
                 <span className="text-muted tabular-nums">{`${view.done}/${view.total}`}</span>
               </div>
               {view.status !== "canceled" && !view.overruled && view.error && (
-                <Problem error={{ message: view.error.message }} />
+                <Problem error={{ message: said(view.error) }} />
               )}
               <Body view={view} />
             </>

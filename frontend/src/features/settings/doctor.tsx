@@ -1,10 +1,11 @@
 import { StethoscopeIcon } from "lucide-react";
 import { call } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
-import { said, t } from "../../shared/lib/preferences.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 import { Button } from "../../shared/ui/controls.tsx";
 import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
-import { Remedy } from "../../shared/ui/remedy.tsx";
+import { Advice } from "../../shared/ui/remedy.tsx";
 import { WithCode } from "../../shared/ui/states.tsx";
 
 const TONES = { ok: "good", warning: "warn", error: "bad" } as const;
@@ -20,13 +21,13 @@ export function Doctor() {
     <Section title={t("doctor")} hint={t("doctor.hint")} actions={start}>
       {check.data && (
         <List>
-          {check.data.items.map(({ subject, level, message, remedy = "" }) => (
+          {check.data.items.map(({ subject, level, ...finding }) => (
             <Item
               key={subject}
               title={subject}
               detail={
                 <>
-                  <WithCode text={said(message)} /> <Remedy text={remedy} />
+                  <WithCode text={said(finding)} /> <Advice of={finding} part="remedy" />
                 </>
               }
             >

@@ -4,7 +4,8 @@ import type { RouteName } from "../../../../src/ui/api.ts";
 import { useAgents } from "../../entities/harness/agents.tsx";
 import { call } from "../../shared/api/client.ts";
 import { refresh, useAction, useApi } from "../../shared/api/queries.ts";
-import { said, t } from "../../shared/lib/preferences.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 import { Button, IconButton, Picker } from "../../shared/ui/controls.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Output, Section } from "../../shared/ui/layout.tsx";
@@ -24,7 +25,7 @@ export function ProjectInit({ cwd }: { cwd: string }) {
     { refreshes },
   );
   if (!plan) return null;
-  const warnings = plan.warnings.map(({ message, remedy }) => <Problem key={message} error={{ message, remedy }} />);
+  const warnings = plan.warnings.map((warning) => <Problem key={warning.message} error={warning} />);
   if (plan.exists) return warnings;
   return (
     <Section

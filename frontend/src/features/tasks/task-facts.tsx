@@ -1,6 +1,7 @@
 import type { Task, TaskStatus, TaskWork } from "../../../../src/contracts/tasks.ts";
 import { formatCost, formatDuration, formatTime } from "../../shared/lib/format.ts";
-import { said, t } from "../../shared/lib/preferences.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 import { Badge } from "../../shared/ui/layout.tsx";
 
 const TONES = {
@@ -26,7 +27,7 @@ export function reasonOf({ waitsFor, blockedBy, error, status, after }: Task): s
   if (waitsFor?.kind === "limit") return t("task.wait.limit", { time: formatTime(waitsFor.resumesAt) });
   if (waitsFor) return t("task.wait.asks", { about: waitsFor.about });
   if (blockedBy) return t("task.blockedBy", { task: blockedBy });
-  if (error) return said(error.message);
+  if (error) return said(error);
   return status === "todo" && after.length > 0 ? t("task.after.list", { tasks: after.join(", ") }) : "";
 }
 

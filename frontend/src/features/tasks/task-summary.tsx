@@ -13,7 +13,7 @@ function Trouble({ task }: { task: TaskDetail }) {
   const item = inbox.data?.items.find(({ id }) => id === itemId);
   if (item) return <RequestCard key={item.id} item={item} />;
   // The buttons are the remedy for all but a fault of the machine or the account.
-  if (error && !blockedBy) return <Problem error={task.status === "blocked" ? error : { ...error, remedy: "" }} />;
+  if (error && !blockedBy) return <Problem error={error} withoutRemedy={task.status !== "blocked"} />;
   const reason = reasonOf(task);
   return reason && <p className="text-sm text-muted">{reason}</p>;
 }

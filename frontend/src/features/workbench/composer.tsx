@@ -170,7 +170,7 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
 function Stopped({ error, onInsist }: { error: Failure | null; onInsist(): void }) {
   if (error?.code !== "sensitive_content") return <Problem error={error} />;
   return (
-    <Problem error={{ code: error.code, message: error.message }}>
+    <Problem error={error} withoutRemedy>
       <Button onClick={onInsist}>{t("send.anyway")}</Button>
     </Problem>
   );

@@ -30,7 +30,7 @@ import { LineCounts, revealControls } from "../../shared/ui/code.tsx";
 import { Button } from "../../shared/ui/controls.tsx";
 import { Markdown } from "../../shared/ui/markdown.tsx";
 import { ActionMenu } from "../../shared/ui/menu.tsx";
-import { Remedy } from "../../shared/ui/remedy.tsx";
+import { Advice } from "../../shared/ui/remedy.tsx";
 import { Problem, WithCode } from "../../shared/ui/states.tsx";
 import { PromoteDialog } from "./promote-dialog.tsx";
 import { SuccessorDialog } from "./successor-dialog.tsx";
@@ -211,7 +211,7 @@ export function RowView({ row, isLatest }: { row: ConversationRow; isLatest: boo
           <InfoIcon size={14} className="mt-0.5 shrink-0" />
           <span className="min-w-0 wrap-anywhere">
             {row.event.type === "notice" ? (
-              <Remedy text={row.event.data.message} />
+              <Advice of={row.event.data} part="message" />
             ) : (
               <WithCode text={noteOf(row.event)} />
             )}

@@ -24,11 +24,15 @@ export function acceptSignIn(): void {
 export class ApiError extends Error implements ErrorBody {
   readonly code: string;
   readonly remedy: string;
+  readonly id: ErrorBody["id"];
+  readonly params: ErrorBody["params"];
 
-  constructor({ code, message, remedy }: ErrorBody) {
+  constructor({ code, message, remedy, id, params }: ErrorBody) {
     super(message);
     this.code = code;
     this.remedy = remedy;
+    this.id = id;
+    this.params = params;
   }
 }
 

@@ -1,11 +1,12 @@
 import { useParams, useRouter } from "@tanstack/react-router";
 import { ArrowRightIcon, CheckIcon, CopyIcon } from "lucide-react";
 import { type MouseEvent, useState } from "react";
-import { type Place, withoutCommands } from "../../i18n/service/places.ts";
-import { said, t, tOr } from "../lib/preferences.ts";
+import type { Offer } from "../../../../src/core/messages/render.ts";
+import { PLACES } from "../lib/places.ts";
+import { t, tOr } from "../lib/preferences.ts";
+import { type Message, useWords } from "../lib/said.ts";
 
 const COMMAND = /^(giga|git|gh|npm|sudo|openssl|claude|codex|opencode) \S/;
-const SETTINGS_FILE = ".giga/config.toml";
 
 function Command({ text }: { text: string }) {
   const [isCopied, setCopied] = useState(false);
@@ -22,7 +23,8 @@ function Command({ text }: { text: string }) {
   );
 }
 
-function PlaceLink({ place: { label, href, id } }: { place: Place }) {
+function PlaceLink({ action, id }: Offer) {
+  const { label, href } = PLACES[action];
   const router = useRouter();
   const here = useParams({ strict: false }).id;
   const session = id ?? (here?.startsWith("auto_") ? undefined : here);
@@ -50,10 +52,7 @@ function PlaceLink({ place: { label, href, id } }: { place: Place }) {
 }
 
 /** The service's advice, for a browser: a link where the Cockpit can do it, and a command to copy where it cannot. */
-export function Remedy({ text: given }: { text: string }) {
-  const { text, places } = withoutCommands(said(given));
-  const namesSettings = text.includes(SETTINGS_FILE) && places.length === 0;
-  const offered: Place[] = namesSettings ? [{ label: "project", href: "/settings?section=project" }] : places;
+export function Remedy({ text, actions = [] }: { text: string | undefined; actions?: Offer[] }) {
   return (
     <>
       {text && (
@@ -72,9 +71,15 @@ export function Remedy({ text: given }: { text: string }) {
             })}
         </span>
       )}
-      {offered.map((place) => (
-        <PlaceLink key={place.href + place.id} place={place} />
+      {actions.map((offer) => (
+        <PlaceLink key={offer.action + offer.id} {...offer} />
       ))}
     </>
   );
+}
+
+/** One part of a message, followed by the message's links. */
+export function Advice({ of, part }: { of: Message; part: "message" | "remedy" }) {
+  const words = useWords(of);
+  return <Remedy text={words[part]} actions={words.actions} />;
 }

@@ -1,13 +1,12 @@
 import { CircleAlertIcon, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { said, t, tOr } from "../lib/preferences.ts";
+import { t, tOr } from "../lib/preferences.ts";
+import { type Message, useWords } from "../lib/said.ts";
 import { Spinner } from "./controls.tsx";
 import { Remedy } from "./remedy.tsx";
 
-export interface Failure {
-  message: string;
+export interface Failure extends Message {
   code?: string;
-  remedy?: string;
 }
 
 /** The service marks commands in its messages with backticks. */
@@ -23,7 +22,15 @@ export function WithCode({ text }: { text: string }) {
   );
 }
 
-export function Problem({ error, children }: { error: Failure | null | undefined; children?: ReactNode }) {
+interface ProblemProps {
+  error: Failure | null | undefined;
+  /** For a page that has its own way to mend it. */
+  withoutRemedy?: boolean;
+  children?: ReactNode;
+}
+
+export function Problem({ error, withoutRemedy, children }: ProblemProps) {
+  const { message, remedy, actions } = useWords(error);
   if (!error) return null;
   const headline = tOr(`error.${error.code}`, "");
   return (
@@ -32,11 +39,11 @@ export function Problem({ error, children }: { error: Failure | null | undefined
       <div className="min-w-0 space-y-1 whitespace-pre-wrap wrap-anywhere">
         {headline && <p className="font-medium">{headline}</p>}
         <p>
-          <WithCode text={said(error.message)} />
+          <WithCode text={message} />
         </p>
-        {error.remedy && (
+        {!withoutRemedy && (
           <p className="text-muted empty:hidden">
-            <Remedy text={error.remedy} />
+            <Remedy text={remedy} actions={actions} />
           </p>
         )}
         {children}

@@ -2,7 +2,8 @@ import { useMemo, useRef, useState } from "react";
 import type { Diff } from "../../../../src/review/api.ts";
 import type { LineComment } from "../../entities/session/review.ts";
 import { call } from "../../shared/api/client.ts";
-import { said, t } from "../../shared/lib/preferences.ts";
+import { t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 import { type DiffFile, versionOf } from "./diff-rows.tsx";
 import { type PatchRow, patchRows } from "./patch.ts";
 
@@ -53,7 +54,7 @@ export function useDiffRows(
     asked.current.add(identity);
     const query = { from: diff.from, to: diff.to, path: file.oldPath ? [file.oldPath, file.path] : [file.path] };
     void call("GET /api/sessions/{id}/diff/file", { id: diff.sessionId, query })
-      .catch((error: Error) => ({ patch: "", truncated: false, failure: said(error.message) }))
+      .catch((error: Error) => ({ patch: "", truncated: false, failure: said(error) }))
       .then((loaded) => setPatches((known) => new Map(known).set(identity, loaded)));
   }
 

@@ -2,6 +2,7 @@ import type { Run } from "../../../contracts/execution.ts";
 import type { Page } from "../../../contracts/serialization.ts";
 import { GigaError } from "../../../core/errors.ts";
 import { idRange } from "../../../core/ids.ts";
+import { say } from "../../../core/messages/say.ts";
 import type { Database, SqlValue } from "../../../core/sqlite.ts";
 import type { Paging, RunFilter, Session, SessionFilter } from "../../models.ts";
 
@@ -52,10 +53,7 @@ function equals(column: string, value: string | undefined): Condition[] {
 function positionIn(cursor: string): string {
   const position = Buffer.from(cursor, "base64url").toString();
   if (/^[01]?\d{4}-.*\|\w+$/.test(position)) return position;
-  throw new GigaError("invalid_input", {
-    message: "That cursor did not come from this list.",
-    remedy: "Pass the nextCursor of the previous page, or none for the first page.",
-  });
+  throw new GigaError("invalid_input", say("sessions.foreignCursor"));
 }
 
 export function createQueries(database: Database): Queries {

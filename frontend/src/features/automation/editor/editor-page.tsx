@@ -10,7 +10,8 @@ import { useApi } from "../../../shared/api/queries.ts";
 import { useCommands } from "../../../shared/commands/table.ts";
 import { useSettled } from "../../../shared/hooks/use-settled.ts";
 import { formatTime, formatWeekday } from "../../../shared/lib/format.ts";
-import { said, t } from "../../../shared/lib/preferences.ts";
+import { t } from "../../../shared/lib/preferences.ts";
+import { said } from "../../../shared/lib/said.ts";
 import { AskButton } from "../../../shared/ui/ask-button.tsx";
 import { Button, IconButton } from "../../../shared/ui/controls.tsx";
 import { Bar, Item, List, Output, PageFrame, Scroller, Section } from "../../../shared/ui/layout.tsx";
@@ -24,7 +25,7 @@ const POLL_MS = 3000;
 
 function Report({ report: { problem, steps, next } }: { report: DraftReport }) {
   if (problem) {
-    return <Problem error={{ message: `${t("file.line", { line: problem.line })}: ${said(problem.message)}` }} />;
+    return <Problem error={{ message: `${t("file.line", { line: problem.line })}: ${said(problem)}` }} />;
   }
   return (
     <>
@@ -118,7 +119,7 @@ function Editor({ cwd, file }: { cwd: string; file: ProjectFile }) {
         <TextEditor
           path={path}
           text={draft.text}
-          problem={problem ? { line: problem.line, message: said(problem.message) } : undefined}
+          problem={problem ? { line: problem.line, message: said(problem) } : undefined}
           onChange={draft.edit}
         />
         <Scroller

@@ -1,0 +1,36 @@
+import type { Area } from "../entry.ts";
+
+export const GENERAL = {
+  "general.word": [
+    "{name}",
+    `{name, select,
+      queued {в очереди}
+      running {выполняется}
+      waiting {ждёт ответа}
+      succeeded {завершён}
+      failed {ошибка}
+      canceled {отменён}
+      interrupted {прерван}
+      landed {влито}
+      dropped {снята}
+      blocked {заблокирована}
+      agent {агент}
+      workflow {процесс}
+      schedule {расписание}
+      eval {оценка}
+      arena {арена}
+      approval {подтверждение}
+      question {вопрос}
+      plan {план}
+      command {команда}
+      read {чтение}
+      edit {правка}
+      network {сеть}
+      tool {инструмент}
+      model {модель}
+      effort {усилие}
+      mode {режим}
+      other {{name}}
+    }`,
+  ],
+} as const satisfies Area<"general">;

@@ -1,0 +1,180 @@
+import type { Area } from "../entry.ts";
+
+export const GIT = {
+  "git.notWorkingTree": {
+    message: ["{folder} is no longer a git working tree.", "{folder} больше не рабочее дерево git."],
+    remedy: [
+      "If it was moved, move it back. If its .git entry was deleted, run `git worktree repair` in the project.",
+      "Если папку переместили, верните её. Если удалён её .git, выполните в проекте `git worktree repair`.",
+    ],
+  },
+  "git.worktreeForgotten": {
+    message: [
+      "The repository at {root} no longer knows this session's worktree, as when it was cloned again.",
+      "Репозиторий {root} больше не знает о рабочей копии этой сессии: так бывает после повторного клонирования.",
+    ],
+    remedy: {
+      cli: "The files are still in {path}. Copy what you need, then remove the session with `giga session delete`.",
+      cockpit: ["The files are still in {path}.", "Файлы остались в {path}."],
+    },
+    actions: ["session"],
+  },
+  "git.tooOldToMerge": {
+    message: ["This git is too old to merge.", "Этот git слишком стар для слияния."],
+    remedy: ["Install git 2.38 or newer.", "Установите git 2.38 или новее."],
+  },
+  "git.missing": {
+    message: ["git was not found on PATH.", "В PATH нет git."],
+    remedy: ["Install git 2.38 or newer.", "Установите git 2.38 или новее."],
+  },
+  "git.folderGone": {
+    message: ["The folder {cwd} no longer exists.", "Папки {cwd} больше нет."],
+    remedy: [
+      "Move it back, or start a new session where the project is now.",
+      "Верните её на место или начните новую сессию там, где теперь проект.",
+    ],
+  },
+  "git.diskFull": {
+    message: [
+      "The disk is full, so git {command} failed in {cwd}: {output}",
+      "Диск заполнен, поэтому git {command} не выполнился в {cwd}: {output}",
+    ],
+    remedy: ["Free some space, then try again.", "Освободите место и повторите."],
+  },
+  "git.objectsLost": {
+    message: [
+      "The repository at {cwd} lacks something that GigaLoom saved in it, as when it was cloned again ({output}).",
+      "В репозитории {cwd} нет того, что сохранил GigaLoom: так бывает после повторного клонирования ({output}).",
+    ],
+    remedy: {
+      cli: "Put the earlier clone back, or remove the session with `giga session delete` and start a new one.",
+      cockpit: [
+        "Put the earlier clone back, or delete the session and start a new one.",
+        "Верните прежний клон или удалите сессию и начните новую.",
+      ],
+    },
+  },
+  "git.failed": {
+    message: ["git {command} failed in {cwd}: {output}", "git {command} не выполнился в {cwd}: {output}"],
+    remedy: ["Fix what git reports, then try again.", "Исправьте то, о чём сообщает git, и повторите."],
+  },
+  "git.unreadableFile": {
+    message: ["A file in {folder} cannot be read: {output}", "Не читается файл в {folder}: {output}"],
+    remedy: ["Make it readable, or add it to .gitignore.", "Разрешите его чтение или добавьте его в .gitignore."],
+  },
+  "git.branchInOperation": {
+    message: [
+      "A {operation} of {ref} is in progress, so that branch cannot be moved now.",
+      "Идёт {operation} ветки {ref}, поэтому сейчас её нельзя сдвинуть.",
+    ],
+    remedy: ["Finish or abort the {operation}, then land again.", "Завершите или прервите {operation} и влейте снова."],
+  },
+  "git.branchInSession": {
+    message: ["{ref} is checked out in a session's worktree.", "Ветка {ref} открыта в рабочей копии одной из сессий."],
+    remedy: { cli: "Name another branch with --onto.", cockpit: ["Name another branch.", "Укажите другую ветку."] },
+  },
+  "git.changesNotTracked": {
+    message: [
+      "{path} had no git history when this session began, so its changes are not tracked.",
+      "Когда сессия началась, у {path} не было истории git, поэтому её изменения не отслеживаются.",
+    ],
+    remedy: [
+      "Run `git init`, make a first commit, and start a new session.",
+      "Выполните `git init`, сделайте первый коммит и начните новую сессию.",
+    ],
+  },
+  "git.noCommits": {
+    message: [
+      "{root} has no commits, so there is nothing to branch from.",
+      "В {root} нет коммитов, поэтому не от чего начать ветку.",
+    ],
+    remedy: {
+      cli: "Make a first commit, or pass --in-place.",
+      cockpit: ["Make a first commit.", "Сделайте первый коммит."],
+    },
+  },
+  "git.notRepository": {
+    message: [
+      "{root} is not a git repository, so the agent cannot get a worktree of its own.",
+      "{root} — не репозиторий git, поэтому агенту не выделить свою рабочую копию.",
+    ],
+    remedy: {
+      cli: "Run `git init` and make a first commit, or pass --in-place.",
+      cockpit: ["Run `git init` and make a first commit.", "Выполните `git init` и сделайте первый коммит."],
+    },
+  },
+  "git.notFolder": {
+    message: ["{cwd} is not a folder.", "{cwd} — не папка."],
+    remedy: [
+      "Give the absolute path of a project folder that exists.",
+      "Укажите абсолютный путь к существующей папке проекта.",
+    ],
+  },
+  "git.cannotWork": {
+    message: ["git cannot work in {cwd}: {output}", "git не может работать в {cwd}: {output}"],
+    remedy: [
+      "Run giga from a working tree that `git status` accepts.",
+      "Запускайте giga из рабочего дерева, где работает `git status`.",
+    ],
+  },
+  "git.unknownRef": {
+    message: ["{ref} is not a branch, tag or commit in {root}.", "{ref} — не ветка, не метка и не коммит в {root}."],
+    remedy: [
+      "See `git branch --all`, or leave out --base to start from HEAD.",
+      "См. `git branch --all` или не указывайте исходную ветку, чтобы начать с HEAD.",
+    ],
+  },
+  "git.setupMovedSpare": {
+    message: [
+      "The set-up moved the worktree to another commit, which a spare could not carry forward.",
+      "Подготовка перевела рабочую копию на другой коммит, а запасная копия этого не сохранит.",
+    ],
+    remedy: ["Set `spare_worktrees` to 0.", "Задайте `spare_worktrees` значение 0."],
+  },
+  "git.editedMeanwhile": {
+    message: [
+      "Nothing was changed in {folder}, because {path} was edited meanwhile, or another file has its name.",
+      "В {folder} ничего не изменено: {path} тем временем отредактировали, или это имя занято другим файлом.",
+    ],
+    remedy: ["Try again.", "Повторите попытку."],
+  },
+  "git.outsideWorkspace": {
+    message: ["{path} is not one of the workspace's own files.", "{path} не относится к файлам рабочей копии."],
+    remedy: [
+      "Name a path inside the workspace. Links that lead out of it are not followed.",
+      "Укажите путь внутри рабочей копии. Ссылки наружу не открываются.",
+    ],
+  },
+  "git.localFileHidden": {
+    message: [
+      "{path} was copied from your checkout by .worktreeinclude, and may hold secrets.",
+      "{path} скопирован из вашей копии по .worktreeinclude и может содержать секреты.",
+    ],
+    remedy: ["Open it in your editor.", "Откройте его в своём редакторе."],
+  },
+  "git.noWorktree": {
+    message: ["This session has no worktree now.", "Сейчас у этой сессии нет рабочей копии."],
+    remedy: [
+      "Its next run makes the worktree again, with the same files.",
+      "Следующий запуск создаст её заново с теми же файлами.",
+    ],
+  },
+  "git.noSuchFile": {
+    message: ["The workspace has no file or folder {path}.", "В рабочей копии нет файла или папки {path}."],
+    remedy: ["List its folder to see what is there.", "Откройте папку и посмотрите, что в ней."],
+  },
+  "git.unreadableFolder": {
+    message: ["{path} is not a folder that can be read.", "{path} — не папка, доступная для чтения."],
+    remedy: ["Give the absolute path of a folder that exists.", "Укажите абсолютный путь к существующей папке."],
+  },
+  "git.nestedWorkUnsaved": {
+    message: [
+      "The worktree holds work in other git repositories, which cannot be saved to a ref: {unsaved}.",
+      "В рабочей копии есть работа в других репозиториях git, и её не сохранить в ссылке: {unsaved}.",
+    ],
+    remedy: [
+      "Push that work, move it out of {path} or delete it, then try again.",
+      "Отправьте эту работу на сервер, вынесите из {path} или удалите, затем повторите.",
+    ],
+  },
+} as const satisfies Area<"git">;

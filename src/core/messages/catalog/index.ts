@@ -1,0 +1,11 @@
+import { GENERAL } from "./general.ts";
+import { GIT } from "./git.ts";
+import { PROJECTS } from "./projects.ts";
+import { SESSIONS } from "./sessions.ts";
+
+export const CATALOG = {
+  ...GENERAL,
+  ...GIT,
+  ...PROJECTS,
+  ...SESSIONS,
+};

@@ -1,0 +1,64 @@
+import type { Area } from "../entry.ts";
+
+export const PROJECTS = {
+  "projects.backupNotFile": {
+    message: ["{file} is not a file.", "{file} — не файл."],
+    remedy: ["Give the path of a backup.", "Укажите путь к резервной копии."],
+  },
+  "projects.backupFromNewerVersion": {
+    message: ["{file} was made by a newer GigaLoom.", "Копия {file} создана более новой версией GigaLoom."],
+    remedy: ["Update GigaLoom.", "Обновите GigaLoom."],
+  },
+  "projects.restoreTargetInUse": {
+    message: ["{root} is in use, so nothing was restored.", "Папка {root} занята, поэтому ничего не восстановлено."],
+    remedy: [
+      "Pass --replace to move it aside, or point GIGALOOM_DATA_DIR at an empty folder.",
+      "Передайте --replace, чтобы отложить её, или укажите в GIGALOOM_DATA_DIR пустую папку.",
+    ],
+  },
+  "projects.initFileExists": {
+    message: ["{path} already exists, or is a link.", "{path} уже существует или является ссылкой."],
+    remedy: ["Edit it by hand.", "Измените файл вручную."],
+  },
+  "projects.changedAfterPreview": {
+    message: ["The project changed after the preview.", "Проект изменился после просмотра."],
+    remedy: { cli: "Run `giga init` again." },
+    actions: ["project"],
+  },
+  "projects.initFileEdited": {
+    message: [
+      "{path} is not as `giga init` left it, so it was not removed.",
+      "{path} уже не такой, каким его создал `giga init`, поэтому не удалён.",
+    ],
+    remedy: ["Delete it by hand if you want it gone.", "Если он не нужен, удалите его вручную."],
+  },
+  "projects.noEditor": {
+    message: ["No editor is set.", "Редактор не задан."],
+    remedy: { cli: "Name one with `giga settings set editor COMMAND`." },
+    actions: ["settings"],
+  },
+  "projects.noteHoldsSecret": {
+    message: ["The note holds a key or token.", "В заметке есть ключ или токен."],
+    remedy: ["Name the variable that holds it instead.", "Укажите вместо него имя переменной."],
+  },
+  "projects.tooManyNotes": {
+    message: ["A project can have {max} notes.", "Заметок в проекте может быть не больше {max}."],
+    remedy: ["Remove some first.", "Сначала удалите часть."],
+  },
+  "projects.unknownSetting": {
+    message: ["There is no setting named {key}.", "Настройки {key} нет."],
+    remedy: ["Choose one of {all}.", "Выберите из списка: {all}."],
+  },
+  "projects.settingNotEditable": {
+    message: [
+      "{path} sets {key} in a form that cannot be changed line by line.",
+      "В {path} настройка {key} записана так, что построчно её не изменить.",
+    ],
+    remedy: ["Change it there by hand.", "Измените её там вручную."],
+  },
+  "projects.settingsChangedAfterShown": {
+    message: ["The project's settings changed after they were shown.", "Настройки проекта изменились после показа."],
+    remedy: { cli: "Look at them again with `giga project show`." },
+    actions: ["project"],
+  },
+} as const satisfies Area<"projects">;

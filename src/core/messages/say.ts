@@ -1,0 +1,48 @@
+import type { CATALOG } from "./catalog/index.ts";
+import type { ParamNames } from "./entry.ts";
+import { render } from "./render.ts";
+
+/** Something that the service says: its English, and the entry of the catalog that gives it in another language. */
+export interface Message {
+  message: string;
+  remedy?: string | undefined;
+  /** Missing in a plugin's words, and in what format 1 stored. */
+  id?: string | undefined;
+  params?: Record<string, unknown> | undefined;
+}
+
+export type Advice = Message & { remedy: string };
+
+export type MessageId = keyof typeof CATALOG;
+
+/** A string is shown as it is in every language, so the words of an agent, a person or a program go in one. */
+export type Param = string | number | boolean | null | undefined | Message;
+
+type Names<Id extends MessageId> = ParamNames<(typeof CATALOG)[Id]>;
+type Params<Id extends MessageId> = [Names<Id>] extends [never] ? [] : [params: Record<Names<Id>, Param>];
+type Said<Id extends MessageId> = (typeof CATALOG)[Id] extends { remedy: unknown } ? Advice : Message;
+
+/** The English of the whole is kept, so a part needs only what renders it again. */
+function stored(param: Param): unknown {
+  if (typeof param !== "object" || param === null) return param ?? "";
+  const { id, params, message, remedy } = param;
+  return id ? { id, params } : { message, remedy };
+}
+
+function inEnglish(id: string, params: Record<string, unknown>): Message {
+  const { message, remedy } = render({ id, params }, "cli");
+  return { message, ...(remedy !== undefined && { remedy }), id, params };
+}
+
+export function say<Id extends MessageId>(id: Id, ...[params]: Params<Id>): Said<Id> {
+  const given = Object.entries<Param>(params ?? {});
+  return inEnglish(id, Object.fromEntries(given.map(([name, param]) => [name, stored(param)]))) as Said<Id>;
+}
+
+/** Several messages as one. Its remedy has each of theirs once. */
+export function joined(parts: readonly Param[], separator = " "): Advice {
+  return inEnglish("joined", { parts: parts.map(stored), separator }) as Advice;
+}
+
+/** A status or a kind, which English shows as the API spells it. */
+export const word = (name: string): Message => say("general.word", { name });
