@@ -90,7 +90,13 @@ interface Queueing extends LandingOptions {
  * A session's files as they are now, less what an earlier landing of it already put on the branch. Or the commit of
  * an earlier landing, once more. A `range` takes the place of that commit, to land it as one with those before it.
  */
-export type LandingSource = SessionSource | { landingId: string; range?: { from: string; to: string } | undefined };
+export type LandingSource = Subject &
+  (SessionSource | { landingId: string; range?: { from: string; to: string } | undefined });
+
+export interface Subject {
+  /** A person's own title for the change. It is its commit's first line, whatever its agent wrote. */
+  subject?: string | null | undefined;
+}
 
 export const SessionSource = z.strictObject({
   sessionId: z.string(),
@@ -116,6 +122,8 @@ export interface RebuildRequest extends Queueing {
   expectedTip: string;
   base: string;
   landingIds: string[];
+  /** By landing. */
+  subjects?: ReadonlyMap<string, Subject["subject"]>;
 }
 
 export interface Rebuilt {

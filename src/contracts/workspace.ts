@@ -61,6 +61,7 @@ export const Workspace = z.object({
   edits: z.array(Edit).default([]).describe("The latest drops and rewinds, oldest first"),
   discarded: z.string().nullable().describe("The commit that holds discarded content"),
   discardedTip: maybe.describe("Where the branch was then"),
+  parkedTip: maybe.describe("Where the branch was when it was put away with the worktree, if it had commits"),
   lastWrite: maybe.describe("Names the latest change of files that was completed"),
   recovered: z.array(Warning).default([]).describe("What became of a step that a crash cut short"),
 });

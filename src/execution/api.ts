@@ -4,6 +4,7 @@ export { RunPreview, requireTrust } from "./admission/planning.ts";
 export { inspectUpload, refuseFindings } from "./admission/preflight.ts";
 export { HarnessStatus } from "./admission/readiness.ts";
 export { accountEnvironment } from "./admission/routing.ts";
+export { type HookVerdict, runCommitHooks } from "./commands/commit-hooks.ts";
 export { SessionChecks } from "./commands/results.ts";
 export type { ExecutionDeps } from "./context.ts";
 export { followBase, recordCheckpoint } from "./finalization/checkpoints.ts";

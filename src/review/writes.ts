@@ -13,7 +13,7 @@ export type WriteDeps = Pick<ReviewDeps, "sessions" | "runtime" | "clock">;
 
 const ChangeEvent = z.union(
   Object.entries(EVENT_DATA)
-    .filter(([type]) => type.startsWith("change."))
+    .filter(([type]) => type.startsWith("change.") || type === "notice")
     .map(([type, data]) => z.object({ type: z.literal(type), data })),
 ) as z.ZodType<EventBody>;
 

@@ -10,4 +10,4 @@ export type { Target } from "./queries.ts";
 export { openSessions, type Sessions } from "./service.ts";
 export { RawRecord } from "./storage/filesystem/raw-records.ts";
 export { isCopy, type Spending } from "./storage/filesystem/spending.ts";
-export { titleFromPrompt } from "./titles.ts";
+export { titleFromPrompt, wholeTitleFrom } from "./titles.ts";

@@ -103,6 +103,10 @@ export const TASKS = {
   "task.flaky": ["A check failed, and then passed.", "Проверка не прошла, а при повторе прошла."],
   "task.accept": ["Accept", "Принять"],
   "task.approve": ["Let it run", "Разрешить"],
+  "task.title.field": [
+    "Title (if you change it, also its commit's subject)",
+    "Название (если изменить, оно станет заголовком коммита)",
+  ],
   "task.edit": ["Edit", "Изменить"],
   "task.save": ["Save", "Сохранить"],
   "task.redo": ["Redo", "Переделать"],

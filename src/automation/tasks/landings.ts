@@ -24,10 +24,12 @@ export async function landingsEnded(
 export function errorOfLanding(taskId: string, { error, status, checkRunId }: Landing): ErrorBody {
   if (status === "blocked" && error) return error;
   const output = status === "failed" && checkRunId ? `\`giga logs ${checkRunId}\` has the output. ` : "";
+  const retitle =
+    error?.code === "git_failed" ? ` \`giga task edit ${taskId} --title "…"\` sets its commit's subject.` : "";
   return {
     code: error?.code ?? "canceled",
     message: error?.message ?? "It was taken out of the landing queue.",
-    remedy: `${output}\`giga task redo ${taskId}\` hands it back to its agent.`,
+    remedy: `${output}\`giga task redo ${taskId}\` hands it back to its agent.${retitle}`,
   };
 }
 

@@ -59,6 +59,7 @@ export const TaskRecord = z.object({
   ...Definition.shape,
   ...Task.pick({ sessionId: true, commit: true, tests: true, work: true }).shape,
   state: TaskState,
+  subject: z.string().nullable().default(null).describe("Its title, once a person has edited that"),
   attempt: z.int().describe("Rises when a step has ended, so that the next is not taken for the same one"),
   versions: z.array(z.string()).describe("The landings that first brought its commits to the staging branch"),
   isRedo: z.boolean().describe("A person has sent it back since it was last staged"),
@@ -75,6 +76,7 @@ export type Sighting =
 export type TaskSignal =
   // From a person
   | { type: "edit"; definition: Definition }
+  | { type: "retitle"; title: string }
   | { type: "approve" }
   | { type: "stop" }
   | { type: "redo"; feedback: string | null }
@@ -102,7 +104,7 @@ const STAGED: TaskState = { is: "staged", error: null };
 export function newTask(given: z.infer<typeof Origin> & Definition, proposal?: { by: string | null }): TaskRecord {
   const state: TaskState = proposal ? { is: "proposed", ...proposal } : { is: "todo", next: FIRST_TURN };
   const unknown = { sessionId: null, commit: null, tests: null, work: null };
-  return { ...given, ...unknown, state, attempt: 0, versions: [], isRedo: false };
+  return { ...given, ...unknown, state, subject: null, attempt: 0, versions: [], isRedo: false };
 }
 
 export const isAtWork = ({ state }: TaskRecord): boolean => state.is === "working" || state.is === "landing";
@@ -172,6 +174,8 @@ export function transition(task: TaskRecord, signal: TaskSignal): TaskRecord | u
   switch (signal.type) {
     case "edit":
       return isAtWork(task) || state.is === "accepted" ? undefined : { ...task, ...signal.definition };
+    case "retitle":
+      return isAtWork(task) || state.is === "accepted" ? undefined : { ...task, subject: signal.title };
     case "approve":
       return state.is === "proposed" ? move(task, { is: "todo", next }) : undefined;
     case "stop":

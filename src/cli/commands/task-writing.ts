@@ -17,7 +17,7 @@ import { oneLine, type Paint, table } from "../terminal/text.ts";
 
 const MAX_LISTED = 30;
 const AFTER = ["--after <task>", "a task whose files this one needs (repeatable)", names] as const;
-const TITLE = ["--title <title>", "its title, and its commit's (default: the prompt's first line)"] as const;
+const TITLE = ["--title <title>", "its title (default: the prompt's first line)"] as const;
 
 interface TaskFlags extends RunFlags {
   id?: string;
@@ -112,7 +112,7 @@ function defineEdit(group: Command, cli: Cli): void {
     .argument("<task>")
     .argument("[prompt]", "the same as --prompt")
     .option("--prompt <text>", "its new prompt; - reads it from stdin")
-    .option(...TITLE)
+    .option("--title <title>", "its new title, which is also its commit's subject")
     .option(...AFTER)
     .option("--no-after", "let it come after no task");
   addTaskOptions(command).action(async (id: string, argument: string | undefined, flags: TaskFlags) => {

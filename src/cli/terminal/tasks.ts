@@ -29,6 +29,8 @@ const COLOURS: Record<TaskStatus, keyof Paint> = {
 
 export const showTaskStatus = (status: TaskStatus, paint: Paint): string => paint[COLOURS[status]](status);
 
+const MAX_LISTED_TITLE_LENGTH = 72;
+
 const short = (text: string): string => truncate(oneLine(text), MAX_CELL_LENGTH);
 
 /** Why a task is where it is, if there is more to say than its status. */
@@ -39,7 +41,11 @@ export function reasonOf({ id, waitsFor, error }: Task): string {
 export function taskRow(task: Task, paint: Paint): string[] {
   const { id, status, title, after } = task;
   const note = reasonOf(task) || (status === "todo" && after.length > 0 ? `after ${short(after.join(", "))}` : "");
-  return [id, showTaskStatus(status, paint), [oneLine(title), note && paint.dim(note)].filter(Boolean).join("  ")];
+  return [
+    id,
+    showTaskStatus(status, paint),
+    [truncate(oneLine(title), MAX_LISTED_TITLE_LENGTH), note && paint.dim(note)].filter(Boolean).join("  "),
+  ];
 }
 
 function notesUnder({ warnings, remedy }: Entry, paint: Paint): string[] {

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { entriesOf } from "../../core/files.ts";
 import { isExecutable } from "../../core/paths.ts";
 import { commonDirOf, gitDirOf } from "../git/layout.ts";
-import { lookUp, updateRefs } from "../git/refs.ts";
+import { isAncestor, lookUp, updateRefs } from "../git/refs.ts";
 import type { GitAt } from "../git/runner.ts";
 import type { Snapshots } from "../git/snapshots.ts";
 import type { Trees } from "../git/trees.ts";
@@ -12,6 +12,8 @@ import { configuredHooksPath } from "../workspace/local-files.ts";
 import { folderOf, hasFiles, revisionsOf, type WorkspaceOwner } from "../workspace/owner.ts";
 import { filesTouchedBy, listOutgoing, type Outgoing, type Push, readAddedLines } from "./outgoing.ts";
 import { pullRequestHead, pushRemote, type Remote, remoteNames } from "./remotes.ts";
+
+const MAX_MESSAGES = 100;
 
 export interface BranchState {
   tip: string;
@@ -34,6 +36,8 @@ interface BranchOwner {
 /** The git work behind commit, push and update. It runs no hook and reaches no network. */
 export interface Branches {
   state(owner: WorkspaceOwner, content: string): Promise<BranchState>;
+  /** The messages of the commits that were made on the session's branch, oldest first. */
+  ownMessages(owner: WorkspaceOwner): Promise<string[]>;
   /** Makes the worktree's index hold exactly this tree. */
   stage(owner: WorkspaceOwner, commit: { tree: string; mergesBase: boolean }): Promise<void>;
   /** Moves the branch, and leaves the files as they are. */
@@ -79,6 +83,17 @@ export function createBranches(gitAt: GitAt, snapshots: Snapshots, treesOf: (roo
         carried: conflicts,
         mergesBase: !(await trees.isAncestor(base, tip)),
       };
+    },
+    async ownMessages(owner) {
+      const git = gitAt(owner.project);
+      const { base, checkpoint } = revisionsOf(owner);
+      const tip = (await lookUp(git, `refs/heads/${owner.workspace.branch}`)) || owner.workspace.parkedTip;
+      if (!tip || tip === base) return [];
+      // The branch may stand on an earlier base that has been rebuilt since. The checkpoints lead back to each one.
+      const others = (await isAncestor(git, base, tip)) ? [base] : [base, checkpoint];
+      const log = ["log", "-z", "--first-parent", "--no-merges", "--reverse", "--no-show-signature", "--format=%B"];
+      const messages = await git.fields([...log, `--max-count=${MAX_MESSAGES}`, tip, "--not", ...others, "--"]);
+      return messages.map((message) => message.trim()).filter(Boolean);
     },
     async stage(owner, { tree, mergesBase }) {
       const git = snapshots.gitIn(folderOf(owner));

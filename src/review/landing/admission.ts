@@ -4,7 +4,9 @@ import {
   type LandingSource,
   MAX_BATCH,
   MAX_CHANGES,
+  type RebuildRequest,
   type SessionSource,
+  type Subject,
 } from "../../contracts/landing.ts";
 import { timestamp } from "../../core/clock.ts";
 import { createLimiter } from "../../core/concurrency.ts";
@@ -16,14 +18,15 @@ import { PROJECT_CONFIG_FILE, type Range, revisionsOf } from "../../projects/api
 import { requireAllowed, type Session } from "../../sessions/api.ts";
 import { requireConsent } from "../consent.ts";
 import { lookAt } from "../look.ts";
-import { draftPullRequest } from "../publishing/draft.ts";
 import { recoverFilesOf } from "../recovery.ts";
 import { alreadyLanded, freezeChange, freezeCommit, landingOnBranch } from "./freezing.ts";
 import { commitOf, type Entry, hasEnded, isHeld, newEntry, transition } from "./lifecycle.ts";
+import { messageFor } from "./messages.ts";
 import { branchRef, checksOf, type LandingDeps, type Order, type Target, unique } from "./models.ts";
 import { createBranch } from "./moving.ts";
 import type { Store } from "./store.ts";
 import { landingOf } from "./view.ts";
+import { withSubject } from "./wording.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 3600;
 const SESSIONS_AT_ONCE = 4;
@@ -37,6 +40,7 @@ type Admitted = Pick<
   | "sessionId"
   | "title"
   | "message"
+  | "subject"
   | "change"
   | "reviewed"
   | "isPinned"
@@ -112,7 +116,7 @@ function heldLanding(store: Store, sessionId: string, onto: string): Entry | und
 function admitSession(
   deps: LandingDeps,
   store: Store,
-  { id, sessionId, expect, confirmed }: SessionSource & { id: string },
+  { id, sessionId, expect, confirmed, subject = null }: SessionSource & Subject & { id: string },
   { onto, tip }: Destination,
   asked: Asked,
 ): Promise<Admitted> {
@@ -133,8 +137,9 @@ function admitSession(
       id,
       sessionId,
       change,
-      title: session.title,
-      message: draftPullRequest(deps, session).title,
+      subject,
+      title: subject ?? session.title,
+      message: await messageFor(deps, store, session, { subject, env: asked.env }),
       reviewed: session.workspace.allReviewed,
       isPinned: expect !== undefined && !confirmed,
       sourceId: null,
@@ -151,7 +156,12 @@ function isReviewedByNow({ sessions }: LandingDeps, { sessionId, change }: Entry
   return workspace?.allReviewed === true && workspace.digest === change.digest;
 }
 
-async function admitCommit(deps: LandingDeps, source: Entry, id: string, range?: Range): Promise<Admitted> {
+async function admitCommit(
+  deps: LandingDeps,
+  source: Entry,
+  id: string,
+  { range, subject }: Subject & { range?: Range | undefined },
+): Promise<Admitted> {
   if (!commitOf(source)) {
     throw invalidInput(
       `${source.id} is ${source.state.is}, so it has no commit to land again.`,
@@ -162,7 +172,8 @@ async function admitCommit(deps: LandingDeps, source: Entry, id: string, range?:
   const reviewed = source.reviewed || isReviewedByNow(deps, source);
   // It must pass again what it was asked to pass before, whatever is asked now.
   const ownChecks = unique([...(source.terms.givenChecks ?? []), ...source.ownChecks]);
-  return { ...source, id, change, reviewed, ownChecks, sourceId: source.id };
+  const words = subject ? { subject, title: subject, message: withSubject(source.message, subject) } : {};
+  return { ...source, ...words, id, change, reviewed, ownChecks, sourceId: source.id };
 }
 
 /** A refusal among several sessions has to say which one it is about. */
@@ -263,7 +274,7 @@ export async function admit(deps: LandingDeps, store: Store, request: LandingReq
   const ids = idsFor(request, changes.length);
   const inTurn = createLimiter(SESSIONS_AT_ONCE);
   function admitOne(source: LandingSource, fresh: string): Promise<Admitted> {
-    if ("landingId" in source) return admitCommit(deps, store.get(source.landingId), fresh, source.range);
+    if ("landingId" in source) return admitCommit(deps, store.get(source.landingId), fresh, source);
     const sessionId = deps.sessions.resolve(source.sessionId).session.id;
     const id = (!isRepeatable(request) && heldLanding(store, sessionId, onto)?.id) || fresh;
     return admitSession(deps, store, { ...source, id, sessionId }, destination, request).catch(naming(sessionId));
@@ -284,12 +295,14 @@ export async function admitRebuild(
   store: Store,
   target: Target,
   landingIds: string[],
-  asked: Asked,
+  asked: Asked & Pick<RebuildRequest, "subjects">,
 ) {
   const ids = idsFor(asked, landingIds.length);
   const changes: Admitted[] = [];
   for (const [index, landingId] of landingIds.entries()) {
-    changes.push(await admitCommit(deps, store.get(landingId), ids[index] ?? ""));
+    changes.push(
+      await admitCommit(deps, store.get(landingId), ids[index] ?? "", { subject: asked.subjects?.get(landingId) }),
+    );
   }
   return checkedEntriesOf(deps, store, target, changes, { ...asked, push: false });
 }
@@ -302,6 +315,7 @@ export async function adoptCommit(deps: LandingDeps, store: Store, found: FoundC
     id: newId("land"),
     sessionId: derivedId("ses", commit),
     title,
+    subject: null,
     message: (await deps.projects.targets.history(project).messageOf(commit)).trimEnd(),
     change: {
       from: parent,

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { listOf } from "../../core/text.ts";
+import { sessionRef } from "../../projects/api.ts";
 import { tellSession } from "../models.ts";
 import { conflictFault, failureFault, summaryOf } from "./collisions.ts";
-import { makeCommits } from "./commits.ts";
+import { makeCommits, type Objection } from "./commits.ts";
 import { type Lane, type Stacked, stackUp, type Tip } from "./lane.ts";
 import type { Entry, Fault } from "./lifecycle.ts";
 import { branchRef, checksOf, type LandingDeps, strictestProfile, type Target } from "./models.ts";
@@ -137,6 +139,29 @@ async function blockObstructed(context: LaneContext, { tip, steps }: Stacked<Ent
   throw fallback;
 }
 
+async function heedHooks(context: LaneContext, { entry, tree, verdict }: Objection): Promise<void> {
+  const { deps, store, project } = context;
+  const { id, sessionId } = entry;
+  if (verdict.is === "refused") {
+    const hasAgent = deps.sessions.latestTurn(sessionId) !== undefined;
+    const { about, output, runId } = verdict;
+    const error = new GigaError("git_failed", {
+      message: `A commit hook refused ${about === "message" ? "its message" : "it"}:\n${output}`,
+      remedy: `With --fix-attempts 1, \`giga land ${sessionId}\` hands that to its agent.`,
+    }).toJSON();
+    return tellEnding(context, store.signal(id, { type: "refuse", error, about, runId, hasAgent }));
+  }
+  const trees = deps.projects.trees(project);
+  const paths = (await trees.steps({ from: tree, to: verdict.tree })).map(({ path }) => path);
+  const from = await trees.commit(tree, []);
+  const to = await trees.save(sessionRef(sessionId, `landings/${id}/hook`), verdict.tree, [from]);
+  const error = new GigaError("git_failed", {
+    message: `A commit hook ${entry.sourceId ? "changed" : "keeps changing"} ${listOf(paths, 5)}, so the commit would not be what was checked.`,
+    remedy: "A hook may format files, but it has to leave them as they are the second time.",
+  }).toJSON();
+  tellEnding(context, store.signal(id, { type: "reformat", edits: { from, to }, error }));
+}
+
 async function land(context: LaneContext, stacked: Stacked<Entry>): Promise<void> {
   const { deps, store, verdicts, project, onto, ref } = context;
   const entries = entriesIn(stacked);
@@ -144,9 +169,7 @@ async function land(context: LaneContext, stacked: Stacked<Entry>): Promise<void
   if (!first || !allStillWait(context, entries)) return;
   context.focusOn(entries);
   const made = await makeCommits(deps, conditionsFor(context, first, entries), stacked);
-  if ("error" in made) {
-    return tellEnding(context, store.signal(made.entry.id, { type: "refuse", error: made.error.toJSON() }));
-  }
+  if ("verdict" in made) return heedHooks(context, made);
   const subject = subjectOf(context, stacked);
   const { runId, checks } = verdicts.outcome(subject);
   const wasFlaky = verdicts.evidence(subject).failures > 0;

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Landing } from "../../contracts/landing.ts";
 import { ErrorDetail } from "../../contracts/serialization.ts";
 import { type FrozenChange, Order, unique } from "./models.ts";
+import { subjectOf } from "./wording.ts";
 
 // A landing's whole life. Nothing else changes a landing, and nothing here reads git, a session or the clock.
 //
@@ -9,6 +10,7 @@ import { type FrozenChange, Order, unique } from "./models.ts";
 //     ↑         ├→ conflict, failed, blocked, canceled
 //     └─── repairing → needs-review
 //
+// A repair is a turn of the change's agent, or only takes what a commit hook has made of its files.
 // One that is `blocked` or `needs-review` waits for a person, who queues it anew under the same id.
 
 type Problem = z.infer<typeof ErrorDetail>;
@@ -20,11 +22,22 @@ const Commit = z.object({
 });
 type Commit = z.infer<typeof Commit>;
 
+/** A hook that still changes files after this many rounds never will stop. */
+const MAX_FORMATTINGS = 3;
+
+const Edits = z.object({ from: z.string(), to: z.string() });
+type Edits = z.infer<typeof Edits>;
+
 const Refused = z.enum(["needs-review", "blocked", "conflict", "failed", "canceled"]);
 
 const LandingState = z.discriminatedUnion("is", [
   z.object({ is: z.literal(["queued", "checking"]) }),
-  z.object({ is: z.literal("repairing"), fault: ErrorDetail }),
+  z.object({
+    is: z.literal("repairing"),
+    fault: ErrorDetail,
+    refused: z.enum(["files", "message"]).optional().describe("What a commit hook objected to"),
+    edits: Edits.optional().describe("What a commit hook changed. Taking that needs no agent"),
+  }),
   Commit.extend({ is: z.literal("pushing") }),
   Commit.extend({
     is: z.literal("landed"),
@@ -46,6 +59,8 @@ export const Entry = z.object({
   ...Landing.pick({ repairRunId: true }).shape,
   state: LandingState,
   evidence: Evidence,
+  formattings: z.int().default(0).describe("How often a commit hook's edits were taken since its agent last worked"),
+  refusedSubjects: z.array(z.string()).default([]).describe("Of its messages that a commit hook refused"),
   lacksEnvironment: z.boolean().describe("A restart lost it, and nothing goes on until it has one"),
 });
 export type Entry = z.infer<typeof Entry>;
@@ -66,14 +81,15 @@ export type LandingSignal =
   | { type: "wait" }
   | { type: "inherit"; checks: string[] }
   | { type: "reject"; fault: Fault; hasAgent: boolean }
-  | { type: "refuse"; error: Problem }
+  | { type: "refuse"; error: Problem; about: "files" | "message"; runId: string; hasAgent: boolean }
+  | { type: "reformat"; edits: Edits; error: Problem }
   | { type: "block"; error: Problem; round?: Round }
   | { type: "land"; made: Commit; round: Round }
   | { type: "pushed"; error: Problem | null }
   | { type: "undo"; error: Problem }
   // From a repair
   | { type: "repair-began"; runId: string }
-  | { type: "repaired"; change: FrozenChange; isReviewed: boolean; wasShown: boolean; place: number }
+  | { type: "repaired"; change: FrozenChange; message: string; isReviewed: boolean; wasShown: boolean; place: number }
   | { type: "markers-left" | "give-up"; why: Words }
   // From a person, or a restart
   | { type: "cancel"; error: Problem }
@@ -83,7 +99,8 @@ export type LandingSignal =
 const NO_EVIDENCE: Evidence = { checks: [], checkRunId: null, conflicts: [], collidesWith: [] };
 
 export function newEntry(order: Order): Entry {
-  return { ...order, state: { is: "queued" }, evidence: NO_EVIDENCE, repairRunId: null, lacksEnvironment: false };
+  const untried = { evidence: NO_EVIDENCE, formattings: 0, refusedSubjects: [], repairRunId: null };
+  return { ...order, ...untried, state: { is: "queued" }, lacksEnvironment: false };
 }
 
 export const isWaiting = ({ state }: Entry): boolean => state.is === "queued" || state.is === "checking";
@@ -98,12 +115,31 @@ export const commitOf = ({ state }: Entry): Commit | undefined => ("commit" in s
 
 const move = (entry: Entry, state: LandingState): Entry => ({ ...entry, state });
 
-const handBack = (entry: Entry, fault: Problem): Entry =>
-  move({ ...entry, repairs: entry.repairs + 1, repairRunId: null }, { is: "repairing", fault });
+const handBack = (entry: Entry, fault: Problem, refused?: "files" | "message"): Entry =>
+  move(
+    { ...entry, repairs: entry.repairs + 1, formattings: 0, repairRunId: null },
+    { is: "repairing", fault, refused },
+  );
 
 function reject(entry: Entry, { is, error, evidence }: Fault, hasAgent: boolean, at: string): Entry {
   const mayRepair = hasAgent && entry.repairs < entry.fixAttempts && (is === "conflict" || !entry.repairsOnlyConflicts);
   return mayRepair ? handBack({ ...entry, evidence }, error) : move({ ...entry, evidence }, { is, error, at });
+}
+
+/** Its agent has not heard of the hooks, whatever tries it has had at the checks. */
+function refuse(entry: Entry, refusal: Extract<LandingSignal, { type: "refuse" }>, at: string): Entry {
+  const { error, about, runId, hasAgent } = refusal;
+  const refusedSubjects = [...entry.refusedSubjects, ...(about === "message" ? [subjectOf(entry.message)] : [])];
+  const refused = { ...entry, refusedSubjects, evidence: { ...NO_EVIDENCE, checkRunId: runId } };
+  const mayRepair = hasAgent && entry.repairs < entry.fixAttempts;
+  return mayRepair ? handBack(refused, error, about) : move(refused, { is: "failed", error, at });
+}
+
+/** A commit that lands again has been shown and named in receipts, so it lands as it is or not at all. */
+function reformat(entry: Entry, edits: Edits, error: Problem, at: string): Entry {
+  const unchecked = { ...entry, evidence: NO_EVIDENCE };
+  if (entry.sourceId || entry.formattings >= MAX_FORMATTINGS) return move(unchecked, { is: "failed", error, at });
+  return move({ ...unchecked, formattings: entry.formattings + 1 }, { is: "repairing", fault: error, edits });
 }
 
 function giveUp(entry: Entry, fault: Problem, { message, remedy }: Words, at: string): Entry {
@@ -114,14 +150,14 @@ function giveUp(entry: Entry, fault: Problem, { message, remedy }: Words, at: st
 /** What a person has reviewed or pinned never lands in another form unseen. */
 function takeRepair(entry: Entry, repair: Extract<LandingSignal, { type: "repaired" }>, at: string): Entry {
   const { sessionId, onto, evidence } = entry;
-  const { change, isReviewed, wasShown, place } = repair;
-  const repaired = { ...entry, change, reviewed: entry.reviewed && isReviewed };
+  const { change, message, isReviewed, wasShown, place } = repair;
+  const repaired = { ...entry, change, message, reviewed: entry.reviewed && isReviewed };
   if (entry.unreviewed || isReviewed || !(entry.isPinned || wasShown)) {
     return move({ ...repaired, place, evidence: { ...evidence, conflicts: [] } }, { is: "queued" });
   }
   const error = {
     code: "stale_review",
-    message: "Its agent repaired it, so it is no longer what you reviewed.",
+    message: `${"edits" in entry.state ? "A commit hook changed" : "Its agent repaired"} it, so it is no longer what you reviewed.`,
     remedy: `\`giga diff ${sessionId}\` shows what differs. Then \`giga land ${sessionId} --onto ${onto}\`.`,
   };
   return move(repaired, { is: "needs-review", error, at });
@@ -152,7 +188,9 @@ export function transition(entry: Entry, signal: LandingSignal, at: string): Ent
     case "reject":
       return isWaiting(entry) ? reject(entry, signal.fault, signal.hasAgent, at) : undefined;
     case "refuse":
-      return isWaiting(entry) ? move(entry, { is: "failed", error: signal.error, at }) : undefined;
+      return isWaiting(entry) ? refuse(entry, signal, at) : undefined;
+    case "reformat":
+      return isWaiting(entry) ? reformat(entry, signal.edits, signal.error, at) : undefined;
     case "block":
       if (!isOpen) return undefined;
       return move({ ...entry, evidence: { ...evidence, ...signal.round } }, { is: "blocked", error: signal.error, at });

@@ -40,6 +40,7 @@ export const Order = z.object({
   terms: Terms,
   follows: z.string().nullable().describe("The branch that its own is built on"),
   message: z.string(),
+  subject: z.string().nullable().default(null).describe("A person's own first line for the message"),
   ownChecks: z.array(z.string()),
   branchChecks: z
     .array(z.string())

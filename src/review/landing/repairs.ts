@@ -4,8 +4,10 @@ import { listOf, quoteLines } from "../../core/text.ts";
 import { lookAt } from "../look.ts";
 import { recoverFilesOf } from "../recovery.ts";
 import { conflictPrompt, updateFromBase } from "../updating.ts";
+import { takeFormatting } from "./formatting.ts";
 import { freezeChange, landingOnBranch } from "./freezing.ts";
 import type { Entry } from "./lifecycle.ts";
+import { messageFor, repairKey } from "./messages.ts";
 import { branchRef, type LandingDeps, rebuildRef } from "./models.ts";
 import type { Store } from "./store.ts";
 
@@ -20,12 +22,28 @@ function failurePrompt({ onto, evidence }: Entry, fault: ErrorBody): string {
   ].join("\n\n");
 }
 
+function refusalPrompt(about: "files" | "message", { message }: Entry, fault: ErrorBody): string {
+  const report = `Your work could not be committed.\n\n${quoteLines(fault.message)}`;
+  if (about === "files") return `${report}\n\nFix the cause. Do not weaken or skip the hooks.`;
+  return [
+    report,
+    `The message was:\n\n${quoteLines(message)}`,
+    "Change no file. End your answer with a whole message that the hook accepts, in a fenced block whose language is `commit`.",
+  ].join("\n\n");
+}
+
 function tipOf({ projects }: LandingDeps, { project, onto, rebuildId }: Entry): Promise<string> {
   return projects.trees(project).lookUp(rebuildId ? rebuildRef(rebuildId) : branchRef(onto));
 }
 
 /** Puts the session on the branch's tip, and says what is wrong there, if anything is. */
-async function handBack(deps: LandingDeps, entry: Entry, fault: ErrorBody): Promise<string | undefined> {
+async function handBack(
+  deps: LandingDeps,
+  entry: Entry,
+  fault: ErrorBody,
+  refused?: "files" | "message",
+): Promise<string | undefined> {
+  if (refused === "message") return refusalPrompt(refused, entry, fault);
   const { sessionId, onto } = entry;
   const commit = await tipOf(deps, entry);
   const conflicts = await deps.execution.sessions.whileIdle(sessionId, async () => {
@@ -36,15 +54,16 @@ async function handBack(deps: LandingDeps, entry: Entry, fault: ErrorBody): Prom
     return (await updateFromBase(deps, known, { from: onto, commit, resolve: true })).conflicts;
   });
   if (conflicts.length === 0 && entry.evidence.conflicts.length > 0) return undefined;
-  return conflicts.length > 0 ? conflictPrompt({ from: onto, conflicts }) : failurePrompt(entry, fault);
+  if (conflicts.length > 0) return conflictPrompt({ from: onto, conflicts });
+  return refused ? refusalPrompt(refused, entry, fault) : failurePrompt(entry, fault);
 }
 
 async function repairTurn(deps: LandingDeps, store: Store, entry: Entry, env: Environment, signal: AbortSignal) {
   const { id, sessionId, state } = entry;
-  if (state.is !== "repairing") return undefined;
+  if (state.is !== "repairing" || state.edits) return undefined;
   const { runs } = deps.execution;
-  const key = `${id} repair ${entry.repairs}`;
-  const prompt = runs.attemptsOf(key)[0]?.prompt ?? (await handBack(deps, entry, state.fault));
+  const key = repairKey(id, entry.repairs);
+  const prompt = runs.attemptsOf(key)[0]?.prompt ?? (await handBack(deps, entry, state.fault, state.refused));
   if (!prompt) return undefined;
   const { timeoutSeconds, maxTokens, maxCostUsd } = deps.sessions.latestTurn(sessionId)?.settings ?? {};
   // A check's output is no request of the user's, so an `@word` in it names no file.
@@ -68,23 +87,28 @@ async function repairTurn(deps: LandingDeps, store: Store, entry: Entry, env: En
 }
 
 /** Takes what the agent made of it back into the queue, or holds it for review. */
-async function takeRepair(deps: LandingDeps, store: Store, entry: Entry, signal: AbortSignal): Promise<void> {
-  const { id, sessionId } = entry;
+async function takeRepair(deps: LandingDeps, store: Store, entry: Entry, env: Environment, signal: AbortSignal) {
+  const { id, sessionId, state, subject } = entry;
+  if (state.is === "repairing" && state.edits) {
+    await recoverFilesOf(deps, sessionId);
+    await takeFormatting(deps, entry, state.edits, await tipOf(deps, entry));
+  }
   const look = await lookAt(deps, deps.sessions.get(sessionId));
   const { conflicts, allReviewed, reviewedDigest, path } = look.session.workspace;
   const earlier = await landingOnBranch(store, look.trees, sessionId, await tipOf(deps, entry));
   const change = conflicts.length === 0 ? await freezeChange(deps, look, id, earlier) : undefined;
+  const message = await messageFor(deps, store, look.session, { subject, env });
   signal.throwIfAborted();
 
   if (conflicts.length > 0) {
-    const message = `Its agent left conflict markers in ${listOf(conflicts, 20)}.`;
+    const left = `Its agent left conflict markers in ${listOf(conflicts, 20)}.`;
     store.signal(id, {
       type: "markers-left",
-      why: { message, remedy: `Resolve them in ${path}, then land it again.` },
+      why: { message: left, remedy: `Resolve them in ${path}, then land it again.` },
     });
   } else if (change) {
     const review = { isReviewed: allReviewed, wasShown: reviewedDigest !== null };
-    store.signal(id, { type: "repaired", change, ...review, place: store.lastPlace() });
+    store.signal(id, { type: "repaired", change, message, ...review, place: store.lastPlace() });
   } else {
     const remedy = `\`giga rewind ${sessionId}\` takes that turn back.`;
     store.signal(id, { type: "give-up", why: { message: "Its agent's repair left nothing of the change.", remedy } });
@@ -102,7 +126,7 @@ export async function repair(deps: LandingDeps, store: Store, id: string, env: E
       if (run?.error && run.error.code !== "check_failed") {
         return giveUp({ message: `Its agent could not repair it: ${run.error.message}`, remedy: run.error.remedy });
       }
-      await deps.execution.sessions.whileIdle(entry.sessionId, () => takeRepair(deps, store, entry, signal));
+      await deps.execution.sessions.whileIdle(entry.sessionId, () => takeRepair(deps, store, entry, env, signal));
     }
   } catch (error) {
     if (signal.aborted) return;

@@ -1,15 +1,21 @@
 import * as z from "zod";
 import { truncate } from "../../core/text.ts";
-import type { Session } from "../../sessions/api.ts";
+import { type Session, titleFromPrompt, wholeTitleFrom } from "../../sessions/api.ts";
 import type { ReviewDeps } from "../models.ts";
 import { latestChecks } from "../warnings.ts";
 
-const MAX_SUBJECT_LENGTH = 72;
 const MAX_SUMMARY_LENGTH = 4000;
 const MAX_SUMMARIES = 5;
 
 export const Draft = z.object({ title: z.string(), body: z.string() });
 export type Draft = z.infer<typeof Draft>;
+
+/** A title that was made from the prompt is cut to fit a list. A commit has room for all of it. */
+export function wholeTitleOf({ sessions }: Pick<ReviewDeps, "sessions">, { id, title }: Session): string {
+  const prompt = title.endsWith("…") ? sessions.runsOf(id)[0]?.prompt : undefined;
+  // Git takes no NUL in a commit message.
+  return prompt && titleFromPrompt(prompt) === title ? wholeTitleFrom(prompt) : title.replaceAll("\0", "");
+}
 
 export function draftPullRequest(deps: Pick<ReviewDeps, "sessions">, session: Session): Draft {
   const parts = deps.sessions
@@ -21,7 +27,5 @@ export function draftPullRequest(deps: Pick<ReviewDeps, "sessions">, session: Se
     ({ command, passed }) => `- \`${command}\` ${passed ? "passed" : "**failed**"}`,
   );
   if (checks.length > 0) parts.push(`Checks:\n${checks.join("\n")}`);
-  // Git takes no NUL in a commit message.
-  const title = truncate(session.title.replaceAll("\0", ""), MAX_SUBJECT_LENGTH);
-  return { title, body: parts.join("\n\n") };
+  return { title: wholeTitleOf(deps, session), body: parts.join("\n\n") };
 }

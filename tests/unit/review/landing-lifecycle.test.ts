@@ -10,11 +10,22 @@ const faultOf = (is, conflicts) => ({ is, error, evidence: { ...round, conflicts
 const FAILS = { type: "reject", fault: faultOf("failed", []), hasAgent: true };
 const CONFLICTS = { type: "reject", fault: faultOf("conflict", ["a.txt"]), hasAgent: true };
 const LANDS = { type: "land", made: { commit: "c1", parent: "c0", flaky: false, checkedTree: "t" }, round };
-const REPAIRED = { type: "repaired", change: {}, isReviewed: false, wasShown: false, place: 9 };
+const REPAIRED = { type: "repaired", change: {}, message: "Add", isReviewed: false, wasShown: false, place: 9 };
 const MARKERS = { type: "markers-left", why: { message: "Markers are left.", remedy: "" } };
 
+const REFUSED = { type: "refuse", error, about: "message", runId: "run_2", hasAgent: true };
+const FORMATTED = { type: "reformat", edits: { from: "t1", to: "t2" }, error };
+
 const queued = (order = {}) =>
-  newEntry({ repairs: 0, fixAttempts: 0, branchChecks: [], terms: { givenChecks: null }, rebuildId: null, ...order });
+  newEntry({
+    message: "Add",
+    repairs: 0,
+    fixAttempts: 0,
+    branchChecks: [],
+    terms: { givenChecks: null },
+    rebuildId: null,
+    ...order,
+  });
 const after = (order, ...signals) =>
   landingOf(signals.reduce((entry, signal) => transition(entry, signal, "noon") ?? entry, queued(order)));
 
@@ -31,6 +42,12 @@ test.for([
     { status: "needs-review" },
   ],
   ["a repair of what was pinned", { fixAttempts: 1, isPinned: true }, [FAILS, REPAIRED], { status: "needs-review" }],
+  ["a hook's refusal", { fixAttempts: 1, repairsOnlyConflicts: true }, [REFUSED], { status: "repairing", repairs: 1 }],
+  ["a second refusal", { fixAttempts: 1 }, [REFUSED, REPAIRED, REFUSED], { status: "failed", checkRunId: "run_2" }],
+  ["a formatter, with no attempt", {}, [FORMATTED, REPAIRED], { status: "queued", repairs: 0 }],
+  ["a formatter on what was shown", {}, [FORMATTED, { ...REPAIRED, wasShown: true }], { status: "needs-review" }],
+  ["a formatter on a commit that lands again", { sourceId: "land_0" }, [FORMATTED], { status: "failed" }],
+  ["a formatter that never settles", {}, Array(4).fill([FORMATTED, REPAIRED]).flat(), { status: "failed" }],
   ["markers, twice", { fixAttempts: 2 }, [CONFLICTS, MARKERS, MARKERS], { status: "conflict", repairs: 2 }],
   ["a landing that is to be pushed", { push: true }, [LANDS], { status: "landed", finishedAt: null }],
   ["a refused push", { push: true }, [LANDS, { type: "pushed", error }], { commit: "c1", pushed: false, error }],
@@ -46,9 +63,9 @@ test.for([
 
 test("in any history a commit stays, an ending stays, and repairs keep to their attempts", () => {
   const signals = [
-    ...[FAILS, CONFLICTS, LANDS, REPAIRED, MARKERS, { ...MARKERS, type: "give-up" }],
+    ...[FAILS, CONFLICTS, REFUSED, FORMATTED, LANDS, REPAIRED, MARKERS, { ...MARKERS, type: "give-up" }],
     ...["check", "wait", "repair-began", "lose-environment", "resume"].map((type) => ({ type })),
-    ...["refuse", "block", "pushed", "undo", "cancel"].map((type) => ({ type, error })),
+    ...["block", "pushed", "undo", "cancel"].map((type) => ({ type, error })),
     { type: "inherit", checks: ["make"] },
   ];
   const random = seeded(1);

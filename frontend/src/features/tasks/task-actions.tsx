@@ -66,7 +66,11 @@ export function TaskActions({ cwd, task, isShown }: { cwd: string; task: TaskDet
   const offered: (UiCommand | false)[] = [
     main && { ...main, keys: "Y" },
     hasEnded && { label: t("task.redo"), keys: "F", run: () => setOpen("redo") },
-    !sessionId && status !== "running" && { label: t("task.edit"), keys: "E", run: () => setOpen("edit") },
+    (sessionId ? hasEnded : status !== "running" && status !== "accepted") && {
+      label: t("task.edit"),
+      keys: "E",
+      run: () => setOpen("edit"),
+    },
     status !== "accepted" && status !== "dropped" && { label: t("task.drop"), keys: "X", run: () => setOpen("drop") },
     sessionId !== null && {
       label: t("task.session"),

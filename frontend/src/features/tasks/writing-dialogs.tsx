@@ -34,20 +34,25 @@ export function AddDialog({ cwd, onClose }: BacklogDialogProps) {
 export function EditDialog({ cwd, task: latest, onClose }: BacklogDialogProps & { task: TaskDetail }) {
   const [task] = useState(latest);
   const earlier = task.after.join(", ");
-  function save({ prompt, after }: { prompt: string; after: string }) {
+  function save({ title, prompt = task.prompt, after = earlier }: { title: string; prompt?: string; after?: string }) {
     const changes = {
+      title: title === task.title ? undefined : title,
       prompt: prompt === task.prompt ? undefined : prompt,
       after: after === earlier ? undefined : namesIn(after),
     };
     return call("PATCH /api/tasks/{id}", { id: task.id, body: { cwd, ...changes } });
   }
+  const beforeItBegins = [
+    { name: "prompt" as const, label: t("task.prompt"), lines: 8, initial: task.prompt },
+    { name: "after" as const, label: t("task.after.field"), optional: true, initial: earlier },
+  ];
   return (
     <FormDialog
       title={task.id}
       action={t("task.save")}
       fields={[
-        { name: "prompt", label: t("task.prompt"), lines: 8, initial: task.prompt },
-        { name: "after", label: t("task.after.field"), optional: true, initial: earlier },
+        { name: "title", label: t("task.title.field"), initial: task.title },
+        ...(task.sessionId ? [] : beforeItBegins),
       ]}
       submit={save}
       onClose={onClose}

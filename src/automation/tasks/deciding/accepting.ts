@@ -63,7 +63,7 @@ async function landOnBase(context: BacklogContext, ids: Set<string>, { env, sign
     const free = part.filter(({ id }) => !held.has(id));
     if (free.length === 0) continue;
     const queued = await deps.landings.add({
-      changes: free.map(({ landingId, range }) => ({ landingId, range })),
+      changes: free.map(({ id, landingId, range }) => ({ landingId, range, subject: store.get(id).subject })),
       project: store.project,
       onto: base ?? undefined,
       env,

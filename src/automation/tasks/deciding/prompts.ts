@@ -13,8 +13,8 @@ export function feedbackOnFailure({ deps }: BacklogContext, task: TaskRecord): s
     return `These files still hold conflict markers:\n\n${files}\n\nResolve each conflict so that both sides' intent is kept, and remove the markers.`;
   }
   const [landing] = deps.landings.list({ sessionId: session.id, limit: 1 });
-  // The queue hands a new conflict back by itself, on the new base.
-  if (landing?.status !== "failed") return null;
+  // The queue hands a new conflict back by itself, on the new base. So it does with what a hook still refuses.
+  if (landing?.status !== "failed" || landing.error?.code === "git_failed") return null;
   const outputs = landing.checks
     .filter(({ passed }) => !passed)
     .map(({ command, output }) => `The output of \`${command}\` ends:\n\n${quoteLines(output.trim())}`);

@@ -38,7 +38,10 @@ async function rebuildIfNeeded(context: BacklogContext, { env, signal }: Asker):
   );
   const keptCommits = new Set(kept.map(({ landing }) => landing.commit));
   const hasNoOldBase = commits.every((commit) => keptCommits.has(commit) || own.includes(commit));
-  const needsRebuild = kept.length < staged.length || !hasNoOldBase || !(await trees.isAncestor(baseTip, tip));
+  const subjects = new Map(kept.map(({ landing, taskId = "" }) => [landing.id, store.find(taskId)?.subject]));
+  const isRetitled = kept.some(({ landing }) => (subjects.get(landing.id) ?? landing.title) !== landing.title);
+  const needsRebuild =
+    kept.length < staged.length || isRetitled || !hasNoOldBase || !(await trees.isAncestor(baseTip, tip));
 
   if (needsRebuild) {
     const landed = new Set(staged.map(({ landing }) => landing.commit));
@@ -46,7 +49,7 @@ async function rebuildIfNeeded(context: BacklogContext, { env, signal }: Asker):
     if (foreign) throw foreignCommit(onto, foreign);
     const landingIds = kept.map(({ landing }) => landing.id);
     const terms = { env, checks: settings.checks, follows: base, unreviewed: true, confirmed: true };
-    const request = { project, onto, expectedTip: tip, base: baseTip, landingIds, ...terms };
+    const request = { project, onto, expectedTip: tip, base: baseTip, landingIds, subjects, ...terms };
     const { error } = await deps.landings.rebuild(request, signal);
     if (error) {
       throw new GigaError("git_failed", { ...error, message: `${onto} could not be rebuilt. ${error.message}` });

@@ -87,7 +87,7 @@ async function land({ context, env, signal, shared }: Assignment, task: TaskReco
   const hasUsedItsAttempts = fixAttempts === 0 || deps.sessions.latestTurn(sessionId)?.error?.code === "check_failed";
   const queued = await deps.landings.add({
     id,
-    changes: [{ sessionId }],
+    changes: [{ sessionId, subject: task.subject }],
     onto,
     follows: base ?? undefined,
     env,

@@ -6,7 +6,7 @@ import type { Environment } from "../../../core/environment.ts";
 import { GigaError, refusal } from "../../../core/errors.ts";
 import { createRedactor, secretsIn } from "../../../core/redaction.ts";
 import { listOf } from "../../../core/text.ts";
-import { titleFromPrompt } from "../../../sessions/api.ts";
+import { titleFromPrompt, wholeTitleFrom } from "../../../sessions/api.ts";
 import type { BacklogContext } from "../context.ts";
 import { requireSound } from "../graph.ts";
 import { isAtWork, newTask, type TaskRecord } from "../lifecycle.ts";
@@ -29,7 +29,7 @@ interface Additions {
   leftOut: string[];
 }
 
-const titleOf = ({ title, prompt }: TaskDraft): string => title ?? titleFromPrompt(prompt);
+const titleOf = ({ title, prompt }: TaskDraft): string => title ?? wholeTitleFrom(prompt);
 const namesIn = (after: readonly string[] = []): string[] => [...new Set(after.map((id) => id.normalize("NFC")))];
 
 /** As many of the title's first words as fit. */
@@ -179,7 +179,7 @@ export function importTasks(
       const reason = hasBegun(task) ? "has begun" : "came from elsewhere";
       result.leftOut.push(`The new text of ${task.id}, because the task of that name ${reason}.`);
     } else {
-      updates.push({ id: task.id, title: titleOf(draft), prompt: draft.prompt, after, settings });
+      updates.push({ id: task.id, title: task.subject ?? titleOf(draft), prompt: draft.prompt, after, settings });
       result.updated.push(task.id);
     }
   }
@@ -221,14 +221,19 @@ export function editTask(context: BacklogContext, typed: string, edit: TaskEdit,
   const task = context.store.get(typed);
   refuseEdit(task, edit);
   const prompt = edit.prompt ?? task.prompt;
-  const hasOwnTitle = task.title !== titleFromPrompt(task.prompt);
+  const hasOwnTitle = ![wholeTitleFrom(task.prompt), titleFromPrompt(task.prompt)].includes(task.title);
   const edited = {
     id: task.id,
     prompt,
-    title: edit.title ?? (hasOwnTitle ? task.title : titleFromPrompt(prompt)),
+    title: edit.title ?? (hasOwnTitle ? task.title : wholeTitleFrom(prompt)),
     after: namesIn(edit.after ?? task.after),
     settings: { ...task.settings, ...edit.settings },
   };
-  saveSound(context, [], [edited], env);
+  context.store.transaction(() => {
+    saveSound(context, [], [edited], env);
+    if (edit.title) context.store.signal(task.id, { type: "retitle", title: edit.title });
+  });
+  const session = context.deps.sessions.session(task.sessionId ?? "");
+  if (session && edit.title) context.deps.sessions.update(session.id, { title: edit.title });
   return context.store.get(task.id);
 }

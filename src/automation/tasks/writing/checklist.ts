@@ -2,7 +2,7 @@ import { MAX_PROMPT_LENGTH } from "../../../contracts/execution.ts";
 import { TaskId } from "../../../contracts/tasks.ts";
 import { GigaError } from "../../../core/errors.ts";
 import { countOf, listOf, truncate } from "../../../core/text.ts";
-import { titleFromPrompt } from "../../../sessions/api.ts";
+import { wholeTitleFrom } from "../../../sessions/api.ts";
 import type { Found } from "./adding.ts";
 
 // People indent lists more loosely than Markdown allows, so this goes by one rule: whatever is indented further than
@@ -120,7 +120,7 @@ function draftOf(file: string, item: Item): Omit<Found, "source"> {
     });
   if (id !== undefined && !TaskId.safeParse(id).success) throw refuse("an id is up to 64 letters, digits and dashes.");
   if (prompt.length > MAX_PROMPT_LENGTH) throw refuse(`this is longer than ${MAX_PROMPT_LENGTH} characters.`);
-  return { id, after, prompt, title: titleFromPrompt(prompt) };
+  return { id, after, prompt, title: wholeTitleFrom(prompt) };
 }
 
 /** Each unticked item is a task. In a file with no boxes at all, each item of a list is. */
