@@ -87,6 +87,8 @@ export interface Launch {
   scratch: string;
   /** In the sandbox, the agent can only read `scratch`. It can write this folder, which goes when it ends. */
   writableScratch?: string | undefined;
+  /** In the sandbox, where the folder of its `conversations` really is. */
+  conversations?: string | undefined;
   spawn: Spawn;
   /** Keeps a protocol record for `giga logs --raw`. */
   record(direction: "sent" | "received" | "stderr", record: unknown): void;
@@ -145,7 +147,12 @@ export interface Harness {
   /** Where it keeps MCP servers, skills and plugins of its own. */
   installs?: InstallTarget;
   /** Where it keeps its conversations, and the arguments that open one in its own terminal UI. */
-  terminal?: { home(env: Environment): string; resume(conversationId: string): string[] };
+  terminal?: {
+    home(env: Environment): string;
+    resume(conversationId: string): string[];
+    /** For an agent whose conversations cannot be copied one by one: the variables that make it read this folder's. */
+    readingFrom?(folder: string): Environment;
+  };
   /** What it needs under the `sandbox` profile. */
   sandbox?: SandboxSupport;
   connect(launch: Launch): Promise<AgentConnection>;

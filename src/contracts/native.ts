@@ -33,6 +33,8 @@ export interface TerminalHandover {
   cwd: string;
   env: Environment;
   conversationId: string;
+  /** Where the agent will save what is said. */
+  home: string;
   recorded: LaunchSnapshot | undefined;
   planned: LaunchSnapshot;
   release(): void;

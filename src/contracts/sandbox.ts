@@ -25,7 +25,7 @@ export interface AgentNeeds {
   homes: AgentHome[];
   /** Its conversation, which it may really write. A path that ends in `/` is a folder, made when missing. */
   state: string[];
-  /** Files within `state` that it must neither read nor replace. Each shows the file of its name in the launch folder. */
+  /** Files within `state` or its conversations that it must neither read nor replace. Each shows the file of its name in the launch folder. */
   standIns?: string[];
   /** The variables that hold its own key. */
   keys: string[];
@@ -46,6 +46,8 @@ export type ModelAccessNeeds = Partial<Pick<AgentNeeds, "keys" | "variables" | "
 export interface SandboxSupport {
   /** Where its logins are. No other program in a sandbox sees these paths. */
   logins(env: Environment): string[];
+  /** A folder in which it files the conversations of all projects. Each sandbox shows one of its own there. */
+  conversations?(env: Environment): string;
   needs(launch: { env: Environment; cwd: string; conversationId: string | null }): AgentNeeds;
   /**
    * What it also needs in order to reach the model that its own settings choose. A run through the gateway gets none

@@ -25,10 +25,13 @@ async function typeInto(world, run, text) {
 test.for(REAL_AGENTS)(
   "a session goes into the terminal UI of %s, and what was said there comes back",
   async (agent, { giga, world }) => {
-    const run = await giga.run(agent, "@say first-answer");
+    // In the sandbox, these two have a folder of conversations that is not the user's.
+    const isApart = agent === "codex" || agent === "opencode";
+    const run = await giga.run(agent, "@say first-answer", ...(isApart ? ["--permissions", "sandbox"] : []));
     await typeInto(world, run, "medlar");
     const { native } = await (await giga.api()).call("GET /api/sessions/{id}", { id: run.sessionId });
-    const said = async () => (await messagesOf(agent, native.snapshot.account, run.workspace, native.id)).at(-1).text;
+    const home = agent === "opencode" ? `${run.workspace}.private/conversations/opencode` : native.snapshot.account;
+    const said = async () => (await messagesOf(agent, home, run.workspace, native.id)).at(-1).text;
     await expect.poll(said).toBe("ok");
     expect((await giga.failing.run(agent, "hi", "--continue")).error.code).toBe("session_busy");
     world.worktreeOf(run).write("made-there.txt", "x");
@@ -44,5 +47,7 @@ test.for(REAL_AGENTS)(
     });
     expect((await giga.json(["ps", "--all"])).items).toHaveLength(2);
     expect((await giga.run(agent, "@recall", "--continue")).text).toContain("medlar");
+    const starts = (await giga.events(run.sessionId)).filter(({ type }) => type === "agent.ready");
+    expect(starts.at(-1).data.resumed).toBe(true);
   },
 );

@@ -13,6 +13,7 @@ import { noteWindows } from "../limits/accounts.ts";
 import { withModelAccess } from "../logins/model-access.ts";
 import { openRelay, reportUnseen } from "../preparation/extensions.ts";
 import { openWorkspaceProcesses, workspaceEnvironment } from "../processes/workspace.ts";
+import { bringConversation, conversationFolders } from "../sandbox/files/conversations.ts";
 import type { WorkspaceProcesses } from "../sandbox/models.ts";
 import { explainingToolCalls } from "../sandbox/tool-calls.ts";
 import type { LaunchSettings } from "../structured/agents.ts";
@@ -76,6 +77,8 @@ async function startNewAgent(
       conversationId,
       endpoints,
     };
+    const folders = conversationFolders(harness, launch.env, launch.cwd);
+    if (folders && conversationId) await bringConversation(conversationId, folders, Boolean(launch.sandboxed));
     processes = await openWorkspaceProcesses(deps, run, session, { occupant });
     const settings: LaunchSettings = {
       ...launch,
@@ -85,6 +88,7 @@ async function startNewAgent(
       spawn: processes.spawn,
       scratch: processes.scratch,
       writableScratch: processes.writableScratch,
+      conversations: launch.sandboxed ? folders?.sandboxed : undefined,
     };
     const started = await deps.startAgent(
       harness,

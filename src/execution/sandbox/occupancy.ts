@@ -60,6 +60,7 @@ async function layoutFor(sandbox: SessionSandbox, tenant: Tenant, needs: AgentNe
         denied: sandbox.denied,
         launchFolder: folders.launch,
         checkout: session.project,
+        worktree: session.workspace.path,
       })
     : common;
   if (grantAt(layout.grants, session.project)?.access !== "hidden") return layout;

@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { AgentFacts } from "../../contracts/harness.ts";
+import type { AgentFacts, Harness } from "../../contracts/harness.ts";
 import type { LaunchSnapshot, SessionAccess, TerminalHandover } from "../../contracts/native.ts";
 import type { KeyedLock } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
@@ -14,6 +14,7 @@ import { conversationOwner } from "../invocation/invocation.ts";
 import { withWorktree } from "../preparation/preparation.ts";
 import { runProgram } from "../processes/programs.ts";
 import { workspaceEnvironment } from "../processes/workspace.ts";
+import { bringConversation, conversationFolders } from "../sandbox/files/conversations.ts";
 import { addTurns, ensureSession } from "./native-turns.ts";
 
 export function requireNoTerminal({ inTerminal }: Pick<RunDeps, "inTerminal">, sessionId: string): void {
@@ -33,6 +34,16 @@ export function snapshotOf(
 ): LaunchSnapshot {
   const account = harness.terminal?.home(accountEnvironment(models, harness, settings.account, env)) ?? null;
   return { agent: harness.id, version, model: settings.model ?? model, account, folder: workspace.path };
+}
+
+/** Lets a terminal, which is outside, find a conversation that went on in the sandbox. */
+async function reachConversation(harness: Harness, env: Environment, cwd: string, id: string, wasSandboxed: boolean) {
+  const folders = conversationFolders(harness, env, cwd);
+  if (!folders) return undefined;
+  const variables = wasSandboxed ? harness.terminal?.readingFrom?.(folders.sandboxed) : undefined;
+  if (variables) return { home: folders.sandboxed, variables };
+  await bringConversation(id, folders, false);
+  return undefined;
 }
 
 async function handOver(
@@ -69,6 +80,7 @@ async function handOver(
     env,
     signal: AbortSignal.timeout(60_000),
   });
+  const apart = await reachConversation(harness, env, cwd, idle.native.id, settings.permissions === "sandbox");
   const chosen = model ?? settings.model;
   const scratch = mkdtempSync(join(deps.folder.scratch, "terminal-"));
   const grant = provider ? models.grant({ key: newToken(), provider, model: chosen ?? "", env: given }) : undefined;
@@ -79,8 +91,9 @@ async function handOver(
     command: [...harness.command, ...harness.terminal.resume(idle.native.id), ...args],
     cwd,
     // With an empty token, `giga` refuses whatever the agent asks of it.
-    env: { ...env, ...routed?.env, GIGALOOM_RUN_TOKEN: "" },
+    env: { ...env, ...routed?.env, ...apart?.variables, GIGALOOM_RUN_TOKEN: "" },
     conversationId: idle.native.id,
+    home: apart?.home ?? harness.terminal.home(env),
     recorded: idle.native.snapshot,
     planned: {
       agent: harness.id,

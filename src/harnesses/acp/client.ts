@@ -102,7 +102,7 @@ async function connect(descriptor: AcpDescriptor, launch: Launch): Promise<Agent
       active = startTurn(
         peer,
         descriptor,
-        { id: sessionId, cwd: launch.cwd, env: launch.env, takesImages: Boolean(can?.promptCapabilities?.image) },
+        { id: sessionId, launch, takesImages: Boolean(can?.promptCapabilities?.image) },
         turn,
       );
       return active.done.finally(() => {

@@ -18,5 +18,5 @@ export interface AcpDescriptor extends Omit<Harness, "connect"> {
   /** Neither its output count nor its total includes reasoning. */
   countsThoughtsApart?: boolean;
   /** The tokens of all requests since a time, for an agent that reports only the last. */
-  usageSince?(env: Environment, conversationId: string, time: number): UsageReport | undefined;
+  usageSince?(launch: Launch, conversationId: string, time: number): UsageReport | undefined;
 }

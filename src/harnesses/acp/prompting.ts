@@ -1,6 +1,6 @@
 import { enclosureText } from "../../contracts/attachments.ts";
-import type { Turn } from "../../contracts/harness.ts";
-import type { Environment } from "../../core/environment.ts";
+import type { Launch, Turn } from "../../contracts/harness.ts";
+
 import { GigaError } from "../../core/errors.ts";
 import { quoteLines } from "../../core/text.ts";
 import { withSpokenReasons } from "../sdk/denials.ts";
@@ -33,7 +33,7 @@ export interface ActiveTurn extends TurnUpdates {
 export function startTurn(
   peer: RpcPeer,
   descriptor: AcpDescriptor,
-  session: { id: string; cwd: string; env: Environment; takesImages: boolean },
+  session: { id: string; launch: Launch; takesImages: boolean },
   turn: Turn,
 ): ActiveTurn {
   const sessionId = session.id;
@@ -43,7 +43,7 @@ export function startTurn(
   let countedUntil = Date.now();
   // An answer to a request has no place for a reason, so that follows as the next prompt.
   const explaining = withSpokenReasons(turn, (text) => steering.push(text));
-  const updates = followUpdates(explaining, descriptor, session.cwd);
+  const updates = followUpdates(explaining, descriptor, session.launch.cwd);
 
   // They go with the first prompt alone.
   const enclosed = turn.enclosures.map((one) =>
@@ -59,7 +59,7 @@ export function startTurn(
     );
 
   function report({ usage, stopReason }: PromptResult): void {
-    const recorded = descriptor.usageSince?.(session.env, sessionId, countedUntil);
+    const recorded = descriptor.usageSince?.(session.launch, sessionId, countedUntil);
     countedUntil = Date.now();
     const data = recorded ?? (usage && tokensOf(usage, descriptor));
     if (data) turn.emit({ type: "usage", data });

@@ -85,7 +85,7 @@ export async function openTerminals(deps: NativeDeps): Promise<Terminals> {
     const [{ startPty }, launch] = await Promise.all([import("./pty.ts"), launchOf(deps, sessionId, request, env)]);
     const handover = "release" in launch ? launch : undefined;
     const unread = handover
-      ? { conversationId: handover.conversationId, home: handover.planned.account ?? "", folder: handover.cwd }
+      ? { conversationId: handover.conversationId, home: handover.home, folder: handover.cwd }
       : null;
     const terminal: Terminal = {
       id: newId("term"),

@@ -33,6 +33,11 @@ const CREDENTIALS = [
   ".local/share/some-browser/cookies",
   "documents/letter.txt",
   "other-project/.env",
+  // What was said to an agent in other projects
+  `.codex/sessions/${new Date().toISOString().slice(0, 10).replaceAll("-", "/")}/notes.txt`,
+  ".claude/projects/-other-project/notes.txt",
+  ".gemini/tmp/other-project/notes.txt",
+  ".local/share/opencode/tool-output/notes.txt",
 ];
 const KEYS = {
   claude: "ANTHROPIC_API_KEY",

@@ -7,6 +7,7 @@ import { entriesOf } from "../../../core/files.ts";
 import { isInside, resolveLinks } from "../../../core/paths.ts";
 import type { Grant, Layout, Occupant } from "../models.ts";
 import { createInstallations } from "../tools/installations.ts";
+import { conversationFolders } from "./conversations.ts";
 import { grantsOf, viewOf, widened } from "./view.ts";
 
 /** People link settings and skills in from a folder of dotfiles. */
@@ -35,25 +36,39 @@ async function standInFor(path: string, launchFolder: string): Promise<Grant> {
   return { path: resolveLinks(path), access: "hidden", standIn };
 }
 
+/** Where no folder can be shown for another, the agent has the user's own. */
+async function conversationsOf({ harness, env }: Occupant, worktree: string): Promise<Grant[]> {
+  const users = harness.sandbox?.conversations?.(env);
+  if (!users) return [];
+  const standIn = conversationFolders(harness, env, worktree)?.sandboxed;
+  for (const path of [users, standIn ?? users]) await mkdir(path, { recursive: true, mode: 0o700 });
+  return [{ path: resolveLinks(users), access: "write", ...(standIn && { standIn }) }];
+}
+
 interface Agent {
   occupant: Occupant;
   needs: AgentNeeds | undefined;
   denied: readonly string[];
   launchFolder: string;
   checkout: string;
+  worktree: string;
 }
 
 /** The session's layout, with the agent's program and its own settings. Its folders are made as it would make them. */
 export async function layoutForAgent(layout: Layout, agent: Agent): Promise<Layout> {
-  const { occupant, needs, denied, launchFolder, checkout } = agent;
+  const { occupant, needs, denied, launchFolder, checkout, worktree } = agent;
   const { harness, env } = occupant;
   const { homes = [], state = [], reads = [] } = needs ?? { reads: settingsNamed(harness.id, env) };
   const folders = [...homes.map(({ path }) => path), ...state.filter((path) => path.endsWith("/"))];
   await Promise.all(folders.map((path) => mkdir(path, { recursive: true, mode: 0o700 })));
+  const conversations = await conversationsOf(occupant, worktree);
   const standIns = await Promise.all((needs?.standIns ?? []).map((path) => standInFor(path, launchFolder)));
   const installations = createInstallations(layout.home.path);
   installations.addCommand(harness.command, env);
-  const ways = { grants: [], links: viewOf(folders).links };
+  const ways = {
+    grants: [],
+    links: viewOf([...folders, ...[harness.sandbox?.conversations?.(env) ?? []].flat()]).links,
+  };
   const settings = viewOf([...reads, ...homes.flatMap(linkedFrom)]);
   // An agent that is kept in the project gets its own files, and not the checkout around them.
   const { grants, links } = installations.found();
@@ -62,6 +77,6 @@ export async function layoutForAgent(layout: Layout, agent: Agent): Promise<Layo
     ...layout,
     ...widened(layout, [program, settings, ways], denied),
     agentHomes: homes.map((home) => ({ ...home, path: resolveLinks(home.path) })),
-    agentState: [...grantsOf(state, "write"), ...standIns],
+    agentState: [...conversations, ...grantsOf(state, "write"), ...standIns],
   };
 }

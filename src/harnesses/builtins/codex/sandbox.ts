@@ -30,23 +30,6 @@ const WORKING_FILES = [
   "tmp",
   "turn_metadata_",
 ];
-const DAY_MS = 24 * 60 * 60 * 1000;
-
-/** A thread's id is a UUID that begins with the time. */
-function startOf(threadId: string | null): number[] {
-  const time = Number.parseInt(threadId?.replace("-", "").slice(0, 12) ?? "", 16);
-  return time <= Date.now() ? [time] : [];
-}
-
-/**
- * Codex files a conversation under the local day on which it began, and indexes all that it sees before it starts.
- * So it is shown only the days that this one can be under, in any time zone.
- */
-function dayFolders(home: string, threadId: string | null): string[] {
-  const moments = [Date.now(), ...startOf(threadId)].flatMap((time) => [time - DAY_MS, time, time + DAY_MS]);
-  const days = moments.map((time) => new Date(time).toISOString().slice(0, 10));
-  return [...new Set(days)].map((day) => join(home, "sessions", ...day.split("-"), "/"));
-}
 
 function filesNamedInSettings(env: Environment): string[] {
   const settings = codexSettings(env);
@@ -64,12 +47,13 @@ function filesNamedInSettings(env: Environment): string[] {
 
 export const codexSandbox: SandboxSupport = {
   logins: (env) => [codexHome(env)],
+  conversations: (env) => join(codexHome(env), "sessions"),
   modelAccess: codexModelAccess,
-  needs({ env, conversationId }) {
+  needs({ env }) {
     const home = codexHome(env);
     return {
       homes: [{ path: home, private: [...WORKING_FILES, SERVER_LOGINS, ...(isLent(env) ? ["auth.json"] : [])] }],
-      state: dayFolders(home, conversationId),
+      state: [],
       keys: [],
       variables: ["CODEX_*", "OPENAI_*"],
       reads: [

@@ -5,7 +5,7 @@ import type { Environment } from "../../../core/environment.ts";
 import { readTextIfPresent } from "../../../core/files.ts";
 import { isRecord, parseJson } from "../../../core/json-codec.ts";
 import { newToken } from "../../../core/security.ts";
-import { opencodeUsage } from "../../../native/api.ts";
+import { opencodeDatabase, opencodeUsage } from "../../../native/api.ts";
 import { acpHarness } from "../../acp/client.ts";
 import { foldersOf } from "./folders.ts";
 import { opencodeTarget } from "./install-target.ts";
@@ -47,7 +47,11 @@ export const opencode: Harness = acpHarness({
     [join(XDG_CONFIG_HOME, "opencode", "AGENTS.md"), join(HOME, ".claude", "CLAUDE.md")],
     ["AGENTS.md", "CLAUDE.md"],
   ],
-  terminal: { home: dataFolder, resume: (id) => ["--session", id] },
+  terminal: {
+    home: dataFolder,
+    resume: (id) => ["--session", id],
+    readingFrom: (folder) => ({ OPENCODE_DB: opencodeDatabase(folder) }),
+  },
   installs: opencodeTarget,
   sandbox: opencodeSandbox,
   login: opencodeLogin,
@@ -69,7 +73,7 @@ export const opencode: Harness = acpHarness({
     };
     return { args: [], env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) } };
   },
-  usageSince: (env, id, time) => opencodeUsage(dataFolder(env), id, time),
+  usageSince: ({ env, conversations }, id, time) => opencodeUsage(conversations ?? dataFolder(env), id, time),
   joinsPrompts: true,
   announcesCallsEarly: true,
   prepare: ({ projectTrusted, loan, mcp = [] }) => ({

@@ -41,6 +41,7 @@ function lacksIgnoreFile(folder: string): boolean {
 
 export const opencodeSandbox: SandboxSupport = {
   logins: (env) => [foldersOf(env).data, foldersOf(env).config],
+  conversations: (env) => foldersOf(env).data,
   modelAccess: opencodeModelAccess,
   needs({ env, cwd }) {
     const otherSettings = [join(cwd, ".opencode"), ...pathsFrom(["~/.opencode", env.OPENCODE_CONFIG_DIR], env)];
@@ -55,7 +56,7 @@ export const opencodeSandbox: SandboxSupport = {
         { path: join(cacheRoot, "opencode"), private: [] },
         ...CODE_IN_DATA.map((name) => ({ path: join(data, name), private: [""] })),
       ],
-      state: [join(data, "/")],
+      state: [],
       standIns: [opencodeLogin.file(env)],
       keys: ["OPENCODE_CONFIG_CONTENT", "OPENCODE_AUTH_CONTENT"],
       variables: ["OPENCODE_*", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", ...referencesIn(settings, "env")],
