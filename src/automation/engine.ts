@@ -95,11 +95,15 @@ function createScriptRunner(deps: AutomationDeps, scripts: Scripts, store: Retur
     end(record.id);
   }
 
-  function run(flow: Flow, controller: AbortController): void {
+  function run(flow: Flow, controller: AbortController, isPart: boolean): void {
     const { id } = flow.record;
+    const dismissStandby = isPart ? undefined : deps.postStandby(id, flow.env);
     const done = runToEnd(flow)
       .catch((error) => logger.error(`Could not record the end of ${id}`, error))
-      .finally(() => live.delete(id));
+      .finally(() => {
+        live.delete(id);
+        if (controller.signal.reason !== STOPPED) dismissStandby?.();
+      });
     live.set(id, { controller, done });
   }
 
@@ -121,7 +125,7 @@ export function createEngine(deps: AutomationDeps, scripts: Scripts): Engine {
     const record = store.change(known.id, () => ({ status: "running", error: null, finishedAt: null, seen }));
     const controller = new AbortController();
     setMaxListeners(0, controller.signal);
-    run(createFlow({ deps, change: store.change, child }, record, env, controller.signal), controller);
+    run(createFlow({ deps, change: store.change, child }, record, env, controller.signal), controller, part);
     return record;
   }
 

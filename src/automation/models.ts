@@ -21,6 +21,8 @@ export interface AutomationDeps {
   projects: Projects;
   execution: Pick<Execution, "runs" | "commands" | "controls" | "sessions" | "readiness" | "processes">;
   environments: Environments;
+  /** Has an automation go on with this environment if the service dies. Gives the way to call that off. */
+  postStandby(automationId: string, env: Environment): () => void;
   landings: LandingQueue;
   proposeBranch: ProposeBranch;
   userConfig(): UserConfig;

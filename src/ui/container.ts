@@ -34,6 +34,7 @@ import { createSkills, readSkillIndex, type Skills } from "../skills/api.ts";
 import { createTools, type Tools } from "../tools/api.ts";
 import { createServiceEnvironment, type ServiceEnvironment } from "./services/environment.ts";
 import { resetScratch } from "./services/scratch.ts";
+import { createStandbys, type Standbys } from "./services/standbys.ts";
 
 /** Every context, wired together. */
 export interface Application {
@@ -55,6 +56,7 @@ export interface Application {
   integrations(): Promise<Integrations>;
   serviceEnvironment(): Promise<Environment>;
   environments: Environments;
+  standbys: Standbys;
   execution: Execution;
   review: Review;
   landings: Landings;
@@ -136,6 +138,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     skills: createSkills(folder, fetchCommit),
     serviceEnvironment: environment.get,
     environments: createEnvironments(environment.get),
+    standbys: createStandbys(folder, env, logger),
   };
   // A run can name a saved agent, and automation starts runs, so each is given the way to the other.
   const agentSettings: ExecutionDeps["agentSettings"] = (root, name, given) =>
@@ -147,6 +150,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     ...base,
     execution,
     landings,
+    postStandby: base.standbys.post,
     proposeBranch: review.proposeBranch,
     harnessIds: () => harnesses.list().map(({ id }) => id),
   });

@@ -60,6 +60,7 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
   process.stderr.on("error", () => {});
   process.on("uncaughtException", (error) => logger.error("Uncaught", error));
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => lifetime.end(`it got ${signal}`));
+  process.on("SIGINT", application.standbys.dismissAll);
 
   let team: { address: string; opening: Promise<TeamListener> } | undefined;
   const service: Service = {

@@ -31,6 +31,11 @@ function afterEach(owner, name, applies = () => true) {
 
 for (const name of ["writeFileSync", "renameSync", "mkdirSync"]) afterEach(fs, name);
 afterEach(childProcess, "spawn");
+
+// The test starts the next service itself, so a standby must not.
+const { spawn } = childProcess;
+childProcess.spawn = (program, args, options) =>
+  spawn(program, args?.[2]?.startsWith("standby ") ? ["-c", "read -r _; read -r _"] : args, options);
 afterEach(StatementSync.prototype, "run", (statement) =>
   /^(COMMIT|DELETE FROM outbox|.* (processes|side_effects|unsettled)\b)/.test(statement.sourceSQL),
 );

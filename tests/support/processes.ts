@@ -13,6 +13,11 @@ export function pidsWith(marker: string): number[] {
   return stdout.split("\n").flatMap((line) => (line.includes(marker) ? Number.parseInt(line, 10) : []));
 }
 
+/** It may have ended since it was listed. */
+export function endProcess(pid: number): void {
+  spawnSync("kill", ["-KILL", String(pid)]);
+}
+
 /** A command that runs for minutes, and the text by which `pidsWith` finds the program that it starts. */
 export function longCommand(): { command: string; marker: string } {
   const fraction = String(Math.random()).slice(2, 12);

@@ -10,7 +10,7 @@ import type { Run } from "../../src/contracts/execution.ts";
 import type { InboxItem } from "../../src/contracts/permissions.ts";
 import { agentEnvironment, TEST_AGENT, writeFile } from "./agents.ts";
 import { startScriptedModel } from "./model/server.ts";
-import { isRunning } from "./processes.ts";
+import { endProcess, isRunning, pidsWith } from "./processes.ts";
 import { createRepository, folderAt } from "./repository.ts";
 
 export const GIGA = join(import.meta.dirname, "..", "..", "dist", "giga.cjs");
@@ -130,10 +130,11 @@ function createGiga(home: { cwd: string; env: Record<string, string>; data: stri
           ({ type, data }) => /\.requested$/.test(type) && !after.some(({ id }) => "id" in data && id === data.id),
         )
       ).data as InboxItem,
-    /** Ends the service as a crash would. */
-    async kill() {
+    /** Ends the service as a power cut would, or with `alone` as a crash would. */
+    async kill({ alone = false, signal = "SIGKILL" } = {}) {
       const { pid } = address();
-      process.kill(pid, "SIGKILL");
+      for (const standby of alone ? [] : pidsWith(`standby ${home.data} `)) endProcess(standby);
+      process.kill(pid, signal);
       while (isRunning(pid)) await sleep(10);
     },
     async close() {

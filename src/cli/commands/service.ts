@@ -1,3 +1,4 @@
+import { json } from "node:stream/consumers";
 import { Option } from "commander";
 import { claimDataFolder } from "../../core/data-folder.ts";
 import { GigaError } from "../../core/errors.ts";
@@ -41,6 +42,15 @@ async function runInForeground(cli: Cli, { started, listen }: { started?: StartM
     message: "A service already has this data folder.",
     remedy: "Stop it with `giga service stop`.",
   });
+}
+
+/** What a standby runs when the service has died. It gives the environment that it kept on stdin. */
+async function revive({ folder }: Cli, id: string): Promise<void> {
+  const env = Object(await json(process.stdin));
+  const { client } = await connect(folder, env);
+  const { status } = await client.call("GET /api/automations/{id}/progress", { id, query: {} });
+  // A person may have stopped it meanwhile.
+  if (status !== "canceled") await client.call("POST /api/automations/{id}/resume", { id, body: { env } });
 }
 
 export const defineService: Define = (group, cli) => {
@@ -91,6 +101,11 @@ export const defineService: Define = (group, cli) => {
         plain(items.join("\n")),
       );
     });
+  group
+    .command("revive", { hidden: true })
+    .description("Go on with an automation after a crash. GigaLoom runs this itself")
+    .argument("<automation>")
+    .action((id: string) => revive(cli, id));
   group
     .command("run")
     .description("Run the service in the foreground")

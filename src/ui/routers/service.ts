@@ -46,6 +46,7 @@ export const serviceRoutes = {
           remedy: "Try again when it is idle, or interrupt it with `giga service stop`.",
         });
       }
+      service.standbys.dismissAll();
       setImmediate(service.lifetime.end, "it was asked to", body.graceSeconds);
       return status;
     },
