@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Environment } from "../core/environment.ts";
 import { CheckResult, RunSettings, ShellCommand } from "./execution.ts";
 import type { Profile } from "./permissions.ts";
+import type { BranchRehearsal, RehearsalRequest } from "./rehearsal.ts";
 import { ErrorDetail } from "./serialization.ts";
 
 export const MAX_BATCH = 16;
@@ -175,6 +176,8 @@ export interface LandingQueue {
    * other landings wait meanwhile. It goes on after a restart, and the same key waits for the same rebuild.
    */
   rebuild(request: RebuildRequest, signal: AbortSignal): Promise<Rebuilt>;
+  /** Runs set-up, the checks and the commit hooks on a commit, as a landing would, and moves nothing. */
+  rehearse(request: RehearsalRequest, signal: AbortSignal): Promise<BranchRehearsal>;
 }
 
 export interface BranchProposal {

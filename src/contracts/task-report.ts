@@ -1,3 +1,4 @@
+import type { ErrorBody } from "../core/errors.ts";
 import { html, reportPage } from "../core/html.ts";
 import { countOf, duration, listOf, truncate } from "../core/text.ts";
 import type { Task, TaskReport, TaskStatus, TaskWait, TaskWork } from "./tasks.ts";
@@ -10,6 +11,8 @@ export interface Entry {
   cells: string[];
   /** What the reader should look at more closely. */
   warnings: string[];
+  /** The end of what a command printed. */
+  output?: string | undefined;
   /** What to do about it. */
   remedy?: string | undefined;
 }
@@ -23,6 +26,7 @@ export interface Section {
 
 const MAX_PLAIN_ENTRIES = 20;
 const MAX_PLAIN_LENGTH = 400;
+const OUTPUT_LINES = 12;
 const SUMMARY_ORDER: TaskStatus[] = [
   "staged",
   "accepted",
@@ -98,10 +102,15 @@ export function workSection(heading: string, tasks: readonly Task[]): Section {
   return { heading, columns: [...WORK_COLUMNS, "Title"], entries };
 }
 
+/** An error's first line says what happened, and any others are a command's output. */
+function errorEntry(id: string, { message, remedy }: ErrorBody): Entry {
+  const [what = "", ...output] = message.split("\n");
+  return { id, cells: [what], warnings: [], output: output.slice(-OUTPUT_LINES).join("\n"), remedy };
+}
+
 function needEntry({ id, waitsFor, error }: Task): Entry {
-  const { what, remedy } = waitsFor
-    ? describeWait(id, waitsFor)
-    : { what: error?.message ?? "", remedy: error?.remedy };
+  if (!waitsFor) return errorEntry(id, error ?? { code: "", message: "", remedy: "" });
+  const { what, remedy } = describeWait(id, waitsFor);
   return { id, cells: [what], warnings: [], remedy };
 }
 
@@ -154,8 +163,12 @@ export function summaryOf(report: TaskReport): string[] {
 }
 
 /** What needs the reader, then what was done, then what failed. Empty sections are left out. */
-export function sectionsOf({ needsYou, staged, accepted, failed, onto, base, problem }: TaskReport): Section[] {
-  const ofBranch = problem ? [{ id: onto, cells: [problem.message], warnings: [], remedy: problem.remedy }] : [];
+export function sectionsOf(report: TaskReport): Section[] {
+  const { needsYou, staged, accepted, failed, onto, base, problem, rehearsalProblems } = report;
+  const ofBranch = [
+    ...(problem ? [errorEntry(onto, problem)] : []),
+    ...rehearsalProblems.map((one) => errorEntry(base ?? "", one)),
+  ];
   const footer = `Review one with \`giga task diff TASK\`. \`giga task accept\` lands them on ${base}.`;
   const sections: Section[] = [
     { heading: "Needs you", columns: ["What"], entries: [...ofBranch, ...needEntries(needsYou)] },
@@ -174,7 +187,8 @@ function asText(text: string): string {
   return parts.map((part, index) => (index % 2 === 1 ? part : escaped(part))).join("");
 }
 
-const notesOf = ({ warnings, remedy }: Entry): string => [...warnings, remedy].filter(Boolean).join(" ");
+const notesOf = ({ warnings, output, remedy }: Entry): string =>
+  [...warnings, output, remedy].filter(Boolean).join(" ");
 
 export function markdownOf(sections: readonly Section[]): string {
   const row = (cells: string[]): string => `| ${cells.map(asText).join(" | ")} |`;

@@ -99,6 +99,7 @@ export const TaskReport = z.object({
   onto: z.string().describe("The staging branch"),
   base: z.string().nullable().describe("The branch that accepted tasks land on"),
   problem: ErrorDetail.nullable().describe("Why the staging branch does not follow the base branch"),
+  rehearsalProblems: z.array(ErrorDetail).describe("What the last rehearsal found wrong with the base branch as it is"),
   isRunning: z.boolean().describe("A start or a redo is at work now"),
   lastStart: z
     .object({

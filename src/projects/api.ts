@@ -20,6 +20,7 @@ export {
 } from "./git/diffs.ts";
 export { fetchCommit } from "./git/fetching.ts";
 export { watchHead } from "./git/head-watch.ts";
+export type { TreeEntry } from "./git/index-entries.ts";
 export { GITLINK_MODE } from "./git/index-entries.ts";
 export { checkoutAt, commonDirOf, gitDirOf, operationIn } from "./git/layout.ts";
 export type { Merged } from "./git/merge.ts";

@@ -70,6 +70,9 @@ function Backlog({ report, tasks }: { report: TaskReport; tasks: Task[] }) {
       </div>
       <TrustCard cwd={report.project} />
       <Problem error={report.problem} />
+      {report.rehearsalProblems.map((problem) => (
+        <Problem key={problem.message} error={problem} />
+      ))}
       {tasks.length > 0 && (
         <p className="flex items-center gap-1 px-1 text-sm text-muted">
           <span className="mr-auto">{summaryOf(report)}</span>

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Rehearsal } from "../../contracts/rehearsal.ts";
 import { ErrorDetail } from "../../contracts/serialization.ts";
 import { TaskSettings } from "../../contracts/tasks.ts";
 
@@ -44,5 +45,7 @@ export const Backlog = z.object({
   /** The settings of the last start. A redo uses them, and an accept or a rebuild their checks. */
   settings: TaskSettings.default({}),
   lastStartId: z.string().nullable().default(null),
+  /** The latest, with a digest of what it tried. */
+  rehearsal: Rehearsal.extend({ key: z.string() }).nullable().default(null),
 });
 export type Backlog = z.infer<typeof Backlog>;

@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import { basename } from "node:path";
+import type { Rehearsal } from "../../contracts/rehearsal.ts";
 import type { Imported, Task, TaskDetail, TaskDraft, TaskReport, TaskSettings } from "../../contracts/tasks.ts";
 import { createLimiter } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
@@ -13,13 +14,14 @@ import { dropTask } from "./deciding/dropping.ts";
 import { type ProposalOptions, proposeStaged } from "./deciding/proposing.ts";
 import { approveTask, reopenTask } from "./deciding/redoing.ts";
 import { isAtWork, type TaskRecord } from "./lifecycle.ts";
-import type { StartOptions } from "./models.ts";
+import { BacklogSpec, type StartOptions } from "./models.ts";
 import { reportOf } from "./reporting/report.ts";
 import { detailOf, listTasks, showTasks } from "./reporting/views.ts";
 import { overlay } from "./settings.ts";
 import { survey } from "./staging/survey.ts";
 import { openTaskStore } from "./store.ts";
 import { asksNoMore, planStart, withoutPastDeadline } from "./working/planning.ts";
+import { rehearseBacklog } from "./working/rehearsal.ts";
 import { stillRunning } from "./working/start.ts";
 import { putBack } from "./working/stopping.ts";
 import { addTask, editTask, importTasks, type TaskEdit } from "./writing/adding.ts";
@@ -44,6 +46,8 @@ export interface Backlog {
   plan(options: StartOptions, env: Environment): Promise<AutomationPlan>;
   /** With no option, or the same ones, a start that is running or was interrupted goes on. */
   start(options: StartOptions, env: Environment): Promise<Automation>;
+  /** Tries what a start with these options needs, and starts no task. */
+  rehearse(options: StartOptions, asker: Asker): Promise<Rehearsal>;
   stop(): Promise<Task[]>;
   /** Gives the start that works on the task. */
   redo(typed: string, message: string | undefined, env: Environment): Promise<Automation>;
@@ -172,6 +176,12 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
       if (active && asksNoMore(context, options, active)) return engine.resume(active.id, env);
       if (active) throw stillRunning(active.id);
       return engine.start(plan, env);
+    },
+    async rehearse(options, asker) {
+      const active = activeStart();
+      if (active) throw stillRunning(active.id);
+      const { spec } = await planStart(context, options, asker.env);
+      return rehearseBacklog(context, BacklogSpec.parse(spec), asker, { isDryRun: true });
     },
     async stop() {
       const stopped = store.all().filter(isAtWork);

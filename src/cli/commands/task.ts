@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { GigaError } from "../../core/errors.ts";
+import { EXIT, GigaError } from "../../core/errors.ts";
+import type { RouteInput } from "../../ui/api.ts";
 import { DETACH } from "../automation.ts";
 import { followBacklog } from "../backlog.ts";
 import type { Cli } from "../context.ts";
@@ -8,6 +9,7 @@ import { examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import type { RunFlags } from "../run-options.ts";
 import { addTaskOptions, deadline, dollars, settingsFrom } from "../task-options.ts";
+import { showRehearsal } from "../terminal/rehearsal.ts";
 import { showReport, showTask, taskRow } from "../terminal/tasks.ts";
 import { oneLine } from "../terminal/text.ts";
 import { defineReviewing } from "./task-reviewing.ts";
@@ -18,6 +20,7 @@ interface StartFlags extends RunFlags {
   parallel?: number;
   until?: string;
   detach?: boolean;
+  dryRun?: boolean;
 }
 
 async function warnOfNoChecks(cli: Cli, { check }: StartFlags): Promise<void> {
@@ -26,6 +29,14 @@ async function warnOfNoChecks(cli: Cli, { check }: StartFlags): Promise<void> {
   if (config.checks.length > 0) return;
   const note = "The project has no checks, so a task with none of its own lands unchecked. `giga init` proposes some.";
   cli.out.note(`${cli.out.stderr.paint.yellow("note:")} ${note}`);
+}
+
+async function rehearse({ out, call }: Cli, body: RouteInput<"POST /api/backlog/rehearse">["body"]): Promise<void> {
+  if (!out.json) out.note("Trying set-up, the checks and the commit hooks as the night will…");
+  const rehearsal = await call("POST /api/backlog/rehearse", { body });
+  out.result(rehearsal, showRehearsal);
+  if (rehearsal.problems.length > 0 || rehearsal.hosts.some(({ allowed }) => !allowed))
+    process.exitCode = EXIT.checkFailed;
 }
 
 function defineStart(group: Command, cli: Cli): void {
@@ -37,11 +48,13 @@ function defineStart(group: Command, cli: Cli): void {
     .option("--parallel <n>", "how many agents work at once (default: 4)", wholeNumber)
     .option("--max-cost <dollars>", "start nothing new once this much is spent", dollars)
     .option("--until <time>", "start nothing new from this time, such as 07:00 or 8h", deadline)
+    .option("--dry-run", "try set-up, the checks, the commit hooks and the sign-ins, and start no task")
     .option(...DETACH);
   addTaskOptions(command).action(async ({ maxCost, ...flags }: StartFlags) => {
     const { onto, base, parallel, until } = flags;
     const options = { onto, base, parallel, until, maxCostUsd: maxCost, settings: settingsFrom(cli, flags) };
     const body = { ...options, cwd: cli.cwd, env: cli.runEnvironment() };
+    if (flags.dryRun) return rehearse(cli, body);
     const started = await cli.call("POST /api/backlog/start", { body });
     await warnOfNoChecks(cli, flags);
     if (!flags.detach) return followBacklog(cli, started);

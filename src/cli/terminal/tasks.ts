@@ -35,7 +35,7 @@ const short = (text: string): string => truncate(oneLine(text), MAX_CELL_LENGTH)
 
 /** Why a task is where it is, if there is more to say than its status. */
 export function reasonOf({ id, waitsFor, error }: Task): string {
-  return short(waitsFor ? describeWait(id, waitsFor).what : (error?.message ?? ""));
+  return short(waitsFor ? describeWait(id, waitsFor).what : (error?.message.split("\n")[0] ?? ""));
 }
 
 export function taskRow(task: Task, paint: Paint): string[] {
@@ -48,9 +48,10 @@ export function taskRow(task: Task, paint: Paint): string[] {
   ];
 }
 
-function notesUnder({ warnings, remedy }: Entry, paint: Paint): string[] {
+function notesUnder({ warnings, output, remedy }: Entry, paint: Paint): string[] {
   const notes = [
     ...warnings.map((warning) => paint.yellow(short(warning))),
+    ...(output ? output.split("\n").map((line) => `│ ${short(line)}`) : []),
     ...(remedy ? [paint.dim(oneLine(remedy))] : []),
   ];
   return notes.map((note) => `    ${note}`);

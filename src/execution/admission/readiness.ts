@@ -5,11 +5,12 @@ import type { Rule } from "../../contracts/permissions.ts";
 import type { SandboxStatus } from "../../contracts/sandbox.ts";
 import { ErrorDetail } from "../../contracts/serialization.ts";
 import type { Environment } from "../../core/environment.ts";
-import { GigaError, toGigaError } from "../../core/errors.ts";
+import { type ErrorBody, GigaError, toGigaError } from "../../core/errors.ts";
 import { findExecutable } from "../../core/paths.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { sha256 } from "../../core/security.ts";
 import type { RunDeps } from "../context.ts";
+import { accountEnvironment } from "./routing.ts";
 
 const PROBE_CACHE_MS = 5 * 60 * 1000;
 const UNKNOWN: AgentFacts = { version: null, model: null, models: [], commands: [] };
@@ -70,11 +71,13 @@ export interface Readiness {
   sandbox(env: Environment): Promise<SandboxStatus>;
   /** Whether a run with these settings could start. */
   isReady(settings: Partial<RunRequest>, env: Environment): Promise<boolean>;
+  /** What keeps the agent of these settings from working, such as being signed out. */
+  problemOf(settings: Pick<RunSettings, "agent" | "provider" | "account">, env: Environment): Promise<ErrorBody | null>;
   /** For when a login is about to change. */
   forget(): void;
 }
 
-export function createReadiness({ harnesses, sandboxes, startAgent, folder, clock }: RunDeps): Readiness {
+export function createReadiness({ harnesses, models, sandboxes, startAgent, folder, clock }: RunDeps): Readiness {
   const probed = new Map<string, { key: string; until: number; facts: Promise<AgentFacts> }>();
 
   async function inspect(harness: Harness, env: Environment): Promise<AgentFacts> {
@@ -115,16 +118,20 @@ export function createReadiness({ harnesses, sandboxes, startAgent, folder, cloc
     }
   };
 
+  const problemOf: Readiness["problemOf"] = async ({ agent, provider, account }, env) => {
+    const harness = harnesses.get(agent);
+    // On a provider, an agent's own sign-in does not matter.
+    return (await statusOf(harness, accountEnvironment(models, harness, account, env), { probe: !provider })).problem;
+  };
+
   return {
     statusOf,
     sandbox: sandboxes.status,
     forget: () => probed.clear(),
+    problemOf,
     async isReady({ agent, provider }, env) {
-      const harness = harnesses.list().find(({ id }) => id === agent);
-      if (!harness) return agent === undefined;
-      // On a provider, an agent's own sign-in does not matter.
-      const { problem } = await statusOf(harness, env, { probe: !provider });
-      return problem === null;
+      const isKnown = harnesses.list().some(({ id }) => id === agent);
+      return agent === undefined || (isKnown && (await problemOf({ agent, provider }, env)) === null);
     },
     async firstReady(env) {
       const installed = harnesses

@@ -41,6 +41,15 @@ export function checkSectionsOf(path: string, text: string): string {
   }
 }
 
+const scriptsOf = (checks: readonly string[]): string[] =>
+  checks.flatMap((check) => [...check.matchAll(SCRIPT)].map(([, word = ""]) => normalize(word)));
+
+export function definesCheck(checks: readonly string[]): (path: string) => boolean {
+  const isUsualDefinition = matcherOf(CHECK_DEFINITIONS);
+  const scripts = scriptsOf(checks);
+  return (path) => isUsualDefinition(path) || scripts.includes(path);
+}
+
 interface Criteria {
   isTest(path: string): boolean;
   checks: readonly string[];
@@ -50,7 +59,7 @@ interface Criteria {
 
 export function touchedAmong(files: readonly ChangedFile[], { isTest, checks, manifests }: Criteria): TouchedFile[] {
   const isUsualDefinition = matcherOf(CHECK_DEFINITIONS);
-  const scripts = checks.flatMap((check) => [...check.matchAll(SCRIPT)].map(([, word = ""]) => normalize(word)));
+  const scripts = scriptsOf(checks);
 
   return files.flatMap(({ path, oldPath = path, status, removed }): TouchedFile[] => {
     const change = CHANGES[status];

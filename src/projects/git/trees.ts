@@ -12,6 +12,7 @@ import {
 } from "./diffs.ts";
 import type { TreeEntry } from "./index-entries.ts";
 import { type Merged, mergeTrees, pickCommit, SET_ASIDE, type Sides } from "./merge.ts";
+import { objectHash } from "./object-ids.ts";
 import { type FilePatch, readPatches, streamPatch, withoutHunks } from "./patches.ts";
 import { coveredBy, isPlainPath } from "./paths.ts";
 import { commitTree, isAncestor, lookUp, saveToRef } from "./refs.ts";
@@ -31,6 +32,10 @@ export interface Trees {
   history(tip: string, others: readonly string[]): Promise<string[]>;
   checkedOutBranch(): Promise<string | undefined>;
   changes(range: Range): Promise<Change[]>;
+  /** Every file of a tree. */
+  files(tree: string): Promise<TreeEntry[]>;
+  /** Stores a file's content, and gives its object. */
+  blob(content: string): Promise<string>;
   steps(range: Range): Promise<Step[]>;
   /** A patch for each of the range's changes, or for just these. */
   patches(range: Range, only?: readonly Change[]): Promise<FilePatch[]>;
@@ -75,6 +80,8 @@ export function openTrees(gitAt: GitAt, root: string): Trees {
     },
     checkedOutBranch: async () => (await git.read(["branch", "--show-current"])) || undefined,
     changes: (range) => listChanges(git, range),
+    files: (tree) => listSteps(git, { from: objectHash("tree", 0, tree.length).digest("hex"), to: tree }),
+    blob: (content) => git.read(["hash-object", "-w", "--stdin"], { input: content }),
     steps: (range) => listSteps(git, range),
     patches: async (range, only) => readPatches(git, ...(await narrow(range, only))),
     async patchesAt(range, paths) {

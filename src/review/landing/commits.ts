@@ -1,5 +1,5 @@
 import { errorFromBody, GigaError } from "../../core/errors.ts";
-import { type HookVerdict, runCommitHooks } from "../../execution/api.ts";
+import { type CommitToTry, type HookVerdict, runCommitHooks } from "../../execution/api.ts";
 import { withoutRepositoryVariables } from "../../projects/api.ts";
 import type { Stacked } from "./lane.ts";
 import type { Entry } from "./lifecycle.ts";
@@ -40,11 +40,17 @@ interface Author {
   signs: boolean;
 }
 
-async function askHooks({ deps, conditions }: Author, parent: string, { tree, message }: Draft): Promise<HookVerdict> {
+/** Tries a commit in the queue's worktree. */
+export async function askHooks(
+  deps: LandingDeps,
+  conditions: Conditions,
+  commit: Omit<CommitToTry, "project">,
+): Promise<HookVerdict> {
   const { project } = conditions;
-  const failedSetUp = await checkOut(deps, conditions, await deps.projects.trees(project).commit(tree, [parent]));
+  const files = await deps.projects.trees(project).commit(commit.tree, [commit.parent]);
+  const failedSetUp = await checkOut(deps, conditions, files);
   if (failedSetUp?.error) throw errorFromBody(failedSetUp.error);
-  return runCommitHooks(deps, { project, parent, tree, message }, (request) => runCommand(deps, conditions, request));
+  return runCommitHooks(deps, { ...commit, project }, (request) => runCommand(deps, conditions, request));
 }
 
 /** One on top of another, with the user's own git, so that they have their identity and signature. */
@@ -68,7 +74,7 @@ async function commitThroughHooks(author: Author, tip: string, drafts: Draft[]):
   const commits: string[] = [];
   for (const draft of drafts) {
     const parent = commits.at(-1) ?? tip;
-    const verdict = await askHooks(author, parent, draft);
+    const verdict = await askHooks(author.deps, author.conditions, { ...draft, parent });
     if (verdict.is !== "passed") return { entry: draft.entry, tree: draft.tree, verdict };
     commits.push(
       ...(await commitAsUser(author, parent, [{ ...draft, message: withoutRepeats(draft.message, verdict.message) }])),

@@ -74,6 +74,9 @@ export type Target = Pick<Order, "project" | "onto">;
 
 export const keyOf = ({ project, onto }: Target): string => `${project}\n${onto}`;
 
+/** Whoever holds this lock has the queue's worktree. */
+export const worktreeKeyOf = (target: Target): string => `worktree\n${keyOf(target)}`;
+
 export const branchRef = (name: string): string => `refs/heads/${name}`;
 
 export const rebuildRef = (rebuildId: string): string => `refs/gigaloom/rebuilds/${rebuildId}`;

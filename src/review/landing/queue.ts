@@ -7,10 +7,11 @@ import { credentialsDigest } from "../../execution/api.ts";
 import { CANCELED } from "../../runtime/api.ts";
 import { admit, adoptCommit, earlierLandings } from "./admission.ts";
 import { type Entry, hasEnded } from "./lifecycle.ts";
-import { keyOf, type LandingDeps, type Target } from "./models.ts";
+import { keyOf, type LandingDeps, type Target, worktreeKeyOf } from "./models.ts";
 import { createBranch, moveEffect } from "./moving.ts";
 import { awaitProgress, type LandingProgress } from "./progress.ts";
 import { beginRebuild } from "./rebuilding.ts";
+import { rehearse } from "./rehearsing.ts";
 import { openStore, type Store } from "./store.ts";
 import { landingOf } from "./view.ts";
 import { createWorkers, WITHDRAWN, type Workers } from "./workers.ts";
@@ -132,6 +133,7 @@ export function createLandings(deps: LandingDeps): Landings {
     add,
     cancel,
     rebuild,
+    rehearse: (request, signal) => lock(worktreeKeyOf(request), () => rehearse(deps, request, signal)),
     get: (typed) => landingOf(store.get(typed)),
     list: (filter) => store.list(filter).map(landingOf),
     watch: store.watch,

@@ -6,7 +6,7 @@ import { CANCELED } from "../../runtime/api.ts";
 import { type LaneContext, openLane } from "./branch-lane.ts";
 import { advance } from "./lane.ts";
 import { type Entry, isWaiting } from "./lifecycle.ts";
-import { branchRef, keyOf, type LandingDeps, type Target } from "./models.ts";
+import { branchRef, keyOf, type LandingDeps, type Target, worktreeKeyOf } from "./models.ts";
 import { moveEffect } from "./moving.ts";
 import { pushLanded } from "./pushing.ts";
 import { endRebuild, openRebuild } from "./rebuilding.ts";
@@ -155,7 +155,9 @@ export function createWorkers(shared: Shared): Workers {
   async function work(target: Target): Promise<void> {
     const memory = { verdicts: createVerdicts(deps, target), merges: new Map() };
     do {
-      await asTask([], (task) => takeStep(shared, target, memory, task)).catch(rest);
+      await asTask([], (task) =>
+        shared.lock(worktreeKeyOf(target), () => takeStep(shared, target, memory, task)),
+      ).catch(rest);
       shared.onStep();
       startRepairs(target);
     } while (hasWork(target));

@@ -81,9 +81,15 @@ async function makeAnew(deps: LandingDeps, conditions: Conditions, commit: strin
 }
 
 /** Makes the worktree hold the commit, what set-up made, and nothing else. Gives the run of a set-up that failed. */
-export async function checkOut(deps: LandingDeps, conditions: Conditions, commit: string): Promise<Run | undefined> {
+export async function checkOut(
+  deps: LandingDeps,
+  conditions: Conditions,
+  commit: string,
+  { anew = false } = {},
+): Promise<Run | undefined> {
   const { projects, execution } = deps;
   const sessionId = await ensureSession(deps, conditions, commit);
+  if (anew) return makeAnew(deps, conditions, commit);
   const { config } = projects.trust.policyOf(conditions.project);
   const wanted = {
     key: setupKey(deps, conditions, conditions.permissions),

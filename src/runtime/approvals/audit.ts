@@ -12,6 +12,8 @@ export interface Audit {
   record(run: { sessionId: string; runId: string }, action: Action, decision: Decision): void;
   /** What was refused to a run. A request that was still open when the run ended is no refusal. */
   deniedTo(run: { sessionId: string; runId: string }): DeniedAction[];
+  /** The hosts that a run asked for, with the latest answer for each. */
+  hostsOf(run: { sessionId: string; runId: string }): { host: string; allowed: boolean }[];
   /** Leaves of a session's entries what was asked for and who decided. */
   forgetWords(sessionId: string): void;
   /** Newest first. */
@@ -39,6 +41,15 @@ export function createAudit(database: Database, clock: Clock): Audit {
         const target = truncate(action.target, MAX_DENIED_TARGET_LENGTH);
         return { kind: action.kind, target, by: decision.by, reason: decision.reason };
       });
+    },
+    hostsOf({ sessionId, runId }) {
+      const rows = database.all<{ host: string; allowed: number }>(
+        `SELECT entry ->> '$.action.target' AS host, entry ->> '$.decision.allowed' AS allowed, max(id) FROM audit
+         WHERE session_id = ? AND entry ->> 'runId' = ? AND entry ->> '$.action.kind' = 'network' GROUP BY host`,
+        sessionId,
+        runId,
+      );
+      return rows.map(({ host, allowed }) => ({ host, allowed: allowed === 1 }));
     },
     forgetWords(sessionId) {
       const entry = "json_remove(entry, '$.action.detail', '$.decision.reason', '$.decision.answer')";

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Automation, StartOptions, startDemoBacklog } from "../../automation/api.ts";
 import { MAX_TITLE_LENGTH } from "../../contracts/execution.ts";
+import { Rehearsal } from "../../contracts/rehearsal.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { htmlTaskReport, markdownReport } from "../../contracts/task-report.ts";
 import { Imported, MAX_TASKS, Task, TaskReport, TaskSettings } from "../../contracts/tasks.ts";
@@ -41,6 +42,16 @@ export const backlogRoutes = {
       const { cwd, env: given, ...options } = body;
       const { backlog, env } = await backlogAt(service, { cwd, env: given });
       return backlog.start(options, env);
+    },
+  }),
+  "POST /api/backlog/rehearse": route({
+    summary: "Run set-up, the checks and the commit hooks on the base as a start would, and give no agent a task",
+    body: FromProject.extend(StartOptions.shape),
+    reply: Rehearsal,
+    async handle({ body, signal }, service) {
+      const { cwd, env: given, ...options } = body;
+      const { backlog, env } = await backlogAt(service, { cwd, env: given });
+      return backlog.rehearse(options, { env, signal });
     },
   }),
   "POST /api/backlog/stop": route({

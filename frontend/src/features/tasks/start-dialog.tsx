@@ -5,13 +5,14 @@ import { useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import type { Choice } from "../../shared/ui/controls.tsx";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
+import { RehearsalPanel } from "./rehearsal.tsx";
 import type { BacklogDialogProps } from "./writing-dialogs.tsx";
 
 const HOUR_MS = 3_600_000;
 
 type Values = Record<"agent" | "permissions" | "check" | "parallel" | "cost" | "hours", string>;
 
-function start(cwd: string, { agent, permissions, check, parallel, cost, hours }: Values) {
+function bodyOf(cwd: string, { agent, permissions, check, parallel, cost, hours }: Values) {
   const settings = {
     agent: agent || undefined,
     permissions: PROFILES.find((profile) => profile === permissions),
@@ -22,7 +23,7 @@ function start(cwd: string, { agent, permissions, check, parallel, cost, hours }
     maxCostUsd: Number(cost) || undefined,
     until: hours ? new Date(Date.now() + Number(hours) * HOUR_MS).toISOString() : undefined,
   };
-  return call("POST /api/backlog/start", { body: { cwd, settings, ...limits } });
+  return { cwd, settings, ...limits };
 }
 
 export function StartDialog({ cwd, onto, onClose }: BacklogDialogProps & { onto: string }) {
@@ -34,6 +35,8 @@ export function StartDialog({ cwd, onto, onClose }: BacklogDialogProps & { onto:
   ];
   const profiles = PROFILES.map((profile): Choice<string> => [profile, t(`profile.${profile}`)]);
   const limit = { numeric: true, optional: true, folded: true };
+  const rehearse = (form: FormData) =>
+    call("POST /api/backlog/rehearse", { body: bodyOf(cwd, Object.fromEntries(form) as Values) });
   return (
     <FormDialog
       title={t("tasks.start.title")}
@@ -46,7 +49,8 @@ export function StartDialog({ cwd, onto, onClose }: BacklogDialogProps & { onto:
         { name: "cost", label: t("tasks.start.cost"), ...limit },
         { name: "hours", label: t("tasks.start.hours"), ...limit },
       ]}
-      submit={(values) => start(cwd, values)}
+      submit={(values) => call("POST /api/backlog/start", { body: bodyOf(cwd, values) })}
+      after={<RehearsalPanel rehearse={rehearse} />}
       onClose={onClose}
     >
       <p className="text-sm text-muted">{t("tasks.start.hint", { onto })}</p>

@@ -66,6 +66,8 @@ interface FormProps<Name extends string> extends Omit<DialogProps, "children" | 
   submit(values: Record<Name, string>): Promise<unknown>;
   refreshes?: RouteName[];
   children?: ReactNode;
+  /** Stands below the fields. */
+  after?: ReactNode;
 }
 
 function Control({ name, initial, placeholder, choices, lines, optional, numeric }: FormField<string>) {
@@ -102,6 +104,7 @@ export function FormDialog<Name extends string>({
   submit,
   refreshes,
   children,
+  after,
   ...dialog
 }: FormProps<Name>) {
   const sending = useAction((values: Record<Name, string>) => submit(values).then(dialog.onClose), {
@@ -132,6 +135,7 @@ export function FormDialog<Name extends string>({
             <Fields fields={folded} />
           </details>
         )}
+        {after}
         <Problem error={sending.error} />
         <div className="flex justify-end gap-2">
           <Button onClick={dialog.onClose}>{t("cancel")}</Button>

@@ -25,19 +25,22 @@ function needsPerson({ status, blockedBy, error }: Task): boolean {
 
 export function reportOf(context: BacklogContext, lastStart: Automation | undefined): TaskReport {
   const { store } = context;
-  const { onto, base, problem } = store.backlog();
+  const { onto, base, problem, rehearsal } = store.backlog();
   const tasks = listTasks(context);
   const having = (wanted: TaskStatus): Task[] => tasks.filter(({ status }) => status === wanted);
   function isRecent({ id }: Task): boolean {
     const { state } = store.get(id);
     return state.is === "accepted" && state.at >= (lastStart?.createdAt ?? "");
   }
+  const isCurrent = rehearsal !== null && rehearsal.commit === context.answers.baseTip;
+  const told = new Set(having("blocked").map(({ error }) => error?.code));
   const counts = Object.fromEntries(TaskStatus.options.map((status) => [status, having(status).length]));
   return {
     project: store.project,
     onto,
     base,
     problem,
+    rehearsalProblems: isCurrent ? rehearsal.problems.filter(({ code }) => !told.has(code)) : [],
     isRunning: context.start?.isEnding === false,
     lastStart: lastStart ? describeStart(context, lastStart) : null,
     counts: TaskReport.shape.counts.parse(counts),

@@ -50,18 +50,23 @@ async function branchesFor(context: BacklogContext, asked: BacklogSpec): Promise
   return { onto, base: asked.base ?? (await checkedOutBranch(context)) };
 }
 
-/** Refuses now what would stop every task later, when nobody is there. */
-async function requireRunnable({ deps, store }: BacklogContext, spec: BacklogSpec, env: Environment): Promise<void> {
-  requireTrust(store.project, deps.projects.trust.policyOf(store.project));
-  refuseSecret("an option", spec, env);
+/** The different settings that the tasks of this start will run with. */
+export function kindsOfOpenTasks({ store }: BacklogContext, spec: BacklogSpec): TaskSettings[] {
   const open = store
     .all()
     .filter(({ id, state }) => (spec.only ?? id) === id && ["todo", "blocked"].includes(state.is));
   const kinds = new Set(open.map((task) => JSON.stringify(settingsFor(task.settings, spec.settings))));
-  for (const kind of [...kinds].slice(0, MAX_PREVIEWS)) {
-    const request = { ...TaskSettings.parse(JSON.parse(kind)), prompt: "ready?", cwd: store.project, env };
-    const { findings } = await deps.execution.runs.preview(request);
-    if (!request.allowSensitive) refuseFindings(findings);
+  return [...kinds].slice(0, MAX_PREVIEWS).map((kind) => TaskSettings.parse(JSON.parse(kind)));
+}
+
+/** Refuses now what would stop every task later, when nobody is there. */
+async function requireRunnable(context: BacklogContext, spec: BacklogSpec, env: Environment): Promise<void> {
+  const { deps, store } = context;
+  requireTrust(store.project, deps.projects.trust.policyOf(store.project));
+  refuseSecret("an option", spec, env);
+  for (const settings of kindsOfOpenTasks(context, spec)) {
+    const { findings } = await deps.execution.runs.preview({ ...settings, prompt: "ready?", cwd: store.project, env });
+    if (!settings.allowSensitive) refuseFindings(findings);
   }
 }
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { deferred } from "../../../core/concurrency.ts";
-import { type ErrorBody, GigaError } from "../../../core/errors.ts";
+import { type ErrorBody, GigaError, messageOf } from "../../../core/errors.ts";
 import { countOf, listOf } from "../../../core/text.ts";
 import type { Flow, Script } from "../../flow.ts";
 import type { Journal } from "../../journal.ts";
@@ -14,8 +14,9 @@ import { followBase } from "../staging/rebuilding.ts";
 import { survey } from "../staging/survey.ts";
 import { keepAwake } from "./awake.ts";
 import { tasksToStart } from "./choosing.ts";
+import { rehearseBacklog } from "./rehearsal.ts";
 import { putBack } from "./stopping.ts";
-import { needsProof, workOn } from "./work.ts";
+import { blockOrFail, needsProof, workOn } from "./work.ts";
 
 const DEFAULT_PARALLEL = 4;
 
@@ -43,6 +44,10 @@ interface Start {
   taken: Set<string>;
   /** What kept an agent from working, by account. It would keep the account's other tasks from it too. */
   blockedAccounts: Map<string, ErrorBody>;
+  /** Resolves when the rehearsal has ended. */
+  rehearsed: Promise<void>;
+  /** Why set-up failed in the rehearsal. No task could do better. */
+  setupFault?: ErrorBody | undefined;
   /** What made the work on a task throw, as when the disk is full. It ends the start. */
   faults: unknown[];
   wake(): void;
@@ -77,8 +82,11 @@ function takeUp(start: Start, { id }: TaskRecord): void {
     await workOn({ context, id, signal, env: flow.env, shared: spec.settings ?? {} });
     const task = context.store.get(id);
     const { state } = task;
-    if (state.is === "blocked" && state.next.kind === "turn")
+    // The rehearsal tells whether set-up fails for every task, or failed by chance.
+    if (state.is === "blocked" && state.error.code === "setup_failed") await start.rehearsed;
+    else if (state.is === "blocked" && state.next.kind === "turn") {
       start.blockedAccounts.set(accountOf(start, task), state.error);
+    }
     countCost(start, id);
     flow.journal.write(`cost/${id}`, start.costs.get(id));
   }
@@ -99,6 +107,8 @@ function roomOf(start: Start) {
   const paused = new Set<string>();
   let slots = spec.parallel ?? DEFAULT_PARALLEL;
   for (const task of [...atWork.keys()].map(store.get)) {
+    // Its set-up has failed, and nothing takes its place until the rehearsal has said whether all would.
+    if (task.state.is === "blocked") slots -= 1;
     if (task.state.is !== "working") continue;
     const run = deps.execution.runs.attemptsOf(turnKeyOf(task)).at(-1);
     if (run?.resumesAt) paused.add(accountOf(start, task));
@@ -122,10 +132,22 @@ function startReady(start: Start): boolean {
   if (limit || ready.length === 0) return false;
   for (const task of ready) {
     const error = nextStepOf(task).kind === "turn" ? blockedAccounts.get(accountOf(start, task)) : undefined;
-    if (error) context.store.signal(task.id, { type: "block", error });
+    if (start.setupFault) context.store.signal(task.id, blockOrFail(start.setupFault));
+    else if (error) context.store.signal(task.id, { type: "block", error });
     else takeUp(start, context.store.signal(task.id, { type: "start" }));
   }
   return true;
+}
+
+async function rehearse(start: Start): Promise<void> {
+  const { context, flow, spec } = start;
+  try {
+    const { problems } = await rehearseBacklog(context, spec, flow, { isDryRun: false });
+    start.setupFault = problems.find(({ code }) => code === "setup_failed");
+  } catch (error) {
+    // The tasks will meet the same fault, and say so.
+    if (!flow.signal.aborted) context.deps.logger.info(`The rehearsal did not end: ${messageOf(error)}`);
+  }
 }
 
 async function begin(start: Start): Promise<void> {
@@ -144,6 +166,7 @@ async function begin(start: Start): Promise<void> {
   store.transaction(() => {
     for (const { id } of ours) store.signal(id, { type: "unblock" });
   });
+  if (!spec.only && store.all().some(({ state }) => state.is === "todo")) start.rehearsed = rehearse(start);
 }
 
 function showProgress({ context, flow, taken }: Start): void {
@@ -212,7 +235,17 @@ async function run(context: BacklogContext, flow: Flow): Promise<void> {
   }
   const wake = (): void => woken.resolve();
   const { costs } = readSpending(flow.journal);
-  const start: Start = { context, flow, spec, costs, taken: new Set(), blockedAccounts: new Map(), faults: [], wake };
+  const start: Start = {
+    context,
+    flow,
+    spec,
+    costs,
+    taken: new Set(),
+    blockedAccounts: new Map(),
+    rehearsed: Promise.resolve(),
+    faults: [],
+    wake,
+  };
   const stopWatching = watchTasks(context, flow.signal, wake);
   const letSleep = keepAwake(context, flow.env);
   try {
@@ -223,7 +256,7 @@ async function run(context: BacklogContext, flow: Flow): Promise<void> {
     claim.isEnding = true;
     stopWatching();
     for (const { controller } of context.atWork.values()) controller.abort();
-    await Promise.all([letSleep(), ...Array.from(context.atWork.values(), ({ done }) => done)]);
+    await Promise.all([letSleep(), start.rehearsed, ...Array.from(context.atWork.values(), ({ done }) => done)]);
     // When only the service stops, its runs and landings stay as they are, for the next one.
     const isCanceled = flow.signal.reason?.code === "canceled";
     const putAllBack = Promise.all(Array.from(isCanceled ? start.taken : [], (id) => putBack(context, id)));

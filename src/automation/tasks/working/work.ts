@@ -28,7 +28,7 @@ function hasSession({ deps }: BacklogContext, { sessionId }: TaskRecord): boolea
   return state !== undefined && state !== "discarded";
 }
 
-function blockOrFail(error: ErrorBody): TaskSignal {
+export function blockOrFail(error: ErrorBody): TaskSignal {
   if (!BLOCKING_FAULTS.has(error.code)) return { type: "fail", error };
   const remedy = `${error.remedy.replace(/ ?Then run `giga retry`\./, "")} Then run \`giga task start\`.`;
   return { type: "block", error: { ...error, remedy } };
