@@ -21,7 +21,7 @@ const deferCommandersProcesses = {
 const deferCatalog = {
   name: "defer-catalog",
   renderChunk: (code: string) => ({
-    code: code.replace(/require\("\.\/catalog-of-messages-[^"]+"\)/, "({ get render() { return $&.render } })"),
+    code: code.replace(/require\(.\.\/catalog-of-messages-[^)]+\)/, "({ get render() { return $&.render } })"),
     map: null,
   }),
 };

@@ -7,6 +7,7 @@ import type { Clock } from "../core/clock.ts";
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";
 import type { Logger } from "../core/instrumentation.ts";
+import { complaint } from "../core/problems.ts";
 import type { Environments, Execution } from "../execution/api.ts";
 import type { Projects } from "../projects/api.ts";
 import type { Runtime } from "../runtime/api.ts";
@@ -52,7 +53,7 @@ export const Automation = z.object({
 });
 export type Automation = z.infer<typeof Automation>;
 
-export const Name = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u, "must be letters, digits and dashes");
+export const Name = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u, complaint("complaint.name"));
 
 /** YAML reads `3` and `true` as a number and a boolean, and a person who wrote them as text means text. */
 export const Scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);

@@ -2,6 +2,7 @@ import { EventEmitter } from "node:events";
 import { isFinal } from "../contracts/execution.ts";
 import { abortable, deferred } from "../core/concurrency.ts";
 import { idRange, theOnly } from "../core/ids.ts";
+import { say } from "../core/messages/say.ts";
 import type { Records } from "../runtime/api.ts";
 import { Automation, type AutomationKind } from "./models.ts";
 
@@ -41,9 +42,7 @@ export function createStore(records: Records): Store {
   }
 
   function get(typed: string): Automation {
-    const message = `${typed} does not name one workflow, arena or evaluation.`;
-    const remedy = "See `giga workflow history`, `giga arena history` or `giga eval history`.";
-    return theOnly(table.inRange(idRange("auto", typed)), { none: message, several: message, remedy });
+    return theOnly(table.inRange(idRange("auto", typed)), () => say("automation.unknownId", { typed }));
   }
 
   const watch: Store["watch"] = (listener) => {

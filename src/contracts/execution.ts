@@ -1,9 +1,10 @@
 import * as z from "zod";
+import { complaint } from "../core/problems.ts";
 import { Attachment } from "./attachments.ts";
 import { ExtensionName, GivenSkill } from "./extensions.ts";
 import { Action, Decision, Mode, Profile } from "./permissions.ts";
 import { Proof } from "./proof.ts";
-import { AbsolutePath, ErrorDetail } from "./serialization.ts";
+import { AbsolutePath, ErrorDetail, Message } from "./serialization.ts";
 
 export const MAX_PROMPT_LENGTH = 1_000_000;
 export const MAX_TITLE_LENGTH = 200;
@@ -21,12 +22,12 @@ export function isFinal(status: RunStatus): status is FinalStatus {
 export const Prompt = z
   .string()
   .max(MAX_PROMPT_LENGTH, `is longer than the limit of ${MAX_PROMPT_LENGTH} characters`)
-  .refine((text) => text.trim() !== "", "is empty");
+  .refine((text) => text.trim() !== "", complaint("complaint.empty"));
 
-export const ShellCommand = z.string().trim().min(1, "is empty").max(16_384);
+export const ShellCommand = z.string().trim().min(1, complaint("complaint.empty")).max(16_384);
 
 // These reach an agent's command line, so they must not read as a flag.
-export const SettingName = z.string().regex(/^[^\s-]\S{0,199}$/, "must be one word that does not start with a dash");
+export const SettingName = z.string().regex(/^[^\s-]\S{0,199}$/, complaint("complaint.settingName"));
 
 const Successor = z.object({
   agent: SettingName,
@@ -55,6 +56,7 @@ export const RunSettings = z.object({
     .describe("The saved agent that these settings came from; `agent` is then its harness"),
   instructions: z.string().max(100_000).optional(),
   routing: z.string().optional().describe("Why `auto` chose this agent"),
+  routingMessage: Message.optional(),
   onLimit: SettingName.optional().describe(
     "At a usage limit: `fail` (the default), `wait`, or the agent that takes over",
   ),
@@ -91,10 +93,10 @@ const Program = z
     z
       .string()
       .max(131_072)
-      .regex(/^[^\0]*$/, "must be text"),
+      .regex(/^[^\0]*$/, complaint("complaint.text")),
   )
   .max(4096)
-  .refine(([name]) => Boolean(name), "is empty");
+  .refine(([name]) => Boolean(name), complaint("complaint.empty"));
 
 /** Which of the three kinds of work a run is. All go through one queue, one inbox and one audit. */
 export const WorkOrder = z.object({
@@ -103,6 +105,7 @@ export const WorkOrder = z.object({
   setup: z.boolean().optional().describe("The command first runs the project's set-up again"),
   prove: z.boolean().optional().describe("The command tries the change's tests without the rest of the change"),
   step: z.boolean().optional().describe("A command or question that an automation started, and that only it repeats"),
+  label: Message.optional().describe("What GigaLoom calls a command that it started. `prompt` has the English"),
   startsAtChecks: z.boolean().optional().describe("The turn goes on from one that was cut short in its checks"),
   defaulted: z
     .array(z.enum(["checks", "fixAttempts", "permissions"]))
@@ -156,7 +159,7 @@ export const CommandRequest = z.strictObject({
     variables: true,
   }).shape,
   ...WorkOrder.pick({ program: true, setup: true, prove: true, step: true }).shape,
-  label: z.string().optional().describe("What the session's history calls it"),
+  label: z.union([z.string(), Message]).optional().describe("What the session's history calls it"),
 });
 export type CommandRequest = z.infer<typeof CommandRequest>;
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Environment } from "../core/environment.ts";
+import { complaint } from "../core/problems.ts";
 import { type Action, type Decision, Rule } from "./permissions.ts";
 import type { Spawn } from "./processes.ts";
 
@@ -7,7 +8,7 @@ import type { Spawn } from "./processes.ts";
 export const ExtensionName = z
   .string()
   .max(64)
-  .regex(/^[a-z0-9]+(-[a-z0-9]+)*$/, "must be lowercase letters and digits, with single hyphens between them");
+  .regex(/^[a-z0-9]+(-[a-z0-9]+)*$/, complaint("complaint.extensionName"));
 
 /** An MCP server as an agent is told of it: always our relay, which holds the secrets and asks the policy. */
 export interface McpEndpoint {
@@ -54,25 +55,23 @@ export interface SkillAccess {
 const Text = z
   .string()
   .max(16_384)
-  .regex(/^[^\0]*$/, "must be text");
+  .regex(/^[^\0]*$/, complaint("complaint.text"));
 
 export const McpServer = z
   .strictObject({
     name: ExtensionName.max(32),
     command: z.array(Text).min(1).max(200).optional().describe("A program that speaks MCP on its standard streams"),
     env: z.record(z.string().regex(/^[A-Za-z_]\w*$/), Text).default({}),
-    url: Text.regex(/^(https?:\/\/[^\s/]|\$\{)\S*$/, "must be an http or https address").optional(),
+    url: Text.regex(/^(https?:\/\/[^\s/]|\$\{)\S*$/, complaint("complaint.webAddress")).optional(),
     transport: z.enum(["http", "sse"]).optional().describe("For a URL; http by default"),
-    headers: z
-      .record(z.string().regex(/^[\w-]+$/), Text.regex(/^[ -~]*$/, "must be one line of plain text"))
-      .default({}),
+    headers: z.record(z.string().regex(/^[\w-]+$/), Text.regex(/^[ -~]*$/, complaint("complaint.oneLine"))).default({}),
     startSeconds: z.number().positive().max(3600).optional().describe("By default, service.start_seconds"),
     tools: z
       .record(Rule.shape.pattern.unwrap(), Rule.shape.effect)
       .default({})
       .describe("By tool name; * is a wildcard"),
   })
-  .refine(({ command, url }) => !command !== !url && command?.[0] !== "", "needs a command or a URL, and not both");
+  .refine(({ command, url }) => !command !== !url && command?.[0] !== "", complaint("complaint.commandOrUrl"));
 export type McpServer = z.infer<typeof McpServer>;
 
 /** A variable, `file:PATH` or `keychain:NAME` in a server's settings. Its groups are the kind, the name and a default. */

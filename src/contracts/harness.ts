@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Environment } from "../core/environment.ts";
+import type { Advice } from "../core/messages/say.ts";
 import type { Enclosure } from "./attachments.ts";
 import type { EventBody } from "./events.ts";
 import type { Usage } from "./execution.ts";
@@ -121,8 +122,8 @@ export interface Harness {
   kind: "builtin" | "added" | "plugin" | "scripted";
   /** The program and its arguments; empty when the harness starts none. */
   command: readonly string[];
-  installHint: string;
-  signInHint: string;
+  installHint: Hint;
+  signInHint: Hint;
   capabilities: Capabilities;
   /** Project files and folders through which this agent would run the project's code. */
   projectFiles: readonly string[];
@@ -157,3 +158,8 @@ export interface Harness {
   sandbox?: SandboxSupport;
   connect(launch: Launch): Promise<AgentConnection>;
 }
+
+/** A plugin gives plain words. Ours come from the catalog, when they are needed. */
+export type Hint = string | (() => Advice);
+
+export const adviceOf = (hint: Hint): Advice => (typeof hint === "string" ? { message: "", remedy: hint } : hint());

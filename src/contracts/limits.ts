@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { GigaError } from "../core/errors.ts";
+import { joined, type Message, say } from "../core/messages/say.ts";
 
 /** A period for which an account has an allowance, as its agent reports it. */
 export const UsageWindow = z.object({
@@ -22,12 +23,8 @@ export class UsageLimit extends GigaError {
   /** In milliseconds since 1970, where the provider said when. */
   readonly resetsAt: number | undefined;
 
-  constructor(message: string, resetsAt: number | undefined) {
-    super("rate_limited", {
-      message,
-      remedy:
-        "Wait and `giga retry`, or let another agent go on: `giga handoff --agent ID`. --on-limit does either for you.",
-    });
+  constructor(limit: Message, resetsAt: number | undefined) {
+    super("rate_limited", joined([limit, say("agents.waitOrHandOver")]));
     this.resetsAt = resetsAt;
   }
 }

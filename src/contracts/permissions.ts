@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Message } from "./serialization.ts";
 
 export const Mode = z.enum(["edit", "plan", "read"]);
 export type Mode = z.infer<typeof Mode>;
@@ -18,6 +19,7 @@ export const Action = z.object({
   paths: z.array(z.string()).optional(),
   patch: z.string().optional(),
   detail: z.string().optional().describe("The agent's reason, or the tool's arguments"),
+  detailMessage: Message.optional().describe("Set when the reason is GigaLoom's own"),
   leavesSandbox: z.boolean().optional(),
 });
 export type Action = z.infer<typeof Action>;

@@ -1,13 +1,14 @@
 import * as z from "zod";
 import type { Environment } from "../core/environment.ts";
+import { complaint } from "../core/problems.ts";
 import { ExtensionName, McpServer } from "./extensions.ts";
 import { VariableName } from "./secrets.ts";
 import { AbsolutePath, WebAddress } from "./serialization.ts";
 
-const Checksum = z.string().regex(/^[0-9a-f]{64}$/i, "must be a SHA-256 in hex");
+const Checksum = z.string().regex(/^[0-9a-f]{64}$/i, complaint("complaint.checksum"));
 
 // These reach a command line, so they must not read as a flag.
-const Operand = z.string().regex(/^[^\s-][^\0\n]*$/, "must not be empty or start with a dash");
+const Operand = z.string().regex(/^[^\s-][^\0\n]*$/, complaint("complaint.operand"));
 
 /** Where a package's files come from. */
 export const Origin = z.discriminatedUnion("type", [

@@ -1,4 +1,5 @@
 import type { Environment } from "../core/environment.ts";
+import type { Message } from "../core/messages/say.ts";
 import type { RunSettings } from "./execution.ts";
 
 /** Where an agent sends its model requests instead of to its own provider. */
@@ -23,7 +24,7 @@ export interface RouteGrant {
   /** Holds the provider's secret, if that is a variable. */
   env: Environment;
   onUsage?(usage: MeteredRequest): void;
-  onNotice?(code: string, message: string): void;
+  onNotice?(code: string, message: Message): void;
   /** The provider answered 429, and no fallback took over. `waitMs` is from its Retry-After. */
   onLimit?(answer: { text: string; waitMs: number | undefined }): void;
 }

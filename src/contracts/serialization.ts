@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { complaint } from "../core/problems.ts";
 
 export const Message = z.object({
   message: z.string(),
@@ -21,6 +22,6 @@ export function wholePage<Item>(items: Item[]): Page<Item> {
   return { items, nextCursor: null };
 }
 
-export const AbsolutePath = z.string().regex(/^\/[^\0]*$/, "must be an absolute path");
+export const AbsolutePath = z.string().regex(/^\/[^\0]*$/, complaint("complaint.absolutePath"));
 
-export const WebAddress = z.url({ protocol: /^https?$/, error: "must be an http or https address" });
+export const WebAddress = z.url({ protocol: /^https?$/, error: complaint("complaint.webAddress") });

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { complaint } from "../core/problems.ts";
 import { RunSettings, SettingName, ShellCommand } from "./execution.ts";
 import { Profile, Rule } from "./permissions.ts";
 import { SecretReference } from "./secrets.ts";
@@ -6,7 +7,7 @@ import { AbsolutePath, WebAddress } from "./serialization.ts";
 
 const SandboxConfig = z.strictObject({
   env: z
-    .array(z.string().regex(/^[A-Za-z_]\w*$/, "must be a variable's name, without its value"))
+    .array(z.string().regex(/^[A-Za-z_]\w*$/, complaint("complaint.variableWithoutValue")))
     .default([])
     .describe("Variables that are passed into the sandbox, besides those that are known to be harmless"),
 });
@@ -119,7 +120,7 @@ export type ServiceConfig = z.infer<typeof ServiceConfig>;
 const ClusterConfig = z.strictObject({
   temporal: z
     .string()
-    .regex(/^\S+:\d+$/, "must be HOST:PORT")
+    .regex(/^\S+:\d+$/, complaint("complaint.hostAndPort"))
     .optional()
     .describe("Temporal's address, for runs on workers"),
   namespace: z.string().default("default").describe("Temporal's namespace"),
@@ -140,7 +141,7 @@ const people = z.array(z.string()).default([]);
 const TeamConfig = z.strictObject({
   origin: z
     .string()
-    .regex(/^https:\/\/[^\s/@?#]+$/, "must be an https address with no path")
+    .regex(/^https:\/\/[^\s/@?#]+$/, complaint("complaint.httpsOrigin"))
     .optional()
     .describe("The address at which the team reaches this service"),
   issuer: WebAddress.optional().describe("The OpenID Connect provider"),

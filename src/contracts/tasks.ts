@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { complaint } from "../core/problems.ts";
 import { CheckResult, MAX_TITLE_LENGTH, Prompt, RunRequest, RunStatus } from "./execution.ts";
 import { TestsVerdict, TouchedFile } from "./proof.ts";
 import { ErrorDetail } from "./serialization.ts";
@@ -6,9 +7,7 @@ import { Totals } from "./workspace.ts";
 
 export const MAX_TASKS = 10_000;
 
-export const TaskId = z
-  .string()
-  .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u, "must be up to 64 letters, digits and dashes");
+export const TaskId = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u, complaint("complaint.taskName"));
 
 export const TaskStatus = z.enum(["todo", "running", "waiting", "staged", "accepted", "blocked", "failed", "dropped"]);
 export type TaskStatus = z.infer<typeof TaskStatus>;

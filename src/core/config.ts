@@ -1,8 +1,10 @@
 import { parse, TomlError } from "smol-toml";
 import type * as z from "zod";
-import { GigaError } from "./errors.ts";
+import { faultAt } from "./errors.ts";
 import { readUsersText } from "./files.ts";
-import { commandWithNoBreakSpace, FENCE, fenceLine, NO_BREAK_SPACE } from "./pasted-text.ts";
+import { joined, type Message, say } from "./messages/say.ts";
+import { commandWithNoBreakSpace, fenceLine } from "./pasted-text.ts";
+import { complaintOf } from "./problems.ts";
 import { lineOf } from "./toml-edit.ts";
 
 /** Reads a TOML file that a user wrote. A missing file is an empty one; an error names the line and field. */
@@ -15,32 +17,25 @@ export function parseConfig<T>(path: string, text: string, schema: z.ZodType<T>)
   if (result.success) {
     const command = commandWithNoBreakSpace(result.data);
     if (!command) return result.data;
-    throw new GigaError("invalid_config", {
-      message: `${path}:${lineOf(text, command)}: ${command.join(".")}: ${NO_BREAK_SPACE.problem}`,
-      remedy: NO_BREAK_SPACE.remedy,
-    });
+    throw faultAt(path, lineOf(text, command), say("input.noBreakSpaceInCommand", { field: command.join(".") }));
   }
 
   const [issue] = result.error.issues;
   const unknownKey = issue?.code === "unrecognized_keys" ? issue.keys[0] : undefined;
   const field = [...(issue?.path ?? []), ...(unknownKey ? [unknownKey] : [])].map(String);
-  throw new GigaError("invalid_config", {
-    message: `${path}:${lineOf(text, field)}: ${field.join(".")}: ${unknownKey ? "no such setting" : issue?.message}`,
-    remedy: "Correct that line. The settings are listed in docs/configuration.md.",
-  });
+  const problem = unknownKey ? say("input.noSuchSetting") : complaintOf(issue);
+  throw faultAt(path, lineOf(text, field), say("input.wrongSetting", { field: field.join("."), problem }));
 }
 
 /** For a file that did not parse. */
 export function refuseFence(path: string, text: string): void {
   const line = fenceLine(text.split("\n"));
-  if (line > 0) {
-    throw new GigaError("invalid_config", { message: `${path}:${line}: ${FENCE.problem}`, remedy: FENCE.remedy });
-  }
+  if (line > 0) throw faultAt(path, line, say("input.codeFence"));
 }
 
-function unseenFaultIn(line: string): string | undefined {
-  if (line.includes("\u00a0")) return "this has a no-break space.";
-  return /\r./s.test(line) ? "this has a bare carriage return for a line ending." : undefined;
+function unseenFaultIn(line: string): Message | undefined {
+  if (line.includes("\u00a0")) return say("input.noBreakSpace");
+  return /\r./s.test(line) ? say("input.bareReturn") : undefined;
 }
 
 export function parseToml(path: string, text: string): unknown {
@@ -50,9 +45,9 @@ export function parseToml(path: string, text: string): unknown {
     if (!(error instanceof TomlError)) throw error;
     refuseFence(path, text);
     const unseen = unseenFaultIn(text.split("\n")[error.line - 1] ?? "");
-    throw new GigaError("invalid_config", {
-      message: `${path}:${error.line}: ${unseen ?? error.message.split("\n")[0]}`,
-      remedy: 'Correct that line. Text needs straight quotes, as in agent = "codex".',
-    });
+    const [first = ""] = error.message.split("\n");
+    const problem =
+      unseen ?? say("input.tomlSyntax", { text: first, detail: first.replace(/^Invalid TOML document: /, "") });
+    throw faultAt(path, error.line, joined([problem, say("input.correctToml")]));
   }
 }

@@ -1,6 +1,7 @@
 import type { Environment } from "./environment.ts";
-import { GigaError } from "./errors.ts";
+import { GigaError, Reason } from "./errors.ts";
 import { parseJson } from "./json-codec.ts";
+import { say } from "./messages/say.ts";
 import { fetchWith, reasonOf } from "./network.ts";
 
 const TIMEOUT_MS = 10 * 60 * 1000;
@@ -13,26 +14,23 @@ export async function download(url: string, env: Environment, maxBytes: number):
     const response = await fetchWith(env, SILENCE_MS)(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (!response.ok) {
       await response.body?.cancel();
-      throw new Error(`it answered ${response.status}`);
+      throw new Reason(say("system.answeredStatus", { status: response.status }));
     }
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of response.body ?? []) {
       size += chunk.length;
-      if (size > maxBytes) throw new Error(`it is larger than ${maxBytes / 2 ** 20} MiB`);
+      if (size > maxBytes) throw new Reason(say("system.downloadTooLarge", { max: maxBytes / 2 ** 20 }));
       chunks.push(chunk);
     }
     return Buffer.concat(chunks);
   } catch (error) {
-    throw new GigaError("download_failed", {
-      message: `${url} could not be fetched: ${reasonOf(error)}.`,
-      remedy: "Check the address and your connection, then try again.",
-    });
+    throw new GigaError("download_failed", say("system.downloadFailed", { url, reason: reasonOf(error) }));
   }
 }
 
 export async function downloadJson(url: string, env: Environment): Promise<unknown> {
   const value = parseJson(new TextDecoder().decode(await download(url, env, MAX_JSON_BYTES)));
   if (value !== undefined) return value;
-  throw new GigaError("download_failed", { message: `${url} did not answer with JSON.`, remedy: "Check the address." });
+  throw new GigaError("download_failed", say("system.notJson", { url }));
 }

@@ -1,4 +1,4 @@
-import type { Advice, Message } from "./messages/say.ts";
+import { type Advice, joined, type Message, say } from "./messages/say.ts";
 export const EXIT = {
   ok: 0,
   checkFailed: 1,
@@ -112,6 +112,34 @@ export const refusal = (why: Advice | string, remedy = ""): GigaError =>
 export const invalidInput = (why: Advice | string, remedy = ""): GigaError =>
   new GigaError("invalid_input", typeof why === "string" ? { message: why, remedy } : why);
 
+/** A fault in a file that a user wrote. */
+export const faultAt = (path: string, line: number, problem: Advice): GigaError =>
+  new GigaError("invalid_config", say("input.faultAt", { path, line, problem }));
+
+/** For a constant, which is made at start-up: the catalog is not read until its words are. */
+export function constantError(code: ErrorCode, words: () => Advice): GigaError {
+  const error = new GigaError(code, { message: "", remedy: "" });
+  for (const key of ["message", "remedy", "id", "params"] as const) {
+    Object.defineProperty(error, key, { get: () => words()[key] });
+  }
+  return error;
+}
+
+/** Thrown to a caller that puts it into a sentence of its own, with `whyOf`. */
+export class Reason extends Error {
+  readonly why: Message;
+
+  constructor(why: Message) {
+    super(why.message);
+    this.why = why;
+  }
+}
+
+export function whyOf(error: unknown): Message {
+  if (error instanceof GigaError) return error.toJSON();
+  return error instanceof Reason ? error.why : { message: messageOf(error) };
+}
+
 function knownCode(code: string): ErrorCode {
   return Object.hasOwn(CODES, code) ? (code as ErrorCode) : "internal";
 }
@@ -141,34 +169,24 @@ const STORAGE_FAULT = /^(ENOSPC|EFBIG|EDQUOT|EROFS|EACCES|EPERM|EIO)\b|disk is f
 // The read model mends itself, so damage that gets this far is in the queue.
 const DATABASE_DAMAGE = /database disk image is malformed|malformed database schema|file is not a database/;
 
-export const REPAIR_QUEUE = "`giga doctor --fix` keeps what can still be read of it. Sessions are not in that file.";
+export const repairQueue = (): Advice => say("system.repairQueue");
 
 export function toGigaError(error: unknown): GigaError {
   if (error instanceof GigaError) return error;
   if (STORAGE_FAULT.test(messageOf(error))) {
     return new GigaError("storage_failed", {
-      message: `The disk refused a read or write: ${messageOf(error)}`,
-      remedy: "If it is full, `giga clean` frees space. Otherwise fix the folder's permissions. Then try again.",
+      ...say("system.diskRefused", { detail: messageOf(error) }),
       cause: error,
     });
   }
   if (systemCodeOf(error) === "ENAMETOOLONG") {
-    return new GigaError("invalid_input", {
-      message: `A name is too long for a file: ${messageOf(error)}`,
-      remedy: "Give a shorter path.",
-      cause: error,
-    });
+    return new GigaError("invalid_input", { ...say("system.nameTooLong", { detail: messageOf(error) }), cause: error });
   }
   if (DATABASE_DAMAGE.test(messageOf(error))) {
     return new GigaError("damaged", {
-      message: `runtime.sqlite in the data folder is damaged: ${messageOf(error)}`,
-      remedy: REPAIR_QUEUE,
+      ...joined([say("system.queueDamaged", { detail: messageOf(error) }), repairQueue()]),
       cause: error,
     });
   }
-  return new GigaError("internal", {
-    message: `GigaLoom hit a bug: ${messageOf(error)}`,
-    remedy: "Please report it, with the output of `giga service logs`.",
-    cause: error,
-  });
+  return new GigaError("internal", { ...say("system.bug", { detail: messageOf(error) }), cause: error });
 }

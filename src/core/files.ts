@@ -13,7 +13,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { GigaError, systemCodeOf } from "./errors.ts";
+import { faultAt, systemCodeOf } from "./errors.ts";
+import { say } from "./messages/say.ts";
 
 export function isMissing(error: unknown): boolean {
   return ["ENOENT", "ENOTDIR"].includes(systemCodeOf(error) ?? "");
@@ -42,10 +43,7 @@ const isText = (bytes: Buffer): boolean => isUtf8(bytes) && !bytes.includes(0);
 export function decodeUsersText(path: string, bytes: Buffer): string {
   if (isText(bytes)) return new TextDecoder().decode(bytes);
   const lines = bytes.toString("latin1").split("\n");
-  throw new GigaError("invalid_config", {
-    message: `${path}:${lines.findIndex((line) => !isText(Buffer.from(line, "latin1"))) + 1}: this is not UTF-8 text.`,
-    remedy: "Save it as UTF-8.",
-  });
+  throw faultAt(path, lines.findIndex((line) => !isText(Buffer.from(line, "latin1"))) + 1, say("input.notUtf8"));
 }
 
 export function readUsersText(path: string): string | undefined {

@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
 import { GigaError } from "./errors.ts";
+import type { Advice } from "./messages/say.ts";
 
 // Crockford's base 32, which leaves out the letters that read as digits.
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
@@ -30,10 +31,9 @@ export function derivedId(kind: IdKind, source: string): string {
   return spell(kind, createHash("sha256").update(source).digest().subarray(0, 12));
 }
 
-/** The one thing that what a user typed can mean. The messages say that it means nothing, or more than one thing. */
-export function theOnly<T>(matches: readonly T[], say: { none: string; several: string; remedy: string }): T {
+/** The one thing that what a user typed can mean. `why` says that it means nothing, or more than one thing. */
+export function theOnly<T>(matches: readonly T[], why: (isAmbiguous: boolean) => Advice): T {
   const [found, other] = matches;
   if (found !== undefined && other === undefined) return found;
-  const message = found === undefined ? say.none : say.several;
-  throw new GigaError(found === undefined ? "not_found" : "ambiguous_id", { message, remedy: say.remedy });
+  throw new GigaError(found === undefined ? "not_found" : "ambiguous_id", why(found !== undefined));
 }

@@ -4,6 +4,8 @@ import type * as z from "zod";
 import { GigaError } from "./errors.ts";
 import { readTextIfPresent, writeAtomically } from "./files.ts";
 import { parseJson } from "./json-codec.ts";
+import { say } from "./messages/say.ts";
+import { complaintOf } from "./problems.ts";
 
 export interface JsonStore<T> {
   read(): T;
@@ -18,10 +20,10 @@ export function openJsonStore<T>(path: string, schema: z.ZodType<T>, empty: T): 
       const result = schema.safeParse(text === undefined ? empty : parseJson(text));
       if (result.success) return result.data;
       const [issue] = result.error.issues;
-      throw new GigaError("invalid_config", {
-        message: `${path} cannot be read: ${issue?.path.join(".")} ${issue?.message}`,
-        remedy: "Correct it, or move it aside.",
-      });
+      throw new GigaError(
+        "invalid_config",
+        say("input.storeUnreadable", { path, field: issue?.path.join("."), problem: complaintOf(issue) }),
+      );
     },
     write(value) {
       mkdirSync(dirname(path), { recursive: true });

@@ -1,8 +1,9 @@
+import { say } from "./messages/say.ts";
 // Its default build loads its own parts in a way that cannot be bundled.
 
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
 import { refuseFence } from "./config.ts";
-import { GigaError } from "./errors.ts";
+import { faultAt } from "./errors.ts";
 
 /** Reads JSON that a user wrote, with comments and trailing commas. An error names the line. */
 export function parseJsonc(path: string, text: string): unknown {
@@ -11,10 +12,8 @@ export function parseJsonc(path: string, text: string): unknown {
   const [first] = errors;
   if (!first) return value;
   refuseFence(path, text);
-  throw new GigaError("invalid_config", {
-    message: `${path}:${text.slice(0, first.offset).split("\n").length}: this is not JSON (${printParseErrorCode(first.error)}).`,
-    remedy: "Correct that line. Text needs straight quotes.",
-  });
+  const line = text.slice(0, first.offset).split("\n").length;
+  throw faultAt(path, line, say("input.notJson", { detail: printParseErrorCode(first.error) }));
 }
 
 /** Sets a value, or removes it when that is undefined. */

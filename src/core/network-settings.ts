@@ -1,5 +1,6 @@
 import { type Environment, pickEnvironment } from "./environment.ts";
 import { GigaError } from "./errors.ts";
+import { say } from "./messages/say.ts";
 
 const NETWORK_VARIABLE =
   /^((https?|all|no)_proxy|NODE_EXTRA_CA_CERTS|NODE_USE_(ENV_PROXY|SYSTEM_CA)|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE)$/i;
@@ -30,10 +31,7 @@ function proxyIn(env: Environment, name: string): string {
   const url = value === "" || value.includes("://") ? value : `http://${value}`;
   if (url === "" || URL.canParse(url)) return url;
   // The value is left out, since it may hold a password.
-  throw new GigaError("invalid_config", {
-    message: `${name} is not an address.`,
-    remedy: "Write it as http://USER:PASSWORD@HOST:PORT, with any #, / or ? in the password percent-encoded.",
-  });
+  throw new GigaError("invalid_config", say("input.notAddress", { name }));
 }
 
 export function networkSettingsOf(env: Environment): NetworkSettings {

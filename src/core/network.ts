@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import type { Dispatcher } from "undici";
 import type { Environment } from "./environment.ts";
-import { messageOf, systemCodeOf } from "./errors.ts";
+import { messageOf, Reason, systemCodeOf } from "./errors.ts";
+import { type Message, say } from "./messages/say.ts";
 import { type NetworkSettings, networkSettingsOf } from "./network-settings.ts";
 
 const MAX_DISPATCHERS = 50;
@@ -57,14 +58,15 @@ function rootCause(error: unknown): unknown {
 }
 
 /** Why a request failed, as the end of a sentence. A proxy's or a certificate's fault names the variable to mend. */
-export function reasonOf(error: unknown): string {
+export function reasonOf(error: unknown): Message {
+  if (error instanceof Reason) return error.why;
   const cause = rootCause(error);
   const code = systemCodeOf(cause) ?? "";
   const message = messageOf(cause) || code;
   if (UNTRUSTED_CERTIFICATE.test(code)) {
-    return "its certificate comes from an authority that is not trusted (name that authority's file in NODE_EXTRA_CA_CERTS)";
+    return say("system.untrustedCertificate");
   }
   const status = PROXY_REFUSAL.exec(message)?.slice(1).find(Boolean);
-  if (status === "407") return "the proxy wants a valid user name and password (put them in HTTPS_PROXY)";
-  return status ? `the proxy answered ${status} (NO_PROXY lists the hosts to reach without it)` : message;
+  if (status === "407") return say("system.proxyWantsLogin");
+  return status ? say("system.proxyRefused", { status }) : { message };
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import type { Environment } from "./environment.ts";
 import { GigaError, messageOf } from "./errors.ts";
+import { say } from "./messages/say.ts";
 import { createRedactor, secretsIn } from "./redaction.ts";
 import { truncate } from "./text.ts";
 
@@ -19,12 +20,10 @@ export async function installFromNpm(spec: string, folder: string, env: Environm
     env,
     timeout: TIMEOUT_MS,
   }).catch((error: unknown) => {
-    throw new GigaError("download_failed", {
-      message: createRedactor(secretsIn(env)).text(
-        `npm could not install ${spec}: ${truncate(messageOf(error).replace(/^Command failed.*\n/, ""), 600)}`,
-      ),
-      remedy: "Check the package's name, and that `npm` is on PATH and can reach its registry.",
-    });
+    const redactor = createRedactor(secretsIn(env));
+    const output = redactor.text(messageOf(error).replace(/^Command failed.*\n/, ""));
+    const failed = say("system.npmFailed", { spec, output: truncate(output, 600) });
+    throw new GigaError("download_failed", redactor.value(failed));
   });
   const [name = ""] = Object.keys(JSON.parse(readFileSync(manifest, "utf8")).dependencies ?? {});
   return join(folder, "node_modules", name);

@@ -2,16 +2,6 @@ import { isRecord } from "./json-codec.ts";
 
 // What comes along when a file is copied from a chat or a web page.
 
-export const FENCE = {
-  problem: "this is a Markdown code fence, which is not part of the format.",
-  remedy: "Keep only what is between the fences.",
-};
-
-export const NO_BREAK_SPACE = {
-  problem: "this command has a no-break space, which the shell reads as part of a word.",
-  remedy: "Replace it with a plain space, or put it in quotes if it is meant.",
-};
-
 const COMMAND_FIELD = /^(run|command|checks|setup|preview)$/;
 const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"/gs;
 

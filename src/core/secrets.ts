@@ -1,13 +1,18 @@
 import type { Environment } from "./environment.ts";
 import { GigaError, messageOf } from "./errors.ts";
 import { readTextIfPresent } from "./files.ts";
+import { joined, type Message, say } from "./messages/say.ts";
 import { createRedactor, REDACTED } from "./redaction.ts";
 
 type Reference = { env: string } | { file: string } | { keychain: string };
 
-export function describeSecret(reference: Reference): string {
-  if ("env" in reference) return `the variable ${reference.env}`;
-  return "file" in reference ? `the file ${reference.file}` : `the keychain entry gigaloom/${reference.keychain}`;
+export function describeSecret(reference: Reference): Message {
+  if ("env" in reference) return say("input.secretVariable", { name: reference.env });
+  const place =
+    "file" in reference
+      ? say("input.secretFile", { file: reference.file })
+      : say("input.secretKeychain", { name: reference.keychain });
+  return joined([place, say("input.putKeyThere")]);
 }
 
 async function lookUp(reference: Reference, env: Environment): Promise<string | null | undefined> {
@@ -18,16 +23,18 @@ async function lookUp(reference: Reference, env: Environment): Promise<string | 
 }
 
 export async function resolveSecret(reference: Reference, env: Environment): Promise<string> {
-  let why = "is not set";
+  let detail: string | undefined;
   const found = await lookUp(reference, env).catch((error) => {
-    why = `cannot be read (${messageOf(error).split("\n")[0]})`;
+    [detail] = messageOf(error).split("\n");
   });
   const secret = found?.trim();
   if (secret && !/[^\x20-\x7e]/.test(secret)) return secret;
-  throw new GigaError("secret_unavailable", {
-    message: `The secret in ${describeSecret(reference)} ${secret ? "is not one line of plain text" : why}.`,
-    remedy: "env" in reference ? `Export ${reference.env} where you run giga.` : "Put the key there, and nothing else.",
-  });
+  const absence = detail === undefined ? "unset" : "unreadable";
+  const place = describeSecret(reference);
+  throw new GigaError(
+    "secret_unavailable",
+    say("input.secretUnavailable", { place, fault: secret ? "malformed" : absence, detail }),
+  );
 }
 
 /** A well-known kind of key, or a long run of letters and digits that nobody would type as a name. */
@@ -39,10 +46,7 @@ function looksLikeKey(name: string): boolean {
 /** A key that is pasted where its variable's name belongs would be stored and shown. The message leaves it out. */
 export function refuseKeysAsNames(names: readonly string[]): void {
   if (!names.some(looksLikeKey)) return;
-  throw new GigaError("invalid_input", {
-    message: "That looks like a key itself, and keys are not stored.",
-    remedy: "Export the key in a variable, such as MY_API_KEY, and give that variable's name.",
-  });
+  throw new GigaError("invalid_input", say("input.keyAsName"));
 }
 
 const SECRET_WORD = "key|token|secret|password|passwd|credentials?|authorization|cookie|[_-]pat";
@@ -66,9 +70,5 @@ export function replaceSecrets(text: string, replacement: (name: string) => stri
 export function refuseSecretsIn(addresses: readonly string[]): void {
   const redactor = createRedactor([]);
   if (addresses.every((address) => redactor.text(replaceSecrets(address, () => REDACTED)) === address)) return;
-  throw new GigaError("invalid_input", {
-    message: "That address holds a password or a key, and those are not stored.",
-    remedy:
-      "Leave it out of the address. A provider takes its key from a variable, and git from its credential helper.",
-  });
+  throw new GigaError("invalid_input", say("input.secretInAddress"));
 }

@@ -10,9 +10,11 @@ import {
   parseDocument,
 } from "yaml";
 import type * as z from "zod";
-import { GigaError, messageOf } from "./errors.ts";
+import { faultAt, type GigaError, messageOf } from "./errors.ts";
 import { isRecord } from "./json-codec.ts";
-import { commandWithNoBreakSpace, FENCE, fenceLine, NO_BREAK_SPACE } from "./pasted-text.ts";
+import { type Advice, joined, say } from "./messages/say.ts";
+import { commandWithNoBreakSpace, fenceLine } from "./pasted-text.ts";
+import { complaintOf } from "./problems.ts";
 
 const MAX_LENGTH = 4_000_000;
 const MAX_KEYS = 1000;
@@ -21,18 +23,16 @@ const MAX_DEPTH = 50;
 /** What a value counts for beside its text, so that a great many empty ones reach the limit too. */
 const VALUE_LENGTH = 4;
 
-const count = (limit: number): string => limit.toLocaleString("en");
-
-type Refuse = (node: unknown, problem: string, remedy?: string) => GigaError;
+type Refuse = (node: unknown, problem: Advice) => GigaError;
 
 function checkKeys(pairs: readonly { key: unknown }[], refuse: Refuse): void {
   const seen = new Set<string>();
   for (const { key } of pairs) {
     if (seen.size === MAX_KEYS) {
-      throw refuse(key, `a mapping can have at most ${count(MAX_KEYS)} keys.`, "Split it, or use a list.");
+      throw refuse(key, say("input.tooManyKeys", { max: MAX_KEYS }));
     }
     const name = String(key);
-    if (seen.has(name) && name !== "<<") throw refuse(key, `${name} is given twice.`, "Keep one of them.");
+    if (seen.has(name) && name !== "<<") throw refuse(key, say("input.keyTwice", { name }));
     seen.add(name);
   }
 }
@@ -45,13 +45,13 @@ function checkLimits(document: Document, refuse: Refuse): void {
   function lengthOf(node: unknown, depth: number): number {
     if (isPair(node)) return lengthOf(node.key, depth) + lengthOf(node.value, depth);
     if (!isNode(node)) return 0;
-    if (depth > MAX_DEPTH) throw refuse(node, `this is nested more than ${MAX_DEPTH} deep.`);
+    if (depth > MAX_DEPTH) throw refuse(node, say("input.tooDeep", { max: MAX_DEPTH }));
     if (isAlias(node)) {
       aliases += 1;
-      if (aliases > MAX_ALIASES) throw refuse(node, `a file can have at most ${count(MAX_ALIASES)} aliases.`);
+      if (aliases > MAX_ALIASES) throw refuse(node, say("input.tooManyAliases", { max: MAX_ALIASES }));
       const length = anchors.get(node.source)?.length;
       if (length !== undefined) return length;
-      throw refuse(node, `*${node.source} refers to no finished anchor above it.`, "Quote text that starts with *.");
+      throw refuse(node, say("input.noAnchor", { name: node.source }));
     }
 
     const anchor: { length?: number } = {};
@@ -60,8 +60,7 @@ function checkLimits(document: Document, refuse: Refuse): void {
     let length = VALUE_LENGTH + (isScalar(node) ? String(node.value).length : 0);
     for (const item of isCollection(node) ? node.items : []) length += lengthOf(item, depth + 1);
     if (length > MAX_LENGTH) {
-      const problem = `with its aliases written out, this is longer than ${count(MAX_LENGTH)} characters.`;
-      throw refuse(node, problem, "Use fewer aliases, or split the file.");
+      throw refuse(node, say("input.aliasesTooLong", { max: MAX_LENGTH }));
     }
     anchor.length = length;
     return length;
@@ -105,31 +104,29 @@ function explain(document: Document, issue: z.core.$ZodIssue | undefined, refuse
   if (issue?.code === "unrecognized_keys") {
     const [name] = issue.keys;
     const pair = isMap(node) ? node.items.find(({ key }) => String(key) === name) : undefined;
-    return refuse(pair?.key ?? node, `${[...path, name].join(".")}: no such field`);
+    return refuse(pair?.key ?? node, say("input.noSuchField", { field: [...path, name].join(".") }));
   }
   const isEmpty = isScalar(node) && node.value === null;
-  return refuse(node, `${path.join(".") || "the file"}: ${isEmpty ? "is empty" : issue?.message}`);
+  const field = path.join(".") || say("input.wholeFile");
+  const problem = isEmpty ? say("complaint.empty") : complaintOf(issue);
+  return refuse(node, say("input.wrongField", { field, problem }));
 }
 
 function plainValue(document: Document, refuse: Refuse): unknown {
   try {
     return document.toJS({ maxAliasCount: -1 }) ?? {};
   } catch (error) {
-    throw refuse(document.contents, messageOf(error), "Correct the file.");
+    throw refuse(document.contents, joined([messageOf(error), say("input.correctFile")]));
   }
 }
 
 export function readYaml<T>(name: string, text: string, schema: z.ZodType<T>): T {
-  const refuseLine = (line: number, problem: string, remedy = "Correct that line."): GigaError =>
-    new GigaError("invalid_config", { message: `${name}:${line}: ${problem}`, remedy });
-  if (text.length > MAX_LENGTH) {
-    throw refuseLine(1, `a file can have at most ${count(MAX_LENGTH)} characters.`, "Split it.");
-  }
+  if (text.length > MAX_LENGTH) throw faultAt(name, 1, say("input.fileTooLong", { max: MAX_LENGTH }));
 
   const lines = text.split(/\r\n?|\n/);
   const lineCounter = new LineCounter();
-  const refuse: Refuse = (node, problem, remedy) =>
-    refuseLine(lineCounter.linePos((isNode(node) && node.range?.[0]) || 0).line || 1, problem, remedy);
+  const refuse: Refuse = (node, problem) =>
+    faultAt(name, lineCounter.linePos((isNode(node) && node.range?.[0]) || 0).line || 1, problem);
   // The parser's own search for a repeated key compares each with every other, so `checkKeys` does that.
   const options = { lineCounter, prettyErrors: false, uniqueKeys: false, merge: true, logLevel: "silent" } as const;
   const document = parseDocument(lines.join("\n"), options);
@@ -137,16 +134,16 @@ export function readYaml<T>(name: string, text: string, schema: z.ZodType<T>): T
   /** What pasting left in the file is the likelier cause of any fault, so it is named first. */
   function pastingFault(): GigaError | undefined {
     const fence = fenceLine(lines);
-    if (fence > 0) return refuseLine(fence, FENCE.problem, FENCE.remedy);
+    if (fence > 0) return faultAt(name, fence, say("input.codeFence"));
     const spaced = lines.findIndex((line) => /^[ -]*([\w-]+:)?\u00a0/.test(line)) + 1;
     if (spaced === 0) return undefined;
-    return refuseLine(spaced, "this has a no-break space, which YAML reads as text.", "Replace it with a plain space.");
+    return faultAt(name, spaced, say("input.noBreakSpaceInYaml"));
   }
 
   const [error] = document.errors;
   if (error) {
-    const remedy = "Correct that line. Indent with spaces, and quote text that holds a colon or starts with {{.";
-    throw pastingFault() ?? refuseLine(lineCounter.linePos(error.pos[0]).line, error.message, remedy);
+    const problem = say("input.yamlSyntax", { code: error.code, text: error.message, braces: "{{" });
+    throw pastingFault() ?? faultAt(name, lineCounter.linePos(error.pos[0]).line, problem);
   }
   checkLimits(document, refuse);
   const value = plainValue(document, refuse);
@@ -154,5 +151,5 @@ export function readYaml<T>(name: string, text: string, schema: z.ZodType<T>): T
   if (!result.success) throw pastingFault() ?? explain(document, result.error.issues[0], refuse);
   const command = commandWithNoBreakSpace(value);
   if (!command) return result.data;
-  throw refuse(nodeAt(document, command), `${command.join(".")}: ${NO_BREAK_SPACE.problem}`, NO_BREAK_SPACE.remedy);
+  throw refuse(nodeAt(document, command), say("input.noBreakSpaceInCommand", { field: command.join(".") }));
 }

@@ -1,7 +1,8 @@
 import type { SessionAccess } from "../contracts/native.ts";
 import type { Adopt, Spawn } from "../contracts/processes.ts";
 import { createKeyedLock } from "../core/concurrency.ts";
-import { GigaError } from "../core/errors.ts";
+import { constantError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import type { Session } from "../sessions/api.ts";
 import { type Admission, createAdmission } from "./admission/admission.ts";
 import { createReadiness, type Readiness } from "./admission/readiness.ts";
@@ -24,10 +25,7 @@ import { createAgentStarter } from "./structured/agents.ts";
 import { createSupervisor } from "./structured/processes.ts";
 import { createWarmAgents } from "./structured/sessions.ts";
 
-const STOPPING = new GigaError("service_unavailable", {
-  message: "The service is stopping.",
-  remedy: "Try again in a moment.",
-});
+const STOPPING = constantError("service_unavailable", () => say("runs.serviceStopping"));
 
 /** Processes outside any run, which a crash of the service cannot leave behind. */
 interface Processes {

@@ -7,11 +7,13 @@ import { promisify } from "node:util";
 import * as z from "zod";
 import type { Harness } from "../contracts/harness.ts";
 import type { Catalog } from "../contracts/plugins.ts";
+import { Message } from "../contracts/serialization.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { readTextIfPresent } from "../core/files.ts";
 import type { Logger } from "../core/instrumentation.ts";
 import { parseJson } from "../core/json-codec.ts";
+import { say } from "../core/messages/say.ts";
 import { installFromNpm } from "../core/npm.ts";
 import { problemOf } from "../core/problems.ts";
 
@@ -24,6 +26,7 @@ export const PluginStatus = z.object({
   harnesses: z.array(z.string()),
   catalogs: z.array(z.string()),
   problem: z.string().nullable().describe("Why it was not loaded"),
+  problemMessage: Message.optional(),
 });
 export type PluginStatus = z.infer<typeof PluginStatus>;
 
@@ -77,8 +80,10 @@ async function load(folder: string): Promise<Loaded> {
     const status = { name, version, harnesses: ids(harnesses), catalogs: ids(catalogs), problem: null };
     return { folder, status, catalogs, harnesses: harnesses.map((harness) => ({ ...harness, kind: "plugin" })) };
   } catch (error) {
-    const problem = problemOf(error).split("\n")[0] ?? "";
-    return { folder, status: { name, version, harnesses: [], catalogs: [], problem }, harnesses: [], catalogs: [] };
+    const why = problemOf(error);
+    const [problem = ""] = why.message.split("\n");
+    const status = { name, version, harnesses: [], catalogs: [], problem, ...(why.id && { problemMessage: why }) };
+    return { folder, status, harnesses: [], catalogs: [] };
   }
 }
 
@@ -111,14 +116,12 @@ export async function openPlugins(root: string, logger: Logger): Promise<Plugins
         await installFromNpm(spec, stage, env);
         renameSync(stage, folder);
         const plugin = await load(folder);
-        const { name, harnesses, problem } = plugin.status;
+        const { name, harnesses, problem, problemMessage } = plugin.status;
         const own = loaded.find(({ status }) => status.name === name)?.status.harnesses ?? [];
         const clash = harnesses.find((one) => taken.includes(one) && !own.includes(one));
         if (problem || clash) {
-          throw new GigaError("plugin_failed", {
-            message: `${name} was not added: ${problem ?? `there is already an agent named ${clash}`}.`,
-            remedy: "Correct the plugin. docs/sdk.md describes what it must export.",
-          });
+          const why = problemMessage ?? problem ?? say("agents.nameTaken", { name: clash });
+          throw new GigaError("plugin_failed", say("agents.pluginNotAdded", { name, why }));
         }
         drop(name);
         loaded.push(plugin);
@@ -130,10 +133,7 @@ export async function openPlugins(root: string, logger: Logger): Promise<Plugins
     },
     remove(name) {
       if (!drop(name)) {
-        throw new GigaError("not_found", {
-          message: `There is no plugin named ${name}.`,
-          remedy: "See `giga plugin list`.",
-        });
+        throw new GigaError("not_found", say("agents.unknownPlugin", { name }));
       }
     },
   };

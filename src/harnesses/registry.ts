@@ -3,6 +3,8 @@ import type { Harness } from "../contracts/harness.ts";
 import { GigaError } from "../core/errors.ts";
 import { readTextIfPresent, writeAtomically } from "../core/files.ts";
 import { parseJson } from "../core/json-codec.ts";
+import { say } from "../core/messages/say.ts";
+import { complaint } from "../core/problems.ts";
 import { acpHarness } from "./acp/client.ts";
 import { claude } from "./builtins/claude/adapter.ts";
 import { codex } from "./builtins/codex/adapter.ts";
@@ -18,9 +20,7 @@ const BUILT_IN: readonly Harness[] = [codex, claude, gemini, opencode, directCha
 export const AGENT_PROJECT_FILES: readonly string[] = BUILT_IN.flatMap((harness) => harness.projectFiles);
 
 export const AddedHarness = z.object({
-  id: z
-    .string()
-    .regex(/^[a-z][a-z0-9_-]{0,63}$/, "must be lowercase letters, digits and dashes, starting with a letter"),
+  id: z.string().regex(/^[a-z][a-z0-9_-]{0,63}$/, complaint("complaint.harnessId")),
   command: z
     .array(z.string().regex(/^[^\0]*$/))
     .min(1)
@@ -42,8 +42,8 @@ function fromAdded({ id, command }: AddedHarness): Harness {
     name: id,
     kind: "added",
     command,
-    installHint: `Install it, or register it again with \`giga harness add ${id} -- COMMAND\`.`,
-    signInHint: "Sign in with the agent's own command, or export its key.",
+    installHint: () => say("agents.installAdded", { id }),
+    signInHint: () => say("agents.signInAdded"),
     // ACP lets an agent act without asking, and has no way to tell whether this one does.
     capabilities: { model: true, effort: true, enforces: [], sandbox: false, forgetsUnfinishedTurns: false },
     projectFiles: [],
@@ -54,10 +54,7 @@ export function createHarnessRegistry(storePath: string, fromPlugins: () => Harn
   function readAdded(): AddedHarness[] {
     const added = z.array(AddedHarness).safeParse(parseJson(readTextIfPresent(storePath) ?? "[]")).data;
     if (added) return added;
-    throw new GigaError("invalid_config", {
-      message: `${storePath} is not a list of {id, command} entries.`,
-      remedy: "Correct it, or delete it and add the agents again with `giga harness add`.",
-    });
+    throw new GigaError("invalid_config", say("agents.listDamaged", { path: storePath }));
   }
 
   const list = (): Harness[] => [...BUILT_IN, ...readAdded().map(fromAdded), ...fromPlugins()];
@@ -65,17 +62,20 @@ export function createHarnessRegistry(storePath: string, fromPlugins: () => Harn
   function get(id: string): Harness {
     const harness = BUILT_IN.find((known) => known.id === id) ?? list().find((known) => known.id === id);
     if (harness) return harness;
-    throw new GigaError("unknown_agent", {
-      message: `There is no agent named ${id}.`,
-      remedy: `Choose one of ${list()
-        .map((known) => known.id)
-        .join(", ")}, or register it with \`giga harness add\`.`,
-    });
+    throw new GigaError(
+      "unknown_agent",
+      say("agents.unknown", {
+        id,
+        known: list()
+          .map((known) => known.id)
+          .join(", "),
+      }),
+    );
   }
 
   function replace(id: string, entries: AddedHarness[]): void {
     if (BUILT_IN.some((known) => known.id === id)) {
-      throw new GigaError("invalid_input", { message: `${id} is a built-in agent.`, remedy: "Choose another id." });
+      throw new GigaError("invalid_input", say("agents.builtIn", { id }));
     }
     writeAtomically(
       storePath,
@@ -93,10 +93,7 @@ export function createHarnessRegistry(storePath: string, fromPlugins: () => Harn
     remove(id) {
       const harness = get(id);
       if (harness.kind === "plugin") {
-        throw new GigaError("invalid_input", {
-          message: `${id} comes from a plugin.`,
-          remedy: "See `giga plugin list`.",
-        });
+        throw new GigaError("invalid_input", say("agents.fromPlugin", { id }));
       }
       replace(id, []);
       return harness;

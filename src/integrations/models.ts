@@ -15,6 +15,7 @@ import type { Clock } from "../core/clock.ts";
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";
 import type { Logger } from "../core/instrumentation.ts";
+import { complaint } from "../core/problems.ts";
 
 export interface IntegrationDeps {
   folder: DataFolder;
@@ -35,7 +36,7 @@ export const CatalogSource = z.strictObject({
   format: z.enum(["mcp-registry", "acp-registry", "marketplace", "skills"]),
   url: z
     .string()
-    .regex(/^[^\s-][^\0\n]*$/, "must be an address")
+    .regex(/^[^\s-][^\0\n]*$/, complaint("complaint.address"))
     .describe("For a marketplace, a git URL or a folder"),
 });
 export type CatalogSource = z.infer<typeof CatalogSource>;

@@ -8,6 +8,7 @@ import { messageOf } from "../core/errors.ts";
 import { readTextIfPresent, writeAtomically } from "../core/files.ts";
 import { theOnly } from "../core/ids.ts";
 import { parseJson } from "../core/json-codec.ts";
+import { say } from "../core/messages/say.ts";
 import { isInside } from "../core/paths.ts";
 import { createRedactor, type Redactor, secretsIn } from "../core/redaction.ts";
 import { sha256 } from "../core/security.ts";
@@ -116,11 +117,10 @@ export function createDiscovery({ folder, agents }: NativeDeps) {
     async transcript(root: string, env: Environment, typed: string): Promise<Transcript> {
       const found = (await everything(root, env)).items.filter(({ id }) => id.startsWith(typed));
       // One conversation can be in several files.
-      const { agent, id } = theOnly([...new Map(found.toReversed().map((one) => [one.id, one])).values()], {
-        none: `${typed} matches none of this project's conversations.`,
-        several: `${typed} matches several of this project's conversations.`,
-        remedy: "See `giga native list`.",
-      });
+      const { agent, id } = theOnly(
+        [...new Map(found.toReversed().map((one) => [one.id, one])).values()],
+        (isAmbiguous) => say("native.unknownConversation", { typed, isAmbiguous }),
+      );
       const messages = (await Promise.all(found.toReversed().map(read))).flat();
       return { agent, id, messages: createRedactor(secretsIn(env)).value(messages) };
     },

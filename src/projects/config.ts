@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { ProjectConfig } from "../contracts/settings.ts";
 import { readConfig } from "../core/config.ts";
+import { joined, type Message, say } from "../core/messages/say.ts";
 
 export const PROJECT_CONFIG_FILE = ".giga/config.toml";
 
@@ -8,21 +9,24 @@ export function readProjectConfig(root: string): ProjectConfig {
   return readConfig(join(root, PROJECT_CONFIG_FILE), ProjectConfig);
 }
 
+const line = (kind: string, value: string, preset = ""): Message =>
+  joined([say("projects.needsTrust", { kind, preset }), value], ": ");
+
 /** The settings that run code or widen permissions, each as a line for the user to judge. */
-export function settingsNeedingTrust(config: ProjectConfig): string[] {
+export function settingsNeedingTrust(config: ProjectConfig): Message[] {
   const { setup, preview, checks, permissions, rules, presets, sandbox } = config;
   return [
-    ...(setup ? [`set-up command: ${setup}`] : []),
-    ...(preview ? [`preview command: ${preview}`] : []),
-    ...checks.map((check) => `check: ${check}`),
-    ...(permissions === "full" || permissions === "sandbox" ? [`permissions: ${permissions}`] : []),
-    ...sandbox.env.map((name) => `variable passed into the sandbox: ${name}`),
-    ...rules.flatMap((rule) => (rule.effect === "allow" ? `allow ${rule.action}: ${rule.pattern}` : [])),
+    ...(setup ? [line("setup", setup)] : []),
+    ...(preview ? [line("preview", preview)] : []),
+    ...checks.map((check) => line("check", check)),
+    ...(permissions === "full" || permissions === "sandbox" ? [line("permissions", permissions)] : []),
+    ...sandbox.env.map((name) => line("variable", name)),
+    ...rules.flatMap((rule) => (rule.effect === "allow" ? line(rule.action, rule.pattern) : [])),
     ...Object.entries(presets).flatMap(([name, preset]) => [
-      ...(preset.checks ?? []).map((check) => `check in preset ${name}: ${check}`),
-      ...(preset.mcp ?? []).map((server) => `MCP server in preset ${name}: ${server}`),
+      ...(preset.checks ?? []).map((check) => line("presetCheck", check, name)),
+      ...(preset.mcp ?? []).map((server) => line("presetServer", server, name)),
       ...(preset.permissions && preset.permissions !== "ask"
-        ? [`permissions in preset ${name}: ${preset.permissions}`]
+        ? [line("presetPermissions", preset.permissions, name)]
         : []),
     ]),
   ];

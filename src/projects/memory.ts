@@ -4,20 +4,21 @@ import { GigaError } from "../core/errors.ts";
 import { idRange, newId, theOnly } from "../core/ids.ts";
 import { openJsonStore } from "../core/json-store.ts";
 import { say } from "../core/messages/say.ts";
+import { complaint } from "../core/problems.ts";
 import { createRedactor } from "../core/redaction.ts";
 import { sha256 } from "../core/security.ts";
 
 const MAX_NOTES = 500;
 
 export const NewNote = z.object({
-  text: z.string().trim().min(1, "is empty").max(4000),
+  text: z.string().trim().min(1, complaint("complaint.empty")).max(4000),
   tags: z
     .array(
       z
         .string()
         .trim()
         .toLowerCase()
-        .regex(/^[\p{L}\p{N}_-]{1,40}$/u, "must be one word"),
+        .regex(/^[\p{L}\p{N}_-]{1,40}$/u, complaint("complaint.oneWord")),
     )
     .max(20)
     .default([]),
@@ -55,8 +56,7 @@ export function createMemory(folder: string): Memory {
     remove(root, typed) {
       const store = storeOf(root);
       const matches = store.read().filter(({ id }) => id.startsWith(idRange("note", typed)[0]));
-      const message = `${typed} does not name one note.`;
-      const note = theOnly(matches, { none: message, several: message, remedy: "See `giga memory list`." });
+      const note = theOnly(matches, () => say("projects.unknownNote", { typed }));
       store.write(store.read().filter(({ id }) => id !== note.id));
       return note;
     },

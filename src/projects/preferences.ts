@@ -6,6 +6,7 @@ import { GigaError } from "../core/errors.ts";
 import { readUsersText, writeAtomically } from "../core/files.ts";
 import { say } from "../core/messages/say.ts";
 import { resolveLinks } from "../core/paths.ts";
+import { complaintOf } from "../core/problems.ts";
 import { editToml, flattenTables, type TomlScalar } from "../core/toml-edit.ts";
 
 export const SettingValue = z.union([z.string(), z.number(), z.boolean()]).nullable();
@@ -74,10 +75,13 @@ export function changeSetting(path: string, key: string, value: TomlScalar | nul
   }
   const problem = UserConfig.safeParse(parse(edited)).error?.issues[0];
   if (problem) {
-    throw new GigaError("invalid_input", {
-      message: `${key} cannot be ${JSON.stringify(value)}. ${problem.message}.`,
-      remedy: `Give ${setting.choices ? `one of ${setting.choices.join(", ")}` : `a ${setting.type} that it accepts`}.`,
-    });
+    const wanted = setting.choices
+      ? say("projects.oneOf", { choices: setting.choices.join(", ") })
+      : say("projects.acceptedValue", { type: setting.type });
+    throw new GigaError(
+      "invalid_input",
+      say("projects.wrongSettingValue", { key, value: JSON.stringify(value), problem: complaintOf(problem), wanted }),
+    );
   }
   // Followed, because the file may be a link into the user's dotfiles.
   writeAtomically(resolveLinks(path), edited);

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
+import { Message } from "../contracts/serialization.ts";
 import type { ProjectConfig } from "../contracts/settings.ts";
 import { GigaError } from "../core/errors.ts";
 import { openJsonStore } from "../core/json-store.ts";
@@ -20,6 +21,7 @@ export const TrustState = z.object({
   settings: z
     .array(z.string())
     .describe("Commands and permissions in .giga/config.toml. While anything waits for trust, only if these do"),
+  settingMessages: z.array(Message),
   files: z
     .array(z.string())
     .describe("Agents' hooks, plug-ins and MCP servers, and automation. While any waits for trust, only those that do"),
@@ -84,11 +86,12 @@ function statIfReachable(path: string): ReturnType<typeof statSync> {
 /** Everything in a project that needs trust. Of .giga/config.toml, only the settings that need it count. */
 function requestOf(root: string, agentFiles: readonly string[]) {
   const config = readProjectConfig(root);
-  const settings = settingsNeedingTrust(config);
+  const settingMessages = settingsNeedingTrust(config);
+  const settings = settingMessages.map(({ message }) => message);
   const files = fingerprints(root, [...agentFiles, ...definitionsNeedingTrust(root)]);
   const digests = new Map(files);
   if (settings.length > 0) digests.set(PROJECT_CONFIG_FILE, sha256(JSON.stringify(settings)));
-  return { config, settings, digests, digest: sha256(JSON.stringify([settings, files])) };
+  return { config, settings, settingMessages, digests, digest: sha256(JSON.stringify([settings, files])) };
 }
 
 export function createTrust(storePath: string, agentFiles: readonly string[]): Trust {
@@ -108,7 +111,7 @@ export function createTrust(storePath: string, agentFiles: readonly string[]): T
   }
 
   function policyOf(root: string): ProjectPolicy {
-    const { config, settings, digests, digest } = requestOf(root, agentFiles);
+    const { config, settings, settingMessages, digests, digest } = requestOf(root, agentFiles);
     const granted = digests.size > 0 ? grantedIn(root) : new Map<string, string>();
     const paths = [...digests.keys()];
     const waiting = paths.filter((path) => granted.get(path) !== digests.get(path));
@@ -120,6 +123,7 @@ export function createTrust(storePath: string, agentFiles: readonly string[]): T
         trusted,
         changed: !trusted && root in store.read(),
         settings: shown.includes(PROJECT_CONFIG_FILE) ? settings : [],
+        settingMessages: shown.includes(PROJECT_CONFIG_FILE) ? settingMessages : [],
         files: shown.filter((path) => path !== PROJECT_CONFIG_FILE),
         digest,
       },

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { Slug } from "./profiles.ts";
 
 /** An account is a folder that an agent keeps its own login in. Nothing here reads what it puts there. */
@@ -16,10 +17,7 @@ export function createAccounts(root: string): Accounts {
     existsSync(join(root, agent)) ? readdirSync(join(root, agent)).filter((name) => Slug.safeParse(name).success) : [];
   function folderOf(agent: string, name: string): string {
     if (list(agent).includes(name)) return join(root, agent, name);
-    throw new GigaError("not_found", {
-      message: `${agent} has no account named ${name}.`,
-      remedy: `Sign in to make it: \`giga account login ${agent} ${name}\`.`,
-    });
+    throw new GigaError("not_found", say("providers.unknownAccount", { agent, name }));
   }
   return {
     list,

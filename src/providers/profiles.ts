@@ -1,13 +1,14 @@
 import * as z from "zod";
 import { SecretReference } from "../contracts/secrets.ts";
+import { complaint } from "../core/problems.ts";
 
 export const Protocol = z.enum(["openai-chat", "openai-responses", "anthropic", "gemini", "gigachat"]);
 export type Protocol = z.infer<typeof Protocol>;
 
-export const Slug = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "must be lowercase letters, digits and dashes");
+export const Slug = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, complaint("complaint.slug"));
 
 const Address = z
-  .url({ protocol: /^https?$/, error: "must be an http or https URL" })
+  .url({ protocol: /^https?$/, error: complaint("complaint.webUrl") })
   .refine(
     (url) => !/\/\/[^/]*@/.test(url),
     "must not hold a password, since it is stored: a proxy's goes in HTTPS_PROXY",
@@ -28,7 +29,7 @@ export const Provider = z.strictObject({
   maxOutputTokens: z.int().positive().optional().describe("A client that asks for more gets this"),
   fallback: z
     .string()
-    .regex(/^[^/]+\/.+/, "must be PROVIDER/MODEL")
+    .regex(/^[^/]+\/.+/, complaint("complaint.providerAndModel"))
     .optional()
     .describe("Tried when this one is down or rate limited"),
   caFile: z.string().optional(),

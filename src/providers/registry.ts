@@ -2,6 +2,7 @@ import * as z from "zod";
 import { GigaError } from "../core/errors.ts";
 import { readTextIfPresent } from "../core/files.ts";
 import { openJsonStore } from "../core/json-store.ts";
+import { say } from "../core/messages/say.ts";
 import { refuseKeysAsNames, refuseSecretsIn } from "../core/secrets.ts";
 import { type NewProvider, PRESETS, Provider, type ProviderChanges } from "./profiles.ts";
 
@@ -32,10 +33,7 @@ export function createProviderRegistry(path: string): ProviderRegistry {
   function get(id: string): Provider {
     const found = list().find((provider) => provider.id === id);
     if (found) return found;
-    throw new GigaError("unknown_provider", {
-      message: `There is no provider named ${id}.`,
-      remedy: `See \`giga provider list\`, or add it with \`giga provider add ${id}\`.`,
-    });
+    throw new GigaError("unknown_provider", say("providers.unknown", { id }));
   }
 
   function put(provider: Provider): Provider {
@@ -43,10 +41,7 @@ export function createProviderRegistry(path: string): ProviderRegistry {
     refuseSecretsIn([provider.baseUrl, provider.authUrl ?? "", provider.proxy ?? ""]);
     if (provider.fallback) get(provider.fallback.split("/")[0] ?? "");
     if (provider.caFile && !readTextIfPresent(provider.caFile)?.includes("BEGIN CERTIFICATE")) {
-      throw new GigaError("invalid_input", {
-        message: `${provider.caFile} holds no PEM certificate.`,
-        remedy: "Convert it with `openssl x509 -inform der`.",
-      });
+      throw new GigaError("invalid_input", say("providers.noCertificate", { path: provider.caFile }));
     }
     write([...allBut(provider.id), provider]);
     return provider;
@@ -60,10 +55,10 @@ export function createProviderRegistry(path: string): ProviderRegistry {
       const name = named ?? (given.baseUrl ? "" : given.id);
       const preset = Object.hasOwn(PRESETS, name) ? PRESETS[name] : undefined;
       if (!preset && (named || !given.protocol || !given.baseUrl)) {
-        throw new GigaError("invalid_input", {
-          message: `${name || given.id} is not a preset, so it needs --protocol and --base-url.`,
-          remedy: `The presets are ${Object.keys(PRESETS).join(", ")}.`,
-        });
+        throw new GigaError(
+          "invalid_input",
+          say("providers.notPreset", { name: name || given.id, presets: Object.keys(PRESETS).join(", ") }),
+        );
       }
       return put(Provider.parse({ ...preset, ...given }));
     },

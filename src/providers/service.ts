@@ -6,6 +6,7 @@ import { type Environment, pickEnvironment } from "../core/environment.ts";
 import { GigaError, messageOf } from "../core/errors.ts";
 import { readTextIfPresent, writeAtomically } from "../core/files.ts";
 import type { Logger } from "../core/instrumentation.ts";
+import { joined, say } from "../core/messages/say.ts";
 import { networkSettingsOf, networkVariables, withDirectLoopback } from "../core/network-settings.ts";
 import { createRedactor } from "../core/redaction.ts";
 import { resolveSecret } from "../core/secrets.ts";
@@ -63,14 +64,13 @@ async function askForModels(provider: Provider, env: Environment): Promise<strin
   const network = networkSettingsOf(env);
   return (await import("./gateway/upstream.ts")).listModels({ provider, key, network }).catch((error) => {
     const refused = error.status === 401 || error.status === 403;
-    throw new GigaError(refused ? "provider_unauthorized" : "provider_failed", {
-      message: createRedactor(key ? [key] : []).text(
-        error.status === 499 ? `${provider.id} did not answer in time.` : messageOf(error),
-      ),
-      remedy: refused
-        ? "Check the key."
-        : `Check that ${provider.baseUrl} is right and speaks ${provider.protocol}. For a private CA, add --ca-file.`,
-    });
+    const what =
+      error.status === 499 ? say("providers.timedOut", { provider: provider.id }) : (error.why ?? messageOf(error));
+    const advice = refused
+      ? say("providers.checkKey")
+      : say("providers.checkAddress", { baseUrl: provider.baseUrl, protocol: provider.protocol });
+    const failure = createRedactor(key ? [key] : []).value(joined([what, advice]));
+    throw new GigaError(refused ? "provider_unauthorized" : "provider_failed", failure);
   });
 }
 
@@ -95,16 +95,10 @@ async function checkRoute(
 ): Promise<string> {
   const model = named ?? provider.model;
   if (!model) {
-    throw new GigaError("invalid_input", {
-      message: `${provider.id} has no default model.`,
-      remedy: `Pass --model. \`giga provider models ${provider.id}\` lists them.`,
-    });
+    throw new GigaError("invalid_input", say("providers.noDefaultModel", { provider: provider.id }));
   }
   if (maxCostUsd && !Object.hasOwn(provider.prices, model)) {
-    throw new GigaError("unsupported_setting", {
-      message: `${model} has no price, so a cost budget cannot be kept.`,
-      remedy: "Add the provider with --price, or use --max-tokens.",
-    });
+    throw new GigaError("unsupported_setting", say("providers.noPrice", { model }));
   }
   if (provider.secret) await resolveSecret(provider.secret, env);
   return model;

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { ChangedFile } from "../contracts/execution.ts";
 import type { Edit } from "../contracts/workspace.ts";
 import { GigaError } from "../core/errors.ts";
+import { complaint } from "../core/problems.ts";
 import {
   type Change,
   hunkHeaders,
@@ -33,7 +34,7 @@ export const DropRequest = z
     hunks: z.array(Hunk).default([]).describe("From the diff of what is not applied"),
     expect: z.string().optional().describe("Refuse unless the change has this digest"),
   })
-  .refine(({ paths, hunks }) => paths.length + hunks.length > 0, "must name a path or a hunk");
+  .refine(({ paths, hunks }) => paths.length + hunks.length > 0, complaint("complaint.pathOrHunk"));
 export type DropRequest = z.infer<typeof DropRequest>;
 
 export const Dropped = z.object({

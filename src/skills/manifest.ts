@@ -3,13 +3,14 @@ import * as z from "zod";
 import { ExtensionName } from "../contracts/extensions.ts";
 import { GigaError } from "../core/errors.ts";
 import { readUsersText } from "../core/files.ts";
+import { complaint } from "../core/problems.ts";
 import { parseYaml } from "../core/yaml.ts";
 
 const MAX_LENGTH = 100_000;
 
 const Header = z.looseObject({
   name: ExtensionName.optional(),
-  description: z.string("is missing").trim().min(1, "is empty").max(1024),
+  description: z.string(complaint("complaint.missing")).trim().min(1, complaint("complaint.empty")).max(1024),
   license: z.unknown().optional(),
   compatibility: z.string().max(500).optional(),
   metadata: z.unknown().optional(),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { RunRequest } from "../../contracts/execution.ts";
 import type { Environment } from "../../core/environment.ts";
+import { type Message, say } from "../../core/messages/say.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
 
 const EVIDENCE_LIMIT = 200;
@@ -56,13 +57,12 @@ export async function routeAgent(
   for (const [name, { passed, total }] of ranked) {
     const settings = await settingsOf(name).catch(() => undefined);
     if (settings && (await deps.execution.readiness.isReady(settings, env))) {
-      return {
-        ...settings,
-        routing: `Chose ${name}: it passed ${passed} of ${total} in this project's arenas and evaluations, the best of the agents that are ready.`,
-      };
+      return { ...settings, ...because(say("automation.choseAgent", { name, passed, total })) };
     }
   }
-  return {
-    routing: "This project has no arena or evaluation that a ready agent passed, so the default agent was used.",
-  };
+  return because(say("automation.choseDefault"));
+}
+
+function because(why: Message) {
+  return { routing: why.message, routingMessage: why };
 }

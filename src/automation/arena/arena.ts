@@ -2,6 +2,7 @@ import * as z from "zod";
 import { type ChangedFile, MAX_TITLE_LENGTH, Run, RunRequest } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { matcherOf } from "../../core/path-patterns.ts";
+import { complaint } from "../../core/problems.ts";
 import { truncate } from "../../core/text.ts";
 import { withDefaults } from "../../execution/api.ts";
 import { filesOf } from "../../projects/api.ts";
@@ -22,7 +23,7 @@ export const ArenaRequest = z.strictObject({
     noInput: true,
     base: true,
   }).shape,
-  agents: z.array(z.string()).min(1, "must name at least one").max(26),
+  agents: z.array(z.string()).min(1, complaint("complaint.atLeastOne")).max(26),
   judge: z.string().optional().describe("An agent that orders the passing candidates without seeing their names"),
 });
 

@@ -1,4 +1,5 @@
 import { idRange, theOnly } from "../../core/ids.ts";
+import { say } from "../../core/messages/say.ts";
 import { type AutomationPlan, latestRun } from "../flow.ts";
 import { openJournal } from "../journal.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
@@ -8,8 +9,7 @@ export function pickWinner(deps: AutomationDeps, record: Automation, run: string
   const named = arenaOf(deps, record).candidates.filter(
     ({ id, agent }) => agent === run || id.startsWith(idRange("run", run)[0]),
   );
-  const message = `${run} does not name one candidate.`;
-  const chosen = theOnly(named, { none: message, several: message, remedy: `See \`giga arena show ${record.id}\`.` });
+  const chosen = theOnly(named, () => say("automation.unknownCandidate", { run, id: record.id }));
   openJournal(deps.runtime.records, record).write("picked", chosen.id);
 }
 

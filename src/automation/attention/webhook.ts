@@ -94,7 +94,7 @@ export function startWebhook(
     } catch (error) {
       setTimeout(() => sendUnsent().catch(logFailure), retryMs).unref();
       retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
-      const problem = reasonOf(error);
+      const problem = reasonOf(error).message;
       if (problem === read().problem) return;
       logger.info(`The webhook failed, and will be tried again: ${problem}`);
       update({ problem });

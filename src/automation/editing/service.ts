@@ -4,6 +4,7 @@ import { ProjectConfig } from "../../contracts/settings.ts";
 import { parseConfig } from "../../core/config.ts";
 import { GigaError } from "../../core/errors.ts";
 import { decodeUsersText, writeAtomically } from "../../core/files.ts";
+import { type Message, say } from "../../core/messages/say.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import { sha256 } from "../../core/security.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
@@ -110,8 +111,10 @@ export function createEditing({ projects, clock }: AutomationDeps, definitions: 
         return { ...clean, ...(await understand(root, path, text)) };
       } catch (error) {
         if (!(error instanceof GigaError)) throw error;
-        const [, line = "1", message = error.message] = /^:(\d+): (.*)$/s.exec(error.message.slice(path.length)) ?? [];
-        return { ...clean, problem: { ...error.toJSON(), message, line: Number(line) } };
+        // The editor shows the problem on its line, so the file's name is left out.
+        const { line = 1, problem = error } = error.id === "input.faultAt" ? (error.params ?? {}) : {};
+        const words = say("general.same", { words: problem as Message });
+        return { ...clean, problem: { code: error.code, ...words, line: Number(line) } };
       }
     },
     async save(root, path, text, expect) {

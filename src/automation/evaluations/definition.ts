@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Prompt, ShellCommand } from "../../contracts/execution.ts";
 import { Profile } from "../../contracts/permissions.ts";
+import { complaint } from "../../core/problems.ts";
 import { type DefinitionType, reference } from "../definitions.ts";
 import { Name, Scalar } from "../models.ts";
 
@@ -10,7 +11,7 @@ const Pattern = z.string().refine((source) => {
   } catch {
     return false;
   }
-}, "is not a regular expression");
+}, complaint("complaint.pattern"));
 
 const graderSchema = (agent: z.ZodType<string>) =>
   z
@@ -29,7 +30,7 @@ const graderSchema = (agent: z.ZodType<string>) =>
       ({ command, file, contains, matches, judge, criteria }) =>
         [command, file ?? contains ?? matches, judge].filter((kind) => kind !== undefined).length === 1 &&
         !judge === !criteria,
-      "a grader is a command, or a file, contains or matches, or a judge with criteria",
+      complaint("complaint.grader"),
     );
 
 const evalSchema = (agent: z.ZodType<string>) =>
@@ -58,7 +59,7 @@ const evalSchema = (agent: z.ZodType<string>) =>
       )
       .min(1)
       .max(10_000)
-      .refine((cases) => new Set(cases.map(({ id }) => id)).size === cases.length, "two cases have the same id"),
+      .refine((cases) => new Set(cases.map(({ id }) => id)).size === cases.length, complaint("complaint.caseTwice")),
   });
 
 /** The file as a started evaluation keeps it, when the agents that it names no longer need to exist. */

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { Prompt, RunSettings } from "../../contracts/execution.ts";
 import { Profile } from "../../contracts/permissions.ts";
 import { deadlineOf, UNIT_MS } from "../../core/clock.ts";
+import { complaint } from "../../core/problems.ts";
 import { type DefinitionKind, type DefinitionType, reference } from "../definitions.ts";
 import { Scalar } from "../models.ts";
 
@@ -25,7 +26,7 @@ const ScheduledTasks = z.strictObject({
   max_cost: StartOptions.shape.maxCostUsd,
   until: z
     .string()
-    .refine((text) => deadlineOf(text, 0), "must be a time of day such as 07:00, or a length such as 8h")
+    .refine((text) => deadlineOf(text, 0), complaint("complaint.deadline"))
     .optional(),
 });
 
@@ -35,27 +36,24 @@ const scheduleSchema = (known: (kind: DefinitionKind) => string[]) =>
       description: z.string().optional(),
       cron: z
         .string()
-        .refine(
-          (text) => /\s|^@/.test(text) && attempt(() => new Cron(text).nextRun()),
-          "is not a cron expression that ever comes, such as 0 9 * * 1-5",
-        )
+        .refine((text) => /\s|^@/.test(text) && attempt(() => new Cron(text).nextRun()), complaint("complaint.cron"))
         .optional(),
       every: z
         .string()
-        .regex(/^[1-9]\d{0,5} ?[smhd]$/, "must be a number and s, m, h or d, such as 30m")
+        .regex(/^[1-9]\d{0,5} ?[smhd]$/, complaint("complaint.interval"))
         .optional(),
       at: z
         .string()
         .refine(
           (text) => /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(text) && !Number.isNaN(Date.parse(text)),
-          "must be a time such as 2030-01-31T09:00",
+          complaint("complaint.time"),
         )
         .optional(),
       timezone: z
         .string()
         .refine(
           (timeZone) => attempt(() => new Intl.DateTimeFormat("en", { timeZone })),
-          "is not a time zone, such as Europe/Berlin",
+          complaint("complaint.timeZone"),
         )
         .optional(),
       overlap: z.enum(["skip", "queue", "allow"]).default("skip").describe("When the last one is still going"),
@@ -72,15 +70,12 @@ const scheduleSchema = (known: (kind: DefinitionKind) => string[]) =>
         .optional()
         .describe("Start the project's backlog"),
     })
-    .refine(
-      ({ cron, every, at }) => [cron, every, at].filter(Boolean).length === 1,
-      "a schedule needs exactly one of cron, every and at",
-    )
+    .refine(({ cron, every, at }) => [cron, every, at].filter(Boolean).length === 1, complaint("complaint.oneTiming"))
     .refine(
       (file) =>
         [file.prompt, file.workflow, file.eval, file.tasks].filter(Boolean).length === 1 &&
         (!file.agent || file.prompt || file.tasks),
-      "a schedule needs exactly one of prompt (with its agent), workflow, eval and tasks",
+      complaint("complaint.oneJob"),
     )
     .refine(
       ({ permissions, on_limit, prompt, tasks }) => prompt || tasks || !(permissions || on_limit),

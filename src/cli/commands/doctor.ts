@@ -1,4 +1,4 @@
-import { EXIT, GigaError, REPAIR_QUEUE, toGigaError } from "../../core/errors.ts";
+import { EXIT, GigaError, repairQueue, toGigaError } from "../../core/errors.ts";
 import type { Diagnosis } from "../../diagnostics/api.ts";
 import { findService, refuseInsideRun } from "../connection.ts";
 import type { Cli } from "../context.ts";
@@ -25,7 +25,7 @@ async function diagnose(cli: Cli, fix: boolean | undefined): Promise<Diagnosis[]
   } catch (thrown) {
     const error = toGigaError(thrown);
     // A folder that is not ours, or is of a newer format, is not looked into.
-    const isOurs = error.code !== "data_folder_refused" || error.remedy === REPAIR_QUEUE;
+    const isOurs = error.code !== "data_folder_refused" || error.remedy === repairQueue().remedy;
     if (!isOurs || error.code === "forbidden") throw error;
     return (await loadDiagnostics()).diagnoseWithoutService(cli.folder, error);
   }
@@ -33,7 +33,7 @@ async function diagnose(cli: Cli, fix: boolean | undefined): Promise<Diagnosis[]
 }
 
 /** The queue can be replaced only while no service has it open. */
-async function repairQueue(cli: Cli): Promise<Diagnosis> {
+async function replaceQueue(cli: Cli): Promise<Diagnosis> {
   const { folder, env } = cli;
   refuseInsideRun(env);
   const service = await findService(folder, env);
@@ -64,8 +64,8 @@ export const defineDoctor: Define = (command, cli) => {
   examples(command, "giga doctor", "giga doctor --json --fail-on warning").action(
     async ({ failOn, fix }: { failOn: string; fix?: boolean }) => {
       let items = await diagnose(cli, fix);
-      if (fix && items.some(({ remedy }) => remedy === REPAIR_QUEUE)) {
-        const repair = await repairQueue(cli);
+      if (fix && items.some(({ remedy }) => remedy === repairQueue().remedy)) {
+        const repair = await replaceQueue(cli);
         items = [repair, ...(await diagnose(cli, fix))];
       }
       cli.out.result({ items, nextCursor: null }, showFindings);

@@ -103,7 +103,7 @@ export const defineProvider: Define = (group, cli) => {
           id,
           protocol,
           oneLine(baseUrl),
-          secret ? oneLine(describeSecret(secret)) : "no key",
+          secret ? oneLine(describeSecret(secret).message) : "no key",
         ],
         empty: `No providers yet. Add one with \`giga provider add\`, whose presets are ${page.presets.join(", ")}.`,
       });

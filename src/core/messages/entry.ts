@@ -32,7 +32,8 @@ type Translated = readonly [english: string, russian: string];
 export type Wording = Translated | { cli: string; cockpit: Translated };
 
 export interface FullEntry {
-  message: Wording;
+  /** Left out of a remedy that is joined to several messages. */
+  message?: Wording;
   /** Where the actions say it all, the Cockpit needs no words. */
   remedy?: Wording | { cli: string; cockpit?: undefined };
   actions?: readonly Action[];

@@ -32,13 +32,28 @@ const isSource = (param: unknown): param is Source => typeof param === "object" 
 function entryOf(id: string): FullEntry {
   const entry = (CATALOG as Record<string, Entry>)[id];
   if (!entry) throw new Error(`The catalog has no message ${id}`);
-  return "message" in entry ? entry : { message: entry };
+  return "length" in entry ? { message: entry } : entry;
 }
 
 function templateOf(wording: NonNullable<FullEntry["remedy"]>, reader: Reader): string {
   if (!("cli" in wording)) return wording[reader === "ru" ? 1 : 0];
   if (reader === "cli") return wording.cli;
   return wording.cockpit ? templateOf(wording.cockpit, reader) : "";
+}
+
+const formats = new Map<string, IntlMessageFormat>();
+
+function formatOf(template: string, locale: "en" | "ru"): IntlMessageFormat {
+  const key = locale + template;
+  const format = formats.get(key) ?? new IntlMessageFormat(template, locale, undefined, { ignoreTag: true });
+  formats.set(key, format);
+  return format;
+}
+
+/** A remedy that ends in a command is followed by a new line, so that the command can be copied. */
+function joinRemedies(remedies: string[]): string {
+  const spaced = [...new Set(remedies)].map((remedy) => remedy + (/[.`]$/.test(remedy) ? " " : "\n"));
+  return spaced.join("").trimEnd();
 }
 
 /** Throws if the id or the parameters do not fit the catalog, as those of another version may not. */
@@ -54,7 +69,7 @@ export function render(source: Source, reader: Reader): Rendered {
   function valuesOf(params: Params): Record<string, string> {
     const values = {};
     for (const [name, param] of Object.entries(params)) {
-      Object.defineProperty(values, name, { get: () => (isSource(param) ? textOf(param, "message") : param) });
+      Object.defineProperty(values, name, { get: () => (isSource(param) ? textOf(param, "message") || "" : param) });
       Object.defineProperty(values, `${name}Remedy`, { get: () => (isSource(param) && textOf(param, "remedy")) || "" });
     }
     return values;
@@ -62,8 +77,8 @@ export function render(source: Source, reader: Reader): Rendered {
 
   function join({ parts, separator }: Params, part: Part): string {
     const sources = (parts as unknown[]).map((one) => (isSource(one) ? one : { message: String(one) }));
-    const texts = sources.map((one) => textOf(one, part)).filter(Boolean);
-    return part === "message" ? texts.join(String(separator)) : [...new Set(texts)].join(" ");
+    const texts = sources.flatMap((one) => textOf(one, part) || []);
+    return part === "message" ? texts.join(String(separator)) : joinRemedies(texts);
   }
 
   function textOf({ id, params = {}, ...prose }: Source, part: Part): string | undefined {
@@ -73,8 +88,7 @@ export function render(source: Source, reader: Reader): Rendered {
     const wording = entry[part];
     if (!wording) return undefined;
     if (part === "remedy" || !entry.remedy) offer(entry.actions ?? [], params);
-    const locale = reader === "ru" ? "ru" : "en";
-    const format = new IntlMessageFormat(templateOf(wording, reader), locale, undefined, { ignoreTag: true });
+    const format = formatOf(templateOf(wording, reader), reader === "ru" ? "ru" : "en");
     return String(format.format(valuesOf(params))).trim();
   }
 

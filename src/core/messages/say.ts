@@ -22,11 +22,20 @@ type Names<Id extends MessageId> = ParamNames<(typeof CATALOG)[Id]>;
 type Params<Id extends MessageId> = [Names<Id>] extends [never] ? [] : [params: Record<Names<Id>, Param>];
 type Said<Id extends MessageId> = (typeof CATALOG)[Id] extends { remedy: unknown } ? Advice : Message;
 
+/** False for plain words, and for what another version stored under an entry that has changed since. */
+function isInCatalog(message: Message): boolean {
+  try {
+    return message.id !== undefined && Boolean(render(message, "cli"));
+  } catch {
+    return false;
+  }
+}
+
 /** The English of the whole is kept, so a part needs only what renders it again. */
 function stored(param: Param): unknown {
   if (typeof param !== "object" || param === null) return param ?? "";
   const { id, params, message, remedy } = param;
-  return id ? { id, params } : { message, remedy };
+  return isInCatalog(param) ? { id, params } : { message, remedy };
 }
 
 function inEnglish(id: string, params: Record<string, unknown>): Message {
@@ -42,6 +51,12 @@ export function say<Id extends MessageId>(id: Id, ...[params]: Params<Id>): Said
 /** Several messages as one. Its remedy has each of theirs once. */
 export function joined(parts: readonly Param[], separator = " "): Advice {
   return inEnglish("joined", { parts: parts.map(stored), separator }) as Advice;
+}
+
+/** "a, b, c and 4 more" */
+export function listed(parts: readonly Param[], limit = 10): Message {
+  const shown = joined(parts.slice(0, limit), ", ");
+  return parts.length > limit ? say("general.andMore", { shown, count: parts.length - limit }) : shown;
 }
 
 /** A status or a kind, which English shows as the API spells it. */

@@ -1,7 +1,8 @@
 import { chmodSync, statSync } from "node:fs";
 import { freeBytes } from "../../core/disk-reserve.ts";
 import type { Environment } from "../../core/environment.ts";
-import { REPAIR_QUEUE } from "../../core/errors.ts";
+import { repairQueue } from "../../core/errors.ts";
+import { joined, say } from "../../core/messages/say.ts";
 import { createGit } from "../../projects/api.ts";
 import { fine, type Verdict } from "./findings.ts";
 
@@ -51,8 +52,7 @@ export function checkIntegrity(damage: string | undefined, path: string): Verdic
   return damage
     ? {
         level: "error",
-        message: `${path} is damaged: ${damage}`,
-        remedy: REPAIR_QUEUE,
+        ...joined([say("system.fileDamaged", { path, detail: damage }), repairQueue()]),
       }
     : fine("intact");
 }

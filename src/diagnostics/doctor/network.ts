@@ -33,7 +33,7 @@ async function checkReach(origin: string, env: Environment): Promise<Verdict> {
   } catch (error) {
     return {
       level: "warning",
-      message: `${origin} cannot be reached: ${reasonOf(error)}.`,
+      message: `${origin} cannot be reached: ${reasonOf(error).message}.`,
       remedy: proxy
         ? `Check the proxy at ${new URL(proxy).host}, and HTTPS_PROXY, NO_PROXY and NODE_EXTRA_CA_CERTS.`
         : "Check your connection and NODE_EXTRA_CA_CERTS.",

@@ -81,6 +81,6 @@ export async function exportTrace(deps: Deps, runId: string): Promise<void> {
     const { ok, status } = await fetchWith(env, TIMEOUT_MS)(traces, { method: "POST", headers, body });
     if (!ok) deps.logger.info(`The trace collector answered ${status}.`);
   } catch (error) {
-    deps.logger.info(`The trace of ${runId} was not sent: ${reasonOf(error)}`);
+    deps.logger.info(`The trace of ${runId} was not sent: ${reasonOf(error).message}`);
   }
 }

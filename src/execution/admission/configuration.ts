@@ -1,4 +1,5 @@
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Configuration, ExecutionDeps, Ticket } from "../context.ts";
 import type { Recorder } from "../invocation/persistence.ts";
 
@@ -16,7 +17,7 @@ export function configurationFor(
     return { userConfig: deps.userConfig(), policy: fromHub?.policy ?? deps.projects.trust.policyOf(project) };
   } catch (error) {
     if (!accepted || !(error instanceof GigaError) || error.code !== "invalid_config") throw error;
-    recorder.notice("settings_kept", `This run keeps the settings that it was started with. ${error.message}`);
+    recorder.notice("settings_kept", say("runs.settingsKept", { cause: error }));
     return accepted;
   }
 }

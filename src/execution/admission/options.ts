@@ -8,6 +8,7 @@ import {
 } from "../../contracts/execution.ts";
 import type { ProjectConfig, UserConfig } from "../../contracts/settings.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { REDACTED } from "../../core/redaction.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
 
@@ -44,10 +45,7 @@ export function resolveConfigurable(
 ): { values: Pick<RunSettings, Configurable>; defaulted: Configurable[] } {
   const earlier = previous ? choicesOf(previous) : {};
   if (!request.checks && earlier.checks?.some((check) => check.includes(REDACTED))) {
-    throw new GigaError("invalid_input", {
-      message: "This session's check command had a secret in it, so it was not stored and cannot be run again.",
-      remedy: "Pass --check again, and let the command read the secret from a variable.",
-    });
+    throw new GigaError("invalid_input", say("runs.checkNotStored"));
   }
   const chosen = {
     checks: request.checks ?? earlier.checks,
@@ -66,10 +64,7 @@ export function resolveConfigurable(
 function resolveAccount(request: RunRequest, agent: string, last: RunSettings | undefined): RunSettings["account"] {
   const account = last?.agent === agent ? last.account : request.account;
   if (request.account === undefined || (request.account ?? null) === (account ?? null)) return account;
-  throw new GigaError("conflict", {
-    message: `This session stays with ${account ? `the account ${account}` : "the agent's own login"}, which holds its conversation.`,
-    remedy: "Start a new session for another account.",
-  });
+  throw new GigaError("conflict", say("runs.accountIsFixed", { hasAccount: Boolean(account), account }));
 }
 
 /** Each setting comes from the request, else the session's last turn, else the project, else the user. */
@@ -88,6 +83,7 @@ export function resolveSettings(request: RunRequest, agent: string, defaults: De
     savedAgent: request.savedAgent,
     instructions: request.instructions,
     routing: request.routing,
+    routingMessage: request.routingMessage,
     onLimit: request.onLimit ?? last?.onLimit,
     maxTokens: request.maxTokens,
     maxCostUsd: request.maxCostUsd,
@@ -128,10 +124,7 @@ export function checkCombination(request: RunRequest): void {
   );
   const [first, second] = [...sessionFlags, ...workspaceFlags];
   if (!second) return;
-  throw new GigaError("invalid_input", {
-    message: `${first} and ${second} cannot be used together: each decides where the run works.`,
-    remedy: "Leave one of them out.",
-  });
+  throw new GigaError("invalid_input", say("runs.placesConflict", { first, second }));
 }
 
 /** Fills in what the request leaves open. */
@@ -144,21 +137,15 @@ export function withPreset(request: RunRequest, { presets }: ProjectConfig): Run
   if (request.preset === undefined) return request;
   const preset = Object.hasOwn(presets, request.preset) ? presets[request.preset] : undefined;
   if (!preset) {
-    throw new GigaError("not_found", {
-      message: `The project has no preset named ${request.preset}.`,
-      remedy: `Add [presets.${request.preset}] to ${PROJECT_CONFIG_FILE}, or see \`giga project show\`.`,
-    });
+    throw new GigaError("not_found", say("runs.unknownPreset", { preset: request.preset, file: PROJECT_CONFIG_FILE }));
   }
   const { fix_attempts: fixAttempts, ...settings } = preset;
   return withDefaults(request, { ...settings, fixAttempts });
 }
 
-export function requireTurn({ id, kind }: Run, action: string): void {
+export function requireTurn({ id, kind }: Run, action: "edited" | "steered" | "repeated"): void {
   if (kind === "turn") return;
-  throw new GigaError("invalid_input", {
-    message: `${id} is a ${kind}, and only an agent's turn can be ${action}.`,
-    remedy: "`giga ps --all --here` lists the runs, each with its agent.",
-  });
+  throw new GigaError("invalid_input", say("runs.notTurn", { id, kind, action }));
 }
 
 /** The request that does a turn again as it was. With another agent, the model and effort are left to that. */
@@ -166,10 +153,7 @@ export function repeatOf(run: Run, changes: Partial<RunRequest>): RunRequest {
   requireTurn(run, "repeated");
   const { notes: _, givenSkills: __, outside: ___, successor: ____, ...settings } = run.settings;
   if (JSON.stringify([run.prompt, settings.checks]).includes(REDACTED)) {
-    throw new GigaError("invalid_input", {
-      message: `${run.id} held a secret, so it was not stored whole and cannot be repeated.`,
-      remedy: `Send it again: \`giga run "…" --session ${run.sessionId}\`.`,
-    });
+    throw new GigaError("invalid_input", say("runs.promptNotStored", { runId: run.id, sessionId: run.sessionId }));
   }
   // Given to the agent that was named for its limits, it has nobody left to hand over to.
   if (changes.agent && changes.agent === settings.onLimit) settings.onLimit = "wait";
@@ -188,16 +172,10 @@ export function retryOfTurn(run: Run, env: RunRequest["env"]): RunRequest {
 export function retryOfCommand(run: Run, env: RunRequest["env"]): CommandRequest {
   const { id, sessionId, program, setup, prove, settings } = run;
   if (run.step || run.kind === "question") {
-    throw new GigaError("conflict", {
-      message: `${id} is a step of a workflow or an evaluation, and does not run apart from it.`,
-      remedy: "Start that again, or run a command of your own with `giga exec`.",
-    });
+    throw new GigaError("conflict", say("runs.stepNotRepeatable", { id }));
   }
   if (JSON.stringify([program, settings.checks]).includes(REDACTED)) {
-    throw new GigaError("invalid_input", {
-      message: `${id} held a secret, so it was not stored whole and cannot be repeated.`,
-      remedy: "Type the command again.",
-    });
+    throw new GigaError("invalid_input", say("runs.commandNotStored", { id }));
   }
   const { checks, permissions } = choicesOf(run);
   const { timeoutSeconds, noInput } = settings;

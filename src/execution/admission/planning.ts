@@ -7,9 +7,9 @@ import { ActionKind, Rule } from "../../contracts/permissions.ts";
 import { type Environment, portableEnvironment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
+import { listed, say } from "../../core/messages/say.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
-import { listOf } from "../../core/text.ts";
 import type { Project, ProjectPolicy } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { Configuration, ExecutionDeps, RunDeps, Ticket } from "../context.ts";
@@ -61,11 +61,11 @@ export type RunPreview = z.infer<typeof RunPreview>;
 
 export function requireTrust(root: string, { trust }: ProjectPolicy): void {
   if (trust.trusted || trust.settings.length === 0) return;
-  const state = trust.changed ? "has changed since you trusted it" : "is not trusted yet";
-  throw new GigaError("project_not_trusted", {
-    message: `${root} ${state}, and its .giga settings ask for: ${listOf(trust.settings, 5)}.`,
-    remedy: "Read them and run `giga project trust`, or pass --untrusted to run without those settings.",
-  });
+  const settings = listed(trust.settingMessages, 5);
+  throw new GigaError(
+    "project_not_trusted",
+    say("runs.projectNotTrusted", { root, hasChanged: trust.changed, settings }),
+  );
 }
 
 type PlaceRequest = Pick<RunRequest, "sessionId" | "cwd" | "continue" | "env" | "variables" | "untrusted"> &
@@ -73,25 +73,16 @@ type PlaceRequest = Pick<RunRequest, "sessionId" | "cwd" | "continue" | "env" | 
 
 function refuseUpkeep({ id, purpose }: Session): void {
   if (purpose === "spare") {
-    throw new GigaError("invalid_input", {
-      message: `${id} only sets up a spare worktree, and is removed afterwards.`,
-      remedy: "Start a new session. It gets a spare worktree when one is ready.",
-    });
+    throw new GigaError("invalid_input", say("runs.sessionIsSpare", { id }));
   }
   if (purpose === "work") return;
-  throw new GigaError("invalid_input", {
-    message: `${id} is where the landing queue runs its checks, and each check wipes what else is there.`,
-    remedy: "Work in the session whose change it checked. `giga landing list` names those.",
-  });
+  throw new GigaError("invalid_input", say("runs.sessionIsQueue", { id }));
 }
 
 async function findPlace(deps: ExecutionDeps, request: PlaceRequest): Promise<RunPlan["place"]> {
   if (request.sessionId) return { session: deps.sessions.resolve(request.sessionId).session };
   if (!request.cwd) {
-    throw new GigaError("invalid_input", {
-      message: "The request names no project.",
-      remedy: "Send cwd, or sessionId to continue.",
-    });
+    throw new GigaError("invalid_input", say("runs.noProject"));
   }
   const place = await locate(deps, request.cwd);
   return request.continue ? { session: latestSession(deps, place) } : { project: place.project };
@@ -149,10 +140,7 @@ function worksInPlace(place: RunPlan["place"], { inPlace }: RunRequest): boolean
 
 function checkRemote(deps: PlanningDeps, label: string, place: RunPlan["place"], request: RunRequest): Promise<void> {
   if (!worksInPlace(place, request)) return deps.checkLabel(label);
-  throw new GigaError("unsupported_setting", {
-    message: "A worker cannot work in your own checkout.",
-    remedy: "Leave out --in-place or --on.",
-  });
+  throw new GigaError("unsupported_setting", say("workers.notInPlace"));
 }
 
 export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<RunPlan> {

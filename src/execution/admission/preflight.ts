@@ -3,10 +3,10 @@ import { mentionedFiles, readUpload, type Upload } from "../../attachments/api.t
 import { type Finding, MAX_RUN_ATTACHMENT_BYTES } from "../../contracts/attachments.ts";
 import type { RunRequest } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
+import { listed, say } from "../../core/messages/say.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import type { Redactor } from "../../core/redaction.ts";
 import { scanForSecrets } from "../../core/secret-scan.ts";
-import { listOf } from "../../core/text.ts";
 
 const SENSITIVE_NAME =
   /^(\.env(\.(?!example$|sample$|template$).+)?|.+\.env|id_(rsa|dsa|ecdsa|ed25519)|.+\.(pem|key|p12|pfx|jks|keystore)|\.(netrc|npmrc|pypirc|git-credentials)|credentials(\.json)?)$/i;
@@ -31,13 +31,17 @@ export async function inspectUpload(
 
 export function refuseFindings(findings: readonly Finding[]): void {
   if (findings.length === 0) return;
-  throw new GigaError("sensitive_content", {
-    message: `Nothing was stored or sent, because of ${listOf(
-      findings.map(({ what, where }) => `${what} in ${where}`),
-      5,
-    )}.`,
-    remedy: "Leave it out, or pass --allow-sensitive to send it all the same.",
-  });
+  throw new GigaError(
+    "sensitive_content",
+    say("runs.sensitiveContent", {
+      findings: listed(
+        findings.map(({ kind, what, where }) =>
+          say("runs.sensitiveFinding", { kind: kind.replaceAll("-", "_"), what, where }),
+        ),
+        5,
+      ),
+    }),
+  );
 }
 
 /** Reads what a request attaches or mentions, and looks at it and at the prompt for what should not leave the machine. */
@@ -60,10 +64,7 @@ export async function preflight(
   let bytes = (request.attachments ?? []).reduce((sum, attachment) => sum + attachment.bytes, 0);
   const requireRoom = (): void => {
     if (bytes <= MAX_RUN_ATTACHMENT_BYTES) return;
-    throw new GigaError("too_large", {
-      message: `A run's attachments can total ${MAX_RUN_ATTACHMENT_BYTES / 2 ** 20} MiB, and these are more.`,
-      remedy: "Attach fewer.",
-    });
+    throw new GigaError("too_large", say("runs.attachmentsTooLarge", { max: MAX_RUN_ATTACHMENT_BYTES / 2 ** 20 }));
   };
   requireRoom();
   for (const { name, path, mayBeOutside } of [...named, ...mentioned]) {

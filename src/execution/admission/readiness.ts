@@ -1,11 +1,12 @@
 import * as z from "zod";
 import type { RunRequest, RunSettings } from "../../contracts/execution.ts";
-import { AgentFacts, Capabilities, enforcedActions, type Harness } from "../../contracts/harness.ts";
+import { AgentFacts, adviceOf, Capabilities, enforcedActions, type Harness } from "../../contracts/harness.ts";
 import type { Rule } from "../../contracts/permissions.ts";
 import type { SandboxStatus } from "../../contracts/sandbox.ts";
 import { ErrorDetail } from "../../contracts/serialization.ts";
 import type { Environment } from "../../core/environment.ts";
 import { type ErrorBody, GigaError, toGigaError } from "../../core/errors.ts";
+import { joined, say, word } from "../../core/messages/say.ts";
 import { findExecutable } from "../../core/paths.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { sha256 } from "../../core/security.ts";
@@ -32,10 +33,10 @@ export function missingProgram(
   env: Environment,
 ): GigaError | undefined {
   if (!program || findExecutable(program, env.PATH)) return undefined;
-  return new GigaError("agent_not_installed", {
-    message: `${name} is not installed: \`${program}\` was not found.`,
-    remedy: installHint,
-  });
+  return new GigaError(
+    "agent_not_installed",
+    joined([say("agents.notInstalled", { name, program }), adviceOf(installHint)]),
+  );
 }
 
 /** Refuses, before anything is created, a run that the agent could not do as asked. */
@@ -49,18 +50,18 @@ export function checkReadiness(
   if (missing) throw missing;
   for (const setting of ["model", "effort"] as const) {
     if (settings[setting] === null || harness.capabilities[setting]) continue;
-    throw new GigaError("unsupported_setting", {
-      message: `${harness.name} has no ${setting} setting.`,
-      remedy: `Leave out --${setting}.`,
-    });
+    throw new GigaError(
+      "unsupported_setting",
+      say("agents.noSuchSetting", { harness: harness.name, setting: word(setting) }),
+    );
   }
   const enforced = enforcedActions(harness.capabilities, settings.permissions);
   const rule = rules.find(({ effect, action }) => effect === "deny" && !enforced.includes(action));
   if (!rule) return;
-  throw new GigaError("rule_not_enforceable", {
-    message: `${harness.name} cannot be made to obey the rule "deny ${rule.action} ${rule.pattern}".`,
-    remedy: "Use an agent that can (`giga harness show ID` lists what each enforces), or remove the rule.",
-  });
+  throw new GigaError(
+    "rule_not_enforceable",
+    say("agents.ruleNotEnforceable", { harness: harness.name, action: rule.action, pattern: rule.pattern }),
+  );
 }
 
 export interface Readiness {
@@ -143,10 +144,7 @@ export function createReadiness({ harnesses, models, sandboxes, startAgent, fold
       // The last needs no probe: if it is not ready either, its run says why.
       const last = installed.at(-1);
       if (last) return last.id;
-      throw new GigaError("agent_not_installed", {
-        message: "No coding agent was found on PATH.",
-        remedy: "Install Codex, Claude Code, Gemini CLI or OpenCode, or see the whole job without one: `giga demo`.",
-      });
+      throw new GigaError("agent_not_installed", say("agents.noneFound"));
     },
   };
 }

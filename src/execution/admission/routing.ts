@@ -3,6 +3,7 @@ import type { Harness } from "../../contracts/harness.ts";
 import type { ModelAccess, ModelRoute } from "../../contracts/providers.ts";
 import { type Environment, pickEnvironment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { type Advice, say } from "../../core/messages/say.ts";
 import { countOf } from "../../core/text.ts";
 import type { ExecutionDeps, RunContext, RunDeps } from "../context.ts";
 import { onGatewayLimit } from "../limits/gateway-limits.ts";
@@ -14,27 +15,21 @@ export async function checkRouting(
   settings: RunSettings,
   env: Environment,
 ): Promise<void> {
-  const refuse = (message: string, remedy: string): never => {
-    throw new GigaError("unsupported_setting", { message, remedy });
+  const refuse = (why: Advice): never => {
+    throw new GigaError("unsupported_setting", why);
   };
   if (settings.account) {
-    if (!harness.accounts) refuse(`${harness.name} has no accounts.`, "Leave out --account.");
+    if (!harness.accounts) refuse(say("runs.noAccounts", { harness: harness.name }));
     models.accountFolder(harness.id, settings.account);
   }
   if (settings.provider) {
     if (!harness.route) {
-      refuse(
-        `${harness.name} cannot be pointed at a provider.`,
-        "Leave out --provider, or give it the address from `giga gateway info` in its own settings.",
-      );
+      refuse(say("runs.takesNoProvider", { harness: harness.name }));
     }
     settings.model = await models.check(settings, env);
-  } else if (harness.needsProvider) refuse(`${harness.name} needs a provider.`, "Pass --provider and --model.");
+  } else if (harness.needsProvider) refuse(say("runs.needsProvider", { harness: harness.name }));
   else if (settings.maxTokens || settings.maxCostUsd) {
-    refuse(
-      "A budget is kept by the gateway, which this run does not go through.",
-      "Pass --provider, or limit the run with --timeout.",
-    );
+    refuse(say("runs.budgetNeedsGateway"));
   }
 }
 
@@ -59,10 +54,7 @@ function budgetReached({ maxTokens, maxCostUsd }: RunSettings, usage: Usage): st
 function overBudget(settings: RunSettings, usage: Usage): GigaError | undefined {
   const budget = budgetReached(settings, usage);
   if (!budget) return undefined;
-  return new GigaError("budget_exceeded", {
-    message: `The run reached its budget of ${budget} and was stopped.`,
-    remedy: "Its work so far is kept. Continue the session with a larger budget.",
-  });
+  return new GigaError("budget_exceeded", say("runs.budgetReached", { budget }));
 }
 
 /** Lets the run's agent use its provider, under a key that works only while the run lasts. */
@@ -85,8 +77,8 @@ export function openRoute({ models }: RunDeps, run: RunContext, key: string): Mo
       run.fail(failure);
     },
     onNotice(code, message) {
-      if (!told.has(message)) recorder.notice(code, message);
-      told.add(message);
+      if (!told.has(message.message)) recorder.notice(code, message);
+      told.add(message.message);
     },
   });
   run.onEnd(close);

@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
 import { timestamp } from "../../core/clock.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Project } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { ExecutionDeps } from "../context.ts";
@@ -30,10 +31,7 @@ export function latestSession({ sessions, clock }: ExecutionDeps, { project, ses
   const run = newest(timestamp(clock)) ?? newest();
   const latest = session ?? (run && sessions.session(run.sessionId));
   if (latest) return latest;
-  throw new GigaError("not_found", {
-    message: `${project.root} has no sessions yet.`,
-    remedy: 'Start one with `giga run "what you want done"`.',
-  });
+  throw new GigaError("not_found", say("runs.noSessions", { project: project.root }));
 }
 
 function waitsToLand({ changes, workspace, changeState }: Session): boolean {

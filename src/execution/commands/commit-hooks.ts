@@ -1,5 +1,6 @@
 import type { CommandRequest, Run } from "../../contracts/execution.ts";
 import { errorFromBody } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { keepEnd } from "../../core/text.ts";
 import { GITLINK_MODE } from "../../projects/api.ts";
 import type { ExecutionDeps } from "../context.ts";
@@ -68,7 +69,7 @@ export async function runCommitHooks(
   const { project, parent, message } = commit;
   const settings = await deps.projects.targets.hookSettings(project);
   const run = await runToEnd({
-    label: `Commit hooks: ${message.split("\n", 1)}`,
+    label: say("commands.commitHooksLabel", { subject: message.split("\n", 1)[0] }),
     program: ["sh", "-c", TRY_COMMIT, "giga", parent, message, ...settings],
   });
   if (run.error) throw errorFromBody(run.error);

@@ -1,5 +1,6 @@
 import type { CommandRequest, RunSettings } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
 import { type Defaults, resolveConfigurable, WITHOUT_AGENT } from "../admission/options.ts";
 import { type JobPlan, type PlanningDeps, planPlace } from "../admission/planning.ts";
@@ -21,10 +22,7 @@ export function checksFor(defaults: Defaults): string[] {
 function requireChecks(defaults: Defaults): string[] {
   const checks = checksFor(defaults);
   if (checks.length > 0) return checks;
-  throw new GigaError("invalid_input", {
-    message: "Neither this session nor its project has a check.",
-    remedy: `Pass --check COMMAND, or put \`checks\` in ${PROJECT_CONFIG_FILE}; \`giga init\` proposes some.`,
-  });
+  throw new GigaError("invalid_input", say("commands.noChecks", { file: PROJECT_CONFIG_FILE }));
 }
 
 /** A command works as the session's last turn did: with its permissions, on its machine, without its provider's keys. */
@@ -50,11 +48,13 @@ export async function planCommand(
   };
   if (settings.on) await deps.checkLabel(settings.on);
   if (!request.checks) defaulted.push("checks");
-  const purpose = prove ? "Prove the new tests" : "Run the checks";
+  const purpose = program ? commandLineOf(program) : say(prove ? "commands.provingLabel" : "commands.checkingLabel");
+  const name = request.label ?? purpose;
+  const label = typeof name === "string" ? undefined : name;
   return {
     ...placed,
-    work: { kind: "command", program, setup, prove, step, defaulted },
-    prompt: request.label ?? (program ? commandLineOf(program) : purpose),
+    work: { kind: "command", program, setup, prove, step, label, defaulted },
+    prompt: typeof name === "string" ? name : name.message,
     settings,
   };
 }

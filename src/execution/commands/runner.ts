@@ -1,5 +1,6 @@
 import { GigaError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
+import { joined, say } from "../../core/messages/say.ts";
 import { truncate } from "../../core/text.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { JobContext, RunDeps } from "../context.ts";
@@ -32,13 +33,9 @@ async function runProgram(deps: RunDeps, job: JobContext, session: Session, prog
 }
 
 function programFailure(program: string[], exitCode: number): GigaError {
-  return new GigaError("command_failed", {
-    message: `\`${truncate(commandLineOf(program), 200)}\` exited with ${exitCode}.`,
-    remedy:
-      exitCode === COMMAND_NOT_FOUND
-        ? "Check that the program is on PATH. No shell reads the words: for a shell line, use `giga exec -- sh -c '…'`."
-        : "`giga logs` shows its output.",
-  });
+  const exited = say("commands.programExited", { program: truncate(commandLineOf(program), 200), exitCode });
+  const advice = exitCode === COMMAND_NOT_FOUND ? say("commands.checkPath") : say("commands.seeLogs");
+  return new GigaError("command_failed", joined([exited, advice]));
 }
 
 /** Runs a command's program, or its checks, in the session's workspace. It fails by throwing. */

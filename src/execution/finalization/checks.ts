@@ -1,13 +1,14 @@
 import type { CheckResult } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
-import { listOf, quoteLines } from "../../core/text.ts";
+import { joined, listed, say } from "../../core/messages/say.ts";
+import { quoteLines } from "../../core/text.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { JobContext, RunDeps } from "../context.ts";
 import { refuseCopiedBuilds, relinkWorktree } from "../own-code/detours.ts";
 import { likelyCause, trySetupAgain } from "../preparation/setup.ts";
 import { runInWorkspace, type WorkspaceResult } from "../processes/workspace.ts";
-import { type Cause, causeOfFailure, joinRemedies } from "./shell-failures.ts";
+import { type Cause, causeOfFailure } from "./shell-failures.ts";
 
 export interface CheckRun {
   result: CheckResult;
@@ -43,7 +44,7 @@ async function asCheck(
   recorder.event({ type: "check.finished", data: { id, ...result } });
   const skipped = result.passed ? causeOfFailure(tail, exitCode) : undefined;
   if (skipped) {
-    recorder.notice("command_incomplete", `Part of this check did not run. ${skipped.message} ${skipped.remedy}`);
+    recorder.notice("command_incomplete", say("commands.checkIncomplete", { cause: skipped }));
   }
   return recorder.redact({ result, tail, cause: result.passed ? undefined : likelyCause(deps, run, ended) });
 }
@@ -75,7 +76,7 @@ export async function runChecks(
 
   const setup = tree && (await staleSetup(deps, run, session, tree));
   if (setup) {
-    recorder.notice("setup_again", "The project's requirements have changed, so set-up runs again.");
+    recorder.notice("setup_again", say("commands.setupAgain"));
     const result = await trySetupAgain(deps, run, session, setup);
     recorder.event({ type: "run.phase", data: { phase: "checks" } });
     // The change has broken it, so it goes back to the agent as a failed check would.
@@ -105,16 +106,13 @@ export function fixRequest(failed: readonly CheckRun[]): string {
 }
 
 export function checkFailure(failed: readonly CheckRun[]): GigaError {
-  const endings = listOf(failed.map(({ result }) => `\`${result.command}\` exited with ${result.exitCode}`));
+  const endings = listed(
+    failed.map(({ result: { command, exitCode } }) => say("commands.exited", { command, exitCode })),
+  );
   const cause = failed.find((check) => check.cause)?.cause;
-  if (cause) {
-    return new GigaError("check_failed", {
-      message: `${endings}. ${cause.message}`,
-      remedy: joinRemedies([cause.remedy, "The change is kept, and `giga check` runs the checks again."]),
-    });
-  }
-  return new GigaError("check_failed", {
-    message: `${endings}.`,
-    remedy: 'The change is kept. Go on with `giga run "…" --continue`, and add --fix-attempts N to hand failures back.',
-  });
+  if (!cause) return new GigaError("check_failed", say("commands.checksFailed", { endings }));
+  return new GigaError(
+    "check_failed",
+    joined([say("general.sentence", { words: endings }), cause, say("commands.checkAgain")]),
+  );
 }

@@ -1,6 +1,7 @@
 import type { RunResult } from "../../contracts/execution.ts";
 import { warnOf } from "../../contracts/warnings.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say, word } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import { type Change, pathsIn, revisionsOf, sessionRef } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
@@ -14,10 +15,7 @@ export interface Finalized extends Pick<RunResult, "changedFiles" | "checkpoint"
 const namesOf = (changes: readonly Change[]): string => listOf(pathsIn(changes), 5);
 
 function worktreeLost({ id, workspace }: Session): GigaError {
-  return new GigaError("conflict", {
-    message: `The worktree ${workspace.path} was deleted during this run, so the run's work is lost.`,
-    remedy: `\`giga retry ${id}\` makes it again from the last checkpoint, and repeats the run.`,
-  });
+  return new GigaError("conflict", say("runs.worktreeDeleted", { path: workspace.path, sessionId: id }));
 }
 
 /** Saves the run's work to a ref and works out what it changed. A read-only run's changes are taken back. */
@@ -38,17 +36,17 @@ export async function saveCheckpoint(deps: RunDeps, run: JobContext, prepared: S
     const names = namesOf(checkpoint.changes);
     if (session.workspace.kind === "worktree") {
       await workspaces.rollBack(session, before);
-      const violation = new GigaError("read_only_violated", {
-        message: `The agent changed files in ${mode} mode, so they were put back: ${names}.`,
-        remedy: `Its version is saved as ${sessionRef(session.id, name)}. Use --mode edit to let it change files.`,
-      });
+      const violation = new GigaError(
+        "read_only_violated",
+        say("runs.readOnlyViolated", { mode: word(mode), names, sessionId: sessionRef(session.id, name) }),
+      );
       return { changedFiles: [], checkpoint: { before, after: before }, violation };
     }
     // In the user's own checkout the change may be theirs, so it is only reported.
-    run.recorder.notice("files_changed", `Changed during this ${mode} run: ${names}.`);
+    run.recorder.notice("files_changed", say("runs.filesChanged", { mode: word(mode), names }));
   }
-  for (const { code, message } of [...warnOf("unresolved_conflicts", conflicts), ...leftOut]) {
-    run.recorder.notice(code, message);
+  for (const warning of [...warnOf("unresolved_conflicts", conflicts), ...leftOut]) {
+    run.recorder.notice(warning.code, warning);
   }
   return recordCheckpoint(deps, session, checkpoint, conflicts);
 }

@@ -1,17 +1,9 @@
+import { type Advice, type Message, type Param, say } from "../../core/messages/say.ts";
+
 /** Why a command could not do its work, as opposed to doing it and failing. */
-export interface Cause {
-  message: string;
-  remedy: string;
-}
+export type Cause = Advice;
 
-export const inFull = ({ message, remedy }: Cause): string => `${message} ${remedy}`;
-
-/** A remedy that ends in a command is followed by a new line, so that the command can be copied. */
-export const joinRemedies = (remedies: readonly string[]): string =>
-  remedies
-    .map((remedy) => remedy + (remedy.endsWith(".") ? " " : "\n"))
-    .join("")
-    .trimEnd();
+export const inFull = (cause: Cause): Message => say("general.inFull", { cause });
 
 const COMMAND_NOT_FOUND = 127;
 
@@ -21,29 +13,17 @@ const NOT_FOUND = /^(?<program>\S+): (?:command )?not found$/;
 const BASH_SYNTAX = /^(Bad substitution|set: Illegal option -o pipefail|Syntax error: (?:"\("|redirection) unexpected)/;
 const BASH_BUILTINS = new Set(["[[", "declare", "pushd", "popd", "shopt", "function"]);
 
-const needsBash = (what: string): Cause => ({
-  message: `Commands run in /bin/sh, which does not understand ${what}.`,
-  remedy: "Write the command as `bash -c '…'`, or in plain sh.",
-});
+const needsBash = (what: Param): Cause => say("commands.needsBash", { what });
 
 export function explainMissing(program: string): Cause {
   if (program === "source") {
-    return {
-      message: "Commands run in /bin/sh, which has no `source`.",
-      remedy: "Write `. ./FILE` in its place, or `bash -c '…'`.",
-    };
+    return say("commands.noSource");
   }
   if (BASH_BUILTINS.has(program)) return needsBash(`\`${program}\``);
   if (program.includes("/")) {
-    return {
-      message: `There is no ${program} in the worktree, or the program on its #! line is missing.`,
-      remedy: "Commit the file, or have the project's `setup` make it.",
-    };
+    return say("commands.scriptMissing", { program });
   }
-  return {
-    message: `\`${program}\` is not installed, or is not on this run's PATH.`,
-    remedy: `Install \`${program}\`, or start the run from a terminal where it works.`,
-  };
+  return say("commands.programMissing", { program });
 }
 
 /**
@@ -57,7 +37,7 @@ export function causeOfFailure(output: string, exitCode: number): Cause | undefi
     if (program && (exitCode !== 0 || program === "source" || BASH_BUILTINS.has(program))) {
       return explainMissing(program);
     }
-    if (BASH_SYNTAX.test(text)) return needsBash("this bash syntax");
+    if (BASH_SYNTAX.test(text)) return needsBash(say("commands.bashSyntax"));
   }
   return undefined;
 }

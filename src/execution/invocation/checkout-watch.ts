@@ -1,7 +1,7 @@
 import { lstat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { minimalEnvironment } from "../../core/environment.ts";
-import { listOf } from "../../core/text.ts";
+import { listed, type Message, say } from "../../core/messages/say.ts";
 import { createGit } from "../../projects/api.ts";
 import type { JobContext, RunDeps } from "../context.ts";
 
@@ -46,11 +46,11 @@ async function describeChanges(
   before: CheckoutState,
   after: CheckoutState,
   isForeign: (time: number) => boolean,
-): Promise<string[]> {
-  const changes: string[] = [];
+): Promise<Message[]> {
+  const changes: Message[] = [];
   for (const name of new Set([...before.branches.keys(), ...after.branches.keys()])) {
     const moved = before.branches.get(name) !== after.branches.get(name);
-    if (moved && isForeign(await branchMovedAt(git, name))) changes.push(`the branch ${name}`);
+    if (moved && isForeign(await branchMovedAt(git, name))) changes.push(say("runs.changedBranch", { name }));
   }
   const earlier = new Set(before.uncommitted);
   const now = new Set(after.uncommitted);
@@ -59,7 +59,7 @@ async function describeChanges(
     const entry = await lstat(file).catch(() => undefined);
     const wasAlreadyDeleted = !entry && earlier.has(path) && now.has(path);
     if (wasAlreadyDeleted) continue;
-    if (isForeign(entry?.ctimeMs ?? (await changedAt(file)))) changes.push(`${path} in your checkout`);
+    if (isForeign(entry?.ctimeMs ?? (await changedAt(file)))) changes.push(say("runs.changedInCheckout", { path }));
   }
   return changes;
 }
@@ -85,7 +85,7 @@ export function watchCheckout(deps: RunDeps, job: JobContext): (() => Promise<vo
   const before = readState(git, job.uncommittedAtStart()).catch(() => undefined);
   const isForeign = (time: number): boolean => time >= since && !ownActs.covers(time);
 
-  async function findChanges(): Promise<string[]> {
+  async function findChanges(): Promise<Message[]> {
     const earlier = await before;
     if (!earlier) return [];
     const now = await readState(git, deps.projects.workspaces.uncommittedFiles(job.project));
@@ -98,7 +98,7 @@ export function watchCheckout(deps: RunDeps, job: JobContext): (() => Promise<vo
     if (changes.length === 0) return;
     job.recorder.notice(
       "changed_outside_worktree",
-      `Changed during this run, and in no diff: ${listOf(changes, 8)}. If that was not you, it was an agent; --permissions sandbox prevents it.`,
+      say("runs.changedOutsideWorktree", { changes: listed(changes, 8) }),
     );
   };
 }

@@ -1,5 +1,6 @@
 import type { Turn } from "../../contracts/harness.ts";
 import type { Action, Decision, Question, Rule, StoredRule } from "../../contracts/permissions.ts";
+import { say } from "../../core/messages/say.ts";
 import { truncate } from "../../core/text.ts";
 import { AGENT_PROJECT_FILES } from "../../harnesses/api.ts";
 import { decide } from "../../runtime/api.ts";
@@ -82,7 +83,7 @@ export function createGatekeeper({ runtime, tools }: RunDeps, run: Work, workspa
     },
     async ask(question) {
       if (!settings.noInput) return (await askUser({ kind: "question", ...recorder.redact(question) })).answer;
-      recorder.notice("question_unanswered", `Left unanswered because of --no-input: ${question.question}`);
+      recorder.notice("question_unanswered", say("runs.questionUnanswered", { question: question.question }));
       return undefined;
     },
   };

@@ -3,6 +3,7 @@ import type { Launch, Turn } from "../../contracts/harness.ts";
 import type { Action } from "../../contracts/permissions.ts";
 import { abortable, settlesWithin } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { withBackoff } from "../../core/retry.ts";
 import { newToken, sha256 } from "../../core/security.ts";
 import { listOf } from "../../core/text.ts";
@@ -41,7 +42,7 @@ function isProjectTrusted({ projects }: RunDeps, run: RunContext, session: Sessi
   if (untrusted.length === 0) return true;
   recorder.notice(
     "agent_config_ignored",
-    `${harness.name} runs without the project's own agent settings, because you have not trusted ${listOf(untrusted, 3)} as it is now. See \`giga project trust\`.`,
+    say("runs.agentSettingsUntrusted", { harness: harness.name, files: listOf(untrusted, 3) }),
   );
   return false;
 }
@@ -146,10 +147,7 @@ export async function acquireAgent(deps: RunDeps, run: RunContext, session: Sess
 }
 
 function silent({ name }: RunContext["harness"], seconds: number): GigaError {
-  return new GigaError("agent_unresponsive", {
-    message: `${name} sent nothing for ${seconds} s, outside any tool call.`,
-    remedy: "`giga retry` tries again. For a very slow model, raise service.silence_seconds in config.toml.",
-  });
+  return new GigaError("agent_unresponsive", say("agents.silent", { name, seconds }));
 }
 
 /** Sends one message and records what follows. When the run is stopped, the agent is asked to stop first. */

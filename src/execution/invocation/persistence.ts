@@ -26,7 +26,7 @@ export interface Recorder {
   /** The same for a program's error stream, which is kept apart from its output. */
   errorPiece(id: string, text: string): void;
   endStream(type: StreamType, id: string): void;
-  notice(code: string, message: Message | string): void;
+  notice(code: string, message: Message): void;
   fromAgent(event: RecordedEvent): void;
   raw: Launch["record"];
   /** Closes the open message and tool calls. */
@@ -175,7 +175,7 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, spe
     piece: streams.push,
     errorPiece: (id, text) => errorStreams.push("tool.output", id, text),
     endStream: streams.end,
-    notice: (code, message) => event(noticeOf(code, typeof message === "string" ? { message } : message)),
+    notice: (code, message) => event(noticeOf(code, message)),
     raw: (direction, record) =>
       guarded(() =>
         sessions.appendRaw(sessionId, { time: timestamp(clock), runId, direction, record: redactor.value(record) }),

@@ -1,3 +1,4 @@
+import { say } from "../../core/messages/say.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { JobContext, RunContext, RunDeps } from "../context.ts";
 import { checkFailure, fixRequest, runChecks } from "../finalization/checks.ts";
@@ -53,11 +54,11 @@ function createSpeaker(deps: RunDeps, run: RunContext, session: Session, progres
 async function converse(deps: RunDeps, run: RunContext, session: Session, progress: Progress, opening: string) {
   const { settings, recorder } = run;
   const { steering } = progress;
-  const say = createSpeaker(deps, run, session, progress);
+  const speak = createSpeaker(deps, run, session, progress);
   let message = opening;
   for (;;) {
     progress.checks = [];
-    if (message) await say(message);
+    if (message) await speak(message);
     message = steering.take();
     if (message) continue;
 
@@ -71,7 +72,7 @@ async function converse(deps: RunDeps, run: RunContext, session: Session, progre
       progress.fixes += 1;
       recorder.notice(
         "fix_attempt",
-        `Handing the failure back to the agent: attempt ${progress.fixes} of ${settings.fixAttempts}.`,
+        say("runs.handingFailureBack", { attempt: progress.fixes, max: settings.fixAttempts }),
       );
       message = fixRequest(failed);
       continue;

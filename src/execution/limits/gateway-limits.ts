@@ -1,6 +1,7 @@
 import { UsageLimit } from "../../contracts/limits.ts";
 import type { RouteGrant } from "../../contracts/providers.ts";
 import type { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { agentFailure } from "../../harnesses/api.ts";
 import type { RunContext } from "../context.ts";
 import { goesOnAfterLimit } from "./accounts.ts";
@@ -19,7 +20,7 @@ export function onGatewayLimit(
   const isFirst = !run.gatewayRefusal;
   run.gatewayRefusal = failure;
   if (failure instanceof UsageLimit && (failure.resetsAt ?? 0) - Date.now() >= patienceMs) run.fail(failure);
-  else if (isFirst) run.recorder.notice("agent_retrying", "The provider answered 429. The agent may try again.");
+  else if (isFirst) run.recorder.notice("agent_retrying", say("agents.providerAnswered429"));
 }
 
 /** Where the provider's last answer was a 429, that is why the agent failed or fell silent, whatever it says. */

@@ -1,6 +1,7 @@
 import type { RunResult, RunSettings } from "../../contracts/execution.ts";
 import { UsageLimit } from "../../contracts/limits.ts";
 import type { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { type Deferral, ENVIRONMENT_LOST, type Job, type Pause } from "../../runtime/api.ts";
 import { credentialsDigest } from "../admission/environments.ts";
 import type { JobContext, RunDeps, Ticket, TicketDeps } from "../context.ts";
@@ -16,7 +17,7 @@ class AccountPaused extends UsageLimit {}
 /** Keeps a run that can wait, or be handed over, from starting on an account that is known to be at its limit. */
 export function requireOpenAccount(deps: RunDeps, { settings }: JobContext): void {
   const until = goesOnAfterLimit(settings) ? pausedUntil(deps, settings) : undefined;
-  if (until) throw new AccountPaused(`${accountOf(settings)} is at its usage limit.`, until);
+  if (until) throw new AccountPaused(say("agents.atUsageLimit", { account: accountOf(settings) }), until);
 }
 
 /** A turn that began after a limit and went through shows that the limit is over, as when more was bought. */
@@ -30,7 +31,7 @@ export function noteTurnPassed(deps: RunDeps, { settings }: JobContext, beganAt:
 /** The successor is not handed over in its turn, so at a limit of its own it waits. */
 function handedOver({ successor, ...settings }: RunSettings): RunSettings {
   if (!successor) return settings;
-  const { savedAgent: _, instructions: __, routing: ___, ...common } = settings;
+  const { savedAgent: _, instructions: __, routing: ___, routingMessage: ____, ...common } = settings;
   return { ...common, ...successor, account: null, onLimit: "wait" };
 }
 
@@ -47,10 +48,7 @@ function credentialsOf({ payload }: Job, job: JobContext): string | null {
 }
 
 function awaitEnvironment({ runId, payload }: Job, pause: Pause, { recorder }: Progress): Deferral {
-  recorder.notice(
-    "environment_needed",
-    `The service has restarted, and does not have the keys that this run began with. It goes on after \`giga wait ${runId}\` in a terminal that has them, or \`giga retry ${runId}\` in any.`,
-  );
+  recorder.notice("environment_needed", say("runs.keysLost", { runId }));
   return { ...payload, pause: { ...pause, until: null } };
 }
 
@@ -76,9 +74,12 @@ export function deferralFor(
   const { successor } = job.settings;
   const settings = handedOver(queued.payload.settings);
   if (successor) {
-    recorder.notice("handed_over", `${failure.message} ${successor.savedAgent ?? successor.agent} takes over.`);
+    recorder.notice(
+      "handed_over",
+      say("runs.handedOver", { cause: failure, agent: successor.savedAgent ?? successor.agent }),
+    );
     recorder.event({ type: "run.handed-over", data: { settings } });
-  } else recorder.notice("usage_limit", `${failure.message} The run waits, and goes on by itself.`);
+  } else recorder.notice("usage_limit", say("runs.waitsForLimit", { cause: failure }));
   deps.tickets.set(job.runId, { ...ticketOf(job), settings: handedOver(job.settings) });
   const pause = {
     until: successor ? now : (limitEnds ?? now),

@@ -2,6 +2,7 @@ import type { RunRequest, RunSettings } from "../../contracts/execution.ts";
 import type { Rule } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { checkMachine } from "../admission/machine.ts";
 import type { ExecutionDeps, RunDeps } from "../context.ts";
 import { accountOf } from "./accounts.ts";
@@ -22,10 +23,7 @@ export async function planSuccessor(
   if (accountOf(successor) === accountOf(settings)) {
     // A follow-up may go to the very agent that the session named for its limits.
     if (!request.onLimit) return { onLimit: "wait" };
-    throw new GigaError("invalid_input", {
-      message: `${onLimit} uses the same account as this run, so it would meet the same limit.`,
-      remedy: "Name another agent, or pass --on-limit wait.",
-    });
+    throw new GigaError("invalid_input", say("runs.successorSharesAccount", { agent: onLimit }));
   }
   const after = { ...settings, ...successor, account: null };
   if (!settings.on) await checkMachine(deps, harness, after, place.rules, place.env);

@@ -1,9 +1,11 @@
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { noticeOf } from "../../contracts/events.ts";
 import type { AgentConnection, Turn } from "../../contracts/harness.ts";
 import type { Loan, LoginSupport } from "../../contracts/logins.ts";
 import { settlesWithin } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { overwriteJson } from "../../harnesses/api.ts";
 import type { Borrower, LoginKeeper, LoginRequest } from "./keeper.ts";
 import { GO_ON } from "./prompt.ts";
@@ -74,8 +76,7 @@ export function openLoan(
         if (support.asks || !(error instanceof GigaError && error.code === "agent_signed_out")) throw error;
         await borrow({ pauseMs: PAUSE_WHEN_REFUSED_MS });
         if (latest === atStart || signal.aborted) throw error;
-        const message = "The agent's login ran out during the turn. It has been renewed, and the agent goes on.";
-        turn.emit({ type: "notice", data: { code: "login_renewed", message } });
+        turn.emit(noticeOf("login_renewed", say("agents.loginRenewed")));
         await connection.runTurn({ ...turn, prompt: GO_ON, enclosures: [] });
       }
     },

@@ -4,6 +4,7 @@ import { delimiter, dirname, join } from "node:path";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../core/files.ts";
+import { say } from "../../core/messages/say.ts";
 import { isInside } from "../../core/paths.ts";
 import { sha256 } from "../../core/security.ts";
 import { type Projects, privateFolderOf } from "../../projects/api.ts";
@@ -108,8 +109,5 @@ export function refuseCopiedBuilds({ project, workspace }: Session): void {
   const copied = workspace.localFiles.filter((path) => /(^|\/)(CMakeCache\.txt|go\.work|build\.ninja)$/.test(path));
   const stale = copied.find((path) => readTextIfPresent(join(workspace.path, path))?.includes(`${project}/`));
   if (!stale) return;
-  throw new GigaError("invalid_config", {
-    message: `${stale} was copied from your checkout and names its files, so a check would judge those.`,
-    remedy: "Take it out of .worktreeinclude, and have `setup` make it.",
-  });
+  throw new GigaError("invalid_config", say("commands.copyNamesCheckout", { path: stale }));
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { type Attachment, MAX_RUN_ATTACHMENT_BYTES } from "../../contracts/attachments.ts";
 import type { Run, RunSettings } from "../../contracts/execution.ts";
+import { say } from "../../core/messages/say.ts";
 import { keepEnd, listOf, quoteLines, truncate } from "../../core/text.ts";
 import type { Message } from "../../sessions/api.ts";
 import { eventsOf } from "../commands/results.ts";
@@ -100,7 +101,7 @@ export function attachmentsFor(deps: RunDeps, run: RunContext, resumed: boolean)
     given.unshift(attachment);
   }
   if (leftOut.length > 0) {
-    const message = `These earlier attachments were not carried over: ${listOf(leftOut, 5)}. Attach them again if they matter.`;
+    const message = say("runs.attachmentsLeftOut", { names: listOf(leftOut, 5) });
     run.recorder.notice("attachments_left_out", message);
   }
   return given;
@@ -125,10 +126,7 @@ export function openingMessage(deps: RunDeps, run: RunContext, resumed: boolean)
   const message = briefing(deps, run, resumed) + prompt + place + MODE_INSTRUCTIONS[settings.mode];
   if (forgotten.size === 0) return lateRemarks(deps, run) + message;
   if (!resumed) {
-    recorder.notice(
-      "history_carried_over",
-      `${harness.name} has no saved conversation for this session, so a new one was started with the history carried over.`,
-    );
+    recorder.notice("history_carried_over", say("runs.conversationStartedAnew", { harness: harness.name }));
   }
   const history = transcript(deps.sessions.messages(run.sessionId).filter(({ runId }) => forgotten.has(runId)));
   return `Earlier in this session, in the same folder:\n\n${history}\n\nThe user's message now:\n\n${message}`;

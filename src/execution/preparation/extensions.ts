@@ -1,5 +1,6 @@
 import type { GivenSkill, McpRelay } from "../../contracts/extensions.ts";
 import { abortable } from "../../core/concurrency.ts";
+import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import type { RunContext, RunDeps } from "../context.ts";
 import type { SessionAgent } from "../structured/sessions.ts";
@@ -29,10 +30,7 @@ export async function openRelay(
 export function reportUnseen({ recorder, harness }: RunContext, relay: McpRelay | undefined): void {
   const unseen = relay?.unseen() ?? [];
   if (unseen.length > 0) {
-    recorder.notice(
-      "mcp_unused",
-      `${harness.name} never connected to ${listOf(unseen)}. It may lack MCP over HTTP, or need \`giga project trust\`.`,
-    );
+    recorder.notice("mcp_unused", say("runs.serversUnseen", { harness: harness.name, servers: listOf(unseen) }));
   }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { GigaError } from "../../core/errors.ts";
-import { countOf, listOf } from "../../core/text.ts";
+import { say } from "../../core/messages/say.ts";
+import { listOf } from "../../core/text.ts";
 import { type CreatedWorkspace, revisionsOf, secretsInLocalFiles } from "../../projects/api.ts";
 import { type Session, workspaceToMake } from "../../sessions/api.ts";
 import type { JobContext, RunDeps } from "../context.ts";
@@ -23,7 +24,7 @@ export function makeWorktree({ projects, sessions }: WorkspaceDeps, session: Ses
 async function adoptOrCreate(deps: RunDeps, run: JobContext, session: Session) {
   const isNew = session.workspace.state === "planned";
   const spare = isNew ? await deps.projects.spares.adopt(session, termsOf(run)) : undefined;
-  if (spare) run.recorder.notice("spare_worktree", "This worktree was made and set up ahead of time.");
+  if (spare) run.recorder.notice("spare_worktree", say("runs.spareWorktree"));
   return { ...(spare ?? (await makeWorktree(deps, session))), isSetUp: spare !== undefined };
 }
 
@@ -33,10 +34,7 @@ async function createWorktree(deps: RunDeps, run: JobContext, session: Session) 
   // An agent that is still warm has the deleted folder as its working directory.
   await warmAgents.release(session.id);
   if (wasLost(session)) {
-    run.recorder.notice(
-      "worktree_restored",
-      "The worktree was missing, so it was made again from its last checkpoint.",
-    );
+    run.recorder.notice("worktree_restored", say("runs.worktreeRemade"));
   }
   const startsClean = state === "planned" && revisions?.checkpoint === revisions?.base;
   // A worker's copy of the project has no files of the user's.
@@ -50,21 +48,15 @@ async function createWorktree(deps: RunDeps, run: JobContext, session: Session) 
   if (leftOut.length > 0) {
     run.recorder.notice(
       "uncommitted_left_out",
-      `The agent does not see your ${countOf(leftOut.length, "uncommitted change")} (${listOf(leftOut, 3)}). Pass --include-uncommitted to bring them.`,
+      say("runs.uncommittedLeftOut", { count: leftOut.length, files: listOf(leftOut, 3) }),
     );
   }
   if (missingSubmodules.length > 0) {
-    run.recorder.notice(
-      "submodule_missing",
-      `These submodules are empty, because their commit is not on this machine: ${listOf(missingSubmodules)}. Run \`git submodule update --init --recursive\` in your checkout.`,
-    );
+    run.recorder.notice("submodule_missing", say("runs.submodulesEmpty", { submodules: listOf(missingSubmodules) }));
   }
   const { startedIn } = session.workspace;
   if (startedIn && state === "planned") {
-    run.recorder.notice(
-      "started_in_subfolder",
-      `The agent and the checks work at the project's root. The agent is told that you were in ${startedIn}.`,
-    );
+    run.recorder.notice("started_in_subfolder", say("runs.worksAtRoot", { folder: startedIn }));
   }
   return { session: sessions.change(session.id, { type: "created", made }), addedFiles, isSetUp };
 }
@@ -90,10 +82,7 @@ async function withoutHalfDoneSetup(deps: RunDeps, run: JobContext, session: Ses
   const { workspace } = session;
   if (workspace.state !== "created" || !workspaces.exists(workspace) || !setUps.isHalfDone(session)) return session;
   const { commit } = await workspaces.checkpoint(session, "failed-set-up", revisionsOf(session).checkpoint);
-  run.recorder.notice(
-    "setup_afresh",
-    `The last set-up did not finish, so it gets a new worktree. The old one's files are in the commit ${commit}.`,
-  );
+  run.recorder.notice("setup_afresh", say("runs.setupUnfinished", { commit }));
   const gone = deps.sessions.change(session.id, { type: "putAway" });
   await workspaces.remove(gone, { keepBranch: true, since: deps.clock.now() });
   return gone;
@@ -106,10 +95,7 @@ export async function prepareWorkspace(deps: RunDeps, run: JobContext): Promise<
   let isSetUp = false;
   run.recorder.event({ type: "run.phase", data: { phase: "workspace" } });
   if (!existsSync(session.project)) {
-    throw new GigaError("not_found", {
-      message: `The project folder ${session.project} no longer exists.`,
-      remedy: "Move it back, or start a new session where it is now.",
-    });
+    throw new GigaError("not_found", say("runs.projectFolderGone", { project: session.project }));
   }
   session = await withoutHalfDoneSetup(deps, run, session);
   if (session.workspace.kind === "worktree" && !deps.projects.workspaces.exists(session.workspace)) {

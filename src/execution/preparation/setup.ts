@@ -1,10 +1,11 @@
 import { GigaError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
+import { joined, say } from "../../core/messages/say.ts";
 import { keepEnd } from "../../core/text.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { JobContext, RunDeps } from "../context.ts";
-import { type Cause, causeOfFailure, joinRemedies } from "../finalization/shell-failures.ts";
+import { type Cause, causeOfFailure } from "../finalization/shell-failures.ts";
 import { runInWorkspace, type WorkspaceResult } from "../processes/workspace.ts";
 
 const SHOWN_OUTPUT_LENGTH = 1000;
@@ -12,14 +13,11 @@ const SHOWN_OUTPUT_LENGTH = 1000;
 /** Why a command failed, where the sandbox or the shell may be the cause. */
 export function likelyCause({ runtime }: RunDeps, run: JobContext, result: WorkspaceResult): Cause | undefined {
   const [first] = result.keptOut;
-  if (first) return { message: first.message, remedy: joinRemedies(result.keptOut.map(({ remedy }) => remedy)) };
+  if (first) return say("sandbox.firstOfCauses", { first, all: joined(result.keptOut) });
   const inShell = causeOfFailure(result.tail, result.exitCode);
   const host = runtime.audit.deniedTo(run).find(({ kind }) => kind === "network")?.target;
   if (inShell || !host || run.settings.permissions !== "sandbox") return inShell;
-  return {
-    message: `The sandbox refused a connection to ${host}.`,
-    remedy: `If it needs that host, run \`giga rule add allow network ${host}\`.`,
-  };
+  return say("sandbox.hostRefused", { host });
 }
 
 async function attempt(deps: RunDeps, run: JobContext, session: Session, command: string): Promise<WorkspaceResult> {
@@ -38,7 +36,7 @@ async function attempt(deps: RunDeps, run: JobContext, session: Session, command
   });
   const skipped = exitCode === 0 && causeOfFailure(recorder.redact(result.tail), exitCode);
   if (skipped) {
-    recorder.notice("command_incomplete", `Part of the set-up did not run. ${skipped.message} ${skipped.remedy}`);
+    recorder.notice("command_incomplete", say("commands.setupIncomplete", { cause: skipped }));
   }
   return recorder.redact(result);
 }
@@ -46,11 +44,10 @@ async function attempt(deps: RunDeps, run: JobContext, session: Session, command
 function requireSuccess(deps: RunDeps, run: JobContext, command: string, result: WorkspaceResult): void {
   if (result.exitCode === 0) return;
   const likely = likelyCause(deps, run, result);
-  const summary = `The set-up command \`${command}\` exited with ${result.exitCode}. ${likely?.message ?? ""}`.trim();
-  throw new GigaError("setup_failed", {
-    message: `${summary}\n${keepEnd(result.tail, SHOWN_OUTPUT_LENGTH)}`.trim(),
-    remedy: joinRemedies([likely?.remedy ?? `Correct \`setup\` in ${PROJECT_CONFIG_FILE}.`, "Then run `giga retry`."]),
-  });
+  const cause = likely ?? say("commands.correctSetup", { file: PROJECT_CONFIG_FILE });
+  const failed = say("commands.setupExited", { command, exitCode: result.exitCode });
+  const output = keepEnd(result.tail, SHOWN_OUTPUT_LENGTH);
+  throw new GigaError("setup_failed", joined([joined([failed, cause]), output, say("runs.thenRetry")], "\n"));
 }
 
 /** Runs the project's set-up command in a new worktree, and throws if it fails. */

@@ -1,6 +1,7 @@
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { GigaError } from "../../core/errors.ts";
+import { joined, say } from "../../core/messages/say.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps, Work } from "../context.ts";
@@ -34,10 +35,7 @@ const answers = (dial: Dial): Promise<boolean> =>
 async function placeFor(deps: RunDeps, work: Work, session: Session, app: App): Promise<WorkspaceProcesses> {
   const isTaken = work.settings.permissions !== "sandbox" && (await answers(() => dialLoopback(app.port)));
   if (!isTaken) return openWorkspaceProcesses(deps, work, session, { guest: app });
-  throw new GigaError("conflict", {
-    message: `Another program already listens on this session's port, ${app.port}.`,
-    remedy: "It may be a server that the agent started. End it, and try again.",
-  });
+  throw new GigaError("conflict", say("commands.previewPortTaken", { port: app.port }));
 }
 
 async function whenListening(dial: Dial, port: number, signal: AbortSignal): Promise<void> {
@@ -45,10 +43,10 @@ async function whenListening(dial: Dial, port: number, signal: AbortSignal): Pro
   while (!(await answers(dial))) {
     await sleep(POLL_MS, undefined, { signal });
     if (performance.now() < deadline) continue;
-    throw new GigaError("timed_out", {
-      message: `After ${LISTEN_SECONDS} s, nothing listens on the session's port, ${port}.`,
-      remedy: `Make \`preview\` in ${PROJECT_CONFIG_FILE} use $PORT, as in \`vite --port $PORT\`.`,
-    });
+    throw new GigaError(
+      "timed_out",
+      say("commands.previewNotListening", { seconds: LISTEN_SECONDS, port, file: PROJECT_CONFIG_FILE }),
+    );
   }
 }
 
@@ -72,10 +70,8 @@ export async function runApp(deps: RunDeps, work: Work, known: Session, app: App
     const { exitCode, tail } = await runToEnd(child, { onOutput, keepsInputOpen: true }, signal);
     place.explain(`${app.command}\n${tail}`);
     const cause = causeOfFailure(work.recorder.redact(tail), exitCode);
-    throw new GigaError("command_failed", {
-      message: `The preview command exited with ${exitCode}. ${cause?.message ?? ""}`.trim(),
-      remedy: cause?.remedy ?? "Its log says why. The command has to keep running in the foreground.",
-    });
+    const exited = say("commands.previewExited", { exitCode });
+    throw new GigaError("command_failed", joined([exited, cause ?? say("commands.seePreviewLog")]));
   } finally {
     ended.abort();
     work.recorder.endStream("tool.output", STREAM);

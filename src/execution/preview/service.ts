@@ -4,6 +4,7 @@ import type { Profile } from "../../contracts/permissions.ts";
 import { abortable, createKeyedLock } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import { type ErrorBody, errorFromBody, GigaError, toGigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { PROJECT_CONFIG_FILE, secretsInLocalFiles } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { PlanningDeps } from "../admission/planning.ts";
@@ -50,10 +51,7 @@ async function plan(deps: Deps, sessionId: string, given: Environment | undefine
   const { policy, userConfig } = accepted;
   const command = policy.config.preview;
   if (!command) {
-    throw new GigaError("invalid_config", {
-      message: "This project has no preview command.",
-      remedy: `Add one to ${PROJECT_CONFIG_FILE}, such as \`preview = "npm run dev -- --port $PORT"\`.`,
-    });
+    throw new GigaError("invalid_config", say("commands.noPreview", { file: PROJECT_CONFIG_FILE }));
   }
   const log = createPreviewLog(deps, sessionId, env);
   const runId = deps.sessions.get(sessionId).lastRunId ?? "";
@@ -70,7 +68,7 @@ async function whenReady(deps: Deps, { sessionId, env, signal }: Work): Promise<
     await sleep(POLL_MS, undefined, { signal });
   }
   if (!isReady(deps.sessions.get(sessionId))) {
-    const request = { sessionId, env, program: ["true"], on: null, label: "Prepare the preview" };
+    const request = { sessionId, env, program: ["true"], on: null, label: say("commands.previewLabel") };
     // A discard holds the session's lock while it waits for this preview to stop, and admission needs that lock.
     const { id } = await abortable(deps.commands.start(request), signal);
     const { error } = await whenFinished(deps.sessions, id, signal);
@@ -99,7 +97,7 @@ async function attemptOnce(deps: Deps, shown: Shown, signal: AbortSignal): Promi
 
 async function keepUp(deps: Deps, shown: Shown): Promise<void> {
   while (!shown.stopping.signal.aborted && !shown.error) {
-    if (shown.attempt) shown.log.recorder.notice("preview_restarted", "The session's sandbox changed. Starting again…");
+    if (shown.attempt) shown.log.recorder.notice("preview_restarted", say("commands.previewRestarted"));
     const abort = new AbortController();
     const signal = AbortSignal.any([abort.signal, shown.stopping.signal]);
     const ended = attemptOnce(deps, shown, signal).catch((error) => {
@@ -142,10 +140,7 @@ export function createPreviews(deps: Deps): Previews {
     const planned = await plan(deps, sessionId, env);
     deps.stopping.throwIfAborted();
     if (countUp() >= MAX_PREVIEWS) {
-      throw new GigaError("too_large", {
-        message: `${MAX_PREVIEWS} previews are running, which is the limit.`,
-        remedy: "Stop one with `giga preview ID --stop`.",
-      });
+      throw new GigaError("too_large", say("commands.tooManyPreviews", { max: MAX_PREVIEWS }));
     }
     const front = await openFront(async () => shown.dial?.() ?? Promise.reject(new Error("It is starting.")));
     const shown: Shown = { ...planned, front, stopping: new AbortController() };

@@ -1,4 +1,5 @@
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { findExecutable } from "../../core/paths.ts";
 import type { ProgramOptions, ProgramResult } from "./programs.ts";
 
@@ -9,10 +10,7 @@ interface Programs {
 /** Runs the user's own `gh`, with their sign-in. */
 export async function runGh(programs: Programs, args: string[], options: ProgramOptions): Promise<ProgramResult> {
   if (!findExecutable("gh", options.env.PATH)) {
-    throw new GigaError("not_found", {
-      message: "Pull requests and issues go through GitHub's `gh`, which is not installed.",
-      remedy: "Install it and run `gh auth login`. Without it, `giga push` sends a session's branch.",
-    });
+    throw new GigaError("not_found", say("commands.ghMissing"));
   }
   return programs.runProgram(["gh", ...args], {
     ...options,
@@ -21,8 +19,5 @@ export async function runGh(programs: Programs, args: string[], options: Program
 }
 
 export function ghFailed(tail: string): GigaError {
-  return new GigaError("git_failed", {
-    message: `gh failed:\n${tail}`,
-    remedy: "Fix what it reports. `gh auth status` checks its sign-in.",
-  });
+  return new GigaError("git_failed", say("commands.ghFailed", { output: tail }));
 }

@@ -66,7 +66,11 @@ async function runShown(
     type: "tool.finished",
     data: { id, status: exitCode === 0 ? "succeeded" : "failed", exitCode },
   });
-  return { exitCode, stdout, tail: recorder.redact([tail.trim(), ...keptOut.map(inFull)].join("\n")) };
+  return {
+    exitCode,
+    stdout,
+    tail: recorder.redact([tail.trim(), ...keptOut.map((cause) => inFull(cause).message)].join("\n")),
+  };
 }
 
 /** Runs one of the user's git hooks, or a command that calls them. They run the session's files, so its profile holds. */

@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { matcherOf } from "../../core/path-patterns.ts";
-import { countOf } from "../../core/text.ts";
 import { type Change, filesOf, outputOf, revisionsOf, stepsOf, type Trees } from "../../projects/api.ts";
 import type { JobContext, RunDeps } from "../context.ts";
 import { followBase, MAX_LISTED_FILES } from "../finalization/checkpoints.ts";
@@ -21,10 +21,7 @@ async function manifestsWithNewChecks(trees: Trees, changes: readonly Change[]):
 }
 
 function failsEitherWay(check: string): GigaError {
-  return new GigaError("check_failed", {
-    message: `\`${check}\` also fails with the whole change, so its failure without the change proves nothing.`,
-    remedy: "If `giga check` passes, the check needs something that a fresh worktree lacks. Add that to `setup`.",
-  });
+  return new GigaError("check_failed", say("commands.proofAlsoFails", { check }));
 }
 
 /** Finds out whether the change's tests need the rest of it. The session's own worktree is only read. */
@@ -48,11 +45,11 @@ export async function proveTests(deps: RunDeps, job: JobContext, progress: Progr
   const tryTree = async (tree: string, checks: readonly string[]): Promise<string | undefined> =>
     firstFailure(deps, job, { session, commit: await trees.commit(tree, [start]), checks });
   const testSteps = changes.flatMap(stepsOf).filter(({ path }) => isTest(path));
-  recorder.notice("proof_trial", `Checking the base with only the change's ${countOf(testFiles.length, "test file")}.`);
+  recorder.notice("proof_trial", say("commands.proofTriesBase", { count: testFiles.length }));
   const failed = await tryTree(await trees.with(start, testSteps), settings.checks);
   if (!failed) return;
 
-  recorder.notice("proof_trial", "That fails, as it should. Checking that the rest of the change makes it pass.");
+  recorder.notice("proof_trial", say("commands.proofTriesRest"));
   if (await tryTree(whole, [failed])) throw failsEitherWay(failed);
   progress.proof.tests = "proven";
 }

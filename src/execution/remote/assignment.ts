@@ -1,4 +1,5 @@
 import type { GivenSkill } from "../../contracts/extensions.ts";
+import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import { revisionsOf } from "../../projects/api.ts";
 import type { Job } from "../../runtime/api.ts";
@@ -11,9 +12,9 @@ import type { Assignment, Parcel } from "./protocol.ts";
 /** These often hold secrets, so they leave the hub only when its owner has said so. */
 async function localFilesOf(deps: RunnerDeps, root: string, isAllowed: boolean, recorder: Recorder): Promise<Parcel> {
   const paths = await deps.projects.workspaces.includedFiles(root);
-  if (isAllowed) return packFiles(root, paths, "The files that .worktreeinclude names");
+  if (isAllowed) return packFiles(root, paths, say("workers.localFiles"));
   if (paths.length > 0) {
-    const message = `The worker is not sent ${listOf(paths, 3)}, which .worktreeinclude names. To send such files, set cluster.send_local_files.`;
+    const message = say("workers.localFilesLeft", { paths: listOf(paths, 3) });
     recorder.notice("local_files_left", message);
   }
   return [];

@@ -3,6 +3,7 @@ import { setImmediate as nextTick } from "node:timers/promises";
 import { settlesWithin } from "../../core/concurrency.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
+import { say } from "../../core/messages/say.ts";
 import { secretsIn } from "../../core/redaction.ts";
 import { CANCELED, type Hold, type Job, outcomeOf, type RunRef } from "../../runtime/api.ts";
 import type { RunnerDeps } from "../runs/runner.ts";
@@ -25,7 +26,7 @@ async function conclude(
   );
   const outcome = { ...reported, ...saved };
   if (messages.length > result.steered) {
-    recorder.notice("message_too_late", "The run ended before your last message reached it. Send that again.");
+    recorder.notice("message_too_late", say("workers.messageTooLate"));
   }
   const { project } = deps.sessions.get(job.sessionId);
   if (outcome.status === "succeeded" && job.payload.settings.mode === "plan") {
@@ -39,7 +40,7 @@ function assign(deps: RunnerDeps, worker: string, job: Job, known: readonly stri
   const { runId, sessionId } = job;
   const recorder = recorderFor(deps, job);
   recorder.hide(secretsIn(deps.tickets.get(runId)?.env ?? {}));
-  recorder.notice("on_worker", `This runs on the worker ${worker}.`);
+  recorder.notice("on_worker", say("workers.runsOn", { worker }));
   deps.sessions.update(sessionId, { worker });
   const assignment = assignmentOf(deps, job, known, recorder);
   const sent = assignment.then(async ({ checkpoint, setup }): Promise<Hold> => {
@@ -71,18 +72,15 @@ export function createHub(deps: RunnerDeps) {
       const held = holds.get(runId);
       if (held?.worker === worker) return held;
       if (runtime.remote.get(runId)?.payload.hold?.worker === worker) {
-        throw new GigaError("service_unavailable", { message: "The hub is restarting.", remedy: "Try again." });
+        throw new GigaError("service_unavailable", say("workers.hubRestarting"));
       }
-      throw new GigaError("conflict", { message: `${runId} is not this worker's any more.`, remedy: "Stop it." });
+      throw new GigaError("conflict", say("workers.runTakenAway", { runId }));
     }
     return {
       async claim(runId, known) {
         const waiting = runtime.remote.get(runId);
         if (waiting && !mayTake(waiting)) {
-          throw new GigaError("forbidden", {
-            message: `${runId} is not for this worker.`,
-            remedy: "Leave it in the queue.",
-          });
+          throw new GigaError("forbidden", say("workers.runNotAssigned", { runId }));
         }
         const job = runtime.remote.claim(runId);
         if (!job) return null;
@@ -101,7 +99,7 @@ export function createHub(deps: RunnerDeps) {
       async attachment(runId, hash) {
         const wanted = own(runId).job.payload.settings.attachments?.find((attachment) => attachment.hash === hash);
         if (!wanted) {
-          throw new GigaError("not_found", { message: "The run has no such attachment.", remedy: "See its settings." });
+          throw new GigaError("not_found", say("workers.noSuchAttachment"));
         }
         return createReadStream(attachments.enclose(wanted).path);
       },

@@ -1,13 +1,14 @@
 import { lstat, mkdir, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { GigaError } from "../../core/errors.ts";
+import { type Message, say } from "../../core/messages/say.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import type { Parcel } from "./protocol.ts";
 
 const MAX_PARCEL_BYTES = 32 * 2 ** 20;
 
 /** Reads files that git does not carry, for a worker. A link goes as the file that it leads to. */
-export async function packFiles(folder: string, paths: readonly string[], what: string): Promise<Parcel> {
+export async function packFiles(folder: string, paths: readonly string[], what: Message): Promise<Parcel> {
   const parcel: Parcel = [];
   let bytes = 0;
   for (const path of paths) {
@@ -15,10 +16,7 @@ export async function packFiles(folder: string, paths: readonly string[], what: 
     if (!stats?.isFile()) continue;
     bytes += stats.size;
     if (bytes > MAX_PARCEL_BYTES) {
-      throw new GigaError("too_large", {
-        message: `${what} are more than the ${MAX_PARCEL_BYTES / 2 ** 20} MiB that a worker can be sent.`,
-        remedy: "Leave out the large ones, and let the project's set-up command fetch them.",
-      });
+      throw new GigaError("too_large", say("workers.parcelTooLarge", { what, max: MAX_PARCEL_BYTES / 2 ** 20 }));
     }
     const base64 = await readFile(join(folder, path), "base64");
     parcel.push({ path, base64, executable: (stats.mode & 0o100) !== 0 });
@@ -33,7 +31,7 @@ export async function packSkill(name: string, folder: string): Promise<Parcel> {
     .filter((entry) => entry.isFile())
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
     .filter((path) => !path.startsWith(".git/") && isInside(resolveLinks(folder), resolveLinks(join(folder, path))));
-  return packFiles(folder, paths, `The files of the skill ${name}`);
+  return packFiles(folder, paths, say("workers.skillFiles", { name }));
 }
 
 /** Writes the files that the folder lacks, and gives their paths. */

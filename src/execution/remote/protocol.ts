@@ -4,9 +4,10 @@ import type { SessionEvent } from "../../contracts/events.ts";
 import { RunOutcome, RunSettings, WorkOrder } from "../../contracts/execution.ts";
 import { NativeMessage } from "../../contracts/native.ts";
 import { Action, type Decision, Question, Rule, type StoredRule } from "../../contracts/permissions.ts";
+import { complaint } from "../../core/problems.ts";
 import type { Welcome, WorkerReport } from "../../runtime/api.ts";
 
-export const Commit = z.string().regex(/^[0-9a-f]{40}$/, "must be a commit's id");
+export const Commit = z.string().regex(/^[0-9a-f]{40}$/, complaint("complaint.commit"));
 
 const Parcel = z.array(z.object({ path: z.string(), base64: z.string(), executable: z.boolean() }));
 export type Parcel = z.infer<typeof Parcel>;

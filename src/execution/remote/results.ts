@@ -1,5 +1,6 @@
 import type { RunResult } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { revisionsOf, sessionRef } from "../../projects/api.ts";
 import type { Hold, Job } from "../../runtime/api.ts";
 import type { RunDeps } from "../context.ts";
@@ -25,18 +26,12 @@ export async function takeResult(
   if (!after) return {};
   const trees = projects.trees(known.project);
   if (!(await trees.isAncestor(sent.checkpoint, after))) {
-    throw new GigaError("conflict", {
-      message: "The worker's result does not follow from what it was sent.",
-      remedy: "`giga retry` runs it again.",
-    });
+    throw new GigaError("conflict", say("workers.resultDoesNotFollow"));
   }
   if (projects.workspaces.exists(known.workspace)) {
     const name = `during/${job.runId}`;
     if ((await projects.workspaces.checkpoint(known, name, sent.checkpoint)).changes.length > 0) {
-      recorder.notice(
-        "edits_set_aside",
-        `The worktree was edited while a worker had the session. Those edits are saved as ${sessionRef(known.id, name)}.`,
-      );
+      recorder.notice("edits_set_aside", say("workers.editedMeanwhile", { ref: sessionRef(known.id, name) }));
     }
     await projects.workspaces.rollBack(known, after);
   }

@@ -65,7 +65,7 @@ async function hubDecisionsFor(
   flush: () => Promise<void>,
   signal: AbortSignal,
 ): Promise<HubDecisions> {
-  const trust = { trusted: true, changed: false, settings: [], files: [], digest: "" };
+  const trust = { trusted: true, changed: false, settings: [], settingMessages: [], files: [], digest: "" };
   const fromHub: HubDecisions = {
     policy: { trust, config: ProjectConfig.parse({ setup, rules, test_files: testFiles }) },
     start,

@@ -2,7 +2,8 @@ import { isFinal, type Run } from "../../contracts/execution.ts";
 import type { Decision, InboxItem } from "../../contracts/permissions.ts";
 import { timestamp } from "../../core/clock.ts";
 import type { Environment } from "../../core/environment.ts";
-import { GigaError } from "../../core/errors.ts";
+import { GigaError, refusal } from "../../core/errors.ts";
+import { type Advice, joined, say, word } from "../../core/messages/say.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { CANCELED, isPaused } from "../../runtime/api.ts";
 import type { Admission } from "../admission/admission.ts";
@@ -30,20 +31,16 @@ export interface Controls {
   respond(typed: string, decision: Omit<Decision, "by">, env?: Environment): Promise<Resolved>;
 }
 
-function wrongState(run: Run, wanted: string, remedy: string): GigaError {
-  return new GigaError("conflict", {
-    message: `${run.id} is ${isFinal(run.status) ? run.status : `no longer ${wanted}`}.`,
-    remedy,
-  });
+function wrongState({ id, status }: Run, wanted: "queued" | "listening", advice: Advice): GigaError {
+  const state = isFinal(status)
+    ? say("runs.hasEnded", { id, status: word(status) })
+    : say("runs.noLonger", { id, wanted });
+  return refusal(joined([state, advice]));
 }
 
 function checkResponse(item: InboxItem, { allowed, answer }: Omit<Decision, "by">): void {
   if (!allowed || (item.kind === "question") === (answer !== undefined)) return;
-  const remedy = item.kind === "question" ? `giga answer ${item.id} TEXT` : `giga approve ${item.id}`;
-  throw new GigaError("invalid_input", {
-    message: `${item.id} is ${item.kind === "approval" ? "an" : "a"} ${item.kind}.`,
-    remedy: `Use \`${remedy}\` or \`giga deny ${item.id}\`.`,
-  });
+  throw new GigaError("invalid_input", say("runs.wrongResponse", { id: item.id, kind: item.kind }));
 }
 
 /** A number picks the choice with that position, unless a choice has it as its label. */
@@ -60,7 +57,7 @@ export function createControls(deps: RunnerDeps, admit: Admission, getRun: (id: 
     requireTurn(run, "edited");
     const ticket = tickets.get(run.id);
     if (!runtime.editQueued(run.id, createRedactor(secretsIn(ticket?.env ?? {})).text(prompt))) {
-      throw wrongState(run, "queued", "Steer it, or send a follow-up.");
+      throw wrongState(run, "queued", say("runs.steerOrFollowUp"));
     }
     if (ticket) ticket.prompt = prompt;
     return getRun(run.id);
@@ -80,7 +77,7 @@ export function createControls(deps: RunnerDeps, admit: Admission, getRun: (id: 
       }
       const { steering, recorder } = live.get(run.id) ?? {};
       if (!recorder || !steering?.accepts()) {
-        throw wrongState(run, "listening", `Send a follow-up: \`giga run "…" --session ${run.sessionId}\`.`);
+        throw wrongState(run, "listening", say("runs.sendFollowUp", { sessionId: run.sessionId }));
       }
       const about = { sessionId: run.sessionId, runId: run.id, time: timestamp(clock) };
       sessions.appendDurably({ ...about, type: "run.steered", data: { text: recorder.redact(text) } });
@@ -94,10 +91,7 @@ export function createControls(deps: RunnerDeps, admit: Admission, getRun: (id: 
         return getRun(run.id);
       }
       if (!isFinal(run.status)) {
-        throw new GigaError("conflict", {
-          message: `${run.id} is still ${run.status}.`,
-          remedy: "Wait for it, or `giga cancel` it.",
-        });
+        throw new GigaError("conflict", say("runs.stillGoing", { runId: run.id, status: word(run.status) }));
       }
       const options = { retryOf: run.id };
       if (run.kind === "turn") return getRun(await admit.turn(retryOfTurn(run, env), options));

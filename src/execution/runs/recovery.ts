@@ -1,15 +1,13 @@
 import type { RunResult } from "../../contracts/execution.ts";
 import { timestamp } from "../../core/clock.ts";
-import { GigaError } from "../../core/errors.ts";
+import { constantError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { type Job, outcomeOf } from "../../runtime/api.ts";
 import type { ExecutionDeps } from "../context.ts";
 import { recordCheckpoint } from "../finalization/checkpoints.ts";
 import { removeTrial } from "../proof/trial.ts";
 
-const RECORD_LOST = new GigaError("interrupted", {
-  message: "The record of how this run ended was lost or damaged.",
-  remedy: "The worktree is kept. `giga diff` shows its work, and `giga retry` goes on from there.",
-});
+const RECORD_LOST = constantError("interrupted", () => say("runs.endingLost"));
 
 /** Saves what each run that a crash cut short had written, so that it is listed with the run and safe in a ref. */
 export async function salvageRuns({

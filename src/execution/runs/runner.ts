@@ -134,7 +134,7 @@ export async function executeJob(deps: RunnerDeps, queued: Job, signal: AbortSig
   ]);
   deps.live.delete(runId);
   for (const release of progress.releases) release();
-  if (failure && violation) recorder.notice(violation.code, violation.message);
+  if (failure && violation) recorder.notice(violation.code, violation);
   failure ??= violation;
 
   const { run, checks, exitCode, proof } = progress;

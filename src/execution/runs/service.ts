@@ -6,6 +6,7 @@ import type { Page } from "../../contracts/serialization.ts";
 import { abortable, deferred } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { tokensMatch } from "../../core/security.ts";
 import { isPaused } from "../../runtime/api.ts";
 import type { RunFilter, Sessions } from "../../sessions/api.ts";
@@ -66,10 +67,7 @@ function withLiveStatus({ runtime }: ExecutionDeps, run: Run): Run {
 export function findRun(deps: ExecutionDeps, typed: string): Run {
   const { session, run } = deps.sessions.resolve(typed);
   if (run) return withLiveStatus(deps, run);
-  throw new GigaError("not_found", {
-    message: `${session.id} has no runs.`,
-    remedy: "Start one with `giga run --session`.",
-  });
+  throw new GigaError("not_found", say("runs.sessionHasNoRuns", { sessionId: session.id }));
 }
 
 async function demoRequest({ projects, serviceEnvironment }: ExecutionDeps, given?: Environment): Promise<RunRequest> {

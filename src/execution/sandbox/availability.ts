@@ -4,6 +4,7 @@ import { promisify } from "node:util";
 import type { SandboxStatus } from "../../contracts/sandbox.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
+import { type Advice, joined, say } from "../../core/messages/say.ts";
 import { findExecutable } from "../../core/paths.ts";
 import { ISOLATION } from "./bubblewrap.ts";
 import { SANDBOX_EXEC } from "./seatbelt.ts";
@@ -15,43 +16,35 @@ const RESTRICTIONS = [
   {
     setting: "kernel/apparmor_restrict_unprivileged_userns",
     blocksAt: "1",
-    remedy:
-      "AppArmor restricts user namespaces here. Give bwrap a profile that allows `userns`, or run `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`.",
+    remedy: "sandbox.apparmorRestricts",
   },
   {
     setting: "kernel/unprivileged_userns_clone",
     blocksAt: "0",
-    remedy: "User namespaces are turned off here. Run `sudo sysctl -w kernel.unprivileged_userns_clone=1`.",
+    remedy: "sandbox.namespacesOff",
   },
   {
     setting: "user/max_user_namespaces",
     blocksAt: "0",
-    remedy: "User namespaces are turned off here. Run `sudo sysctl -w user.max_user_namespaces=15000`.",
+    remedy: "sandbox.noNamespacesAllowed",
   },
-];
+] as const;
 
-function unavailable(cause: string, remedy: string): GigaError {
-  return new GigaError("sandbox_unavailable", {
-    message: `The sandbox cannot start: ${cause}`,
-    remedy: `${remedy} Or choose another profile with --permissions.`,
-  });
-}
+const unavailable = (cause: Advice): GigaError =>
+  new GigaError("sandbox_unavailable", say("sandbox.cannotStart", { cause }));
 
 export function refuseInPlace(): GigaError {
-  return new GigaError("unsupported_setting", {
-    message: "The sandbox never writes your checkout, and this session works in place.",
-    remedy: "Leave out --in-place, or choose another profile with --permissions.",
-  });
+  return new GigaError("unsupported_setting", say("sandbox.notInPlace"));
 }
 
 const kernelSetting = (name: string): Promise<string> => readFile(`/proc/sys/${name}`, "utf8").catch(() => "");
 
-export async function remedyForFailure(readSetting = kernelSetting): Promise<string> {
+export async function remedyForFailure(readSetting = kernelSetting): Promise<Advice> {
   for (const { setting, blocksAt, remedy } of RESTRICTIONS) {
     const value = await readSetting(setting);
-    if (value.trim() === blocksAt) return remedy;
+    if (value.trim() === blocksAt) return say(remedy);
   }
-  return "A container must allow user namespaces and a fresh /proc, and one sandbox cannot start inside another.";
+  return say("sandbox.containerForbids");
 }
 
 async function probe(program: string, args: readonly string[]): Promise<string> {
@@ -60,7 +53,7 @@ async function probe(program: string, args: readonly string[]): Promise<string> 
     return program;
   } catch (error) {
     const said = messageOf(error).trim().split("\n").at(-1) ?? "";
-    throw unavailable(said, await remedyForFailure());
+    throw unavailable(joined([said, await remedyForFailure()]));
   }
 }
 
@@ -81,10 +74,10 @@ export function createAvailability(): Availability {
 
   async function programFor(env: Environment): Promise<string> {
     if (process.platform === "darwin") return remembered(SANDBOX_EXEC, ["-p", "(version 1)(allow default)"]);
-    if (process.platform !== "linux") throw unavailable("it needs Linux or macOS.", "On Windows, use WSL 2.");
+    if (process.platform !== "linux") throw unavailable(say("sandbox.unsupportedSystem"));
     const bwrap = findExecutable("bwrap", env.PATH);
     if (bwrap) return remembered(bwrap, [...ISOLATION, "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"]);
-    throw unavailable("`bwrap` was not found on PATH.", "Install bubblewrap, as with `sudo apt install bubblewrap`.");
+    throw unavailable(say("sandbox.noBubblewrap"));
   }
 
   async function status(env: Environment): Promise<SandboxStatus> {

@@ -1,5 +1,6 @@
 import type { Rule } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
+import { type Message, say } from "../../core/messages/say.ts";
 import type { RunDeps, Work } from "../context.ts";
 import { createGatekeeper } from "../invocation/gatekeeper.ts";
 import { addressOf, isLoopback, nameOf, upstreamProxy } from "./addresses.ts";
@@ -15,7 +16,7 @@ export interface Visit {
   admit(address: Address): Promise<boolean>;
   isWaiting(): boolean;
   /** A notice in the run, given once. */
-  tell(code: string, message: string): void;
+  tell(code: string, message: Message): void;
 }
 
 export function createVisit(deps: RunDeps, work: Work, worktree: string): Visit {
@@ -23,18 +24,25 @@ export function createVisit(deps: RunDeps, work: Work, worktree: string): Visit 
   const answers = new Map<string, Promise<boolean>>();
   const told = new Set<string>();
 
-  function tell(code: string, message: string): void {
-    if (told.has(message) || told.size >= MAX_HOSTS_IN_A_RUN) return;
-    told.add(message);
+  function tell(code: string, message: Message): void {
+    if (told.has(message.message) || told.size >= MAX_HOSTS_IN_A_RUN) return;
+    told.add(message.message);
     work.recorder.notice(code, message);
   }
 
   async function ask(target: string): Promise<boolean> {
-    const detail = "A program in the sandbox wants to connect to this address.";
-    const { allowed, by } = await gatekeeper.approve({ kind: "network", target, detail });
+    const why = say("sandbox.wantsToConnect");
+    const { allowed, by } = await gatekeeper.approve({
+      kind: "network",
+      target,
+      detail: why.message,
+      detailMessage: why,
+    });
     if (allowed || by === "run-ended") return allowed;
-    const remedy = by === "rule" ? "A deny rule names it." : `To allow it: giga rule add allow network ${target}`;
-    tell("sandbox_refused", `The sandbox refused a connection to ${target}. ${remedy}`);
+    tell(
+      "sandbox_refused",
+      say(by === "rule" ? "sandbox.connectionDenied" : "sandbox.connectionNotAllowed", { target }),
+    );
     return false;
   }
 
@@ -43,7 +51,7 @@ export function createVisit(deps: RunDeps, work: Work, worktree: string): Visit 
     const known = answers.get(target);
     if (known) return known;
     if (answers.size >= MAX_HOSTS_IN_A_RUN) {
-      tell("sandbox_refused", `A run may reach ${MAX_HOSTS_IN_A_RUN} hosts from the sandbox, so more are refused.`);
+      tell("sandbox_refused", say("sandbox.tooManyHosts", { max: MAX_HOSTS_IN_A_RUN }));
       return Promise.resolve(false);
     }
     const answer = ask(target);

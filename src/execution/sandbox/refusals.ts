@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { Environment } from "../../core/environment.ts";
+import { say } from "../../core/messages/say.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import { commandLineOf } from "../commands/planning.ts";
 import type { Cause } from "../finalization/shell-failures.ts";
@@ -55,56 +56,38 @@ function existsInside(path: string, { layout, worktree, checkout }: Limits): boo
   return standIn !== undefined && existsSync(join(standIn, relative(around, path)));
 }
 
-const rule = (...words: string[]): string => `giga rule add allow ${commandLineOf(words)}`;
-
 function explainPath(written: string, limits: Limits): Cause | undefined {
   const { layout, checkout, dataFolder, denied } = limits;
   const path = resolveLinks(written);
   if (isWithin([...OWN_FOLDERS, dataFolder], path)) return undefined;
-  const message = `The sandbox keeps out ${written}.`;
+  const quoted = commandLineOf([written]);
   if (isWithin(denied, path)) {
-    return { message: `The sandbox hides ${written}, because a deny rule names it.`, remedy: "See `giga rule list`." };
+    return say("sandbox.hiddenByRule", { path: written });
   }
   const entry = statSync(path, { throwIfNoEntry: false });
   if (entry?.isSocket() && !layout.sockets.includes(path)) {
-    return { message, remedy: `To let this socket through, run: ${rule("network", written)}` };
+    return say("sandbox.socketKeptOut", { path: written, quoted });
   }
-  if (entry)
-    return existsInside(path, limits) ? undefined : { message, remedy: `To show it, run: ${rule("read", written)}` };
+  if (entry) return existsInside(path, limits) ? undefined : say("sandbox.pathKeptOut", { path: written, quoted });
   const folder = dirname(path);
   if (isInside(checkout, folder) || !existsSync(folder) || existsInside(folder, limits)) return undefined;
-  return { message: `The sandbox keeps out ${folder}.`, remedy: `To let it be written, run: ${rule("edit", folder)}` };
+  return say("sandbox.folderKeptOut", { folder, quoted: commandLineOf([folder]) });
 }
 
 function explainWrite(line: string, limits: Limits): Cause {
   const path = pathsIn(line, limits).findLast((one) => !/^\/(usr\/)?bin\/\w*sh$/.test(one));
   if (!path || isInside(limits.worktree, path)) {
-    return {
-      message: "The sandbox refused a write.",
-      remedy:
-        "In the worktree, `.git`, hooks, agents' settings and what a deny rule names are read-only. A rule such as `allow edit .claude/` opens the settings or hooks that it names.",
-    };
+    return say("sandbox.writeRefused");
   }
   if (isWithin(limits.neverWritten, path)) {
-    return {
-      message: `The sandbox never writes ${path}, whatever the rules say.`,
-      remedy: "That takes another --permissions profile.",
-    };
+    return say("sandbox.neverWritten", { path });
   }
-  const message = `The sandbox refused to write ${path}.`;
+
   const allowed = limits.neverWritten.some((one) => isInside(dirname(path), one)) ? path : dirname(path);
-  return { message, remedy: `To allow it, see that ${allowed} exists and run: ${rule("edit", allowed)}` };
+  return say("sandbox.writeRefusedAt", { path, allowed, quoted: commandLineOf([allowed]) });
 }
 
-const explainVariable = (name: string): Cause => ({
-  message: `The sandbox leaves out the variable ${name}.`,
-  remedy: `To pass it in, name it in config.toml: sandbox.env = ["${name}"]`,
-});
-
-const NO_PROXY: Cause = {
-  message: "A program tried to reach the network directly.",
-  remedy: "In the sandbox it has to use the proxy in HTTPS_PROXY.",
-};
+const explainVariable = (name: string): Cause => say("sandbox.variableKeptOut", { name });
 
 /** Names each path, socket and variable in the text that exists outside and not inside, with the rule for it. */
 export function explain(whole: string, limits: Limits): Cause[] {
@@ -120,6 +103,6 @@ export function explain(whole: string, limits: Limits): Cause[] {
     }
   });
   const writes = text.split("\n").flatMap((line) => (READ_ONLY.test(line) ? explainWrite(line, limits) : []));
-  const causes = [...paths, ...variables, ...writes, ...(NO_ROUTE.test(text) ? [NO_PROXY] : [])];
+  const causes = [...paths, ...variables, ...writes, ...(NO_ROUTE.test(text) ? [say("sandbox.directConnection")] : [])];
   return [...new Map(causes.map((cause) => [cause.message, cause])).values()].slice(0, MAX_CAUSES);
 }

@@ -1,5 +1,7 @@
+import { noticeOf } from "../../contracts/events.ts";
 import { timestamp } from "../../core/clock.ts";
 import { type Environment, minimalEnvironment } from "../../core/environment.ts";
+import type { Message } from "../../core/messages/say.ts";
 import { createGit, folderOf, gitDirOf, runFiltersInCheckout } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps, Work } from "../context.ts";
@@ -147,9 +149,8 @@ export async function openSessionSandbox(
 }
 
 /** For when no run is there to say it. */
-export function noteSetAside({ sessions, clock }: RunDeps, sessionId: string, message: string): void {
-  const data = { code: "sandbox_set_aside", message };
+export function noteSetAside({ sessions, clock }: RunDeps, sessionId: string, message: Message): void {
   if (sessions.session(sessionId)) {
-    sessions.append({ sessionId, runId: null, time: timestamp(clock), type: "notice", data });
+    sessions.append({ sessionId, runId: null, time: timestamp(clock), ...noticeOf("sandbox_set_aside", message) });
   }
 }

@@ -1,5 +1,6 @@
 import type { KeyedLock } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say, word } from "../../core/messages/say.ts";
 import type { Session } from "../../sessions/api.ts";
 import { candidatesFor, locate, type Place, type Purpose } from "../admission/targets.ts";
 import type { RunDeps } from "../context.ts";
@@ -29,10 +30,7 @@ function idleSession(deps: RunDeps, sessionId: string): Session {
   requireNoTerminal(deps, sessionId);
   const [job] = deps.runtime.jobs(sessionId);
   if (!job) return deps.sessions.get(sessionId);
-  throw new GigaError("session_busy", {
-    message: `This session has a run that is ${job.status}.`,
-    remedy: `\`giga wait ${job.runId}\` waits for it, and \`giga cancel ${job.runId}\` stops it.`,
-  });
+  throw new GigaError("session_busy", say("runs.sessionBusy", { status: word(job.status), runId: job.runId }));
 }
 
 export function createSessionControl(deps: RunDeps, lock: KeyedLock): SessionControl {

@@ -5,6 +5,7 @@ import type { LaunchSnapshot, SessionAccess, TerminalHandover } from "../../cont
 import type { KeyedLock } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { newToken } from "../../core/security.ts";
 import type { Session } from "../../sessions/api.ts";
 import { missingProgram } from "../admission/readiness.ts";
@@ -19,10 +20,7 @@ import { addTurns, ensureSession } from "./native-turns.ts";
 
 export function requireNoTerminal({ inTerminal }: Pick<RunDeps, "inTerminal">, sessionId: string): void {
   if (inTerminal.has(sessionId)) {
-    throw new GigaError("session_busy", {
-      message: "This session is open in its agent's own terminal UI.",
-      remedy: "Leave it there, or end it with `giga terminal close`.",
-    });
+    throw new GigaError("session_busy", say("runs.sessionInTerminal"));
   }
 }
 
@@ -58,10 +56,7 @@ async function handOver(
     .findLast((run) => conversationOwner(run.settings) === idle.native?.agent)?.settings;
   const harness = settings && deps.harnesses.get(settings.agent);
   if (!idle.native || !settings || !harness?.terminal) {
-    throw new GigaError("unsupported_setting", {
-      message: "This session has no conversation that an agent's own terminal UI can open.",
-      remedy: "Send it one message with Codex, Claude Code, Gemini CLI or OpenCode first.",
-    });
+    throw new GigaError("unsupported_setting", say("runs.noNativeConversation"));
   }
   const missing = missingProgram(harness, given);
   if (missing) throw missing;

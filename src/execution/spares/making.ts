@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import type { CommandRequest } from "../../contracts/execution.ts";
 import { errorFromBody } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { WorkspaceOwner } from "../../projects/api.ts";
 import { CANCELED } from "../../runtime/api.ts";
 import type { Admit } from "../admission/admission.ts";
@@ -55,7 +56,7 @@ export async function makeSpare(
     sessions.create({ ...(await ownerOf(deps, spare, head)), title: SPARE_TITLE, archived: true, purpose: "spare" });
     const runId = await admit({
       sessionId: spare.id,
-      label: "Set up a spare worktree",
+      label: say("commands.spareLabel"),
       checks: [],
       env: conditions.env,
       permissions: conditions.settings.permissions,

@@ -4,6 +4,7 @@ import type { AgentConnection, Harness, Launch } from "../../contracts/harness.t
 import type { Spawn, SupervisedProcess } from "../../contracts/processes.ts";
 import { abortable } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { createLoginKeeper } from "../logins/keeper.ts";
 import { type OpenLoan, openLoan } from "../logins/loans.ts";
 
@@ -26,10 +27,10 @@ export type AgentStarter = <Ready>(
 ) => Promise<StartedAgent<Ready>>;
 
 function neverAnswered({ name, command }: Harness, seconds: number): GigaError {
-  return new GigaError("agent_unresponsive", {
-    message: `${name} did not answer within ${seconds} s of starting.`,
-    remedy: `\`giga logs --raw\` shows what it printed. Check that \`${command.join(" ")}\` works in a terminal.`,
-  });
+  return new GigaError(
+    "agent_unresponsive",
+    say("agents.startTimedOut", { name, seconds, command: command.join(" ") }),
+  );
 }
 
 export function createAgentStarter(deps: { spawn: Spawn; scratch: string; startSeconds: number }): AgentStarter {

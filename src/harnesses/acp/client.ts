@@ -1,6 +1,7 @@
 import type { AgentConnection, AgentFacts, Harness, Launch } from "../../contracts/harness.ts";
 import { GigaError } from "../../core/errors.ts";
 import { isRecord } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 import { VERSION } from "../../core/version.ts";
 import { dispatch, when } from "../sdk/handlers.ts";
 import { openRpcPeer, type RpcPeer } from "../sdk/json-rpc.ts";
@@ -23,10 +24,10 @@ async function greet(peer: RpcPeer, { name }: AcpDescriptor): Promise<Initialize
   const hello = { protocolVersion: PROTOCOL_VERSION, clientInfo, clientCapabilities: { elicitation: { form: {} } } };
   const agent = await peer.request("initialize", hello, Initialized);
   if (agent.protocolVersion === PROTOCOL_VERSION) return agent;
-  throw new GigaError("agent_failed", {
-    message: `${name} speaks ACP ${agent.protocolVersion}, and GigaLoom speaks ${PROTOCOL_VERSION}.`,
-    remedy: "Update GigaLoom, or use a release of the agent that speaks this version.",
-  });
+  throw new GigaError(
+    "agent_failed",
+    say("agents.wrongAcpVersion", { name, theirs: agent.protocolVersion, ours: PROTOCOL_VERSION }),
+  );
 }
 
 function featuresOf(can: Initialized["agentCapabilities"]): AgentFacts["features"] {

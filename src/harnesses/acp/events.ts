@@ -1,6 +1,8 @@
 import type * as z from "zod";
+import { noticeOf } from "../../contracts/events.ts";
 import type { Turn } from "../../contracts/harness.ts";
 import { newId } from "../../core/ids.ts";
+import { say } from "../../core/messages/say.ts";
 import { type Handler, when } from "../sdk/handlers.ts";
 import { planStep } from "../sdk/presentation.ts";
 import type { AcpDescriptor } from "./descriptor.ts";
@@ -51,7 +53,7 @@ export function followUpdates(turn: Turn, descriptor: AcpDescriptor, cwd: string
       turn.emit({ type, data: { id: messageId ?? unnamed, text: content.text ?? "" } }),
     );
 
-  const say = piece("message.delta");
+  const write = piece("message.delta");
   const think = piece("reasoning.delta");
   let lastStep: Step = "nothing";
 
@@ -65,14 +67,13 @@ export function followUpdates(turn: Turn, descriptor: AcpDescriptor, cwd: string
     updates: {
       agent_message_chunk(update) {
         lastStep = "text";
-        say(update);
+        write(update);
       },
       agent_thought_chunk(update) {
         if (!Retry.safeParse(update).success) return think(update);
         lastStep = "retry";
         breakMessage();
-        const message = "The model's reply could not be used, so it is being asked again.";
-        turn.emit({ type: "notice", data: { code: "agent_retrying", message } });
+        turn.emit(noticeOf("agent_retrying", say("agents.replyUnusable")));
       },
       tool_call: when(ToolCallUpdate, (update) => {
         lastStep = "tool";

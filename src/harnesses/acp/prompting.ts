@@ -1,7 +1,8 @@
 import { enclosureText } from "../../contracts/attachments.ts";
+import { noticeOf } from "../../contracts/events.ts";
 import type { Launch, Turn } from "../../contracts/harness.ts";
-
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { quoteLines } from "../../core/text.ts";
 import { withSpokenReasons } from "../sdk/denials.ts";
 import type { RpcPeer } from "../sdk/json-rpc.ts";
@@ -10,17 +11,10 @@ import { followUpdates, type TurnUpdates } from "./events.ts";
 import { PromptResult } from "./protocol.ts";
 import { tokensOf } from "./usage.ts";
 
-const EARLY_STOPS: Record<string, string> = {
-  max_tokens: "it reached its output limit",
-  max_turn_requests: "it reached its limit of model requests",
-  refusal: "the model refused to go on",
-};
+const EARLY_STOPS = ["max_tokens", "max_turn_requests", "refusal"];
 
 function badReply({ name }: AcpDescriptor): GigaError {
-  return new GigaError("agent_failed", {
-    message: `${name} got no usable reply: the provider blocked it, or the model sent an empty one or a malformed tool call.`,
-    remedy: "Reword the prompt, or choose another model. `giga retry` tries again in the same worktree.",
-  });
+  return new GigaError("agent_failed", say("agents.noUsableReply", { name }));
 }
 
 export interface ActiveTurn extends TurnUpdates {
@@ -63,9 +57,8 @@ export function startTurn(
     countedUntil = Date.now();
     const data = recorded ?? (usage && tokensOf(usage, descriptor));
     if (data) turn.emit({ type: "usage", data });
-    const why = EARLY_STOPS[stopReason];
-    if (why) {
-      turn.emit({ type: "notice", data: { code: "stopped_early", message: `${descriptor.name} stopped: ${why}.` } });
+    if (EARLY_STOPS.includes(stopReason)) {
+      turn.emit(noticeOf("stopped_early", say("agents.stoppedEarly", { name: descriptor.name, stopReason })));
     }
   }
 

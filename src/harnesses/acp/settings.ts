@@ -1,5 +1,6 @@
 import type { AgentFacts, Launch } from "../../contracts/harness.ts";
 import { GigaError } from "../../core/errors.ts";
+import { joined, say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import type { RpcPeer } from "../sdk/json-rpc.ts";
 import type { AcpDescriptor } from "./descriptor.ts";
@@ -33,14 +34,18 @@ export async function applySettings(
   const { sessionId } = session;
   let { settings } = session;
 
-  async function choose(category: string, flag: string, value: string): Promise<void> {
+  async function choose(category: string, setting: string, value: string): Promise<void> {
     const option = optionOf(settings, category);
     const offered = option?.options.map((choice) => choice.value) ?? [];
     if (!option || !offered.includes(value)) {
-      throw new GigaError("unsupported_setting", {
-        message: `${descriptor.name} does not offer ${flag} ${value}.`,
-        remedy: offered.length > 0 ? `Choose one of: ${listOf(offered, 20)}.` : `Leave out ${flag}.`,
-      });
+      const advice =
+        offered.length > 0
+          ? say("agents.chooseOffered", { offered: listOf(offered, 20) })
+          : say("agents.leaveOutSetting", { setting });
+      throw new GigaError(
+        "unsupported_setting",
+        joined([say("agents.notOffered", { name: descriptor.name, setting, value }), advice]),
+      );
     }
     settings =
       (await peer.request("session/set_config_option", { sessionId, configId: option.id, value }, SessionSettings)) ??
@@ -48,8 +53,8 @@ export async function applySettings(
   }
 
   if (model && !route && !descriptor.takesModelAtLaunch) {
-    if (optionOf(settings, "model") || !settings?.models) await choose("model", "--model", model);
+    if (optionOf(settings, "model") || !settings?.models) await choose("model", "model", model);
     else await peer.request("session/set_model", { sessionId, modelId: model }, SessionSettings);
   }
-  if (effort) await choose("thought_level", "--effort", effort);
+  if (effort) await choose("thought_level", "effort", effort);
 }

@@ -5,6 +5,7 @@ import { enclosureText } from "../../contracts/attachments.ts";
 import type { AgentConnection, Harness, Launch, Turn } from "../../contracts/harness.ts";
 import { newId } from "../../core/ids.ts";
 import { parseJson } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 import { agentFailure } from "../sdk/failures.ts";
 import { connectInProcess, SCRIPTED_CAPABILITIES } from "../sdk/in-process.ts";
 
@@ -63,7 +64,7 @@ export const directChat: Harness = {
   kind: "builtin",
   command: [],
   installHint: "",
-  signInHint: "Check the provider's key with `giga provider test ID`.",
+  signInHint: () => say("agents.signInProvider"),
   capabilities: { ...SCRIPTED_CAPABILITIES, model: true, effort: true },
   projectFiles: [],
   needsProvider: true,

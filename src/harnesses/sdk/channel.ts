@@ -4,6 +4,7 @@ import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { isRecord, parseJson } from "../../core/json-codec.ts";
 import { createLineSplitter } from "../../core/lines.ts";
+import { joined, say } from "../../core/messages/say.ts";
 import { truncate } from "../../core/text.ts";
 import type { Identity } from "./failures.ts";
 
@@ -33,18 +34,16 @@ export interface Channel {
 }
 
 function crash({ name }: Identity, { code, signal }: Exit, lastWords: readonly string[]): GigaError {
-  const how = signal ? `was killed by ${signal}` : `exited with code ${code}`;
-  return new GigaError("agent_crashed", {
-    message: `${name} ${how}${lastWords.length > 0 ? `. Its last output:\n${lastWords.join("\n")}` : "."}`,
-    remedy: "The worktree is kept. `giga logs --raw` shows more, and `giga retry` tries again.",
-  });
+  const how = signal ? say("agents.killed", { name, signal }) : say("agents.exited", { name, code });
+  const output = lastWords.length > 0 ? say("agents.lastOutput", { output: lastWords.join("\n") }) : "";
+  return new GigaError("agent_crashed", joined([how, output, say("agents.afterCrash")]));
 }
 
 function oversize({ name }: Identity, bytes: number): GigaError {
-  return new GigaError("agent_failed", {
-    message: `${name} sent one message of ${Math.round(bytes / 2 ** 20)} MiB; the limit is ${MAX_MESSAGE_BYTES / 2 ** 20}.`,
-    remedy: "Ask it to write large output to a file.",
-  });
+  return new GigaError(
+    "agent_failed",
+    say("agents.messageTooLarge", { name, size: Math.round(bytes / 2 ** 20), max: MAX_MESSAGE_BYTES / 2 ** 20 }),
+  );
 }
 
 export function openChannel({ agent, launch, command, env, isTextPiece, onMessage }: ChannelOptions): Channel {

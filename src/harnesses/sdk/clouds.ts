@@ -4,6 +4,7 @@ import type { ModelAccessNeeds } from "../../contracts/sandbox.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../core/files.ts";
+import { say } from "../../core/messages/say.ts";
 import { readOwnSettings } from "./own-settings.ts";
 
 // Keys and key files work in the sandbox. A sign-in through a cloud's own program or the machine's identity does not.
@@ -63,10 +64,7 @@ export function awsAccess({ agent, env, hasKey }: CloudChoice): ModelAccessNeeds
   if (endsInKey(profiles, profile)) return { ...common, keys: AWS_FILE_VARIABLES, reads: files };
   const tokenFile = !env.AWS_PROFILE && env.AWS_WEB_IDENTITY_TOKEN_FILE;
   if (tokenFile) return { ...common, keys: AWS_FILE_VARIABLES, reads: [tokenFile] };
-  throw new GigaError("unsupported_setting", {
-    message: `${agent} uses the AWS profile ${profile}, which has no key in its files. No other AWS sign-in works in the sandbox.`,
-    remedy: `Export AWS_BEARER_TOKEN_BEDROCK, or unset AWS_PROFILE and export what \`aws configure export-credentials --format env --profile ${profile}\` prints.`,
-  });
+  throw new GigaError("unsupported_setting", say("agents.awsInSandbox", { agent, profile }));
 }
 
 function vertexHost(region: string): string {
@@ -89,8 +87,5 @@ export function googleCloudAccess({ agent, env, hasKey }: CloudChoice, regions: 
       env: { GOOGLE_APPLICATION_CREDENTIALS: file, METADATA_SERVER_DETECTION: "none" },
     };
   }
-  throw new GigaError("unsupported_setting", {
-    message: `${agent} uses Google Cloud, and ${file} holds no login or key. No other Google Cloud sign-in works in the sandbox.`,
-    remedy: "Run `gcloud auth application-default login`, or name a key file in GOOGLE_APPLICATION_CREDENTIALS.",
-  });
+  throw new GigaError("unsupported_setting", say("agents.googleCloudInSandbox", { agent, file }));
 }

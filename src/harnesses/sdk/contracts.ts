@@ -3,6 +3,7 @@ import { ExtensionName } from "../../contracts/extensions.ts";
 import { Capabilities, type Harness } from "../../contracts/harness.ts";
 import type { Catalog } from "../../contracts/plugins.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { acpHarness } from "../acp/client.ts";
 import { openChannel } from "./channel.ts";
 import { agentFailure } from "./failures.ts";
@@ -13,6 +14,11 @@ import { fileAction } from "./presentation.ts";
 /** Handed to a plugin, so that it needs no copy of GigaLoom of its own. */
 export const SDK = { GigaError, acpHarness, connectInProcess, openChannel, openRpcPeer, agentFailure, fileAction };
 export type PluginSdk = typeof SDK;
+
+const PluginHint = z
+  .string()
+  .optional()
+  .transform((hint) => hint ?? (() => say("agents.seePlugin")));
 
 type Optional = "command" | "installHint" | "signInHint" | "projectFiles";
 
@@ -32,8 +38,8 @@ export const Contribution = z.strictObject({
         id: ExtensionName,
         name: z.string(),
         command: z.array(z.string()).default([]),
-        installHint: z.string().default("See the plugin's own instructions."),
-        signInHint: z.string().default("See the plugin's own instructions."),
+        installHint: PluginHint,
+        signInHint: PluginHint,
         projectFiles: z.array(z.string()).default([]),
         capabilities: Capabilities,
         connect: method<Harness["connect"]>(),

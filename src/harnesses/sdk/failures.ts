@@ -1,7 +1,8 @@
-import type { Harness } from "../../contracts/harness.ts";
+import { adviceOf, type Harness } from "../../contracts/harness.ts";
 import { UsageLimit } from "../../contracts/limits.ts";
 import { GigaError } from "../../core/errors.ts";
 import { isRecord, parseJson } from "../../core/json-codec.ts";
+import { joined, say } from "../../core/messages/say.ts";
 import { truncate } from "../../core/text.ts";
 import { waitNamedIn } from "./limits.ts";
 
@@ -23,10 +24,8 @@ function innermostMessage(text: string): string {
 }
 
 export function signedOut({ name, signInHint }: Identity, cause?: string): GigaError {
-  return new GigaError("agent_signed_out", {
-    message: cause ? `${name} could not sign in to its provider: ${cause}` : `${name} is not signed in.`,
-    remedy: signInHint,
-  });
+  const what = cause ? say("agents.signInFailed", { name, cause }) : say("agents.signedOut", { name });
+  return new GigaError("agent_signed_out", joined([what, adviceOf(signInHint)]));
 }
 
 /**
@@ -42,17 +41,11 @@ export function agentFailure(agent: Identity, reported: string, hint: unknown = 
   const limitEnds = resetsAt ?? (wait === undefined ? undefined : Date.now() + wait);
   const mayPass = limitEnds !== undefined || PASSES_AT_GOOGLE.test(evidence);
   if (/spend.?limit/i.test(code) || (RATE_LIMITED.test(evidence) && SPENT.test(evidence) && !mayPass)) {
-    return new GigaError("rate_limited", {
-      message: `${agent.name} has spent its budget at its provider: ${cause}`,
-      remedy: "Waiting does not help. Raise that budget and `giga retry`, or use `giga handoff --agent ID`.",
-    });
+    return new GigaError("rate_limited", say("agents.budgetSpent", { agent: agent.name, cause }));
   }
   if (RATE_LIMITED.test(evidence)) {
-    return new UsageLimit(`${agent.name} hit its provider's rate limit: ${cause}`, limitEnds);
+    return new UsageLimit(say("agents.rateLimited", { agent: agent.name, cause }), limitEnds);
   }
   if (SIGNED_OUT.test(evidence)) return signedOut(agent, cause);
-  return new GigaError("agent_failed", {
-    message: `${agent.name} failed: ${cause}`,
-    remedy: "`giga logs --raw` shows what it sent. `giga retry` tries again in the same worktree.",
-  });
+  return new GigaError("agent_failed", say("agents.failed", { agent: agent.name, cause }));
 }

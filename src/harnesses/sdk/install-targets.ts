@@ -1,12 +1,10 @@
 import { type McpServer, REFERENCE } from "../../contracts/extensions.ts";
 import type { Placement } from "../../contracts/plugins.ts";
 import { GigaError } from "../../core/errors.ts";
+import { type Message, say } from "../../core/messages/say.ts";
 
-export function cannotInstall(agent: string, what: string): GigaError {
-  return new GigaError("unsupported_setting", {
-    message: `${agent} cannot take ${what}.`,
-    remedy: "Leave that agent out. `--mcp` and `--skill` give a server or skill to a run of any agent.",
-  });
+export function cannotInstall(agent: string, what: Message): GigaError {
+  return new GigaError("unsupported_setting", say("agents.cannotTake", { agent, what }));
 }
 
 /** The server with each `${VARIABLE}` as this agent writes one. No agent reads GigaLoom's other references. */
@@ -16,7 +14,7 @@ export function withReferences(
   write: (name: string, fallback?: string) => string,
 ): McpServer {
   const rewritten = JSON.stringify(server).replace(REFERENCE, (whole, kind?: string, name = "", fallback?: string) => {
-    if (kind) throw cannotInstall(agent, `the reference ${whole}`);
+    if (kind) throw cannotInstall(agent, say("agents.reference", { reference: whole }));
     return write(name, fallback);
   });
   return JSON.parse(rewritten);

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type Deferred, deferred } from "../../core/concurrency.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { type Channel, type ChannelOptions, type Message, openChannel } from "./channel.ts";
 import { agentFailure } from "./failures.ts";
 
@@ -67,10 +68,7 @@ export function openRpcPeer({ onNotification, onRequest, ...options }: RpcOption
       send({ id, method, params });
       const result = schema.safeParse(await channel.whileOpen(reply.promise));
       if (result.success) return result.data;
-      throw new GigaError("agent_failed", {
-        message: `${options.agent.name} answered ${method} in a form that GigaLoom does not know.`,
-        remedy: "`giga logs --raw` shows the answer. Update the agent and GigaLoom.",
-      });
+      throw new GigaError("agent_failed", say("agents.unknownAnswer", { name: options.agent.name, method }));
     },
   };
 }

@@ -89,7 +89,7 @@ export function createCatalogCache({ folder, clock }: IntegrationDeps) {
         problem: null,
         entries: checkEntries(listed),
       }),
-      (error) => Snapshot.parse({ ...snapshotOf(source), problem: problemOf(error) }),
+      (error) => Snapshot.parse({ ...snapshotOf(source), problem: problemOf(error).message }),
     );
     mkdirSync(dirname(pathOf(source.id)), { recursive: true });
     writeAtomically(pathOf(source.id), JSON.stringify(snapshot));

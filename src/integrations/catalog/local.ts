@@ -60,7 +60,7 @@ export function readPluginManifest(path: string): z.infer<typeof PluginManifest>
   const result = PluginManifest.safeParse(parseJsonc(path, readUsersText(path) ?? ""));
   if (result.success) return result.data;
   throw new GigaError("invalid_config", {
-    message: `${path}: ${problemOf(result.error)}.`,
+    message: `${path}: ${problemOf(result.error).message}.`,
     remedy: "Correct that field.",
   });
 }

@@ -22,7 +22,7 @@ export function checkEntries(listed: readonly RawEntry[]): Checked[] {
       keys.add(key);
       return { key, package: Package.parse(read()), problem: null };
     } catch (error) {
-      return { key, package: null, problem: problemOf(error) };
+      return { key, package: null, problem: problemOf(error).message };
     }
   });
 }

@@ -3,6 +3,7 @@ import { readTextIfPresent } from "../../core/files.ts";
 import { idRange, theOnly } from "../../core/ids.ts";
 import { parseJson } from "../../core/json-codec.ts";
 import { openJsonStore } from "../../core/json-store.ts";
+import { say } from "../../core/messages/say.ts";
 import { type NativeDeps, Terminal } from "../models.ts";
 
 const MAX_ENDED = 20;
@@ -33,11 +34,7 @@ export function openTerminalRecords({ folder, logger }: NativeDeps, onDropped: (
 
   function get(typed: string): Terminal {
     const matches = records.filter(({ id }) => id.startsWith(idRange("term", typed)[0]));
-    return theOnly(matches, {
-      none: `${typed} matches no terminal.`,
-      several: `${typed} matches several terminals.`,
-      remedy: "See `giga terminal list`.",
-    });
+    return theOnly(matches, (isAmbiguous) => say("native.unknownTerminal", { typed, isAmbiguous }));
   }
 
   return {

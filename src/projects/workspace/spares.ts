@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import * as z from "zod";
 import { createKeyedLock } from "../../core/concurrency.ts";
-import { GigaError } from "../../core/errors.ts";
+import { constantError } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../core/files.ts";
 import { parseJson } from "../../core/json-codec.ts";
 import { say } from "../../core/messages/say.ts";
@@ -27,7 +27,7 @@ const SEAL_FILE = "gigaloom-spare.json";
 /** A checkout does not write a file again when only the way to write it has changed. */
 const ALWAYS_INPUTS = [".gitattributes"];
 
-const SETUP_COMMITTED = new GigaError("setup_failed", say("git.setupMovedSpare"));
+const SETUP_COMMITTED = constantError("setup_failed", () => say("git.setupMovedSpare"));
 
 const Seal = z.object({
   key: z.string(),

@@ -4,6 +4,7 @@ import type { MeteredRequest, RouteGrant } from "../../contracts/providers.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import type { Logger } from "../../core/instrumentation.ts";
 import { isRecord, parseJson } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 import type { NetworkSettings } from "../../core/network-settings.ts";
 import { createRedactor } from "../../core/redaction.ts";
 import { listOf, truncate } from "../../core/text.ts";
@@ -133,7 +134,10 @@ async function attempt(
       if (error.status === 429) grant?.onLimit?.({ text: answered, waitMs: waitOf(error.retryAfter) });
       throw error;
     }
-    grant?.onNotice?.("provider_fallback", `${error.message} Its fallback, ${provider.fallback}, is answering.`);
+    grant?.onNotice?.(
+      "provider_fallback",
+      say("providers.fallbackAnswers", { cause: error, fallback: provider.fallback }),
+    );
     exchange.response.setHeader("x-gigaloom-fallback", encodeURI(provider.fallback));
     await attempt(deps, exchange, provider.fallback, grant, true);
   } finally {
@@ -205,7 +209,7 @@ export async function proxy(deps: ProxyDeps, request: IncomingMessage, response:
             truncate(names.join(", ").replace(/[^ -~]/g, "?"), 1000).replace("…", ""),
           );
         }
-        grant?.onNotice?.("not_translated", `This provider's protocol has no place for: ${listOf(names)}.`);
+        grant?.onNotice?.("not_translated", say("providers.notTranslated", { names: listOf(names) }));
       },
     };
     // A run's key reaches its own model alone, whichever name the agent uses for its side requests.

@@ -100,7 +100,7 @@ export async function send(
         reject(
           error instanceof ModelError
             ? error
-            : new ModelError(502, `The connection to ${provider.id} failed: ${reasonOf(error)}`),
+            : new ModelError(502, `The connection to ${provider.id} failed: ${reasonOf(error).message}`),
         ),
     });
   });

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Landing, LandingFilter } from "../../contracts/landing.ts";
 import { timestamp } from "../../core/clock.ts";
 import { idRange, theOnly } from "../../core/ids.ts";
+import { say } from "../../core/messages/say.ts";
 import { commitOf, Entry, hasEnded, type LandingSignal, transition } from "./lifecycle.ts";
 import { keyOf, type LandingDeps, Rebuild, type Target } from "./models.ts";
 import { landingOf } from "./view.ts";
@@ -55,9 +56,9 @@ export function openStore({ runtime: { records }, clock }: Pick<LandingDeps, "ru
   function get(typed: string): Entry {
     const known = find(typed);
     if (known) return known;
-    const message = `${typed || "An empty id"} does not name one landing.`;
+
     const matches = typed ? table.inRange(idRange("land", typed)) : [];
-    return theOnly(matches, { none: message, several: message, remedy: "See `giga landing list`." });
+    return theOnly(matches, () => say("landing.unknown", { typed: typed || say("landing.emptyId") }));
   }
 
   function transaction<T>(work: () => T): T {

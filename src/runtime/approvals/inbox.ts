@@ -4,6 +4,7 @@ import type { Action, Decision, InboxItem, Question } from "../../contracts/perm
 import { type Clock, timestamp } from "../../core/clock.ts";
 import { GigaError } from "../../core/errors.ts";
 import { idRange, newId, theOnly } from "../../core/ids.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Database, SqlValue } from "../../core/sqlite.ts";
 import type { Jobs } from "../jobs/repository.ts";
 import { isQuestion, outcomeOf, type RunRef } from "../models.ts";
@@ -51,10 +52,7 @@ function requestedEvent(item: InboxItem): EventBody {
 /** How a run that is only a question ends. Its text is the reason that was given. */
 function answeredOutcome({ allowed, reason = "" }: Decision): RunOutcome {
   if (allowed) return { status: "succeeded", error: null, text: reason };
-  const denial = new GigaError("forbidden", {
-    message: `It was denied. ${reason}`.trim(),
-    remedy: "Start the workflow again to be asked again.",
-  });
+  const denial = new GigaError("forbidden", say("runtime.denied", { reason }));
   return { ...outcomeOf(denial), text: reason };
 }
 
@@ -68,11 +66,9 @@ export function createInbox({ database, outbox, jobs, rules, audit, clock }: Dep
   const blocking = (runId: string): InboxItem[] => where("run_id = ? AND kind <> 'plan'", runId);
 
   function find(typed: string): InboxItem {
-    return theOnly(where("id >= ? AND id < ?", ...idRange("ask", typed)), {
-      none: `Nothing is waiting under the id ${typed}.`,
-      several: `${typed} matches several requests.`,
-      remedy: "See `giga inbox`. A request goes once it is answered or its run ends.",
-    });
+    return theOnly(where("id >= ? AND id < ?", ...idRange("ask", typed)), (isAmbiguous) =>
+      say("runtime.unknownRequest", { typed, isAmbiguous }),
+    );
   }
 
   function releaseRun(runId: string, decision: Decision): void {

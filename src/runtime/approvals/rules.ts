@@ -1,6 +1,7 @@
 import type { StoredRule } from "../../contracts/permissions.ts";
 import { type Clock, timestamp } from "../../core/clock.ts";
 import { idRange, newId, theOnly } from "../../core/ids.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Database } from "../../core/sqlite.ts";
 
 const SELECT_LIVE = `SELECT id, origin, effect, action, pattern, project, session_id AS sessionId, created_at AS createdAt,
@@ -34,11 +35,9 @@ export function createRules(database: Database, clock: Clock): Rules {
     },
     remove(typed) {
       const sql = `${SELECT_LIVE} AND id >= ? AND id < ? LIMIT 2`;
-      const rule = theOnly(database.all<StoredRule>(sql, timestamp(clock), ...idRange("rule", typed)), {
-        none: `No rule or grant has the id ${typed}.`,
-        several: `${typed} matches several rules.`,
-        remedy: "See `giga rule list`.",
-      });
+      const rule = theOnly(database.all<StoredRule>(sql, timestamp(clock), ...idRange("rule", typed)), (isAmbiguous) =>
+        say("runtime.unknownRule", { typed, isAmbiguous }),
+      );
       database.run("DELETE FROM rules WHERE id = ?", rule.id);
       return rule;
     },

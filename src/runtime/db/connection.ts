@@ -1,4 +1,5 @@
-import { GigaError, messageOf, REPAIR_QUEUE } from "../../core/errors.ts";
+import { GigaError, messageOf, repairQueue } from "../../core/errors.ts";
+import { joined, say } from "../../core/messages/say.ts";
 import { type Database, openDatabase, schemaVersionOf } from "../../core/sqlite.ts";
 import { MIGRATIONS } from "./schema.ts";
 
@@ -12,20 +13,17 @@ export function openRuntimeDatabase(path: string, version = MIGRATIONS.length): 
   } catch (error) {
     database.close();
     if (!/not a database|malformed/.test(messageOf(error))) throw error;
-    throw new GigaError("data_folder_refused", {
-      message: `${path} is damaged: ${messageOf(error)}`,
-      remedy: REPAIR_QUEUE,
-    });
+    throw new GigaError(
+      "data_folder_refused",
+      joined([say("system.fileDamaged", { path, detail: messageOf(error) }), repairQueue()]),
+    );
   }
 }
 
 function migrate(database: Database, path: string, wanted: number): void {
   const version = schemaVersionOf(database);
   if (version > MIGRATIONS.length) {
-    throw new GigaError("data_folder_refused", {
-      message: `${path} was written by a newer GigaLoom.`,
-      remedy: "Update GigaLoom.",
-    });
+    throw new GigaError("data_folder_refused", say("system.newerFormat", { path }));
   }
   for (const [index, step] of MIGRATIONS.slice(0, wanted).entries()) {
     if (index < version) continue;

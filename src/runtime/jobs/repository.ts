@@ -1,6 +1,7 @@
 import type { EventData } from "../../contracts/events.ts";
 import { isFinal } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Database, SqlValue } from "../../core/sqlite.ts";
 import { type Job, JobPayload } from "../models.ts";
 import type { Outbox } from "../outbox/dispatcher.ts";
@@ -95,10 +96,7 @@ export function createJobs(database: Database, outbox: Outbox): Jobs {
     runForKey({ key, request }) {
       const earlier = database.get<{ request: string; run_id: string }>("SELECT * FROM idempotency WHERE key = ?", key);
       if (!earlier || earlier.request === request) return earlier?.run_id;
-      throw new GigaError("conflict", {
-        message: `That idempotency key already started ${earlier.run_id}, from a different request.`,
-        remedy: "Use a new key for a new request.",
-      });
+      throw new GigaError("conflict", say("runtime.keyReused", { runId: earlier.run_id }));
     },
   };
 }

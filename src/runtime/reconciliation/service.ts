@@ -1,17 +1,12 @@
 import type { RunOutcome } from "../../contracts/execution.ts";
-import { GigaError } from "../../core/errors.ts";
+import { constantError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Jobs } from "../jobs/repository.ts";
 import { isQuestion, type Job, outcomeOf } from "../models.ts";
 
-export const SERVICE_STOPPED = new GigaError("interrupted", {
-  message: "The service stopped while this run was in progress.",
-  remedy: "The worktree is kept. `giga retry` goes on with the conversation.",
-});
+export const SERVICE_STOPPED = constantError("interrupted", () => say("runtime.serviceStopped"));
 
-export const ENVIRONMENT_LOST = new GigaError("interrupted", {
-  message: "The service restarted before this run began, and the environment that it was to use is gone.",
-  remedy: "`giga retry` starts it with this terminal's environment.",
-});
+export const ENVIRONMENT_LOST = constantError("interrupted", () => say("runtime.environmentLost"));
 
 /** Ends what an earlier service left unfinished. These stay: a question, a worker's run, and a queued job that needs no caller's environment. */
 export function reconcile(jobs: Jobs, finish: (job: Job, outcome: RunOutcome) => void): void {

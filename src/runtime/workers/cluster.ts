@@ -2,18 +2,16 @@ import * as z from "zod";
 import type { ClusterConfig } from "../../contracts/settings.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Environment } from "../../core/environment.ts";
-import { GigaError } from "../../core/errors.ts";
+import { constantError, GigaError } from "../../core/errors.ts";
 import type { Logger } from "../../core/instrumentation.ts";
+import { say } from "../../core/messages/say.ts";
 import { VERSION } from "../../core/version.ts";
 import { type Job, outcomeOf } from "../models.ts";
 import type { Dispatcher, RemoteQueue } from "./dispatch.ts";
 import { createWorkerRegistry, type Worker, type WorkerRegistry, type WorkerReport } from "./repository.ts";
 import { createTemporalDispatcher } from "./temporal/dispatcher.ts";
 
-const REVOKED = new GigaError("interrupted", {
-  message: "The worker's token was revoked while this run was in progress.",
-  remedy: "`giga retry` gives it to another worker.",
-});
+const REVOKED = constantError("interrupted", () => say("workers.tokenRevoked"));
 
 export const Welcome = z.object({
   name: z.string(),
@@ -87,18 +85,12 @@ export function createCluster({
     async checkLabel(label) {
       await dispatcher.ready();
       if (workersWith(label).length > 0) return;
-      throw new GigaError("not_found", {
-        message: `No worker has the label ${label}.`,
-        remedy: `See \`giga worker list\`, or start one with \`giga worker --label ${label}\`.`,
-      });
+      throw new GigaError("not_found", say("workers.unknownLabel", { label }));
     },
     mayTake: (name, { payload }) => workersWith(payload.settings.on ?? "").some((worker) => worker.name === name),
     welcome(name, report) {
       if (report.version !== VERSION) {
-        throw new GigaError("invalid_input", {
-          message: `The hub is version ${VERSION}, and this worker ${report.version}.`,
-          remedy: "Install the same version on both.",
-        });
+        throw new GigaError("invalid_input", say("workers.versionsDiffer", { hub: VERSION, worker: report.version }));
       }
       registry.heardFrom(name, report);
       const { namespace, tls } = config();

@@ -1,5 +1,6 @@
 import type { RunOutcome } from "../../contracts/execution.ts";
-import { GigaError } from "../../core/errors.ts";
+import { constantError, type GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Hold, Job } from "../models.ts";
 
 /** Gets queued jobs to those who do them. The queue stays the one record of their status. */
@@ -28,12 +29,6 @@ export interface RemoteQueue {
   finish(job: Job, outcome: RunOutcome): void;
 }
 
-export const LEASE_LOST = new GigaError("interrupted", {
-  message: "The worker that held this run stopped reporting.",
-  remedy: "The worktree is kept. `giga retry` goes on from there.",
-});
+export const LEASE_LOST = constantError("interrupted", () => say("workers.leaseLost"));
 
-export const CANCELED = new GigaError("canceled", {
-  message: "The run was canceled.",
-  remedy: "Its work so far is kept. `giga retry` runs it again, and `giga discard` drops it.",
-});
+export const CANCELED = constantError("canceled", () => say("runtime.canceled"));

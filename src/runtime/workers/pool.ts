@@ -1,6 +1,7 @@
 import type { RunOutcome } from "../../contracts/execution.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import type { Logger } from "../../core/instrumentation.ts";
+import { say } from "../../core/messages/say.ts";
 import { LEASE_MS, type Leases } from "../jobs/leases.ts";
 import { type Deferral, type Job, outcomeOf } from "../models.ts";
 import { type Dispatcher, LEASE_LOST } from "./dispatch.ts";
@@ -22,10 +23,7 @@ interface Deps {
 }
 
 function timedOut(seconds: number): GigaError {
-  return new GigaError("timed_out", {
-    message: `The run passed its limit of ${seconds} s and was stopped.`,
-    remedy: "Its work so far is kept. Continue the session with a longer --timeout.",
-  });
+  return new GigaError("timed_out", say("runtime.timedOut", { seconds }));
 }
 
 export function createWorkerPool({ leases, limit, execute, finish, logger }: Deps): Dispatcher {

@@ -5,6 +5,7 @@ import { ExtensionName } from "../../contracts/extensions.ts";
 import type { Clock } from "../../core/clock.ts";
 import { GigaError } from "../../core/errors.ts";
 import { openJsonStore } from "../../core/json-store.ts";
+import { say } from "../../core/messages/say.ts";
 import { newToken, sha256 } from "../../core/security.ts";
 
 export const HELLO_SECONDS = 3;
@@ -56,10 +57,7 @@ export function createWorkerRegistry(path: string, clock: Clock): WorkerRegistry
       })),
     add(name) {
       if (all().some((worker) => worker.name === name)) {
-        throw new GigaError("conflict", {
-          message: `There is already a worker named ${name}.`,
-          remedy: `Choose another name, or \`giga worker revoke ${name}\`.`,
-        });
+        throw new GigaError("conflict", say("workers.nameTaken", { name }));
       }
       const token = newToken();
       write([...all(), { name, digest: sha256(token), labels: [], slots: 0 }]);
@@ -67,10 +65,7 @@ export function createWorkerRegistry(path: string, clock: Clock): WorkerRegistry
     },
     remove(name) {
       if (!all().some((worker) => worker.name === name)) {
-        throw new GigaError("not_found", {
-          message: `There is no worker named ${name}.`,
-          remedy: "See `giga worker list`.",
-        });
+        throw new GigaError("not_found", say("workers.unknown", { name }));
       }
       write(all().filter((worker) => worker.name !== name));
     },

@@ -3,6 +3,7 @@ import { createLimiter } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import type { Logger } from "../../core/instrumentation.ts";
+import { say } from "../../core/messages/say.ts";
 import { VERSION } from "../../core/version.ts";
 import type { Welcome } from "./cluster.ts";
 import { HELLO_SECONDS, type WorkerReport } from "./repository.ts";
@@ -36,10 +37,7 @@ export function isRefusal(error: unknown): error is GigaError {
 
 function explainSilence(error: unknown): never {
   if (isRefusal(error)) throw error;
-  throw new GigaError("service_unavailable", {
-    message: `The hub does not answer: ${messageOf(error)}`,
-    remedy: "Check --hub, and that the hub is running.",
-  });
+  throw new GigaError("service_unavailable", say("workers.hubSilent", { detail: messageOf(error) }));
 }
 
 /** Takes the hub's jobs until the signal aborts. Rejects when the hub refuses this worker, also later on. */
@@ -49,10 +47,7 @@ export async function serveAsWorker(
   signal: AbortSignal,
 ): Promise<void> {
   if (slots > limit) {
-    throw new GigaError("invalid_input", {
-      message: `This machine does ${limit} runs at once, which is fewer than ${slots}.`,
-      remedy: `Raise that with \`giga settings set service.parallel_runs ${slots}\`.`,
-    });
+    throw new GigaError("invalid_input", say("workers.tooManySlots", { limit, slots }));
   }
   const report = { labels, slots, version: VERSION };
   const { namespace, tls, labelQueues, ownQueue } = await hello(report).catch(explainSilence);

@@ -4,6 +4,7 @@ import type { RawEntry } from "../../contracts/plugins.ts";
 import { downloadJson } from "../../core/download.ts";
 import type { Environment } from "../../core/environment.ts";
 import { isRecord } from "../../core/json-codec.ts";
+import { complaint } from "../../core/problems.ts";
 
 export const INDEX_PATH = "/.well-known/agent-skills/index.json";
 
@@ -12,7 +13,7 @@ export const IndexedSkill = z.object({
   type: z.enum(["skill-md", "archive"]),
   description: z.string().default(""),
   url: z.string(),
-  digest: z.string().regex(/^sha256:[0-9a-f]{64}$/, "must be sha256: and 64 hex digits"),
+  digest: z.string().regex(/^sha256:[0-9a-f]{64}$/, complaint("complaint.digest")),
 });
 
 /** Reads an Agent Skills discovery index. Takes its address, or that of its site. */

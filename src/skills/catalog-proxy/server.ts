@@ -60,7 +60,7 @@ export async function startCatalogProxy({
           skills: skills.map((skill) => ({ ...skill, url: new URL(skill.url, index.url).href })),
         });
       } catch (error) {
-        onProblem(`${upstream}: ${problemOf(error)}`);
+        onProblem(`${upstream}: ${problemOf(error).message}`);
       }
       return store.read();
     });

@@ -88,7 +88,7 @@ export async function connect(
         remedy: `Run \`giga mcp login ${server.name}\`, or check the token in its headers.`,
       });
     }
-    const cause = deadline.aborted ? `it did not answer within ${seconds} s` : reasonOf(error);
+    const cause = deadline.aborted ? `it did not answer within ${seconds} s` : reasonOf(error).message;
     throw new GigaError("mcp_failed", {
       message: keepEnd(
         createRedactor(secrets).value(`The MCP server ${server.name} could not be used: ${cause}\n${complaints}`),

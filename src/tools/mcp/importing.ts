@@ -6,6 +6,7 @@ import type { Environment } from "../../core/environment.ts";
 import { readUsersText } from "../../core/files.ts";
 import { isRecord } from "../../core/json-codec.ts";
 import { parseJsonc } from "../../core/jsonc.ts";
+import { problemOf } from "../../core/problems.ts";
 import type { Imported } from "./models.ts";
 import { mapTexts, withoutSecrets } from "./references.ts";
 
@@ -97,8 +98,7 @@ export function readServers(source: string, root: string): Imported[] | undefine
       const ignored = Object.keys(written ?? {}).filter((key) => !Object.hasOwn(Entry.shape, key));
       return { source, name: parsed.data.name, ...withoutSecrets(parsed.data), ...(ignored.length > 0 && { ignored }) };
     }
-    const [issue] = parsed.error.issues;
-    return { source, name, variables: [], skipped: `${issue?.path.join(".")} ${issue?.message}`.trim() };
+    return { source, name, variables: [], skipped: problemOf(parsed.error).message };
   });
 }
 

@@ -55,7 +55,7 @@ export async function beginSignIn(
 ): Promise<string> {
   const failure = (cause: unknown): GigaError =>
     new GigaError("mcp_signed_out", {
-      message: `Signing in to ${name} failed: ${reasonOf(cause)}`,
+      message: `Signing in to ${name} failed: ${reasonOf(cause).message}`,
       remedy: "Try again. A server that registers no clients itself needs --client-id.",
     });
   if (!serverUrl) {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { complaint } from "../../core/problems.ts";
 import { folder, repeated } from "../schemas/parameters.ts";
 import { History, readHistory } from "../streaming/history.ts";
 import { sessionChanges, sessionEvents } from "../streaming/multiplex.ts";
@@ -8,7 +9,7 @@ import { route, type Service } from "./route.ts";
 const MAX_FOLLOWED = 32;
 
 const Cursors = repeated
-  .pipe(z.array(z.string().regex(/^\w+:\d{1,15}$/, "must be SESSION:SEQ")).max(MAX_FOLLOWED))
+  .pipe(z.array(z.string().regex(/^\w+:\d{1,15}$/, complaint("complaint.streamPosition"))).max(MAX_FOLLOWED))
   .describe("SESSION:SEQ, for that session's events after the seq");
 
 async function firstPage(

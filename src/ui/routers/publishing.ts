@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { minimalEnvironment } from "../../core/environment.ts";
+import { complaint } from "../../core/problems.ts";
 import {
   Committed,
   fingerprintOf,
@@ -39,7 +40,10 @@ export const publishingRoutes = {
   "POST /api/sessions/{id}/commit": route({
     summary:
       "Commit the reviewed change on the session's branch, with hooks and signing. Closing the request cancels it",
-    body: Step.extend({ message: z.string().trim().min(1, "is empty").max(100_000).optional(), paths }),
+    body: Step.extend({
+      message: z.string().trim().min(1, complaint("complaint.empty")).max(100_000).optional(),
+      paths,
+    }),
     reply: Committed,
     handle: async (request, service) => service.review.commit(request.id, await optionsOf(request, service)),
   }),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { SettingName } from "../../contracts/execution.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
+import { complaint } from "../../core/problems.ts";
 import {
   ConformanceReport,
   capabilityMatrix,
@@ -21,7 +22,7 @@ export const sdkRoutes = {
   "POST /api/plugins": route({
     summary: "Install an npm package as a plugin, and load it into the service",
     body: WithEnvironment.extend({
-      package: z.string().regex(/^[^\s-][^\0]*$/, "must be an npm package or an absolute path"),
+      package: z.string().regex(/^[^\s-][^\0]*$/, complaint("complaint.packageOrPath")),
     }),
     reply: PluginStatus,
     handle: async ({ body }, service) =>

@@ -3,6 +3,7 @@ import { SessionEvent } from "../../contracts/events.ts";
 import { isFinal, MAX_TITLE_LENGTH } from "../../contracts/execution.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { GigaError } from "../../core/errors.ts";
+import { complaint } from "../../core/problems.ts";
 import { Deleted } from "../../execution/api.ts";
 import { actionsOf, RawRecord, renderMarkdown, Session, SessionDetail, SessionExport } from "../../sessions/api.ts";
 import { flag, folder, paging } from "../schemas/parameters.ts";
@@ -11,7 +12,7 @@ import { eventStream } from "../streaming/sse.ts";
 import { route } from "./route.ts";
 import { sendText } from "./writer.ts";
 
-const Title = z.string().trim().min(1, "is empty").max(MAX_TITLE_LENGTH);
+const Title = z.string().trim().min(1, complaint("complaint.empty")).max(MAX_TITLE_LENGTH);
 const Seq = z.coerce.number<number | string>().int().min(0);
 
 function resumePoint(lastEventId: string | undefined, fallback: number): number {

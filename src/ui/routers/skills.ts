@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { AbsolutePath, pageOf, wholePage } from "../../contracts/serialization.ts";
+import { complaint } from "../../core/problems.ts";
 import { Skill } from "../../skills/api.ts";
 import { FromFolder, WithEnvironment } from "../schemas/parameters.ts";
 import { callerEnvironment, route } from "./route.ts";
@@ -23,15 +24,15 @@ export const skillRoutes = {
   "POST /api/skills": route({
     summary: "Copy a skill from a folder, or from one commit of a git repository",
     body: WithEnvironment.extend({
-      source: z.string().regex(/^[^\0-][^\0]*$/, "must be a folder or a git URL"),
+      source: z.string().regex(/^[^\0-][^\0]*$/, complaint("complaint.folderOrUrl")),
       commit: z
         .string()
-        .regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "must be a whole commit id")
+        .regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, complaint("complaint.wholeCommit"))
         .optional(),
       path: z.string().optional().describe("The skill's folder within the source"),
     }).refine(({ source, commit }) => commit || source.startsWith("/"), {
       path: ["source"],
-      message: "must be an absolute path, or a git URL with a commit",
+      message: complaint("complaint.pathOrPinnedUrl"),
     }),
     reply: Skill,
     handle: async ({ body }, service) => service.skills.add({ ...body, env: await callerEnvironment(service, body) }),

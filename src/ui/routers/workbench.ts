@@ -2,13 +2,14 @@ import { homedir } from "node:os";
 import * as z from "zod";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { portableEnvironment } from "../../core/environment.ts";
+import { complaint } from "../../core/problems.ts";
 import { HarnessStatus } from "../../execution/api.ts";
 import { Workbench, workbenchOf } from "../../harnesses/api.ts";
 import { FolderListing, listFolders, readWorkspaceEntry, WorkspaceEntry } from "../../projects/api.ts";
 import { folder, GitObject, paging, repeated } from "../schemas/parameters.ts";
 import { route } from "./route.ts";
 
-const Path = z.string().regex(/^[^\0]*$/, "is not a path");
+const Path = z.string().regex(/^[^\0]*$/, complaint("complaint.path"));
 
 export const workbenchRoutes = {
   "GET /api/harnesses/{id}/workbench": route({

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { CallerEnvironment } from "../../contracts/execution.ts";
 import { ExtensionName } from "../../contracts/extensions.ts";
 import { AbsolutePath } from "../../contracts/serialization.ts";
+import { complaint } from "../../core/problems.ts";
 
 export const paging = {
   limit: z.coerce.number<number>().int().min(1).max(1000).default(50),
@@ -25,7 +26,7 @@ export const FromProjectOrWorkers = FromProject.extend({
   on: ExtensionName.optional().describe("Do its runs on workers that have this label"),
 });
 
-export const GitObject = z.string().regex(/^[0-9a-f]{40,64}$/, "must be copied from a diff");
+export const GitObject = z.string().regex(/^[0-9a-f]{40,64}$/, complaint("complaint.gitObject"));
 
 export const consent = {
   expect: z.string().optional().describe("A digest. By default, the files must be as they were last shown"),

@@ -3,20 +3,21 @@ import { parse } from "node:querystring";
 import type * as z from "zod";
 import { GigaError } from "../../core/errors.ts";
 import { parseJson } from "../../core/json-codec.ts";
+import { joined, say } from "../../core/messages/say.ts";
+import { complaintOf } from "../../core/problems.ts";
 
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
 
 export function validate<T>(schema: z.ZodType<T>, input: unknown): T {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
-  const problems = result.error.issues.slice(0, 3).map(({ path, message }) => {
-    const field = path.join(".");
-    return /^[a-z]/.test(message) ? `The ${field} ${message}` : `${field || "The request"}: ${message}`;
+  const problems = result.error.issues.slice(0, 3).map((issue) => {
+    const field = issue.path.join(".");
+    const problem = complaintOf(issue);
+    if (/^[a-z]/.test(problem.message)) return say("input.fieldIsWrong", { field, problem });
+    return joined([field || say("input.wholeRequest"), problem], ": ");
   });
-  throw new GigaError("invalid_input", {
-    message: `${problems.join(". ")}.`,
-    remedy: "Correct it and try again. `giga help COMMAND` and /openapi.json say what is accepted.",
-  });
+  throw new GigaError("invalid_input", say("input.wrongRequest", { problems: joined(problems, ". ") }));
 }
 
 /** A parameter given once is a string, and one given several times is a list. */

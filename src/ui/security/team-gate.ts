@@ -42,7 +42,7 @@ function discover(
     .discovery(url, clientId, undefined, secret ? oidc.ClientSecretBasic(secret) : oidc.None(), options)
     .catch((error) => {
       throw new GigaError("invalid_config", {
-        message: `${issuer} does not answer as an OpenID Connect provider: ${reasonOf(error)}`,
+        message: `${issuer} does not answer as an OpenID Connect provider: ${reasonOf(error).message}`,
         remedy: "Check team.issuer in config.toml.",
       });
     });

@@ -71,7 +71,7 @@ test("bad requests get a status, a code, a message and a remedy", async ({ giga,
     ["GET /api/nothing", undefined, 404, "not_found"],
   ]) {
     const error = { code, message: expect.stringMatching(/\w/), remedy: expect.stringMatching(/\w/) };
-    expect({ route, ...(await send(route, { body })) }).toEqual({ route, status, body: { error } });
+    expect({ route, ...(await send(route, { body })) }).toMatchObject({ route, status, body: { error } });
   }
 });
 

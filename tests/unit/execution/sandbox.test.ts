@@ -11,7 +11,9 @@ test.for([
   ["user/max_user_namespaces", "0\n", "max_user_namespaces=15000"],
   ["user/max_user_namespaces", "63000\n", "A container must allow"],
 ])("with %s at %j, the remedy says %s", async ([setting, value, remedy]) => {
-  expect(await remedyForFailure(async (name) => (name === setting ? value : ""))).toContain(remedy);
+  const advice = await remedyForFailure(async (name) => (name === setting ? value : ""));
+
+  expect(advice.remedy).toContain(remedy);
 });
 
 test.for([

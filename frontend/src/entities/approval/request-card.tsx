@@ -41,7 +41,9 @@ function Approval({ item: { id, action }, hasKeys }: { item: InboxItem & { kind:
       <Scroller label={t(`ask.${action.kind}`)} className="code max-h-40 rounded-md border bg-side p-2.5">
         {revealControls(action.target)}
       </Scroller>
-      {action.detail && <p className="line-clamp-6 text-sm wrap-anywhere text-muted">{said(action.detail)}</p>}
+      {action.detail && (
+        <p className="line-clamp-6 text-sm wrap-anywhere text-muted">{said(action.detailMessage ?? action.detail)}</p>
+      )}
       {action.patch && <EditPreview patch={action.patch} />}
       <div className="flex flex-wrap items-center gap-2">
         <span className="flex gap-px">

@@ -8,9 +8,6 @@ import { revealControls } from "../../shared/ui/code.tsx";
 import { Button } from "../../shared/ui/controls.tsx";
 import { Output } from "../../shared/ui/layout.tsx";
 
-/** Only the label is translated. What follows it is being judged, and has to be shown exactly. */
-const withLabelSaid = (line: string): string => line.replace(/^[^:]+: /, (label) => said(`${label}…`).slice(0, -1));
-
 /** What a project asks to run, and the way to allow it. With `always` it also shows once trusted. */
 export function TrustCard({ cwd, always }: { cwd: string; always?: boolean }) {
   const trust = useApi("GET /api/project", { query: { cwd } }, { enabled: cwd !== "" }).data?.trust;
@@ -21,7 +18,7 @@ export function TrustCard({ cwd, always }: { cwd: string; always?: boolean }) {
         : call("POST /api/project/trust", { body: { cwd, digest: trust?.digest } }),
     { refreshes: ["GET /api/project", "GET /api/schedules", "GET /api/sessions/{id}/preview"] },
   );
-  const asked = trust ? [...trust.settings.map(withLabelSaid), ...trust.files] : [];
+  const asked = trust ? [...trust.settingMessages.map(said), ...trust.files] : [];
   if (!trust || asked.length === 0 || (trust.trusted && !always)) return null;
   const question = trust.changed ? "trust.changed" : "trust.asked";
   return (

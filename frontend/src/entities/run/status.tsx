@@ -39,8 +39,8 @@ export function StatusMark({ status, labelled }: { status: RunStatus; labelled?:
 }
 
 /** A run that the service started has a label of the service's wording. A prompt or a user's command stays as typed. */
-export function promptOf({ kind, prompt }: Pick<Run, "kind" | "prompt">): string {
-  return kind !== "turn" && /^[A-Z][a-z]/.test(prompt) ? said(prompt) : prompt;
+export function promptOf({ label, prompt }: Pick<Run, "label" | "prompt">): string {
+  return label ? said(label) : prompt;
 }
 
 export function elapsed({ startedAt, finishedAt }: Pick<Run, "startedAt" | "finishedAt">): string {

@@ -20,7 +20,7 @@ type Content =
       kind: "prompt";
       text: string;
       steered: boolean;
-      runKind?: WorkOrder["kind"] | undefined;
+      label?: WorkOrder["label"];
       attachments?: Attachment[] | undefined;
     }
   | { kind: "answer" | "reasoning"; id: string; text: string }
@@ -73,7 +73,7 @@ export function toRows(events: readonly SessionEvent[]): ConversationRow[] {
       starts.set(runId, time);
       // A run starts again after a usage limit, and its prompt is shown only once.
       prompts.delete(runId);
-      const about = { runKind: orders.get(runId)?.kind, attachments: attached.get(runId) };
+      const about = { label: orders.get(runId)?.label, attachments: attached.get(runId) };
       if (text !== undefined) add(seq, { kind: "prompt", text, steered: false, ...about });
     } else if (type === "run.steered") add(seq, { kind: "prompt", text: data.text, steered: true });
     else if (type === "message.delta" || type === "reasoning.delta") {

@@ -165,7 +165,7 @@ export function RowView({ row, isLatest }: { row: ConversationRow; isLatest: boo
       return (
         <div className="ml-auto w-fit max-w-[88%] rounded-xl bg-wash px-3.5 py-2 whitespace-pre-wrap wrap-anywhere">
           {row.steered && <span className="block text-xs text-muted">{t("steered")}</span>}
-          {joinText("", promptOf({ kind: row.runKind ?? "turn", prompt: row.text }))}
+          {joinText("", promptOf({ label: row.label, prompt: row.text }))}
           {row.attachments?.map(({ hash, name }) => (
             <span key={hash + name} className="flex items-center gap-1.5 pt-1 text-xs text-muted">
               <PaperclipIcon size={12} />

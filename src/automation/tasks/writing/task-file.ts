@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Prompt, RunSettings } from "../../../contracts/execution.ts";
 import { MAX_TASKS, TaskDraft, TaskId } from "../../../contracts/tasks.ts";
+import { complaint } from "../../../core/problems.ts";
 import { parseYaml } from "../../../core/yaml.ts";
 import { Commands, Scalar } from "../../models.ts";
 import type { Found } from "./adding.ts";
@@ -25,7 +26,7 @@ const Entry = z
     timeout_seconds: timeoutSeconds.optional(),
     on,
   })
-  .refine(({ prompt, title }) => prompt ?? title, "a task needs a prompt or a title");
+  .refine(({ prompt, title }) => prompt ?? title, complaint("complaint.promptOrTitle"));
 
 const Entries = z
   .array(z.preprocess((entry) => (typeof entry === "string" ? { prompt: entry } : entry), Entry))

@@ -33,4 +33,8 @@ export const GENERAL = {
       other {{name}}
     }`,
   ],
+  "general.andMore": ["{shown} and {count} more", "{shown} и ещё {count}"],
+  "general.inFull": ["{cause} {causeRemedy}", "{cause} {causeRemedy}"],
+  "general.sentence": ["{words}.", "{words}."],
+  "general.same": { message: ["{words}", "{words}"], remedy: ["{wordsRemedy}", "{wordsRemedy}"] },
 } as const satisfies Area<"general">;

@@ -61,4 +61,45 @@ export const PROJECTS = {
     remedy: { cli: "Look at them again with `giga project show`." },
     actions: ["project"],
   },
+  // Trust is stored as a digest of these English lines, so other words would take it from every project.
+  "projects.needsTrust": [
+    `{kind, select,
+      setup {set-up command}
+      preview {preview command}
+      check {check}
+      permissions {permissions}
+      variable {variable passed into the sandbox}
+      presetCheck {check in preset {preset}}
+      presetServer {MCP server in preset {preset}}
+      presetPermissions {permissions in preset {preset}}
+      other {allow {kind}}
+    }`,
+    `{kind, select,
+      setup {команда подготовки}
+      preview {команда превью}
+      check {проверка}
+      permissions {разрешения}
+      variable {переменная, передаваемая в песочницу}
+      presetCheck {проверка в пресете {preset}}
+      presetServer {MCP-сервер в пресете {preset}}
+      presetPermissions {разрешения в пресете {preset}}
+      command {разрешить команду}
+      edit {разрешить правку}
+      read {разрешить чтение}
+      network {разрешить сеть}
+      tool {разрешить инструмент}
+      other {разрешить {kind}}
+    }`,
+  ],
+  "projects.unknownNote": {
+    message: ["{typed} does not name one note.", "{typed} не указывает однозначно на заметку."],
+    remedy: { cli: "See `giga memory list`." },
+    actions: ["project"],
+  },
+  "projects.oneOf": ["one of {choices}", "одно из значений {choices}"],
+  "projects.acceptedValue": ["a {type} that it accepts", "допустимое значение типа {type}"],
+  "projects.wrongSettingValue": {
+    message: ["{key} cannot be {value}. {problem}.", "{key} не может быть {value}. {problem}."],
+    remedy: ["Give {wanted}.", "Укажите: {wanted}."],
+  },
 } as const satisfies Area<"projects">;

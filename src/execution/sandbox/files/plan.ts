@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Rule } from "../../../contracts/permissions.ts";
+import { say } from "../../../core/messages/say.ts";
 import { isInside, resolveLinks } from "../../../core/paths.ts";
 import { listOf } from "../../../core/text.ts";
 import { AGENT_PROJECT_FILES } from "../../../harnesses/api.ts";
@@ -104,11 +105,7 @@ export async function planFiles(
     equip({ data, session, env, home, real, manifests, passed: settings.passed }),
   ]);
   if (ruled.refused.length > 0) {
-    const reason = "it holds the project, a login or a start-up file";
-    visit.tell(
-      "sandbox_rule_ignored",
-      `The sandbox keeps ${listOf(ruled.refused, 5)} read-only in spite of an allow rule: ${reason}.`,
-    );
+    visit.tell("sandbox_rule_ignored", say("sandbox.ruleIgnored", { paths: listOf(ruled.refused, 5) }));
   }
 
   const released = releasedFiles(settings.rules, worktree, hooks);

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../../core/errors.ts";
 import { newId } from "../../../core/ids.ts";
+import { type Message, say } from "../../../core/messages/say.ts";
 import { sha256 } from "../../../core/security.ts";
 import { listOf } from "../../../core/text.ts";
 import { sessionRef } from "../../../projects/api.ts";
@@ -26,7 +27,7 @@ export function remember(exchange: Exchange, changes: Partial<SandboxRecord>): v
 
 interface Findings {
   /** For the user, when anything was moved. */
-  message: string | undefined;
+  message: Message | undefined;
   /** New files that were left in place, and that the open sandbox does not guard. */
   unguarded: string[];
 }
@@ -57,7 +58,7 @@ export async function setAsideNewFiles(
     await setAside(worktree, foreign, destination);
     moved.push(...foreign);
   }
-  const message = `Git or an agent outside the sandbox would obey ${listOf(moved, 5)}, so what was written there is moved to ${destination}.`;
+  const message = say("sandbox.filesSetAside", { files: listOf(moved, 5), destination });
   return { message: moved.length > 0 ? message : undefined, unguarded };
 }
 
@@ -69,10 +70,7 @@ export async function takeInCommits(exchange: Exchange, session: Session, { tell
     const tip = await takeIn(exchange.git, known, keep);
     if (tip !== known) remember(exchange, { tip });
   } catch (error) {
-    tell(
-      "sandbox_commits_left",
-      `The commits made in the sandbox were not taken in: ${messageOf(error)}. The files are in the change.`,
-    );
+    tell("sandbox_commits_left", say("sandbox.commitsNotTaken", { detail: messageOf(error) }));
   }
 }
 
@@ -85,9 +83,6 @@ export async function bringInRefs(exchange: Exchange, refs: RealRefs, { tell }: 
     remember(exchange, { tip: refs.tip, refs: digestOf(refs) });
   } catch (error) {
     remember(exchange, { tip: null });
-    tell(
-      "sandbox_git_stale",
-      `Git in the sandbox is out of date, and is made anew for the next run: ${messageOf(error)}`,
-    );
+    tell("sandbox_git_stale", say("sandbox.gitOutOfDate", { detail: messageOf(error) }));
   }
 }

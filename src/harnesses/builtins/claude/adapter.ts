@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { ActionKind } from "../../../contracts/permissions.ts";
+import { say } from "../../../core/messages/say.ts";
 import { claudeHome, claudeTarget } from "./install-target.ts";
 import { claudeLogin } from "./login.ts";
 import { claudeSandbox } from "./sandbox.ts";
@@ -19,8 +20,8 @@ export const claude: Harness = {
   name: "Claude Code",
   kind: "builtin",
   command: ["claude"],
-  installHint: "Install it with `npm install -g @anthropic-ai/claude-code`.",
-  signInHint: "Run `claude auth login`, or export a valid ANTHROPIC_API_KEY.",
+  installHint: () => say("agents.installClaude"),
+  signInHint: () => say("agents.signInClaude"),
   capabilities: {
     model: true,
     effort: true,

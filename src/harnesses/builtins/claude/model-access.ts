@@ -1,6 +1,7 @@
 import type { ModelAccessNeeds } from "../../../contracts/sandbox.ts";
 import type { Environment } from "../../../core/environment.ts";
 import { GigaError } from "../../../core/errors.ts";
+import { say } from "../../../core/messages/say.ts";
 import { awsAccess, googleCloudAccess } from "../../sdk/clouds.ts";
 import { keyHelperNeeds } from "../../sdk/named-files.ts";
 import { claudeSettings, cloudOf, effectiveVariables, isOn } from "./settings.ts";
@@ -14,10 +15,7 @@ function foundryAccess(env: Environment, hasKey: boolean): ModelAccessNeeds {
   if (SERVICE_PRINCIPAL.every((name) => env[name])) {
     return { keys: SERVICE_PRINCIPAL, endpoints: [...endpoints, "https://login.microsoftonline.com"] };
   }
-  throw new GigaError("unsupported_setting", {
-    message: "Claude Code uses Foundry without a key, and the Azure CLI's sign-in does not work in the sandbox.",
-    remedy: "Export ANTHROPIC_FOUNDRY_API_KEY, or AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET.",
-  });
+  throw new GigaError("unsupported_setting", say("agents.foundryInSandbox"));
 }
 
 function cloudAccess(cloud: string, env: Environment): ModelAccessNeeds[] {

@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { type Enclosure, enclosureText } from "../../../contracts/attachments.ts";
+import { noticeOf } from "../../../contracts/events.ts";
 import type { AgentConnection, AgentFacts, Harness, Launch, Turn } from "../../../contracts/harness.ts";
 import { type Deferred, deferred } from "../../../core/concurrency.ts";
 import { GigaError } from "../../../core/errors.ts";
+import { say } from "../../../core/messages/say.ts";
 import type { Message } from "../../sdk/channel.ts";
 import { agentFailure } from "../../sdk/failures.ts";
 import { dispatch, when } from "../../sdk/handlers.ts";
@@ -65,8 +67,9 @@ export function connectClaude(harness: Harness, launch: Launch): AgentConnection
   const onSystem = when(System, ({ subtype, attempt, error_status, ...system }) => {
     if (subtype === "init") model = system.model ?? model;
     if (subtype !== "api_retry") return;
-    const message = `The provider answered ${error_status ?? "nothing"}; this is retry ${attempt}.`;
-    active?.turn.emit({ type: "notice", data: { code: "agent_retrying", message } });
+    active?.turn.emit(
+      noticeOf("agent_retrying", say("agents.retrying", { status: error_status ?? "nothing", attempt })),
+    );
   });
   const listener: Listener = {
     permit: (request) => active?.permit(request),
@@ -79,7 +82,7 @@ export function connectClaude(harness: Harness, launch: Launch): AgentConnection
     claude = await startClaude(harness, launch, flags, listener);
   };
 
-  function say(
+  function tell(
     turn: ActiveTurn,
     text: string,
     { priority, enclosures = [] }: { priority?: "now"; enclosures?: Turn["enclosures"] },
@@ -111,7 +114,7 @@ export function connectClaude(harness: Harness, launch: Launch): AgentConnection
     async runTurn(turn) {
       const messages = followMessages(turn, launch.cwd, trackPlan);
       active = { ...messages, turn, done: deferred(), untaken: new Set(), over: false };
-      say(active, turn.prompt, turn);
+      tell(active, turn.prompt, turn);
       await claude?.whileOpen(active.done.promise).finally(() => {
         active = undefined;
       });
@@ -119,7 +122,7 @@ export function connectClaude(harness: Harness, launch: Launch): AgentConnection
     async steer(text) {
       if (!active || active.over) return false;
       // During a tool call the message joins the turn by itself. During text it would wait for the end.
-      say(active, text, active.isToolRunning() ? {} : { priority: "now" });
+      tell(active, text, active.isToolRunning() ? {} : { priority: "now" });
       return true;
     },
     async interrupt() {

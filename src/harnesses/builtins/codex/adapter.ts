@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
+import { say } from "../../../core/messages/say.ts";
 import { connectAppServer } from "./app-server/session.ts";
 import { codexHome, codexTarget } from "./install-target.ts";
 import { codexLogin } from "./login.ts";
@@ -10,8 +11,8 @@ export const codex: Harness = {
   name: "Codex",
   kind: "builtin",
   command: ["codex"],
-  installHint: "Install it with `npm install -g @openai/codex`.",
-  signInHint: "Run `codex login`, or export the key that its provider needs.",
+  installHint: () => say("agents.installCodex"),
+  signInHint: () => say("agents.signInCodex"),
   // Its web search runs at the provider and its read-only MCP tools never ask, so no rule can hold for those.
   capabilities: {
     model: true,

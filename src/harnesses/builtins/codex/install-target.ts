@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { McpServer } from "../../../contracts/extensions.ts";
 import type { InstallPlace, InstallTarget } from "../../../contracts/plugins.ts";
 import type { Environment } from "../../../core/environment.ts";
+import { say } from "../../../core/messages/say.ts";
 import { cannotInstall, entryAt, folderAt } from "../../sdk/install-targets.ts";
 
 const WHOLE_REFERENCE = /^(Bearer )?\$\{(\w+)(:-)?\}$/;
@@ -13,7 +14,7 @@ const configOf = ({ root, env }: InstallPlace): string =>
 
 /** Codex expands nothing. It takes the names of variables in fields of their own. */
 function entryOf({ command, env, url, transport, headers }: McpServer): Record<string, unknown> {
-  if (transport === "sse") throw cannotInstall("Codex", "a server that uses SSE");
+  if (transport === "sse") throw cannotInstall("Codex", say("agents.serverWithSse"));
   const plain: Environment = {};
   const named: Environment = {};
   let bearer: string | undefined;
@@ -27,7 +28,7 @@ function entryOf({ command, env, url, transport, headers }: McpServer): Record<s
     ? { command: command[0], args: command.slice(1), env_vars: Object.keys(named), env: plain }
     : { url, ...(bearer && { bearer_token_env_var: bearer }), http_headers: plain, env_http_headers: named };
   const [left] = /\$\{[^}]*\}/.exec(JSON.stringify(entry)) ?? [];
-  if (left) throw cannotInstall("Codex", `the reference ${left} in that place`);
+  if (left) throw cannotInstall("Codex", say("agents.referenceInThatPlace", { reference: left }));
   return Object.fromEntries(Object.entries(entry).filter(([, value]) => Object.keys(value ?? {}).length > 0));
 }
 
@@ -38,7 +39,7 @@ export const codexTarget: InstallTarget = {
     manifest: ".codex-plugin/plugin.json",
     // It lists a plugin only through a marketplace, and loads it from its cache. One marketplace each keeps them apart.
     place(name, content, place) {
-      if (place.root) throw cannotInstall("Codex", "a plugin for one project");
+      if (place.root) throw cannotInstall("Codex", say("agents.pluginForProject"));
       const market = `gigaloom-${name}`;
       const home = codexHome(place.env);
       const source = join(home, "gigaloom", name);

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Harness } from "../../../contracts/harness.ts";
 import { ActionKind } from "../../../contracts/permissions.ts";
+import { say } from "../../../core/messages/say.ts";
 import { acpHarness } from "../../acp/client.ts";
 import { geminiHome, geminiTarget } from "./install-target.ts";
 import { keyLoginEnvironment, ownVariables, refuseOtherLogin } from "./login.ts";
@@ -12,8 +13,8 @@ export const gemini: Harness = acpHarness({
   name: "Gemini CLI",
   kind: "builtin",
   command: ["gemini"],
-  installHint: "Install it with `npm install -g @google/gemini-cli`.",
-  signInHint: "Run `gemini` once to sign in, or export a valid GEMINI_API_KEY.",
+  installHint: () => say("agents.installGemini"),
+  signInHint: () => say("agents.signInGemini"),
   capabilities: {
     model: true,
     effort: false,

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { InstallPlace, InstallTarget } from "../../../contracts/plugins.ts";
 import type { Environment } from "../../../core/environment.ts";
+import { say } from "../../../core/messages/say.ts";
 import { cannotInstall, commonEntry, entryAt, folderAt, withReferences } from "../../sdk/install-targets.ts";
 
 export const geminiHome = (env: Environment): string => join(env.GEMINI_CLI_HOME ?? env.HOME ?? "/", ".gemini");
@@ -20,7 +21,7 @@ export const geminiTarget: InstallTarget = {
   plugin: {
     manifest: "gemini-extension.json",
     place(name, content, place) {
-      if (place.root) throw cannotInstall("Gemini CLI", "an extension for one project");
+      if (place.root) throw cannotInstall("Gemini CLI", say("agents.extensionForProject"));
       return [folderAt(join(folderOf(place), "extensions", name), content)];
     },
   },

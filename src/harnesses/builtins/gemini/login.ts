@@ -6,6 +6,7 @@ import { type Environment, pickEnvironment } from "../../../core/environment.ts"
 import { GigaError } from "../../../core/errors.ts";
 import { readTextIfPresent } from "../../../core/files.ts";
 import { parseJsonc } from "../../../core/jsonc.ts";
+import { say } from "../../../core/messages/say.ts";
 import { readOwnSettings } from "../../sdk/own-settings.ts";
 import { geminiHome } from "./install-target.ts";
 import { SYSTEM_FOLDER } from "./policy.ts";
@@ -25,10 +26,7 @@ export function refuseOtherLogin(path: string): void {
   const { selectedType, enforcedType } = settingsAt(path)?.security?.auth ?? {};
   const other = [enforcedType, selectedType].find((type) => type && type !== KEY_LOGIN);
   if (!other) return;
-  throw new GigaError("unsupported_setting", {
-    message: `${path} makes Gemini CLI sign in with ${other}, so it cannot be pointed at a provider.`,
-    remedy: "Leave out --provider, or use another agent.",
-  });
+  throw new GigaError("unsupported_setting", say("agents.geminiSignInForced", { path, method: other }));
 }
 
 /**

@@ -5,6 +5,7 @@ import type { ModelAccessNeeds } from "../../../contracts/sandbox.ts";
 import { type Environment, pickEnvironment } from "../../../core/environment.ts";
 import { GigaError } from "../../../core/errors.ts";
 import { readTextIfPresent } from "../../../core/files.ts";
+import { say } from "../../../core/messages/say.ts";
 import { googleCloudAccess } from "../../sdk/clouds.ts";
 import { geminiHome } from "./install-target.ts";
 import { geminiSettings, KEY_LOGIN, ownVariables } from "./login.ts";
@@ -22,10 +23,7 @@ function sharedVariables(env: Environment): Environment {
 /** Where there is no keyring, it keeps the same in a file. */
 function refuseKeyring(env: Environment): void {
   if (existsSync(join(geminiHome(env), "gemini-credentials.json"))) return;
-  throw new GigaError("unsupported_setting", {
-    message: "Gemini CLI has no key or login outside the desktop keyring, which the sandbox cannot reach.",
-    remedy: "Export GEMINI_API_KEY, or put it in ~/.gemini/.env.",
-  });
+  throw new GigaError("unsupported_setting", say("agents.geminiKeyringInSandbox"));
 }
 
 function accessFor(login: string | undefined, env: Environment): ModelAccessNeeds[] {
@@ -45,10 +43,7 @@ function accessFor(login: string | undefined, env: Environment): ModelAccessNeed
     return usesKeyFile ? [own, cloud(false)] : [own];
   }
   if (login === "compute-default-credentials" || login === "cloud-shell") {
-    throw new GigaError("unsupported_setting", {
-      message: "Gemini CLI signs in as this machine, which does not work in the sandbox.",
-      remedy: "Run `gemini`, and choose another way to sign in with /auth.",
-    });
+    throw new GigaError("unsupported_setting", say("agents.geminiMachineLoginInSandbox"));
   }
   if (login === KEY_LOGIN && !env.GEMINI_API_KEY) refuseKeyring(env);
   const model = env.GOOGLE_GEMINI_BASE_URL || "https://generativelanguage.googleapis.com";

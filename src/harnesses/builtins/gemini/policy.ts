@@ -4,6 +4,7 @@ import { parse } from "smol-toml";
 import * as z from "zod";
 import type { Launch } from "../../../contracts/harness.ts";
 import { GigaError } from "../../../core/errors.ts";
+import { say } from "../../../core/messages/say.ts";
 import { readOwnSettings } from "../../sdk/own-settings.ts";
 
 /** Where an administrator keeps settings and policies for every user. */
@@ -50,10 +51,7 @@ export function policyFlags({ scratch, mcp = [] }: Pick<Launch, "scratch" | "mcp
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".toml")) : [];
   const lenient = names.map((name) => join(folder, name)).find((path) => !allowsNothing(path));
   if (lenient) {
-    throw new GigaError("rule_not_enforceable", {
-      message: `${lenient} may let Gemini CLI use tools without asking, so your approvals and rules would not hold.`,
-      remedy: "Use another agent, or ask its administrator to leave only rules that deny or ask.",
-    });
+    throw new GigaError("rule_not_enforceable", say("agents.geminiPolicyLenient", { path: lenient }));
   }
   const policy = join(scratch, "gemini-policy.toml");
   const relayed = mcp.map(

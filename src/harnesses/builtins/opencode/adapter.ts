@@ -4,6 +4,7 @@ import { ActionKind } from "../../../contracts/permissions.ts";
 import type { Environment } from "../../../core/environment.ts";
 import { readTextIfPresent } from "../../../core/files.ts";
 import { isRecord, parseJson } from "../../../core/json-codec.ts";
+import { say } from "../../../core/messages/say.ts";
 import { newToken } from "../../../core/security.ts";
 import { opencodeDatabase, opencodeUsage } from "../../../native/api.ts";
 import { acpHarness } from "../../acp/client.ts";
@@ -33,8 +34,8 @@ export const opencode: Harness = acpHarness({
   name: "OpenCode",
   kind: "builtin",
   command: ["opencode"],
-  installHint: "Install it with `npm install -g opencode-ai`.",
-  signInHint: "Run `opencode auth login`, or export a valid key for its provider.",
+  installHint: () => say("agents.installOpenCode"),
+  signInHint: () => say("agents.signInOpenCode"),
   capabilities: {
     model: true,
     effort: true,

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { InstallTarget } from "../../../contracts/plugins.ts";
 import type { Environment } from "../../../core/environment.ts";
+import { say } from "../../../core/messages/say.ts";
 import { cannotInstall, entryAt, withReferences } from "../../sdk/install-targets.ts";
 
 const ownFolder = ({ HOME = "/", XDG_CONFIG_HOME = join(HOME, ".config") }: Environment): string =>
@@ -10,7 +11,7 @@ const ownFolder = ({ HOME = "/", XDG_CONFIG_HOME = join(HOME, ".config") }: Envi
 export const opencodeTarget: InstallTarget = {
   mcp(server, place) {
     const { command, env, url, headers } = withReferences("OpenCode", server, (name, fallback) => {
-      if (fallback) throw cannotInstall("OpenCode", `a default for ${name}`);
+      if (fallback) throw cannotInstall("OpenCode", say("agents.defaultFor", { name }));
       return `{env:${name}}`;
     });
     const file = join(place.root ?? ownFolder(place.env), "opencode.json");

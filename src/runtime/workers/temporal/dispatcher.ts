@@ -4,6 +4,7 @@ import { settlesWithin } from "../../../core/concurrency.ts";
 import type { Environment } from "../../../core/environment.ts";
 import { GigaError, messageOf } from "../../../core/errors.ts";
 import type { Logger } from "../../../core/instrumentation.ts";
+import { say } from "../../../core/messages/say.ts";
 import { type Job, outcomeOf } from "../../models.ts";
 import { type Dispatcher, LEASE_LOST, type RemoteQueue } from "../dispatch.ts";
 import type { WorkerRegistry } from "../repository.ts";
@@ -37,10 +38,7 @@ export interface TemporalDispatcher extends Dispatcher {
 async function connect({ config, environment, registry, logger }: Deps) {
   const { temporal: address, namespace } = config();
   if (!address) {
-    throw new GigaError("temporal_unavailable", {
-      message: "This service has no Temporal to reach workers through.",
-      remedy: "Set it with `giga settings set cluster.temporal HOST:7233`.",
-    });
+    throw new GigaError("temporal_unavailable", say("workers.noTemporal"));
   }
   const sdk = await loadTemporal(logger);
   const server = await serverAt(address, config(), await environment());

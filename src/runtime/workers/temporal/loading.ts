@@ -6,6 +6,7 @@ import type { Environment } from "../../../core/environment.ts";
 import { GigaError, messageOf, systemCodeOf } from "../../../core/errors.ts";
 import { readTextIfPresent } from "../../../core/files.ts";
 import type { Logger } from "../../../core/instrumentation.ts";
+import { say } from "../../../core/messages/say.ts";
 import { networkSettingsOf } from "../../../core/network-settings.ts";
 import { resolveSecret } from "../../../core/secrets.ts";
 
@@ -48,10 +49,7 @@ export async function loadTemporal(logger: Logger): Promise<Sdk> {
   const [client, worker] = await Promise.all([import("@temporalio/client"), import("@temporalio/worker")]).catch(
     (error) => {
       if (systemCodeOf(error) !== "MODULE_NOT_FOUND") throw error;
-      throw new GigaError("temporal_unavailable", {
-        message: "Workers need Temporal's packages, which are not installed.",
-        remedy: `Install them beside GigaLoom: \`npm install -g ${PACKAGES}\`.`,
-      });
+      throw new GigaError("temporal_unavailable", say("workers.temporalNotInstalled", { packages: PACKAGES }));
     },
   );
   if (!loaded) {
@@ -71,21 +69,12 @@ export async function bundleWorkflow(): Promise<{ code: string }> {
 
 function explain(address: string, reason: string): { message: string; remedy: string } {
   if (/unauthenticated|unauthorized|permission.?denied|authentication credentials/i.test(reason)) {
-    return {
-      message: `Temporal at ${address} wants a valid API key.`,
-      remedy: "Export it as TEMPORAL_API_KEY, or name it in cluster.api_key.",
-    };
+    return say("workers.temporalWantsKey", { address });
   }
   if (/certificate/i.test(reason)) {
-    return {
-      message: `The certificate of Temporal at ${address} is not trusted.`,
-      remedy: "Check the address, or name its authority's file in NODE_EXTRA_CA_CERTS.",
-    };
+    return say("workers.temporalNotTrusted", { address });
   }
-  return {
-    message: `Temporal does not answer at ${address}.`,
-    remedy: "Start it, or correct the address and cluster.tls.",
-  };
+  return say("workers.temporalSilent", { address });
 }
 
 export function connectNative({ NativeConnection }: Sdk, { namespace: _, ...server }: Server) {

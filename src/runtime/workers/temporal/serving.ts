@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { createRequire } from "node:module";
-import { GigaError, messageOf } from "../../../core/errors.ts";
+import { constantError, type GigaError, messageOf } from "../../../core/errors.ts";
 import type { Logger } from "../../../core/instrumentation.ts";
+import { say } from "../../../core/messages/say.ts";
 import { CANCELED, LEASE_LOST } from "../dispatch.ts";
 import { connectNative, loadTemporal, type Server } from "./loading.ts";
 import type { Task } from "./workflow.ts";
@@ -19,10 +20,7 @@ interface Serving {
   onReady(): void;
 }
 
-const WORKER_STOPPED = new GigaError("interrupted", {
-  message: "The worker was stopped while this run was in progress.",
-  remedy: "Its work so far is kept. `giga retry` goes on from there.",
-});
+const WORKER_STOPPED = constantError("interrupted", () => say("workers.stopped"));
 /** By the reason that Temporal gives for canceling an activity. */
 const CAUSES: Record<string, GigaError> = { CANCELLED: CANCELED, WORKER_SHUTDOWN: WORKER_STOPPED };
 

@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import * as z from "zod";
+import { noticeOf } from "../../../../contracts/events.ts";
 import type { Launch, Turn } from "../../../../contracts/harness.ts";
+import { say } from "../../../../core/messages/say.ts";
 import { readOwnSettings } from "../../../sdk/own-settings.ts";
 import { codexHome } from "../install-target.ts";
 
@@ -18,9 +20,7 @@ function editingSandbox({ permissions, emit }: Turn, { env }: Launch): Record<st
   const type = "workspaceWrite";
   if (!own?.network_access && !own?.writable_roots.length) return { type };
   if (permissions === "full") return { type, networkAccess: own.network_access, writableRoots: own.writable_roots };
-  const message =
-    "Your Codex settings open its sandbox to the network or to other folders. That holds only with --permissions full; here, Codex has to ask.";
-  emit({ type: "notice", data: { code: "agent_setting_narrowed", message } });
+  emit(noticeOf("agent_setting_narrowed", say("agents.codexSandboxNarrowed")));
   return { type };
 }
 
