@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { CleanUpOptions } from "../contracts/clean-up.ts";
 import type { Decision } from "../contracts/permissions.ts";
 import { type Environment, portableEnvironment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
@@ -24,6 +25,7 @@ import { createScheduler, type Scheduler } from "./schedules/scheduler.ts";
 import { type AutomationSessions, createAutomationSessions } from "./sessions.ts";
 import { reportWith, withoutTaskEndings } from "./tasks/reporting/attention.ts";
 import { type Backlog, createBacklogContexts, openBacklog } from "./tasks/service.ts";
+import { type CleanedTasks, cleanUpTasks } from "./tasks/tidying/cleaning.ts";
 import { createBacklogScript } from "./tasks/working/start.ts";
 import { WORKFLOWS } from "./workflows/definition.ts";
 
@@ -47,6 +49,8 @@ export interface AutomationService {
   scheduler: Scheduler;
   sessions: AutomationSessions;
   backlog(root: string): Backlog;
+  /** Removes old tasks of every project, or only says which. */
+  cleanUpTasks(options: CleanUpOptions): Promise<CleanedTasks>;
   /** Tells of each change of a task, by its project. */
   watchTasks(listener: (root: string) => void): () => void;
   listDefinitions(root: string, kind: ListedKind): Promise<DefinitionListing[]>;
@@ -136,6 +140,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     view,
     attention,
     backlog,
+    cleanUpTasks: (options) => cleanUpTasks(backlogs.all(), options),
     watchTasks: backlogs.watch,
     listDefinitions: (root, kind) => listDefinitions(definitions, root, kind),
     launch: async ({ env, on }, plan) => engine.start({ ...(await plan(planner.on(on))), on }, env),

@@ -169,6 +169,8 @@ export interface LandingQueue {
   adopt(found: FoundCommit): Promise<Landing>;
   /** Deletes the record of a landing that has ended. Any other is left alone. */
   remove(id: string): void;
+  /** Removes the worktree in which a branch's landings are checked, unless one is under way. The next makes it again. */
+  releaseWorktree(project: string, onto: string): Promise<void>;
   /** Creates the branch at the commit unless it exists, and gives its tip. */
   ensureBranch(project: string, name: string, commit: string): Promise<string>;
   /**

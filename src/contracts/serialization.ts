@@ -6,6 +6,7 @@ export const Message = z.object({
   id: z.string().optional().describe("The entry of the catalog that the English was rendered from"),
   params: z.record(z.string(), z.unknown()).optional(),
 });
+export type Message = z.infer<typeof Message>;
 
 export const ErrorDetail = z.object({ code: z.string(), ...Message.shape, remedy: z.string() });
 

@@ -82,6 +82,7 @@ export const ProjectConfig = z.strictObject({
   setup: ShellCommand.optional().describe(
     "Runs in each new worktree before the agent, and again when its inputs change",
   ),
+  teardown: ShellCommand.optional().describe("Runs in a worktree that was set up, just before it is removed"),
   preview: ShellCommand.optional().describe("Serves the app on $PORT, for `giga preview` and the Preview tab"),
   setup_inputs: z
     .array(z.string().min(1))

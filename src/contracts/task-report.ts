@@ -66,7 +66,7 @@ export function describeWait(id: string, wait: TaskWait): { what: string; remedy
   }
 }
 
-export function warningsOf({ work }: Task): string[] {
+export function warningsOf({ work, leftBehind }: Task): string[] {
   const { touched = [], refusedHosts = [], flaky = false } = work ?? {};
   const named = (kind: "test" | "check"): string[] =>
     touched.filter((file) => file.kind === kind).map(({ change, path }) => `${change} ${path}`);
@@ -75,7 +75,8 @@ export function warningsOf({ work }: Task): string[] {
     named("check").length > 0 && `It changed what a check does: ${listOf(named("check"), 3)}.`,
     refusedHosts.length > 0 && `It was refused ${listOf(refusedHosts, 3)}.`,
     flaky && "A check failed, and passed when it was run again.",
-  ].filter((warning) => warning !== false);
+    leftBehind?.message,
+  ].filter((warning) => typeof warning === "string");
 }
 
 export const WORK_COLUMNS = ["Size", "Checks", "Tests", "Repairs", "Time", "Cost"];
@@ -154,12 +155,26 @@ function describeStart({ lastStart, counts }: TaskReport): string {
   return `Started ${localTime(startedAt)}, and ${ending} after ${time}.${cost}${unknown}${next}`;
 }
 
+/** Every task runs the same checks, so what those write is named once. */
+const checkProductsOf = ({ staged, accepted }: TaskReport): string[] => [
+  ...new Set([...staged, ...accepted].flatMap(({ work }) => work?.checkProducts ?? [])),
+];
+
+function describeProducts(report: TaskReport): string {
+  const paths = checkProductsOf(report);
+  return paths.length > 0
+    ? `Left out, because the checks wrote them: ${listOf(paths, 5)}. Add them to .gitignore.`
+    : "";
+}
+
 export function summaryOf(report: TaskReport): string[] {
   const { counts } = report;
   const total = SUMMARY_ORDER.reduce((sum, status) => sum + counts[status], 0);
   const parts = SUMMARY_ORDER.filter((status) => counts[status] > 0).map((status) => `${counts[status]} ${status}`);
   if (total === 0) return ['No tasks yet. Add one with `giga task add "…"`.'];
-  return [`${countOf(total, "task")}: ${parts.join(", ")}.`, describeStart(report)].filter(Boolean);
+  return [`${countOf(total, "task")}: ${parts.join(", ")}.`, describeStart(report), describeProducts(report)].filter(
+    Boolean,
+  );
 }
 
 /** What needs the reader, then what was done, then what failed. Empty sections are left out. */

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { complaint } from "../core/problems.ts";
 import { CheckResult, MAX_TITLE_LENGTH, Prompt, RunRequest, RunStatus } from "./execution.ts";
 import { TestsVerdict, TouchedFile } from "./proof.ts";
-import { ErrorDetail } from "./serialization.ts";
+import { ErrorDetail, Message } from "./serialization.ts";
 import { Totals } from "./workspace.ts";
 
 export const MAX_TASKS = 10_000;
@@ -55,6 +55,10 @@ export const TaskWork = z.object({
   repairs: z.int().describe("How often a failed check or a conflict went back to its agent"),
   refusedHosts: z.array(z.string()),
   touched: z.array(TouchedFile).describe("Existing tests, and definitions of checks, that it changed"),
+  checkProducts: z
+    .array(z.string())
+    .default([])
+    .describe("Files that a check wrote and git does not ignore. They were left out"),
   durationMs: z.number(),
   costUsd: z.number().describe("Of the turns whose cost is known"),
   costUnknown: z.boolean().describe("Some turn did not report a cost"),
@@ -82,6 +86,7 @@ export const Task = z.object({
   waitsFor: TaskWait.nullable(),
   blockedBy: z.string().nullable().describe("The failed, blocked or dropped task that it comes after"),
   work: TaskWork.nullable(),
+  leftBehind: Message.nullable().describe("What could not be removed or stopped when it was accepted or dropped"),
   createdAt: z.string(),
 });
 export type Task = z.infer<typeof Task>;

@@ -21,6 +21,6 @@ export type { Resolved } from "./runs/controls.ts";
 export { Task } from "./runs/delegation.ts";
 export type { Work } from "./runs/ensuring.ts";
 export type { QuestionRequest } from "./runs/questions.ts";
+export { DOWNLOAD_FOLDERS } from "./sandbox/tools/equipment.ts";
 export { createExecution, type Execution } from "./service.ts";
-export { CleanUp } from "./sessions/clean-up.ts";
 export { Deleted, discardWorktree, removalEffect } from "./sessions/removal.ts";

@@ -11,6 +11,7 @@ import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";
 import type { GigaError } from "../core/errors.ts";
 import type { Logger } from "../core/instrumentation.ts";
+import type { Message } from "../core/messages/say.ts";
 import type { HarnessRegistry } from "../harnesses/api.ts";
 import type { ProjectPolicy, Projects } from "../projects/api.ts";
 import type { InboxRequest, Pause, RunRef, Runtime } from "../runtime/api.ts";
@@ -158,9 +159,9 @@ export interface Spares {
   /** From now on, and in the background, keeps the project's spares ready for runs like this one. */
   keepReady(project: string, conditions: SetupConditions): void;
   /** Those that are ready. */
-  list(): Promise<{ id: string; path: string; createdAt: string }[]>;
-  /** The project gets no new one before its next session. */
-  remove(id: string): Promise<void>;
+  list(): Promise<{ id: string; project: string; path: string; createdAt: string }[]>;
+  /** The project gets no new one before its next session. Gives how the teardown failed, if it did. */
+  remove(id: string): Promise<Message | null>;
   /** Removes, in the background, what a crash left half made. */
   recover(): void;
   stop(): Promise<void>;

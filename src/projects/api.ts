@@ -10,6 +10,7 @@ export {
   type Change,
   filesOf,
   listChanges,
+  NO_MODE,
   pathsIn,
   pathsOf,
   type Range,
@@ -37,10 +38,11 @@ export { type ProjectPolicy, TrustState } from "./trust.ts";
 export { rebaseOnto } from "./workspace/base.ts";
 export type { PlannedMerge } from "./workspace/file-merges.ts";
 export { runFiltersInCheckout } from "./workspace/filters.ts";
-export type { Checkpoint, CreatedWorkspace } from "./workspace/lifecycle.ts";
+export type { Checkpoint, CreatedWorkspace, Inspection } from "./workspace/lifecycle.ts";
 export { secretsInLocalFiles } from "./workspace/local-files.ts";
 export { folderOf, revisionsOf, type WorkspaceOwner } from "./workspace/owner.ts";
 export type { Project } from "./workspace/resolver.ts";
+export type { SetUpTerms } from "./workspace/set-ups.ts";
 export type { SpareTerms } from "./workspace/spares.ts";
 export { finishSwap, rollBackSwap } from "./workspace/swap.ts";
 export { FolderListing, listFolders, readWorkspaceEntry, WorkspaceEntry } from "./workspace/tree.ts";

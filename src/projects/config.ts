@@ -14,9 +14,10 @@ const line = (kind: string, value: string, preset = ""): Message =>
 
 /** The settings that run code or widen permissions, each as a line for the user to judge. */
 export function settingsNeedingTrust(config: ProjectConfig): Message[] {
-  const { setup, preview, checks, permissions, rules, presets, sandbox } = config;
+  const { setup, teardown, preview, checks, permissions, rules, presets, sandbox } = config;
   return [
     ...(setup ? [line("setup", setup)] : []),
+    ...(teardown ? [line("teardown", teardown)] : []),
     ...(preview ? [line("preview", preview)] : []),
     ...checks.map((check) => line("check", check)),
     ...(permissions === "full" || permissions === "sandbox" ? [line("permissions", permissions)] : []),
@@ -33,7 +34,8 @@ export function settingsNeedingTrust(config: ProjectConfig): Message[] {
 }
 
 /** What an untrusted project may still say: it can only tighten things. */
-export function withoutTrust({ setup: _, preview: __, permissions, rules, ...rest }: ProjectConfig): ProjectConfig {
+export function withoutTrust(config: ProjectConfig): ProjectConfig {
+  const { setup, teardown, preview, permissions, rules, ...rest } = config;
   return {
     ...rest,
     checks: [],

@@ -18,7 +18,7 @@ import { createMemory, type Memory } from "./memory.ts";
 import { createTrust, type Trust } from "./trust.ts";
 import { createFileMerges, type FileMerges } from "./workspace/file-merges.ts";
 import { createFileSearch, type SearchFiles } from "./workspace/file-search.ts";
-import { createWorkspaces, type Workspaces } from "./workspace/lifecycle.ts";
+import { createWorkspaces, type TearDown, type Workspaces } from "./workspace/lifecycle.ts";
 import { type Project, resolveProject } from "./workspace/resolver.ts";
 import { createScratchProject } from "./workspace/scratch-projects.ts";
 import { createSetUps, type SetUps } from "./workspace/set-ups.ts";
@@ -57,6 +57,7 @@ export function createProjects(deps: {
   folder: DataFolder;
   env: Environment;
   agentFiles: readonly string[];
+  tearDown: TearDown;
 }): Projects {
   const { folder } = deps;
   const environments = new Map<string, Environment>();
@@ -66,7 +67,14 @@ export function createProjects(deps: {
   const trust = createTrust(folder.trust, deps.agentFiles);
   const files = createFileMerges(gitAt, snapshots, folder.scratch);
   const trash = openTrash(folder.trash);
-  const workspaces = createWorkspaces({ gitAt, snapshots, merges: files, trash, worktreesFolder: folder.worktrees });
+  const workspaces = createWorkspaces({
+    gitAt,
+    snapshots,
+    merges: files,
+    trash,
+    worktreesFolder: folder.worktrees,
+    tearDown: deps.tearDown,
+  });
   return {
     resolve: (cwd) => resolveProject(gitAt, cwd),
     useEnvironment(root, env) {

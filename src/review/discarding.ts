@@ -8,7 +8,7 @@ import { type ReviewDeps, tellSession } from "./models.ts";
 export async function discardChange(deps: ReviewDeps, session: Session): Promise<Deleted> {
   requireAllowed(session, "discard");
   await deps.execution.sessions.vacate(session.id);
-  return { sessionId: session.id, project: session.project, ref: await discardWorktree(deps, session) };
+  return discardWorktree(deps, session);
 }
 
 /** Brings back a discarded worktree with its branch and its review. If there is none, the latest drop. */

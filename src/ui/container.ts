@@ -120,7 +120,13 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   const sessions = openSessions({ folder, clock, logger });
   const deliver = deliveryTo({ sessions, clock, logger, userConfig, environment: environment.get });
   const runtime = openRuntime({ path: folder.runtime, deliver, clock, logger });
-  const projects = createProjects({ folder, env, agentFiles: AGENT_PROJECT_FILES });
+  // A worktree is removed with git, and what must happen first is a process.
+  const projects: Projects = createProjects({
+    folder,
+    env,
+    agentFiles: AGENT_PROJECT_FILES,
+    tearDown: (owner) => execution.sessions.tearDown(owner),
+  });
   const plugins = await openPlugins(folder.plugins, logger);
   const harnesses = createHarnessRegistry(folder.harnesses, plugins.harnesses);
   const providers = createProviders({ folder, logger, serviceEnvironment: environment.get });

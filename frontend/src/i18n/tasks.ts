@@ -129,6 +129,10 @@ export const TASKS = {
     "Title (if you change it, also its commit's subject)",
     "Название (если изменить, оно станет заголовком коммита)",
   ],
+  "task.checkProducts": [
+    "Left out, because the checks wrote them: {paths}. Add them to .gitignore.",
+    "Не вошли в изменение, потому что их создали проверки: {paths}. Добавьте их в .gitignore.",
+  ],
   "task.edit": ["Edit", "Изменить"],
   "task.save": ["Save", "Сохранить"],
   "task.redo": ["Redo", "Переделать"],

@@ -9,6 +9,8 @@ export interface BacklogContext {
   store: TaskStore;
   /** Rebuilds of the staging branch, accepts and drops take turns. */
   inTurn: Limiter;
+  /** So do the removals of tasks' worktrees, which a list must not wait long for. */
+  releasing: Limiter;
   /** The start that is working through the backlog now. One that a redo made does `only` the tasks that were redone. */
   start: { id: string; only: Set<string> | undefined; isEnding: boolean } | undefined;
   /** The tasks that it is working on. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Proof } from "../../contracts/proof.ts";
-import { ErrorDetail } from "../../contracts/serialization.ts";
+import { ErrorDetail, Message } from "../../contracts/serialization.ts";
 import { Task, TaskSettings, type TaskWork } from "../../contracts/tasks.ts";
 import { derivedId } from "../../core/ids.ts";
 
@@ -62,6 +62,11 @@ export const TaskRecord = z.object({
   subject: z.string().nullable().default(null).describe("Its title, once a person has edited that"),
   attempt: z.int().describe("Rises when a step has ended, so that the next is not taken for the same one"),
   versions: z.array(z.string()).describe("The landings that first brought its commits to the staging branch"),
+  release: z
+    .object({ at: z.string(), leftBehind: Message.nullable() })
+    .nullable()
+    .default(null)
+    .describe("Since it was accepted or dropped, it has given up its worktree and branch"),
   isRedo: z.boolean().describe("A person has sent it back since it was last staged"),
 });
 export type TaskRecord = z.infer<typeof TaskRecord>;
@@ -93,6 +98,7 @@ export type TaskSignal =
   | { type: "block" | "fail" | "not-accepted"; error: Problem }
   | { type: "measured"; work: TaskWork | null }
   | { type: "proved"; proof: Pick<Proof, "tests" | "touched"> }
+  | { type: "released"; at: string; leftBehind: Message | null }
   // From a look at git
   | { type: "seen"; sighting: Sighting }
   | { type: "recognised"; versions: string[] };
@@ -104,10 +110,12 @@ const STAGED: TaskState = { is: "staged", error: null };
 export function newTask(given: z.infer<typeof Origin> & Definition, proposal?: { by: string | null }): TaskRecord {
   const state: TaskState = proposal ? { is: "proposed", ...proposal } : { is: "todo", next: FIRST_TURN };
   const unknown = { sessionId: null, commit: null, tests: null, work: null };
-  return { ...given, ...unknown, state, subject: null, attempt: 0, versions: [], isRedo: false };
+  return { ...given, ...unknown, state, subject: null, release: null, attempt: 0, versions: [], isRedo: false };
 }
 
 export const isAtWork = ({ state }: TaskRecord): boolean => state.is === "working" || state.is === "landing";
+
+export const isSettled = ({ state }: TaskRecord): boolean => state.is === "accepted" || state.is === "dropped";
 
 /** A task is not dropped until it is off the staging branch. */
 export const shownState = ({ state }: TaskRecord): Exclude<TaskState, { is: "dropping" }> =>
@@ -123,9 +131,17 @@ export function nextStepOf(task: TaskRecord): Step {
   return "next" in state ? state.next : LAND;
 }
 
-const move = (task: TaskRecord, state: TaskState): TaskRecord => ({ ...task, state });
+/** A task that is open again gets a worktree when it needs one, and has to give that up anew. */
+const move = (task: TaskRecord, state: TaskState): TaskRecord => ({
+  ...task,
+  state,
+  release: state.is === task.state.is ? task.release : null,
+});
 
-const endStep = (task: TaskRecord, state: TaskState): TaskRecord => ({ ...task, state, attempt: task.attempt + 1 });
+const endStep = (task: TaskRecord, state: TaskState): TaskRecord => ({
+  ...move(task, state),
+  attempt: task.attempt + 1,
+});
 
 function beginStep(task: TaskRecord, step: Step): TaskRecord {
   if (step.kind === "turn") return move(task, { is: "working", feedback: step.feedback });
@@ -218,6 +234,8 @@ export function transition(task: TaskRecord, signal: TaskSignal): TaskRecord | u
       return { ...task, work: signal.work };
     case "proved":
       return { ...task, tests: signal.proof.tests, work: task.work && { ...task.work, touched: signal.proof.touched } };
+    case "released":
+      return isSettled(task) ? { ...task, release: { at: signal.at, leftBehind: signal.leftBehind } } : undefined;
 
     case "seen":
       return isAtWork(task) || task.versions.length === 0 ? undefined : followGit(task, signal.sighting);

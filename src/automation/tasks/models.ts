@@ -47,5 +47,7 @@ export const Backlog = z.object({
   lastStartId: z.string().nullable().default(null),
   /** The latest, with a digest of what it tried. */
   rehearsal: Rehearsal.extend({ key: z.string() }).nullable().default(null),
+  /** Imported tasks that `giga clean` has removed, so that the same import does not bring them back. */
+  forgotten: z.array(z.object({ id: z.string(), source: z.string(), digest: z.string() })).default([]),
 });
 export type Backlog = z.infer<typeof Backlog>;

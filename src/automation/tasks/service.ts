@@ -19,7 +19,8 @@ import { reportOf } from "./reporting/report.ts";
 import { detailOf, listTasks, showTasks } from "./reporting/views.ts";
 import { overlay } from "./settings.ts";
 import { survey } from "./staging/survey.ts";
-import { openTaskStore } from "./store.ts";
+import { openTaskStore, projectsWithTasks } from "./store.ts";
+import { hasDue, releaseSettled, tidy } from "./tidying/releasing.ts";
 import { asksNoMore, planStart, withoutPastDeadline } from "./working/planning.ts";
 import { rehearseBacklog } from "./working/rehearsal.ts";
 import { stillRunning } from "./working/start.ts";
@@ -59,6 +60,8 @@ export interface Backlog {
 
 export interface BacklogContexts {
   of(project: string): BacklogContext;
+  /** Of each project that has a task or a landing. */
+  all(): BacklogContext[];
   /** The sessions of backlogs that are running. */
   busySessions(): Set<string | null>;
   /** Tells of each change of a task, by its project. */
@@ -75,6 +78,7 @@ export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
       deps,
       store,
       inTurn: createLimiter(1),
+      releasing: createLimiter(1),
       start: undefined,
       atWork: new Map(),
       marked: undefined,
@@ -83,8 +87,13 @@ export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
     contexts.set(project, context);
     return context;
   }
+  const of = (project: string): BacklogContext => contexts.get(project) ?? open(project);
   return {
-    of: (project) => contexts.get(project) ?? open(project),
+    of,
+    all() {
+      const landed = deps.landings.list({}).map(({ project }) => project);
+      return [...new Set([...projectsWithTasks(deps.runtime.records), ...landed])].map(of);
+    },
     busySessions() {
       const running = [...contexts.values()].filter(({ start }) => start);
       return new Set(running.flatMap(({ store }) => store.all().map(({ sessionId }) => sessionId)));
@@ -132,6 +141,8 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
 
   async function afterSurvey<T>(show: () => T): Promise<T> {
     await survey(context);
+    // A task has reached the base branch by another road. What needs the backlog's turn is not waited for.
+    if (hasDue(context)) await releaseSettled(context).then(() => void context.inTurn(() => tidy(context)));
     return show();
   }
 

@@ -38,6 +38,11 @@ function notOneTask(typed: string, matches: string[]): GigaError {
   });
 }
 
+export function projectsWithTasks(records: Records): string[] {
+  const table = records.table("tasks", TaskRecord.pick({ project: true, id: true }), (task) => task);
+  return [...new Set(table.list({}).map(({ project }) => project))];
+}
+
 export function openTaskStore(records: Records, project: string): TaskStore {
   const table = records.table("tasks", TaskRecord, ({ id }) => ({ project, id }));
   const backlogs = records.table("backlogs", Backlog, () => ({ project }));

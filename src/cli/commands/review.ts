@@ -146,8 +146,12 @@ export const defineDiscard: Define = (command, cli) => {
     await requireConfirmation(cli, yes, `Discard the worktree of "${oneLine(title)}"?`);
     cli.out.result(
       await cli.call("POST /api/sessions/{id}/discard", { id }),
-      ({ ref, sessionId }, paint) =>
-        `Discarded, and saved as ${ref}.\n${paint.dim(`To bring it back: giga discard ${sessionId} --undo`)}`,
+      ({ ref, sessionId, teardownFailure }, paint) =>
+        [
+          `Discarded, and saved as ${ref}.`,
+          ...(teardownFailure ? [paint.yellow(oneLine(teardownFailure.message))] : []),
+          paint.dim(`To bring it back: giga discard ${sessionId} --undo`),
+        ].join("\n"),
     );
   });
 };

@@ -31,11 +31,12 @@ function rowOf({ id, status, agent, updatedAt, changes, changeState, pinned, tit
   return [id, showStatus(status, paint), agent ?? "", ago(updatedAt), change, `${pinned ? "★ " : ""}${oneLine(title)}`];
 }
 
-function showDeleted({ ref, keptFolder }: Deleted): string {
+function showDeleted({ ref, keptFolder, teardownFailure }: Deleted): string {
   if (keptFolder) {
     return `Deleted. The repository no longer knows its worktree, so the files stay in ${oneLine(keptFolder)}.`;
   }
-  return ref ? `Deleted. Its files are saved as ${ref}.` : "Deleted.";
+  const deleted = ref ? `Deleted. Its files are saved as ${ref}.` : "Deleted.";
+  return teardownFailure ? `${deleted}\n${oneLine(teardownFailure.message)}` : deleted;
 }
 
 function defineList(command: Command, cli: Cli): void {

@@ -119,7 +119,11 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     settings: entry("Show and change your settings", () => import("./settings.ts"), "defineSettings"),
     usage: entry("Show tokens and cost by day, agent and project", () => import("./usage.ts"), "defineUsage"),
     backup: entry("Create, verify and restore backups", () => import("./backup.ts"), "defineBackup"),
-    clean: entry("Show disk usage, and remove old worktrees and logs", () => import("./clean.ts"), "defineClean"),
+    clean: entry(
+      "Show disk usage, and remove old worktrees, tasks, branches and logs",
+      () => import("./clean.ts"),
+      "defineClean",
+    ),
     doctor: entry(
       "Find what stands in the way of a run, and how to mend it",
       () => import("./doctor.ts"),

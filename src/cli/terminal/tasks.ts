@@ -34,8 +34,8 @@ const MAX_LISTED_TITLE_LENGTH = 72;
 const short = (text: string): string => truncate(oneLine(text), MAX_CELL_LENGTH);
 
 /** Why a task is where it is, if there is more to say than its status. */
-export function reasonOf({ id, waitsFor, error }: Task): string {
-  return short(waitsFor ? describeWait(id, waitsFor).what : (error?.message.split("\n")[0] ?? ""));
+export function reasonOf({ id, waitsFor, error, leftBehind }: Task): string {
+  return short(waitsFor ? describeWait(id, waitsFor).what : ((error ?? leftBehind)?.message.split("\n")[0] ?? ""));
 }
 
 export function taskRow(task: Task, paint: Paint): string[] {

@@ -8,6 +8,7 @@ import type { JobContext, RunDeps } from "../context.ts";
 import { refuseCopiedBuilds, relinkWorktree } from "../own-code/detours.ts";
 import { likelyCause, trySetupAgain } from "../preparation/setup.ts";
 import { runInWorkspace, type WorkspaceResult } from "../processes/workspace.ts";
+import { leaveOutProducts } from "./check-products.ts";
 import { type Cause, causeOfFailure } from "./shell-failures.ts";
 
 export interface CheckRun {
@@ -72,9 +73,10 @@ export async function runChecks(
     refuseCopiedBuilds(session);
     await relinkWorktree(deps.projects, session);
   }
-  let tree = session.workspace.revisions ? await workspaces.currentTree(session) : undefined;
+  const look = async () => ({ ...(await workspaces.inspect(session)), at: deps.clock.now() });
+  let before = session.workspace.revisions ? await look() : undefined;
 
-  const setup = tree && (await staleSetup(deps, run, session, tree));
+  const setup = before && (await staleSetup(deps, run, session, before.tree));
   if (setup) {
     recorder.notice("setup_again", say("commands.setupAgain"));
     const result = await trySetupAgain(deps, run, session, setup);
@@ -85,14 +87,19 @@ export async function runChecks(
         onOutput(result.tail);
         return result;
       };
-      return [await asCheck(deps, run, { command: setup, attempt, tree }, report)];
+      return [await asCheck(deps, run, { command: setup, attempt, tree: before?.tree }, report)];
     }
-    tree = await workspaces.currentTree(session);
+    before = await look();
   }
 
   for (const command of run.settings.checks) {
     const perform = (onOutput: (text: string) => void) => runInWorkspace(deps, run, session, command, { onOutput });
-    finished.push(await asCheck(deps, run, { command, attempt, tree }, perform));
+    finished.push(await asCheck(deps, run, { command, attempt, tree: before?.tree }, perform));
+  }
+  // The queue sweeps its own worktree, and a workflow's later step may need what an earlier one wrote.
+  if (before && session.workspace.kind === "worktree" && !run.work.step) {
+    const tree = await leaveOutProducts(deps, run, session, before);
+    return finished.map((check) => ({ ...check, result: { ...check.result, tree } }));
   }
   return finished;
 }

@@ -26,14 +26,18 @@ export function isSandboxed({ sessions }: Pick<RunDeps, "sessions">, { id }: Ses
   return (turn ? [turn] : sessions.runsOf(id)).some((run) => run.settings.permissions === "sandbox");
 }
 
+interface Unattended extends Pick<HookOptions, "env" | "signal"> {
+  confined: boolean;
+}
+
 /** Nobody is asked on behalf of a hook, so in the sandbox the rules alone decide. */
-function workFor(deps: RunDeps, session: Session, { env, signal }: HookOptions): Work {
+function workFor(deps: RunDeps, session: Session, { env, signal, confined }: Unattended): Work {
   const { id: sessionId, project } = session;
   const onFailure = (error: unknown): void => deps.logger.error("Could not record a hook's output", error);
   const recorder = createRecorder({ ...deps, sessionId, runId: null, onFailure });
   recorder.hide([...secretsIn(env), ...secretsInLocalFiles(project, session.workspace.localFiles)]);
   const policy = deps.projects.trust.policyOf(project);
-  const permissions = isSandboxed(deps, session) ? "sandbox" : "full";
+  const permissions = confined ? "sandbox" : "full";
   const settings: Work["settings"] = { ...WITHOUT_AGENT, checks: [], permissions, timeoutSeconds: null, noInput: true };
   const rules = [...deps.userConfig().rules, ...policy.config.rules];
   return { runId: session.lastRunId ?? "", sessionId, project, settings, env, policy, rules, recorder, signal };
@@ -73,6 +77,18 @@ async function runShown(
   };
 }
 
+/** Runs a shell line outside any run, in the worktree of `place`, and shows it in the session. */
+export async function runUnattended(
+  deps: RunDeps,
+  session: Session,
+  place: Session,
+  line: string,
+  options: Unattended,
+) {
+  const work = workFor(deps, session, options);
+  return runShown(deps, work, place, line, { label: line }).finally(work.recorder.endTurn);
+}
+
 /** Runs one of the user's git hooks, or a command that calls them. They run the session's files, so its profile holds. */
 export async function runHook(
   deps: RunDeps,
@@ -80,7 +96,7 @@ export async function runHook(
   command: readonly string[],
   options: HookOptions,
 ): Promise<ProgramResult> {
-  const work = workFor(deps, session, options);
+  const work = workFor(deps, session, { ...options, confined: isSandboxed(deps, session) });
   try {
     if (!options.commit) return await runShown(deps, work, session, command, options);
     return await withTrial(deps, session, options.commit, async (trial) => {

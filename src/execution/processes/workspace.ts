@@ -58,6 +58,17 @@ export interface WorkspaceResult extends CommandResult {
   keptOut: Cause[];
 }
 
+/** Under this name a set-up's environment is held for its teardown. */
+export const setUpOwner = ({ id }: { id: string }): string => `set-up of ${id}`;
+
+function prepareTeardown({ projects, environments }: RunDeps, work: Work, session: Session): void {
+  const { kind, port } = session.workspace;
+  if (kind !== "worktree") return;
+  const isSandboxed = work.settings.permissions === "sandbox";
+  projects.setUps.noteTerms(session, { sessionId: work.sessionId, isSandboxed, port });
+  environments.hold(setUpOwner(session), work.env);
+}
+
 /** Runs a shell line, or a program with its arguments, to its end in the session's workspace. */
 export async function runInWorkspace(
   deps: RunDeps,
@@ -69,6 +80,7 @@ export async function runInWorkspace(
   const processes = await openWorkspaceProcesses(deps, work, session, options);
   try {
     work.signal.throwIfAborted();
+    if (options.isSetUp) prepareTeardown(deps, work, session);
     const words = typeof command === "string" ? shellCommand(command) : command;
     const child = processes.spawn(words, { cwd: session.workspace.path, env: workspaceEnvironment(work.env, session) });
     const result = await runToEnd(child, options, work.signal);

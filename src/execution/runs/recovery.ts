@@ -23,7 +23,7 @@ export async function salvageRuns({
     if (payload.work.prove) return removeTrial({ projects, clock }, session);
     // A worktree that git did not finish making would fail the user's own `git fetch` and `git gc`.
     if (session.workspace.kind === "worktree" && session.workspace.state === "planned") {
-      return projects.workspaces.remove(session, { keepBranch: true, since: clock.now() });
+      return void (await projects.workspaces.remove(session, { keepBranch: true, since: clock.now() }));
     }
     if (session.workspace.state !== "ready" || !session.workspace.revisions || payload.settings.mode !== "edit") return;
     if (!projects.workspaces.exists(session.workspace)) return;

@@ -1,86 +1,146 @@
 import { existsSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import * as z from "zod";
+import { join } from "node:path";
+import { type CleanUp, type CleanUpOptions, type CleanUpPart, wasConfirmed } from "../../contracts/clean-up.ts";
 import { diskUsage } from "../../core/disk-usage.ts";
-import { messageOf } from "../../core/errors.ts";
+import { whyOf } from "../../core/errors.ts";
+import { entriesOf } from "../../core/files.ts";
+import type { Message } from "../../core/messages/say.ts";
+import { privateFolderOf } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps } from "../context.ts";
+import { sessionFolderOf } from "../sandbox/session-state.ts";
+import { DOWNLOAD_FOLDERS, downloadsNameOf } from "../sandbox/tools/equipment.ts";
 import { SPARE_TITLE } from "../spares/ledger.ts";
-import { putAway, vacate } from "./removal.ts";
+import { putAway, release, vacate } from "./removal.ts";
 
-const DAY_MS = 86_400_000;
+type Item = CleanUp["items"][number];
+type WhileIdle = <T>(sessionId: string, work: (session: Session) => Promise<T>) => Promise<T>;
 
-export const CleanUp = z.object({
-  items: z.array(
-    z.object({
-      sessionId: z.string(),
-      title: z.string(),
-      updatedAt: z.string(),
-      worktreeBytes: z.number(),
-      logBytes: z.number().describe("Raw protocol records. The conversation always stays"),
-      unappliedFiles: z.int().describe("They stay in a ref, where diff and apply still find them"),
-      problem: z.string().nullable().describe("Why it was left alone"),
-    }),
-  ),
-  bytes: z.number().describe("What goes, or went"),
-  done: z.boolean(),
-});
-export type CleanUp = z.infer<typeof CleanUp>;
+/** What it frees, and what it leaves. */
+export type FreedSpace = CleanUpPart & Pick<CleanUp, "items">;
 
-export interface CleanUpOptions {
-  olderThanDays: number;
+export interface SessionCleanUp extends CleanUpOptions {
   /** The sessions that unfinished work will come back to, although no run is in them now. */
-  inUse: { has(sessionId: string): boolean };
-  /** The sessions of a preview that the user confirmed. Without them, nothing is removed. */
-  confirm?: readonly string[] | undefined;
+  inUse: ReadonlySet<string>;
+  /** Those that go whole, with their task. */
+  doomed: ReadonlySet<string>;
 }
 
 const hasWorktree = ({ workspace }: Session): boolean => workspace.kind === "worktree" && existsSync(workspace.path);
 
-/** The branch stays, and the next run makes the worktree again from the checkpoint. */
-async function freeSpace(deps: RunDeps, session: Session): Promise<void> {
-  const { sessions } = deps;
+/** With what its sandbox keeps: a private home, and a repository. */
+async function sizeOfWorktree({ folder }: RunDeps, id: string, path: string): Promise<number> {
+  const places = [path, privateFolderOf(path), sessionFolderOf(folder, id).root].filter(existsSync);
+  return (await Promise.all(places.map(diskUsage))).reduce((sum, bytes) => sum + bytes, 0);
+}
+
+/** A branch with no commit of its own holds nothing, and the next run makes it again. */
+async function branchOf({ projects }: RunDeps, { project, workspace }: Session) {
+  if (workspace.kind !== "worktree" || !workspace.branch || !existsSync(project)) return undefined;
+  const tip = await projects.branches.lookUp(project, `refs/heads/${workspace.branch}`).catch(() => "");
+  return tip ? { name: workspace.branch, isEmpty: tip === workspace.revisions?.base } : undefined;
+}
+
+/** Gives how the teardown failed, if it did. */
+async function freeSpace(deps: RunDeps, session: Session): Promise<Message | null> {
   await vacate(deps, session.id);
-  if (hasWorktree(session)) await putAway(deps, session, { keepBranch: true });
-  for (const path of sessions.rawPaths(session.id)) await rm(path, { force: true });
+  const branch = await branchOf(deps, session);
+  let failure: Message | null = null;
+  if (session.purpose === "queue") failure = await release(deps, session, []);
+  else if (hasWorktree(session) || branch?.isEmpty)
+    failure = await putAway(deps, session, { keepBranch: !branch?.isEmpty });
+  for (const path of deps.sessions.rawPaths(session.id)) await rm(path, { force: true });
+  return failure;
+}
+
+function outcomeOf(removal: Promise<Message | null> | undefined): Promise<Pick<Item, "problem" | "teardownFailure">> {
+  return (removal ?? Promise.resolve(null)).then(
+    (teardownFailure) => ({ problem: null, teardownFailure }),
+    (error) => ({ problem: whyOf(error), teardownFailure: null }),
+  );
 }
 
 /** Spare worktrees hold no work, so they go whatever their age. */
-async function cleanUpSpares({ spares }: RunDeps, confirmed: Set<string> | undefined): Promise<CleanUp["items"]> {
-  const items: CleanUp["items"] = [];
-  for (const { id, path, createdAt } of await spares.list()) {
-    if (confirmed?.has(id) === false) continue;
-    const sizes = { worktreeBytes: await diskUsage(path), logBytes: 0, unappliedFiles: 0 };
-    const problem = confirmed ? await spares.remove(id).then(() => null, messageOf) : null;
-    items.push({ sessionId: id, title: SPARE_TITLE, updatedAt: createdAt, ...sizes, problem });
+async function cleanUpSpares(deps: RunDeps, options: CleanUpOptions, stillUsed: Set<string>): Promise<Item[]> {
+  const items: Item[] = [];
+  for (const { id, project, path, createdAt } of await deps.spares.list()) {
+    const isSpared = options.confirm && !wasConfirmed(options, id);
+    if (isSpared) stillUsed.add(project);
+    if (isSpared) continue;
+    const sizes = { worktreeBytes: await sizeOfWorktree(deps, id, path), logBytes: 0, unappliedFiles: 0 };
+    const outcome = await outcomeOf(options.confirm && deps.spares.remove(id));
+    items.push({ sessionId: id, title: SPARE_TITLE, updatedAt: createdAt, branch: null, ...sizes, ...outcome });
   }
   return items;
 }
 
-export async function cleanUp(
-  deps: RunDeps,
-  whileIdle: (sessionId: string, work: (session: Session) => Promise<void>) => Promise<void>,
-  { olderThanDays, inUse, confirm }: CleanUpOptions,
-): Promise<CleanUp> {
-  const { sessions, clock } = deps;
-  const cutoff = new Date(clock.now() - olderThanDays * DAY_MS).toISOString();
-  const confirmed = confirm && new Set(confirm);
-  const items = await cleanUpSpares(deps, confirmed);
-  for await (const session of sessions.everySession()) {
-    const { id, title, updatedAt, pinned, changes } = session;
-    const isInUse = inUse.has(id) || deps.runtime.jobs(id).length > 0;
-    if (updatedAt > cutoff || pinned || isInUse || confirmed?.has(id) === false) continue;
-    const worktreeBytes = hasWorktree(session) ? await diskUsage(session.workspace.path) : 0;
-    const logBytes = sessions
-      .rawPaths(id)
-      .reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
-    if (worktreeBytes + logBytes === 0) continue;
-    const problem = confirmed
-      ? await whileIdle(id, (current) => freeSpace(deps, current)).then(() => null, messageOf)
-      : null;
-    items.push({ sessionId: id, title, updatedAt, worktreeBytes, logBytes, unappliedFiles: changes.files, problem });
+/** What the sandboxes of a project have downloaded goes with its last worktree, which may link to it. */
+async function cleanUpDownloads(deps: RunDeps, options: CleanUpOptions, projects: Set<string>, stillUsed: Set<string>) {
+  const owners = new Map(Array.from(projects, (project) => [downloadsNameOf(project), project]));
+  const others: FreedSpace["others"] = [];
+  for (const kind of DOWNLOAD_FOLDERS) {
+    for (const { name } of entriesOf(join(deps.folder.cache, kind))) {
+      const id = `${kind}/${name}`;
+      const project = owners.get(name);
+      if ((project && stillUsed.has(project)) || (options.confirm && !wasConfirmed(options, id))) continue;
+      const path = join(deps.folder.cache, id);
+      const bytes = await diskUsage(path);
+      const problem = options.confirm ? await deps.projects.trash.take(path).then(() => null, whyOf) : null;
+      others.push({ id, kind: "downloads", name: project ?? path, bytes, problem });
+    }
   }
-  if (confirmed) await deps.projects.trash.empty();
-  const bytes = items.reduce((sum, item) => sum + (item.problem ? 0 : item.worktreeBytes + item.logBytes), 0);
-  return { items, bytes, done: confirmed !== undefined };
+  return others;
+}
+
+function reasonToLeave({ runtime }: RunDeps, session: Session, { inUse, cutoff }: SessionCleanUp) {
+  if (inUse.has(session.id) || runtime.jobs(session.id).length > 0) return "in-use";
+  if (session.pinned) return "pinned";
+  // Like a spare, the queue's worktree holds no work.
+  return session.updatedAt > cutoff && session.purpose !== "queue" ? "recent" : undefined;
+}
+
+async function measure(deps: RunDeps, session: Session): Promise<Omit<Item, "problem" | "teardownFailure" | "branch">> {
+  const { id, title, updatedAt, changes, workspace, purpose } = session;
+  const worktreeBytes = hasWorktree(session) ? await sizeOfWorktree(deps, id, workspace.path) : 0;
+  const logSizes = deps.sessions.rawPaths(id).map((path) => statSync(path, { throwIfNoEntry: false })?.size ?? 0);
+  const logBytes = logSizes.reduce((sum, bytes) => sum + bytes, 0);
+  return {
+    sessionId: id,
+    title,
+    updatedAt,
+    worktreeBytes,
+    logBytes,
+    unappliedFiles: purpose === "queue" ? 0 : changes.files,
+  };
+}
+
+export async function cleanUp(deps: RunDeps, whileIdle: WhileIdle, options: SessionCleanUp): Promise<FreedSpace> {
+  const projects = new Set<string>();
+  const stillUsed = new Set<string>();
+  const items = await cleanUpSpares(deps, options, stillUsed);
+  const leftAlone: FreedSpace["leftAlone"] = [];
+  for await (const session of deps.sessions.everySession()) {
+    const { id, project } = session;
+    projects.add(project);
+    if (options.doomed.has(id)) continue;
+    const reason = reasonToLeave(deps, session, options);
+    if (reason || (options.confirm && !wasConfirmed(options, id))) {
+      if (hasWorktree(session) || reason === "in-use") stillUsed.add(project);
+      if (reason && hasWorktree(session)) leftAlone.push({ name: id, reason });
+      if (reason) continue;
+    }
+    const branch = await branchOf(deps, session);
+    const goingBranch = branch && (branch.isEmpty || session.purpose === "queue") ? branch.name : null;
+    if (branch && !goingBranch) leftAlone.push({ name: branch.name, reason: "has-commits" });
+    if (options.confirm && !wasConfirmed(options, id)) continue;
+    const sizes = await measure(deps, session);
+    if (sizes.worktreeBytes + sizes.logBytes === 0 && !goingBranch) continue;
+    const outcome = await outcomeOf(options.confirm && whileIdle(id, (current) => freeSpace(deps, current)));
+    if (outcome.problem) stillUsed.add(project);
+    items.push({ ...sizes, branch: goingBranch, ...outcome });
+  }
+  const others = await cleanUpDownloads(deps, options, projects, stillUsed);
+  if (options.confirm) await deps.projects.trash.empty();
+  return { items, others, leftAlone };
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
+import { Message } from "../../contracts/serialization.ts";
 import { revisionsOf, sessionRef } from "../../projects/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
 import type { Fact, Session } from "../../sessions/api.ts";
@@ -13,6 +14,7 @@ export const Deleted = z.object({
   project: z.string(),
   ref: z.string().nullable().describe("The git ref that holds what the worktree had"),
   keptFolder: z.string().optional().describe("A worktree that could not be saved to a ref, and so was left on disk"),
+  teardownFailure: Message.optional().describe("What set-up started may still run"),
 });
 export type Deleted = z.infer<typeof Deleted>;
 
@@ -41,13 +43,16 @@ export function removalEffect({ projects, sessions }: Pick<Deps, "projects" | "s
   };
 }
 
+/** Gives how the teardown failed, if it did. */
 async function removeWorktree(deps: Deps, session: Session, fact: Fact, how: Pick<Removal, "keepBranch" | "ref">) {
   const intent = { ...how, sessionId: session.id, since: deps.clock.now() };
+  let failure: Message | null = null;
   await deps.runtime.sideEffects.perform(removalEffect(deps), { key: session.id, intent }, async () => {
     deps.sessions.change(session.id, fact);
-    await deps.projects.workspaces.remove(session, intent);
+    failure = await deps.projects.workspaces.remove(session, intent);
     return true as const;
   });
+  return failure as Message | null;
 }
 
 /** Ends the processes that stay in a worktree between runs. */
@@ -55,52 +60,76 @@ export async function vacate({ warmAgents, previews }: RunDeps, sessionId: strin
   await Promise.all([warmAgents.release(sessionId), previews.stop(sessionId)]);
 }
 
-/** Removes the worktree and keeps the change. The next run makes the worktree again from the checkpoint. */
-export async function putAway(deps: Deps, session: Session, { keepBranch }: { keepBranch: boolean }): Promise<void> {
+/**
+ * Removes the worktree and keeps the change. The next run makes the worktree again from the checkpoint, and the branch
+ * where it was. Gives how the teardown failed, if it did.
+ */
+export async function putAway(deps: Deps, session: Session, { keepBranch }: { keepBranch: boolean }) {
   const { workspaces } = deps.projects;
-  if (session.workspace.kind !== "worktree") return;
+  if (session.workspace.kind !== "worktree") return null;
   if (workspaces.exists(session.workspace)) {
     const checkpoint = await workspaces.checkpoint(session, "cleaned", revisionsOf(session).checkpoint);
     await recordCheckpoint(deps, session, checkpoint);
-    await workspaces.saveWhole(session, "put-away");
   }
-  await removeWorktree(deps, session, { type: "putAway" }, { keepBranch, ref: null });
+  const tip = await workspaces.saveCommits(deps.sessions.get(session.id), { keepBranch });
+  return removeWorktree(
+    deps,
+    session,
+    { type: "putAway", parkedTip: keepBranch ? null : tip },
+    { keepBranch, ref: null },
+  );
 }
 
-/** Saves the worktree and its branch to a ref, and removes both. Gives the ref. */
-export async function discardWorktree(deps: Deps, session: Session): Promise<string> {
+/** The same for a session that is done with. It keeps no branch and one ref, which also holds these commits. */
+export async function release(deps: Deps, session: Session, commits: readonly string[]): Promise<Message | null> {
+  const { workspaces } = deps.projects;
+  if (session.purpose === "queue") {
+    // Its files are a commit's, and what the checks wrote.
+    const failure = await removeWorktree(deps, session, { type: "putAway" }, { keepBranch: false, ref: null });
+    await workspaces.deleteRefs(session, null);
+    return failure;
+  }
+  if (session.workspace.kind !== "worktree") return null;
+  const failure = await putAway(deps, session, { keepBranch: false });
+  await workspaces.foldRefs(deps.sessions.get(session.id), commits);
+  return failure;
+}
+
+/** Saves the worktree and its branch to a ref, and removes both. */
+export async function discardWorktree(deps: Deps, session: Session): Promise<Deleted> {
   const ref = sessionRef(session.id, "discarded");
+  const discarded = { sessionId: session.id, project: session.project, ref };
   if (session.workspace.state === "discarded") {
     await deps.runtime.sideEffects.recover(removalEffect(deps), session.id);
-    return ref;
+    return discarded;
   }
   const saved = await deps.projects.workspaces.saveWhole(session, "discarded");
-  await removeWorktree(deps, session, { type: "discarded", ...saved }, { keepBranch: false, ref });
-  return ref;
+  const failure = await removeWorktree(deps, session, { type: "discarded", ...saved }, { keepBranch: false, ref });
+  return { ...discarded, teardownFailure: failure ?? undefined };
 }
 
-/** Gives the one ref that stays, which is there only when it holds work that the checkout never got. */
-async function clearRepository(deps: Deps, session: Session): Promise<string | null> {
+/** One ref stays, and only when it holds work that the checkout never got. */
+async function clearRepository(deps: Deps, session: Session): Promise<Pick<Deleted, "ref" | "teardownFailure">> {
   const { projects, sessions } = deps;
-  let spared: string | null = null;
+  let left: Pick<Deleted, "ref" | "teardownFailure"> = { ref: null };
   if (session.workspace.kind === "worktree") {
-    const ref = await discardWorktree(deps, session);
+    const { ref, teardownFailure } = await discardWorktree(deps, session);
     const { mergeBase } = revisionsOf(session);
     const { discarded } = sessions.get(session.id).workspace;
     const unapplied = await projects.trees(session.project).steps({ from: mergeBase, to: discarded ?? mergeBase });
-    if (unapplied.length > 0) spared = ref;
+    left = { ref: unapplied.length > 0 ? ref : null, teardownFailure };
   }
-  await projects.workspaces.deleteRefs(session, spared);
-  return spared;
+  await projects.workspaces.deleteRefs(session, left.ref);
+  return left;
 }
 
 /** Deletes the conversation for good. Work that was not applied stays in a ref, or on disk if no ref can hold it. */
 export async function deleteSession(deps: Deps, session: Session): Promise<Deleted> {
   const { id, project, workspace } = session;
   const isKnown = workspace.revisions && existsSync(project) && (await deps.projects.workspaces.isKnown(session));
-  const ref = isKnown ? await clearRepository(deps, session) : null;
+  const left = isKnown ? await clearRepository(deps, session) : { ref: null };
   deps.runtime.forgetSession(id);
   deps.sessions.remove(id);
   const isLeft = workspace.kind === "worktree" && existsSync(workspace.path);
-  return { sessionId: id, project, ref, keptFolder: isLeft ? workspace.path : undefined };
+  return { sessionId: id, project, ...left, keptFolder: isLeft ? workspace.path : undefined };
 }

@@ -1,12 +1,15 @@
 import type { KeyedLock } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
+import type { Message } from "../../core/messages/say.ts";
 import { say, word } from "../../core/messages/say.ts";
+import type { WorkspaceOwner } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import { candidatesFor, locate, type Place, type Purpose } from "../admission/targets.ts";
 import type { RunDeps } from "../context.ts";
-import { type CleanUp, type CleanUpOptions, cleanUp } from "./clean-up.ts";
+import { cleanUp, type FreedSpace, type SessionCleanUp } from "./clean-up.ts";
 import { type ForkOptions, forkSession } from "./forking.ts";
-import { type Deleted, deleteSession, putAway, vacate } from "./removal.ts";
+import { type Deleted, deleteSession, putAway, release, vacate } from "./removal.ts";
+import { tearDown } from "./teardown.ts";
 import { requireNoTerminal } from "./terminals.ts";
 
 /** Finds the session that a folder means, and works on one between its runs. */
@@ -23,7 +26,11 @@ export interface SessionControl {
   /** Archives a session, and removes its worktree and branch. Its change stays in a ref, for diff and apply. */
   archive(sessionId: string): Promise<void>;
   remove(sessionId: string): Promise<Deleted>;
-  cleanUp(options: CleanUpOptions): Promise<CleanUp>;
+  /** Removes the worktree and branch of a session that is done with, and leaves one ref. Gives how teardown failed. */
+  release(sessionId: string, commitsToKeep: readonly string[]): Promise<Message | null>;
+  /** For whoever is about to remove the worktree. */
+  tearDown(owner: WorkspaceOwner): Promise<Message | null>;
+  cleanUp(options: SessionCleanUp): Promise<FreedSpace>;
 }
 
 function idleSession(deps: RunDeps, sessionId: string): Session {
@@ -54,6 +61,12 @@ export function createSessionControl(deps: RunDeps, lock: KeyedLock): SessionCon
         await vacate(deps, sessionId);
         return deleteSession(deps, session);
       }),
+    release: (sessionId, commits) =>
+      whileIdle(sessionId, async (session) => {
+        await vacate(deps, sessionId);
+        return release(deps, session, commits);
+      }),
+    tearDown: (owner) => tearDown(deps, owner),
     cleanUp: (options) => cleanUp(deps, whileIdle, options),
   };
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import type { CommandRequest } from "../../contracts/execution.ts";
 import { errorFromBody } from "../../core/errors.ts";
+import type { Message } from "../../core/messages/say.ts";
 import { say } from "../../core/messages/say.ts";
 import type { WorkspaceOwner } from "../../projects/api.ts";
 import { CANCELED } from "../../runtime/api.ts";
@@ -73,10 +74,10 @@ export async function makeSpare(
   });
 }
 
-/** Safe to repeat, however much of the spare there is. */
-export async function removeSpare(deps: ExecutionDeps, spare: Spare): Promise<void> {
+/** Safe to repeat, however much of the spare there is. Gives how the teardown failed, if it did. */
+export async function removeSpare(deps: ExecutionDeps, spare: Spare): Promise<Message | null> {
   const owner = await ownerOf(deps, spare);
   await removeSetupSession(deps, owner);
-  if (!existsSync(spare.project)) return rm(owner.workspace.path, { recursive: true, force: true });
-  await deps.projects.workspaces.remove(owner, { keepBranch: false, since: Date.parse(spare.createdAt) });
+  if (!existsSync(spare.project)) return rm(owner.workspace.path, { recursive: true, force: true }).then(() => null);
+  return deps.projects.workspaces.remove(owner, { keepBranch: false, since: Date.parse(spare.createdAt) });
 }

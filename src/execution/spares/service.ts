@@ -3,6 +3,7 @@ import { timestamp } from "../../core/clock.ts";
 import { createKeyedLock } from "../../core/concurrency.ts";
 import { messageOf } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
+import type { Message } from "../../core/messages/say.ts";
 import { isInside } from "../../core/paths.ts";
 import { watchHead } from "../../projects/api.ts";
 import type { Admit } from "../admission/admission.ts";
@@ -33,14 +34,16 @@ function readyIn({ ledger, offered }: Pool, project?: string): Spare[] {
 }
 
 /** Does nothing to a spare that a session has taken meanwhile. */
-async function drop({ deps, ledger, offered }: Pool, spare: Spare): Promise<void> {
-  if (offered.has(spare.id) || !ledger.list().some(({ id }) => id === spare.id)) return;
+async function drop({ deps, ledger, offered }: Pool, spare: Spare): Promise<Message | null> {
+  if (offered.has(spare.id) || !ledger.list().some(({ id }) => id === spare.id)) return null;
   const session = deps.sessions.session(spare.id);
+  let failure: Message | null = null;
   if (!session || session.purpose === "spare") {
     ledger.put({ ...spare, key: null });
-    await removeSpare(deps, spare);
+    failure = await removeSpare(deps, spare);
   }
   ledger.strike(spare.id);
+  return failure;
 }
 
 async function dropHalfMade(pool: Pool, project: string): Promise<void> {
@@ -134,9 +137,9 @@ export function createSpares(deps: ExecutionDeps, admit: Admit<CommandRequest>):
       ),
     async remove(id) {
       const spare = readyIn(pool).find((one) => one.id === id);
-      if (!spare) return;
+      if (!spare) return null;
       endDemand(spare.project);
-      await drop(pool, spare);
+      return drop(pool, spare);
     },
     recover() {
       for (const project of projects()) inBackground(project, () => dropHalfMade(pool, project));

@@ -50,3 +50,25 @@ export async function deleteSessionRefs(git: Git, sessionId: string, spared: str
     doomed.map((ref) => `delete ${ref}`),
   );
 }
+
+/** The ref of a discard stays, since that is how the user was told to find it. */
+export async function foldSessionRefs(
+  git: Git,
+  sessionId: string,
+  into: { name: string; tree: string; commits: readonly string[] },
+): Promise<void> {
+  const ref = sessionRef(sessionId, into.name);
+  const format = "--format=%(objecttype) %(objectname) %(refname)";
+  const listing = await git.read(["for-each-ref", format, sessionRef(sessionId, "")]);
+  const refs = Array.from(listing.matchAll(/^commit (\w+) (.+)$/gm), ([, commit = "", name = ""]) => ({
+    commit,
+    name,
+  }));
+  const folded = await commitTree(git, into.tree, [...into.commits, ...refs.map(({ commit }) => commit)], ref);
+  await updateRefs(git, [`update ${ref} ${folded}`]);
+  const others = refs.filter(({ name }) => name !== ref && name !== sessionRef(sessionId, "discarded"));
+  await updateRefs(
+    git,
+    others.map(({ name }) => `delete ${name}`),
+  );
+}

@@ -19,6 +19,9 @@ export interface History {
   messageOf(commit: string): Promise<string>;
   /** Gives each commit a ref in a folder of refs. */
   mark(folders: ReadonlyMap<string, string>): Promise<void>;
+  /** Deletes these refs, and those in these folders of refs. */
+  removeRefs(names: readonly string[]): Promise<void>;
+  sessionsWithRefs(): Promise<string[]>;
   /** By folder, the commits that are marked below this one. */
   marksUnder(folder: string): Promise<Map<string, string[]>>;
 }
@@ -128,6 +131,16 @@ export function openHistory(git: Git): History {
         git,
         existing.map((commit) => `update ${folders.get(commit)}/${commit} ${commit}`),
       );
+    },
+    async removeRefs(names) {
+      // With no name, git would list every ref.
+      if (names.length === 0) return;
+      const deletions = linesOf(await git.read(["for-each-ref", "--format=delete %(refname)", ...names]));
+      if (deletions.length > 0) await updateRefs(git, deletions);
+    },
+    async sessionsWithRefs() {
+      const refs = await git.read(["for-each-ref", "--format=%(refname:lstrip=2)", "refs/gigaloom"]);
+      return [...new Set(refs.match(/^ses_\w+/gm))];
     },
     async marksUnder(root) {
       const marks = new Map<string, string[]>();

@@ -33,6 +33,8 @@ export interface Targets {
   /** Creates the ref unless it exists, and gives its commit. */
   create(project: string, ref: string, commit: string): Promise<string>;
   remove(project: string, ref: string): Promise<void>;
+  /** Deletes a branch that is at `tip`. False when it is checked out. */
+  removeBranch(project: string, name: string, tip: string): Promise<boolean>;
   /** Of commits in one line, the one that holds the others. */
   newest(project: string, commits: string[]): Promise<string>;
   /** Those that `to` has and `from` lacks, oldest first. With `paths`, only those that touch one. */
@@ -200,6 +202,12 @@ export function createTargets(tools: Tools): Targets {
     remove: (project, ref) => updateRefs(gitAt(project), [`delete ${ref}`]),
     hookSettings: async (project) => ["-c", `core.hooksPath=${await hooksFolder(gitAt(project), project)}`],
     newest: (project, commits) => gitAt(project).read(["merge-base", "--independent", ...commits]),
+    async removeBranch(project, name, tip) {
+      const ref = `refs/heads/${name}`;
+      if (await checkoutOf(tools, project, ref).catch(() => true)) return false;
+      await updateRefs(gitAt(project), [`delete ${ref} ${tip}`]);
+      return true;
+    },
     async tip(project, ref) {
       const listing = await gitAt(project).read(["for-each-ref", "--format=%(refname) %(objectname) %(tree)", ref]);
       const [name, commit, tree] = listing.split(/\s/);

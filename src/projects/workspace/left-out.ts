@@ -1,10 +1,12 @@
-import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import * as z from "zod";
 import { type Warning, warnOf } from "../../contracts/warnings.ts";
 import { readTextIfPresent } from "../../core/files.ts";
+import { parseJson } from "../../core/json-codec.ts";
 import { entryAt } from "../git/disk-view.ts";
 import { GITLINK_MODE } from "../git/index-entries.ts";
-import { gitDirOf, type WorkingFolder } from "../git/layout.ts";
+import { findWorktreeGitDir, gitDirOf, type WorkingFolder } from "../git/layout.ts";
 import { coveredBy, foldersOf, onDisk, pathText } from "../git/paths.ts";
 import type { Git } from "../git/runner.ts";
 import type { Snapshot } from "../git/snapshots.ts";
@@ -23,6 +25,30 @@ export const readBaseline = (folder: WorkingFolder): string[] =>
 
 export async function saveBaselineAfterSetup(git: Git, folder: WorkingFolder): Promise<void> {
   saveBaseline(folder, await git.fields(["ls-files", "-z", "--others", "--directory"]));
+}
+
+const PRODUCTS_FILE = "gigaloom-check-products.json";
+
+/** What checks have written in a worktree. Those files that git does not ignore were taken out again. */
+const CheckProducts = z.object({ ignored: z.array(z.string()), unignored: z.array(z.string()) });
+export type CheckProducts = z.infer<typeof CheckProducts>;
+
+export function readCheckProducts(folder: WorkingFolder): CheckProducts {
+  const gitDir = existsSync(folder.path) && existsSync(folder.root) && findWorktreeGitDir(folder);
+  const text = gitDir && readTextIfPresent(join(gitDir, PRODUCTS_FILE));
+  return CheckProducts.safeParse(parseJson(text || "")).data ?? { ignored: [], unignored: [] };
+}
+
+export function noteCheckProducts(folder: WorkingFolder, products: CheckProducts): CheckProducts {
+  const known = readCheckProducts(folder);
+  const named = new Set([...known.ignored, ...known.unignored]);
+  const ignored = products.ignored.filter((name) => !named.has(name));
+  const unignored = products.unignored.filter((name) => !named.has(name));
+  if (ignored.length + unignored.length > 0) {
+    const all = { ignored: [...known.ignored, ...ignored], unignored: [...known.unignored, ...unignored] };
+    writeFileSync(join(gitDirOf(folder), PRODUCTS_FILE), JSON.stringify(all));
+  }
+  return { ignored, unignored };
 }
 
 /** What these folders hold that the tree does not. As in git's own lists, a folder's name ends with a slash. */
@@ -78,7 +104,9 @@ export async function findLeftOut({ git, folder, snapshot, base, localFiles }: L
   const wasInside = coveredBy(before.map((path) => path.replace(/\/$/, "")));
   const heldSome = new Set(before.flatMap(foldersOf));
   const local = new Set(localFiles);
+  const ofChecks = new Set(readCheckProducts(folder).ignored);
   const made = unrecorded.filter((entry) => {
+    if (ofChecks.has(entry)) return false;
     const path = entry.replace(/\/$/, "");
     if (entry.endsWith("/")) return !wasInside(path) && !heldSome.has(path);
     return !local.has(path) && (!wasInside(path) || isEdited(path));

@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import type { Warning } from "../../contracts/warnings.ts";
 import type { Workspace } from "../../contracts/workspace.ts";
-import { type Change, filesWithMarkers, listChanges } from "../git/diffs.ts";
+import type { Message } from "../../core/messages/say.ts";
+import { type Change, filesWithMarkers, listChanges, type Range } from "../git/diffs.ts";
 import { checkoutAt, findWorktreeGitDir } from "../git/layout.ts";
-import { deleteSessionRefs, lookUp, saveToRef, sessionRef } from "../git/refs.ts";
+import { deleteSessionRefs, foldSessionRefs, lookUp, saveToRef, sessionRef } from "../git/refs.ts";
 import type { GitAt } from "../git/runner.ts";
 import type { Snapshot, Snapshots } from "../git/snapshots.ts";
 import { newerBase } from "./base.ts";
@@ -45,6 +47,9 @@ export interface SavedWorkspace {
   tip: string | null;
 }
 
+/** Runs before a worktree is removed, whoever removes it. It never throws, and gives the words for a failure. */
+export type TearDown = (owner: WorkspaceOwner) => Promise<Message | null>;
+
 export interface Workspaces extends WorkspacePlanner {
   /** The untracked files of a checkout that its `.worktreeinclude` names. */
   includedFiles(root: string): Promise<string[]>;
@@ -65,8 +70,14 @@ export interface Workspaces extends WorkspacePlanner {
   rollBack(owner: WorkspaceOwner, commit: string): Promise<void>;
   /** Saves the content and the branch's commits under `name`, so that a removal can always be undone. */
   saveWhole(owner: WorkspaceOwner, name: string): Promise<SavedWorkspace>;
-  /** Removes a worktree that was saved. Safe to repeat; `since` is when the first attempt began. */
-  remove(owner: WorkspaceOwner, options: { keepBranch: boolean; since: number }): Promise<void>;
+  /** Makes the change between two trees to the files. */
+  replace(owner: WorkspaceOwner, range: Range): Promise<void>;
+  /** Saves the commits that would be lost with the worktree, or with its branch too. Gives the branch's tip. */
+  saveCommits(owner: WorkspaceOwner, options: { keepBranch: boolean }): Promise<string | null>;
+  /** Removes a worktree that was saved. Safe to repeat; `since` is when the first attempt began. Gives how teardown failed. */
+  remove(owner: WorkspaceOwner, options: { keepBranch: boolean; since: number }): Promise<Message | null>;
+  /** Leaves the session one ref, which holds all that its refs did and these commits. */
+  foldRefs(owner: WorkspaceOwner, commits: readonly string[]): Promise<void>;
   deleteRefs(owner: WorkspaceOwner, spared: string | null): Promise<void>;
   uncommittedFiles(root: string): Promise<string[]>;
 }
@@ -76,6 +87,7 @@ interface Tools {
   snapshots: Snapshots;
   merges: FileMerges;
   trash: Trash;
+  tearDown: TearDown;
   worktreesFolder: string;
 }
 
@@ -130,7 +142,7 @@ async function saveWhole(tools: Tools, owner: WorkspaceOwner, name: string): Pro
   const folder = folderOf(owner);
   const { base, checkpoint } = revisionsOf(owner);
   const ref = sessionRef(owner.id, name);
-  const tip = await lookUp(git, `refs/heads/${folder.branch}`);
+  const tip = (await lookUp(git, `refs/heads/${folder.branch}`)) || (owner.workspace.parkedTip ?? "");
   const parents = [tip, checkpoint, await lookUp(git, ref)];
   let tree = checkpoint;
   if (hasFiles(owner.workspace)) {
@@ -141,6 +153,27 @@ async function saveWhole(tools: Tools, owner: WorkspaceOwner, name: string): Pro
     });
   }
   return { commit: await saveToRef(git, ref, tree, parents.filter(Boolean)), tip: tip || null };
+}
+
+const PUT_AWAY = "put-away";
+
+async function saveCommits(tools: Tools, owner: WorkspaceOwner, keepBranch: boolean): Promise<string | null> {
+  const git = tools.gitAt(owner.project);
+  const folder = folderOf(owner);
+  const { base, checkpoint } = revisionsOf(owner);
+  const tip = (await lookUp(git, `refs/heads/${folder.branch}`)) || owner.workspace.parkedTip;
+  let head = "";
+  if (hasFiles(owner.workspace)) {
+    await withSnapshot(tools, owner, (snapshot) => requireSavable(git, folder, snapshot, base));
+    head = await lookUp(tools.snapshots.gitIn(folder), "HEAD");
+  }
+  const held = [base, keepBranch && tip];
+  const loose = [tip, head].flatMap((commit) => (commit && !held.includes(commit) ? commit : []));
+  if (loose.length > 0) {
+    const ref = sessionRef(owner.id, PUT_AWAY);
+    await saveToRef(git, ref, checkpoint, [...loose, checkpoint, await lookUp(git, ref)].filter(Boolean));
+  }
+  return tip === base ? null : tip;
 }
 
 export function createWorkspaces(tools: Tools): Workspaces {
@@ -155,6 +188,13 @@ export function createWorkspaces(tools: Tools): Workspaces {
     inspect: (owner) => inspect(tools, owner),
     saveWhole: (owner, name) => saveWhole(tools, owner, name),
     rollBack: async (owner, to) => replaceFiles(tools.merges, owner, { from: await currentTree(tools, owner), to }),
+    replace: (owner, range) => replaceFiles(tools.merges, owner, range),
+    saveCommits: (owner, { keepBranch }) => saveCommits(tools, owner, keepBranch),
+    foldRefs(owner, commits) {
+      const { checkpoint, ...earlier } = revisionsOf(owner);
+      const into = { name: PUT_AWAY, tree: checkpoint, commits: [checkpoint, ...Object.values(earlier), ...commits] };
+      return foldSessionRefs(gitAt(owner.project), owner.id, into);
+    },
     deleteRefs: ({ id, project }, spared) => deleteSessionRefs(gitAt(project), id, spared),
     uncommittedFiles: (root) => snapshots.uncommittedFiles(checkoutAt(root)),
     async isKnown(owner) {
@@ -179,7 +219,10 @@ export function createWorkspaces(tools: Tools): Workspaces {
       const { project, workspace } = owner;
       const { base, checkpoint } = revisionsOf(owner);
       const git = gitAt(project);
-      const { branch, tip, missingSubmodules } = await worktrees.create(folderOf(owner), start ?? base);
+      // What is there is a spare that no longer fits.
+      if (existsSync(workspace.path)) await tools.tearDown(owner);
+      const from = start ?? workspace.parkedTip ?? base;
+      const { branch, tip, missingSubmodules } = await worktrees.create(folderOf(owner), from);
       if (checkpoint !== tip) await replaceFiles(tools.merges, owner, { from: tip, to: checkpoint, isFresh: true });
       const included = await copyIncludedFiles(git, project, workspace.path);
       const hooks = await copyGeneratedHooks(git, project, workspace.path);
@@ -190,8 +233,10 @@ export function createWorkspaces(tools: Tools): Workspaces {
       return { made: { branch, localFiles, port }, addedFiles: instructions.length > 0, missingSubmodules };
     },
     async remove(owner, { keepBranch, since }) {
+      const failure = await tools.tearDown(owner);
       await worktrees.remove(folderOf(owner));
       if (!keepBranch) await worktrees.removeBranch(folderOf(owner), since);
+      return failure;
     },
   };
 }

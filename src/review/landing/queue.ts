@@ -15,6 +15,7 @@ import { rehearse } from "./rehearsing.ts";
 import { openStore, type Store } from "./store.ts";
 import { landingOf } from "./view.ts";
 import { createWorkers, WITHDRAWN, type Workers } from "./workers.ts";
+import { queueSessionId } from "./worktree.ts";
 
 export interface Landings extends LandingQueue {
   /** Finishes or takes back a move that a crash cut short. */
@@ -23,6 +24,8 @@ export interface Landings extends LandingQueue {
   resume(): void;
   /** Resolves once these landings differ from the revision that the caller has, or none can go further. */
   progress(ids: readonly string[], after: string | undefined, signal: AbortSignal): Promise<LandingProgress>;
+  /** Those of the unfinished landings, and of the queues that are at work. */
+  sessionsInUse(): string[];
   isBusy(): boolean;
   stop(): Promise<void>;
 }
@@ -129,11 +132,24 @@ export function createLandings(deps: LandingDeps): Landings {
     }
   }
 
+  const rehearsals = new Set<Target>();
+
+  async function releaseWorktree(target: Target): Promise<void> {
+    const session = deps.sessions.session(queueSessionId(target));
+    const isIdle = session && store.unfinished(target).length + deps.runtime.jobs(session.id).length === 0;
+    if (isIdle && session.workspace.state !== "planned") await deps.execution.sessions.release(session.id, []);
+  }
+
   return {
     add,
     cancel,
     rebuild,
-    rehearse: (request, signal) => lock(worktreeKeyOf(request), () => rehearse(deps, request, signal)),
+    rehearse(request, signal) {
+      rehearsals.add(request);
+      return lock(worktreeKeyOf(request), () => rehearse(deps, request, signal)).finally(() =>
+        rehearsals.delete(request),
+      );
+    },
     get: (typed) => landingOf(store.get(typed)),
     list: (filter) => store.list(filter).map(landingOf),
     watch: store.watch,
@@ -149,6 +165,12 @@ export function createLandings(deps: LandingDeps): Landings {
       ),
     adopt: async (found) => landingOf(store.add(await adoptCommit(deps, store, found))),
     remove: store.delete,
+    sessionsInUse: () => [
+      ...store.unfinished().map(({ sessionId }) => sessionId),
+      ...[...store.unfinished(), ...rehearsals].map(queueSessionId),
+    ],
+    releaseWorktree: (project, onto) =>
+      lock(worktreeKeyOf({ project, onto }), () => releaseWorktree({ project, onto })),
     async ensureBranch(project, name, commit) {
       await deps.projects.targets.requireUsable(project, name);
       return createBranch(deps, { project, onto: name }, commit);

@@ -39,14 +39,16 @@ const isStillAt = ({ workspace }: SessionChange, at: Revisions): boolean => isDe
 
 const EVOLUTIONS: { [Type in Fact["type"]]: Evolution<Type> } = {
   created(change, { made }) {
-    const created = withWorkspace(change, { ...made, state: "created" });
+    const created = withWorkspace(change, { ...made, state: "created", parkedTip: null });
     if (change.workspace.state !== "discarded") return created;
     // A follow-up to a discarded change starts a new one, on a new branch.
     const afresh = withWorkspace(created, { ...UNREVIEWED, digest: null, conflicts: [], edits: [], landed: null });
     return withPublished(afresh, UNPUBLISHED);
   },
   ready: (change) => withWorkspace(change, { state: "ready" }),
-  putAway: (change) => (change.workspace.state === "discarded" ? change : withWorkspace(change, { state: "planned" })),
+  putAway(change, { parkedTip = change.workspace.parkedTip }) {
+    return change.workspace.state === "discarded" ? change : withWorkspace(change, { state: "planned", parkedTip });
+  },
   started(change, { commit }) {
     const started = withRevisions(change, { start: commit, mergeBase: commit, checkpoint: commit });
     return withWorkspace(started, UNREVIEWED);
@@ -132,7 +134,7 @@ const EVOLUTIONS: { [Type in Fact["type"]]: Evolution<Type> } = {
   discarded(change, { commit, tip }) {
     const emptied = withRevisions(change, { checkpoint: change.workspace.revisions?.mergeBase ?? commit });
     return {
-      ...withWorkspace(emptied, { state: "discarded", discarded: commit, discardedTip: tip }),
+      ...withWorkspace(emptied, { state: "discarded", discarded: commit, discardedTip: tip, parkedTip: null }),
       changes: totalsOf([]),
     };
   },

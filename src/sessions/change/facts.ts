@@ -19,7 +19,7 @@ export type Fact =
   | { type: "created"; made: MadeWorktree }
   | { type: "ready" }
   /** The worktree is removed, and the next run makes it again from the checkpoint. */
-  | { type: "putAway" }
+  | { type: "putAway"; parkedTip?: string | null }
   /** The change is measured from here on, as after set-up. */
   | { type: "started"; commit: string }
   | { type: "saved"; checkpoint: string; content?: Content; conflicts?: string[] | undefined }

@@ -1,17 +1,25 @@
+import { join } from "node:path";
 import * as z from "zod";
+import { CleanUp } from "../../contracts/clean-up.ts";
 import { AbsolutePath, pageOf, wholePage } from "../../contracts/serialization.ts";
 import { releaseReserve, takeReserve } from "../../core/disk-reserve.ts";
 import { diskUsage } from "../../core/disk-usage.ts";
 import { Diagnosis, diagnose } from "../../diagnostics/api.ts";
-import { CleanUp } from "../../execution/api.ts";
+import { DOWNLOAD_FOLDERS } from "../../execution/api.ts";
 import { BackupSummary, summarize, verifyArchive } from "../../projects/api.ts";
 import { WithEnvironment } from "../schemas/parameters.ts";
 import { backUp, listBackups } from "../services/backups.ts";
+import { cleanUp } from "../services/clean-up.ts";
 import { callerEnvironment, route } from "./route.ts";
 
 const Storage = z.object({
   folder: z.string(),
-  bytes: z.object({ sessions: z.number(), worktrees: z.number(), total: z.number() }),
+  bytes: z.object({
+    sessions: z.number(),
+    worktrees: z.number().describe("With their sandboxes' private homes"),
+    downloads: z.number().describe("What sandboxes have downloaded"),
+    total: z.number(),
+  }),
   damaged: z.array(z.string()).describe("Folders of sessions whose manifest cannot be read. They are left as they are"),
 });
 
@@ -27,28 +35,32 @@ export const maintenanceRoutes = {
     summary: "What the data folder takes on disk, and what in it is damaged",
     reply: Storage,
     async handle(_, { folder, sessions }) {
-      const [own = 0, worktrees = 0, total = 0] = await Promise.all(
-        [folder.sessions, folder.worktrees, folder.root].map(diskUsage),
-      );
+      const sizeOf = async (...paths: string[]): Promise<number> =>
+        (await Promise.all(paths.map(diskUsage))).reduce((sum, bytes) => sum + bytes, 0);
+      const [own, worktrees, downloads, total] = await Promise.all([
+        sizeOf(folder.sessions),
+        sizeOf(folder.worktrees, folder.sandboxes),
+        sizeOf(...DOWNLOAD_FOLDERS.map((name) => join(folder.cache, name))),
+        sizeOf(folder.root),
+      ]);
       return {
         folder: folder.root,
-        bytes: { sessions: own, worktrees, total },
+        bytes: { sessions: own, worktrees, downloads, total },
         damaged: sessions.damaged().map(sessions.folderOf),
       };
     },
   }),
   "POST /api/clean-up": route({
-    summary: "Preview the removal of old worktrees and raw logs or, with `confirm`, carry it out",
+    summary: "Preview the removal of old worktrees, tasks, branches and logs or, with `confirm`, carry it out",
     body: z.strictObject({
       olderThanDays: z.number().min(0).max(36_500).default(14),
-      confirm: z.array(z.string()).optional().describe("The previewed sessions' ids"),
+      confirm: z.array(z.string()).optional().describe("The preview's `ids`, or some of them"),
     }),
     reply: CleanUp,
-    async handle({ body }, { execution, automation, folder }) {
-      const options = { ...body, inUse: automation.sessions.inUse() };
-      if (!body.confirm) return execution.sessions.cleanUp(options);
-      releaseReserve(folder);
-      return execution.sessions.cleanUp(options).finally(() => takeReserve(folder));
+    async handle({ body }, service) {
+      if (!body.confirm) return cleanUp(service, body);
+      releaseReserve(service.folder);
+      return cleanUp(service, body).finally(() => takeReserve(service.folder));
     },
   }),
   "GET /api/backups": route({

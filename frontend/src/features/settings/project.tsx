@@ -33,6 +33,7 @@ export function ProjectSettings() {
                     [t("agent"), config.agent],
                     [t("permissions"), config.permissions && t(`profile.${config.permissions}`)],
                     [t("verb.setup"), config.setup],
+                    [t("project.teardown"), config.teardown],
                     [t("tab.checks"), config.checks.join(", ")],
                     [t("tab.preview"), config.preview],
                   ]}

@@ -1,5 +1,6 @@
 import { ArchiveIcon, DownloadIcon, ShieldCheckIcon, Trash2Icon } from "lucide-react";
 import { useState } from "react";
+import type { CleanUp } from "../../../../src/contracts/clean-up.ts";
 import { call, urlOf } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { download } from "../../shared/lib/download.ts";
@@ -62,15 +63,53 @@ function Backups() {
   );
 }
 
+function Offered({ preview }: { preview: CleanUp }) {
+  const rows = [
+    ...preview.items.map(({ sessionId: id, title, updatedAt, worktreeBytes, logBytes }) => ({
+      id,
+      title,
+      detail: formatTime(updatedAt),
+      bytes: worktreeBytes + logBytes,
+    })),
+    ...preview.others.map(({ id, name, kind, bytes }) => ({ id, title: name, detail: t(`clean.kind.${kind}`), bytes })),
+  ];
+  return (
+    <>
+      <List empty={t("clean.none")}>
+        {rows.map(({ id, title, detail, bytes }) => (
+          <Item key={id} title={title} detail={detail}>
+            <span className="text-muted tabular-nums">{formatBytes(bytes)}</span>
+          </Item>
+        ))}
+      </List>
+      {preview.leftAlone.map(({ reason, names }) => (
+        <p key={reason} className="line-clamp-2 text-xs text-muted wrap-anywhere">
+          {t(`clean.left.${reason}`)}: {names.join(", ")}
+        </p>
+      ))}
+    </>
+  );
+}
+
 function OldWorktrees() {
   const [days, setDays] = useState("14");
   const body = { olderThanDays: Number(days) };
   const preview = useApi("POST /api/clean-up", { body }, { keep: true });
-  const confirm = preview.data?.items.map(({ sessionId }) => sessionId) ?? [];
+  const confirm = preview.data?.ids ?? [];
+  const tasks = preview.data?.others.filter(({ kind }) => kind === "task").length ?? 0;
+  const sessions = preview.data?.items.length ?? 0;
+  const warnings = [
+    sessions > 0 && t("clean.warning", { count: sessions }),
+    tasks > 0 && t("clean.warning.tasks", { count: tasks }),
+  ].filter(Boolean);
   async function clean(): Promise<void> {
-    const { bytes, items } = await call("POST /api/clean-up", { body: { ...body, confirm } });
+    const { bytes, items, others } = await call("POST /api/clean-up", { body: { ...body, confirm } });
     toast(t("clean.done", { size: formatBytes(bytes) }));
-    for (const { problem } of items) if (problem) showFailure({ message: problem });
+    const failures = [
+      ...items.map((item) => item.problem ?? item.teardownFailure),
+      ...others.map(({ problem }) => problem),
+    ];
+    for (const failure of failures) if (failure) showFailure(failure);
   }
   return (
     <Section
@@ -88,7 +127,7 @@ function OldWorktrees() {
             icon={Trash2Icon}
             label={t("clean.free", { size: formatBytes(preview.data?.bytes ?? 0) })}
             subject={t("clean")}
-            warning={t("clean.warning", { count: confirm.length })}
+            warning={warnings.join(" ") || t("clean.hint")}
             disabled={confirm.length === 0 || preview.isPlaceholderData}
             act={clean}
             refreshes={["POST /api/clean-up", "GET /api/storage"]}
@@ -96,17 +135,7 @@ function OldWorktrees() {
         </>
       }
     >
-      <Loaded query={preview}>
-        {({ items }) => (
-          <List empty={t("clean.none")}>
-            {items.map(({ sessionId, title, updatedAt, worktreeBytes, logBytes }) => (
-              <Item key={sessionId} title={title} detail={formatTime(updatedAt)}>
-                <span className="text-muted tabular-nums">{formatBytes(worktreeBytes + logBytes)}</span>
-              </Item>
-            ))}
-          </List>
-        )}
-      </Loaded>
+      <Loaded query={preview}>{(data) => <Offered preview={data} />}</Loaded>
     </Section>
   );
 }
@@ -122,6 +151,7 @@ export function StorageSettings() {
                 [t("project.path"), folder],
                 [t("sessions"), formatBytes(bytes.sessions)],
                 [t("storage.worktrees"), formatBytes(bytes.worktrees)],
+                [t("storage.downloads"), formatBytes(bytes.downloads)],
                 [t("storage.total"), formatBytes(bytes.total)],
               ]}
             />

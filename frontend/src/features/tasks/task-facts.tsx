@@ -60,8 +60,8 @@ function warningsOf({ touched, refusedHosts, flaky }: TaskWork): string[] {
 }
 
 /** What the reader should look at more closely. */
-export function TaskWarnings({ task: { work } }: { task: Task }) {
-  return (work ? warningsOf(work) : []).map((warning) => (
+export function TaskWarnings({ task: { work, leftBehind } }: { task: Task }) {
+  return [...(work ? warningsOf(work) : []), ...(leftBehind ? [said(leftBehind)] : [])].map((warning) => (
     <span key={warning} className="line-clamp-3 text-xs whitespace-normal text-warn wrap-anywhere">
       {warning}
     </span>

@@ -39,6 +39,11 @@ export function TaskSummary({ task }: { task: TaskDetail }) {
       <Trouble task={task} />
       <WorkFacts task={task} />
       <TaskWarnings task={task} />
+      {task.work?.checkProducts[0] && (
+        <p className="text-xs text-muted wrap-anywhere">
+          {t("task.checkProducts", { paths: task.work.checkProducts.join(", ") })}
+        </p>
+      )}
       <details open={!task.sessionId} className="text-sm">
         <summary className="min-h-6 text-muted hover:text-ink">{t("task.prompt")}</summary>
         <p className="whitespace-pre-wrap wrap-anywhere">{task.prompt}</p>

@@ -26,7 +26,7 @@ import { t } from "../../shared/lib/preferences.ts";
 import { useStore } from "../../shared/lib/store.ts";
 import { Button, buttonClass } from "../../shared/ui/controls.tsx";
 import { ActionMenu, type MenuEntry } from "../../shared/ui/menu.tsx";
-import { toast } from "../../shared/ui/toasts.tsx";
+import { showFailure, toast } from "../../shared/ui/toasts.tsx";
 import { LandDialog } from "./land-dialog.tsx";
 import { PublishDialog, type PublishStep } from "./publish-dialog.tsx";
 import { useApply } from "./use-apply.tsx";
@@ -42,7 +42,8 @@ function useBackSteps({ id, changeState, actions }: SessionDetail): (MenuEntry |
   });
   const restore = () => call("DELETE /api/sessions/{id}/discard", { id });
   async function discard(): Promise<void> {
-    await call("POST /api/sessions/{id}/discard", { id });
+    const { teardownFailure } = await call("POST /api/sessions/{id}/discard", { id });
+    if (teardownFailure) showFailure(teardownFailure);
     toast(t("note.change.discarded"), restore);
   }
   function undo(label: string, step: "apply" | "commit" | "drop" | "rewind", offer: Offer): MenuEntry | false {

@@ -5,6 +5,7 @@ import { errorOfLanding, landingsEnded, unfinishedLandings } from "../landings.t
 import type { TaskRecord } from "../lifecycle.ts";
 import { baseIsGone, followBase, restage } from "../staging/rebuilding.ts";
 import { survey } from "../staging/survey.ts";
+import { tidy } from "../tidying/releasing.ts";
 import { changesToLand } from "./changes.ts";
 
 const MAX_LANDED_AT_ONCE = 1000;
@@ -93,6 +94,7 @@ export function acceptTasks(context: BacklogContext, typed: readonly string[], a
     const ids = new Set(chosen(context, typed).map(({ id }) => id));
     await landOnBase(context, ids, asker);
     await followBase(context, asker);
+    await tidy(context);
     return [...ids].map(store.get);
   });
 }

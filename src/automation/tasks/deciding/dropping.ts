@@ -4,6 +4,7 @@ import { blockedBy } from "../graph.ts";
 import type { TaskRecord } from "../lifecycle.ts";
 import { restage } from "../staging/rebuilding.ts";
 import { survey } from "../staging/survey.ts";
+import { tidy } from "../tidying/releasing.ts";
 import { putBack } from "../working/stopping.ts";
 
 /** Gives the task, and those that come after it. */
@@ -26,6 +27,7 @@ export function dropTask(context: BacklogContext, typed: string, asker: Asker): 
       // A task that is still on the branch is not dropped, whatever went wrong.
       store.signal(id, { type: "keep" });
     }
+    await tidy(context);
     if (store.get(id).state.is === "dropped") return [id, ...followers].map(store.get);
     throw refusal(`${id} has reached ${base} meanwhile.`, "Take it back with `git revert`.");
   });

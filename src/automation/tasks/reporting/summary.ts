@@ -4,6 +4,8 @@ import type { AutomationDeps } from "../../models.ts";
 import type { TaskRecord } from "../lifecycle.ts";
 import { BLOCKING_FAULTS } from "../models.ts";
 
+const MAX_PRODUCTS = 20;
+
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 export function costOf(runs: readonly Run[]): Pick<TaskWork, "costUsd" | "costUnknown"> {
@@ -30,6 +32,7 @@ export function summarize(deps: AutomationDeps, { sessionId, work }: TaskRecord)
   const landings = deps.landings.list({ sessionId: session.id });
   const checks = landings[0]?.checks.length ? landings[0].checks : (turns.at(-1)?.checks ?? []);
   const refused = turns.flatMap(({ denied }) => denied.filter(({ kind }) => kind === "network"));
+  const products = deps.projects.setUps.checkProducts(session).unignored;
   return {
     ...costOf(runs),
     size: session.changes,
@@ -38,6 +41,7 @@ export function summarize(deps: AutomationDeps, { sessionId, work }: TaskRecord)
     repairs: deps.execution.runs.fixesIn(turns) + sum(landings.map(({ repairs }) => repairs)),
     refusedHosts: [...new Set(refused.map(({ target }) => target))],
     touched: work?.touched ?? [],
+    checkProducts: [...new Set([...(work?.checkProducts ?? []), ...products])].slice(0, MAX_PRODUCTS),
     durationMs: sum(turns.map(durationOf)),
   };
 }

@@ -63,7 +63,17 @@ export function listTasks(context: BacklogContext): Task[] {
   const blocked = blockedBy(tasks, causes);
   return tasks.map((task): Task => {
     const { id, title, after, sessionId, commit, tests, work, createdAt } = task;
-    const shown = { id, title, after, sessionId, commit, tests, work, createdAt };
+    const shown = {
+      id,
+      title,
+      after,
+      sessionId,
+      commit,
+      tests,
+      work,
+      createdAt,
+      leftBehind: task.release?.leftBehind ?? null,
+    };
     const cause = task.state.is === "todo" ? blocked.get(id) : undefined;
     if (!cause) return { ...shown, ...standingOf(context, task, inbox), blockedBy: null };
     return { ...shown, status: "blocked", waitsFor: null, error: blockedError(store.get(cause)), blockedBy: cause };

@@ -12,7 +12,7 @@ import { historiesOf } from "./places.ts";
 
 const MARKS = "refs/gigaloom/tasks";
 
-const folderOf = ({ key }: TaskRecord): string => `${MARKS}/${sha256(key).slice(0, 16)}`;
+export const marksFolderOf = ({ key }: TaskRecord): string => `${MARKS}/${sha256(key).slice(0, 16)}`;
 
 /** By task, the commits that its refs name and that none of its landings made. */
 function unknownCommits(context: BacklogContext, marks: Map<string, string[]>) {
@@ -25,7 +25,7 @@ function unknownCommits(context: BacklogContext, marks: Map<string, string[]>) {
     const known = new Map(
       [...versions, ...latest].flatMap((id) => (histories.get(id) ?? []).map(({ commit }) => [commit, id])),
     );
-    const commits = marks.get(folderOf(task)) ?? [];
+    const commits = marks.get(marksFolderOf(task)) ?? [];
     return commits.every((commit) => known.has(commit)) ? [] : { task, commits, known };
   });
 }
@@ -80,9 +80,25 @@ export async function markCommits(context: BacklogContext, claims: { task: TaskR
   const fresh = new Map<string, string>();
   for (const { task, landings } of claims) {
     for (const { commit, unneeded } of landings) {
-      if (commit && !unneeded && !marked.has(commit)) fresh.set(commit, folderOf(task));
+      if (commit && !unneeded && !marked.has(commit)) fresh.set(commit, marksFolderOf(task));
     }
   }
   await context.deps.projects.targets.history(context.store.project).mark(fresh);
   for (const commit of fresh.keys()) marked.add(commit);
+}
+
+/** Leaves a task the ref of its commit on the base branch, if it has one. `keep` first gives the others another home. */
+export async function unmarkCommits<T>(
+  context: BacklogContext,
+  task: TaskRecord,
+  keep: (commits: string[]) => Promise<T>,
+) {
+  const history = context.deps.projects.targets.history(context.store.project);
+  const marked = await readMarks(context);
+  const folder = marksFolderOf(task);
+  const commits = ((await history.marksUnder(folder)).get(folder) ?? []).filter((commit) => commit !== task.commit);
+  const result = await keep(commits);
+  await history.removeRefs(commits.map((commit) => `${folder}/${commit}`));
+  for (const commit of commits) marked.delete(commit);
+  return result;
 }

@@ -12,6 +12,7 @@ import { listTasks } from "../reporting/views.ts";
 import { settingsFor } from "../settings.ts";
 import { followBase } from "../staging/rebuilding.ts";
 import { survey } from "../staging/survey.ts";
+import { tidy } from "../tidying/releasing.ts";
 import { keepAwake } from "./awake.ts";
 import { tasksToStart } from "./choosing.ts";
 import { rehearseBacklog } from "./rehearsal.ts";
@@ -158,7 +159,7 @@ async function begin(start: Start): Promise<void> {
   const standsOn = last.onto === onto ? last.standsOn : null;
   const lastStartId = spec.only ? last.lastStartId : flow.record.id;
   store.saveBacklog({ ...last, onto, base, standsOn, settings, lastStartId });
-  await deps.landings.ensureBranch(store.project, onto, await tipOf(context, base));
+  await context.inTurn(async () => deps.landings.ensureBranch(store.project, onto, await tipOf(context, base)));
   await survey(context);
 
   const ours = store.all().filter((task) => isInScope(context, task));
@@ -251,6 +252,9 @@ async function run(context: BacklogContext, flow: Flow): Promise<void> {
   try {
     await begin(start);
     await workThrough(start, nextWake);
+    claim.isEnding = true;
+    await start.rehearsed;
+    await context.inTurn(() => tidy(context));
     requireAllDone(start);
   } finally {
     claim.isEnding = true;

@@ -4,7 +4,9 @@ import { MAX_TASKS, type TaskDraft } from "../../../contracts/tasks.ts";
 import { timestamp } from "../../../core/clock.ts";
 import type { Environment } from "../../../core/environment.ts";
 import { GigaError, refusal } from "../../../core/errors.ts";
+import { listed, say } from "../../../core/messages/say.ts";
 import { createRedactor, secretsIn } from "../../../core/redaction.ts";
+import { sha256 } from "../../../core/security.ts";
 import { listOf } from "../../../core/text.ts";
 import { titleFromPrompt, wholeTitleFrom } from "../../../sessions/api.ts";
 import type { BacklogContext } from "../context.ts";
@@ -153,19 +155,37 @@ function createRecognizer(tasks: readonly TaskRecord[]): (draft: Found) => TaskR
     id ? byId.get(id.normalize("NFC")) : (bySource.get(source) ?? byPrompt.get(prompt));
 }
 
+/** A task that `giga clean` has removed was accepted or dropped, so it is not done again, and nothing waits for it. */
+function withoutForgotten({ store }: BacklogContext, found: readonly Found[], recognize: (draft: Found) => unknown) {
+  const names = new Map(store.backlog().forgotten.map(({ id, source, digest }) => [`${digest} ${source}`, id]));
+  const nameOf = ({ prompt, source }: Found) => names.get(`${sha256(prompt)} ${source}`);
+  const old = new Set(found.filter((draft) => nameOf(draft) && !recognize(draft)));
+  const gone = new Set([...names.values()].filter((id) => !store.find(id)));
+  for (const draft of found) if (draft.id && !old.has(draft)) gone.delete(draft.id);
+  const drafts = found
+    .filter((draft) => !old.has(draft))
+    .map((draft) => ({ ...draft, after: draft.after?.filter((id) => !gone.has(id)) }));
+  const oldNames = [...old].flatMap((draft) => nameOf(draft) ?? []);
+  return {
+    drafts,
+    leftOut: old.size > 0 ? [say("tidying.forgotten", { tasks: listed(oldNames, 5) }).message] : [],
+  };
+}
+
 export function importTasks(
   context: BacklogContext,
-  drafts: readonly Found[],
+  found: readonly Found[],
   env: Environment,
   file?: string,
 ): Additions {
   const tasks = context.store.all();
   const recognize = createRecognizer(tasks);
+  const { drafts, leftOut } = withoutForgotten(context, found, recognize);
   const fresh = drafts.filter((draft) => !recognize(draft));
   const name = createNamer(tasks, fresh);
   const added = fresh.map((draft) => newTask(describe(context, name(draft), draft, draft.source)));
 
-  const result: Additions = { added, known: [], updated: [], leftOut: [] };
+  const result: Additions = { added, known: [], updated: [], leftOut };
   const updates: Edited[] = [];
   for (const draft of drafts) {
     const task = recognize(draft);

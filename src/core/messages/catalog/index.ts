@@ -15,6 +15,7 @@ import { RUNTIME } from "./runtime.ts";
 import { SANDBOX } from "./sandbox.ts";
 import { SESSIONS } from "./sessions.ts";
 import { SYSTEM } from "./system.ts";
+import { TIDYING } from "./tidying.ts";
 import { WORKERS } from "./workers.ts";
 
 export const CATALOG = {
@@ -36,4 +37,5 @@ export const CATALOG = {
   ...SESSIONS,
   ...SYSTEM,
   ...WORKERS,
+  ...TIDYING,
 };

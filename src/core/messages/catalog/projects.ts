@@ -65,6 +65,7 @@ export const PROJECTS = {
   "projects.needsTrust": [
     `{kind, select,
       setup {set-up command}
+      teardown {teardown command}
       preview {preview command}
       check {check}
       permissions {permissions}
@@ -76,6 +77,7 @@ export const PROJECTS = {
     }`,
     `{kind, select,
       setup {команда подготовки}
+      teardown {команда завершения}
       preview {команда превью}
       check {проверка}
       permissions {разрешения}

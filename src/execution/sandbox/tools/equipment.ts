@@ -37,9 +37,13 @@ interface Site {
   manifests: readonly string[];
 }
 
+export const DOWNLOAD_FOLDERS = ["packages", "queue-packages"] as const;
+
+export const downloadsNameOf = (project: string): string => sha256(project).slice(0, 16);
+
 /** The landing queue has downloads of its own, so that nothing that an agent leaves can make its checks pass. */
 function downloadsOf(data: DataFolder, { project, purpose }: Session): string {
-  return join(data.cache, purpose === "queue" ? "queue-packages" : "packages", sha256(project).slice(0, 16));
+  return join(data.cache, DOWNLOAD_FOLDERS[purpose === "queue" ? 1 : 0], downloadsNameOf(project));
 }
 
 function installedPrograms({ session, env, home, real }: Site, settings: ReadonlyMap<string, string>): View {
