@@ -13,7 +13,9 @@ const installed = (name) => join(root, "node_modules", name);
 function embeddedIn(file) {
   if (!existsSync(`${file}.map`)) return [];
   const { sources = [] } = JSON.parse(readFileSync(`${file}.map`, "utf8"));
-  return sources.flatMap((source) => LAST_PACKAGE.exec(source)?.[2] ?? []).map(installed);
+  const names = sources.flatMap((source) => LAST_PACKAGE.exec(source)?.[2] ?? []);
+  // FormatJS generates these as it builds. They are part of its packages, under their licence.
+  return names.filter((name) => !name.startsWith("@formatjs_generated/")).map(installed);
 }
 
 /** A style sheet's imports are inlined before the bundler sees them. */

@@ -20,7 +20,7 @@ export interface AutomationDeps {
   sessions: Sessions;
   runtime: Runtime;
   projects: Projects;
-  execution: Pick<Execution, "runs" | "commands" | "controls" | "sessions" | "readiness" | "processes">;
+  execution: Pick<Execution, "runs" | "commands" | "controls" | "sessions" | "readiness" | "processes" | "guard">;
   environments: Environments;
   /** Has an automation go on with this environment if the service dies. Gives the way to call that off. */
   postStandby(automationId: string, env: Environment): () => void;

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { CleanUpOptions } from "../contracts/clean-up.ts";
 import type { Decision } from "../contracts/permissions.ts";
+import { withoutTwins } from "../contracts/twins.ts";
 import { type Environment, portableEnvironment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import type { Resolved } from "../execution/api.ts";
@@ -120,7 +121,10 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
   });
 
   const attention = (): AttentionItem[] =>
-    withoutTaskEndings(listAttention(deps, deps.runtime.inbox.list(), engine.list({ limit: 100 })), backlogs);
+    withoutTaskEndings(
+      listAttention(deps, withoutTwins(deps.runtime.inbox.list()), engine.list({ limit: 100 })),
+      backlogs,
+    );
 
   const ended = (typed: string, kind: AutomationKind): Automation =>
     requireKind(engine.get(typed), kind, { ended: true });

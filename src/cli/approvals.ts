@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { InboxItem } from "../contracts/permissions.ts";
+import { withoutTwins } from "../contracts/twins.ts";
 import { GigaError } from "../core/errors.ts";
 import { isDisconnect } from "./connection.ts";
 import type { Cli } from "./context.ts";
@@ -65,7 +66,9 @@ export async function answerRequests(
   const seen = new Set<string>();
   while (!signal.aborted) {
     const { items } = await cli.call("GET /api/inbox").catch(() => ({ items: [] }));
-    const fresh = items.filter((item) => !seen.has(item.id) && item.createdAt >= createdAt && item.kind !== "plan");
+    const fresh = withoutTwins(items).filter(
+      (item) => !seen.has(item.id) && item.createdAt >= createdAt && item.kind !== "plan",
+    );
     for (const item of fresh) {
       seen.add(item.id);
       const session = await cli.call("GET /api/sessions/{id}", { id: item.sessionId });

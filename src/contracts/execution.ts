@@ -47,6 +47,13 @@ export const RunSettings = z.object({
   checks: z.array(ShellCommand).max(50),
   fixAttempts: z.int().min(0).max(20),
   timeoutSeconds: z.number().positive().max(604_800).nullable(),
+  turnSeconds: z
+    .number()
+    .positive()
+    .max(604_800)
+    .optional()
+    .describe("How long the agent may work at one go. Waiting for a person does not count"),
+  checkSeconds: z.number().positive().max(604_800).optional().describe("The same for each check, or a command"),
   noInput: z.boolean(),
   provider: SettingName.nullish().describe("Run on this provider, through the gateway"),
   account: SettingName.nullish().describe("One of the agent's named logins"),
@@ -152,6 +159,7 @@ export const CommandRequest = z.strictObject({
     checks: true,
     permissions: true,
     timeoutSeconds: true,
+    checkSeconds: true,
     noInput: true,
     on: true,
     untrusted: true,
@@ -179,6 +187,7 @@ export const CheckResult = z.object({
   exitCode: z.int(),
   durationMs: z.number(),
   tree: z.string().optional().describe("The git tree that it ran on"),
+  isOutputCut: z.literal(true).optional().describe("Only the start and the end of its output are kept"),
 });
 export type CheckResult = z.infer<typeof CheckResult>;
 
@@ -189,7 +198,9 @@ export const Usage = z.object({
   costUsd: z
     .number()
     .nullable()
-    .describe("From the provider's prices, else as the agent reports it; null when unknown"),
+    .describe(
+      "From the provider's prices, else as the agent reports it, else from its model's price; null when unknown",
+    ),
   contextTokens: z.number().nullable(),
   contextWindow: z.number().nullable(),
 });

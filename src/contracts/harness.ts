@@ -135,6 +135,8 @@ export interface Harness {
     launch: Pick<Launch, "env" | "scratch" | "writableScratch">,
   ): { args: string[]; env: Environment };
   needsProvider?: boolean;
+  /** It says what its turns cost, whatever the model. */
+  reportsCost?: boolean;
   /** How it keeps a login in a folder of our choice, and its own commands for signing in and out. */
   accounts?: {
     environment(folder: string): Environment;

@@ -67,7 +67,7 @@ export const LandingOptions = z.object({
     .describe("By default the project's and the sessions' own. An empty list lands without a check"),
   fixAttempts: RunSettings.shape.fixAttempts.optional(),
   batch: z.int().min(1).max(MAX_BATCH).optional().describe("How many changes may be checked together"),
-  timeoutSeconds: z.number().positive().max(86_400).optional().describe("For one round of checks; by default an hour"),
+  timeoutSeconds: z.number().positive().max(86_400).optional().describe("For each check; by default an hour"),
   push: z.boolean().optional(),
   allowSecrets: z.boolean().optional(),
   confirmed: z.boolean().optional().describe("Go on although there is no check, or some files were not shown"),

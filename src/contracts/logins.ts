@@ -27,8 +27,8 @@ export interface LoginSupport {
   /** Where the agent saves it. Runs with the same file share their renewals. */
   file(env: Environment): string;
   read(outside: Outside): Promise<SavedLogin | undefined>;
-  /** Replaces the saved login with a newer one. */
-  renew(outside: Outside, stale: SavedLogin): Promise<void>;
+  /** Replaces the saved login with a newer one. It is `refused` when only a new sign-in can help. */
+  renew(outside: Outside, stale: SavedLogin): Promise<"refused" | undefined>;
   /** The agent asks for a token when it needs one. Any other must reread its file as it works. */
   asks?: boolean;
 }

@@ -21,6 +21,10 @@ export const Action = z.object({
   detail: z.string().optional().describe("The agent's reason, or the tool's arguments"),
   detailMessage: Message.optional().describe("Set when the reason is GigaLoom's own"),
   leavesSandbox: z.boolean().optional(),
+  sharedIn: z
+    .string()
+    .optional()
+    .describe("A project. One answer serves all of its requests for this target that name it"),
 });
 export type Action = z.infer<typeof Action>;
 

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { complaint } from "../core/problems.ts";
 import { RunSettings, SettingName, ShellCommand } from "./execution.ts";
 import { Profile, Rule } from "./permissions.ts";
+import { Price } from "./providers.ts";
 import { SecretReference } from "./secrets.ts";
 import { AbsolutePath, WebAddress } from "./serialization.ts";
 
@@ -10,6 +11,26 @@ const SandboxConfig = z.strictObject({
     .array(z.string().regex(/^[A-Za-z_]\w*$/, complaint("complaint.variableWithoutValue")))
     .default([])
     .describe("Variables that are passed into the sandbox, besides those that are known to be harmless"),
+});
+
+const Seconds = z.number().positive().max(604_800);
+
+const TimeLimits = z.strictObject({
+  turn_seconds: Seconds.optional().describe("How long a task's agent may work at one go. The default is 2 hours"),
+  check_seconds: Seconds.optional().describe(
+    "How long a check of a task or a landing may take. The default is ten times the rehearsal, and at least 10 minutes",
+  ),
+  setup_seconds: Seconds.optional().describe("How long set-up may take. The default is an hour"),
+});
+
+const MachineLimits = TimeLimits.extend({
+  memory_mb: z
+    .number()
+    .min(16)
+    .optional()
+    .describe("Real memory for one session's processes. The default is half of the machine's"),
+  free_disk_mb: z.number().min(0).default(1024).describe("Kept free on the data folder's disk"),
+  output_mb: z.number().min(0.1).max(100).default(4).describe("Kept of the start of an output, and again of its end"),
 });
 
 const runDefaults = {
@@ -101,10 +122,11 @@ export const ProjectConfig = z.strictObject({
     .max(200)
     .default(TEST_FILES)
     .describe("Which files are tests, for `giga check --prove`"),
+  limits: TimeLimits.prefault({}),
 });
 export type ProjectConfig = z.infer<typeof ProjectConfig>;
 
-const seconds = (fallback: number): z.ZodDefault<z.ZodNumber> => z.number().positive().max(604_800).default(fallback);
+const seconds = (fallback: number): z.ZodDefault<z.ZodNumber> => Seconds.default(fallback);
 
 const ServiceConfig = z.strictObject({
   port: z.int().min(0).max(65_535).default(8091).describe("A free port is used when this one is taken"),
@@ -161,6 +183,8 @@ export const UserConfig = z.strictObject({
   webhook: WebAddress.optional().describe("Is sent a POST for each thing that needs you"),
   traces: WebAddress.optional().describe("An OTLP/HTTP endpoint that is sent each run's timings"),
   editor: ShellCommand.optional().describe("The command that opens a file or folder"),
+  prices: z.record(z.string(), Price).default({}).describe("By model, for agents that report tokens and no cost"),
+  limits: MachineLimits.prefault({}),
   service: ServiceConfig.prefault({}),
   cluster: ClusterConfig.prefault({}),
   team: TeamConfig.prefault({}),

@@ -63,6 +63,8 @@ export function describeWait(id: string, wait: TaskWait): { what: string; remedy
       return { what: `It asks: ${wait.about}`, remedy: `\`giga answer ${wait.itemId} "…"\`` };
     case "limit":
       return { what: `It waits at a usage limit, and goes on by itself at ${localTime(wait.resumesAt)}.` };
+    case "outage":
+      return { what: `Its provider is down. It tries again by itself at ${localTime(wait.resumesAt)}.` };
   }
 }
 
@@ -167,19 +169,24 @@ function describeProducts(report: TaskReport): string {
     : "";
 }
 
+/** Said in the evening. By the morning, the tasks whose cost is unknown are named instead. */
+export function costCaveatOf({ lastStart }: TaskReport): string {
+  if (!lastStart || lastStart.finishedAt || lastStart.unpriced.length === 0) return "";
+  return `--max-cost cannot count ${listOf(lastStart.unpriced, 3)} unless it reports a cost itself, because no price is known. Name a model, and put its price under [prices] in config.toml.`;
+}
+
 export function summaryOf(report: TaskReport): string[] {
   const { counts } = report;
   const total = SUMMARY_ORDER.reduce((sum, status) => sum + counts[status], 0);
   const parts = SUMMARY_ORDER.filter((status) => counts[status] > 0).map((status) => `${counts[status]} ${status}`);
   if (total === 0) return ['No tasks yet. Add one with `giga task add "…"`.'];
-  return [`${countOf(total, "task")}: ${parts.join(", ")}.`, describeStart(report), describeProducts(report)].filter(
-    Boolean,
-  );
+  const remarks = [describeStart(report), costCaveatOf(report), describeProducts(report)].filter(Boolean);
+  return [`${countOf(total, "task")}: ${parts.join(", ")}.`, ...remarks];
 }
 
 /** What needs the reader, then what was done, then what failed. Empty sections are left out. */
 export function sectionsOf(report: TaskReport): Section[] {
-  const { needsYou, staged, accepted, failed, onto, base, problem, rehearsalProblems } = report;
+  const { needsYou, paused, staged, accepted, failed, onto, base, problem, rehearsalProblems } = report;
   const ofBranch = [
     ...(problem ? [errorEntry(onto, problem)] : []),
     ...rehearsalProblems.map((one) => errorEntry(base ?? "", one)),
@@ -190,6 +197,7 @@ export function sectionsOf(report: TaskReport): Section[] {
     { ...workSection(`Staged on ${onto}`, staged), footer },
     workSection(`Landed on ${base}`, accepted),
     { heading: "Failed", columns: ["Status", "Why"], entries: failed.map((task) => failureEntry(task, onto)) },
+    { heading: "Going on by themselves", columns: ["What"], entries: needEntries(paused) },
   ];
   return sections.filter(({ entries }) => entries.length > 0);
 }

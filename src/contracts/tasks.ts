@@ -69,7 +69,7 @@ export const TaskWait = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("proposal"), sessionId: z.string().nullable().describe("Whose agent proposed it") }),
   z.object({ kind: z.literal("approval"), itemId: z.string(), about: z.string() }),
   z.object({ kind: z.literal("question"), itemId: z.string(), about: z.string() }),
-  z.object({ kind: z.literal("limit"), resumesAt: z.string() }),
+  z.object({ kind: z.enum(["limit", "outage"]), resumesAt: z.string() }),
 ]);
 export type TaskWait = z.infer<typeof TaskWait>;
 
@@ -113,11 +113,13 @@ export const TaskReport = z.object({
       finishedAt: z.string().nullable(),
       stoppedAt: z.enum(["max-cost", "until"]).nullable().describe("The limit after which nothing new started"),
       costUsd: z.number(),
+      unpriced: z.array(z.string()).describe("The agents whose cost was not known ahead, if it has a cost limit"),
       unknownCosts: z.array(z.string()).describe("The tasks whose cost is not in that sum, or not all of it"),
     })
     .nullable(),
   counts: z.record(TaskStatus, z.int()),
-  needsYou: z.array(Task).describe("Those that wait, and those that something other than a task blocks"),
+  needsYou: z.array(Task).describe("Those that ask something, and those that something other than a task blocks"),
+  paused: z.array(Task).describe("Those that wait out a usage limit or an outage, and go on by themselves"),
   staged: z.array(Task),
   accepted: z.array(Task).describe("Since the last start"),
   failed: z.array(Task).describe("Those that failed, and those that they block"),

@@ -43,12 +43,16 @@ const CODES = {
 
   agent_not_installed: [EXIT.agentFailed, 424],
   agent_failed: [EXIT.agentFailed, 502],
+  needs_answer: [EXIT.agentFailed, 422],
   agent_crashed: [EXIT.agentFailed, 502],
   agent_unresponsive: [EXIT.agentFailed, 504],
   rate_limited: [EXIT.agentFailed, 429],
+  provider_unavailable: [EXIT.agentFailed, 502],
 
   canceled: [EXIT.stopped, 409],
   timed_out: [EXIT.stopped, 409],
+  out_of_memory: [EXIT.stopped, 409],
+  disk_filled: [EXIT.stopped, 409],
   interrupted: [EXIT.stopped, 409],
 
   conflict: [EXIT.conflict, 409],

@@ -18,6 +18,7 @@ import type { InboxRequest, Pause, RunRef, Runtime } from "../runtime/api.ts";
 import type { Session, Sessions } from "../sessions/api.ts";
 import type { Environments } from "./admission/environments.ts";
 import type { Recorder } from "./invocation/persistence.ts";
+import type { Guard } from "./limits/models.ts";
 import type { Detours } from "./own-code/detours.ts";
 import type { Availability } from "./sandbox/availability.ts";
 import type { Arrival, WorkspaceProcesses } from "./sandbox/models.ts";
@@ -47,6 +48,7 @@ export interface ExecutionDeps {
 
 export interface RunDeps extends ExecutionDeps {
   spawn: Spawn;
+  guard: Guard;
   sandboxes: Sandboxes;
   spares: Spares;
   startAgent: AgentStarter;
@@ -118,7 +120,7 @@ export interface JobContext extends Ticket, RunRef, Configuration {
 /** An agent's turn in progress. */
 export interface RunContext extends JobContext {
   harness: Harness;
-  /** The provider's 429, while that is the last thing that the gateway has had from it. */
+  /** The provider's refusal, while that is the last thing that the gateway has had from it. */
   gatewayRefusal?: GigaError | undefined;
 }
 
@@ -131,6 +133,7 @@ export type Work = Pick<
   | "settings"
   | "env"
   | "variables"
+  | "userConfig"
   | "policy"
   | "rules"
   | "fromHub"

@@ -8,6 +8,8 @@ import { type Admission, createAdmission } from "./admission/admission.ts";
 import { createReadiness, type Readiness } from "./admission/readiness.ts";
 import { type Commands, createCommands } from "./commands/service.ts";
 import type { ExecutionDeps } from "./context.ts";
+import { createGuard } from "./limits/guard.ts";
+import type { Guard } from "./limits/models.ts";
 import { createPreviews, type Previews } from "./preview/service.ts";
 import { type HookOptions, isSandboxed, runHook } from "./processes/hooks.ts";
 import { type ProgramOptions, type ProgramResult, runProgram } from "./processes/programs.ts";
@@ -46,6 +48,7 @@ export interface Execution {
   sessions: SessionControl;
   delegation: Delegation;
   readiness: Readiness;
+  guard: Pick<Guard, "requireRoom">;
   processes: Processes;
   terminals: SessionAccess;
   remote: Remote;
@@ -62,6 +65,7 @@ export function createExecution(given: ExecutionDeps): Execution {
   const deps: RunnerDeps = {
     ...given,
     spawn,
+    guard: createGuard(given),
     sandboxes: createSandboxes(),
     spares: createSpares(given, (request) => admit.command(request)),
     startAgent: createAgentStarter({ spawn, scratch: given.folder.scratch, startSeconds: limits.start_seconds }),
@@ -108,6 +112,7 @@ export function createExecution(given: ExecutionDeps): Execution {
     sessions,
     delegation: createDelegation(deps, { admit: admit.turn, run: runs.get, steer: controls.steer }),
     readiness,
+    guard: deps.guard,
     processes: {
       spawn,
       adopt,

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Price } from "../contracts/providers.ts";
 import { SecretReference } from "../contracts/secrets.ts";
 import { complaint } from "../core/problems.ts";
 
@@ -13,10 +14,6 @@ const Address = z
     (url) => !/\/\/[^/]*@/.test(url),
     "must not hold a password, since it is stored: a proxy's goes in HTTPS_PROXY",
   );
-
-const Price = z
-  .strictObject({ input: z.number().min(0), output: z.number().min(0), cached: z.number().min(0).optional() })
-  .describe("US dollars for a million tokens");
 
 export const Provider = z.strictObject({
   id: Slug,
@@ -91,7 +88,7 @@ export const PRESETS: Record<string, Omit<Provider, "id" | "prices">> = {
 const CACHE_WRITE_RATE = 1.25;
 
 export function costOf(
-  { prices }: Provider,
+  { prices }: Pick<Provider, "prices">,
   model: string,
   { input, cached, written = 0, output }: { input: number; cached: number; written?: number; output: number },
 ): number | null {

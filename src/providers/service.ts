@@ -13,6 +13,7 @@ import { resolveSecret } from "../core/secrets.ts";
 import { newToken, sha256, tokensMatch } from "../core/security.ts";
 import { type Accounts, createAccounts } from "./accounts.ts";
 import type { ProxyDeps } from "./gateway/proxy.ts";
+import { pricerFor } from "./pricing.ts";
 import type { Provider } from "./profiles.ts";
 import { createProviderRegistry, type ProviderRegistry } from "./registry.ts";
 
@@ -147,6 +148,7 @@ export function createProviders({ folder, logger, serviceEnvironment }: Deps): P
     accountFolder: accounts.folderOf,
     models: (id, env) => askForModels(registry.get(id), env),
     check: (settings, env) => checkRoute(registry.get(settings.provider ?? ""), settings, env),
+    pricerFor: (model, id, own) => pricerFor(model, id ? registry.get(id) : undefined, own),
     grant(grant) {
       grants.set(sha256(grant.key), grant);
       return { route: { url, key: grant.key, model: grant.model }, close: () => void grants.delete(sha256(grant.key)) };

@@ -14,6 +14,7 @@ export interface RunState {
 export const Pause = z.object({
   until: z.number().nullable().describe("Wall time. Null while it waits for a caller's environment"),
   blindTries: z.int().describe("Limits in a row that named no reset time"),
+  isOutage: z.boolean().optional().describe("The provider is down, and not at a usage limit"),
   hasBegun: z.boolean().describe("An agent has been given the prompt"),
   fixes: z.int().describe("The fix attempts used"),
   result: RunResult.partial(),

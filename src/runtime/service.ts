@@ -93,7 +93,7 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
   const jobs = createJobs(database, outbox);
   const rules = createRules(database, clock);
   const audit = createAudit(database, clock);
-  const inbox = createInbox({ database, outbox, jobs, rules, audit, clock });
+  const inbox = createInbox({ database, outbox, jobs, rules, audit, clock, onWait: () => wake() });
   const sideEffects = createSideEffects({ database, outbox, logger });
   const dispatchers: Dispatcher[] = [];
   const wake = (): void => dispatchers.forEach((dispatcher) => void dispatcher.wake());
@@ -171,7 +171,7 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
       reconcile(jobs, (job, outcome) => finish(job, { ...salvaged?.get(job.runId), ...outcome }));
       pauses.restore();
       const leases = createLeases({ database, jobs, outbox, clock });
-      dispatchers.push(createWorkerPool({ leases, limit, execute, finish, logger }), ...(remote ? [remote] : []));
+      dispatchers.push(createWorkerPool({ leases, jobs, limit, execute, finish, logger }), ...(remote ? [remote] : []));
       wake();
     },
     async drain(graceMs = 0) {

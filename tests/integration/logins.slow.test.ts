@@ -186,7 +186,7 @@ test("a login is kept while the sign-in host is down", async ({ world }) => {
   const { signIn, isSaved } = await withExpiredLogin(world, agent);
   signIn.isDown = true;
   const failed = await world.giga.failing.run(agent, "hello", ...SANDBOX);
-  expect(failed.error.code).toBe("agent_signed_out");
+  expect(failed.error.code).toBe("provider_unavailable");
 
   signIn.isDown = false;
   await world.giga.run(agent, "hello", ...SANDBOX);

@@ -4,7 +4,7 @@
 //   @plan STEP | @question TEXT | @garbage | @fail STATUS | @crash | @hang
 //   @burst N (deltas, at once) | @clock N MS (deltas that hold the time) | @await FILE
 //   @later COMMAND (in each later turn whose prompt has no such line, such as a repair)
-//   @limit FILE [MESSAGE] (answers 429 while the file exists)
+//   @limit FILE [MESSAGE] (answers 429 while the file exists) | @down FILE (answers 503 while it exists)
 // Flags: --mute never answers, --stubborn ignores cancel and SIGTERM, --signed-out refuses to open a session.
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
@@ -127,6 +127,9 @@ const STEPS = {
   limit(rest) {
     const [file, ...words] = rest.split(" ");
     if (existsSync(file)) throw Object.assign(new Error(words.join(" ") || "Slow down."), { code: 429 });
+  },
+  down(file) {
+    if (existsSync(file)) STEPS.fail(503);
   },
   crash() {
     process.stderr.write("fatal: the agent fell over\n");

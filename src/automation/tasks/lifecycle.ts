@@ -94,6 +94,7 @@ export type TaskSignal =
   | { type: "changed" }
   | { type: "unchanged"; error: Problem }
   | { type: "session-lost" }
+  | { type: "unresolved"; feedback: string }
   | { type: "landed"; commit: string | null }
   | { type: "block" | "fail" | "not-accepted"; error: Problem }
   | { type: "measured"; work: TaskWork | null }
@@ -218,6 +219,8 @@ export function transition(task: TaskRecord, signal: TaskSignal): TaskRecord | u
       return endStep(task, { is: "failed", next: FIRST_TURN, error: signal.error });
     case "session-lost":
       return state.is === "landing" ? endStep(task, { is: "working", feedback: null }) : undefined;
+    case "unresolved":
+      return state.is === "landing" ? endStep(task, { is: "working", feedback: signal.feedback }) : undefined;
     case "landed": {
       if (state.is !== "landing") return undefined;
       const versions = [...task.versions, state.landingId];

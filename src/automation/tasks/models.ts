@@ -5,20 +5,6 @@ import { TaskSettings } from "../../contracts/tasks.ts";
 
 export const STAGING_BRANCH = "giga/next";
 
-/** Faults of the machine or the account. They block a task and do not fail it, so the next start tries it again. */
-export const BLOCKING_FAULTS: ReadonlySet<string> = new Set([
-  "agent_not_installed",
-  "agent_signed_out",
-  "provider_unauthorized",
-  "secret_unavailable",
-  "unknown_agent",
-  "unknown_provider",
-  "sandbox_unavailable",
-  "project_not_trusted",
-  "setup_failed",
-  "storage_failed",
-]);
-
 export const StartOptions = z.strictObject({
   onto: z.string().min(1).optional().describe(`The staging branch, by default ${STAGING_BRANCH}`),
   base: z.string().min(1).optional().describe("The branch that it follows, by default the one that is checked out"),
@@ -30,7 +16,10 @@ export const StartOptions = z.strictObject({
 export type StartOptions = z.infer<typeof StartOptions>;
 
 /** The frozen spec of one start of a backlog. With `only`, it does just that task. */
-export const BacklogSpec = StartOptions.extend({ only: z.string().optional() });
+export const BacklogSpec = StartOptions.extend({
+  only: z.string().optional(),
+  unpriced: z.array(z.string()).optional(),
+});
 export type BacklogSpec = z.infer<typeof BacklogSpec>;
 
 /** What is stored about a project's backlog as a whole. */

@@ -1,4 +1,6 @@
+import { timeLimitsOf } from "../../contracts/limits.ts";
 import type { TaskSettings } from "../../contracts/tasks.ts";
+import type { BacklogContext } from "./context.ts";
 
 const DEFAULTS: TaskSettings = { permissions: "sandbox", fixAttempts: 2, onLimit: "wait" };
 
@@ -18,3 +20,16 @@ export const settingsFor = (own: TaskSettings, shared: TaskSettings = {}): TaskS
   ...DEFAULTS,
   ...overlay(shared, own),
 });
+
+/** `--timeout` is the limit of a turn, and no check may take longer either. */
+export function limitsFor({ deps, store }: BacklogContext, { timeoutSeconds, checks }: TaskSettings) {
+  const { config } = deps.projects.trust.policyOf(store.project);
+  const { rehearsal } = store.backlog();
+  // The time of one check says nothing about another.
+  const isTimed = (checks ?? config.checks).every((check) => rehearsal?.steps.some(({ command }) => command === check));
+  const { turnSeconds, checkSeconds } = timeLimitsOf(deps.userConfig(), config, isTimed ? rehearsal : null);
+  return {
+    turnSeconds: timeoutSeconds ?? turnSeconds,
+    checkSeconds: Math.min(timeoutSeconds ?? Infinity, checkSeconds),
+  };
+}

@@ -59,7 +59,8 @@ function runIn(context: StepContext, step: Step, key: string, sessionId: string)
 
 function resultOf({ flow }: StepContext, step: Step, run: Run): StepResult {
   const printed = step.run ? flow.deps.execution.commands.outputOf(run, MAX_OUTPUT_LENGTH)[0]?.output : undefined;
-  const isCut = (printed ?? run.text).length >= MAX_OUTPUT_LENGTH - 1;
+  const isLong = (printed ?? run.text).length >= MAX_OUTPUT_LENGTH - 1;
+  const isCut = isLong || (printed !== undefined && run.checks[0]?.isOutputCut === true);
   return { error: run.error?.message ?? null, output: printed?.trimEnd() ?? run.text, isCut, branches: [] };
 }
 

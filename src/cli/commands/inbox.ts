@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { GrantScope, InboxItem } from "../../contracts/permissions.ts";
+import { withoutTwins } from "../../contracts/twins.ts";
 import { GigaError } from "../../core/errors.ts";
 import type { Cli } from "../context.ts";
 import { clearAttention, showAttention } from "../following/attention.ts";
@@ -38,7 +39,8 @@ export const defineInbox: Define = (command, cli) => {
     async (flags: { all?: boolean; clear?: boolean }) => {
       if (flags.clear) return clearAttention(cli);
       if (flags.all) return showAttention(cli);
-      const page = await cli.call("GET /api/inbox");
+      const inbox = await cli.call("GET /api/inbox");
+      const page = { ...inbox, items: withoutTwins(inbox.items) };
       const askers = cli.out.json ? [] : await Promise.all(page.items.map((item) => askerOf(cli, item)));
       cli.out.result(page, ({ items }, paint) =>
         items

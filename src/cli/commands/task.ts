@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { costCaveatOf } from "../../contracts/task-report.ts";
 import { EXIT, GigaError } from "../../core/errors.ts";
 import type { RouteInput } from "../../ui/api.ts";
 import { DETACH } from "../automation.ts";
@@ -39,6 +40,11 @@ async function rehearse({ out, call }: Cli, body: RouteInput<"POST /api/backlog/
     process.exitCode = EXIT.checkFailed;
 }
 
+async function warnOfUnpriced(cli: Cli): Promise<void> {
+  const caveat = costCaveatOf(await cli.call("GET /api/backlog/report", { query: { cwd: cli.cwd } }));
+  if (caveat) cli.out.note(`${cli.out.stderr.paint.yellow("note:")} ${oneLine(caveat)}`);
+}
+
 function defineStart(group: Command, cli: Cli): void {
   const command = group
     .command("start")
@@ -57,6 +63,7 @@ function defineStart(group: Command, cli: Cli): void {
     if (flags.dryRun) return rehearse(cli, body);
     const started = await cli.call("POST /api/backlog/start", { body });
     await warnOfNoChecks(cli, flags);
+    if (maxCost) await warnOfUnpriced(cli);
     if (!flags.detach) return followBacklog(cli, started);
     const page = await cli.call("GET /api/tasks", { query: { cwd: cli.cwd } });
     cli.out.result({ ...page, id: started.id }, () => "The backlog is running. `giga task report` says how it stands.");
@@ -105,10 +112,13 @@ export const defineTask: Define = (group, cli) => {
   group
     .command("list")
     .description("List the backlog")
-    .action(async () =>
-      cli.out.list(await cli.call("GET /api/tasks", { query: { cwd: cli.cwd } }), {
+    .option("--status <names>", "only tasks with one of these statuses, such as failed,blocked")
+    .action(async ({ status }: { status?: string }) =>
+      cli.out.list(await cli.call("GET /api/tasks", { query: { cwd: cli.cwd, status } }), {
         row: taskRow,
-        empty: 'No tasks yet. Add one with `giga task add "…"`, or a list with `giga task import FILE`.',
+        empty: status
+          ? "No task has that status."
+          : 'No tasks yet. Add one with `giga task add "…"`, or a list with `giga task import FILE`.',
       }),
     );
   group

@@ -29,7 +29,7 @@ function showLimits(limits: Report["limits"], paint: Paint): string {
       `${window.usedPercent}%`,
       window.resetsAt ? upcoming(window.resetsAt) : "",
     ]),
-    ...(pausedUntil ? [[oneLine(name), paint.yellow("at its limit"), "", upcoming(pausedUntil)]] : []),
+    ...(pausedUntil ? [[oneLine(name), paint.yellow("at its limit, or down"), "", upcoming(pausedUntil)]] : []),
   ]);
   return rows.length > 0 ? `\n\n${table([["ACCOUNT", "WINDOW", "USED", "RESETS"].map(paint.dim), ...rows])}` : "";
 }

@@ -22,17 +22,21 @@ function isInProject(folder: string): boolean {
 
 async function readOverview(cli: Cli): Promise<Overview> {
   const { cwd } = cli;
-  const [project, runs, attention, sessions, landings, backlog] = await Promise.all([
+  const [project, runs, attention, sessions, landings, backlog, dropped] = await Promise.all([
     cli.call("GET /api/project", { query: { cwd } }),
     cli.call("GET /api/runs", { query: { cwd, active: "true", limit: 1000 } }),
     cli.call("GET /api/attention"),
     cli.call("GET /api/sessions", { query: { cwd, limit: RECENT_SESSIONS } }),
     cli.call("GET /api/landings", { query: { cwd, active: "true" } }),
     cli.call("GET /api/backlog/report", { query: { cwd } }),
+    cli.call("GET /api/tasks", { query: { cwd, status: "dropped" } }),
   ]);
-  const items = attention.items.filter((item) => item.project === project.root);
+  const unwanted = new Set(dropped.items.map(({ sessionId }) => sessionId));
+  const items = attention.items.filter(
+    (item) => item.project === project.root && !unwanted.has(item.session?.id ?? ""),
+  );
   const busy = new Set([...runs.items, ...landings.items].map(({ sessionId }) => sessionId));
-  const idle = sessions.items.filter(({ id }) => !busy.has(id));
+  const idle = sessions.items.filter(({ id }) => !busy.has(id) && !unwanted.has(id));
   return {
     project: project.root,
     branch: project.branch,

@@ -107,7 +107,7 @@ export function showOutcome(run: Run, paint: Paint): string {
   const facts = [
     run.kind === "turn" ? run.agent : run.kind,
     startedAt && finishedAt && duration(Date.parse(finishedAt) - Date.parse(startedAt)),
-    run.resumesAt && `at a usage limit until ${upcoming(run.resumesAt)}`,
+    run.resumesAt && `at a usage limit or an outage until ${upcoming(run.resumesAt)}`,
     tokens > 0 && countOf(tokens, "token"),
     usage.costUsd && `$${usage.costUsd.toFixed(usage.costUsd < 0.01 ? 4 : 2)}`,
     run.id,

@@ -90,6 +90,8 @@ export function resolveSettings(request: RunRequest, agent: string, defaults: De
     model: request.model === undefined ? (sameProvider?.model ?? null) : request.model,
     effort: request.effort === undefined ? (sameAgent?.effort ?? null) : request.effort,
     timeoutSeconds: request.timeoutSeconds ?? null,
+    turnSeconds: request.turnSeconds,
+    checkSeconds: request.checkSeconds,
     noInput: request.noInput ?? false,
     memory: request.memory ?? last?.memory,
     mcp: request.mcp ? [...new Set(request.mcp)] : last?.mcp,
@@ -178,7 +180,7 @@ export function retryOfCommand(run: Run, env: RunRequest["env"]): CommandRequest
     throw new GigaError("invalid_input", say("runs.commandNotStored", { id }));
   }
   const { checks, permissions } = choicesOf(run);
-  const { timeoutSeconds, noInput } = settings;
+  const { timeoutSeconds, checkSeconds, noInput } = settings;
   const work = { program, setup, prove, checks: program ? undefined : checks };
-  return { ...work, sessionId, permissions, timeoutSeconds, noInput, env };
+  return { ...work, sessionId, permissions, timeoutSeconds, checkSeconds, noInput, env };
 }

@@ -42,6 +42,7 @@ export async function planCommand(
     checks,
     permissions: values.permissions,
     timeoutSeconds: request.timeoutSeconds ?? null,
+    checkSeconds: request.checkSeconds,
     noInput: request.noInput ?? false,
     provider: inherited?.provider,
     on: request.on === undefined ? inherited?.on : request.on,

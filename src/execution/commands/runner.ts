@@ -22,6 +22,7 @@ async function runProgram(deps: RunDeps, job: JobContext, session: Session, prog
   recorder.event({ type: "run.phase", data: { phase: "command" } });
   recorder.fromAgent({ type: "tool.started", data: { id, kind: "command", target: commandLineOf(program) } });
   const { exitCode } = await runInWorkspace(deps, job, session, [...EXEC, ...program], {
+    label: job.prompt,
     onOutput(text, stream) {
       if (stream === "stderr") recorder.errorPiece(id, text);
       else recorder.piece("tool.output", id, text);

@@ -31,9 +31,10 @@ async function asCheck(
   const id = newId("call");
   const startedAt = clock.elapsed();
   recorder.event({ type: "check.started", data: { id, command, attempt } });
-  const ended = await perform((text) => recorder.piece("check.output", id, text)).finally(() =>
-    recorder.endStream("check.output", id),
-  );
+  let isOutputCut: true | undefined;
+  const ended = await perform((text) => recorder.piece("check.output", id, text)).finally(() => {
+    isOutputCut = recorder.endStream("check.output", id).isCut || undefined;
+  });
   const { exitCode, tail } = ended;
   const result = {
     command,
@@ -41,6 +42,7 @@ async function asCheck(
     exitCode,
     durationMs: Math.round(clock.elapsed() - startedAt),
     tree,
+    isOutputCut,
   };
   recorder.event({ type: "check.finished", data: { id, ...result } });
   const skipped = result.passed ? causeOfFailure(tail, exitCode) : undefined;

@@ -22,17 +22,34 @@ export interface Gatekeeper extends Pick<Turn, "approve" | "ask"> {
   isWaiting(): boolean;
 }
 
-/** Puts an agent's requests to the policy and, where that does not decide, to the user. */
-export function createGatekeeper({ runtime, tools }: RunDeps, run: Work, workspace: string): Gatekeeper {
-  const { recorder, settings } = run;
-  let waiting = 0;
-  const skillReads = (settings.givenSkills ?? []).flatMap(({ folder }): Rule[] =>
+type Asker = Pick<Work, "project" | "sessionId" | "settings" | "rules" | "fromHub">;
+
+/** Read for each request, so that a rule added or a grant revoked in mid-run holds at once. */
+function stored({ runtime }: RunDeps, run: Asker, origin: StoredRule["origin"]): StoredRule[] {
+  return (run.fromHub?.stored ?? runtime.rules.applyingTo(run)).filter((rule) => rule.origin === origin);
+}
+
+/** Gives nothing when the user must decide. */
+export function rulingOn(deps: RunDeps, run: Asker, workspace: string, action: Action): Decision | undefined {
+  const { mode, permissions, mcp = [], givenSkills = [] } = run.settings;
+  const skillReads = givenSkills.flatMap(({ folder }): Rule[] =>
     folder ? [{ effect: "allow", action: "read", pattern: folder }] : [],
   );
+  return decide(action, {
+    mode,
+    profile: permissions,
+    workspace,
+    rules: [...run.rules, ...stored(deps, run, "rule"), ...deps.tools.rulesOn(mcp, action), ...skillReads],
+    grants: stored(deps, run, "grant"),
+    guardedFiles: GUARDED_FILES,
+  });
+}
 
-  // Read for each request, so that a rule added or a grant revoked in mid-run holds at once.
-  const stored = (origin: StoredRule["origin"]): StoredRule[] =>
-    (run.fromHub?.stored ?? runtime.rules.applyingTo(run)).filter((rule) => rule.origin === origin);
+/** Puts an agent's requests to the policy and, where that does not decide, to the user. */
+export function createGatekeeper(deps: RunDeps, run: Work, workspace: string): Gatekeeper {
+  const { runtime } = deps;
+  const { recorder, settings } = run;
+  let waiting = 0;
 
   async function askUser(
     request: { kind: "approval"; action: Action } | ({ kind: "question" } & Question),
@@ -49,7 +66,7 @@ export function createGatekeeper({ runtime, tools }: RunDeps, run: Work, workspa
     isWaiting: () => waiting > 0,
     trustSandbox() {
       if (settings.permissions === "sandbox") return false;
-      const restricted = [...run.rules, ...stored("rule")].some((rule) => rule.effect !== "allow");
+      const restricted = [...run.rules, ...stored(deps, run, "rule")].some((rule) => rule.effect !== "allow");
       return (
         !restricted &&
         (settings.mode === "edit" ? settings.permissions === "workspace" : settings.permissions !== "ask")
@@ -65,15 +82,7 @@ export function createGatekeeper({ runtime, tools }: RunDeps, run: Work, workspa
         patch: shorten(patch),
         detail: shorten(detail),
       };
-      const policy = {
-        mode: settings.mode,
-        profile: settings.permissions,
-        workspace,
-        rules: [...run.rules, ...stored("rule"), ...tools.rulesOn(settings.mcp ?? [], asked), ...skillReads],
-        grants: stored("grant"),
-        guardedFiles: GUARDED_FILES,
-      };
-      const ruling = action.target === target ? decide(asked, policy) : TOO_LONG;
+      const ruling = action.target === target ? rulingOn(deps, run, workspace, asked) : TOO_LONG;
       const decision = ruling ?? (settings.noInput ? NO_INPUT : undefined);
       if (!decision) return askUser({ kind: "approval", action });
       if (action.kind === "read" && decision.allowed) return decision;

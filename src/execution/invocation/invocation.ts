@@ -11,6 +11,7 @@ import type { Session } from "../../sessions/api.ts";
 import { accountEnvironment, openRoute } from "../admission/routing.ts";
 import type { RunContext, RunDeps } from "../context.ts";
 import { noteWindows } from "../limits/accounts.ts";
+import { failureBehindRetry } from "../limits/gateway-limits.ts";
 import { withModelAccess } from "../logins/model-access.ts";
 import { openRelay, reportUnseen } from "../preparation/extensions.ts";
 import { openWorkspaceProcesses, workspaceEnvironment } from "../processes/workspace.ts";
@@ -19,7 +20,7 @@ import type { WorkspaceProcesses } from "../sandbox/models.ts";
 import { explainingToolCalls } from "../sandbox/tool-calls.ts";
 import type { LaunchSettings } from "../structured/agents.ts";
 import type { SessionAgent } from "../structured/sessions.ts";
-import { createGatekeeper } from "./gatekeeper.ts";
+import { createGatekeeper, type Gatekeeper } from "./gatekeeper.ts";
 
 // Long enough for an agent to save the interrupted turn, short enough that Stop feels immediate.
 const INTERRUPT_GRACE_MS = 1500;
@@ -142,6 +143,9 @@ export async function acquireAgent(deps: RunDeps, run: RunContext, session: Sess
 
   recorder.conversationCost.before = agent.ready.resumed ? (native?.costUsd ?? 0) : 0;
   const { version, model } = agent.connection.facts();
+  const used = settings.model ?? model;
+  const needsPrice = used && (settings.provider || !harness.reportsCost || Object.hasOwn(run.userConfig.prices, used));
+  if (needsPrice) recorder.priceWith(await deps.models.pricerFor(used, settings.provider, run.userConfig.prices));
   recorder.event({ type: "agent.ready", data: { version, model, resumed: agent.ready.resumed } });
   return agent;
 }
@@ -150,7 +154,7 @@ function silent({ name }: RunContext["harness"], seconds: number): GigaError {
   return new GigaError("agent_unresponsive", say("agents.silent", { name, seconds }));
 }
 
-/** Sends one message and records what follows. When the run is stopped, the agent is asked to stop first. */
+/** Sends one message and records what follows. */
 export async function runTurn(
   deps: RunDeps,
   run: RunContext,
@@ -158,14 +162,46 @@ export async function runTurn(
   agent: SessionAgent,
   message: Pick<Turn, "prompt" | "enclosures">,
 ): Promise<void> {
-  const { recorder, signal } = run;
-  signal.throwIfAborted();
+  run.signal.throwIfAborted();
   const gatekeeper = createGatekeeper(deps, run, session.workspace.path);
+  const { processes } = agent;
+  const isWaiting = (): boolean => gatekeeper.isWaiting() || processes.isWaiting();
+  const step = { kind: "turn", name: run.harness.name, work: run, session, processes, isWaiting } as const;
+  const retries: Retries = {};
+  try {
+    await deps.guard.during(step, (overLimit) => {
+      const signal = AbortSignal.any([run.signal, overLimit]);
+      return followTurn(deps, { ...run, signal }, agent, { message, gatekeeper, retries });
+    });
+  } catch (error) {
+    // Time that ran out while the provider was away is no fault of the work's.
+    const isOutOfTime = error instanceof GigaError && error.code === "timed_out";
+    throw (isOutOfTime && (run.gatewayRefusal ?? retries.cause)) || error;
+  }
+}
+
+interface Retries {
+  /** Set while the agent has done nothing but try a request again. */
+  cause?: GigaError | undefined;
+}
+
+/** When the run is stopped, the agent is asked to stop first. */
+async function followTurn(
+  deps: RunDeps,
+  run: RunContext,
+  agent: SessionAgent,
+  {
+    message,
+    gatekeeper,
+    retries,
+  }: { message: Pick<Turn, "prompt" | "enclosures">; gatekeeper: Gatekeeper; retries: Retries },
+): Promise<void> {
+  const { recorder, signal } = run;
   const seconds = run.userConfig.service.silence_seconds;
   let open = true;
   const watchdog = setTimeout(() => {
     if (recorder.hasOpenCalls() || gatekeeper.isWaiting() || agent.processes.isWaiting()) watchdog.refresh();
-    else run.fail(silent(run.harness, seconds));
+    else run.fail(retries.cause ?? silent(run.harness, seconds));
   }, seconds * 1000);
   const approve: Turn["approve"] = async (action) =>
     open && !signal.aborted ? gatekeeper.approve(action) : { allowed: false, by: "run-ended" };
@@ -183,7 +219,9 @@ export async function runTurn(
     ask: (question) => gatekeeper.ask(question).finally(() => open && watchdog.refresh()),
     emit(event) {
       if (!open) return;
-      watchdog.refresh();
+      const isRetry = event.type === "notice" && event.data.code === "agent_retrying";
+      retries.cause = isRetry ? failureBehindRetry(run, event.data.message) : undefined;
+      if (!isRetry) watchdog.refresh();
       if (event.type === "windows") return noteWindows(deps, run.settings, event.data);
       // Some agents report a command that the stop killed as having succeeded.
       const killed = signal.aborted && event.type === "tool.finished";

@@ -2,14 +2,17 @@ import type { EventBody, StreamType } from "../../contracts/events.ts";
 import { noticeOf } from "../../contracts/events.ts";
 import { NO_USAGE, type Usage } from "../../contracts/execution.ts";
 import type { HarnessEvent, Launch } from "../../contracts/harness.ts";
-import type { MeteredRequest } from "../../contracts/providers.ts";
+import type { MeteredRequest, Pricer } from "../../contracts/providers.ts";
 import { type Clock, timestamp } from "../../core/clock.ts";
 import type { Message } from "../../core/messages/say.ts";
 import { createRedactor, type RedactingStream, type Redactor } from "../../core/redaction.ts";
 import { characterBoundary, truncate } from "../../core/text.ts";
 import type { Sessions } from "../../sessions/api.ts";
-import { addMetered, addUsage, type ConversationCost, sumOf, withContext } from "./usage.ts";
+import { MEBIBYTE } from "../limits/disk.ts";
+import { capOutput, type OutputCap } from "../limits/output.ts";
+import { addMetered, addPriced, type ConversationCost, sumOf, withContext } from "./usage.ts";
 
+const DEFAULT_OUTPUT_MEGABYTES = 4;
 const MAX_PIECE_LENGTH = 64 * 1024;
 const MAX_FIELD_LENGTH = 64 * 1024;
 /** A longer message is whole in its deltas, and cut here. */
@@ -25,18 +28,22 @@ export interface Recorder {
   piece(type: StreamType, id: string, text: string): void;
   /** The same for a program's error stream, which is kept apart from its output. */
   errorPiece(id: string, text: string): void;
-  endStream(type: StreamType, id: string): void;
+  endStream(type: StreamType, id: string): { isCut: boolean };
   notice(code: string, message: Message): void;
   fromAgent(event: RecordedEvent): void;
   raw: Launch["record"];
   /** Closes the open message and tool calls. */
   endTurn(): void;
   hide(secrets: readonly string[]): void;
+  /** Of each output that begins from now on, keeps this much of the start and as much of the end. */
+  keepOutput(megabytes: number): void;
   redact<T>(value: T): T;
   hasOpenCalls(): boolean;
   /** The agent's latest message. */
   text(): string;
   usage(): Usage;
+  /** For the tokens that come with no cost. */
+  priceWith(pricer: Pricer | undefined): void;
   /** Counts a request that went through the gateway. */
   meter(request: MeteredRequest): void;
   /** The agent's running total; set it to what earlier runs of the conversation had reached. */
@@ -56,8 +63,16 @@ interface Deps {
   onFailure(error: unknown): void;
 }
 
-function createStreams(write: (body: EventBody<StreamType>) => void, redactor: () => Redactor) {
-  const streams = new Map<string, RedactingStream>();
+/** An output is cut after redaction, so that the cut cannot leave half of a secret. */
+function createStreams(write: (body: EventBody<StreamType>) => void, redactor: () => Redactor, kept: () => number) {
+  const streams = new Map<string, { redacting: RedactingStream; cap: OutputCap }>();
+
+  function open(type: StreamType, id: string) {
+    const isOutput = type === "tool.output" || type === "check.output";
+    const stream = { redacting: redactor().stream(), cap: capOutput(isOutput ? kept() : Infinity) };
+    streams.set(type + id, stream);
+    return stream;
+  }
 
   function writePieces(type: StreamType, id: string, text: string): string {
     for (let start = 0; start < text.length; ) {
@@ -71,14 +86,15 @@ function createStreams(write: (body: EventBody<StreamType>) => void, redactor: (
 
   return {
     push(type: StreamType, id: string, text: string): string {
-      const stream = streams.get(type + id) ?? redactor().stream();
-      streams.set(type + id, stream);
-      return writePieces(type, id, stream.push(text));
+      const { redacting, cap } = streams.get(type + id) ?? open(type, id);
+      return writePieces(type, id, cap.push(redacting.push(text)));
     },
-    end(type: StreamType, id: string): string {
-      const rest = streams.get(type + id)?.end() ?? "";
+    end(type: StreamType, id: string): { rest: string; isCut: boolean } {
+      const { redacting, cap } = streams.get(type + id) ?? open(type, id);
       streams.delete(type + id);
-      return writePieces(type, id, rest);
+      const last = cap.push(redacting.end());
+      const { text, isCut } = cap.end();
+      return { rest: writePieces(type, id, last + text), isCut };
     },
   };
 }
@@ -91,7 +107,7 @@ function createSpeech(write: (body: EventBody) => void, streams: ReturnType<type
   function end(): void {
     if (!current) return;
     const { type, id, text } = current;
-    const whole = truncate(text + streams.end(type, id), MAX_MESSAGE_LENGTH);
+    const whole = truncate(text + streams.end(type, id).rest, MAX_MESSAGE_LENGTH);
     current = undefined;
     if (type !== "message.delta") return;
     write({ type: "message.completed", data: { id, text: whole } });
@@ -117,6 +133,9 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, spe
   const conversationCost: ConversationCost = { before: 0, now: undefined };
   let redactor = createRedactor(secrets);
   let usage = NO_USAGE;
+  let pricer: Pricer | undefined;
+  let outputMegabytes = DEFAULT_OUTPUT_MEGABYTES;
+  const keptBytes = (): number => Math.round(outputMegabytes * MEBIBYTE);
 
   function guarded(work: () => void): void {
     try {
@@ -128,10 +147,11 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, spe
   const write = (body: EventBody): void =>
     guarded(() => sessions.append({ sessionId, runId, time: timestamp(clock), ...body }));
   const event = (body: EventBody): void => write(redactor.value(body));
-  const streams = createStreams(write, () => redactor);
+  const streams = createStreams(write, () => redactor, keptBytes);
   const errorStreams = createStreams(
     ({ data }) => write({ type: "tool.output", data: { ...data, stream: "stderr" } }),
     () => redactor,
+    keptBytes,
   );
   const speech = createSpeech(write, streams);
 
@@ -161,7 +181,7 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, spe
         errorStreams.end("tool.output", incoming.data.id);
         return event(incoming);
       case "usage":
-        usage = metered ? withContext(usage, incoming.data) : addUsage(usage, incoming.data, conversationCost);
+        usage = metered ? withContext(usage, incoming.data) : addPriced(usage, incoming.data, conversationCost, pricer);
         return write({ type: "usage.updated", data: sumOf(spent, usage) });
       default:
         return event(incoming);
@@ -188,12 +208,18 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, spe
       secrets.push(...more);
       redactor = createRedactor(secrets);
     },
+    keepOutput(megabytes) {
+      outputMegabytes = megabytes;
+    },
     redact: (value) => redactor.value(value),
     hasOpenCalls: () => openCalls.size > 0,
     text: speech.latest,
     usage: () => sumOf(spent, usage),
+    priceWith(given) {
+      pricer = given;
+    },
     meter(request) {
-      usage = addMetered(usage, request);
+      usage = addMetered(usage, { ...request, costUsd: request.costUsd ?? pricer?.(request) ?? null });
       write({ type: "usage.updated", data: sumOf(spent, usage) });
     },
   };

@@ -1,6 +1,6 @@
 import type { Usage } from "../../contracts/execution.ts";
 import type { UsageReport } from "../../contracts/harness.ts";
-import type { MeteredRequest } from "../../contracts/providers.ts";
+import type { MeteredRequest, Pricer } from "../../contracts/providers.ts";
 
 /** What an agent says its whole conversation has cost: before this run, and by its latest report. */
 export interface ConversationCost {
@@ -25,7 +25,7 @@ export function addMetered(usage: Usage, { costUsd, ...tokens }: MeteredRequest)
   };
 }
 
-export function addUsage(usage: Usage, report: UsageReport, cost: ConversationCost): Usage {
+function addUsage(usage: Usage, report: UsageReport, cost: ConversationCost): Usage {
   cost.now = report.conversationCostUsd ?? cost.now;
   // A total below the earlier one means that the agent started counting again.
   const spent = cost.now === undefined ? null : cost.now - (cost.now >= cost.before ? cost.before : 0);
@@ -36,6 +36,15 @@ export function addUsage(usage: Usage, report: UsageReport, cost: ConversationCo
     outputTokens: usage.outputTokens + (report.outputTokens ?? 0),
     costUsd: spent === null ? null : Number(spent.toFixed(6)),
   };
+}
+
+/** The agent's own figure wins. One that does not know a model's price reports none, or 0. */
+export function addPriced(usage: Usage, report: UsageReport, cost: ConversationCost, pricer?: Pricer): Usage {
+  const added = addUsage(usage, report, cost);
+  if (!pricer || cost.now) return added;
+  const { inputTokens = 0, cachedTokens = 0, outputTokens = 0 } = report;
+  const price = pricer({ inputTokens, cachedTokens, outputTokens });
+  return { ...added, costUsd: Number(((usage.costUsd ?? 0) + price).toFixed(9)) };
 }
 
 /** A part that used tokens at an unknown price makes the whole cost unknown. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { RunSettings } from "../../contracts/execution.ts";
-import { AccountLimits, type UsageWindow } from "../../contracts/limits.ts";
+import { AccountLimits, type UsageLimit, type UsageWindow } from "../../contracts/limits.ts";
 import { timestamp } from "../../core/clock.ts";
 import type { ExecutionDeps } from "../context.ts";
 
@@ -14,7 +14,9 @@ const MARGIN_MS = 1000;
 
 const Stored = z.object({
   ...AccountLimits.omit({ pausedUntil: true }).shape,
-  limit: z.object({ since: z.number(), until: z.number(), inARow: z.int() }).nullable(),
+  limit: z
+    .object({ since: z.number(), until: z.number(), inARow: z.int(), isOutage: z.boolean().optional() })
+    .nullable(),
 });
 type Stored = z.infer<typeof Stored>;
 
@@ -54,13 +56,13 @@ export function noteWindows(deps: Deps, payer: Payer, windows: UsageWindow[]): v
   if (isNews) change(deps, name, { windows });
 }
 
-export function pausedUntil(deps: Deps, payer: Payer): number | undefined {
-  const until = read(deps, accountOf(payer))?.limit?.until;
-  return until !== undefined && until > deps.clock.now() ? until : undefined;
+export function pauseOf(deps: Deps, payer: Payer): Stored["limit"] {
+  const limit = read(deps, accountOf(payer))?.limit;
+  return limit && limit.until > deps.clock.now() ? limit : null;
 }
 
 /** Pauses the account, and gives until when. Runs that meet one limit together count as one. */
-export function noteLimit(deps: Deps, payer: Payer, resetsAt: number | undefined): number {
+export function noteLimit(deps: Deps, payer: Payer, { resetsAt, code }: UsageLimit): number {
   const name = accountOf(payer);
   const now = deps.clock.now();
   const earlier = read(deps, name)?.limit;
@@ -69,7 +71,7 @@ export function noteLimit(deps: Deps, payer: Payer, resetsAt: number | undefined
   const isRecent = earlier && earlier.until > now - LONGEST_BACKOFF_MS;
   const inARow = isRecent ? earlier.inARow + Number(!isPaused) : 0;
   const until = nextTry(resetsAt, inARow, now);
-  change(deps, name, { limit: { since: now, until, inARow } });
+  change(deps, name, { limit: { since: now, until, inARow, isOutage: code === "provider_unavailable" } });
   return until;
 }
 

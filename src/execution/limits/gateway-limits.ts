@@ -1,4 +1,4 @@
-import { UsageLimit } from "../../contracts/limits.ts";
+import { Outage, UsageLimit } from "../../contracts/limits.ts";
 import type { RouteGrant } from "../../contracts/providers.ts";
 import type { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
@@ -12,19 +12,26 @@ const SHORT_WAIT_MS = 60_000;
 /** Some agents sleep through a 429 without a word. The gateway has seen it, so a long wait ends the turn at once. */
 export function onGatewayLimit(
   run: RunContext,
-  { text, waitMs }: Parameters<Required<RouteGrant>["onLimit"]>[0],
+  { status, text, waitMs }: Parameters<Required<RouteGrant>["onLimit"]>[0],
 ): void {
-  const failure = agentFailure(run.harness, text, 429, waitMs === undefined ? undefined : Date.now() + waitMs);
+  const failure = agentFailure(run.harness, text, status, waitMs === undefined ? undefined : Date.now() + waitMs);
   const silenceMs = run.userConfig.service.silence_seconds * 1000;
   const patienceMs = goesOnAfterLimit(run.settings) ? Math.min(SHORT_WAIT_MS, silenceMs) : silenceMs;
   const isFirst = !run.gatewayRefusal;
   run.gatewayRefusal = failure;
   if (failure instanceof UsageLimit && (failure.resetsAt ?? 0) - Date.now() >= patienceMs) run.fail(failure);
-  else if (isFirst) run.recorder.notice("agent_retrying", say("agents.providerAnswered429"));
+  else if (isFirst) run.recorder.notice("agent_retrying", say("agents.providerAnswered", { status }));
 }
 
-/** Where the provider's last answer was a 429, that is why the agent failed or fell silent, whatever it says. */
+/** Some agents try again for ever. What they last said of it is the cause, if nothing else comes. */
+export function failureBehindRetry({ harness }: RunContext, notice: string): GigaError {
+  const failure = agentFailure(harness, notice);
+  if (failure.code !== "agent_failed") return failure;
+  return new Outage(say("limits.providerDown", { agent: harness.name, cause: notice }));
+}
+
+/** Where the provider's last answer was a refusal, that is why the agent failed or fell silent, whatever it says. */
 export function causeOfTurnFailure(run: RunContext | undefined, failure: GigaError): GigaError {
-  const isVague = ["rate_limited", "agent_failed", "agent_unresponsive"].includes(failure.code);
+  const isVague = ["rate_limited", "provider_unavailable", "agent_failed", "agent_unresponsive"].includes(failure.code);
   return (isVague && run?.gatewayRefusal) || failure;
 }

@@ -6,7 +6,7 @@ import { type Deferral, ENVIRONMENT_LOST, type Job, type Pause } from "../../run
 import { credentialsDigest } from "../admission/environments.ts";
 import type { JobContext, RunDeps, Ticket, TicketDeps } from "../context.ts";
 import type { Progress } from "../runs/progress.ts";
-import { accountOf, goesOnAfterLimit, isUsableReset, liftLimit, noteLimit, pausedUntil } from "./accounts.ts";
+import { accountOf, goesOnAfterLimit, isUsableReset, liftLimit, noteLimit, pauseOf } from "./accounts.ts";
 
 // More than a day of backing off. A request that is too large for its limit is refused for ever.
 const MAX_BLIND_TRIES = 60;
@@ -16,8 +16,12 @@ class AccountPaused extends UsageLimit {}
 
 /** Keeps a run that can wait, or be handed over, from starting on an account that is known to be at its limit. */
 export function requireOpenAccount(deps: RunDeps, { settings }: JobContext): void {
-  const until = goesOnAfterLimit(settings) ? pausedUntil(deps, settings) : undefined;
-  if (until) throw new AccountPaused(say("agents.atUsageLimit", { account: accountOf(settings) }), until);
+  const pause = goesOnAfterLimit(settings) && pauseOf(deps, settings);
+  if (!pause) return;
+  const account = accountOf(settings);
+  if (pause.isOutage)
+    throw new AccountPaused(say("limits.accountDown", { account }), pause.until, "provider_unavailable");
+  throw new AccountPaused(say("agents.atUsageLimit", { account }), pause.until);
 }
 
 /** A turn that began after a limit and went through shows that the limit is over, as when more was bought. */
@@ -66,12 +70,12 @@ export function deferralFor(
   if (!(failure instanceof UsageLimit) || !job) return undefined;
 
   const now = deps.clock.now();
-  const limitEnds =
-    failure instanceof AccountPaused ? failure.resetsAt : noteLimit(deps, job.settings, failure.resetsAt);
+  const limitEnds = failure instanceof AccountPaused ? failure.resetsAt : noteLimit(deps, job.settings, failure);
   const blindTries = isUsableReset(failure.resetsAt, now) ? 0 : (earlier?.blindTries ?? 0) + 1;
   if (!goesOnAfterLimit(job.settings) || blindTries > MAX_BLIND_TRIES) return undefined;
 
   const { successor } = job.settings;
+  const isOutage = failure.code === "provider_unavailable";
   const settings = handedOver(queued.payload.settings);
   if (successor) {
     recorder.notice(
@@ -79,11 +83,12 @@ export function deferralFor(
       say("runs.handedOver", { cause: failure, agent: successor.savedAgent ?? successor.agent }),
     );
     recorder.event({ type: "run.handed-over", data: { settings } });
-  } else recorder.notice("usage_limit", say("runs.waitsForLimit", { cause: failure }));
+  } else recorder.notice(isOutage ? "outage" : "usage_limit", say("runs.waitsForLimit", { cause: failure }));
   deps.tickets.set(job.runId, { ...ticketOf(job), settings: handedOver(job.settings) });
   const pause = {
     until: successor ? now : (limitEnds ?? now),
     blindTries,
+    isOutage,
     hasBegun: Boolean(earlier?.hasBegun || progress.agent),
     fixes: progress.fixes,
     result,

@@ -38,7 +38,7 @@ export function promptAfterPause({ sessions }: RunDeps, run: RunContext, resumed
   const remembers = resumed && !run.harness.capabilities.forgetsUnfinishedTurns;
   const work = remembers ? [] : own.filter(({ role }) => role !== "user");
   return [
-    "A usage limit interrupted the work on this request. What was done is in the folder. Go on from there.",
+    `${run.pause.isOutage ? "An outage" : "A usage limit"} interrupted the work on this request. What was done is in the folder. Go on from there.`,
     work.length > 0 ? `The work so far:\n\n${transcript(work)}\n\nThe request:` : [],
     run.prompt,
     added.map(({ text }) => text),

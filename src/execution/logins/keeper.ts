@@ -19,15 +19,21 @@ export interface LoginRequest {
   pauseMs?: number;
 }
 
+interface Lending {
+  lent: string | undefined;
+  /** It is due for renewal, and its sign-in server has neither renewed nor refused it. */
+  isUnanswered?: boolean;
+}
+
 /**
  * Gives the lent form of a login, renewed if need be. One that cannot be renewed is lent as it is, since the run may
  * not use it, and the agent reports a token that its provider refuses.
  */
-export type LoginKeeper = (request: LoginRequest) => Promise<string | undefined>;
+export type LoginKeeper = (request: LoginRequest) => Promise<Lending>;
 
 export function createLoginKeeper(deps: { spawn: Spawn; scratch: string }): LoginKeeper {
   const lock = createKeyedLock();
-  const failures = new Map<string, { lent: string; time: number }>();
+  const failures = new Map<string, Lending & { time: number }>();
 
   /** Gives nothing if the step fails or hangs, and leaves none of its processes running. */
   async function outside<T>(borrower: Borrower, step: (outside: Outside) => Promise<T>): Promise<T | undefined> {
@@ -43,14 +49,14 @@ export function createLoginKeeper(deps: { spawn: Spawn; scratch: string }): Logi
     return hasEnded ? result : undefined;
   }
 
-  async function renew({ support, borrower }: LoginRequest, stale: SavedLogin, looks: number[]): Promise<SavedLogin> {
-    await outside(borrower, (place) => support.renew(place, stale));
+  async function renew({ support, borrower }: LoginRequest, stale: SavedLogin, looks: number[]) {
+    const refusal = await outside(borrower, (place) => support.renew(place, stale));
     for (const delay of looks) {
       await sleep(delay);
       const saved = await outside(borrower, support.read);
-      if (saved && saved.lent !== stale.lent) return saved;
+      if (saved && saved.lent !== stale.lent) return { saved, isUnanswered: false };
     }
-    return stale;
+    return { saved: stale, isUnanswered: !refusal };
   }
 
   return (request) => {
@@ -61,13 +67,14 @@ export function createLoginKeeper(deps: { spawn: Spawn; scratch: string }): Logi
       const saved = await outside(borrower, support.read);
       const isGood = ({ lent, expiresAt }: SavedLogin): boolean =>
         lent !== refused && expiresAt > Date.now() + RENEW_AHEAD_MS;
-      if (!saved || isGood(saved)) return saved?.lent;
+      if (!saved || isGood(saved)) return { lent: saved?.lent };
       const failure = failures.get(file)?.lent === saved.lent ? failures.get(file) : undefined;
-      if (failure && failure.time >= asked - pauseMs) return saved.lent;
+      if (failure && failure.time >= asked - pauseMs) return failure;
       // A first failure can mean that the user's own agent was quicker, and is about to save what it got.
       const next = await renew(request, saved, failure ? [0] : LOOKS_AFTER_FAILURE_MS);
-      if (!isGood(next)) failures.set(file, { lent: next.lent, time: Date.now() });
-      return next.lent;
+      const lending = { lent: next.saved.lent, isUnanswered: next.isUnanswered };
+      if (!isGood(next.saved)) failures.set(file, { ...lending, time: Date.now() });
+      return lending;
     });
   };
 }

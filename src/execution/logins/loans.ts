@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { noticeOf } from "../../contracts/events.ts";
 import type { AgentConnection, Turn } from "../../contracts/harness.ts";
+import { Outage } from "../../contracts/limits.ts";
 import type { Loan, LoginSupport } from "../../contracts/logins.ts";
 import { settlesWithin } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
@@ -39,11 +40,13 @@ export function openLoan(
   let latest: string | undefined;
   let pending: Promise<unknown> = Promise.resolve();
   let isClosed = false;
+  let isServerDown = false;
 
   async function borrow(request: Pick<LoginRequest, "refused" | "pauseMs">): Promise<string | undefined> {
     const answer = keeper({ support, borrower: { env, sandboxed }, ...request });
     pending = answer;
-    const lent = await answer;
+    const { lent, isUnanswered = false } = await answer;
+    isServerDown = isUnanswered;
     if (copy && lent && lent !== latest && !isClosed) overwriteJson(copy, lent);
     latest = lent ?? latest;
     return lent;
@@ -73,9 +76,10 @@ export function openLoan(
       try {
         await connection.runTurn(turn);
       } catch (error) {
-        if (support.asks || !(error instanceof GigaError && error.code === "agent_signed_out")) throw error;
-        await borrow({ pauseMs: PAUSE_WHEN_REFUSED_MS });
-        if (latest === atStart || signal.aborted) throw error;
+        if (!(error instanceof GigaError && error.code === "agent_signed_out")) throw error;
+        if (!support.asks) await borrow({ pauseMs: PAUSE_WHEN_REFUSED_MS });
+        if (isServerDown) throw new Outage(say("limits.signInServerDown"));
+        if (support.asks || latest === atStart || signal.aborted) throw error;
         turn.emit(noticeOf("login_renewed", say("agents.loginRenewed")));
         await connection.runTurn({ ...turn, prompt: GO_ON, enclosures: [] });
       }

@@ -56,7 +56,7 @@ async function plan(deps: Deps, sessionId: string, given: Environment | undefine
   const log = createPreviewLog(deps, sessionId, env);
   const runId = deps.sessions.get(sessionId).lastRunId ?? "";
   const rules = [...userConfig.rules, ...policy.config.rules];
-  const work = { runId, sessionId, project: root, settings, env, policy, rules, recorder: log.recorder };
+  const work = { runId, sessionId, project: root, settings, env, userConfig, policy, rules, recorder: log.recorder };
   return { work, command, log };
 }
 

@@ -39,8 +39,11 @@ function workFor(deps: RunDeps, session: Session, { env, signal, confined }: Una
   const policy = deps.projects.trust.policyOf(project);
   const permissions = confined ? "sandbox" : "full";
   const settings: Work["settings"] = { ...WITHOUT_AGENT, checks: [], permissions, timeoutSeconds: null, noInput: true };
-  const rules = [...deps.userConfig().rules, ...policy.config.rules];
-  return { runId: session.lastRunId ?? "", sessionId, project, settings, env, policy, rules, recorder, signal };
+  const userConfig = deps.userConfig();
+  recorder.keepOutput(userConfig.limits.output_mb);
+  const rules = [...userConfig.rules, ...policy.config.rules];
+  const runId = session.lastRunId ?? "";
+  return { runId, sessionId, project, settings, env, userConfig, policy, rules, recorder, signal };
 }
 
 interface Shown extends Pick<HookOptions, "label" | "input"> {

@@ -22,6 +22,7 @@ function unconfined(deps: RunDeps, { guest }: Arrival, turn: (env: Environment) 
     spawn: (command, options) => deps.spawn(command, { ...options, env: turn(options.env) }),
     dial: () => dialLoopback(guest?.port ?? 0),
     scratch: deps.folder.scratch,
+    ownFolders: [],
     explain: () => [],
     isWaiting: () => false,
     settle: nothing,
@@ -75,17 +76,23 @@ export async function runInWorkspace(
   work: Work,
   session: Session,
   command: string | readonly string[],
-  options: CommandOptions & Arrival,
+  options: CommandOptions & Arrival & { label?: string },
 ): Promise<WorkspaceResult> {
   const processes = await openWorkspaceProcesses(deps, work, session, options);
   try {
     work.signal.throwIfAborted();
     if (options.isSetUp) prepareTeardown(deps, work, session);
     const words = typeof command === "string" ? shellCommand(command) : command;
-    const child = processes.spawn(words, { cwd: session.workspace.path, env: workspaceEnvironment(work.env, session) });
-    const result = await runToEnd(child, options, work.signal);
-    if (options.isSetUp && work.settings.permissions !== "sandbox") await relinkWorktree(deps.projects, session);
     const line = typeof command === "string" ? command : command.join(" ");
+    const kind = options.isSetUp ? "setup" : "check";
+    const name = options.label ?? line;
+    const step = { kind, name, work, session, processes, isWaiting: processes.isWaiting } as const;
+    const result = await deps.guard.during(step, async (overLimit) => {
+      const env = workspaceEnvironment(work.env, session);
+      const child = processes.spawn(words, { cwd: session.workspace.path, env });
+      return runToEnd(child, options, AbortSignal.any([work.signal, overLimit]));
+    });
+    if (options.isSetUp && work.settings.permissions !== "sandbox") await relinkWorktree(deps.projects, session);
     if (result.exitCode !== 0) return { ...result, keptOut: processes.explain(`${line}\n${result.tail}`) };
     // A set-up that links or copies a file can miss it and still succeed.
     return { ...result, keptOut: options.isSetUp ? processes.explain(line) : [] };

@@ -1,13 +1,14 @@
 import { isFinal, type Run } from "../../contracts/execution.ts";
-import type { Decision, InboxItem } from "../../contracts/permissions.ts";
+import type { Decision, InboxItem, Rule, StoredRule } from "../../contracts/permissions.ts";
 import { timestamp } from "../../core/clock.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, refusal } from "../../core/errors.ts";
 import { type Advice, joined, say, word } from "../../core/messages/say.ts";
-import { createRedactor, secretsIn } from "../../core/redaction.ts";
+import { createRedactor, REDACTED, secretsIn } from "../../core/redaction.ts";
 import { CANCELED, isPaused } from "../../runtime/api.ts";
 import type { Admission } from "../admission/admission.ts";
 import { requireTurn, retryOfCommand, retryOfTurn } from "../admission/options.ts";
+import { rulingOn } from "../invocation/gatekeeper.ts";
 import { takeOffer, tryNow } from "../limits/resuming.ts";
 import type { RunnerDeps } from "./runner.ts";
 
@@ -29,6 +30,8 @@ export interface Controls {
   retry(run: Run, env?: Environment): Promise<Run>;
   /** Takes an inbox item's id or a unique prefix. */
   respond(typed: string, decision: Omit<Decision, "by">, env?: Environment): Promise<Resolved>;
+  /** For one project, or for all. It also answers the waiting requests that it decides. */
+  addRule(rule: Rule, project: string | null): StoredRule;
 }
 
 function wrongState({ id, status }: Run, wanted: "queued" | "listening", advice: Advice): GigaError {
@@ -49,6 +52,28 @@ function chosenAnswer(item: InboxItem, answer: string | undefined): string | und
   return (/^\d+$/.test(answer) && item.choices[Number(answer) - 1]?.label) || answer;
 }
 
+function answerByRules(deps: RunnerDeps): void {
+  const { runtime, sessions, live } = deps;
+  for (const item of runtime.inbox.list()) {
+    const job = runtime.job(item.runId);
+    if (item.kind !== "approval" || item.workflow || !job) continue;
+    const { action } = item;
+    // Rules must see what would really be done, and a worker's paths are not this machine's.
+    const isAsAsked = !action.target.includes(REDACTED) && (!job.payload.settings.on || action.kind === "network");
+    const { id: sessionId, project, workspace } = sessions.get(item.sessionId);
+    const asker = live.get(item.runId)?.job ?? {
+      project,
+      sessionId,
+      settings: job.payload.settings,
+      rules: [...deps.userConfig().rules, ...deps.projects.trust.policyOf(project).config.rules],
+    };
+    const ruling = isAsAsked ? rulingOn(deps, asker, workspace.path, action) : undefined;
+    // Its twin's answer may have settled it.
+    const isOpen = runtime.inbox.list().some(({ id }) => id === item.id);
+    if (ruling?.by === "rule" && isOpen) runtime.inbox.resolve(item.id, ruling);
+  }
+}
+
 export function createControls(deps: RunnerDeps, admit: Admission, getRun: (id: string) => Run): Controls {
   const { runtime, sessions, tickets, live, clock } = deps;
   deps.environments.onOffer((offer) => takeOffer(deps, offer));
@@ -65,6 +90,11 @@ export function createControls(deps: RunnerDeps, admit: Admission, getRun: (id: 
 
   return {
     editQueued,
+    addRule(rule, project) {
+      const added = runtime.rules.add({ ...rule, origin: "rule", project, sessionId: null, expiresAt: null });
+      answerByRules(deps);
+      return added;
+    },
     async cancel({ id }) {
       await runtime.cancel(id, CANCELED);
       tickets.delete(id);

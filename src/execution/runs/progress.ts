@@ -10,6 +10,7 @@ import type { SessionAgent } from "../structured/sessions.ts";
 export interface LiveRun {
   recorder: Recorder;
   steering: Pick<Steering, "accepts" | "send">;
+  job?: JobContext;
   run?: RunContext;
   agent?: SessionAgent;
 }
@@ -17,7 +18,6 @@ export interface LiveRun {
 /** How far a job has got, so that it can be wrapped up wherever it stops. */
 export interface Progress extends LiveRun {
   steering: Steering;
-  job?: JobContext;
   exitCode?: number;
   proof?: Proof;
   session?: Session;

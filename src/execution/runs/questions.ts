@@ -1,12 +1,15 @@
+import type { Action } from "../../contracts/permissions.ts";
 import { derivedId, newId } from "../../core/ids.ts";
 import { WITHOUT_AGENT } from "../admission/options.ts";
 import type { ExecutionDeps } from "../context.ts";
 
 export interface QuestionRequest {
   sessionId: string;
-  /** The name of the workflow that asks. */
-  workflow: string;
+  /** The name of the workflow that asks, if one does. */
+  workflow?: string;
   question: string;
+  /** What a yes allows, where that is more than to go on. */
+  action?: Action;
   /** The inbox item's id follows from this, when it is given. */
   idSeed?: string | undefined;
 }
@@ -14,7 +17,7 @@ export interface QuestionRequest {
 /** Puts a person's yes or no in the inbox, as a run. It succeeds on a yes, and its text is the reason that was given. */
 export function askQuestion(
   { sessions, runtime }: Pick<ExecutionDeps, "sessions" | "runtime">,
-  { sessionId, workflow, question, idSeed }: QuestionRequest,
+  { sessionId, workflow, question, action, idSeed }: QuestionRequest,
   key: string,
 ): string {
   const { project, workspace } = sessions.get(sessionId);
@@ -34,7 +37,7 @@ export function askQuestion(
     },
     {
       project,
-      request: { kind: "approval", workflow, action: { kind: "tool", target: question } },
+      request: { kind: "approval", workflow, action: action ?? { kind: "tool", target: question } },
       id: idSeed && derivedId("ask", idSeed),
     },
   );

@@ -38,6 +38,7 @@ async function perform(deps: RunnerDeps, queued: Job, progress: Progress, stop: 
   recorder.hide(secretsIn(ticket.env));
   const { project } = deps.sessions.get(sessionId);
   const { userConfig, policy } = configurationFor(deps, project, ticket, recorder);
+  recorder.keepOutput(userConfig.limits.output_mb);
   let uncommitted: Promise<string[]> | undefined;
   const job: JobContext = {
     ...ticket,

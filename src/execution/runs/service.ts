@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { DEMO } from "../../contracts/demo.ts";
-import type { Run, RunRequest } from "../../contracts/execution.ts";
+import type { Run, RunRequest, RunSettings } from "../../contracts/execution.ts";
 import type { AccountLimits } from "../../contracts/limits.ts";
 import type { Page } from "../../contracts/serialization.ts";
 import { abortable, deferred } from "../../core/concurrency.ts";
@@ -11,6 +11,7 @@ import { tokensMatch } from "../../core/security.ts";
 import { isPaused } from "../../runtime/api.ts";
 import type { RunFilter, Sessions } from "../../sessions/api.ts";
 import type { Admission } from "../admission/admission.ts";
+import { unpricedAgent } from "../admission/costing.ts";
 import { type PlanningDeps, previewRun, type RunPreview } from "../admission/planning.ts";
 import type { ExecutionDeps } from "../context.ts";
 import { listLimits } from "../limits/accounts.ts";
@@ -32,6 +33,8 @@ export interface Runs {
   /** An ordinary run, of the scripted agent on a scratch repository. */
   startDemo(env?: Environment): Promise<Run>;
   preview(request: RunRequest): Promise<RunPreview>;
+  /** Names the agent and its model, unless it is known that runs with these settings will have a cost. */
+  unpriced(settings: RunSettings, env: Environment): Promise<string | undefined>;
   /** Takes a run's id, or a session's for its current run, or a unique prefix of either. */
   get(typed: string): Run;
   /** The same, but a session's id means its latest turn, although a command came after that. */
@@ -96,6 +99,7 @@ export function createRuns(deps: PlanningDeps & Pick<RunnerDeps, "live">, admit:
     start: async (request, idempotencyKey) => get(await admit.turn(request, { idempotencyKey })),
     startDemo: async (env) => get(await admit.turn(await demoRequest(deps, env))),
     preview: (request) => previewRun(deps, request),
+    unpriced: (settings, env) => unpricedAgent(deps, settings, env),
     list(filter) {
       const page = deps.sessions.listRuns(filter);
       return { ...page, items: page.items.map((run) => withLiveStatus(deps, run)) };

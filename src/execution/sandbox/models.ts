@@ -103,6 +103,8 @@ export interface WorkspaceProcesses extends Pick<Confinement, "spawn" | "dial"> 
   scratch: string;
   /** In the sandbox, a folder that they can also write. */
   writableScratch?: string;
+  /** The folders besides the workspace that only these processes write, such as the sandbox's home. */
+  ownFolders: string[];
   /** Names what a command or its output mentions and the sandbox kept out, each with its rule. The run is told too. */
   explain(text: string): Cause[];
   /** Whether a connection is waiting for a person. */

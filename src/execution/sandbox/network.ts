@@ -31,12 +31,15 @@ export function createVisit(deps: RunDeps, work: Work, worktree: string): Visit 
   }
 
   async function ask(target: string): Promise<boolean> {
-    const why = say("sandbox.wantsToConnect");
+    // Every new worktree runs the same set-up, and would ask the same.
+    const isSetUp = deps.sessions.session(work.sessionId)?.workspace.state === "created";
+    const why = isSetUp ? say("limits.setUpWantsToConnect") : say("sandbox.wantsToConnect");
     const { allowed, by } = await gatekeeper.approve({
       kind: "network",
       target,
       detail: why.message,
       detailMessage: why,
+      sharedIn: isSetUp ? work.project : undefined,
     });
     if (allowed || by === "run-ended") return allowed;
     tell(

@@ -151,6 +151,7 @@ export async function occupy(
     dial: confinement.dial,
     scratch: folders.launch,
     writableScratch: folders.writable,
+    ownFolders: [scratch, layout.home.folder],
     explain: tellCauses,
     isWaiting: () => open.visit.isWaiting(),
     settle: () => sandbox.settle(open.visit),

@@ -9,10 +9,14 @@ export interface ProcessRow {
   group: number;
   /** Opaque. With the pid it names one process, even after the pid is reused. */
   startTime: string;
-  hasVariable(assignment: string): Promise<boolean>;
+  /** The real memory that it holds. */
+  memoryBytes(): Promise<number>;
+  /** Text that holds its variables, as `NAME=value`. */
+  environment(): Promise<string>;
 }
 
 const KERNEL_THREAD_FLAG = 0x200000;
+const KIBIBYTE = 1024;
 
 // A machine can have more processes than this one may have open files.
 const inTurn = createLimiter(32);
@@ -26,9 +30,19 @@ function readProcFile(path: string): string {
   }
 }
 
-/** This reads the process's own memory, which can keep a reader waiting. The kernel has the other files at hand. */
-function readEnvironment(pid: number): Promise<string> {
-  return inTurn(() => promisify(readFile)(`/proc/${pid}/environ`, "latin1")).catch(() => "");
+/** For files that read the process's own memory, which can keep a reader waiting. The kernel has the others at hand. */
+function readSlowFile(path: string): Promise<string> {
+  return inTurn(() => promisify(readFile)(`/proc/${path}`, "latin1")).catch(() => "");
+}
+
+function bytesIn(table: string, fields: RegExp): number {
+  return [...table.matchAll(fields)].reduce((total, [, size]) => total + Number(size) * KIBIBYTE, 0);
+}
+
+/** A page that forked workers share counts once among them, and a mapped file not at all, where the kernel tells. */
+async function readMemory(pid: number): Promise<number> {
+  const share = bytesIn(await readSlowFile(`${pid}/smaps_rollup`), /^(?:Pss_Anon|Pss_Shmem|SwapPss):\s+(\d+)/gm);
+  return share || bytesIn(readProcFile(`${pid}/status`), /^VmRSS:\s+(\d+)/gm);
 }
 
 let bootId: string | undefined;
@@ -43,7 +57,8 @@ function procRow(pid: number): ProcessRow[] {
     parent: Number(fields[1]),
     group: Number(fields[2]),
     startTime: `${bootId}:${fields[19]}`,
-    hasVariable: async (assignment) => (await readEnvironment(pid)).includes(assignment),
+    environment: () => readSlowFile(`${pid}/environ`),
+    memoryBytes: () => readMemory(pid),
   };
   return [row];
 }
@@ -54,14 +69,22 @@ function procRows(pids: readonly number[]): ProcessRow[] {
 }
 
 function psRow(line: string): ProcessRow[] {
-  const [, pid, parent, group, startTime] = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]\S*\s+(.{24})/.exec(line) ?? [];
+  const columns = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]\S*\s+(.{24})/.exec(line);
+  const [, pid, parent, group, resident, startTime] = columns ?? [];
   if (!startTime) return [];
-  const hasVariable = async (assignment: string): Promise<boolean> => line.includes(assignment);
-  return [{ pid: Number(pid), parent: Number(parent), group: Number(group), startTime, hasVariable }];
+  const row: ProcessRow = {
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+    startTime,
+    environment: async () => line,
+    memoryBytes: async () => Number(resident) * KIBIBYTE,
+  };
+  return [row];
 }
 
 async function psRows(selection: readonly string[]): Promise<ProcessRow[]> {
-  const args = [...selection, "-o", "pid=,ppid=,pgid=,stat=,lstart=,command="];
+  const args = [...selection, "-o", "pid=,ppid=,pgid=,rss=,stat=,lstart=,command="];
   const options = { env: { LC_ALL: "C", TZ: "UTC" }, maxBuffer: 256 * 1024 * 1024 };
   try {
     const { stdout } = await promisify(execFile)("/bin/ps", args, options);

@@ -18,7 +18,7 @@ const ROUNDS = [
 
 type Identity = Pick<ProcessRecord, "pid" | "startTime">;
 
-const identityOf = ({ pid, startTime }: Identity): string => `${pid} ${startTime}`;
+export const identityOf = ({ pid, startTime }: Identity): string => `${pid} ${startTime}`;
 
 async function anyAlive(members: readonly ProcessRow[]): Promise<boolean> {
   const wanted = new Set(members.map(identityOf));
@@ -32,7 +32,9 @@ async function membersOf(record: ProcessRecord, known: readonly ProcessRow[]): P
   const mark = `${tag.startsWith("term") ? TERMINAL_VARIABLE : TAG_VARIABLE}=${tag}`;
   const identities = new Set([record, ...known].map(identityOf));
   const rows = (await listProcesses()).filter((row) => row.pid !== process.pid);
-  const belongs = await Promise.all(rows.map((row) => identities.has(identityOf(row)) || row.hasVariable(mark)));
+  const isMember = async (row: ProcessRow) =>
+    identities.has(identityOf(row)) || (await row.environment()).includes(mark);
+  const belongs = await Promise.all(rows.map(isMember));
   const members = new Set(rows.filter((_, index) => belongs[index]));
   for (const member of members) {
     const leadsOurGroup = member.group === pid || member.group === member.pid;
@@ -43,7 +45,7 @@ async function membersOf(record: ProcessRecord, known: readonly ProcessRow[]): P
   return [...members];
 }
 
-function send(pid: number, signal: NodeJS.Signals): void {
+export function send(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
   } catch {

@@ -62,6 +62,7 @@ async function connect(descriptor: AcpDescriptor, launch: Launch): Promise<Agent
     launch,
     command: [...descriptor.command, ...args],
     env,
+    signInPrompt: descriptor.signInPrompt,
     isTextPiece: ({ params }) => isTextPiece(updateIn(params)),
     onNotification(method, params) {
       const update = method === "session/update" ? updateIn(params) : undefined;

@@ -5,6 +5,8 @@ import type { Environment } from "../../core/environment.ts";
 export interface AcpDescriptor extends Omit<Harness, "connect"> {
   /** What to add to the command and its environment. */
   prepare?(launch: Launch): { args?: string[]; env?: Environment };
+  /** Matches the line with which it asks its user to sign in, and then waits. */
+  signInPrompt?: RegExp;
   /** `prepare` already passes the model. */
   takesModelAtLaunch?: boolean;
   /** A second prompt joins the running one. Otherwise steering cancels that first. */

@@ -6,7 +6,7 @@ import { isRecord, parseJson } from "../../core/json-codec.ts";
 import { createLineSplitter } from "../../core/lines.ts";
 import { joined, say } from "../../core/messages/say.ts";
 import { truncate } from "../../core/text.ts";
-import type { Identity } from "./failures.ts";
+import { type Identity, signedOut } from "./failures.ts";
 
 const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 const MAX_NOISE_BYTES = 64 * 1024;
@@ -20,6 +20,8 @@ export interface ChannelOptions {
   launch: Launch;
   command: readonly string[];
   env?: Environment;
+  /** Matches the line with which the agent asks its user to sign in, and then waits. */
+  signInPrompt?: RegExp | undefined;
   /** Pieces of streamed text stay out of the raw log, where a secret split across two could not be found. */
   isTextPiece(message: Message): boolean;
   onMessage(message: Message): void;
@@ -46,7 +48,8 @@ function oversize({ name }: Identity, bytes: number): GigaError {
   );
 }
 
-export function openChannel({ agent, launch, command, env, isTextPiece, onMessage }: ChannelOptions): Channel {
+export function openChannel(options: ChannelOptions): Channel {
+  const { agent, launch, command, env, signInPrompt, isTextPiece, onMessage } = options;
   const routed = launch.route && agent.route?.(launch.route, launch);
   const child = launch.spawn([...command, ...(routed?.args ?? [])], {
     cwd: launch.cwd,
@@ -65,6 +68,7 @@ export function openChannel({ agent, launch, command, env, isTextPiece, onMessag
   function onNoise(direction: "received" | "stderr", line: string): void {
     if (line.trim() === "") return;
     if (noiseRecords++ < MAX_NOISE_RECORDS) launch.record(direction, line);
+    if (signInPrompt?.test(line)) close(signedOut(agent));
     // The frames of a stack trace would push out the line that names the cause.
     if (!/^\s+at |^Node\.js v/.test(line) && lastWords.push(truncate(line, 1000)) > LAST_WORDS) lastWords.shift();
   }

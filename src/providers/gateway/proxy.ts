@@ -131,7 +131,8 @@ async function attempt(
     if (error instanceof UpstreamError) error.body = provider.protocol === exchange.protocol ? hide(error.body) : "";
     const mayPass = error.status >= 500 || error.status === 429;
     if (!provider.fallback || fellBack || exchange.response.headersSent || !mayPass) {
-      if (error.status === 429) grant?.onLimit?.({ text: answered, waitMs: waitOf(error.retryAfter) });
+      const { status, retryAfter } = error;
+      if (mayPass || status === 402) grant?.onLimit?.({ status, text: answered, waitMs: waitOf(retryAfter) });
       throw error;
     }
     grant?.onNotice?.(

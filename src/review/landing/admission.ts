@@ -8,6 +8,7 @@ import {
   type SessionSource,
   type Subject,
 } from "../../contracts/landing.ts";
+import { timeLimitsOf } from "../../contracts/limits.ts";
 import { timestamp } from "../../core/clock.ts";
 import { createLimiter } from "../../core/concurrency.ts";
 import { GigaError, invalidInput } from "../../core/errors.ts";
@@ -28,7 +29,6 @@ import type { Store } from "./store.ts";
 import { landingOf } from "./view.ts";
 import { withSubject } from "./wording.ts";
 
-const DEFAULT_TIMEOUT_SECONDS = 3600;
 const SESSIONS_AT_ONCE = 4;
 
 type Asked = Omit<LandingRequest, "changes" | "onto">;
@@ -216,7 +216,7 @@ function entriesOf(deps: LandingDeps, store: Store, target: Target, changes: Adm
       terms: {
         givenChecks: asked.checks ?? null,
         batch: asked.batch ?? MAX_BATCH,
-        timeoutSeconds: asked.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+        timeoutSeconds: asked.timeoutSeconds ?? timeLimitsOf(deps.userConfig(), policy.config).checkSeconds,
         credentials: credentialsDigest(asked.env),
       },
       ownChecks: asked.checks && !admitted.sourceId ? [] : admitted.ownChecks,

@@ -4,6 +4,7 @@ import { GigaError } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import { sessionRef } from "../../projects/api.ts";
 import { tellSession } from "../models.ts";
+import { hostToAskFor } from "./asking.ts";
 import { conflictFault, failureFault, summaryOf } from "./collisions.ts";
 import { makeCommits, type Objection } from "./commits.ts";
 import { type Lane, type Stacked, stackUp, type Tip } from "./lane.ts";
@@ -51,6 +52,12 @@ function conditionsFor(context: LaneContext, first: Entry, entries: Entry[]): Co
   const noInput = entries.some((entry) => entry.noInput);
   const { timeoutSeconds } = first.terms;
   return { project, onto, signal, env, noInput, timeoutSeconds, permissions: strictestProfile(entries) };
+}
+
+/** Where nobody watches, no check waits for an answer. */
+function checkConditionsFor(context: LaneContext, first: Entry, entries: Entry[]): Conditions {
+  const noInput = entries.some((entry) => entry.noInput || entry.unreviewed);
+  return { ...conditionsFor(context, first, entries), noInput };
 }
 
 /** A cancel may have come since the step began. */
@@ -105,7 +112,7 @@ async function check(context: LaneContext, lane: Lane<Entry>, stacked: Stacked<E
   const next = members.filter(({ id }) => !entries.some((entry) => entry.id === id)).slice(0, size);
   let preparing: Promise<unknown> | undefined;
   const conditions: Conditions = {
-    ...conditionsFor(context, first, entries),
+    ...checkConditionsFor(context, first, entries),
     onStart(run) {
       showChecking(context, entries, run.id);
       // Most batches pass, so the next one is merged while this one is checked.
@@ -212,10 +219,12 @@ async function rejectFailure(context: LaneContext, entry: Entry, stacked: Stacke
     const earlier = { ...subject, tree, checks };
     const { passed, failures } = verdicts.evidence(earlier);
     if (passed || failures > 0) return passed;
-    await verdicts.check(earlier, conditionsFor(context, entry, [entry]), { parent: commit, changes: 1 });
+    await verdicts.check(earlier, checkConditionsFor(context, entry, [entry]), { parent: commit, changes: 1 });
     return verdicts.evidence(earlier).passed;
   }
   const outcome = verdicts.outcome(subject);
+  const host = hostToAskFor(deps, entry, outcome);
+  if (host) return void store.signal(entry.id, { type: "ask", host });
   reject(context, entry, await failureFault(deps, store, { entry, tip: stacked.tip, outcome, passesOn }));
 }
 
@@ -238,7 +247,10 @@ async function giveUp(context: LaneContext, entries: Entry[], base: Stacked<Entr
     remedy: remedies.flat().join(" "),
   });
   const round = { checks: outcome.checks, checkRunId: outcome.runId };
-  for (const { id } of entries) store.signal(id, { type: "block", error: error.toJSON(), round });
+  for (const entry of entries) {
+    const host = hostToAskFor(context.deps, entry, outcome);
+    store.signal(entry.id, host ? { type: "ask", host } : { type: "block", error: error.toJSON(), round });
+  }
 }
 
 /** The planner's lane, backed by git, the queue's worktree and the store. */

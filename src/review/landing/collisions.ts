@@ -5,7 +5,7 @@ import type { Tip } from "./lane.ts";
 import type { Entry, Fault } from "./lifecycle.ts";
 import type { LandingDeps } from "./models.ts";
 import type { Store } from "./store.ts";
-import type { Outcome } from "./verdicts.ts";
+import { isOverLimit, type Outcome } from "./verdicts.ts";
 
 const MAX_COLLISIONS = 10;
 
@@ -107,6 +107,10 @@ export function summaryOf({ checks, error }: Outcome): string {
 
 export async function failureFault(deps: LandingDeps, store: Store, failure: Failure): Promise<Fault> {
   const { outcome } = failure;
+  const { checks, runId: checkRunId } = outcome;
+  if (outcome.error && isOverLimit(outcome)) {
+    return { is: "failed", error: outcome.error, evidence: { conflicts: [], collidesWith: [], checks, checkRunId } };
+  }
   const { rivals, words } = await findRivals(deps, store, failure);
   const collidesWith = rivals.slice(-MAX_COLLISIONS);
   const company = collidesWith.length > 0 ? ` ${words} ${namesOf(collidesWith)}.` : "";
@@ -114,6 +118,5 @@ export async function failureFault(deps: LandingDeps, store: Store, failure: Fai
     message: `${summaryOf(outcome)}${company}`,
     remedy: `\`giga logs ${outcome.runId}\` has all the output. With --fix-attempts 1, \`giga land\` hands the failure to its agent.`,
   });
-  const { checks, runId: checkRunId } = outcome;
   return { is: "failed", error: error.toJSON(), evidence: { conflicts: [], collidesWith, checks, checkRunId } };
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Landing } from "../../contracts/landing.ts";
+import { PASSED_LIMITS } from "../../contracts/limits.ts";
 import { ErrorDetail } from "../../contracts/serialization.ts";
 import { type FrozenChange, Order, unique } from "./models.ts";
 import { subjectOf } from "./wording.ts";
@@ -7,7 +8,8 @@ import { subjectOf } from "./wording.ts";
 // A landing's whole life. Nothing else changes a landing, and nothing here reads git, a session or the clock.
 //
 //   queued ⇄ checking → pushing → landed
-//     ↑         ├→ conflict, failed, blocked, canceled
+//     ↑         ├→ asking, and back to queued
+//     │         ├→ conflict, failed, blocked, canceled
 //     └─── repairing → needs-review
 //
 // A repair is a turn of the change's agent, or only takes what a commit hook has made of its files.
@@ -38,6 +40,7 @@ const LandingState = z.discriminatedUnion("is", [
     refused: z.enum(["files", "message"]).optional().describe("What a commit hook objected to"),
     edits: Edits.optional().describe("What a commit hook changed. Taking that needs no agent"),
   }),
+  z.object({ is: z.literal("asking"), host: z.string() }),
   Commit.extend({ is: z.literal("pushing") }),
   Commit.extend({
     is: z.literal("landed"),
@@ -61,6 +64,7 @@ export const Entry = z.object({
   evidence: Evidence,
   formattings: z.int().default(0).describe("How often a commit hook's edits were taken since its agent last worked"),
   refusedSubjects: z.array(z.string()).default([]).describe("Of its messages that a commit hook refused"),
+  askedHosts: z.array(z.string()).optional().describe("Those that a person has allowed or refused its checks"),
   lacksEnvironment: z.boolean().describe("A restart lost it, and nothing goes on until it has one"),
 });
 export type Entry = z.infer<typeof Entry>;
@@ -81,6 +85,7 @@ export type LandingSignal =
   | { type: "wait" }
   | { type: "inherit"; checks: string[] }
   | { type: "reject"; fault: Fault; hasAgent: boolean }
+  | { type: "ask"; host: string }
   | { type: "refuse"; error: Problem; about: "files" | "message"; runId: string; hasAgent: boolean }
   | { type: "reformat"; edits: Edits; error: Problem }
   | { type: "block"; error: Problem; round?: Round }
@@ -92,6 +97,7 @@ export type LandingSignal =
   | { type: "repaired"; change: FrozenChange; message: string; isReviewed: boolean; wasShown: boolean; place: number }
   | { type: "markers-left" | "give-up"; why: Words }
   // From a person, or a restart
+  | { type: "answered" }
   | { type: "cancel"; error: Problem }
   | { type: "lose-environment" }
   | { type: "resume"; credentials: string };
@@ -122,7 +128,9 @@ const handBack = (entry: Entry, fault: Problem, refused?: "files" | "message"): 
   );
 
 function reject(entry: Entry, { is, error, evidence }: Fault, hasAgent: boolean, at: string): Entry {
-  const mayRepair = hasAgent && entry.repairs < entry.fixAttempts && (is === "conflict" || !entry.repairsOnlyConflicts);
+  // Each try at a repair could run into the same limit, and hold up the queue as long again.
+  const isRepairable = is === "conflict" || !(entry.repairsOnlyConflicts || PASSED_LIMITS.has(error.code));
+  const mayRepair = hasAgent && entry.repairs < entry.fixAttempts && isRepairable;
   return mayRepair ? handBack({ ...entry, evidence }, error) : move({ ...entry, evidence }, { is, error, at });
 }
 
@@ -174,7 +182,7 @@ function land(entry: Entry, made: Commit, round: Round, at: string): Entry {
 /** Gives the landing after a signal that came at this time, or nothing when the signal does not fit its state. */
 export function transition(entry: Entry, signal: LandingSignal, at: string): Entry | undefined {
   const { state, evidence, terms } = entry;
-  const isOpen = isWaiting(entry) || state.is === "repairing";
+  const isOpen = isWaiting(entry) || state.is === "repairing" || state.is === "asking";
 
   switch (signal.type) {
     case "check":
@@ -187,6 +195,8 @@ export function transition(entry: Entry, signal: LandingSignal, at: string): Ent
       return { ...entry, branchChecks: unique([...entry.branchChecks, ...signal.checks]) };
     case "reject":
       return isWaiting(entry) ? reject(entry, signal.fault, signal.hasAgent, at) : undefined;
+    case "ask":
+      return isWaiting(entry) ? move(entry, { is: "asking", host: signal.host }) : undefined;
     case "refuse":
       return isWaiting(entry) ? refuse(entry, signal, at) : undefined;
     case "reformat":
@@ -217,6 +227,9 @@ export function transition(entry: Entry, signal: LandingSignal, at: string): Ent
     case "give-up":
       return state.is === "repairing" ? giveUp(entry, state.fault, signal.why, at) : undefined;
 
+    case "answered":
+      if (state.is !== "asking") return undefined;
+      return move({ ...entry, askedHosts: [...(entry.askedHosts ?? []), state.host] }, { is: "queued" });
     case "cancel":
       return isOpen || isHeld(entry) ? move(entry, { is: "canceled", error: signal.error, at }) : undefined;
     case "lose-environment":

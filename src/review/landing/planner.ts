@@ -1,10 +1,12 @@
 /** A tree is believed to fail once it has failed this often, so that one flake blames nobody. */
-const FAILURES_TO_BELIEVE = 2;
+export const FAILURES_TO_BELIEVE = 2;
 
 /** What the checks have said about one tree. */
 export interface Evidence {
   passed: boolean;
   failures: number;
+  /** A check was stopped at a limit, which takes far longer than a pass. */
+  isCostly?: boolean;
 }
 
 export interface Situation<Candidate extends Evidence> {
@@ -43,6 +45,8 @@ export function nextStep<Candidate extends Evidence>({ base, stack, alone }: Sit
 
   const firstFailure = stack.findIndex(({ failures }) => failures > 0);
   if (firstFailure === -1) return { action: "check", candidate: whole };
+  // A search would meet that limit again and again. One change at a time meets it once more.
+  if (firstFailure > 0 && stack.some(({ isCostly }) => isCostly)) return { action: "check", candidate: first };
   if (firstFailure > 0) return { action: "check", candidate: stack[Math.floor((firstFailure - 1) / 2)] ?? first };
   if (!isBroken(first)) return { action: "check", candidate: first };
   return base.passed ? { action: "blame", candidate: first } : { action: "check", candidate: base };

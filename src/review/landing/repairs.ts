@@ -1,3 +1,4 @@
+import { BLOCKING_FAULTS } from "../../contracts/limits.ts";
 import type { Environment } from "../../core/environment.ts";
 import { type ErrorBody, GigaError } from "../../core/errors.ts";
 import { listOf, quoteLines } from "../../core/text.ts";
@@ -65,7 +66,8 @@ async function repairTurn(deps: LandingDeps, store: Store, entry: Entry, env: En
   const key = repairKey(id, entry.repairs);
   const prompt = runs.attemptsOf(key)[0]?.prompt ?? (await handBack(deps, entry, state.fault, state.refused));
   if (!prompt) return undefined;
-  const { timeoutSeconds, maxTokens, maxCostUsd } = deps.sessions.latestTurn(sessionId)?.settings ?? {};
+  const { timeoutSeconds, turnSeconds, checkSeconds, maxTokens, maxCostUsd } =
+    deps.sessions.latestTurn(sessionId)?.settings ?? {};
   // A check's output is no request of the user's, so an `@word` in it names no file.
   const turn = {
     prompt,
@@ -76,6 +78,8 @@ async function repairTurn(deps: LandingDeps, store: Store, entry: Entry, env: En
     literal: true,
     fixAttempts: 0,
     timeoutSeconds,
+    turnSeconds,
+    checkSeconds,
     maxTokens,
     maxCostUsd,
   };
@@ -122,6 +126,9 @@ export async function repair(deps: LandingDeps, store: Store, id: string, env: E
     while (store.get(id).state.is === "repairing") {
       const entry = store.get(id);
       const run = await repairTurn(deps, store, entry, env, signal);
+      if (run?.error && BLOCKING_FAULTS.has(run.error.code)) {
+        return void store.signal(id, { type: "block", error: run.error });
+      }
       // The queue's own checks decide, so a check that failed in the session is no reason to stop.
       if (run?.error && run.error.code !== "check_failed") {
         return giveUp({ message: `Its agent could not repair it: ${run.error.message}`, remedy: run.error.remedy });
@@ -131,6 +138,7 @@ export async function repair(deps: LandingDeps, store: Store, id: string, env: E
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof GigaError)) throw error;
+    if (BLOCKING_FAULTS.has(error.code)) return void store.signal(id, { type: "block", error: error.toJSON() });
     giveUp({ message: `It could not go back to its agent: ${error.message}`, remedy: error.remedy });
   }
 }

@@ -12,6 +12,11 @@ function errorOf({ state, lacksEnvironment }: Entry): Landing["error"] {
   return lacksEnvironment ? ENVIRONMENT_LOST.toJSON() : null;
 }
 
+function statusOf({ state }: Entry): Landing["status"] {
+  if (state.is === "asking") return "queued";
+  return state.is === "pushing" ? "landed" : state.is;
+}
+
 /** A landing as the API shows it. */
 export function landingOf(entry: Entry): Landing {
   const { id, sessionId, project, title, onto, state, evidence } = entry;
@@ -22,7 +27,7 @@ export function landingOf(entry: Entry): Landing {
     project,
     title,
     onto,
-    status: state.is === "pushing" ? "landed" : state.is,
+    status: statusOf(entry),
     commit,
     unneeded: commit === parent ? entry.change.to : null,
     flaky,

@@ -3,6 +3,7 @@ import type { KeyedLock } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import { CANCELED } from "../../runtime/api.ts";
+import { askForHost } from "./asking.ts";
 import { type LaneContext, openLane } from "./branch-lane.ts";
 import { advance } from "./lane.ts";
 import { type Entry, isWaiting } from "./lifecycle.ts";
@@ -27,7 +28,7 @@ const SESSION_GONE = new GigaError("canceled", {
   remedy: "`giga discard --undo` brings a discarded change back.",
 });
 
-/** Does the queue's work: one loop for each branch that has any, and one task for each repair. */
+/** Does the queue's work: one loop for each branch that has any, and one task for each repair or question. */
 export interface Workers {
   wake(target: Target): void;
   /** Ends the check or the repair that this landing is in. */
@@ -109,6 +110,7 @@ async function takeStep(shared: Shared, target: Target, memory: Memory, task: Ta
     },
   };
   dropOrphans(shared, waiting);
+  memory.verdicts.followRules();
   await advance(openLane(context));
 }
 
@@ -159,16 +161,19 @@ export function createWorkers(shared: Shared): Workers {
         shared.lock(worktreeKeyOf(target), () => takeStep(shared, target, memory, task)),
       ).catch(rest);
       shared.onStep();
-      startRepairs(target);
+      startAsides(target);
     } while (hasWork(target));
     running.delete(keyOf(target));
   }
 
-  function startRepairs(target: Target): void {
+  function startAsides(target: Target): void {
     for (const { id, state } of store.unfinished(target)) {
       const env = deps.environments.of(id);
-      if (state.is !== "repairing" || !env || running.has(id) || stopping.signal.aborted) continue;
-      const done = asTask([id], ({ controller }) => repair(deps, store, id, env, controller.signal)).catch(rest);
+      const isAside = state.is === "repairing" || state.is === "asking";
+      if (!isAside || !env || running.has(id) || stopping.signal.aborted) continue;
+      const done = asTask([id], ({ controller: { signal } }) =>
+        state.is === "asking" ? askForHost(deps, store, id, signal) : repair(deps, store, id, env, signal),
+      ).catch(rest);
       const ended = done.then(() => {
         running.delete(id);
         wake(target);
@@ -178,7 +183,7 @@ export function createWorkers(shared: Shared): Workers {
   }
 
   function wake(target: Target): void {
-    startRepairs(target);
+    startAsides(target);
     if (!running.has(keyOf(target)) && hasWork(target)) running.set(keyOf(target), work(target));
   }
 

@@ -47,7 +47,7 @@ export async function runCommand(deps: LandingDeps, conditions: Conditions, requ
   const { env, permissions, noInput, timeoutSeconds, signal } = conditions;
   signal.throwIfAborted();
   const sessionId = queueSessionId(conditions);
-  const common = { sessionId, env, permissions, noInput, timeoutSeconds, step: true };
+  const common = { sessionId, env, permissions, noInput, checkSeconds: timeoutSeconds, step: true };
   const run = await deps.execution.commands.start({ ...request, ...common });
   try {
     conditions.onStart?.(run);

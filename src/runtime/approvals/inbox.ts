@@ -1,6 +1,7 @@
 import type { EventBody } from "../../contracts/events.ts";
 import type { RunOutcome } from "../../contracts/execution.ts";
 import type { Action, Decision, InboxItem, Question } from "../../contracts/permissions.ts";
+import { areTwins } from "../../contracts/twins.ts";
 import { type Clock, timestamp } from "../../core/clock.ts";
 import { GigaError } from "../../core/errors.ts";
 import { idRange, newId, theOnly } from "../../core/ids.ts";
@@ -42,6 +43,8 @@ interface Deps {
   rules: Rules;
   audit: Audit;
   clock: Clock;
+  /** A run has begun to wait, and so has freed its slot. */
+  onWait(): void;
 }
 
 function requestedEvent(item: InboxItem): EventBody {
@@ -56,7 +59,7 @@ function answeredOutcome({ allowed, reason = "" }: Decision): RunOutcome {
   return { ...outcomeOf(denial), text: reason };
 }
 
-export function createInbox({ database, outbox, jobs, rules, audit, clock }: Deps): Inbox {
+export function createInbox({ database, outbox, jobs, rules, audit, clock, onWait }: Deps): Inbox {
   const grants = createGrants(database, rules, clock);
   const waiters = new Map<string, (decision: Decision) => void>();
   const where = (condition: string, ...values: SqlValue[]): InboxItem[] =>
@@ -109,13 +112,16 @@ export function createInbox({ database, outbox, jobs, rules, audit, clock }: Dep
         outbox.add(item, requestedEvent(item));
         if (item.kind !== "plan") jobs.signal(runId, { type: "wait" });
       });
+      setImmediate(onWait);
       const decision = decisionOn(item.id);
       // An agent's request has been put to the policy, grants included, before it gets here.
       if (item.kind === "approval" && item.workflow && grants.cover(item)) settle(item, GRANTED);
       return decision;
     },
     resolve(id, decision, redacted) {
-      settle(find(id), decision, redacted);
+      const item = find(id);
+      settle(item, decision, redacted);
+      for (const twin of where("kind = 'approval'")) if (areTwins(item, twin)) settle(twin, decision, redacted);
       if (!decision.scope || decision.scope === "once") return;
       for (const other of where("kind = 'approval'").filter(grants.cover)) settle(other, GRANTED);
     },

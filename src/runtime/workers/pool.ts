@@ -19,6 +19,7 @@ interface Deps {
   limit: number;
   execute: Executor;
   finish(job: Job, outcome: Ending): void;
+  jobs: { get(runId: string): Job | undefined };
   logger: Logger;
 }
 
@@ -26,7 +27,7 @@ function timedOut(seconds: number): GigaError {
   return new GigaError("timed_out", say("runtime.timedOut", { seconds }));
 }
 
-export function createWorkerPool({ leases, limit, execute, finish, logger }: Deps): Dispatcher {
+export function createWorkerPool({ leases, jobs, limit, execute, finish, logger }: Deps): Dispatcher {
   const active = new Map<string, { job: Job; controller: AbortController; done: Promise<void> }>();
   // Outcomes that the disk refused. Each heartbeat offers them again.
   const unsaved = new Map<Job, Ending>();
@@ -61,9 +62,13 @@ export function createWorkerPool({ leases, limit, execute, finish, logger }: Dep
     wake();
   }
 
+  /** A run that waits for a person holds no slot. */
+  const hasSlot = (): boolean =>
+    active.size < limit || [...active.keys()].filter((id) => jobs.get(id)?.status !== "waiting").length < limit;
+
   function wake(): void {
     guarded("Could not claim a job", () => {
-      while (!draining && active.size < limit) {
+      while (!draining && hasSlot()) {
         const job = leases.claim(OWNER);
         if (!job) return;
         const controller = new AbortController();

@@ -43,12 +43,12 @@ export const approvalRoutes = {
     handle: (_, { runtime }) => wholePage(runtime.rules.list()),
   }),
   "POST /api/rules": route({
-    summary: "Add a rule for one project or, without cwd, for all",
+    summary: "Add a rule for one project or, without cwd, for all. It answers the waiting requests that it decides",
     body: Rule.extend({ cwd: folder.optional() }),
     reply: StoredRule,
-    async handle({ body: { cwd, ...rule } }, { runtime, execution }) {
+    async handle({ body: { cwd, ...rule } }, { execution }) {
       const project = cwd ? (await execution.sessions.locate(cwd)).project.root : null;
-      return runtime.rules.add({ ...rule, origin: "rule", project, sessionId: null, expiresAt: null });
+      return execution.controls.addRule(rule, project);
     },
   }),
   "DELETE /api/rules/{id}": route({

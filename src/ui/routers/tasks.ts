@@ -2,11 +2,16 @@ import * as z from "zod";
 import { Automation } from "../../automation/api.ts";
 import { Prompt } from "../../contracts/execution.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
-import { Task, TaskDetail, TaskDraft } from "../../contracts/tasks.ts";
+import { Task, TaskDetail, TaskDraft, TaskStatus } from "../../contracts/tasks.ts";
 import { FromProject, folder } from "../schemas/parameters.ts";
 import type { Caller } from "../security/access.ts";
 import { backlogAt } from "./backlog.ts";
 import { rootOf, route, type Service } from "./route.ts";
+
+const Statuses = z
+  .string()
+  .transform((text) => text.split(",").map((name) => name.trim().toLowerCase()))
+  .pipe(z.array(TaskStatus));
 
 const InProject = z.strictObject({ cwd: folder });
 
@@ -18,11 +23,13 @@ async function projectOf(service: Service, caller: Caller, place: { cwd: string 
 export const taskRoutes = {
   "GET /api/tasks": route({
     summary: "A project's backlog, oldest first",
-    query: z.object({ cwd: folder }),
+    query: z.object({ cwd: folder, status: Statuses.optional().describe("One or several, with commas between") }),
     reply: pageOf(Task),
     openToRuns: true,
-    handle: async ({ query, caller }, service) =>
-      wholePage(await service.automation.backlog(await projectOf(service, caller, query)).list()),
+    async handle({ query, caller }, service) {
+      const tasks = await service.automation.backlog(await projectOf(service, caller, query)).list();
+      return wholePage(tasks.filter(({ status }) => query.status?.includes(status) ?? true));
+    },
   }),
   "POST /api/tasks": route({
     summary: "Add a task. A backlog that is running takes it up",

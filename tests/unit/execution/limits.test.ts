@@ -26,12 +26,21 @@ test.for([
   ['{"error":{"code":"insufficient_quota","message":"No quota is left."}}', 429, "rate_limited"],
   ["Quota exceeded. Check your plan and billing details.", "usageLimitExceeded", "rate_limited"],
   ["The project is over its budget.", "projectSpendLimitExceeded", "rate_limited"],
-  ["Credit balance is too low", 400, "agent_failed"],
+  ["Credit balance is too low", 400, "rate_limited"],
+  ["Pay first", 402, "rate_limited"],
+  ["unexpected status 529 <unknown status code>", { httpConnectionFailed: { httpStatusCode: 529 } }, "outage"],
+  ["unexpected status 404 Not Found", { httpConnectionFailed: { httpStatusCode: 404 } }, "agent_failed"],
+  ["API Error: Connection refused — a firewall or proxy may be blocking it (ECONNREFUSED)", null, "outage"],
+  ["exception TypeError: fetch failed sending request", [500, undefined], "outage"],
+  ["Internal error: Token refresh failed: 503", [-32603], "outage"],
+  ["Internal error: Token refresh failed: 400", [-32603], "agent_signed_out"],
+  ["The prompt has 503 images", [-32603], "agent_failed"],
   ["This key has no quota", 401, "agent_signed_out"],
 ])("%s, with %j, is sorted as %s", ([message, hint, sorted]) => {
   const failure = agentFailure({ name: "Agent", signInHint: "Sign in." }, message, hint);
+  const passing = failure.code === "provider_unavailable" ? "outage" : "limit";
 
-  expect(failure instanceof UsageLimit ? "limit" : failure.code).toBe(sorted);
+  expect(failure instanceof UsageLimit ? passing : failure.code).toBe(sorted);
 });
 
 test("with no usable reset time the wait doubles, up to half an hour", () => {

@@ -9,6 +9,8 @@ const faultOf = (is, conflicts) => ({ is, error, evidence: { ...round, conflicts
 
 const FAILS = { type: "reject", fault: faultOf("failed", []), hasAgent: true };
 const CONFLICTS = { type: "reject", fault: faultOf("conflict", ["a.txt"]), hasAgent: true };
+const HANGS = { ...FAILS, fault: { ...FAILS.fault, error: { ...error, code: "timed_out" } } };
+const ASKS = { type: "ask", host: "example.com:443" };
 const LANDS = { type: "land", made: { commit: "c1", parent: "c0", flaky: false, checkedTree: "t" }, round };
 const REPAIRED = { type: "repaired", change: {}, message: "Add", isReviewed: false, wasShown: false, place: 9 };
 const MARKERS = { type: "markers-left", why: { message: "Markers are left.", remedy: "" } };
@@ -34,6 +36,9 @@ test.for([
   ["a failure with no agent", { fixAttempts: 1 }, [{ ...FAILS, hasAgent: false }], { status: "failed" }],
   ["a failure that its agent has had", { fixAttempts: 1, repairsOnlyConflicts: true }, [FAILS], { status: "failed" }],
   ["a conflict after that", { fixAttempts: 1, repairsOnlyConflicts: true }, [CONFLICTS], { status: "repairing" }],
+  ["a limit, which no repair tries again", { fixAttempts: 1 }, [HANGS], { status: "failed", repairs: 0 }],
+  ["a question", {}, [ASKS, FAILS], { status: "queued", finishedAt: null }],
+  ["its answer", {}, [ASKS, { type: "answered" }, FAILS], { status: "failed" }],
   ["a repair", { fixAttempts: 1 }, [CONFLICTS, REPAIRED], { status: "queued", repairs: 1, conflicts: [] }],
   [
     "a repair of what was shown",
@@ -63,8 +68,8 @@ test.for([
 
 test("in any history a commit stays, an ending stays, and repairs keep to their attempts", () => {
   const signals = [
-    ...[FAILS, CONFLICTS, REFUSED, FORMATTED, LANDS, REPAIRED, MARKERS, { ...MARKERS, type: "give-up" }],
-    ...["check", "wait", "repair-began", "lose-environment", "resume"].map((type) => ({ type })),
+    ...[FAILS, HANGS, ASKS, CONFLICTS, REFUSED, FORMATTED, LANDS, REPAIRED, MARKERS, { ...MARKERS, type: "give-up" }],
+    ...["check", "wait", "repair-began", "lose-environment", "resume", "answered"].map((type) => ({ type })),
     ...["block", "pushed", "undo", "cancel"].map((type) => ({ type, error })),
     { type: "inherit", checks: ["make"] },
   ];

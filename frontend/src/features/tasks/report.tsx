@@ -20,13 +20,14 @@ const FILES = [
 
 export function summaryOf({ lastStart }: TaskReport): string {
   if (!lastStart) return t("tasks.report.new");
-  const { startedAt, finishedAt, stoppedAt, costUsd, unknownCosts } = lastStart;
+  const { startedAt, finishedAt, stoppedAt, costUsd, unknownCosts, unpriced } = lastStart;
   const time = formatTime(startedAt);
   const length = finishedAt && formatDuration(Date.parse(finishedAt) - Date.parse(startedAt));
   const sentences = [
     length ? t("tasks.report.ended", { time, length }) : t("tasks.report.running", { time }),
     stoppedAt && t(`tasks.report.${stoppedAt}`),
     costUsd > 0 && t("tasks.report.cost", { cost: formatCost(costUsd) }),
+    !finishedAt && unpriced.length > 0 && t("tasks.report.unpriced", { agents: unpriced.join(", ") }),
     unknownCosts.length > 0 && t("tasks.report.unknown", { count: unknownCosts.length }),
   ];
   return sentences.filter(Boolean).join(" ");
@@ -98,6 +99,7 @@ export function Report({ report }: { report: TaskReport }) {
       <Work title={t("tasks.report.staged", { branch: onto })} tasks={report.staged} />
       <Work title={t("tasks.report.accepted", { branch: base ?? "" })} tasks={report.accepted} />
       <Reasons title={t("tasks.report.failed")} tasks={report.failed} />
+      <Reasons title={t("tasks.report.paused")} tasks={report.paused} />
       <div className="flex flex-wrap gap-2">
         {FILES.map(([format, name, file]) => (
           <Button

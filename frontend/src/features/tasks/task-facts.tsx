@@ -24,7 +24,9 @@ export function TaskBadge({ status }: { status: TaskStatus }) {
 /** Why a task is where it is, if there is more to say than its status. */
 export function reasonOf({ waitsFor, blockedBy, error, status, after }: Task): string {
   if (waitsFor?.kind === "proposal") return t("task.wait.proposal");
-  if (waitsFor?.kind === "limit") return t("task.wait.limit", { time: formatTime(waitsFor.resumesAt) });
+  if (waitsFor && "resumesAt" in waitsFor) {
+    return t(`task.wait.${waitsFor.kind}`, { time: formatTime(waitsFor.resumesAt) });
+  }
   if (waitsFor) return t("task.wait.asks", { about: waitsFor.about });
   if (blockedBy) return t("task.blockedBy", { task: blockedBy });
   if (error) return said(error);

@@ -3,6 +3,7 @@ import type { Asker, BacklogContext } from "../context.ts";
 import { independentParts, withEarlier } from "../graph.ts";
 import { errorOfLanding, landingsEnded, unfinishedLandings } from "../landings.ts";
 import type { TaskRecord } from "../lifecycle.ts";
+import { limitsFor } from "../settings.ts";
 import { baseIsGone, followBase, restage } from "../staging/rebuilding.ts";
 import { survey } from "../staging/survey.ts";
 import { tidy } from "../tidying/releasing.ts";
@@ -69,6 +70,7 @@ async function landOnBase(context: BacklogContext, ids: Set<string>, { env, sign
       onto: base ?? undefined,
       env,
       checks: settings.checks,
+      timeoutSeconds: limitsFor(context, settings).checkSeconds,
       confirmed: true,
     });
     for (const [index, landing] of (await landingsEnded(deps, queued, signal)).entries()) {

@@ -2,11 +2,13 @@ import { type Task, TaskReport, TaskStatus } from "../../../contracts/tasks.ts";
 import { openJournal } from "../../journal.ts";
 import type { Automation } from "../../models.ts";
 import type { BacklogContext } from "../context.ts";
+import { BacklogSpec } from "../models.ts";
 import { readSpending } from "../working/start.ts";
 import { listTasks } from "./views.ts";
 
 function describeStart({ deps }: BacklogContext, start: Automation): TaskReport["lastStart"] {
-  const { costs, stoppedAt } = readSpending(openJournal(deps.runtime.records, start));
+  const journal = openJournal(deps.runtime.records, start);
+  const { costs, stoppedAt } = readSpending(journal);
   return {
     id: start.id,
     status: start.status,
@@ -14,13 +16,19 @@ function describeStart({ deps }: BacklogContext, start: Automation): TaskReport[
     finishedAt: start.finishedAt,
     stoppedAt,
     costUsd: [...costs.values()].reduce((total, { costUsd }) => total + costUsd, 0),
+    unpriced: journal.spec(BacklogSpec).unpriced ?? [],
     unknownCosts: [...costs].filter(([, { costUnknown }]) => costUnknown).map(([id]) => id),
   };
 }
 
+const isPaused = ({ waitsFor }: Task): boolean => waitsFor !== null && "resumesAt" in waitsFor;
+
 /** A staged task has an error when its accept or its redo came to nothing. */
-function needsPerson({ status, blockedBy, error }: Task): boolean {
-  return status === "waiting" || (status === "blocked" && !blockedBy) || (status === "staged" && error !== null);
+function needsPerson(task: Task): boolean {
+  const { status, blockedBy, error } = task;
+  if (status === "waiting") return !isPaused(task);
+  if (status === "failed") return error?.code === "needs_answer";
+  return (status === "blocked" && !blockedBy) || (status === "staged" && error !== null);
 }
 
 export function reportOf(context: BacklogContext, lastStart: Automation | undefined): TaskReport {
@@ -45,8 +53,9 @@ export function reportOf(context: BacklogContext, lastStart: Automation | undefi
     lastStart: lastStart ? describeStart(context, lastStart) : null,
     counts: TaskReport.shape.counts.parse(counts),
     needsYou: tasks.filter(needsPerson),
+    paused: tasks.filter(isPaused),
     staged: having("staged"),
     accepted: having("accepted").filter(isRecent),
-    failed: [...having("failed"), ...having("blocked").filter(({ blockedBy }) => blockedBy)],
+    failed: [...having("failed"), ...having("blocked")].filter((task) => !needsPerson(task)),
   };
 }

@@ -1,8 +1,8 @@
 import type { Run } from "../../../contracts/execution.ts";
+import { BLOCKING_FAULTS } from "../../../contracts/limits.ts";
 import type { TaskWork } from "../../../contracts/tasks.ts";
 import type { AutomationDeps } from "../../models.ts";
 import type { TaskRecord } from "../lifecycle.ts";
-import { BLOCKING_FAULTS } from "../models.ts";
 
 const MAX_PRODUCTS = 20;
 

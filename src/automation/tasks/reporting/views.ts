@@ -1,5 +1,6 @@
 import type { InboxItem } from "../../../contracts/permissions.ts";
 import type { Task, TaskDetail, TaskWait } from "../../../contracts/tasks.ts";
+import { firstTwinOf } from "../../../contracts/twins.ts";
 import { isPaused } from "../../../runtime/api.ts";
 import type { BacklogContext } from "../context.ts";
 import { blockedBy } from "../graph.ts";
@@ -20,10 +21,11 @@ function waitFor(item: InboxItem): TaskWait {
 function standingOfRunning({ deps, atWork }: BacklogContext, task: TaskRecord, inbox: InboxItem[]): Standing {
   const landing = task.state.is === "landing" ? deps.landings.find(task.state.landingId) : undefined;
   const item = inbox.find(({ sessionId, runId }) => sessionId === task.sessionId || runId === landing?.checkRunId);
-  if (item) return { status: "waiting", waitsFor: waitFor(item) };
+  if (item) return { status: "waiting", waitsFor: waitFor(firstTwinOf(item, inbox)) };
   const [job] = task.sessionId ? deps.runtime.jobs(task.sessionId) : [];
   const resumesAt = job && deps.execution.runs.get(job.runId).resumesAt;
-  if (resumesAt) return { status: "waiting", waitsFor: { kind: "limit", resumesAt } };
+  const kind = job?.payload.pause?.isOutage ? "outage" : "limit";
+  if (resumesAt) return { status: "waiting", waitsFor: { kind, resumesAt } };
   const isLanding = landing && !landing.finishedAt && !landing.error;
   // A run that is paused with no time to resume has lost its environment.
   const isRunning = job && !isPaused(job);

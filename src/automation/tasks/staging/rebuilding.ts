@@ -2,6 +2,7 @@ import { GigaError, toGigaError } from "../../../core/errors.ts";
 import { withBackoff } from "../../../core/retry.ts";
 import type { Asker, BacklogContext } from "../context.ts";
 import { landingsEnded, unfinishedLandings } from "../landings.ts";
+import { limitsFor } from "../settings.ts";
 import { commitsToKeep } from "./places.ts";
 import { survey } from "./survey.ts";
 
@@ -48,7 +49,8 @@ async function rebuildIfNeeded(context: BacklogContext, { env, signal }: Asker):
     const foreign = own.find((commit) => !landed.has(commit));
     if (foreign) throw foreignCommit(onto, foreign);
     const landingIds = kept.map(({ landing }) => landing.id);
-    const terms = { env, checks: settings.checks, follows: base, unreviewed: true, confirmed: true };
+    const timeoutSeconds = limitsFor(context, settings).checkSeconds;
+    const terms = { env, timeoutSeconds, checks: settings.checks, follows: base, unreviewed: true, confirmed: true };
     const request = { project, onto, expectedTip: tip, base: baseTip, landingIds, subjects, ...terms };
     const { error } = await deps.landings.rebuild(request, signal);
     if (error) {

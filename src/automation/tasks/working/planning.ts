@@ -59,15 +59,20 @@ export function kindsOfOpenTasks({ store }: BacklogContext, spec: BacklogSpec): 
   return [...kinds].slice(0, MAX_PREVIEWS).map((kind) => TaskSettings.parse(JSON.parse(kind)));
 }
 
-/** Refuses now what would stop every task later, when nobody is there. */
-async function requireRunnable(context: BacklogContext, spec: BacklogSpec, env: Environment): Promise<void> {
+/** Refuses now what would stop every task later, when nobody is there. Gives the agents that `--max-cost` may miss. */
+async function requireRunnable(context: BacklogContext, spec: BacklogSpec, env: Environment): Promise<string[]> {
   const { deps, store } = context;
   requireTrust(store.project, deps.projects.trust.policyOf(store.project));
   refuseSecret("an option", spec, env);
-  for (const settings of kindsOfOpenTasks(context, spec)) {
-    const { findings } = await deps.execution.runs.preview({ ...settings, prompt: "ready?", cwd: store.project, env });
-    if (!settings.allowSensitive) refuseFindings(findings);
+  const unpriced = new Set<string>();
+  for (const kind of kindsOfOpenTasks(context, spec)) {
+    const request = { ...kind, prompt: "ready?", cwd: store.project, env };
+    const { findings, settings } = await deps.execution.runs.preview(request);
+    if (!kind.allowSensitive) refuseFindings(findings);
+    const agent = spec.maxCostUsd && (await deps.execution.runs.unpriced(settings, env));
+    if (agent) unpriced.add(agent);
   }
+  return [...unpriced];
 }
 
 const agrees = (asked: object, known: Record<string, unknown>): boolean =>
@@ -81,7 +86,7 @@ export function asksNoMore({ deps }: BacklogContext, { settings = {}, ...limits 
 
 /** The options of a start whose `--until` has passed, without that. Going on with it would start nothing. */
 export function withoutPastDeadline({ deps }: BacklogContext, start: Automation): StartOptions | undefined {
-  const { until, only, ...rest } = openJournal(deps.runtime.records, start).spec(BacklogSpec);
+  const { until, only, unpriced, ...rest } = openJournal(deps.runtime.records, start).spec(BacklogSpec);
   return until && Date.parse(until) <= deps.clock.now() ? rest : undefined;
 }
 
@@ -103,6 +108,6 @@ export async function planStart(
   }
   await deps.projects.targets.requireUsable(project, onto);
   const spec = { ...asked, onto, base };
-  await requireRunnable(context, spec, env);
-  return { kind: "backlog", name: "Backlog", project, total: 0, spec };
+  const unpriced = await requireRunnable(context, spec, env);
+  return { kind: "backlog", name: "Backlog", project, total: 0, spec: { ...spec, unpriced } };
 }

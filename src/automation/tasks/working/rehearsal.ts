@@ -1,3 +1,4 @@
+import { timeLimitsOf } from "../../../contracts/limits.ts";
 import type { Rehearsal } from "../../../contracts/rehearsal.ts";
 import type { TaskSettings } from "../../../contracts/tasks.ts";
 import type { Environment } from "../../../core/environment.ts";
@@ -7,9 +8,6 @@ import { type Asker, type BacklogContext, tipOf } from "../context.ts";
 import type { BacklogSpec } from "../models.ts";
 import { settingsFor } from "../settings.ts";
 import { kindsOfOpenTasks } from "./planning.ts";
-
-/** There is no earlier time to go by. */
-const CHECK_SECONDS = 3600;
 
 async function agentOf({ deps, store }: BacklogContext, settings: TaskSettings, env: Environment) {
   const { runs, readiness } = deps.execution;
@@ -48,9 +46,9 @@ export async function rehearseBacklog(
   const { project } = store;
   const { onto = "", base = "" } = spec;
   const { checks, permissions = "sandbox", ...settings } = settingsFor({}, spec.settings);
-  const timeoutSeconds = settings.timeoutSeconds ?? CHECK_SECONDS;
   const commit = await tipOf(context, base);
   const { config } = deps.projects.trust.policyOf(project);
+  const timeoutSeconds = settings.timeoutSeconds ?? timeLimitsOf(deps.userConfig(), config).checkSeconds;
   const key = sha256(JSON.stringify([onto, commit, config.setup, checks ?? config.checks, permissions]));
   const last = store.backlog().rehearsal;
   if (!isDryRun && last?.key === key && last.problems.length === 0) return last;

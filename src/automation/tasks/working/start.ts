@@ -20,6 +20,8 @@ import { putBack } from "./stopping.ts";
 import { blockOrFail, needsProof, workOn } from "./work.ts";
 
 const DEFAULT_PARALLEL = 4;
+// Each keeps its agent's process while it waits.
+const MAX_ASKING = 32;
 
 const Cost = z.object({ costUsd: z.number(), costUnknown: z.boolean() });
 const Limit = z.enum(["max-cost", "until"]);
@@ -57,8 +59,8 @@ interface Start {
 const isInScope = ({ start }: BacklogContext, { id }: { id: string }): boolean => start?.only?.has(id) ?? true;
 
 function accountOf({ spec }: Start, task: TaskRecord): string {
-  const { agent, provider, account, on, preset, permissions } = settingsFor(task.settings, spec.settings);
-  return JSON.stringify([agent, provider, account, on, preset, permissions]);
+  const { agent, provider, account, on, preset, permissions, model, mcp } = settingsFor(task.settings, spec.settings);
+  return JSON.stringify([agent, provider, account, on, preset, permissions, model, mcp]);
 }
 
 function countCost({ context, flow, costs }: Start, id: string): void {
@@ -106,7 +108,10 @@ function roomOf(start: Start) {
   const { context, spec } = start;
   const { deps, store, atWork } = context;
   const paused = new Set<string>();
+  const inbox = deps.runtime.inbox.list();
   let slots = spec.parallel ?? DEFAULT_PARALLEL;
+  let asking = 0;
+  let isSetUpAsking = false;
   for (const task of [...atWork.keys()].map(store.get)) {
     // Its set-up has failed, and nothing takes its place until the rehearsal has said whether all would.
     if (task.state.is === "blocked") slots -= 1;
@@ -114,7 +119,12 @@ function roomOf(start: Start) {
     const run = deps.execution.runs.attemptsOf(turnKeyOf(task)).at(-1);
     if (run?.resumesAt) paused.add(accountOf(start, task));
     if (run?.status !== "waiting") slots -= 1;
+    const request = inbox.find(({ runId }) => runId === run?.id);
+    if (request) asking += 1;
+    if (request?.kind === "approval" && request.action.sharedIn) isSetUpAsking = true;
   }
+  // What set-up asks, it would ask in every further task.
+  if (isSetUpAsking || asking >= MAX_ASKING) slots = 0;
   return { slots, isPaused: (task: TaskRecord) => paused.size > 0 && paused.has(accountOf(start, task)) };
 }
 

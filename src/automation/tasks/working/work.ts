@@ -1,13 +1,15 @@
 import type { Run, RunRequest } from "../../../contracts/execution.ts";
+import { BLOCKING_FAULTS, PASSED_LIMITS } from "../../../contracts/limits.ts";
 import type { TaskSettings } from "../../../contracts/tasks.ts";
 import { timestamp } from "../../../core/clock.ts";
 import { type ErrorBody, toGigaError } from "../../../core/errors.ts";
-import { truncate } from "../../../core/text.ts";
+import { say } from "../../../core/messages/say.ts";
+import { keepEnd, truncate } from "../../../core/text.ts";
 import type { Asker, BacklogContext } from "../context.ts";
+import { feedbackOnMarkers } from "../deciding/prompts.ts";
 import { errorOfLanding, landingsEnded } from "../landings.ts";
 import { type TaskRecord, type TaskSignal, turnKeyOf } from "../lifecycle.ts";
-import { BLOCKING_FAULTS } from "../models.ts";
-import { settingsFor } from "../settings.ts";
+import { limitsFor, settingsFor } from "../settings.ts";
 import { markCommits } from "../staging/marks.ts";
 import { endWork } from "./stopping.ts";
 
@@ -28,14 +30,31 @@ function hasSession({ deps }: BacklogContext, { sessionId }: TaskRecord): boolea
   return state !== undefined && state !== "discarded";
 }
 
-export function blockOrFail(error: ErrorBody): TaskSignal {
-  if (!BLOCKING_FAULTS.has(error.code)) return { type: "fail", error };
+function block(error: ErrorBody): TaskSignal {
   const remedy = `${error.remedy.replace(/ ?Then run `giga retry`\./, "")} Then run \`giga task start\`.`;
   return { type: "block", error: { ...error, remedy } };
 }
 
+export const blockOrFail = (error: ErrorBody): TaskSignal =>
+  BLOCKING_FAULTS.has(error.code) ? block(error) : { type: "fail", error };
+
+/** Until its agent has the prompt, nothing of the task's own has run. */
+function hadBegun({ deps }: BacklogContext, { id, sessionId }: Run): boolean {
+  const phases = [...deps.sessions.eventsOfTypes(sessionId, ["run.phase"])];
+  return phases.some(
+    ({ runId, type, data }) => runId === id && type === "run.phase" && ["turn", "checks"].includes(data.phase),
+  );
+}
+
+function endingOfFailed(context: BacklogContext, id: string, run: Run, error: ErrorBody): TaskSignal {
+  if (BLOCKING_FAULTS.has(error.code) || (error.code !== "canceled" && !hadBegun(context, run))) return block(error);
+  const remedy = `${PASSED_LIMITS.has(error.code) ? `${error.remedy} ` : ""}\`giga task redo ${id}\` tries again.`;
+  return { type: "fail", error: { ...error, remedy } };
+}
+
 function requestFor({ context, shared }: Assignment, task: TaskRecord, feedback: string | null): RunRequest {
-  const settings = { ...settingsFor(task.settings, shared), mode: "edit" as const };
+  const chosen = settingsFor(task.settings, shared);
+  const settings = { ...chosen, ...limitsFor(context, chosen), timeoutSeconds: null, mode: "edit" as const };
   if (task.sessionId && hasSession(context, task)) {
     // An @word in a check's output or in an issue names no file of the user's.
     const literal = feedback === null ? settings.literal : true;
@@ -46,8 +65,18 @@ function requestFor({ context, shared }: Assignment, task: TaskRecord, feedback:
   return { ...settings, prompt, base, cwd: task.project, title: task.title };
 }
 
+/** Choices may be listed under it. */
+function endsWithQuestion(answer: string): boolean {
+  const lastSaid = answer.split("\n").findLast((line) => line.includes("?") || !/^\s*(([-*]|\d+[.)]) |$)/.test(line));
+  return /[?？][\s*_`"')]*$/.test(keepEnd(lastSaid ?? "", 20));
+}
+
 function changedNothing({ id }: TaskRecord, { text }: Run): ErrorBody {
   const answer = truncate(text.trim(), MAX_ANSWER_LENGTH);
+  if (endsWithQuestion(text)) {
+    const question = keepEnd(text.trim(), MAX_ANSWER_LENGTH);
+    return { code: "needs_answer", ...say("limits.onlyAsked", { task: id, question }) };
+  }
   return {
     code: "agent_failed",
     message: answer ? `Its agent changed nothing, and answered: ${answer}` : "Its agent changed nothing.",
@@ -58,6 +87,7 @@ function changedNothing({ id }: TaskRecord, { text }: Run): ErrorBody {
 async function takeTurn(assignment: Assignment, task: TaskRecord, feedback: string | null): Promise<TaskSignal> {
   const { context, id, env, signal } = assignment;
   const { deps, store } = context;
+  if (deps.execution.runs.attemptsOf(turnKeyOf(task)).length === 0) await deps.execution.guard.requireRoom(signal);
   const turn = { ...requestFor(assignment, task, feedback), env, variables: {} };
   const run = await deps.execution.runs.ensure(
     turnKeyOf(task),
@@ -69,10 +99,7 @@ async function takeTurn(assignment: Assignment, task: TaskRecord, feedback: stri
     },
   );
   // The queue's checks decide, since a check can also fail by chance, or on the branch itself.
-  if (run.error && run.error.code !== "check_failed") {
-    const remedy = BLOCKING_FAULTS.has(run.error.code) ? run.error.remedy : `\`giga task redo ${id}\` tries again.`;
-    return blockOrFail({ ...run.error, remedy });
-  }
+  if (run.error && run.error.code !== "check_failed") return endingOfFailed(context, id, run, run.error);
   const { changes, changeState } = deps.sessions.get(run.sessionId);
   const isUnchanged = task.versions.length > 0 ? changeState === "landed" : changes.files === 0;
   return isUnchanged ? { type: "unchanged", error: changedNothing(task, run) } : { type: "changed" };
@@ -82,8 +109,14 @@ async function land({ context, env, signal, shared }: Assignment, task: TaskReco
   const { deps, store } = context;
   if (!deps.landings.find(id) && !hasSession(context, task)) return { type: "session-lost" };
   const sessionId = task.sessionId ?? "";
+  const { conflicts = [] } = deps.sessions.session(sessionId)?.workspace ?? {};
+  const wasRepairBlocked = BLOCKING_FAULTS.has(deps.sessions.latestTurn(sessionId)?.error?.code ?? "");
+  if (conflicts.length > 0 && wasRepairBlocked && !deps.landings.find(id)) {
+    return { type: "unresolved", feedback: feedbackOnMarkers(conflicts) };
+  }
   const { onto, base } = store.backlog();
-  const { checks, fixAttempts = 0 } = settingsFor(task.settings, shared);
+  const settings = settingsFor(task.settings, shared);
+  const { checks, fixAttempts = 0 } = settings;
   const hasUsedItsAttempts = fixAttempts === 0 || deps.sessions.latestTurn(sessionId)?.error?.code === "check_failed";
   const queued = await deps.landings.add({
     id,
@@ -92,6 +125,7 @@ async function land({ context, env, signal, shared }: Assignment, task: TaskReco
     follows: base ?? undefined,
     env,
     checks: shared.checks && checks,
+    timeoutSeconds: limitsFor(context, settings).checkSeconds,
     // Whoever redoes a task wants its agent to see the conflict.
     fixAttempts: task.isRedo ? Math.max(1, fixAttempts) : fixAttempts,
     repairsOnlyConflicts: hasUsedItsAttempts,
@@ -107,11 +141,13 @@ async function land({ context, env, signal, shared }: Assignment, task: TaskReco
 }
 
 /** A proof that cannot be had leaves `tests` open, and the task staged. */
-async function prove({ context: { deps, store }, id, env, signal }: Assignment): Promise<void> {
+async function prove({ context, id, env, signal, shared }: Assignment): Promise<void> {
+  const { deps, store } = context;
   const sessionId = store.get(id).sessionId ?? "";
   try {
     const checks = deps.sessions.latestTurn(sessionId)?.settings.checks ?? [];
-    const proof = await deps.execution.commands.prove({ sessionId, env, checks, noInput: true }, signal);
+    const { checkSeconds } = limitsFor(context, settingsFor(store.get(id).settings, shared));
+    const proof = await deps.execution.commands.prove({ sessionId, env, checks, checkSeconds, noInput: true }, signal);
     deps.sessions.update(sessionId, { seenRunId: proof.run.id });
     store.signal(id, { type: "proved", proof });
   } catch (error) {

@@ -41,9 +41,9 @@ export const AGENTS = {
     },
     actions: ["session"],
   },
-  "agents.providerAnswered429": [
-    "The provider answered 429. The agent may try again.",
-    "Провайдер ответил 429. Агент может повторить запрос.",
+  "agents.providerAnswered": [
+    "The provider answered {status}. The agent may try again.",
+    "Провайдер ответил {status}. Агент может повторить запрос.",
   ],
   "agents.atUsageLimit": ["{account} is at its usage limit.", "{account} исчерпал лимит."],
   "agents.loginRenewed": [

@@ -6,6 +6,7 @@ import { GENERAL } from "./general.ts";
 import { GIT } from "./git.ts";
 import { INPUT } from "./input.ts";
 import { LANDING } from "./landing.ts";
+import { LIMITS } from "./limits.ts";
 import { NATIVE } from "./native.ts";
 import { PROJECTS } from "./projects.ts";
 import { PROVIDERS } from "./providers.ts";
@@ -27,6 +28,7 @@ export const CATALOG = {
   ...GIT,
   ...INPUT,
   ...LANDING,
+  ...LIMITS,
   ...NATIVE,
   ...PROJECTS,
   ...PROVIDERS,

@@ -29,6 +29,7 @@ export const claude: Harness = {
     sandbox: false,
     forgetsUnfinishedTurns: false,
   },
+  reportsCost: true,
   // Skills, commands and agents can declare hooks and run shell lines of their own.
   projectFiles: [
     ".claude/settings.json",

@@ -46,8 +46,8 @@ async function read(outside: Outside): Promise<SavedLogin> {
   };
 }
 
-/** It renews as it starts, under the same lock as the user's own Claude Code. */
-async function renew(outside: Outside, stale: SavedLogin): Promise<void> {
+/** It renews as it starts, under the same lock as the user's own Claude Code. It empties a login that is refused. */
+async function renew(outside: Outside, stale: SavedLogin): Promise<undefined> {
   const { cwd, env, spawn } = outside;
   const claude = spawn(IDLE_START, { cwd, env });
   claude.stdin.write(`${JSON.stringify(GREETING)}\n`);

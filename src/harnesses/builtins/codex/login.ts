@@ -76,6 +76,8 @@ export const codexLogin: LoginSupport = {
   async renew(outside, stale) {
     const codex = await startOwnCodex(outside);
     const { authToken } = await askFor(codex, false);
-    if (authToken && stale.lent.includes(authToken)) await askFor(codex, true);
+    const latest = authToken && stale.lent.includes(authToken) ? (await askFor(codex, true)).authToken : authToken;
+    // It withholds a token whose renewal has failed for good.
+    return latest ? undefined : "refused";
   },
 };

@@ -18,6 +18,7 @@ const Provider = z.object({
 });
 
 const Settings = z.looseObject({
+  model: text,
   model_provider: z.string().default("openai"),
   model_providers: z.record(z.string(), Provider).default({}),
   openai_base_url: text,

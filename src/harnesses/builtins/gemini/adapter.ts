@@ -50,6 +50,7 @@ export const gemini: Harness = acpHarness({
       GEMINI_MODEL: model,
     },
   }),
+  signInPrompt: /Please visit the following URL to authorize/,
   takesModelAtLaunch: true,
   networkCalls: /^google_web_search_/,
   hidesBadReplies: true,

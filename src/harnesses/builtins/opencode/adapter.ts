@@ -43,6 +43,7 @@ export const opencode: Harness = acpHarness({
     sandbox: false,
     forgetsUnfinishedTurns: false,
   },
+  reportsCost: true,
   projectFiles: ["opencode.json", "opencode.jsonc", ".opencode"],
   instructionFiles: ({ HOME = "/", XDG_CONFIG_HOME = join(HOME, ".config") }) => [
     [join(XDG_CONFIG_HOME, "opencode", "AGENTS.md"), join(HOME, ".claude", "CLAUDE.md")],

@@ -41,21 +41,23 @@ function expiringIn(logins: Record<string, unknown>): [string, Expiring][] {
   });
 }
 
-async function renewOne(env: Environment, provider: string, login: Expiring): Promise<void> {
+async function renewOne(env: Environment, provider: string, login: Expiring): Promise<"refused" | undefined> {
   const issuer = ISSUERS.get(provider);
-  if (!issuer || login.expires > Date.now() + RENEW_AHEAD_MS) return;
+  if (!issuer || login.expires > Date.now() + RENEW_AHEAD_MS) return undefined;
   const body = new URLSearchParams({
     grant_type: "refresh_token",
     refresh_token: login.refresh,
     client_id: issuer.client,
   });
   const answer = await fetchWith(env, SILENCE_MS)(issuer.url, { method: "POST", body });
+  if ([400, 401, 403].includes(answer.status)) return "refused";
   const { access_token: access, refresh_token: refresh = login.refresh, expires_in } = Grant.parse(await answer.json());
   const logins = loginsOf(env);
   // The user may have signed out, or in anew, meanwhile.
-  if (Expiring.safeParse(logins[provider]).data?.refresh !== login.refresh) return;
+  if (Expiring.safeParse(logins[provider]).data?.refresh !== login.refresh) return undefined;
   logins[provider] = { ...login, access, refresh, expires: Date.now() + expires_in * 1000 };
   overwriteJson(fileOf(env), JSON.stringify(logins, null, 2));
+  return undefined;
 }
 
 export const opencodeLogin: LoginSupport = {
@@ -70,6 +72,8 @@ export const opencodeLogin: LoginSupport = {
     };
   },
   async renew({ env }) {
-    await Promise.allSettled(expiringIn(loginsOf(env)).map(([provider, login]) => renewOne(env, provider, login)));
+    const renewals = expiringIn(loginsOf(env)).map(([provider, login]) => renewOne(env, provider, login));
+    const endings = await Promise.all(renewals.map((renewal) => renewal.catch(() => undefined)));
+    return endings.find(Boolean);
   },
 };

@@ -96,6 +96,7 @@ export const ModelList = z.object({
       model: z.string(),
       displayName: z.string(),
       hidden: z.boolean().optional(),
+      isDefault: z.boolean().optional(),
       supportedReasoningEfforts: z.array(z.object({ reasoningEffort: z.string() })),
     }),
   ),

@@ -9,6 +9,7 @@ import { agentFailure } from "../../../sdk/failures.ts";
 import { dispatch, type Handler, when } from "../../../sdk/handlers.ts";
 import type { RpcPeer } from "../../../sdk/json-rpc.ts";
 import { resetOfFull, usageWindow, windowName } from "../../../sdk/limits.ts";
+import { codexSettings } from "../settings.ts";
 import { COMPACT_COMMAND } from "../workbench.ts";
 import { followItems } from "./events.ts";
 import { codexFeatures } from "./features.ts";
@@ -162,7 +163,8 @@ export async function connectAppServer(harness: Harness, launch: Launch): Promis
           name: model.displayName,
           efforts: model.supportedReasoningEfforts.map((option) => option.reasoningEffort),
         }));
-      return { ...facts, models, features: await codexFeatures(peer) };
+      const model = codexSettings(launch.env).model ?? data.find(({ isDefault }) => isDefault)?.model ?? null;
+      return { ...facts, model, models, features: await codexFeatures(peer) };
     },
     async open(threadId) {
       const settings = threadSettings(launch);
