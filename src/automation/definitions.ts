@@ -5,6 +5,7 @@ import { ErrorDetail } from "../contracts/serialization.ts";
 import { GigaError, toGigaError } from "../core/errors.ts";
 import { decodeUsersText } from "../core/files.ts";
 import { isRecord } from "../core/json-codec.ts";
+import { say, word } from "../core/messages/say.ts";
 import { isInside, resolveLinks } from "../core/paths.ts";
 import { listOf } from "../core/text.ts";
 import { parseYaml, toYaml } from "../core/yaml.ts";
@@ -64,10 +65,16 @@ export function createDefinitions(
 
   function requireKnown(root: string, kind: DefinitionKind, name: string): void {
     if (names(root, kind).includes(name)) return;
-    throw new GigaError("not_found", {
-      message: `There is no ${kind.slice(0, -1)} named ${name}.`,
-      remedy: `Write .giga/${kind}/${name}.yaml, or choose from: ${listOf(names(root, kind)) || "none yet"}.`,
-    });
+    throw new GigaError(
+      "not_found",
+      say("automation.unknownDefinition", {
+        kind: word(kind.slice(0, -1)),
+        name,
+        folder: kind,
+        count: names(root, kind).length,
+        known: listOf(names(root, kind)),
+      }),
+    );
   }
 
   return {
@@ -97,18 +104,12 @@ export function createDefinitions(
       const isTrusted = !path || projects.trust.isFileTrusted(root, path);
       const definition = await parseYaml(path ?? name, text, type.schema(known(root)));
       if (isTrusted || !type.needsTrust(definition)) return definition;
-      throw new GigaError("project_not_trusted", {
-        message: `${path} runs commands or widens permissions, and is not trusted as it is now.`,
-        remedy: "Read it, and run `giga project trust`.",
-      });
+      throw new GigaError("project_not_trusted", say("automation.notTrusted", { path }));
     },
     async create(root, kind, name, value) {
       const path = join(root, ".giga", kind, `${Name.parse(name)}.yaml`);
       if (pathOf(root, kind, name) || !isInside(root, resolveLinks(path))) {
-        throw new GigaError("conflict", {
-          message: `${path} already exists, or is behind a link.`,
-          remedy: "Choose another --name.",
-        });
+        throw new GigaError("conflict", say("automation.fileExists", { path }));
       }
       const text = await toYaml(value);
       mkdirSync(dirname(path), { recursive: true });

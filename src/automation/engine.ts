@@ -4,8 +4,9 @@ import { isFinal } from "../contracts/execution.ts";
 import { type Clock, timestamp } from "../core/clock.ts";
 import { abortable } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
-import { GigaError, toGigaError } from "../core/errors.ts";
+import { constantError, type GigaError, toGigaError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
+import { say } from "../core/messages/say.ts";
 import { credentialsDigest } from "../execution/api.ts";
 import { outcomeOf } from "../runtime/api.ts";
 import { type AutomationPlan, createFlow, type Flow, latestRuns, type Script } from "./flow.ts";
@@ -13,14 +14,8 @@ import { openJournal } from "./journal.ts";
 import type { Automation, AutomationDeps, AutomationKind } from "./models.ts";
 import { type AutomationQueries, createStore } from "./store.ts";
 
-const CANCELED = new GigaError("canceled", {
-  message: "It was canceled.",
-  remedy: "Its finished steps are kept, and `resume` goes on from there.",
-});
-const STOPPED = new GigaError("interrupted", {
-  message: "The service restarted, and the variables that this was started with are never stored.",
-  remedy: "Its finished steps are kept. `resume` goes on with this terminal's environment.",
-});
+const CANCELED = constantError("canceled", () => say("automation.canceled"));
+const STOPPED = constantError("interrupted", () => say("automation.serviceRestarted"));
 
 /** Starts automations, and takes them up again after a restart or a cancel. */
 export interface Engine extends AutomationQueries {

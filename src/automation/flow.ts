@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { CommandRequest, Run, RunRequest } from "../contracts/execution.ts";
 import type { Environment } from "../core/environment.ts";
 import { derivedId } from "../core/ids.ts";
+import type { Message } from "../core/messages/say.ts";
 import type { QuestionRequest, Work } from "../execution/api.ts";
 import { type Journal, openJournal } from "./journal.ts";
 import type { Automation, AutomationDeps, AutomationKind } from "./models.ts";
@@ -33,7 +34,7 @@ export interface Flow {
 
 interface Answer {
   /** Why it is no yes. */
-  refusal: string | null;
+  refusal: Message | null;
   reason: string;
 }
 
@@ -125,7 +126,7 @@ export function createFlow(host: FlowHost, record: Automation, env: Environment,
     try {
       const question = { ...request, workflow: record.name, idSeed: `${id}/${key}` };
       const { error, text } = await keepRun(key, { question });
-      return { refusal: error?.message ?? null, reason: text };
+      return { refusal: error, reason: text };
     } finally {
       countQuestions(-1);
     }

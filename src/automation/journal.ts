@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import type { Records } from "../runtime/api.ts";
 import type { Automation } from "./models.ts";
 
@@ -16,10 +17,10 @@ export function openJournal(records: Records, { id }: Pick<Automation, "id">): J
   function parse<T>(key: string, value: unknown, schema: z.ZodType<T>): T {
     const result = schema.safeParse(value);
     if (result.success) return result.data;
-    throw new GigaError("damaged", {
-      message: `The record of ${id} cannot be read at ${[key, ...(result.error.issues[0]?.path ?? [])].join(".")}.`,
-      remedy: "Its sessions are kept. Start it again, or restore a backup.",
-    });
+    throw new GigaError(
+      "damaged",
+      say("automation.recordDamaged", { id, field: [key, ...(result.error.issues[0]?.path ?? [])].join(".") }),
+    );
   }
 
   function read<T>(key: string, schema: z.ZodType<T>): T | undefined {

@@ -2,6 +2,7 @@ import type * as z from "zod";
 import type { RunRequest } from "../contracts/execution.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
+import { joined, say } from "../core/messages/say.ts";
 import { listOf } from "../core/text.ts";
 import { refuseFindings, requireTrust } from "../execution/api.ts";
 import { titleFromPrompt } from "../sessions/api.ts";
@@ -53,10 +54,12 @@ function inputsFor(
   const unknown = Object.keys(given).find((key) => !Object.hasOwn(declared, key));
   const missing = Object.keys(declared).find((key) => (given[key] ?? declared[key]?.default) === undefined);
   if (unknown || missing) {
-    throw new GigaError("invalid_input", {
-      message: unknown ? `${name} has no input ${unknown}.` : `${name} needs the input ${missing}.`,
-      remedy: `Pass --input NAME=VALUE. Its inputs are: ${listOf(Object.keys(declared)) || "none"}.`,
-    });
+    const fault = unknown
+      ? say("workflows.unknownInput", { name, input: unknown })
+      : say("workflows.missingInput", { name, input: missing });
+    const inputs = Object.keys(declared);
+    const advice = say("workflows.passInput", { count: inputs.length, inputs: listOf(inputs) });
+    throw new GigaError("invalid_input", joined([fault, advice]));
   }
   return Object.fromEntries(Object.keys(declared).map((key) => [key, given[key] ?? declared[key]?.default ?? ""]));
 }
@@ -64,10 +67,7 @@ function inputsFor(
 async function commitOf({ projects }: AutomationDeps, root: string, ref = "HEAD"): Promise<string> {
   const commit = await projects.branches.lookUp(root, `${ref}^{commit}`);
   if (commit) return commit;
-  throw new GigaError("not_found", {
-    message: `${ref} is not a commit in ${root}.`,
-    remedy: "This needs a git repository with a commit.",
-  });
+  throw new GigaError("not_found", say("automation.notCommit", { ref, root }));
 }
 
 async function planMining(
@@ -80,16 +80,10 @@ async function planMining(
   requireTrust(project, policy);
   const command = check ?? policy.config.checks.at(-1);
   if (!command) {
-    throw new GigaError("invalid_input", {
-      message: "No command is known that runs this project's tests.",
-      remedy: "Pass --check, or run `giga init`.",
-    });
+    throw new GigaError("invalid_input", say("evals.noTestCommand"));
   }
   if (definitions.names(project, "evals").includes(name)) {
-    throw new GigaError("conflict", {
-      message: `There is already an eval named ${name}.`,
-      remedy: "Choose another --name.",
-    });
+    throw new GigaError("conflict", say("evals.nameTaken", { name }));
   }
   await commitOf(deps, project);
   const spec: MiningSpec = {
@@ -138,10 +132,7 @@ async function planEvaluation(planning: Planning, name: string, options: Evaluat
   const names = [...new Set(options.agents ?? ownAgents)];
   const total = file.cases.length * names.length * file.repetitions;
   if (total > MAX_TRIALS) {
-    throw new GigaError("too_large", {
-      message: `That is ${total} runs, and the limit is ${MAX_TRIALS}.`,
-      remedy: "Use fewer cases, agents or repetitions.",
-    });
+    throw new GigaError("too_large", say("evals.tooManyTrials", { total, max: MAX_TRIALS }));
   }
   const bases = file.cases.flatMap(({ base, commit }) => (commit ? `${commit}^` : (base ?? [])));
   for (const ref of new Set(bases)) await commitOf(deps, project, ref);

@@ -4,6 +4,7 @@ import type { Decision } from "../contracts/permissions.ts";
 import { withoutTwins } from "../contracts/twins.ts";
 import { type Environment, portableEnvironment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
+import { say, word } from "../core/messages/say.ts";
 import type { Resolved } from "../execution/api.ts";
 import { AGENTS } from "./agents/definition.ts";
 import { ARENA, Arena } from "./arena/arena.ts";
@@ -76,16 +77,10 @@ export interface AutomationService {
 
 export function requireKind(record: Automation, kind: AutomationKind, { ended = false } = {}): Automation {
   if (record.kind !== kind) {
-    throw new GigaError("invalid_input", {
-      message: `${record.id} is not the id of any ${kind}.`,
-      remedy: `See \`giga ${kind} history\`.`,
-    });
+    throw new GigaError("invalid_input", say("automation.otherKind", { id: record.id, kind: word(kind) }));
   }
   if (ended && !record.finishedAt) {
-    throw new GigaError("session_busy", {
-      message: `${record.id} has not ended.`,
-      remedy: `\`giga ${kind} wait\` waits for it.`,
-    });
+    throw new GigaError("session_busy", say("automation.notEnded", { id: record.id, kind }));
   }
   return record;
 }

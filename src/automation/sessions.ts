@@ -1,5 +1,6 @@
 import { isFinal } from "../contracts/execution.ts";
 import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import type { Deleted } from "../execution/api.ts";
 import type { Engine } from "./engine.ts";
 import { latestRuns } from "./flow.ts";
@@ -44,10 +45,7 @@ export function createAutomationSessions(deps: AutomationDeps, engine: Engine): 
       // A task can do without its session, and a step cannot.
       const owner = owners.find(({ kind, status }) => kind !== "backlog" && !isFinal(status));
       if (owner) {
-        throw new GigaError("session_busy", {
-          message: `This session is a part of ${owner.id}, which has not ended.`,
-          remedy: "Wait for that to end, or cancel it.",
-        });
+        throw new GigaError("session_busy", say("automation.sessionIsPart", { id: owner.id }));
       }
       const deleted = await deps.execution.sessions.remove(sessionId);
       for (const record of owners.filter(isOnlyACopy)) engine.remove(record.id);

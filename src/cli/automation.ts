@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import type { Automation, AutomationKind, AutomationView } from "../automation/api.ts";
 import { EXIT, errorFromBody, exitCodeOf, GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { answerRequests } from "./approvals.ts";
 import { isDisconnect } from "./connection.ts";
 import type { Cli } from "./context.ts";
@@ -70,10 +71,7 @@ export async function automationId(cli: Cli, kind: AutomationKind, typed: string
   const id =
     typed || (await cli.call("GET /api/automations", { query: { cwd: cli.cwd, kind, limit: 1 } })).items[0]?.id;
   if (id) return id;
-  throw new GigaError("not_found", {
-    message: `This project has started no ${kind}.`,
-    remedy: `Start one with \`giga ${kind} run\`.`,
-  });
+  throw new GigaError("not_found", say("cli.noAutomationStarted", { kind }));
 }
 
 /** The subcommands that workflows, arenas and evaluations share. */
@@ -139,10 +137,7 @@ export function defineListing(group: Command, cli: Cli, id: "agents" | "workflow
     .action(async (name: string) => {
       const found = (await listed()).items.find((item) => item.name === name);
       if (!found) {
-        throw new GigaError("not_found", {
-          message: `There is none named ${name}.`,
-          remedy: `See \`giga ${group.name()} list\`.`,
-        });
+        throw new GigaError("not_found", say("cli.unknownDefinition", { name, kind: group.name() }));
       }
       if (found.error) throw errorFromBody(found.error);
       cli.out.result(found, ({ text }) => plain(text).trimEnd());

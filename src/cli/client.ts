@@ -3,6 +3,7 @@ import type { Readable } from "node:stream";
 import type { SessionEvent } from "../contracts/events.ts";
 import { type ErrorBody, errorFromBody, GigaError } from "../core/errors.ts";
 import { isRecord, parseJson } from "../core/json-codec.ts";
+import { say } from "../core/messages/say.ts";
 import type { RouteInput, RouteName, RouteReply } from "../ui/api.ts";
 
 interface Extras {
@@ -35,10 +36,7 @@ async function readText(response: IncomingMessage): Promise<string> {
 async function failureOf(response: IncomingMessage): Promise<GigaError> {
   const body = parseJson(await readText(response));
   if (isRecord(body) && isRecord(body.error)) return errorFromBody(body.error as unknown as ErrorBody);
-  return new GigaError("service_unavailable", {
-    message: `Something other than GigaLoom answered, with status ${response.statusCode}.`,
-    remedy: "Check the address with `giga service status`.",
-  });
+  return new GigaError("service_unavailable", say("cli.notGigaLoom", { status: response.statusCode }));
 }
 
 function pathOf(template: string, { id = "", query = {} }: AnyInput): string {

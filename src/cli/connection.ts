@@ -1,6 +1,7 @@
 import type { DataFolder } from "../core/data-folder.ts";
 import { GigaError, systemCodeOf } from "../core/errors.ts";
 import { readTextIfPresent } from "../core/files.ts";
+import { say } from "../core/messages/say.ts";
 import { readServiceAddress } from "../core/service-address.ts";
 import { VERSION } from "../core/version.ts";
 import { type Client, createClient } from "./client.ts";
@@ -21,10 +22,7 @@ export function isInsideRun(env: NodeJS.ProcessEnv): boolean {
 
 export function refuseInsideRun(env: NodeJS.ProcessEnv): void {
   if (!isInsideRun(env)) return;
-  throw new GigaError("forbidden", {
-    message: "This command is inside a GigaLoom run, and cannot do that from there.",
-    remedy: "Ask the user to do this from their own terminal.",
-  });
+  throw new GigaError("forbidden", say("cli.insideRun"));
 }
 
 function isAlive(pid: number): boolean {

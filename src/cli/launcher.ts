@@ -5,6 +5,7 @@ import { claimDataFolder, type DataFolder } from "../core/data-folder.ts";
 import { minimalEnvironment, portableEnvironment } from "../core/environment.ts";
 import { type ErrorBody, errorFromBody, GigaError } from "../core/errors.ts";
 import { isRecord, parseJson } from "../core/json-codec.ts";
+import { joined, type Message, say } from "../core/messages/say.ts";
 import type { Client } from "./client.ts";
 
 const POLL_MS = 20;
@@ -20,11 +21,9 @@ const MAX_LOG_BYTES = 4 * 1024 * 1024;
  */
 export type StartMode = "on-demand" | "shared" | "resident" | "installed";
 
-function unavailable(message: string, folder?: DataFolder): GigaError {
-  return new GigaError("service_unavailable", {
-    message,
-    remedy: `See ${folder?.serviceLog ?? "`giga service logs`"}.`,
-  });
+function unavailable(why: Message, folder?: DataFolder): GigaError {
+  const advice = say("cli.seeServiceLog", { hasPath: Boolean(folder), path: folder?.serviceLog });
+  return new GigaError("service_unavailable", joined([why, advice]));
 }
 
 /** Resolves once the new service is ready, or has found that another holds the data folder. */
@@ -45,9 +44,7 @@ function launch(folder: DataFolder, env: NodeJS.ProcessEnv, mode: StartMode): Pr
   closeSync(log);
   return new Promise((resolve, reject) => {
     let printed = "";
-    child
-      .on("error", reject)
-      .on("close", () => reject(unavailable("The service ended while it was starting.", folder)));
+    child.on("error", reject).on("close", () => reject(unavailable(say("cli.serviceEndedAtStart"), folder)));
     child.stdout?.setEncoding("utf8").on("data", (chunk: string) => {
       printed += chunk;
       const report = parseJson(printed);
@@ -77,7 +74,7 @@ export async function startService<Found>(
       await sleep(POLL_MS);
     }
   }
-  throw unavailable("Another process holds the data folder, but no service answers.", folder);
+  throw unavailable(say("cli.serviceSilent"), folder);
 }
 
 /** A process that nobody has reaped yet still takes signals, so Linux is asked for its state. */
@@ -97,7 +94,7 @@ export async function stopService(
   await client.call("POST /api/service/stop", { body });
   for (let waited = 0; !hasExited(pid); waited += POLL_MS) {
     if (waited > WAIT_LIMIT_MS + (body.graceSeconds ?? 0) * 1000) {
-      throw unavailable(`The service (pid ${pid}) has not stopped.`);
+      throw unavailable(say("cli.serviceNotStopped", { pid }));
     }
     await sleep(POLL_MS);
   }

@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
 import { exitCodeOf, GigaError, systemCodeOf, toGigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { VERSION } from "../core/version.ts";
 import { isDisconnect } from "./connection.ts";
 import { type Cli, createCli } from "./context.ts";
@@ -8,16 +9,10 @@ import { guardStdout } from "./terminal/stdout.ts";
 
 function explain(error: unknown): GigaError {
   if (isDisconnect(error)) {
-    return new GigaError("service_unavailable", {
-      message: "The service stopped before it answered.",
-      remedy: "Check with `giga ps --all` what took effect, then try again.",
-    });
+    return new GigaError("service_unavailable", say("cli.serviceStoppedEarly"));
   }
   if (systemCodeOf(error) === "ENOENT" && /uv_cwd/.test(String(error))) {
-    return new GigaError("not_found", {
-      message: "The current folder no longer exists.",
-      remedy: "Change to one that does.",
-    });
+    return new GigaError("not_found", say("cli.folderGone"));
   }
   return toGigaError(error);
 }

@@ -1,4 +1,5 @@
 import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import type { Cli } from "./context.ts";
 import { askLine, confirm, declined } from "./terminal/prompts.ts";
 import { ago, oneLine, table } from "./terminal/text.ts";
@@ -16,7 +17,7 @@ export async function targetOf(
   purpose: "latest" | "active" | "changed",
 ): Promise<string> {
   if (typed === "") {
-    throw new GigaError("invalid_input", { message: "The id is empty.", remedy: "Give an id, or leave it out." });
+    throw new GigaError("invalid_input", say("cli.emptyId"));
   }
   if (typed !== undefined) return typed;
   const { items } = await cli.call("GET /api/candidates", { query: { cwd: cli.cwd, purpose } });
@@ -27,10 +28,7 @@ export async function targetOf(
     .slice(0, 20)
     .map((session) => [session.id, session.changeState, ago(session.updatedAt), oneLine(session.title)]);
   if (!cli.isInteractive()) {
-    throw new GigaError("ambiguous_id", {
-      message: `${why}:\n${table(rows)}`,
-      remedy: "Add the id of the one that you mean.",
-    });
+    throw new GigaError("ambiguous_id", say("cli.sessionUnclear", { why, sessions: table(rows) }));
   }
   cli.out.note(`${why}:\n${table(rows.map((row, index) => [`${index + 1}.`, ...row]))}`);
   const chosen = items[Number(await askLine("Which one? ")) - 1];
@@ -42,18 +40,12 @@ export async function targetOf(
 export async function requireConfirmation(cli: Cli, yes: boolean | undefined, question: string): Promise<void> {
   if (yes) return;
   if (!cli.isInteractive()) {
-    throw new GigaError("confirmation_required", {
-      message: `${question} There is no terminal to ask on.`,
-      remedy: "Pass --yes to confirm.",
-    });
+    throw new GigaError("confirmation_required", say("cli.cannotAsk", { question }));
   }
   if (!(await confirm(question))) throw declined();
 }
 
 export function refusePathsWithUndo(paths: readonly string[], step: string): void {
   if (paths.length === 0) return;
-  throw new GigaError("invalid_input", {
-    message: `--undo takes back a whole ${step}.`,
-    remedy: "Leave out the paths.",
-  });
+  throw new GigaError("invalid_input", say("cli.undoTakesNoPaths", { step }));
 }

@@ -124,6 +124,6 @@ export const SessionEvent = z.union(
 export type EventDelivery = (event: EventDraft, options: { repeat: boolean }) => void;
 
 /** A notice has no place for a remedy, so that of a message is left out. */
-export function noticeOf(code: string, { message, id, params }: z.infer<typeof Message>): EventBody<"notice"> {
+export function noticeOf(code: string, { message, id, params }: Message): EventBody<"notice"> {
   return { type: "notice", data: { code, message, id, params } };
 }

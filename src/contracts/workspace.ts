@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Message } from "./serialization.ts";
 import { Warning } from "./warnings.ts";
 
 const maybe = z.string().nullable().default(null);
@@ -98,7 +99,7 @@ export type Published = z.infer<typeof Published>;
 
 export const Offer = z.object({
   available: z.boolean(),
-  reason: z.string().nullable().describe("Why it is not available"),
+  reason: Message.nullable().describe("Why it is not available"),
   undoId: z.string().optional().describe("For an undo: the step that it would take back, if there is one"),
 });
 export type Offer = z.infer<typeof Offer>;

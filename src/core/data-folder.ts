@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { GigaError } from "./errors.ts";
 import { readTextIfPresent, writeAtomically } from "./files.ts";
 import { isRecord, parseJson } from "./json-codec.ts";
+import { joined, type Message, say } from "./messages/say.ts";
 
 /** Raise it whenever an earlier release would misread what is stored, and add a frozen sample to tests/migrations. */
 const FORMAT_VERSION = 2;
@@ -64,14 +65,13 @@ export function locateDataFolder(env: NodeJS.ProcessEnv): DataFolder {
   return dataFolderAt(resolve(env.GIGALOOM_DATA_DIR || join(env.HOME || homedir(), ".gigaloom")));
 }
 
-function refusal(message: string, remedy = "Point GIGALOOM_DATA_DIR at an empty folder."): GigaError {
-  return new GigaError("data_folder_refused", { message, remedy });
-}
+const refusal = (why: Message): GigaError =>
+  new GigaError("data_folder_refused", joined([why, say("system.chooseEmptyFolder")]));
 
 /** Creates the folder or checks that it is ours. One that is refused is left untouched. */
 export function claimDataFolder(folder: DataFolder): DataFolder {
   if (statSync(folder.root, { throwIfNoEntry: false })?.isDirectory() === false) {
-    throw refusal(`${folder.root} is a file, not a folder.`);
+    throw refusal(say("system.dataFolderIsFile", { root: folder.root }));
   }
   mkdirSync(folder.root, { recursive: true, mode: 0o700 });
   // Listed before the marker is read: a racing command writes the marker before anything else.
@@ -79,7 +79,7 @@ export function claimDataFolder(folder: DataFolder): DataFolder {
   if (existsSync(folder.format)) {
     checkFormat(folder);
   } else if (foreign) {
-    throw refusal(`${folder.root} holds files that are not GigaLoom's.`);
+    throw refusal(say("system.dataFolderIsForeign", { root: folder.root }));
   } else {
     chmodSync(folder.root, 0o700);
     writeFormat(folder);
@@ -94,15 +94,15 @@ function writeFormat(folder: DataFolder): void {
 function readFormat(folder: DataFolder): number {
   const marker = parseJson(readTextIfPresent(folder.format) ?? "");
   if (isRecord(marker) && marker.product === "gigaloom" && typeof marker.version === "number") return marker.version;
-  throw refusal(`${folder.format} does not describe a GigaLoom data folder.`);
+  throw refusal(say("system.dataFolderUnmarked", { path: folder.format }));
 }
 
 function checkFormat(folder: DataFolder): void {
   const version = readFormat(folder);
   if (version <= FORMAT_VERSION) return;
-  throw refusal(
-    `${folder.root} has format ${version}, and this GigaLoom reads up to ${FORMAT_VERSION}.`,
-    "Update GigaLoom, or point GIGALOOM_DATA_DIR at another folder.",
+  throw new GigaError(
+    "data_folder_refused",
+    say("system.dataFolderIsNewer", { root: folder.root, version, max: FORMAT_VERSION }),
   );
 }
 

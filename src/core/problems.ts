@@ -33,3 +33,6 @@ export function problemOf(error: unknown): Message {
   const [issue] = error instanceof ZodError ? error.issues : [];
   return issue ? joined([issue.path.join("."), complaintOf(issue)]) : whyOf(error);
 }
+
+/** For a record whose `problem` is a string in the API. The Cockpit reads the message beside it. */
+export const asProblem = (why: Message) => ({ problem: why.message, problemMessage: why });

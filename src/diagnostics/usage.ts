@@ -4,6 +4,7 @@ import type { Run } from "../contracts/execution.ts";
 import { AccountLimits } from "../contracts/limits.ts";
 import type { Clock } from "../core/clock.ts";
 import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import type { Execution } from "../execution/api.ts";
 import { isCopy, type Sessions, type Spending } from "../sessions/api.ts";
 
@@ -71,10 +72,7 @@ function calendarOf(timeZone: string | undefined): (time: number) => string {
   try {
     return new Intl.DateTimeFormat("sv", { timeZone }).format;
   } catch {
-    throw new GigaError("invalid_input", {
-      message: `${timeZone} is not a time zone.`,
-      remedy: "Give a name such as Europe/Berlin.",
-    });
+    throw new GigaError("invalid_input", say("input.notTimeZone", { timeZone }));
   }
 }
 

@@ -11,6 +11,7 @@ import {
   type RawEntry,
 } from "../contracts/plugins.ts";
 import type { Spawn } from "../contracts/processes.ts";
+import { Message } from "../contracts/serialization.ts";
 import type { Clock } from "../core/clock.ts";
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";
@@ -49,6 +50,7 @@ export const SourceStatus = z.object({
   fetchedAt: z.string().nullable(),
   stale: z.boolean().describe("Never fetched, more than a day old, or the last fetch failed"),
   problem: z.string().nullable(),
+  problemMessage: Message.optional(),
   faults: z.array(z.string()).describe("The first entries that cannot be installed, and why"),
 });
 export type SourceStatus = z.infer<typeof SourceStatus>;
@@ -97,6 +99,7 @@ export const ChangePlan = z.object({
   title: z.string(),
   changes: z.array(z.object({ effect: z.enum(["add", "replace", "remove"]), path: z.string(), detail: z.string() })),
   notes: z.array(z.string()),
+  noteMessages: z.array(Message),
 });
 export type ChangePlan = z.infer<typeof ChangePlan>;
 

@@ -5,6 +5,7 @@ import { createKeyedLock } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { openJsonStore } from "../core/json-store.ts";
+import { joined, type Message, say } from "../core/messages/say.ts";
 import { sha256 } from "../core/security.ts";
 import { listOf } from "../core/text.ts";
 import { createFederation, type Federation } from "./catalog/federated.ts";
@@ -55,10 +56,17 @@ async function describe({ store, folder }: Planner, { title, steps, notes }: Pla
       path: step.slot.path,
       detail: await detailOf(step),
     }));
-  return { digest: sha256(JSON.stringify([title, steps])), title, notes, changes: await Promise.all(changes) };
+  return {
+    digest: sha256(JSON.stringify([title, steps])),
+    title,
+    notes: notes.map(({ message }) => message),
+    noteMessages: notes,
+    changes: await Promise.all(changes),
+  };
 }
 
-const stale = (message: string): GigaError => new GigaError("stale_review", { message, remedy: "Preview it again." });
+const stale = (why: Message): GigaError =>
+  new GigaError("stale_review", joined([why, say("integrations.previewAgain")]));
 
 export function createIntegrations(deps: IntegrationDeps): Integrations {
   const store = createPackageStore(deps.folder);
@@ -82,25 +90,15 @@ export function createIntegrations(deps: IntegrationDeps): Integrations {
   async function planUndo(wanted: string | undefined): Promise<Plan & { undoes: AppliedChange }> {
     const undoes = log.latest();
     if (!undoes) {
-      throw new GigaError("not_found", {
-        message: "There is no change to undo.",
-        remedy: "See `giga integration list`.",
-      });
+      throw new GigaError("not_found", say("integrations.nothingToUndo"));
     }
     if (wanted && undoes.digest !== wanted) {
-      throw new GigaError("conflict", {
-        message: `A later change has been made: ${undoes.title}.`,
-        remedy: "Undo that one first.",
-      });
+      throw new GigaError("conflict", say("integrations.laterChange", { title: undoes.title }));
     }
     await requireState(
       undoes.steps,
       "after",
-      (path) =>
-        new GigaError("conflict", {
-          message: `What was installed in ${path} has been edited since.`,
-          remedy: "`giga integration remove` takes it out, and keeps a copy for undo.",
-        }),
+      (path) => new GigaError("conflict", say("integrations.editedSince", { path })),
     );
     return { title: `undo: ${undoes.title}`, steps: reversed(undoes.steps), notes: [], undoes };
   }
@@ -123,11 +121,11 @@ export function createIntegrations(deps: IntegrationDeps): Integrations {
     apply: (digest) =>
       lock("", async () => {
         const plan = previews.get(digest);
-        if (!plan) throw stale("That plan was not previewed here, or has been applied.");
-        await requireState(plan.steps, "before", (path) => stale(`${path} changed after the preview.`));
+        if (!plan) throw stale(say("integrations.unknownPlan"));
+        await requireState(plan.steps, "before", (path) => stale(say("integrations.changedAfterPreview", { path })));
         const shown = await describe(planner, plan);
         if (plan.undoes) {
-          if (!isDeepStrictEqual(plan.undoes, log.latest())) throw stale("Another change was made after the preview.");
+          if (!isDeepStrictEqual(plan.undoes, log.latest())) throw stale(say("integrations.anotherChangeMade"));
           log.reopen();
           await recover();
         } else if (plan.steps.length > 0) await applySteps({ ...plan, digest }, log, store);

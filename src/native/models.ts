@@ -3,6 +3,7 @@ import { SettingName } from "../contracts/execution.ts";
 import type { Harness } from "../contracts/harness.ts";
 import type { SessionAccess } from "../contracts/native.ts";
 import type { Adopt } from "../contracts/processes.ts";
+import { Message } from "../contracts/serialization.ts";
 import type { Clock } from "../core/clock.ts";
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Logger } from "../core/instrumentation.ts";
@@ -46,6 +47,7 @@ export const Terminal = z.object({
     .describe("Where to find what was said, until that is in the session"),
   pickedUp: z.int().describe("The turns that it added to the session"),
   problem: z.string().nullable(),
+  problemMessage: Message.optional(),
 });
 export type Terminal = z.infer<typeof Terminal>;
 

@@ -1,5 +1,6 @@
 import type { LastApply } from "../contracts/workspace.ts";
 import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import {
   type Change,
   checkoutAt,
@@ -128,10 +129,7 @@ export async function undoApply(deps: ReviewDeps, session: Session, undoId: stri
   const { id, project, workspace } = session;
   const { lastApply } = workspace;
   if (!lastApply || (undoId ?? lastApply.before) !== lastApply.before) {
-    throw new GigaError("conflict", {
-      message: "The session was applied again since, so nothing was taken back.",
-      remedy: `\`giga apply ${id} --undo\` takes back the latest apply.`,
-    });
+    throw new GigaError("conflict", say("review.appliedAgain", { sessionId: id }));
   }
   const { before, after, exact, mergeBase } = lastApply;
   const trees = deps.projects.trees(project);

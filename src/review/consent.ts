@@ -1,4 +1,5 @@
 import { GigaError } from "../core/errors.ts";
+import { joined, type Message, say } from "../core/messages/say.ts";
 import { listOf } from "../core/text.ts";
 import { coveredBy, pathsIn } from "../projects/api.ts";
 import type { Look } from "./look.ts";
@@ -14,11 +15,8 @@ export interface Consent {
   confirmed?: boolean | undefined;
 }
 
-function stale({ session }: Look, message: string): GigaError {
-  return new GigaError("stale_review", {
-    message,
-    remedy: `Review it with \`giga diff ${session.id}\`, then try again.`,
-  });
+function stale({ session }: Look, why: Message): GigaError {
+  return new GigaError("stale_review", joined([why, say("review.reviewAgain", { sessionId: session.id })]));
 }
 
 /**
@@ -29,7 +27,7 @@ export function requireConsent(look: Look, { expect, confirmed }: Consent, paths
   const { session, digest, marks } = look;
   if (expect !== undefined) {
     if (expect.length >= MIN_DIGEST_PREFIX && digest.startsWith(expect)) return;
-    throw stale(look, "The change is not the one that was expected, so nothing was done.");
+    throw stale(look, say("review.notExpected"));
   }
   const { reviewedDigest } = session.workspace;
   if (reviewedDigest === null) return;
@@ -40,11 +38,11 @@ export function requireConsent(look: Look, { expect, confirmed }: Consent, paths
   const differing = [...pathsIn(changed), ...withdrawn];
   if (differing.length > 0) {
     const names = listOf(differing, 20);
-    throw stale(look, `The change is not the one that was last shown, so nothing was done. It differs in ${names}.`);
+    throw stale(look, say("review.notLastShown", { names }));
   }
   if (unreviewed.length === 0 || confirmed) return;
-  throw new GigaError("confirmation_required", {
-    message: `Nothing was done, because these files were not shown for review: ${listOf(pathsIn(unreviewed), 20)}.`,
-    remedy: `\`giga diff ${session.id}\` shows them. \`-- PATH...\` takes only the others, and --yes takes them all.`,
-  });
+  throw new GigaError(
+    "confirmation_required",
+    say("review.filesNotShown", { files: listOf(pathsIn(unreviewed), 20), sessionId: session.id }),
+  );
 }

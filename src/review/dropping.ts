@@ -2,6 +2,7 @@ import * as z from "zod";
 import { ChangedFile } from "../contracts/execution.ts";
 import type { Edit } from "../contracts/workspace.ts";
 import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { complaint } from "../core/problems.ts";
 import {
   type Change,
@@ -59,10 +60,7 @@ async function hunksDrop({ session, trees, tree, pending }: Look, path: string, 
   const [shown] = change ? await trees.patches({ from: revisionsOf(session).mergeBase, to: tree }, [change]) : [];
   const present = hunkHeaders(shown?.patch ?? "");
   if (!change || hunks.some(({ object, header }) => object !== change.object || !present.includes(header))) {
-    throw new GigaError("stale_review", {
-      message: `${path} has no such hunk now, so nothing was dropped.`,
-      remedy: `Look at it again with \`giga diff ${session.id}\`.`,
-    });
+    throw new GigaError("stale_review", say("review.noSuchHunk", { path, sessionId: session.id }));
   }
   const isText = [change.mode, change.previousMode].every((mode) => mode.startsWith("100"));
   if (!isText) return wholeDrop(change);

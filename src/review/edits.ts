@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { ChangedFile } from "../contracts/execution.ts";
 import type { Edit } from "../contracts/workspace.ts";
 import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { listOf } from "../core/text.ts";
 import { filesOf, folderOf, type Range, revisionsOf, sessionRef } from "../projects/api.ts";
 import type { SideEffect } from "../runtime/api.ts";
@@ -70,18 +71,15 @@ export async function undoEdit(deps: ReviewDeps, known: Session, kind: Edit["kin
   const { session, trees } = look;
   const edit = session.workspace.edits.findLast((one) => one.kind === kind && (undoId ?? one.before) === one.before);
   if (!edit) {
-    throw new GigaError("conflict", {
-      message: `This session has no ${undoId ? "such " : ""}${kind} to undo.`,
-      remedy: "The last 20 can be undone, until the session is updated from its base branch.",
-    });
+    throw new GigaError("conflict", say("review.noEditToUndo", { isNamed: Boolean(undoId), kind }));
   }
   const ours = ownContent(look);
   const { tree, conflicts } = await trees.merge({ base: edit.after, ours, theirs: edit.before });
   if (conflicts.length > 0) {
-    throw new GigaError("merge_conflict", {
-      message: `Nothing was put back, because later work changed the same lines in ${listOf(conflicts, 20)}.`,
-      remedy: `\`git show ${edit.before.slice(0, 12)}:PATH\` prints a file as it was.`,
-    });
+    throw new GigaError(
+      "merge_conflict",
+      say("review.undoConflicts", { files: listOf(conflicts, 20), commit: edit.before.slice(0, 12) }),
+    );
   }
   if (kind === "rewind") await deps.execution.sessions.releaseAgent(session.id);
   const ref = sessionRef(session.id, `put-back/${deps.clock.now()}`);

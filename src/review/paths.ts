@@ -1,5 +1,6 @@
 import { isAbsolute, join, normalize, relative } from "node:path";
 import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { isInside } from "../core/paths.ts";
 import { type Change, selectChanges } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
@@ -10,10 +11,7 @@ export function projectPaths({ project, workspace }: Session, paths: readonly st
     const absolute = isAbsolute(path) ? normalize(path) : join(project, path);
     const root = [workspace.path, project].find((folder) => isInside(folder, absolute));
     if (root) return relative(root, absolute);
-    throw new GigaError("invalid_input", {
-      message: `${path} is outside the project.`,
-      remedy: `Name a path in ${project}.`,
-    });
+    throw new GigaError("invalid_input", say("review.outsideProject", { path, project }));
   });
 }
 
@@ -26,8 +24,8 @@ export function changesAt(changes: readonly Change[], paths: readonly string[]):
 export function requireChanged(session: Session, changes: readonly Change[], paths: readonly string[]): void {
   const unknown = paths.find((path) => selectChanges(changes, [path]).length === 0);
   if (unknown === undefined) return;
-  throw new GigaError("not_found", {
-    message: `The session has no change to ${unknown || "anything"}, so nothing was done.`,
-    remedy: `\`giga diff ${session.id} --stat\` lists its files.`,
-  });
+  throw new GigaError(
+    "not_found",
+    say("review.noChangeTo", { isNamed: Boolean(unknown), paths: unknown, sessionId: session.id }),
+  );
 }

@@ -1,5 +1,6 @@
 import type { Run } from "../contracts/execution.ts";
 import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { repeatOf } from "../execution/api.ts";
 import type { ReviewDeps } from "./models.ts";
 
@@ -59,10 +60,7 @@ export function promotionOf(
     some?.map((command) => ({ command })) ??
     run.changedFiles.flatMap(({ path, status }) => (status === "added" ? { file: path } : []));
   if (graders.length === 0) {
-    throw new GigaError("invalid_input", {
-      message: "The run had no check and added no file, so an eval would have nothing to grade by.",
-      remedy: "Replay it with --check first.",
-    });
+    throw new GigaError("invalid_input", say("review.nothingToGradeBy"));
   }
   return {
     description,

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { CallerEnvironment, ChangedFile, Run, RunSettings } from "../contracts/execution.ts";
 import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { repeatOf } from "../execution/api.ts";
 import type { Session } from "../sessions/api.ts";
 import type { ReviewDeps } from "./models.ts";
@@ -37,10 +38,7 @@ export async function replay({ execution }: ReviewDeps, run: Run, successor: Suc
 
 export async function compare({ projects }: ReviewDeps, first: Run, second: Run): Promise<Comparison> {
   if (!first.checkpoint || !second.checkpoint || first.project !== second.project) {
-    throw new GigaError("conflict", {
-      message: "Only two finished runs in one git repository can be compared.",
-      remedy: "See `giga ps --all --here`.",
-    });
+    throw new GigaError("conflict", say("review.notComparable"));
   }
   const changes = await projects
     .trees(first.project)

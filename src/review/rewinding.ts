@@ -2,6 +2,7 @@ import * as z from "zod";
 import { ChangedFile, type Run } from "../contracts/execution.ts";
 import { Warning, warnOf } from "../contracts/warnings.ts";
 import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { type Merged, pathsOf, revisionsOf } from "../projects/api.ts";
 import { requireAllowed, type Session } from "../sessions/api.ts";
 import { changeFiles, filesBetween, ownContent, saveEdit } from "./edits.ts";
@@ -28,10 +29,7 @@ export interface RewindOptions {
 async function refuseSharedCheckout({ sessions }: ReviewDeps, { id, project }: Session): Promise<void> {
   for await (const other of sessions.everySession(project)) {
     if (other.id === id || other.archived || other.workspace.kind !== "in-place") continue;
-    throw new GigaError("conflict", {
-      message: `${other.id} works in the same checkout, and a rewind could erase its files.`,
-      remedy: "Take back what you do not want with git, or archive that session first.",
-    });
+    throw new GigaError("conflict", say("review.checkoutShared", { other: other.id }));
   }
 }
 
@@ -48,10 +46,7 @@ function pointOf(session: Session, runs: readonly Run[], target: RewindOptions):
   const isKept = (run: Run): boolean => !session.rewound.includes(run.id);
   const index = runs.findLastIndex((run) => (target.runId ? run.id === target.runId : isKept(run)));
   if (index === -1) {
-    throw new GigaError("conflict", {
-      message: "This session has no turn to take back.",
-      remedy: "See `giga ps --all`.",
-    });
+    throw new GigaError("conflict", say("review.noTurnToRewind"));
   }
   const before = target.before || !target.runId;
   const earlier = runs.slice(0, index).findLast((run) => run.checkpoint && isKept(run))?.checkpoint?.after;

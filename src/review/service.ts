@@ -3,6 +3,7 @@ import type { ProposeBranch } from "../contracts/landing.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { idRange } from "../core/ids.ts";
+import { say } from "../core/messages/say.ts";
 import type { Deleted } from "../execution/api.ts";
 import type { Session } from "../sessions/api.ts";
 import { type ApplyOptions, applyChange, undoApply } from "./applying.ts";
@@ -110,10 +111,7 @@ export function createReview(deps: ReviewDeps): Review {
       const { head } = await deps.projects.branches.pullRequestEnds(session);
       const found = await viewPullRequest(deps, { project: session.project, branch: head }, env);
       if (found) return found;
-      throw new GigaError("not_found", {
-        message: "This session has no pull request.",
-        remedy: "Open one with `giga pr`.",
-      });
+      throw new GigaError("not_found", say("publishing.noPullRequest"));
     },
     proposeBranch: (proposal) => proposeBranch(deps, proposal),
     receipt: (typed) => issueReceipt(deps, resolve(typed).session),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Run } from "../contracts/execution.ts";
 import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { listOf } from "../core/text.ts";
 import { rebaseOnto, revisionsOf, sessionRef } from "../projects/api.ts";
 import { requireAllowed, type Session } from "../sessions/api.ts";
@@ -45,20 +46,14 @@ export async function updateFromBase(
   const from = options.from ?? (await branches.namedBy(project, workspace.baseBranch ?? "HEAD"));
   const latest = await trees.lookUp(`${options.commit ?? from}^{commit}`);
   if (!latest) {
-    throw new GigaError("not_found", {
-      message: `${from} is not a branch or commit in ${project}.`,
-      remedy: "Name one with --from.",
-    });
+    throw new GigaError("not_found", say("review.unknownBase", { from, project }));
   }
   const at = revisionsOf(session);
   if (await trees.isAncestor(latest, at.base)) return { sessionId: id, updated: false, from, conflicts: [] };
 
   const { tree: merged, conflicts } = await trees.merge({ base: at.base, ours: tree, theirs: latest });
   if (conflicts.length > 0 && !options.resolve) {
-    throw new GigaError("merge_conflict", {
-      message: `Nothing was changed, because ${from} conflicts with the session in: ${listOf(conflicts, 50)}.`,
-      remedy: "Pass --resolve to hand the conflicts to the agent.",
-    });
+    throw new GigaError("merge_conflict", say("review.updateConflicts", { from, files: listOf(conflicts, 50) }));
   }
   const before = await trees.save(sessionRef(id, `before-update/${latest}`), tree, [at.checkpoint]);
   const checkpoint = await trees.save(sessionRef(id, `updated/${latest}`), merged, [before, latest]);

@@ -1,7 +1,8 @@
-import type { EventBody } from "../contracts/events.ts";
+import { type EventBody, noticeOf } from "../contracts/events.ts";
 import { MAX_PROMPT_LENGTH, type RunResult, type RunSettings, type WorkOrder } from "../contracts/execution.ts";
 import type { NativeMessage, NativeTurn } from "../contracts/native.ts";
 import { newId } from "../core/ids.ts";
+import { say } from "../core/messages/say.ts";
 import { truncate } from "../core/text.ts";
 import type { Session } from "./models.ts";
 import type { Sessions } from "./service.ts";
@@ -14,7 +15,7 @@ export interface PastTurn extends NativeTurn {
 function eventsOf({ role, text }: NativeMessage, agent: string): EventBody[] {
   if (role === "user") return [{ type: "run.steered", data: { text } }];
   if (role === "tool") {
-    return [{ type: "notice", data: { code: "outside_tool", message: `In its own program, ${agent} used ${text}` } }];
+    return [noticeOf("outside_tool", say("sessions.outsideTool", { agent, tool: text }))];
   }
   const data = { id: newId("msg"), text: truncate(text, MAX_PROMPT_LENGTH) };
   return [

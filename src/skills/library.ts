@@ -14,8 +14,10 @@ import type { SkillAccess } from "../contracts/extensions.ts";
 import type { Package } from "../contracts/plugins.ts";
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";
-import { GigaError, messageOf } from "../core/errors.ts";
+import { GigaError, whyOf } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { isInside } from "../core/paths.ts";
+import { asProblem } from "../core/problems.ts";
 import { BUILT_IN_SKILLS } from "./built-in.ts";
 import { type Manifest, readManifest, type Skill } from "./manifest.ts";
 import { asPackage } from "./portable.ts";
@@ -65,7 +67,7 @@ async function skillsIn(parent: string, origin: Skill["origin"]): Promise<Found[
         ignored: [],
         origin,
         folder,
-        problem: messageOf(error),
+        ...asProblem(whyOf(error)),
       }),
     );
   return Promise.all(
@@ -85,16 +87,10 @@ function copySkill(from: string, to: string): void {
     files = files + 1;
     bytes = bytes + stats.size;
     if (!stats.isFile() && !stats.isDirectory()) {
-      throw new GigaError("invalid_input", {
-        message: `${relative(from, path)} in the skill is a link or a special file.`,
-        remedy: "Replace it with a copy.",
-      });
+      throw new GigaError("invalid_input", say("skills.specialFile", { path: relative(from, path) }));
     }
     if (files > MAX_FILES || bytes > MAX_BYTES) {
-      throw new GigaError("too_large", {
-        message: `The skill has more than ${MAX_FILES} files or 50 MiB.`,
-        remedy: "Name the skill's own folder.",
-      });
+      throw new GigaError("too_large", say("skills.tooLarge", { max: MAX_FILES }));
     }
     return true;
   }
@@ -127,13 +123,10 @@ export function createSkills({ skills: library, scratch }: DataFolder, fetch: Fe
       return [...new Set(names)].map((name) => {
         const skill = all.find((known) => known.name === name);
         if (!skill) {
-          throw new GigaError("not_found", {
-            message: `There is no skill named ${name}.`,
-            remedy: "See `giga skill list`, or add it with `giga skill add`.",
-          });
+          throw new GigaError("not_found", say("skills.unknown", { name }));
         }
         if (skill.problem) {
-          throw new GigaError("invalid_config", { message: skill.problem, remedy: "Correct the skill's SKILL.md." });
+          throw new GigaError("invalid_config", say("skills.broken", { problem: skill.problemMessage }));
         }
         const { folder, instructions, ignored } = skill;
         return { name, folder, instructions, ignored };
@@ -148,16 +141,10 @@ export function createSkills({ skills: library, scratch }: DataFolder, fetch: Fe
         const from = realpathSync(join(top, path));
         const folder = join(library, manifest.name);
         if (!isInside(realpathSync(top), from)) {
-          throw new GigaError("invalid_input", {
-            message: `${path} leads out of ${source}.`,
-            remedy: "Name a folder inside it.",
-          });
+          throw new GigaError("invalid_input", say("skills.leadsOut", { path, source }));
         }
         if (existsSync(folder)) {
-          throw new GigaError("conflict", {
-            message: `There is already a skill named ${manifest.name}.`,
-            remedy: `\`giga skill remove ${manifest.name}\` makes room for it.`,
-          });
+          throw new GigaError("conflict", say("skills.nameTaken", { name: manifest.name }));
         }
         copySkill(from, join(stage, "skill"));
         mkdirSync(library, { recursive: true });
@@ -170,10 +157,7 @@ export function createSkills({ skills: library, scratch }: DataFolder, fetch: Fe
     remove(name) {
       const folder = subfolders(library).find((path) => basename(path) === name);
       if (!folder) {
-        throw new GigaError("not_found", {
-          message: `No skill named ${name} was added.`,
-          remedy: "`giga skill list` shows where each one comes from.",
-        });
+        throw new GigaError("not_found", say("skills.notAdded", { name }));
       }
       const stage = mkdtempSync(join(scratch, "skill-"));
       renameSync(folder, join(stage, name));

@@ -1,8 +1,10 @@
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { ExtensionName } from "../contracts/extensions.ts";
+import { Message } from "../contracts/serialization.ts";
 import { GigaError } from "../core/errors.ts";
 import { readUsersText } from "../core/files.ts";
+import { type Advice, say } from "../core/messages/say.ts";
 import { complaint } from "../core/problems.ts";
 import { parseYaml } from "../core/yaml.ts";
 
@@ -23,6 +25,7 @@ export const Skill = z.object({
   folder: z.string().nullable(),
   ignored: z.array(z.string()).describe("Fields that have no effect in a run"),
   problem: z.string().optional().describe("Why it cannot be used"),
+  problemMessage: Message.optional(),
 });
 export type Skill = z.infer<typeof Skill>;
 
@@ -32,21 +35,20 @@ export interface Manifest extends Pick<Skill, "name" | "description" | "ignored"
 
 export async function readManifest(folder: string): Promise<Manifest> {
   const path = join(folder, "SKILL.md");
-  const refuse = (problem: string, remedy: string): GigaError =>
-    new GigaError("invalid_config", { message: `${path}${problem}`, remedy });
+  const refuse = (why: Advice): GigaError => new GigaError("invalid_config", why);
   const text = readUsersText(path)?.replace(/\r\n?/g, "\n");
-  if (text === undefined) throw refuse(" does not exist.", "Name a skill's folder. `giga skill new NAME` makes one.");
+  if (text === undefined) throw refuse(say("skills.noManifest", { path }));
   if (text.length > MAX_LENGTH) {
-    throw refuse(` is over ${MAX_LENGTH} characters.`, "Move the detail to files under references/.");
+    throw refuse(say("skills.manifestTooLong", { path, max: MAX_LENGTH }));
   }
   const [, header, body = ""] = /^(\s*---[ \t]*\n.*?)^---[ \t]*$(.*)/ms.exec(text) ?? [];
   if (header === undefined || !text.startsWith(header)) {
-    throw refuse(":1: it has no header.", "Start it with name and description between two lines of ---.");
+    throw refuse(say("skills.noHeader", { path }));
   }
   const fields = await parseYaml(path, header, Header);
   const name = fields.name ?? basename(folder);
   if (!ExtensionName.safeParse(name).success) {
-    throw refuse(": it has no name.", "Add `name:` to its header, in lowercase with hyphens.");
+    throw refuse(say("skills.noName", { path }));
   }
   return {
     name,

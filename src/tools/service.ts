@@ -3,6 +3,7 @@ import type { McpPlace, ToolAccess } from "../contracts/extensions.ts";
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";
 import { GigaError, messageOf } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { createRedactor } from "../core/redaction.ts";
 import { sha256 } from "../core/security.ts";
 import { type Inventory, inventoryOf, ToolResult } from "./mcp/client.ts";
@@ -46,10 +47,7 @@ export function createTools(folder: DataFolder, startSeconds: () => number): Too
     try {
       return redactor.value(await work(client));
     } catch (error) {
-      throw new GigaError("mcp_failed", {
-        message: redactor.value(`${name} failed: ${messageOf(error)}`),
-        remedy: `\`giga mcp probe ${name} --json\` shows its tools and their arguments.`,
-      });
+      throw new GigaError("mcp_failed", say("mcp.callFailed", { name, output: redactor.text(messageOf(error)) }));
     } finally {
       await close();
     }
@@ -65,10 +63,7 @@ export function createTools(folder: DataFolder, startSeconds: () => number): Too
     probe: (name, place) => briefly(name, place, inventoryOf),
     async call(name, tool, given, place) {
       if (effectOn(registry.get(name), tool) === "deny") {
-        throw new GigaError("forbidden", {
-          message: `The tool ${tool} of ${name} is denied.`,
-          remedy: `\`giga mcp tool ${name} ${tool} default\` lifts that.`,
-        });
+        throw new GigaError("forbidden", say("mcp.toolDenied", { tool, name }));
       }
       const callTool = (client: Client) => client.callTool({ name: tool, arguments: given });
       return briefly(name, place, async (client) => ToolResult.parse(await callTool(client)));

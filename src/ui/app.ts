@@ -2,6 +2,7 @@ import type { IncomingMessage, RequestListener, Server, ServerResponse } from "n
 import { unescape as decode } from "node:querystring";
 import { addRoute, createRouter, findRoute } from "rou3";
 import { GigaError, httpStatusOf, toGigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { VERSION } from "../core/version.ts";
 import type { Route, RouteRequest, Service } from "./routers/route.ts";
 import { ROUTES } from "./routers/table.ts";
@@ -25,8 +26,7 @@ const pages = () => import("./web/pages.ts");
 
 function whileConnected(response: ServerResponse): AbortSignal {
   const gone = new AbortController();
-  const abort = (): void =>
-    gone.abort(new GigaError("canceled", { message: "The request was canceled.", remedy: "Send it again." }));
+  const abort = (): void => gone.abort(new GigaError("canceled", say("api.canceled")));
   if (response.destroyed) abort();
   else response.once("close", abort);
   return gone.signal;
@@ -71,7 +71,7 @@ async function answerUnrouted(request: IncomingMessage, method: string, path: st
   const wantsPage = path === "/" || (request.headers.accept?.includes("text/html") && !path.startsWith("/api/"));
   if (method === "GET" && wantsPage) return (await pages()).appPage();
   gate.identify(request);
-  throw new GigaError("not_found", { message: `There is no route ${method} ${path}.`, remedy: "See /openapi.json." });
+  throw new GigaError("not_found", say("api.unknownRoute", { method, path }));
 }
 
 export function createApp(service: Service, gate: Gate): RequestListener {

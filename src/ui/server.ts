@@ -8,6 +8,7 @@ import { takeReserve } from "../core/disk-reserve.ts";
 import { portableEnvironment } from "../core/environment.ts";
 import { GigaError, messageOf } from "../core/errors.ts";
 import { createLogger } from "../core/instrumentation.ts";
+import { say } from "../core/messages/say.ts";
 import { readServiceAddress, writeServiceAddress } from "../core/service-address.ts";
 import { VERSION } from "../core/version.ts";
 import type { WorkOptions } from "../execution/api.ts";
@@ -75,10 +76,7 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
         opening: import("./team-listener.ts").then(({ listenForTeam }) => listenForTeam(service, address)),
       };
       if (team.address !== address) {
-        throw new GigaError("conflict", {
-          message: `The team is already served at ${team.address}.`,
-          remedy: "Run `giga service stop` first, to serve it at another address.",
-        });
+        throw new GigaError("conflict", say("team.alreadyServed", { address: team.address }));
       }
       const { origin } = await team.opening.catch((error) => {
         team = undefined;

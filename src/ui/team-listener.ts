@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createServer as createSecureServer } from "node:https";
-import { GigaError, messageOf } from "../core/errors.ts";
+import { GigaError, whyOf } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
 import { acceptSockets, createApp } from "./app.ts";
 import type { Service } from "./routers/route.ts";
 import { teamGate } from "./security/team-gate.ts";
@@ -18,17 +19,11 @@ export interface TeamListener {
 export async function listenForTeam(service: Service, address: string): Promise<TeamListener> {
   const [, host, port] = /^\[?(.+?)\]?:(\d+)$/.exec(address) ?? [];
   if (!host) {
-    throw new GigaError("invalid_input", {
-      message: `${address} is not HOST:PORT.`,
-      remedy: "For example: --listen 0.0.0.0:8443.",
-    });
+    throw new GigaError("invalid_input", say("team.wrongAddress", { address }));
   }
   const { origin, issuer, client_id, ...team } = service.userConfig().team;
   if (!origin || !issuer || !client_id) {
-    throw new GigaError("invalid_config", {
-      message: "Serving a team needs a public HTTPS origin and OpenID Connect.",
-      remedy: "Set origin, issuer and client_id under [team] in config.toml. See docs/deployment.md.",
-    });
+    throw new GigaError("invalid_config", say("team.notConfigured"));
   }
   const gate = await teamGate(service, { ...team, origin, issuer, client_id });
   const handle = createApp(service, gate);
@@ -50,9 +45,6 @@ export async function listenForTeam(service: Service, address: string): Promise<
       },
     };
   } catch (error) {
-    throw new GigaError("invalid_config", {
-      message: `The team cannot be served at ${address}: ${messageOf(error)}`,
-      remedy: "Check the address, and team.tls_cert and team.tls_key.",
-    });
+    throw new GigaError("invalid_config", say("team.cannotServe", { address, cause: whyOf(error) }));
   }
 }

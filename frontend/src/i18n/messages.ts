@@ -1,5 +1,6 @@
 import { ACTIVITY } from "./activity.ts";
 import { AUTOMATION } from "./automation.ts";
+import { BUILT_IN } from "./built-in.ts";
 import { CHANGES } from "./changes.ts";
 import { EDITING } from "./editing.ts";
 import { GENERAL } from "./general.ts";
@@ -16,6 +17,7 @@ import { WORKBENCH } from "./workbench.ts";
 export const MESSAGES = {
   ...ACTIVITY,
   ...AUTOMATION,
+  ...BUILT_IN,
   ...EDITING,
   ...GENERAL,
   ...INTEGRATIONS,

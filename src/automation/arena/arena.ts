@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type ChangedFile, MAX_TITLE_LENGTH, Run, RunRequest } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { matcherOf } from "../../core/path-patterns.ts";
 import { complaint } from "../../core/problems.ts";
 import { truncate } from "../../core/text.ts";
@@ -121,10 +122,7 @@ async function runArena(flow: Flow): Promise<void> {
   );
   keepScores(flow.deps, flow.record, scores);
   if (passing.length > 0) return;
-  throw new GigaError("check_failed", {
-    message: "No candidate passed, so there is no winner.",
-    remedy: "`giga arena follow-up` sends them all another prompt, and `giga arena pick` chooses one anyway.",
-  });
+  throw new GigaError("check_failed", say("automation.noWinner"));
 }
 
 export const ARENA: Script<Arena> = { run: runArena, view: arenaOf };

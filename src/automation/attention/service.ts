@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { RunStatus } from "../../contracts/execution.ts";
 import { InboxItem } from "../../contracts/permissions.ts";
+import { Message } from "../../contracts/serialization.ts";
 import { truncate } from "../../core/text.ts";
 import { Session, type Sessions } from "../../sessions/api.ts";
 import type { Automation } from "../models.ts";
@@ -23,6 +24,7 @@ export const AttentionItem = z.discriminatedUnion("kind", [
     kind: z.enum(["failed", "interrupted", "finished"]),
     ...about,
     summary: z.string().describe("The start of the error, or of the agent's answer"),
+    summaryMessage: Message.optional().describe("The error"),
   }),
 ]);
 export type AttentionItem = z.infer<typeof AttentionItem>;
@@ -46,7 +48,9 @@ function unseenAutomation({ id, name, project, status, error, finishedAt, seen }
   const kind = ENDINGS[status];
   if (seen || !finishedAt || !kind) return [];
   const summary = truncate(error?.message ?? "", MAX_SUMMARY_LENGTH);
-  return [{ kind, id, time: finishedAt, title: name, project, session: null, summary }];
+  return [
+    { kind, id, time: finishedAt, title: name, project, session: null, summary, summaryMessage: error ?? undefined },
+  ];
 }
 
 function unseenRun({ sessions }: Deps, session: Session): Ending[] {
@@ -56,7 +60,16 @@ function unseenRun({ sessions }: Deps, session: Session): Ending[] {
   // A step is reported by its automation, and a run older than its session was copied by a fork.
   if (!kind || run.step || !run.finishedAt || run.finishedAt < createdAt) return [];
   const summary = truncate(run.error?.message ?? run.text, MAX_SUMMARY_LENGTH);
-  return [{ kind, id: run.id, time: run.finishedAt, ...aboutSession(session), summary }];
+  return [
+    {
+      kind,
+      id: run.id,
+      time: run.finishedAt,
+      ...aboutSession(session),
+      summary,
+      summaryMessage: run.error ?? undefined,
+    },
+  ];
 }
 
 /** What needs a person, most urgent first: agents that wait, then failures, interruptions, and finished work not yet seen. */

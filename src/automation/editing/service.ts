@@ -39,10 +39,7 @@ const kindAt = (path: string): DefinitionKind => DefinitionKind.parse(basename(d
 function placeOf(root: string, path: string): string {
   const real = resolveLinks(join(root, path));
   if (isInside(root, real)) return real;
-  throw new GigaError("forbidden", {
-    message: `${path} leads out of the project through a link.`,
-    remedy: "Edit it where it really is.",
-  });
+  throw new GigaError("forbidden", say("automation.leadsOutOfProject", { path }));
 }
 
 function bytesAt(real: string): Buffer | undefined {
@@ -51,10 +48,7 @@ function bytesAt(real: string): Buffer | undefined {
 
 function requireUnchanged(path: string, present: Buffer | undefined, expect: string | null): void {
   if ((present ? sha256(present) : null) === expect) return;
-  throw new GigaError("stale_review", {
-    message: `${path} was changed elsewhere after you opened it.`,
-    remedy: "Compare your text with the file as it is now.",
-  });
+  throw new GigaError("stale_review", say("automation.changedElsewhere", { path }));
 }
 
 /** An editor works with plain line feeds. The file keeps the endings and the byte order mark that it had. */

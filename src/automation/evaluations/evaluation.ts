@@ -1,7 +1,8 @@
 import * as z from "zod";
 import type { Run, RunRequest } from "../../contracts/execution.ts";
 import { errorFromBody, GigaError } from "../../core/errors.ts";
-import { keepEnd, listOf, quoteLines } from "../../core/text.ts";
+import { listed, type Message, say } from "../../core/messages/say.ts";
+import { keepEnd, quoteLines } from "../../core/text.ts";
 import { withDefaults } from "../../execution/api.ts";
 import { readWorkspaceEntry } from "../../projects/api.ts";
 import { keepScores } from "../agents/routing.ts";
@@ -31,7 +32,7 @@ async function grade(
   key: string,
   run: Run,
   { file, contains, matches, judge, criteria }: Grader,
-): Promise<string | undefined> {
+): Promise<Message | undefined> {
   if (judge) {
     const work = `Its answer:\n${quoteLines(run.text)}\n\nIts change:\n${quoteLines(await patchText(flow.deps, run))}`;
     const prompt = `An agent was given this task:\n${quoteLines(run.prompt)}\n\n${work}\n\nJudge it by these criteria:\n${criteria}\n\nEnd with the line "VERDICT: PASS" or "VERDICT: FAIL".`;
@@ -39,24 +40,24 @@ async function grade(
     const { text, error } = await consult(flow, key, contestant, prompt, [run]);
     return /VERDICT: PASS\W*$/.test(text)
       ? undefined
-      : `In the judging model's opinion: ${error?.message ?? keepEnd(text, 500)}`;
+      : say("evals.judgeFailed", { opinion: error ?? keepEnd(text, 500) });
   }
   const entry =
     file === undefined
       ? undefined
       : await readWorkspaceEntry(flow.deps.sessions.get(run.sessionId).workspace, file).catch(() => null);
-  if (entry === null) return `There is no file ${file}.`;
-  const subject = entry ? file : "The answer";
+  if (entry === null) return say("evals.noFile", { file });
+  const subject = { isFile: Boolean(entry), file };
   const text = entry ? (entry.kind === "file" && entry.text) || "" : run.text;
   if (contains !== undefined && !text.includes(contains)) {
-    return `${subject} does not contain ${JSON.stringify(contains)}.`;
+    return say("evals.lacksText", { ...subject, text: JSON.stringify(contains) });
   }
   if (matches === undefined) return undefined;
   const matched = await matchWithin(matches, text, MATCH_LIMIT_MS);
   if (matched === undefined) {
-    return `/${matches}/ was stopped after ${MATCH_LIMIT_MS / 1000} s. Write it without nested repeats, such as (a+)+.`;
+    return say("evals.patternTooSlow", { pattern: matches, seconds: MATCH_LIMIT_MS / 1000 });
   }
-  return matched ? undefined : `${subject} does not match /${matches}/.`;
+  return matched ? undefined : say("evals.noMatch", { ...subject, pattern: matches });
 }
 
 /** A fresh repository with the commit's parent as its only commit, so that neither the tests nor the answer can be found. */
@@ -74,7 +75,7 @@ async function freshPlace(
   if (!file.setup) return place;
   const { sessionId, error } = await flow.command(`${key}/setup`, {
     ...place,
-    label: "Set-up",
+    label: say("evals.setupLabel"),
     checks: [file.setup],
     permissions: file.permissions,
     noInput: true,
@@ -100,13 +101,19 @@ async function runTrial(flow: Flow, spec: EvalSpec, key: string, testCase: EvalC
     timeoutSeconds: spec.file.timeout,
   };
   const run = await flow.turn(key, withDefaults({ ...fixed, ...place }, settings));
-  let failure = run.error?.message;
+  let failure: Message | null | undefined = run.error;
   if (!failure && commit) {
     await flow.once(`${key}/tests`, () =>
       deps.projects.history.placeFiles(record.project, commit, tests, run.workspace),
     );
-    const grading = { sessionId: run.sessionId, label: "Grading", checks: commands, noInput: true, untrusted: true };
-    failure = (await flow.command(`${key}/grade`, grading)).error?.message;
+    const grading = {
+      sessionId: run.sessionId,
+      label: say("evals.gradingLabel"),
+      checks: commands,
+      noInput: true,
+      untrusted: true,
+    };
+    failure = (await flow.command(`${key}/grade`, grading)).error;
   }
   for (const [index, grader] of graders.entries()) {
     if (!grader.command) failure ??= await grade(flow, spec, `${key}/judge/${index}`, run, grader);
@@ -116,7 +123,8 @@ async function runTrial(flow: Flow, spec: EvalSpec, key: string, testCase: EvalC
   return {
     runId: run.id,
     sessionId: run.sessionId,
-    failure: failure ?? null,
+    failure: failure?.message ?? null,
+    failureMessage: failure ?? undefined,
     durationMs,
     tokens: usage.inputTokens + usage.outputTokens,
     costUsd: usage.costUsd,
@@ -145,17 +153,17 @@ async function runEvaluation(flow: Flow): Promise<void> {
     await clearTrial(deps, sessionId).catch((error) => deps.logger.error(`Could not put ${sessionId} away`, error));
   });
 
-  const { trials, regressions } = evaluationOf(deps, record);
+  const { trials, regressionMessages } = evaluationOf(deps, record);
   keepScores(
     deps,
     record,
     trials.map(({ agent, failure }) => ({ agent, passed: failure === null })),
   );
-  if (regressions.length > 0) {
-    throw new GigaError("check_failed", {
-      message: `${listOf(regressions)}.`,
-      remedy: `If that is expected, make this the baseline: \`giga eval pin ${record.id}\`.`,
-    });
+  if (regressionMessages.length > 0) {
+    throw new GigaError(
+      "check_failed",
+      say("evals.regressed", { regressions: listed(regressionMessages), id: record.id }),
+    );
   }
 }
 

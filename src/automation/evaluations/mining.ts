@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { CommandRequest } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { matcherOf } from "../../core/path-patterns.ts";
 import type { Definitions } from "../definitions.ts";
 import type { Flow, Script } from "../flow.ts";
@@ -58,7 +59,7 @@ async function whyUnfit(
 ): Promise<string | null> {
   const { deps, record } = flow;
   const at = (base: string, checks: string[]): CommandRequest => ({
-    label: `Trying ${base}`,
+    label: say("evals.tryingLabel", { base }),
     cwd: record.project,
     base,
     checks,
@@ -75,7 +76,7 @@ async function whyUnfit(
     );
     before = await flow.command(`${commit}/before`, {
       sessionId,
-      label: "Trying its tests",
+      label: say("evals.tryingTestsLabel"),
       checks: [command],
       timeoutSeconds: TRIAL_SECONDS,
       untrusted: true,
@@ -96,10 +97,7 @@ async function mine(flow: Flow, definitions: Definitions): Promise<void> {
     if (!reason) kept.push(candidate);
   }
   if (kept.length === 0) {
-    throw new GigaError("not_found", {
-      message: "No commit has tests that fail before it and pass after it.",
-      remedy: "Look further back with --commits, or give another --check.",
-    });
+    throw new GigaError("not_found", say("evals.nothingMined"));
   }
   const cases = kept.map(({ commit, message, tests }) => ({
     id: `commit-${commit.slice(0, 8)}`,

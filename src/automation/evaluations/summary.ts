@@ -1,5 +1,7 @@
 import * as z from "zod";
+import { Message } from "../../contracts/serialization.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { confidenceInterval } from "../agents/routing.ts";
 import { openJournal } from "../journal.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
@@ -11,6 +13,7 @@ export const Trial = z.object({
   runId: z.string(),
   sessionId: z.string(),
   failure: z.string().nullable().describe("Null when it passed"),
+  failureMessage: Message.optional(),
   durationMs: z.number(),
   tokens: z.number(),
   costUsd: z.number().nullable(),
@@ -36,6 +39,7 @@ export const Evaluation = z.object({
   ),
   cells: z.array(Cell),
   regressions: z.array(z.string()),
+  regressionMessages: z.array(Message),
   regressedCells: z.array(Cell).describe("Those that always passed in the baseline, and now never do"),
   isBaseline: z.boolean().describe("Later runs are compared with this one"),
   trials: z.array(Trial),
@@ -75,7 +79,9 @@ export function evaluationOf(
     const before = baseline.get(keyOf(cell));
     return before && before.passed === before.total && cell.passed === 0;
   });
-  const regressions = regressedCells.map((cell) => `${cell.agent} no longer passes ${cell.case}`);
+  const regressionMessages = regressedCells.map((cell) =>
+    say("evals.caseRegressed", { agent: cell.agent, name: cell.case }),
+  );
   const agents = [...new Set(trials.map(({ agent }) => agent))].map((agent) => {
     const own = trials.filter((trial) => trial.agent === agent);
     const ownCells = cells.filter((cell) => cell.agent === agent);
@@ -94,7 +100,7 @@ export function evaluationOf(
       )[1] <
         baselineRate - 1e-9
     ) {
-      regressions.push(`${agent}'s pass rate fell below its baseline`);
+      regressionMessages.push(say("evals.rateFell", { agent }));
     }
     return {
       agent,
@@ -110,17 +116,15 @@ export function evaluationOf(
     };
   });
   const isBaseline = records.get("baseline-source", baselineId(record)) === record.id;
-  return { agents, cells, regressions, regressedCells, isBaseline, trials };
+  const regressions = regressionMessages.map(({ message }) => message);
+  return { agents, cells, regressions, regressionMessages, regressedCells, isBaseline, trials };
 }
 
 /** Half of an evaluation would leave the other half's cases with nothing to regress from. */
 export function pinBaseline(deps: Pick<AutomationDeps, "runtime">, record: Automation): void {
   const { id, project, done, total } = record;
   if (done < total) {
-    throw new GigaError("conflict", {
-      message: `${id} stopped after ${done} of ${total} trials, so it cannot be the baseline.`,
-      remedy: `Finish it with \`giga eval resume ${id}\`, or run the eval again.`,
-    });
+    throw new GigaError("conflict", say("evals.unfinishedBaseline", { id, done, total }));
   }
   const { records } = deps.runtime;
   const about = { project, active: false };

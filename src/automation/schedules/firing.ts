@@ -1,5 +1,6 @@
 import { type Environment, portableEnvironment } from "../../core/environment.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
+import { type Message, say } from "../../core/messages/say.ts";
 import { sha256 } from "../../core/security.ts";
 import type { Records } from "../../runtime/api.ts";
 import type { Definitions } from "../definitions.ts";
@@ -33,22 +34,21 @@ export function report({ records, engine }: SchedulerDeps, root: string, name: s
 /** The error for an `at` that lay in the past when the schedule was first read. */
 export function pastTimeError(name: string, timing: Timing, anchor: number): GigaError | undefined {
   if (!timing.at || slotAfter(timing, anchor, anchor) !== undefined) return undefined;
-  return new GigaError("invalid_config", {
-    message: `The schedule ${name} will never fire, because ${timing.at} had already passed when it was first read.`,
-    remedy: `Give \`at\` a later time, or start it now with \`giga schedule run ${name}\`.`,
-  });
+  return new GigaError("invalid_config", say("schedules.neverFires", { name, at: timing.at }));
 }
 
 export function stillGoing({ engine }: SchedulerDeps, root: string, name: string): Automation[] {
   return engine.list({ project: root, active: true, limit: 1000 }).filter(({ schedule }) => schedule === name);
 }
 
+function explain(firing: Firing, why: Message): void {
+  firing.note = why.message;
+  firing.noteMessage = why;
+}
+
 function missed(name: string, cause: unknown): GigaError {
-  const { code, message, remedy } = toGigaError(cause);
-  return new GigaError(code, {
-    message: `The schedule ${name} missed a slot. ${message}`,
-    remedy: `${remedy} \`giga schedule run ${name}\` makes up for it.`,
-  });
+  const error = toGigaError(cause);
+  return new GigaError(error.code, say("schedules.missedSlot", { name, cause: error }));
 }
 
 /** Starts the slot's work. Throws whatever keeps it from starting. */
@@ -61,10 +61,7 @@ async function start(
   const now = deps.clock.now();
   const recentSlot = slotAfter(file, Math.max(cursor, now - LATE_MS), anchor) ?? Infinity;
   if (file.misfire === "skip" && recentSlot > now) {
-    throw new GigaError("service_unavailable", {
-      message: "The service was stopped, or the machine asleep, at that time.",
-      remedy: "`giga service install` keeps the service running.",
-    });
+    throw new GigaError("service_unavailable", say("schedules.serviceWasDown"));
   }
   const env = portableEnvironment(await deps.serviceEnvironment());
   deps.engine.start(await deps.prepare(root, name, file, env), env, { id, schedule: name });
@@ -93,13 +90,13 @@ export async function advance(deps: SchedulerDeps, root: string, name: string): 
     const overlaps = file.overlap !== "allow" && stillGoing(deps, root, name).some((other) => other.id !== id);
     if (overlaps && file.overlap === "queue") return now + QUEUE_POLL_MS;
     if (overlaps) {
-      firing.note = "The one before was still going.";
+      explain(firing, say("schedules.overlapped"));
     } else {
       await start(deps, { root, name, id }, file, state);
       firing.automationId = id;
     }
   } catch (error) {
-    firing.note = toGigaError(error).message;
+    explain(firing, toGigaError(error).toJSON());
     report(deps, root, name, missed(name, error));
   }
   const told = firing.automationId ? undefined : store.read().told;

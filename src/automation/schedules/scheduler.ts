@@ -3,6 +3,7 @@ import { RunStatus } from "../../contracts/execution.ts";
 import { createLimiter } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { Listed } from "../definitions.ts";
 import type { Engine } from "../engine.ts";
 import type { Automation } from "../models.ts";
@@ -83,10 +84,7 @@ async function runNow(deps: SchedulerDeps, root: string, name: string, env: Envi
   const file = await deps.definitions.use(root, SCHEDULES, name);
   const [earlier] = file.overlap === "allow" ? [] : stillGoing(deps, root, name);
   if (earlier) {
-    throw new GigaError("session_busy", {
-      message: `${name} is still going, as ${earlier.id}, so it was not started again.`,
-      remedy: "Wait for it to end, or give the schedule `overlap: allow`.",
-    });
+    throw new GigaError("session_busy", say("schedules.stillGoing", { name, id: earlier.id }));
   }
   const started = deps.engine.start(await deps.prepare(root, name, file, env), env, { schedule: name });
   const store = stateStoreOf(deps.records, root, name);

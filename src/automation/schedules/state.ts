@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Message } from "../../contracts/serialization.ts";
 import type { Records } from "../../runtime/api.ts";
 import { type Timing, timingOf } from "./definition.ts";
 
@@ -8,6 +9,7 @@ export const Firing = z.object({
   slot: z.string(),
   automationId: z.string().nullable(),
   note: z.string().nullable().describe("Why it started nothing"),
+  noteMessage: Message.optional(),
 });
 export type Firing = z.infer<typeof Firing>;
 

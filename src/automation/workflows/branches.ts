@@ -1,5 +1,7 @@
+import { noticeOf } from "../../contracts/events.ts";
 import { MAX_TITLE_LENGTH, type Run } from "../../contracts/execution.ts";
 import { timestamp } from "../../core/clock.ts";
+import { type Message, say } from "../../core/messages/say.ts";
 import { listOf, truncate } from "../../core/text.ts";
 import { recordCheckpoint, withWorktree } from "../../execution/api.ts";
 import { revisionsOf } from "../../projects/api.ts";
@@ -35,7 +37,7 @@ function filesChangedIn({ sessions }: AutomationDeps, { sessionId }: BranchPoint
 }
 
 /** Says so when a step comes after others whose files it will not have. */
-export function unseenWork(context: StepContext, step: Step, needs: readonly string[]): string | undefined {
+export function unseenWork(context: StepContext, step: Step, needs: readonly string[]): Message | undefined {
   if (!step.prompt && !step.run) return undefined;
   const source = sourceOf(context, step);
   const inherited = new Set(source && lineOf(source).map(({ sessionId }) => sessionId));
@@ -47,10 +49,10 @@ export function unseenWork(context: StepContext, step: Step, needs: readonly str
   const [first] = unseen;
   if (!first) return undefined;
   const canStartFromIt = step.workspace === "branch" && unseen.length === 1 && context.branchesOf(first).length === 1;
-  const remedy = canStartFromIt
-    ? `give it \`from: ${first}\``
-    : `put a step with \`join: [${unseen.join(", ")}]\` before it`;
-  return `${step.id} does not see the files that ${listOf(unseen)} changed on a branch. To build on them, ${remedy}.`;
+  const advice = canStartFromIt
+    ? say("workflows.startFrom", { step: first })
+    : say("workflows.joinFirst", { steps: unseen.join(", ") });
+  return say("workflows.unseenWork", { id: step.id, steps: listOf(unseen), advice });
 }
 
 /** Makes an idle session's files these, and gives the paths that changed. */
@@ -69,9 +71,8 @@ export async function takeBack({ flow: { deps } }: StepContext, step: Step, run:
     replaceFiles(deps, session, before, `without/${run.id}`),
   );
   if (paths.length === 0) return;
-  const message = `The optional step ${step.id} failed, so its edits to ${listOf(paths, 5)} were taken back.`;
-  const data = { code: "step_taken_back", message };
-  deps.sessions.appendDurably({ sessionId, runId: null, time: timestamp(deps.clock), type: "notice", data });
+  const notice = noticeOf("step_taken_back", say("workflows.stepTakenBack", { id: step.id, paths: listOf(paths, 5) }));
+  deps.sessions.appendDurably({ sessionId, runId: null, time: timestamp(deps.clock), ...notice });
 }
 
 function conflictOf(context: StepContext, branch: BranchPoint, merged: BranchPoint[], files: string[]): StepResult {
@@ -84,10 +85,8 @@ function conflictOf(context: StepContext, branch: BranchPoint, merged: BranchPoi
     5,
   );
   const diffs = [...others.slice(0, 5), branch].map(({ name, sessionId }) => `\`giga diff ${sessionId}\` (${name})`);
-  return failedStep(
-    `The work of ${branch.name} conflicts with that of ${names} in ${listOf(files, 10)}, so nothing was merged.`,
-    `Each side is kept: ${listOf(diffs)}. \`giga apply\` takes the one that you want, and \`from:\` makes one step build on another.`,
-  );
+  const conflict = say("workflows.branchesConflict", { name: branch.name, others: names, files: listOf(files, 10) });
+  return failedStep(conflict, say("workflows.sidesKept", { diffs: listOf(diffs) }));
 }
 
 /** Merges all the branches into the shared worktree, each after those that it builds on. On a conflict it merges none. */

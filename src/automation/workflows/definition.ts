@@ -36,6 +36,8 @@ export const WORKFLOWS: DefinitionType<WorkflowFile> = {
     permissions !== "ask" || steps.some(({ run, checks }) => run || checks?.length),
   schema: (known) =>
     workflowSchema(reference(known, "agents"), reference(known, "evals")).superRefine((workflow, context) =>
-      checkWorkflow(workflow, (path, message) => context.addIssue({ code: "custom", path, message })),
+      checkWorkflow(workflow, (path, why) =>
+        context.addIssue({ code: "custom", path, message: why.message, params: why }),
+      ),
     ),
 };

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Message } from "../../contracts/serialization.ts";
 import type { Limiter } from "../../core/concurrency.ts";
 import { EvalSpec } from "../evaluations/evaluation.ts";
 import type { Flow } from "../flow.ts";
@@ -30,7 +31,8 @@ export type Branch = z.infer<typeof Branch>;
 
 export const StepResult = z.object({
   error: z.string().nullable(),
-  remedy: z.string().optional(),
+  errorMessage: Message.optional(),
+  advice: Message.optional(),
   output: z.string(),
   isCut: z.boolean().optional().describe("There was more output than is kept"),
   branches: z.array(Branch),
@@ -38,13 +40,25 @@ export const StepResult = z.object({
 });
 export type StepResult = z.infer<typeof StepResult>;
 
-export const failedStep = (error: string, remedy?: string): StepResult => ({ error, remedy, output: "", branches: [] });
+export const endedWith = (why: Message | null): Pick<StepResult, "error" | "errorMessage"> => ({
+  error: why?.message ?? null,
+  errorMessage: why ?? undefined,
+});
+
+export const failedStep = (why: Message, advice?: Message): StepResult => ({
+  ...endedWith(why),
+  advice,
+  output: "",
+  branches: [],
+});
 
 export const StepState = z.object({
   status: z.enum(["pending", "running", "waiting", "succeeded", "failed", "skipped", "canceled"]),
   output: z.string(),
   error: z.string().nullable(),
+  errorMessage: Message.optional(),
   warning: z.string().optional(),
+  warningMessage: Message.optional(),
 });
 export type StepState = z.infer<typeof StepState>;
 

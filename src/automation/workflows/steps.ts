@@ -1,12 +1,13 @@
 import * as z from "zod";
 import type { CommandRequest, Run, RunRequest } from "../../contracts/execution.ts";
+import { say } from "../../core/messages/say.ts";
 import { withDefaults } from "../../execution/api.ts";
 import { type ArenaSpec, arenaOf } from "../arena/arena.ts";
 import { evaluationOf } from "../evaluations/summary.ts";
 import { allEnded } from "../flow.ts";
 import type { Contestant } from "../models.ts";
 import { branchOff, mergeBranches, takeBack } from "./branches.ts";
-import { failedStep, type StepContext, type StepResult } from "./models.ts";
+import { endedWith, failedStep, type StepContext, type StepResult } from "./models.ts";
 import type { Step } from "./schema.ts";
 import { fill } from "./templates.ts";
 
@@ -20,7 +21,7 @@ function commandRequest({ spec, values }: StepContext, step: Step, sessionId: st
   const templates = [...Object.entries(step.env), ...words];
   return {
     sessionId,
-    label: `Step ${step.id}`,
+    label: say("workflows.stepLabel", { id: step.id }),
     checks: [Array.isArray(run) ? words.map(([name]) => `"$${name}"`).join(" ") : run],
     variables: Object.fromEntries(templates.map(([name, text]) => [name, fill(text, values)])),
     permissions: spec.workflow.permissions,
@@ -61,7 +62,7 @@ function resultOf({ flow }: StepContext, step: Step, run: Run): StepResult {
   const printed = step.run ? flow.deps.execution.commands.outputOf(run, MAX_OUTPUT_LENGTH)[0]?.output : undefined;
   const isLong = (printed ?? run.text).length >= MAX_OUTPUT_LENGTH - 1;
   const isCut = isLong || (printed !== undefined && run.checks[0]?.isOutputCut === true);
-  return { error: run.error?.message ?? null, output: printed?.trimEnd() ?? run.text, isCut, branches: [] };
+  return { ...endedWith(run.error), output: printed?.trimEnd() ?? run.text, isCut, branches: [] };
 }
 
 async function runOnBranch(context: StepContext, step: Step, key: string): Promise<StepResult> {
@@ -69,9 +70,9 @@ async function runOnBranch(context: StepContext, step: Step, key: string): Promi
   const run = await runIn(context, step, key, branch.sessionId);
   const result = resultOf(context, step, run);
   if (!run.error) return { ...result, branches: [branch] };
-  const remedy = `Its work is kept: \`giga diff ${branch.sessionId}\`. \`giga logs ${run.id}\` shows what happened.`;
+  const advice = say("workflows.workKept", { sessionId: branch.sessionId, runId: run.id });
   // The work of an optional step that failed is no part of the result, so a join leaves it out.
-  return { ...result, remedy, branches: step.optional ? [] : [branch] };
+  return { ...result, advice, branches: step.optional ? [] : [branch] };
 }
 
 function runInShared(context: StepContext, step: Step, key: string): Promise<StepResult> {
@@ -115,10 +116,7 @@ async function runArenaStep(context: StepContext, step: Step, key: string): Prom
   const { candidates, winner } = arenaOf(flow.deps, ended);
   const best = candidates.find(({ id }) => id === winner);
   if (!best) {
-    return failedStep(
-      ended.error?.message ?? "There is no winner.",
-      `\`giga arena show ${ended.id}\` lists the candidates.`,
-    );
+    return failedStep(ended.error ?? say("workflows.noWinner"), say("workflows.seeCandidates", { id: ended.id }));
   }
   const won = branches.filter(({ sessionId }) => sessionId === best.sessionId);
   if (step.workspace === "branch") return { error: null, output: best.text, branches: won };
@@ -134,11 +132,11 @@ export async function performStep(context: StepContext, step: Step, key: string)
     const rates = evaluationOf(flow.deps, ended).agents.map(
       ({ agent, passed, total }) => `${agent} ${passed}/${total}`,
     );
-    return { error: ended.error?.message ?? null, output: rates.join("\n"), branches: [] };
+    return { ...endedWith(ended.error), output: rates.join("\n"), branches: [] };
   }
   if (step.approval) {
     const { refusal, reason } = await flow.ask(key, { sessionId: sharedId, question: fill(step.approval, values) });
-    return { error: refusal, output: reason, branches: [] };
+    return { ...endedWith(refusal), output: reason, branches: [] };
   }
   if (step.join) return mergeBranches(context, step.join.flatMap(context.branchesOf));
   if (step.arena) return runArenaStep(context, step, key);

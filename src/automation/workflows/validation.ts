@@ -1,3 +1,4 @@
+import { type Message, say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import { kindOf, needsOf, type Step, type WorkflowFile } from "./schema.ts";
 import { namesIn, parseCondition } from "./templates.ts";
@@ -6,7 +7,7 @@ const KINDS = ["prompt", "run", "approval", "eval", "join"] as const;
 const PROMPT_FIELDS = ["agent", "arena", "judge", "mode", "checks", "repeat"] as const;
 const VARIABLE = /^(?:inputs\.(?<input>[^.]+)|steps\.(?<step>[^.]+)\.(?:output|status))$/;
 
-type Report = (field: string, message: string) => void;
+type Report = (field: string, message: Message) => void;
 
 /** What a template may name. */
 interface Scope {
@@ -24,11 +25,11 @@ function ancestorsOf(steps: readonly Step[], index: number): Set<string> {
   return found;
 }
 
-function problemWithName(name: string, { inputs, steps, hasItem }: Scope): string | undefined {
+function problemWithName(name: string, { inputs, steps, hasItem }: Scope): Message | undefined {
   const { input, step } = VARIABLE.exec(name)?.groups ?? {};
-  if (step) return steps.has(step) ? undefined : `${step} is not a step that comes before this one`;
+  if (step) return steps.has(step) ? undefined : say("workflows.stepNotEarlier", { step });
   const isKnown = input ? Object.hasOwn(inputs, input) : name === "item" && hasItem;
-  return isKnown ? undefined : `there is no variable ${name}`;
+  return isKnown ? undefined : say("workflows.unknownVariable", { name });
 }
 
 function checkNames(field: string, names: string[], scope: Scope, report: Report): void {
@@ -40,12 +41,12 @@ function checkNames(field: string, names: string[], scope: Scope, report: Report
 
 function checkFields(step: Step, report: Report): void {
   if (KINDS.filter((kind) => step[kind] !== undefined).length !== 1) {
-    report("id", `a step needs exactly one of ${KINDS.join(", ")}`);
+    report("id", say("workflows.needsOneKind", { kinds: KINDS.join(", ") }));
   }
   for (const field of PROMPT_FIELDS) {
-    if (step[field] !== undefined && !step.prompt) report(field, "this goes with a prompt");
+    if (step[field] !== undefined && !step.prompt) report(field, say("workflows.goesWithPrompt"));
   }
-  if (!step.run && Object.keys(step.env).length > 0) report("env", "this goes with run");
+  if (!step.run && Object.keys(step.env).length > 0) report("env", say("workflows.goesWithRun"));
 }
 
 function makesBranch(step: Step): boolean {
@@ -55,9 +56,9 @@ function makesBranch(step: Step): boolean {
 function checkSource(steps: readonly Step[], step: Step, report: Report): void {
   const source = steps.find(({ id }) => id === step.from);
   if (!source) return;
-  if (!makesBranch(step)) report("from", "this goes with `workspace: branch`; in the shared worktree, use a join step");
-  else if (!makesBranch(source)) report("from", `${source.id} has no branch of its own, so use needs`);
-  else if (source.for_each !== undefined) report("from", `${source.id} has a branch for each item, so join them first`);
+  if (!makesBranch(step)) report("from", say("workflows.goesWithBranch"));
+  else if (!makesBranch(source)) report("from", say("workflows.sourceHasNoBranch", { id: source.id }));
+  else if (source.for_each !== undefined) report("from", say("workflows.sourceHasBranches", { id: source.id }));
 }
 
 function fieldThatNames(step: Step, other: string): string {
@@ -69,12 +70,12 @@ function checkTemplates(step: Step, scope: Scope, report: Report): void {
   const shellText = { run: typeof step.run === "string" ? step.run : "", checks: step.checks?.join() ?? "" };
   for (const [field, text] of Object.entries(shellText)) {
     if (namesIn(text).length === 0) continue;
-    report(field, "a value cannot go into shell text: pass it in env, or write run as a list");
+    report(field, say("workflows.valueInShell"));
   }
   if (step.if !== undefined) {
     const condition = parseCondition(step.if);
     if (condition) checkNames("if", [condition.name], scope, report);
-    else report("if", "must be NAME, or NAME followed by ==, !=, contains or lacks and some text");
+    else report("if", say("workflows.wrongCondition"));
   }
   const namesOf = (texts: string | string[] = []): string[] => [texts].flat().flatMap(namesIn);
   const templates = { prompt: step.prompt, run: step.run, approval: step.approval, env: Object.values(step.env) };
@@ -86,17 +87,17 @@ function checkTemplates(step: Step, scope: Scope, report: Report): void {
 
 function checkStep({ steps, inputs }: WorkflowFile, step: Step, index: number, report: Report): void {
   const earlier = ancestorsOf(steps, index);
-  if (steps.findIndex(({ id }) => id === step.id) !== index) report("id", `${step.id} is used twice`);
+  if (steps.findIndex(({ id }) => id === step.id) !== index) report("id", say("workflows.idTwice", { id: step.id }));
   checkFields(step, report);
   const unknown = needsOf(steps, index).find((need) => !steps.some(({ id }) => id === need));
-  if (unknown) report(fieldThatNames(step, unknown), `there is no step ${unknown}`);
-  if (earlier.has(step.id)) report("needs", `this makes a cycle through ${listOf([...earlier])}`);
+  if (unknown) report(fieldThatNames(step, unknown), say("workflows.unknownStep", { id: unknown }));
+  if (earlier.has(step.id)) report("needs", say("workflows.cycle", { steps: listOf([...earlier]) }));
   checkSource(steps, step, report);
   checkTemplates(step, { inputs, steps: earlier, hasItem: false }, report);
 }
 
 /** Finds what the schema alone cannot: names that lead nowhere, cycles, and fields that do not go together. */
-export function checkWorkflow(workflow: WorkflowFile, report: (path: PropertyKey[], message: string) => void): void {
+export function checkWorkflow(workflow: WorkflowFile, report: (path: PropertyKey[], message: Message) => void): void {
   const { steps, inputs, outputs } = workflow;
   for (const [index, step] of steps.entries()) {
     checkStep(workflow, step, index, (field, message) => report(["steps", index, field], message));

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { timestamp } from "../../core/clock.ts";
 import { createLimiter, deferred, type Limiter } from "../../core/concurrency.ts";
 import { errorFromBody, GigaError } from "../../core/errors.ts";
+import { type Advice, joined, type Message, say } from "../../core/messages/say.ts";
 import { keepEnd } from "../../core/text.ts";
 import { allEnded, type Flow, latestRun, latestRuns, type Script } from "../flow.ts";
 import { openJournal } from "../journal.ts";
@@ -70,7 +71,7 @@ async function attemptStep(context: StepContext, step: Step, key: string): Promi
   } catch (error) {
     const isOfThisStep = error instanceof GigaError && error.code !== "service_unavailable";
     if (context.flow.signal.aborted || !isOfThisStep) throw error;
-    return failedStep(`${error.message} ${error.remedy}`);
+    return failedStep(say("general.inFull", { cause: error }));
   }
 }
 
@@ -91,7 +92,7 @@ function itemsOf({ for_each: listed }: Step, values: Values): string[] {
   return lines.map((line) => line.trim()).filter(Boolean);
 }
 
-const refusedStep = (error: string, remedy?: string): StepOutcome => ({ ...failedStep(error, remedy), excerpt: "" });
+const refusedStep = (why: Message, advice?: Message): StepOutcome => ({ ...failedStep(why, advice), excerpt: "" });
 
 /** A list or a condition that was made from a part of an output would be wrong without a sign. */
 function cutSourceOf({ for_each: listed = [], if: condition = "" }: Step, ended: Map<string, EndedStep>) {
@@ -104,12 +105,12 @@ async function runStep(
   step: Step,
   items: string[],
   withSlot: Limiter,
-  warning?: string,
+  warned: Pick<StepState, "warning" | "warningMessage">,
 ): Promise<StepOutcome> {
-  if (items.length > MAX_ITEMS) return refusedStep(`It has more than ${MAX_ITEMS} items.`);
+  if (items.length > MAX_ITEMS) return refusedStep(say("workflows.tooManyItems", { max: MAX_ITEMS }));
 
   function runItem(item: string, index: number): Promise<StepResult> {
-    const state: StepState = { ...PENDING, status: step.approval ? "waiting" : "running", warning };
+    const state: StepState = { ...PENDING, status: step.approval ? "waiting" : "running", ...warned };
     context.flow.show(`step/${step.id}`, state);
     const values: Values = (name) => (name === "item" ? item : context.values(name));
     return withRetries({ ...context, values }, step, `${step.id}/${index}`);
@@ -121,7 +122,8 @@ async function runStep(
   const failure = results.find(({ error }) => error !== null);
   return {
     error: failure?.error ?? null,
-    remedy: failure?.remedy,
+    errorMessage: failure?.errorMessage,
+    advice: failure?.advice,
     output: results.map(({ output }) => output).join("\n"),
     excerpt: results.map(({ output }) => (step.run ? keepEnd(output, MAX_EXCERPT_LENGTH) : output)).join("\n"),
     isCut: results.some(({ isCut }) => isCut),
@@ -147,15 +149,13 @@ async function runSteps(context: StepContext, ended: Map<string, EndedStep>): Pr
       ended.set(step.id, { status: "skipped", output: "", excerpt: "", error: null, branches: [], blocks: isBlocked });
       return;
     }
-    const warning = unseenWork(context, step, needs);
+    const warningMessage = unseenWork(context, step, needs);
+    const warned = { warning: warningMessage?.message, warningMessage };
     const result = cutId
-      ? refusedStep(
-          `The output of ${cutId} is too long to go by: it has a million characters or more.`,
-          "Make that step print less.",
-        )
-      : await runStep(context, step, itemsOf(step, wholeValues), withSlot, warning);
-    const { excerpt: output, error } = result;
-    const state: StepState = { status: error ? "failed" : "succeeded", output, error, warning };
+      ? refusedStep(say("workflows.outputTooLong", { id: cutId }), say("workflows.printLess"))
+      : await runStep(context, step, itemsOf(step, wholeValues), withSlot, warned);
+    const { excerpt: output, error, errorMessage } = result;
+    const state: StepState = { status: error ? "failed" : "succeeded", output, error, errorMessage, ...warned };
     context.flow.show(`step/${step.id}`, state, true);
     ended.set(step.id, { ...result, status: state.status, blocks: error !== null && !step.optional });
   }
@@ -176,18 +176,18 @@ function valuesOf(inputs: WorkflowSpec["inputs"], ended: Map<string, EndedStep>,
   };
 }
 
-function whereToLook({ sessions }: AutomationDeps, sharedId: string): string {
+function whereToLook({ sessions }: AutomationDeps, sharedId: string): Advice {
   const hasChanges = (sessions.session(sharedId)?.changes.files ?? 0) > 0;
   return hasChanges
-    ? `The work so far is kept: \`giga diff ${sharedId}\`.`
-    : `\`giga logs ${sharedId}\` shows what happened.`;
+    ? say("workflows.sharedWorkKept", { sessionId: sharedId })
+    : say("workflows.seeLogs", { sessionId: sharedId });
 }
 
 async function runWorkflow(flow: Flow): Promise<void> {
   const spec = flow.journal.spec(WorkflowSpec);
   const { name, project } = flow.record;
   const origin = await flow.command(ORIGIN, {
-    label: `Workflow ${name}`,
+    label: say("workflows.label", { name }),
     title: name,
     checks: [],
     cwd: project,
@@ -214,10 +214,8 @@ async function runWorkflow(flow: Flow): Promise<void> {
   flow.show("outputs", Object.fromEntries(outputs));
   for (const [id, step] of ended) {
     if (step.status !== "failed" || !step.blocks) continue;
-    throw new GigaError("check_failed", {
-      message: `The step ${id} failed: ${step.error}`,
-      remedy: step.remedy ?? whereToLook(flow.deps, origin.sessionId),
-    });
+    const failure = say("workflows.stepFailed", { id, cause: step.errorMessage ?? step.error });
+    throw new GigaError("check_failed", joined([failure, step.advice ?? whereToLook(flow.deps, origin.sessionId)]));
   }
 }
 

@@ -1,4 +1,5 @@
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { RouteInput } from "../../ui/api.ts";
 import { automationId, DETACH, defineStarted, followAutomation } from "../automation.ts";
 import { type ApplyChoice, applyChange } from "../changes.ts";
@@ -95,10 +96,7 @@ export const defineArena: Define = (group, cli) => {
         id: await automationId(cli, "arena", typed),
       });
       if (!winner) {
-        throw new GigaError("conflict", {
-          message: `${id} has no winner.`,
-          remedy: `Wait for it, or choose one with \`giga arena pick ${id} AGENT\`.`,
-        });
+        throw new GigaError("conflict", say("cli.arenaHasNoWinner", { id }));
       }
       await applyChange(cli, winner, flags);
     });

@@ -1,5 +1,6 @@
 import type { SessionEvent } from "../../contracts/events.ts";
 import { EXIT, GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { SessionChecks } from "../../execution/api.ts";
 import type { Cli } from "../context.ts";
 import { addDeliveryOptions, type Delivery, deliver } from "../following/delivery.ts";
@@ -75,10 +76,7 @@ function splitAtDashes(words: string[]): { typed: string | undefined; program: s
   const program = dashes === -1 ? [] : process.argv.slice(dashes + 1);
   const before = words.slice(0, words.length - program.length);
   if (program.length > 0 && before.length <= 1) return { typed: before[0], program };
-  throw new GigaError("invalid_input", {
-    message: "The command goes after `--`, and only a session's id before it.",
-    remedy: "For example: `giga exec -- npm test`, or `giga exec ses_4f -- npm test`.",
-  });
+  throw new GigaError("invalid_input", say("cli.commandAfterDashes"));
 }
 
 /** Passes the program's two streams on to ours, and says whether the event was the program's. */

@@ -1,5 +1,6 @@
 import { Option } from "commander";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { examples } from "../parser.ts";
 import type { DefineReflective } from "../registry.ts";
 import { complete, SCRIPTS } from "../starting/completion.ts";
@@ -20,10 +21,10 @@ export const defineCompletion: DefineReflective = (command, cli, program) => {
       }
       const script = Object.entries(SCRIPTS).find(([name]) => name === shell)?.[1];
       if (!script) {
-        throw new GigaError("invalid_input", {
-          message: `There is no completion for ${shell}.`,
-          remedy: `Choose one of ${Object.keys(SCRIPTS).join(", ")}.`,
-        });
+        throw new GigaError(
+          "invalid_input",
+          say("cli.unknownShell", { shell, shells: Object.keys(SCRIPTS).join(", ") }),
+        );
       }
       cli.out.result({ script }, () => script);
     },

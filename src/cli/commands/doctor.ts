@@ -1,4 +1,5 @@
 import { EXIT, GigaError, repairQueue, toGigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Diagnosis } from "../../diagnostics/api.ts";
 import { findService, refuseInsideRun } from "../connection.ts";
 import type { Cli } from "../context.ts";
@@ -41,10 +42,7 @@ async function replaceQueue(cli: Cli): Promise<Diagnosis> {
   cli.disconnect();
   const lock = (await import("../../ui/api.ts")).tryServiceLock(folder.serviceLock);
   if (!lock) {
-    throw new GigaError("conflict", {
-      message: "A service has the data folder, so its queue cannot be repaired.",
-      remedy: "Run `giga service stop`, and try again.",
-    });
+    throw new GigaError("conflict", say("cli.queueInUse"));
   }
   try {
     return (await loadDiagnostics()).repairQueue(folder);

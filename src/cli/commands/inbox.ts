@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { GrantScope, InboxItem } from "../../contracts/permissions.ts";
 import { withoutTwins } from "../../contracts/twins.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Cli } from "../context.ts";
 import { clearAttention, showAttention } from "../following/attention.ts";
 import { choice, examples } from "../parser.ts";
@@ -25,10 +26,7 @@ async function askerOf(cli: Cli, item: InboxItem): Promise<string> {
 /** An id is never guessed here: what waits can change between looking and answering. */
 function idOf(cli: Cli, typed: string): string {
   if (typed !== "") return typed;
-  throw new GigaError("invalid_input", {
-    message: "The id is empty.",
-    remedy: `See \`giga inbox${cli.out.json ? " --json" : ""}\`.`,
-  });
+  throw new GigaError("invalid_input", say("cli.emptyRequestId", { flags: cli.out.json ? " --json" : "" }));
 }
 
 export const defineInbox: Define = (command, cli) => {

@@ -1,5 +1,6 @@
 import type { Landing, SessionSource } from "../../contracts/landing.ts";
 import { GigaError, invalidInput } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Session } from "../../sessions/api.ts";
 import { confirmUnseen } from "../changes.ts";
 import type { Cli } from "../context.ts";
@@ -28,10 +29,7 @@ interface LandFlags {
 /** A person is shown the names of the files that they have not seen, and what they then confirm is what lands. */
 async function sourcesOf(cli: Cli, ids: string[], { expect, yes }: LandFlags): Promise<SessionSource[]> {
   if (expect !== undefined && ids.length > 1) {
-    throw invalidInput(
-      "A digest names one session's change.",
-      "Land one session with --expect, or several without it.",
-    );
+    throw invalidInput(say("cli.digestNamesOne"));
   }
   if (expect !== undefined || yes || !cli.isInteractive()) return ids.map((sessionId) => ({ sessionId, expect }));
   const sources: SessionSource[] = [];
@@ -76,12 +74,12 @@ async function everyChanged(cli: Cli): Promise<string[]> {
     waiting.push(...page.items.filter(waits));
     cursor = page.nextCursor ?? undefined;
   } while (cursor);
-  if (waiting.length === 0) throw invalidInput("No session here has a change that waits.", "See `giga session list`.");
+  if (waiting.length === 0) throw invalidInput(say("cli.nothingToLand"));
   return waiting.sort((one, other) => one.createdAt.localeCompare(other.createdAt)).map(({ id }) => id);
 }
 
 async function chosenSessions(cli: Cli, typed: string[], all: boolean | undefined): Promise<string[]> {
-  if (all && typed.length > 0) throw invalidInput("--all takes no ids.", "Leave out one or the other.");
+  if (all && typed.length > 0) throw invalidInput(say("cli.allTakesNoIds"));
   if (all) return everyChanged(cli);
   if (typed.length === 0) return [await targetOf(cli, undefined, "changed")];
   return Promise.all(typed.map((id) => targetOf(cli, id, "changed")));
@@ -114,7 +112,7 @@ async function findLanding(cli: Cli, typed: string): Promise<Landing> {
   }
   const [latest] = (await cli.call("GET /api/landings", { query: { sessionId: typed, limit: 1 } })).items;
   if (latest) return latest;
-  throw new GigaError("not_found", { message: `${typed} was never queued.`, remedy: "See `giga landing list`." });
+  throw new GigaError("not_found", say("cli.neverQueued", { typed }));
 }
 
 /** With those of the same requests that have ended, since a conflict ends at once. With none, the latest request's. */

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 
 const serverSource = (name: string): string => `import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
@@ -20,7 +21,7 @@ await server.connect(new StdioServerTransport());
 
 export function scaffoldServer(folder: string, name: string): void {
   if (existsSync(folder)) {
-    throw new GigaError("conflict", { message: `${folder} already exists.`, remedy: "Choose another name." });
+    throw new GigaError("conflict", say("cli.folderExists", { folder }));
   }
   const manifest = {
     name,

@@ -3,6 +3,7 @@ import { Argument, type Command, InvalidArgumentError } from "commander";
 import type { Profile } from "../../contracts/permissions.ts";
 import { GigaError } from "../../core/errors.ts";
 import { isRecord, parseJson } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 import type { RouteReply } from "../../ui/api.ts";
 import type { Cli } from "../context.ts";
 import { choice, examples, PROFILES } from "../parser.ts";
@@ -208,10 +209,7 @@ export const defineMcp: Define = (group, cli) => {
       const result = await cli.call("POST /api/mcp/{id}/call", { id, body: { ...place(), tool, arguments: given } });
       const text = result.content.map((part) => part.text ?? `(${part.type})`).join("\n");
       if (result.isError) {
-        throw new GigaError("mcp_failed", {
-          message: text,
-          remedy: `\`giga mcp probe ${id} --json\` shows its tools and their arguments.`,
-        });
+        throw new GigaError("mcp_failed", say("cli.toolFailed", { output: text, name: id }));
       }
       cli.out.result(result, () => visible(text));
     });

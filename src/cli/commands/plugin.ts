@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { EXIT, GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import type { Cli } from "../context.ts";
 import { addChangeOptions, type ChangeFlags, changeIntegrations } from "../dialogs/installing.ts";
@@ -36,7 +37,7 @@ export function defineScaffold(group: Command, cli: Cli, kind: "harness" | "inte
       const folder = resolve(name);
       const example = join(EXAMPLES, `${kind}-plugin`);
       if (existsSync(folder)) {
-        throw new GigaError("conflict", { message: `${folder} already exists.`, remedy: "Choose another name." });
+        throw new GigaError("conflict", say("cli.folderExists", { folder }));
       }
       mkdirSync(folder);
       for (const file of readdirSync(example)) {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorFromBody, GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Preview } from "../../execution/api.ts";
 import type { Cli } from "../context.ts";
 import { examples, ID_HELP } from "../parser.ts";
@@ -37,10 +38,7 @@ async function startPreview(cli: Cli, id: string, detach: boolean): Promise<void
   let preview = await started;
   while (preview.status === "starting") preview = await look();
   if (preview.status === "stopped") {
-    throw new GigaError("canceled", {
-      message: "The preview was stopped before it was up.",
-      remedy: "Start it again.",
-    });
+    throw new GigaError("canceled", say("cli.previewStopped"));
   }
   cli.out.result(preview, ({ url }) => url ?? "");
   if (detach) return;
@@ -56,10 +54,7 @@ export const definePreview: Define = (command, cli) => {
   examples(command, "giga preview", "giga preview ses_4f --detach", "giga preview ses_4f --stop").action(
     async (typed: string | undefined, { detach = false, stop }: { detach?: boolean; stop?: boolean }) => {
       if (detach && stop) {
-        throw new GigaError("invalid_input", {
-          message: "--detach starts a preview, and --stop ends one.",
-          remedy: "Pass only one of them.",
-        });
+        throw new GigaError("invalid_input", say("cli.detachOrStop"));
       }
       const id = await targetOf(cli, typed, "changed");
       if (!stop) return startPreview(cli, id, detach);

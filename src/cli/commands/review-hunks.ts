@@ -1,4 +1,5 @@
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { countOf } from "../../core/text.ts";
 import { addTarget, applyChange, changeTarget, noteWarnings, splitTarget } from "../changes.ts";
 import type { Cli } from "../context.ts";
@@ -36,7 +37,7 @@ async function offerLanding(cli: Cli, id: string, paths: string[]): Promise<void
   if (actions.land.available && paths.length === 0) endings.l = "land it on its branch, through the checks";
   if (actions.apply.available) endings.a = "apply it to your checkout";
   if (actions.commit.available) endings.c = "commit it";
-  if (Object.keys(endings).length === 0) return cli.out.note(oneLine(actions.apply.reason ?? ""));
+  if (Object.keys(endings).length === 0) return cli.out.note(oneLine(actions.apply.reason?.message ?? ""));
   const ending = await askChoice<string>("\nWhat now?", { ...endings, q: "quit" });
   if (ending === "l") await landSessions(cli, [id], {});
   if (ending === "a") await applyChange(cli, id, { paths });
@@ -48,10 +49,7 @@ export const defineReview: Define = (command, cli) => {
   examples(command, "giga review", "giga review ses_9k -- src");
   command.action(async () => {
     if (!cli.isInteractive() || cli.out.json) {
-      throw new GigaError("invalid_input", {
-        message: "`giga review` asks about each hunk, so it needs a terminal.",
-        remedy: "In a script, use `giga diff`, `giga discard -- PATH` and `giga apply`.",
-      });
+      throw new GigaError("invalid_input", say("cli.reviewNeedsTerminal"));
     }
     const { typed, paths } = splitTarget(cli, command);
     const target = await changeTarget(cli, typed, "changed");

@@ -2,6 +2,7 @@ import { pipeline } from "node:stream/promises";
 import { Option } from "commander";
 import type { ChangedFile } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { countOf } from "../../core/text.ts";
 import type { Diff } from "../../review/api.ts";
 import {
@@ -66,10 +67,7 @@ export const defineDiff: Define = (command, cli) => {
     const scope = await scopeOf(cli, id, flags);
     if (!flags.patch) return void (await printDiff(cli, id, { scope, paths, stat: flags.stat }));
     if (cli.out.stdout.isTerminal) {
-      throw new GigaError("invalid_input", {
-        message: "--patch prints raw bytes, which could upset a terminal.",
-        remedy: "Send it to a file or a pipe.",
-      });
+      throw new GigaError("invalid_input", say("cli.patchOnTerminal"));
     }
     const query = { scope, path: paths };
     // Listed first, so that a file which changes in between is not taken as reviewed.

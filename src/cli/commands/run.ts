@@ -1,4 +1,5 @@
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { addDeliveryOptions, type Delivery, deliver } from "../following/delivery.ts";
 import { examples, ID_HELP } from "../parser.ts";
 import type { Define } from "../registry.ts";
@@ -20,16 +21,10 @@ async function readPrompt(words: string[]): Promise<string> {
   }
   const prompt = fromStdin ? new TextDecoder().decode(Buffer.concat(chunks)).trimEnd() : words.join(" ");
   if (prompt.includes("\0")) {
-    throw new GigaError("invalid_input", {
-      message: "The prompt is not UTF-8 text.",
-      remedy: "Save the file as UTF-8.",
-    });
+    throw new GigaError("invalid_input", say("cli.promptNotText"));
   }
   if (prompt.trim() !== "") return prompt;
-  throw new GigaError("invalid_input", {
-    message: "The prompt is empty.",
-    remedy: 'Say what you want done: `giga run "fix the failing test"`, or pipe it in with `giga run -`.',
-  });
+  throw new GigaError("invalid_input", say("cli.promptEmpty"));
 }
 
 export const defineRun: Define = (command, cli) => {

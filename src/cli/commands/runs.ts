@@ -1,6 +1,7 @@
 import type { Run } from "../../contracts/execution.ts";
 import { settlesWithin } from "../../core/concurrency.ts";
 import { EXIT, GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import type { Timeline } from "../../diagnostics/api.ts";
 import { pointToInbox } from "../approvals.ts";
@@ -74,10 +75,7 @@ export const defineShow: Define = (command, cli) => {
 
 function stopWaiting(cli: Cli, unfinished: Run[]): never {
   const ids = listOf(unfinished.map(({ id }) => id));
-  const error = new GigaError("timed_out", {
-    message: `${ids} ${unfinished.length === 1 ? "has" : "have"} not ended yet.`,
-    remedy: "Wait again, or `giga cancel` it.",
-  });
+  const error = new GigaError("timed_out", say("cli.notEnded", { ids, count: unfinished.length }));
   if (cli.out.json) cli.out.result({ error }, String);
   else cli.out.note(showError(error, cli.out.stderr.paint));
   process.exit(EXIT.stopped);
@@ -129,10 +127,7 @@ export const defineSteer: Define = (command, cli) => {
     async (first: string, words: string[]) => {
       const [typed, text] = words.length > 0 ? [first, words.join(" ")] : [undefined, first];
       if (typed === undefined && /^(run|ses)_\w+$/.test(text)) {
-        throw new GigaError("invalid_input", {
-          message: "There is an id but no message.",
-          remedy: `Use \`giga steer ${text} TEXT\`.`,
-        });
+        throw new GigaError("invalid_input", say("cli.steerNeedsText", { id: text }));
       }
       const run = await cli.call("POST /api/runs/{id}/steer", {
         id: await targetOf(cli, typed, "active"),

@@ -1,5 +1,6 @@
 import type { Schedule } from "../../automation/api.ts";
 import { errorFromBody, GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { DETACH, followAutomation } from "../automation.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
@@ -32,10 +33,7 @@ export const defineSchedule: Define = (group, cli) => {
     .action(async (name: string) => {
       const found = (await listed()).items.find((item) => item.name === name);
       if (!found) {
-        throw new GigaError("not_found", {
-          message: `There is no schedule named ${name}.`,
-          remedy: "See `giga schedule list`.",
-        });
+        throw new GigaError("not_found", say("cli.unknownSchedule", { name }));
       }
       if (found.error?.code === "invalid_config") throw errorFromBody(found.error);
       cli.out.result(found, ({ timing, next, history }, paint) =>

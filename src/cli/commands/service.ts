@@ -3,6 +3,7 @@ import { Option } from "commander";
 import { claimDataFolder } from "../../core/data-folder.ts";
 import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../core/files.ts";
+import { say } from "../../core/messages/say.ts";
 import { connect, findService, isInsideRun, type RunningService } from "../connection.ts";
 import type { Cli } from "../context.ts";
 import { type StartMode, stopService } from "../launcher.ts";
@@ -38,10 +39,7 @@ async function runInForeground(cli: Cli, { started, listen }: { started?: StartM
   });
   if (served) process.exit();
   if (started) return cli.out.result({ url: null }, String);
-  throw new GigaError("conflict", {
-    message: "A service already has this data folder.",
-    remedy: "Stop it with `giga service stop`.",
-  });
+  throw new GigaError("conflict", say("cli.serviceHasFolder"));
 }
 
 /** What a standby runs when the service has died. It gives the environment that it kept on stdin. */

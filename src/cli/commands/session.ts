@@ -65,7 +65,7 @@ function showSession(session: SessionDetail, paint: Paint): string {
   const { workspace, actions } = session;
   const steps = (["apply", "land", "commit", "push", "pr", "discard"] as const).map((name) => [
     name,
-    actions[name].reason ?? `giga ${name} ${session.id}`,
+    actions[name].reason?.message ?? `giga ${name} ${session.id}`,
   ]);
   const facts = [
     ["project", session.project],

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { claimDataFolder } from "../../core/data-folder.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import { examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
@@ -14,7 +15,7 @@ const ignoring = ({ ignored }: { ignored: string[] }): string =>
 function scaffold(parent: string, name: string): string {
   const folder = join(parent, name);
   if (existsSync(folder)) {
-    throw new GigaError("conflict", { message: `${folder} already exists.`, remedy: "Choose another name." });
+    throw new GigaError("conflict", say("cli.folderExists", { folder }));
   }
   mkdirSync(folder, { recursive: true });
   writeFileSync(

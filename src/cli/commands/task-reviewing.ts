@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { EXIT, GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { countOf } from "../../core/text.ts";
 import { answerRequests } from "../approvals.ts";
 import { DETACH } from "../automation.ts";
@@ -43,10 +44,7 @@ async function accept(cli: Cli, tasks: string[]): Promise<void> {
 async function printTaskDiff(cli: Cli, id: string, { stat }: { stat?: boolean }): Promise<void> {
   const task = await cli.call("GET /api/tasks/{id}", { id, query: { cwd: cli.cwd } });
   if (!task.sessionId) {
-    throw new GigaError("conflict", {
-      message: `${task.id} has not begun, so it has no change.`,
-      remedy: `\`giga task show ${task.id}\` says how it stands.`,
-    });
+    throw new GigaError("conflict", say("cli.taskNotBegun", { id: task.id }));
   }
   await printDiff(cli, await changeTarget(cli, task.sessionId, "latest"), { scope: "session", stat });
 }

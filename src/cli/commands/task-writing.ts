@@ -6,6 +6,7 @@ import { text as readText } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { Imported } from "../../contracts/tasks.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { countOf } from "../../core/text.ts";
 import type { Cli } from "../context.ts";
 import { readInput } from "../files.ts";
@@ -64,10 +65,7 @@ async function sourceOf(file: string | undefined, { github, label }: { github?: 
   if (github && !file) return { labels: label ?? [] };
   if (file === "-" && !github && !label) return { name: "stdin", text: await readText(process.stdin) };
   if (file && !github && !label) return { name: file, text: readInput(file) };
-  throw new GigaError("invalid_input", {
-    message: "Tasks are imported either from a file or from GitHub.",
-    remedy: "Use `giga task import FILE`, or `giga task import --github [--label L]`.",
-  });
+  throw new GigaError("invalid_input", say("cli.importNeedsOneSource"));
 }
 
 function defineImport(group: Command, cli: Cli): void {
@@ -90,8 +88,7 @@ function defineImport(group: Command, cli: Cli): void {
 
 function editInEditor({ env, isInteractive }: Cli, text: string): string {
   const editor = env.VISUAL || env.EDITOR || (isInteractive() && "vi");
-  const remedy = "Pass --prompt, --title, --after or a run option.";
-  if (!editor) throw new GigaError("invalid_input", { message: "The command names nothing to change.", remedy });
+  if (!editor) throw new GigaError("invalid_input", say("cli.nothingToEdit"));
   const folder = mkdtempSync(join(tmpdir(), "giga-task-"));
   const file = join(folder, "task.md");
   try {
@@ -99,7 +96,7 @@ function editInEditor({ env, isInteractive }: Cli, text: string): string {
     // As in git, the editor is a shell line, which may have arguments.
     const { status } = spawnSync("/bin/sh", ["-c", `${editor} "$1"`, editor, file], { stdio: "inherit" });
     if (status === 0) return readInput(file).trimEnd();
-    throw new GigaError("canceled", { message: `${editor} failed, so the task is as it was.`, remedy });
+    throw new GigaError("canceled", say("cli.editorFailed", { editor }));
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { costCaveatOf } from "../../contracts/task-report.ts";
 import { EXIT, GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { RouteInput } from "../../ui/api.ts";
 import { DETACH } from "../automation.ts";
 import { followBacklog } from "../backlog.ts";
@@ -74,10 +75,7 @@ function formatOf(path: string): "html" | "markdown" | "json" {
   if (/\.html?$/i.test(path)) return "html";
   if (/\.json$/i.test(path)) return "json";
   if (/\.(md|markdown|txt)$/i.test(path)) return "markdown";
-  throw new GigaError("invalid_input", {
-    message: `The name ${path} does not say which format to write.`,
-    remedy: "End it in .md, .html or .json.",
-  });
+  throw new GigaError("invalid_input", say("cli.unknownReportFormat", { path }));
 }
 
 async function printReport(cli: Cli, { output, all }: { output?: string; all?: boolean }): Promise<void> {

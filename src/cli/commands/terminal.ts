@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Cli } from "../context.ts";
 import { attach, terminalSize } from "../following/attaching.ts";
 import { examples, ID_HELP } from "../parser.ts";
@@ -41,10 +42,10 @@ async function onlyOne(cli: Cli, typed: string | undefined): Promise<string> {
   if (typed) return typed;
   const [first, other] = (await cli.call("GET /api/terminals")).items.filter(({ status }) => status === "running");
   if (first && !other) return first.id;
-  throw new GigaError(other ? "ambiguous_id" : "not_found", {
-    message: `${other ? "Several terminals are" : "No terminal is"} open.`,
-    remedy: "See `giga terminal list`.",
-  });
+  throw new GigaError(
+    other ? "ambiguous_id" : "not_found",
+    say("cli.terminalUnclear", { isAmbiguous: Boolean(other) }),
+  );
 }
 
 export const defineTerminal: Define = (group, cli) => {

@@ -1,5 +1,6 @@
 import { claimDataFolder } from "../../core/data-folder.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { isPrivate } from "../../core/security.ts";
 import { countOf, listOf } from "../../core/text.ts";
 import { findService } from "../connection.ts";
@@ -19,16 +20,10 @@ interface Flags {
 async function runWorker(cli: Cli, { hub, temporal, label: labels, slots }: Flags): Promise<void> {
   const token = cli.env.GIGALOOM_WORKER_TOKEN?.trim();
   if (!token) {
-    throw new GigaError("unauthorized", {
-      message: "This worker has no token.",
-      remedy: "Export GIGALOOM_WORKER_TOKEN as what `giga worker add NAME` prints on the hub.",
-    });
+    throw new GigaError("unauthorized", say("cli.workerHasNoToken"));
   }
   if (!URL.canParse(hub) || !isPrivate(new URL(hub))) {
-    throw new GigaError("invalid_input", {
-      message: `${hub} is not an https address.`,
-      remedy: "Give the hub's team.origin, or http://127.0.0.1:PORT through an SSH tunnel.",
-    });
+    throw new GigaError("invalid_input", say("cli.hubNotHttps", { hub }));
   }
   const found = await findService(cli.folder, cli.env);
   if (found) await stopService(found, { onlyIfIdle: true });
@@ -42,10 +37,7 @@ async function runWorker(cli: Cli, { hub, temporal, label: labels, slots }: Flag
       cli.out.result({ labels, slots }, () => `Taking up to ${countOf(slots, "run")} at once for ${listOf(labels)}.`),
   });
   if (served) process.exit();
-  throw new GigaError("conflict", {
-    message: "A service already has this data folder.",
-    remedy: "Stop it with `giga service stop`.",
-  });
+  throw new GigaError("conflict", say("cli.serviceHasFolder"));
 }
 
 export const defineWorker: Define = (group, cli) => {

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { ChangePlan } from "../../integrations/api.ts";
 import type { RouteInput } from "../../ui/api.ts";
 import type { Cli } from "../context.ts";
@@ -55,10 +56,7 @@ export async function changeIntegrations(
     return out.result(plan, (_, paint) => `${showPlan(plan, paint)}\n${paint.dim(`digest ${plan.digest}`)}`.trim());
   }
   if (flags.expect !== undefined && flags.expect !== plan.digest) {
-    throw new GigaError("stale_review", {
-      message: "The plan is no longer the one that was expected.",
-      remedy: "Look at it again with --dry-run.",
-    });
+    throw new GigaError("stale_review", say("cli.planChanged"));
   }
   if (plan.changes.length > 0) {
     if (!out.json) out.note(showPlan(plan, out.stderr.paint));

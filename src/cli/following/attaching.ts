@@ -1,5 +1,6 @@
 import { WebSocket } from "ws";
 import { EXIT, GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { readServiceAddress } from "../../core/service-address.ts";
 import { countOf } from "../../core/text.ts";
 import type { Cli } from "../context.ts";
@@ -46,10 +47,7 @@ export async function attach(cli: Cli, typed: string): Promise<void> {
   cli.out.note(cli.out.stderr.paint.dim(`Attached to ${id}. Ctrl-] detaches.`));
   const outcome = await relay(`${readServiceAddress(cli.folder)?.url}${path}`);
   if (outcome === "cut") {
-    throw new GigaError("interrupted", {
-      message: "The connection to the terminal was cut.",
-      remedy: "`giga terminal list` shows whether it still runs.",
-    });
+    throw new GigaError("interrupted", say("cli.terminalCut"));
   }
   if (outcome === "detached") return cli.out.note(`\nDetached. It goes on: giga terminal attach ${id}`);
   const ended = (await cli.call("GET /api/terminals").catch(() => undefined))?.items.find(

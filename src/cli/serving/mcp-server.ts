@@ -4,6 +4,7 @@ import * as z from "zod";
 import type { Run } from "../../contracts/execution.ts";
 import { Mode, type Profile } from "../../contracts/permissions.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { VERSION } from "../../core/version.ts";
 import { isInsideRun } from "../connection.ts";
 import type { Cli } from "../context.ts";
@@ -41,10 +42,7 @@ function outsideRun(cli: Cli, permissions: Profile) {
     async message(typed: string, prompt: string): Promise<Run> {
       const { id, sessionId, finishedAt } = await cli.call("GET /api/runs/{id}", { id: typed });
       if (!started.has(sessionId)) {
-        throw new GigaError("forbidden", {
-          message: "An agent can message only the sessions that it started.",
-          remedy: "Start a new one.",
-        });
+        throw new GigaError("forbidden", say("cli.notOwnSession"));
       }
       return finishedAt
         ? cli.call("POST /api/runs", { body: { prompt, sessionId, ...common } })

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { GigaError } from "../../core/errors.ts";
+import { joined, say } from "../../core/messages/say.ts";
 import { VERSION } from "../../core/version.ts";
 import { COMMANDS } from "../commands/table.ts";
 import type { Cli } from "../context.ts";
@@ -23,10 +24,11 @@ function refuseUsage(command: Command): Command {
   return command.exitOverride((error) => {
     if (error.exitCode === 0) throw error;
     const path = pathOf(command);
-    throw new GigaError("invalid_input", {
-      message: error.code === "commander.help" ? `${path} needs a subcommand.` : error.message.replace(/^error: /, ""),
-      remedy: `See \`${path} --help\`.`,
-    });
+    const fault =
+      error.code === "commander.help"
+        ? say("cli.needsSubcommand", { command: path })
+        : error.message.replace(/^error: /, "");
+    throw new GigaError("invalid_input", joined([fault, say("cli.seeHelp", { command: path })]));
   });
 }
 
@@ -67,8 +69,8 @@ export async function refuseMisplaced(cli: Cli, word: string): Promise<void> {
     .sort((a, b) => Number(b.parent?.name() === "session") - Number(a.parent?.name() === "session"))
     .slice(0, MAX_GUESSES);
   if (meant.length === 0) return;
-  throw new GigaError("invalid_input", {
-    message: `unknown command '${word}'`,
-    remedy: `Did you mean ${meant.map((command) => `\`${pathOf(command)}\``).join(", ")}?`,
-  });
+  throw new GigaError(
+    "invalid_input",
+    say("cli.unknownCommand", { word, guesses: meant.map((command) => `\`${pathOf(command)}\``).join(", ") }),
+  );
 }

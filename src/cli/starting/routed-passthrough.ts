@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { RouteReply } from "../../ui/api.ts";
 import type { Cli } from "../context.ts";
 import { passThrough } from "./passthrough.ts";
@@ -18,10 +19,7 @@ export async function passThroughRouted(cli: Cli, args: readonly string[]): Prom
   if (rest.length === args.length) return false;
   const [agent, ...own] = rest;
   if (!agent || (flags.model && !flags.provider)) {
-    throw new GigaError("invalid_input", {
-      message: "These flags go before an agent's name, and --model needs --provider.",
-      remedy: "For example: `giga --provider ID --model M codex`.",
-    });
+    throw new GigaError("invalid_input", say("cli.flagsBeforeAgent"));
   }
   // The request stays open for as long as this process lives, and so does the key.
   const held = await (await cli.client()).open("POST /api/gateway/passthrough", {

@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 
 let openPrompts = 0;
 
@@ -37,10 +38,7 @@ export async function confirm(question: string): Promise<boolean> {
 }
 
 export function declined(): GigaError {
-  return new GigaError("canceled", {
-    message: "Nothing was changed.",
-    remedy: "Run the command again when you want it.",
-  });
+  return new GigaError("canceled", say("cli.declined"));
 }
 
 /** Asks until the answer is one of the keys, or the first word of what a key stands for. Gives nothing at Ctrl-C. */

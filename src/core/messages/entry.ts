@@ -44,6 +44,12 @@ export type Entry = Translated | FullEntry;
 /** A file of the catalog. Its name begins each of its ids, so that two files never define the same one. */
 export type Area<Name extends string> = Record<`${Name}.${string}`, Entry>;
 
+/** What the command line refuses by itself. It speaks only English, and the Cockpit never shows these. */
+export interface TerminalEntry {
+  message?: string;
+  remedy?: string;
+}
+
 type TextsIn<Part> = Part extends string
   ? Part
   : Part extends readonly (infer Item)[]

@@ -1,6 +1,6 @@
 import { IntlMessageFormat } from "intl-messageformat";
 import { CATALOG } from "./catalog/index.ts";
-import type { Action, Entry, FullEntry } from "./entry.ts";
+import type { Action, Entry, FullEntry, TerminalEntry } from "./entry.ts";
 
 /** The command line, whose English is also stored and sent as JSON, or the Cockpit in one of its languages. */
 export type Reader = "cli" | "en" | "ru";
@@ -29,13 +29,14 @@ export interface Rendered {
 
 const isSource = (param: unknown): param is Source => typeof param === "object" && param !== null;
 
-function entryOf(id: string): FullEntry {
-  const entry = (CATALOG as Record<string, Entry>)[id];
+function entryOf(id: string): FullEntry | (TerminalEntry & { actions?: undefined }) {
+  const entry = (CATALOG as Record<string, Entry | TerminalEntry>)[id];
   if (!entry) throw new Error(`The catalog has no message ${id}`);
   return "length" in entry ? { message: entry } : entry;
 }
 
-function templateOf(wording: NonNullable<FullEntry["remedy"]>, reader: Reader): string {
+function templateOf(wording: NonNullable<FullEntry["remedy"]> | string, reader: Reader): string {
+  if (typeof wording === "string") return wording;
   if (!("cli" in wording)) return wording[reader === "ru" ? 1 : 0];
   if (reader === "cli") return wording.cli;
   return wording.cockpit ? templateOf(wording.cockpit, reader) : "";

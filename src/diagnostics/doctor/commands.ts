@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { ProjectConfig } from "../../contracts/settings.ts";
+import { say } from "../../core/messages/say.ts";
 import { findExecutable } from "../../core/paths.ts";
 import { parseShell } from "../../core/shell.ts";
 import { type Cause, causeOfFailure, explainMissing } from "../../execution/api.ts";
@@ -39,9 +40,7 @@ async function isMissing(program: string, { root, searchPath, isPrepared }: Plac
 async function whyUnrunnable(line: string, place: Place): Promise<Cause | undefined> {
   const { agrees, complaint } = await askShell(["-n", "-c", line]);
   if (!agrees) {
-    return (
-      causeOfFailure(complaint, 2) ?? { message: `${complaint.trim()}.`, remedy: "Correct it in .giga/config.toml." }
-    );
+    return causeOfFailure(complaint, 2) ?? say("doctor.shellComplains", { complaint: complaint.trim() });
   }
   // A function, or a second choice after `||`, makes a missing program no fault.
   if (/\(\s*\)|\|\|/.test(line)) return undefined;
@@ -66,7 +65,7 @@ export function examineCommands(
   async function examineCommand(subject: string, line: string, isPrepared: boolean): Promise<Diagnosis> {
     const failure = await whyUnrunnable(line, { root, searchPath, isPrepared });
     if (!failure) return { subject, ...fine(line) };
-    return { subject, level: "warning", message: `\`${line}\` cannot run. ${failure.message}`, remedy: failure.remedy };
+    return { subject, level: "warning", ...say("doctor.cannotRun", { line, cause: failure }) };
   }
   const findings = checks.map((check) => examineCommand("check", check, Boolean(setup)));
   if (setup) findings.unshift(examineCommand("set-up", setup, false));

@@ -11,7 +11,7 @@ const MEGABYTE = 1_000_000;
 export function checkVersion(name: string, found: string, needed: string): Verdict {
   return found.localeCompare(needed, "en", { numeric: true }) >= 0
     ? fine(found)
-    : { level: "error", message: `${found} is too old.`, remedy: `Install ${name} ${needed} or newer.` };
+    : { level: "error", ...say("doctor.tooOld", { found, name, needed }) };
 }
 
 export async function checkGit(cwd: string, env: Environment): Promise<Verdict> {
@@ -20,10 +20,10 @@ export async function checkGit(cwd: string, env: Environment): Promise<Verdict> 
 
 export function checkDisk(folder: string): Verdict {
   const free = Math.floor(freeBytes(folder) / MEGABYTE);
-  const message = `${free.toLocaleString("en")} MB free`;
+  const message = say("doctor.freeSpace", { megabytes: free });
   return free >= 1000
     ? fine(message)
-    : { level: free < 100 ? "error" : "warning", message, remedy: "`giga clean` removes old worktrees." };
+    : { level: free < 100 ? "error" : "warning", ...joined([message, say("doctor.freeSomeSpace")]) };
 }
 
 export function checkPrivacy(folder: string, fix: boolean): Verdict {
@@ -31,20 +31,18 @@ export function checkPrivacy(folder: string, fix: boolean): Verdict {
   if (!fix) {
     return {
       level: "warning",
-      message: `Other users can open ${folder}.`,
-      remedy: "`giga doctor --fix` makes it yours alone.",
+      ...say("doctor.folderIsOpen", { folder }),
     };
   }
   chmodSync(folder, 0o700);
-  return fine(`${folder} is now yours alone.`);
+  return fine(say("doctor.folderMadePrivate", { folder }));
 }
 
 export function checkPort(wanted: number, url: string): Verdict {
   if (wanted === 0 || url.endsWith(`:${wanted}`)) return fine(url);
   return {
     level: "warning",
-    message: `The service is at ${url}, not on port ${wanted}.`,
-    remedy: "Free that port or change service.port, then `giga service stop`.",
+    ...say("doctor.otherPort", { url, wanted }),
   };
 }
 
@@ -54,5 +52,5 @@ export function checkIntegrity(damage: string | undefined, path: string): Verdic
         level: "error",
         ...joined([say("system.fileDamaged", { path, detail: damage }), repairQueue()]),
       }
-    : fine("intact");
+    : fine(say("doctor.intact"));
 }

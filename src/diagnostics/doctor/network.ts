@@ -2,7 +2,8 @@ import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { Harness } from "../../contracts/harness.ts";
 import type { Environment } from "../../core/environment.ts";
-import { messageOf } from "../../core/errors.ts";
+import { whyOf } from "../../core/errors.ts";
+import { joined, say } from "../../core/messages/say.ts";
 import { fetchWith, reasonOf } from "../../core/network.ts";
 import { AUTHORITY_VARIABLES, networkSettingsOf } from "../../core/network-settings.ts";
 import { findExecutable } from "../../core/paths.ts";
@@ -16,8 +17,7 @@ function checkAuthority(path: string): Verdict {
   } catch (error) {
     return {
       level: "error",
-      message: `${path} gives no certificate: ${messageOf(error)}`,
-      remedy: "Name a PEM file by its full path. `openssl x509 -inform der` converts a binary one.",
+      ...say("doctor.noCertificate", { path, cause: whyOf(error) }),
     };
   }
 }
@@ -29,15 +29,10 @@ async function checkReach(origin: string, env: Environment): Promise<Verdict> {
   try {
     const options = { method: "HEAD", redirect: "manual", signal: AbortSignal.timeout(PATIENCE_MS) } as const;
     await fetchWith(env, PATIENCE_MS)(origin, options);
-    return fine(`${origin} answers`);
+    return fine(say("doctor.answers", { origin }));
   } catch (error) {
-    return {
-      level: "warning",
-      message: `${origin} cannot be reached: ${reasonOf(error).message}.`,
-      remedy: proxy
-        ? `Check the proxy at ${new URL(proxy).host}, and HTTPS_PROXY, NO_PROXY and NODE_EXTRA_CA_CERTS.`
-        : "Check your connection and NODE_EXTRA_CA_CERTS.",
-    };
+    const advice = proxy ? say("doctor.checkProxy", { host: new URL(proxy).host }) : say("doctor.checkConnection");
+    return { level: "warning", ...joined([say("doctor.unreachable", { origin, reason: reasonOf(error) }), advice]) };
   }
 }
 

@@ -2,9 +2,10 @@ import { webhookOutbox } from "../../automation/api.ts";
 import type { UserConfig } from "../../contracts/settings.ts";
 import type { DataFolder } from "../../core/data-folder.ts";
 import type { Environment } from "../../core/environment.ts";
+import { say } from "../../core/messages/say.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { readServiceAddress } from "../../core/service-address.ts";
-import { countOf, listOf } from "../../core/text.ts";
+import { listOf } from "../../core/text.ts";
 import type { Execution, HarnessStatus } from "../../execution/api.ts";
 import type { HarnessRegistry, Plugins } from "../../harnesses/api.ts";
 import type { Projects } from "../../projects/api.ts";
@@ -12,7 +13,7 @@ import type { Providers } from "../../providers/api.ts";
 import type { Runtime } from "../../runtime/api.ts";
 import type { Sessions } from "../../sessions/api.ts";
 import type { Tools } from "../../tools/api.ts";
-import { type Diagnosis, examine, fine, type Verdict } from "./findings.ts";
+import { type Diagnosis, examine, fine, problemIn, type Verdict } from "./findings.ts";
 import { checkDisk, checkGit, checkIntegrity, checkPort, checkPrivacy, checkVersion } from "./machine.ts";
 import { examineNetwork } from "./network.ts";
 import { examineProject } from "./project.ts";
@@ -37,32 +38,29 @@ function checkAgent({ status, kind, version, problem, features = [] }: HarnessSt
   if (lost.length > 0 && kind === "builtin") {
     return {
       level: "error",
-      message: `This release lacks ${listOf(lost)}.`,
-      remedy: "Update GigaLoom, or go back to the release in docs/agents.md.",
+      ...say("doctor.releaseLacks", { features: listOf(lost) }),
     };
   }
-  if (!problem) return fine(version ?? "ready");
+  if (!problem) return fine(version ?? say("doctor.ready"));
   // Nobody needs all of the built-in agents.
-  if (status === "missing" && kind === "builtin") return fine("not installed");
-  return { level: status === "signed-out" ? "warning" : "error", message: problem.message, remedy: problem.remedy };
+  if (status === "missing" && kind === "builtin") return fine(say("doctor.notInstalled"));
+  return problemIn(problem, status === "signed-out" ? "warning" : "error");
 }
 
 function checkSessions(sessions: Sessions): Verdict {
   const damaged = sessions.damaged().map(sessions.folderOf);
-  if (damaged.length === 0) return fine("every manifest can be read");
+  if (damaged.length === 0) return fine(say("doctor.manifestsReadable"));
   return {
     level: "error",
-    message: `These cannot be read: ${listOf(damaged, 3)}.`,
-    remedy: "Take their manifest.json from a backup, or move the folders aside.",
+    ...say("doctor.manifestsDamaged", { folders: listOf(damaged, 3) }),
   };
 }
 
 function checkWebhook({ unsent, problem }: { unsent: unknown[]; problem: string | null }): Verdict {
-  if (!problem) return fine("nothing was refused");
+  if (!problem) return fine(say("doctor.webhookFine"));
   return {
     level: "warning",
-    message: `${countOf(unsent.length, "post")} could not be delivered yet: ${problem}.`,
-    remedy: "Start the receiver, or correct the address with `giga settings set webhook URL`.",
+    ...say("doctor.webhookFails", { count: unsent.length, problem }),
   };
 }
 
@@ -92,22 +90,18 @@ export async function diagnose(
     examine("Node", () => checkVersion("Node", process.versions.node, "20.19")),
     examine("git", () => checkGit(folder.scratch, env)),
     examine("sandbox", async () => checkSandbox(await execution.readiness.sandbox(env), patient.userConfig)),
-    examine("config.toml", () => patient.userConfig() && fine("valid")),
+    examine("config.toml", () => patient.userConfig() && fine(say("doctor.valid"))),
     examine("data folder", () => checkPrivacy(folder.root, fix)),
     examine("sessions", () => checkSessions(patient.sessions)),
     examine("queue", () => checkIntegrity(patient.runtime.damage(), folder.runtime)),
     examine("port", () => checkPort(patient.userConfig().service.port, readServiceAddress(folder)?.url ?? "")),
-    ...patient.plugins.list().map(({ name, version, problem }) =>
-      examine(`plugin ${name}`, () =>
-        problem
-          ? {
-              level: "error",
-              message: problem,
-              remedy: "Add a working release with `giga plugin add`, or remove it.",
-            }
-          : fine(version),
+    ...patient.plugins
+      .list()
+      .map(({ name, version, problem, problemMessage }) =>
+        examine(`plugin ${name}`, () =>
+          problem ? problemIn(say("doctor.pluginBroken", { problem: problemMessage ?? problem })) : fine(version),
+        ),
       ),
-    ),
     examineNetwork(harnesses.list, cwd, env),
     examineProject(patient.projects, cwd, env.PATH ?? ""),
     examineEach(
@@ -125,12 +119,15 @@ export async function diagnose(
         ),
     ),
     examineEach("providers", providers.registry.list, ({ id }) =>
-      examine(`provider ${id}`, async () => fine(countOf((await providers.models(id, env)).length, "model"))),
+      examine(`provider ${id}`, async () =>
+        fine(say("doctor.models", { count: (await providers.models(id, env)).length })),
+      ),
     ),
     examineEach("MCP servers", tools.registry.list, ({ name }) =>
-      examine(`mcp ${name}`, async () =>
-        fine(countOf((await tools.probe(name, { cwd, env, spawn: execution.processes.spawn })).tools.length, "tool")),
-      ),
+      examine(`mcp ${name}`, async () => {
+        const offered = await tools.probe(name, { cwd, env, spawn: execution.processes.spawn });
+        return fine(say("doctor.tools", { count: offered.tools.length }));
+      }),
     ),
   ]);
   return createRedactor(secretsIn(env)).value(found.flat());

@@ -38,7 +38,7 @@ export async function saveCheckpoint(deps: RunDeps, run: JobContext, prepared: S
       await workspaces.rollBack(session, before);
       const violation = new GigaError(
         "read_only_violated",
-        say("runs.readOnlyViolated", { mode: word(mode), names, sessionId: sessionRef(session.id, name) }),
+        say("runs.readOnlyViolated", { mode: word(mode), names, ref: sessionRef(session.id, name) }),
       );
       return { changedFiles: [], checkpoint: { before, after: before }, violation };
     }

@@ -3,6 +3,7 @@ import { isFinal, Prompt, type Run, RunRequest, type RunSettings } from "../../c
 import { type Mode, Profile } from "../../contracts/permissions.ts";
 import { createKeyedLock } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
+import { joined, type Message, say } from "../../core/messages/say.ts";
 import type { Admit } from "../admission/admission.ts";
 import type { RunContext } from "../context.ts";
 import { goesOnAfterLimit } from "../limits/accounts.ts";
@@ -27,8 +28,7 @@ export interface Delegation {
   look(parentId: string, typed: string): Run;
 }
 
-const refuse = (message: string): GigaError =>
-  new GigaError("forbidden", { message, remedy: "Do it within this run's own permissions, or ask the user." });
+const refuse = (why: Message): GigaError => new GigaError("forbidden", joined([why, say("delegation.stayWithin")]));
 
 function isWithin(own: RunSettings, { mode, permissions }: Pick<RunSettings, "mode" | "permissions">): boolean {
   // The stricter profiles ask more, but what they allow runs unconfined.
@@ -47,7 +47,7 @@ export function createDelegation(
 
   function parentOf(runId: string): RunContext {
     const parent = deps.live.get(runId)?.run;
-    if (!parent) throw refuse("This run has ended.");
+    if (!parent) throw refuse(say("delegation.runEnded"));
     return parent;
   }
 
@@ -57,9 +57,9 @@ export function createDelegation(
     const { mode = own.mode, permissions = own.permissions } = task;
     const depth = (own.startedBy?.depth ?? 0) + 1;
     const limit = parent.userConfig.service.delegation_depth;
-    if (depth > limit) throw refuse(`Sessions that agents start may nest ${limit} deep, and this one would be deeper.`);
+    if (depth > limit) throw refuse(say("delegation.tooDeep", { limit }));
     if (!isWithin(own, { mode, permissions })) {
-      throw refuse(`This run has --mode ${own.mode} and --permissions ${own.permissions}, and can give no more.`);
+      throw refuse(say("delegation.widerThanOwn", { mode: own.mode, permissions: own.permissions }));
     }
     const { noInput, mcp = [], timeoutSeconds, maxTokens, maxCostUsd, provider } = own;
     const inherited = {
@@ -84,7 +84,7 @@ export function createDelegation(
         deps.runtime.jobs().filter(({ payload }) => payload.settings.startedBy?.sessionId === sessionId).length >=
         MAX_AT_WORK
       ) {
-        throw refuse(`This session already has ${MAX_AT_WORK} runs at work for it.`);
+        throw refuse(say("delegation.tooManyRuns", { max: MAX_AT_WORK }));
       }
       return runs.admit({
         ...task,
@@ -100,7 +100,7 @@ export function createDelegation(
 
   function look(parentId: string, typed: string): Run {
     const run = runs.run(typed);
-    if (run.project !== parentOf(parentId).project) throw refuse("That session belongs to another project.");
+    if (run.project !== parentOf(parentId).project) throw refuse(say("delegation.otherProject"));
     return run;
   }
 
@@ -112,10 +112,10 @@ export function createDelegation(
       const run = runs.run(look(parentId, typed).sessionId);
       // Another session may hold grants and servers that the user gave to it alone.
       if (run.settings.startedBy?.sessionId !== parent.sessionId) {
-        throw refuse("An agent can message only the sessions that it started.");
+        throw refuse(say("delegation.notOwnSession"));
       }
       if (!isWithin(parent.settings, run.settings)) {
-        throw refuse("That session now has wider permissions than this run.");
+        throw refuse(say("delegation.sessionIsWider"));
       }
       if (!isFinal(run.status)) return runs.steer(run, prompt);
       const { mode, permissions } = run.settings;

@@ -2,11 +2,12 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import type { RawEntry } from "../../contracts/plugins.ts";
+import { Message } from "../../contracts/serialization.ts";
 import { timestamp } from "../../core/clock.ts";
 import type { Environment } from "../../core/environment.ts";
 import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
 import { parseJson } from "../../core/json-codec.ts";
-import { problemOf } from "../../core/problems.ts";
+import { asProblem, problemOf } from "../../core/problems.ts";
 import type { IntegrationDeps, SourceStatus } from "../models.ts";
 import { BUNDLED } from "./local.ts";
 import { Checked, checkEntries, listedAsIs } from "./sync.ts";
@@ -18,6 +19,7 @@ const Snapshot = z.object({
   url: z.string(),
   fetchedAt: z.string().nullable(),
   problem: z.string().nullable(),
+  problemMessage: Message.optional(),
   entries: z.array(Checked),
 });
 type Snapshot = z.infer<typeof Snapshot>;
@@ -64,7 +66,7 @@ export function createCatalogCache({ folder, clock }: IntegrationDeps) {
   function statusOf(source: Source): SourceStatus {
     const { id, format, url, fetch } = source;
     const snapshot = snapshotOf(source);
-    const { entries, fetchedAt, problem } = snapshot;
+    const { entries, fetchedAt, problem, problemMessage } = snapshot;
     const faults = entries
       .flatMap((entry) => (entry.problem ? `${entry.key}: ${entry.problem}` : []))
       .slice(0, MAX_FAULTS);
@@ -75,6 +77,7 @@ export function createCatalogCache({ folder, clock }: IntegrationDeps) {
       entries: entries.length,
       fetchedAt,
       problem,
+      problemMessage,
       faults,
       stale: Boolean(fetch) && isStale(snapshot),
     };
@@ -89,7 +92,7 @@ export function createCatalogCache({ folder, clock }: IntegrationDeps) {
         problem: null,
         entries: checkEntries(listed),
       }),
-      (error) => Snapshot.parse({ ...snapshotOf(source), problem: problemOf(error).message }),
+      (error) => Snapshot.parse({ ...snapshotOf(source), ...asProblem(problemOf(error)) }),
     );
     mkdirSync(dirname(pathOf(source.id)), { recursive: true });
     writeAtomically(pathOf(source.id), JSON.stringify(snapshot));

@@ -4,6 +4,7 @@ import type { Page } from "../../contracts/serialization.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { openJsonStore } from "../../core/json-store.ts";
+import { say } from "../../core/messages/say.ts";
 import { refuseSecretsIn } from "../../core/secrets.ts";
 import { type CatalogEntry, CatalogSource, type IntegrationDeps, type SourceStatus } from "../models.ts";
 import { createCatalogCache, type Indexed, type Source } from "./cache.ts";
@@ -62,11 +63,7 @@ function searchIn(
   return { items: all.slice(cursor, cursor + limit), nextCursor: all.length >= enough ? String(cursor + limit) : null };
 }
 
-const unknownSource = (id: string): GigaError =>
-  new GigaError("not_found", {
-    message: `There is no catalog named ${id}.`,
-    remedy: "See `giga integration source list`.",
-  });
+const unknownSource = (id: string): GigaError => new GigaError("not_found", say("integrations.unknownCatalog", { id }));
 
 export function createFederation(deps: IntegrationDeps): Federation {
   const { folder } = deps;
@@ -94,7 +91,7 @@ export function createFederation(deps: IntegrationDeps): Federation {
     sources: () => all().map(statusOf),
     addSource(source) {
       if (source.id === "bundled" || source.id === "own") {
-        throw new GigaError("invalid_input", { message: `The name ${source.id} is taken.`, remedy: "Choose another." });
+        throw new GigaError("invalid_input", say("input.nameTaken", { name: source.id }));
       }
       refuseSecretsIn([source.url]);
       configure(source.id, [source]);

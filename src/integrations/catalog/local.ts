@@ -6,6 +6,7 @@ import { Package } from "../../contracts/plugins.ts";
 import { GigaError } from "../../core/errors.ts";
 import { readUsersText } from "../../core/files.ts";
 import { parseJsonc } from "../../core/jsonc.ts";
+import { say } from "../../core/messages/say.ts";
 import { problemOf } from "../../core/problems.ts";
 import { VERSION } from "../../core/version.ts";
 import type { CatalogSource, IntegrationDeps } from "../models.ts";
@@ -59,10 +60,10 @@ const PluginManifest = z.object({
 export function readPluginManifest(path: string): z.infer<typeof PluginManifest> {
   const result = PluginManifest.safeParse(parseJsonc(path, readUsersText(path) ?? ""));
   if (result.success) return result.data;
-  throw new GigaError("invalid_config", {
-    message: `${path}: ${problemOf(result.error).message}.`,
-    remedy: "Correct that field.",
-  });
+  throw new GigaError(
+    "invalid_config",
+    say("integrations.wrongCatalogField", { path, problem: problemOf(result.error) }),
+  );
 }
 
 /** A plugin or a skill that lies in a folder. */

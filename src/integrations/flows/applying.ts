@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { GigaError } from "../../core/errors.ts";
 import { readUsersText, removeStaged } from "../../core/files.ts";
+import { say } from "../../core/messages/say.ts";
 import { resolveLinks } from "../../core/paths.ts";
 import { sha256 } from "../../core/security.ts";
 import type { PackageStore } from "../packages/store.ts";
@@ -78,11 +79,7 @@ export async function applySteps(
     await requireState(
       steps,
       "after",
-      (path) =>
-        new GigaError("conflict", {
-          message: `${path} did not keep the change, so all of it was taken back.`,
-          remedy: "Close the agent that uses it, and try again.",
-        }),
+      (path) => new GigaError("conflict", say("integrations.changeNotKept", { path })),
     );
     log.finish();
   } catch (error) {

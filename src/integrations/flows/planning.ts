@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { InstallPlace, InstallScope, Package, PackageKind, Placement, Slot } from "../../contracts/plugins.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { type Message, say } from "../../core/messages/say.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import { listOf } from "../../core/text.ts";
 import type { Federation } from "../catalog/federated.ts";
@@ -31,7 +32,7 @@ export interface CallerPlace {
 export interface Plan {
   title: string;
   steps: Step[];
-  notes: string[];
+  notes: Message[];
 }
 
 /** Takes a folder, a catalog id, or a name that only one package has. */
@@ -54,26 +55,19 @@ async function findPackage(
   const [first] = found;
   if (first?.package && found.length === 1) return { from: first.id, wanted: first.package };
   if (found.length > 1) {
-    throw new GigaError("ambiguous_id", {
-      message: `${typed} could be ${listOf(found.map(({ id }) => id))}.`,
-      remedy: "Give the whole id.",
-    });
+    throw new GigaError(
+      "ambiguous_id",
+      say("integrations.ambiguous", { typed, ids: listOf(found.map(({ id }) => id)) }),
+    );
   }
-  if (first) throw refusePackage(`${first.id} cannot be used, because ${first.problem}`);
-  throw new GigaError("not_found", {
-    message: `No catalog has ${typed}.`,
-    remedy:
-      "Fetch the catalogs with `giga integration sync`, then try `giga integration search`. To name a folder, start it with ./",
-  });
+  if (first) throw refusePackage(say("integrations.unusable", { id: first.id, problem: first.problem }));
+  throw new GigaError("not_found", say("integrations.notInCatalogs", { typed }));
 }
 
 export function findInstallation(installed: readonly Installation[], name: string, root: string | null): Installation {
   const found = installed.find((one) => one.name === name && one.root === root);
   if (found) return found;
-  throw new GigaError("not_found", {
-    message: `${name} is not installed for ${root ?? "the user"}.`,
-    remedy: "See `giga integration list`, and pass --scope project for a project's.",
-  });
+  throw new GigaError("not_found", say("integrations.notInstalled", { name, hasRoot: Boolean(root), root }));
 }
 
 const bySlot = (installation: Installation | undefined): Map<string, Placement> =>
@@ -88,7 +82,7 @@ async function stepsBetween(
   const old = bySlot(from);
   const next = bySlot(to);
   const steps: Step[] = [];
-  const notes: string[] = [];
+  const notes: Message[] = [];
   const placements: Placement[] = [];
   for (const [id, { slot }] of new Map([...old, ...next])) {
     const was = old.get(id);
@@ -97,17 +91,21 @@ async function stepsBetween(
     const willBePlaced = Boolean(to?.enabled && wanted);
     const before = isPlaced || willBePlaced ? await readSlot(slot) : undefined;
     if (before !== undefined && !isPlaced) {
-      throw new GigaError("conflict", {
-        message: `${slot.path} already ${slot.kind === "entry" ? `has ${keyOf(slot)}` : "exists"}, and this did not install it.`,
-        remedy: "Remove it there, or leave that agent out.",
-      });
+      throw new GigaError(
+        "conflict",
+        say("integrations.placeTaken", {
+          path: slot.path,
+          kind: slot.kind,
+          key: slot.kind === "entry" ? keyOf(slot) : "",
+        }),
+      );
     }
     // The user may have edited it, and undo has to bring that back.
     if (slot.kind === "folder" && before !== undefined) await store.keep(slot.path);
 
     const edited = before ?? was?.edited ?? was?.value;
     const { value, losesEdits } = withEdits({ installed: was?.value, edited, wanted: wanted?.value });
-    if (wanted && losesEdits) notes.push(`This replaces your edits in ${slot.path}. Undo brings them back.`);
+    if (wanted && losesEdits) notes.push(say("integrations.replacesEdits", { path: slot.path }));
     const isSetAside = !willBePlaced && !isDeepStrictEqual(value, wanted?.value);
     if (wanted) placements.push({ slot, value: wanted.value, ...(isSetAside && { edited: value }) });
     steps.push({ slot, before, after: willBePlaced ? value : undefined });
@@ -134,10 +132,7 @@ async function planOne(
   const { name, kind, version } = wanted;
   const present = named ?? planner.installed().find((one) => one.name === name && one.root === place.root);
   if (present && present.from !== from) {
-    throw new GigaError("conflict", {
-      message: `${name} is already installed, from ${present.from}.`,
-      remedy: `\`giga integration remove ${name}\` makes room for it.`,
-    });
+    throw new GigaError("conflict", say("integrations.alreadyInstalled", { name, from: present.from }));
   }
   const asked = request.agents.length > 0 || present ? request.agents : [OWN_TARGET];
   const agents = [...new Set([...(present?.agents ?? []), ...asked])];
@@ -148,10 +143,7 @@ async function planOne(
   const { root } = place;
   const outside = root && prepared.placements.find(({ slot }) => !isInside(root, resolveLinks(slot.path)));
   if (outside) {
-    throw new GigaError("conflict", {
-      message: `${outside.slot.path} leads out of the project through a link.`,
-      remedy: "Replace the link, or install for the user.",
-    });
+    throw new GigaError("conflict", say("integrations.leadsOutOfProject", { path: outside.slot.path }));
   }
   const next = {
     name: present?.name ?? name,
@@ -170,16 +162,13 @@ async function planOne(
 export function rootFor(scope: InstallScope, { root }: CallerPlace): string | null {
   if (scope === "user") return null;
   if (root) return root;
-  throw new GigaError("invalid_input", { message: "The project scope needs a project.", remedy: "Send cwd." });
+  throw new GigaError("invalid_input", say("integrations.needsProject"));
 }
 
 /** Any number of packages and agents make one plan, which is what makes a group all or nothing. */
 export async function planChange(planner: Planner, request: ChangeRequest, caller: CallerPlace): Promise<Plan> {
   if (request.names.length === 0) {
-    throw new GigaError("invalid_input", {
-      message: `Nothing to ${request.action} was named.`,
-      remedy: "Name a package.",
-    });
+    throw new GigaError("invalid_input", say("integrations.nothingNamed", { action: request.action }));
   }
   const place = { root: rootFor(request.scope, caller), env: caller.env };
   const plan: Plan = {
@@ -191,16 +180,13 @@ export async function planChange(planner: Planner, request: ChangeRequest, calle
     const { steps, notes } = await planOne(planner, request, typed, place, caller);
     const clash = steps.find(({ slot }) => plan.steps.some((other) => isDeepStrictEqual(other.slot, slot)));
     if (clash) {
-      throw new GigaError("conflict", {
-        message: `${typed} has the same name as another of these.`,
-        remedy: "Leave one of them out.",
-      });
+      throw new GigaError("conflict", say("integrations.sameName", { typed }));
     }
     plan.steps.push(...steps);
     plan.notes.push(...notes);
   }
   if (place.root && plan.steps.length > 0) {
-    plan.notes.push("Runs see a project's files once they are committed and the project is trusted again.");
+    plan.notes.push(say("integrations.commitAndTrust"));
   }
   editedFiles(plan.steps);
   return plan;

@@ -8,6 +8,7 @@ import { GigaError } from "../../core/errors.ts";
 import { readUsersText, writeAtomically } from "../../core/files.ts";
 import { isRecord } from "../../core/json-codec.ts";
 import { editJsonc, parseJsonc } from "../../core/jsonc.ts";
+import { joined, say } from "../../core/messages/say.ts";
 import { resolveLinks } from "../../core/paths.ts";
 import { editTomlTable } from "../../core/toml-edit.ts";
 import { copyFolder, digestOfFolder } from "../packages/store.ts";
@@ -37,12 +38,11 @@ export const keyOf = (slot: Slot): string =>
   slot.kind === "entry" ? slot.key.map((part) => (typeof part === "string" ? part : part.is)).join(".") : "";
 
 function uneditable(slot: Slot): GigaError {
-  return new GigaError("invalid_config", {
-    message: `${slot.path} is laid out so that ${keyOf(slot)} cannot be changed without touching the rest.`,
-    remedy: isToml(slot)
-      ? "Write its tables with [headings], not inline."
-      : "Make each of that key's parents an object.",
-  });
+  const advice = say(isToml(slot) ? "integrations.useTomlHeadings" : "integrations.makeParentsObjects");
+  return new GigaError(
+    "invalid_config",
+    joined([say("integrations.uneditable", { path: slot.path, key: keyOf(slot) }), advice]),
+  );
 }
 
 /** What a slot holds now, or undefined when it is empty. */

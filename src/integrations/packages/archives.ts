@@ -4,23 +4,21 @@ import { dirname, resolve } from "node:path";
 import { promisify } from "node:util";
 import { unzipSync } from "fflate";
 import { extract } from "tar";
-import { GigaError, messageOf } from "../../core/errors.ts";
+import { GigaError, whyOf } from "../../core/errors.ts";
+import { type Message, say } from "../../core/messages/say.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 
 export const MAX_UNPACKED_BYTES = 2 * 2 ** 30;
 export const MAX_FILES = 100_000;
 
-export function refusePackage(problem: string): GigaError {
-  return new GigaError("package_refused", {
-    message: `Nothing was installed: ${problem}.`,
-    remedy: "Tell the package's publisher.",
-  });
+export function refusePackage(problem: Message): GigaError {
+  return new GigaError("package_refused", say("integrations.packageRefused", { problem }));
 }
 
 /** A path that a package names, which must stay in the package. */
 export function pathWithin(folder: string, name: string): string {
   const path = resolve(folder, name);
-  if (!isInside(folder, resolveLinks(path))) throw refusePackage(`${name} leads out of the package`);
+  if (!isInside(folder, resolveLinks(path))) throw refusePackage(say("integrations.pathLeadsOut", { name }));
   return path;
 }
 
@@ -62,9 +60,11 @@ export async function unpack(archive: Buffer, folder: string): Promise<void> {
       });
     }
   } catch (error) {
-    throw error instanceof GigaError ? error : refusePackage(`its archive is unsafe or damaged (${messageOf(error)})`);
+    throw error instanceof GigaError
+      ? error
+      : refusePackage(say("integrations.unsafeArchive", { cause: whyOf(error) }));
   }
   if (files > MAX_FILES || bytes > MAX_UNPACKED_BYTES) {
-    throw refusePackage("it unpacks to more than 100,000 files or 2 GiB");
+    throw refusePackage(say("integrations.unpacksTooLarge"));
   }
 }

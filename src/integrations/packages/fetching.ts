@@ -8,6 +8,7 @@ import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../core/files.ts";
 import { parseJson } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 import { installFromNpm } from "../../core/npm.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import { sha256 } from "../../core/security.ts";
@@ -25,10 +26,7 @@ export interface FetchOptions {
 
 export function requireChecksumWaiver(what: string, { unverified }: FetchOptions): void {
   if (!unverified) {
-    throw new GigaError("package_refused", {
-      message: `${what} has no checksum, so it cannot be verified.`,
-      remedy: "Pass --unverified to install it all the same.",
-    });
+    throw new GigaError("package_refused", say("integrations.noChecksum", { what }));
   }
 }
 
@@ -39,7 +37,7 @@ async function downloadChecked(
   if (!origin.sha256) requireChecksumWaiver(origin.url, options);
   const content = await download(origin.url, options.env, MAX_DOWNLOAD_BYTES);
   if (origin.sha256 && sha256(content) !== origin.sha256.toLowerCase()) {
-    throw refusePackage(`${origin.url} does not have the checksum that its catalog gives`);
+    throw refusePackage(say("integrations.wrongChecksum", { url: origin.url }));
   }
   return content;
 }
@@ -54,7 +52,7 @@ async function bring(deps: IntegrationDeps, origin: Origin, stage: string, optio
     for (const [name, text] of Object.entries(origin.files)) writeWithin(stage, name, text);
   } else if (existsSync(origin.path)) await copyFolder(origin.path, stage);
   const folder = origin.type === "git" ? pathWithin(stage, origin.path) : stage;
-  if (!existsSync(folder) || readdirSync(folder).length === 0) throw refusePackage("it has no files");
+  if (!existsSync(folder) || readdirSync(folder).length === 0) throw refusePackage(say("integrations.noFiles"));
   return folder;
 }
 
@@ -62,7 +60,7 @@ function npmProgram(folder: string): string {
   const Manifest = z.object({ bin: z.union([z.string(), z.record(z.string(), z.string())]) });
   const bin = Manifest.safeParse(parseJson(readTextIfPresent(join(folder, "package.json")) ?? "")).data?.bin ?? {};
   const program = typeof bin === "string" ? bin : (bin[basename(folder)] ?? Object.values(bin)[0]);
-  if (!program) throw refusePackage("its npm package has no program");
+  if (!program) throw refusePackage(say("integrations.noProgram"));
   return join(folder, program);
 }
 
@@ -90,7 +88,7 @@ export async function fetchPackage(
     for (const name of await filesIn(folder)) {
       const link = lstatSync(join(folder, name)).isSymbolicLink() ? readlinkSync(join(folder, name)) : undefined;
       if (link && (isAbsolute(link) || !isInside(folder, resolveLinks(join(folder, name))))) {
-        throw refusePackage(`the link ${name} leads out of the package`);
+        throw refusePackage(say("integrations.linkLeadsOut", { name }));
       }
     }
     if (wanted.kind === "skill") await deps.checkSkill(folder);
@@ -99,7 +97,7 @@ export async function fetchPackage(
     }
     if (wanted.kind !== "agent") return { content: await store.keep(folder) };
     const program = pathWithin(folder, wanted.program ?? npmProgram(own));
-    if (!existsSync(program)) throw refusePackage(`it has no ${relative(folder, program)}`);
+    if (!existsSync(program)) throw refusePackage(say("integrations.lacksFile", { path: relative(folder, program) }));
     chmodSync(program, 0o755);
     return { content: await store.keep(folder), program: relative(folder, program) };
   } finally {

@@ -4,6 +4,7 @@ import type { McpServer } from "../../contracts/extensions.ts";
 import type { InstallPlace, InstallTarget, Package, Placement, Slot } from "../../contracts/plugins.ts";
 import type { DataFolder } from "../../core/data-folder.ts";
 import { GigaError } from "../../core/errors.ts";
+import { type Advice, type Message, say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import { readPluginManifest } from "../catalog/local.ts";
 import type { IntegrationDeps } from "../models.ts";
@@ -16,11 +17,10 @@ export const OWN_TARGET = "gigaloom";
 export interface Prepared {
   placements: Placement[];
   content: string | null;
-  notes: string[];
+  notes: Message[];
 }
 
-const unsupported = (message: string, remedy: string): GigaError =>
-  new GigaError("unsupported_setting", { message, remedy });
+const unsupported = (why: Advice): GigaError => new GigaError("unsupported_setting", why);
 
 function ownTarget(folder: DataFolder): InstallTarget {
   return {
@@ -38,18 +38,17 @@ function targetOf(deps: IntegrationDeps, agent: string, { root }: InstallPlace):
   const target = agent === OWN_TARGET && !root ? ownTarget(deps.folder) : able.find(({ id }) => id === agent)?.installs;
   if (target) return target;
   throw unsupported(
-    `Nothing can be installed into ${agent}${root ? " for one project" : ""}.`,
-    `Pass --agent with any of ${listOf(able.map(({ id }) => id))}.`,
+    say("integrations.noTarget", { agent, forProject: Boolean(root), able: listOf(able.map(({ id }) => id)) }),
   );
 }
 
-function serverNotes(server: McpServer, agents: readonly string[]): string[] {
+function serverNotes(server: McpServer, agents: readonly string[]): Message[] {
   const needed = new Set(Array.from(JSON.stringify(server).matchAll(/\$\{(\w+)\}/g), ([, name = ""]) => name));
   return [
-    needed.size > 0 && `${server.name} needs these variables: ${listOf([...needed])}.`,
+    needed.size > 0 && say("integrations.needsVariables", { name: server.name, variables: listOf([...needed]) }),
     Object.keys(server.tools).length > 0 &&
       agents.some((agent) => agent !== OWN_TARGET) &&
-      `The tool profile of ${server.name} holds only when a run is given it with --mcp.`,
+      say("integrations.toolProfileLimited", { name: server.name }),
   ].flatMap((note) => note || []);
 }
 
@@ -61,7 +60,7 @@ async function prepareAgent(
 ): Promise<Prepared> {
   const { name: id, origin, args, env } = wanted;
   if (deps.agents().some((known) => known.id === id && known.kind !== "added")) {
-    throw unsupported(`${id} is built in.`, `\`giga harness show ${id}\` says how to install it.`);
+    throw unsupported(say("integrations.builtIn", { id }));
   }
   if (!origin) requireChecksumWaiver(id, options);
   const { content = null, program = wanted.program ?? id } = origin
@@ -95,7 +94,7 @@ export async function preparePackage(
   }
   if (wanted.kind === "agent") {
     if (agents.some((agent) => agent !== OWN_TARGET)) {
-      throw unsupported(`${wanted.name} is an agent itself.`, "Leave out --agent.");
+      throw unsupported(say("integrations.isAgent", { name: wanted.name }));
     }
     return prepareAgent(deps, store, wanted, place);
   }
@@ -111,23 +110,22 @@ export async function preparePackage(
       })),
       notes: targets.flatMap(({ agent, target }) => {
         const idle = ignored.filter((field) => !target.skillFields?.includes(field));
-        return idle.length > 0 ? `${agent} ignores these fields of ${wanted.name}: ${listOf(idle)}.` : [];
+        return idle.length > 0
+          ? say("integrations.fieldsIgnored", { agent, name: wanted.name, fields: listOf(idle) })
+          : [];
       }),
     };
   }
   const placements = targets.flatMap(({ agent, target: { plugin } }) => {
-    if (!plugin) throw unsupported(`${agent} takes no plugins.`, "Pass --agent claude, codex or gemini.");
+    if (!plugin) throw unsupported(say("integrations.takesNoPlugins", { agent }));
     if (!existsSync(join(folder, plugin.manifest))) {
-      throw unsupported(
-        `${wanted.name} is not made for ${agent}: it has no ${plugin.manifest}.`,
-        "Leave that agent out.",
-      );
+      throw unsupported(say("integrations.notMadeFor", { name: wanted.name, agent, manifest: plugin.manifest }));
     }
     return plugin.place(readPluginManifest(join(folder, plugin.manifest)).name, content, place);
   });
   return {
     content,
     placements,
-    notes: [`${wanted.name} is a plugin, whose hooks and servers run with your rights. Its files are in ${folder}.`],
+    notes: [say("integrations.pluginRunsAsYou", { name: wanted.name, folder })],
   };
 }

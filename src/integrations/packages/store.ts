@@ -12,6 +12,7 @@ import {
 import { cp, readdir, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { DataFolder } from "../../core/data-folder.ts";
+import { say } from "../../core/messages/say.ts";
 import { MAX_FILES, refusePackage } from "./archives.ts";
 
 /** Each file's path, sorted. A link counts as a file. */
@@ -22,7 +23,7 @@ export async function filesIn(folder: string): Promise<string[]> {
     for (const entry of await readdir(join(folder, parent), { withFileTypes: true })) {
       if (entry.name !== ".git") (entry.isDirectory() ? pending : found).push(join(parent, entry.name));
     }
-    if (found.length > MAX_FILES) throw refusePackage("it has more than 100,000 files");
+    if (found.length > MAX_FILES) throw refusePackage(say("integrations.tooManyFiles"));
   }
   return found.sort();
 }

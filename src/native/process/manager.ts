@@ -1,8 +1,10 @@
 import type { TerminalHandover } from "../../contracts/native.ts";
 import { timestamp } from "../../core/clock.ts";
 import type { Environment } from "../../core/environment.ts";
-import { GigaError, messageOf } from "../../core/errors.ts";
+import { GigaError, whyOf } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
+import { say } from "../../core/messages/say.ts";
+import { asProblem } from "../../core/problems.ts";
 import { turnsOf } from "../imports.ts";
 import type { NativeDeps, Terminal, TerminalRequest } from "../models.ts";
 import { requireSameLaunch } from "../snapshots.ts";
@@ -57,7 +59,7 @@ async function pickUp(
     const turns = turnsOf(sessionId, { agent, id: unread.conversationId, messages }, env);
     return { unread: null, pickedUp: await sessions.pickUp(sessionId, agent, turns) };
   } catch (error) {
-    return { unread: null, problem: `What was said there could not be read: ${messageOf(error)}.` };
+    return { unread: null, ...asProblem(say("native.unreadable", { cause: whyOf(error) })) };
   }
 }
 
@@ -77,10 +79,7 @@ export async function openTerminals(deps: NativeDeps): Promise<Terminals> {
 
   async function open(sessionId: string, request: TerminalRequest, env: Environment): Promise<Terminal> {
     if (running().length >= MAX_RUNNING) {
-      throw new GigaError("too_many_streams", {
-        message: `${MAX_RUNNING} terminals are already open.`,
-        remedy: "End one with `giga terminal close`.",
-      });
+      throw new GigaError("too_many_streams", say("native.tooManyTerminals", { max: MAX_RUNNING }));
     }
     const [{ startPty }, launch] = await Promise.all([import("./pty.ts"), launchOf(deps, sessionId, request, env)]);
     const handover = "release" in launch ? launch : undefined;
@@ -132,10 +131,7 @@ export async function openTerminals(deps: NativeDeps): Promise<Terminals> {
       const { id } = get(typed);
       const pty = live.get(id)?.pty;
       if (pty) return tickets.issue({ pty, signedOut });
-      throw new GigaError("conflict", {
-        message: `${id} ended before the service last stopped.`,
-        remedy: "Open a new one with `giga terminal open`.",
-      });
+      throw new GigaError("conflict", say("native.terminalEnded", { id }));
     },
     redeem: tickets.redeem,
     async closeAll() {

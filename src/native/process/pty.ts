@@ -2,6 +2,7 @@ import { spawn } from "@lydell/node-pty";
 import type { TerminalHandover } from "../../contracts/native.ts";
 import type { Adopt } from "../../contracts/processes.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { findExecutable } from "../../core/paths.ts";
 import type { TerminalRequest } from "../models.ts";
 import { createOutput } from "./output.ts";
@@ -23,10 +24,7 @@ export function startPty(
 ): Pty {
   const path = findExecutable(program, env.PATH);
   if (!path) {
-    throw new GigaError("not_found", {
-      message: `${program} was not found.`,
-      remedy: "Install it, or set SHELL to a program that exists.",
-    });
+    throw new GigaError("not_found", say("native.noShell", { program }));
   }
   const { child, stop } = adopt((marks) =>
     spawn(path, args, { name: "xterm-256color", cwd, cols, rows, env: { ...env, ...marks } }),

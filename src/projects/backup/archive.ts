@@ -7,7 +7,7 @@ import type { ReadEntry } from "tar";
 import * as z from "zod";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import { parseJson } from "../../core/json-codec.ts";
-import { say } from "../../core/messages/say.ts";
+import { type Param, say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 
 // Loaded when needed, so that the service starts without it.
@@ -81,11 +81,8 @@ export async function writeArchive(
   return index;
 }
 
-function damaged(file: string, why: string): GigaError {
-  return new GigaError("damaged", {
-    message: `${file} is not a whole GigaLoom backup: ${why}.`,
-    remedy: "Use another copy, or make a new one with `giga backup create`.",
-  });
+function damaged(file: string, why: Param): GigaError {
+  return new GigaError("damaged", say("projects.backupDamaged", { file, why }));
 }
 
 /** Reads the whole archive, and refuses it unless it holds exactly the files that its index lists. */
@@ -104,14 +101,14 @@ export async function verifyArchive(file: string): Promise<BackupIndex> {
     throw damaged(file, messageOf(error));
   });
   const index = BackupIndex.safeParse(parseJson(Buffer.concat(chunks).toString())).data;
-  if (!index) throw damaged(file, "it has no readable index");
+  if (!index) throw damaged(file, say("projects.backupHasNoIndex"));
   if (index.version > ARCHIVE_VERSION) {
     throw new GigaError("data_folder_refused", say("projects.backupFromNewerVersion", { file }));
   }
   const wrong = [...new Set([...found.keys(), ...Object.keys(index.checksums)])].filter(
     (path) => found.get(path) !== index.checksums[path],
   );
-  if (wrong.length > 0) throw damaged(file, `these are missing or altered: ${listOf(wrong, 5)}`);
+  if (wrong.length > 0) throw damaged(file, say("projects.backupAltered", { files: listOf(wrong, 5) }));
   return index;
 }
 

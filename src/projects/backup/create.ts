@@ -15,6 +15,7 @@ import { setImmediate } from "node:timers/promises";
 import { type Clock, timestamp } from "../../core/clock.ts";
 import type { DataFolder } from "../../core/data-folder.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { sha256 } from "../../core/security.ts";
 import { saveToRef, sessionRef } from "../git/refs.ts";
 import type { GitAt } from "../git/runner.ts";
@@ -94,10 +95,7 @@ async function saveWorktree(
 export async function createBackup(tools: BackupTools, sources: BackupSources, file: string): Promise<BackupSummary> {
   const { folder, clock } = sources;
   if (existsSync(file) || !isAbsolute(file) || !existsSync(dirname(file))) {
-    throw new GigaError("invalid_input", {
-      message: `${file} ${existsSync(file) ? "already exists" : "is not in a folder that exists"}.`,
-      remedy: "Choose another name.",
-    });
+    throw new GigaError("invalid_input", say("projects.backupPathUnusable", { file, exists: existsSync(file) }));
   }
   const stage = mkdtempSync(join(folder.scratch, "backup-"));
   try {

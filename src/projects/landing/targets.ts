@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, readdirSync, rmSync, statSync } from
 import { join, resolve } from "node:path";
 import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent } from "../../core/files.ts";
-import { say } from "../../core/messages/say.ts";
+import { joined, type Message, say } from "../../core/messages/say.ts";
 import { isInside } from "../../core/paths.ts";
 import type { Range } from "../git/diffs.ts";
 import { checkoutAt, commonDirOf, gitDirOf, operationIn } from "../git/layout.ts";
@@ -12,6 +12,7 @@ import type { Git, GitAt } from "../git/runner.ts";
 import type { Snapshots } from "../git/snapshots.ts";
 import type { FileMerges, PlannedMerge } from "../workspace/file-merges.ts";
 import { configuredHooksPath } from "../workspace/local-files.ts";
+import { Obstacle } from "../workspace/obstacles.ts";
 import { type History, openHistory } from "./history.ts";
 
 const COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
@@ -110,28 +111,21 @@ async function checkoutOf(
 async function requireUsable(tools: Tools, project: string, name: string): Promise<void> {
   const git = tools.gitAt(project);
   const ref = `refs/heads/${name}`;
-  const refuse = (why: string): GigaError =>
-    new GigaError("invalid_input", {
-      message: `“${name}” ${why}.`,
-      remedy: "Give --onto a local branch's name, or a new one.",
-    });
+  const refuse = (why: Message): GigaError => new GigaError("invalid_input", joined([why, say("git.nameLocalBranch")]));
   const isOdd = /^(-|refs\/|(HEAD|@)$)|\0/.test(name);
   if (isOdd || (await git.run(["check-ref-format", ref], { allow: [1] })).code !== 0) {
-    throw refuse("cannot be a branch's name");
+    throw refuse(say("git.oddBranchName", { name }));
   }
   if (await lookUp(git, ref)) return void (await checkoutOf(tools, project, ref));
 
-  if (await lookUp(git, `refs/remotes/${name}`)) throw refuse("is a remote's branch; --push sends a landing there");
+  if (await lookUp(git, `refs/remotes/${name}`)) throw refuse(say("git.remoteBranch", { name }));
   const branches = (await git.read(["for-each-ref", "--format=%(refname)", "refs/heads"])).split("\n");
   const clash = branches.find((other) => ref.startsWith(`${other}/`) || other.startsWith(`${ref}/`));
-  if (clash) throw refuse(`cannot be created beside the branch ${shortName(clash)}`);
+  if (clash) throw refuse(say("git.branchNameClashes", { name, other: shortName(clash) }));
 }
 
-function inTheWay(path: string, ref: string, why: string): GigaError {
-  return new GigaError("merge_conflict", {
-    message: `${shortName(ref)} is checked out in ${path}. ${why}`,
-    remedy: "Commit, stash or move that work, then land again. The checks that passed do not run again.",
-  });
+function inTheWay(path: string, ref: string, why: Message): GigaError {
+  return new GigaError("merge_conflict", say("git.checkoutInTheWay", { branch: shortName(ref), path, why }));
 }
 
 /** Like a fast-forward, it keeps what is staged, and refuses where the move touches that. */
@@ -154,7 +148,7 @@ async function withCheckout(
   const { code, stderr } = await tools.snapshots.withIndexCopy(folder, (git) => followInIndex(git, move, [128]));
   if (code !== 0) {
     const file = /Entry '(.*)'/.exec(stderr)?.[1] ?? stderr.trim();
-    throw inTheWay(path, ref, `Nothing was changed, because what you have staged is in the way: ${file}.`);
+    throw inTheWay(path, ref, say("git.stagedInTheWay", { file }));
   }
   let isPlanned = false;
   try {
@@ -163,8 +157,8 @@ async function withCheckout(
       return perform(path, planned);
     });
   } catch (error) {
-    if (isPlanned || !(error instanceof GigaError) || error.code !== "merge_conflict") throw error;
-    throw inTheWay(path, ref, error.message.replace(` in ${path},`, ","));
+    if (isPlanned || !(error instanceof Obstacle)) throw error;
+    throw inTheWay(path, ref, error.why);
   }
 }
 

@@ -1,4 +1,5 @@
 import { parseJson } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 import { dispatcherFor, reasonOf } from "../../core/network.ts";
 import type { NetworkSettings } from "../../core/network-settings.ts";
 import { truncate } from "../../core/text.ts";
@@ -78,7 +79,10 @@ export async function send(
           size += chunk.length;
           if (take) return take(chunk) || controller.pause();
           if (size > MAX_WHOLE_BYTES) {
-            throw new ModelError(502, `${provider.id} sent an answer of more than ${MAX_WHOLE_BYTES / 2 ** 20} MiB.`);
+            throw new ModelError(
+              502,
+              say("providers.answerTooLarge", { provider: provider.id, max: MAX_WHOLE_BYTES / 2 ** 20 }),
+            );
           }
           return void chunks.push(chunk);
         } catch (error) {
@@ -91,7 +95,11 @@ export async function send(
         const said = errorMessageIn(parseJson(text)) ?? truncate(text.trim(), 300);
         reject(
           Object.assign(
-            new UpstreamError(status < 400 ? 502 : status, `${provider.id} answered ${status}: ${said}`, retryAfter),
+            new UpstreamError(
+              status < 400 ? 502 : status,
+              say("providers.answered", { provider: provider.id, status, answer: said }),
+              retryAfter,
+            ),
             { body: text },
           ),
         );
@@ -100,7 +108,10 @@ export async function send(
         reject(
           error instanceof ModelError
             ? error
-            : new ModelError(502, `The connection to ${provider.id} failed: ${reasonOf(error).message}`),
+            : new ModelError(
+                502,
+                say("providers.connectionFailed", { provider: provider.id, reason: reasonOf(error) }),
+              ),
         ),
     });
   });

@@ -1,6 +1,6 @@
 import type { BranchProposal } from "../../contracts/landing.ts";
 import { GigaError } from "../../core/errors.ts";
-import { countOf } from "../../core/text.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Push } from "../../projects/api.ts";
 import { queueSessionId } from "../landing/worktree.ts";
 import type { ReviewDeps } from "../models.ts";
@@ -13,10 +13,7 @@ import { refuseSecrets, secretsToPublish } from "./secrets.ts";
 async function refuseUnpushedBase({ projects }: ReviewDeps, { project, base }: BranchProposal, push: Push) {
   const { commitCount } = await projects.branches.outgoing(project, { ...push, tip: push.base });
   if (commitCount === 0) return;
-  throw new GigaError("conflict", {
-    message: `Nothing was pushed, because ${base} has ${countOf(commitCount, "commit")} that ${push.remote} lacks.`,
-    remedy: `Run \`git push ${push.remote} ${base}\` first.`,
-  });
+  throw new GigaError("conflict", say("publishing.baseIsAhead", { base, count: commitCount, remote: push.remote }));
 }
 
 export async function proposeBranch(deps: ReviewDeps, proposal: BranchProposal): Promise<string> {
@@ -32,10 +29,7 @@ export async function proposeBranch(deps: ReviewDeps, proposal: BranchProposal):
   const session = deps.sessions.session(queueSessionId({ project, onto: branch }));
   const { exitCode, tail } = await pushWithHooks(deps, { project, remote, commit: tip, branch, session }, place);
   if (exitCode !== 0) {
-    throw new GigaError("git_failed", {
-      message: `${remote} did not take the push:\n${tail}`,
-      remedy: `GigaLoom never forces. If ${branch} was rebuilt since its last push, run \`git push --force-with-lease ${remote} ${branch}\`.`,
-    });
+    throw new GigaError("git_failed", say("publishing.stagingPushRefused", { remote, output: tail, branch }));
   }
   return existing?.state === "OPEN" ? existing.url : createPullRequest(deps, { ...proposal, ...ends }, place);
 }

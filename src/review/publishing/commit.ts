@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Warning, warnOf } from "../../contracts/warnings.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { withWorktree } from "../../execution/api.ts";
 import { filesOf, revisionsOf, sessionRef, withoutRepositoryVariables } from "../../projects/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
@@ -74,10 +75,7 @@ async function runCommit(deps: ReviewDeps, session: Session, plan: CommitPlan, o
   const commit = { tree: plan.tree, message: options.message ?? draftPullRequest(deps, session).title };
   const { exitCode, tail } = await commitWithHooks(deps, session, commit, place);
   if (exitCode === 0) return;
-  throw new GigaError("git_failed", {
-    message: `Nothing was committed, because git or a hook failed:\n${tail}`,
-    remedy: "Fix what it reports, then commit again.",
-  });
+  throw new GigaError("git_failed", say("publishing.commitFailed", { output: tail }));
 }
 
 /** A formatter in a hook may edit files without staging them. The commit then stands, and the session has more. */
@@ -104,10 +102,7 @@ export async function commitChange(deps: ReviewDeps, known: Session, options: Co
     tree === (await look.trees.lookUp(`${revisionsOf(look.session).base}^{tree}`)) &&
     parent === revisionsOf(look.session).base
   ) {
-    throw new GigaError("conflict", {
-      message: "The session has changed nothing, so there is nothing to commit.",
-      remedy: "See `giga diff --all`.",
-    });
+    throw new GigaError("conflict", say("publishing.nothingToCommit"));
   }
   const session = await withWorktree(deps, look.session);
   const { id: sessionId, project } = session;
@@ -132,10 +127,7 @@ export async function commitChange(deps: ReviewDeps, known: Session, options: Co
     if (made) return made;
     await projects.branches.moveTo(session, state.tip);
     if (failure) throw failure;
-    throw new GigaError("stale_review", {
-      message: "A hook changed the files, so the commit was taken back.",
-      remedy: `Review its edits with \`giga diff ${sessionId}\`, then commit again.`,
-    });
+    throw new GigaError("stale_review", say("publishing.hookChangedFiles", { sessionId }));
   });
   return { ...result, warnings: [...result.warnings, ...(await hookEdits(deps, look))], commit, created: true };
 }
@@ -149,10 +141,10 @@ export async function undoCommit(deps: ReviewDeps, session: Session, meant: stri
   const trees = deps.projects.trees(project);
   const tip = await trees.lookUp(`refs/heads/${workspace.branch}`);
   if ((meant ?? commit) !== commit || ![commit, previousTip].includes(tip)) {
-    throw new GigaError("conflict", {
-      message: `${workspace.branch} has moved on since that commit, so nothing was taken back.`,
-      remedy: `Use git in ${workspace.path}.`,
-    });
+    throw new GigaError(
+      "conflict",
+      say("publishing.branchMovedOn", { branch: workspace.branch, path: workspace.path }),
+    );
   }
   await trees.save(sessionRef(id, `replaced/${commit}`), commit, [commit]);
   await deps.projects.branches.moveTo(session, previousTip);

@@ -1,4 +1,5 @@
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { type BranchState, type Push, revisionsOf, stepsOf } from "../../projects/api.ts";
 import type { Look } from "../look.ts";
 import type { ReviewDeps } from "../models.ts";
@@ -41,10 +42,7 @@ export async function planCommit({ projects }: ReviewDeps, look: Look, paths: re
   }
 
   if (!(await trees.isAncestor(base, clean))) {
-    throw new GigaError("conflict", {
-      message: "The session was updated since its last commit, and the commit that records that merge must be whole.",
-      remedy: "Commit without paths. `giga discard -- PATH` takes a file out of the change first.",
-    });
+    throw new GigaError("conflict", say("publishing.mergeMustBeWhole"));
   }
   const uncommitted = await trees.changes({ from: clean, to: state.tree });
   requireChanged(session, [...uncommitted, ...(await trees.changes({ from: base, to: state.tree }))], paths);

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { parseJson } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 import { ghFailed, type ProgramOptions, runGh } from "../../execution/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
 import type { Session } from "../../sessions/api.ts";
@@ -126,10 +127,7 @@ export async function openPullRequest(
   const existing = remote && (await effect.verify(intent));
   if (existing) {
     effect.record(intent, existing);
-    throw new GigaError("conflict", {
-      message: `${branch} already has a pull request: ${existing}`,
-      remedy: "`giga push` updates it.",
-    });
+    throw new GigaError("conflict", say("publishing.hasPullRequest", { branch, url: existing }));
   }
   const draft = draftPullRequest(deps, session);
   const title = options.title ?? draft.title;

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { pathsIn, revisionsOf } from "../../projects/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
 import { requireAllowed, type Session } from "../../sessions/api.ts";
@@ -51,10 +52,7 @@ export function pushEffect(
 export async function requireRemote({ projects }: ReviewDeps, project: string, base: string | null): Promise<string> {
   const remote = await projects.branches.remote(project, base);
   if (remote) return remote.name;
-  throw new GigaError("not_found", {
-    message: `${project} has no remote to push to.`,
-    remedy: "Add one with `git remote add origin URL`.",
-  });
+  throw new GigaError("not_found", say("publishing.noRemote", { project }));
 }
 
 export interface PushOptions extends PublishOptions {
@@ -80,10 +78,7 @@ export async function pushChange(deps: ReviewDeps, known: Session, options: Push
   const { id: sessionId, project, workspace } = session;
   const { branch, parent: commit } = plan;
   if (!plan.isMade || commit === revisionsOf(session).base) {
-    throw new GigaError("conflict", {
-      message: "The session's change is not committed, so nothing was pushed.",
-      remedy: `Run \`giga commit ${sessionId}\` first.`,
-    });
+    throw new GigaError("conflict", say("publishing.notCommitted", { sessionId }));
   }
   const remote = await requireRemote(deps, project, workspace.baseBranch);
   const content = { push: pushOf(look, plan, remote), tree: plan.tree };
@@ -101,10 +96,7 @@ export async function pushChange(deps: ReviewDeps, known: Session, options: Push
       },
     );
     if (exitCode === 0) return true as const;
-    throw new GigaError("git_failed", {
-      message: `${remote} did not take the push:\n${tail}`,
-      remedy: `GigaLoom never forces. If the branch has moved there, merge it in ${workspace.path} and push again.`,
-    });
+    throw new GigaError("git_failed", say("publishing.pushRefused", { remote, output: tail, path: workspace.path }));
   });
   return pushed;
 }

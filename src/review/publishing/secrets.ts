@@ -1,9 +1,9 @@
 import type { Finding } from "../../contracts/attachments.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { listed, say } from "../../core/messages/say.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { scanForSecrets } from "../../core/secret-scan.ts";
-import { listOf } from "../../core/text.ts";
 import { type Push, secretsInLocalFiles } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { ReviewDeps } from "../models.ts";
@@ -29,9 +29,6 @@ export async function secretsToPublish(
 
 export function refuseSecrets(secrets: readonly Finding[]): void {
   if (secrets.length === 0) return;
-  const found = secrets.map(({ what, where }) => `${what} in ${where}`);
-  throw new GigaError("sensitive_content", {
-    message: `Nothing was pushed, because the commits that would go hold ${listOf(found, 5)}.`,
-    remedy: "Take it out of those commits, or pass --allow-secrets if it is not a secret.",
-  });
+  const found = secrets.map(({ what, where }) => say("publishing.secretIn", { what, where }));
+  throw new GigaError("sensitive_content", say("publishing.holdsSecrets", { secrets: listed(found, 5) }));
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Run } from "../../contracts/execution.ts";
 import { ActionKind, Decision } from "../../contracts/permissions.ts";
+import { Message } from "../../contracts/serialization.ts";
 import type { Change } from "../../projects/api.ts";
 
 const FileStep = z.object({
@@ -72,6 +73,7 @@ export const ReceiptEntry = z.discriminatedUnion("kind", [
     kind: z.literal("summary"),
     landedTreeWasChecked: z.boolean().nullable().describe("Null until it lands"),
     warnings: z.array(z.string()),
+    warningMessages: z.array(Message).optional(),
   }),
 ]);
 export type ReceiptEntry = z.infer<typeof ReceiptEntry>;
@@ -100,6 +102,7 @@ export const Verified = z.object({
   title: z.string(),
   commit: z.string().nullable().describe("The commit that was proved to be this change"),
   warnings: z.array(z.string()),
+  warningMessages: z.array(Message),
 });
 export type Verified = z.infer<typeof Verified>;
 

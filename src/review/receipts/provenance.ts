@@ -3,6 +3,7 @@ import type { Run } from "../../contracts/execution.ts";
 import { enforcedActions } from "../../contracts/harness.ts";
 import { type Action, ActionKind } from "../../contracts/permissions.ts";
 import { timestamp } from "../../core/clock.ts";
+import { type Message, say } from "../../core/messages/say.ts";
 import { listOf, truncate } from "../../core/text.ts";
 import { VERSION } from "../../core/version.ts";
 import { type Range, revisionsOf, type Trees } from "../../projects/api.ts";
@@ -83,9 +84,9 @@ function runEntries(deps: ReviewDeps, session: Session): Entry<"run">[] {
   return [...runs.values()];
 }
 
-function sessionCheckWarnings(checks: Entry<"change">["checks"], tree: string): (string | false)[] {
-  if (!checks) return ["No check was run."];
-  return [!checks.passed && "A check failed.", checks.tree !== tree && "The files changed after the checks ran."];
+function sessionCheckWarnings(checks: Entry<"change">["checks"], tree: string): (Message | false)[] {
+  if (!checks) return [say("receipts.noCheck")];
+  return [!checks.passed && say("receipts.checkFailed"), checks.tree !== tree && say("receipts.changedAfterChecks")];
 }
 
 function summaryOf(
@@ -104,18 +105,18 @@ function summaryOf(
   const warnings = [
     !reviewed &&
       (isPartlyReviewed
-        ? `Not shown for review: ${listOf(unreviewed, 20)}.`
-        : "This content was not shown for review."),
-    runs.some(({ settings }) => settings.outside) &&
-      "Some turns took place in the agent's own program, so their approvals are not here.",
+        ? say("receipts.partlyReviewed", { files: listOf(unreviewed, 20) })
+        : say("receipts.notReviewed")),
+    runs.some(({ settings }) => settings.outside) && say("receipts.turnsOutside"),
     ...(queueChecks ? [] : sessionCheckWarnings(checks, tree)),
-    queueChecks?.flaky && "A check failed, and then passed on the same files.",
-    ...unchecked.map(({ way }) => checks && `The tree that landed by ${way} is not the tree that was checked.`),
-  ];
+    queueChecks?.flaky && say("receipts.flakyCheck"),
+    ...unchecked.map(({ way }) => checks && say("receipts.landedUnchecked", { way })),
+  ].flatMap((warning) => warning || []);
   return {
     kind: "summary",
     landedTreeWasChecked: landings.length > 0 ? unchecked.length === 0 : null,
-    warnings: warnings.flatMap((warning) => warning || []),
+    warnings: warnings.map(({ message }) => message),
+    warningMessages: warnings,
   };
 }
 

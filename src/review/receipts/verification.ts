@@ -5,6 +5,7 @@ import type { DataFolder } from "../../core/data-folder.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { parseJson } from "../../core/json-codec.ts";
+import { joined, type Message, say } from "../../core/messages/say.ts";
 import { createGit, listChanges } from "../../projects/api.ts";
 import { entriesOf, fileSteps, Receipt, type Verified } from "./models.ts";
 import { splitPage } from "./page.ts";
@@ -23,8 +24,8 @@ export interface VerifyOptions {
   commit?: { ref: string; cwd: string; env: Environment } | undefined;
 }
 
-function invalid(why: string, remedy = "Do not rely on it. Ask for the original."): GigaError {
-  return new GigaError("receipt_invalid", { message: `The receipt does not verify: ${why}.`, remedy });
+function invalid(why: Message, advice = say("receipts.askForOriginal")): GigaError {
+  return new GigaError("receipt_invalid", joined([say("receipts.invalid", { why }), advice]));
 }
 
 const countKeys = (json: string): number => [...json.matchAll(STRING_OR_KEY)].filter(([, colon]) => colon).length;
@@ -40,18 +41,18 @@ function readReceipt(given: string): Receipt {
   const receipt = Receipt.safeParse(raw).data;
   // A key that is given twice shows one value to a reader and another to the parser.
   if (!receipt || countKeys(json) !== countKeys(JSON.stringify(parsed))) {
-    throw invalid("it is not a whole GigaLoom receipt in UTF-8");
+    throw invalid(say("receipts.notWhole"));
   }
 
   // Hashed as they were written, so that a field which this version does not know still counts.
   const hashes = chainHashes(RawChain.parse(raw).entries.map(({ entry }) => entry));
   const broken = receipt.entries.findIndex(({ hash }, index) => hash !== hashes[index]);
-  if (broken !== -1) throw invalid(`entry ${broken + 1} was altered`);
+  if (broken !== -1) throw invalid(say("receipts.entryAltered", { number: broken + 1 }));
   if (!isSigned(hashes.at(-1) ?? "", receipt.signature, receipt.publicKey)) {
-    throw invalid("its signature does not match");
+    throw invalid(say("receipts.wrongSignature"));
   }
   if (page && !isSigned(page.shown, wrapper?.pageSignature ?? "", receipt.publicKey)) {
-    throw invalid("the page was altered");
+    throw invalid(say("receipts.pageAltered"));
   }
   return receipt;
 }
@@ -60,16 +61,13 @@ function readReceipt(given: string): Receipt {
 async function proveCommit(
   receipt: Receipt,
   { ref, cwd, env }: NonNullable<VerifyOptions["commit"]>,
-): Promise<{ commit: string; warnings: string[] }> {
+): Promise<{ commit: string; warnings: Message[] }> {
   const git = createGit(cwd, { ...env, GIT_NO_REPLACE_OBJECTS: "1" });
   const lookUp = (name: string): Promise<string> =>
     git.read(["rev-parse", "--verify", "--quiet", "--end-of-options", name], { allow: [1, 128] });
   const commit = await lookUp(`${ref}^{commit}`);
   if (!commit) {
-    throw new GigaError("not_found", {
-      message: `${ref} is not a commit in ${cwd}.`,
-      remedy: "Run this in the repository that has it.",
-    });
+    throw new GigaError("not_found", say("receipts.notCommit", { ref, cwd }));
   }
   const tree = await lookUp(`${commit}^{tree}`);
   const parent = await lookUp(`${commit}^`);
@@ -81,16 +79,15 @@ async function proveCommit(
     return isDeepStrictEqual(fileSteps(await listChanges(git, { from: parent, to: commit })), recorded);
   }
   if (!landed && tree !== change?.commitTree && !(await takesSameSteps())) {
-    throw invalid(`${ref} is not the change that it records`, "Compare the two with `giga diff --all` and `git show`.");
+    throw invalid(say("receipts.otherChange", { ref }), say("receipts.compare"));
   }
   if (landed?.checked) {
-    const inBatch = `${ref} was checked together with the commits after it, as tree ${landed.checked.tree.slice(0, 12)}.`;
+    const inBatch = say("receipts.checkedInBatch", { ref, tree: landed.checked.tree.slice(0, 12) });
     return { commit, warnings: landed.checked.tree === tree ? [] : [inBatch] };
   }
   return {
     commit,
-    warnings:
-      change?.checks && change.checks.tree !== tree ? [`The tree of ${ref} is not the tree that was checked.`] : [],
+    warnings: change?.checks && change.checks.tree !== tree ? [say("receipts.treeUnchecked", { ref })] : [],
   };
 }
 
@@ -103,20 +100,20 @@ export async function verifyReceipt(text: string, { folder, key, commit }: Verif
     ? given.length >= MIN_FINGERPRINT_LENGTH && signer.startsWith(given)
     : existsSync(folder.receiptKey) && openSigner(folder).publicKey === receipt.publicKey;
   if (!isAccepted) {
-    throw invalid(
-      `it was signed by another key, ${signer}`,
-      "If its owner confirms that fingerprint (`giga receipt key`), pass it as --key.",
-    );
+    throw invalid(say("receipts.otherKey", { signer }), say("receipts.confirmKey"));
   }
   const proof = commit && (await proveCommit(receipt, commit));
   const [session] = entriesOf(receipt, "session");
   const [summary] = entriesOf(receipt, "summary");
+  const recorded = summary?.warningMessages ?? summary?.warnings.map((message) => ({ message })) ?? [];
+  const warnings = [...recorded, ...(proof?.warnings ?? [])];
   return {
     valid: true,
     key: signer,
     sessionId: session?.id ?? "",
     title: session?.title ?? "",
     commit: proof?.commit ?? null,
-    warnings: [...(summary?.warnings ?? []), ...(proof?.warnings ?? [])],
+    warnings: warnings.map(({ message }) => message),
+    warningMessages: warnings,
   };
 }

@@ -1,5 +1,5 @@
 import { GigaError, refusal } from "../../core/errors.ts";
-import { say } from "../../core/messages/say.ts";
+import { joined, say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import type { SessionChange } from "./state.ts";
 
@@ -38,10 +38,8 @@ const hasLocalCommit: Rule = ({ published }) => {
 
 const isDiscarded: Rule = ({ id, workspace }) => {
   if (workspace.state === "discarded" && workspace.discarded) return undefined;
-  const remedy = workspace.discarded
-    ? `What was discarded earlier is in refs/gigaloom/${id}/discarded.`
-    : "There is nothing to restore.";
-  return refusal("This session's worktree is not discarded.", remedy);
+  const remedy = workspace.discarded ? say("sessions.earlierDiscardKept", { id }) : say("sessions.nothingToRestore");
+  return refusal(joined([say("sessions.notDiscarded"), remedy]));
 };
 
 const RULES = {

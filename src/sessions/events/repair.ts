@@ -1,4 +1,5 @@
 import { parseJson } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 import { encodeEvent, type StoredEvent } from "./models.ts";
 
 const MAX_GAP = 100_000;
@@ -18,7 +19,7 @@ export function withDamageNoted(batch: readonly StoredEvent[], sessionId: string
     for (let seq = previous + 1; seq < event.seq + Number(!isWhole); seq++) {
       const data = {
         code: "damaged_event",
-        message: `Event ${seq} is damaged in this session's events.jsonl. Its bytes are kept there.`,
+        ...say("sessions.eventDamaged", { seq }),
       };
       const time = HAS_TIME.exec(event.line)?.[1] ?? new Date(0).toISOString();
       events.push(encodeEvent(seq, { sessionId, runId: null, time, type: "notice", data }));

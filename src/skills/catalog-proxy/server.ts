@@ -8,9 +8,10 @@ import * as z from "zod";
 import { createKeyedLock } from "../../core/concurrency.ts";
 import { download } from "../../core/download.ts";
 import type { Environment } from "../../core/environment.ts";
-import { GigaError, messageOf } from "../../core/errors.ts";
+import { GigaError, messageOf, whyOf } from "../../core/errors.ts";
 import { writeAtomically } from "../../core/files.ts";
 import { openJsonStore } from "../../core/json-store.ts";
+import { say } from "../../core/messages/say.ts";
 import { problemOf } from "../../core/problems.ts";
 import { sha256 } from "../../core/security.ts";
 import { fetchIndex, INDEX_PATH, IndexedSkill } from "./client.ts";
@@ -98,10 +99,7 @@ export async function startCatalogProxy({
     });
   });
   await once(server.listen(port, host), "listening").catch((error) => {
-    throw new GigaError("conflict", {
-      message: `${host}:${port} cannot be used: ${messageOf(error)}`,
-      remedy: "Choose another --port or --host.",
-    });
+    throw new GigaError("conflict", say("skills.addressUnusable", { host, port, cause: whyOf(error) }));
   });
   return `http://${host}:${(server.address() as AddressInfo).port}`;
 }

@@ -9,8 +9,9 @@ import type { McpPlace, McpServer } from "../../contracts/extensions.ts";
 import type { SupervisedProcess } from "../../contracts/processes.ts";
 import { abortable } from "../../core/concurrency.ts";
 import { type Environment, minimalEnvironment } from "../../core/environment.ts";
-import { GigaError } from "../../core/errors.ts";
+import { GigaError, Reason } from "../../core/errors.ts";
 import { isRecord } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 import { fetchWith, reasonOf } from "../../core/network.ts";
 import { networkVariables, withDirectLoopback } from "../../core/network-settings.ts";
 import { findExecutable } from "../../core/paths.ts";
@@ -56,7 +57,7 @@ export async function connect(
   function start(command: string[]): Transport {
     const [program = ""] = command;
     if (!findExecutable(program.includes("/") ? resolve(cwd, program) : program, server.env.PATH ?? env.PATH)) {
-      throw new Error(`\`${program}\` was not found, or is not a program.`);
+      throw new Reason(say("mcp.programMissing", { program }));
     }
     const inherited = { ...minimalEnvironment(env), ...withDirectLoopback(networkVariables(env)) };
     child = spawn(command, { cwd, env: { ...inherited, ...server.env } });
@@ -83,18 +84,18 @@ export async function connect(
   } catch (error) {
     await close();
     if (error instanceof UnauthorizedError || (isRecord(error) && error.code === 401)) {
-      throw new GigaError("mcp_signed_out", {
-        message: `The MCP server ${server.name} wants you to sign in.`,
-        remedy: `Run \`giga mcp login ${server.name}\`, or check the token in its headers.`,
-      });
+      throw new GigaError("mcp_signed_out", say("mcp.signedOut", { name: server.name }));
     }
-    const cause = deadline.aborted ? `it did not answer within ${seconds} s` : reasonOf(error).message;
-    throw new GigaError("mcp_failed", {
-      message: keepEnd(
-        createRedactor(secrets).value(`The MCP server ${server.name} could not be used: ${cause}\n${complaints}`),
-        4500,
-      ).trim(),
-      remedy: `Check its ${server.command ? "command and variables" : "address and headers"} in \`giga mcp list\`, then \`giga mcp probe ${server.name}\`.`,
-    });
+    const cause = deadline.aborted ? say("mcp.silent", { seconds }) : reasonOf(error);
+    const redactor = createRedactor(secrets);
+    throw new GigaError(
+      "mcp_failed",
+      say("mcp.unusable", {
+        name: server.name,
+        isLocal: Boolean(server.command),
+        cause: redactor.value(cause),
+        output: keepEnd(redactor.text(complaints), 4000),
+      }),
+    );
   }
 }

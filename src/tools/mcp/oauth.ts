@@ -5,8 +5,9 @@ import { auth, type OAuthClientProvider } from "@modelcontextprotocol/sdk/client
 import type { McpServer } from "../../contracts/extensions.ts";
 import { abortable, deferred } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
-import { GigaError } from "../../core/errors.ts";
+import { GigaError, Reason } from "../../core/errors.ts";
 import { reportPage } from "../../core/html.ts";
+import { say } from "../../core/messages/say.ts";
 import { fetchWith, reasonOf } from "../../core/network.ts";
 import { newToken, tokensMatch } from "../../core/security.ts";
 import type { Login, Logins } from "./logins.ts";
@@ -54,22 +55,16 @@ export async function beginSignIn(
   clientId?: string,
 ): Promise<string> {
   const failure = (cause: unknown): GigaError =>
-    new GigaError("mcp_signed_out", {
-      message: `Signing in to ${name} failed: ${reasonOf(cause).message}`,
-      remedy: "Try again. A server that registers no clients itself needs --client-id.",
-    });
+    new GigaError("mcp_signed_out", say("mcp.signInFailed", { name, reason: reasonOf(cause) }));
   if (!serverUrl) {
-    throw new GigaError("invalid_input", {
-      message: `${name} is a local program, which has no sign-in.`,
-      remedy: "Give it a key with --env.",
-    });
+    throw new GigaError("invalid_input", say("mcp.hasNoSignIn", { name }));
   }
   const fetchFn = fetchWith(env, PATIENCE_MS);
   const state = newToken();
   const done = deferred();
   const listener = createServer();
   await once(listener.listen(0, "127.0.0.1"), "listening");
-  const timer = setTimeout(() => done.reject(failure("nobody signed in within five minutes")), PATIENCE_MS).unref();
+  const timer = setTimeout(() => done.reject(failure(new Reason(say("mcp.nobodySignedIn")))), PATIENCE_MS).unref();
   done.promise.catch(() => {}).finally(() => clearTimeout(timer) ?? listener.close());
   const redirectUrl = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`;
   const login: Login = { url: serverUrl, redirectUrl, client: clientId ? { client_id: clientId } : undefined };

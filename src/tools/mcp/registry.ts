@@ -4,6 +4,7 @@ import type { Rule } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import { openJsonStore } from "../../core/json-store.ts";
+import { say } from "../../core/messages/say.ts";
 import { refuseKeysAsNames } from "../../core/secrets.ts";
 import { listOf } from "../../core/text.ts";
 import type { Imported } from "./models.ts";
@@ -42,10 +43,7 @@ async function serversIn(file: string | undefined, cwd: string, env: Environment
   if (file) {
     const found = readServers(file, cwd);
     if (found) return found;
-    throw new GigaError("not_found", {
-      message: `There is no file ${file}.`,
-      remedy: "Check the path, or leave it out to read your agents' own files.",
-    });
+    throw new GigaError("not_found", say("mcp.noFileToImport", { file }));
   }
   return usualSources(env).flatMap((source) => {
     try {
@@ -63,10 +61,7 @@ export function createMcpRegistry(path: string): McpRegistry {
   function get(name: string): McpServer {
     const found = find(name);
     if (found) return found;
-    throw new GigaError("not_found", {
-      message: `There is no MCP server named ${name}.`,
-      remedy: "See `giga mcp list`, or add it with `giga mcp add` or `giga mcp import`.",
-    });
+    throw new GigaError("not_found", say("mcp.unknown", { name }));
   }
 
   function put(server: McpServer): McpServer {
@@ -87,10 +82,13 @@ export function createMcpRegistry(path: string): McpRegistry {
       ]);
       const { variables } = withoutSecrets(server);
       if (variables.length > 0) {
-        throw new GigaError("invalid_input", {
-          message: `${server.name} has a secret written out, and secrets are not stored.`,
-          remedy: `Export it, and write ${listOf(variables.map((name) => `'\${${name}}'`))} in its place.`,
-        });
+        throw new GigaError(
+          "invalid_input",
+          say("mcp.secretWrittenOut", {
+            name: server.name,
+            references: listOf(variables.map((name) => `'\${${name}}'`)),
+          }),
+        );
       }
       return put(server);
     },

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Prompt, Run } from "../../contracts/execution.ts";
 import { settlesWithin } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { truncate } from "../../core/text.ts";
 import { Task } from "../../execution/api.ts";
 import type { Caller } from "../security/access.ts";
@@ -9,10 +10,7 @@ import { route } from "./route.ts";
 
 function ownRun(caller: Caller): string {
   if (caller.kind === "run") return caller.runId;
-  throw new GigaError("invalid_input", {
-    message: "This route is for an agent, with its run's token.",
-    remedy: "Use /api/runs.",
-  });
+  throw new GigaError("invalid_input", say("api.routeForAgents"));
 }
 
 export const delegationRoutes = {

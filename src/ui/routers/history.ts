@@ -3,6 +3,7 @@ import * as z from "zod";
 import { Prompt, Run, SettingName } from "../../contracts/execution.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import {
   Artifact,
   artifactsOf,
@@ -84,10 +85,7 @@ export const historyRoutes = {
         ({ name }) => name === query.name,
       );
       if (!artifact) {
-        throw new GigaError("not_found", {
-          message: `The session has no artifact ${query.name}.`,
-          remedy: "See `giga session artifacts`.",
-        });
+        throw new GigaError("not_found", say("sessions.unknownArtifact", { name: query.name }));
       }
       const content = await artifact.open();
       return (response) =>

@@ -6,6 +6,7 @@ import * as z from "zod";
 import { CallerEnvironment, RunSettings } from "../../contracts/execution.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { newToken } from "../../core/security.ts";
 import { accountEnvironment, HarnessStatus } from "../../execution/api.ts";
 import { GatewayInfo, NewProvider, PRESETS, Provider, ProviderChanges, Slug } from "../../providers/api.ts";
@@ -29,10 +30,7 @@ const Invocation = z.object({ command: z.array(z.string()), env: CallerEnvironme
 function withAccounts({ harnesses }: Service, id: string) {
   const harness = harnesses.get(id);
   if (harness.accounts) return { harness, accounts: harness.accounts };
-  throw new GigaError("unsupported_setting", {
-    message: `${harness.name} has no accounts.`,
-    remedy: "See `giga account list`.",
-  });
+  throw new GigaError("unsupported_setting", say("agents.noAccounts", { name: harness.name }));
 }
 
 export const providerRoutes = {

@@ -2,6 +2,7 @@ import type { Readable } from "node:stream";
 import type * as z from "zod";
 import { type Environment, portableEnvironment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Application } from "../container.ts";
 import type { Caller } from "../security/access.ts";
 import type { Browsers } from "../security/browsers.ts";
@@ -75,5 +76,5 @@ export async function rootOf({ execution }: Service, { cwd }: { cwd: string }): 
 /** With `If-None-Match: *`, a route that adds or replaces only adds. */
 export function refuseReplacing(header: (name: string) => string | undefined, name: string, taken: string[]): void {
   if (header("if-none-match") !== "*" || !taken.includes(name)) return;
-  throw new GigaError("conflict", { message: `The name ${name} is taken.`, remedy: "Choose another." });
+  throw new GigaError("conflict", say("input.nameTaken", { name }));
 }

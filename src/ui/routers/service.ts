@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { CallerEnvironment } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
-import { countOf } from "../../core/text.ts";
+import { say } from "../../core/messages/say.ts";
 import { VERSION } from "../../core/version.ts";
 import { route, type Service } from "./route.ts";
 
@@ -41,10 +41,10 @@ export const serviceRoutes = {
     handle({ body }, service) {
       const status = statusOf(service);
       if (body.onlyIfIdle && (status.unfinishedRuns > 0 || service.native.terminals.isBusy())) {
-        throw new GigaError("service_unavailable", {
-          message: `This command needs to replace the service, version ${VERSION}, which is busy with ${status.unfinishedRuns > 0 ? countOf(status.unfinishedRuns, "run") : "a terminal"}.`,
-          remedy: "Try again when it is idle, or interrupt it with `giga service stop`.",
-        });
+        throw new GigaError(
+          "service_unavailable",
+          say("api.serviceBusy", { version: VERSION, runs: status.unfinishedRuns }),
+        );
       }
       service.standbys.dismissAll();
       setImmediate(service.lifetime.end, "it was asked to", body.graceSeconds);

@@ -3,6 +3,7 @@ import { SessionEvent } from "../../contracts/events.ts";
 import { isFinal, MAX_TITLE_LENGTH } from "../../contracts/execution.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { complaint } from "../../core/problems.ts";
 import { Deleted } from "../../execution/api.ts";
 import { actionsOf, RawRecord, renderMarkdown, Session, SessionDetail, SessionExport } from "../../sessions/api.ts";
@@ -18,10 +19,7 @@ const Seq = z.coerce.number<number | string>().int().min(0);
 function resumePoint(lastEventId: string | undefined, fallback: number): number {
   const seq = lastEventId ? Seq.safeParse(lastEventId).data : fallback;
   if (seq !== undefined) return seq;
-  throw new GigaError("invalid_input", {
-    message: "Last-Event-ID is not an event's seq.",
-    remedy: "Send the last id received.",
-  });
+  throw new GigaError("invalid_input", say("api.wrongEventId"));
 }
 
 export const sessionRoutes = {

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { SessionEvent } from "../../contracts/events.ts";
 import { Decision, StoredRule } from "../../contracts/permissions.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { Assignment, Commit, type HubLink, WorkerRequest, WorkerResult } from "../../execution/api.ts";
 import { Welcome, WorkerReport } from "../../runtime/api.ts";
 import { repeated } from "../schemas/parameters.ts";
@@ -16,7 +17,7 @@ const done = (): z.infer<typeof Done> => ({ ok: true });
 
 function linkOf({ caller }: { caller: Caller }, { execution }: Service): HubLink {
   if (caller.kind === "worker") return execution.remote.linkFor(caller.name);
-  throw new GigaError("forbidden", { message: "This route is for workers.", remedy: "Send a worker's token." });
+  throw new GigaError("forbidden", say("api.routeForWorkers"));
 }
 
 const bytes =

@@ -29,10 +29,7 @@ export function readQuery(search: string): unknown {
 /** An empty body reads as `{}`. One past the limit is refused as soon as that shows. */
 export async function readBody(request: IncomingMessage, limit = MAX_BODY_BYTES): Promise<unknown> {
   const tooLarge = (): GigaError =>
-    new GigaError("too_large", {
-      message: `The request is larger than ${Math.floor(limit / 2 ** 20)} MiB.`,
-      remedy: "Put long text in a file in the project, and name the file in the prompt.",
-    });
+    new GigaError("too_large", say("api.requestTooLarge", { max: Math.floor(limit / 2 ** 20) }));
   if (Number(request.headers["content-length"]) > limit) throw tooLarge();
   const chunks: Buffer[] = [];
   let size = 0;
@@ -43,5 +40,5 @@ export async function readBody(request: IncomingMessage, limit = MAX_BODY_BYTES)
   }
   const body = size === 0 ? {} : parseJson(new TextDecoder().decode(Buffer.concat(chunks)));
   if (body !== undefined) return body;
-  throw new GigaError("invalid_input", { message: "The request's body is not JSON.", remedy: "Send one JSON object." });
+  throw new GigaError("invalid_input", say("api.notJson"));
 }

@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { DataFolder } from "../../core/data-folder.ts";
 import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
+import { say } from "../../core/messages/say.ts";
 import { newToken, tokensMatch } from "../../core/security.ts";
 import type { Execution } from "../../execution/api.ts";
 import type { Writer } from "../routers/writer.ts";
@@ -58,10 +59,7 @@ export function foreignHeader({ host = "", origin }: IncomingHttpHeaders): "Host
 export function checkOrigin(gate: Gate, headers: IncomingHttpHeaders): void {
   const foreign = gate.foreignHeader(headers);
   if (!foreign) return;
-  throw new GigaError("forbidden", {
-    message: `The request's ${foreign} is not this service.`,
-    remedy: "Use the address that `giga service status` shows.",
-  });
+  throw new GigaError("forbidden", say("api.foreignHeader", { header: foreign }));
 }
 
 function identify(request: IncomingMessage, token: string, { execution, browsers }: Identities): Caller {
@@ -73,10 +71,7 @@ function identify(request: IncomingMessage, token: string, { execution, browsers
   if (runId) return { kind: "run", runId, sessionId: execution.runs.get(runId).sessionId };
   const name = execution.remote.cluster.workers.withToken(offered);
   if (name) return { kind: "worker", name };
-  throw new GigaError("unauthorized", {
-    message: "The request has no valid token.",
-    remedy: "Send `Authorization: Bearer TOKEN` with the token that `giga service token` prints.",
-  });
+  throw new GigaError("unauthorized", say("api.noToken"));
 }
 
 export function loopbackGate(token: string, service: Identities): Gate {
@@ -92,8 +87,5 @@ export function loopbackGate(token: string, service: Identities): Gate {
 }
 
 export function refuseAgent(): GigaError {
-  return new GigaError("forbidden", {
-    message: "From inside a run, GigaLoom only shows that run's own session.",
-    remedy: "Ask the user to do this from their own terminal.",
-  });
+  return new GigaError("forbidden", say("api.insideRun"));
 }

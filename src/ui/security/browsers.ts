@@ -6,6 +6,7 @@ import type { Clock } from "../../core/clock.ts";
 import type { DataFolder } from "../../core/data-folder.ts";
 import { GigaError } from "../../core/errors.ts";
 import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
+import { say } from "../../core/messages/say.ts";
 import { newToken, sha256, tokensMatch } from "../../core/security.ts";
 
 const LINK_MS = 10 * 60 * 1000;
@@ -34,10 +35,7 @@ export function requireCockpit(
 ): true {
   const fromElsewhere = ["same-site", "cross-site"].includes(String(headers["sec-fetch-site"]));
   if (!fromElsewhere && (method === "GET" || tokensMatch(String(headers[CSRF_HEADER]), csrfToken))) return true;
-  throw new GigaError("forbidden", {
-    message: "The request has the Cockpit's cookie, but nothing to show that the Cockpit sent it.",
-    remedy: "Sign in to the Cockpit again.",
-  });
+  throw new GigaError("forbidden", say("api.notFromCockpit"));
 }
 
 export function createBrowsers({ folder, clock }: { folder: DataFolder; clock: Clock }): Browsers {

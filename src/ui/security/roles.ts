@@ -1,4 +1,5 @@
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Route } from "../routers/route.ts";
 import type { RouteName } from "../routers/table.ts";
 import { type Caller, personOf, refuseAgent } from "./access.ts";
@@ -51,15 +52,9 @@ export function authorize(caller: Caller, route: string, { openToRuns }: Route, 
     throw refuseAgent();
   }
   if (caller.kind === "worker" && !route.includes(" /api/worker/")) {
-    throw new GigaError("forbidden", {
-      message: "A worker's token is only for its own runs.",
-      remedy: "Sign in as a person.",
-    });
+    throw new GigaError("forbidden", say("team.workerToken"));
   }
   if (personOf(caller)?.role === "viewer" && !FOR_VIEWERS.has(route)) {
-    throw new GigaError("forbidden", {
-      message: "A viewer can look at sessions and runs, and do nothing else.",
-      remedy: "Ask an operator.",
-    });
+    throw new GigaError("forbidden", say("team.viewerOnly"));
   }
 }

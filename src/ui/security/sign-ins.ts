@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { GigaError } from "../../core/errors.ts";
 import { openJsonStore } from "../../core/json-store.ts";
+import { say } from "../../core/messages/say.ts";
 import { newToken, sha256 } from "../../core/security.ts";
 import type { Application } from "../container.ts";
 import type { User } from "./access.ts";
@@ -77,7 +78,7 @@ export function createSignIns({
     revoke(name) {
       const others = current().filter((signIn) => signIn.name !== name && signIn.name !== name.toLowerCase());
       if (others.length === current().length) {
-        throw new GigaError("not_found", { message: `${name} is not signed in.`, remedy: "See `giga team list`." });
+        throw new GigaError("not_found", say("team.notSignedIn", { name }));
       }
       store.write(others);
       sweep();

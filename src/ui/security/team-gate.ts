@@ -4,6 +4,7 @@ import type { TeamConfig } from "../../contracts/settings.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import { html, reportPage } from "../../core/html.ts";
+import { say } from "../../core/messages/say.ts";
 import { fetchWith, reasonOf } from "../../core/network.ts";
 import { resolveSecret } from "../../core/secrets.ts";
 import { isPrivate, sha256 } from "../../core/security.ts";
@@ -28,10 +29,7 @@ function discover(
 ): Promise<oidc.Configuration> {
   const url = new URL(issuer);
   if (!isPrivate(url)) {
-    throw new GigaError("invalid_config", {
-      message: "team.issuer is not an https address.",
-      remedy: "Correct it in config.toml.",
-    });
+    throw new GigaError("invalid_config", say("team.issuerNotHttps"));
   }
   const fetch = fetchWith(env, 0);
   const options: oidc.DiscoveryRequestOptions = {
@@ -41,10 +39,7 @@ function discover(
   return oidc
     .discovery(url, clientId, undefined, secret ? oidc.ClientSecretBasic(secret) : oidc.None(), options)
     .catch((error) => {
-      throw new GigaError("invalid_config", {
-        message: `${issuer} does not answer as an OpenID Connect provider: ${reasonOf(error).message}`,
-        remedy: "Check team.issuer in config.toml.",
-      });
+      throw new GigaError("invalid_config", say("team.issuerSilent", { issuer, reason: reasonOf(error) }));
     });
 }
 
@@ -122,10 +117,7 @@ export async function teamGate(
       const secret = parse(request.headers.cookie ?? "")[SIGNED_IN] ?? "";
       const user = signIns.recognize(secret);
       if (user && requireCockpit(request, csrfTokenOf(secret))) return user;
-      throw new GigaError("unauthorized", {
-        message: "The request has no valid sign-in or worker token.",
-        remedy: `Sign in at ${origin}.`,
-      });
+      throw new GigaError("unauthorized", say("team.noSignIn", { origin }));
     },
     signIn({ url = "", headers }) {
       const address = new URL(url, origin);

@@ -1,4 +1,5 @@
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { sha256 } from "../../core/security.ts";
 
 const KEPT_REPLIES = 200;
@@ -14,10 +15,7 @@ export function createReplies(): Replies {
     const known = kept.get(key);
     if (known?.digest === digest) return known.reply;
     if (known) {
-      throw new GigaError("conflict", {
-        message: "This idempotency key was used for another request.",
-        remedy: "Use a new key for each request.",
-      });
+      throw new GigaError("conflict", say("api.keyReused"));
     }
     const reply = handle();
     reply.catch(() => kept.delete(key));

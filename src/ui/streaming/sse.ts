@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Writer } from "../routers/writer.ts";
 
 const HEARTBEAT_MS = 15_000;
@@ -42,10 +43,7 @@ export function eventStream(...sources: FrameSource[]): Writer {
     response.once("close", () => closed.abort());
     if (response.destroyed) return;
     if (openStreams >= MAX_STREAMS) {
-      throw new GigaError("too_many_streams", {
-        message: `The service already has ${MAX_STREAMS} streams open.`,
-        remedy: "Close some, or follow several sessions on one with GET /api/stream.",
-      });
+      throw new GigaError("too_many_streams", say("api.tooManyStreams", { max: MAX_STREAMS }));
     }
     openStreams += 1;
     response.writeHead(200, { "content-type": "text/event-stream; charset=utf-8", "cache-control": "no-store" });

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { send, type Writer } from "../routers/writer.ts";
 import type { Browsers } from "../security/browsers.ts";
 
@@ -34,10 +35,7 @@ const PROTECTION = {
 };
 
 function noSuchFile(path: string): GigaError {
-  return new GigaError("not_found", {
-    message: `The Cockpit has no file ${path}.`,
-    remedy: "Reload the page. In a source checkout, run `npm run build` first.",
-  });
+  return new GigaError("not_found", say("api.noCockpitFile", { path }));
 }
 
 async function builtFile(path: string, caching: string): Promise<Writer> {

@@ -10,7 +10,7 @@ import { chosenLabel } from "../../entities/run/worker-picker.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
 import { linesOf } from "../../shared/lib/lines.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { describe, t } from "../../shared/lib/preferences.ts";
 import { said } from "../../shared/lib/said.ts";
 import { useSaved } from "../../shared/lib/store.ts";
 import { type Choice, Toggle } from "../../shared/ui/controls.tsx";
@@ -51,7 +51,13 @@ function Definitions({ cwd, kind, hint, more, action }: ListProps) {
               <Item
                 key={item.name}
                 title={item.name}
-                detail={item.error ? <span className="text-bad">{said(item.error)}</span> : said(item.description)}
+                detail={
+                  item.error ? (
+                    <span className="text-bad">{said(item.error)}</span>
+                  ) : (
+                    describe(!item.path, item.name, item.description)
+                  )
+                }
               >
                 {!item.path && <Badge>{t("builtIn")}</Badge>}
                 <EditLink
@@ -72,7 +78,7 @@ function Definitions({ cwd, kind, hint, more, action }: ListProps) {
 
 export function Workflows({ cwd }: { cwd: string }) {
   const open = useOpenStarted();
-  const start = ({ name, inputs }: Definition): ReactNode => (
+  const start = ({ name, path, inputs }: Definition): ReactNode => (
     <FormButton
       icon={PlayIcon}
       title={t("start")}
@@ -80,7 +86,7 @@ export function Workflows({ cwd }: { cwd: string }) {
       fields={inputs.map((input) => ({
         name: input.name,
         label: input.name,
-        hint: input.description && said(input.description),
+        hint: input.description && describe(!path, `${name}.${input.name}`, input.description),
         initial: input.default,
         optional: input.default !== undefined,
         lines: 2,

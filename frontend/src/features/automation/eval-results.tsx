@@ -29,7 +29,7 @@ export function EvalResults({
     agents = [],
     cells = [],
     trials = [],
-    regressions = [],
+    regressionMessages = [],
     regressedCells = [],
     isBaseline,
     finishedAt,
@@ -62,7 +62,7 @@ export function EvalResults({
         )}
         {shown.failure && (
           <span className="line-clamp-4 max-w-72 min-w-36 pt-1 text-xs whitespace-normal wrap-anywhere text-muted">
-            <WithCode text={said(shown.failure)} />
+            <WithCode text={said(shown.failureMessage ?? shown.failure)} />
           </span>
         )}
       </Link>
@@ -70,7 +70,7 @@ export function EvalResults({
   }
   return (
     <>
-      {regressions.length > 0 && <Problem error={{ message: regressions.map(said).join("\n") }} />}
+      {regressionMessages.length > 0 && <Problem error={{ message: regressionMessages.map(said).join("\n") }} />}
       <Section
         title={t("eval.rate")}
         actions={

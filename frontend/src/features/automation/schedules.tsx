@@ -30,7 +30,7 @@ export function Schedules({ cwd }: { cwd: string }) {
         <code className="code">{timing}</code> ·{" "}
         {paused ? t("schedule.paused") : next.slice(0, 3).map(formatTime).join(" · ")}
         {history[0]?.note && (
-          <span className="block">{`${formatTime(history[0].slot)}: ${said(history[0].note)}`}</span>
+          <span className="block">{`${formatTime(history[0].slot)}: ${said(history[0].noteMessage ?? history[0].note)}`}</span>
         )}
       </>
     );

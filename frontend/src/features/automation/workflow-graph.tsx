@@ -22,10 +22,10 @@ export function WorkflowGraph({ view: { steps = [], outputs = {}, sessionId } }:
     <>
       <StepGraph steps={steps} chosen={step?.id} onChoose={setChosen} />
       {steps.map(
-        ({ id, warning }) =>
+        ({ id, warning, warningMessage }) =>
           warning && (
             <p key={id} className="text-sm text-warn">
-              <WithCode text={said(warning)} />
+              <WithCode text={said(warningMessage ?? warning)} />
             </p>
           ),
       )}
@@ -41,7 +41,7 @@ export function WorkflowGraph({ view: { steps = [], outputs = {}, sessionId } }:
             </Link>
           ))}
         >
-          {step.error && <Problem error={{ message: step.error }} />}
+          {step.error && <Problem error={step.errorMessage ?? { message: step.error }} withoutRemedy />}
           {step.kind === "command" ? (
             <Output label={t("call.output")} text={step.output} />
           ) : (

@@ -68,7 +68,7 @@ export function InboxPage() {
                     title={<SessionLink item={item} />}
                     detail={
                       <span className="line-clamp-2">
-                        <WithCode text={item.kind === "finished" ? item.summary : said(item.summary)} />
+                        <WithCode text={said(item.summaryMessage ?? item.summary)} />
                       </span>
                     }
                   >

@@ -4,8 +4,7 @@ import type { PackageKind } from "../../../../src/contracts/plugins.ts";
 import type { CatalogEntry } from "../../../../src/integrations/api.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi, usePages } from "../../shared/api/queries.ts";
-import { t } from "../../shared/lib/preferences.ts";
-import { said } from "../../shared/lib/said.ts";
+import { describe, t } from "../../shared/lib/preferences.ts";
 import { Button, Picker, SearchBox } from "../../shared/ui/controls.tsx";
 import { Badge, Item, List } from "../../shared/ui/layout.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
@@ -64,7 +63,11 @@ export function CatalogSearch() {
                     </span>
                   </>
                 }
-                detail={<span className="line-clamp-2">{said(entry.problem ?? entry.description)}</span>}
+                detail={
+                  <span className="line-clamp-2">
+                    {entry.problem ?? describe(entry.id.startsWith("bundled/"), entry.name, entry.description)}
+                  </span>
+                }
               >
                 {entry.kind && <Badge>{t(`kind.${entry.kind}`)}</Badge>}
                 <Button

@@ -43,8 +43,8 @@ export function PlanDialog({
           </Item>
         ))}
       </List>
-      {plan.notes.map((note) => (
-        <p key={note} className="text-sm text-warn wrap-anywhere">
+      {plan.noteMessages.map((note) => (
+        <p key={note.message} className="text-sm text-warn wrap-anywhere">
           {said(note)}
         </p>
       ))}

@@ -35,12 +35,16 @@ function Plugins() {
       <Loaded query={query}>
         {({ items }) => (
           <List empty={t("plugins.none")}>
-            {items.map(({ name, version, harnesses, catalogs, problem }) => (
+            {items.map(({ name, version, harnesses, catalogs, problem, problemMessage }) => (
               <Item
                 key={name}
                 title={`${name} ${version}`}
                 detail={
-                  problem ? <span className="text-bad">{said(problem)}</span> : [...harnesses, ...catalogs].join(", ")
+                  problem ? (
+                    <span className="text-bad">{said(problemMessage ?? problem)}</span>
+                  ) : (
+                    [...harnesses, ...catalogs].join(", ")
+                  )
                 }
               >
                 <RemoveButton
@@ -87,8 +91,12 @@ export function Sources() {
         <Loaded query={query}>
           {({ items }) => (
             <List>
-              {items.map(({ id, url, entries, fetchedAt, stale, problem }) => (
-                <Item key={id} title={id} detail={problem ? <span className="text-bad">{said(problem)}</span> : url}>
+              {items.map(({ id, url, entries, fetchedAt, stale, problem, problemMessage }) => (
+                <Item
+                  key={id}
+                  title={id}
+                  detail={problem ? <span className="text-bad">{said(problemMessage ?? problem)}</span> : url}
+                >
                   <span className="text-muted">{t("source.entries", { count: entries })}</span>
                   {(fetchedAt || stale) && (
                     <Badge tone={stale ? "warn" : "good"}>

@@ -126,8 +126,8 @@ export function Receipts({ cwd }: { cwd: string }) {
   const [file, setFile] = useState<File>();
   async function verify({ key, ref }: Record<"key" | "ref", string>): Promise<void> {
     const body = { text: (await file?.text()) ?? "", key: key || undefined, commit: ref ? { ref, cwd } : undefined };
-    const { title, warnings } = await call("POST /api/receipts/verify", { body });
-    toast([t("receipt.valid", { title }), ...warnings.map(said)].join(" "));
+    const { title, warningMessages } = await call("POST /api/receipts/verify", { body });
+    toast([t("receipt.valid", { title }), ...warningMessages.map(said)].join(" "));
   }
   const check = (
     <FormButton

@@ -4,7 +4,7 @@ import type { RouteName } from "../../../../src/ui/api.ts";
 import { ProjectPicker, useProject } from "../../entities/project/picker.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { describe, t } from "../../shared/lib/preferences.ts";
 import { said } from "../../shared/lib/said.ts";
 import { IconButton } from "../../shared/ui/controls.tsx";
 import { FormButton, FormDialog } from "../../shared/ui/dialog.tsx";
@@ -54,8 +54,12 @@ function Skills() {
       <Loaded query={query}>
         {({ items }) => (
           <List>
-            {items.map(({ name, folder, origin, description, problem }) => (
-              <Item key={folder ?? name} title={name} detail={said(problem ?? description)}>
+            {items.map(({ name, folder, origin, description, problem, problemMessage }) => (
+              <Item
+                key={folder ?? name}
+                title={name}
+                detail={problemMessage ? said(problemMessage) : describe(origin === "built-in", name, description)}
+              >
                 <Badge tone={problem ? "bad" : "muted"}>{t(`skill.${origin}`)}</Badge>
                 {origin === "added" && (
                   <IconButton label={t("delete")} icon={Trash2Icon} onClick={() => setDoomed(name)} />

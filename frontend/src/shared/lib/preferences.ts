@@ -12,3 +12,8 @@ export const t: Translate = (key, ...values) => translate(language.get(), key, .
 export function tOr(key: string, fallback: string): string {
   return isMessageKey(key) ? (t as (key: MessageKey) => string)(key) : fallback;
 }
+
+/** What GigaLoom ships is described in the reader's language. Anything else keeps its author's words. */
+export function describe(isBuiltIn: boolean, name: string, description: string): string {
+  return isBuiltIn ? tOr(`about.${name}`, description) : description;
+}

@@ -37,7 +37,7 @@ export function TerminalDrawer({ session }: { session: Session }) {
         <p role="status" className="mr-auto px-1 text-sm text-muted">
           {current &&
             current.status !== "running" &&
-            (current.problem ? said(current.problem) : t(`terminal.${current.status}`))}
+            (current.problem ? said(current.problemMessage ?? current.problem) : t(`terminal.${current.status}`))}
         </p>
         {isSandboxed && <Badge tone="warn">{t("terminal.unconfined")}</Badge>}
         <Button look="quiet" icon={PlusIcon} onClick={() => open.mutate(false)}>

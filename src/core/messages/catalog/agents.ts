@@ -17,7 +17,13 @@ export const AGENTS = {
       '{harness} cannot be made to obey the rule "deny {action} {pattern}".',
       "{harness} невозможно подчинить правилу «deny {action} {pattern}».",
     ],
-    remedy: { cli: "Use an agent that can (`giga harness show ID` lists what each enforces), or remove the rule." },
+    remedy: {
+      cli: "Use an agent that can (`giga harness show ID` lists what each enforces), or remove the rule.",
+      cockpit: [
+        "Use an agent that can, or remove the rule.",
+        "Выберите агента, который это умеет, или удалите правило.",
+      ],
+    },
     actions: ["agents"],
   },
   "agents.noneFound": {
@@ -261,7 +267,10 @@ export const AGENTS = {
   },
   "agents.unknown": {
     message: ["There is no agent named {id}.", "Агента {id} нет."],
-    remedy: { cli: "Choose one of {known}, or register it with `giga harness add`." },
+    remedy: {
+      cli: "Choose one of {known}, or register it with `giga harness add`.",
+      cockpit: ["Choose one of {known}.", "Выберите из списка: {known}."],
+    },
     actions: ["agents"],
   },
   "agents.builtIn": {
@@ -325,7 +334,10 @@ export const AGENTS = {
     ],
     remedy: {
       cli: "Waiting does not help. Raise that budget and `giga retry`, or use `giga handoff --agent ID`.",
-      cockpit: ["Waiting does not help.", "Ожидание не поможет."],
+      cockpit: [
+        "Waiting does not help. Raise that budget and try again, or hand the session to another agent.",
+        "Ожидание не поможет. Увеличьте бюджет и повторите либо передайте сессию другому агенту.",
+      ],
     },
     actions: ["session"],
   },
@@ -367,4 +379,9 @@ export const AGENTS = {
   "agents.pluginForProject": ["a plugin for one project", "плагины для одного проекта"],
   "agents.extensionForProject": ["an extension for one project", "расширения для одного проекта"],
   "agents.defaultFor": ["a default for {name}", "значение по умолчанию для {name}"],
+  "agents.noAccounts": {
+    message: ["{name} has no accounts.", "У {name} нет аккаунтов."],
+    remedy: { cli: "See `giga account list`." },
+    actions: ["models"],
+  },
 } as const satisfies Area<"agents">;

@@ -42,7 +42,10 @@ export const COMMANDS = {
     actions: ["session"],
   },
   "commands.checkAgain": {
-    remedy: { cli: "The change is kept, and `giga check` runs the checks again." },
+    remedy: {
+      cli: "The change is kept, and `giga check` runs the checks again.",
+      cockpit: ["The change is kept.", "Изменения сохранены."],
+    },
     actions: ["checks"],
   },
   "commands.needsBash": {
@@ -171,7 +174,10 @@ export const COMMANDS = {
     ],
     remedy: {
       cli: "If `giga check` passes, the check needs something that a fresh worktree lacks. Add that to `setup`.",
-      cockpit: ["Add that to `setup`.", "Добавьте это в `setup`."],
+      cockpit: [
+        "If the check passes in the session, it needs something that a fresh worktree lacks. Add that to `setup`.",
+        "Если в сессии проверка проходит, ей нужно что-то, чего нет в свежей рабочей копии. Добавьте это в `setup`.",
+      ],
     },
     actions: ["checks"],
   },

@@ -15,7 +15,10 @@ export const GIT = {
     ],
     remedy: {
       cli: "The files are still in {path}. Copy what you need, then remove the session with `giga session delete`.",
-      cockpit: ["The files are still in {path}.", "Файлы остались в {path}."],
+      cockpit: [
+        "The files are still in {path}. Copy what you need, then delete the session.",
+        "Файлы остались в {path}. Скопируйте нужное и удалите сессию.",
+      ],
     },
     actions: ["session"],
   },
@@ -119,10 +122,13 @@ export const GIT = {
   },
   "git.unknownRef": {
     message: ["{ref} is not a branch, tag or commit in {root}.", "{ref} — не ветка, не метка и не коммит в {root}."],
-    remedy: [
-      "See `git branch --all`, or leave out --base to start from HEAD.",
-      "См. `git branch --all` или не указывайте исходную ветку, чтобы начать с HEAD.",
-    ],
+    remedy: {
+      cli: "See `git branch --all`, or leave out --base to start from HEAD.",
+      cockpit: [
+        "See `git branch --all`, or name no base to start from HEAD.",
+        "См. `git branch --all` или не указывайте исходную ветку, чтобы начать с HEAD.",
+      ],
+    },
   },
   "git.setupMovedSpare": {
     message: [
@@ -176,5 +182,84 @@ export const GIT = {
       "Push that work, move it out of {path} or delete it, then try again.",
       "Отправьте эту работу на сервер, вынесите из {path} или удалите, затем повторите.",
     ],
+  },
+  "git.oddBranchName": ["“{name}” cannot be a branch's name.", "«{name}» не может быть названием ветки."],
+  "git.branchNameClashes": [
+    "“{name}” cannot be created beside the branch {other}.",
+    "Ветку «{name}» нельзя создать рядом с веткой {other}.",
+  ],
+  "git.remoteBranch": {
+    message: {
+      cli: "“{name}” is a remote's branch; --push sends a landing there.",
+      cockpit: [
+        "“{name}” is a remote's branch. Push a landing to send it there.",
+        "«{name}» — ветка удалённого репозитория. Чтобы попасть туда, вливание нужно отправить.",
+      ],
+    },
+  },
+  "git.nameLocalBranch": {
+    remedy: {
+      cli: "Give --onto a local branch's name, or a new one.",
+      cockpit: ["Name a local branch, or a new one.", "Укажите локальную ветку или новую."],
+    },
+  },
+  "git.checkoutInTheWay": {
+    message: [
+      "{branch} is checked out in {path}. Nothing was changed, because {why}.",
+      "Ветка {branch} открыта в {path}. Ничего не изменено, потому что {why}.",
+    ],
+    remedy: [
+      "Commit, stash or move that work, then land again. The checks that passed do not run again.",
+      "Сохраните эту работу коммитом, отложите или перенесите её и влейте снова. Пройденные проверки не повторятся.",
+    ],
+  },
+  "git.stagedInTheWay": ["what you have staged is in the way: {file}", "мешает то, что вы добавили в индекс: {file}"],
+  "git.nothingChanged": [
+    "Nothing was changed in {folder}, because {why}.",
+    "В {folder} ничего не изменено, потому что {why}.",
+  ],
+  "git.wouldOverwrite": [
+    "the change would overwrite untracked or ignored files: {paths}",
+    "изменения затёрли бы неотслеживаемые или игнорируемые файлы: {paths}",
+  ],
+  "git.wouldOverwriteIgnored": [
+    "the change would overwrite ignored files: {paths}",
+    "изменения затёрли бы игнорируемые файлы: {paths}",
+  ],
+  "git.outsideSparseCheckout": [
+    "these files are outside your sparse checkout: {paths}",
+    "эти файлы не входят в вашу частичную копию: {paths}",
+  ],
+  "git.editsConflict": [
+    "your edits conflict with the change in: {paths}",
+    "ваши правки конфликтуют с изменениями: {paths}",
+  ],
+  "git.commitsConflict": [
+    "commits on {branch}{withEdits, select, true {, and your edits,} other {}} conflict with the change in: {paths}",
+    "с изменениями конфликтуют коммиты в {branch}{withEdits, select, true { и ваши правки} other {}}: {paths}",
+  ],
+  "git.putAside": {
+    remedy: {
+      cli: "Put your version of those files aside and try again, or take only the others with `-- PATH...`.",
+      cockpit: [
+        "Put your version of those files aside and try again, or drop them from the change.",
+        "Отложите свою версию этих файлов и повторите либо уберите их из изменений.",
+      ],
+    },
+  },
+  "git.widenSparseCheckout": {
+    remedy: [
+      "Bring their folders in with `git sparse-checkout add`, then try again.",
+      "Добавьте их папки командой `git sparse-checkout add` и повторите.",
+    ],
+  },
+  "git.updateSession": {
+    remedy: {
+      cli: "`giga session update --resolve` brings those commits into the session, and hands the agent the conflicts.",
+      cockpit: [
+        "Update the session from its base branch, in the session's menu. The agent can then resolve the conflicts.",
+        "Обновите сессию из базовой ветки через её меню. После этого агент сможет разрешить конфликты.",
+      ],
+    },
   },
 } as const satisfies Area<"git">;

@@ -184,4 +184,12 @@ export const INPUT = {
       cockpit: ["Correct it and try again.", "Исправьте и повторите."],
     },
   },
+  "input.notTimeZone": {
+    message: ["{timeZone} is not a time zone.", "{timeZone} — не часовой пояс."],
+    remedy: ["Give a name such as Europe/Berlin.", "Укажите название, например Europe/Moscow."],
+  },
+  "input.nameTaken": {
+    message: ["The name {name} is taken.", "Название {name} уже занято."],
+    remedy: ["Choose another.", "Выберите другое."],
+  },
 } as const satisfies Area<"input">;

@@ -104,4 +104,18 @@ export const PROJECTS = {
     message: ["{key} cannot be {value}. {problem}.", "{key} не может быть {value}. {problem}."],
     remedy: ["Give {wanted}.", "Укажите: {wanted}."],
   },
+  "projects.backupDamaged": {
+    message: ["{file} is not a whole GigaLoom backup: {why}.", "{file} — не целая резервная копия GigaLoom: {why}."],
+    remedy: { cli: "Use another copy, or make a new one with `giga backup create`." },
+    actions: ["storage"],
+  },
+  "projects.backupHasNoIndex": ["it has no readable index", "оглавление не читается"],
+  "projects.backupAltered": ["these are missing or altered: {files}", "отсутствует или изменено: {files}"],
+  "projects.backupPathUnusable": {
+    message: [
+      "{file} {exists, select, true {already exists} other {is not in a folder that exists}}.",
+      "{exists, select, true {Файл {file} уже существует} other {Папки для {file} не существует}}.",
+    ],
+    remedy: ["Choose another name.", "Выберите другое название."],
+  },
 } as const satisfies Area<"projects">;

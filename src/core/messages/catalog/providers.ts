@@ -68,4 +68,13 @@ export const PROVIDERS = {
       ],
     },
   },
+  "providers.answered": ["{provider} answered {status}: {answer}", "{provider} ответил {status}: {answer}"],
+  "providers.connectionFailed": [
+    "The connection to {provider} failed: {reason}",
+    "Не удалось соединиться с {provider}: {reason}",
+  ],
+  "providers.answerTooLarge": [
+    "{provider} sent an answer of more than {max} MiB.",
+    "{provider} прислал ответ больше {max} МиБ.",
+  ],
 } as const satisfies Area<"providers">;

@@ -21,7 +21,10 @@ export const RUNS = {
       "{root} {hasChanged, select, true {has changed since you trusted it} other {is not trusted yet}}, and its .giga settings ask for: {settings}.",
       "{hasChanged, select, true {{root} изменился с тех пор, как вы ему доверились, и} other {Вы ещё не доверяете {root}, а}} его настройки просят: {settings}.",
     ],
-    remedy: { cli: "Read them and run `giga project trust`, or pass --untrusted to run without those settings." },
+    remedy: {
+      cli: "Read them and run `giga project trust`, or pass --untrusted to run without those settings.",
+      cockpit: ["Read them, and trust the project if you agree.", "Прочитайте их и доверьтесь проекту, если согласны."],
+    },
     actions: ["project"],
   },
   "runs.sensitiveFinding": [
@@ -162,7 +165,10 @@ export const RUNS = {
     message: ["{harness} cannot be pointed at a provider.", "{harness} нельзя направить на провайдера."],
     remedy: {
       cli: "Leave out --provider, or give it the address from `giga gateway info` in its own settings.",
-      cockpit: ["Choose the default for it.", "Выберите для неё значение по умолчанию."],
+      cockpit: [
+        "Choose the agent's own login, or give it the gateway's address in its own settings.",
+        "Выберите собственный вход агента или укажите адрес шлюза в его настройках.",
+      ],
     },
   },
   "runs.needsProvider": {
@@ -210,10 +216,10 @@ export const RUNS = {
       "Агент изменил файлы в режиме «{mode}», поэтому они восстановлены: {names}.",
     ],
     remedy: {
-      cli: "Its version is saved as {sessionId}. Use --mode edit to let it change files.",
+      cli: "Its version is saved as {ref}. Use --mode edit to let it change files.",
       cockpit: [
-        "Its version is saved as {sessionId}. Choose the edit mode to let it change files.",
-        "Его версия сохранена как {sessionId}. Чтобы он мог менять файлы, выберите режим правки.",
+        "Its version is saved as {ref}. Choose the edit mode to let it change files.",
+        "Его версия сохранена как {ref}. Чтобы он мог менять файлы, выберите режим правки.",
       ],
     },
   },
@@ -246,7 +252,7 @@ export const RUNS = {
       cli: "{harness} runs without the project's own agent settings, because you have not trusted {files} as it is now. See `giga project trust`.",
       cockpit: [
         "{harness} runs without the project's own agent settings, because you have not trusted {files} as it is now.",
-        "{harness} работает без настроек агента из проекта, потому что вы не доверяете {files} в нынешнем виде. См.",
+        "{harness} работает без настроек агента из проекта, потому что вы не доверяете {files} в нынешнем виде.",
       ],
     },
     actions: ["project"],
@@ -283,8 +289,8 @@ export const RUNS = {
     message: {
       cli: "{harness} never connected to {servers}. It may lack MCP over HTTP, or need `giga project trust`.",
       cockpit: [
-        "{harness} never connected to {servers}.",
-        "{harness} так и не подключился к {servers}. Возможно, он не поддерживает MCP по HTTP.",
+        "{harness} never connected to {servers}. It may lack MCP over HTTP, or need you to trust the project.",
+        "{harness} так и не подключился к {servers}. Возможно, он не поддерживает MCP по HTTP или ждёт, пока вы доверитесь проекту.",
       ],
     },
     actions: ["project"],

@@ -108,4 +108,27 @@ export const SESSIONS = {
       "Передайте nextCursor предыдущей страницы, а для первой не передавайте ничего.",
     ],
   },
+  "sessions.earlierDiscardKept": {
+    remedy: [
+      "What was discarded earlier is in refs/gigaloom/{id}/discarded.",
+      "Сброшенное ранее лежит в refs/gigaloom/{id}/discarded.",
+    ],
+  },
+  "sessions.nothingToRestore": {
+    remedy: ["There is nothing to restore.", "Восстанавливать нечего."],
+  },
+  "sessions.notDiscarded": ["This session's worktree is not discarded.", "Рабочая копия этой сессии не сброшена."],
+  "sessions.eventDamaged": [
+    "Event {seq} is damaged in this session's events.jsonl. Its bytes are kept there.",
+    "Событие {seq} повреждено в events.jsonl этой сессии. Его байты там сохранены.",
+  ],
+  "sessions.outsideTool": [
+    "In its own program, {agent} used {tool}",
+    "В собственной программе {agent} использовал {tool}",
+  ],
+  "sessions.unknownArtifact": {
+    message: ["The session has no artifact {name}.", "У сессии нет артефакта {name}."],
+    remedy: { cli: "See `giga session artifacts`." },
+    actions: ["session"],
+  },
 } as const satisfies Area<"sessions">;

@@ -22,8 +22,8 @@ export const SYSTEM = {
     remedy: {
       cli: "If it is full, `giga clean` frees space. Otherwise fix the folder's permissions. Then try again.",
       cockpit: [
-        "Otherwise fix the folder's permissions. Then try again.",
-        "Иначе исправьте права на папку. Затем повторите.",
+        "If it is full, free some space. Otherwise fix the folder's permissions. Then try again.",
+        "Если он заполнен, освободите место. Иначе исправьте права на папку. Затем повторите.",
       ],
     },
     actions: ["storage"],
@@ -66,5 +66,27 @@ export const SYSTEM = {
   "system.newerFormat": {
     message: ["{path} was written by a newer GigaLoom.", "Файл {path} записан более новой версией GigaLoom."],
     remedy: ["Update GigaLoom.", "Обновите GigaLoom."],
+  },
+  "system.dataFolderIsFile": ["{root} is a file, not a folder.", "{root} — файл, а не папка."],
+  "system.dataFolderIsForeign": [
+    "{root} holds files that are not GigaLoom's.",
+    "В {root} лежат файлы, не относящиеся к GigaLoom.",
+  ],
+  "system.dataFolderUnmarked": [
+    "{path} does not describe a GigaLoom data folder.",
+    "{path} не описывает папку данных GigaLoom.",
+  ],
+  "system.chooseEmptyFolder": {
+    remedy: ["Point GIGALOOM_DATA_DIR at an empty folder.", "Укажите в GIGALOOM_DATA_DIR пустую папку."],
+  },
+  "system.dataFolderIsNewer": {
+    message: [
+      "{root} has format {version}, and this GigaLoom reads up to {max}.",
+      "У {root} формат {version}, а эта версия GigaLoom читает форматы до {max}.",
+    ],
+    remedy: [
+      "Update GigaLoom, or point GIGALOOM_DATA_DIR at another folder.",
+      "Обновите GigaLoom или укажите в GIGALOOM_DATA_DIR другую папку.",
+    ],
   },
 } as const satisfies Area<"system">;

@@ -5,7 +5,7 @@ export const WORKERS = {
     message: ["A worker cannot work in your own checkout.", "Исполнитель не может работать в вашей собственной копии."],
     remedy: {
       cli: "Leave out --in-place or --on.",
-      cockpit: ["Choose the default for it.", "Уберите --in-place или --on."],
+      cockpit: ["Work in a worktree, or on this machine.", "Работайте в отдельной рабочей копии или на этой машине."],
     },
   },
   "workers.localFilesLeft": [
@@ -90,7 +90,10 @@ export const WORKERS = {
   },
   "workers.nameTaken": {
     message: ["There is already a worker named {name}.", "Исполнитель {name} уже есть."],
-    remedy: { cli: "Choose another name, or `giga worker revoke {name}`." },
+    remedy: {
+      cli: "Choose another name, or `giga worker revoke {name}`.",
+      cockpit: ["Choose another name.", "Выберите другое название."],
+    },
     actions: ["team"],
   },
   "workers.unknown": {

@@ -1,3 +1,4 @@
+import type { Message } from "../../../core/messages/say.ts";
 import type { Provider } from "../../profiles.ts";
 
 // The one form that every protocol is translated to and from.
@@ -88,9 +89,12 @@ export interface Reply {
 export class ModelError extends Error {
   readonly status: number;
   readonly retryAfter: string | undefined;
+  /** Set for what a person also meets, outside an agent: a provider that is being tried. */
+  readonly why: Message | undefined;
 
-  constructor(status: number, message: string, retryAfter?: string) {
-    super(message);
+  constructor(status: number, why: string | Message, retryAfter?: string) {
+    super(typeof why === "string" ? why : why.message);
+    this.why = typeof why === "string" ? undefined : why;
     this.status = status;
     this.retryAfter = retryAfter;
   }
