@@ -12,7 +12,7 @@ export type {
 } from "./contracts/harness.ts";
 export type { InboxItem } from "./contracts/permissions.ts";
 export type { Catalog, InstallTarget, Package } from "./contracts/plugins.ts";
-export { GigaError } from "./core/errors.ts";
+export { OutsideError as GigaError } from "./core/errors.ts";
 export type { Plugin, PluginSdk } from "./harnesses/api.ts";
 export type { Session } from "./sessions/api.ts";
 export type { RouteInput, RouteName, RouteReply } from "./ui/api.ts";

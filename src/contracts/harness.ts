@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Environment } from "../core/environment.ts";
-import type { Advice } from "../core/messages/say.ts";
+import type { Advice, Message } from "../core/messages/say.ts";
 import type { Enclosure } from "./attachments.ts";
 import type { EventBody } from "./events.ts";
 import type { Usage } from "./execution.ts";
@@ -164,4 +164,4 @@ export interface Harness {
 /** A plugin gives plain words. Ours come from the catalog, when they are needed. */
 export type Hint = string | (() => Advice);
 
-export const adviceOf = (hint: Hint): Advice => (typeof hint === "string" ? { message: "", remedy: hint } : hint());
+export const adviceOf = (hint: Hint): Message => (typeof hint === "string" ? { message: "", remedy: hint } : hint());

@@ -131,5 +131,6 @@ export const Imported = z.object({
   known: z.array(z.string()).describe("Tasks that the backlog already had"),
   updated: z.array(z.string()).describe("Known tasks that had not begun, and took the new text"),
   leftOut: z.array(z.string()).describe("What was not imported, and why"),
+  leftOutMessages: z.array(Message),
 });
 export type Imported = z.infer<typeof Imported>;

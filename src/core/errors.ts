@@ -83,8 +83,9 @@ const CODES = {
 
 export type ErrorCode = keyof typeof CODES;
 
-export interface ErrorBody extends Advice {
+export interface ErrorBody extends Message {
   code: string;
+  remedy: string;
 }
 
 export class GigaError extends Error {
@@ -93,7 +94,6 @@ export class GigaError extends Error {
   readonly id: Message["id"];
   readonly params: Message["params"];
 
-  /** `detail` comes from `say`. Only a plugin, or the command line for itself, gives plain words. */
   constructor(code: ErrorCode, detail: Advice & { cause?: unknown }) {
     super(detail.message, { cause: detail.cause });
     this.name = "GigaError";
@@ -109,12 +109,17 @@ export class GigaError extends Error {
   }
 }
 
-/** The request is sound, and does not fit the present state of things. */
-export const refusal = (why: Advice | string, remedy = ""): GigaError =>
-  new GigaError("conflict", typeof why === "string" ? { message: why, remedy } : why);
+/** The same class for plugins and scripts, which have no entry in the catalog and give their own words. */
+export const OutsideError = GigaError as unknown as new (
+  code: ErrorCode,
+  detail: { message: string; remedy: string; cause?: unknown },
+) => GigaError;
+export type OutsideError = GigaError;
 
-export const invalidInput = (why: Advice | string, remedy = ""): GigaError =>
-  new GigaError("invalid_input", typeof why === "string" ? { message: why, remedy } : why);
+/** The request is sound, and does not fit the present state of things. */
+export const refusal = (why: Advice): GigaError => new GigaError("conflict", why);
+
+export const invalidInput = (why: Advice): GigaError => new GigaError("invalid_input", why);
 
 /** A fault in a file that a user wrote. */
 export const faultAt = (path: string, line: number, problem: Advice): GigaError =>
@@ -122,7 +127,7 @@ export const faultAt = (path: string, line: number, problem: Advice): GigaError 
 
 /** For a constant, which is made at start-up: the catalog is not read until its words are. */
 export function constantError(code: ErrorCode, words: () => Advice): GigaError {
-  const error = new GigaError(code, { message: "", remedy: "" });
+  const error = new OutsideError(code, { message: "", remedy: "" });
   for (const key of ["message", "remedy", "id", "params"] as const) {
     Object.defineProperty(error, key, { get: () => words()[key] });
   }
@@ -157,7 +162,7 @@ export function httpStatusOf(code: string): number {
 }
 
 export function errorFromBody(body: ErrorBody): GigaError {
-  return new GigaError(knownCode(body.code), body);
+  return new OutsideError(knownCode(body.code), body);
 }
 
 export function messageOf(error: unknown): string {

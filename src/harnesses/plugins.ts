@@ -9,7 +9,7 @@ import type { Harness } from "../contracts/harness.ts";
 import type { Catalog } from "../contracts/plugins.ts";
 import { Message } from "../contracts/serialization.ts";
 import type { Environment } from "../core/environment.ts";
-import { GigaError } from "../core/errors.ts";
+import { GigaError, Reason } from "../core/errors.ts";
 import { readTextIfPresent } from "../core/files.ts";
 import type { Logger } from "../core/instrumentation.ts";
 import { parseJson } from "../core/json-codec.ts";
@@ -55,11 +55,8 @@ async function contributionOf(entry: string) {
     timeout: TRIAL_MS,
     killSignal: "SIGKILL",
   }).catch((error) => {
-    throw new Error(
-      error.killed
-        ? `it did not load within ${TRIAL_MS / 1000} s`
-        : (/^\w*Error.*/m.exec(error.stderr)?.[0] ?? `it exited with ${error.code}`),
-    );
+    if (error.killed) throw new Reason(say("agents.pluginTooSlow", { seconds: TRIAL_MS / 1000 }));
+    throw new Error(/^\w*Error.*/m.exec(error.stderr)?.[0] ?? `it exited with ${error.code}`);
   });
   if (!trial.stdout.endsWith("loaded\n")) throw new Error("it ended its process while loading");
   const { Contribution, SDK } = await import("./sdk/contracts.ts");

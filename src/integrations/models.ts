@@ -62,6 +62,7 @@ export const CatalogEntry = z.object({
   version: z.string(),
   description: z.string(),
   problem: z.string().nullable().describe("Why it cannot be installed"),
+  problemMessage: Message.optional(),
   stale: z.boolean(),
 });
 export type CatalogEntry = z.infer<typeof CatalogEntry>;

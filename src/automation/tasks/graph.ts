@@ -1,4 +1,5 @@
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 
 // No function here recurses, since a chain of tasks can be thousands long.
@@ -74,18 +75,11 @@ export function requireSound(tasks: readonly Linked[]): void {
   for (const { id, after } of tasks) {
     const unknown = after.find((name) => !ids.has(name));
     if (unknown === undefined) continue;
-    throw new GigaError("invalid_input", {
-      message: `Nothing was changed, because ${id} comes after ${unknown}, and no task has that name.`,
-      remedy: "Correct the name. `giga task list` shows the backlog's own.",
-    });
+    throw new GigaError("invalid_input", say("tasks.unknownPrerequisite", { id, unknown }));
   }
   const cycle = findCycle(tasks);
   if (cycle.length === 0) return;
-  const problem = cycle.length === 1 ? "comes after itself" : "come after each other in a circle";
-  throw new GigaError("invalid_input", {
-    message: `Nothing was changed, because ${listOf(cycle)} ${problem}.`,
-    remedy: "Take one of those links out.",
-  });
+  throw new GigaError("invalid_input", say("tasks.cycle", { tasks: listOf(cycle), count: cycle.length }));
 }
 
 /** Cuts a list, in its order, wherever an entry comes after a task of the part that it would join. */

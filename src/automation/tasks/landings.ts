@@ -1,6 +1,7 @@
 import type { Landing } from "../../contracts/landing.ts";
 import { abortable, deferred } from "../../core/concurrency.ts";
 import type { ErrorBody } from "../../core/errors.ts";
+import { advised, say } from "../../core/messages/say.ts";
 import type { AutomationDeps } from "../models.ts";
 import type { BacklogContext } from "./context.ts";
 
@@ -23,14 +24,12 @@ export async function landingsEnded(
 /** Says why a landing did not land, with a remedy that fits a task. */
 export function errorOfLanding(taskId: string, { error, status, checkRunId }: Landing): ErrorBody {
   if (status === "blocked" && error) return error;
-  const output = status === "failed" && checkRunId ? `\`giga logs ${checkRunId}\` has the output. ` : "";
-  const retitle =
-    error?.code === "git_failed" ? ` \`giga task edit ${taskId} --title "…"\` sets its commit's subject.` : "";
-  return {
-    code: error?.code ?? "canceled",
-    message: error?.message ?? "It was taken out of the landing queue.",
-    remedy: `${output}\`giga task redo ${taskId}\` hands it back to its agent.${retitle}`,
-  };
+  const advice = [
+    ...(status === "failed" && checkRunId ? [say("tasks.seeOutput", { runId: checkRunId })] : []),
+    say("tasks.handBack", { id: taskId }),
+    ...(error?.code === "git_failed" ? [say("tasks.retitle", { id: taskId })] : []),
+  ];
+  return { code: error?.code ?? "canceled", ...advised(error ?? say("tasks.takenOutOfQueue"), ...advice) };
 }
 
 /** Oldest first. */

@@ -5,6 +5,7 @@ import type { Imported, Task, TaskDetail, TaskDraft, TaskReport, TaskSettings } 
 import { createLimiter } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import type { Engine } from "../engine.ts";
 import type { AutomationPlan } from "../flow.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
@@ -124,10 +125,7 @@ async function withFallen(context: BacklogContext, step: () => Promise<TaskRecor
 
 function requireTasks({ store }: BacklogContext): void {
   if (store.all().length > 0) return;
-  throw new GigaError("not_found", {
-    message: "This project has no tasks.",
-    remedy: 'Add one with `giga task add "…"`, or a list with `giga task import FILE`.',
-  });
+  throw new GigaError("not_found", say("tasks.none"));
 }
 
 export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
@@ -174,7 +172,9 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
       const file = "name" in source ? basename(source.name) : undefined;
       const withSettings = drafts.map((draft) => ({ ...draft, settings: overlay(shared, draft.settings) }));
       const { added, known, updated, ...rest } = importTasks(context, withSettings, asker.env, file);
-      return { items: showTasks(context, added), known, updated, leftOut: [...leftOut, ...rest.leftOut] };
+      const leftOutMessages = [...leftOut, ...rest.leftOut];
+      const inEnglish = leftOutMessages.map(({ message }) => message);
+      return { items: showTasks(context, added), known, updated, leftOut: inEnglish, leftOutMessages };
     },
     async start(options, env) {
       requireTasks(context);

@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import type { Records } from "../../runtime/api.ts";
 import { TaskRecord, type TaskSignal, transition } from "./lifecycle.ts";
@@ -27,15 +28,9 @@ export interface TaskStore {
 
 function notOneTask(typed: string, matches: string[]): GigaError {
   if (matches.length > 1) {
-    return new GigaError("ambiguous_id", {
-      message: `${typed} is the start of several tasks: ${listOf(matches, 5)}.`,
-      remedy: "Give more of the name.",
-    });
+    return new GigaError("ambiguous_id", say("tasks.ambiguous", { typed, tasks: listOf(matches, 5) }));
   }
-  return new GigaError("not_found", {
-    message: `This project has no task named ${typed}.`,
-    remedy: "`giga task list` shows its tasks.",
-  });
+  return new GigaError("not_found", say("tasks.unknown", { typed }));
 }
 
 export function projectsWithTasks(records: Records): string[] {

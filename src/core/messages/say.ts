@@ -11,7 +11,8 @@ export interface Message {
   params?: Record<string, unknown> | undefined;
 }
 
-export type Advice = Message & { remedy: string };
+/** A message with a remedy. It has an id, so it can only have come from the catalog. */
+export type Advice = Message & { id: string; remedy: string };
 
 export type MessageId = keyof typeof CATALOG;
 
@@ -51,6 +52,18 @@ export function say<Id extends MessageId>(id: Id, ...[params]: Params<Id>): Said
 /** Several messages as one. Its remedy has each of theirs once. */
 export function joined(parts: readonly Param[], separator = " "): Advice {
   return inEnglish("joined", { parts: parts.map(stored), separator }) as Advice;
+}
+
+/** What happened, with other remedies in the place of its own. */
+export const advised = (what: Param, ...advice: Message[]): Advice =>
+  say("general.advised", { what, advice: joined(advice) });
+
+/** The parts of a message that give a remedy, for a caller that passes on only some. */
+export function adviceIn(whole: Message): Message[] {
+  const parts = whole.id === "joined" && isInCatalog(whole) ? (whole.params?.parts as Param[]) : undefined;
+  if (parts) return parts.flatMap((part) => (typeof part === "object" && part ? adviceIn(part) : []));
+  const remedy = isInCatalog(whole) ? render(whole, "cli").remedy : whole.remedy;
+  return remedy ? [whole] : [];
 }
 
 /** "a, b, c and 4 more" */

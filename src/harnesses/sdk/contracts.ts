@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ExtensionName } from "../../contracts/extensions.ts";
 import { Capabilities, type Harness } from "../../contracts/harness.ts";
 import type { Catalog } from "../../contracts/plugins.ts";
-import { GigaError } from "../../core/errors.ts";
+import { OutsideError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import { acpHarness } from "../acp/client.ts";
 import { openChannel } from "./channel.ts";
@@ -12,7 +12,15 @@ import { openRpcPeer } from "./json-rpc.ts";
 import { fileAction } from "./presentation.ts";
 
 /** Handed to a plugin, so that it needs no copy of GigaLoom of its own. */
-export const SDK = { GigaError, acpHarness, connectInProcess, openChannel, openRpcPeer, agentFailure, fileAction };
+export const SDK = {
+  GigaError: OutsideError,
+  acpHarness,
+  connectInProcess,
+  openChannel,
+  openRpcPeer,
+  agentFailure,
+  fileAction,
+};
 export type PluginSdk = typeof SDK;
 
 const PluginHint = z

@@ -55,6 +55,7 @@ function searchIn(
         version,
         description,
         problem: entry.problem,
+        problemMessage: entry.problemMessage,
         stale,
       });
     }

@@ -1,16 +1,22 @@
 import * as z from "zod";
 import { type Catalog, Package, type RawEntry } from "../../contracts/plugins.ts";
+import { Message } from "../../contracts/serialization.ts";
 import { abortable } from "../../core/concurrency.ts";
 import { downloadJson } from "../../core/download.ts";
 import type { Environment } from "../../core/environment.ts";
 import { isRecord } from "../../core/json-codec.ts";
-import { problemOf } from "../../core/problems.ts";
+import { asProblem, problemOf } from "../../core/problems.ts";
 import type { CatalogSource, IntegrationDeps } from "../models.ts";
 import { readAcpRegistry } from "./acp-registry.ts";
 import { readMarketplace } from "./marketplace.ts";
 import { readMcpRegistry } from "./mcp-registry.ts";
 
-export const Checked = z.object({ key: z.string(), package: Package.nullable(), problem: z.string().nullable() });
+export const Checked = z.object({
+  key: z.string(),
+  package: Package.nullable(),
+  problem: z.string().nullable(),
+  problemMessage: Message.optional(),
+});
 export type Checked = z.infer<typeof Checked>;
 
 /** One bad entry is kept with its reason, and the others still count. */
@@ -22,7 +28,7 @@ export function checkEntries(listed: readonly RawEntry[]): Checked[] {
       keys.add(key);
       return { key, package: Package.parse(read()), problem: null };
     } catch (error) {
-      return { key, package: null, problem: problemOf(error).message };
+      return { key, package: null, ...asProblem(problemOf(error)) };
     }
   });
 }

@@ -60,7 +60,8 @@ async function findPackage(
       say("integrations.ambiguous", { typed, ids: listOf(found.map(({ id }) => id)) }),
     );
   }
-  if (first) throw refusePackage(say("integrations.unusable", { id: first.id, problem: first.problem }));
+  if (first)
+    throw refusePackage(say("integrations.unusable", { id: first.id, problem: first.problemMessage ?? first.problem }));
   throw new GigaError("not_found", say("integrations.notInCatalogs", { typed }));
 }
 

@@ -5,6 +5,7 @@ import { join, relative } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { ReadEntry } from "tar";
 import * as z from "zod";
+import { Message } from "../../contracts/serialization.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import { parseJson } from "../../core/json-codec.ts";
 import { type Param, say } from "../../core/messages/say.ts";
@@ -35,6 +36,7 @@ export const BackupSummary = z.object({
   sessions: z.int(),
   projects: z.array(z.string()),
   warnings: z.array(z.string()),
+  warningMessages: z.array(Message).optional().describe("For a backup that was just made"),
 });
 export type BackupSummary = z.infer<typeof BackupSummary>;
 

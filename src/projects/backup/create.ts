@@ -14,8 +14,8 @@ import { basename, dirname, isAbsolute, join, relative } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { type Clock, timestamp } from "../../core/clock.ts";
 import type { DataFolder } from "../../core/data-folder.ts";
-import { GigaError, messageOf } from "../../core/errors.ts";
-import { say } from "../../core/messages/say.ts";
+import { GigaError, whyOf } from "../../core/errors.ts";
+import { type Message, say } from "../../core/messages/say.ts";
 import { sha256 } from "../../core/security.ts";
 import { saveToRef, sessionRef } from "../git/refs.ts";
 import type { GitAt } from "../git/runner.ts";
@@ -103,14 +103,14 @@ export async function createBackup(tools: BackupTools, sources: BackupSources, f
     for (const name of ["data", "bundles"]) mkdirSync(join(stage, name));
     const copied = await copyState(sources, data);
     const roots = new Set<string>();
-    const warnings = [] as string[];
+    const leftOut: Message[] = [];
     for (const [id, owner] of copied) {
       if (!owner?.workspace.revisions) continue;
       roots.add(owner.project);
       if (owner.workspace.kind === "worktree" && !tools.workspaces.exists(owner.workspace)) continue;
       const manifest = join(data, relative(folder.root, sources.sessionFolder(id)), "manifest.json");
       await saveWorktree(tools, owner, manifest).catch((error) =>
-        warnings.push(`The files of ${id} are left out: ${messageOf(error)}`),
+        leftOut.push(say("projects.backupLacksFiles", { id, cause: whyOf(error) })),
       );
     }
     const projects: BackupIndex["projects"] = [];
@@ -122,11 +122,12 @@ export async function createBackup(tools: BackupTools, sources: BackupSources, f
         .run(["bundle", "create", "--quiet", join(stage, bundle), ...refs])
         .then(
           () => projects.push({ root, bundle }),
-          (error) => warnings.push(`The changes in ${root} are left out: ${messageOf(error)}`),
+          (error) => leftOut.push(say("projects.backupLacksChanges", { root, cause: whyOf(error) })),
         );
     }
+    const warnings = leftOut.map(({ message }) => message);
     const about = { createdAt: timestamp(clock), dataFolder: folder.root, sessions: copied.size, projects, warnings };
-    return summarize(file, await writeArchive(stage, file, about));
+    return { ...summarize(file, await writeArchive(stage, file, about)), warningMessages: leftOut };
   } finally {
     await rm(stage, { recursive: true, force: true });
   }

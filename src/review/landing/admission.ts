@@ -13,6 +13,7 @@ import { timestamp } from "../../core/clock.ts";
 import { createLimiter } from "../../core/concurrency.ts";
 import { GigaError, invalidInput } from "../../core/errors.ts";
 import { derivedId, newId } from "../../core/ids.ts";
+import { say, word } from "../../core/messages/say.ts";
 import { createRedactor, REDACTED, secretsIn } from "../../core/redaction.ts";
 import { credentialsDigest, requireTrust } from "../../execution/api.ts";
 import { PROJECT_CONFIG_FILE, type Range, revisionsOf } from "../../projects/api.ts";
@@ -73,10 +74,7 @@ function projectOf(sessions: readonly Session[], expected: string | undefined): 
   const project = expected ?? sessions[0]?.project ?? "";
   const stranger = sessions.find((session) => session.project !== project);
   if (!stranger) return project;
-  throw invalidInput(
-    `${stranger.id} belongs to ${stranger.project}, not to ${project}.`,
-    "Land it from its own project.",
-  );
+  throw invalidInput(say("landing.otherProject", { id: stranger.id, other: stranger.project, project }));
 }
 
 async function destinationOf(deps: LandingDeps, sessions: Session[], request: LandingRequest): Promise<Destination> {
@@ -87,8 +85,7 @@ async function destinationOf(deps: LandingDeps, sessions: Session[], request: La
   const originTip = origin ? await trees.lookUp(branchRef(origin)) : "";
   const onto = request.onto ?? (originTip ? origin : null);
   if (onto === null || onto === undefined) {
-    const what = sessions.length === 1 ? "The session" : "These sessions";
-    throw invalidInput(`${what} did not begin from one local branch.`, "Name the branch to land on with --onto.");
+    throw invalidInput(say("landing.noOrigin", { count: sessions.length }));
   }
   await deps.projects.targets.requireUsable(project, onto);
   const firstBase = sessions[0] ? revisionsOf(sessions[0]).base : "";
@@ -101,10 +98,7 @@ function refuseQueued(store: Store, sessionId: string, onto: string): void {
     .ofSession(sessionId)
     .find((entry) => !hasEnded(entry) && !entry.rebuildId && entry.onto === onto);
   if (!queued) return;
-  throw new GigaError("conflict", {
-    message: `${sessionId} is already in the queue for ${onto}, as ${queued.id}.`,
-    remedy: `\`giga landing wait\` follows it, and \`giga landing cancel ${queued.id}\` takes it out.`,
-  });
+  throw new GigaError("conflict", say("landing.alreadyQueued", { sessionId, onto, id: queued.id }));
 }
 
 /** A landing that waited for a person goes on under its own id. */
@@ -129,7 +123,7 @@ function admitSession(
     const earlier = await landingOnBranch(store, trees, sessionId, tip);
     const change = await freezeChange(deps, look, id, earlier);
     if (!change && earlier) throw alreadyLanded(landingOf(earlier), onto);
-    if (!change) throw new GigaError("conflict", { message: "It has changed nothing.", remedy: "Leave it out." });
+    if (!change) throw new GigaError("conflict", say("landing.nothingChanged"));
     if (!asked.unreviewed) requireConsent(look, { expect, confirmed: confirmed || asked.confirmed });
 
     const settings = deps.sessions.latestTurn(sessionId)?.settings;
@@ -163,10 +157,7 @@ async function admitCommit(
   { range, subject }: Subject & { range?: Range | undefined },
 ): Promise<Admitted> {
   if (!commitOf(source)) {
-    throw invalidInput(
-      `${source.id} is ${source.state.is}, so it has no commit to land again.`,
-      "Land its session instead.",
-    );
+    throw invalidInput(say("landing.noCommit", { id: source.id, status: word(source.state.is) }));
   }
   const change = await freezeCommit(deps.projects.trees(source.project), source, id, range);
   const reviewed = source.reviewed || isReviewedByNow(deps, source);
@@ -180,24 +171,21 @@ async function admitCommit(
 function naming(sessionId: string): (error: unknown) => never {
   return (error) => {
     if (!(error instanceof GigaError) || error.message.includes(sessionId)) throw error;
-    throw new GigaError(error.code, { message: `${sessionId}: ${error.message}`, remedy: error.remedy });
+    throw new GigaError(error.code, say("landing.ofSession", { sessionId, cause: error }));
   };
 }
 
 function requireChecks(entries: readonly Entry[], { env, checks, confirmed }: Asked): void {
   const redactor = createRedactor(secretsIn(env));
   if (checksOf(entries).some((check) => redactor.text(check).includes(REDACTED))) {
-    throw invalidInput(
-      "A check holds a secret, and the queue stores its checks.",
-      "Pass a --check that reads it from a variable.",
-    );
+    throw invalidInput(say("landing.checkHoldsSecret"));
   }
   const unchecked = entries.find((entry) => checksOf([entry]).length === 0);
   if (!unchecked || checks || confirmed) return;
-  throw new GigaError("confirmation_required", {
-    message: `Neither the project nor ${unchecked.sessionId} has a check, so nothing would show that ${unchecked.onto} still works.`,
-    remedy: `Pass --check COMMAND, put \`checks\` in ${PROJECT_CONFIG_FILE}, or pass --yes to land without a check.`,
-  });
+  throw new GigaError(
+    "confirmation_required",
+    say("landing.noCheck", { sessionId: unchecked.sessionId, onto: unchecked.onto, file: PROJECT_CONFIG_FILE }),
+  );
 }
 
 function entriesOf(deps: LandingDeps, store: Store, target: Target, changes: Admitted[], asked: Asked): Entry[] {
@@ -242,17 +230,14 @@ function checkedEntriesOf(deps: LandingDeps, store: Store, target: Target, chang
 
 async function requireRemote({ projects }: LandingDeps, { project, onto }: Target): Promise<void> {
   if (await projects.branches.remote(project, onto)) return;
-  throw new GigaError("not_found", {
-    message: `${project} has no remote to push to.`,
-    remedy: "Add one with `git remote add origin URL`, or leave out --push.",
-  });
+  throw new GigaError("not_found", say("landing.noRemote", { project }));
 }
 
 /** Checks a whole request and freezes its changes. It stores nothing, and creates the branch only once all are sound. */
 export async function admit(deps: LandingDeps, store: Store, request: LandingRequest): Promise<Entry[]> {
   const { changes } = request;
   if (changes.length === 0 || changes.length > MAX_CHANGES) {
-    throw invalidInput(`That is ${changes.length} changes.`, `Land from 1 to ${MAX_CHANGES} at a time.`);
+    throw invalidInput(say("landing.tooManyChanges", { count: changes.length, max: MAX_CHANGES }));
   }
   // A commit that lands again needs no session, and its own may have been deleted.
   const sessions = changes.flatMap((source) =>
@@ -260,7 +245,7 @@ export async function admit(deps: LandingDeps, store: Store, request: LandingReq
   );
   for (const [index, session] of sessions.entries()) {
     if (sessions.findIndex(({ id }) => id === session.id) < index) {
-      throw invalidInput(`${session.id} is named twice.`, "Name each session once.");
+      throw invalidInput(say("landing.namedTwice", { id: session.id }));
     }
     await Promise.resolve()
       .then(() => requireAllowed(session, "preview"))

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { noticeOf } from "../../contracts/events.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { adviceIn, advised, say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import { sessionRef } from "../../projects/api.ts";
 import { tellSession } from "../models.ts";
@@ -69,10 +71,7 @@ function allStillWait(context: LaneContext, entries: Entry[]): boolean {
 async function tipOf({ deps, project, onto, ref }: LaneContext): Promise<Tip> {
   const tip = await deps.projects.targets.tip(project, ref);
   if (tip) return tip;
-  throw new GigaError("not_found", {
-    message: `The branch ${onto} no longer exists.`,
-    remedy: `Land it again, with --onto and the branch that you mean.`,
-  });
+  throw new GigaError("not_found", say("landing.branchGone", { onto }));
 }
 
 function merge({ deps, project, merges }: LaneContext, tree: string, { change }: Entry): Promise<Merged> {
@@ -126,8 +125,7 @@ async function check(context: LaneContext, lane: Lane<Entry>, stacked: Stacked<E
 function tellEnding({ deps }: LaneContext, { sessionId, onto, state }: Entry): void {
   const error = "error" in state && state.is !== "canceled" && state.error;
   if (!error || !deps.sessions.session(sessionId)) return;
-  const data = { code: "not_landed", message: `Did not land on ${onto}. ${error.message}` };
-  tellSession(deps, sessionId, { type: "notice", data });
+  tellSession(deps, sessionId, noticeOf("not_landed", say("landing.didNotLand", { onto, cause: error })));
 }
 
 /** Only the changes that touch the user's uncommitted work are held up by it. */
@@ -152,20 +150,17 @@ async function heedHooks(context: LaneContext, { entry, tree, verdict }: Objecti
   if (verdict.is === "refused") {
     const hasAgent = deps.sessions.latestTurn(sessionId) !== undefined;
     const { about, output, runId } = verdict;
-    const error = new GigaError("git_failed", {
-      message: `A commit hook refused ${about === "message" ? "its message" : "it"}:\n${output}`,
-      remedy: `With --fix-attempts 1, \`giga land ${sessionId}\` hands that to its agent.`,
-    }).toJSON();
+    const error = new GigaError("git_failed", say("landing.hookRefused", { about, output, sessionId })).toJSON();
     return tellEnding(context, store.signal(id, { type: "refuse", error, about, runId, hasAgent }));
   }
   const trees = deps.projects.trees(project);
   const paths = (await trees.steps({ from: tree, to: verdict.tree })).map(({ path }) => path);
   const from = await trees.commit(tree, []);
   const to = await trees.save(sessionRef(sessionId, `landings/${id}/hook`), verdict.tree, [from]);
-  const error = new GigaError("git_failed", {
-    message: `A commit hook ${entry.sourceId ? "changed" : "keeps changing"} ${listOf(paths, 5)}, so the commit would not be what was checked.`,
-    remedy: "A hook may format files, but it has to leave them as they are the second time.",
-  }).toJSON();
+  const error = new GigaError(
+    "git_failed",
+    say("landing.hookKeepsChanging", { isRepeat: Boolean(entry.sourceId), paths: listOf(paths, 5) }),
+  ).toJSON();
   tellEnding(context, store.signal(id, { type: "reformat", edits: { from, to }, error }));
 }
 
@@ -237,15 +232,16 @@ async function giveUp(context: LaneContext, entries: Entry[], base: Stacked<Entr
   const { store, verdicts } = context;
   const outcome = verdicts.outcome(subjectOf(context, base));
   const branch = await nameOfTip(context, entries[0]?.follows, base.tip);
-  const remedies = [
-    outcome.error?.message.includes("The sandbox") ? outcome.error.remedy : [],
-    "If the check passes in your checkout, the cause is the environment: add what it needs to `setup` or .worktreeinclude, or show it to the sandbox with `giga rule add allow read PATH`.",
-    `\`giga logs ${outcome.runId}\` has all the output. Land a change that makes ${branch} pass, then these again.`,
+  const ofSandbox = outcome.error ? adviceIn(outcome.error).filter(({ id }) => id?.startsWith("sandbox.")) : [];
+  const advice = [
+    ...ofSandbox,
+    say("landing.mendEnvironment"),
+    say("landing.mendBranch", { runId: outcome.runId, branch }),
   ];
-  const error = new GigaError("branch_failing", {
-    message: `${branch} fails in the queue's worktree with none of these changes, and none of them mends it. ${summaryOf(outcome)}`,
-    remedy: remedies.flat().join(" "),
-  });
+  const error = new GigaError(
+    "branch_failing",
+    advised(say("landing.branchFails", { branch, summary: summaryOf(outcome) }), ...advice),
+  );
   const round = { checks: outcome.checks, checkRunId: outcome.runId };
   for (const entry of entries) {
     const host = hostToAskFor(context.deps, entry, outcome);

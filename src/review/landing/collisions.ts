@@ -1,5 +1,6 @@
 import type { Collision } from "../../contracts/landing.ts";
 import { GigaError } from "../../core/errors.ts";
+import { listed, type Message, say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import type { Tip } from "./lane.ts";
 import type { Entry, Fault } from "./lifecycle.ts";
@@ -63,10 +64,15 @@ async function findOpponents(deps: LandingDeps, store: Store, { entry, tip, conf
 export async function conflictFault(deps: LandingDeps, store: Store, conflict: Conflict): Promise<Fault> {
   const { entry, conflicts } = conflict;
   const collidesWith = await findOpponents(deps, store, conflict);
-  const error = new GigaError("merge_conflict", {
-    message: `It conflicts with ${namesOf(collidesWith) || entry.onto} in ${listOf(conflicts, 20)}.`,
-    remedy: `\`giga land ${entry.sessionId} --onto ${entry.onto} --fix-attempts 1\` hands the conflicts to its agent.`,
-  });
+  const error = new GigaError(
+    "merge_conflict",
+    say("landing.conflicts", {
+      rivals: namesOf(collidesWith) || entry.onto,
+      paths: listOf(conflicts, 20),
+      sessionId: entry.sessionId,
+      onto: entry.onto,
+    }),
+  );
   return { is: "conflict", error: error.toJSON(), evidence: { conflicts, collidesWith, checks: [], checkRunId: null } };
 }
 
@@ -78,31 +84,39 @@ interface Failure {
   passesOn(commit: string, checks: string[]): Promise<boolean>;
 }
 
+interface Rivals {
+  rivals: Collision[];
+  rivalry: "landing.checkOfRivals" | "landing.passedInSession" | "landing.passesAlone";
+}
+
 /** Names a commit only when the change was seen to pass without it and to fail with it, or the check is that commit's. */
-async function findRivals(deps: LandingDeps, store: Store, { entry, tip, outcome, passesOn }: Failure) {
+async function findRivals(
+  deps: LandingDeps,
+  store: Store,
+  { entry, tip, outcome, passesOn }: Failure,
+): Promise<Rivals> {
   const failed = outcome.checks.filter(({ passed }) => !passed).map(({ command }) => command);
   const since = await landedSince(deps, store, entry, tip);
   const passedAtHome = failed.every((check) => entry.change.passed.includes(check));
   const isForeign = (check: string): boolean => failed.includes(check) && !entry.ownChecks.includes(check);
   const owners = since.filter(({ commit }) => store.ofCommit(entry.project, commit)?.ownChecks.some(isForeign));
-  if (!passedAtHome && owners.length > 0) return { rivals: owners, words: "That is a check of" };
+  if (!passedAtHome && owners.length > 0) return { rivals: owners, rivalry: "landing.checkOfRivals" };
 
-  const words = passedAtHome
-    ? "It passed in its own session, and fails together with"
-    : "It passes by itself, and fails together with";
+  const rivalry = passedAtHome ? "landing.passedInSession" : "landing.passesAlone";
   const [first] = since;
   const failedAtHome = failed.some((check) => entry.change.failed.includes(check));
-  if (!first || failed.length === 0 || failedAtHome) return { rivals: [], words };
+  if (!first || failed.length === 0 || failedAtHome) return { rivals: [], rivalry };
   // A pass in its session is not enough, since that can rest on files which do not land.
   const before = await deps.projects.trees(entry.project).lookUp(`${first.commit}^`);
-  if (!before || !(await passesOn(before, failed))) return { rivals: [], words };
-  return { rivals: await firstFailing(since, (commit) => passesOn(commit, failed)), words };
+  if (!before || !(await passesOn(before, failed))) return { rivals: [], rivalry };
+  return { rivals: await firstFailing(since, (commit) => passesOn(commit, failed)), rivalry };
 }
 
-export function summaryOf({ checks, error }: Outcome): string {
+export function summaryOf({ checks, error }: Outcome): Message | null {
   const failed = checks.filter(({ passed }) => !passed);
-  if (error?.code !== "check_failed" || failed.length === 0) return error?.message ?? "";
-  return `${listOf(failed.map(({ command, exitCode }) => `\`${command}\` exited with ${exitCode}`))}.`;
+  if (error?.code !== "check_failed" || failed.length === 0) return error;
+  const endings = failed.map(({ command, exitCode }) => say("commands.exited", { command, exitCode }));
+  return say("general.sentence", { words: listed(endings) });
 }
 
 export async function failureFault(deps: LandingDeps, store: Store, failure: Failure): Promise<Fault> {
@@ -111,12 +125,10 @@ export async function failureFault(deps: LandingDeps, store: Store, failure: Fai
   if (outcome.error && isOverLimit(outcome)) {
     return { is: "failed", error: outcome.error, evidence: { conflicts: [], collidesWith: [], checks, checkRunId } };
   }
-  const { rivals, words } = await findRivals(deps, store, failure);
+  const { rivals, rivalry } = await findRivals(deps, store, failure);
   const collidesWith = rivals.slice(-MAX_COLLISIONS);
-  const company = collidesWith.length > 0 ? ` ${words} ${namesOf(collidesWith)}.` : "";
-  const error = new GigaError(outcome.error?.code === "setup_failed" ? "setup_failed" : "check_failed", {
-    message: `${summaryOf(outcome)}${company}`,
-    remedy: `\`giga logs ${outcome.runId}\` has all the output. With --fix-attempts 1, \`giga land\` hands the failure to its agent.`,
-  });
+  const company = collidesWith.length > 0 ? say(rivalry, { rivals: namesOf(collidesWith) }) : "";
+  const why = say("landing.failed", { summary: summaryOf(outcome), rivalry: company, runId: checkRunId });
+  const error = new GigaError(outcome.error?.code === "setup_failed" ? "setup_failed" : "check_failed", why);
   return { is: "failed", error: error.toJSON(), evidence: { conflicts: [], collidesWith, checks, checkRunId } };
 }

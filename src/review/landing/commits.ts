@@ -1,4 +1,5 @@
 import { errorFromBody, GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { type CommitToTry, type HookVerdict, runCommitHooks } from "../../execution/api.ts";
 import { withoutRepositoryVariables } from "../../projects/api.ts";
 import type { Stacked } from "./lane.ts";
@@ -63,10 +64,7 @@ async function commitAsUser({ deps, conditions, signs }: Author, parent: string,
     signal: conditions.signal,
   });
   if (exitCode === 0) return stdout.split("\n").filter(Boolean);
-  throw new GigaError("git_failed", {
-    message: `git could not make the commit:\n${tail}`,
-    remedy: "Fix what it reports, then land again. The checks that passed do not run again.",
-  });
+  throw new GigaError("git_failed", say("landing.commitFailed", { output: tail }));
 }
 
 /** A hook sees the commit below its own, so these are made one at a time. */

@@ -1,3 +1,5 @@
+import { noticeOf } from "../../contracts/events.ts";
+import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import { type Range, revisionsOf, sessionRef } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
@@ -33,9 +35,6 @@ export async function takeFormatting(deps: LandingDeps, { id, sessionId, onto }:
   await changeFiles(deps, session, range, {
     step: "giga land",
     fact: { type: "saved", checkpoint },
-    event: {
-      type: "notice",
-      data: { code: "hook_edits_taken", message: `A commit hook changed ${listOf(paths, 20)}.` },
-    },
+    event: noticeOf("hook_edits_taken", say("landing.hookChanged", { paths: listOf(paths, 20) })),
   });
 }

@@ -1,5 +1,6 @@
 import type { Landing } from "../../contracts/landing.ts";
 import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { type Range, revisionsOf, sessionRef, type Trees } from "../../projects/api.ts";
 import type { Look } from "../look.ts";
 import { latestChecks } from "../warnings.ts";
@@ -28,11 +29,8 @@ async function afterLanding(trees: Trees, earlier: Entry, base: string): Promise
 }
 
 export function alreadyLanded({ sessionId, onto, commit }: Landing, branch: string): GigaError {
-  const where = onto === branch ? onto : `${onto}, which ${branch} holds,`;
-  return new GigaError("conflict", {
-    message: `${sessionId} has already landed on ${where} as ${commit?.slice(0, 8)}, and has nothing new.`,
-    remedy: "After a follow-up, landing it again brings what that changed.",
-  });
+  const where = onto === branch ? onto : say("landing.heldBy", { onto, branch });
+  return new GigaError("conflict", say("landing.nothingNew", { sessionId, where, commit: commit?.slice(0, 8) }));
 }
 
 /** Saves what the session has beyond `earlier`, or gives nothing when that is no change. */

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Landing } from "../../contracts/landing.ts";
 import { PASSED_LIMITS } from "../../contracts/limits.ts";
 import { ErrorDetail } from "../../contracts/serialization.ts";
+import { type Advice, advised, joined, say } from "../../core/messages/say.ts";
 import { type FrozenChange, Order, unique } from "./models.ts";
 import { subjectOf } from "./wording.ts";
 
@@ -77,8 +78,6 @@ export interface Fault {
 }
 
 type Round = Pick<Evidence, "checks" | "checkRunId">;
-type Words = Pick<Problem, "message" | "remedy">;
-
 export type LandingSignal =
   // From the branch's queue
   | { type: "check"; runId: string }
@@ -95,7 +94,7 @@ export type LandingSignal =
   // From a repair
   | { type: "repair-began"; runId: string }
   | { type: "repaired"; change: FrozenChange; message: string; isReviewed: boolean; wasShown: boolean; place: number }
-  | { type: "markers-left" | "give-up"; why: Words }
+  | { type: "markers-left" | "give-up"; why: Advice }
   // From a person, or a restart
   | { type: "answered" }
   | { type: "cancel"; error: Problem }
@@ -150,8 +149,8 @@ function reformat(entry: Entry, edits: Edits, error: Problem, at: string): Entry
   return move({ ...unchecked, formattings: entry.formattings + 1 }, { is: "repairing", fault: error, edits });
 }
 
-function giveUp(entry: Entry, fault: Problem, { message, remedy }: Words, at: string): Entry {
-  const error = { code: fault.code, message: `${fault.message} ${message}`, remedy };
+function giveUp(entry: Entry, fault: Problem, why: Advice, at: string): Entry {
+  const error = { code: fault.code, ...advised(joined([fault, why]), why) };
   return move(entry, { is: entry.evidence.conflicts.length > 0 ? "conflict" : "failed", error, at });
 }
 
@@ -165,8 +164,7 @@ function takeRepair(entry: Entry, repair: Extract<LandingSignal, { type: "repair
   }
   const error = {
     code: "stale_review",
-    message: `${"edits" in entry.state ? "A commit hook changed" : "Its agent repaired"} it, so it is no longer what you reviewed.`,
-    remedy: `\`giga diff ${sessionId}\` shows what differs. Then \`giga land ${sessionId} --onto ${onto}\`.`,
+    ...say("landing.needsReview", { isByHook: "edits" in entry.state, sessionId, onto }),
   };
   return move(repaired, { is: "needs-review", error, at });
 }

@@ -1,6 +1,6 @@
 import type { Environment } from "../../core/environment.ts";
 import { type ErrorBody, GigaError, toGigaError } from "../../core/errors.ts";
-import { listOf } from "../../core/text.ts";
+import { listed, say } from "../../core/messages/say.ts";
 import { tellSession } from "../models.ts";
 import { pushWithHooks } from "../publishing/hooks.ts";
 import { secretsToPublish } from "../publishing/secrets.ts";
@@ -18,11 +18,8 @@ async function refuseSecrets(deps: LandingDeps, entries: Entry[], tip: string, r
   const push = { remote, base: first?.parent ?? tip, tip, pushed: null };
   const findings = await secretsToPublish(deps, session, { push, tree: tip }, env);
   if (findings.length === 0) return;
-  const found = findings.map(({ what, where }) => `${what} in ${where}`);
-  throw new GigaError("sensitive_content", {
-    message: `It landed here, and was not pushed, because the commits that would go hold ${listOf(found, 5)}.`,
-    remedy: "Take it out of those commits. If it is no secret, push with git.",
-  });
+  const found = findings.map(({ what, where }) => say("publishing.secretIn", { what, where }));
+  throw new GigaError("sensitive_content", say("landing.pushHoldsSecrets", { secrets: listed(found, 5) }));
 }
 
 async function push(deps: LandingDeps, entries: Entry[], last: Entry, env: Environment, signal: AbortSignal) {
@@ -45,10 +42,7 @@ async function push(deps: LandingDeps, entries: Entry[], last: Entry, env: Envir
     },
   );
   if (exitCode === 0) return remote;
-  throw new GigaError("git_failed", {
-    message: `It landed here, but ${remote} did not take the push:\n${tail}`,
-    remedy: `GigaLoom never forces. If ${onto} has moved there, merge that in and \`git push\`.`,
-  });
+  throw new GigaError("git_failed", say("landing.pushRefused", { remote, output: tail, onto }));
 }
 
 function tellPushed(deps: LandingDeps, entries: Entry[], remote: string): void {
@@ -75,8 +69,7 @@ export async function pushLanded(
     tellPushed(deps, entries, await push(deps, entries, last, env, signal));
   } catch (thrown) {
     signal.throwIfAborted();
-    const remedy = "Push it with git.";
-    const timedOut = new GigaError("timed_out", { message: "It landed here, but the push did not end.", remedy });
+    const timedOut = new GigaError("timed_out", say("landing.pushTimedOut"));
     error = (thrown instanceof DOMException ? timedOut : toGigaError(thrown)).toJSON();
   }
   store.transaction(() => {

@@ -3,6 +3,7 @@ import { abortable, createKeyedLock, deferred } from "../../core/concurrency.ts"
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { derivedId, newId } from "../../core/ids.ts";
+import { joined, say, word } from "../../core/messages/say.ts";
 import { credentialsDigest } from "../../execution/api.ts";
 import { CANCELED } from "../../runtime/api.ts";
 import { admit, adoptCommit, earlierLandings } from "./admission.ts";
@@ -31,12 +32,8 @@ export interface Landings extends LandingQueue {
 }
 
 function cannotCancel({ id, status, onto, commit }: Landing): GigaError {
-  return new GigaError("conflict", {
-    message: `${id} has already ended: ${status}.`,
-    remedy: commit
-      ? `To take it off ${onto}, use \`git revert ${commit.slice(0, 12)}\`.`
-      : "There is nothing to cancel.",
-  });
+  const advice = commit ? say("landing.revert", { onto, commit: commit.slice(0, 12) }) : say("landing.nothingToCancel");
+  return new GigaError("conflict", joined([say("landing.hasEnded", { id, status: word(status) }), advice]));
 }
 
 /** Call it while the branch cannot move. */

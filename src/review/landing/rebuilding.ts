@@ -1,5 +1,6 @@
 import type { RebuildRequest } from "../../contracts/landing.ts";
-import { GigaError, toGigaError } from "../../core/errors.ts";
+import { errorFromBody, GigaError, toGigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { admitRebuild } from "./admission.ts";
 import { commitOf, type Entry } from "./lifecycle.ts";
 import { branchRef, type LandingDeps, type Rebuild, rebuildRef } from "./models.ts";
@@ -8,11 +9,7 @@ import type { Store } from "./store.ts";
 
 // A rebuild lands earlier landings again on a ref of its own. The branch moves once, when all of them have ended.
 
-const hasMoved = (onto: string): GigaError =>
-  new GigaError("conflict", {
-    message: `${onto} has moved meanwhile, so it was not rebuilt.`,
-    remedy: "Try again.",
-  });
+const hasMoved = (onto: string): GigaError => new GigaError("conflict", say("landing.movedMeanwhile", { onto }));
 
 /** Call it while the branch cannot move. From then on, the branch's other landings wait. */
 export async function beginRebuild(deps: LandingDeps, store: Store, id: string, request: RebuildRequest) {
@@ -24,7 +21,7 @@ export async function beginRebuild(deps: LandingDeps, store: Store, id: string, 
   if (from !== expectedTip || store.rebuilds(request).length > 0) throw hasMoved(onto);
   const base = await trees.lookUp(`${request.base}^{commit}`);
   if (!base) {
-    throw new GigaError("not_found", { message: `${request.base} is no commit.`, remedy: "Name another base." });
+    throw new GigaError("not_found", say("landing.unknownBase", { base: request.base }));
   }
 
   projects.useEnvironment(project, request.env);
@@ -63,7 +60,10 @@ export async function endRebuild(deps: LandingDeps, store: Store, rebuild: Rebui
     // A landing that a fault of the machine held up says nothing about its change, which must not be lost for that.
     for (const { state } of rebuild.landingIds.map(store.get)) {
       if (state.is !== "blocked") continue;
-      throw new GigaError(state.error.code === "branch_failing" ? "branch_failing" : "conflict", state.error);
+      throw errorFromBody({
+        ...state.error,
+        code: state.error.code === "branch_failing" ? "branch_failing" : "conflict",
+      });
     }
     const to = await trees.lookUp(await openRebuild(deps, store, rebuild));
     const move = { project, onto, ref: branchRef(onto), from, to, landings: [], proof: null, endsRebuild: id };

@@ -88,7 +88,7 @@ async function noticesBrokenSource({ deps, request, checks, conditions }: Stage,
   const broken = await withBrokenSource(trees, tree, await trees.files(tree), { testFiles, checks });
   if (!broken || (await checkOut(deps, conditions, await trees.commit(broken, [request.commit])))) return null;
   const { error } = await runCommand(deps, conditions, {
-    label: "See whether the checks notice broken source",
+    label: say("rehearsal.brokenSourceLabel"),
     checks,
   });
   return error !== null;

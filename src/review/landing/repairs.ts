@@ -1,6 +1,7 @@
 import { BLOCKING_FAULTS } from "../../contracts/limits.ts";
 import type { Environment } from "../../core/environment.ts";
 import { type ErrorBody, GigaError } from "../../core/errors.ts";
+import { type Advice, say } from "../../core/messages/say.ts";
 import { listOf, quoteLines } from "../../core/text.ts";
 import { lookAt } from "../look.ts";
 import { recoverFilesOf } from "../recovery.ts";
@@ -105,23 +106,18 @@ async function takeRepair(deps: LandingDeps, store: Store, entry: Entry, env: En
   signal.throwIfAborted();
 
   if (conflicts.length > 0) {
-    const left = `Its agent left conflict markers in ${listOf(conflicts, 20)}.`;
-    store.signal(id, {
-      type: "markers-left",
-      why: { message: left, remedy: `Resolve them in ${path}, then land it again.` },
-    });
+    store.signal(id, { type: "markers-left", why: say("landing.markersLeft", { paths: listOf(conflicts, 20), path }) });
   } else if (change) {
     const review = { isReviewed: allReviewed, wasShown: reviewedDigest !== null };
     store.signal(id, { type: "repaired", change, message, ...review, place: store.lastPlace() });
   } else {
-    const remedy = `\`giga rewind ${sessionId}\` takes that turn back.`;
-    store.signal(id, { type: "give-up", why: { message: "Its agent's repair left nothing of the change.", remedy } });
+    store.signal(id, { type: "give-up", why: say("landing.repairLeftNothing", { sessionId }) });
   }
 }
 
 /** Sees a landing that is `repairing` through to its next status. After a restart it is called again. */
 export async function repair(deps: LandingDeps, store: Store, id: string, env: Environment, signal: AbortSignal) {
-  const giveUp = (why: Omit<ErrorBody, "code">): void => void store.signal(id, { type: "give-up", why });
+  const giveUp = (why: Advice): void => void store.signal(id, { type: "give-up", why });
   try {
     while (store.get(id).state.is === "repairing") {
       const entry = store.get(id);
@@ -131,7 +127,7 @@ export async function repair(deps: LandingDeps, store: Store, id: string, env: E
       }
       // The queue's own checks decide, so a check that failed in the session is no reason to stop.
       if (run?.error && run.error.code !== "check_failed") {
-        return giveUp({ message: `Its agent could not repair it: ${run.error.message}`, remedy: run.error.remedy });
+        return giveUp(say("landing.repairFailed", { cause: run.error }));
       }
       await deps.execution.sessions.whileIdle(entry.sessionId, () => takeRepair(deps, store, entry, env, signal));
     }
@@ -139,6 +135,6 @@ export async function repair(deps: LandingDeps, store: Store, id: string, env: E
     if (signal.aborted) return;
     if (!(error instanceof GigaError)) throw error;
     if (BLOCKING_FAULTS.has(error.code)) return void store.signal(id, { type: "block", error: error.toJSON() });
-    giveUp({ message: `It could not go back to its agent: ${error.message}`, remedy: error.remedy });
+    giveUp(say("landing.repairNotStarted", { cause: error }));
   }
 }

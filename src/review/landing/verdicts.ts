@@ -4,8 +4,9 @@ import type { Landing } from "../../contracts/landing.ts";
 import { PASSED_LIMITS } from "../../contracts/limits.ts";
 import type { Profile } from "../../contracts/permissions.ts";
 import { type ErrorBody, errorFromBody } from "../../core/errors.ts";
+import { type Message, say } from "../../core/messages/say.ts";
 import { sha256 } from "../../core/security.ts";
-import { countOf, keepEnd } from "../../core/text.ts";
+import { keepEnd } from "../../core/text.ts";
 import type { LandingDeps, Target } from "./models.ts";
 import { type Evidence, FAILURES_TO_BELIEVE } from "./planner.ts";
 import { type Conditions, checkOut, queueSessionId, runCommand, setupKey } from "./worktree.ts";
@@ -44,8 +45,10 @@ export interface Verdicts {
 
 export const isOverLimit = ({ error }: Outcome): boolean => PASSED_LIMITS.has(error?.code ?? "");
 
-function labelFor({ onto }: Target, changes: number): string {
-  return changes === 0 ? `Check ${onto} by itself` : `Check ${countOf(changes, "change")} for ${onto}`;
+function labelFor({ onto }: Target, changes: number): Message {
+  return changes === 0
+    ? say("landing.checkBranchLabel", { onto })
+    : say("landing.checkChangesLabel", { count: changes, onto });
 }
 
 export function createVerdicts(deps: LandingDeps, target: Target): Verdicts {

@@ -1,11 +1,9 @@
 import type { Landing } from "../../contracts/landing.ts";
-import { GigaError } from "../../core/errors.ts";
+import { constantError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { commitOf, type Entry } from "./lifecycle.ts";
 
-const ENVIRONMENT_LOST = new GigaError("interrupted", {
-  message: "The service restarted, and the environment that this was queued with is gone.",
-  remedy: "`giga landing wait` goes on with this terminal's environment.",
-});
+const ENVIRONMENT_LOST = constantError("interrupted", () => say("landing.environmentLost"));
 
 function errorOf({ state, lacksEnvironment }: Entry): Landing["error"] {
   if ("error" in state) return state.error;

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { KeyedLock } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
-import { GigaError, toGigaError } from "../../core/errors.ts";
+import { constantError, toGigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { CANCELED } from "../../runtime/api.ts";
 import { askForHost } from "./asking.ts";
 import { type LaneContext, openLane } from "./branch-lane.ts";
@@ -18,15 +19,9 @@ import { createVerdicts } from "./verdicts.ts";
 /** How long the queue rests when it cannot even record a fault, as on a full disk. */
 const REST_MS = 5000;
 
-export const WITHDRAWN = new GigaError("canceled", {
-  message: "It was taken out of the queue.",
-  remedy: "Its session keeps the change, and `giga land` queues it again.",
-});
+export const WITHDRAWN = constantError("canceled", () => say("landing.withdrawn"));
 
-const SESSION_GONE = new GigaError("canceled", {
-  message: "Its session was discarded or deleted while it waited.",
-  remedy: "`giga discard --undo` brings a discarded change back.",
-});
+const SESSION_GONE = constantError("canceled", () => say("landing.sessionGone"));
 
 /** Does the queue's work: one loop for each branch that has any, and one task for each repair or question. */
 export interface Workers {

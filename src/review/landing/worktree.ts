@@ -2,6 +2,7 @@ import type { CommandRequest, Run } from "../../contracts/execution.ts";
 import type { Profile } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
 import { derivedId } from "../../core/ids.ts";
+import { say } from "../../core/messages/say.ts";
 import { withWorktree } from "../../execution/api.ts";
 import { revisionsOf } from "../../projects/api.ts";
 import { CANCELED } from "../../runtime/api.ts";
@@ -68,7 +69,7 @@ async function makeAnew(deps: LandingDeps, conditions: Conditions, commit: strin
     await withWorktree(deps, session);
   });
   if (projects.trust.policyOf(conditions.project).config.setup) {
-    const run = await runCommand(deps, conditions, { label: "Set up the queue's worktree", checks: [] });
+    const run = await runCommand(deps, conditions, { label: say("landing.setupLabel"), checks: [] });
     if (run.error) return run;
   }
   await execution.sessions.whileIdle(sessionId, async (session) => {

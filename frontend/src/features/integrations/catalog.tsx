@@ -5,6 +5,7 @@ import type { CatalogEntry } from "../../../../src/integrations/api.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi, usePages } from "../../shared/api/queries.ts";
 import { describe, t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 import { Button, Picker, SearchBox } from "../../shared/ui/controls.tsx";
 import { Badge, Item, List } from "../../shared/ui/layout.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
@@ -65,7 +66,11 @@ export function CatalogSearch() {
                 }
                 detail={
                   <span className="line-clamp-2">
-                    {entry.problem ?? describe(entry.id.startsWith("bundled/"), entry.name, entry.description)}
+                    {said(
+                      entry.problemMessage ??
+                        entry.problem ??
+                        describe(entry.id.startsWith("bundled/"), entry.name, entry.description),
+                    )}
                   </span>
                 }
               >

@@ -43,8 +43,8 @@ function Backups() {
         </>
       }
     >
-      {create.data?.warnings.map((message) => (
-        <Problem key={message} error={{ message }} />
+      {create.data?.warningMessages?.map((warning) => (
+        <Problem key={warning.message} error={warning} />
       ))}
       <Loaded query={query}>
         {({ items }) => (

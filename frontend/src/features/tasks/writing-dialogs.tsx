@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { Imported, TaskDetail } from "../../../../src/contracts/tasks.ts";
 import { call } from "../../shared/api/client.ts";
 import { t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { toast } from "../../shared/ui/toasts.tsx";
 
@@ -60,9 +61,10 @@ export function EditDialog({ cwd, task: latest, onClose }: BacklogDialogProps & 
   );
 }
 
-function tellImported({ items, known, leftOut }: Imported): void {
+function tellImported({ items, known, leftOutMessages }: Imported): void {
   const counts = t("tasks.imported", { added: items.length, known: known.length });
-  toast(leftOut.length > 0 ? `${counts} ${t("tasks.leftOut", { parts: leftOut.join(" ") })}` : counts);
+  const parts = leftOutMessages.map(said).join(" ");
+  toast(parts ? `${counts} ${t("tasks.leftOut", { parts })}` : counts);
 }
 
 export function ImportDialog({ cwd, onClose }: BacklogDialogProps) {

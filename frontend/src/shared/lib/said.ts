@@ -8,15 +8,9 @@ export type { Message };
 
 const renderer = createStore<typeof render | undefined>(undefined);
 
-let reword = (text: string): string => text;
-
-function asStored({ message = "", remedy }: Partial<Message>): Rendered {
-  if (language.get() === "ru") return { message: reword(message), remedy: remedy && reword(remedy), actions: [] };
-  return { message, remedy, actions: [] };
-}
+const asStored = ({ message = "", remedy }: Partial<Message>): Rendered => ({ message, remedy, actions: [] });
 
 async function loadCatalog(): Promise<void> {
-  reword = (await import("../../i18n/service/russian.ts")).inRussian;
   const loaded = await import("../../../../src/core/messages/render.ts").catch(() => undefined);
   renderer.set(loaded?.render ?? asStored);
 }
@@ -40,9 +34,12 @@ function wordsOf(source: Message): Rendered {
   }
 }
 
-/** The service's message in the reader's language. For Russian, the app waits for the catalog before it shows anything. */
+/**
+ * The service's message in the reader's language. A string is somebody's own words, or what an earlier release stored.
+ * For Russian, the app waits for the catalog before it shows anything.
+ */
 export function said(source: Message | string): string {
-  return wordsOf(typeof source === "string" ? { message: source } : source).message;
+  return typeof source === "string" ? source : wordsOf(source).message;
 }
 
 /** With the remedy and the actions, for which English needs the catalog too: the stored remedy is for a terminal. */

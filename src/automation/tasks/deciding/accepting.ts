@@ -1,4 +1,5 @@
 import { type ErrorBody, GigaError, refusal } from "../../../core/errors.ts";
+import { say } from "../../../core/messages/say.ts";
 import type { Asker, BacklogContext } from "../context.ts";
 import { independentParts, withEarlier } from "../graph.ts";
 import { errorOfLanding, landingsEnded, unfinishedLandings } from "../landings.ts";
@@ -12,23 +13,17 @@ import { changesToLand } from "./changes.ts";
 const MAX_LANDED_AT_ONCE = 1000;
 
 function requireStaged({ deps }: BacklogContext, { id, state, sessionId }: TaskRecord, isNamed: boolean): void {
-  const subject = isNamed ? id : `${id}, which a task to accept comes after,`;
+  const subject = isNamed ? id : say("tasks.prerequisite", { id });
   if (state.is === "proposed") {
-    throw refusal(`${subject} is only proposed.`, `\`giga task approve ${id}\` puts it in the backlog.`);
+    throw refusal(say("tasks.onlyProposed", { subject, id }));
   }
   if (state.is !== "staged") {
-    throw refusal(
-      `Nothing was accepted, because ${subject} is not staged.`,
-      `\`giga task show ${id}\` says how it stands.`,
-    );
+    throw refusal(say("tasks.notStaged", { subject, id }));
   }
   // A review is of the session, so it must be the session's change that lands.
   const changeState = deps.sessions.session(sessionId ?? "")?.changeState ?? "discarded";
   if (changeState === "landed" || changeState === "discarded") return;
-  throw new GigaError("stale_review", {
-    message: `Nothing was accepted, because the session of ${id} has changed since it was staged.`,
-    remedy: `\`giga task redo ${id}\` stages it as it is now.`,
-  });
+  throw new GigaError("stale_review", say("tasks.changedSinceStaged", { id }));
 }
 
 /** The named tasks, or all that are staged, with those that they come after. */
@@ -37,7 +32,7 @@ function chosen(context: BacklogContext, typed: readonly string[]): TaskRecord[]
   const tasks = store.all();
   const named = new Set(typed.map((name) => store.get(name).id));
   const wanted = withEarlier(tasks, typed.length > 0 ? named : tasks.filter(isStaged).map(({ id }) => id));
-  if (wanted.size === 0) throw refusal("No task is staged.", "`giga task report` says how the backlog stands.");
+  if (wanted.size === 0) throw refusal(say("tasks.noneStaged"));
   const open = tasks.filter(({ id, state }) => wanted.has(id) && state.is !== "accepted");
   for (const task of open) requireStaged(context, task, named.has(task.id) || typed.length === 0);
   return tasks.filter(({ id, state }) => wanted.has(id) && (state.is !== "accepted" || named.has(id)));
@@ -60,7 +55,7 @@ async function landOnBase(context: BacklogContext, ids: Set<string>, { env, sign
   for (const part of independentParts(changes, MAX_LANDED_AT_ONCE)) {
     for (const { id, after } of part) {
       const cause = after.find((earlier) => held.has(earlier));
-      if (cause) hold(id, refusal(`It comes after ${cause}, which did not land.`, `Accept ${cause} first.`).toJSON());
+      if (cause) hold(id, refusal(say("tasks.earlierDidNotLand", { id: cause })).toJSON());
     }
     const free = part.filter(({ id }) => !held.has(id));
     if (free.length === 0) continue;
@@ -77,7 +72,7 @@ async function landOnBase(context: BacklogContext, ids: Set<string>, { env, sign
       const id = free[index]?.id ?? "";
       if (landing.status === "landed") continue;
       const error = errorOfLanding(id, landing);
-      hold(id, { ...error, message: `It did not land on ${base}. ${error.message}` });
+      hold(id, { ...error, ...say("tasks.didNotLand", { base, cause: error }) });
     }
   }
 }

@@ -1,4 +1,5 @@
 import { refusal } from "../../../core/errors.ts";
+import { say } from "../../../core/messages/say.ts";
 import type { Asker, BacklogContext } from "../context.ts";
 import { blockedBy } from "../graph.ts";
 import type { TaskRecord } from "../lifecycle.ts";
@@ -15,8 +16,14 @@ export function dropTask(context: BacklogContext, typed: string, asker: Asker): 
     const { id, state, commit } = store.get(typed);
     const { base } = store.backlog();
     if (state.is === "accepted" || arrived.has(id)) {
-      const remedy = `Take it back with \`git revert ${(arrived.get(id) ?? commit)?.slice(0, 12)}\`.`;
-      throw refusal(`${id} is accepted, so it is on ${state.is === "accepted" ? state.branch : base} already.`, remedy);
+      const landed = arrived.get(id) ?? commit;
+      throw refusal(
+        say("tasks.acceptedAlready", {
+          id,
+          branch: state.is === "accepted" ? state.branch : base,
+          commit: landed?.slice(0, 12),
+        }),
+      );
     }
     const followers = [...blockedBy(store.all(), [id]).keys()];
     try {
@@ -29,6 +36,6 @@ export function dropTask(context: BacklogContext, typed: string, asker: Asker): 
     }
     await tidy(context);
     if (store.get(id).state.is === "dropped") return [id, ...followers].map(store.get);
-    throw refusal(`${id} has reached ${base} meanwhile.`, "Take it back with `git revert`.");
+    throw refusal(say("tasks.reachedBase", { id, base }));
   });
 }

@@ -1,6 +1,7 @@
 import { markdownOf, workSection } from "../../../contracts/task-report.ts";
 import type { TaskReport } from "../../../contracts/tasks.ts";
 import { GigaError } from "../../../core/errors.ts";
+import { say } from "../../../core/messages/say.ts";
 import { countOf, listOf, truncate } from "../../../core/text.ts";
 import type { Asker, BacklogContext } from "../context.ts";
 import { followBase } from "../staging/rebuilding.ts";
@@ -25,19 +26,16 @@ export function proposeStaged(context: BacklogContext, options: ProposalOptions,
     const { onto, base, staged, problem } = report();
     const [first] = staged;
     if (!first || !base) {
-      throw new GigaError("conflict", {
-        message: "No task is staged.",
-        remedy: "`giga task report` says how the backlog stands.",
-      });
+      throw new GigaError("conflict", say("tasks.noneStaged"));
     }
     const unfinished = landed.flatMap(({ taskId }) =>
       taskId && store.get(taskId).state.is !== "staged" ? taskId : [],
     );
     if (unfinished.length > 0) {
-      throw new GigaError("conflict", {
-        message: `${onto} also holds work of ${listOf([...new Set(unfinished)])}, which is not staged. ${problem?.message ?? ""}`,
-        remedy: "Let it finish, redo it or drop it first.",
-      });
+      throw new GigaError(
+        "conflict",
+        say("tasks.holdsUnstagedWork", { onto, tasks: listOf([...new Set(unfinished)]), problem }),
+      );
     }
     const titles = staged.map(({ title }) => title);
     const ownTitle = staged.length === 1 ? first.title : `${countOf(staged.length, "task")}: ${titles.join("; ")}`;

@@ -1,5 +1,6 @@
 import type { Environment } from "../../../core/environment.ts";
 import { refusal } from "../../../core/errors.ts";
+import { say } from "../../../core/messages/say.ts";
 import type { BacklogContext } from "../context.ts";
 import { isAtWork, type TaskRecord } from "../lifecycle.ts";
 import { refuseSecret } from "../writing/adding.ts";
@@ -10,28 +11,25 @@ export function reopenTask(context: BacklogContext, typed: string, message: stri
   const { deps, store } = context;
   const task = store.get(typed);
   const { id, state, sessionId } = task;
-  if (state.is === "accepted") throw refusal(`${id} is accepted.`, "Add a new task for what should change.");
+  if (state.is === "accepted") throw refusal(say("tasks.acceptedCannotBeRedone", { id }));
   if (state.is === "proposed") {
-    throw refusal(`${id} is only proposed.`, `\`giga task approve ${id}\` puts it in the backlog.`);
+    throw refusal(say("tasks.onlyProposed", { subject: id, id }));
   }
   if (isAtWork(task)) {
-    throw refusal(`${id} is still under way.`, `Wait for it, or tell its agent now with \`giga steer ${sessionId}\`.`);
+    throw refusal(say("tasks.underWay", { id, sessionId }));
   }
   const changeState = deps.sessions.session(sessionId ?? "")?.changeState ?? "landed";
   if (state.is === "staged" && !message && changeState === "landed") {
-    throw refusal(
-      `${id} is staged, and there is nothing to tell its agent.`,
-      `Add a message: \`giga task redo ${id} "…"\`.`,
-    );
+    throw refusal(say("tasks.nothingToTell", { id }));
   }
-  refuseSecret("the message", message, env);
+  refuseSecret(say("tasks.theMessage"), message, env);
   return store.signal(id, { type: "redo", feedback: message || feedbackOnFailure(context, task) });
 }
 
 export function approveTask({ store }: BacklogContext, typed: string): TaskRecord {
   const { id, state } = store.get(typed);
   if (state.is !== "proposed") {
-    throw refusal(`${id} is no proposal.`, `To land a staged task, use \`giga task accept ${id}\`.`);
+    throw refusal(say("tasks.notProposal", { id }));
   }
   return store.signal(id, { type: "approve" });
 }

@@ -1,6 +1,7 @@
 import type { InboxItem } from "../../../contracts/permissions.ts";
 import type { Task, TaskDetail, TaskWait } from "../../../contracts/tasks.ts";
 import { firstTwinOf } from "../../../contracts/twins.ts";
+import { say } from "../../../core/messages/say.ts";
 import { isPaused } from "../../../runtime/api.ts";
 import type { BacklogContext } from "../context.ts";
 import { blockedBy } from "../graph.ts";
@@ -44,14 +45,7 @@ function standingOf(context: BacklogContext, task: TaskRecord, inbox: InboxItem[
 }
 
 function blockedError(cause: TaskRecord): Task["error"] {
-  const { id } = cause;
-  const state = shownState(cause).is;
-  const remedy = state === "blocked" ? `\`giga task show ${id}\` says by what.` : `\`giga task redo ${id}\` frees it.`;
-  return {
-    code: "conflict",
-    message: `It comes after ${id}, which ${state === "failed" ? "" : "is "}${state}.`,
-    remedy,
-  };
+  return { code: "conflict", ...say("tasks.comesAfterStuck", { id: cause.id, state: shownState(cause).is }) };
 }
 
 const HOLDS_UP: ReadonlySet<TaskRecord["state"]["is"]> = new Set(["failed", "blocked", "dropped"]);

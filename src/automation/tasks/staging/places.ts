@@ -1,5 +1,5 @@
 import type { Landing } from "../../../contracts/landing.ts";
-import type { ErrorBody } from "../../../core/errors.ts";
+import { say } from "../../../core/messages/say.ts";
 import { blockedBy } from "../graph.ts";
 import { errorOfLanding } from "../landings.ts";
 import type { Sighting, TaskRecord } from "../lifecycle.ts";
@@ -81,14 +81,11 @@ export interface Circumstances {
 
 /** Why a task that is on neither branch must not simply land again. */
 function causeOfLoss(id: string, last: Landing | undefined, { base, onto }: Branches, isRunning: boolean) {
-  if (onto === base) {
-    const remedy = `\`giga task redo ${id}\` lands it again.`;
-    return { code: "conflict", message: `It was taken off ${base}.`, remedy } satisfies ErrorBody;
-  }
+  if (onto === base) return { code: "conflict", ...say("tasks.takenOffBase", { base, id }) };
   const wasThrownOut = last?.rebuildId && (last.status === "conflict" || last.status === "failed");
   if (!wasThrownOut || isRunning) return null;
   const error = errorOfLanding(id, last);
-  return { ...error, message: `It was staged, and no longer fits since ${last.onto} was rebuilt. ${error.message}` };
+  return { ...error, ...say("tasks.noLongerFits", { onto: last.onto, cause: error }) };
 }
 
 export function sightingOf(

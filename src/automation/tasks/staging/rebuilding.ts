@@ -1,4 +1,5 @@
 import { GigaError, toGigaError } from "../../../core/errors.ts";
+import { say } from "../../../core/messages/say.ts";
 import { withBackoff } from "../../../core/retry.ts";
 import type { Asker, BacklogContext } from "../context.ts";
 import { landingsEnded, unfinishedLandings } from "../landings.ts";
@@ -10,17 +11,11 @@ import { survey } from "./survey.ts";
 const WHILE_IT_MOVES = [50, 100, 200, 400, 800, 1600];
 
 function foreignCommit(onto: string, commit: string): GigaError {
-  return new GigaError("conflict", {
-    message: `${onto} was not rebuilt, because that would lose ${commit.slice(0, 8)}, which did not come through the landing queue.`,
-    remedy: `Move that commit to another branch, and take it off ${onto}.`,
-  });
+  return new GigaError("conflict", say("tasks.foreignCommit", { onto, commit: commit.slice(0, 8) }));
 }
 
 export function baseIsGone(base: string): GigaError {
-  return new GigaError("not_found", {
-    message: `The branch ${base}, which the tasks build on, no longer exists.`,
-    remedy: "Make it again, or name another with `giga task start --base BRANCH`.",
-  });
+  return new GigaError("not_found", say("tasks.baseGone", { base }));
 }
 
 /** Gives whether it rebuilt the branch. */
@@ -54,7 +49,7 @@ async function rebuildIfNeeded(context: BacklogContext, { env, signal }: Asker):
     const request = { project, onto, expectedTip: tip, base: baseTip, landingIds, subjects, ...terms };
     const { error } = await deps.landings.rebuild(request, signal);
     if (error) {
-      throw new GigaError("git_failed", { ...error, message: `${onto} could not be rebuilt. ${error.message}` });
+      throw new GigaError("git_failed", say("tasks.notRebuilt", { onto, cause: error }));
     }
   }
   if (standsOn !== baseTip) store.saveBacklog({ ...store.backlog(), standsOn: baseTip });

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { TaskSettings } from "../../../contracts/tasks.ts";
 import type { Environment } from "../../../core/environment.ts";
 import { GigaError } from "../../../core/errors.ts";
-import { countOf } from "../../../core/text.ts";
+import { say } from "../../../core/messages/say.ts";
 import { refuseFindings, requireTrust } from "../../../execution/api.ts";
 import type { AutomationPlan } from "../../flow.ts";
 import { openJournal } from "../../journal.ts";
@@ -22,10 +22,10 @@ const isUnderWay = (task: TaskRecord): boolean =>
 async function checkedOutBranch({ deps, store }: BacklogContext): Promise<string> {
   const branch = await deps.projects.trees(store.project).checkedOutBranch();
   if (branch && branch !== STAGING_BRANCH) return branch;
-  throw new GigaError("invalid_input", {
-    message: `${store.project} has ${branch ?? "no branch"} checked out, so the tasks have no branch to build on.`,
-    remedy: "Check one out, or name it with --base.",
-  });
+  throw new GigaError(
+    "invalid_input",
+    say("tasks.noBranchToBuildOn", { project: store.project, isDetached: !branch, branch }),
+  );
 }
 
 /** The staging branch and the one that it follows. They stay as they are while tasks are on their way. */
@@ -38,10 +38,10 @@ async function branchesFor(context: BacklogContext, asked: BacklogSpec): Promise
     if ((asked.onto ?? last.onto) === last.onto && (asked.base ?? last.base) === last.base) {
       return { onto: last.onto, base: last.base };
     }
-    throw new GigaError("conflict", {
-      message: `The backlog still has ${countOf(underWay.length, "task")} on the way to ${last.base} through ${last.onto}.`,
-      remedy: "Accept or drop them first, or leave out --onto and --base.",
-    });
+    throw new GigaError(
+      "conflict",
+      say("tasks.branchesInUse", { count: underWay.length, base: last.base, onto: last.onto }),
+    );
   }
   const onto = asked.onto ?? STAGING_BRANCH;
   // A staging branch is rebuilt, which must never happen to a branch of the user's. Work goes straight onto those.
@@ -63,7 +63,7 @@ export function kindsOfOpenTasks({ store }: BacklogContext, spec: BacklogSpec): 
 async function requireRunnable(context: BacklogContext, spec: BacklogSpec, env: Environment): Promise<string[]> {
   const { deps, store } = context;
   requireTrust(store.project, deps.projects.trust.policyOf(store.project));
-  refuseSecret("an option", spec, env);
+  refuseSecret(say("tasks.anOption"), spec, env);
   const unpriced = new Set<string>();
   for (const kind of kindsOfOpenTasks(context, spec)) {
     const request = { ...kind, prompt: "ready?", cwd: store.project, env };
@@ -101,10 +101,7 @@ export async function planStart(
   await survey(context);
   const { onto, base } = await branchesFor(context, asked);
   if (!(await tipOf(context, base))) {
-    throw new GigaError("not_found", {
-      message: `${project} has no branch ${base} with a commit.`,
-      remedy: "Tasks build on a local branch. Name one with --base.",
-    });
+    throw new GigaError("not_found", say("tasks.unknownBase", { project, base }));
   }
   await deps.projects.targets.requireUsable(project, onto);
   const spec = { ...asked, onto, base };

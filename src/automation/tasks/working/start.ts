@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { deferred } from "../../../core/concurrency.ts";
 import { type ErrorBody, GigaError, messageOf } from "../../../core/errors.ts";
-import { countOf, listOf } from "../../../core/text.ts";
+import { say } from "../../../core/messages/say.ts";
+import { listOf } from "../../../core/text.ts";
 import type { Flow, Script } from "../../flow.ts";
 import type { Journal } from "../../journal.ts";
 import { type BacklogContext, tipOf } from "../context.ts";
@@ -32,10 +33,7 @@ export function readSpending(journal: Journal) {
 }
 
 export const stillRunning = (startId: string): GigaError =>
-  new GigaError("session_busy", {
-    message: `The backlog is already running, as ${startId}.`,
-    remedy: "Wait for it, or end it with `giga task stop`. `giga task report` says how it stands.",
-  });
+  new GigaError("session_busy", say("tasks.alreadyRunning", { id: startId }));
 
 /** One start of a backlog, while it works. */
 interface Start {
@@ -211,10 +209,10 @@ function requireAllDone({ context }: Start): void {
   const tasks = listTasks(context).filter((task) => isInScope(context, task));
   const stuck = tasks.filter(({ status }) => status === "failed" || status === "blocked").map(({ id }) => id);
   if (stuck.length === 0) return;
-  throw new GigaError("check_failed", {
-    message: `${countOf(stuck.length, "task")} of ${tasks.length} failed or ${stuck.length === 1 ? "is" : "are"} blocked: ${listOf(stuck, 5)}.`,
-    remedy: "`giga task report` says why.",
-  });
+  throw new GigaError(
+    "check_failed",
+    say("tasks.someStuck", { count: stuck.length, total: tasks.length, tasks: listOf(stuck, 5) }),
+  );
 }
 
 /** Wakes when a task changes, and when the run of one begins or stops to wait. */

@@ -3,7 +3,7 @@ import { BLOCKING_FAULTS, PASSED_LIMITS } from "../../../contracts/limits.ts";
 import type { TaskSettings } from "../../../contracts/tasks.ts";
 import { timestamp } from "../../../core/clock.ts";
 import { type ErrorBody, toGigaError } from "../../../core/errors.ts";
-import { say } from "../../../core/messages/say.ts";
+import { adviceIn, advised, joined, say } from "../../../core/messages/say.ts";
 import { keepEnd, truncate } from "../../../core/text.ts";
 import type { Asker, BacklogContext } from "../context.ts";
 import { feedbackOnMarkers } from "../deciding/prompts.ts";
@@ -31,8 +31,8 @@ function hasSession({ deps }: BacklogContext, { sessionId }: TaskRecord): boolea
 }
 
 function block(error: ErrorBody): TaskSignal {
-  const remedy = `${error.remedy.replace(/ ?Then run `giga retry`\./, "")} Then run \`giga task start\`.`;
-  return { type: "block", error: { ...error, remedy } };
+  const own = adviceIn(error).filter(({ id }) => id !== "runs.thenRetry");
+  return { type: "block", error: { code: error.code, ...advised(error, ...own, say("tasks.thenStart")) } };
 }
 
 export const blockOrFail = (error: ErrorBody): TaskSignal =>
@@ -48,8 +48,8 @@ function hadBegun({ deps }: BacklogContext, { id, sessionId }: Run): boolean {
 
 function endingOfFailed(context: BacklogContext, id: string, run: Run, error: ErrorBody): TaskSignal {
   if (BLOCKING_FAULTS.has(error.code) || (error.code !== "canceled" && !hadBegun(context, run))) return block(error);
-  const remedy = `${PASSED_LIMITS.has(error.code) ? `${error.remedy} ` : ""}\`giga task redo ${id}\` tries again.`;
-  return { type: "fail", error: { ...error, remedy } };
+  const own = PASSED_LIMITS.has(error.code) ? adviceIn(error) : [];
+  return { type: "fail", error: { code: error.code, ...advised(error, ...own, say("tasks.tryAgain", { id })) } };
 }
 
 function requestFor({ context, shared }: Assignment, task: TaskRecord, feedback: string | null): RunRequest {
@@ -77,11 +77,8 @@ function changedNothing({ id }: TaskRecord, { text }: Run): ErrorBody {
     const question = keepEnd(text.trim(), MAX_ANSWER_LENGTH);
     return { code: "needs_answer", ...say("limits.onlyAsked", { task: id, question }) };
   }
-  return {
-    code: "agent_failed",
-    message: answer ? `Its agent changed nothing, and answered: ${answer}` : "Its agent changed nothing.",
-    remedy: `\`giga task redo ${id} "…"\` tells it more.`,
-  };
+  const what = answer ? say("tasks.onlyAnswered", { answer }) : say("tasks.changedNothing");
+  return { code: "agent_failed", ...joined([what, say("tasks.tellMore", { id })]) };
 }
 
 async function takeTurn(assignment: Assignment, task: TaskRecord, feedback: string | null): Promise<TaskSignal> {

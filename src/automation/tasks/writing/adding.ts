@@ -4,7 +4,7 @@ import { MAX_TASKS, type TaskDraft } from "../../../contracts/tasks.ts";
 import { timestamp } from "../../../core/clock.ts";
 import type { Environment } from "../../../core/environment.ts";
 import { GigaError, refusal } from "../../../core/errors.ts";
-import { listed, say } from "../../../core/messages/say.ts";
+import { listed, type Message, say } from "../../../core/messages/say.ts";
 import { createRedactor, secretsIn } from "../../../core/redaction.ts";
 import { sha256 } from "../../../core/security.ts";
 import { listOf } from "../../../core/text.ts";
@@ -28,7 +28,7 @@ interface Additions {
   added: TaskRecord[];
   known: string[];
   updated: string[];
-  leftOut: string[];
+  leftOut: Message[];
 }
 
 const titleOf = ({ title, prompt }: TaskDraft): string => title ?? wholeTitleFrom(prompt);
@@ -54,10 +54,7 @@ function createNamer(tasks: readonly TaskRecord[], drafts: readonly TaskDraft[])
   const taken = new Set(tasks.map(({ id }) => id));
   for (const id of drafts.flatMap((draft) => draft.id?.normalize("NFC") ?? [])) {
     if (taken.has(id)) {
-      throw new GigaError("conflict", {
-        message: `Nothing was added, because two tasks would be named ${id}.`,
-        remedy: `Choose another name, or change the task that has it with \`giga task edit ${id}\`.`,
-      });
+      throw new GigaError("conflict", say("tasks.nameTaken", { id }));
     }
     taken.add(id);
   }
@@ -92,12 +89,9 @@ function describe({ deps, store }: BacklogContext, id: string, draft: TaskDraft,
 }
 
 /** A backlog is stored and backed up, and no secret may be. */
-export function refuseSecret(about: string, value: unknown, env: Environment): void {
+export function refuseSecret(about: Message, value: unknown, env: Environment): void {
   if (JSON.stringify(createRedactor(secretsIn(env)).value(value)) === JSON.stringify(value)) return;
-  throw new GigaError("sensitive_content", {
-    message: `Nothing was changed, because ${about} holds a key or token, and the backlog is stored.`,
-    remedy: "Take it out, and name a variable that holds it instead.",
-  });
+  throw new GigaError("sensitive_content", say("tasks.holdsSecret", { about }));
 }
 
 /** Stores the tasks if the backlog is sound with them, and else none. */
@@ -105,15 +99,12 @@ function saveSound({ store }: BacklogContext, added: TaskRecord[], edited: Edite
   const changed = [...added, ...edited];
   const whole = new Map([...store.all(), ...changed].map((task) => [task.id, task]));
   if (whole.size > MAX_TASKS) {
-    throw new GigaError("too_large", {
-      message: `Nothing was added, because that would be ${whole.size} tasks, and a project can have ${MAX_TASKS}.`,
-      remedy: "Add fewer of them.",
-    });
+    throw new GigaError("too_large", say("tasks.tooMany", { count: whole.size, max: MAX_TASKS }));
   }
   requireSound([...whole.values()]);
   for (const [index, { title, prompt, settings }] of changed.entries()) {
     // Its name comes from its title, so that could hold the secret too.
-    const about = changed.length === 1 ? "the task" : `new task number ${index + 1}`;
+    const about = changed.length === 1 ? say("tasks.theTask") : say("tasks.newTask", { number: index + 1 });
     refuseSecret(about, { title, prompt, settings }, env);
   }
   store.transaction(() => {
@@ -124,10 +115,7 @@ function saveSound({ store }: BacklogContext, added: TaskRecord[], edited: Edite
 
 function requireRoomForProposal({ store }: BacklogContext): void {
   if (store.all().filter(({ state }) => state.is === "proposed").length < MAX_OPEN_PROPOSALS) return;
-  throw new GigaError("too_large", {
-    message: `Nothing was proposed, because ${MAX_OPEN_PROPOSALS} proposals already wait for a person.`,
-    remedy: "Name the idea in your answer instead.",
-  });
+  throw new GigaError("too_large", say("tasks.tooManyProposals", { max: MAX_OPEN_PROPOSALS }));
 }
 
 /** With a `proposal`, the task waits until a person approves it. */
@@ -168,7 +156,7 @@ function withoutForgotten({ store }: BacklogContext, found: readonly Found[], re
   const oldNames = [...old].flatMap((draft) => nameOf(draft) ?? []);
   return {
     drafts,
-    leftOut: old.size > 0 ? [say("tidying.forgotten", { tasks: listed(oldNames, 5) }).message] : [],
+    leftOut: old.size > 0 ? [say("tidying.forgotten", { tasks: listed(oldNames, 5) })] : [],
   };
 }
 
@@ -196,8 +184,7 @@ export function importTasks(
     const isSame = task.prompt === draft.prompt && after.length === task.after.length;
     if (isSame && (hasBegun(task) || isDeepStrictEqual(settings, task.settings))) continue;
     if (hasBegun(task) || task.source !== draft.source) {
-      const reason = hasBegun(task) ? "has begun" : "came from elsewhere";
-      result.leftOut.push(`The new text of ${task.id}, because the task of that name ${reason}.`);
+      result.leftOut.push(say("tasks.newTextLeftOut", { id: task.id, hasBegun: hasBegun(task) }));
     } else {
       updates.push({ id: task.id, title: task.subject ?? titleOf(draft), prompt: draft.prompt, after, settings });
       result.updated.push(task.id);
@@ -215,7 +202,7 @@ export function importTasks(
       gone.map(({ id }) => id),
       5,
     );
-    result.leftOut.push(`Still in the backlog, although ${file} no longer asks for them: ${names}.`);
+    result.leftOut.push(say("tasks.noLongerAskedFor", { file, tasks: names }));
   }
   return result;
 }
@@ -223,16 +210,13 @@ export function importTasks(
 export type TaskEdit = { [Field in Exclude<keyof TaskDraft, "id">]?: TaskDraft[Field] | undefined };
 
 function refuseEdit(task: TaskRecord, edit: TaskEdit): void {
-  if (isAtWork(task)) throw refusal(`${task.id} is running.`, "Wait for it, or `giga task stop`.");
-  if (task.state.is === "accepted") throw refusal(`${task.id} is accepted.`, "Add a new task instead.");
+  if (isAtWork(task)) throw refusal(say("tasks.running", { id: task.id }));
+  if (task.state.is === "accepted") throw refusal(say("tasks.acceptedCannotBeEdited", { id: task.id }));
   if (edit.prompt !== undefined && edit.prompt !== task.prompt && hasBegun(task)) {
-    throw refusal(
-      `The agent of ${task.id} already has its prompt.`,
-      `Tell it more with \`giga task redo ${task.id} "…"\`.`,
-    );
+    throw refusal(say("tasks.promptIsSent", { id: task.id }));
   }
   if (edit.after && task.versions.length > 0) {
-    throw refusal(`${task.id} is on the staging branch, so its place is settled.`, "Drop it first.");
+    throw refusal(say("tasks.placeSettled", { id: task.id }));
   }
 }
 

@@ -1,7 +1,8 @@
 import { MAX_PROMPT_LENGTH } from "../../../contracts/execution.ts";
 import { TaskId } from "../../../contracts/tasks.ts";
 import { GigaError } from "../../../core/errors.ts";
-import { countOf, listOf, truncate } from "../../../core/text.ts";
+import { type Message, say } from "../../../core/messages/say.ts";
+import { listOf, truncate } from "../../../core/text.ts";
 import { wholeTitleFrom } from "../../../sessions/api.ts";
 import type { Found } from "./adding.ts";
 
@@ -32,7 +33,7 @@ interface Item {
 
 export interface Reading {
   drafts: Found[];
-  leftOut: string[];
+  leftOut: Message[];
 }
 
 function linesOf(text: string): Line[] {
@@ -113,13 +114,10 @@ function textOf(details: readonly Line[]): string {
 function draftOf(file: string, item: Item): Omit<Found, "source"> {
   const { title, details, id, after } = splitFields(item);
   const prompt = [title, textOf(details)].filter(Boolean).join("\n\n");
-  const refuse = (problem: string): GigaError =>
-    new GigaError("invalid_config", {
-      message: `${file}:${item.line.number}: ${problem}`,
-      remedy: "Correct that item.",
-    });
-  if (id !== undefined && !TaskId.safeParse(id).success) throw refuse("an id is up to 64 letters, digits and dashes.");
-  if (prompt.length > MAX_PROMPT_LENGTH) throw refuse(`this is longer than ${MAX_PROMPT_LENGTH} characters.`);
+  const refuse = (problem: Message): GigaError =>
+    new GigaError("invalid_config", say("tasks.wrongItem", { file, line: item.line.number, problem }));
+  if (id !== undefined && !TaskId.safeParse(id).success) throw refuse(say("tasks.wrongId"));
+  if (prompt.length > MAX_PROMPT_LENGTH) throw refuse(say("tasks.itemTooLong", { max: MAX_PROMPT_LENGTH }));
   return { id, after, prompt, title: wholeTitleFrom(prompt) };
 }
 
@@ -131,10 +129,7 @@ export function readChecklist(file: string, text: string): Reading & { finished:
   const items = itemsOf(lines, isTask);
   if (items.length === 0) {
     const isFenced = lines.some(({ isCode, text: code }) => isCode && ITEM.test(code));
-    throw new GigaError("invalid_config", {
-      message: `${file} has no list of tasks${isFenced ? " outside a code fence" : ""}.`,
-      remedy: "Write each task as `- [ ] what to do`, or use a file whose name ends in .yaml.",
-    });
+    throw new GigaError("invalid_config", say("tasks.noList", { file, isFenced }));
   }
 
   const repeats = new Map<string, number>();
@@ -152,13 +147,13 @@ export function readChecklist(file: string, text: string): Reading & { finished:
   const ticked = items.filter(({ box }) => box === "ticked");
   const isHeading = ({ line }: Item, index: number): boolean => (items[index + 1]?.line.indent ?? 0) > line.indent;
   const plain = items.filter((item, index) => hasBoxes && !item.box && !isHeading(item, index));
-  const describe = (those: Item[], what: string): string[] =>
+  const describe = (those: Item[], id: "tasks.tickedItems" | "tasks.boxlessItems"): Message[] =>
     those.length > 0
-      ? [`${countOf(those.length, what)} (line ${listOf(those.map(({ line }) => `${line.number}`))}).`]
+      ? [say(id, { count: those.length, lines: listOf(those.map(({ line }) => `${line.number}`)) })]
       : [];
   return {
     drafts,
     finished: ticked.flatMap((item) => splitFields(item).id ?? []),
-    leftOut: [...describe(ticked, "ticked item"), ...describe(plain, "boxless item")],
+    leftOut: [...describe(ticked, "tasks.tickedItems"), ...describe(plain, "tasks.boxlessItems")],
   };
 }

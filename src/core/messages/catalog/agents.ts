@@ -384,4 +384,5 @@ export const AGENTS = {
     remedy: { cli: "See `giga account list`." },
     actions: ["models"],
   },
+  "agents.pluginTooSlow": ["it did not load within {seconds} s", "он не загрузился за {seconds} с"],
 } as const satisfies Area<"agents">;

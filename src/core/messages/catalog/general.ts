@@ -37,4 +37,8 @@ export const GENERAL = {
   "general.inFull": ["{cause} {causeRemedy}", "{cause} {causeRemedy}"],
   "general.sentence": ["{words}.", "{words}."],
   "general.same": { message: ["{words}", "{words}"], remedy: ["{wordsRemedy}", "{wordsRemedy}"] },
+  "general.advised": {
+    message: ["{what}", "{what}"],
+    remedy: ["{adviceRemedy}", "{adviceRemedy}"],
+  },
 } as const satisfies Area<"general">;

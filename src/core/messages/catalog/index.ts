@@ -29,6 +29,7 @@ import { SCHEDULES } from "./schedules.ts";
 import { SESSIONS } from "./sessions.ts";
 import { SKILLS } from "./skills.ts";
 import { SYSTEM } from "./system.ts";
+import { TASKS } from "./tasks.ts";
 import { TEAM } from "./team.ts";
 import { TIDYING } from "./tidying.ts";
 import { WORKERS } from "./workers.ts";
@@ -66,6 +67,7 @@ export const CATALOG = {
   ...SESSIONS,
   ...SKILLS,
   ...SYSTEM,
+  ...TASKS,
   ...TEAM,
   ...TIDYING,
   ...WORKERS,

@@ -118,4 +118,9 @@ export const PROJECTS = {
     ],
     remedy: ["Choose another name.", "Выберите другое название."],
   },
+  "projects.backupLacksFiles": ["The files of {id} are left out: {cause}", "Файлы {id} не включены: {cause}"],
+  "projects.backupLacksChanges": [
+    "The changes in {root} are left out: {cause}",
+    "Изменения в {root} не включены: {cause}",
+  ],
 } as const satisfies Area<"projects">;

@@ -47,4 +47,5 @@ export const REHEARSAL = {
     },
     actions: ["session"],
   },
+  "rehearsal.brokenSourceLabel": ["See whether the checks notice broken source", "Заметят ли проверки испорченный код"],
 } as const satisfies Area<"rehearsal">;

@@ -6,7 +6,7 @@ import type { Environment } from "../../../core/environment.ts";
 import { GigaError, messageOf, systemCodeOf } from "../../../core/errors.ts";
 import { readTextIfPresent } from "../../../core/files.ts";
 import type { Logger } from "../../../core/instrumentation.ts";
-import { say } from "../../../core/messages/say.ts";
+import { type Advice, say } from "../../../core/messages/say.ts";
 import { networkSettingsOf } from "../../../core/network-settings.ts";
 import { resolveSecret } from "../../../core/secrets.ts";
 
@@ -67,7 +67,7 @@ export async function bundleWorkflow(): Promise<{ code: string }> {
   return { code: stdout };
 }
 
-function explain(address: string, reason: string): { message: string; remedy: string } {
+function explain(address: string, reason: string): Advice {
   if (/unauthenticated|unauthorized|permission.?denied|authentication credentials/i.test(reason)) {
     return say("workers.temporalWantsKey", { address });
   }
