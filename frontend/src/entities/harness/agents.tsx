@@ -3,9 +3,10 @@ import type { HarnessStatus } from "../../../../src/execution/api.ts";
 import { call } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
+import { type Message, wordsOf } from "../../shared/lib/said.ts";
 import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List } from "../../shared/ui/layout.tsx";
-import { Advice } from "../../shared/ui/remedy.tsx";
+import { Remedy } from "../../shared/ui/remedy.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
 
 const TONES = { ready: "good", installed: "muted", missing: "muted", "signed-out": "warn", broken: "bad" } as const;
@@ -18,6 +19,12 @@ export function useAgents(): HarnessStatus[] {
 export function useAgentName(): (agent: string) => string {
   const agents = useAgents();
   return (agent) => agents.find(({ id }) => id === agent)?.name ?? (agent === "none" ? t("run.kind.command") : agent);
+}
+
+/** The first page shows this, so English does not fetch the catalog for it. Installing and signing in take a terminal anyway. */
+function AgentProblem({ problem, isBroken }: { problem: Message; isBroken: boolean }) {
+  const { message, remedy, actions } = wordsOf(problem);
+  return <Remedy text={isBroken ? message : remedy} actions={actions} />;
 }
 
 /** Shows what is installed at once, and sign-in when each agent has been asked. */
@@ -38,9 +45,7 @@ export function AgentList({ actions }: { actions?(agent: HarnessStatus): ReactNo
                     {agent.name} <span className="font-normal text-muted">{agent.version}</span>
                   </>
                 }
-                detail={
-                  agent.problem && <Advice of={agent.problem} part={agent.status === "broken" ? "message" : "remedy"} />
-                }
+                detail={agent.problem && <AgentProblem problem={agent.problem} isBroken={agent.status === "broken"} />}
               >
                 {actions?.(agent)}
                 <Badge tone={TONES[agent.status]}>{t(`agent.${agent.status}`)}</Badge>

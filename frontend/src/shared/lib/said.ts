@@ -24,7 +24,8 @@ export function useCatalog(isWanted: boolean): boolean {
   return isLoaded;
 }
 
-function wordsOf(source: Message): Rendered {
+/** As it was stored, until the catalog is here. */
+export function wordsOf(source: Message): Rendered {
   try {
     if (!source.id) return asStored(source);
     return (renderer.get() ?? asStored)(source, language.get());

@@ -25,7 +25,7 @@ export const TASKS = {
     ],
     remedy: {
       cli: "`giga task redo {id}` stages it as it is now.",
-      cockpit: ["Redo it to stage it as it is now.", "Отправьте её на доработку, чтобы подготовить в нынешнем виде."],
+      cockpit: ["Redo it to stage it as it is now.", "Переделайте её, чтобы подготовить в нынешнем виде."],
     },
     actions: ["tasks"],
   },
@@ -103,7 +103,7 @@ export const TASKS = {
     ],
     remedy: ["Take one of those links out.", "Уберите одну из этих связей."],
   },
-  "tasks.takenOutOfQueue": ["It was taken out of the landing queue.", "Её убрали из очереди вливания."],
+  "tasks.takenOutOfQueue": ["It was taken out of the landing queue.", "Её убрали из очереди слияния."],
   "tasks.seeOutput": {
     remedy: { cli: "`giga logs {runId}` has the output." },
     actions: ["session"],
@@ -263,7 +263,7 @@ export const TASKS = {
   "tasks.holdsSecret": {
     message: [
       "Nothing was changed, because {about} holds a key or token, and the backlog is stored.",
-      "Ничего не изменено: в {about} есть ключ или токен, а список задач сохраняется.",
+      "Ничего не изменено: {about} содержит ключ или токен, а список задач сохраняется.",
     ],
     remedy: [
       "Take it out, and name a variable that holds it instead.",
