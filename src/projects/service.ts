@@ -100,7 +100,7 @@ export function createProjects(deps: {
     targets: createTargets({ gitAt, snapshots, files, worktreesFolder: folder.worktrees }),
     queueWorktrees: createQueueWorktrees(gitAt, snapshots, trash),
     memory: createMemory(folder.memory),
-    bootstrap: createBootstrap(folder.initialized, trust),
+    bootstrap: createBootstrap(folder.initialized, trust, gitAt),
     bundles: createBundles(gitAt, folder),
     backUp: (sources, file) => createBackup({ gitAt, workspaces }, sources, file),
   };

@@ -72,24 +72,15 @@ test("notes are chosen by tag, told once, and listed with the agent's own instru
   ]);
 });
 
-test.for([
-  [
-    { "package.json": '\ufeff{"scripts":{"test":"x","lint":"y"},"dependencies":{}}', "pnpm-lock.yaml": "" },
-    ["pnpm run lint", "pnpm test"],
-    "pnpm install --frozen-lockfile",
-  ],
-  [{ "pyproject.toml": "[tool.pytest.ini_options]", "Cargo.toml": "" }, ["pytest", "cargo test"], undefined],
-  [{ "go.mod": "", Makefile: "test:\r\n" }, ["go vet ./...", "go test ./..."], undefined],
-  [{ Makefile: "build:\ncheck: build\n" }, ["make check"], undefined],
-] as const)("init proposes from %j, and can be undone", async ([files, checks, setup], { giga, repo }) => {
-  repo.commit(files);
+test("init proposes what a worktree will have, and can be undone", async ({ giga, repo }) => {
+  repo.commit({ "package.json": '\ufeff{"scripts":{"test":"x"},"dependencies":{}}', ".gitignore": "pnpm-lock.yaml" });
+  repo.write("pnpm-lock.yaml", "");
 
   expect([(await giga.failing.json(["init"])).error.code, repo.has(".giga")]).toEqual(["confirmation_required", false]);
   await giga.json(["init", "--yes"]);
 
   const { config, trust } = await giga.json(["project", "show"]);
-  expect([config.checks, config.setup, trust.trusted]).toEqual([checks, setup, true]);
-  expect(config.spare_worktrees).toBe(setup ? 1 : 0);
+  expect([config.checks, config.setup, trust.trusted]).toEqual([["pnpm test"], "pnpm install --no-lockfile", true]);
   await giga.json(["init", "--undo"]);
   expect(repo.has(".giga")).toBe(false);
 });

@@ -127,7 +127,10 @@ export const SETTINGS = {
   "clean.none": ["Nothing has been idle that long.", "Таких давних сессий нет."],
   "setting.editor": ["Command that opens your editor", "Команда запуска редактора"],
   init: ["Proposed settings", "Предлагаемые настройки"],
-  "init.hint": ["Worked out from the project's files.", "Подобраны по файлам проекта."],
+  "init.hint": [
+    "Worked out from the project's files. A rehearsal on the Tasks page tries them, with no agent.",
+    "Подобраны по файлам проекта. Репетиция на странице «Задачи» испытает их без агента.",
+  ],
   "init.write": ["Write the file", "Записать файл"],
   "init.done": ["Wrote .giga/config.toml.", "Файл .giga/config.toml записан."],
   memory: ["Memory", "Память"],

@@ -26,12 +26,12 @@ const BUILT_IN: Partial<Record<DefinitionKind, Record<string, string>>> = {
 
 /** Edits the files under a project's `.giga/` as text, so that comments and layout stay. */
 export interface Editing {
-  read(root: string, path: string): ProjectFile;
+  read(root: string, path: string): Promise<ProjectFile>;
   /** Says what is wrong with a text, or what it would do. Nothing is written. */
   check(root: string, path: string, text: string): Promise<DraftReport>;
   /** `expect` is the digest that the edit began from. A text with a fault is refused. */
   save(root: string, path: string, text: string, expect: string | null): Promise<ProjectFile>;
-  remove(root: string, path: string, expect: string): ProjectFile;
+  remove(root: string, path: string, expect: string): Promise<ProjectFile>;
 }
 
 const kindAt = (path: string): DefinitionKind => DefinitionKind.parse(basename(dirname(path)));
@@ -58,15 +58,15 @@ function inStyleOf(before: string, text: string): string {
 }
 
 export function createEditing({ projects, clock }: AutomationDeps, definitions: Definitions): Editing {
-  function templateOf(root: string, path: string): string {
-    if (path === PROJECT_CONFIG_FILE) return projects.bootstrap.plan(root).content;
+  async function templateOf(root: string, path: string): Promise<string> {
+    if (path === PROJECT_CONFIG_FILE) return (await projects.bootstrap.plan(root)).content;
     const builtIn = new Map(Object.entries(BUILT_IN[kindAt(path)] ?? {}));
     return builtIn.get(basename(path, extname(path))) ?? TEMPLATES[kindAt(path)];
   }
 
-  function read(root: string, path: string): ProjectFile {
+  async function read(root: string, path: string): Promise<ProjectFile> {
     const bytes = bytesAt(placeOf(root, path));
-    if (!bytes) return { path, text: templateOf(root, path), digest: null };
+    if (!bytes) return { path, text: await templateOf(root, path), digest: null };
     return { path, text: decodeUsersText(path, bytes).replace(/\r\n?/g, "\n"), digest: sha256(bytes) };
   }
 
@@ -124,8 +124,8 @@ export function createEditing({ projects, clock }: AutomationDeps, definitions: 
       if (!wasWaiting) projects.trust.grantFile(root, path);
       return read(root, path);
     },
-    remove(root, path, expect) {
-      const removed = read(root, path);
+    async remove(root, path, expect) {
+      const removed = await read(root, path);
       requireUnchanged(path, bytesAt(placeOf(root, path)), expect);
       rmSync(join(root, path));
       return removed;

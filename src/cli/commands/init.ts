@@ -43,7 +43,9 @@ export const defineInit: Define = (command, cli) => {
       await requireConfirmation(cli, flags.yes, `Write this to ${oneLine(plan.path)}?`);
       const written = await cli.call("POST /api/project/init", { body: { cwd, digest: plan.digest } });
       out.result({ ...written, warnings }, ({ path }) => `Wrote ${oneLine(path)}. \`giga init --undo\` removes it.`);
-      if (!out.json) await recommendSandbox(cli);
+      if (out.json) return;
+      out.note("To try these commands in a fresh worktree, with no agent, run `giga task start --dry-run`.");
+      await recommendSandbox(cli);
     },
   );
 };

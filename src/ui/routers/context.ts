@@ -86,7 +86,7 @@ export const contextRoutes = {
     async handle({ query }, service) {
       const root = await rootOf(service, query);
       const path = query.searchPath ?? (await service.environment.get()).PATH ?? "";
-      return examineInitPlan(service.projects.bootstrap.plan(root), root, path);
+      return examineInitPlan(await service.projects.bootstrap.plan(root), root, path);
     },
   }),
   "POST /api/project/init": route({
