@@ -31,7 +31,7 @@ test("a version that was sent back never reaches the base by itself", async ({ g
   repo.git("checkout", "notes.md");
   expect(statuses(await giga.json(["task", "accept"]))).toEqual({ a: "accepted" });
   expect([repo.read("a.txt"), repo.git("rev-list", "--count", "main")]).toEqual(["wanted\n", "2"]);
-  expect(repo.git("rev-parse", "giga/next")).toBe(repo.git("rev-parse", "main"));
+  expect(repo.git("branch", "--list", "giga/next")).toBe("");
   expect((await giga.json(["landing", "list"])).items.filter(({ rebuildId }) => rebuildId)).toEqual([]);
 });
 
@@ -69,7 +69,7 @@ test("tasks whose pull request was squashed are accepted", async ({ giga, repo, 
 
   expect(statuses(await giga.json(["task", "list"]))).toEqual({ a: "accepted", b: "accepted" });
   await giga.json(["task", "start"]);
-  expect(repo.git("rev-parse", "giga/next")).toBe(repo.git("rev-parse", "main"));
+  expect(repo.git("branch", "--list", "giga/next")).toBe("");
 });
 
 test("an import takes new settings and names what was reworded, and a redo that cannot run yet says so", async ({

@@ -21,7 +21,7 @@ function gate({ root }, name = "gate") {
   };
 }
 
-test("an accept that is reset leaves its task staged, for a later task, a redo or a drop", async ({
+test("an accept that is reset leaves its task open, for a later task, a redo or a drop", async ({
   giga,
   repo,
   world,
@@ -33,7 +33,7 @@ test("an accept that is reset leaves its task staged, for a later task, a redo o
 
   repo.git("reset", "--hard", "HEAD~1");
 
-  expect(statuses(await listTasks(world))).toEqual({ a: "staged" });
+  expect(statuses(await listTasks(world))).toEqual({ a: "todo" });
   await addTasks(world, { "b:a": "cp a.txt b.txt" });
   await giga.json(START);
   await giga.json(["task", "redo", "a", "@sneak echo 3 > a.txt"]);
