@@ -24,7 +24,7 @@ export const Action = z.object({
   sharedIn: z
     .string()
     .optional()
-    .describe("A project. One answer serves all of its requests for this target that name it"),
+    .describe("Such as a project's set-up. One answer serves all requests for this target that name the same"),
 });
 export type Action = z.infer<typeof Action>;
 

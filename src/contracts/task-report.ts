@@ -54,11 +54,13 @@ export function describeWait(id: string, wait: TaskWait): { what: string; remedy
   switch (wait.kind) {
     case "proposal":
       return { what: "An agent proposed it.", remedy: `\`giga task approve ${id}\` or \`giga task drop ${id}\`` };
-    case "approval":
+    case "approval": {
+      const rule = wait.host ? `, or for all tasks \`giga rule add allow network ${wait.host}\`` : "";
       return {
         what: `It asks: ${wait.about}`,
-        remedy: `\`giga approve ${wait.itemId}\` or \`giga deny ${wait.itemId}\``,
+        remedy: `\`giga approve ${wait.itemId}\` or \`giga deny ${wait.itemId}\`${rule}`,
       };
+    }
     case "question":
       return { what: `It asks: ${wait.about}`, remedy: `\`giga answer ${wait.itemId} "…"\`` };
     case "limit":

@@ -67,7 +67,12 @@ export type TaskWork = z.infer<typeof TaskWork>;
 
 export const TaskWait = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("proposal"), sessionId: z.string().nullable().describe("Whose agent proposed it") }),
-  z.object({ kind: z.literal("approval"), itemId: z.string(), about: z.string() }),
+  z.object({
+    kind: z.literal("approval"),
+    itemId: z.string(),
+    about: z.string(),
+    host: z.string().optional().describe("Set when it asks for one"),
+  }),
   z.object({ kind: z.literal("question"), itemId: z.string(), about: z.string() }),
   z.object({ kind: z.enum(["limit", "outage"]), resumesAt: z.string() }),
 ]);

@@ -39,7 +39,7 @@ export function createVisit(deps: RunDeps, work: Work, worktree: string): Visit 
       target,
       detail: why.message,
       detailMessage: why,
-      sharedIn: isSetUp ? work.project : undefined,
+      sharedIn: isSetUp ? `set-up of ${work.project}` : undefined,
     });
     if (allowed || by === "run-ended") return allowed;
     tell(

@@ -1,4 +1,5 @@
 import type { Action } from "../../contracts/permissions.ts";
+import { SHARED_YES_MS } from "../../contracts/twins.ts";
 import { say } from "../../core/messages/say.ts";
 import { CANCELED } from "../../runtime/api.ts";
 import type { Entry } from "./lifecycle.ts";
@@ -9,9 +10,6 @@ import { queueSessionId } from "./worktree.ts";
 
 // A check that waited for a person would hold up all of its branch's queue. So where nobody watches, a host is refused
 // at once. If the check then fails, its landing steps out of the queue to ask, and is checked again after the answer.
-
-/** Long enough for the rest of a night, whose rebuilds run the same checks again. */
-const GRANT_MS = 24 * 60 * 60 * 1000;
 
 /** A host that the failed check was refused, and that nobody has decided on for this change. */
 export function hostToAskFor({ sessions }: LandingDeps, entry: Entry, { unaskedHosts }: Outcome): string | undefined {
@@ -34,14 +32,14 @@ export async function askForHost(deps: LandingDeps, store: Store, id: string, si
     target: state.host,
     detail: why.message,
     detailMessage: why,
-    sharedIn: project,
+    sharedIn: `queue of ${onto} in ${project}`,
   };
   const question = { sessionId, question: `Let the checks of ${onto} reach ${state.host}?`, action };
   const key = `${id} asks for ${state.host}`;
   try {
     const answer = await execution.runs.ensure(key, { question }, { signal });
     if (answer.status === "succeeded") {
-      const expiresAt = new Date(clock.now() + GRANT_MS).toISOString();
+      const expiresAt = new Date(clock.now() + SHARED_YES_MS).toISOString();
       const where = { project, sessionId: queueSessionId(entry), expiresAt };
       runtime.rules.add({ origin: "grant", effect: "allow", action: "network", pattern: state.host, ...where });
     }

@@ -1,7 +1,7 @@
 import type { EventBody } from "../../contracts/events.ts";
 import type { RunOutcome } from "../../contracts/execution.ts";
 import type { Action, Decision, InboxItem, Question } from "../../contracts/permissions.ts";
-import { areTwins } from "../../contracts/twins.ts";
+import { SHARED_YES_MS, twinKeyOf } from "../../contracts/twins.ts";
 import { type Clock, timestamp } from "../../core/clock.ts";
 import { GigaError } from "../../core/errors.ts";
 import { idRange, newId, theOnly } from "../../core/ids.ts";
@@ -62,6 +62,7 @@ function answeredOutcome({ allowed, reason = "" }: Decision): RunOutcome {
 export function createInbox({ database, outbox, jobs, rules, audit, clock, onWait }: Deps): Inbox {
   const grants = createGrants(database, rules, clock);
   const waiters = new Map<string, (decision: Decision) => void>();
+  const sharedYesUntil = new Map<string, number>();
   const where = (condition: string, ...values: SqlValue[]): InboxItem[] =>
     database
       .all<{ item: string }>(`SELECT item FROM inbox WHERE ${condition} ORDER BY rowid`, ...values)
@@ -115,13 +116,18 @@ export function createInbox({ database, outbox, jobs, rules, audit, clock, onWai
       setImmediate(onWait);
       const decision = decisionOn(item.id);
       // An agent's request has been put to the policy, grants included, before it gets here.
-      if (item.kind === "approval" && item.workflow && grants.cover(item)) settle(item, GRANTED);
+      const isGranted = item.kind === "approval" && item.workflow && grants.cover(item);
+      if (isGranted || (sharedYesUntil.get(twinKeyOf(item)) ?? 0) > clock.now()) settle(item, GRANTED);
       return decision;
     },
     resolve(id, decision, redacted) {
       const item = find(id);
       settle(item, decision, redacted);
-      for (const twin of where("kind = 'approval'")) if (areTwins(item, twin)) settle(twin, decision, redacted);
+      const key = twinKeyOf(item);
+      for (const twin of where("kind = 'approval'")) if (twinKeyOf(twin) === key) settle(twin, decision, redacted);
+      // A rule's yes must end when that rule is removed.
+      const isSharedYes = key !== item.id && decision.allowed && decision.by === "user";
+      if (isSharedYes) sharedYesUntil.set(key, clock.now() + SHARED_YES_MS);
       if (!decision.scope || decision.scope === "once") return;
       for (const other of where("kind = 'approval'").filter(grants.cover)) settle(other, GRANTED);
     },

@@ -12,7 +12,10 @@ type Standing = Pick<Task, "status" | "waitsFor">;
 
 function waitFor(item: InboxItem): TaskWait {
   if (item.kind === "approval") {
-    return { kind: "approval", itemId: item.id, about: `${item.action.kind} ${item.action.target}` };
+    const { kind, target } = item.action;
+    // An agent's own tool can name any text, and the report puts a host into a command.
+    const host = kind === "network" && /^[\w.:-]+$/.test(target) ? target : undefined;
+    return { kind: "approval", itemId: item.id, about: `${kind} ${target}`, host };
   }
   if (item.kind === "question") return { kind: "question", itemId: item.id, about: item.question };
   return { kind: "approval", itemId: item.id, about: "its plan" };

@@ -60,8 +60,8 @@ export const LIMITS = {
     "Срок входа агента истёк, а сервер входа не отвечает.",
   ],
   "limits.setUpWantsToConnect": [
-    "The project's set-up wants to connect to this address.",
-    "Команда подготовки проекта хочет подключиться к этому адресу.",
+    "The project's set-up wants to connect to this address. A yes allows that in every worktree for a day.",
+    "Команда подготовки проекта хочет подключиться к этому адресу. Согласие действует сутки во всех рабочих копиях.",
   ],
   "limits.queueWantsToConnect": [
     "A check in the queue of {onto} failed without this address. A yes allows it there for a day.",
