@@ -161,6 +161,12 @@ export interface Harness {
   connect(launch: Launch): Promise<AgentConnection>;
 }
 
+/** What a provider answered to a request that failed. It has no status when the provider was not reached. */
+export interface ProviderRefusal {
+  message: string;
+  status: number | null;
+}
+
 /** A plugin gives plain words. Ours come from the catalog, when they are needed. */
 export type Hint = string | (() => Advice);
 

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { writeFile } from "../support/agents.ts";
+import { REAL_AGENTS, writeFile } from "../support/agents.ts";
 import { test } from "../support/fixtures.ts";
 import { counter } from "../support/landing.ts";
 import { startSite } from "../support/sites.ts";
@@ -116,4 +116,12 @@ test("--max-cost prices the tokens of Codex, and says in the evening when it has
   expect(priced.stderr).not.toContain("cannot count");
   expect(priced.stdout).toContain("reached --max-cost");
   expect(statuses(await listTasks(world))).toEqual({ a: "staged", b: "staged", c: "todo" });
+});
+
+test.for(REAL_AGENTS)("%s tells an outage and empty credit from a fault of the work", async (agent, { giga }) => {
+  const codeAfter = async (status) => (await giga.failing.run(agent, `@fail ${status}`)).error.code;
+
+  expect(await codeAfter(402)).toBe("rate_limited");
+  // OpenCode tries again for a minute first.
+  if (agent !== "opencode") expect(await codeAfter(529)).toBe("provider_unavailable");
 });

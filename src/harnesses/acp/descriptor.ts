@@ -1,4 +1,4 @@
-import type { Harness, Launch, UsageReport } from "../../contracts/harness.ts";
+import type { Harness, Launch, ProviderRefusal, UsageReport } from "../../contracts/harness.ts";
 import type { Environment } from "../../core/environment.ts";
 
 /** All that differs between two agents that speak ACP. */
@@ -7,6 +7,8 @@ export interface AcpDescriptor extends Omit<Harness, "connect"> {
   prepare?(launch: Launch): { args?: string[]; env?: Environment };
   /** Matches the line with which it asks its user to sign in, and then waits. */
   signInPrompt?: RegExp;
+  /** For an agent whose errors leave out the provider's status. */
+  refusalSince?(launch: Launch, conversationId: string, time: number): ProviderRefusal | undefined;
   /** `prepare` already passes the model. */
   takesModelAtLaunch?: boolean;
   /** A second prompt joins the running one. Otherwise steering cancels that first. */

@@ -5,6 +5,7 @@ import { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import { quoteLines } from "../../core/text.ts";
 import { withSpokenReasons } from "../sdk/denials.ts";
+import { agentFailure } from "../sdk/failures.ts";
 import type { RpcPeer } from "../sdk/json-rpc.ts";
 import type { AcpDescriptor } from "./descriptor.ts";
 import { followUpdates, type TurnUpdates } from "./events.ts";
@@ -83,11 +84,19 @@ export function startTurn(
     }
   }
 
+  function withStatus(error: unknown): never {
+    const isVague = error instanceof GigaError && error.code === "agent_failed";
+    const refusal = isVague && descriptor.refusalSince?.(session.launch, sessionId, countedUntil);
+    throw refusal ? agentFailure(descriptor, refusal.message, refusal.status) : error;
+  }
+
   return {
     ...updates,
-    done: converse().finally(() => {
-      over = true;
-    }),
+    done: converse()
+      .catch(withStatus)
+      .finally(() => {
+        over = true;
+      }),
     steer(text) {
       if (over) return false;
       if (descriptor.joinsPrompts) {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { UsageReport } from "../../contracts/harness.ts";
+import type { ProviderRefusal, UsageReport } from "../../contracts/harness.ts";
 import type { NativeMessage } from "../../contracts/native.ts";
 import { isRecord, parseJson } from "../../core/json-codec.ts";
 import { isInside } from "../../core/paths.ts";
@@ -22,6 +22,10 @@ const TOKENS = `WITH RECURSIVE family(id) AS (
     total(data ->> '$.tokens.cache.read') AS cachedTokens,
     total(data ->> '$.tokens.output') + total(data ->> '$.tokens.reasoning') AS outputTokens
   FROM message WHERE session_id IN family AND time_created >= ?`;
+
+const REFUSAL = `SELECT data ->> '$.error.data.message' AS message, data ->> '$.error.data.statusCode' AS status
+  FROM message WHERE session_id = ? AND time_created >= ? AND data ->> '$.error.name' = 'APIError'
+  ORDER BY time_created DESC LIMIT 1`;
 
 /** OpenCode keeps its conversations in a database, and not in files. */
 export const opencodeDatabase = (home: string): string => join(home, "opencode.db");
@@ -59,6 +63,15 @@ export function opencodeUsage(home: string, id: string, since: number): UsageRep
   try {
     const counted = reading(opencodeDatabase(home), (database) => database.get<UsageReport>(TOKENS, id, since));
     return counted?.inputTokens ? { ...counted } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The provider's last refusal since a time. OpenCode passes on only its words, and keeps its status here. */
+export function opencodeRefusal(home: string, id: string, since: number): ProviderRefusal | undefined {
+  try {
+    return reading(opencodeDatabase(home), (database) => database.get<ProviderRefusal>(REFUSAL, id, since));
   } catch {
     return undefined;
   }

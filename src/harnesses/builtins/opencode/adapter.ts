@@ -6,7 +6,7 @@ import { readTextIfPresent } from "../../../core/files.ts";
 import { isRecord, parseJson } from "../../../core/json-codec.ts";
 import { say } from "../../../core/messages/say.ts";
 import { newToken } from "../../../core/security.ts";
-import { opencodeDatabase, opencodeUsage } from "../../../native/api.ts";
+import { opencodeDatabase, opencodeRefusal, opencodeUsage } from "../../../native/api.ts";
 import { acpHarness } from "../../acp/client.ts";
 import { foldersOf } from "./folders.ts";
 import { opencodeTarget } from "./install-target.ts";
@@ -76,6 +76,7 @@ export const opencode: Harness = acpHarness({
     return { args: [], env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) } };
   },
   usageSince: ({ env, conversations }, id, time) => opencodeUsage(conversations ?? dataFolder(env), id, time),
+  refusalSince: ({ env, conversations }, id, time) => opencodeRefusal(conversations ?? dataFolder(env), id, time),
   joinsPrompts: true,
   announcesCallsEarly: true,
   prepare: ({ projectTrusted, loan, mcp = [] }) => ({
