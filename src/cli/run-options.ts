@@ -86,7 +86,10 @@ export function addRunOptions(command: Command): Command {
     .option("--timeout <seconds>", "cancel the run after this long", seconds)
     .option("--max-tokens <n>", "stop the run at this many tokens (needs --provider)", wholeNumber)
     .option("--max-cost <dollars>", "stop the run at this cost (needs a provider with prices)", Number)
-    .option("--on-limit <what>", "at a usage limit: fail (default), wait, or the id of an agent that takes over")
+    .option(
+      "--on-limit <what>",
+      "at a usage limit or an outage: fail (default), wait, or the id of an agent that takes over",
+    )
     .optionsGroup("Options:")
     .option("-v, --verbose", "also show reasoning and every command's output");
 }

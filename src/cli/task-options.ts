@@ -21,7 +21,8 @@ const NOT_FOR_TASKS = [
 const DEFAULTS: Record<string, string> = {
   "--permissions": "what needs your approval (default: sandbox)",
   "--fix-attempts": "hand a failed check or a conflict back to the agent up to n times (default: 2)",
-  "--on-limit": "at a usage limit: fail, wait, or the agent that takes over (default: wait)",
+  "--timeout": "the limit for each turn, check and set-up (default: 2 hours for a turn)",
+  "--on-limit": "at a usage limit or an outage: fail, wait, or the agent that takes over (default: wait)",
 };
 
 /** Adds the run options that apply to tasks, but none that the command has for itself. */

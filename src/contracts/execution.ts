@@ -38,6 +38,8 @@ const Successor = z.object({
   instructions: z.string().optional(),
 });
 
+export const Seconds = z.number().positive().max(604_800);
+
 export const RunSettings = z.object({
   agent: SettingName,
   mode: Mode,
@@ -46,14 +48,12 @@ export const RunSettings = z.object({
   effort: SettingName.nullable(),
   checks: z.array(ShellCommand).max(50),
   fixAttempts: z.int().min(0).max(20),
-  timeoutSeconds: z.number().positive().max(604_800).nullable(),
-  turnSeconds: z
-    .number()
-    .positive()
-    .max(604_800)
-    .optional()
-    .describe("How long the agent may work at one go. Waiting for a person does not count"),
-  checkSeconds: z.number().positive().max(604_800).optional().describe("The same for each check, or a command"),
+  timeoutSeconds: Seconds.nullable(),
+  turnSeconds: Seconds.optional().describe(
+    "How long the agent may work at one go. Waiting for a person does not count",
+  ),
+  checkSeconds: Seconds.optional().describe("The same for each check, or a command"),
+  setupSeconds: Seconds.optional().describe("The same for set-up, in place of limits.setup_seconds"),
   noInput: z.boolean(),
   provider: SettingName.nullish().describe("Run on this provider, through the gateway"),
   account: SettingName.nullish().describe("One of the agent's named logins"),
@@ -160,6 +160,7 @@ export const CommandRequest = z.strictObject({
     permissions: true,
     timeoutSeconds: true,
     checkSeconds: true,
+    setupSeconds: true,
     noInput: true,
     on: true,
     untrusted: true,

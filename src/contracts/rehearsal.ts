@@ -39,6 +39,7 @@ export interface RehearsalRequest {
   checks: string[] | undefined;
   permissions: Profile;
   timeoutSeconds: number;
+  setupSeconds: number;
   env: Environment;
   /** It sets up anew, and asks nobody. */
   isDryRun: boolean;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { complaint } from "../core/problems.ts";
-import { RunSettings, SettingName, ShellCommand } from "./execution.ts";
+import { RunSettings, Seconds, SettingName, ShellCommand } from "./execution.ts";
 import { Profile, Rule } from "./permissions.ts";
 import { Price } from "./providers.ts";
 import { SecretReference } from "./secrets.ts";
@@ -12,8 +12,6 @@ const SandboxConfig = z.strictObject({
     .default([])
     .describe("Variables that are passed into the sandbox, besides those that are known to be harmless"),
 });
-
-const Seconds = z.number().positive().max(604_800);
 
 const TimeLimits = z.strictObject({
   turn_seconds: Seconds.optional().describe("How long a task's agent may work at one go. The default is 2 hours"),

@@ -1,5 +1,6 @@
 import type { ErrorBody } from "../core/errors.ts";
 import { html, reportPage } from "../core/html.ts";
+import { say } from "../core/messages/say.ts";
 import { countOf, duration, listOf, truncate } from "../core/text.ts";
 import type { Task, TaskReport, TaskStatus, TaskWait, TaskWork } from "./tasks.ts";
 
@@ -174,7 +175,8 @@ function describeProducts(report: TaskReport): string {
 /** Said in the evening. By the morning, the tasks whose cost is unknown are named instead. */
 export function costCaveatOf({ lastStart }: TaskReport): string {
   if (!lastStart || lastStart.finishedAt || lastStart.unpriced.length === 0) return "";
-  return `--max-cost cannot count ${listOf(lastStart.unpriced, 3)} unless it reports a cost itself, because no price is known. Name a model, and put its price under [prices] in config.toml.`;
+  const { message, remedy } = say("limits.unpriced", { agents: listOf(lastStart.unpriced, 3) });
+  return `${message} ${remedy}`;
 }
 
 export function summaryOf(report: TaskReport): string[] {

@@ -31,6 +31,27 @@ test("a check that hangs in the queue fails its task alone, after at most two ti
   expect(hangs.count()).toBeLessThanOrEqual(2);
 });
 
+test("a set-up that hangs ends at --timeout, and blocks the tasks without failing them", async ({ world }) => {
+  await trustSettings(world, 'setup = "sleep 600"');
+  await addTasks(world, healthy("ab"));
+
+  const night = await world.giga.failing.json([...START, "--parallel", "1", "--timeout", "1"]);
+
+  expect(statuses(night)).toEqual(all("ab", "blocked"));
+  expect(night.items[1].error.message).toContain("The set-up command `sleep 600` did not end");
+});
+
+test("a command that floods keeps the start and the end of its output, and says so", async ({ world }) => {
+  const { giga } = world;
+  await giga.json(["settings", "set", "limits.output_mb", "0.1"]);
+  await giga.run("echo", "hello");
+
+  const { stdout, stderr } = await giga.exec(["exec", "--", "seq", "1000000"]);
+
+  expect(stdout).toMatch(/^1\n2\n[\d\n]+\[GigaLoom left out 6.4 MB of output here\][\d\n]+\n1000000\n$/);
+  expect(stderr).toContain("raise limits.output_mb");
+});
+
 test("a check in the queue asks for a host while the others go on, and a rule answers it", async ({ world }) => {
   const { giga } = world;
   const site = await startSite({ "/": "ok" });
@@ -105,6 +126,7 @@ test("--max-cost prices the tokens of Codex, and says in the evening when it has
   const { giga } = world;
   const start = ["task", "start", "--agent", "codex", "--permissions", "full", "--parallel", "1", "--max-cost", "1"];
   await addTasks(world, { a: "@shell touch a.txt" });
+  expect((await giga.failing.exec([...start, "--dry-run", "--check", "true"])).stdout).toContain("cannot count codex");
   const unpriced = await giga.exec(start);
   expect(unpriced.stderr).toContain("--max-cost cannot count codex (scripted)");
   expect(unpriced.stdout).toContain("Cost unknown for a.");

@@ -25,6 +25,26 @@ export const SETTINGS = {
     "Times to hand a failing check back to the agent",
     "Сколько раз возвращать агенту проваленную проверку",
   ],
+  "settings.limits": ["Limits", "Пределы"],
+  "settings.limits.hint": [
+    "Work that passes one is stopped, and the rest goes on. An empty field has the default.",
+    "Работа, превысившая предел, останавливается, а остальная продолжается. Пустое поле — значение по умолчанию.",
+  ],
+  "setting.limits.turn_seconds": ["Seconds for a task's turn (2 hours)", "Секунд на ход задачи (2 часа)"],
+  "setting.limits.check_seconds": [
+    "Seconds for a check (ten times the rehearsal, at least 10 minutes)",
+    "Секунд на проверку (вдесятеро дольше репетиции, не меньше 10 минут)",
+  ],
+  "setting.limits.setup_seconds": ["Seconds for set-up (an hour)", "Секунд на подготовку (час)"],
+  "setting.limits.memory_mb": [
+    "MB of memory for one session (half of the machine's)",
+    "МБ памяти на сессию (половина памяти машины)",
+  ],
+  "setting.limits.free_disk_mb": ["MB of disk kept free", "Сколько МБ диска оставлять свободными"],
+  "setting.limits.output_mb": [
+    "MB kept of an output's start, and of its end",
+    "Сколько МБ хранить от начала и от конца вывода",
+  ],
   "setting.service.port": ["Port", "Порт"],
   "setting.service.parallel_runs": ["Runs at once", "Одновременных запусков"],
   "setting.service.warm_agents": ["Idle agents kept for a quick follow-up", "Сколько агентов держать наготове"],

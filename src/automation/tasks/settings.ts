@@ -21,15 +21,16 @@ export const settingsFor = (own: TaskSettings, shared: TaskSettings = {}): TaskS
   ...overlay(shared, own),
 });
 
-/** `--timeout` is the limit of a turn, and no check may take longer either. */
+/** `--timeout` is the limit of a turn, and no check or set-up may take longer either. */
 export function limitsFor({ deps, store }: BacklogContext, { timeoutSeconds, checks }: TaskSettings) {
   const { config } = deps.projects.trust.policyOf(store.project);
   const { rehearsal } = store.backlog();
   // The time of one check says nothing about another.
   const isTimed = (checks ?? config.checks).every((check) => rehearsal?.steps.some(({ command }) => command === check));
-  const { turnSeconds, checkSeconds } = timeLimitsOf(deps.userConfig(), config, isTimed ? rehearsal : null);
+  const limits = timeLimitsOf(deps.userConfig(), config, isTimed ? rehearsal : null);
   return {
-    turnSeconds: timeoutSeconds ?? turnSeconds,
-    checkSeconds: Math.min(timeoutSeconds ?? Infinity, checkSeconds),
+    turnSeconds: timeoutSeconds ?? limits.turnSeconds,
+    checkSeconds: Math.min(timeoutSeconds ?? Infinity, limits.checkSeconds),
+    setupSeconds: Math.min(timeoutSeconds ?? Infinity, limits.setupSeconds),
   };
 }

@@ -93,7 +93,7 @@ export const defineLand: Define = (command, cli) => {
     .option("--check <command>", "run this in place of the project's and the sessions' checks (repeatable)", collect)
     .option("--fix-attempts <n>", "how often a conflict or a failure goes back to its agent (default: 0)", wholeNumber)
     .option("--batch <n>", "how many changes may be checked together; 1 checks every commit (default: 16)", wholeNumber)
-    .option("--timeout <seconds>", "the limit for one round of checks (default: an hour)", seconds)
+    .option("--timeout <seconds>", "the limit for each check (default: limits.check_seconds, or an hour)", seconds)
     .option("--expect <digest>", "refuse unless the change has this digest")
     .option("--push", "push the branch afterwards, never with force")
     .option("--allow-secrets", "push although something looks like a secret")

@@ -92,6 +92,7 @@ export function resolveSettings(request: RunRequest, agent: string, defaults: De
     timeoutSeconds: request.timeoutSeconds ?? null,
     turnSeconds: request.turnSeconds,
     checkSeconds: request.checkSeconds,
+    setupSeconds: request.setupSeconds,
     noInput: request.noInput ?? false,
     memory: request.memory ?? last?.memory,
     mcp: request.mcp ? [...new Set(request.mcp)] : last?.mcp,
@@ -180,7 +181,7 @@ export function retryOfCommand(run: Run, env: RunRequest["env"]): CommandRequest
     throw new GigaError("invalid_input", say("runs.commandNotStored", { id }));
   }
   const { checks, permissions } = choicesOf(run);
-  const { timeoutSeconds, checkSeconds, noInput } = settings;
+  const { timeoutSeconds, checkSeconds, setupSeconds, noInput } = settings;
   const work = { program, setup, prove, checks: program ? undefined : checks };
-  return { ...work, sessionId, permissions, timeoutSeconds, checkSeconds, noInput, env };
+  return { ...work, sessionId, permissions, timeoutSeconds, checkSeconds, setupSeconds, noInput, env };
 }

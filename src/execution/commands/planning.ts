@@ -43,6 +43,7 @@ export async function planCommand(
     permissions: values.permissions,
     timeoutSeconds: request.timeoutSeconds ?? null,
     checkSeconds: request.checkSeconds,
+    setupSeconds: request.setupSeconds,
     noInput: request.noInput ?? false,
     provider: inherited?.provider,
     on: request.on === undefined ? inherited?.on : request.on,

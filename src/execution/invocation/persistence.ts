@@ -4,7 +4,7 @@ import { NO_USAGE, type Usage } from "../../contracts/execution.ts";
 import type { HarnessEvent, Launch } from "../../contracts/harness.ts";
 import type { MeteredRequest, Pricer } from "../../contracts/providers.ts";
 import { type Clock, timestamp } from "../../core/clock.ts";
-import type { Message } from "../../core/messages/say.ts";
+import { type Message, say } from "../../core/messages/say.ts";
 import { createRedactor, type RedactingStream, type Redactor } from "../../core/redaction.ts";
 import { characterBoundary, truncate } from "../../core/text.ts";
 import type { Sessions } from "../../sessions/api.ts";
@@ -155,6 +155,11 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, spe
   );
   const speech = createSpeech(write, streams);
 
+  function endOutput(id: string): void {
+    const isCut = [streams, errorStreams].map((one) => one.end("tool.output", id).isCut).includes(true);
+    if (isCut) event(noticeOf("output_cut", say("limits.outputCut", { megabytes: outputMegabytes })));
+  }
+
   function fromAgent(incoming: RecordedEvent): void {
     switch (incoming.type) {
       case "message.delta":
@@ -177,8 +182,7 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, spe
         return;
       case "tool.finished":
         if (!openCalls.delete(incoming.data.id)) return;
-        streams.end("tool.output", incoming.data.id);
-        errorStreams.end("tool.output", incoming.data.id);
+        endOutput(incoming.data.id);
         return event(incoming);
       case "usage":
         usage = metered ? withContext(usage, incoming.data) : addPriced(usage, incoming.data, conversationCost, pricer);

@@ -44,9 +44,9 @@ interface Watch extends Pick<ExecutionDeps, "sessions" | "folder" | "clock"> {
 
 const reserveOf = ({ work }: Step): number => work.userConfig.limits.free_disk_mb * MEBIBYTE;
 
-function secondsFor({ kind, work }: Step): number | undefined {
-  if (kind === "setup") return timeLimitsOf(work.userConfig, work.policy.config).setupSeconds;
-  return kind === "turn" ? work.settings.turnSeconds : work.settings.checkSeconds;
+function secondsFor({ kind, work: { settings, userConfig, policy } }: Step): number | undefined {
+  if (kind === "setup") return settings.setupSeconds ?? timeLimitsOf(userConfig, policy.config).setupSeconds;
+  return kind === "turn" ? settings.turnSeconds : settings.checkSeconds;
 }
 
 function memoryFor({ work }: Step): number {

@@ -9,7 +9,11 @@ export interface Step {
   kind: "turn" | "check" | "setup";
   /** The agent's name, or the command line. */
   name: string;
-  work: { settings: Pick<RunSettings, "turnSeconds" | "checkSeconds">; userConfig: UserConfig; policy: ProjectPolicy };
+  work: {
+    settings: Pick<RunSettings, "turnSeconds" | "checkSeconds" | "setupSeconds">;
+    userConfig: UserConfig;
+    policy: ProjectPolicy;
+  };
   session: Session;
   processes: Pick<WorkspaceProcesses, "ownFolders">;
   /** Time spent waiting for a person does not count. */

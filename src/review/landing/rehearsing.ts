@@ -1,4 +1,5 @@
 import type { Run } from "../../contracts/execution.ts";
+import { timeLimitsOf } from "../../contracts/limits.ts";
 import type { BranchRehearsal, RehearsalRequest, RehearsedStep } from "../../contracts/rehearsal.ts";
 import { type ErrorBody, type ErrorCode, GigaError } from "../../core/errors.ts";
 import { type Advice, say } from "../../core/messages/say.ts";
@@ -105,13 +106,13 @@ export async function rehearse(
   signal: AbortSignal,
 ): Promise<BranchRehearsal> {
   const { projects, execution } = deps;
-  const { project, onto, commit, permissions, timeoutSeconds, env } = request;
+  const { project, onto, commit, permissions, timeoutSeconds, setupSeconds, env } = request;
   const { config } = projects.trust.policyOf(project);
   const checks = request.checks ?? config.checks;
   const runIds: string[] = [];
   const onStart = (run: Run): void => void runIds.push(run.id);
   // Only set-up may ask a person, since nothing can go on without it anyway.
-  const conditions = { project, onto, permissions, timeoutSeconds, env, signal, onStart, noInput: true };
+  const conditions = { project, onto, permissions, timeoutSeconds, setupSeconds, env, signal, onStart, noInput: true };
   const stage: Stage = { deps, request, checks, conditions, runs: () => runIds.map(execution.runs.get) };
   const tree = await projects.trees(project).lookUp(`${commit}^{tree}`);
   const { hasHooks } = await projects.targets.commitHabits(project);
@@ -122,7 +123,11 @@ export async function rehearse(
   const hooks = isSetUp && hasHooks ? await commitAgain(stage, tree) : NOTHING;
   const hosts = hostsOf(stage, stage.runs());
   const isGreen = checked.steps.length > 0 && checked.problems.length === 0;
-  const notices = isGreen ? await noticesBrokenSource(stage, tree) : null;
+  const checksMs = isGreen ? checked.steps.reduce((total, { durationMs }) => total + durationMs, 0) : null;
+  // Checks can hang on broken source, and the queue waits meanwhile.
+  const { checkSeconds } = timeLimitsOf(deps.userConfig(), config, { checksMs });
+  const timed = { ...conditions, timeoutSeconds: Math.min(timeoutSeconds, checkSeconds) };
+  const notices = isGreen ? await noticesBrokenSource({ ...stage, conditions: timed }, tree) : null;
 
   const blindness =
     notices === false ? problem("check_failed", say("rehearsal.blindChecks", { file: PROJECT_CONFIG_FILE })) : [];
@@ -130,7 +135,7 @@ export async function rehearse(
   const outcomes = [setup, checked, hooks];
   return {
     steps: outcomes.flatMap(({ steps }) => steps),
-    checksMs: isGreen ? checked.steps.reduce((total, { durationMs }) => total + durationMs, 0) : null,
+    checksMs,
     hosts,
     noticesBrokenSource: notices,
     problems: [...outcomes.flatMap(({ problems }) => problems), ...blindness],

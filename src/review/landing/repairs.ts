@@ -67,7 +67,7 @@ async function repairTurn(deps: LandingDeps, store: Store, entry: Entry, env: En
   const key = repairKey(id, entry.repairs);
   const prompt = runs.attemptsOf(key)[0]?.prompt ?? (await handBack(deps, entry, state.fault, state.refused));
   if (!prompt) return undefined;
-  const { timeoutSeconds, turnSeconds, checkSeconds, maxTokens, maxCostUsd } =
+  const { timeoutSeconds, turnSeconds, checkSeconds, setupSeconds, maxTokens, maxCostUsd } =
     deps.sessions.latestTurn(sessionId)?.settings ?? {};
   // A check's output is no request of the user's, so an `@word` in it names no file.
   const turn = {
@@ -81,6 +81,7 @@ async function repairTurn(deps: LandingDeps, store: Store, entry: Entry, env: En
     timeoutSeconds,
     turnSeconds,
     checkSeconds,
+    setupSeconds,
     maxTokens,
     maxCostUsd,
   };

@@ -17,7 +17,9 @@ export interface Conditions extends Target {
   env: Environment;
   permissions: Profile;
   noInput: boolean;
+  /** For each check. */
   timeoutSeconds: number;
+  setupSeconds?: number;
   signal: AbortSignal;
   onStart?(run: Run): void;
 }
@@ -45,10 +47,10 @@ function standAt({ sessions }: LandingDeps, session: Session, commit: string): S
 }
 
 export async function runCommand(deps: LandingDeps, conditions: Conditions, request: CommandRequest): Promise<Run> {
-  const { env, permissions, noInput, timeoutSeconds, signal } = conditions;
+  const { env, permissions, noInput, timeoutSeconds, setupSeconds, signal } = conditions;
   signal.throwIfAborted();
   const sessionId = queueSessionId(conditions);
-  const common = { sessionId, env, permissions, noInput, checkSeconds: timeoutSeconds, step: true };
+  const common = { sessionId, env, permissions, noInput, checkSeconds: timeoutSeconds, setupSeconds, step: true };
   const run = await deps.execution.commands.start({ ...request, ...common });
   try {
     conditions.onStart?.(run);

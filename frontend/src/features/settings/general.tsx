@@ -45,6 +45,9 @@ export function General() {
       <Section title={t("defaults")} hint={t("defaults.hint")}>
         <SettingList table="" />
       </Section>
+      <Section title={t("settings.limits")} hint={t("settings.limits.hint")}>
+        <SettingList table="limits" />
+      </Section>
       <Section
         title={t("service")}
         hint={t("service.hint")}

@@ -3,10 +3,11 @@ import type { Rehearsal } from "../../../contracts/rehearsal.ts";
 import type { TaskSettings } from "../../../contracts/tasks.ts";
 import type { Environment } from "../../../core/environment.ts";
 import { type ErrorBody, toGigaError } from "../../../core/errors.ts";
+import { say } from "../../../core/messages/say.ts";
 import { sha256 } from "../../../core/security.ts";
 import { type Asker, type BacklogContext, tipOf } from "../context.ts";
 import type { BacklogSpec } from "../models.ts";
-import { settingsFor } from "../settings.ts";
+import { limitsFor, settingsFor } from "../settings.ts";
 import { kindsOfOpenTasks } from "./planning.ts";
 
 async function agentOf({ deps, store }: BacklogContext, settings: TaskSettings, env: Environment) {
@@ -19,6 +20,11 @@ async function agentOf({ deps, store }: BacklogContext, settings: TaskSettings, 
   }
 }
 
+function pricingProblem({ unpriced = [] }: BacklogSpec): ErrorBody | null {
+  if (unpriced.length === 0) return null;
+  return { code: "invalid_config", ...say("limits.unpriced", { agents: unpriced.join(", ") }) };
+}
+
 async function agentsOf(context: BacklogContext, spec: BacklogSpec, env: Environment) {
   const kinds = kindsOfOpenTasks(context, spec);
   const problems = new Map<string, ErrorBody | null>();
@@ -28,7 +34,7 @@ async function agentsOf(context: BacklogContext, spec: BacklogSpec, env: Environ
   }
   return {
     agents: Array.from(problems, ([agent, problem]) => ({ agent, isReady: problem === null })),
-    problems: [...problems.values()].filter((problem) => problem !== null),
+    problems: [...problems.values(), pricingProblem(spec)].filter((problem) => problem !== null),
   };
 }
 
@@ -49,11 +55,12 @@ export async function rehearseBacklog(
   const commit = await tipOf(context, base);
   const { config } = deps.projects.trust.policyOf(project);
   const timeoutSeconds = settings.timeoutSeconds ?? timeLimitsOf(deps.userConfig(), config).checkSeconds;
+  const { setupSeconds } = limitsFor(context, settings);
   const key = sha256(JSON.stringify([onto, commit, config.setup, checks ?? config.checks, permissions]));
   const last = store.backlog().rehearsal;
   if (!isDryRun && last?.key === key && last.problems.length === 0) return last;
 
-  const request = { project, onto, commit, checks, permissions, timeoutSeconds, env, isDryRun };
+  const request = { project, onto, commit, checks, permissions, timeoutSeconds, setupSeconds, env, isDryRun };
   const found = { ...(await deps.landings.rehearse(request, signal)), base, commit, agents: [] };
   store.saveBacklog({ ...store.backlog(), rehearsal: { ...found, key } });
   if (!isDryRun) return found;

@@ -56,9 +56,10 @@ interface Start {
 
 const isInScope = ({ start }: BacklogContext, { id }: { id: string }): boolean => start?.only?.has(id) ?? true;
 
+/** Tasks that have the same would meet the same fault or limit before their agent begins. */
 function accountOf({ spec }: Start, task: TaskRecord): string {
-  const { agent, provider, account, on, preset, permissions, model, mcp } = settingsFor(task.settings, spec.settings);
-  return JSON.stringify([agent, provider, account, on, preset, permissions, model, mcp]);
+  const { checks, fixAttempts, literal, ...launch } = settingsFor(task.settings, spec.settings);
+  return JSON.stringify(launch, Object.keys(launch).sort());
 }
 
 function countCost({ context, flow, costs }: Start, id: string): void {

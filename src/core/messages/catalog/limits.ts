@@ -35,6 +35,10 @@ export const LIMITS = {
       "Если столько и нужно, освободите место на диске или уменьшите limits.free_disk_mb в config.toml.",
     ],
   },
+  "limits.outputCut": [
+    "Only the first and the last {megabytes} MB of a command's output are kept. To keep more, raise limits.output_mb.",
+    "От вывода команды сохранены только первые и последние {megabytes} МБ. Чтобы хранить больше, увеличьте limits.output_mb.",
+  ],
   "limits.deleted": ["To make room, these were deleted: {files}.", "Чтобы освободить место, удалено: {files}."],
   "limits.diskIsFull": {
     message: [
@@ -49,6 +53,19 @@ export const LIMITS = {
       ],
     },
     actions: ["storage"],
+  },
+  "limits.unpriced": {
+    message: {
+      cli: "--max-cost cannot count {agents} unless it reports a cost itself, because no price is known.",
+      cockpit: [
+        "The cost limit cannot count {agents} unless it reports a cost itself, because no price is known.",
+        "Цена неизвестна, поэтому предел расходов учтёт {agents}, только если агент сам сообщит стоимость.",
+      ],
+    },
+    remedy: [
+      "Name a model, and put its price under [prices] in config.toml.",
+      "Выберите модель и укажите её цену в разделе [prices] файла config.toml.",
+    ],
   },
   "limits.providerDown": [
     "{agent} cannot reach its provider: {cause}",
