@@ -105,6 +105,7 @@ test("an outage is waited out, empty credit blocks, and each is where a reader e
   expect(await reportOf(world)).toMatch(
     /Needs you\n +unsure .*Which format[\s\S]*paid .*credit[\s\S]*Failed\n +hopeless/,
   );
+  expect(first.items[2].error.remedy).toBe("Waiting does not help. Raise that budget. Then run `giga task start`.");
   expect(statuses(await giga.json(["task", "list", "--status", "blocked,todo"]))).toEqual({ paid: "blocked" });
 
   rmSync(broke);

@@ -56,7 +56,8 @@ export function agentFailure(agent: Identity, reported: string, hint: unknown = 
   const mayPass = limitEnds !== undefined || PASSES_AT_GOOGLE.test(evidence);
   const isSpent = NO_CREDIT.test(evidence) || (RATE_LIMITED.test(evidence) && SPENT.test(evidence));
   if (/spend.?limit|\b402\b/i.test(code) || (isSpent && !mayPass)) {
-    return new GigaError("rate_limited", say("agents.budgetSpent", { agent: agent.name, cause }));
+    const spent = say("agents.budgetSpent", { agent: agent.name, cause });
+    return new GigaError("rate_limited", joined([spent, say("agents.retryOrHandOver")]));
   }
   if (RATE_LIMITED.test(evidence)) {
     return new UsageLimit(say("agents.rateLimited", { agent: agent.name, cause }), limitEnds);

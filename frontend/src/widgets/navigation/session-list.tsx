@@ -23,6 +23,8 @@ const SEARCH_DELAY_MS = 120;
 /** One status, the most urgent. An ending that was seen needs none. */
 function statusOf({ id, status, lastRunId, seenRunId }: Session, asking: ReadonlySet<string>): RunStatus | undefined {
   if (asking.has(id)) return "waiting";
+  // It waits out a limit or an outage, and needs nobody.
+  if (status === "waiting") return "queued";
   if (!status || status === "canceled") return undefined;
   return status === "succeeded" && lastRunId === seenRunId ? undefined : status;
 }

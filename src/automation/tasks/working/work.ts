@@ -3,7 +3,7 @@ import { BLOCKING_FAULTS, PASSED_LIMITS } from "../../../contracts/limits.ts";
 import type { TaskSettings } from "../../../contracts/tasks.ts";
 import { timestamp } from "../../../core/clock.ts";
 import { type ErrorBody, toGigaError } from "../../../core/errors.ts";
-import { adviceIn, advised, joined, say } from "../../../core/messages/say.ts";
+import { adviceIn, advised, joined, type MessageId, say } from "../../../core/messages/say.ts";
 import { keepEnd, truncate } from "../../../core/text.ts";
 import type { Asker, BacklogContext } from "../context.ts";
 import { feedbackOnMarkers } from "../deciding/prompts.ts";
@@ -30,8 +30,11 @@ function hasSession({ deps }: BacklogContext, { sessionId }: TaskRecord): boolea
   return state !== undefined && state !== "discarded";
 }
 
+/** A task goes on at the next start, and not by a command for its run. */
+const ADVICE_FOR_RUNS: readonly MessageId[] = ["runs.thenRetry", "agents.retryOrHandOver", "agents.waitOrHandOver"];
+
 function block(error: ErrorBody): TaskSignal {
-  const own = adviceIn(error).filter(({ id }) => id !== "runs.thenRetry");
+  const own = adviceIn(error).filter(({ id }) => !ADVICE_FOR_RUNS.some((other) => other === id));
   return { type: "block", error: { code: error.code, ...advised(error, ...own, say("tasks.thenStart")) } };
 }
 

@@ -332,12 +332,12 @@ export const AGENTS = {
       "{agent} has spent its budget at its provider: {cause}",
       "{agent} исчерпал бюджет у своего провайдера: {cause}",
     ],
+    remedy: ["Waiting does not help. Raise that budget.", "Ожидание не поможет. Увеличьте бюджет."],
+  },
+  "agents.retryOrHandOver": {
     remedy: {
-      cli: "Waiting does not help. Raise that budget and `giga retry`, or use `giga handoff --agent ID`.",
-      cockpit: [
-        "Waiting does not help. Raise that budget and try again, or hand the session to another agent.",
-        "Ожидание не поможет. Увеличьте бюджет и повторите либо передайте сессию другому агенту.",
-      ],
+      cli: "Then run `giga retry`, or use `giga handoff --agent ID`.",
+      cockpit: ["Then try again, or hand the session to another agent.", "Затем повторите или передайте сессию другому агенту."],
     },
     actions: ["session"],
   },
