@@ -116,7 +116,10 @@ export const TASKS = {
   "task.wait.proposal": ["An agent proposed it.", "Её предложил агент."],
   "task.wait.asks": ["It asks: {about}", "Спрашивает: {about}"],
   "task.wait.limit": ["At a usage limit until {time}.", "Лимит исчерпан до {time}."],
-  "task.wait.outage": ["Its provider is down. It tries again at {time}.", "Провайдер недоступен. Следующая попытка: {time}."],
+  "task.wait.outage": [
+    "Its provider is down. It tries again at {time}.",
+    "Провайдер недоступен. Следующая попытка: {time}.",
+  ],
   "task.size": ["Size", "Размер"],
   "task.checks": ["Checks", "Проверки"],
   "task.unchecked": ["none", "нет"],

@@ -5,15 +5,14 @@ import type { HarnessEvent, Launch } from "../../contracts/harness.ts";
 import type { MeteredRequest, Pricer } from "../../contracts/providers.ts";
 import { type Clock, timestamp } from "../../core/clock.ts";
 import { type Message, say } from "../../core/messages/say.ts";
-import { createRedactor, type RedactingStream, type Redactor } from "../../core/redaction.ts";
-import { characterBoundary, truncate } from "../../core/text.ts";
+import { createRedactor } from "../../core/redaction.ts";
+import { truncate } from "../../core/text.ts";
 import type { Sessions } from "../../sessions/api.ts";
 import { MEBIBYTE } from "../limits/disk.ts";
-import { capOutput, type OutputCap } from "../limits/output.ts";
+import { asErrorOutput, createStreams, type Streams } from "./streams.ts";
 import { addMetered, addPriced, type ConversationCost, sumOf, withContext } from "./usage.ts";
 
 const DEFAULT_OUTPUT_MEGABYTES = 4;
-const MAX_PIECE_LENGTH = 64 * 1024;
 const MAX_FIELD_LENGTH = 64 * 1024;
 /** A longer message is whole in its deltas, and cut here. */
 const MAX_MESSAGE_LENGTH = 1_000_000;
@@ -63,44 +62,8 @@ interface Deps {
   onFailure(error: unknown): void;
 }
 
-/** An output is cut after redaction, so that the cut cannot leave half of a secret. */
-function createStreams(write: (body: EventBody<StreamType>) => void, redactor: () => Redactor, kept: () => number) {
-  const streams = new Map<string, { redacting: RedactingStream; cap: OutputCap }>();
-
-  function open(type: StreamType, id: string) {
-    const isOutput = type === "tool.output" || type === "check.output";
-    const stream = { redacting: redactor().stream(), cap: capOutput(isOutput ? kept() : Infinity) };
-    streams.set(type + id, stream);
-    return stream;
-  }
-
-  function writePieces(type: StreamType, id: string, text: string): string {
-    for (let start = 0; start < text.length; ) {
-      const end =
-        text.length - start > MAX_PIECE_LENGTH ? characterBoundary(text, start + MAX_PIECE_LENGTH) : text.length;
-      write({ type, data: { id, text: text.slice(start, end) } });
-      start = end;
-    }
-    return text;
-  }
-
-  return {
-    push(type: StreamType, id: string, text: string): string {
-      const { redacting, cap } = streams.get(type + id) ?? open(type, id);
-      return writePieces(type, id, cap.push(redacting.push(text)));
-    },
-    end(type: StreamType, id: string): { rest: string; isCut: boolean } {
-      const { redacting, cap } = streams.get(type + id) ?? open(type, id);
-      streams.delete(type + id);
-      const last = cap.push(redacting.end());
-      const { text, isCut } = cap.end();
-      return { rest: writePieces(type, id, last + text), isCut };
-    },
-  };
-}
-
 /** The agent says one thing at a time: a message or its reasoning ends when anything else begins. */
-function createSpeech(write: (body: EventBody) => void, streams: ReturnType<typeof createStreams>) {
+function createSpeech(write: (body: EventBody) => void, streams: Streams) {
   let current: { type: "message.delta" | "reasoning.delta"; id: string; text: string } | undefined;
   let latest = "";
 
@@ -148,11 +111,7 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, spe
     guarded(() => sessions.append({ sessionId, runId, time: timestamp(clock), ...body }));
   const event = (body: EventBody): void => write(redactor.value(body));
   const streams = createStreams(write, () => redactor, keptBytes);
-  const errorStreams = createStreams(
-    ({ data }) => write({ type: "tool.output", data: { ...data, stream: "stderr" } }),
-    () => redactor,
-    keptBytes,
-  );
+  const errorStreams = createStreams(asErrorOutput(write), () => redactor, keptBytes);
   const speech = createSpeech(write, streams);
 
   function endOutput(id: string): void {

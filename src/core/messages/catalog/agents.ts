@@ -337,7 +337,10 @@ export const AGENTS = {
   "agents.retryOrHandOver": {
     remedy: {
       cli: "Then run `giga retry`, or use `giga handoff --agent ID`.",
-      cockpit: ["Then try again, or hand the session to another agent.", "Затем повторите или передайте сессию другому агенту."],
+      cockpit: [
+        "Then try again, or hand the session to another agent.",
+        "Затем повторите или передайте сессию другому агенту.",
+      ],
     },
     actions: ["session"],
   },
