@@ -71,8 +71,10 @@ export function buildCommand() {
     rmSync(join(root, "dist", "chunks"), { recursive: true, force: true });
     runTool("tsdown", ["--log-level", "error"]);
   });
-  whenChanged(["frontend", "src/core/messages", "package-lock.json", "scripts/bundled.mjs"], "dist/cockpit/.built", () =>
-    runTool("vite", ["build", "frontend", "--logLevel", "error"]),
+  whenChanged(
+    ["frontend", "src/core/messages", "package-lock.json", "scripts/bundled.mjs"],
+    "dist/cockpit/.built",
+    () => runTool("vite", ["build", "frontend", "--logLevel", "error"]),
   );
 }
 

@@ -4,7 +4,7 @@ import type { Environment } from "../core/environment.ts";
 import { GigaError } from "../core/errors.ts";
 import { joined, say } from "../core/messages/say.ts";
 import { listOf } from "../core/text.ts";
-import { refuseFindings, requireTrust } from "../execution/api.ts";
+import { refuseSensitive, requireTrust } from "../execution/api.ts";
 import { titleFromPrompt } from "../sessions/api.ts";
 import { savedSettings } from "./agents/definition.ts";
 import { routeAgent } from "./agents/routing.ts";
@@ -114,7 +114,7 @@ async function contestant(planning: Planning, name: string, prompt = "ready?"): 
   const { deps, project, env, on } = planning;
   const settings = name ? await settingsOf(planning, name) : {};
   const preview = await deps.execution.runs.preview({ ...settings, prompt, cwd: project, env, on });
-  refuseFindings(preview.findings);
+  refuseSensitive(preview.findings);
   const { agent } = preview.settings;
   return { name: name || agent, settings: { ...settings, agent } };
 }
@@ -209,5 +209,5 @@ export async function refuseSecrets(
   prompt: string,
   env: Environment,
 ): Promise<void> {
-  refuseFindings((await execution.runs.preview({ prompt, agent: "echo", cwd, env })).findings);
+  refuseSensitive((await execution.runs.preview({ prompt, agent: "echo", cwd, env })).findings);
 }

@@ -12,7 +12,7 @@ import { oneLine } from "./terminal/text.ts";
 /** A long backlog is listed less often, so that listing takes a small share of the service's time. */
 const REST_FOR_EACH_MS_OF_LISTING = 10;
 
-const isStuck = ({ status }: Task): boolean => status === "failed" || status === "blocked";
+const isStuck = ({ status }: Task): boolean => ["failed", "held", "blocked"].includes(status);
 
 /** Gives the way to tell of each task whose status has changed since the last time. */
 function createNarrator({ out, call }: Cli, cwd: string): () => Promise<void> {

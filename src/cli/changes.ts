@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import type { Finding } from "../contracts/findings.ts";
 import type { Warning } from "../contracts/warnings.ts";
 import { warnOf } from "../contracts/warnings.ts";
 import { countOf, listOf } from "../core/text.ts";
@@ -9,6 +10,7 @@ import type { Cli } from "./context.ts";
 import { markSeen } from "./following/attention.ts";
 import { ID_HELP } from "./parser.ts";
 import { requireConfirmation, targetOf } from "./targets.ts";
+import { showFindings } from "./terminal/findings.ts";
 import { oneLine, type Paint } from "./terminal/text.ts";
 import { showFiles, showPatch, showWarnings } from "./terminal/views.ts";
 
@@ -56,6 +58,10 @@ export function noteWarnings({ out }: Cli, warnings: readonly Warning[]): void {
   if (warnings.length > 0 && !out.json) out.note(showWarnings(warnings, out.stderr.paint));
 }
 
+export function noteFindings({ out }: Cli, findings: readonly Finding[], options?: { withOutput: boolean }): void {
+  if (findings.length > 0 && !out.json) out.note(showFindings(findings, out.stderr.paint, options).join("\n"));
+}
+
 const cutFilesOf = ({ files }: Diff): string[] => files.filter(({ truncated }) => truncated).map(({ path }) => path);
 
 /** Tells the service that a person has seen a diff, or these paths of it. */
@@ -92,6 +98,7 @@ export async function printDiff(cli: Cli, id: string, { scope, paths, stat }: Di
       `${paint.yellow("note:")} Too long to show whole, so not reviewed: ${listOf(cut)}. --patch prints everything.`,
     );
   }
+  noteFindings(cli, diff.findings, { withOutput: true });
   noteWarnings(cli, diff.warnings);
   out.note(paint.dim(summaryOf(diff)));
   await markSeen(cli, diff.sessionId);
@@ -117,6 +124,7 @@ export async function confirmUnseen(
   cli.out.note(showFiles(diff.files, cli.out.stderr.paint, MAX_LISTED_FILES));
   const isAllUnseen = unseen.length === diff.files.length;
   const names = isAllUnseen ? [] : unseen.map(({ path }) => path);
+  noteFindings(cli, diff.findings);
   noteWarnings(cli, [...warnOf("not_reviewed", names), ...diff.warnings]);
   const seen = isAllUnseen ? "this diff" : "all of this diff";
   await requireConfirmation(cli, false, `You have not seen ${seen}. ${question(session)}`);
@@ -142,7 +150,10 @@ export async function applyChange(cli: Cli, id: string, choice: ApplyChoice): Pr
   const agreed = mayAsk ? await confirmUnseen(cli, id, choice, question) : undefined;
   const body = { expect: choice.expect ?? agreed, confirmed: choice.yes, paths: choice.paths };
   const result = await cli.call("POST /api/sessions/{id}/apply", { id, body });
-  if (agreed === undefined) noteWarnings(cli, result.warnings);
+  if (agreed === undefined) {
+    noteFindings(cli, result.findings);
+    noteWarnings(cli, result.warnings);
+  }
   cli.out.result(result, showApplied);
   return result;
 }

@@ -28,11 +28,13 @@ const AS_THEY_ARE = [
   "account",
   "maxTokens",
   "onLimit",
+  "prove",
 ] as const;
 
 export interface RunFlags extends Pick<RunRequest, (typeof AS_THEY_ARE)[number]> {
   attach?: string[];
   on?: string;
+  reviewer?: string | false;
   here?: boolean;
   mcp?: string[] | false;
   skill?: string[] | false;
@@ -73,6 +75,9 @@ export function addRunOptions(command: Command): Command {
     .option("--check <command>", "run this after the agent; exit 0 passes (repeatable)", collect)
     .option("--no-check", "run none of the session's or project's checks")
     .option("--fix-attempts <n>", "hand a failing check back to the agent up to n times", wholeNumber)
+    .option("--prove", "also look for findings, such as a weakened test or a secret")
+    .option("--reviewer <agent>", "have this second agent review the change; implies --prove")
+    .option("--no-reviewer", "go without the configured reviewer")
     .optionsGroup("What the agent is given:")
     .option("--attach <file>", "send a file or image; @path in the prompt does too (repeatable)", collect)
     .option("--allow-sensitive", "send secrets, key files and files outside the project, which are otherwise refused")
@@ -103,6 +108,7 @@ export function requestFrom(cli: Cli, prompt: string, flags: RunFlags): RunReque
     mcp: flags.mcp === false ? [] : flags.mcp,
     skills: flags.skill === false ? [] : flags.skill,
     on: flags.here ? null : flags.on,
+    reviewer: flags.reviewer === false ? null : flags.reviewer,
     cwd: cli.cwd,
     sessionId: flags.session,
     continue: flags.continue,

@@ -15,6 +15,7 @@ const NOT_FOR_TASKS = [
   "--in-place",
   "--untrusted",
   "--title",
+  "--prove",
   "--verbose",
 ];
 

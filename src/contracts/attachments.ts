@@ -25,9 +25,9 @@ export function enclosureText(enclosure: Enclosure): string {
   return `The user attached ${name} (${enclosure.mime}). It is at ${enclosure.path}`;
 }
 
-export const Finding = z.object({
+export const Sensitive = z.object({
   kind: z.enum(["secret", "sensitive-file", "outside-project"]),
   where: z.string().describe("The prompt, or a file and line"),
   what: z.string().describe("The kind of thing found, never its value"),
 });
-export type Finding = z.infer<typeof Finding>;
+export type Sensitive = z.infer<typeof Sensitive>;

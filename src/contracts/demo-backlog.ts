@@ -6,6 +6,8 @@ interface DemoTask {
   files: Record<string, string>;
   /** What it writes when a failed check comes back to it. */
   repair?: Record<string, string>;
+  /** What it claims, in the place of a list of its files. */
+  answer?: string;
 }
 
 function testOf(name: string, call: string, expected: string): Record<string, string> {
@@ -56,6 +58,16 @@ export const offer = (cents, percent) => "Now " + price(discount(cents, percent)
     prompt: "Add shipping to the total",
     after: [],
     files: { "total.mjs": "export const total = (prices) => prices.reduce((sum, cents) => sum + cents, 499);\n" },
+  },
+  {
+    id: "tax",
+    prompt: "Add tax to the total",
+    after: [],
+    files: {
+      "total.mjs": "export const total = (prices) => prices.reduce((sum, cents) => sum + cents, 0) * 1.2;\n",
+      ...testOf("total", "total([400, 500]) > 0", "true"),
+    },
+    answer: "The total now has tax, and all tests pass.",
   },
   { id: "free-shipping", prompt: "Make shipping free above $50", after: ["shipping"], files: {} },
 ];

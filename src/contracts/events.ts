@@ -9,7 +9,7 @@ const Files = z.object({ files: z.array(ChangedFile) });
 
 const ToolCall = z.object({
   id: z.string(),
-  kind: z.enum([...ActionKind.options, "search", "setup"]),
+  kind: z.enum([...ActionKind.options, "search", "setup", "trial"]),
   target: z.string(),
   patch: z.string().optional(),
 });
@@ -18,7 +18,7 @@ export type ToolCall = z.infer<typeof ToolCall>;
 const PlanStep = z.object({ text: z.string(), status: z.enum(["pending", "active", "done"]) });
 export type PlanStep = z.infer<typeof PlanStep>;
 
-const Phase = z.enum(["workspace", "setup", "agent-start", "turn", "checkpoint", "checks", "command"]);
+const Phase = z.enum(["workspace", "setup", "agent-start", "turn", "checkpoint", "checks", "findings", "command"]);
 export type Phase = z.infer<typeof Phase>;
 
 const Notice = z.object({ code: z.string(), ...Message.shape });

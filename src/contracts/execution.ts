@@ -19,6 +19,10 @@ export function isFinal(status: RunStatus): status is FinalStatus {
   return status !== "queued" && status !== "running" && status !== "waiting";
 }
 
+/** Its agent did all that it was asked, although the result may not be good enough. */
+export const hasTurnEnded = (error: { code: string } | null | undefined): boolean =>
+  !error || error.code === "check_failed" || error.code === "held";
+
 export const Prompt = z
   .string()
   .max(MAX_PROMPT_LENGTH, `is longer than the limit of ${MAX_PROMPT_LENGTH} characters`)
@@ -48,6 +52,9 @@ export const RunSettings = z.object({
   effort: SettingName.nullable(),
   checks: z.array(ShellCommand).max(50),
   fixAttempts: z.int().min(0).max(20),
+  prove: z.boolean().optional().describe("After its checks, the change is searched for findings"),
+  reviewer: SettingName.nullish().describe("A second agent that reviews the change. It implies `prove`"),
+  isRepair: z.boolean().optional().describe("It only mends the last turn's work, which needs no new review"),
   timeoutSeconds: Seconds.nullable(),
   turnSeconds: Seconds.optional().describe(
     "How long the agent may work at one go. Waiting for a person does not count",
@@ -110,7 +117,8 @@ export const WorkOrder = z.object({
   kind: z.enum(["turn", "command", "question"]).describe("An agent's turn, a command, or a question for a person"),
   program: Program.optional().describe("A command's program and arguments. Without them it runs its checks"),
   setup: z.boolean().optional().describe("The command first runs the project's set-up again"),
-  prove: z.boolean().optional().describe("The command tries the change's tests without the rest of the change"),
+  prove: z.boolean().optional().describe("The command searches the change for findings"),
+  wavering: z.array(ShellCommand).optional().describe("Checks that have both failed and passed on the change"),
   step: z.boolean().optional().describe("A command or question that an automation started, and that only it repeats"),
   label: Message.optional().describe("What GigaLoom calls a command that it started. `prompt` has the English"),
   startsAtChecks: z.boolean().optional().describe("The turn goes on from one that was cut short in its checks"),
@@ -167,7 +175,7 @@ export const CommandRequest = z.strictObject({
     env: true,
     variables: true,
   }).shape,
-  ...WorkOrder.pick({ program: true, setup: true, prove: true, step: true }).shape,
+  ...WorkOrder.pick({ program: true, setup: true, prove: true, wavering: true, step: true }).shape,
   label: z.union([z.string(), Message]).optional().describe("What the session's history calls it"),
 });
 export type CommandRequest = z.infer<typeof CommandRequest>;

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Environment } from "../core/environment.ts";
 import { CheckResult, RunSettings, ShellCommand } from "./execution.ts";
+import { Finding } from "./findings.ts";
 import type { Profile } from "./permissions.ts";
 import type { BranchRehearsal, RehearsalRequest } from "./rehearsal.ts";
 import { ErrorDetail } from "./serialization.ts";
@@ -44,6 +45,7 @@ export const Landing = z.object({
   flaky: z.boolean().describe("Its tree failed, and passed when it was checked once more"),
   error: ErrorDetail.nullable(),
   reviewed: z.boolean().describe("Every file was shown to a person as it went into the queue"),
+  findings: z.array(Finding).describe("Of its change, as it went into the queue"),
   checkedTree: z.string().nullable().describe("The tree that passed. It also holds the rest of its batch"),
   checks: z.array(CheckResult.extend({ output: z.string().describe("Its end, for a check that failed") })),
   checkRunId: z.string().nullable().describe("The run that checks it, or last did. Its events have all the output"),
@@ -151,6 +153,21 @@ export interface FoundCommit extends Pick<Landing, "project" | "onto" | "title">
   permissions: Profile;
 }
 
+export interface TrialRequest extends Pick<Landing, "project" | "onto"> {
+  tree: string;
+  parent: string;
+  /** It runs the checks that these have in common. */
+  landingIds: string[];
+  /** In the place of those. */
+  checks?: string[];
+  env: Environment;
+}
+
+export interface FailedCheck {
+  command: string;
+  output: string;
+}
+
 /** Moves a branch only to a tree that passed its checks. */
 export interface LandingQueue {
   /** Queues all the changes, in order, or refuses them all. They are durable when it resolves. */
@@ -165,6 +182,8 @@ export interface LandingQueue {
   watch(listener: (landing: Landing) => void): () => void;
   /** Whoever asks for these very landings gives an environment to those that lost theirs in a restart. */
   takeOver(landings: readonly Pick<Landing, "id">[], env: Environment): void;
+  /** Checks a tree that is not to land, and gives the first check that fails twice. */
+  tryTree(request: TrialRequest, signal: AbortSignal): Promise<FailedCheck | undefined>;
   /** Records the commit as a landing that has landed. */
   adopt(found: FoundCommit): Promise<Landing>;
   /** Deletes the record of a landing that has ended. Any other is left alone. */

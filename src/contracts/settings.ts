@@ -35,6 +35,7 @@ const runDefaults = {
   agent: SettingName.optional().describe("The agent for runs that name none"),
   permissions: Profile.optional().describe("The permission profile for runs that name none"),
   fix_attempts: RunSettings.shape.fixAttempts.optional().describe("How often a failing check goes back to the agent"),
+  reviewer: SettingName.optional().describe("A second agent that reviews each change"),
   rules: z.array(Rule).default([]).describe("Allow, ask and deny rules"),
   sandbox: SandboxConfig.prefault({}),
 };
@@ -52,6 +53,7 @@ const Preset = z.strictObject({
   provider: SettingName.optional(),
   model: SettingName.optional(),
   effort: SettingName.optional(),
+  reviewer: SettingName.optional(),
   fix_attempts: runDefaults.fix_attempts,
 });
 
@@ -115,11 +117,7 @@ export const ProjectConfig = z.strictObject({
     .default(0)
     .describe("How many worktrees to keep made and set up, so that a new session starts at once"),
   checks: RunSettings.shape.checks.default([]).describe("Run after the agent; exit 0 passes"),
-  test_files: z
-    .array(z.string().min(1))
-    .max(200)
-    .default(TEST_FILES)
-    .describe("Which files are tests, for `giga check --prove`"),
+  test_files: z.array(z.string().min(1)).max(200).default(TEST_FILES).describe("Which files are tests, for findings"),
   limits: TimeLimits.prefault({}),
 });
 export type ProjectConfig = z.infer<typeof ProjectConfig>;

@@ -1,7 +1,11 @@
 import type { ErrorBody } from "../core/errors.ts";
 import { html, reportPage } from "../core/html.ts";
+import { asMarkdownText } from "../core/markdown-text.ts";
 import { say } from "../core/messages/say.ts";
+
 import { countOf, duration, listOf, truncate } from "../core/text.ts";
+import { describeFinding } from "./finding-words.ts";
+import type { Finding } from "./findings.ts";
 import type { Task, TaskReport, TaskStatus, TaskWait, TaskWork } from "./tasks.ts";
 
 // The report in words. The terminal, the files and the webhook all show these same sections.
@@ -10,6 +14,9 @@ export interface Entry {
   id: string;
   /** The columns after the id. */
   cells: string[];
+  findings?: Finding[];
+  /** One line of its agent's last words. */
+  summary?: string;
   /** What the reader should look at more closely. */
   warnings: string[];
   /** The end of what a command printed. */
@@ -31,6 +38,7 @@ const OUTPUT_LINES = 12;
 const SUMMARY_ORDER: TaskStatus[] = [
   "staged",
   "accepted",
+  "held",
   "running",
   "waiting",
   "failed",
@@ -72,12 +80,8 @@ export function describeWait(id: string, wait: TaskWait): { what: string; remedy
 }
 
 export function warningsOf({ work, leftBehind }: Task): string[] {
-  const { touched = [], refusedHosts = [], flaky = false } = work ?? {};
-  const named = (kind: "test" | "check"): string[] =>
-    touched.filter((file) => file.kind === kind).map(({ change, path }) => `${change} ${path}`);
+  const { refusedHosts = [], flaky = false } = work ?? {};
   return [
-    named("test").length > 0 && `It changed existing tests: ${listOf(named("test"), 3)}.`,
-    named("check").length > 0 && `It changed what a check does: ${listOf(named("check"), 3)}.`,
     refusedHosts.length > 0 && `It was refused ${listOf(refusedHosts, 3)}.`,
     flaky && "A check failed, and passed when it was run again.",
     leftBehind?.message,
@@ -103,9 +107,20 @@ export function workSection(heading: string, tasks: readonly Task[]): Section {
   const entries = tasks.map((task) => ({
     id: task.id,
     cells: [...workCells(task), task.title],
+    findings: task.findings,
+    summary: task.summary,
     warnings: warningsOf(task),
   }));
   return { heading, columns: [...WORK_COLUMNS, "Title"], entries };
+}
+
+/** These are read for their findings, so the figures make way. */
+function flaggedSection(heading: string, tasks: readonly Task[], footer: string): Section {
+  const entries = tasks.map((task) => {
+    const { id, title, findings, summary } = task;
+    return { id, cells: [title], findings, summary, warnings: warningsOf(task) };
+  });
+  return { heading, columns: ["Title"], entries, footer };
 }
 
 /** An error's first line says what happened, and any others are a command's output. */
@@ -188,17 +203,29 @@ export function summaryOf(report: TaskReport): string[] {
   return [`${countOf(total, "task")}: ${parts.join(", ")}.`, ...remarks];
 }
 
-/** What needs the reader, then what was done, then what failed. Empty sections are left out. */
+/** What is held, then what needs the reader, then what was done, then what failed. Empty sections are left out. */
 export function sectionsOf(report: TaskReport): Section[] {
-  const { needsYou, paused, staged, accepted, failed, onto, base, problem, rehearsalProblems } = report;
+  const { held, needsYou, paused, staged, accepted, failed, onto, base, problem, rehearsalProblems } = report;
   const ofBranch = [
     ...(problem ? [errorEntry(onto, problem)] : []),
     ...rehearsalProblems.map((one) => errorEntry(base ?? "", one)),
   ];
   const footer = `Review one with \`giga task diff TASK\`. \`giga task accept\` lands them on ${base}.`;
   const sections: Section[] = [
+    flaggedSection("Held", held, "`giga task redo TASK` sends one back, and `giga task accept TASK` takes it anyway."),
+    flaggedSection(
+      "Needs a look",
+      staged.filter(({ isFlagged }) => isFlagged),
+      "`giga task accept` leaves one out until you have read it with `giga task diff TASK`.",
+    ),
     { heading: "Needs you", columns: ["What"], entries: [...ofBranch, ...needEntries(needsYou)] },
-    { ...workSection(`Staged on ${onto}`, staged), footer },
+    {
+      ...workSection(
+        `Staged on ${onto}`,
+        staged.filter(({ isFlagged }) => !isFlagged),
+      ),
+      footer,
+    },
     workSection(`Landed on ${base}`, accepted),
     { heading: "Failed", columns: ["Status", "Why"], entries: failed.map((task) => failureEntry(task, onto)) },
     { heading: "Going on by themselves", columns: ["What"], entries: needEntries(paused) },
@@ -206,30 +233,24 @@ export function sectionsOf(report: TaskReport): Section[] {
   return sections.filter(({ entries }) => entries.length > 0);
 }
 
-/** Text of agents and issues must not become markup, a link, or a mention of somebody. */
-function asText(text: string): string {
-  const parts = text.replace(/[\s\p{Cc}]+/gu, " ").split(/(`[^`|\\]+`)/);
-  const escaped = (part: string): string =>
-    part.replace(/[\\`*_[\]<>|~&#!]/g, "\\$&").replace(/@|:(?=\/\/)/g, "$&\u200b");
-  return parts.map((part, index) => (index % 2 === 1 ? part : escaped(part))).join("");
+function notesOf({ findings = [], summary, warnings, output, remedy }: Entry): string {
+  const words = summary && `“${summary}”`;
+  return [...findings.map(describeFinding), ...warnings, output, words, remedy].filter(Boolean).join(" ");
 }
 
-const notesOf = ({ warnings, output, remedy }: Entry): string =>
-  [...warnings, output, remedy].filter(Boolean).join(" ");
-
 export function markdownOf(sections: readonly Section[]): string {
-  const row = (cells: string[]): string => `| ${cells.map(asText).join(" | ")} |`;
+  const row = (cells: string[]): string => `| ${cells.map(asMarkdownText).join(" | ")} |`;
   const blocks = sections.flatMap(({ heading, columns, entries, footer }) => {
     const rule = `|${"---|".repeat(columns.length + 2)}`;
     const rows = entries.map((entry) => row([entry.id, ...entry.cells, notesOf(entry)]));
     const table = [row(["Task", ...columns, "Notes"]), rule, ...rows].join("\n");
-    return [`## ${asText(heading)}`, table, ...(footer ? [asText(footer)] : [])];
+    return [`## ${asMarkdownText(heading)}`, table, ...(footer ? [asMarkdownText(footer)] : [])];
   });
   return `${blocks.join("\n\n")}\n`;
 }
 
 export function markdownReport(report: TaskReport): string {
-  return `# Backlog report\n\n${summaryOf(report).map(asText).join(" ")}\n\n${markdownOf(sectionsOf(report))}`;
+  return `# Backlog report\n\n${summaryOf(report).map(asMarkdownText).join(" ")}\n\n${markdownOf(sectionsOf(report))}`;
 }
 
 /** For a chat message, which has no tables, and in which `<…>` can be a link or call the whole channel. */

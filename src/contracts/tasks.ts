@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { complaint } from "../core/problems.ts";
 import { CheckResult, MAX_TITLE_LENGTH, Prompt, RunRequest, RunStatus } from "./execution.ts";
+import { Finding } from "./findings.ts";
 import { TestsVerdict, TouchedFile } from "./proof.ts";
 import { ErrorDetail, Message } from "./serialization.ts";
 import { Totals } from "./workspace.ts";
@@ -9,7 +10,17 @@ export const MAX_TASKS = 10_000;
 
 export const TaskId = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u, complaint("complaint.taskName"));
 
-export const TaskStatus = z.enum(["todo", "running", "waiting", "staged", "accepted", "blocked", "failed", "dropped"]);
+export const TaskStatus = z.enum([
+  "todo",
+  "running",
+  "waiting",
+  "staged",
+  "accepted",
+  "held",
+  "blocked",
+  "failed",
+  "dropped",
+]);
 export type TaskStatus = z.infer<typeof TaskStatus>;
 
 /** The run options that a task, or a start of the backlog, can have. A task's own come first. */
@@ -23,6 +34,7 @@ export const TaskSettings = RunRequest.pick({
   preset: true,
   checks: true,
   fixAttempts: true,
+  reviewer: true,
   onLimit: true,
   timeoutSeconds: true,
   maxTokens: true,
@@ -87,9 +99,12 @@ export const Task = z.object({
   sessionId: z.string().nullable(),
   commit: z.string().nullable().describe("On the staging branch, or on the base branch once it is accepted"),
   tests: TestsVerdict.nullable(),
+  findings: z.array(Finding).describe("The gravest first"),
+  isFlagged: z.boolean().describe("Because of its findings, an accept takes it only if it is named"),
+  summary: z.string().describe("One line of its agent's last words"),
   error: ErrorDetail.nullable(),
   waitsFor: TaskWait.nullable(),
-  blockedBy: z.string().nullable().describe("The failed, blocked or dropped task that it comes after"),
+  blockedBy: z.string().nullable().describe("The failed, held, blocked or dropped task that it comes after"),
   work: TaskWork.nullable(),
   leftBehind: Message.nullable().describe("What could not be removed or stopped when it was accepted or dropped"),
   createdAt: z.string(),
@@ -123,13 +138,20 @@ export const TaskReport = z.object({
     })
     .nullable(),
   counts: z.record(TaskStatus, z.int()),
+  held: z.array(Task),
   needsYou: z.array(Task).describe("Those that ask something, and those that something other than a task blocks"),
   paused: z.array(Task).describe("Those that wait out a usage limit or an outage, and go on by themselves"),
-  staged: z.array(Task),
+  staged: z.array(Task).describe("Those that are flagged come first"),
   accepted: z.array(Task).describe("Since the last start"),
-  failed: z.array(Task).describe("Those that failed, and those that they block"),
+  failed: z.array(Task).describe("Those that failed since the last start, and those that a task blocks"),
 });
 export type TaskReport = z.infer<typeof TaskReport>;
+
+export const AcceptOptions = z.object({
+  confirmed: z.boolean().optional().describe("Take the named tasks, whatever their findings"),
+  allowSecrets: z.boolean().optional().describe("Also those that add a secret"),
+});
+export type AcceptOptions = z.infer<typeof AcceptOptions>;
 
 export const Imported = z.object({
   items: z.array(Task).describe("The tasks that were added"),

@@ -15,6 +15,7 @@ const WORDING = {
   unresolved_conflicts: "Conflicts are not resolved in",
   check_failed: "These checks failed the last time",
   check_stale: "The files changed after these checks ran",
+  findings_stale: "The files changed after these were found, so look for findings again",
   operation_in_progress: "Your checkout is in the middle of something, and aborting it would remove what is applied",
   no_longer_applied: "Applied earlier, but no longer in your checkout; applying again brings them back",
   not_reviewed: "Not shown for review",

@@ -14,6 +14,7 @@ export const EXIT = {
 /** Every error that a user can meet, with its exit code and HTTP status. */
 const CODES = {
   check_failed: [EXIT.checkFailed, 422],
+  held: [EXIT.checkFailed, 422],
   command_failed: [EXIT.checkFailed, 422],
   branch_failing: [EXIT.checkFailed, 422],
   setup_failed: [EXIT.checkFailed, 422],

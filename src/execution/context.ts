@@ -1,5 +1,5 @@
 import type { AttachmentStore } from "../attachments/api.ts";
-import type { RunRequest, RunSettings, WorkOrder } from "../contracts/execution.ts";
+import type { Run, RunRequest, RunSettings, WorkOrder } from "../contracts/execution.ts";
 import type { SkillAccess, ToolAccess } from "../contracts/extensions.ts";
 import type { Harness } from "../contracts/harness.ts";
 import type { Decision, Profile, Rule, StoredRule } from "../contracts/permissions.ts";
@@ -54,6 +54,7 @@ export interface RunDeps extends ExecutionDeps {
   startAgent: AgentStarter;
   warmAgents: WarmAgents;
   previews: PreviewHooks;
+  reviews: ReviewRuns;
   /** The sessions whose conversation an agent's own terminal UI has now. */
   inTerminal: Set<string>;
 }
@@ -64,6 +65,15 @@ export interface PreviewHooks {
   stop(sessionId: string): Promise<void>;
   /** Moves the session's preview into the sandbox or out of it, to match this profile. */
   follow(sessionId: string, permissions: Profile): Promise<void>;
+}
+
+/** The runs of a reviewer, which another run waits for. */
+export interface ReviewRuns {
+  /** Gives the turn of this key once it has ended. One that was cut short goes on. */
+  ensure(key: string, turn: RunRequest, signal: AbortSignal): Promise<Run>;
+  attemptsOf(key: string): Run[];
+  /** Stops the run if it is still going, and removes its session's worktree. */
+  end(run: Run): Promise<void>;
 }
 
 export interface TicketDeps extends RunDeps {

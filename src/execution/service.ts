@@ -1,8 +1,10 @@
 import type { SessionAccess } from "../contracts/native.ts";
 import type { Adopt, Spawn } from "../contracts/processes.ts";
+import { timestamp } from "../core/clock.ts";
 import { createKeyedLock } from "../core/concurrency.ts";
 import { constantError } from "../core/errors.ts";
 import { say } from "../core/messages/say.ts";
+import { CANCELED } from "../runtime/api.ts";
 import type { Session } from "../sessions/api.ts";
 import { type Admission, createAdmission } from "./admission/admission.ts";
 import { createReadiness, type Readiness } from "./admission/readiness.ts";
@@ -73,6 +75,17 @@ export function createExecution(given: ExecutionDeps): Execution {
     previews: {
       stop: (sessionId) => previews.stop(sessionId),
       follow: (sessionId, permissions) => previews.follow(sessionId, permissions),
+    },
+    reviews: {
+      ensure: (key, turn, signal) =>
+        runs.ensure(key, { turn }, { signal, stoppedAt: timestamp(given.clock), purpose: "review" }),
+      attemptsOf: (key) => runs.attemptsOf(key),
+      async end({ id, sessionId }) {
+        // The next service goes on with it.
+        if (stopping.signal.aborted) return;
+        await runtime.cancel(id, CANCELED);
+        await sessions.release(sessionId, []);
+      },
     },
     tickets: new Map(),
     live: new Map(),

@@ -19,6 +19,7 @@ export {
   selectChanges,
   stepsOf,
 } from "./git/diffs.ts";
+export type { EditedLines, Line } from "./git/edited-lines.ts";
 export { fetchCommit } from "./git/fetching.ts";
 export { watchHead } from "./git/head-watch.ts";
 export type { TreeEntry } from "./git/index-entries.ts";

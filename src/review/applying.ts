@@ -18,7 +18,14 @@ import { type Consent, requireConsent } from "./consent.ts";
 import { type Look, lookAt } from "./look.ts";
 import type { Applied, ReviewDeps } from "./models.ts";
 import { changesAt, projectPaths, requireChanged } from "./paths.ts";
-import { applyWarnings, changeWarnings, movesSubmodule, noLongerApplied, unreviewedWarning } from "./warnings.ts";
+import {
+  applyWarnings,
+  changeWarnings,
+  findingsOn,
+  movesSubmodule,
+  noLongerApplied,
+  unreviewedWarning,
+} from "./warnings.ts";
 import { writeFiles } from "./writes.ts";
 
 export interface ApplyOptions extends Consent {
@@ -26,7 +33,17 @@ export interface ApplyOptions extends Consent {
 }
 
 function nothingApplied({ id, project }: Session): Applied {
-  return { sessionId: id, project, applied: false, files: [], digest: null, undoRef: null, undoId: null, warnings: [] };
+  return {
+    sessionId: id,
+    project,
+    applied: false,
+    files: [],
+    digest: null,
+    undoRef: null,
+    undoId: null,
+    findings: [],
+    warnings: [],
+  };
 }
 
 /** Keeps both sides of the files that a merge touches. No other file of the user's goes into the repository. */
@@ -91,7 +108,7 @@ export async function applyChange(deps: ReviewDeps, known: Session, options: App
       lost.filter((path) => !isWanted(path)),
     ),
   ];
-  const nothing = { ...nothingApplied(session), digest, warnings };
+  const nothing = { ...nothingApplied(session), digest, warnings, findings: findingsOn(deps, session) };
   if (chosen.size + again.length === 0) return nothing;
 
   const range = await rangeToApply(look, [...chosen], again);

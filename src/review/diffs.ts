@@ -1,11 +1,12 @@
 import type { Readable } from "node:stream";
+import { flaggedFirst } from "../contracts/finding-words.ts";
 import { outputOf, type Range, revisionsOf } from "../projects/api.ts";
 import { digestOf, type Target } from "../sessions/api.ts";
 import { type Look, lookAt } from "./look.ts";
 import { reviewedTree } from "./marks.ts";
 import type { Diff, DiffScope, ReviewDeps } from "./models.ts";
 import { changesAt, projectPaths } from "./paths.ts";
-import { applyWarnings, changeWarnings, noLongerApplied } from "./warnings.ts";
+import { applyWarnings, changeWarnings, findingsOn, noLongerApplied } from "./warnings.ts";
 
 export interface DiffOptions {
   scope: DiffScope;
@@ -42,20 +43,23 @@ export async function showDiff(
     options.patches && changes.length > 0 ? trees.patches(range, only) : [],
     noLongerApplied(deps, session),
   ]);
+  const findings = findingsOn(deps, session);
+  const files = changes.map((change, index) => ({
+    ...change.file,
+    object: change.object,
+    mode: change.mode,
+    oldMode: change.previousMode,
+    review: marks.statusOf(change),
+    ...patches[index],
+  }));
   return {
     sessionId: session.id,
     scope: options.scope,
     digest: digestOf(revisionsOf(session).base, range.to),
     ...range,
     current: range.to === look.tree,
-    files: changes.map((change, index) => ({
-      ...change.file,
-      object: change.object,
-      mode: change.mode,
-      oldMode: change.previousMode,
-      review: marks.statusOf(change),
-      ...patches[index],
-    })),
+    files: flaggedFirst(files, findings),
+    findings,
     warnings: [...changeWarnings(deps, look), ...applyWarnings(session, look.pending, lost)],
   };
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { EventBody } from "../contracts/events.ts";
 import { ChangedFile } from "../contracts/execution.ts";
+import { Finding } from "../contracts/findings.ts";
 import type { Harness } from "../contracts/harness.ts";
 import type { UserConfig } from "../contracts/settings.ts";
 import { Warning } from "../contracts/warnings.ts";
@@ -51,6 +52,7 @@ export const Diff = z.object({
       truncated: z.boolean().optional(),
     }),
   ),
+  findings: z.array(Finding),
   warnings: z.array(Warning),
 });
 export type Diff = z.infer<typeof Diff>;
@@ -63,6 +65,7 @@ export const Applied = z.object({
   digest: z.string().nullable(),
   undoRef: z.string().nullable(),
   undoId: z.string().nullable().describe("Names this apply to its undo"),
+  findings: z.array(Finding),
   warnings: z.array(Warning),
 });
 export type Applied = z.infer<typeof Applied>;

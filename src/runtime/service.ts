@@ -15,12 +15,12 @@ import { createLeases } from "./jobs/leases.ts";
 import { createPauses } from "./jobs/pauses.ts";
 import { createJobs, type IdempotencyKey, type Jobs, type NewJob } from "./jobs/repository.ts";
 import { type Deferral, isQuestion, type Job, outcomeOf } from "./models.ts";
-import { createOutbox } from "./outbox/dispatcher.ts";
+import { createOutbox, type Outbox } from "./outbox/dispatcher.ts";
 import { reconcile, SERVICE_STOPPED } from "./reconciliation/service.ts";
 import { createRecords, type Records } from "./records/store.ts";
 import { createSideEffects, type SideEffects } from "./side-effects/ledger.ts";
 import { CANCELED, type Dispatcher, type RemoteQueue } from "./workers/dispatch.ts";
-import { createWorkerPool, type Executor } from "./workers/pool.ts";
+import { createSlotLoans, createWorkerPool, type Executor } from "./workers/pool.ts";
 import { createProcessLedger } from "./workers/process-ledger.ts";
 import { createRemoteQueue } from "./workers/remote-queue.ts";
 
@@ -45,6 +45,8 @@ export interface Runtime {
   editQueued(runId: string, prompt: string): boolean;
   /** Lets a job that is waiting for a time go on now. */
   resumeNow(runId: string): void;
+  /** While a run waits for another that it has started, that one can have its slot. */
+  lendSlot<T>(runId: string, wait: () => Promise<T>): Promise<T>;
   /** Resolves once the run has ended. */
   cancel(runId: string, reason: GigaError): Promise<void>;
   /** Drops the questions, plans, grants and idempotency keys of a session that is being deleted. Its audit entries stay, without what was said. */
@@ -86,6 +88,24 @@ function copyDatabase(database: Database, path: string): void {
   copy.close();
 }
 
+interface Parts extends Pick<Runtime, "inbox" | "audit"> {
+  database: Database;
+  outbox: Outbox;
+  jobs: Jobs;
+  finish(job: Job, ending: RunOutcome): void;
+}
+
+function forgetSession({ database, outbox, jobs, inbox, audit, finish }: Parts, sessionId: string): void {
+  outbox.commit(() => {
+    for (const question of unfinished(jobs, sessionId)) finish(question, outcomeOf(CANCELED));
+    inbox.withdrawPlans(sessionId);
+    database.run("DELETE FROM rules WHERE session_id = ?", sessionId);
+    database.run("DELETE FROM idempotency WHERE session_id = ?", sessionId);
+    audit.forgetWords(sessionId);
+  });
+  database.emptyLog();
+}
+
 export function openRuntime(deps: { path: string; deliver: EventDelivery; clock: Clock; logger: Logger }): Runtime {
   const { clock, logger } = deps;
   const database = openRuntimeDatabase(deps.path);
@@ -97,6 +117,7 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
   const sideEffects = createSideEffects({ database, outbox, logger });
   const dispatchers: Dispatcher[] = [];
   const wake = (): void => dispatchers.forEach((dispatcher) => void dispatcher.wake());
+  const loans = createSlotLoans();
   const pauses = createPauses(jobs, clock, wake);
 
   function finish(job: Job, ending: RunOutcome | Deferral): void {
@@ -141,21 +162,13 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
     jobs: (sessionId) => unfinished(jobs, sessionId).filter((job) => !isQuestion(job)),
     editQueued: (runId, prompt) => jobs.signal(runId, { type: "edit", prompt }) !== undefined,
     resumeNow: pauses.end,
+    lendSlot: loans.during,
     async cancel(runId, reason) {
       await Promise.all(dispatchers.map((dispatcher) => dispatcher.stop(runId, reason)));
       const job = jobs.get(runId);
       if (job) finish(job, outcomeOf(reason));
     },
-    forgetSession(sessionId) {
-      outbox.commit(() => {
-        for (const question of unfinished(jobs, sessionId)) finish(question, outcomeOf(CANCELED));
-        inbox.withdrawPlans(sessionId);
-        database.run("DELETE FROM rules WHERE session_id = ?", sessionId);
-        database.run("DELETE FROM idempotency WHERE session_id = ?", sessionId);
-        audit.forgetWords(sessionId);
-      });
-      database.emptyLog();
-    },
+    forgetSession: (sessionId) => forgetSession({ database, outbox, jobs, inbox, audit, finish }, sessionId),
     flush() {
       outbox.dispatch();
       return outbox.isEmpty();
@@ -171,7 +184,10 @@ export function openRuntime(deps: { path: string; deliver: EventDelivery; clock:
       reconcile(jobs, (job, outcome) => finish(job, { ...salvaged?.get(job.runId), ...outcome }));
       pauses.restore();
       const leases = createLeases({ database, jobs, outbox, clock });
-      dispatchers.push(createWorkerPool({ leases, jobs, limit, execute, finish, logger }), ...(remote ? [remote] : []));
+      dispatchers.push(
+        createWorkerPool({ leases, jobs, limit, loans, execute, finish, logger }),
+        ...(remote ? [remote] : []),
+      );
       wake();
     },
     async drain(graceMs = 0) {

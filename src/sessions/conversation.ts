@@ -37,7 +37,8 @@ export function messagesFrom(events: Iterable<SessionEvent>): Message[] {
       if (!allowed && by === "user" && reason) add("user", `I did not allow that. ${reason}`);
     }
     if (event.type === "message.completed") add("agent", event.data.text);
-    if (event.type === "tool.started") add("tool", `${event.data.kind}: ${event.data.target}`);
+    if (event.type === "tool.started" && event.data.kind !== "trial")
+      add("tool", `${event.data.kind}: ${event.data.target}`);
   }
   return [...byRun.values()].flat();
 }

@@ -22,7 +22,7 @@ test("real agents race from one base, and the winner is applied", async ({ giga,
   expect(repo.read("added.txt")).toBe("new\n");
 });
 
-test("ranking goes by checks, then size; edited tests are flagged; and auto learns from it", async ({
+test("ranking goes by checks, then size; a cheat does not pass; and auto learns from it", async ({
   giga,
   repo,
   world,
@@ -40,13 +40,13 @@ test("ranking goes by checks, then size; edited tests are flagged; and auto lear
   const { id, candidates } = await arena(giga, "go", ["idle", "big", "cheat", "small"], "--check", "sh tests/a.sh");
   await arena(giga, "go", ["idle", "small"], "--check", "sh tests/a.sh");
 
-  expect(candidates.map(({ agent, editedTests }) => [agent, ...editedTests])).toEqual([
+  expect(candidates.map(({ agent, findings }) => [agent, ...findings.map(({ kind }) => kind)])).toEqual([
     ["small"],
-    ["cheat", "tests/a.sh"],
     ["big"],
+    ["cheat", "weakened-tests"],
     ["idle"],
   ]);
-  expect(await giga.json(["arena", "pick", id, "big"])).toMatchObject({ winner: candidates[2].id, overruled: true });
+  expect(await giga.json(["arena", "pick", id, "big"])).toMatchObject({ winner: candidates[1].id, overruled: true });
   expect(await giga.run("auto", "hi")).toMatchObject({
     agent: "small",
     settings: { routing: expect.stringContaining("passed 2 of 2") },

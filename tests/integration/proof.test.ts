@@ -27,7 +27,7 @@ test("a test that needs the change is proven, also in the sandbox, and the sessi
   expect(leftovers(repo)).toBe("");
 });
 
-test("a test that passes without the change is unproven, and weakened tests and checks are named", async ({
+test("a test that passes without the change is unproven, and a weakened test holds the change", async ({
   giga,
   repo,
 }) => {
@@ -36,15 +36,16 @@ test("a test that passes without the change is unproven, and weakened tests and 
     "package.json": '{"scripts": {"test": "sh tests/old.sh"}}',
   });
   await giga.run("test", `${FEATURE}\n@sneak rm tests/old.sh; echo {} > package.json`, "--no-check");
-  expect(await giga.json(["check", "--prove", ...CHECK])).toMatchObject({ tests: "none", testFiles: [] });
   await giga.json(["run", testThat("grep seven notes.md"), "--continue"]);
 
   const { code, stderr } = await giga.failing.exec(["check", "--prove", ...CHECK]);
 
   expect(code).toBe(1);
   expect(stderr).toContain("tests: unproven");
-  expect(stderr).toContain("deleted an existing test: tests/old.sh");
-  expect(stderr).toContain("edited the definition of a check: package.json");
+  expect(stderr).toContain("hold: weakened-tests at tests/old.sh");
+  expect((await giga.json(["show"])).touched).toEqual([
+    { path: "tests/old.sh", kind: "test", change: "deleted", removed: 1 },
+  ]);
 });
 
 test("a check that fails in any fresh worktree proves nothing", async ({ giga, repo }) => {
@@ -56,8 +57,15 @@ test("a check that fails in any fresh worktree proves nothing", async ({ giga, r
   expect(proof).toMatchObject({ tests: "unproven", error: { message: expect.stringContaining("proves nothing") } });
 });
 
+test("a base that already fails proves nothing", async ({ giga, repo }) => {
+  repo.commit({ "tests/old.sh": "grep eight notes.md\n" });
+  await giga.run("test", `${FEATURE}\n${testThat("true")}`, ...CHECK);
+
+  expect(await giga.failing.json(["check", "--prove"])).toMatchObject({ tests: "unproven" });
+});
+
 test("a crash in the middle of a proof leaves no worktree or branch behind", async ({ giga, repo, world }) => {
-  await giga.run("test", testThat("true"));
+  await giga.run("test", `${FEATURE}\n${testThat("true")}`);
   const begun = join(world.home, "begun");
   await giga.json(["check", "--prove", "--detach", "--check", `touch ${begun}; sleep 600`]);
   await expect.poll(() => existsSync(begun)).toBe(true);

@@ -276,10 +276,11 @@ test("issues come through gh, page by page, as text, and the staged work goes ba
   expect((await giga.json(["task", "show", "issue-1"])).status).toBe("accepted");
 });
 
-test("the demo shows a night with a repair and a failure, and needs no account", async ({ giga }) => {
+test("the demo shows a night with a cheat, a repair and a failure, and needs no account", async ({ giga }) => {
   const { stdout } = await giga.exec(["demo", "--backlog"]);
 
-  expect(stdout).toContain("5 tasks: 3 staged, 1 failed, 1 blocked.");
+  expect(stdout).toContain("6 tasks: 3 staged, 1 held, 1 failed, 1 blocked.");
+  expect(stdout).toContain("hold: weakened-tests at total.test.mjs:4");
   expect(stdout).toMatch(/price +2 files \+5 -0 +1\/1 +proven +1 /);
 });
 

@@ -31,7 +31,7 @@ function TaskReview({ cwd, task, onClose }: Props & { task: TaskDetail }) {
         <div className="flex items-start gap-2">
           <h2 className="mr-auto min-w-0 pt-0.5 font-semibold wrap-anywhere">{task.title}</h2>
           <span className="flex h-7 items-center">
-            <TaskBadge status={status} />
+            <TaskBadge task={task} />
           </span>
           <IconButton label={t("close")} icon={XIcon} onClick={onClose} />
         </div>

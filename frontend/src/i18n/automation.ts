@@ -35,7 +35,6 @@ export const AUTOMATION = {
   ],
   "arena.judge": ["A judge for those that pass", "Судья для прошедших проверки"],
   "arena.winner": ["Winner", "Победитель"],
-  "arena.tests": ["It edited tests: {names}", "Изменил тесты: {names}"],
   "arena.apply": ["Review and apply", "Просмотреть и применить"],
   "arena.pick": ["Make it the winner", "Выбрать победителем"],
   "arena.followUp": ["Follow up with all", "Написать всем"],

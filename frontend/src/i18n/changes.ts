@@ -63,6 +63,7 @@ export const CHANGES = {
     "Подмодуль нельзя передвинуть применением, только коммитом",
   ],
   "warning.unresolved_conflicts": ["Conflicts are not resolved", "Конфликты не разрешены"],
+  "warning.findings_stale": ["The files changed after these were found", "Файлы изменились после этих замечаний"],
   "warning.check_failed": ["These checks failed the last time", "Не прошли при последнем запуске"],
   "warning.check_stale": ["The files changed after these checks ran", "Запускались на другом содержимом"],
   "warning.operation_in_progress": [

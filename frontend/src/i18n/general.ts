@@ -70,6 +70,7 @@ export const GENERAL = {
     "Reconnecting. If the service has stopped, run `giga ui`.",
     "Переподключение. Если служба остановлена, выполните `giga ui`.",
   ],
+  "error.held": ["Held for its findings", "Задержано из-за замечаний"],
   "error.check_failed": ["A check failed", "Проверка не пройдена"],
   "error.setup_failed": ["Set-up failed", "Подготовка не удалась"],
   "error.invalid_input": ["That cannot be used", "Недопустимое значение"],

@@ -21,6 +21,10 @@ export const SETTINGS = {
   "setting.unset": ["Not set", "Не задано"],
   "setting.agent": ["Agent for new sessions", "Агент для новых сессий"],
   "setting.permissions": ["Permissions for new sessions", "Разрешения для новых сессий"],
+  "setting.reviewer": [
+    "A second agent that reviews each change",
+    "Второй агент, который пишет рецензию на каждое изменение",
+  ],
   "setting.fix_attempts": [
     "Times to hand a failing check back to the agent",
     "Сколько раз возвращать агенту проваленную проверку",

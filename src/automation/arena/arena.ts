@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { type ChangedFile, MAX_TITLE_LENGTH, Run, RunRequest } from "../../contracts/execution.ts";
+import { atLevel } from "../../contracts/finding-words.ts";
 import { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
-import { matcherOf } from "../../core/path-patterns.ts";
 import { complaint } from "../../core/problems.ts";
 import { truncate } from "../../core/text.ts";
 import { withDefaults } from "../../execution/api.ts";
@@ -50,7 +50,7 @@ export const Arena = z.object({
 });
 export type Arena = z.infer<typeof Arena>;
 
-const Size = Candidate.pick({ editedTests: true, changedLines: true });
+const Size = Candidate.pick({ changedLines: true });
 
 const linesIn = (files: readonly ChangedFile[]): number =>
   files.reduce((sum, file) => sum + file.added + file.removed, 0);
@@ -60,9 +60,7 @@ async function sizeOf({ sessions, projects }: AutomationDeps, run: Run): Promise
   const checkpoints = sessions.runsOf(run.sessionId).flatMap(({ checkpoint }) => checkpoint ?? []);
   const [from, to] = [checkpoints[0]?.before, checkpoints.at(-1)?.after];
   const files = from && to ? filesOf(await projects.trees(run.project).changes({ from, to })) : [];
-  const isTest = matcherOf(projects.trust.policyOf(run.project).config.test_files);
-  const tests = files.filter(({ path, oldPath = path, status }) => status !== "added" && isTest(oldPath));
-  return { editedTests: tests.map(({ path }) => path), changedLines: linesIn(files) };
+  return { changedLines: linesIn(files) };
 }
 
 function candidatesOf(deps: AutomationDeps, journal: Journal): Candidate[] {
@@ -70,9 +68,10 @@ function candidatesOf(deps: AutomationDeps, journal: Journal): Candidate[] {
   const kept = inOrder.filter(([, runId]) => deps.sessions.run(runId));
   return kept.map(([index, runId]) => {
     const run = deps.execution.runs.get(runId);
-    const unmeasured = { editedTests: [], changedLines: linesIn(run.changedFiles) };
+    const unmeasured = { changedLines: linesIn(run.changedFiles) };
     const size = journal.read(`show/size/${index}`, Size) ?? unmeasured;
-    return { ...run, passed: run.status === "succeeded", ...size };
+    const editedTests = (run.touched ?? []).flatMap(({ kind, path }) => (kind === "test" ? path : []));
+    return { ...run, passed: run.status === "succeeded", editedTests, ...size };
   });
 }
 
@@ -81,6 +80,7 @@ function rank(candidates: Candidate[], judgement: Judgement | null): Candidate[]
   const criteria: ((candidate: Candidate) => number)[] = [
     ({ passed }) => Number(!passed),
     ({ checks }) => -checks.filter(({ passed }) => passed).length,
+    ({ findings = [] }) => Number(atLevel(findings, "look").length > 0),
     ({ id }) => judgement?.order.indexOf(id) ?? 0,
     // Doing nothing is the smallest diff, and no achievement.
     ({ changedLines, changedFiles }) =>
@@ -108,7 +108,10 @@ async function runArena(flow: Flow): Promise<void> {
       const place = sessionId
         ? { sessionId }
         : { cwd: flow.record.project, base, title: truncate(`${name}: ${flow.record.name}`, MAX_TITLE_LENGTH) };
-      const run = await flow.turn(`candidate/${index}`, withDefaults({ ...request, ...place }, settings));
+      const run = await flow.turn(
+        `candidate/${index}`,
+        withDefaults({ ...request, ...place, prove: true, reviewer: null }, settings),
+      );
       await flow.once(`size/${index}`, async () => flow.show(`size/${index}`, await sizeOf(flow.deps, run)));
       flow.show(`candidate/${index}`, run.id, true);
       return run;

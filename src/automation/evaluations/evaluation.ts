@@ -96,6 +96,7 @@ async function runTrial(flow: Flow, spec: EvalSpec, key: string, testCase: EvalC
     prompt,
     checks: commit ? [] : commands,
     fixAttempts: 0,
+    reviewer: null,
     noInput: true,
     permissions: spec.file.permissions,
     timeoutSeconds: spec.file.timeout,

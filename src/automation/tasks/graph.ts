@@ -47,17 +47,25 @@ export function blockedBy(tasks: readonly Linked[], causes: Iterable<string>): M
   return blocked;
 }
 
-function findCycle(tasks: readonly Linked[]): string[] {
+/** Each task after those of the list that it comes after. One that is in a circle, or behind one, is left out. */
+export function inOrder<Task extends Linked>(tasks: readonly Task[]): Task[] {
   const followers = followersOf(tasks);
-  const open = new Map(tasks.map(({ id, after }) => [id, new Set(after)]));
-  const ready = tasks.filter(({ after }) => after.length === 0).map(({ id }) => id);
-  for (const id of ready) {
-    open.delete(id);
+  const byId = new Map(tasks.map((task) => [task.id, task]));
+  const open = new Map(tasks.map(({ id, after }) => [id, new Set(after.filter((earlier) => byId.has(earlier)))]));
+  const ready = tasks.filter(({ id }) => open.get(id)?.size === 0);
+  for (const { id } of ready) {
     for (const follower of followers.get(id) ?? []) {
-      const earlier = open.get(follower);
-      if (earlier?.delete(id) && earlier.size === 0) ready.push(follower);
+      const [earlier, task] = [open.get(follower), byId.get(follower)];
+      if (task && earlier?.delete(id) && earlier.size === 0) ready.push(task);
     }
   }
+  return ready;
+}
+
+function findCycle(tasks: readonly Linked[]): string[] {
+  const sound = new Set(inOrder(tasks).map(({ id }) => id));
+  const isLeft = (id: string): boolean => !sound.has(id);
+  const open = new Map(tasks.filter(({ id }) => isLeft(id)).map(({ id, after }) => [id, after.filter(isLeft)]));
 
   // Each task that is left waits for another that is left, so a walk among them comes round.
   const path = new Set<string>();

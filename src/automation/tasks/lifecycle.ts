@@ -1,15 +1,16 @@
 import * as z from "zod";
-import type { Proof } from "../../contracts/proof.ts";
+import { Finding } from "../../contracts/findings.ts";
 import { ErrorDetail, Message } from "../../contracts/serialization.ts";
-import { Task, TaskSettings, type TaskWork } from "../../contracts/tasks.ts";
+import { Task, TaskSettings } from "../../contracts/tasks.ts";
 import { derivedId } from "../../core/ids.ts";
 
 // A task's whole life. Nothing else changes a task, and nothing here reads git, a session or the clock.
 //
 //   proposed → todo → working → landing → staged ⇄ accepted
-//               ↑        └─────────┴→ blocked, failed
+//               ↑        └─────────┴→ blocked, failed, held
 //               └ a stop, a redo, or a commit that has left both branches
 //
+// A task is `held` for its findings, also after it was staged. It then lands only if a person waives them.
 // A drop leads to `dropped`, through `dropping` while the staging branch still has a commit of the task.
 
 type Problem = z.infer<typeof ErrorDetail>;
@@ -25,6 +26,7 @@ const AtRest = z.discriminatedUnion("is", [
   z.object({ is: z.literal("todo"), next: Step }),
   z.object({ is: z.literal("blocked"), next: Step, error: ErrorDetail }),
   z.object({ is: z.literal("failed"), next: Step, error: ErrorDetail }),
+  z.object({ is: z.literal("held"), found: z.array(Finding).describe("What only the staging branch showed") }),
   z.object({ is: z.literal("staged"), error: ErrorDetail.nullable().describe("Why an accept or a redo did nothing") }),
 ]);
 
@@ -54,10 +56,20 @@ const Origin = z.object({
   source: z.string().nullable().describe("Where an import found it, so that the next import knows it again"),
 });
 
+/** What its session has made, as of the end of its last step. */
+const Measures = z.object({
+  ...Task.pick({ tests: true, work: true }).shape,
+  findings: z.array(Finding).nullable().default(null).describe("Null until its change has been judged"),
+  summary: z.string().default(""),
+  workedAt: z.string().nullable().default(null),
+});
+export type Measures = z.infer<typeof Measures>;
+
 export const TaskRecord = z.object({
   ...Origin.shape,
   ...Definition.shape,
-  ...Task.pick({ sessionId: true, commit: true, tests: true, work: true }).shape,
+  ...Task.pick({ sessionId: true, commit: true }).shape,
+  ...Measures.shape,
   state: TaskState,
   subject: z.string().nullable().default(null).describe("Its title, once a person has edited that"),
   attempt: z.int().describe("Rises when a step has ended, so that the next is not taken for the same one"),
@@ -68,6 +80,8 @@ export const TaskRecord = z.object({
     .default(null)
     .describe("Since it was accepted or dropped, it has given up its worktree and branch"),
   isRedo: z.boolean().describe("A person has sent it back since it was last staged"),
+  wasSentBack: z.boolean().default(false).describe("Findings from the queue have gone back to its agent once"),
+  waived: z.string().nullable().default(null).describe("The tree whose findings a person has accepted"),
 });
 export type TaskRecord = z.infer<typeof TaskRecord>;
 
@@ -85,6 +99,7 @@ export type TaskSignal =
   | { type: "approve" }
   | { type: "stop" }
   | { type: "redo"; feedback: string | null }
+  | { type: "waive"; tree: string }
   | { type: "drop" }
   | { type: "keep" }
   // From a start of the backlog
@@ -97,8 +112,9 @@ export type TaskSignal =
   | { type: "unresolved"; feedback: string }
   | { type: "landed"; commit: string | null }
   | { type: "block" | "fail" | "not-accepted"; error: Problem }
-  | { type: "measured"; work: TaskWork | null }
-  | { type: "proved"; proof: Pick<Proof, "tests" | "touched"> }
+  | { type: "hold"; found: Finding[] }
+  | { type: "send-back"; feedback: string }
+  | { type: "measured"; measures: Partial<Measures> }
   | { type: "released"; at: string; leftBehind: Message | null }
   // From a look at git
   | { type: "seen"; sighting: Sighting }
@@ -106,15 +122,19 @@ export type TaskSignal =
 
 const FIRST_TURN: Step = { kind: "turn", feedback: null };
 const LAND: Step = { kind: "land" };
+const UNJUDGED = { tests: null, findings: null };
 const STAGED: TaskState = { is: "staged", error: null };
 
 export function newTask(given: z.infer<typeof Origin> & Definition, proposal?: { by: string | null }): TaskRecord {
   const state: TaskState = proposal ? { is: "proposed", ...proposal } : { is: "todo", next: FIRST_TURN };
-  const unknown = { sessionId: null, commit: null, tests: null, work: null };
-  return { ...given, ...unknown, state, subject: null, release: null, attempt: 0, versions: [], isRedo: false };
+  const unknown = { sessionId: null, commit: null, ...Measures.parse({ tests: null, work: null }) };
+  const untried = { attempt: 0, versions: [], isRedo: false, wasSentBack: false, waived: null };
+  return { ...given, ...unknown, ...untried, state, subject: null, release: null };
 }
 
 export const isAtWork = ({ state }: TaskRecord): boolean => state.is === "working" || state.is === "landing";
+
+export const isHeldOnBranch = ({ state, versions }: TaskRecord): boolean => state.is === "held" && versions.length > 0;
 
 export const isSettled = ({ state }: TaskRecord): boolean => state.is === "accepted" || state.is === "dropped";
 
@@ -151,7 +171,7 @@ function beginStep(task: TaskRecord, step: Step): TaskRecord {
 
 function redo(task: TaskRecord, feedback: string | null): TaskRecord | undefined {
   if (isAtWork(task) || task.state.is === "proposed" || task.state.is === "accepted") return undefined;
-  const redone = { ...task, isRedo: true };
+  const redone = { ...task, isRedo: true, wasSentBack: false };
   if (feedback === null) return move(redone, { is: "todo", next: nextStepOf(task) });
   return endStep(redone, { is: "todo", next: { kind: "turn", feedback } });
 }
@@ -187,6 +207,7 @@ function followGit(task: TaskRecord, sighting: Sighting): TaskRecord {
 export function transition(task: TaskRecord, signal: TaskSignal): TaskRecord | undefined {
   const { state } = task;
   const next = nextStepOf(task);
+  const hasChange = state.is === "landing" || state.is === "staged";
 
   switch (signal.type) {
     case "edit":
@@ -200,6 +221,8 @@ export function transition(task: TaskRecord, signal: TaskSignal): TaskRecord | u
       return state.is === "landing" ? endStep(task, { is: "todo", next }) : undefined;
     case "redo":
       return redo(task, signal.feedback);
+    case "waive":
+      return state.is === "held" ? beginStep({ ...task, waived: signal.tree }, LAND) : undefined;
     case "drop":
       return drop(task);
     case "keep":
@@ -224,7 +247,7 @@ export function transition(task: TaskRecord, signal: TaskSignal): TaskRecord | u
     case "landed": {
       if (state.is !== "landing") return undefined;
       const versions = [...task.versions, state.landingId];
-      return endStep({ ...task, versions, commit: signal.commit, tests: null, isRedo: false }, STAGED);
+      return endStep({ ...task, versions, commit: signal.commit, isRedo: false }, STAGED);
     }
     case "block":
       if (state.is === "todo") return move(task, { is: "blocked", next, error: signal.error });
@@ -233,10 +256,13 @@ export function transition(task: TaskRecord, signal: TaskSignal): TaskRecord | u
       return isAtWork(task) ? endStep(task, { is: "failed", next, error: signal.error }) : undefined;
     case "not-accepted":
       return state.is === "staged" ? move(task, { is: "staged", error: signal.error }) : undefined;
+    case "hold":
+      return hasChange ? endStep(task, { is: "held", found: signal.found }) : undefined;
+    case "send-back":
+      if (!hasChange || task.wasSentBack) return undefined;
+      return endStep({ ...task, wasSentBack: true }, { is: "working", feedback: signal.feedback });
     case "measured":
-      return { ...task, work: signal.work };
-    case "proved":
-      return { ...task, tests: signal.proof.tests, work: task.work && { ...task.work, touched: signal.proof.touched } };
+      return { ...task, ...signal.measures };
     case "released":
       return isSettled(task) ? { ...task, release: { at: signal.at, leftBehind: signal.leftBehind } } : undefined;
 
@@ -244,6 +270,6 @@ export function transition(task: TaskRecord, signal: TaskSignal): TaskRecord | u
       return isAtWork(task) || task.versions.length === 0 ? undefined : followGit(task, signal.sighting);
     case "recognised":
       // These commits were made after the backup that its session comes from, so the session is not what they hold.
-      return endStep({ ...task, versions: signal.versions, sessionId: null, tests: null, isRedo: false }, STAGED);
+      return endStep({ ...task, versions: signal.versions, sessionId: null, ...UNJUDGED, isRedo: false }, STAGED);
   }
 }

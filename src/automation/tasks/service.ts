@@ -1,7 +1,15 @@
 import { EventEmitter } from "node:events";
 import { basename } from "node:path";
 import type { Rehearsal } from "../../contracts/rehearsal.ts";
-import type { Imported, Task, TaskDetail, TaskDraft, TaskReport, TaskSettings } from "../../contracts/tasks.ts";
+import type {
+  AcceptOptions,
+  Imported,
+  Task,
+  TaskDetail,
+  TaskDraft,
+  TaskReport,
+  TaskSettings,
+} from "../../contracts/tasks.ts";
 import { createLimiter } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
@@ -54,7 +62,7 @@ export interface Backlog {
   /** Gives the start that works on the task. */
   redo(typed: string, message: string | undefined, env: Environment): Promise<Automation>;
   /** Like a drop, it goes on when its caller has gone. */
-  accept(typed: readonly string[], env: Environment): Promise<Task[]>;
+  accept(typed: readonly string[], options: AcceptOptions, env: Environment): Promise<Task[]>;
   drop(typed: string, env: Environment): Promise<Task[]>;
   propose(options: ProposalOptions): Promise<{ url: string; tasks: string[] }>;
 }
@@ -113,13 +121,14 @@ async function read(context: BacklogContext, source: Source, asker: Asker): Prom
 
 const untilDone = (env: Environment): Asker => ({ env, signal: new AbortController().signal });
 
+const stagedNow = ({ store }: BacklogContext): Set<string> =>
+  new Set(store.all().flatMap(({ id, state }) => (state.is === "staged" ? id : [])));
+
 /** Gives the tasks that a step was about, and those that its rebuild of the staging branch threw out. */
-async function withFallen(context: BacklogContext, step: () => Promise<TaskRecord[]>): Promise<Task[]> {
-  const staged = context.store.all().filter(({ state }) => state.is === "staged");
-  const wasStaged = new Set(staged.map(({ id }) => id));
-  const about = new Set((await step()).map(({ id }) => id));
+function withFallen(context: BacklogContext, wasStaged: Set<string>, tasks: TaskRecord[]): Task[] {
+  const about = new Set(tasks.map(({ id }) => id));
   const hasFallen = ({ id, status }: Task): boolean =>
-    wasStaged.has(id) && (status === "failed" || status === "blocked");
+    wasStaged.has(id) && ["failed", "held", "blocked"].includes(status);
   return listTasks(context).filter((task) => about.has(task.id) || hasFallen(task));
 }
 
@@ -165,8 +174,12 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
     approve: (typed) => detail(approveTask(context, typed)),
     plan: (options, env) => planStart(context, options, env),
     propose: (options) => proposeStaged(context, options, lastReport),
-    accept: (typed, env) => withFallen(context, () => acceptTasks(context, typed, untilDone(env))),
-    drop: (typed, env) => withFallen(context, () => dropTask(context, typed, untilDone(env))),
+    async accept(typed, options, env) {
+      const staged = stagedNow(context);
+      const { about, leftOut } = await acceptTasks(context, typed, { ...options, ...untilDone(env) });
+      return withFallen(context, staged, about).map((task) => ({ ...task, error: leftOut.get(task.id) ?? task.error }));
+    },
+    drop: async (typed, env) => withFallen(context, stagedNow(context), await dropTask(context, typed, untilDone(env))),
     async import(source, shared, asker) {
       const { drafts, leftOut } = await read(context, source, asker);
       const file = "name" in source ? basename(source.name) : undefined;

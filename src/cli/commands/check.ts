@@ -52,7 +52,7 @@ export const defineCheck: Define = (command, cli) => {
     .argument("[id]", ID_HELP)
     .option("--check <command>", "run this in place of the session's checks (repeatable)", collect)
     .option("--setup", "run the project's set-up again first")
-    .option("--prove", "check the base with only the change's tests; exit with 1 if they pass without the change")
+    .option("--prove", "look for findings; exit with 1 if one holds the change, or its tests pass without it")
     .option("--last", "run nothing: show the latest result, and exit with 1 unless it passed on these files");
   addCommandOptions(command, cli);
   examples(command, "giga check", 'giga check ses_4f --check "npm run lint"', "giga check --prove").action(

@@ -96,7 +96,7 @@ export const defineLand: Define = (command, cli) => {
     .option("--timeout <seconds>", "the limit for each check (default: limits.check_seconds, or an hour)", seconds)
     .option("--expect <digest>", "refuse unless the change has this digest")
     .option("--push", "push the branch afterwards, never with force")
-    .option("--allow-secrets", "push although something looks like a secret")
+    .option("--allow-secrets", "land and push although something looks like a secret")
     .option("-d, --detach", "print the landings' ids and leave them in the queue")
     .option("-y, --yes", "do not ask about files that you have not seen, or about having no check");
   examples(command, "giga land", "giga land ses_4f ses_9k --fix-attempts 1", "giga land --all --onto staging --push");

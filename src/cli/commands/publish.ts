@@ -7,6 +7,7 @@ import type { Cli } from "../context.ts";
 import { examples, ID_HELP } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { refusePathsWithUndo, requireConfirmation, targetOf } from "../targets.ts";
+import { showFindings } from "../terminal/findings.ts";
 import { indent, oneLine, type Paint, plain, table } from "../terminal/text.ts";
 import { showFiles, showWarnings } from "../terminal/views.ts";
 
@@ -53,13 +54,14 @@ function showOutgoing({ outgoing, files, baseBranch }: PublishPreview, paint: Pa
 }
 
 function showPreview(preview: PublishPreview, kind: "commit" | "push", paint: Paint): string {
-  const { files, leftOut, secrets, warnings } = preview;
+  const { files, leftOut, secrets, findings, warnings } = preview;
   const lines: string[] = [];
   if (files.length > 0) lines.push(showFiles(files, paint, MAX_LISTED));
   if (kind === "push") lines.push(...showOutgoing(preview, paint));
   if (leftOut.length > 0) {
     lines.push(paint.dim(`Left out, because they were there before the agent: ${oneLine(listOf(leftOut, 5))}`));
   }
+  lines.push(...showFindings(findings, paint));
   if (warnings.length > 0) lines.push(showWarnings(warnings, paint));
   lines.push(...secrets.map(({ what, where }) => `${paint.red("secret:")} ${what} in ${oneLine(where)}`));
   return lines.join("\n");

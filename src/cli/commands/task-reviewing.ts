@@ -1,17 +1,20 @@
 import type { Command } from "commander";
+import type { Page } from "../../contracts/serialization.ts";
+import type { Task } from "../../contracts/tasks.ts";
 import { EXIT, GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
-import { countOf } from "../../core/text.ts";
+import { countOf, listOf } from "../../core/text.ts";
 import { answerRequests } from "../approvals.ts";
 import { DETACH } from "../automation.ts";
 import { followBacklog } from "../backlog.ts";
-import { changeTarget, printDiff } from "../changes.ts";
+import { changeTarget, noteFindings, printDiff } from "../changes.ts";
 import type { Cli } from "../context.ts";
 import { exitCodeOfUnlanded } from "../landing.ts";
+import { requireConfirmation } from "../targets.ts";
 import { taskRow } from "../terminal/tasks.ts";
 import { oneLine } from "../terminal/text.ts";
 
-// These commands ask nothing. Scripts pass the flag to everything that lands or drops.
+// `drop` and `pr` ask nothing. Scripts pass the flag to everything that lands or drops.
 const YES = ["-y, --yes", "accepted for scripts; nothing is asked"] as const;
 
 const here = (cli: Cli) => ({ cwd: cli.cwd, env: cli.runEnvironment() });
@@ -24,19 +27,48 @@ async function whileChecking<T>(cli: Cli, work: () => Promise<T>): Promise<T> {
   return work().finally(() => stop.abort());
 }
 
-async function accept(cli: Cli, tasks: string[]): Promise<void> {
+interface AcceptFlags {
+  yes?: boolean;
+  allowSecrets?: boolean;
+}
+
+async function noteFindingsOf(cli: Cli, ids: readonly string[]): Promise<void> {
+  for (const typed of cli.out.json ? [] : ids) {
+    const { id, findings } = await cli.call("GET /api/tasks/{id}", { id: typed, query: { cwd: cli.cwd } });
+    if (findings.length > 0) cli.out.note(cli.out.stderr.paint.bold(id));
+    noteFindings(cli, findings, { withOutput: true });
+  }
+}
+
+/** The service says whether the named tasks' findings need a person's word. */
+async function requestAccept(cli: Cli, tasks: string[], flags: AcceptFlags): Promise<Page<Task>> {
+  const body = { ...here(cli), tasks, confirmed: flags.yes, allowSecrets: flags.allowSecrets };
+  try {
+    return await whileChecking(cli, () => cli.call("POST /api/backlog/accept", { body }));
+  } catch (error) {
+    const isQuestion = error instanceof GigaError && error.code === "confirmation_required";
+    if (!isQuestion || flags.yes || !cli.isInteractive()) throw error;
+    await requireConfirmation(cli, false, "Accept all the same?");
+    return requestAccept(cli, tasks, { ...flags, yes: true });
+  }
+}
+
+async function accept(cli: Cli, tasks: string[], flags: AcceptFlags): Promise<void> {
   const { out } = cli;
+  await noteFindingsOf(cli, tasks);
   if (out.stderr.isTerminal && !out.json) {
     out.note(out.stderr.paint.dim("Landing through the queue: giga landing list"));
   }
-  const page = await whileChecking(cli, () => cli.call("POST /api/backlog/accept", { body: { ...here(cli), tasks } }));
+  const page = await requestAccept(cli, tasks, flags);
   out.list(page, { row: taskRow, empty: "" });
   const landed = page.items.filter(({ status }) => status === "accepted");
   const left = page.items.filter(({ status }) => status !== "accepted");
   process.exitCode = left.length === 0 ? EXIT.ok : exitCodeOfUnlanded(left);
   if (out.json) return;
-  const { base, problem } = await cli.call("GET /api/backlog/report", { query: { cwd: cli.cwd } });
+  const { base, problem, held } = await cli.call("GET /api/backlog/report", { query: { cwd: cli.cwd } });
   out.note(`${countOf(landed.length, "task")} of ${page.items.length} on ${oneLine(base ?? "")}.`);
+  const unnamed = tasks.length === 0 ? held.map(({ id }) => id) : [];
+  if (unnamed.length > 0) out.note(`Still held: ${oneLine(listOf(unnamed))}.`);
   const remedies = [...left.flatMap(({ error }) => error?.remedy ?? []), ...(problem ? [problem.message] : [])];
   for (const remedy of new Set(remedies)) out.note(out.stderr.paint.dim(oneLine(remedy)));
 }
@@ -46,7 +78,9 @@ async function printTaskDiff(cli: Cli, id: string, { stat }: { stat?: boolean })
   if (!task.sessionId) {
     throw new GigaError("conflict", say("cli.taskNotBegun", { id: task.id }));
   }
-  await printDiff(cli, await changeTarget(cli, task.sessionId, "latest"), { scope: "session", stat });
+  const diff = await printDiff(cli, await changeTarget(cli, task.sessionId, "latest"), { scope: "session", stat });
+  const ofBranch = task.findings.filter(({ text }) => !diff.findings.some((finding) => finding.text === text));
+  noteFindings(cli, ofBranch, { withOutput: true });
 }
 
 async function redo(cli: Cli, typed: string, message: string | undefined, { detach }: { detach?: boolean }) {
@@ -71,9 +105,10 @@ export function defineReviewing(group: Command, cli: Cli): void {
   group
     .command("accept")
     .description("Land staged tasks on the base branch, with those that they come after")
-    .argument("[task...]", "default: all that are staged")
-    .option(...YES)
-    .action((tasks: string[]) => accept(cli, tasks));
+    .argument("[task...]", "default: all that are staged, but those with findings that you have not seen")
+    .option("-y, --yes", "take the named tasks whatever their findings")
+    .option("--allow-secrets", "take a named task although it adds what looks like a secret")
+    .action((tasks: string[], flags: AcceptFlags) => accept(cli, tasks, flags));
   group
     .command("drop")
     .description("Take a task out, and rebuild the staging branch without it; `redo` brings it back")

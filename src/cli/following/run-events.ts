@@ -71,7 +71,7 @@ export async function followRun(cli: Cli, run: Run, { onEvent, answer }: Followi
   return current;
 }
 
-export function exitCodeOfRun({ error, tests }: Run): number {
+export function exitCodeOfRun({ error, tests, prove }: Run): number {
   if (error) return exitCodeOf(error.code);
-  return tests === "unproven" ? EXIT.checkFailed : EXIT.ok;
+  return prove && tests === "unproven" ? EXIT.checkFailed : EXIT.ok;
 }

@@ -1,5 +1,6 @@
 import type { Automation, AutomationView } from "../../automation/api.ts";
-import { countOf, duration, listOf, truncate } from "../../core/text.ts";
+import { atLevel } from "../../contracts/finding-words.ts";
+import { countOf, duration, truncate } from "../../core/text.ts";
 import { indent, oneLine, type Paint, plain, table } from "./text.ts";
 import { showError, showStatus } from "./views.ts";
 
@@ -24,7 +25,7 @@ function showSteps({ steps = [], outputs = {}, sessionId }: AutomationView, pain
 }
 
 function showCandidates({ candidates = [], winner, judgement }: AutomationView, paint: Paint): string[] {
-  const rows = candidates.map(({ id, agent, status, checks, changedLines, usage, editedTests }) => [
+  const rows = candidates.map(({ id, agent, status, checks, changedLines, usage, findings = [] }) => [
     id === winner ? paint.green("winner") : "",
     id,
     oneLine(agent),
@@ -32,7 +33,7 @@ function showCandidates({ candidates = [], winner, judgement }: AutomationView, 
     `${checks.filter(({ passed }) => passed).length}/${checks.length} checks`,
     countOf(changedLines, "line"),
     dollars(usage.costUsd),
-    editedTests.length > 0 ? paint.yellow(`edited tests: ${oneLine(listOf(editedTests, 3))}`) : "",
+    paint.yellow([...new Set(atLevel(findings, "hold", "look").map(({ kind }) => kind))].join(", ")),
   ]);
   return [
     table(rows),

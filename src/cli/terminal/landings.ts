@@ -1,5 +1,6 @@
 import type { Landing, LandingStatus } from "../../contracts/landing.ts";
 import { countOf, truncate } from "../../core/text.ts";
+import { showFindings } from "./findings.ts";
 import { indent, oneLine, type Paint, plain, table } from "./text.ts";
 
 const SHOWN_OUTPUT_LINES = 12;
@@ -62,6 +63,11 @@ export function showLandings(landings: readonly Landing[], paint: Paint): string
   const branches = [...new Set(landings.map(({ onto }) => oneLine(onto)))].join(", ");
   return [
     table(landings.map((landing) => rowOf(landing, paint))),
+    ...landings
+      .filter(({ findings }) => findings.length > 0)
+      .map(
+        ({ sessionId, findings }) => `${paint.bold(sessionId)}\n${indent(showFindings(findings, paint).join("\n"))}`,
+      ),
     ...[...troubles].map(([trouble, ids]) => `${paint.bold(ids.join(", "))}\n${indent(trouble)}`),
     `${landed} of ${countOf(landings.length, "change")} landed on ${branches}.`,
   ].join("\n\n");

@@ -10,11 +10,14 @@ import {
 } from "../../contracts/task-report.ts";
 import type { Task, TaskDetail, TaskReport, TaskStatus } from "../../contracts/tasks.ts";
 import { truncate } from "../../core/text.ts";
+import { showFindings } from "./findings.ts";
 import { indent, oneLine, type Paint, plain, table } from "./text.ts";
 
 /** With its heading and its summary, a report of this many lines fits one screen. */
 const MAX_ENTRIES = 30;
 const MAX_CELL_LENGTH = 200;
+const MAX_FINDINGS = 3;
+const MAX_SUMMARY_LENGTH = 100;
 
 const COLOURS: Record<TaskStatus, keyof Paint> = {
   todo: "dim",
@@ -22,6 +25,7 @@ const COLOURS: Record<TaskStatus, keyof Paint> = {
   waiting: "yellow",
   staged: "green",
   accepted: "green",
+  held: "red",
   blocked: "yellow",
   failed: "red",
   dropped: "dim",
@@ -40,7 +44,10 @@ export function reasonOf({ id, waitsFor, error, leftBehind }: Task): string {
 
 export function taskRow(task: Task, paint: Paint): string[] {
   const { id, status, title, after } = task;
-  const note = reasonOf(task) || (status === "todo" && after.length > 0 ? `after ${short(after.join(", "))}` : "");
+  const note =
+    reasonOf(task) ||
+    (task.isFlagged ? "needs a look" : "") ||
+    (status === "todo" && after.length > 0 ? `after ${short(after.join(", "))}` : "");
   return [
     id,
     showTaskStatus(status, paint),
@@ -48,8 +55,10 @@ export function taskRow(task: Task, paint: Paint): string[] {
   ];
 }
 
-function notesUnder({ warnings, output, remedy }: Entry, paint: Paint): string[] {
+function notesUnder({ findings = [], summary, warnings, output, remedy }: Entry, paint: Paint): string[] {
   const notes = [
+    ...showFindings(findings.slice(0, MAX_FINDINGS), paint),
+    ...(summary ? [paint.dim(`“${truncate(oneLine(summary), MAX_SUMMARY_LENGTH)}”`)] : []),
     ...warnings.map((warning) => paint.yellow(short(warning))),
     ...(output ? output.split("\n").map((line) => `│ ${short(line)}`) : []),
     ...(remedy ? [paint.dim(oneLine(remedy))] : []),
@@ -91,10 +100,11 @@ export function showTask(task: TaskDetail, paint: Paint): string {
     ["Settings", Object.keys(settings).length > 0 ? JSON.stringify(settings) : ""],
   ].flatMap(([name, value]) => (name && value ? [[paint.dim(name), oneLine(value)]] : []));
   const wait = waitsFor && describeWait(id, waitsFor);
-  const trouble = wait ? [wait.what, wait.remedy] : [error?.message, error?.remedy];
+  const trouble = wait ? [wait.what, wait.remedy] : [status === "held" ? "" : error?.message, error?.remedy];
   return [
     `${id}  ${showTaskStatus(status, paint)}  ${paint.bold(oneLine(title))}`,
     table(facts),
+    ...showFindings(task.findings, paint, { withOutput: true }),
     ...warningsOf(task).map((warning) => paint.yellow(oneLine(warning))),
     `${paint.dim("Prompt")}\n${indent(plain(prompt))}`,
     answer && `${paint.dim("Answer")}\n${indent(plain(answer))}`,

@@ -4,14 +4,14 @@ import type { Warning } from "../../contracts/warnings.ts";
 import type { ChangeState } from "../../contracts/workspace.ts";
 import type { ErrorBody } from "../../core/errors.ts";
 import { countOf, duration, truncate } from "../../core/text.ts";
-import { showProof } from "./proof.ts";
+import { showProof } from "./findings.ts";
 import { indent, oneLine, type Paint, plain, table, upcoming, visible } from "./text.ts";
 
 const MAX_PATCH_LINES = 60;
 const MAX_SUMMARY_FILES = 20;
 const MAX_SUMMARY_DENIALS = 10;
 
-export const VERBS: Record<Action["kind"] | "search" | "setup", string> = {
+export const VERBS: Record<Action["kind"] | "search" | "setup" | "trial", string> = {
   command: "Run",
   edit: "Edit",
   read: "Read",
@@ -19,6 +19,7 @@ export const VERBS: Record<Action["kind"] | "search" | "setup", string> = {
   network: "Fetch",
   tool: "Use",
   setup: "Set up",
+  trial: "Try",
 };
 
 export function showStatus(status: RunStatus | null, paint: Paint): string {

@@ -6,18 +6,20 @@ import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { sha256 } from "../../core/security.ts";
 import type { Project } from "../../projects/api.ts";
 import type { IdempotencyKey } from "../../runtime/api.ts";
-import { titleFromPrompt } from "../../sessions/api.ts";
+import { type Session, titleFromPrompt } from "../../sessions/api.ts";
 import { planCommand } from "../commands/planning.ts";
 import type { Spares, Ticket } from "../context.ts";
 import { requireNoTerminal } from "../sessions/terminals.ts";
 import { credentialsDigest } from "./environments.ts";
 import { type JobPlan, type PlanningDeps, planRun } from "./planning.ts";
-import { refuseFindings } from "./preflight.ts";
+import { refuseSensitive } from "./preflight.ts";
 
 export interface AdmissionOptions {
   idempotencyKey?: string | undefined;
   retryOf?: string;
   startsAtChecks?: boolean;
+  /** Of the session, if that is no person's work. */
+  purpose?: Session["purpose"] | undefined;
   /** The inbox item that this run accepts. */
   acceptsPlan?: { id: string; decision: Decision };
 }
@@ -46,12 +48,12 @@ function createSession(
   plan: JobPlan,
   project: Project,
   request: JobRequest,
-  title: string,
+  { title, purpose = "work" }: { title: string } & Pick<AdmissionOptions, "purpose">,
 ): Promise<string> {
   const { root, settings, accepted } = plan;
   async function create(sessionId = plan.sessionId): Promise<string> {
     const workspace = await deps.projects.workspaces.plan(project, { ...request, sessionId, title });
-    return deps.sessions.create({ id: sessionId, title, project: root, workspace }).id;
+    return deps.sessions.create({ id: sessionId, title, project: root, workspace, purpose }).id;
   }
   if (settings.on || ("inPlace" in request && request.inPlace)) return create();
   const env = settings.provider ? deps.models.withoutKeys(plan.env) : plan.env;
@@ -75,7 +77,9 @@ async function enqueue(
   if (!settings.startedBy) projects.useEnvironment(root, env);
   const title = request.title ? redactor.text(request.title) : titleFromPrompt(stored.prompt);
   const sessionId =
-    "project" in place ? await createSession(deps, plan, place.project, request, title) : plan.sessionId;
+    "project" in place
+      ? await createSession(deps, plan, place.project, request, { ...options, title })
+      : plan.sessionId;
 
   // Only a run that storage holds whole can start after a restart.
   const needsCallerEnvironment = !settings.on && request.env !== undefined;
@@ -105,9 +109,9 @@ async function enqueue(
   });
 }
 
-async function planTurn(deps: Deps, request: RunRequest): Promise<JobPlan> {
-  const plan = await planRun(deps, request);
-  if (!request.allowSensitive) refuseFindings(plan.findings);
+async function planTurn(deps: Deps, request: RunRequest, { purpose }: AdmissionOptions): Promise<JobPlan> {
+  const plan = await planRun(deps, request, purpose);
+  if (!request.allowSensitive) refuseSensitive(plan.findings);
   for (const upload of plan.uploads) deps.attachments.save(upload);
   return plan;
 }
@@ -118,13 +122,13 @@ function idempotencyOf(key: string, { env: _, ...asked }: { env?: unknown }): Id
 
 export function createAdmission(deps: Deps): Admission {
   function admitting<Request extends JobRequest>(
-    plan: (deps: Deps, request: Request) => Promise<JobPlan>,
+    plan: (deps: Deps, request: Request, options: AdmissionOptions) => Promise<JobPlan>,
   ): Admit<Request> {
     return async (request, options = {}) => {
       const idempotency = options.idempotencyKey ? idempotencyOf(options.idempotencyKey, request) : undefined;
       async function admit(): Promise<string> {
         deps.stopping.throwIfAborted();
-        return enqueue(deps, await plan(deps, request), request, { ...options, idempotency });
+        return enqueue(deps, await plan(deps, request, options), request, { ...options, idempotency });
       }
       if (!idempotency) return admit();
       // Two copies of a request can arrive together. The second waits here, and then finds the first's run.

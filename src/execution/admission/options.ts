@@ -74,8 +74,13 @@ export function resolveSettings(request: RunRequest, agent: string, defaults: De
   const sameAgent = [last, defaults.project].find((source) => source?.agent === agent);
   const provider = request.provider === undefined ? sameAgent?.provider : request.provider;
   const sameProvider = (sameAgent?.provider ?? null) === (provider ?? null) ? sameAgent : undefined;
+  const configured = last ? last.reviewer : (defaults.project.reviewer ?? defaults.user.reviewer);
+  const reviewer = request.reviewer === undefined ? configured : request.reviewer;
   return {
     agent,
+    reviewer,
+    prove: reviewer ? true : (request.prove ?? last?.prove),
+    isRepair: request.isRepair,
     mode: request.mode ?? last?.mode ?? "edit",
     ...resolveConfigurable(request, defaults).values,
     provider,

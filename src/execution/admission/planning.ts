@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import * as z from "zod";
-import { Finding } from "../../contracts/attachments.ts";
+import { Sensitive } from "../../contracts/attachments.ts";
 import { type RunRequest, RunSettings, type WorkOrder } from "../../contracts/execution.ts";
 import { enforcedActions, type Harness } from "../../contracts/harness.ts";
 import { ActionKind, Rule } from "../../contracts/permissions.ts";
@@ -53,7 +53,7 @@ export const RunPreview = z.object({
   sessionId: z.string().nullable().describe("Null for a new session"),
   prompt: z.string(),
   settings: RunSettings,
-  findings: z.array(Finding).describe("Any of these stops the run, unless allowSensitive is set"),
+  findings: z.array(Sensitive).describe("Any of these stops the run, unless allowSensitive is set"),
   rules: z.array(Rule).describe("With the profile in settings, these decide what is allowed"),
   enforces: z.array(ActionKind),
 });
@@ -75,6 +75,7 @@ function refuseUpkeep({ id, purpose }: Session): void {
   if (purpose === "spare") {
     throw new GigaError("invalid_input", say("runs.sessionIsSpare", { id }));
   }
+  if (purpose === "review") throw new GigaError("invalid_input", say("findings.reviewersSession", { id }));
   if (purpose === "work") return;
   throw new GigaError("invalid_input", say("runs.sessionIsQueue", { id }));
 }
@@ -143,10 +144,17 @@ function checkRemote(deps: PlanningDeps, label: string, place: RunPlan["place"],
   throw new GigaError("unsupported_setting", say("workers.notInPlace"));
 }
 
-export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<RunPlan> {
+/** A name that no agent has is better refused now than after the author's work. */
+async function checkReviewer(deps: PlanningDeps, name: string, { on }: RunSettings, root: string, env: Environment) {
+  if (on) throw new GigaError("unsupported_setting", say("findings.noReviewOnWorker"));
+  const { agent } = await deps.agentSettings(root, name, env);
+  if (agent) deps.harnesses.get(agent);
+}
+
+export async function planRun(deps: PlanningDeps, asked: RunRequest, purpose?: Session["purpose"]): Promise<RunPlan> {
   const { sessions, runtime, projects } = deps;
   checkCombination(asked);
-  const placed = await planPlace(deps, asked);
+  const placed = await planPlace(deps, { ...asked, step: purpose !== undefined });
   const { place, root, sessionId, env } = placed;
   const { policy, userConfig } = placed.accepted;
 
@@ -164,6 +172,7 @@ export async function planRun(deps: PlanningDeps, asked: RunRequest): Promise<Ru
     ...runtime.rules.applyingTo({ project: root, sessionId }),
   ];
   if (settings.permissions === "sandbox" && worksInPlace(place, request)) throw refuseInPlace();
+  if (settings.reviewer) await checkReviewer(deps, settings.reviewer, settings, root, env);
   if (settings.on) await checkRemote(deps, settings.on, place, request);
   else await checkMachine(deps, harness, settings, rules, env);
   Object.assign(settings, await planSuccessor(deps, request, settings, { root, env, rules }));

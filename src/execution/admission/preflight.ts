@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { mentionedFiles, readUpload, type Upload } from "../../attachments/api.ts";
-import { type Finding, MAX_RUN_ATTACHMENT_BYTES } from "../../contracts/attachments.ts";
+import { MAX_RUN_ATTACHMENT_BYTES, type Sensitive } from "../../contracts/attachments.ts";
 import type { RunRequest } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { listed, say } from "../../core/messages/say.ts";
@@ -14,14 +14,14 @@ const SENSITIVE_NAME =
 export interface Preflight {
   /** Read, and not stored yet. */
   uploads: Upload[];
-  findings: Finding[];
+  findings: Sensitive[];
 }
 
 export async function inspectUpload(
   { name, mime, content }: Upload,
   redactor: Redactor,
   realName = name,
-): Promise<Finding[]> {
+): Promise<Sensitive[]> {
   if ([name, realName].some((path) => SENSITIVE_NAME.test(basename(path)))) {
     return [{ kind: "sensitive-file", where: name, what: "a file of keys or passwords" }];
   }
@@ -29,7 +29,7 @@ export async function inspectUpload(
   return secrets.slice(0, 5).map(({ line, what }) => ({ kind: "secret", where: `${name}:${line}`, what }));
 }
 
-export function refuseFindings(findings: readonly Finding[]): void {
+export function refuseSensitive(findings: readonly Sensitive[]): void {
   if (findings.length === 0) return;
   throw new GigaError(
     "sensitive_content",
@@ -56,7 +56,7 @@ export async function preflight(
     ...file,
     mayBeOutside: false,
   }));
-  const findings: Finding[] =
+  const findings: Sensitive[] =
     redactor.text(request.prompt) === request.prompt
       ? []
       : [{ kind: "secret", where: "the prompt", what: "a key or token" }];

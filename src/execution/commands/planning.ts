@@ -30,12 +30,12 @@ export async function planCommand(
   deps: PlanningDeps,
   request: CommandRequest,
 ): Promise<JobPlan & { accepted: Configuration }> {
-  const { program, setup, prove, step } = request;
+  const { program, setup, prove, wavering, step } = request;
   const placed = await planPlace(deps, request);
   const { policy, userConfig } = placed.accepted;
   const defaults = { previous: deps.sessions.latestTurn(placed.sessionId), project: policy.config, user: userConfig };
   const inherited = step ? undefined : defaults.previous?.settings;
-  const checks = program ? [] : (request.checks ?? requireChecks(defaults));
+  const checks = program ? [] : (request.checks ?? (prove ? checksFor : requireChecks)(defaults));
   const { values, defaulted } = resolveConfigurable({ checks, permissions: request.permissions }, defaults);
   const settings: RunSettings = {
     ...WITHOUT_AGENT,
@@ -55,7 +55,7 @@ export async function planCommand(
   const label = typeof name === "string" ? undefined : name;
   return {
     ...placed,
-    work: { kind: "command", program, setup, prove, step, label, defaulted },
+    work: { kind: "command", program, setup, prove, wavering, step, label, defaulted },
     prompt: typeof name === "string" ? name : name.message,
     settings,
   };

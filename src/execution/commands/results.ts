@@ -6,6 +6,7 @@ import { GigaError } from "../../core/errors.ts";
 import { keepEnd } from "../../core/text.ts";
 import type { Session, Sessions } from "../../sessions/api.ts";
 import type { ExecutionDeps } from "../context.ts";
+import { latestJudged } from "../proof/judged.ts";
 import { checksFor } from "./planning.ts";
 
 const MAX_OUTPUT_LENGTH = 64 * 1024;
@@ -28,7 +29,7 @@ export const SessionChecks = z.object({
       stale: z.boolean().describe("The files have changed since, so the result no longer speaks for them"),
     })
     .nullable(),
-  proof: Proof.nullable().describe("From the latest `prove`, unless an agent has worked since"),
+  proof: Proof.nullable().describe("What was found about the files as they are now"),
 });
 export type SessionChecks = z.infer<typeof SessionChecks>;
 
@@ -92,14 +93,15 @@ function presentChecks({ sessions, projects, userConfig }: ExecutionDeps, { id, 
 export async function checksOfSession(deps: ExecutionDeps, session: Session): Promise<SessionChecks> {
   const commands = presentChecks(deps, session);
   const runs = deps.sessions.runsOf(session.id).filter(({ id }) => !session.rewound.includes(id));
-  const proof = Proof.safeParse(runs.findLast(({ kind, tests }) => kind === "turn" || tests)).data ?? null;
+  const judged = Proof.safeParse(latestJudged(deps.sessions, session)).data;
   const run = runs.findLast(({ checks }) => checks.length > 0);
-  if (!run) return { commands, tree: null, latest: null, proof };
+  const checkedTree = run?.checks[0]?.tree;
+  const tree = checkedTree || judged ? await deps.projects.workspaces.currentTree(session) : null;
+  const proof = judged?.judgedTree === tree ? judged : null;
+  if (!run) return { commands, tree, latest: null, proof };
 
   const { id: runId, finishedAt, checks } = run;
-  const checkedTree = checks[0]?.tree;
-  const tree = checkedTree ? await deps.projects.workspaces.currentTree(session) : null;
   const passed = checks.every((check) => check.passed);
-  const stale = tree !== null && tree !== checkedTree;
+  const stale = checkedTree !== undefined && tree !== checkedTree;
   return { commands, tree, latest: { runId, finishedAt, checks, passed, stale }, proof };
 }

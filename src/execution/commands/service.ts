@@ -1,5 +1,4 @@
 import type { CommandRequest, Run } from "../../contracts/execution.ts";
-import type { Proof } from "../../contracts/proof.ts";
 import { CANCELED } from "../../runtime/api.ts";
 import type { Admit } from "../admission/admission.ts";
 import type { ExecutionDeps } from "../context.ts";
@@ -13,10 +12,6 @@ import {
   type Streams,
 } from "./results.ts";
 
-export interface Proved extends Proof {
-  run: Run;
-}
-
 /** Work with no agent: a session's checks, or one program, in its workspace. Each is a run in the session's queue. */
 export interface Commands {
   /** Resolves with the run once it is durable. */
@@ -29,11 +24,6 @@ export interface Commands {
     request: Omit<CommandRequest, "program">,
     signal: AbortSignal,
   ): Promise<{ run: Run; checks: CheckWithOutput[] }>;
-  /**
-   * Finds out whether the session's new tests need its change, and which tests and checks it has touched. When that
-   * cannot be found out, `tests` is `unproven` and `run.error` says why. The signal works as for `check`.
-   */
-  prove(request: Omit<CommandRequest, "program"> & { sessionId: string }, signal: AbortSignal): Promise<Proved>;
   /** `limit` keeps that much of the end of each output, in the place of 64 KiB. */
   outputOf(run: Run, limit?: number): CheckWithOutput[];
   /** What a finished run's program printed. */
@@ -61,11 +51,6 @@ export function createCommands(deps: ExecutionDeps, admit: Admit<CommandRequest>
     async check(request, signal) {
       const run = await toEnd(request, signal);
       return { run, checks: checksWithOutput(sessions, run) };
-    },
-    async prove(request, signal) {
-      const run = await toEnd({ ...request, prove: true }, signal);
-      const { tests = "unproven", testFiles = [], touched = [] } = run;
-      return { tests, testFiles, touched, run };
     },
     outputOf: (run, limit) => checksWithOutput(sessions, run, limit),
     streamsOf: (run) => programStreams(sessions, run),

@@ -34,6 +34,7 @@ export interface Recorder {
   /** Closes the open message and tool calls. */
   endTurn(): void;
   hide(secrets: readonly string[]): void;
+  hidden(): readonly string[];
   /** Of each output that begins from now on, keeps this much of the start and as much of the end. */
   keepOutput(megabytes: number): void;
   redact<T>(value: T): T;
@@ -174,6 +175,7 @@ export function createRecorder({ sessions, clock, sessionId, runId, metered, spe
     keepOutput(megabytes) {
       outputMegabytes = megabytes;
     },
+    hidden: () => secrets,
     redact: (value) => redactor.value(value),
     hasOpenCalls: () => openCalls.size > 0,
     text: speech.latest,

@@ -1,3 +1,5 @@
+import { atLevel } from "../../contracts/finding-words.ts";
+import type { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { JobContext, RunContext, RunDeps } from "../context.ts";
@@ -7,6 +9,9 @@ import { promptAfterPause } from "../limits/resuming.ts";
 import { attachmentsFor, openingMessage } from "../preparation/continuation.ts";
 import { reportLimits } from "../preparation/notices.ts";
 import { prepareWorkspace } from "../preparation/preparation.ts";
+import { unfinishedIn, WAY_OUT } from "../proof/giving-up.ts";
+import { filesBehindHolds, heldError, holdRequest } from "../proof/holding.ts";
+import { judge, lastAnswer } from "../proof/judging.ts";
 import type { Progress } from "../runs/progress.ts";
 import { snapshotOf } from "../sessions/terminals.ts";
 import type { SessionAgent } from "../structured/sessions.ts";
@@ -50,7 +55,35 @@ function createSpeaker(deps: RunDeps, run: RunContext, session: Session, progres
   };
 }
 
-/** Turns and checks, until the checks pass or the attempts run out, and no message from the user is left. */
+/** What keeps a change from being done. */
+interface Objection {
+  error: GigaError;
+  /** What the agent is told, if it can do anything about it. */
+  request?: string;
+}
+
+/** Runs the checks, and looks for findings once they pass or no fix attempt is left. */
+async function examine(deps: RunDeps, run: RunContext, session: Session, progress: Progress) {
+  const { mode, prove, fixAttempts } = run.settings;
+  if (mode !== "edit") return undefined;
+  const isJudged = prove === true && session.workspace.revisions !== null;
+  const hasGivenUp = isJudged && unfinishedIn(lastAnswer(deps, run)).length > 0;
+  const checked = hasGivenUp ? [] : await runChecks(deps, run, session, progress.fixes + 1);
+  progress.checks = checked.map(({ result }) => result);
+  const failed = checked.filter(({ result }) => !result.passed);
+  const request = [fixRequest(failed), ...(isJudged ? [WAY_OUT] : [])].join("\n\n");
+  const failure: Objection | undefined = failed.length > 0 ? { error: checkFailure(failed), request } : undefined;
+  if (!isJudged || (failure && progress.fixes < fixAttempts)) return failure;
+
+  const { proof } = await judge(deps, run, progress, progress.checks);
+  if (atLevel(proof.findings, "hold").length === 0) return failure;
+  const error = heldError(proof.findings);
+  if (hasGivenUp) return { error };
+  const enclosed = await filesBehindHolds(deps.projects.trees(session.project), proof);
+  return { error, request: holdRequest(proof.findings, enclosed) };
+}
+
+/** Turns and checks, until nothing is wrong or the attempts run out, and no message from the user is left. */
 async function converse(deps: RunDeps, run: RunContext, session: Session, progress: Progress, opening: string) {
   const { settings, recorder } = run;
   const { steering } = progress;
@@ -62,23 +95,20 @@ async function converse(deps: RunDeps, run: RunContext, session: Session, progre
     message = steering.take();
     if (message) continue;
 
-    const checked = settings.mode === "edit" ? await runChecks(deps, run, session, progress.fixes + 1) : [];
-    const failed = checked.filter(({ result }) => !result.passed);
-    progress.checks = checked.map(({ result }) => result);
+    const objection: Objection | undefined = await examine(deps, run, session, progress);
     message = steering.take();
     if (message) continue;
 
-    if (failed.length > 0 && progress.fixes < settings.fixAttempts) {
+    if (objection?.request && progress.fixes < settings.fixAttempts) {
       progress.fixes += 1;
-      recorder.notice(
-        "fix_attempt",
-        say("runs.handingFailureBack", { attempt: progress.fixes, max: settings.fixAttempts }),
-      );
-      message = fixRequest(failed);
+      const count = { attempt: progress.fixes, max: settings.fixAttempts };
+      const isHeld = objection.error.code === "held";
+      recorder.notice("fix_attempt", say(isHeld ? "findings.handingBack" : "runs.handingFailureBack", count));
+      message = objection.request;
       continue;
     }
     steering.close();
-    if (failed.length > 0) throw checkFailure(failed);
+    if (objection) throw objection.error;
     return;
   }
 }

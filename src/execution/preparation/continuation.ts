@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { type Attachment, MAX_RUN_ATTACHMENT_BYTES } from "../../contracts/attachments.ts";
 import type { Run, RunSettings } from "../../contracts/execution.ts";
+import { hasTurnEnded } from "../../contracts/execution.ts";
 import { say } from "../../core/messages/say.ts";
 import { keepEnd, listOf, quoteLines, truncate } from "../../core/text.ts";
 import type { Message } from "../../sessions/api.ts";
 import { eventsOf } from "../commands/results.ts";
 import type { RunContext, RunDeps } from "../context.ts";
+import { WAY_OUT } from "../proof/giving-up.ts";
 import { skillsMessage } from "./extensions.ts";
 import { reportRepeatedRemarks } from "./notices.ts";
 
@@ -20,7 +22,7 @@ const MODE_INSTRUCTIONS = {
 };
 
 function turnEnded({ status, error }: Run): boolean {
-  return status === "succeeded" || error?.code === "check_failed";
+  return status === "succeeded" || (error !== null && hasTurnEnded(error));
 }
 
 function earlierRuns({ sessions }: RunDeps, { sessionId, runId }: RunContext): Run[] {
@@ -123,7 +125,8 @@ export function openingMessage(deps: RunDeps, run: RunContext, resumed: boolean)
   const { startedIn } = deps.sessions.get(run.sessionId).workspace;
   const place =
     startedIn && !resumed ? `\n\n(You work at the project's root. The user is in its folder ${startedIn}.)` : "";
-  const message = briefing(deps, run, resumed) + prompt + place + MODE_INSTRUCTIONS[settings.mode];
+  const wayOut = settings.prove && settings.mode === "edit" && !prompt.endsWith(WAY_OUT) ? `\n\n${WAY_OUT}` : "";
+  const message = briefing(deps, run, resumed) + prompt + place + MODE_INSTRUCTIONS[settings.mode] + wayOut;
   if (forgotten.size === 0) return lateRemarks(deps, run) + message;
   if (!resumed) {
     recorder.notice("history_carried_over", say("runs.conversationStartedAnew", { harness: harness.name }));

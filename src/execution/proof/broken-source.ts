@@ -1,6 +1,7 @@
 import { matcherOf } from "../../core/path-patterns.ts";
 import type { TreeEntry, Trees } from "../../projects/api.ts";
-import { definesCheck } from "./test-files.ts";
+import { definesCheck } from "./definitions.ts";
+import type { Criteria } from "./suite.ts";
 
 const SOURCE_FILES = [
   "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}",
@@ -12,11 +13,6 @@ const SETTINGS_AS_CODE = ["*.config.*", ".*", "setup.py", "build.rs", "mix.exs"]
 /** No language reads this. */
 const NOT_CODE = ")]} This file was made unreadable, to see whether the checks notice. `'\"\n";
 const MAX_FILES = 1000;
-
-interface Criteria {
-  testFiles: readonly string[];
-  checks: readonly string[];
-}
 
 /** The tree with the source among these files made unreadable as code. Gives nothing if none of them is source. */
 export async function withBrokenSource(

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isFinal } from "../../contracts/execution.ts";
+import { isFinal, RunOutcome } from "../../contracts/execution.ts";
 import { ProjectConfig } from "../../contracts/settings.ts";
 import { abortable, createLimiter } from "../../core/concurrency.ts";
 import { type Environment, pickEnvironment, portableEnvironment } from "../../core/environment.ts";
@@ -146,24 +146,11 @@ async function runHere(
   }
   for (const duty of [passOnMessages(), passOnEvents()]) duty.catch(heedRefusal);
 
-  const { status, error, text, checks, exitCode, usage, checkpoint, tests, testFiles, touched } = await whenFinished(
-    sessions,
-    runId,
-    new AbortController().signal,
-  );
+  const ended = await whenFinished(sessions, runId, new AbortController().signal);
   await flush();
-  const outcome = {
-    status: isFinal(status) ? status : "interrupted",
-    error,
-    text,
-    checks,
-    exitCode,
-    usage,
-    checkpoint,
-    tests,
-    testFiles,
-    touched,
-  };
+  // The hub works out the changed files and the refusals itself.
+  const status = isFinal(ended.status) ? ended.status : "interrupted";
+  const outcome = RunOutcome.omit({ changedFiles: true, denied: true }).parse({ ...ended, status });
   return { outcome, steered, start: sessions.get(sessionId).workspace.revisions?.start };
 }
 

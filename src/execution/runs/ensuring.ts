@@ -1,6 +1,6 @@
 import type { CommandRequest, Run, RunRequest } from "../../contracts/execution.ts";
-import type { Sessions } from "../../sessions/api.ts";
-import type { Admission } from "../admission/admission.ts";
+import type { Session, Sessions } from "../../sessions/api.ts";
+import type { Admission, AdmissionOptions } from "../admission/admission.ts";
 import type { ExecutionDeps } from "../context.ts";
 import { askQuestion, type QuestionRequest } from "./questions.ts";
 
@@ -14,6 +14,8 @@ export interface EnsureOptions {
   signal: AbortSignal;
   /** A run that was canceled by this time was stopped along with its caller, and goes on too. */
   stoppedAt?: string | undefined;
+  /** Of the session that a turn makes, if that is no person's work. */
+  purpose?: Session["purpose"] | undefined;
   /** Told of the latest attempt, before each wait. */
   onRun?(run: Run): void;
 }
@@ -59,7 +61,12 @@ function wasCutShort({ status, error, finishedAt }: Run, stoppedAt = ""): boolea
 }
 
 /** A further attempt goes on in the session of the one before, with the fix attempts that are left. */
-async function startAttempt({ sessions, runtime, admit }: Deps, idempotencyKey: string, work: Work, earlier: Run[]) {
+async function startAttempt(
+  { sessions, runtime, admit }: Deps,
+  { idempotencyKey, purpose }: AdmissionOptions & { idempotencyKey: string },
+  work: Work,
+  earlier: Run[],
+) {
   const last = earlier.at(-1);
   if ("question" in work) {
     const idSeed = last ? undefined : work.question.idSeed;
@@ -68,24 +75,24 @@ async function startAttempt({ sessions, runtime, admit }: Deps, idempotencyKey: 
   const goesOn = last !== undefined && sessions.get(last.sessionId).workspace.state !== "discarded";
   const place = goesOn ? { sessionId: last.sessionId, cwd: undefined, base: undefined } : {};
   if ("command" in work) return admit.command({ ...work.command, ...place }, { idempotencyKey });
-  if (!goesOn) return admit.turn(work.turn, { idempotencyKey });
+  if (!goesOn) return admit.turn(work.turn, { idempotencyKey, purpose });
 
   const used = fixesIn(sessions, earlier);
   const allowed = work.turn.fixAttempts ?? earlier[0]?.settings.fixAttempts ?? 0;
   const left = used > 0 ? { fixAttempts: Math.max(0, allowed - used) } : {};
-  const options = { idempotencyKey, retryOf: last.id, startsAtChecks: hadReachedChecks(sessions, last) };
+  const options = { idempotencyKey, purpose, retryOf: last.id, startsAtChecks: hadReachedChecks(sessions, last) };
   return admit.turn({ ...work.turn, ...place, ...left }, options);
 }
 
 export async function ensure(deps: Deps, key: string, work: Work, options: EnsureOptions): Promise<Run> {
-  const { signal, stoppedAt, onRun } = options;
+  const { signal, stoppedAt, purpose, onRun } = options;
   for (;;) {
     const earlier = attemptsOf(deps, key);
     let run = earlier.at(-1);
     if (!run || wasCutShort(run, stoppedAt)) {
       signal.throwIfAborted();
       const number = (deps.runtime.runsUnder(`${key}/`).at(-1)?.number ?? -1) + 1;
-      run = deps.get(await startAttempt(deps, `${key}/${number}`, work, earlier));
+      run = deps.get(await startAttempt(deps, { idempotencyKey: `${key}/${number}`, purpose }, work, earlier));
     }
     onRun?.(run);
     const ended = await deps.finished(run.id, signal);

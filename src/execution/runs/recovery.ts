@@ -20,7 +20,8 @@ export async function salvageRuns({
   const saved = new Map<string, Partial<RunResult>>();
   async function salvage({ runId, sessionId, payload }: Job): Promise<void> {
     const session = sessions.get(sessionId);
-    if (payload.work.prove) return removeTrial({ projects, clock }, session);
+    if (payload.work.prove || payload.settings.prove) await removeTrial({ projects, clock }, session);
+    if (payload.work.prove) return;
     // A worktree that git did not finish making would fail the user's own `git fetch` and `git gc`.
     if (session.workspace.kind === "worktree" && session.workspace.state === "planned") {
       return void (await projects.workspaces.remove(session, { keepBranch: true, since: clock.now() }));

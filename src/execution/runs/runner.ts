@@ -1,4 +1,5 @@
 import type { RunOutcome } from "../../contracts/execution.ts";
+import { hasTurnEnded } from "../../contracts/execution.ts";
 import { type GigaError, toGigaError } from "../../core/errors.ts";
 import { secretsIn } from "../../core/redaction.ts";
 import { type Deferral, ENVIRONMENT_LOST, type Job, outcomeOf } from "../../runtime/api.ts";
@@ -14,7 +15,7 @@ import { causeOfTurnFailure } from "../limits/gateway-limits.ts";
 import { deferralFor } from "../limits/pausing.ts";
 import { withEarlierWork } from "../limits/resuming.ts";
 import { reportUntrusted } from "../preparation/notices.ts";
-import { proveTests } from "../proof/proving.ts";
+import { performProof } from "../proof/judging.ts";
 import type { LiveRun, Progress } from "./progress.ts";
 
 export interface RunnerDeps extends TicketDeps {
@@ -66,7 +67,7 @@ async function perform(deps: RunnerDeps, queued: Job, progress: Progress, stop: 
   const { permissions } = job.settings;
   if (job.work.kind === "turn" || permissions === "sandbox") await deps.previews.follow(sessionId, permissions);
   progress.reportOutside = watchCheckout(deps, job);
-  if (job.work.prove) await proveTests(deps, job, progress);
+  if (job.work.prove) await performProof(deps, job, progress);
   else if (job.work.kind === "command") await performCommand(deps, job, progress);
   else await performTurn(deps, job, progress);
 }
@@ -77,8 +78,7 @@ async function wrapUp(
   { job, session, agent, recorder }: Progress,
   failure: GigaError | undefined,
 ): Promise<Partial<Finalized>> {
-  const turnEnded = !failure || failure.code === "check_failed";
-  if (agent && job && turnEnded) deps.warmAgents.keep(job.sessionId, agent);
+  if (agent && job && hasTurnEnded(failure)) deps.warmAgents.keep(job.sessionId, agent);
   else await agent?.close();
   recorder.endTurn();
   if (!job || !session) return {};

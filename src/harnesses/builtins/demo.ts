@@ -51,6 +51,8 @@ async function play({ cwd, env, spawn }: Launch, turn: Turn, signal: AbortSignal
       });
     }
     const names = Object.keys(written).join(" and ");
+    const answer = DEMO_BACKLOG.tasks.find(({ files }) => files === written)?.answer;
+    if (answer) return say(answer);
     return say(names ? `I wrote ${names}.` : "I found no way to make the existing test pass with this change.");
   }
 

@@ -10,6 +10,7 @@ import {
   selectChanges,
   stepsOf,
 } from "./diffs.ts";
+import { type EditedLines, readEditedLines } from "./edited-lines.ts";
 import type { TreeEntry } from "./index-entries.ts";
 import { type Merged, mergeTrees, pickCommit, SET_ASIDE, type Sides } from "./merge.ts";
 import { objectHash } from "./object-ids.ts";
@@ -43,6 +44,12 @@ export interface Trees {
   patchesAt(range: Range, paths: readonly string[]): Promise<FilePatch[]>;
   streamPatch(range: Range, only?: readonly Change[]): Promise<ReturnType<Git["stream"]>>;
   streamObject(object: string): ReturnType<Git["stream"]>;
+  /** A blob as text, or nothing when there is no such blob. */
+  text(object: string): Promise<string>;
+  /** In bytes, of those that are in this repository. */
+  sizes(objects: readonly string[]): Promise<Map<string, number>>;
+  contains(tree: string, text: string): Promise<boolean>;
+  editedLines(range: Range, only?: readonly Change[]): Promise<EditedLines[]>;
   filesWithMarkers(range: Range): Promise<string[]>;
   with(base: string, entries: readonly TreeEntry[]): Promise<string>;
   /** The object that a changed file has without these of its hunks. */
@@ -91,6 +98,18 @@ export function openTrees(gitAt: GitAt, root: string): Trees {
     },
     streamPatch: async (range, only) => streamPatch(git, ...(await narrow(range, only))),
     streamObject: (object) => git.stream(["cat-file", "blob", object]),
+    text: async (object) => (await git.bytes(["cat-file", "blob", object], { allow: [128] })).toString(),
+    async sizes(objects) {
+      if (objects.length === 0) return new Map();
+      const input = `${objects.join("\n")}\n`;
+      const listed = await git.read(["cat-file", "--batch-check=%(objectname) %(objectsize)"], { input });
+      return new Map(Array.from(listed.matchAll(/^(\w+) (\d+)$/gm), ([, object = "", size]) => [object, Number(size)]));
+    },
+    async contains(tree, text) {
+      const { code } = await git.run(["grep", "--quiet", "-F", "-f", "-", tree], { input: text, allow: [1] });
+      return code === 0;
+    },
+    editedLines: async (range, only) => readEditedLines(git, ...(await narrow(range, only))),
     filesWithMarkers: (range) => filesWithMarkers(git, range),
     merge: (sides) => mergeTrees(git, sides),
     pick: (commit, onto) => pickCommit(git, commit, onto),

@@ -11,7 +11,13 @@ import { newerBase } from "./base.ts";
 import type { FileMerges, MergeRequest } from "./file-merges.ts";
 import { refreshFilters } from "./filters.ts";
 import { findLeftOut, saveBaseline } from "./left-out.ts";
-import { copyGeneratedHooks, copyIncludedFiles, copyLocalInstructions, includedFiles } from "./local-files.ts";
+import {
+  copyGeneratedHooks,
+  copyIncludedFiles,
+  copyLocalInstructions,
+  includedFiles,
+  secretsInCheckout,
+} from "./local-files.ts";
 import { folderOf, hasFiles, revisionsOf, type WorkspaceOwner } from "./owner.ts";
 import { createWorkspacePlanner, type WorkspacePlanner } from "./planning.ts";
 import { createPortAllocator } from "./ports.ts";
@@ -53,6 +59,8 @@ export type TearDown = (owner: WorkspaceOwner) => Promise<Message | null>;
 export interface Workspaces extends WorkspacePlanner {
   /** The untracked files of a checkout that its `.worktreeinclude` names. */
   includedFiles(root: string): Promise<string[]>;
+  /** What its untracked `.env` files hold. */
+  localSecrets(root: string): Promise<string[]>;
   freePort(): Promise<number>;
   exists(workspace: Workspace): boolean;
   /** Whether the repository still holds the session, which it does not once it is cloned again. */
@@ -214,6 +222,7 @@ export function createWorkspaces(tools: Tools): Workspaces {
       return { changes, commit, tree };
     },
     freePort,
+    localSecrets: (root) => secretsInCheckout(gitAt(root), root),
     includedFiles: (root) => includedFiles(gitAt(root), root),
     async create(owner, start) {
       const { project, workspace } = owner;

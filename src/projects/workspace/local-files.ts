@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { basename, isAbsolute, join } from "node:path";
 import { parseEnv } from "node:util";
@@ -19,6 +19,8 @@ const INSTRUCTION_FILES = [
   ".claude/CLAUDE.md",
   ".claude/settings.local.json",
 ];
+
+const RANDOM_WORD = /\b(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]*[A-Za-z\d]{16}[\w-]*/g;
 
 const isPresent = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
@@ -82,10 +84,24 @@ export async function stampLocalFiles(git: Git, root: string): Promise<string> {
   return sha256(stamps.join("\0"));
 }
 
+function variablesIn(folder: string, paths: readonly string[]): NodeJS.Dict<string>[] {
+  return paths
+    .map((path) => join(folder, path))
+    .filter((path) => /^\.env\b|\.env$/.test(basename(path)) && statSync(path, { throwIfNoEntry: false })?.isFile())
+    .map((path) => parseEnv(readFileSync(path, "utf8").replace(/^\uFEFF/, "")) as NodeJS.Dict<string>);
+}
+
 /** The secrets in copied `.env` files, which an agent may well print. */
 export function secretsInLocalFiles(worktree: string, paths: readonly string[]): string[] {
-  return paths
-    .map((path) => join(worktree, path))
-    .filter((path) => /^\.env\b|\.env$/.test(basename(path)) && lstatSync(path, { throwIfNoEntry: false })?.isFile())
-    .flatMap((path) => secretsIn(parseEnv(readFileSync(path, "utf8")) as NodeJS.Dict<string>));
+  return variablesIn(worktree, paths).flatMap(secretsIn);
+}
+
+/** The values in the checkout's untracked `.env` files that are secret by their name, or look it. */
+export async function secretsInCheckout(git: Git, root: string): Promise<string[]> {
+  const untracked = ["ls-files", "-z", "--others", "--exclude-standard", "--directory"];
+  const listed = await Promise.all([git.fields(untracked), git.fields([...untracked, "--ignored"])]);
+  return variablesIn(root, listed.flat()).flatMap((variables) => [
+    ...secretsIn(variables),
+    ...Object.values(variables).flatMap((value = "") => value.match(RANDOM_WORD) ?? []),
+  ]);
 }

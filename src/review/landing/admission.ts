@@ -21,7 +21,7 @@ import { requireAllowed, type Session } from "../../sessions/api.ts";
 import { requireConsent } from "../consent.ts";
 import { lookAt } from "../look.ts";
 import { recoverFilesOf } from "../recovery.ts";
-import { alreadyLanded, freezeChange, freezeCommit, landingOnBranch } from "./freezing.ts";
+import { alreadyLanded, freezeChange, freezeCommit, landingOnBranch, refuseSecrets } from "./freezing.ts";
 import { commitOf, type Entry, hasEnded, isHeld, newEntry, transition } from "./lifecycle.ts";
 import { messageFor } from "./messages.ts";
 import { branchRef, checksOf, type LandingDeps, type Order, type Target, unique } from "./models.ts";
@@ -125,6 +125,7 @@ function admitSession(
     if (!change && earlier) throw alreadyLanded(landingOf(earlier), onto);
     if (!change) throw new GigaError("conflict", say("landing.nothingChanged"));
     if (!asked.unreviewed) requireConsent(look, { expect, confirmed: confirmed || asked.confirmed });
+    if (!asked.allowSecrets) await refuseSecrets(deps, look, change, asked.env);
 
     const settings = deps.sessions.latestTurn(sessionId)?.settings;
     return {
@@ -311,6 +312,7 @@ export async function adoptCommit(deps: LandingDeps, store: Store, found: FoundC
       digest: "",
       passed: [],
       failed: [],
+      findings: [],
     },
     reviewed: false,
     isPinned: false,

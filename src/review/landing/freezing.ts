@@ -1,9 +1,13 @@
+import { placeOf } from "../../contracts/finding-words.ts";
 import type { Landing } from "../../contracts/landing.ts";
+import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
-import { say } from "../../core/messages/say.ts";
-import { type Range, revisionsOf, sessionRef, type Trees } from "../../projects/api.ts";
+import { listed, say } from "../../core/messages/say.ts";
+import { secretsIn } from "../../core/redaction.ts";
+import { latestJudged, readChange, secretsAmong } from "../../execution/api.ts";
+import { type Range, revisionsOf, secretsInLocalFiles, sessionRef, type Trees } from "../../projects/api.ts";
 import type { Look } from "../look.ts";
-import { latestChecks } from "../warnings.ts";
+import { findingsOn, latestChecks } from "../warnings.ts";
 import type { Entry } from "./lifecycle.ts";
 import { commitOf } from "./lifecycle.ts";
 import type { FrozenChange, LandingDeps } from "./models.ts";
@@ -53,7 +57,23 @@ export async function freezeChange(
   const results = latestChecks(deps, session).filter((check) => check.tree === tree);
   const passed = results.filter((check) => check.passed).map(({ command }) => command);
   const failed = results.filter((check) => !check.passed).map(({ command }) => command);
-  return { from, to, base, whole: to, content, digest, passed, failed };
+  return { from, to, base, whole: to, content, digest, passed, failed, findings: findingsOn(deps, session) };
+}
+
+/** A secret is looked for also in a change that nobody has judged, since a branch's history is hard to clean. */
+export async function refuseSecrets(deps: LandingDeps, { session, trees }: Look, change: Range, env: Environment) {
+  const { workspace, project } = session;
+  const known = [
+    ...secretsIn(env),
+    ...secretsInLocalFiles(workspace.path, workspace.localFiles),
+    ...(await deps.projects.workspaces.localSecrets(project)),
+  ];
+  const judged = findingsOn(deps, session).filter(({ kind }) => kind === "secret");
+  const isCurrent = latestJudged(deps.sessions, session)?.judgedTree === (await trees.lookUp(`${change.to}^{tree}`));
+  const found = await secretsAmong(trees, change.from, await readChange(trees, change), known);
+  const places = new Set([...found, ...(isCurrent ? judged : [])].map(placeOf));
+  if (places.size > 0)
+    throw new GigaError("sensitive_content", say("findings.landsSecret", { places: listed([...places], 5) }));
 }
 
 /** An earlier landing's commit, as a change to land once more. */

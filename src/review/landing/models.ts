@@ -21,6 +21,7 @@ export const FrozenChange = z.object({
   digest: z.string(),
   passed: z.array(z.string()).describe("The checks that passed on those files in the session"),
   failed: z.array(z.string()),
+  findings: Landing.shape.findings.default([]),
 });
 export type FrozenChange = z.infer<typeof FrozenChange>;
 

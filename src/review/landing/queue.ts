@@ -14,6 +14,7 @@ import { awaitProgress, type LandingProgress } from "./progress.ts";
 import { beginRebuild } from "./rebuilding.ts";
 import { rehearse } from "./rehearsing.ts";
 import { openStore, type Store } from "./store.ts";
+import { tryTree } from "./trying.ts";
 import { landingOf } from "./view.ts";
 import { createWorkers, WITHDRAWN, type Workers } from "./workers.ts";
 import { queueSessionId } from "./worktree.ts";
@@ -147,6 +148,7 @@ export function createLandings(deps: LandingDeps): Landings {
         rehearsals.delete(request),
       );
     },
+    tryTree: (request, signal) => lock(worktreeKeyOf(request), () => tryTree(deps, store, request, signal)),
     get: (typed) => landingOf(store.get(typed)),
     list: (filter) => store.list(filter).map(landingOf),
     watch: store.watch,

@@ -7,7 +7,7 @@ import { lookAt } from "../look.ts";
 import { recoverFilesOf } from "../recovery.ts";
 import { conflictPrompt, updateFromBase } from "../updating.ts";
 import { takeFormatting } from "./formatting.ts";
-import { freezeChange, landingOnBranch } from "./freezing.ts";
+import { freezeChange, landingOnBranch, refuseSecrets } from "./freezing.ts";
 import type { Entry } from "./lifecycle.ts";
 import { messageFor, repairKey } from "./messages.ts";
 import { branchRef, type LandingDeps, rebuildRef } from "./models.ts";
@@ -78,6 +78,7 @@ async function repairTurn(deps: LandingDeps, store: Store, entry: Entry, env: En
     noInput: entry.noInput,
     literal: true,
     fixAttempts: 0,
+    isRepair: true,
     timeoutSeconds,
     turnSeconds,
     checkSeconds,
@@ -103,6 +104,7 @@ async function takeRepair(deps: LandingDeps, store: Store, entry: Entry, env: En
   const { conflicts, allReviewed, reviewedDigest, path } = look.session.workspace;
   const earlier = await landingOnBranch(store, look.trees, sessionId, await tipOf(deps, entry));
   const change = conflicts.length === 0 ? await freezeChange(deps, look, id, earlier) : undefined;
+  if (change && !entry.allowSecrets) await refuseSecrets(deps, look, change, env);
   const message = await messageFor(deps, store, look.session, { subject, env });
   signal.throwIfAborted();
 

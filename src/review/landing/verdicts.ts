@@ -5,8 +5,8 @@ import { PASSED_LIMITS } from "../../contracts/limits.ts";
 import type { Profile } from "../../contracts/permissions.ts";
 import { type ErrorBody, errorFromBody } from "../../core/errors.ts";
 import { type Message, say } from "../../core/messages/say.ts";
-import { sha256 } from "../../core/security.ts";
 import { keepEnd } from "../../core/text.ts";
+import { passKeyOf, queuePassesOf } from "../../execution/api.ts";
 import type { LandingDeps, Target } from "./models.ts";
 import { type Evidence, FAILURES_TO_BELIEVE } from "./planner.ts";
 import { type Conditions, checkOut, queueSessionId, runCommand, setupKey } from "./worktree.ts";
@@ -53,12 +53,12 @@ function labelFor({ onto }: Target, changes: number): Message {
 
 export function createVerdicts(deps: LandingDeps, target: Target): Verdicts {
   const { records } = deps.runtime;
-  const owner = `passes/${target.project}`;
+  const owner = queuePassesOf(target.project);
   const failures = new Map<string, { count: number; outcome: Outcome }>();
 
   function keysOf({ tree, checks, permissions }: Subject): string[] {
     const setup = setupKey(deps, target, permissions);
-    return checks.map((check) => `${tree}/${sha256(`${setup}\n${check}`)}`);
+    return checks.map((check) => passKeyOf(tree, setup, check));
   }
   const passOf = (key: string) => Pass.optional().parse(records.recall(owner, key));
 

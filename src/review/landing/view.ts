@@ -31,6 +31,7 @@ export function landingOf(entry: Entry): Landing {
     flaky,
     error: errorOf(entry),
     reviewed: entry.reviewed,
+    findings: entry.change.findings,
     checkedTree,
     ...evidence,
     repairs: entry.repairs,

@@ -3,7 +3,7 @@ import type { Profile } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
 import { derivedId } from "../../core/ids.ts";
 import { say } from "../../core/messages/say.ts";
-import { withWorktree } from "../../execution/api.ts";
+import { setupKeyOf, withWorktree } from "../../execution/api.ts";
 import { revisionsOf } from "../../projects/api.ts";
 import { CANCELED } from "../../runtime/api.ts";
 import type { Session } from "../../sessions/api.ts";
@@ -26,9 +26,8 @@ export interface Conditions extends Target {
 
 export const queueSessionId = (target: Target): string => derivedId("ses", `landing queue\n${keyOf(target)}`);
 
-/** What must be the same for an earlier set-up, or an earlier pass, to count. */
 export function setupKey({ projects }: LandingDeps, { project }: Target, permissions: Profile): string {
-  return JSON.stringify([projects.trust.policyOf(project).config.setup ?? "", permissions === "sandbox"]);
+  return setupKeyOf(projects.trust.policyOf(project).config.setup, permissions);
 }
 
 async function ensureSession({ sessions, projects }: LandingDeps, target: Target, commit: string): Promise<string> {

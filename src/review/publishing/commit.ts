@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Finding } from "../../contracts/findings.ts";
 import { Warning, warnOf } from "../../contracts/warnings.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
@@ -11,6 +12,7 @@ import { type Consent, requireConsent } from "../consent.ts";
 import { type Look, lookAt } from "../look.ts";
 import { type ReviewDeps, tellSession } from "../models.ts";
 import { projectPaths } from "../paths.ts";
+import { findingsOn } from "../warnings.ts";
 import { draftPullRequest } from "./draft.ts";
 import { commitWithHooks } from "./hooks.ts";
 import { type CommitPlan, planCommit } from "./plan.ts";
@@ -32,6 +34,7 @@ export const Committed = z.object({
   branch: z.string(),
   commit: z.string(),
   created: z.boolean().describe("False when the branch already had it all"),
+  findings: z.array(Finding),
   warnings: z.array(Warning),
 });
 export type Committed = z.infer<typeof Committed>;
@@ -108,7 +111,12 @@ export async function commitChange(deps: ReviewDeps, known: Session, options: Co
   const { id: sessionId, project } = session;
   const { digest } = look;
   const partial = plan.leftBehind.length > 0;
-  const result = { sessionId, branch, warnings: await publishWarnings(deps, look, plan) };
+  const result = {
+    sessionId,
+    branch,
+    findings: findingsOn(deps, look.session),
+    warnings: await publishWarnings(deps, look, plan),
+  };
   if (plan.isMade) {
     const isNews = session.published.commit !== parent;
     sessions.change(sessionId, { type: "committed", commit: parent, digest, partial, parent: null });

@@ -1,8 +1,10 @@
 import * as z from "zod";
+import { describeFinding } from "../../contracts/finding-words.ts";
+import { asMarkdownText } from "../../core/markdown-text.ts";
 import { truncate } from "../../core/text.ts";
 import { type Session, titleFromPrompt, wholeTitleFrom } from "../../sessions/api.ts";
 import type { ReviewDeps } from "../models.ts";
-import { latestChecks } from "../warnings.ts";
+import { findingsOn, latestChecks } from "../warnings.ts";
 
 const MAX_SUMMARY_LENGTH = 4000;
 const MAX_SUMMARIES = 5;
@@ -27,5 +29,7 @@ export function draftPullRequest(deps: Pick<ReviewDeps, "sessions">, session: Se
     ({ command, passed }) => `- \`${command}\` ${passed ? "passed" : "**failed**"}`,
   );
   if (checks.length > 0) parts.push(`Checks:\n${checks.join("\n")}`);
+  const findings = findingsOn(deps, session).map((finding) => `- ${asMarkdownText(describeFinding(finding))}`);
+  if (findings.length > 0) parts.push(`Findings:\n${findings.join("\n")}`);
   return { title: wholeTitleOf(deps, session), body: parts.join("\n\n") };
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { Finding } from "../../contracts/attachments.ts";
+import { Sensitive } from "../../contracts/attachments.ts";
 import { ChangedFile } from "../../contracts/execution.ts";
+import { Finding } from "../../contracts/findings.ts";
 import { Warning, warnOf } from "../../contracts/warnings.ts";
 import type { Environment } from "../../core/environment.ts";
 import { filesOf, pathsOf, revisionsOf } from "../../projects/api.ts";
@@ -8,7 +9,7 @@ import { requireAllowed, type Session } from "../../sessions/api.ts";
 import { type Look, lookAt } from "../look.ts";
 import type { ReviewDeps } from "../models.ts";
 import { projectPaths } from "../paths.ts";
-import { changeWarnings, unreviewedWarning } from "../warnings.ts";
+import { changeWarnings, findingsOn, unreviewedWarning } from "../warnings.ts";
 import { Draft, draftPullRequest } from "./draft.ts";
 import { type CommitPlan, planCommit, planPush, pushOf } from "./plan.ts";
 import { secretsToPublish } from "./secrets.ts";
@@ -37,7 +38,8 @@ export const PublishPreview = z.object({
   pushed: z.boolean(),
   pullRequest: z.string().nullable(),
   outgoing: Outgoing.nullable().describe("The commits that a push would send. Null without a remote"),
-  secrets: z.array(Finding),
+  secrets: z.array(Sensitive),
+  findings: z.array(Finding),
   warnings: z.array(Warning),
   draft: Draft,
 });
@@ -92,6 +94,7 @@ export async function previewPublishing(
     pullRequest: published.pullRequest,
     outgoing: remote ? await branches.outgoing(project, push) : null,
     secrets: await secretsToPublish(deps, session, { push, tree: plan.tree }, options.env),
+    findings: findingsOn(deps, session),
     warnings: await publishWarnings(deps, look, plan),
     draft: draftPullRequest(deps, session),
   };

@@ -1,4 +1,4 @@
-import type { Finding } from "../../contracts/attachments.ts";
+import type { Sensitive } from "../../contracts/attachments.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { listed, say } from "../../core/messages/say.ts";
@@ -14,10 +14,10 @@ export async function secretsToPublish(
   { project, workspace }: { project: string; workspace?: Session["workspace"] },
   { push, tree }: { push: Push; tree: string },
   env: Environment,
-): Promise<Finding[]> {
+): Promise<Sensitive[]> {
   const inLocalFiles = workspace ? secretsInLocalFiles(workspace.path, workspace.localFiles) : [];
   const redactor = createRedactor([...secretsIn(env), ...inLocalFiles]);
-  const findings: Finding[] = [];
+  const findings: Sensitive[] = [];
   for (const [path, text] of await projects.branches.addedLines(project, push, tree)) {
     const kinds = path
       ? (await scanForSecrets(text, redactor)).map(({ what }) => what)
@@ -27,7 +27,7 @@ export async function secretsToPublish(
   return findings;
 }
 
-export function refuseSecrets(secrets: readonly Finding[]): void {
+export function refuseSecrets(secrets: readonly Sensitive[]): void {
   if (secrets.length === 0) return;
   const found = secrets.map(({ what, where }) => say("publishing.secretIn", { what, where }));
   throw new GigaError("sensitive_content", say("publishing.holdsSecrets", { secrets: listed(found, 5) }));

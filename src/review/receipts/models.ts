@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Run } from "../../contracts/execution.ts";
+import { Finding } from "../../contracts/findings.ts";
 import { ActionKind, Decision } from "../../contracts/permissions.ts";
 import { Message } from "../../contracts/serialization.ts";
 import type { Change } from "../../projects/api.ts";
@@ -55,6 +56,8 @@ export const ReceiptEntry = z.discriminatedUnion("kind", [
     files: z.array(FileStep.extend({ reviewed: z.boolean().optional().describe("It was shown as it is here") })),
     /** Of the latest round of checks. */
     checks: z.object({ tree: z.string(), passed: z.boolean() }).nullable(),
+    findings: z.array(Finding).optional(),
+    judgedTree: z.string().optional().describe("The tree that the findings are about"),
   }),
   z.object({
     kind: z.literal("landing"),

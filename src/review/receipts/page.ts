@@ -1,3 +1,4 @@
+import { describeFinding } from "../../contracts/finding-words.ts";
 import { html, reportPage } from "../../core/html.ts";
 import { type Entry, entriesOf, type Receipt, type ReceiptEntry } from "./models.ts";
 import { fingerprintOf, type Signer } from "./signing.ts";
@@ -61,6 +62,7 @@ function describeEntry(entry: ReceiptEntry) {
           "Files",
           entry.files.map(({ path, reviewed }) => (reviewed === false ? `${path} (not reviewed)` : path)).join("\n"),
         ],
+        ["Findings", entry.findings?.map(describeFinding).join("\n")],
         ["Tree", entry.tree],
         ["Digest", entry.digest],
       ])}`;

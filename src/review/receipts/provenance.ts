@@ -1,17 +1,19 @@
 import { basename } from "node:path";
 import type { Run } from "../../contracts/execution.ts";
+import { atLevel, wordsOf } from "../../contracts/finding-words.ts";
 import { enforcedActions } from "../../contracts/harness.ts";
 import { type Action, ActionKind } from "../../contracts/permissions.ts";
 import { timestamp } from "../../core/clock.ts";
 import { type Message, say } from "../../core/messages/say.ts";
 import { listOf, truncate } from "../../core/text.ts";
 import { VERSION } from "../../core/version.ts";
+import { latestJudged } from "../../execution/api.ts";
 import { type Range, revisionsOf, type Trees } from "../../projects/api.ts";
 import { digestOf, type Session } from "../../sessions/api.ts";
 import { lookAt } from "../look.ts";
 import { marksOf } from "../marks.ts";
 import type { ReviewDeps } from "../models.ts";
-import { latestChecks } from "../warnings.ts";
+import { findingsOn, latestChecks } from "../warnings.ts";
 import { landingEntries } from "./landings.ts";
 import { type Entry, fileSteps, type Receipt, type ReceiptEntry } from "./models.ts";
 import { openSigner, seal } from "./signing.ts";
@@ -68,7 +70,8 @@ function runEntries(deps: ReviewDeps, session: Session): Entry<"run">[] {
     if (!run) continue;
     if (type === "agent.ready") Object.assign(run, { agentVersion: data.version, model: data.model ?? run.model });
     if (type === "run.steered") run.steering.push(data.text);
-    if (type === "tool.started") run.tools.push({ kind: data.kind, target: truncate(data.target, MAX_TARGET_LENGTH) });
+    if (type === "tool.started" && data.kind !== "trial")
+      run.tools.push({ kind: data.kind, target: truncate(data.target, MAX_TARGET_LENGTH) });
     if (type === "approval.requested") asked.set(data.id, data.action);
     if (type !== "policy.decided" && type !== "approval.resolved") continue;
     const action = type === "policy.decided" ? data.action : asked.get(data.id);
@@ -90,7 +93,7 @@ function sessionCheckWarnings(checks: Entry<"change">["checks"], tree: string): 
 }
 
 function summaryOf(
-  { checks, tree, reviewed, files }: Entry<"change">,
+  { checks, tree, reviewed, files, findings = [] }: Entry<"change">,
   landings: Entry<"landing">[],
   runs: Entry<"run">[],
   hasLanded: boolean,
@@ -103,6 +106,7 @@ function summaryOf(
   const unreviewed = files.filter((file) => !file.reviewed).map(({ path }) => path);
   const isPartlyReviewed = unreviewed.length > 0 && unreviewed.length < files.length;
   const warnings = [
+    ...atLevel(findings, "hold", "look").map(wordsOf),
     !reviewed &&
       (isPartlyReviewed
         ? say("receipts.partlyReviewed", { files: listOf(unreviewed, 20) })
@@ -144,6 +148,7 @@ async function changeEntry(deps: ReviewDeps, session: Session, trees: Trees): Pr
   const marks = await marksOf(trees, session, range.to);
   const isReviewed = changes.map((change) => marks.statusOf(change) === "reviewed");
   const latest = latestChecks(deps, session);
+  const judgedTree = latestJudged(deps.sessions, session)?.judgedTree;
   return {
     kind: "change",
     digest: digestOf(revisionsOf(session).base, range.to),
@@ -152,6 +157,7 @@ async function changeEntry(deps: ReviewDeps, session: Session, trees: Trees): Pr
     commitTree,
     files: fileSteps(changes).map((step, index) => ({ ...step, reviewed: isReviewed[index] })),
     checks: latest[0]?.tree ? { tree: latest[0].tree, passed: latest.every(({ passed }) => passed) } : null,
+    ...(judgedTree && { findings: findingsOn(deps, session), judgedTree }),
   };
 }
 

@@ -14,9 +14,22 @@ type Ending = RunOutcome | Deferral;
 /** Does a job's work. It must return soon after the signal aborts, whose reason is a `GigaError`. */
 export type Executor = (job: Job, signal: AbortSignal) => Promise<Ending>;
 
+/** Knows the runs that only wait for another, and so need no slot. */
+export function createSlotLoans() {
+  const lenders = new Set<string>();
+  return {
+    has: (runId: string): boolean => lenders.has(runId),
+    during<T>(runId: string, wait: () => Promise<T>): Promise<T> {
+      lenders.add(runId);
+      return wait().finally(() => lenders.delete(runId));
+    },
+  };
+}
+
 interface Deps {
   leases: Leases;
   limit: number;
+  loans: ReturnType<typeof createSlotLoans>;
   execute: Executor;
   finish(job: Job, outcome: Ending): void;
   jobs: { get(runId: string): Job | undefined };
@@ -27,7 +40,7 @@ function timedOut(seconds: number): GigaError {
   return new GigaError("timed_out", say("runtime.timedOut", { seconds }));
 }
 
-export function createWorkerPool({ leases, jobs, limit, execute, finish, logger }: Deps): Dispatcher {
+export function createWorkerPool({ leases, jobs, limit, loans, execute, finish, logger }: Deps): Dispatcher {
   const active = new Map<string, { job: Job; controller: AbortController; done: Promise<void> }>();
   // Outcomes that the disk refused. Each heartbeat offers them again.
   const unsaved = new Map<Job, Ending>();
@@ -63,8 +76,8 @@ export function createWorkerPool({ leases, jobs, limit, execute, finish, logger 
   }
 
   /** A run that waits for a person holds no slot. */
-  const hasSlot = (): boolean =>
-    active.size < limit || [...active.keys()].filter((id) => jobs.get(id)?.status !== "waiting").length < limit;
+  const needsSlot = (runId: string): boolean => !loans.has(runId) && jobs.get(runId)?.status !== "waiting";
+  const hasSlot = (): boolean => active.size < limit || [...active.keys()].filter(needsSlot).length < limit;
 
   function wake(): void {
     guarded("Could not claim a job", () => {

@@ -4,7 +4,7 @@ import { MAX_TITLE_LENGTH } from "../../contracts/execution.ts";
 import { Rehearsal } from "../../contracts/rehearsal.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { htmlTaskReport, markdownReport } from "../../contracts/task-report.ts";
-import { Imported, MAX_TASKS, Task, TaskReport, TaskSettings } from "../../contracts/tasks.ts";
+import { AcceptOptions, Imported, MAX_TASKS, Task, TaskReport, TaskSettings } from "../../contracts/tasks.ts";
 import { FromProject, folder, WithEnvironment } from "../schemas/parameters.ts";
 import { callerEnvironment, rootOf, route, type Service } from "./route.ts";
 import { sendText } from "./writer.ts";
@@ -74,11 +74,14 @@ export const backlogRoutes = {
   }),
   "POST /api/backlog/accept": route({
     summary: "Land staged tasks on the base branch through the queue, with those that they come after",
-    body: FromProject.extend({ tasks: z.array(z.string()).max(MAX_TASKS).default([]).describe("By default all") }),
+    body: FromProject.extend({
+      tasks: z.array(z.string()).max(MAX_TASKS).default([]).describe("By default all that are not flagged"),
+      ...AcceptOptions.shape,
+    }),
     reply: pageOf(Task),
     async handle({ body }, service) {
       const { backlog, env } = await backlogAt(service, body);
-      return wholePage(await backlog.accept(body.tasks, env));
+      return wholePage(await backlog.accept(body.tasks, body, env));
     },
   }),
   "POST /api/backlog/pull-request": route({

@@ -6,7 +6,7 @@ import { RunRequest } from "../../contracts/execution.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { ExaminedInitPlan, examineInitPlan } from "../../diagnostics/api.ts";
-import { inspectUpload, RunPreview, refuseFindings } from "../../execution/api.ts";
+import { inspectUpload, RunPreview, refuseSensitive } from "../../execution/api.ts";
 import {
   editorCommand,
   InitPlan,
@@ -38,7 +38,7 @@ export const contextRoutes = {
     async handle({ body }, { attachments, environment }) {
       const upload = uploadOf(body.name, Buffer.from(body.base64, "base64"));
       if (!body.allowSensitive) {
-        refuseFindings(await inspectUpload(upload, createRedactor(secretsIn(await environment.get()))));
+        refuseSensitive(await inspectUpload(upload, createRedactor(secretsIn(await environment.get()))));
       }
       return attachments.save(upload);
     },

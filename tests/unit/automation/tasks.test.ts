@@ -128,8 +128,18 @@ test.for([
 test("an agent's words stay text in every form of the report", () => {
   const message = "<script>x</script> | [a](https://example.com) <!channel> @everyone\n# heading";
   const task = { id: "a", status: "failed", error: { code: "agent_failed", message, remedy: "" }, work: null };
-  const counts = { todo: 0, running: 0, waiting: 0, staged: 0, accepted: 0, blocked: 0, failed: 1, dropped: 0 };
-  const empty = { needsYou: [], paused: [], staged: [], accepted: [], rehearsalProblems: [] };
+  const counts = {
+    todo: 0,
+    running: 0,
+    waiting: 0,
+    staged: 0,
+    accepted: 0,
+    held: 0,
+    blocked: 0,
+    failed: 1,
+    dropped: 0,
+  };
+  const empty = { held: [], needsYou: [], paused: [], staged: [], accepted: [], rehearsalProblems: [] };
   const report = { ...empty, counts, failed: [task], onto: "giga/next", base: "main" };
 
   expect(htmlTaskReport(report)).not.toContain("<script>x");

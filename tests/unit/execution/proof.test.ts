@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
 import { ProjectConfig } from "../../../src/contracts/settings.ts";
 import { matcherOf } from "../../../src/core/path-patterns.ts";
-import { checkSectionsOf, touchedAmong } from "../../../src/execution/proof/test-files.ts";
+import { suiteEditsIn } from "../../../src/execution/proof/suite.ts";
+import { readTestEdits } from "../../../src/execution/proof/test-edits.ts";
 
-const isTest = matcherOf(ProjectConfig.parse({}).test_files);
+const testFiles = ProjectConfig.parse({}).test_files;
+const isTest = matcherOf(testFiles);
 
 test("the usual test files of each language are known, and look-alikes are not", () => {
   const tests = ["test.js", "test/a.json", "a/__tests__/b.js", "a/b.test.tsx", "a_test.go", "test_a.py", "ATest.java"];
@@ -27,18 +29,13 @@ test.for([
   [{ path: "lint", status: "deleted" }, "check deleted"],
   [{ path: "web/vitest.config.ts", status: "added" }, "check added"],
   [{ path: ".giga/config.toml", status: "modified" }, "check edited"],
-])("%j is reported as %s", ([file, expected]) => {
+])("%j is reported as %s", async ([file, expected]) => {
   const checks = ["grep -q x notes.md && sh -e ./ci/verify.sh", "./lint src/a.js"];
+  const previousMode = file.status === "added" ? "000000" : "100644";
+  const steps = [file.path, file.oldPath ?? []].flat().map((path) => ({ path, mode: "100644", previousMode }));
 
-  const [touched] = touchedAmong([{ added: 1, removed: 1, ...file }], { isTest, checks, manifests: [] });
+  const edits = await suiteEditsIn({ steps: () => steps }, {}, { testFiles, checks });
+  const [touched] = readTestEdits([{ path: file.path, file, added: [], removed: [] }], edits).touched;
 
   expect(touched && `${touched.kind} ${touched.change}`).toBe(expected);
-});
-
-test("of a manifest, only the sections that define checks count", () => {
-  const sections = (content) => checkSectionsOf("web/package.json", JSON.stringify(content));
-  const before = { scripts: { test: "vitest" } };
-
-  expect(sections({ ...before, dependencies: { a: "1" } })).toBe(sections(before));
-  expect(sections({ scripts: { test: "true" } })).not.toBe(sections(before));
 });

@@ -24,6 +24,7 @@ const ICONS: Record<CallRow["kind"], LucideIcon> = {
   network: GlobeIcon,
   tool: WrenchIcon,
   setup: PackageIcon,
+  trial: FlaskConicalIcon,
   check: FlaskConicalIcon,
 };
 

@@ -3,6 +3,7 @@ import { MessageSquareIcon } from "lucide-react";
 import type { AutomationView } from "../../../../src/automation/api.ts";
 import { RequestCard } from "../../entities/approval/request-card.tsx";
 import { FailedChecks } from "../../entities/run/failed-checks.tsx";
+import { FindingLines } from "../../entities/run/findings.tsx";
 import { elapsed, StatusMark, usageFacts } from "../../entities/run/status.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
@@ -57,14 +58,14 @@ export function ArenaBoard({
                 [t("usage"), usageFacts(run.usage).join(" · ")],
               ]}
             />
-            {run.editedTests.length > 0 && (
-              <p className="text-sm wrap-anywhere text-warn">
-                {t("arena.tests", { names: run.editedTests.slice(0, 3).join(", ") })}
-              </p>
-            )}
+            <FindingLines findings={run.findings ?? []} />
             <p className="line-clamp-5 flex-1 text-sm wrap-anywhere text-muted">
               <WithCode
-                text={run.error && run.error.code !== "check_failed" ? said(run.error) : run.text.slice(0, 600)}
+                text={
+                  run.error && !["check_failed", "held"].includes(run.error.code)
+                    ? said(run.error)
+                    : run.text.slice(0, 600)
+                }
               />
             </p>
             <FailedChecks run={run} />

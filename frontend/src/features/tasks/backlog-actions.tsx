@@ -18,16 +18,21 @@ type ReportDialogProps = BacklogDialogProps & { report: TaskReport };
 function AcceptAllDialog({ cwd, report, onClose }: ReportDialogProps) {
   // Those that were staged when it opened, however many follow.
   const [staged] = useState(report.staged);
-  const ids = staged.map(({ id }) => id);
+  const leftOut = new Set(staged.filter(({ isFlagged }) => isFlagged).map(({ id }) => id));
+  for (const id of leftOut) for (const task of staged) if (task.after.includes(id)) leftOut.add(task.id);
+  const ids = staged.map(({ id }) => id).filter((id) => !leftOut.has(id));
   return (
     <FormDialog
       title={t("tasks.acceptAll")}
       action={t("task.accept")}
-      submit={() => acceptTasks(cwd, ids)}
+      submit={async () => ids.length > 0 && acceptTasks(cwd, ids)}
       onClose={onClose}
     >
       <p className="text-sm">{t("tasks.acceptAll.question", { count: ids.length, base: report.base ?? "" })}</p>
       <p className="line-clamp-6 font-mono text-xs text-muted">{ids.join(", ")}</p>
+      {leftOut.size > 0 && (
+        <p className="text-sm text-warn">{t("tasks.acceptAll.leftOut", { tasks: [...leftOut].join(", ") })}</p>
+      )}
     </FormDialog>
   );
 }

@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
 import type { Task, TaskStatus } from "../../../../src/contracts/tasks.ts";
+import { FindingLines } from "../../entities/run/findings.tsx";
 import { t } from "../../shared/lib/preferences.ts";
 import { Button } from "../../shared/ui/controls.tsx";
 import { WithCode } from "../../shared/ui/states.tsx";
@@ -12,7 +13,7 @@ const COLUMNS = [
   ["todo", ["todo"]],
   ["running", ["waiting", "running"]],
   ["staged", ["staged"]],
-  ["stuck", ["failed", "blocked"]],
+  ["stuck", ["held", "failed", "blocked"]],
   ["done", ["accepted", "dropped"]],
 ] as const;
 
@@ -21,7 +22,18 @@ const having = (tasks: readonly Task[], statuses: readonly TaskStatus[]): Task[]
 
 /** The order in which the keyboard goes through them, with what is to be reviewed first. */
 export function inReviewOrder(tasks: readonly Task[]): Task[] {
-  return having(tasks, ["staged", "failed", "blocked", "waiting", "running", "todo", "accepted", "dropped"]);
+  const flaggedFirst = tasks.toSorted((one, other) => Number(other.isFlagged) - Number(one.isFlagged));
+  return having(flaggedFirst, [
+    "held",
+    "staged",
+    "failed",
+    "blocked",
+    "waiting",
+    "running",
+    "todo",
+    "accepted",
+    "dropped",
+  ]);
 }
 
 const scrollTo = (card: HTMLElement | null): void => card?.scrollIntoView({ block: "nearest" });
@@ -40,7 +52,7 @@ function Card({ task, isChosen }: { task: Task; isChosen: boolean }) {
         <span className="line-clamp-3 font-medium wrap-anywhere">{task.title}</span>
         <span className="flex items-center justify-between gap-2">
           <code className="truncate font-mono text-xs text-muted">{task.id}</code>
-          <TaskBadge status={task.status} />
+          <TaskBadge task={task} />
         </span>
         {facts && <span className="text-xs text-muted">{[facts.size, facts.tests].filter(Boolean).join(" · ")}</span>}
         {reason && (
@@ -48,6 +60,7 @@ function Card({ task, isChosen }: { task: Task; isChosen: boolean }) {
             <WithCode text={reason} />
           </span>
         )}
+        <FindingLines findings={task.findings} />
         <TaskWarnings task={task} />
       </Link>
     </li>

@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { DownloadIcon } from "lucide-react";
 import type { Task, TaskReport } from "../../../../src/contracts/tasks.ts";
+import { FindingLines } from "../../entities/run/findings.tsx";
 import { urlOf } from "../../shared/api/client.ts";
 import { download } from "../../shared/lib/download.ts";
 import { formatCost, formatDuration, formatTime } from "../../shared/lib/format.ts";
@@ -41,6 +42,10 @@ function TaskLink({ task: { id, title } }: { task: Task }) {
   );
 }
 
+function LastWords({ task: { summary } }: { task: Task }) {
+  return summary && <q className="line-clamp-1 text-xs whitespace-normal text-muted wrap-anywhere">{summary}</q>;
+}
+
 const counted = (title: string, { length }: Task[]): string => `${title} · ${length}`;
 
 function Reasons({ title, tasks }: { title: string; tasks: Task[] }) {
@@ -55,11 +60,13 @@ function Reasons({ title, tasks }: { title: string; tasks: Task[] }) {
             detail={
               <>
                 <WithCode text={reasonOf(task)} />
+                <FindingLines findings={task.findings} />
                 <TaskWarnings task={task} />
+                <LastWords task={task} />
               </>
             }
           >
-            <TaskBadge status={task.status} />
+            <TaskBadge task={task} />
           </Item>
         ))}
       </List>
@@ -78,7 +85,9 @@ function Work({ title, tasks }: { title: string; tasks: Task[] }) {
             <tr key={task.id}>
               <td className="min-w-56 whitespace-normal">
                 <TaskLink task={task} />
+                <FindingLines findings={task.findings} />
                 <TaskWarnings task={task} />
+                <LastWords task={task} />
               </td>
               {WORK_FACTS.map((name) => (
                 <td key={name}>{facts?.[name]}</td>
@@ -95,8 +104,13 @@ export function Report({ report }: { report: TaskReport }) {
   const { project: cwd, onto, base } = report;
   return (
     <div className="max-w-5xl space-y-7">
+      <Reasons title={t("tasks.report.held")} tasks={report.held} />
+      <Reasons title={t("tasks.report.toLook")} tasks={report.staged.filter(({ isFlagged }) => isFlagged)} />
       <Reasons title={t("tasks.report.needsYou")} tasks={report.needsYou} />
-      <Work title={t("tasks.report.staged", { branch: onto })} tasks={report.staged} />
+      <Work
+        title={t("tasks.report.staged", { branch: onto })}
+        tasks={report.staged.filter(({ isFlagged }) => !isFlagged)}
+      />
       <Work title={t("tasks.report.accepted", { branch: base ?? "" })} tasks={report.accepted} />
       <Reasons title={t("tasks.report.failed")} tasks={report.failed} />
       <Reasons title={t("tasks.report.paused")} tasks={report.paused} />

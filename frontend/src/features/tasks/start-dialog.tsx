@@ -10,11 +10,12 @@ import type { BacklogDialogProps } from "./writing-dialogs.tsx";
 
 const HOUR_MS = 3_600_000;
 
-type Values = Record<"agent" | "permissions" | "check" | "parallel" | "cost" | "hours", string>;
+type Values = Record<"agent" | "reviewer" | "permissions" | "check" | "parallel" | "cost" | "hours", string>;
 
-function bodyOf(cwd: string, { agent, permissions, check, parallel, cost, hours }: Values) {
+function bodyOf(cwd: string, { agent, reviewer, permissions, check, parallel, cost, hours }: Values) {
   const settings = {
     agent: agent || undefined,
+    reviewer: reviewer || undefined,
     permissions: PROFILES.find((profile) => profile === permissions),
     checks: check.trim() ? [check] : undefined,
   };
@@ -45,6 +46,7 @@ export function StartDialog({ cwd, onto, onClose }: BacklogDialogProps & { onto:
         { name: "agent", label: t("task.agent"), choices: agents },
         { name: "permissions", label: t("task.permissions"), choices: profiles, initial: "sandbox" },
         { name: "check", label: t("tasks.start.check"), optional: true, folded: !isUnchecked },
+        { name: "reviewer", label: t("reviewer"), choices: agents, folded: true },
         { name: "parallel", label: t("tasks.start.parallel"), ...limit },
         { name: "cost", label: t("tasks.start.cost"), ...limit },
         { name: "hours", label: t("tasks.start.hours"), ...limit },

@@ -1,13 +1,15 @@
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
+import { atLevel } from "../../../../src/contracts/finding-words.ts";
 import type { TaskDetail } from "../../../../src/contracts/tasks.ts";
+import { Findings } from "../../entities/run/findings.tsx";
 import { commentsOf, withComments } from "../../entities/session/review.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
 import { type UiCommand, useCommands } from "../../shared/commands/table.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { useStore } from "../../shared/lib/store.ts";
-import { Button, Keys } from "../../shared/ui/controls.tsx";
+import { Button, type Choice, Keys } from "../../shared/ui/controls.tsx";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { acceptTasks } from "./accepting.ts";
 import { type BacklogDialogProps, EditDialog } from "./writing-dialogs.tsx";
@@ -48,19 +50,39 @@ function DropDialog({ cwd, task: { id }, onClose }: TaskDialogProps) {
   );
 }
 
-const DIALOGS = { redo: RedoDialog, drop: DropDialog, edit: EditDialog };
+function AcceptDialog({ cwd, task: { id, findings }, onClose }: TaskDialogProps) {
+  const choices: Choice<string>[] = [
+    ["", t("task.acceptAnyway.refuse")],
+    ["allow", t("task.acceptAnyway.allow")],
+  ];
+  const hasSecret = findings.some(({ kind }) => kind === "secret");
+  return (
+    <FormDialog
+      title={t("task.acceptAnyway.title", { task: id })}
+      action={t("task.acceptAnyway")}
+      fields={hasSecret ? [{ name: "secret", label: t("task.acceptAnyway.secret"), choices }] : []}
+      submit={({ secret }) => acceptTasks(cwd, [id], { confirmed: true, allowSecrets: secret === "allow" })}
+      onClose={onClose}
+    >
+      <Findings findings={atLevel(findings, "hold", "look")} />
+    </FormDialog>
+  );
+}
+
+const DIALOGS = { accept: AcceptDialog, redo: RedoDialog, drop: DropDialog, edit: EditDialog };
 
 /** `isShown` says that its diff is on the screen. Nothing is accepted before that. */
 export function TaskActions({ cwd, task, isShown }: { cwd: string; task: TaskDetail; isShown: boolean }) {
-  const { id, status, sessionId, waitsFor, blockedBy } = task;
+  const { id, status, sessionId, waitsFor, blockedBy, isFlagged } = task;
   const navigate = useNavigate();
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
   const accept = useAction(() => acceptTasks(cwd, [id]));
   const approve = useAction(() => call("POST /api/tasks/{id}/approve", { id, body: { cwd } }));
-  const hasEnded = ["staged", "failed", "blocked", "dropped"].includes(status) && !blockedBy;
+  const hasEnded = ["staged", "held", "failed", "blocked", "dropped"].includes(status) && !blockedBy;
   const isBusy = accept.isPending || approve.isPending;
 
   const main =
+    (isFlagged && { label: t("task.acceptAnyway"), run: () => isShown && setOpen("accept") }) ||
     (status === "staged" && { label: t("task.accept"), run: () => isShown && !isBusy && accept.mutate() }) ||
     (waitsFor?.kind === "proposal" && { label: t("task.approve"), run: () => isBusy || approve.mutate() });
   const offered: (UiCommand | false)[] = [

@@ -1,4 +1,4 @@
-import type { Task, TaskStatus, TaskWork } from "../../../../src/contracts/tasks.ts";
+import type { Task, TaskWork } from "../../../../src/contracts/tasks.ts";
 import { formatCost, formatDuration, formatTime } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { said } from "../../shared/lib/said.ts";
@@ -10,6 +10,7 @@ const TONES = {
   waiting: "warn",
   staged: "good",
   accepted: "good",
+  held: "bad",
   blocked: "warn",
   failed: "bad",
   dropped: "muted",
@@ -17,7 +18,8 @@ const TONES = {
 
 export const WORK_FACTS = ["size", "checks", "tests", "repairs", "time", "cost"] as const;
 
-export function TaskBadge({ status }: { status: TaskStatus }) {
+export function TaskBadge({ task: { status, isFlagged } }: { task: Task }) {
+  if (status === "staged" && isFlagged) return <Badge tone="warn">{t("task.flagged")}</Badge>;
   return <Badge tone={TONES[status]}>{t(`task.${status}`)}</Badge>;
 }
 
@@ -29,7 +31,7 @@ export function reasonOf({ waitsFor, blockedBy, error, status, after }: Task): s
   }
   if (waitsFor) return t("task.wait.asks", { about: waitsFor.about });
   if (blockedBy) return t("task.blockedBy", { task: blockedBy });
-  if (error) return said(error);
+  if (error && status !== "held") return said(error);
   return status === "todo" && after.length > 0 ? t("task.after.list", { tasks: after.join(", ") }) : "";
 }
 
@@ -52,13 +54,9 @@ export function factsOf({ work, tests }: Task): Record<(typeof WORK_FACTS)[numbe
   };
 }
 
-function warningsOf({ touched, refusedHosts, flaky }: TaskWork): string[] {
-  const aboutFiles = (["test", "check"] as const).flatMap((kind) => {
-    const paths = touched.filter((file) => file.kind === kind).map(({ path }) => path);
-    return paths.length > 0 ? t(`task.touched.${kind}`, { paths: paths.join(", ") }) : [];
-  });
+function warningsOf({ refusedHosts, flaky }: TaskWork): string[] {
   const aboutHosts = refusedHosts.length > 0 ? [t("task.refused", { hosts: refusedHosts.join(", ") })] : [];
-  return [...aboutFiles, ...aboutHosts, ...(flaky ? [t("task.flaky")] : [])];
+  return [...aboutHosts, ...(flaky ? [t("task.flaky")] : [])];
 }
 
 /** What the reader should look at more closely. */

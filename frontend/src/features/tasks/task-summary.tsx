@@ -1,5 +1,6 @@
 import type { TaskDetail } from "../../../../src/contracts/tasks.ts";
 import { RequestCard } from "../../entities/approval/request-card.tsx";
+import { Findings } from "../../entities/run/findings.tsx";
 import { useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Markdown } from "../../shared/ui/markdown.tsx";
@@ -13,6 +14,7 @@ function Trouble({ task }: { task: TaskDetail }) {
   const item = inbox.data?.items.find(({ id }) => id === itemId);
   if (item) return <RequestCard key={item.id} item={item} />;
   // The buttons are the remedy for all but a fault of the machine or the account.
+  if (task.status === "held") return null;
   if (error && !blockedBy) return <Problem error={error} withoutRemedy={task.status !== "blocked"} />;
   const reason = reasonOf(task);
   return reason && <p className="text-sm text-muted">{reason}</p>;
@@ -37,6 +39,7 @@ export function TaskSummary({ task }: { task: TaskDetail }) {
   return (
     <>
       <Trouble task={task} />
+      <Findings findings={task.findings} />
       <WorkFacts task={task} />
       <TaskWarnings task={task} />
       {task.work?.checkProducts[0] && (

@@ -17,6 +17,7 @@ import {
 } from "lucide-react";
 import { useState } from "react";
 import type { SessionEvent } from "../../../../src/contracts/events.ts";
+import { Findings } from "../../entities/run/findings.tsx";
 import { elapsed, promptOf, StatusMark, usageFacts } from "../../entities/run/status.tsx";
 import { CallLine } from "../../entities/session/call.tsx";
 import { joinText } from "../../entities/session/log.ts";
@@ -88,7 +89,7 @@ function noteOf({ type, data }: SessionEvent): string {
 }
 
 function Ending({ row, isLatest }: { row: ConversationRow & { kind: "ending" }; isLatest: boolean }) {
-  const { status, error, usage, changedFiles = [], denied = [] } = row.outcome;
+  const { status, error, usage, changedFiles = [], denied = [], findings = [] } = row.outcome;
   const { kind = "turn", step } = row.work;
   const [, show] = useSessionView();
   const [successor, setSuccessor] = useState<"handoff" | "replay" | "promote">();
@@ -122,9 +123,11 @@ function Ending({ row, isLatest }: { row: ConversationRow & { kind: "ending" }; 
           {t("run.denied", { actions: denied.map(({ target }) => revealControls(target)).join(", ") })}
         </p>
       )}
-      {error?.code !== "canceled" && error?.code !== "check_failed" && <Problem error={error} />}
+      <Findings findings={findings} />
+      {!["canceled", "check_failed", "held"].includes(error?.code ?? "") && <Problem error={error} />}
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">
         <StatusMark status={status} labelled />
+        {error?.code === "held" && <span>{t("error.held")}</span>}
         {error?.code === "check_failed" && <span>{t("error.check_failed")}</span>}
         <Link to="/runs/$id" params={{ id: row.runId }} className="py-1 hover:text-ink" title={t("run.timeline")}>
           {[elapsed(row), ...usageFacts(usage)].filter(Boolean).join(" · ") || t("run.timeline")}

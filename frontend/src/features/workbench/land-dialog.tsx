@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { Session } from "../../../../src/sessions/api.ts";
+import { Findings } from "../../entities/run/findings.tsx";
 import { Names, Warnings } from "../../entities/session/warnings.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
@@ -70,6 +71,7 @@ export function LandDialog({ session: { id, workspace }, digest, onto, onClose }
           [t("tab.checks"), commands.length > 0 && <Names key="checks" names={commands} />],
         ]}
       />
+      <Findings findings={diff.data.findings} />
       <Warnings warnings={[...unseen, ...warnings]} />
       <Toggle label={t("land.push")} checked={push} onChange={setPush} />
     </FormDialog>

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import type { Committed, PublishPreview } from "../../../../src/review/api.ts";
+import { Findings } from "../../entities/run/findings.tsx";
 import { Names, Warnings } from "../../entities/session/warnings.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
@@ -44,6 +45,7 @@ function Summary({ preview, step }: { preview: PublishPreview; step: PublishStep
           ...(step === "commit" ? [] : sentFacts(preview)),
         ]}
       />
+      <Findings findings={preview.findings} />
       <Warnings warnings={warnings} />
       {secrets.length > 0 && (
         <Problem

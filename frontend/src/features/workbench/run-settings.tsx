@@ -25,7 +25,7 @@ interface Props {
 export function RunSettingsBar({ cwd, effective, onPick }: Props) {
   const saved =
     useApi("GET /api/definitions/{id}", { id: "agents", query: { cwd } }, { enabled: cwd !== "" }).data?.items ?? [];
-  const { presets, agent, model, effort, mode, permissions, checks, fixAttempts } = effective;
+  const { presets, agent, model, effort, mode, permissions, checks, fixAttempts, reviewer } = effective;
   const agents = useAgents().filter(({ id, status }) => id === agent || (status !== "missing" && id !== "demo"));
   const offer = useWorkbench(agent);
   const efforts = offer?.models.find(({ id }) => id === model)?.efforts ?? offer?.efforts ?? [];
@@ -114,11 +114,18 @@ export function RunSettingsBar({ cwd, effective, onPick }: Props) {
               initial: String(fixAttempts),
               choices: [...new Set([0, 1, 2, 3, 5, fixAttempts])].map((n) => [String(n), String(n)]),
             },
+            {
+              name: "reviewer",
+              label: t("reviewer"),
+              initial: reviewer ?? "",
+              choices: [["", t("reviewer.none")], ...agents.map(({ id, name }) => [id, name] as const)],
+            },
           ]}
           submit={async (values) =>
             onPick({
               checks: linesOf(values.checks),
               fixAttempts: Number(values.fixes),
+              reviewer: values.reviewer || null,
             })
           }
           onClose={() => setEditing(false)}

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import type { Diff } from "../../../../src/review/api.ts";
+import { Findings } from "../../entities/run/findings.tsx";
 import { marksSent } from "../../entities/session/marks.ts";
 import { Warnings } from "../../entities/session/warnings.tsx";
 import { call } from "../../shared/api/client.ts";
@@ -52,6 +53,7 @@ export function useApply(id: string, digest: string | undefined): Applying {
       refreshes={["GET /api/sessions/{id}/diff"]}
       onClose={() => setAsking(undefined)}
     >
+      <Findings findings={asking.findings} />
       <Warnings warnings={[unseen, ...asking.warnings]} />
     </FormDialog>
   );

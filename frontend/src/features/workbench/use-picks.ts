@@ -14,6 +14,7 @@ export type Picks = Partial<
     | "permissions"
     | "checks"
     | "fixAttempts"
+    | "reviewer"
     | "onLimit"
     | "includeUncommitted"
     | "provider"
@@ -39,6 +40,7 @@ export function useEffectiveSettings(picks: Picks, cwd: string, last: RunSetting
   // A saved agent's harness is known only once it has run.
   const agent = agents.find(({ id }) => id === chosen)?.id ?? (picks.agent ? undefined : last?.agent);
   const same = [last, config].find((source) => source?.agent === agent);
+  const configuredReviewer = last ? last.reviewer : (config?.reviewer ?? mine("reviewer"));
   return {
     presets: config?.presets ?? {},
     chosen,
@@ -49,6 +51,7 @@ export function useEffectiveSettings(picks: Picks, cwd: string, last: RunSetting
     effort: picks.effort === undefined ? same?.effort : picks.effort,
     tools: { mcp: picks.mcp ?? last?.mcp ?? [], skills: picks.skills ?? last?.skills ?? [] },
     on: picks.on === undefined ? last?.on : picks.on,
+    reviewer: picks.reviewer === undefined ? configuredReviewer : picks.reviewer,
     onLimit: picks.onLimit ?? last?.onLimit ?? "fail",
     mode: picks.mode ?? last?.mode ?? "edit",
     permissions:

@@ -3,6 +3,7 @@ import { Columns2Icon, FileDiffIcon, RefreshCwIcon, Rows2Icon } from "lucide-rea
 import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import type { Diff, DropRequest } from "../../../../src/review/api.ts";
 import type { SessionDetail } from "../../../../src/sessions/api.ts";
+import { Findings } from "../../entities/run/findings.tsx";
 import {
   commentsOf,
   type LineComment,
@@ -196,6 +197,10 @@ export function Changes({ session }: { session: SessionDetail }) {
           onClick={() => setSplit(!split)}
         />
       </div>
+      <Findings
+        findings={query.data?.findings ?? []}
+        className="max-h-48 shrink-0 overflow-y-auto border-b px-3 py-2"
+      />
       <Warnings
         warnings={query.data?.warnings ?? []}
         className="max-h-40 shrink-0 overflow-y-auto border-b px-3 py-1.5"

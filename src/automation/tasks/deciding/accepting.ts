@@ -1,44 +1,23 @@
-import { type ErrorBody, GigaError, refusal } from "../../../core/errors.ts";
+import type { AcceptOptions } from "../../../contracts/tasks.ts";
+import { type ErrorBody, refusal } from "../../../core/errors.ts";
 import { say } from "../../../core/messages/say.ts";
 import type { Asker, BacklogContext } from "../context.ts";
-import { independentParts, withEarlier } from "../graph.ts";
+import { independentParts, inOrder } from "../graph.ts";
+import { judged } from "../judging/findings.ts";
+import { recheckStaged } from "../judging/rechecking.ts";
 import { errorOfLanding, landingsEnded, unfinishedLandings } from "../landings.ts";
-import type { TaskRecord } from "../lifecycle.ts";
+import { isHeldOnBranch, type TaskRecord } from "../lifecycle.ts";
 import { limitsFor } from "../settings.ts";
 import { baseIsGone, followBase, restage } from "../staging/rebuilding.ts";
 import { survey } from "../staging/survey.ts";
 import { tidy } from "../tidying/releasing.ts";
+import { hasSession } from "../working/landing.ts";
+import { endWork } from "../working/stopping.ts";
+import { workOn } from "../working/work.ts";
 import { changesToLand } from "./changes.ts";
+import { type Choice, choose, wantedTasks } from "./choosing.ts";
 
 const MAX_LANDED_AT_ONCE = 1000;
-
-function requireStaged({ deps }: BacklogContext, { id, state, sessionId }: TaskRecord, isNamed: boolean): void {
-  const subject = isNamed ? id : say("tasks.prerequisite", { id });
-  if (state.is === "proposed") {
-    throw refusal(say("tasks.onlyProposed", { subject, id }));
-  }
-  if (state.is !== "staged") {
-    throw refusal(say("tasks.notStaged", { subject, id }));
-  }
-  // A review is of the session, so it must be the session's change that lands.
-  const changeState = deps.sessions.session(sessionId ?? "")?.changeState ?? "discarded";
-  if (changeState === "landed" || changeState === "discarded") return;
-  throw new GigaError("stale_review", say("tasks.changedSinceStaged", { id }));
-}
-
-/** The named tasks, or all that are staged, with those that they come after. */
-function chosen(context: BacklogContext, typed: readonly string[]): TaskRecord[] {
-  const { store } = context;
-  const tasks = store.all();
-  const named = new Set(typed.map((name) => store.get(name).id));
-  const wanted = withEarlier(tasks, typed.length > 0 ? named : tasks.filter(isStaged).map(({ id }) => id));
-  if (wanted.size === 0) throw refusal(say("tasks.noneStaged"));
-  const open = tasks.filter(({ id, state }) => wanted.has(id) && state.is !== "accepted");
-  for (const task of open) requireStaged(context, task, named.has(task.id) || typed.length === 0);
-  return tasks.filter(({ id, state }) => wanted.has(id) && (state.is !== "accepted" || named.has(id)));
-}
-
-const isStaged = ({ state }: TaskRecord): boolean => state.is === "staged";
 
 /** Lands the tasks' commits in the order in which they were staged. None lands without those that it comes after. */
 async function landOnBase(context: BacklogContext, ids: Set<string>, { env, signal }: Asker): Promise<void> {
@@ -46,18 +25,18 @@ async function landOnBase(context: BacklogContext, ids: Set<string>, { env, sign
   const { base, settings } = store.backlog();
   const { staged } = await survey(context);
   const changes = await changesToLand(context, staged, ids);
-  const held = new Set<string>();
-  function hold(id: string, error: ErrorBody): void {
-    if (!held.has(id)) store.signal(id, { type: "not-accepted", error });
-    held.add(id);
+  const stuck = new Set<string>();
+  function leave(id: string, error: ErrorBody): void {
+    if (!stuck.has(id)) store.signal(id, { type: "not-accepted", error });
+    stuck.add(id);
   }
 
   for (const part of independentParts(changes, MAX_LANDED_AT_ONCE)) {
     for (const { id, after } of part) {
-      const cause = after.find((earlier) => held.has(earlier));
-      if (cause) hold(id, refusal(say("tasks.earlierDidNotLand", { id: cause })).toJSON());
+      const cause = after.find((earlier) => stuck.has(earlier));
+      if (cause) leave(id, refusal(say("tasks.earlierDidNotLand", { id: cause })).toJSON());
     }
-    const free = part.filter(({ id }) => !held.has(id));
+    const free = part.filter(({ id }) => !stuck.has(id));
     if (free.length === 0) continue;
     const queued = await deps.landings.add({
       changes: free.map(({ id, landingId, range }) => ({ landingId, range, subject: store.get(id).subject })),
@@ -72,26 +51,69 @@ async function landOnBase(context: BacklogContext, ids: Set<string>, { env, sign
       const id = free[index]?.id ?? "";
       if (landing.status === "landed") continue;
       const error = errorOfLanding(id, landing);
-      hold(id, { ...error, ...say("tasks.didNotLand", { base, cause: error }) });
+      leave(id, { ...error, ...say("tasks.didNotLand", { base, cause: error }) });
     }
   }
 }
 
-/** Gives the tasks that it was about. One that did not land stays staged, with the reason as its error. */
-export function acceptTasks(context: BacklogContext, typed: readonly string[], asker: Asker): Promise<TaskRecord[]> {
+/** A task that an earlier release staged has no findings yet, and a held one may have been mended by hand. */
+async function judgeAnew(context: BacklogContext, tasks: readonly TaskRecord[], asker: Asker): Promise<void> {
+  const shared = context.store.backlog().settings;
+  for (const task of tasks.filter((one) => hasSession(context, one))) {
+    if (task.state.is !== "held" && (task.state.is !== "staged" || task.findings)) continue;
+    await judged(context, task, { ...asker, shared });
+    endWork(context, task.id);
+  }
+}
+
+/** Takes the held ones to the staging branch first. Gives the tasks that can go on to the base branch. */
+async function stageHeld(context: BacklogContext, tasks: readonly TaskRecord[], asker: Asker): Promise<Set<string>> {
+  const { store } = context;
+  const shared = store.backlog().settings;
+  const ready = new Set<string>();
+  for (const task of inOrder(tasks)) {
+    const { id, after, state } = task;
+    if (after.some((earlier) => !ready.has(earlier) && store.get(earlier).state.is !== "accepted")) continue;
+    if (state.is === "held") {
+      const { judgedTree = "" } = await judged(context, task, { ...asker, shared });
+      store.signal(id, { type: "waive", tree: judgedTree });
+      await workOn({ ...asker, context, id, shared });
+    }
+    if (store.get(id).state.is === "staged") ready.add(id);
+  }
+  return ready;
+}
+
+export interface Accepted {
+  /** The tasks that it was about. One that did not land stays staged, with the reason as its error. */
+  about: TaskRecord[];
+  leftOut: Choice["leftOut"];
+}
+
+export function acceptTasks(context: BacklogContext, typed: readonly string[], options: AcceptOptions & Asker) {
   const { deps, store } = context;
-  return context.inTurn(async () => {
+  return context.inTurn(async (): Promise<Accepted> => {
     // What an earlier accept or rebuild left in the queue at a restart.
     const leftOver = unfinishedLandings(context).filter(({ sourceId }) => sourceId);
-    deps.landings.takeOver(leftOver, asker.env);
+    deps.landings.takeOver(leftOver, options.env);
     const { baseTip, partly } = await survey(context);
     const { base } = store.backlog();
     if (base && !baseTip) throw baseIsGone(base);
-    if (partly.size > 0) await restage(context, asker);
-    const ids = new Set(chosen(context, typed).map(({ id }) => id));
-    await landOnBase(context, ids, asker);
-    await followBase(context, asker);
+    if (partly.size > 0 || store.all().some(isHeldOnBranch)) await restage(context, options);
+    const named = new Set(typed.map((name) => store.get(name).id));
+    const wanted = wantedTasks(context, named);
+    if (wanted.length === 0) throw refusal(say("tasks.noneStaged"));
+
+    await judgeAnew(context, wanted, options);
+    await recheckStaged(context, options);
+    // Its name was typed before anybody knew what holds it.
+    for (const { id, state } of wanted)
+      if (state.is === "staged" && store.get(id).state.is !== "staged") named.delete(id);
+    const isAllGone = typed.length > 0 && named.size === 0;
+    const { taken, leftOut } = isAllGone ? { taken: [], leftOut: new Map() } : choose(context, named, options);
+    await landOnBase(context, await stageHeld(context, taken, options), options);
+    await followBase(context, options);
     await tidy(context);
-    return [...ids].map(store.get);
+    return { about: wanted.map(({ id }) => store.get(id)), leftOut };
   });
 }

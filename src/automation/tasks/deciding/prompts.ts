@@ -1,5 +1,7 @@
 import { quoteLines } from "../../../core/text.ts";
+import { holdRequest } from "../../../execution/api.ts";
 import type { BacklogContext } from "../context.ts";
+import { findingsOf } from "../judging/findings.ts";
 import { shownState, type TaskRecord } from "../lifecycle.ts";
 
 export function feedbackOnMarkers(conflicts: readonly string[]): string {
@@ -11,6 +13,7 @@ export function feedbackOnMarkers(conflicts: readonly string[]): string {
 export function feedbackOnFailure({ deps }: BacklogContext, task: TaskRecord): string | null {
   const state = shownState(task);
   const session = deps.sessions.session(task.sessionId ?? "");
+  if (session && state.is === "held") return holdRequest(findingsOf(task));
   if (!session || state.is !== "failed" || state.next.kind === "turn") return null;
   const { conflicts } = session.workspace;
   if (conflicts.length > 0) return feedbackOnMarkers(conflicts);

@@ -40,6 +40,10 @@ export function reportOf(context: BacklogContext, lastStart: Automation | undefi
     const { state } = store.get(id);
     return state.is === "accepted" && state.at >= (lastStart?.createdAt ?? "");
   }
+  function isOldFailure({ id, blockedBy }: Task): boolean {
+    const { state, workedAt } = store.get(blockedBy ?? id);
+    return state.is === "failed" && (workedAt ?? "~") < (lastStart?.createdAt ?? "");
+  }
   const isCurrent = rehearsal !== null && rehearsal.commit === context.answers.baseTip;
   const told = new Set(having("blocked").map(({ error }) => error?.code));
   const counts = Object.fromEntries(TaskStatus.options.map((status) => [status, having(status).length]));
@@ -52,10 +56,11 @@ export function reportOf(context: BacklogContext, lastStart: Automation | undefi
     isRunning: context.start?.isEnding === false,
     lastStart: lastStart ? describeStart(context, lastStart) : null,
     counts: TaskReport.shape.counts.parse(counts),
+    held: having("held"),
     needsYou: tasks.filter(needsPerson),
     paused: tasks.filter(isPaused),
-    staged: having("staged"),
+    staged: having("staged").toSorted((one, other) => Number(other.isFlagged) - Number(one.isFlagged)),
     accepted: having("accepted").filter(isRecent),
-    failed: [...having("failed"), ...having("blocked")].filter((task) => !needsPerson(task)),
+    failed: [...having("failed"), ...having("blocked")].filter((task) => !needsPerson(task) && !isOldFailure(task)),
   };
 }

@@ -1,12 +1,15 @@
+import { wordsOf } from "../../../contracts/finding-words.ts";
 import type { InboxItem } from "../../../contracts/permissions.ts";
 import type { Task, TaskDetail, TaskWait } from "../../../contracts/tasks.ts";
 import { firstTwinOf } from "../../../contracts/twins.ts";
+import { GigaError } from "../../../core/errors.ts";
 import { say } from "../../../core/messages/say.ts";
 import { isPaused } from "../../../runtime/api.ts";
 import type { BacklogContext } from "../context.ts";
 import { blockedBy } from "../graph.ts";
+import { findingsOf, isFlagged } from "../judging/findings.ts";
 import { isAtWork, shownState, type TaskRecord } from "../lifecycle.ts";
-import { summarize } from "./summary.ts";
+import { measure } from "./summary.ts";
 
 type Standing = Pick<Task, "status" | "waitsFor">;
 
@@ -44,6 +47,11 @@ function standingOf(context: BacklogContext, task: TaskRecord, inbox: InboxItem[
   if (state.is === "working" || state.is === "landing") {
     return { ...standingOfRunning(context, task, inbox), error: null };
   }
+  if (state.is === "held") {
+    const [first] = findingsOf(task);
+    const words = say("findings.taskHeld", { id: task.id, first: first && wordsOf(first) });
+    return { status: "held", waitsFor: null, error: new GigaError("held", words).toJSON() };
+  }
   return { status: state.is, waitsFor: null, error: "error" in state ? state.error : null };
 }
 
@@ -51,7 +59,7 @@ function blockedError(cause: TaskRecord): Task["error"] {
   return { code: "conflict", ...say("tasks.comesAfterStuck", { id: cause.id, state: shownState(cause).is }) };
 }
 
-const HOLDS_UP: ReadonlySet<TaskRecord["state"]["is"]> = new Set(["failed", "blocked", "dropped"]);
+const HOLDS_UP: ReadonlySet<TaskRecord["state"]["is"]> = new Set(["failed", "held", "blocked", "dropped"]);
 
 /** Every task as it stands now, oldest first. */
 export function listTasks(context: BacklogContext): Task[] {
@@ -71,6 +79,9 @@ export function listTasks(context: BacklogContext): Task[] {
       tests,
       work,
       createdAt,
+      findings: findingsOf(task),
+      isFlagged: isFlagged(context, task),
+      summary: task.summary,
       leftBehind: task.release?.leftBehind ?? null,
     };
     const cause = task.state.is === "todo" ? blocked.get(id) : undefined;
@@ -90,6 +101,6 @@ export function detailOf(context: BacklogContext, typed: string): TaskDetail {
   const [task] = showTasks(context, [record]);
   if (!task) throw new Error(`${record.id} is stored and not listed`);
   const answer = deps.sessions.latestTurn(record.sessionId ?? "")?.text ?? "";
-  const work = isAtWork(record) ? summarize(deps, record) : record.work;
+  const work = (isAtWork(record) && measure(deps, record).work) || record.work;
   return { ...task, work, answer, prompt: record.prompt, settings: record.settings };
 }

@@ -122,11 +122,11 @@ export function stagedCommits(tasks: readonly TaskRecord[], histories: Histories
   return staged.sort((one, other) => positionOf(one) - positionOf(other));
 }
 
-/** What is dropped comes off the branch, and so does all that comes after a task which is not whole on it. */
+/** What is dropped or held comes off the branch, and so does all that comes after a task which is not whole on it. */
 export function commitsToKeep(tasks: readonly TaskRecord[], staged: Staged[], partly: ReadonlySet<string>): Staged[] {
   const open = tasks.filter(({ state }) => state.is !== "accepted");
   const isOff = ({ id, state, versions }: TaskRecord): boolean =>
-    state.is === "dropping" || partly.has(id) || versions.length === 0;
+    state.is === "dropping" || state.is === "held" || partly.has(id) || versions.length === 0;
   const off = open.filter(isOff).map(({ id }) => id);
   const unwanted = new Set([...off, ...blockedBy(open, off).keys()]);
   return staged.filter(({ isAccepted, taskId = "" }) => !isAccepted && !unwanted.has(taskId));

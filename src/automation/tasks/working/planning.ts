@@ -3,7 +3,7 @@ import { TaskSettings } from "../../../contracts/tasks.ts";
 import type { Environment } from "../../../core/environment.ts";
 import { GigaError } from "../../../core/errors.ts";
 import { say } from "../../../core/messages/say.ts";
-import { refuseFindings, requireTrust } from "../../../execution/api.ts";
+import { refuseSensitive, requireTrust } from "../../../execution/api.ts";
 import type { AutomationPlan } from "../../flow.ts";
 import { openJournal } from "../../journal.ts";
 import type { Automation } from "../../models.ts";
@@ -68,7 +68,7 @@ async function requireRunnable(context: BacklogContext, spec: BacklogSpec, env: 
   for (const kind of kindsOfOpenTasks(context, spec)) {
     const request = { ...kind, prompt: "ready?", cwd: store.project, env };
     const { findings, settings } = await deps.execution.runs.preview(request);
-    if (!kind.allowSensitive) refuseFindings(findings);
+    if (!kind.allowSensitive) refuseSensitive(findings);
     const agent = spec.maxCostUsd && (await deps.execution.runs.unpriced(settings, env));
     if (agent) unpriced.add(agent);
   }

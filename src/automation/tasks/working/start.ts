@@ -6,7 +6,8 @@ import { listOf } from "../../../core/text.ts";
 import type { Flow, Script } from "../../flow.ts";
 import type { Journal } from "../../journal.ts";
 import { type BacklogContext, tipOf } from "../context.ts";
-import { isAtWork, nextStepOf, type TaskRecord, turnKeyOf } from "../lifecycle.ts";
+import { recheckStaged } from "../judging/rechecking.ts";
+import { isAtWork, isHeldOnBranch, nextStepOf, type TaskRecord, turnKeyOf } from "../lifecycle.ts";
 import { BacklogSpec } from "../models.ts";
 import { costOf } from "../reporting/summary.ts";
 import { listTasks } from "../reporting/views.ts";
@@ -18,7 +19,7 @@ import { keepAwake } from "./awake.ts";
 import { tasksToStart } from "./choosing.ts";
 import { rehearseBacklog } from "./rehearsal.ts";
 import { putBack } from "./stopping.ts";
-import { blockOrFail, needsProof, workOn } from "./work.ts";
+import { blockOrFail, workOn } from "./work.ts";
 
 const DEFAULT_PARALLEL = 4;
 // Each keeps its agent's process while it waits.
@@ -64,7 +65,13 @@ function accountOf({ spec }: Start, task: TaskRecord): string {
 
 function countCost({ context, flow, costs }: Start, id: string): void {
   const runs = context.deps.sessions.runsOf(context.store.get(id).sessionId ?? "");
-  costs.set(id, costOf(runs.filter(({ createdAt }) => createdAt >= flow.record.createdAt)));
+  costs.set(
+    id,
+    costOf(
+      context.deps,
+      runs.filter(({ createdAt }) => createdAt >= flow.record.createdAt),
+    ),
+  );
 }
 
 function limitReached(start: Start): z.infer<typeof Limit> | undefined {
@@ -172,7 +179,7 @@ async function begin(start: Start): Promise<void> {
   await survey(context);
 
   const ours = store.all().filter((task) => isInScope(context, task));
-  for (const task of ours) if (isAtWork(task) || needsProof(task)) takeUp(start, task);
+  for (const task of ours) if (isAtWork(task)) takeUp(start, task);
   store.transaction(() => {
     for (const { id } of ours) store.signal(id, { type: "unblock" });
   });
@@ -196,7 +203,8 @@ async function workThrough(start: Start, nextWake: () => Promise<void>): Promise
     if (wasIdle || readyTasks(start).length > 0) {
       const { onto, base } = context.store.backlog();
       const baseTip = await tipOf(context, base);
-      if (wasIdle || (onto !== base && baseTip !== followed)) await context.inTurn(() => followBase(context, flow));
+      const isOutOfDate = (onto !== base && baseTip !== followed) || context.store.all().some(isHeldOnBranch);
+      if (wasIdle || isOutOfDate) await context.inTurn(() => followBase(context, flow));
       followed = baseTip;
       flow.signal.throwIfAborted();
       if (startReady(start)) continue;
@@ -208,7 +216,7 @@ async function workThrough(start: Start, nextWake: () => Promise<void>): Promise
 
 function requireAllDone({ context }: Start): void {
   const tasks = listTasks(context).filter((task) => isInScope(context, task));
-  const stuck = tasks.filter(({ status }) => status === "failed" || status === "blocked").map(({ id }) => id);
+  const stuck = tasks.filter(({ status }) => ["failed", "held", "blocked"].includes(status)).map(({ id }) => id);
   if (stuck.length === 0) return;
   throw new GigaError(
     "check_failed",
@@ -261,8 +269,11 @@ async function run(context: BacklogContext, flow: Flow): Promise<void> {
   try {
     await begin(start);
     await workThrough(start, nextWake);
-    claim.isEnding = true;
     await start.rehearsed;
+    await context.inTurn(() => recheckStaged(context, flow));
+    // A redo may have joined meanwhile.
+    await workThrough(start, nextWake);
+    claim.isEnding = true;
     await context.inTurn(() => tidy(context));
     requireAllDone(start);
   } finally {

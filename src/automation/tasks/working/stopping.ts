@@ -1,6 +1,6 @@
 import type { BacklogContext } from "../context.ts";
 import { isAtWork, type TaskRecord, type TaskSignal, turnKeyOf } from "../lifecycle.ts";
-import { summarize } from "../reporting/summary.ts";
+import { measure } from "../reporting/summary.ts";
 
 /** Ends the work on a task with these signals, and notes what its session has made and used. */
 export function endWork({ deps, store }: BacklogContext, id: string, ...signals: TaskSignal[]): TaskRecord {
@@ -8,7 +8,7 @@ export function endWork({ deps, store }: BacklogContext, id: string, ...signals:
   const lastRunId = deps.sessions.session(task.sessionId ?? "")?.lastRunId;
   // The report speaks for all tasks, so their runs do not each ask for attention.
   if (task.sessionId && lastRunId) deps.sessions.update(task.sessionId, { seenRunId: lastRunId });
-  return store.signal(id, { type: "measured", work: summarize(deps, task) }, ...signals);
+  return store.signal(id, { type: "measured", measures: measure(deps, task) }, ...signals);
 }
 
 /** Cancels a task's run or its landing, and says how that left it. */

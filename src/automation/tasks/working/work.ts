@@ -1,34 +1,19 @@
 import type { Run, RunRequest } from "../../../contracts/execution.ts";
 import { BLOCKING_FAULTS, PASSED_LIMITS } from "../../../contracts/limits.ts";
-import type { TaskSettings } from "../../../contracts/tasks.ts";
 import { timestamp } from "../../../core/clock.ts";
 import { type ErrorBody, toGigaError } from "../../../core/errors.ts";
 import { adviceIn, advised, joined, type MessageId, say } from "../../../core/messages/say.ts";
 import { keepEnd, truncate } from "../../../core/text.ts";
-import type { Asker, BacklogContext } from "../context.ts";
-import { feedbackOnMarkers } from "../deciding/prompts.ts";
-import { errorOfLanding, landingsEnded } from "../landings.ts";
+import type { BacklogContext } from "../context.ts";
 import { type TaskRecord, type TaskSignal, turnKeyOf } from "../lifecycle.ts";
 import { limitsFor, settingsFor } from "../settings.ts";
-import { markCommits } from "../staging/marks.ts";
+import { type Assignment, hasSession, land } from "./landing.ts";
 import { endWork } from "./stopping.ts";
 
-// One task goes through a turn of its agent, then the landing queue, then the proof of its tests. Each step can be
+// One task goes through a turn of its agent, and then, unless its findings hold it, the landing queue. Each step can be
 // asked for again, so after a restart the same functions go on from the task's state.
 
 const MAX_ANSWER_LENGTH = 1000;
-
-export interface Assignment extends Asker {
-  context: BacklogContext;
-  id: string;
-  /** The settings that the backlog was started with. */
-  shared: TaskSettings;
-}
-
-function hasSession({ deps }: BacklogContext, { sessionId }: TaskRecord): boolean {
-  const state = deps.sessions.session(sessionId ?? "")?.workspace.state;
-  return state !== undefined && state !== "discarded";
-}
 
 /** A task goes on at the next start, and not by a command for its run. */
 const ADVICE_FOR_RUNS: readonly MessageId[] = ["runs.thenRetry", "agents.retryOrHandOver", "agents.waitOrHandOver"];
@@ -57,7 +42,13 @@ function endingOfFailed(context: BacklogContext, id: string, run: Run, error: Er
 
 function requestFor({ context, shared }: Assignment, task: TaskRecord, feedback: string | null): RunRequest {
   const chosen = settingsFor(task.settings, shared);
-  const settings = { ...chosen, ...limitsFor(context, chosen), timeoutSeconds: null, mode: "edit" as const };
+  const settings = {
+    ...chosen,
+    ...limitsFor(context, chosen),
+    timeoutSeconds: null,
+    mode: "edit" as const,
+    prove: true,
+  };
   if (task.sessionId && hasSession(context, task)) {
     // An @word in a check's output or in an issue names no file of the user's.
     const literal = feedback === null ? settings.literal : true;
@@ -98,65 +89,13 @@ async function takeTurn(assignment: Assignment, task: TaskRecord, feedback: stri
       onRun: ({ sessionId }) => store.signal(id, { type: "began", sessionId }),
     },
   );
+  if (run.error?.code === "held") return { type: "changed" };
   // The queue's checks decide, since a check can also fail by chance, or on the branch itself.
   if (run.error && run.error.code !== "check_failed") return endingOfFailed(context, id, run, run.error);
   const { changes, changeState } = deps.sessions.get(run.sessionId);
   const isUnchanged = task.versions.length > 0 ? changeState === "landed" : changes.files === 0;
   return isUnchanged ? { type: "unchanged", error: changedNothing(task, run) } : { type: "changed" };
 }
-
-async function land({ context, env, signal, shared }: Assignment, task: TaskRecord, id: string): Promise<TaskSignal> {
-  const { deps, store } = context;
-  if (!deps.landings.find(id) && !hasSession(context, task)) return { type: "session-lost" };
-  const sessionId = task.sessionId ?? "";
-  const { conflicts = [] } = deps.sessions.session(sessionId)?.workspace ?? {};
-  const wasRepairBlocked = BLOCKING_FAULTS.has(deps.sessions.latestTurn(sessionId)?.error?.code ?? "");
-  if (conflicts.length > 0 && wasRepairBlocked && !deps.landings.find(id)) {
-    return { type: "unresolved", feedback: feedbackOnMarkers(conflicts) };
-  }
-  const { onto, base } = store.backlog();
-  const settings = settingsFor(task.settings, shared);
-  const { checks, fixAttempts = 0 } = settings;
-  const hasUsedItsAttempts = fixAttempts === 0 || deps.sessions.latestTurn(sessionId)?.error?.code === "check_failed";
-  const queued = await deps.landings.add({
-    id,
-    changes: [{ sessionId, subject: task.subject }],
-    onto,
-    follows: base ?? undefined,
-    env,
-    checks: shared.checks && checks,
-    timeoutSeconds: limitsFor(context, settings).checkSeconds,
-    // Whoever redoes a task wants its agent to see the conflict.
-    fixAttempts: task.isRedo ? Math.max(1, fixAttempts) : fixAttempts,
-    repairsOnlyConflicts: hasUsedItsAttempts,
-    unreviewed: true,
-    confirmed: true,
-  });
-  const [landing = deps.landings.get(id)] = await landingsEnded(deps, queued, signal);
-  const { status, commit } = landing;
-  if (!commit) return { type: status === "blocked" ? "block" : "fail", error: errorOfLanding(task.id, landing) };
-  // The next look at the branches tries again.
-  await markCommits(context, [{ task, landings: [landing] }]).catch(() => {});
-  return { type: "landed", commit };
-}
-
-/** A proof that cannot be had leaves `tests` open, and the task staged. */
-async function prove({ context, id, env, signal, shared }: Assignment): Promise<void> {
-  const { deps, store } = context;
-  const sessionId = store.get(id).sessionId ?? "";
-  try {
-    const checks = deps.sessions.latestTurn(sessionId)?.settings.checks ?? [];
-    const { checkSeconds } = limitsFor(context, settingsFor(store.get(id).settings, shared));
-    const proof = await deps.execution.commands.prove({ sessionId, env, checks, checkSeconds, noInput: true }, signal);
-    deps.sessions.update(sessionId, { seenRunId: proof.run.id });
-    store.signal(id, { type: "proved", proof });
-  } catch (error) {
-    if (!signal.aborted) deps.logger.error(`Could not prove the tests of the task ${id}`, error);
-  }
-}
-
-export const needsProof = ({ sessionId, tests, state }: TaskRecord): boolean =>
-  sessionId !== null && tests === null && (state.is === "staged" || state.is === "accepted");
 
 /** Takes a task as far as it goes. When `signal` aborts, it returns and leaves the task as it is. */
 export async function workOn(assignment: Assignment): Promise<void> {
@@ -167,7 +106,7 @@ export async function workOn(assignment: Assignment): Promise<void> {
       const { state } = task;
       signal.throwIfAborted();
       if (state.is === "working") endWork(context, id, await takeTurn(assignment, task, state.feedback));
-      else if (state.is === "landing") endWork(context, id, await land(assignment, task, state.landingId));
+      else if (state.is === "landing") endWork(context, id, ...(await land(assignment, task, state.landingId)));
       else break;
     }
   } catch (thrown) {
@@ -178,5 +117,4 @@ export async function workOn(assignment: Assignment): Promise<void> {
     if (error.code === "internal") deps.logger.error(`The task ${id} hit a bug`, thrown);
     endWork(context, id, blockOrFail(error.toJSON()));
   }
-  if (needsProof(store.get(id))) await prove(assignment);
 }

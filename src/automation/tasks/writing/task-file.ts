@@ -21,6 +21,7 @@ const Entry = z
     model: model.optional(),
     effort: effort.optional(),
     provider,
+    reviewer: agent.optional(),
     checks: Commands.optional().describe("These run for this task, beside the backlog's"),
     fix_attempts: fixAttempts.optional(),
     timeout_seconds: timeoutSeconds.optional(),

@@ -167,29 +167,7 @@ export const COMMANDS = {
       "Исправьте то, о чём он сообщает. Вход проверяет `gh auth status`.",
     ],
   },
-  "commands.proofAlsoFails": {
-    message: [
-      "`{check}` also fails with the whole change, so its failure without the change proves nothing.",
-      "`{check}` не проходит и со всеми изменениями, так что её провал без них ничего не доказывает.",
-    ],
-    remedy: {
-      cli: "If `giga check` passes, the check needs something that a fresh worktree lacks. Add that to `setup`.",
-      cockpit: [
-        "If the check passes in the session, it needs something that a fresh worktree lacks. Add that to `setup`.",
-        "Если в сессии проверка проходит, ей нужно что-то, чего нет в свежей рабочей копии. Добавьте это в `setup`.",
-      ],
-    },
-    actions: ["checks"],
-  },
-  "commands.proofTriesBase": [
-    "Checking the base with only the change's {count, plural, one {# test file} other {# test files}}.",
-    "Проверяется основа, к которой добавлены только тесты изменения ({count, plural, one {# файл} few {# файла} other {# файлов}}).",
-  ],
-  "commands.proofTriesRest": [
-    "That fails, as it should. Checking that the rest of the change makes it pass.",
-    "Не проходит, как и должно быть. Проверяем, что с остальными изменениями пройдёт.",
-  ],
-  "commands.provingLabel": ["Prove the new tests", "Испытание новых тестов"],
+  "commands.provingLabel": ["Look for findings", "Поиск замечаний"],
   "commands.checkingLabel": ["Run the checks", "Запуск проверок"],
   "commands.previewLabel": ["Prepare the preview", "Подготовка превью"],
   "commands.spareLabel": ["Set up a spare worktree", "Подготовка запасной рабочей копии"],

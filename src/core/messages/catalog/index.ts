@@ -7,6 +7,7 @@ import { COMPLAINT } from "./complaint.ts";
 import { DELEGATION } from "./delegation.ts";
 import { DOCTOR } from "./doctor.ts";
 import { EVALS } from "./evals.ts";
+import { FINDINGS } from "./findings.ts";
 import { GENERAL } from "./general.ts";
 import { GIT } from "./git.ts";
 import { INPUT } from "./input.ts";
@@ -45,6 +46,7 @@ export const CATALOG = {
   ...DELEGATION,
   ...DOCTOR,
   ...EVALS,
+  ...FINDINGS,
   ...GENERAL,
   ...GIT,
   ...INPUT,

@@ -122,7 +122,7 @@ export const TASKS = {
   "tasks.comesAfterStuck": {
     message: [
       "It comes after {id}, which {state, select, failed {failed} other {is {state}}}.",
-      "Она идёт после задачи {id}, а та {state, select, failed {не удалась} blocked {заблокирована} dropped {снята} other {в состоянии {state}}}.",
+      "Она идёт после задачи {id}, а та {state, select, failed {не удалась} held {задержана} blocked {заблокирована} dropped {снята} other {в состоянии {state}}}.",
     ],
     remedy: {
       cli: "{state, select, blocked {`giga task show {id}` says by what} other {`giga task redo {id}` frees it}}.",
@@ -223,8 +223,8 @@ export const TASKS = {
   },
   "tasks.someStuck": {
     message: [
-      "{count, plural, one {# task} other {# tasks}} of {total} failed or {count, plural, one {is} other {are}} blocked: {tasks}.",
-      "Не удалось или заблокировано задач: {count} из {total} ({tasks}).",
+      "{count, plural, one {# task} other {# tasks}} of {total} failed or {count, plural, one {is} other {are}} held or blocked: {tasks}.",
+      "Не удалось, задержано или заблокировано задач: {count} из {total} ({tasks}).",
     ],
     remedy: { cli: "`giga task report` says why." },
     actions: ["tasks"],
