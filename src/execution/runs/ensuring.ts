@@ -51,7 +51,9 @@ function hadReachedChecks(sessions: Sessions, { id, sessionId, startsAtChecks, c
   const events = [...sessions.eventsOfTypes(sessionId, ["run.phase", "run.steered"])].filter(
     ({ runId }) => runId === id,
   );
-  const first = events.findIndex(({ type, data }) => type === "run.phase" && data.phase === "checks");
+  const first = events.findIndex(
+    ({ type, data }) => type === "run.phase" && ["checks", "findings"].includes(data.phase),
+  );
   const wasSteered = events.slice(first + 1).some(({ type }) => type === "run.steered");
   return !wasSteered && (startsAtChecks === true || (first !== -1 && isSaved));
 }
