@@ -47,7 +47,9 @@ function requireSuccess(deps: RunDeps, run: JobContext, command: string, result:
   const cause = likely ?? say("commands.correctSetup", { file: PROJECT_CONFIG_FILE });
   const failed = say("commands.setupExited", { command, exitCode: result.exitCode });
   const output = keepEnd(result.tail, SHOWN_OUTPUT_LENGTH);
-  throw new GigaError("setup_failed", joined([joined([failed, cause]), output, say("runs.thenRetry")], "\n"));
+  // The queue's run, as in a rehearsal, is not the user's to retry.
+  const next = deps.sessions.get(run.sessionId).purpose === "queue" ? [] : [say("runs.thenRetry")];
+  throw new GigaError("setup_failed", joined([joined([failed, cause]), output, ...next], "\n"));
 }
 
 /** Runs the project's set-up command in a new worktree, and throws if it fails. */

@@ -29,11 +29,13 @@ export interface SessionCleanUp extends CleanUpOptions {
 
 const hasWorktree = ({ workspace }: Session): boolean => workspace.kind === "worktree" && existsSync(workspace.path);
 
-/** With what its sandbox keeps: a private home, and a repository. */
-async function sizeOfWorktree({ folder }: RunDeps, id: string, path: string): Promise<number> {
-  const places = [path, privateFolderOf(path), sessionFolderOf(folder, id).root].filter(existsSync);
-  return (await Promise.all(places.map(diskUsage))).reduce((sum, bytes) => sum + bytes, 0);
+async function sizeOf(paths: readonly string[]): Promise<number> {
+  return (await Promise.all(paths.filter(existsSync).map(diskUsage))).reduce((sum, bytes) => sum + bytes, 0);
 }
+
+/** With what its sandbox keeps: a private home, and a repository. */
+const sizeOfWorktree = ({ folder }: RunDeps, id: string, path: string): Promise<number> =>
+  sizeOf([path, privateFolderOf(path), sessionFolderOf(folder, id).root]);
 
 /** A branch with no commit of its own holds nothing, and the next run makes it again. */
 async function branchOf({ projects }: RunDeps, { project, workspace }: Session) {
@@ -78,17 +80,17 @@ async function cleanUpSpares(deps: RunDeps, options: CleanUpOptions, stillUsed: 
 /** What the sandboxes of a project have downloaded goes with its last worktree, which may link to it. */
 async function cleanUpDownloads(deps: RunDeps, options: CleanUpOptions, projects: Set<string>, stillUsed: Set<string>) {
   const owners = new Map(Array.from(projects, (project) => [downloadsNameOf(project), project]));
+  const folders = DOWNLOAD_FOLDERS.map((kind) => join(deps.folder.cache, kind));
   const others: FreedSpace["others"] = [];
-  for (const kind of DOWNLOAD_FOLDERS) {
-    for (const { name } of entriesOf(join(deps.folder.cache, kind))) {
-      const id = `${kind}/${name}`;
-      const project = owners.get(name);
-      if ((project && stillUsed.has(project)) || (options.confirm && !wasConfirmed(options, id))) continue;
-      const path = join(deps.folder.cache, id);
-      const bytes = await diskUsage(path);
-      const problem = options.confirm ? await deps.projects.trash.take(path).then(() => null, whyOf) : null;
-      others.push({ id, kind: "downloads", name: project ?? path, bytes, problem });
-    }
+  for (const name of new Set(folders.flatMap(entriesOf).map((entry) => entry.name))) {
+    const id = `downloads ${name}`;
+    const project = owners.get(name);
+    if ((project && stillUsed.has(project)) || (options.confirm && !wasConfirmed(options, id))) continue;
+    const paths = folders.map((folder) => join(folder, name)).filter(existsSync);
+    const bytes = await sizeOf(paths);
+    const removals = options.confirm ? paths.map((path) => deps.projects.trash.take(path)) : [];
+    const problem = await Promise.all(removals).then(() => null, whyOf);
+    others.push({ id, kind: "downloads", name: project ?? name, bytes, problem });
   }
   return others;
 }
