@@ -21,10 +21,13 @@ export const InitPlan = z.object({
 });
 export type InitPlan = z.infer<typeof InitPlan>;
 
+/** Asked only when there is something to propose, since it starts agents. */
+type FindReviewer = () => Promise<string | undefined>;
+
 export interface Bootstrap {
-  plan(root: string): Promise<InitPlan>;
+  plan(root: string, findReviewer?: FindReviewer): Promise<InitPlan>;
   /** `digest` is the plan's that the user saw. */
-  write(root: string, digest?: string): Promise<InitPlan>;
+  write(root: string, digest: string | undefined, findReviewer: FindReviewer): Promise<InitPlan>;
   /** Removes the file, if it is still as `write` left it. */
   undo(root: string): Promise<InitPlan>;
 }
@@ -32,17 +35,17 @@ export interface Bootstrap {
 export function createBootstrap(storePath: string, trust: Trust, gitAt: GitAt): Bootstrap {
   const written = openJsonStore(storePath, z.record(z.string(), z.string()), {});
 
-  async function plan(root: string): Promise<InitPlan> {
+  async function plan(root: string, findReviewer?: FindReviewer): Promise<InitPlan> {
     const path = join(root, PROJECT_CONFIG_FILE);
     const present = readUsersText(path);
-    const content = present ?? proposedSettings(await openFolder(gitAt(root), root));
+    const content = present ?? proposedSettings(await openFolder(gitAt(root), root), await findReviewer?.());
     return { path, content, exists: present !== undefined, digest: sha256(content) };
   }
 
   return {
     plan,
-    async write(root, shown) {
-      const { path, content, exists, digest } = await plan(root);
+    async write(root, shown, findReviewer) {
+      const { path, content, exists, digest } = await plan(root, findReviewer);
       if (exists || !isInside(root, resolveLinks(path))) {
         throw new GigaError("conflict", say("projects.initFileExists", { path }));
       }

@@ -2,7 +2,7 @@ import { existsSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { readTextIfPresent } from "../../src/core/files.ts";
-import { MADE_UP_KEY } from "../support/agents.ts";
+import { MADE_UP_KEY, TEST_AGENT } from "../support/agents.ts";
 import { test } from "../support/fixtures.ts";
 
 test("preflight stops secrets, key files and escapes before anything is stored, unless overridden", async ({
@@ -72,16 +72,23 @@ test("notes are chosen by tag, told once, and listed with the agent's own instru
   ]);
 });
 
-test("init proposes what a worktree will have, and can be undone", async ({ giga, repo }) => {
+const NO_REAL_AGENTS = { env: { PATH: "/usr/bin:/bin" } };
+
+test("init proposes what a worktree will have, and a second agent, and can be undone", async ({ giga, repo }) => {
+  await giga.json(["harness", "add", "second", "--", process.execPath, TEST_AGENT]);
   repo.commit({ "package.json": '\ufeff{"scripts":{"test":"x"},"dependencies":{}}', ".gitignore": "pnpm-lock.yaml" });
   repo.write("pnpm-lock.yaml", "");
 
-  expect([(await giga.failing.json(["init"])).error.code, repo.has(".giga")]).toEqual(["confirmation_required", false]);
-  await giga.json(["init", "--yes"]);
+  expect([(await giga.failing.json(["init"], NO_REAL_AGENTS)).error.code, repo.has(".giga")]).toEqual([
+    "confirmation_required",
+    false,
+  ]);
+  await giga.json(["init", "--yes"], NO_REAL_AGENTS);
 
   const { config, trust } = await giga.json(["project", "show"]);
   expect([config.checks, config.setup, trust.trusted]).toEqual([["pnpm test"], "pnpm install --no-lockfile", true]);
-  await giga.json(["init", "--undo"]);
+  expect(config.reviewer).toBe("second");
+  await giga.json(["init", "--undo"], NO_REAL_AGENTS);
   expect(repo.has(".giga")).toBe(false);
 });
 
@@ -89,7 +96,7 @@ test("init never touches a file that the user edited; a preset fills in what a r
   giga,
   repo,
 }) => {
-  await giga.json(["init", "--yes"]);
+  await giga.json(["init", "--yes"], NO_REAL_AGENTS);
   repo.write(".giga/config.toml", '[presets.look]\nagent = "echo"\nmode = "read"\n');
 
   expect([(await giga.failing.json(["init", "--undo"])).exit, (await giga.json(["init", "--yes"])).content]).toEqual([

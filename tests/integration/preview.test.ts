@@ -84,7 +84,7 @@ test("a preview follows its session into the sandbox, goes on beside turns, and 
 test("init proposes a preview command that passes the port on", async ({ giga, repo }) => {
   repo.commit({ "package.json": '{ "scripts": { "dev": "vite" } }' });
 
-  expect((await giga.json(["init", "--yes"])).content).toContain(
+  expect((await giga.json(["init", "--yes"], { env: { PATH: "/usr/bin:/bin" } })).content).toContain(
     'preview = "npm run dev -- --port $PORT --strictPort"',
   );
 });

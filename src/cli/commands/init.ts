@@ -41,7 +41,9 @@ export const defineInit: Define = (command, cli) => {
       if (plan.exists) return out.result(plan, ({ path }) => `${oneLine(path)} already exists, and was left as it is.`);
       if (flags.dryRun) return out.result(plan, ({ content }) => plain(content).trimEnd());
       await requireConfirmation(cli, flags.yes, `Write this to ${oneLine(plan.path)}?`);
-      const written = await cli.call("POST /api/project/init", { body: { cwd, digest: plan.digest } });
+      const written = await cli.call("POST /api/project/init", {
+        body: { cwd, digest: plan.digest, searchPath: cli.env.PATH },
+      });
       out.result({ ...written, warnings }, ({ path }) => `Wrote ${oneLine(path)}. \`giga init --undo\` removes it.`);
       if (out.json) return;
       out.note("To try these commands in a fresh worktree, with no agent, run `giga task start --dry-run`.");

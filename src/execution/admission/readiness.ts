@@ -68,6 +68,8 @@ export interface Readiness {
   /** With `probe`, starts the agent to learn its version, models and sign-in. That calls no model. */
   statusOf(harness: Harness, env: Environment, options: { probe: boolean }): Promise<HarnessStatus>;
   firstReady(env: Environment): Promise<string>;
+  /** An agent that is ready, beside the one that does the work. That is `author`, or else the first that is ready. */
+  secondReady(env: Environment, author: string | undefined): Promise<string | undefined>;
   /** Whether the `sandbox` profile can start on this machine. */
   sandbox(env: Environment): Promise<SandboxStatus>;
   /** Whether a run with these settings could start. */
@@ -125,6 +127,9 @@ export function createReadiness({ harnesses, models, sandboxes, startAgent, fold
     return (await statusOf(harness, accountEnvironment(models, harness, account, env), { probe: !provider })).problem;
   };
 
+  const installedIn = (env: Environment): Harness[] =>
+    harnesses.list().filter((harness) => harness.command.length > 0 && !missingProgram(harness, env));
+
   return {
     statusOf,
     sandbox: sandboxes.status,
@@ -134,10 +139,15 @@ export function createReadiness({ harnesses, models, sandboxes, startAgent, fold
       const isKnown = harnesses.list().some(({ id }) => id === agent);
       return agent === undefined || (isKnown && (await problemOf({ agent, provider }, env)) === null);
     },
+    async secondReady(env, author) {
+      const others = installedIn(env).filter(({ id }) => id !== author);
+      const place = author ? 0 : 1;
+      if (others.length <= place) return undefined;
+      const statuses = await Promise.all(others.map((harness) => statusOf(harness, env, { probe: true })));
+      return statuses.filter(({ status }) => status === "ready")[place]?.id;
+    },
     async firstReady(env) {
-      const installed = harnesses
-        .list()
-        .filter((harness) => harness.command.length > 0 && !missingProgram(harness, env));
+      const installed = installedIn(env);
       for (const harness of installed.slice(0, -1)) {
         if ((await statusOf(harness, env, { probe: true })).status === "ready") return harness.id;
       }

@@ -54,7 +54,7 @@ function propose(folder: Folder): Proposal[] {
 const rule = (host: string): string => `[[rules]]\neffect = "allow"\naction = "network"\npattern = "${host}"`;
 
 /** The text of a config.toml for this project. */
-export function proposedSettings(folder: Folder): string {
+export function proposedSettings(folder: Folder, reviewer?: string): string {
   const proposals = propose(folder);
   const setup = inTurn(...proposals.map((proposal) => proposal.setup));
   const checks = proposals.flatMap((proposal) =>
@@ -68,6 +68,8 @@ export function proposedSettings(folder: Folder): string {
     setup &&
       "# Worktrees to keep set up ahead of time, so that a new session starts at once. Each takes disk space.\nspare_worktrees = 1",
     `# Run after the agent. Exit code 0 passes.\nchecks = [${checks.map(quote).join(", ")}]`,
+    reviewer &&
+      `# A second agent that reviews the work. It costs one more turn for each change.\nreviewer = ${quote(reviewer)}`,
     preview && `# Serves the app on $PORT, for \`giga preview\`.\npreview = ${quote(preview)}`,
     '# Lets an agent work without questions, inside a sandbox.\n# permissions = "sandbox"',
     hosts.length > 0 &&

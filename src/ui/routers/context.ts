@@ -17,11 +17,20 @@ import {
   readInstructionFiles,
   readWorkspaceEntry,
 } from "../../projects/api.ts";
+import type { Application } from "../container.ts";
 import { folder, repeated, WithEnvironment } from "../schemas/parameters.ts";
 import { callerEnvironment, rootOf, route } from "./route.ts";
 
 const InProject = z.object({ cwd: folder });
 const searchPath = z.string().optional().describe("The PATH to look for its programs on; by default, the service's");
+
+const reviewerFinder =
+  ({ environment, execution, userConfig }: Application, path: string | undefined) =>
+  async () => {
+    const { agent, reviewer } = userConfig();
+    const env = await environment.get();
+    return reviewer ? undefined : execution.readiness.secondReady({ ...env, PATH: path ?? env.PATH ?? "" }, agent);
+  };
 
 export const contextRoutes = {
   "POST /api/runs/preview": route({
@@ -86,14 +95,19 @@ export const contextRoutes = {
     async handle({ query }, service) {
       const root = await rootOf(service, query);
       const path = query.searchPath ?? (await service.environment.get()).PATH ?? "";
-      return examineInitPlan(await service.projects.bootstrap.plan(root), root, path);
+      return examineInitPlan(await service.projects.bootstrap.plan(root, reviewerFinder(service, path)), root, path);
     },
   }),
   "POST /api/project/init": route({
     summary: "Write it",
-    body: InProject.extend({ digest: z.string().optional() }),
+    body: InProject.extend({ digest: z.string().optional(), searchPath }),
     reply: InitPlan,
-    handle: async ({ body }, service) => service.projects.bootstrap.write(await rootOf(service, body), body.digest),
+    handle: async ({ body }, service) =>
+      service.projects.bootstrap.write(
+        await rootOf(service, body),
+        body.digest,
+        reviewerFinder(service, body.searchPath),
+      ),
   }),
   "DELETE /api/project/init": route({
     summary: "Remove it again, unless it was edited",

@@ -142,7 +142,7 @@ test("init recommends the sandbox and allows the registry, and a terminal says t
 }) => {
   repo.commit({ "package.json": "{}", ".npmrc": "@own:registry=https://packages.example:8443/npm/\r\n" });
 
-  const { stderr } = await giga.exec(["init", "--yes"]);
+  const { stderr } = await giga.exec(["init", "--yes"], { env: { PATH: "/usr/bin:/bin" } });
   expect(stderr).toContain("giga settings set permissions sandbox");
   expect(repo.read(".giga/config.toml")).toMatch(/"registry\.npmjs\.org"[^$]*"packages\.example:8443"/);
 
