@@ -68,6 +68,26 @@ test("a check in the queue asks for a host while the others go on, and a rule an
   expect(statuses(await giga.json(["task", "start"]))).toEqual({ asking: "staged", ...all("ab", "staged") });
 });
 
+test("the queue asks once for each host, also across a kill, and heeds a yes and a no", async ({ world }) => {
+  const { giga } = world;
+  const [wanted, unwanted] = [await startSite({ "/": "ok" }), await startSite({ "/": "ok" })];
+  const check = "test -e at-home || for file in *.url; do test ! -e $file || curl -sf $(cat $file) || exit; done";
+  await trustSettings(world, `checks = ["${check}"]`);
+  const needing = (id, { url }) => `echo ${url} > ${id}.url; touch at-home`;
+  await addTasks(world, { a: needing("a", wanted), b: needing("b", wanted), c: needing("c", unwanted) });
+  await giga.json([...START_IN_SANDBOX, "--fix-attempts", "0", "--detach"]);
+  await whenTasksAre(world, all("abc", "waiting"));
+
+  await giga.kill({ alone: true });
+  const { items } = await giga.json(["inbox"]);
+  expect(items).toHaveLength(2);
+  for (const { id, action } of items) await giga.json([wanted.url.endsWith(action.target) ? "approve" : "deny", id]);
+
+  await whenTasksAre(world, { ...all("ab", "staged"), c: "failed" });
+  expect(unwanted.asked).toEqual([]);
+  expect(await reportOf(world)).toContain(`It was refused ${new URL(unwanted.url).host}`);
+});
+
 test.for(["a rule", "an approval"])(
   "set-up asks for a host once, and %s serves every task",
   async (answer, { world }) => {

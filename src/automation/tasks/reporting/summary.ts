@@ -42,7 +42,9 @@ export function measure(deps: AutomationDeps, { sessionId, work }: TaskRecord): 
   const turns = runs.filter(({ kind }) => kind === "turn");
   const landings = deps.landings.list({ sessionId: session.id });
   const checks = landings[0]?.checks.length ? landings[0].checks : (turns.at(-1)?.checks ?? []);
-  const refused = turns.flatMap(({ denied }) => denied.filter(({ kind }) => kind === "network"));
+  // The queue asks for a host in a run that is only a question.
+  const asking = runs.filter(({ kind }) => kind === "turn" || kind === "question");
+  const refused = asking.flatMap(({ denied }) => denied.filter(({ kind }) => kind === "network"));
   const products = deps.projects.setUps.checkProducts(session).unignored;
   const { tests, findings, touched = work?.touched ?? [] } = latestJudged(deps.sessions, session) ?? {};
   const made = {
