@@ -154,9 +154,10 @@ export const AcceptOptions = z.object({
 export type AcceptOptions = z.infer<typeof AcceptOptions>;
 
 export const Imported = z.object({
-  items: z.array(Task).describe("The tasks that were added"),
+  items: z.array(Task).describe("The tasks that were added, or in a dry run would be"),
   known: z.array(z.string()).describe("Tasks that the backlog already had"),
   updated: z.array(z.string()).describe("Known tasks that had not begun, and took the new text"),
+  account: z.array(Message).describe("How the list was read"),
   leftOut: z.array(z.string()).describe("What was not imported, and why"),
   leftOutMessages: z.array(Message),
 });

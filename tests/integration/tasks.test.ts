@@ -58,6 +58,10 @@ test("an import adds each task once, and a backlog that could never be done is r
   repo.write("TODO.md", "# Plans\r\n\r\n* [ ] Parse dates (id: dates)\r\n  * also in UTC\r\n* [x] Set up\r\n");
   repo.write("more.yaml", "tasks:\n  - {id: a, prompt: A, after: b}\n  - {id: b, prompt: B, after: [a, dates]}\n");
 
+  expect(await giga.json(["task", "import", "TODO.md", "--dry-run"])).toMatchObject({
+    items: [{ id: "dates" }],
+    account: [{ message: "1 task is read from unticked items." }, { id: "lists.context" }],
+  });
   expect(await giga.json(["task", "import", "TODO.md"])).toMatchObject({
     items: [{ id: "dates", title: "Parse dates", status: "todo" }],
     leftOut: ["1 ticked item (line 5)."],
@@ -73,7 +77,7 @@ test("an import adds each task once, and a backlog that could never be done is r
 
   expect(await giga.json(["task", "edit", "dat", "--title", "Dates", "--model", "m"])).toMatchObject({
     title: "Dates",
-    prompt: "Parse dates\n\n* also in UTC",
+    prompt: expect.stringMatching(/^Parse dates\n\n\* also in UTC\n\n.*\n\n> # Plans$/),
     settings: { model: "m" },
   });
   expect(statuses(await giga.json(["task", "list"]))).toEqual({ dates: "todo" });

@@ -3,6 +3,7 @@ import { Finding } from "../../contracts/findings.ts";
 import { ErrorDetail, Message } from "../../contracts/serialization.ts";
 import { Task, TaskSettings } from "../../contracts/tasks.ts";
 import { derivedId } from "../../core/ids.ts";
+import { Listing } from "./models.ts";
 
 // A task's whole life. Nothing else changes a task, and nothing here reads git, a session or the clock.
 //
@@ -53,7 +54,8 @@ const Origin = z.object({
   ...Task.pick({ id: true, createdAt: true }).shape,
   project: z.string(),
   key: z.string().describe("No other task ever has it, not even a later one of the same name"),
-  source: z.string().nullable().describe("Where an import found it, so that the next import knows it again"),
+  source: z.string().nullable().describe("The issue or the item that an import made it from"),
+  listing: Listing.nullable().default(null),
 });
 
 /** What its session has made, as of the end of its last step. */
@@ -96,6 +98,7 @@ export type TaskSignal =
   // From a person
   | { type: "edit"; definition: Definition }
   | { type: "retitle"; title: string }
+  | { type: "listed"; listing: Listing }
   | { type: "approve" }
   | { type: "stop" }
   | { type: "redo"; feedback: string | null }
@@ -125,11 +128,11 @@ const LAND: Step = { kind: "land" };
 const UNJUDGED = { tests: null, findings: null };
 const STAGED: TaskState = { is: "staged", error: null };
 
-export function newTask(given: z.infer<typeof Origin> & Definition, proposal?: { by: string | null }): TaskRecord {
+export function newTask(given: z.input<typeof Origin> & Definition, proposal?: { by: string | null }): TaskRecord {
   const state: TaskState = proposal ? { is: "proposed", ...proposal } : { is: "todo", next: FIRST_TURN };
   const unknown = { sessionId: null, commit: null, ...Measures.parse({ tests: null, work: null }) };
   const untried = { attempt: 0, versions: [], isRedo: false, wasSentBack: false, waived: null };
-  return { ...given, ...unknown, ...untried, state, subject: null, release: null };
+  return { listing: null, ...given, ...unknown, ...untried, state, subject: null, release: null };
 }
 
 export const isAtWork = ({ state }: TaskRecord): boolean => state.is === "working" || state.is === "landing";
@@ -214,6 +217,8 @@ export function transition(task: TaskRecord, signal: TaskSignal): TaskRecord | u
       return isAtWork(task) || state.is === "accepted" ? undefined : { ...task, ...signal.definition };
     case "retitle":
       return isAtWork(task) || state.is === "accepted" ? undefined : { ...task, subject: signal.title };
+    case "listed":
+      return { ...task, listing: signal.listing };
     case "approve":
       return state.is === "proposed" ? move(task, { is: "todo", next }) : undefined;
     case "stop":

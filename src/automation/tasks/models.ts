@@ -22,6 +22,16 @@ export const BacklogSpec = StartOptions.extend({
 });
 export type BacklogSpec = z.infer<typeof BacklogSpec>;
 
+/** Where in which file an import found a task, so that the next import knows it again. */
+export const Listing = z.object({
+  file: z.string(),
+  key: z.string(),
+  place: z.string(),
+  after: z.array(z.string()).describe("The order that the file stated"),
+  digest: z.string().describe("Of its own words"),
+});
+export type Listing = z.infer<typeof Listing>;
+
 /** What is stored about a project's backlog as a whole. */
 export const Backlog = z.object({
   project: z.string(),
@@ -37,6 +47,10 @@ export const Backlog = z.object({
   /** The latest, with a digest of what it tried. */
   rehearsal: Rehearsal.extend({ key: z.string() }).nullable().default(null),
   /** Imported tasks that `giga clean` has removed, so that the same import does not bring them back. */
-  forgotten: z.array(z.object({ id: z.string(), source: z.string(), digest: z.string() })).default([]),
+  forgotten: z
+    .array(
+      z.object({ id: z.string(), source: z.string(), digest: z.string(), listing: Listing.nullable().default(null) }),
+    )
+    .default([]),
 });
 export type Backlog = z.infer<typeof Backlog>;

@@ -1,5 +1,4 @@
 import { EventEmitter } from "node:events";
-import { basename } from "node:path";
 import type { Rehearsal } from "../../contracts/rehearsal.ts";
 import type {
   AcceptOptions,
@@ -26,7 +25,6 @@ import { isAtWork, type TaskRecord } from "./lifecycle.ts";
 import { BacklogSpec, type StartOptions } from "./models.ts";
 import { reportOf } from "./reporting/report.ts";
 import { detailOf, listTasks, showTasks } from "./reporting/views.ts";
-import { overlay } from "./settings.ts";
 import { survey } from "./staging/survey.ts";
 import { openTaskStore, projectsWithTasks } from "./store.ts";
 import { hasDue, releaseSettled, tidy } from "./tidying/releasing.ts";
@@ -34,12 +32,12 @@ import { asksNoMore, planStart, withoutPastDeadline } from "./working/planning.t
 import { rehearseBacklog } from "./working/rehearsal.ts";
 import { stillRunning } from "./working/start.ts";
 import { putBack } from "./working/stopping.ts";
-import { addTask, editTask, importTasks, type TaskEdit } from "./writing/adding.ts";
-import type { Reading } from "./writing/checklist.ts";
+import { addTask, editTask, type TaskEdit } from "./writing/adding.ts";
+import { importTasks } from "./writing/importing.ts";
 import { readIssues } from "./writing/issues.ts";
-import { readTaskFile } from "./writing/task-file.ts";
+import { listFileOf, readTaskFile } from "./writing/task-file.ts";
 
-type Source = { name: string; text: string } | { labels: readonly string[] };
+type Source = { name: string; text: string; path?: string | undefined } | { labels: readonly string[] };
 
 /** One project's backlog. A task is named by its id or a unique prefix. */
 export interface Backlog {
@@ -50,7 +48,7 @@ export interface Backlog {
   lastReport(): TaskReport;
   add(draft: TaskDraft, env: Environment, proposal?: { sessionId: string | null }): TaskDetail;
   /** Adds all that it finds, with these settings, or nothing. */
-  import(source: Source, settings: TaskSettings, asker: Asker): Promise<Imported>;
+  import(source: Source, options: { settings: TaskSettings; isDryRun: boolean }, asker: Asker): Promise<Imported>;
   edit(typed: string, edit: TaskEdit, env: Environment): TaskDetail;
   approve(typed: string): TaskDetail;
   plan(options: StartOptions, env: Environment): Promise<AutomationPlan>;
@@ -114,9 +112,12 @@ export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
   };
 }
 
-async function read(context: BacklogContext, source: Source, asker: Asker): Promise<Reading> {
-  if ("labels" in source) return { drafts: await readIssues(context, source.labels, asker), leftOut: [] };
-  return readTaskFile(basename(source.name), source.text, (id) => context.store.find(id) !== undefined);
+async function read(context: BacklogContext, source: Source, asker: Asker) {
+  if ("labels" in source) {
+    return { file: undefined, found: await readIssues(context, source.labels, asker), account: [], leftOut: [] };
+  }
+  const file = listFileOf(context.store.project, source);
+  return { file, ...(await readTaskFile(file, source.text, (id) => context.store.find(id) !== undefined)) };
 }
 
 const untilDone = (env: Environment): Asker => ({ env, signal: new AbortController().signal });
@@ -180,14 +181,13 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
       return withFallen(context, staged, about).map((task) => ({ ...task, error: leftOut.get(task.id) ?? task.error }));
     },
     drop: async (typed, env) => withFallen(context, stagedNow(context), await dropTask(context, typed, untilDone(env))),
-    async import(source, shared, asker) {
-      const { drafts, leftOut } = await read(context, source, asker);
-      const file = "name" in source ? basename(source.name) : undefined;
-      const withSettings = drafts.map((draft) => ({ ...draft, settings: overlay(shared, draft.settings) }));
-      const { added, known, updated, ...rest } = importTasks(context, withSettings, asker.env, file);
+    async import(source, options, asker) {
+      const { file, found, account, leftOut } = await read(context, source, asker);
+      const { added, known, updated, ...rest } = importTasks(context, found, { ...options, file, env: asker.env });
       const leftOutMessages = [...leftOut, ...rest.leftOut];
       const inEnglish = leftOutMessages.map(({ message }) => message);
-      return { items: showTasks(context, added), known, updated, leftOut: inEnglish, leftOutMessages };
+      const items = options.isDryRun ? listTasks(context, added) : showTasks(context, added);
+      return { items, known, updated, account, leftOut: inEnglish, leftOutMessages };
     },
     async start(options, env) {
       requireTasks(context);

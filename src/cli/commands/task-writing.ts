@@ -1,19 +1,19 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import type { Command } from "commander";
-import type { Imported } from "../../contracts/tasks.ts";
+import type { Imported, Task } from "../../contracts/tasks.ts";
 import { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
-import { countOf } from "../../core/text.ts";
+import { countOf, listOf, truncate } from "../../core/text.ts";
 import type { Cli } from "../context.ts";
 import { readInput } from "../files.ts";
 import { collect } from "../parser.ts";
 import type { RunFlags } from "../run-options.ts";
 import { addTaskOptions, names, settingsFrom } from "../task-options.ts";
-import { showTask, taskRow } from "../terminal/tasks.ts";
+import { showTask } from "../terminal/tasks.ts";
 import { oneLine, type Paint, table } from "../terminal/text.ts";
 
 const MAX_LISTED = 30;
@@ -50,21 +50,28 @@ function defineAdd(group: Command, cli: Cli): void {
   });
 }
 
-function showImported({ items, known, updated }: Imported, paint: Paint): string {
-  const rows = items.slice(0, MAX_LISTED).map((task) => taskRow(task, paint));
+function showImported({ items, known, updated, account }: Imported, isDryRun: boolean, paint: Paint): string {
+  const rows = items.slice(0, isDryRun ? undefined : MAX_LISTED).map((task) => outlineRow(task, paint));
   const summary = [
-    `Added ${countOf(items.length, "task")}.`,
+    `${isDryRun ? "Would add" : "Added"} ${countOf(items.length, "task")}.`,
     known.length > 0 && `The backlog already had ${known.length}.`,
-    updated.length > 0 && `${updated.length} of those took the new text.`,
-    items.length > 0 && "`giga task start` works through them.",
+    updated.length > 0 && `${updated.length} of those ${isDryRun ? "would take" : "took"} the new text.`,
+    items.length > 0 && !isDryRun && "`giga task start` works through them.",
   ];
-  return [table(rows), summary.filter(Boolean).join(" ")].filter(Boolean).join("\n");
+  const read = account.map(({ message }) => oneLine(message));
+  return [table(rows), ...read, summary.filter(Boolean).join(" ")].filter(Boolean).join("\n");
 }
+
+const outlineRow = ({ id, title, after }: Task, paint: Paint): string[] => [
+  paint.bold(id),
+  truncate(oneLine(title), 60),
+  after.length > 0 ? paint.dim(`after ${listOf(after, 3)}`) : "",
+];
 
 async function sourceOf(file: string | undefined, { github, label }: { github?: boolean; label?: string[] }) {
   if (github && !file) return { labels: label ?? [] };
   if (file === "-" && !github && !label) return { name: "stdin", text: await readText(process.stdin) };
-  if (file && !github && !label) return { name: file, text: readInput(file) };
+  if (file && !github && !label) return { name: file, text: readInput(file), path: realpathSync(file) };
   throw new GigaError("invalid_input", say("cli.importNeedsOneSource"));
 }
 
@@ -74,16 +81,20 @@ function defineImport(group: Command, cli: Cli): void {
     .description("Add tasks from a Markdown checklist, a YAML file or GitHub issues")
     .argument("[file]", "- reads a checklist from stdin")
     .option("--github", "take the open issues, through your gh")
-    .option("--label <label>", "only issues with this label (repeatable)", collect);
-  addTaskOptions(command).action(async (file: string | undefined, flags: RunFlags & { github?: boolean }) => {
-    const body = { source: await sourceOf(file, flags), settings: settingsFrom(cli, flags) };
-    const imported = await cli.call("POST /api/backlog/import", {
-      body: { ...body, cwd: cli.cwd, env: cli.runEnvironment() },
-    });
-    cli.out.result(imported, showImported);
-    if (cli.out.json) return;
-    for (const part of imported.leftOut) cli.out.note(`${cli.out.stderr.paint.yellow("left out:")} ${oneLine(part)}`);
-  });
+    .option("--label <label>", "only issues with this label (repeatable)", collect)
+    .option("--dry-run", "show how the list is read, and add nothing");
+  addTaskOptions(command).action(
+    async (file: string | undefined, flags: RunFlags & { github?: boolean; dryRun?: boolean }) => {
+      const { dryRun = false } = flags;
+      const body = { source: await sourceOf(file, flags), settings: settingsFrom(cli, flags), dryRun };
+      const imported = await cli.call("POST /api/backlog/import", {
+        body: { ...body, cwd: cli.cwd, env: cli.runEnvironment() },
+      });
+      cli.out.result(imported, (result, paint) => showImported(result, dryRun, paint));
+      if (cli.out.json) return;
+      for (const part of imported.leftOut) cli.out.note(`${cli.out.stderr.paint.yellow("left out:")} ${oneLine(part)}`);
+    },
+  );
 }
 
 function editInEditor({ env, isInteractive }: Cli, text: string): string {

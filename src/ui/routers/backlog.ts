@@ -21,16 +21,21 @@ export const backlogRoutes = {
     summary: "Add the tasks of a Markdown checklist, a YAML file or the open GitHub issues. Known ones are skipped",
     body: FromProject.extend({
       source: z.union([
-        z.strictObject({ name: z.string().min(1).describe("The file's name"), text: z.string() }),
+        z.strictObject({
+          name: z.string().min(1).describe("The file's name"),
+          path: z.string().startsWith("/").optional().describe("Its real path, which tells files of one name apart"),
+          text: z.string(),
+        }),
         z.strictObject({ labels: z.array(z.string().min(1)).max(20).describe("The issues that have all of these") }),
       ]),
       settings: TaskSettings.default({}),
+      dryRun: z.boolean().default(false).describe("Say what would be added, and add nothing"),
     }),
     reply: Imported,
     maxBodyBytes: MAX_IMPORT_BYTES,
     async handle({ body, signal }, service) {
       const { backlog, env } = await backlogAt(service, body);
-      return backlog.import(body.source, body.settings, { env, signal });
+      return backlog.import(body.source, { settings: body.settings, isDryRun: body.dryRun }, { env, signal });
     },
   }),
   "POST /api/backlog/start": route({

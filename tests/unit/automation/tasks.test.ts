@@ -2,8 +2,6 @@ import { describe, expect, test } from "vitest";
 import { blockedBy, independentParts, requireSound, withEarlier } from "../../../src/automation/tasks/graph.ts";
 import { overlay } from "../../../src/automation/tasks/settings.ts";
 import { tasksToStart } from "../../../src/automation/tasks/working/choosing.ts";
-import { readChecklist } from "../../../src/automation/tasks/writing/checklist.ts";
-import { readTaskFile } from "../../../src/automation/tasks/writing/task-file.ts";
 import { htmlTaskReport, markdownReport, plainReport } from "../../../src/contracts/task-report.ts";
 import { deadlineOf } from "../../../src/core/clock.ts";
 
@@ -68,48 +66,6 @@ test("a task for another agent does not get the backlog's model, and its checks 
     fixAttempts: 1,
     checks: ["npm test", "npm run lint"],
   });
-});
-
-describe("a checklist", () => {
-  const promptsOf = (text) => readChecklist("TODO.md", text).drafts.map(({ prompt }) => prompt);
-
-  test.for([
-    "- [ ] One\n- [x] Done\n- [ ] Two\n",
-    "* [ ] One\r\n* [X] Done\r\n* [ ] Two",
-    "1. [ ] One\n2) [ ] Two\n",
-    "# Plans\n\nSome words.\n\n- One\n- Two\n",
-    "-[ ] One\n- [] Two\n",
-    "[ ] One\n[ ] Two\n",
-    "- Soon\n  - [ ] One\n- [x] Done\n  - [ ] Two\n",
-    "- [ ] One\n<!--\n- [ ] Hidden\n-->\n\n---\n\n- [ ] Two  \n",
-    "- [ ] One\n\n```\n- [ ] Sample\n```\n- [ ] Two\n",
-  ])("%j holds two tasks", (text) => {
-    expect(promptsOf(text)).toEqual(["One", "Two"]);
-  });
-
-  test("what is indented under an item is its detail, and names its place", () => {
-    const text = "- [ ] Parse dates (id: dates)\n\t- also UTC\n\t\t- [ ] and leap days\n\tafter: setup, types\n";
-
-    expect(readChecklist("TODO.md", text).drafts).toMatchObject([
-      { id: "dates", after: ["setup", "types"], prompt: "Parse dates\n\n- also UTC\n    - [ ] and leap days" },
-    ]);
-  });
-
-  test("nothing waits for an item that was ticked off", async () => {
-    const text = "- [x] Set up (id: setup)\n- [ ] Use it (after: setup)\n";
-
-    expect((await readTaskFile("TODO.md", text, () => false)).drafts).toMatchObject([{ after: [] }]);
-  });
-
-  test("a file with no list says so", () => {
-    expect(() => promptsOf("```\n- [ ] One\n```\n")).toThrow("no list of tasks outside a code fence");
-  });
-});
-
-test("a YAML file cannot choose the permission profile", async () => {
-  const reading = readTaskFile("tasks.yaml", "tasks:\n  - prompt: One\n    permissions: full\n", () => false);
-
-  await expect(reading).rejects.toThrow(/tasks\.yaml:3.*permissions/);
 });
 
 test.for([

@@ -10,8 +10,9 @@ import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { ActionMenu } from "../../shared/ui/menu.tsx";
 import { toast } from "../../shared/ui/toasts.tsx";
 import { acceptTasks } from "./accepting.ts";
+import { ImportDialog, IssuesDialog } from "./import-dialogs.tsx";
 import { StartDialog } from "./start-dialog.tsx";
-import { AddDialog, type BacklogDialogProps, ImportDialog, IssuesDialog } from "./writing-dialogs.tsx";
+import { AddDialog, type BacklogDialogProps } from "./writing-dialogs.tsx";
 
 type ReportDialogProps = BacklogDialogProps & { report: TaskReport };
 

@@ -1,10 +1,8 @@
 import { useState } from "react";
-import type { Imported, TaskDetail } from "../../../../src/contracts/tasks.ts";
+import type { TaskDetail } from "../../../../src/contracts/tasks.ts";
 import { call } from "../../shared/api/client.ts";
 import { t } from "../../shared/lib/preferences.ts";
-import { said } from "../../shared/lib/said.ts";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
-import { toast } from "../../shared/ui/toasts.tsx";
 
 export interface BacklogDialogProps {
   cwd: string;
@@ -56,47 +54,6 @@ export function EditDialog({ cwd, task: latest, onClose }: BacklogDialogProps & 
         ...(task.sessionId ? [] : beforeItBegins),
       ]}
       submit={save}
-      onClose={onClose}
-    />
-  );
-}
-
-function tellImported({ items, known, leftOutMessages }: Imported): void {
-  const counts = t("tasks.imported", { added: items.length, known: known.length });
-  const parts = leftOutMessages.map(said).join(" ");
-  toast(parts ? `${counts} ${t("tasks.leftOut", { parts })}` : counts);
-}
-
-export function ImportDialog({ cwd, onClose }: BacklogDialogProps) {
-  const formats = [
-    ["list.md", t("tasks.import.checklist")],
-    ["list.yaml", "YAML"],
-  ] as const;
-  return (
-    <FormDialog
-      title={t("tasks.import")}
-      action={t("add")}
-      fields={[
-        { name: "text", label: t("tasks.import.text"), lines: 12, placeholder: "- [ ] …" },
-        { name: "name", label: t("tasks.import.format"), choices: formats },
-      ]}
-      submit={(source) => call("POST /api/backlog/import", { body: { cwd, source } }).then(tellImported)}
-      onClose={onClose}
-    />
-  );
-}
-
-export function IssuesDialog({ cwd, onClose }: BacklogDialogProps) {
-  async function importIssues(label: string): Promise<void> {
-    const source = { labels: label ? [label] : [] };
-    tellImported(await call("POST /api/backlog/import", { body: { cwd, source } }));
-  }
-  return (
-    <FormDialog
-      title={t("tasks.import.issues")}
-      action={t("add")}
-      fields={[{ name: "label", label: t("tasks.import.label"), optional: true }]}
-      submit={({ label }) => importIssues(label.trim())}
       onClose={onClose}
     />
   );

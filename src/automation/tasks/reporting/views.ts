@@ -62,9 +62,8 @@ function blockedError(cause: TaskRecord): Task["error"] {
 const HOLDS_UP: ReadonlySet<TaskRecord["state"]["is"]> = new Set(["failed", "held", "blocked", "dropped"]);
 
 /** Every task as it stands now, oldest first. */
-export function listTasks(context: BacklogContext): Task[] {
+export function listTasks(context: BacklogContext, tasks = context.store.all()): Task[] {
   const { deps, store } = context;
-  const tasks = store.all();
   const inbox = deps.runtime.inbox.list();
   const causes = tasks.filter((task) => HOLDS_UP.has(shownState(task).is)).map(({ id }) => id);
   const blocked = blockedBy(tasks, causes);

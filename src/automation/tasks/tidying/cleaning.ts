@@ -71,7 +71,9 @@ async function forget(context: BacklogContext, task: TaskRecord): Promise<void> 
   store.transaction(() => {
     for (const landing of landings) deps.landings.remove(landing.id);
     const backlog = store.backlog();
-    const forgotten = source ? [{ id, source, digest: sha256(task.prompt) }] : [];
+    const forgotten = source
+      ? [{ id, source, listing: task.listing, digest: task.listing?.digest ?? sha256(task.prompt) }]
+      : [];
     store.saveBacklog({ ...backlog, forgotten: [...backlog.forgotten, ...forgotten] });
     store.delete(id);
   });

@@ -1,13 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { isDeepStrictEqual } from "node:util";
 import { MAX_TASKS, type TaskDraft } from "../../../contracts/tasks.ts";
 import { timestamp } from "../../../core/clock.ts";
 import type { Environment } from "../../../core/environment.ts";
 import { GigaError, refusal } from "../../../core/errors.ts";
-import { listed, type Message, say } from "../../../core/messages/say.ts";
+import { type Message, say } from "../../../core/messages/say.ts";
 import { createRedactor, secretsIn } from "../../../core/redaction.ts";
-import { sha256 } from "../../../core/security.ts";
-import { listOf } from "../../../core/text.ts";
 import { titleFromPrompt, wholeTitleFrom } from "../../../sessions/api.ts";
 import type { BacklogContext } from "../context.ts";
 import { requireSound } from "../graph.ts";
@@ -17,22 +14,12 @@ const MAX_DERIVED_ID_LENGTH = 28;
 /** So that an agent in a loop cannot fill the backlog. */
 const MAX_OPEN_PROPOSALS = 100;
 
-/** A draft that an import found. */
-export interface Found extends TaskDraft {
-  source: string;
-}
+export type Edited = Pick<TaskRecord, "id" | "title" | "prompt" | "after" | "settings">;
 
-type Edited = Pick<TaskRecord, "id" | "title" | "prompt" | "after" | "settings">;
-
-interface Additions {
-  added: TaskRecord[];
-  known: string[];
-  updated: string[];
-  leftOut: Message[];
-}
-
-const titleOf = ({ title, prompt }: TaskDraft): string => title ?? wholeTitleFrom(prompt);
-const namesIn = (after: readonly string[] = []): string[] => [...new Set(after.map((id) => id.normalize("NFC")))];
+export const titleOf = ({ title, prompt }: TaskDraft): string => title ?? wholeTitleFrom(prompt);
+export const namesIn = (after: readonly string[] = []): string[] => [
+  ...new Set(after.map((id) => id.normalize("NFC"))),
+];
 
 /** As many of the title's first words as fit. */
 function idFromTitle(title: string): string {
@@ -50,7 +37,7 @@ function idFromTitle(title: string): string {
 }
 
 /** Gives the way to name each draft, so that no two tasks share a name. */
-function createNamer(tasks: readonly TaskRecord[], drafts: readonly TaskDraft[]): (draft: TaskDraft) => string {
+export function createNamer(tasks: readonly TaskRecord[], drafts: readonly TaskDraft[]): (draft: TaskDraft) => string {
   const taken = new Set(tasks.map(({ id }) => id));
   for (const id of drafts.flatMap((draft) => draft.id?.normalize("NFC") ?? [])) {
     if (taken.has(id)) {
@@ -74,10 +61,10 @@ function createNamer(tasks: readonly TaskRecord[], drafts: readonly TaskDraft[])
   };
 }
 
-function describe({ deps, store }: BacklogContext, id: string, draft: TaskDraft, source: string | null) {
+export function describe({ deps, store }: BacklogContext, id: string, draft: TaskDraft) {
   return {
     id,
-    source,
+    source: null,
     project: store.project,
     key: randomUUID(),
     createdAt: timestamp(deps.clock),
@@ -94,9 +81,8 @@ export function refuseSecret(about: Message, value: unknown, env: Environment): 
   throw new GigaError("sensitive_content", say("tasks.holdsSecret", { about }));
 }
 
-/** Stores the tasks if the backlog is sound with them, and else none. */
-function saveSound({ store }: BacklogContext, added: TaskRecord[], edited: Edited[], env: Environment): void {
-  const changed = [...added, ...edited];
+/** Refuses new or edited tasks with which the backlog would not be sound. */
+export function requireFit({ store }: BacklogContext, changed: readonly Edited[], env: Environment): void {
   const whole = new Map([...store.all(), ...changed].map((task) => [task.id, task]));
   if (whole.size > MAX_TASKS) {
     throw new GigaError("too_large", say("tasks.tooMany", { count: whole.size, max: MAX_TASKS }));
@@ -107,6 +93,9 @@ function saveSound({ store }: BacklogContext, added: TaskRecord[], edited: Edite
     const about = changed.length === 1 ? say("tasks.theTask") : say("tasks.newTask", { number: index + 1 });
     refuseSecret(about, { title, prompt, settings }, env);
   }
+}
+
+export function save({ store }: BacklogContext, added: readonly TaskRecord[], edited: readonly Edited[]): void {
   store.transaction(() => {
     store.add(added);
     for (const { id, ...definition } of edited) store.signal(id, { type: "edit", definition });
@@ -127,85 +116,14 @@ export function addTask(
 ): TaskRecord {
   if (proposal) requireRoomForProposal(context);
   const id = createNamer(context.store.all(), [draft])(draft);
-  const task = newTask(describe(context, id, draft, null), proposal && { by: proposal.sessionId });
-  saveSound(context, [task], [], env);
+  const task = newTask(describe(context, id, draft), proposal && { by: proposal.sessionId });
+  requireFit(context, [task], env);
+  save(context, [task], []);
   return task;
 }
 
-const hasBegun = (task: TaskRecord): boolean => task.sessionId !== null || task.versions.length > 0 || isAtWork(task);
-
-/** Finds the task that an earlier import made of a draft: by its name, its place in its source, or its very text. */
-function createRecognizer(tasks: readonly TaskRecord[]): (draft: Found) => TaskRecord | undefined {
-  const byId = new Map(tasks.map((task) => [task.id, task]));
-  const bySource = new Map(tasks.map((task) => [task.source, task]));
-  const byPrompt = new Map(tasks.map((task) => [task.prompt, task]));
-  return ({ id, source, prompt }) =>
-    id ? byId.get(id.normalize("NFC")) : (bySource.get(source) ?? byPrompt.get(prompt));
-}
-
-/** A task that `giga clean` has removed was accepted or dropped, so it is not done again, and nothing waits for it. */
-function withoutForgotten({ store }: BacklogContext, found: readonly Found[], recognize: (draft: Found) => unknown) {
-  const names = new Map(store.backlog().forgotten.map(({ id, source, digest }) => [`${digest} ${source}`, id]));
-  const nameOf = ({ prompt, source }: Found) => names.get(`${sha256(prompt)} ${source}`);
-  const old = new Set(found.filter((draft) => nameOf(draft) && !recognize(draft)));
-  const gone = new Set([...names.values()].filter((id) => !store.find(id)));
-  for (const draft of found) if (draft.id && !old.has(draft)) gone.delete(draft.id);
-  const drafts = found
-    .filter((draft) => !old.has(draft))
-    .map((draft) => ({ ...draft, after: draft.after?.filter((id) => !gone.has(id)) }));
-  const oldNames = [...old].flatMap((draft) => nameOf(draft) ?? []);
-  return {
-    drafts,
-    leftOut: old.size > 0 ? [say("tidying.forgotten", { tasks: listed(oldNames, 5) })] : [],
-  };
-}
-
-export function importTasks(
-  context: BacklogContext,
-  found: readonly Found[],
-  env: Environment,
-  file?: string,
-): Additions {
-  const tasks = context.store.all();
-  const recognize = createRecognizer(tasks);
-  const { drafts, leftOut } = withoutForgotten(context, found, recognize);
-  const fresh = drafts.filter((draft) => !recognize(draft));
-  const name = createNamer(tasks, fresh);
-  const added = fresh.map((draft) => newTask(describe(context, name(draft), draft, draft.source)));
-
-  const result: Additions = { added, known: [], updated: [], leftOut };
-  const updates: Edited[] = [];
-  for (const draft of drafts) {
-    const task = recognize(draft);
-    if (!task) continue;
-    result.known.push(task.id);
-    const after = namesIn([...task.after, ...(draft.after ?? [])]);
-    const settings = { ...task.settings, ...draft.settings };
-    const isSame = task.prompt === draft.prompt && after.length === task.after.length;
-    if (isSame && (hasBegun(task) || isDeepStrictEqual(settings, task.settings))) continue;
-    if (hasBegun(task) || task.source !== draft.source) {
-      result.leftOut.push(say("tasks.newTextLeftOut", { id: task.id, hasBegun: hasBegun(task) }));
-    } else {
-      updates.push({ id: task.id, title: task.subject ?? titleOf(draft), prompt: draft.prompt, after, settings });
-      result.updated.push(task.id);
-    }
-  }
-  saveSound(context, added, updates, env);
-
-  // An item whose first line was reworded is a new task, and the old one would run as well.
-  const known = new Set(result.known);
-  const gone = tasks.filter(
-    ({ id, state, source }) => state.is === "todo" && source?.startsWith(`${file} `) && !known.has(id),
-  );
-  if (gone.length > 0) {
-    const names = listOf(
-      gone.map(({ id }) => id),
-      5,
-    );
-    result.leftOut.push(say("tasks.noLongerAskedFor", { file, tasks: names }));
-  }
-  return result;
-}
+export const hasBegun = (task: TaskRecord): boolean =>
+  task.sessionId !== null || task.versions.length > 0 || isAtWork(task);
 
 export type TaskEdit = { [Field in Exclude<keyof TaskDraft, "id">]?: TaskDraft[Field] | undefined };
 
@@ -233,8 +151,9 @@ export function editTask(context: BacklogContext, typed: string, edit: TaskEdit,
     after: namesIn(edit.after ?? task.after),
     settings: { ...task.settings, ...edit.settings },
   };
+  requireFit(context, [edited], env);
   context.store.transaction(() => {
-    saveSound(context, [], [edited], env);
+    save(context, [], [edited]);
     if (edit.title) context.store.signal(task.id, { type: "retitle", title: edit.title });
   });
   const session = context.deps.sessions.session(task.sessionId ?? "");

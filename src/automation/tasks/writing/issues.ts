@@ -7,7 +7,7 @@ import { createRedactor, secretsIn } from "../../../core/redaction.ts";
 import { quoteLines, truncate } from "../../../core/text.ts";
 import { ghFailed, runGh } from "../../../execution/api.ts";
 import type { BacklogContext } from "../context.ts";
-import type { Found } from "./adding.ts";
+import type { Found } from "./found.ts";
 
 const MAX_LISTING_LENGTH = 256 * 1024 * 1024;
 

@@ -1,11 +1,19 @@
+import { basename, relative, sep } from "node:path";
 import * as z from "zod";
 import { Prompt, RunSettings } from "../../../contracts/execution.ts";
 import { MAX_TASKS, TaskDraft, TaskId } from "../../../contracts/tasks.ts";
+import { GigaError } from "../../../core/errors.ts";
+import { joined, say } from "../../../core/messages/say.ts";
 import { complaint } from "../../../core/problems.ts";
 import { parseYaml } from "../../../core/yaml.ts";
 import { Commands, Scalar } from "../../models.ts";
-import type { Found } from "./adding.ts";
-import { type Reading, readChecklist } from "./checklist.ts";
+import type { ListFile, Reading } from "./found.ts";
+
+const MAX_LIST_LENGTH = 4_000_000;
+/** Counted before the file is parsed, so that one with far too many is refused at once. */
+const OPEN_ITEM = /^(?:[-*+•]|\d+[.)]) (?!\[[xX]\])/gm;
+const FOREIGN_EXTENSION = /\.(csv|tsv|jsonl|ndjson|xml|html?|toml|ics)$/i;
+const CSV_HEADER = /^(?=.*\b(?:summary|title|issue key)\b)(?:"?\w[\w ()/-]*"?[,;\t]){2}/i;
 
 const { agent, model, effort, provider, fixAttempts, timeoutSeconds, on } = RunSettings.shape;
 const Names = z.union([Scalar.transform((one) => [one]), z.array(Scalar)]);
@@ -35,24 +43,60 @@ const Entries = z
 
 export const TaskFile = z.strictObject({ tasks: Entries });
 
-async function readYamlTasks(file: string, text: string): Promise<Found[]> {
+/** The drafts of a YAML or JSON text. `name` is for its errors. */
+export async function readYamlTasks(name: string, text: string): Promise<TaskDraft[]> {
   const isBareList = !/^["']?tasks["']?\s*:/m.test(text) && /^-\s/m.test(text);
-  const entries = isBareList ? await parseYaml(file, text, Entries) : (await parseYaml(file, text, TaskFile)).tasks;
+  const entries = isBareList ? await parseYaml(name, text, Entries) : (await parseYaml(name, text, TaskFile)).tasks;
   return entries.map(({ id, title, prompt = title ?? "", after, fix_attempts, timeout_seconds, ...settings }) => ({
     id,
     title,
     prompt,
     after,
     settings: { ...settings, fixAttempts: fix_attempts, timeoutSeconds: timeout_seconds },
-    source: `${file} ${id ?? prompt.slice(0, 500)}`,
   }));
 }
 
-/** Reads YAML where the file's name says so, and else a Markdown checklist. `isKnown` asks the backlog for an id. */
-export async function readTaskFile(file: string, text: string, isKnown: (id: string) => boolean): Promise<Reading> {
-  if (/\.(ya?ml|json)$/i.test(file)) return { drafts: await readYamlTasks(file, text), leftOut: [] };
-  const { drafts, finished, leftOut } = readChecklist(file, text);
-  // What was ticked off outside the backlog is done, and nothing needs to wait for it.
-  const done = new Set(finished.filter((id) => !isKnown(id)));
-  return { drafts: drafts.map((draft) => ({ ...draft, after: draft.after?.filter((id) => !done.has(id)) })), leftOut };
+async function readYaml({ path, name }: ListFile, text: string): Promise<Reading> {
+  const drafts = await readYamlTasks(path, text).catch((error: unknown) => {
+    if (!(error instanceof GigaError) || error.code !== "invalid_config") throw error;
+    const cause = error.toJSON();
+    const isJson = /\.json$/i.test(name);
+    const words = isJson
+      ? say("lists.foreignJson", { file: path, cause })
+      : joined([cause, say("lists.orPlan", { file: path })]);
+    throw new GigaError("invalid_config", words);
+  });
+  const found = drafts.map((draft) => {
+    const key = draft.id ?? draft.prompt.slice(0, 500);
+    return { ...draft, key, source: `${name} ${key}` };
+  });
+  return { found, account: [say("lists.shape", { shape: "yaml", count: found.length })], leftOut: [] };
+}
+
+function foreignFormatOf({ name }: ListFile, text: string): string | undefined {
+  const extension = FOREIGN_EXTENSION.exec(name)?.[1];
+  if (extension) return extension.toUpperCase();
+  if (/^\s*(?:\{\s*"|\[\s*[{"])/.test(text)) return "JSON";
+  return CSV_HEADER.test(text.slice(0, 2000)) ? "CSV" : undefined;
+}
+
+/** Reads YAML where the file's name says so, and else Markdown. `isKnown` asks the backlog for an id. */
+export async function readTaskFile(file: ListFile, text: string, isKnown: (id: string) => boolean): Promise<Reading> {
+  if (text.length > MAX_LIST_LENGTH) {
+    throw new GigaError("too_large", say("lists.tooLong", { file: file.path, max: MAX_LIST_LENGTH, tasks: MAX_TASKS }));
+  }
+  const count = text.match(OPEN_ITEM)?.length ?? 0;
+  if (count > MAX_TASKS) throw new GigaError("too_large", say("tasks.tooMany", { count, max: MAX_TASKS }));
+  if (/\.(ya?ml|json)$/i.test(file.name)) return readYaml(file, text);
+  const format = foreignFormatOf(file, text);
+  if (format) throw new GigaError("invalid_config", say("lists.foreignFormat", { file: file.path, format }));
+  // The parser is large, and most services never import a list.
+  return (await import("./markdown/reading.ts")).readMarkdown(file, text, isKnown);
+}
+
+/** A list with no path was pasted or piped. */
+export function listFileOf(project: string, { name, path }: { name: string; path?: string | undefined }): ListFile {
+  if (!path) return { path: basename(name), name: basename(name), isPasted: true };
+  const inside = relative(project, path);
+  return { path: inside.startsWith(`..${sep}`) ? path : inside, name: basename(name), isPasted: false };
 }

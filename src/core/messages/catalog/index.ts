@@ -14,6 +14,7 @@ import { INPUT } from "./input.ts";
 import { INTEGRATIONS } from "./integrations.ts";
 import { LANDING } from "./landing.ts";
 import { LIMITS } from "./limits.ts";
+import { LISTS } from "./lists.ts";
 import { MCP } from "./mcp.ts";
 import { NATIVE } from "./native.ts";
 import { OFFERS } from "./offers.ts";
@@ -53,6 +54,7 @@ export const CATALOG = {
   ...INTEGRATIONS,
   ...LANDING,
   ...LIMITS,
+  ...LISTS,
   ...MCP,
   ...NATIVE,
   ...OFFERS,

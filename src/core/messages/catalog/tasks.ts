@@ -332,19 +332,14 @@ export const TASKS = {
       "{file} has no list of tasks{isFenced, select, true { outside a code fence} other {}}.",
       "В {file} нет списка задач{isFenced, select, true { за пределами блоков кода} other {}}.",
     ],
-    remedy: [
-      "Write each task as `- [ ] what to do`, or use a file whose name ends in .yaml.",
-      "Запишите каждую задачу как `- [ ] что сделать` или возьмите файл с расширением .yaml.",
-    ],
+    remedy: {
+      cli: "Write each task as `- [ ] what to do`, or let an agent make tasks of it: `giga task plan {file}`.",
+      cockpit: [
+        "Write each task as `- [ ] what to do`, or give the text to “Plan”.",
+        "Запишите каждую задачу как `- [ ] что сделать` или отдайте текст в «Спланировать».",
+      ],
+    },
   },
-  "tasks.tickedItems": [
-    "{count, plural, one {# ticked item} other {# ticked items}} (line {lines}).",
-    "Отмеченные пункты: {count} (строки: {lines}).",
-  ],
-  "tasks.boxlessItems": [
-    "{count, plural, one {# boxless item} other {# boxless items}} (line {lines}).",
-    "Пункты без флажка: {count} (строки: {lines}).",
-  ],
   "tasks.theMessage": ["the message", "сообщение"],
   "tasks.anOption": ["an option", "один из параметров"],
 } as const satisfies Area<"tasks">;
