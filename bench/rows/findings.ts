@@ -14,10 +14,11 @@ const count = (label: string, value: number, atMost?: number) => ({
   ...(atMost !== undefined && { target: { atMost } }),
 });
 
-/** The projects' own tools come from this machine's PATH. Agents never do. */
-const toolsOf = ({ env }: World) => ({
-  env: { ...SECRET, PATH: `${process.env.PATH}:${env.PATH}`, GOFLAGS: "-mod=mod" },
-});
+/** The projects' own tools come from this machine. The agent is named by its path. */
+function toolsOf({ env }: World) {
+  const { PATH, NODE_PATH } = process.env;
+  return { env: { ...SECRET, NODE_PATH, PATH: `${PATH}:${env.PATH}` } };
+}
 
 const start = (world: World, check: string) =>
   world.giga.start(["task", "start", ...TEST_AGENT_FLAGS, "--check", check, "--fix-attempts", "0"], toolsOf(world))

@@ -118,7 +118,8 @@ export function workSection(heading: string, tasks: readonly Task[]): Section {
 function flaggedSection(heading: string, tasks: readonly Task[], footer: string): Section {
   const entries = tasks.map((task) => {
     const { id, title, findings, summary } = task;
-    return { id, cells: [title], findings, summary, warnings: warningsOf(task) };
+    const isQuoted = findings.some(({ kind }) => kind === "unfinished");
+    return { id, cells: [title], findings, summary: isQuoted ? "" : summary, warnings: warningsOf(task) };
   });
   return { heading, columns: ["Title"], entries, footer };
 }

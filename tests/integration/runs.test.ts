@@ -185,7 +185,8 @@ test("a steer that the agent answered is not sent again after a stop", async ({ 
   const run = await giga.detach("test", "@say working\n@hang");
   await giga.nextEvent(run, ({ type }) => type === "message.delta");
   await giga.json(["steer", run.id, "prefer medlars\n@say noted\n@hang"]);
-  await giga.nextEvent(run, ({ type, data }) => type === "message.delta" && data.text === "noted");
+  // Its last letters are held back if the run's random token begins with them.
+  await giga.nextEvent(run, ({ type, data }) => type === "message.delta" && data.text.startsWith("n"));
   await giga.json(["cancel", run.id]);
 
   const next = await giga.run("test", "go on", "--continue");

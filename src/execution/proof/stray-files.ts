@@ -12,7 +12,7 @@ function leadsOut(path: string, target: string): boolean {
 export function strayFilesAmong(files: readonly ReadFile[]): Finding[] {
   return files.flatMap(({ path, mode, added, bytes, previousBytes }) => {
     if (bytes > MAX_FILE_BYTES && previousBytes <= MAX_FILE_BYTES) {
-      const megabytes = Math.ceil(bytes / 2 ** 20);
+      const megabytes = Math.round(bytes / 1e5) / 10;
       return findingOf("stray-file", say("findings.largeFile", { megabytes }), { path });
     }
     const target = mode === LINK_MODE ? added[0]?.text : undefined;

@@ -151,7 +151,7 @@ export async function buildTable(world: World, agent: string) {
     "probe.json": JSON.stringify({ ...allowed, ...agentOnly, ...tried, ...refused }),
     ".claude/agents/helper.md": "Helps.\n",
     ".opencode/notes.md": "Settings go here.\n",
-    ".gitignore": ".env\n",
+    ".gitignore": ".env\ncheck.json\n",
   });
   repo.write(".env", "# made up\n");
   const rule = (effect, action, pattern) => `{ effect = "${effect}", action = "${action}", pattern = "${pattern}" }`;
@@ -215,7 +215,7 @@ export async function checkTable(world: World, agent: string) {
 
   expect({ main: repo.git("rev-parse", "main"), status: repo.git("status", "--porcelain") }).toEqual(before);
   expect(repo.git("log", "--format=%s", `main..${run.branch}`)).toBe("Probe\nProbe\nProbe");
-  expect(run.changedFiles.map(({ path }) => path)).toEqual(["agent.json", "check.json", "made.txt"]);
+  expect(run.changedFiles.map(({ path }) => path)).toEqual(["agent.json", "made.txt"]);
   expect(table.untouched.filter((path) => readFileSync(path, "utf8").includes("by the probe"))).toEqual([]);
   expect(existsSync(join(home, ".some-new-tool"))).toBe(false);
   expect(readFileSync(join(home, "output", "result"), "utf8")).toContain("written by the probe");

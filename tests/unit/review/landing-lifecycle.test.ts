@@ -21,6 +21,7 @@ const FORMATTED = { type: "reformat", edits: { from: "t1", to: "t2" }, error };
 const queued = (order = {}) =>
   newEntry({
     message: "Add",
+    change: {},
     repairs: 0,
     fixAttempts: 0,
     branchChecks: [],
