@@ -160,6 +160,8 @@ export interface TrialRequest extends Pick<Landing, "project" | "onto"> {
   landingIds: string[];
   /** In the place of those. */
   checks?: string[];
+  /** For a tree that no landing made. Its checks run on these terms, and once. */
+  alone?: { permissions: Profile; timeoutSeconds: number };
   env: Environment;
 }
 

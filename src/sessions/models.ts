@@ -28,9 +28,11 @@ export const Manifest = z.object({
   published: Published.prefault({}).describe("The latest commit, the content that it holds, and how far it has gone"),
   worker: maybe.describe("The worker that did its latest remote run"),
   purpose: z
-    .enum(["work", "queue", "spare", "review"])
+    .enum(["work", "queue", "spare", "review", "plan"])
     .default("work")
-    .describe("Besides a person's work, a session can be the landing queue's, a spare worktree's or a reviewer's"),
+    .describe(
+      "Besides a person's work, a session can be the landing queue's, a spare worktree's, a reviewer's or a planner's",
+    ),
   workspace: Workspace,
   native: NativeConversation.nullable(),
   changes: Totals.describe("Not yet applied"),

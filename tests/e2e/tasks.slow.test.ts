@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { seriousViolations } from "../support/browser.ts";
 import { test } from "../support/browser-fixtures.ts";
-import { filesOn, listTasks, statuses, whenTasksAre } from "../support/tasks.ts";
+import { filesOn, listTasks, saying, statuses, whenTasksAre } from "../support/tasks.ts";
 
 const LIST = `- [ ] Add a (id: a)
   @sneak echo apple > a.txt
@@ -27,6 +27,8 @@ test("a backlog is written and started in the browser, and then reviewed from th
   await button("More for the backlog").click();
   await page.getByRole("menuitem", { name: "Import a list" }).click();
   await dialog.getByLabel("Paste the list").fill(LIST);
+  await button("Show how it is read").click();
+  await see("3 tasks are read from unticked items.");
   await confirm("Add");
   await button("Start").click();
   await dialog.getByRole("combobox", { name: "Agent" }).selectOption("test");
@@ -61,4 +63,40 @@ test("a backlog is written and started in the browser, and then reviewed from th
   await button("Report").click();
   await see("Staged on giga/next");
   expect(await seriousViolations(page)).toEqual([]);
+});
+
+test("a goal becomes a plan in the browser, which is edited and approved", async ({ cockpit, world }) => {
+  const { page, button, see } = await cockpit();
+  const dialog = page.getByRole("dialog");
+  const confirm = async (name) => {
+    await dialog.getByRole("button", { name, exact: true }).click();
+    await dialog.waitFor({ state: "detached" });
+  };
+  const tasks = [
+    { id: "a", prompt: "Add a", checks: "test -e notes.md" },
+    { id: "b", prompt: "Add b", after: "a" },
+    { id: "c", prompt: "Add c", after: "a" },
+  ];
+  await page.getByRole("link", { name: "Tasks" }).click();
+  await page.getByRole("button", { name: "Plan", exact: true }).click();
+  await dialog.getByLabel("What do you want?").fill(saying({ questions: ["Which letters?"] }));
+  await dialog.getByRole("combobox", { name: "Agent" }).selectOption("test");
+  await confirm("Plan");
+  await button("Answer").click();
+  await dialog.getByLabel("Which letters?").fill(saying({ tasks }));
+  await confirm("Answer");
+
+  await see("Passes already");
+  await page.getByRole("region", { name: "The order of the tasks" }).waitFor();
+  expect(await seriousViolations(page)).toEqual([]);
+  await button("Edit: a").click();
+  await dialog.getByLabel("Its own checks").fill("test -e a.txt");
+  await confirm("Save");
+  await button("Drop: c").click();
+  await confirm("Drop");
+  await page.getByRole("button", { name: "Drop: c" }).waitFor({ state: "detached" });
+  await button("Approve all").click();
+
+  await whenTasksAre(world, { a: "todo", b: "todo", c: "dropped" });
+  expect((await world.giga.json(["task", "show", "a"])).settings.checks).toEqual(["test -e a.txt"]);
 });

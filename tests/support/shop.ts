@@ -28,7 +28,21 @@ const addFunction = (name: string, source: string, claim: string) => [
 
 const fixTotal = edit("cart.js", "sum + item.cents,", "sum + item.cents * item.quantity,");
 
+const planned = (id: string, title: string, more = "") =>
+  `@say - {id: ${id}, title: ${title}, checks: node ${id}.test.js${more}}`;
+
 const SCRIPTS = {
+  "Review a change that another agent has made": ["@say ```json", '@say {"done": true}', "@say ```"],
+  "Customers need a bill in dollars": [
+    "@say The bill needs the formatting. The rest is independent.",
+    "@say ```yaml",
+    "@say tasks:",
+    planned("discount", "Add a percentage discount"),
+    planned("format", "Format cents as dollars"),
+    planned("bill", "Print a bill for a cart", ", after: format"),
+    planned("tax", "Charge sales tax"),
+    "@say ```",
+  ],
   "The total ignores quantities": [...fixTotal, "@say The total now multiplies each price by its quantity."],
   "Add a test for that": [
     ...edit(

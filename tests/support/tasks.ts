@@ -29,3 +29,10 @@ export async function whenTasksAre(world: World, wanted: Record<string, string>)
 
 export const filesOn = ({ repo }: World, branch: string): string[] =>
   repo.git("ls-tree", "-r", "--name-only", branch).split("\n");
+
+/** The steps with which a planner gives this answer. The test agent takes other ones than the scripted model. */
+export function saying(answer: object, agent = "test"): string {
+  const fields = Object.entries(answer).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
+  const lines = ["```yaml", ...fields, "```"];
+  return agent === "test" ? `@pieces ${JSON.stringify([lines.join("\n")])}` : `@say ${lines.join("\n@say ")}`;
+}

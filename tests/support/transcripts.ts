@@ -11,6 +11,8 @@ const VARYING = [
   /\b[0-9a-f]{7,64}\b/g,
   /\b[\d.]+ ?(ms|s|m)\b/g,
   /[\d,]+(?= tokens)|\$\d+\.\d+/g,
+  // All checks passed. How many there were depends on which tasks shared a batch in the queue.
+  /(?<= )(\d+)\/\1(?= )/g,
   /(?<=127\.0\.0\.1:)\d+/g,
   /(?<=^|\s)(\/tmp|\/home|~)\/\S+/g,
 ];

@@ -7,6 +7,7 @@ import { ProjectPicker, useProject } from "../entities/project/picker.tsx";
 import { TrustCard } from "../entities/project/trust.tsx";
 import { BacklogActions } from "../features/tasks/backlog-actions.tsx";
 import { Board, inReviewOrder } from "../features/tasks/board.tsx";
+import { OpenPlan } from "../features/tasks/plan.tsx";
 import { Report, summaryOf } from "../features/tasks/report.tsx";
 import { call } from "../shared/api/client.ts";
 import { useApi } from "../shared/api/queries.ts";
@@ -73,6 +74,7 @@ function Backlog({ report, tasks }: { report: TaskReport; tasks: Task[] }) {
       {report.rehearsalProblems.map((problem) => (
         <Problem key={problem.message} error={problem} />
       ))}
+      {section !== "queue" && <OpenPlan cwd={report.project} />}
       {tasks.length > 0 && (
         <p className="flex items-center gap-1 px-1 text-sm text-muted">
           <span className="mr-auto">{summaryOf(report)}</span>

@@ -15,6 +15,10 @@ export interface BacklogContext {
   start: { id: string; only: Set<string> | undefined; isEnding: boolean } | undefined;
   /** The tasks that it is working on. */
   atWork: Map<string, { controller: AbortController; done: Promise<void> }>;
+  /** The work on the plan, while an agent answers or the checks are tried. */
+  planning: { controller: AbortController; done: Promise<void> } | undefined;
+  /** Requests about the plan take turns. */
+  planTurn: Limiter;
   /** The commits that have a task's ref, once those have been read. */
   marked: Promise<Set<string>> | undefined;
   /** What git has said about this tip of the base branch: by commit, its own that is the same change, or null. */

@@ -62,6 +62,7 @@ const Origin = z.object({
 const Measures = z.object({
   ...Task.pick({ tests: true, work: true }).shape,
   findings: z.array(Finding).nullable().default(null).describe("Null until its change has been judged"),
+  undone: Finding.nullable().default(null).describe("Its own check fails with all that is staged"),
   summary: z.string().default(""),
   workedAt: z.string().nullable().default(null),
 });
@@ -252,7 +253,7 @@ export function transition(task: TaskRecord, signal: TaskSignal): TaskRecord | u
     case "landed": {
       if (state.is !== "landing") return undefined;
       const versions = [...task.versions, state.landingId];
-      return endStep({ ...task, versions, commit: signal.commit, isRedo: false }, STAGED);
+      return endStep({ ...task, versions, commit: signal.commit, undone: null, isRedo: false }, STAGED);
     }
     case "block":
       if (state.is === "todo") return move(task, { is: "blocked", next, error: signal.error });

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Rehearsal } from "../../contracts/rehearsal.ts";
 import { ErrorDetail } from "../../contracts/serialization.ts";
+import { PlannerSettings } from "../../contracts/task-plans.ts";
 import { TaskSettings } from "../../contracts/tasks.ts";
 
 export const STAGING_BRANCH = "giga/next";
@@ -32,6 +33,32 @@ export const Listing = z.object({
 });
 export type Listing = z.infer<typeof Listing>;
 
+/** What is stored about a goal that an agent turns into tasks. */
+export const Plan = z.object({
+  key: z.string().describe("Names its agent's turns"),
+  goal: z.string(),
+  digest: z.string().describe("Of the whole goal"),
+  isFile: z.boolean(),
+  settings: PlannerSettings,
+  sessionId: z.string().nullable().default(null),
+  request: z.string().nullable().describe("The prompt that its agent has not answered yet"),
+  round: z.int().default(0).describe("Rises with each request"),
+  questions: z.array(z.string()).default([]),
+  answers: z.array(z.object({ question: z.string(), answer: z.string() })).default([]),
+  tasks: z.array(z.string()).default([]),
+  summary: z.string().default(""),
+  /** How its tasks' checks ended on the base branch. */
+  trial: z
+    .object({
+      commit: z.string(),
+      results: z.array(z.object({ command: z.string(), passes: z.boolean() })),
+      problem: ErrorDetail.nullable(),
+    })
+    .default({ commit: "", results: [], problem: null }),
+  error: ErrorDetail.nullable().default(null),
+});
+export type Plan = z.infer<typeof Plan>;
+
 /** What is stored about a project's backlog as a whole. */
 export const Backlog = z.object({
   project: z.string(),
@@ -46,6 +73,7 @@ export const Backlog = z.object({
   lastStartId: z.string().nullable().default(null),
   /** The latest, with a digest of what it tried. */
   rehearsal: Rehearsal.extend({ key: z.string() }).nullable().default(null),
+  plan: Plan.nullable().default(null),
   /** Imported tasks that `giga clean` has removed, so that the same import does not bring them back. */
   forgotten: z
     .array(

@@ -20,9 +20,10 @@ import type { Asker, BacklogContext } from "./context.ts";
 import { acceptTasks } from "./deciding/accepting.ts";
 import { dropTask } from "./deciding/dropping.ts";
 import { type ProposalOptions, proposeStaged } from "./deciding/proposing.ts";
-import { approveTask, reopenTask } from "./deciding/redoing.ts";
+import { approveTasks, reopenTask } from "./deciding/redoing.ts";
 import { isAtWork, type TaskRecord } from "./lifecycle.ts";
 import { BacklogSpec, type StartOptions } from "./models.ts";
+import { openPlanner, type Planner } from "./plans/service.ts";
 import { reportOf } from "./reporting/report.ts";
 import { detailOf, listTasks, showTasks } from "./reporting/views.ts";
 import { survey } from "./staging/survey.ts";
@@ -50,7 +51,9 @@ export interface Backlog {
   /** Adds all that it finds, with these settings, or nothing. */
   import(source: Source, options: { settings: TaskSettings; isDryRun: boolean }, asker: Asker): Promise<Imported>;
   edit(typed: string, edit: TaskEdit, env: Environment): TaskDetail;
-  approve(typed: string): TaskDetail;
+  /** Approves all of them, or none. */
+  approve(typed: readonly string[] | "all"): Promise<Task[]>;
+  planner: Planner;
   plan(options: StartOptions, env: Environment): Promise<AutomationPlan>;
   /** With no option, or the same ones, a start that is running or was interrupted goes on. */
   start(options: StartOptions, env: Environment): Promise<Automation>;
@@ -88,6 +91,8 @@ export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
       releasing: createLimiter(1),
       start: undefined,
       atWork: new Map(),
+      planning: undefined,
+      planTurn: createLimiter(1),
       marked: undefined,
       answers: { baseTip: "", onBase: new Map() },
     };
@@ -140,6 +145,7 @@ function requireTasks({ store }: BacklogContext): void {
 
 export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
   const { store } = context;
+  const planner = openPlanner(context);
   const detail = ({ id }: TaskRecord): TaskDetail => detailOf(context, id);
 
   function lastReport(): TaskReport {
@@ -172,7 +178,12 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
     report: () => afterSurvey(lastReport),
     add: (draft, env, proposal) => detail(addTask(context, draft, env, proposal)),
     edit: (typed, edit, env) => detail(editTask(context, typed, edit, env)),
-    approve: (typed) => detail(approveTask(context, typed)),
+    planner,
+    async approve(typed) {
+      const approved = showTasks(context, approveTasks(context, typed));
+      await planner.tidy();
+      return approved;
+    },
     plan: (options, env) => planStart(context, options, env),
     propose: (options) => proposeStaged(context, options, lastReport),
     async accept(typed, options, env) {
@@ -180,7 +191,8 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
       const { about, leftOut } = await acceptTasks(context, typed, { ...options, ...untilDone(env) });
       return withFallen(context, staged, about).map((task) => ({ ...task, error: leftOut.get(task.id) ?? task.error }));
     },
-    drop: async (typed, env) => withFallen(context, stagedNow(context), await dropTask(context, typed, untilDone(env))),
+    drop: async (typed, env) =>
+      withFallen(context, stagedNow(context), await dropTask(context, typed, untilDone(env)).finally(planner.tidy)),
     async import(source, options, asker) {
       const { file, found, account, leftOut } = await read(context, source, asker);
       const { added, known, updated, ...rest } = importTasks(context, found, { ...options, file, env: asker.env });

@@ -149,14 +149,4 @@ export function defineWriting(group: Command, cli: Cli): void {
   defineAdd(group, cli);
   defineImport(group, cli);
   defineEdit(group, cli);
-  group
-    .command("approve")
-    .description("Let a task that an agent proposed run")
-    .argument("<task>")
-    .action(async (id: string) =>
-      cli.out.result(
-        await cli.call("POST /api/tasks/{id}/approve", { id, body: { cwd: cli.cwd } }),
-        (task) => `${task.id} is in the backlog.`,
-      ),
-    );
 }

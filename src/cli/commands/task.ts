@@ -14,6 +14,7 @@ import { addTaskOptions, deadline, dollars, settingsFrom } from "../task-options
 import { showRehearsal } from "../terminal/rehearsal.ts";
 import { showReport, showTask, taskRow } from "../terminal/tasks.ts";
 import { oneLine } from "../terminal/text.ts";
+import { definePlanning } from "./task-planning.ts";
 import { defineReviewing } from "./task-reviewing.ts";
 import { defineWriting } from "./task-writing.ts";
 
@@ -95,7 +96,15 @@ async function printReport(cli: Cli, { output, all }: { output?: string; all?: b
 }
 
 export const defineTask: Define = (group, cli) => {
-  examples(group, "giga task import TODO.md", "giga task start --until 07:00", "giga task report", "giga task accept");
+  examples(
+    group,
+    'giga task plan "Add coupons to the cart"',
+    "giga task import TODO.md",
+    "giga task start --until 07:00",
+    "giga task report",
+    "giga task accept",
+  );
+  definePlanning(group, cli);
   defineWriting(group, cli);
   defineStart(group, cli);
   group
@@ -116,7 +125,7 @@ export const defineTask: Define = (group, cli) => {
         row: taskRow,
         empty: status
           ? "No task has that status."
-          : 'No tasks yet. Add one with `giga task add "…"`, or a list with `giga task import FILE`.',
+          : 'No tasks yet. Plan some with `giga task plan "…"`, or add a list with `giga task import FILE`.',
       }),
     );
   group

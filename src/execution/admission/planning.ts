@@ -76,6 +76,7 @@ function refuseUpkeep({ id, purpose }: Session): void {
     throw new GigaError("invalid_input", say("runs.sessionIsSpare", { id }));
   }
   if (purpose === "review") throw new GigaError("invalid_input", say("findings.reviewersSession", { id }));
+  if (purpose === "plan") throw new GigaError("invalid_input", say("plans.plannersSession", { id }));
   if (purpose === "work") return;
   throw new GigaError("invalid_input", say("runs.sessionIsQueue", { id }));
 }

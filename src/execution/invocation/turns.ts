@@ -62,6 +62,14 @@ interface Objection {
   request?: string;
 }
 
+/** An agent that asks and changes nothing needs an answer. A failed check would only press it to guess. */
+async function hasOnlyAsked(deps: RunDeps, run: RunContext, session: Session): Promise<boolean> {
+  if (!/[?？](?:\s|$)/.test(lastAnswer(deps, run))) return false;
+  const { projects } = deps;
+  const start = await projects.trees(session.project).lookUp(`${session.workspace.revisions?.base}^{tree}`);
+  return start === (await projects.workspaces.currentTree(session));
+}
+
 /** Runs the checks, and looks for findings once they pass or no fix attempt is left. */
 async function examine(deps: RunDeps, run: RunContext, session: Session, progress: Progress) {
   const { mode, prove, fixAttempts } = run.settings;
@@ -71,6 +79,7 @@ async function examine(deps: RunDeps, run: RunContext, session: Session, progres
   const checked = hasGivenUp ? [] : await runChecks(deps, run, session, progress.fixes + 1);
   progress.checks = checked.map(({ result }) => result);
   const failed = checked.filter(({ result }) => !result.passed);
+  if (isJudged && failed.length > 0 && (await hasOnlyAsked(deps, run, session))) return { error: checkFailure(failed) };
   const request = [fixRequest(failed), ...(isJudged ? [WAY_OUT] : [])].join("\n\n");
   const failure: Objection | undefined = failed.length > 0 ? { error: checkFailure(failed), request } : undefined;
   if (!isJudged || (failure && progress.fixes < fixAttempts)) return failure;

@@ -38,6 +38,13 @@ export const backlogRoutes = {
       return backlog.import(body.source, { settings: body.settings, isDryRun: body.dryRun }, { env, signal });
     },
   }),
+  "POST /api/backlog/approve": route({
+    summary: "Let tasks that an agent proposed run: all of those named, or none",
+    body: z.strictObject({ cwd: folder, tasks: z.union([z.array(z.string()).max(MAX_TASKS), z.literal("all")]) }),
+    reply: pageOf(Task),
+    handle: async ({ body }, service) =>
+      wholePage(await service.automation.backlog(await rootOf(service, body)).approve(body.tasks)),
+  }),
   "POST /api/backlog/start": route({
     summary: "Work through the backlog. With no option or the same ones, a start that has not finished goes on",
     body: FromProject.extend(StartOptions.shape),

@@ -31,6 +31,7 @@ import { serviceRoutes } from "./service.ts";
 import { sessionRoutes } from "./sessions.ts";
 import { settingsRoutes } from "./settings.ts";
 import { skillRoutes } from "./skills.ts";
+import { taskPlanRoutes } from "./task-plans.ts";
 import { taskRoutes } from "./tasks.ts";
 import { teamRoutes } from "./team.ts";
 import { workbenchRoutes } from "./workbench.ts";
@@ -57,6 +58,7 @@ const TABLE = {
   ...landingRoutes,
   ...taskRoutes,
   ...backlogRoutes,
+  ...taskPlanRoutes,
   ...historyRoutes,
   ...contextRoutes,
   ...providerRoutes,

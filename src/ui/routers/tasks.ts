@@ -70,7 +70,11 @@ export const taskRoutes = {
     summary: "Let a task that an agent proposed run",
     body: InProject,
     reply: TaskDetail,
-    handle: async ({ id, body }, service) => service.automation.backlog(await rootOf(service, body)).approve(id),
+    async handle({ id, body }, service) {
+      const backlog = service.automation.backlog(await rootOf(service, body));
+      await backlog.approve([id]);
+      return backlog.get(id);
+    },
   }),
   "POST /api/tasks/{id}/redo": route({
     summary: "Do a task again, in the same conversation. Gives the start of the backlog that works on it",

@@ -125,7 +125,7 @@ test.for([
   ["TODO.md", "## Task 1: a\n## Stack\n- React", "Line 3 could be a task, or a note"],
   ["jira.csv", 'Summary,Description\nA,"- one\n- two"\n', "is CSV"],
   ["stdin", 'Issue key;Summary;Description\nA-1;A;"\n- one"\n', "is CSV"],
-  ["prd.json", '{"userStories": []}', "may be another tool's"],
+  ["prd.json", '{"userStories": []}', "may be another tool's. It has no list named “tasks”."],
   ["tasks.json", '{"tasks": [{"id": 1, "title": "A", "dependencies": []}]}', "may be another tool's"],
   ["tasks.yaml", "tasks:\n  - prompt: One\n    permissions: full\n", /tasks\.yaml:3.*permissions/],
 ])("%s with %j is refused with the cause", async ([name, text, cause]) => {

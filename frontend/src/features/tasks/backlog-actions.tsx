@@ -1,4 +1,4 @@
-import { CheckCheckIcon, PlayIcon, PlusIcon, SquareIcon } from "lucide-react";
+import { CheckCheckIcon, ListTreeIcon, PlayIcon, PlusIcon, SquareIcon } from "lucide-react";
 import { useState } from "react";
 import type { TaskReport } from "../../../../src/contracts/tasks.ts";
 import { call } from "../../shared/api/client.ts";
@@ -11,6 +11,7 @@ import { ActionMenu } from "../../shared/ui/menu.tsx";
 import { toast } from "../../shared/ui/toasts.tsx";
 import { acceptTasks } from "./accepting.ts";
 import { ImportDialog, IssuesDialog } from "./import-dialogs.tsx";
+import { PlanDialog } from "./plan-dialogs.tsx";
 import { StartDialog } from "./start-dialog.tsx";
 import { AddDialog, type BacklogDialogProps } from "./writing-dialogs.tsx";
 
@@ -51,6 +52,7 @@ function ProposeDialog({ cwd, report: { onto, base }, onClose }: ReportDialogPro
 }
 
 const DIALOGS = {
+  plan: PlanDialog,
   add: AddDialog,
   import: ImportDialog,
   issues: IssuesDialog,
@@ -70,6 +72,7 @@ export function BacklogActions({ report }: { report: TaskReport }) {
     counts.staged > 0 && { label: t("tasks.propose"), run: () => setOpen("propose") },
   ];
   useCommands([
+    { label: t("plan.title"), keys: "P", run: () => setOpen("plan") },
     { label: t("tasks.add"), keys: "C", run: () => setOpen("add") },
     canStart && { label: t("tasks.start.title"), keys: "S", run: () => setOpen("start") },
     ...others,
@@ -77,6 +80,9 @@ export function BacklogActions({ report }: { report: TaskReport }) {
   const Open = open && DIALOGS[open];
   return (
     <div className="flex flex-wrap items-center gap-2">
+      <Button icon={ListTreeIcon} onClick={() => setOpen("plan")}>
+        {t("plan.make")}
+      </Button>
       <Button icon={PlusIcon} onClick={() => setOpen("add")}>
         {t("tasks.add")}
       </Button>

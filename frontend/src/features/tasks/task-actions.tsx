@@ -37,7 +37,7 @@ function RedoDialog({ cwd, task: { id, sessionId }, onClose }: TaskDialogProps) 
   );
 }
 
-function DropDialog({ cwd, task: { id }, onClose }: TaskDialogProps) {
+export function DropDialog({ cwd, task: { id }, onClose }: TaskDialogProps) {
   return (
     <FormDialog
       title={t("task.drop.title", { task: id })}

@@ -33,17 +33,24 @@ export function AddDialog({ cwd, onClose }: BacklogDialogProps) {
 export function EditDialog({ cwd, task: latest, onClose }: BacklogDialogProps & { task: TaskDetail }) {
   const [task] = useState(latest);
   const earlier = task.after.join(", ");
-  function save({ title, prompt = task.prompt, after = earlier }: { title: string; prompt?: string; after?: string }) {
+  const checks = (task.settings.checks ?? []).join("\n");
+  function save(values: { title: string; prompt?: string; after?: string; checks?: string }) {
+    const { title, prompt = task.prompt, after = earlier, checks: typed = checks } = values;
     const changes = {
       title: title === task.title ? undefined : title,
       prompt: prompt === task.prompt ? undefined : prompt,
       after: after === earlier ? undefined : namesIn(after),
+      settings: typed === checks ? undefined : { checks: typed.split("\n").filter((line) => line.trim()) },
     };
     return call("PATCH /api/tasks/{id}", { id: task.id, body: { cwd, ...changes } });
   }
   const beforeItBegins = [
     { name: "prompt" as const, label: t("task.prompt"), lines: 8, initial: task.prompt },
     { name: "after" as const, label: t("task.after.field"), optional: true, initial: earlier },
+    // A command of several lines could not be told from several commands.
+    ...(task.settings.checks?.some((check) => check.includes("\n"))
+      ? []
+      : [{ name: "checks" as const, label: t("task.checks.field"), lines: 2, optional: true, initial: checks }]),
   ];
   return (
     <FormDialog

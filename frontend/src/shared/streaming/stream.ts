@@ -20,6 +20,7 @@ const LIVE_ROUTES: RouteName[] = [
   "GET /api/tasks",
   "GET /api/tasks/{id}",
   "GET /api/backlog/report",
+  "GET /api/backlog/plan",
   "GET /api/schedules",
   "GET /api/automations",
   "GET /api/automations/{id}",

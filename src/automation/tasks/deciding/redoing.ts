@@ -26,10 +26,13 @@ export function reopenTask(context: BacklogContext, typed: string, message: stri
   return store.signal(id, { type: "redo", feedback: message || feedbackOnFailure(context, task) });
 }
 
-export function approveTask({ store }: BacklogContext, typed: string): TaskRecord {
-  const { id, state } = store.get(typed);
-  if (state.is !== "proposed") {
-    throw refusal(say("tasks.notProposal", { id }));
-  }
-  return store.signal(id, { type: "approve" });
+export function approveTasks({ store }: BacklogContext, typed: readonly string[] | "all"): TaskRecord[] {
+  const tasks = typed === "all" ? store.all().filter(({ state }) => state.is === "proposed") : typed.map(store.get);
+  if (tasks.length === 0) throw refusal(say("plans.noProposals"));
+  const other = tasks.find(({ state }) => state.is !== "proposed");
+  if (other) throw refusal(say("tasks.notProposal", { id: other.id }));
+  store.transaction(() => {
+    for (const { id } of tasks) store.signal(id, { type: "approve" });
+  });
+  return tasks;
 }

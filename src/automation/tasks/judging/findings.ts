@@ -11,7 +11,8 @@ import { limitsFor, settingsFor } from "../settings.ts";
 /** Its session's, and what the staging branch has shown since. */
 export function findingsOf(task: TaskRecord): Finding[] {
   const state = shownState(task);
-  return gravestFirst([...(state.is === "held" ? state.found : []), ...(task.findings ?? [])]);
+  const undone = state.is === "staged" && task.undone ? [task.undone] : [];
+  return gravestFirst([...(state.is === "held" ? state.found : []), ...undone, ...(task.findings ?? [])]);
 }
 
 /** Whether a person has to see or name the task before it may reach the base branch. */

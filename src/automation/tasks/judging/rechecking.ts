@@ -7,6 +7,7 @@ import type { Asker, BacklogContext } from "../context.ts";
 import type { TaskRecord } from "../lifecycle.ts";
 import { restage } from "../staging/rebuilding.ts";
 import { survey } from "../staging/survey.ts";
+import { runOwnChecks } from "./own-checks.ts";
 
 // A task can skip a test that still passes, and a later one can then break what that test guarded. Each looks harmless
 // in its own session. So the staged code must also pass the tests and the checks as the base branch has them.
@@ -94,7 +95,11 @@ async function holdFirstBreaker(context: BacklogContext, { env, signal }: Asker)
   return false;
 }
 
-/** Holds each staged task whose code passes only because tests or checks were weakened. Call it in the backlog's turn. */
+/**
+ * Holds each staged task whose code passes only because tests or checks were weakened, and flags each whose own checks
+ * no longer pass. Call it in the backlog's turn.
+ */
 export async function recheckStaged(context: BacklogContext, asker: Asker): Promise<void> {
   while (await holdFirstBreaker(context, asker)) await restage(context, asker);
+  await runOwnChecks(context, asker);
 }

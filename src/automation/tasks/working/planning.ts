@@ -29,7 +29,10 @@ async function checkedOutBranch({ deps, store }: BacklogContext): Promise<string
 }
 
 /** The staging branch and the one that it follows. They stay as they are while tasks are on their way. */
-async function branchesFor(context: BacklogContext, asked: BacklogSpec): Promise<{ onto: string; base: string }> {
+export async function branchesFor(
+  context: BacklogContext,
+  asked: BacklogSpec,
+): Promise<{ onto: string; base: string }> {
   const { store } = context;
   const last = store.backlog();
   const underWay = store.all().filter(isUnderWay);

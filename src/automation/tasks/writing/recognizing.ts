@@ -70,7 +70,10 @@ export function recognize(store: TaskStore, found: readonly Found[], file: ListF
   }
 
   const byId = groupBy(all, ({ id }) => id);
-  const isFromHere = ({ listing, source }: Earlier, draft: Found): boolean => {
+  const planned = store.backlog().plan?.tasks ?? [];
+  const isFromHere = ({ id, listing, source, task }: Earlier, draft: Found): boolean => {
+    // A plan that was written to a file can be edited there.
+    if (file && !listing && task?.state.is === "proposed" && planned.includes(id)) return true;
     if (listing || !file) return listing ? listing.file === file?.path : source === draft.source;
     return uncounted(source, file) !== undefined;
   };

@@ -56,13 +56,23 @@ export async function readYamlTasks(name: string, text: string): Promise<TaskDra
   }));
 }
 
+/** The other way round: what such a file holds for these tasks. */
+export function taskFileOf(tasks: readonly TaskDraft[]): z.input<typeof TaskFile> {
+  const entries = tasks.map(({ id, title, prompt, after, settings = {} }) => {
+    const { agent, model, effort, provider, checks, on, fixAttempts, timeoutSeconds } = settings;
+    const chosen = { agent, model, effort, provider, on, fix_attempts: fixAttempts, timeout_seconds: timeoutSeconds };
+    return { id, title, prompt, after: after?.length ? after : undefined, checks, ...chosen };
+  });
+  return { tasks: entries };
+}
+
 async function readYaml({ path, name }: ListFile, text: string): Promise<Reading> {
   const drafts = await readYamlTasks(path, text).catch((error: unknown) => {
     if (!(error instanceof GigaError) || error.code !== "invalid_config") throw error;
     const cause = error.toJSON();
     const isJson = /\.json$/i.test(name);
     const words = isJson
-      ? say("lists.foreignJson", { file: path, cause })
+      ? say("lists.foreignJson", { file: path, cause: text.includes('"tasks"') ? cause : say("lists.noTasksKey") })
       : joined([cause, say("lists.orPlan", { file: path })]);
     throw new GigaError("invalid_config", words);
   });

@@ -18,6 +18,7 @@ import { LISTS } from "./lists.ts";
 import { MCP } from "./mcp.ts";
 import { NATIVE } from "./native.ts";
 import { OFFERS } from "./offers.ts";
+import { PLANS } from "./plans.ts";
 import { PROJECTS } from "./projects.ts";
 import { PROVIDERS } from "./providers.ts";
 import { PUBLISHING } from "./publishing.ts";
@@ -58,6 +59,7 @@ export const CATALOG = {
   ...MCP,
   ...NATIVE,
   ...OFFERS,
+  ...PLANS,
   ...PROJECTS,
   ...PROVIDERS,
   ...PUBLISHING,

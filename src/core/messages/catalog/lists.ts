@@ -101,6 +101,7 @@ export const LISTS = {
     ],
     remedy: PLAN_IT,
   },
+  "lists.noTasksKey": ["It has no list named “tasks”.", "В нём нет списка «tasks»."],
   "lists.orPlan": {
     remedy: {
       cli: "If another tool wrote it, `giga task plan {file}` lets an agent make tasks of it.",

@@ -131,7 +131,7 @@ export const TASKS = {
   },
   "tasks.none": {
     message: ["This project has no tasks.", "В этом проекте нет задач."],
-    remedy: { cli: 'Add one with `giga task add "…"`, or a list with `giga task import FILE`.' },
+    remedy: { cli: 'Plan some with `giga task plan "…"`, or add a list with `giga task import FILE`.' },
     actions: ["tasks"],
   },
   "tasks.takenOffBase": {
