@@ -17,6 +17,11 @@ await installBrowser();
 if (process.argv.includes("slow")) {
   installGh();
   process.env.TEMPORAL_CLI = installFromCondaForge("temporal", "temporalio-cli");
+  process.env.FORGE_PROGRAMS = JSON.stringify({
+    gitea: installFromCondaForge("gitea"),
+    glab: installFromCondaForge("glab"),
+    ntfy: installFromCondaForge("ntfy"),
+  });
   process.env.TOOLCHAINS = JSON.stringify(installToolchains());
   process.env.SHELLS = JSON.stringify({
     zsh: installFromCondaForge("zsh"),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { RunRequest, RunSettings, RunStatus } from "../contracts/execution.ts";
-import type { LandingQueue, ProposeBranch } from "../contracts/landing.ts";
+import type { LandingQueue } from "../contracts/landing.ts";
+import type { PullRequests } from "../contracts/pull-requests.ts";
 import { ErrorDetail } from "../contracts/serialization.ts";
 import type { UserConfig } from "../contracts/settings.ts";
 import type { Clock } from "../core/clock.ts";
@@ -25,16 +26,16 @@ export interface AutomationDeps {
   /** Has an automation go on with this environment if the service dies. Gives the way to call that off. */
   postStandby(automationId: string, env: Environment): () => void;
   landings: LandingQueue;
-  proposeBranch: ProposeBranch;
+  pulls: PullRequests;
   userConfig(): UserConfig;
   serviceEnvironment(): Promise<Environment>;
   harnessIds(): string[];
 }
 
-export const AutomationKind = z.enum(["workflow", "arena", "eval", "mining", "prompt", "backlog"]);
+export const AutomationKind = z.enum(["workflow", "arena", "eval", "mining", "prompt", "backlog", "following"]);
 export type AutomationKind = z.infer<typeof AutomationKind>;
 
-/** One started workflow, arena, evaluation, scheduled prompt or backlog. */
+/** One started workflow, arena, evaluation, scheduled prompt or backlog, or the following of pull requests. */
 export const Automation = z.object({
   id: z.string(),
   kind: AutomationKind,

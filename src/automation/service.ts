@@ -9,6 +9,7 @@ import type { Resolved } from "../execution/api.ts";
 import { AGENTS } from "./agents/definition.ts";
 import { ARENA, Arena } from "./arena/arena.ts";
 import { nextRound, pickWinner } from "./arena/rounds.ts";
+import { listHappenings } from "./attention/news.ts";
 import { type AttentionItem, listAttention, markSeen } from "./attention/service.ts";
 import { startWebhook } from "./attention/webhook.ts";
 import { createDefinitions, type Definitions } from "./definitions.ts";
@@ -25,7 +26,8 @@ import { scheduledStart } from "./schedules/definition.ts";
 import { SCHEDULED_PROMPT } from "./schedules/prompt.ts";
 import { createScheduler, type Scheduler } from "./schedules/scheduler.ts";
 import { type AutomationSessions, createAutomationSessions } from "./sessions.ts";
-import { reportWith, withoutTaskEndings } from "./tasks/reporting/attention.ts";
+import { createFollowingScript, startFollowing } from "./tasks/proposing/following.ts";
+import { withoutTaskEndings } from "./tasks/reporting/attention.ts";
 import { type Backlog, createBacklogContexts, openBacklog } from "./tasks/service.ts";
 import { type CleanedTasks, cleanUpTasks } from "./tasks/tidying/cleaning.ts";
 import { createBacklogScript } from "./tasks/working/start.ts";
@@ -51,6 +53,8 @@ export interface AutomationService {
   scheduler: Scheduler;
   sessions: AutomationSessions;
   backlog(root: string): Backlog;
+  /** Sees to the project's pull requests that are marked as followed. */
+  follow(root: string, env: Environment): Automation;
   /** Removes old tasks of every project, or only says which. */
   cleanUpTasks(options: CleanUpOptions): Promise<CleanedTasks>;
   /** Tells of each change of a task, by its project. */
@@ -100,6 +104,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     mining: createMiner(definitions),
     prompt: SCHEDULED_PROMPT,
     backlog: createBacklogScript(backlogs.of),
+    following: createFollowingScript(backlogs.of),
   };
   const engine = createEngine(deps, scripts);
   const backlog = (root: string): Backlog => openBacklog(backlogs.of(root), engine);
@@ -139,6 +144,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     view,
     attention,
     backlog,
+    follow: (root, env) => startFollowing(engine, root, env),
     cleanUpTasks: (options) => cleanUpTasks(backlogs.all(), options),
     watchTasks: backlogs.watch,
     listDefinitions: (root, kind) => listDefinitions(definitions, root, kind),
@@ -172,8 +178,8 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
       return [...automationIds, ...markSeen(deps, runIds)];
     },
     start() {
-      const poke = startWebhook(deps, attention, (item) => reportWith(item, backlogs, engine));
-      for (const { watch } of [deps.sessions, engine]) watch(poke);
+      const poke = startWebhook(deps, () => listHappenings(deps, engine, backlogs, attention()));
+      for (const { watch } of [deps.sessions, deps.pulls, engine]) watch(poke);
       engine
         .recover()
         .then(scheduler.tick, (error) => deps.logger.error("Could not take up unfinished automation", error));

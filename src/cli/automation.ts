@@ -20,10 +20,11 @@ export async function untilEnded(
   cli: Cli,
   started: Automation,
   onProgress: (record: Automation) => Promise<void>,
+  isEnough = (): boolean => false,
 ): Promise<Automation> {
   const { id } = started;
   let record = started;
-  while (!isEnded(record) || record.status === "interrupted") {
+  while ((!isEnded(record) || record.status === "interrupted") && !isEnough()) {
     try {
       record = await (record.status === "interrupted"
         ? cli.call("POST /api/automations/{id}/resume", { id, body: { env: cli.runEnvironment() } })

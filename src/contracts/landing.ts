@@ -202,20 +202,3 @@ export interface LandingQueue {
   /** Runs set-up, the checks and the commit hooks on a commit, as a landing would, and moves nothing. */
   rehearse(request: RehearsalRequest, signal: AbortSignal): Promise<BranchRehearsal>;
 }
-
-export interface BranchProposal {
-  project: string;
-  branch: string;
-  tip: string;
-  base: string;
-  baseTip: string;
-  title: string;
-  body: string;
-  draft?: boolean | undefined;
-  allowSecrets?: boolean | undefined;
-  env: Environment;
-  signal: AbortSignal;
-}
-
-/** Pushes a branch that landings built, and gives its pull request, which is opened unless it has one. */
-export type ProposeBranch = (proposal: BranchProposal) => Promise<string>;

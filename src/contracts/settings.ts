@@ -173,10 +173,24 @@ const TeamConfig = z.strictObject({
 });
 export type TeamConfig = z.infer<typeof TeamConfig>;
 
+const ForgeConfig = z.strictObject({
+  url: WebAddress.describe("Its web address, such as https://git.example"),
+  kind: z.enum(["github", "gitlab", "gitea"]).describe("Forgejo is `gitea`"),
+  token_env: z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/, complaint("complaint.variableWithoutValue"))
+    .optional()
+    .describe("The variable that holds your token. The default is GITEA_TOKEN, or the sign-in of gh or glab"),
+  poll_seconds: seconds(60).describe("How often followed pull requests are looked at"),
+});
+export type ForgeConfig = z.infer<typeof ForgeConfig>;
+
 /** `config.toml` in the data folder. */
 export const UserConfig = z.strictObject({
   ...runDefaults,
   webhook: WebAddress.optional().describe("Is sent a POST for each thing that needs you"),
+  webhook_format: z.enum(["json", "ntfy", "slack", "discord"]).default("json").describe("What its receiver expects"),
+  forges: z.array(ForgeConfig).default([]).describe("Hosts of pull requests that cannot be told by their name"),
   traces: WebAddress.optional().describe("An OTLP/HTTP endpoint that is sent each run's timings"),
   editor: ShellCommand.optional().describe("The command that opens a file or folder"),
   prices: z.record(z.string(), Price).default({}).describe("By model, for agents that report tokens and no cost"),

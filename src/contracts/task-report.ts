@@ -79,12 +79,13 @@ export function describeWait(id: string, wait: TaskWait): { what: string; remedy
   }
 }
 
-export function warningsOf({ work, leftBehind }: Task): string[] {
+export function warningsOf({ work, leftBehind, pullRequest }: Task): string[] {
   const { refusedHosts = [], flaky = false } = work ?? {};
   return [
     refusedHosts.length > 0 && `It was refused ${listOf(refusedHosts, 3)}.`,
     flaky && "A check failed, and passed when it was run again.",
     leftBehind?.message,
+    pullRequest?.problem && `Its pull request: ${pullRequest.problem.message.split("\n")[0]}`,
   ].filter((warning) => typeof warning === "string");
 }
 
@@ -103,7 +104,7 @@ export function workCells({ work, tests }: Task): string[] {
   ];
 }
 
-export function workSection(heading: string, tasks: readonly Task[]): Section {
+function workSection(heading: string, tasks: readonly Task[]): Section {
   const entries = tasks.map((task) => ({
     id: task.id,
     cells: [...workCells(task), task.title],
@@ -239,7 +240,7 @@ function notesOf({ findings = [], summary, warnings, output, remedy }: Entry): s
   return [...findings.map(describeFinding), ...warnings, output, words, remedy].filter(Boolean).join(" ");
 }
 
-export function markdownOf(sections: readonly Section[]): string {
+function markdownOf(sections: readonly Section[]): string {
   const row = (cells: string[]): string => `| ${cells.map(asMarkdownText).join(" | ")} |`;
   const blocks = sections.flatMap(({ heading, columns, entries, footer }) => {
     const rule = `|${"---|".repeat(columns.length + 2)}`;

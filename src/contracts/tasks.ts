@@ -3,6 +3,7 @@ import { complaint } from "../core/problems.ts";
 import { CheckResult, MAX_TITLE_LENGTH, Prompt, RunRequest, RunStatus } from "./execution.ts";
 import { Finding } from "./findings.ts";
 import { TestsVerdict, TouchedFile } from "./proof.ts";
+import { ProposalOptions, PullRequest } from "./pull-requests.ts";
 import { ErrorDetail, Message } from "./serialization.ts";
 import { Totals } from "./workspace.ts";
 
@@ -106,6 +107,7 @@ export const Task = z.object({
   waitsFor: TaskWait.nullable(),
   blockedBy: z.string().nullable().describe("The failed, held, blocked or dropped task that it comes after"),
   work: TaskWork.nullable(),
+  pullRequest: PullRequest.nullable(),
   leftBehind: Message.nullable().describe("What could not be removed or stopped when it was accepted or dropped"),
   createdAt: z.string(),
 });
@@ -152,6 +154,12 @@ export const AcceptOptions = z.object({
   allowSecrets: z.boolean().optional().describe("Also those that add a secret"),
 });
 export type AcceptOptions = z.infer<typeof AcceptOptions>;
+
+export const ProposeOptions = ProposalOptions.extend({
+  each: z.boolean().optional().describe("One pull request for each task, checked alone on the base branch"),
+  title: z.string().trim().min(1).max(MAX_TITLE_LENGTH).optional(),
+});
+export type ProposeOptions = z.infer<typeof ProposeOptions>;
 
 export const Imported = z.object({
   items: z.array(Task).describe("The tasks that were added, or in a dry run would be"),

@@ -5,7 +5,8 @@ import type { Advice } from "./messages/say.ts";
 // Crockford's base 32, which leaves out the letters that read as digits.
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
 
-export type IdKind = "ses" | "run" | "ask" | "rule" | "msg" | "call" | "proc" | "note" | "auto" | "term" | "land";
+export type IdKind =
+  "ses" | "run" | "ask" | "rule" | "msg" | "call" | "proc" | "note" | "auto" | "term" | "land" | "pull";
 
 const spell = (kind: IdKind, bytes: Buffer): string =>
   `${kind}_${Array.from(bytes, (byte) => ALPHABET[byte % 32]).join("")}`;

@@ -11,7 +11,6 @@ export { followBase, recordCheckpoint } from "./finalization/checkpoints.ts";
 export { type Cause, causeOfFailure, explainMissing } from "./finalization/shell-failures.ts";
 export { withWorktree } from "./preparation/preparation.ts";
 export { Preview } from "./preview/models.ts";
-export { ghFailed, runGh } from "./processes/gh.ts";
 export type { ProgramOptions, ProgramResult } from "./processes/programs.ts";
 export { withBrokenSource } from "./proof/broken-source.ts";
 export { readChange } from "./proof/change.ts";

@@ -6,6 +6,7 @@ export { definitionFiles } from "./definition-files.ts";
 export type { BranchState } from "./environment/branch.ts";
 export { editorCommand, launchEditor } from "./environment/editor.ts";
 export type { Push } from "./environment/outgoing.ts";
+export type { Remotes } from "./environment/remotes.ts";
 export {
   type Change,
   filesOf,

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { outputOf } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
 import type { ReviewDeps } from "./models.ts";
-import { draftPullRequest } from "./publishing/draft.ts";
+import { draftOf } from "./publishing/draft.ts";
 
 export const Artifact = z.object({ name: z.string(), kind: z.enum(["patch", "pull-request", "check-output", "file"]) });
 export type Artifact = z.infer<typeof Artifact>;
@@ -36,7 +36,7 @@ export async function artifactsOf(
   const trees = projects.trees(session.project);
   const changes = await trees.changes(range);
   if (changes.length === 0) return checks;
-  const { title, body } = draftPullRequest(deps, session);
+  const { title, body } = draftOf(deps, session);
   const generated = changes.filter(({ file, mode }) => file.status === "added" && mode.startsWith("100"));
   return [
     { name: "change.patch", kind: "patch", open: async () => outputOf(await trees.streamPatch(range)) },

@@ -1,9 +1,6 @@
 import type { Readable } from "node:stream";
-import type { ProposeBranch } from "../contracts/landing.ts";
 import type { Environment } from "../core/environment.ts";
-import { GigaError } from "../core/errors.ts";
 import { idRange } from "../core/ids.ts";
-import { say } from "../core/messages/say.ts";
 import type { Deleted } from "../execution/api.ts";
 import type { Session } from "../sessions/api.ts";
 import { type ApplyOptions, applyChange, undoApply } from "./applying.ts";
@@ -13,16 +10,9 @@ import { type Dropped, type DropRequest, dropPart } from "./dropping.ts";
 import { recountEffect, undoEdit } from "./edits.ts";
 import { createMarking, type MarkShown } from "./marks.ts";
 import type { Applied, Diff, ReviewDeps, Undone } from "./models.ts";
-import { proposeBranch } from "./publishing/branch-proposal.ts";
 import { type CommitOptions, type Committed, commitChange, commitEffect, undoCommit } from "./publishing/commit.ts";
 import { type PreviewOptions, type PublishPreview, previewPublishing } from "./publishing/preview.ts";
-import {
-  openPullRequest,
-  type PullRequest,
-  type PullRequestOptions,
-  pullRequestEffect,
-  viewPullRequest,
-} from "./publishing/pull-request.ts";
+import { openPullRequest, type PullRequestOptions, pullRequestEffect } from "./publishing/pull-request.ts";
 import { type Pushed, type PushOptions, pushChange, pushEffect } from "./publishing/push.ts";
 import type { Receipt } from "./receipts/models.ts";
 import { issueReceipt } from "./receipts/provenance.ts";
@@ -52,8 +42,6 @@ export interface Review {
   undoCommit(typed: string, commit?: string): Promise<Session>;
   push(typed: string, options: PushOptions): Promise<Pushed>;
   openPullRequest(typed: string, options: PullRequestOptions): ReturnType<typeof openPullRequest>;
-  pullRequest(typed: string, env: Environment): Promise<PullRequest>;
-  proposeBranch: ProposeBranch;
   receipt(typed: string): Promise<Receipt>;
   /** Finds out what became of the commits, pushes and pull requests that a crash cut short. */
   recover(): Promise<void>;
@@ -106,14 +94,6 @@ export function createReview(deps: ReviewDeps): Review {
     undoCommit: (typed, commit) => whileIdle(typed, (session) => undoCommit(deps, session, commit)),
     push: (typed, options) => whileIdle(typed, (session) => pushChange(deps, session, options)),
     openPullRequest: (typed, options) => whileIdle(typed, (session) => openPullRequest(deps, session, options)),
-    async pullRequest(typed, env) {
-      const { session } = resolve(typed);
-      const { head } = await deps.projects.branches.pullRequestEnds(session);
-      const found = await viewPullRequest(deps, { project: session.project, branch: head }, env);
-      if (found) return found;
-      throw new GigaError("not_found", say("publishing.noPullRequest"));
-    },
-    proposeBranch: (proposal) => proposeBranch(deps, proposal),
     receipt: (typed) => issueReceipt(deps, resolve(typed).session),
     async recover() {
       const { recoverAll } = deps.runtime.sideEffects;

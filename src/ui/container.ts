@@ -27,7 +27,15 @@ import { type Integrations, openIntegrations } from "../integrations/api.ts";
 import { type Native, openNative } from "../native/api.ts";
 import { createProjects, fetchCommit, type Projects } from "../projects/api.ts";
 import { createProviders, type Providers } from "../providers/api.ts";
-import { createLandings, createReview, type Landings, type Review, recoverFiles } from "../review/api.ts";
+import {
+  createLandings,
+  createPulls,
+  createReview,
+  type Landings,
+  type Pulls,
+  type Review,
+  recoverFiles,
+} from "../review/api.ts";
 import { openRuntime, type Runtime } from "../runtime/api.ts";
 import { openSessions, type Sessions } from "../sessions/api.ts";
 import { createSkills, readSkillIndex, type Skills } from "../skills/api.ts";
@@ -59,6 +67,7 @@ export interface Application {
   standbys: Standbys;
   execution: Execution;
   review: Review;
+  pulls: Pulls;
   landings: Landings;
   automation: AutomationService;
   /** Goes on with what the last service left unfinished. Call it once requests are being served. */
@@ -152,12 +161,13 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   const execution = createExecution({ ...base, models: providers, agentSettings });
   const landings = createLandings({ ...base, execution });
   const review = createReview({ ...base, execution });
+  const pulls = createPulls({ ...base, execution });
   const automation = createAutomation({
     ...base,
     execution,
     landings,
     postStandby: base.standbys.post,
-    proposeBranch: review.proposeBranch,
+    pulls,
     harnessIds: () => harnesses.list().map(({ id }) => id),
   });
   const parts = partsOf({ ...base, execution, landings, review, automation }, () => native.terminals.closeAll());
@@ -196,6 +206,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     execution,
     automation,
     review,
+    pulls,
     landings,
     resume() {
       for (const part of parts) part.resume?.();

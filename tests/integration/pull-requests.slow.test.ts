@@ -1,10 +1,11 @@
 import { expect } from "vitest";
 import { test } from "../support/fixtures.ts";
-import { addRemote, startGitHub } from "../support/remotes.ts";
+import { soon } from "../support/forges/gitea.ts";
+import { hostOnGitHub } from "../support/forges/github.ts";
+import { addTasks, TEST_AGENT_FLAGS } from "../support/tasks.ts";
 
 async function setUp(world) {
-  const origin = addRemote(world);
-  const github = await startGitHub(world);
+  const { origin, github, env } = await hostOnGitHub(world);
   const run = await world.giga.run(
     "test",
     "Fix the total\n@sneak echo a > a.txt\n@say It adds up now.",
@@ -12,7 +13,6 @@ async function setUp(world) {
     "true",
   );
   await world.giga.json(["commit", "--yes"]);
-  const env = { ...github.env, PATH: `${world.env.PATH}:${github.folder}` };
   return { origin, github, run, env, pr: (...flags) => world.giga.json(["pr", ...flags], { env }) };
 }
 
@@ -21,12 +21,12 @@ test("gh opens a drafted pull request once, and its checks show", async ({ world
 
   expect(await pr("--yes", "--draft")).toMatchObject({ url: "http://github.localhost/acme/shop/pull/1" });
 
-  expect(github.opened).toMatchObject([
+  expect(github.pulls).toMatchObject([
     {
       title: "Fix the total",
       body: "It adds up now.\n\nChecks:\n- `true` passed",
-      baseRefName: "main",
-      headRefName: run.branch,
+      base: "main",
+      branch: run.branch,
       draft: true,
     },
   ]);
@@ -34,19 +34,21 @@ test("gh opens a drafted pull request once, and its checks show", async ({ world
   expect((await world.giga.failing.json(["pr", "--yes"], { env })).error.message).toContain(
     "already has a pull request: http://github.localhost/acme/shop/pull/1",
   );
+  await github.report(1, "unit", "failed");
+  await github.report(1, "deploy", "pending");
   expect((await pr("--status")).checks).toMatchObject([
     { name: "unit", status: "failed" },
     { name: "deploy", status: "pending" },
   ]);
-  expect(github.opened).toHaveLength(1);
+  expect(github.pulls).toHaveLength(1);
 });
 
 test("a pull request whose answer was lost is found, not opened twice", async ({ world }) => {
   const { github, pr } = await setUp(world);
-  github.state.dropsAnswers = true;
+  github.faults.dropsAnswers = true;
 
   expect((await pr("--yes")).url).toContain("/pull/1");
-  expect(github.opened).toHaveLength(1);
+  expect(github.pulls).toHaveLength(1);
 });
 
 test("after a discard, a follow-up gets a pull request of its own", async ({ world }) => {
@@ -59,5 +61,38 @@ test("after a discard, a follow-up gets a pull request of its own", async ({ wor
   await world.giga.json(["commit", "--yes"]);
   await pr("--yes");
 
-  expect(github.opened.map(({ headRefName }) => headRefName)).toEqual([run.branch, `${run.branch}-v2`]);
+  expect(github.pulls.map(({ branch }) => branch)).toEqual([run.branch, `${run.branch}-v2`]);
+});
+
+test("after a redo, the one pull request gets a commit and a body that say so, and no force", async ({
+  world,
+  giga,
+}) => {
+  const { origin, github, env } = await hostOnGitHub(world);
+  await addTasks(world, { a: "@sneak echo 1 > a.txt\n@say First try.", b: "touch b.txt" });
+  await giga.json(["task", "start", ...TEST_AGENT_FLAGS, "--parallel", "1"]);
+  await giga.json(["task", "pr"], { env });
+
+  await giga.json(["task", "redo", "a", "@sneak echo 2 > a.txt\n@say Second try."]);
+  await giga.json(["task", "pr"], { env });
+
+  expect(origin.git("log", "--format=%s", "main..giga/next")).toBe(
+    "fix: revise the change after review\nTask b\nTask a",
+  );
+  expect(origin.git("show", "giga/next:a.txt")).toBe("2");
+  expect(github.pulls).toMatchObject([{ body: expect.stringContaining("Second try.") }]);
+});
+
+test("following waits out an outage, and ends at an expired token with the remedy", async ({ world, giga }) => {
+  const { github, env, pr } = await setUp(world);
+  world.configure(`[[forges]]\nurl = "${github.config.url}"\nkind = "github"\npoll_seconds = 0.5`);
+  await pr("--yes");
+  const following = giga.start(["pr", "--follow"], { env });
+  await soon(() => expect(following.output.stderr).toContain("open, no checks"));
+
+  github.faults.answer = { status: 502, body: "" };
+  await soon(() => expect(following.output.stderr).toContain("cannot be reached: HTTP 502"));
+  github.faults.answer = { status: 401, body: {} };
+
+  expect(await following.done).toMatchObject({ code: 10, stderr: expect.stringContaining("gh auth login") });
 });

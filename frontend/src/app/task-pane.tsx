@@ -38,7 +38,7 @@ function TaskReview({ cwd, task, onClose }: Props & { task: TaskDetail }) {
         <TaskActions cwd={cwd} task={task} isShown={diff !== undefined || error !== null} />
       </div>
       <Scroller label={task.id} className={cx("space-y-2.5 p-3", hasFiles && "max-h-[40%] flex-none border-b")}>
-        <TaskSummary task={task} />
+        <TaskSummary task={task} cwd={cwd} />
         <Problem error={error} />
       </Scroller>
       {hasFiles && (

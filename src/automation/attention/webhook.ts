@@ -4,25 +4,27 @@ import type { Environment } from "../../core/environment.ts";
 import { fetchWith, reasonOf } from "../../core/network.ts";
 import type { Records } from "../../runtime/api.ts";
 import type { AutomationDeps } from "../models.ts";
-import type { AttentionItem } from "./service.ts";
+import type { Happening } from "./news.ts";
+import { type Delivery, FORMATS, Post } from "./posts.ts";
 
 const SETTLE_MS = 200;
 const TIMEOUT_MS = 10_000;
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 5 * 60_000;
 const MAX_UNSENT = 1000;
-
-const Post = z.object({ id: z.string(), kind: z.string(), title: z.string(), project: z.string(), text: z.string() });
-type Post = z.infer<typeof Post>;
+/** Any other status from 400 to 499 says that the same post will never be taken. */
+const TRY_AGAIN = [408, 425, 429];
 
 const WebhookOutbox = z.object({
   /** When the webhook was set. What is older is not news. */
   since: z.string(),
   /** The inbox's items that have been queued, so that none is queued twice. */
   queued: z.array(z.string()),
-  /** Oldest first. A post leaves only when the receiver has accepted it. */
+  /** Oldest first. A post leaves only when the receiver has accepted it, or refused it for good. */
   unsent: z.array(Post),
   problem: z.string().nullable(),
+  /** The posts that were set aside since the receiver last took one. */
+  refused: z.object({ count: z.int(), status: z.int() }).nullable().default(null),
 });
 type WebhookOutbox = z.infer<typeof WebhookOutbox>;
 
@@ -30,30 +32,31 @@ export function webhookOutbox(records: Records): WebhookOutbox | undefined {
   return WebhookOutbox.safeParse(records.recall("webhook", "outbox")).data;
 }
 
-async function send(url: string, post: Post, env: Environment): Promise<void> {
+/** Gives the status with which the receiver refused it for good, if it did. */
+async function send(
+  url: string,
+  id: string,
+  { headers, body }: Delivery,
+  env: Environment,
+): Promise<number | undefined> {
   const response = await fetchWith(env, TIMEOUT_MS)(url, {
     method: "POST",
     // A post whose answer was lost is sent again, and this lets the receiver tell.
-    headers: { "content-type": "application/json", "idempotency-key": post.id },
-    body: JSON.stringify(post),
+    headers: { ...headers, "idempotency-key": id },
+    body,
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });
   await response.body?.cancel();
-  if (!response.ok) throw new Error(`it answered ${response.status}`);
+  const { ok, status } = response;
+  if (ok) return undefined;
+  if (status >= 400 && status < 500 && !TRY_AGAIN.includes(status)) return status;
+  throw new Error(`it answered ${status}`);
 }
 
 type Deps = Pick<AutomationDeps, "userConfig" | "logger" | "clock" | "runtime" | "serviceEnvironment">;
 
-/**
- * Posts each new thing that needs a person to the user's webhook: its kind and title, and no content but a backlog's
- * report.
- * Returns the function to call when the inbox may have changed.
- */
-export function startWebhook(
-  deps: Deps,
-  list: () => AttentionItem[],
-  reportOn?: (item: AttentionItem) => string | undefined,
-): () => void {
+/** Posts each new happening to the user's webhook. Returns the function to call when there may be one. */
+export function startWebhook(deps: Deps, list: () => Happening[]): () => void {
   const { userConfig, logger, clock } = deps;
   const { records } = deps.runtime;
   let lastLook = timestamp(clock);
@@ -62,7 +65,7 @@ export function startWebhook(
   let isLookDue = false;
 
   const read = (): WebhookOutbox =>
-    webhookOutbox(records) ?? { since: lastLook, queued: [], unsent: [], problem: null };
+    webhookOutbox(records) ?? { since: lastLook, queued: [], unsent: [], problem: null, refused: null };
   const update = (change: Partial<WebhookOutbox>): void => records.note("webhook", "outbox", { ...read(), ...change });
 
   function queueNews(): void {
@@ -71,10 +74,7 @@ export function startWebhook(
     const posts = items
       .filter(({ id }) => !queued.includes(id))
       .sort((one, other) => one.time.localeCompare(other.time))
-      .map((item) => {
-        const { id, kind, title, project } = item;
-        return { id, kind, title, project, text: [`${title}: ${kind}`, reportOn?.(item)].filter(Boolean).join("\n") };
-      });
+      .map(({ tell }) => Post.parse(tell()));
     if (posts.length === 0 && webhookOutbox(records)) return;
     update({ queued: items.map(({ id }) => id), unsent: [...unsent, ...posts].slice(-MAX_UNSENT) });
   }
@@ -83,11 +83,13 @@ export function startWebhook(
   async function sendUnsent(): Promise<void> {
     try {
       for (let [post] = read().unsent; post; [post] = read().unsent) {
-        const { webhook } = userConfig();
+        const { webhook, webhook_format: format } = userConfig();
         if (!webhook) break;
-        await send(webhook, post, await deps.serviceEnvironment());
         const sent = post.id;
-        update({ unsent: read().unsent.filter(({ id }) => id !== sent), problem: null });
+        const status = await send(webhook, sent, FORMATS[format](post), await deps.serviceEnvironment());
+        if (status) logger.info(`The webhook answered ${status} to ${sent}, which is set aside.`);
+        const refused = status ? { status, count: (read().refused?.count ?? 0) + 1 } : null;
+        update({ unsent: read().unsent.filter(({ id }) => id !== sent), problem: null, refused });
         retryMs = FIRST_RETRY_MS;
       }
       isSending = false;

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Finding } from "../../contracts/findings.ts";
+import { PullRequest } from "../../contracts/pull-requests.ts";
 import { ErrorDetail, Message } from "../../contracts/serialization.ts";
 import { Task, TaskSettings } from "../../contracts/tasks.ts";
 import { derivedId } from "../../core/ids.ts";
@@ -36,7 +37,12 @@ const TaskState = z.discriminatedUnion("is", [
   z.object({ is: z.literal("proposed"), by: z.string().nullable().describe("The session whose agent proposed it") }),
   z.object({ is: z.literal("working"), feedback: z.string().nullable() }),
   z.object({ is: z.literal("landing"), landingId: z.string().describe("Chosen before the queue is asked") }),
-  z.object({ is: z.literal("accepted"), branch: z.string(), at: z.string() }),
+  z.object({
+    is: z.literal("accepted"),
+    branch: z.string(),
+    at: z.string(),
+    onForge: z.boolean().optional().describe("Its pull request was merged, whatever the local branch has"),
+  }),
   z.object({ is: z.literal("dropping"), was: AtRest }),
   z.object({ is: z.literal("dropped"), next: Step }),
 ]);
@@ -82,6 +88,7 @@ export const TaskRecord = z.object({
     .nullable()
     .default(null)
     .describe("Since it was accepted or dropped, it has given up its worktree and branch"),
+  pullRequest: PullRequest.nullable().default(null),
   isRedo: z.boolean().describe("A person has sent it back since it was last staged"),
   wasSentBack: z.boolean().default(false).describe("Findings from the queue have gone back to its agent once"),
   waived: z.string().nullable().default(null).describe("The tree whose findings a person has accepted"),
@@ -120,6 +127,9 @@ export type TaskSignal =
   | { type: "send-back"; feedback: string }
   | { type: "measured"; measures: Partial<Measures> }
   | { type: "released"; at: string; leftBehind: Message | null }
+  // From its forge
+  | { type: "proposed"; pullRequest: PullRequest }
+  | { type: "merged"; commit: string; branch: string; at: string }
   // From a look at git
   | { type: "seen"; sighting: Sighting }
   | { type: "recognised"; versions: string[] };
@@ -133,7 +143,7 @@ export function newTask(given: z.input<typeof Origin> & Definition, proposal?: {
   const state: TaskState = proposal ? { is: "proposed", ...proposal } : { is: "todo", next: FIRST_TURN };
   const unknown = { sessionId: null, commit: null, ...Measures.parse({ tests: null, work: null }) };
   const untried = { attempt: 0, versions: [], isRedo: false, wasSentBack: false, waived: null };
-  return { listing: null, ...given, ...unknown, ...untried, state, subject: null, release: null };
+  return { listing: null, ...given, ...unknown, ...untried, state, subject: null, release: null, pullRequest: null };
 }
 
 export const isAtWork = ({ state }: TaskRecord): boolean => state.is === "working" || state.is === "landing";
@@ -141,6 +151,8 @@ export const isAtWork = ({ state }: TaskRecord): boolean => state.is === "workin
 export const isHeldOnBranch = ({ state, versions }: TaskRecord): boolean => state.is === "held" && versions.length > 0;
 
 export const isSettled = ({ state }: TaskRecord): boolean => state.is === "accepted" || state.is === "dropped";
+
+export const isMerged = ({ state }: TaskRecord): boolean => state.is === "accepted" && state.onForge === true;
 
 /** A task is not dropped until it is off the staging branch. */
 export const shownState = ({ state }: TaskRecord): Exclude<TaskState, { is: "dropping" }> =>
@@ -196,7 +208,7 @@ function leaveBranches(task: TaskRecord, error: Problem | null): TaskRecord {
   return move(off, error ? { is: "failed", next, error } : { is: "todo", next });
 }
 
-/** Git has the last word on whether a task is staged or accepted. */
+/** Git has the last word on whether a task is staged or accepted, unless its pull request was merged. */
 function followGit(task: TaskRecord, sighting: Sighting): TaskRecord {
   if (sighting.place === "nowhere") return leaveBranches(task, sighting.error);
   const seen = { ...task, versions: sighting.versions, commit: sighting.commit };
@@ -272,8 +284,17 @@ export function transition(task: TaskRecord, signal: TaskSignal): TaskRecord | u
     case "released":
       return isSettled(task) ? { ...task, release: { at: signal.at, leftBehind: signal.leftBehind } } : undefined;
 
+    case "proposed":
+      return { ...task, pullRequest: signal.pullRequest };
+    case "merged": {
+      const { commit, branch, at } = signal;
+      return isAtWork(task) ? undefined : move({ ...task, commit }, { is: "accepted", branch, at, onForge: true });
+    }
+
     case "seen":
-      return isAtWork(task) || task.versions.length === 0 ? undefined : followGit(task, signal.sighting);
+      return isAtWork(task) || isMerged(task) || task.versions.length === 0
+        ? undefined
+        : followGit(task, signal.sighting);
     case "recognised":
       // These commits were made after the backup that its session comes from, so the session is not what they hold.
       return endStep({ ...task, versions: signal.versions, sessionId: null, ...UNJUDGED, isRedo: false }, STAGED);

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ProposalOptions } from "../../contracts/pull-requests.ts";
 import { Rehearsal } from "../../contracts/rehearsal.ts";
 import { ErrorDetail } from "../../contracts/serialization.ts";
 import { PlannerSettings } from "../../contracts/task-plans.ts";
@@ -74,6 +75,11 @@ export const Backlog = z.object({
   /** The latest, with a digest of what it tried. */
   rehearsal: Rehearsal.extend({ key: z.string() }).nullable().default(null),
   plan: Plan.nullable().default(null),
+  /** The tasks whose pull requests following will open, once those before them have merged. */
+  awaited: ProposalOptions.omit({ follow: true })
+    .extend({ tasks: z.array(z.string()) })
+    .nullable()
+    .default(null),
   /** Imported tasks that `giga clean` has removed, so that the same import does not bring them back. */
   forgotten: z
     .array(

@@ -19,11 +19,11 @@ import type { Automation, AutomationDeps } from "../models.ts";
 import type { Asker, BacklogContext } from "./context.ts";
 import { acceptTasks } from "./deciding/accepting.ts";
 import { dropTask } from "./deciding/dropping.ts";
-import { type ProposalOptions, proposeStaged } from "./deciding/proposing.ts";
 import { approveTasks, reopenTask } from "./deciding/redoing.ts";
 import { isAtWork, type TaskRecord } from "./lifecycle.ts";
 import { BacklogSpec, type StartOptions } from "./models.ts";
 import { openPlanner, type Planner } from "./plans/service.ts";
+import { openProposing, type Proposing } from "./proposing/service.ts";
 import { reportOf } from "./reporting/report.ts";
 import { detailOf, listTasks, showTasks } from "./reporting/views.ts";
 import { survey } from "./staging/survey.ts";
@@ -41,7 +41,7 @@ import { listFileOf, readTaskFile } from "./writing/task-file.ts";
 type Source = { name: string; text: string; path?: string | undefined } | { labels: readonly string[] };
 
 /** One project's backlog. A task is named by its id or a unique prefix. */
-export interface Backlog {
+export interface Backlog extends Proposing {
   list(): Promise<Task[]>;
   get(typed: string): Promise<TaskDetail>;
   report(): Promise<TaskReport>;
@@ -65,7 +65,6 @@ export interface Backlog {
   /** Like a drop, it goes on when its caller has gone. */
   accept(typed: readonly string[], options: AcceptOptions, env: Environment): Promise<Task[]>;
   drop(typed: string, env: Environment): Promise<Task[]>;
-  propose(options: ProposalOptions): Promise<{ url: string; tasks: string[] }>;
 }
 
 export interface BacklogContexts {
@@ -172,6 +171,7 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
   }
 
   return {
+    ...openProposing(context, engine),
     lastReport,
     list: () => afterSurvey(() => listTasks(context)),
     get: (typed) => afterSurvey(() => detailOf(context, typed)),
@@ -185,7 +185,6 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
       return approved;
     },
     plan: (options, env) => planStart(context, options, env),
-    propose: (options) => proposeStaged(context, options, lastReport),
     async accept(typed, options, env) {
       const staged = stagedNow(context);
       const { about, leftOut } = await acceptTasks(context, typed, { ...options, ...untilDone(env) });

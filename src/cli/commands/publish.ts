@@ -6,14 +6,14 @@ import { addTarget, changeTarget, noteWarnings, splitTarget } from "../changes.t
 import type { Cli } from "../context.ts";
 import { examples, ID_HELP } from "../parser.ts";
 import type { Define } from "../registry.ts";
-import { refusePathsWithUndo, requireConfirmation, targetOf } from "../targets.ts";
+import { refusePathsWithUndo, requireConfirmation } from "../targets.ts";
 import { showFindings } from "../terminal/findings.ts";
-import { indent, oneLine, type Paint, plain, table } from "../terminal/text.ts";
+import { indent, oneLine, type Paint, plain } from "../terminal/text.ts";
 import { showFiles, showWarnings } from "../terminal/views.ts";
 
 const MAX_LISTED = 100;
 
-interface Flags {
+export interface Flags {
   yes?: boolean;
   expect?: string;
   dryRun?: boolean;
@@ -24,10 +24,11 @@ interface Step<Result> {
   kind: "commit" | "push";
   question(preview: PublishPreview): string;
   act(id: string, body: { expect: string | undefined; confirmed: boolean; env: Environment }): Promise<Result>;
-  done(result: Result): string;
+  /** Without it, the caller prints the result. */
+  done?(result: Result): string;
 }
 
-function addStepOptions(command: Command): Command {
+export function addStepOptions(command: Command): Command {
   return command
     .option("--expect <digest>", "refuse unless the change has this digest")
     .option("--dry-run", "only show what would happen")
@@ -85,12 +86,17 @@ async function withLiveOutput<T>(cli: Cli, sessionId: string, work: () => Promis
 }
 
 /** Preview, confirm, act. What was confirmed is what is acted on, and never content newer than the last diff shown. */
-async function takeStep<Result>(cli: Cli, target: string, flags: Flags, step: Step<Result>): Promise<void> {
+export async function takeStep<Result>(
+  cli: Cli,
+  target: string,
+  flags: Flags,
+  step: Step<Result>,
+): Promise<Result | undefined> {
   const env = cli.runEnvironment();
   const request = { id: target, body: { env, step: step.kind, paths: flags.paths } };
   const preview = await cli.call("POST /api/sessions/{id}/publish-preview", request);
   if (flags.dryRun) {
-    return cli.out.result(
+    return void cli.out.result(
       preview,
       (_, paint) => `${showPreview(preview, step.kind, paint)}\n${step.question(preview)}`,
     );
@@ -103,12 +109,14 @@ async function takeStep<Result>(cli: Cli, target: string, flags: Flags, step: St
   if (!isEmpty) await requireConfirmation(cli, flags.yes, step.question(preview));
   const expect = flags.expect ?? (workspace.reviewedDigest === null ? preview.digest : undefined);
   const result = await withLiveOutput(cli, id, () => step.act(id, { expect, confirmed: true, env }));
-  cli.out.result(result, () => oneLine(step.done(result)));
+  const { done } = step;
+  if (done) cli.out.result(result, () => oneLine(done(result)));
+  return result;
 }
 
-export function commitChange(cli: Cli, target: string, flags: Flags & { message?: string }): Promise<void> {
+export async function commitChange(cli: Cli, target: string, flags: Flags & { message?: string }): Promise<void> {
   const { message, paths } = flags;
-  return takeStep(cli, target, flags, {
+  await takeStep(cli, target, flags, {
     kind: "commit",
     question: ({ branch, draft }) => `Commit to ${oneLine(branch)} as "${oneLine(message ?? draft.title)}"?`,
     async act(id, body) {
@@ -149,61 +157,18 @@ export const defineCommit: Define = (command, cli) => {
   });
 };
 
-const ALLOW_SECRETS = ["--allow-secrets", "push although something looks like a secret"] as const;
+export const ALLOW_SECRETS = ["--allow-secrets", "push although something looks like a secret"] as const;
 
 export const definePush: Define = (command, cli) => {
   addStepOptions(command.argument("[id]", ID_HELP)).option(...ALLOW_SECRETS);
   examples(command, "giga push", "giga push --dry-run");
-  command.action(async (typed: string | undefined, flags: Flags & { allowSecrets?: boolean }) =>
-    takeStep(cli, await changeTarget(cli, typed, "changed"), flags, {
+  command.action(async (typed: string | undefined, flags: Flags & { allowSecrets?: boolean }) => {
+    await takeStep(cli, await changeTarget(cli, typed, "changed"), flags, {
       kind: "push",
       question: ({ branch, remote }) => `Push ${oneLine(branch)} to ${oneLine(remote ?? "a remote")}?`,
       act: (id, body) =>
         cli.call("POST /api/sessions/{id}/push", { id, body: { ...body, allowSecrets: flags.allowSecrets } }),
       done: ({ branch, remote }) => `Pushed ${branch} to ${remote}.`,
-    }),
-  );
-};
-
-export const definePr: Define = (command, cli) => {
-  addStepOptions(command.argument("[id]", ID_HELP))
-    .option("--title <title>", "default: the session's title")
-    .option("--body <text>", "default: the agent's summary and the checks")
-    .option("--base <branch>", "default: the branch that the session began from")
-    .option("--draft", "open it as a draft")
-    .option(...ALLOW_SECRETS)
-    .option("--status", "show the pull request and its checks instead");
-  type PrFlags = Flags & {
-    title?: string;
-    body?: string;
-    base?: string;
-    draft?: boolean;
-    allowSecrets?: boolean;
-    status?: boolean;
-  };
-  examples(command, "giga pr --draft", "giga pr --status").action(async (typed: string | undefined, flags: PrFlags) => {
-    const { title, body: text, base, draft, allowSecrets } = flags;
-    if (flags.status) {
-      const found = await cli.call("POST /api/sessions/{id}/pull-request/status", {
-        id: await targetOf(cli, typed, "latest"),
-        body: { env: cli.runEnvironment() },
-      });
-      return cli.out.result(found, ({ url, state, checks }) =>
-        table([[state.toLowerCase(), url], ...checks.map(({ status, name }) => [status, oneLine(name)])]),
-      );
-    }
-    await takeStep(cli, await changeTarget(cli, typed, "changed"), flags, {
-      kind: "push",
-      question(preview) {
-        const description = plain(`${title ?? preview.draft.title}\n\n${text ?? preview.draft.body}`);
-        return `${indent(description, "│ ")}\nPush ${oneLine(preview.branch)} and open this pull request?`;
-      },
-      act: (id, body) =>
-        cli.call("POST /api/sessions/{id}/pull-request", {
-          id,
-          body: { ...body, title, body: text, base, draft, allowSecrets },
-        }),
-      done: ({ url }) => url,
     });
   });
 };

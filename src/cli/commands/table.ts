@@ -7,6 +7,7 @@ const check = () => import("./check.ts");
 const review = () => import("./review.ts");
 
 const land = () => import("./land.ts");
+const pr = () => import("./pr.ts");
 const publish = () => import("./publish.ts");
 const history = () => import("./history.ts");
 const receipt = () => import("./receipt.ts");
@@ -63,7 +64,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     discard: entry("Drop a session's change or some files of it, saving it to a ref first", review, "defineDiscard"),
     commit: entry("Commit the reviewed change on the session's branch", publish, "defineCommit"),
     push: entry("Push a session's branch", publish, "definePush"),
-    pr: entry("Open a pull request for a session's branch", publish, "definePr"),
+    pr: entry("Open a pull request for a session's branch", pr, "definePr"),
     receipt: entry("Export and verify the signed record of a change", receipt, "defineReceipt"),
   },
   "Automate:": {

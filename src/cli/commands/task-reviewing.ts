@@ -15,12 +15,12 @@ import { taskRow } from "../terminal/tasks.ts";
 import { oneLine } from "../terminal/text.ts";
 
 // `drop` and `pr` ask nothing. Scripts pass the flag to everything that lands or drops.
-const YES = ["-y, --yes", "accepted for scripts; nothing is asked"] as const;
+export const YES = ["-y, --yes", "accepted for scripts; nothing is asked"] as const;
 
-const here = (cli: Cli) => ({ cwd: cli.cwd, env: cli.runEnvironment() });
+export const here = (cli: Cli) => ({ cwd: cli.cwd, env: cli.runEnvironment() });
 
 /** The queue's checks run meanwhile, and in the sandbox they can ask for a host. */
-async function whileChecking<T>(cli: Cli, work: () => Promise<T>): Promise<T> {
+export async function whileChecking<T>(cli: Cli, work: () => Promise<T>): Promise<T> {
   const { root: project } = await cli.call("GET /api/project", { query: { cwd: cli.cwd } });
   const stop = new AbortController();
   answerRequests(cli, { project, createdAt: new Date().toISOString() }, stop.signal).catch(() => {});
@@ -125,16 +125,4 @@ export function defineReviewing(group: Command, cli: Cli): void {
     .argument("[message]")
     .option(...DETACH)
     .action((id: string, message: string | undefined, flags: { detach?: boolean }) => redo(cli, id, message, flags));
-  group
-    .command("pr")
-    .description("Push the staging branch, and open one pull request for it")
-    .option("--title <title>", "the pull request's title")
-    .option("--draft", "open it as a draft")
-    .option("--allow-secrets", "push what looks like a secret")
-    .option(...YES)
-    .action(async ({ title, draft, allowSecrets }: { title?: string; draft?: boolean; allowSecrets?: boolean }) => {
-      const body = { ...here(cli), title, draft, allowSecrets };
-      const opened = await whileChecking(cli, () => cli.call("POST /api/backlog/pull-request", { body }));
-      cli.out.result(opened, ({ url }) => oneLine(url));
-    });
 }

@@ -68,19 +68,23 @@ const outlineRow = ({ id, title, after }: Task, paint: Paint): string[] => [
   after.length > 0 ? paint.dim(`after ${listOf(after, 3)}`) : "",
 ];
 
-async function sourceOf(file: string | undefined, { github, label }: { github?: boolean; label?: string[] }) {
-  if (github && !file) return { labels: label ?? [] };
-  if (file === "-" && !github && !label) return { name: "stdin", text: await readText(process.stdin) };
-  if (file && !github && !label) return { name: file, text: readInput(file), path: realpathSync(file) };
+async function sourceOf(
+  file: string | undefined,
+  { github, issues = github, label }: { github?: boolean; issues?: boolean; label?: string[] },
+) {
+  if (issues && !file) return { labels: label ?? [] };
+  if (file === "-" && !issues && !label) return { name: "stdin", text: await readText(process.stdin) };
+  if (file && !issues && !label) return { name: file, text: readInput(file), path: realpathSync(file) };
   throw new GigaError("invalid_input", say("cli.importNeedsOneSource"));
 }
 
 function defineImport(group: Command, cli: Cli): void {
   const command = group
     .command("import")
-    .description("Add tasks from a Markdown checklist, a YAML file or GitHub issues")
+    .description("Add tasks from a Markdown checklist, a YAML file or the issues on your forge")
     .argument("[file]", "- reads a checklist from stdin")
-    .option("--github", "take the open issues, through your gh")
+    .option("--issues", "take the open issues, from GitHub, GitLab or Gitea")
+    .option("--github", "the same as --issues")
     .option("--label <label>", "only issues with this label (repeatable)", collect)
     .option("--dry-run", "show how the list is read, and add nothing");
   addTaskOptions(command).action(

@@ -15,6 +15,7 @@ import { showRehearsal } from "../terminal/rehearsal.ts";
 import { showReport, showTask, taskRow } from "../terminal/tasks.ts";
 import { oneLine } from "../terminal/text.ts";
 import { definePlanning } from "./task-planning.ts";
+import { defineProposing } from "./task-proposing.ts";
 import { defineReviewing } from "./task-reviewing.ts";
 import { defineWriting } from "./task-writing.ts";
 
@@ -142,4 +143,5 @@ export const defineTask: Define = (group, cli) => {
     .option("--all", "list every task, also when that takes more than a screen")
     .action((flags: { output?: string; all?: boolean }) => printReport(cli, flags));
   defineReviewing(group, cli);
+  defineProposing(group, cli);
 };

@@ -75,6 +75,7 @@ const PARTS: Record<AutomationView["kind"], (view: AutomationView, paint: Paint)
   eval: showRates,
   mining: showMined,
   backlog: () => ["Read what it did: giga task report"],
+  following: () => ["`giga task pr --status` says how the pull requests stand."],
 };
 
 export function showAutomation(view: AutomationView, paint: Paint): string {

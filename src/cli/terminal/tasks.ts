@@ -1,3 +1,4 @@
+import { describePullRequest } from "../../contracts/pull-request-words.ts";
 import {
   describeWait,
   type Entry,
@@ -46,6 +47,7 @@ export function taskRow(task: Task, paint: Paint): string[] {
   const { id, status, title, after } = task;
   const note =
     reasonOf(task) ||
+    (status === "staged" && task.pullRequest ? `pull request ${describePullRequest(task.pullRequest)}` : "") ||
     (task.isFlagged ? "needs a look" : "") ||
     (status === "todo" && after.length > 0 ? `after ${short(after.join(", "))}` : "");
   return [
@@ -96,6 +98,7 @@ export function showTask(task: TaskDetail, paint: Paint): string {
     ["After", after.join(", ")],
     ["Session", sessionId],
     ["Commit", commit?.slice(0, 12)],
+    ["Pull request", task.pullRequest && `${task.pullRequest.url}  ${describePullRequest(task.pullRequest)}`],
     ...cells.map((cell, index) => [WORK_COLUMNS[index], cell]),
     ["Settings", Object.keys(settings).length > 0 ? JSON.stringify(settings) : ""],
   ].flatMap(([name, value]) => (name && value ? [[paint.dim(name), oneLine(value)]] : []));

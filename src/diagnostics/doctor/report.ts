@@ -56,7 +56,8 @@ function checkSessions(sessions: Sessions): Verdict {
   };
 }
 
-function checkWebhook({ unsent, problem }: { unsent: unknown[]; problem: string | null }): Verdict {
+function checkWebhook({ unsent, problem, refused }: NonNullable<ReturnType<typeof webhookOutbox>>): Verdict {
+  if (refused && !problem) return { level: "warning", ...say("doctor.webhookRefuses", refused) };
   if (!problem) return fine(say("doctor.webhookFine"));
   return {
     level: "warning",

@@ -22,7 +22,10 @@ function settingsFor(deps: RunDeps, work: Work, program: string): SandboxSetting
   const standing = stored.filter(({ origin, action }) => origin === "rule" || action === "network");
   const skills = (work.settings.givenSkills ?? []).flatMap(({ folder }) => folder ?? []);
   const attachments = (work.settings.attachments ?? []).map(deps.attachments.pathOf);
-  const passed = [...deps.userConfig().sandbox.env, ...work.policy.config.sandbox.env];
+  const { sandbox, forges } = deps.userConfig();
+  const isForgeToken = (name: string): boolean =>
+    forges.some(({ kind, token_env: own = kind === "gitea" ? "GITEA_TOKEN" : undefined }) => own === name);
+  const passed = [...sandbox.env, ...work.policy.config.sandbox.env].filter((name) => !isForgeToken(name));
   return { program, passed, rules: [...work.rules, ...standing], readable: [...skills, ...attachments] };
 }
 

@@ -11,7 +11,7 @@ import { branchNamedBy } from "../workspace/base.ts";
 import { configuredHooksPath } from "../workspace/local-files.ts";
 import { folderOf, hasFiles, revisionsOf, type WorkspaceOwner } from "../workspace/owner.ts";
 import { filesTouchedBy, listOutgoing, type Outgoing, type Push, readAddedLines } from "./outgoing.ts";
-import { pullRequestHead, pushRemote, type Remote, remoteNames } from "./remotes.ts";
+import { baseNameOf, pushRemote, type Remote, type Remotes, remotesFor } from "./remotes.ts";
 
 const MAX_MESSAGES = 100;
 
@@ -26,11 +26,6 @@ export interface BranchState {
   carried: string[];
   /** The session was updated from its base branch, and the next commit records that merge. */
   mergesBase: boolean;
-}
-
-interface BranchOwner {
-  project: string;
-  workspace: Pick<WorkspaceOwner["workspace"], "branch" | "baseBranch">;
 }
 
 /** The git work behind commit, push and update. It runs no hook and reaches no network. */
@@ -51,8 +46,8 @@ export interface Branches {
   /** The checkout's hooks that git would run, each by its name. */
   hooks(root: string): Promise<Map<string, string>>;
   remote(root: string, branch: string | null): Promise<Remote | undefined>;
-  /** What `gh` calls the two ends of a pull request. */
-  pullRequestEnds(owner: BranchOwner): Promise<{ head: string; base: string | undefined }>;
+  remotes(root: string, branch: string | null): Promise<Remotes | undefined>;
+  baseName(root: string, branch: string | null): Promise<string>;
   filesTouched(root: string, from: string, to: string): Promise<string[]>;
   outgoing(root: string, push: Push): Promise<Outgoing>;
   addedLines(root: string, push: Push, tree: string): Promise<Map<string, string>>;
@@ -63,6 +58,8 @@ export function createBranches(gitAt: GitAt, snapshots: Snapshots, treesOf: (roo
     lookUp: (root, name) => lookUp(gitAt(root), name),
     namedBy: (root, name) => branchNamedBy(gitAt(root), name),
     remote: (root, branch) => pushRemote(gitAt(root), branch),
+    remotes: (root, branch) => remotesFor(gitAt(root), branch),
+    baseName: (root, branch) => baseNameOf(gitAt(root), branch),
     filesTouched: (root, from, to) => filesTouchedBy(gitAt(root), [`${from}..${to}`]),
     outgoing: (root, push) => listOutgoing(gitAt(root), push),
     addedLines: (root, push, tree) => readAddedLines(gitAt(root), push, tree),
@@ -118,16 +115,6 @@ export function createBranches(gitAt: GitAt, snapshots: Snapshots, treesOf: (roo
       const folder = resolve(root, (await configuredHooksPath(gitAt(root))) ?? join(commonDirOf(root), "hooks"));
       const all = entriesOf(folder).map(({ name }): [string, string] => [name, join(folder, name)]);
       return new Map(all.filter(([, path]) => isExecutable(path)));
-    },
-    async pullRequestEnds({ project, workspace }) {
-      const git = gitAt(project);
-      const branch = workspace.branch ?? "";
-      const remote = await pushRemote(git, workspace.baseBranch);
-      const prefix = (await remoteNames(git)).find((name) => workspace.baseBranch?.startsWith(`${name}/`));
-      return {
-        head: remote ? await pullRequestHead(git, remote, branch) : branch,
-        base: workspace.baseBranch?.slice(prefix ? prefix.length + 1 : 0),
-      };
     },
   };
 }

@@ -5,6 +5,20 @@ export interface Remote {
   url: string;
 }
 
+interface End {
+  name: string;
+  /** What git is given to read its branches. */
+  source: string;
+  /** Its addresses, as git uses them and as they are written. */
+  addresses: string[];
+}
+
+/** Where a branch is pushed, and where its pull request goes. They differ for a fork. */
+export interface Remotes {
+  push: End;
+  base: End & { repository?: string };
+}
+
 /** The order in which `gh` looks for the repository that a pull request is for. */
 const BASE_REMOTES = ["upstream", "github", "origin"];
 
@@ -23,25 +37,37 @@ export async function pushRemote(git: Git, branch: string | null): Promise<Remot
   return name ? { name, url: await git.read(["remote", "get-url", "--push", "--", name]) } : undefined;
 }
 
-/** The `OWNER` of `https://host/OWNER/name` or `git@host:OWNER/name`. A folder has none. */
-function ownerIn(url: string): string | undefined {
-  return /^(?:\w+:\/\/[^/]+\/|[^/]+:(?!\/\/))\/?([^/]+)\/[^/]+\/?$/.exec(url)?.[1];
+async function endOf(git: Git, name: string): Promise<End> {
+  const addresses = await Promise.all([
+    git.read(["remote", "get-url", "--", name]),
+    setting(git, `remote.${name}.url`),
+  ]);
+  return { name, source: name, addresses };
 }
 
-async function baseOwner(git: Git): Promise<string | undefined> {
+/** `gh repo set-default` marks a remote, or names a repository that has none. */
+async function baseOf(git: Git, pushedTo: string): Promise<Remotes["base"]> {
   const all = await remoteNames(git);
-  const ordered = [...new Set([...BASE_REMOTES.filter((name) => all.includes(name)), ...all])];
+  const ordered = [...new Set([...BASE_REMOTES.filter((name) => all.includes(name)), pushedTo, ...all])];
   for (const name of ordered) {
     const chosen = await setting(git, `remote.${name}.gh-resolved`);
-    if (chosen === "base") return ownerIn(await setting(git, `remote.${name}.url`));
-    if (chosen) return chosen.split("/").at(-2);
+    if (chosen === "base") return endOf(git, name);
+    if (chosen) return { ...(await endOf(git, name)), repository: chosen.split("/").slice(-2).join("/") };
   }
-  return ownerIn(await setting(git, `remote.${ordered[0]}.url`));
+  return endOf(git, ordered[0] ?? pushedTo);
 }
 
-/** A branch as `gh` must be given it: with its owner, when it is pushed to a fork. */
-export async function pullRequestHead(git: Git, remote: Remote, branch: string): Promise<string> {
-  const owner = ownerIn(remote.url) ?? ownerIn(await setting(git, `remote.${remote.name}.url`));
-  const base = await baseOwner(git);
-  return owner && base && owner.toLowerCase() !== base.toLowerCase() ? `${owner}:${branch}` : branch;
+export async function remotesFor(git: Git, branch: string | null): Promise<Remotes | undefined> {
+  const remote = await pushRemote(git, branch);
+  if (!remote) return undefined;
+  const { name, addresses } = await endOf(git, remote.name);
+  const source = remote.url === addresses[0] ? name : remote.url;
+  return { push: { name, source, addresses: [remote.url, ...addresses] }, base: await baseOf(git, name) };
+}
+
+/** A base branch as its remote calls it. A session that began from a commit takes the branch that is checked out. */
+export async function baseNameOf(git: Git, branch: string | null): Promise<string> {
+  const name = branch ?? (await git.read(["branch", "--show-current"]));
+  const prefix = (await remoteNames(git)).find((remote) => name.startsWith(`${remote}/`));
+  return name.slice(prefix ? prefix.length + 1 : 0);
 }

@@ -13,7 +13,7 @@ import { type Look, lookAt } from "../look.ts";
 import { type ReviewDeps, tellSession } from "../models.ts";
 import { projectPaths } from "../paths.ts";
 import { findingsOn } from "../warnings.ts";
-import { draftPullRequest } from "./draft.ts";
+import { wholeTitleOf } from "./draft.ts";
 import { commitWithHooks } from "./hooks.ts";
 import { type CommitPlan, planCommit } from "./plan.ts";
 import { publishWarnings } from "./preview.ts";
@@ -75,7 +75,7 @@ async function runCommit(deps: ReviewDeps, session: Session, plan: CommitPlan, o
   if (plan.parent !== plan.state.tip) await branches.moveTo(session, plan.parent);
   await branches.stage(session, plan);
   const place = { env: withoutRepositoryVariables(options.env), signal: options.signal };
-  const commit = { tree: plan.tree, message: options.message ?? draftPullRequest(deps, session).title };
+  const commit = { tree: plan.tree, message: options.message ?? wholeTitleOf(deps, session) };
   const { exitCode, tail } = await commitWithHooks(deps, session, commit, place);
   if (exitCode === 0) return;
   throw new GigaError("git_failed", say("publishing.commitFailed", { output: tail }));

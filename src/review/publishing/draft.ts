@@ -1,9 +1,10 @@
 import * as z from "zod";
-import { describeFinding } from "../../contracts/finding-words.ts";
-import { asMarkdownText } from "../../core/markdown-text.ts";
+import { checkLine, findingLine } from "../../contracts/pull-request-words.ts";
 import { truncate } from "../../core/text.ts";
+import { revisionsOf } from "../../projects/api.ts";
 import { type Session, titleFromPrompt, wholeTitleFrom } from "../../sessions/api.ts";
 import type { ReviewDeps } from "../models.ts";
+import { bodyOf, templateAt } from "../pulls/body.ts";
 import { findingsOn, latestChecks } from "../warnings.ts";
 
 const MAX_SUMMARY_LENGTH = 4000;
@@ -19,17 +20,19 @@ export function wholeTitleOf({ sessions }: Pick<ReviewDeps, "sessions">, { id, t
   return prompt && titleFromPrompt(prompt) === title ? wholeTitleFrom(prompt) : title.replaceAll("\0", "");
 }
 
-export function draftPullRequest(deps: Pick<ReviewDeps, "sessions">, session: Session): Draft {
+export function draftOf(deps: Pick<ReviewDeps, "sessions">, session: Session, template = ""): Draft {
   const parts = deps.sessions
     .runsOf(session.id)
     .filter(({ id, changedFiles, text }) => !session.rewound.includes(id) && changedFiles.length > 0 && text)
     .map(({ text }) => truncate(text.trim(), MAX_SUMMARY_LENGTH))
     .slice(-MAX_SUMMARIES);
-  const checks = latestChecks(deps, session).map(
-    ({ command, passed }) => `- \`${command}\` ${passed ? "passed" : "**failed**"}`,
-  );
-  if (checks.length > 0) parts.push(`Checks:\n${checks.join("\n")}`);
-  const findings = findingsOn(deps, session).map((finding) => `- ${asMarkdownText(describeFinding(finding))}`);
-  if (findings.length > 0) parts.push(`Findings:\n${findings.join("\n")}`);
-  return { title: wholeTitleOf(deps, session), body: parts.join("\n\n") };
+  const checks = latestChecks(deps, session).map(checkLine);
+  const findings = findingsOn(deps, session).map(findingLine);
+  const body = bodyOf({ summary: parts.join("\n\n"), checks, findings, closes: [] }, template);
+  return { title: wholeTitleOf(deps, session), body };
+}
+
+/** In the repository's own template, if it has one. */
+export async function draftPullRequest(deps: ReviewDeps, session: Session): Promise<Draft> {
+  return draftOf(deps, session, await templateAt(deps.projects.trees(session.project), revisionsOf(session).base));
 }

@@ -10,7 +10,7 @@ import { type Look, lookAt } from "../look.ts";
 import type { ReviewDeps } from "../models.ts";
 import { projectPaths } from "../paths.ts";
 import { changeWarnings, findingsOn, unreviewedWarning } from "../warnings.ts";
-import { Draft, draftPullRequest } from "./draft.ts";
+import { Draft, draftOf, draftPullRequest } from "./draft.ts";
 import { type CommitPlan, planCommit, planPush, pushOf } from "./plan.ts";
 import { secretsToPublish } from "./secrets.ts";
 
@@ -96,6 +96,6 @@ export async function previewPublishing(
     secrets: await secretsToPublish(deps, session, { push, tree: plan.tree }, options.env),
     findings: findingsOn(deps, session),
     warnings: await publishWarnings(deps, look, plan),
-    draft: draftPullRequest(deps, session),
+    draft: options.step === "push" ? await draftPullRequest(deps, session) : draftOf(deps, session),
   };
 }

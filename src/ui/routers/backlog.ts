@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { Automation, StartOptions, startDemoBacklog } from "../../automation/api.ts";
-import { MAX_TITLE_LENGTH } from "../../contracts/execution.ts";
 import { Rehearsal } from "../../contracts/rehearsal.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { htmlTaskReport, markdownReport } from "../../contracts/task-report.ts";
@@ -18,7 +17,7 @@ export async function backlogAt(service: Service, request: z.infer<typeof FromPr
 
 export const backlogRoutes = {
   "POST /api/backlog/import": route({
-    summary: "Add the tasks of a Markdown checklist, a YAML file or the open GitHub issues. Known ones are skipped",
+    summary: "Add the tasks of a Markdown checklist, a YAML file or the forge's open issues. Known ones are skipped",
     body: FromProject.extend({
       source: z.union([
         z.strictObject({
@@ -94,19 +93,6 @@ export const backlogRoutes = {
     async handle({ body }, service) {
       const { backlog, env } = await backlogAt(service, body);
       return wholePage(await backlog.accept(body.tasks, body, env));
-    },
-  }),
-  "POST /api/backlog/pull-request": route({
-    summary: "Push the staging branch, and open one pull request for it unless it has one",
-    body: FromProject.extend({
-      title: z.string().trim().min(1).max(MAX_TITLE_LENGTH).optional(),
-      draft: z.boolean().optional(),
-      allowSecrets: z.boolean().optional(),
-    }),
-    reply: z.object({ url: z.string(), tasks: z.array(z.string()) }),
-    async handle({ body, signal }, service) {
-      const { backlog, env } = await backlogAt(service, body);
-      return backlog.propose({ ...body, env, signal });
     },
   }),
   "POST /api/backlog/demo": route({

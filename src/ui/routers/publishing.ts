@@ -5,8 +5,8 @@ import {
   Committed,
   fingerprintOf,
   openSigner,
+  Proposed,
   PublishPreview,
-  PullRequest,
   Pushed,
   Receipt,
   receiptPage,
@@ -60,7 +60,7 @@ export const publishingRoutes = {
     handle: async (request, service) => service.review.push(request.id, await optionsOf(request, service)),
   }),
   "POST /api/sessions/{id}/pull-request": route({
-    summary: "Push, and open a pull request through gh",
+    summary: "Push, and open a pull request on GitHub, GitLab or Gitea",
     body: Step.extend({
       allowSecrets,
       title: z.string().trim().min(1).max(256).optional(),
@@ -68,14 +68,8 @@ export const publishingRoutes = {
       base: z.string().optional(),
       draft: z.boolean().optional(),
     }),
-    reply: z.object({ sessionId: z.string(), url: z.string() }),
+    reply: Proposed,
     handle: async (request, service) => service.review.openPullRequest(request.id, await optionsOf(request, service)),
-  }),
-  "POST /api/sessions/{id}/pull-request/status": route({
-    summary: "Ask gh for the session's pull request and its checks",
-    body: WithEnvironment,
-    reply: PullRequest,
-    handle: async ({ id, body }, service) => service.review.pullRequest(id, await callerEnvironment(service, body)),
   }),
   "GET /api/sessions/{id}/receipt": route({
     summary: "The session's signed receipt, as JSON or as a page",

@@ -22,6 +22,7 @@ import { projectFileRoutes } from "./project-files.ts";
 import { projectRoutes } from "./projects.ts";
 import { providerRoutes } from "./providers.ts";
 import { publishingRoutes } from "./publishing.ts";
+import { pullRequestRoutes } from "./pull-requests.ts";
 import { reviewRoutes } from "./review.ts";
 import type { Route } from "./route.ts";
 import { runRoutes } from "./runs.ts";
@@ -55,6 +56,7 @@ const TABLE = {
   ...settingsRoutes,
   ...maintenanceRoutes,
   ...publishingRoutes,
+  ...pullRequestRoutes,
   ...landingRoutes,
   ...taskRoutes,
   ...backlogRoutes,

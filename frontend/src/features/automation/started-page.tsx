@@ -36,6 +36,7 @@ const BODIES = {
   mining: MinedCommits,
   prompt: () => null,
   backlog: BacklogLink,
+  following: BacklogLink,
 };
 
 export function StartedPage() {

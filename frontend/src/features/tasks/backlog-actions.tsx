@@ -8,10 +8,10 @@ import { t } from "../../shared/lib/preferences.ts";
 import { Button } from "../../shared/ui/controls.tsx";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { ActionMenu } from "../../shared/ui/menu.tsx";
-import { toast } from "../../shared/ui/toasts.tsx";
 import { acceptTasks } from "./accepting.ts";
 import { ImportDialog, IssuesDialog } from "./import-dialogs.tsx";
 import { PlanDialog } from "./plan-dialogs.tsx";
+import { ProposeDialog } from "./propose-dialog.tsx";
 import { StartDialog } from "./start-dialog.tsx";
 import { AddDialog, type BacklogDialogProps } from "./writing-dialogs.tsx";
 
@@ -39,18 +39,6 @@ function AcceptAllDialog({ cwd, report, onClose }: ReportDialogProps) {
   );
 }
 
-function ProposeDialog({ cwd, report: { onto, base }, onClose }: ReportDialogProps) {
-  async function propose(): Promise<void> {
-    const { url } = await call("POST /api/backlog/pull-request", { body: { cwd } });
-    toast(t("tasks.proposed", { url }));
-  }
-  return (
-    <FormDialog title={t("tasks.propose")} action={t("tasks.propose")} submit={propose} onClose={onClose}>
-      <p className="text-sm">{t("tasks.propose.hint", { onto, base: base ?? "" })}</p>
-    </FormDialog>
-  );
-}
-
 const DIALOGS = {
   plan: PlanDialog,
   add: AddDialog,
@@ -65,11 +53,16 @@ export function BacklogActions({ report }: { report: TaskReport }) {
   const { project: cwd, counts, isRunning } = report;
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
   const stop = useAction(() => call("POST /api/backlog/stop", { body: { cwd } }));
+  const refresh = useAction(() => call("POST /api/backlog/pull-request/status", { body: { cwd } }));
+  const unfollow = useAction(() => call("POST /api/pull-requests/unfollow", { body: { cwd } }));
+  const pullRequests = report.staged.flatMap(({ pullRequest }) => pullRequest ?? []);
   const canStart = !isRunning && counts.todo + counts.blocked > 0;
   const others = [
     { label: t("tasks.import"), run: () => setOpen("import") },
     { label: t("tasks.import.issues"), run: () => setOpen("issues") },
     counts.staged > 0 && { label: t("tasks.propose"), run: () => setOpen("propose") },
+    pullRequests.length > 0 && { label: t("tasks.pulls.refresh"), run: () => refresh.mutate() },
+    pullRequests.some(({ isFollowed }) => isFollowed) && { label: t("pr.unfollow"), run: () => unfollow.mutate() },
   ];
   useCommands([
     { label: t("plan.title"), keys: "P", run: () => setOpen("plan") },

@@ -1,4 +1,5 @@
 import type { Task, TaskWork } from "../../../../src/contracts/tasks.ts";
+import { PullRequestBadge } from "../../entities/session/pull-request.tsx";
 import { formatCost, formatDuration, formatTime } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { said } from "../../shared/lib/said.ts";
@@ -18,7 +19,8 @@ const TONES = {
 
 export const WORK_FACTS = ["size", "checks", "tests", "repairs", "time", "cost"] as const;
 
-export function TaskBadge({ task: { status, isFlagged } }: { task: Task }) {
+export function TaskBadge({ task: { status, isFlagged, pullRequest } }: { task: Task }) {
+  if (status === "staged" && pullRequest?.state === "OPEN") return <PullRequestBadge pullRequest={pullRequest} />;
   if (status === "staged" && isFlagged) return <Badge tone="warn">{t("task.flagged")}</Badge>;
   return <Badge tone={TONES[status]}>{t(`task.${status}`)}</Badge>;
 }

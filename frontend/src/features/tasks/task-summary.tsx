@@ -1,6 +1,7 @@
 import type { TaskDetail } from "../../../../src/contracts/tasks.ts";
 import { RequestCard } from "../../entities/approval/request-card.tsx";
 import { Findings } from "../../entities/run/findings.tsx";
+import { PullRequestView } from "../../entities/session/pull-request.tsx";
 import { useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Markdown } from "../../shared/ui/markdown.tsx";
@@ -35,10 +36,11 @@ function WorkFacts({ task }: { task: TaskDetail }) {
   );
 }
 
-export function TaskSummary({ task }: { task: TaskDetail }) {
+export function TaskSummary({ task, cwd }: { task: TaskDetail; cwd: string }) {
   return (
     <>
       <Trouble task={task} />
+      {task.pullRequest && <PullRequestView pullRequest={task.pullRequest} cwd={cwd} sessionId={task.sessionId} />}
       <Findings findings={task.findings} />
       <WorkFacts task={task} />
       <TaskWarnings task={task} />

@@ -81,6 +81,7 @@ export function PublishDialog({
     body: { step: step === "commit" ? "commit" : "push" },
   });
   const [allowSecrets, setAllowSecrets] = useState(false);
+  const [follow, setFollow] = useState(false);
   const [cancel] = useState(() => new AbortController());
   const [expect] = useState(digest);
   const preview = query.isFetching ? undefined : query.data;
@@ -114,6 +115,9 @@ export function PublishDialog({
           id,
           signal,
           body: { expect, allowSecrets, title: values.title, body: values.text },
+        }).then(async ({ url, branch }) => {
+          if (!url) toast(t("pr.onlyPushed", { branches: branch }));
+          else if (follow) await call("POST /api/sessions/{id}/pull-request/follow", { id, body: {} });
         });
   };
   return (
@@ -122,6 +126,8 @@ export function PublishDialog({
       {step !== "commit" && preview.secrets.length > 0 && (
         <Toggle label={t("publish.anyway")} checked={allowSecrets} onChange={setAllowSecrets} />
       )}
+      {step === "pr" && <Toggle label={t("pr.follow.until")} checked={follow} onChange={setFollow} />}
+      {follow && <p className="text-xs text-muted">{t("pr.follow.hint")}</p>}
     </FormDialog>
   );
 }

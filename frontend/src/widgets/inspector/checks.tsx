@@ -76,7 +76,7 @@ export function Checks({ rows, session }: { rows: ConversationRow[]; session: Se
       {latest && !rounds.some(({ turn }) => turn === latest.runId) && (
         <FailedChecks run={{ id: latest.runId, checks: latest.checks }} />
       )}
-      {session.published.pullRequest && <PullRequestChecks sessionId={session.id} />}
+      {session.published.pullRequest && <PullRequestChecks session={session} />}
       {rounds
         .slice(-MAX_ROUNDS)
         .toReversed()

@@ -1,28 +1,21 @@
 import { Link } from "@tanstack/react-router";
 import { DownloadIcon, RefreshCwIcon } from "lucide-react";
-import type { ReactNode } from "react";
 import type { Run } from "../../../../src/contracts/execution.ts";
 import type { Session } from "../../../../src/sessions/api.ts";
 import { elapsed, StatusMark, usageFacts } from "../../entities/run/status.tsx";
+import { PullRequestView } from "../../entities/session/pull-request.tsx";
 import { urlOf } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
 import { download } from "../../shared/lib/download.ts";
 import { lastName } from "../../shared/lib/format.ts";
-import { t, tOr } from "../../shared/lib/preferences.ts";
+import { t } from "../../shared/lib/preferences.ts";
 import { LineCounts } from "../../shared/ui/code.tsx";
 import { IconButton } from "../../shared/ui/controls.tsx";
-import { Badge, Item, List, Section, Table } from "../../shared/ui/layout.tsx";
+import { Item, List, Section, Table } from "../../shared/ui/layout.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
 
-const CHECK_TONES = { passed: "good", failed: "bad", pending: "muted" } as const;
-
-export function PullRequestChecks({ sessionId: id }: { sessionId: string }) {
+export function PullRequestChecks({ session: { id, project } }: { session: Session }) {
   const query = useApi("POST /api/sessions/{id}/pull-request/status", { id, body: {} });
-  const link = (href: string | null, text: string): ReactNode => (
-    <a href={href ?? undefined} target="_blank" rel="noreferrer" className="hover:underline">
-      {text}
-    </a>
-  );
   return (
     <Section
       title={t("pr")}
@@ -36,17 +29,8 @@ export function PullRequestChecks({ sessionId: id }: { sessionId: string }) {
       }
     >
       <Loaded query={query}>
-        {({ url, state, checks }) => (
-          <List>
-            <Item title={link(url, url)}>
-              <Badge>{tOr(`pr.${state}`, state)}</Badge>
-            </Item>
-            {checks.map((check) => (
-              <Item key={check.name} title={link(check.url, check.name)}>
-                <Badge tone={CHECK_TONES[check.status]}>{t(`call.${check.status}`)}</Badge>
-              </Item>
-            ))}
-          </List>
+        {(found) => (
+          <PullRequestView pullRequest={found} cwd={project} sessionId={id} onChange={() => void query.refetch()} />
         )}
       </Loaded>
     </Section>

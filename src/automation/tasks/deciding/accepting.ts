@@ -57,7 +57,7 @@ async function landOnBase(context: BacklogContext, ids: Set<string>, { env, sign
 }
 
 /** A task that an earlier release staged has no findings yet, and a held one may have been mended by hand. */
-async function judgeAnew(context: BacklogContext, tasks: readonly TaskRecord[], asker: Asker): Promise<void> {
+export async function judgeAnew(context: BacklogContext, tasks: readonly TaskRecord[], asker: Asker): Promise<void> {
   const shared = context.store.backlog().settings;
   for (const task of tasks.filter((one) => hasSession(context, one))) {
     if (task.state.is !== "held" && (task.state.is !== "staged" || task.findings)) continue;

@@ -49,6 +49,15 @@ function needsLook(task: TaskRecord): ErrorBody {
   return refusal(say("findings.needsLook", { id: task.id, first: first && wordsOf(first) })).toJSON();
 }
 
+/** The flagged tasks and those after them, each with the reason. */
+export function leaveOut(open: readonly TaskRecord[], flagged: readonly TaskRecord[]): Choice["leftOut"] {
+  const leftOut = new Map(flagged.map((task) => [task.id, needsLook(task)]));
+  for (const [id, cause] of blockedBy(open, [...leftOut.keys()])) {
+    if (!leftOut.has(id)) leftOut.set(id, refusal(say("findings.afterLeftOut", { id: cause })).toJSON());
+  }
+  return leftOut;
+}
+
 /** A flagged task is taken only if it was named, and a person agrees. Without it, those after it stay too. */
 export function choose(context: BacklogContext, named: ReadonlySet<string>, options: AcceptOptions): Choice {
   const wanted = wantedTasks(context, named);
@@ -56,10 +65,10 @@ export function choose(context: BacklogContext, named: ReadonlySet<string>, opti
   for (const task of open) requireStaged(context, task, named.has(task.id) || named.size === 0);
 
   const flagged = open.filter((task) => isFlagged(context, task));
-  const leftOut = new Map(flagged.filter(({ id }) => !named.has(id)).map((task) => [task.id, needsLook(task)]));
-  for (const [id, cause] of blockedBy(open, [...leftOut.keys()])) {
-    if (!leftOut.has(id)) leftOut.set(id, refusal(say("findings.afterLeftOut", { id: cause })).toJSON());
-  }
+  const leftOut = leaveOut(
+    open,
+    flagged.filter(({ id }) => !named.has(id)),
+  );
   requireConsent(
     flagged.filter(({ id }) => !leftOut.has(id)),
     options,

@@ -81,6 +81,7 @@ export function listTasks(context: BacklogContext, tasks = context.store.all()):
       findings: findingsOf(task),
       isFlagged: isFlagged(context, task),
       summary: task.summary,
+      pullRequest: task.pullRequest,
       leftBehind: task.release?.leftBehind ?? null,
     };
     const cause = task.state.is === "todo" ? blocked.get(id) : undefined;

@@ -2,7 +2,7 @@ import type { Landing } from "../../../contracts/landing.ts";
 import { say } from "../../../core/messages/say.ts";
 import { blockedBy } from "../graph.ts";
 import { errorOfLanding } from "../landings.ts";
-import type { Sighting, TaskRecord } from "../lifecycle.ts";
+import { isMerged, type Sighting, type TaskRecord } from "../lifecycle.ts";
 
 // Works out where each task is, from what git has said about the two branches. A version of a task is one change that
 // it staged. Every rebuild and accept lands that again as another commit, so a version has a history of landings.
@@ -116,7 +116,10 @@ export function stagedCommits(tasks: readonly TaskRecord[], histories: Histories
     const { stagedAs: landing, baseCommit } = locate(history, branches);
     if (!landing) return [];
     const owner = byVersion.get(id);
-    return [{ landing, taskId: owner?.id, isAccepted: Boolean(baseCommit) || owner?.state.is === "accepted" }];
+    // Later tasks stand on a merged one, so it stays on the branch until the user has pulled the merge.
+    const hasArrived =
+      owner && isMerged(owner) ? branches.onBase.get(owner.commit ?? "") : owner?.state.is === "accepted";
+    return [{ landing, taskId: owner?.id, isAccepted: Boolean(baseCommit || hasArrived) }];
   });
   const positionOf = ({ landing }: Staged): number => branches.staged.get(landing.commit ?? "") ?? -1;
   return staged.sort((one, other) => positionOf(one) - positionOf(other));

@@ -102,8 +102,12 @@ export const CLI = {
     remedy: "`giga task show {id}` says how it stands.",
   },
   "cli.importNeedsOneSource": {
-    message: "Tasks are imported either from a file or from GitHub.",
-    remedy: "Use `giga task import FILE`, or `giga task import --github [--label L]`.",
+    message: "Tasks are imported either from a file or from issues.",
+    remedy: "Use `giga task import FILE`, or `giga task import --issues [--label L]`.",
+  },
+  "cli.detachNeedsFollow": {
+    message: "--detach leaves following running, and nothing is to be followed.",
+    remedy: "Add --follow, or leave out --detach.",
   },
   "cli.nothingToEdit": {
     message: "The command names nothing to change.",

@@ -149,24 +149,6 @@ export const COMMANDS = {
     remedy: { cli: "Stop one with `giga preview ID --stop`." },
     actions: ["preview"],
   },
-  "commands.ghMissing": {
-    message: [
-      "Pull requests and issues go through GitHub's `gh`, which is not installed.",
-      "Для запросов на слияние и задач GitHub нужна программа `gh`, а она не установлена.",
-    ],
-    remedy: {
-      cli: "Install it and run `gh auth login`. Without it, `giga push` sends a session's branch.",
-      cockpit: ["Install it and run `gh auth login`.", "Установите её и выполните `gh auth login`."],
-    },
-    actions: ["session"],
-  },
-  "commands.ghFailed": {
-    message: ["gh failed:\n{output}", "Ошибка gh:\n{output}"],
-    remedy: [
-      "Fix what it reports. `gh auth status` checks its sign-in.",
-      "Исправьте то, о чём он сообщает. Вход проверяет `gh auth status`.",
-    ],
-  },
   "commands.provingLabel": ["Look for findings", "Поиск замечаний"],
   "commands.checkingLabel": ["Run the checks", "Запуск проверок"],
   "commands.previewLabel": ["Prepare the preview", "Подготовка превью"],

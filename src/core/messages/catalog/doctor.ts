@@ -65,6 +65,17 @@ export const DOCTOR = {
     ],
   },
   "doctor.webhookFine": ["nothing was refused", "отказов не было"],
+  "doctor.webhookRefuses": {
+    message: [
+      "It answered {status}, so {count, plural, one {# post was} other {# posts were}} set aside.",
+      "Получатель ответил {status}. Отложено сообщений: {count}.",
+    ],
+    remedy: {
+      cli: "Check its address, and name its kind with `giga settings set webhook_format json|ntfy|slack|discord`.",
+      cockpit: ["Check its address and its format.", "Проверьте его адрес и формат."],
+    },
+    actions: ["settings"],
+  },
   "doctor.webhookFails": {
     message: [
       "{count, plural, one {# post} other {# posts}} could not be delivered yet: {problem}.",

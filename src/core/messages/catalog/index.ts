@@ -8,6 +8,7 @@ import { DELEGATION } from "./delegation.ts";
 import { DOCTOR } from "./doctor.ts";
 import { EVALS } from "./evals.ts";
 import { FINDINGS } from "./findings.ts";
+import { FORGES } from "./forges.ts";
 import { GENERAL } from "./general.ts";
 import { GIT } from "./git.ts";
 import { INPUT } from "./input.ts";
@@ -49,6 +50,7 @@ export const CATALOG = {
   ...DOCTOR,
   ...EVALS,
   ...FINDINGS,
+  ...FORGES,
   ...GENERAL,
   ...GIT,
   ...INPUT,

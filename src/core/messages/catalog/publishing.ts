@@ -8,13 +8,6 @@ export const PUBLISHING = {
     ],
     remedy: ["Run `git push {remote} {base}` first.", "Сначала выполните `git push {remote} {base}`."],
   },
-  "publishing.stagingPushRefused": {
-    message: ["{remote} did not take the push:\n{output}", "{remote} не принял отправку:\n{output}"],
-    remedy: [
-      "GigaLoom never forces. If {branch} was rebuilt since its last push, run `git push --force-with-lease {remote} {branch}`.",
-      "GigaLoom никогда не отправляет принудительно. Если {branch} пересобрали после прошлой отправки, выполните `git push --force-with-lease {remote} {branch}`.",
-    ],
-  },
   "publishing.commitFailed": {
     message: [
       "Nothing was committed, because git or a hook failed:\n{output}",

@@ -1,0 +1,46 @@
+import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
+import { rebaseOnto, revisionsOf, sessionRef } from "../../projects/api.ts";
+import type { Session } from "../../sessions/api.ts";
+import { changeFiles } from "../edits.ts";
+import { lookAt } from "../look.ts";
+import type { ReviewDeps } from "../models.ts";
+import { planCommit } from "../publishing/plan.ts";
+import { headOf, type PullRecord } from "./record.ts";
+
+/** A repair publishes all of its session. So that may hold nothing that a person has not yet sent. */
+export async function requireNothingUnsent(deps: ReviewDeps, known: Session, record: PullRecord): Promise<void> {
+  const look = await lookAt(deps, known);
+  if (record.tasks.length > 0 && look.session.changeState === "landed") return;
+  const { isMade, parent } = await planCommit(deps, look, []);
+  if (isMade && (await look.trees.isAncestor(parent, headOf(record)))) return;
+  const id = record.tasks.length > 0 ? "forges.taskHasMore" : "forges.sessionHasMore";
+  throw new GigaError("stale_review", say(id, { sessionId: known.id, task: record.tasks[0] }));
+}
+
+/**
+ * Gives a session the files and the commits of its pull request. A task's stands on the staging branch until then, among
+ * other tasks' work, and CI has seen none of that.
+ */
+export async function placeOnHead(deps: ReviewDeps, known: Session, head: string, baseTip: string): Promise<void> {
+  const { session, trees, tree } = await lookAt(deps, known);
+  if ((await trees.lookUp(`refs/heads/${session.workspace.branch}`)) === head) return;
+  const at = revisionsOf(session);
+  const base = await trees.sharedAncestor(head, baseTip);
+  const { revisions, reviewed } = await rebaseOnto(trees, session, base);
+  // The start has what set-up wrote, which stays.
+  const { tree: files } = await trees.mergePreferring("theirs", { base, ours: revisions.start, theirs: head });
+  const before = await trees.save(sessionRef(session.id, `before-update/${head}`), tree, [at.checkpoint]);
+  const checkpoint = await trees.save(sessionRef(session.id, `updated/${head}`), files, [before, head]);
+  await changeFiles(
+    deps,
+    session,
+    { from: tree, to: files },
+    {
+      step: "giga pr --follow",
+      fact: { type: "rebased", at, revisions: { ...revisions, checkpoint }, reviewed, conflicts: [] },
+      event: { type: "change.updated", data: { from: head.slice(0, 12), conflicts: [] } },
+    },
+  );
+  await deps.projects.branches.moveTo(deps.sessions.get(session.id), head);
+}
