@@ -10,7 +10,7 @@ permissions:
 
 jobs:
   test:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
     strategy:
       fail-fast: false
@@ -27,10 +27,12 @@ jobs:
         with:
           init-shell: none
       - run: sudo apt-get update && sudo apt-get install -y bubblewrap
+      # The sandbox needs user namespaces, which this image restricts.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   audit:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
       # Dev dependencies count, because the build bundles them.

@@ -70,7 +70,7 @@ export const PRESETS: Record<string, Omit<Provider, "id" | "prices">> = {
   },
   gigachat: {
     protocol: "gigachat",
-    baseUrl: "https://gigachat.devices.sberbank.ru/api/v1",
+    baseUrl: "https://api.giga.chat/v1",
     authUrl: "https://ngw.devices.sberbank.ru:9443/api/v2/oauth",
     secret: { env: "GIGACHAT_CREDENTIALS" },
     concurrency: 1,

@@ -136,3 +136,12 @@ test("github: a label with over 1,000 issues gives them all", async () => {
 
   expect(await connect(host).issues(["bug"])).toHaveLength(1050);
 });
+
+test("github: a look at 100 pull requests is two requests, which at one a minute is far below the hourly limit", async () => {
+  const host = await startGitHub();
+  const numbers = Array.from({ length: 100 }, (_, index) => host.open({ branch: `fix-${index}`, base: "main" }).number);
+  for (const number of numbers) await host.report(number, "unit", "passed");
+
+  expect(await connect(host).read(numbers)).toHaveLength(100);
+  expect(host.requests).toHaveLength(2);
+});

@@ -9,7 +9,9 @@ import { linesMissing, stepsOf, typeIn } from "../support/transcripts.ts";
 import { GIGA } from "../support/world.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
-const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs/guides")).map((name) => `docs/guides/${name}`)];
+// That one needs a forge and a reviewer. Its story is in tests/integration/following.slow.test.ts.
+const GUIDES = readdirSync(join(ROOT, "docs/guides")).filter((name) => name !== "pull-requests.md");
+const PAGES = ["README.md", ...GUIDES.map((name) => `docs/guides/${name}`)];
 
 test.for(PAGES)("the commands in %s print what it shows", { timeout: 400_000 }, async (page, { world }) => {
   const shop = openShop(world);

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { writeFile } from "../support/agents.ts";
@@ -93,6 +93,33 @@ test("a key file is read as people save it, and a provider is tested without cal
     (await testWith("wrong", giga.failing)).error.code,
     (await testWith("two\nlines", giga.failing)).error.code,
   ]).toEqual(["provider_unauthorized", "secret_unavailable"]);
+});
+
+test("a provider that refuses a run's key, or answers 200 with an error, is named as the cause", async ({ giga }) => {
+  const url = await listenOn(({ method }, response) =>
+    response.writeHead(method === "GET" ? 200 : 401).end('{"error":{"message":"No such key"}}'),
+  );
+  await giga.json(["provider", "add", "p", "--protocol", "openai-chat", "--base-url", url, "--model", "m"]);
+
+  expect((await giga.failing.json(["provider", "test", "p"])).error.message).toMatch(/^p answered .*No such key/);
+  expect((await giga.failing.run("claude", "Hello", "--provider", "p")).error).toMatchObject({
+    code: "provider_unauthorized",
+    remedy: expect.stringContaining("giga provider test p"),
+  });
+});
+
+test("a Claude Code that is too old for our flags is named, with the remedy", async ({ giga, repo, world }) => {
+  repo.write(
+    "old/claude",
+    `#!/bin/sh\necho "error: option '--permission-mode <mode>' argument 'manual' is invalid." >&2\nexit 1\n`,
+  );
+  chmodSync(join(repo.path, "old/claude"), 0o755);
+
+  const { error } = await giga.failing.json(["run", "Hello", "--agent", "claude"], {
+    env: { PATH: `${repo.path}/old:${world.env.PATH}` },
+  });
+
+  expect(error).toMatchObject({ message: expect.stringContaining("2.1.200"), remedy: "Run `claude update`." });
 });
 
 test("an account is a separate login made by the vendor's command, and a session stays with it", async ({

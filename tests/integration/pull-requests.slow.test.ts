@@ -90,6 +90,10 @@ test("following waits out an outage, and ends at an expired token with the remed
   const following = giga.start(["pr", "--follow"], { env });
   await soon(() => expect(following.output.stderr).toContain("open, no checks"));
 
+  const asked = (words) => github.requests.filter(({ body }) => body.query?.includes(words)).length;
+  await soon(() => expect(asked("pull1:")).toBeGreaterThan(3));
+  expect(asked("reviewThreads"), "comments are read again only when there are new ones").toBe(1);
+
   github.faults.answer = { status: 502, body: "" };
   await soon(() => expect(following.output.stderr).toContain("cannot be reached: HTTP 502"));
   github.faults.answer = { status: 401, body: {} };

@@ -189,7 +189,10 @@ test("a schedule fires by itself, reaches the inbox and the webhook, and can be 
   expect((await giga.json(["schedule", "run", "often"])).status).toBe("succeeded");
   // The unit names a link to Node that an upgrade keeps, and not the folder of one version.
   symlinkSync(process.execPath, join(world.home, "node"));
-  const { path } = await giga.json(["service", "install"], { env: { PATH: `${world.home}:${world.env.PATH}` } });
+  const { path, enable } = await giga.json(["service", "install"], {
+    env: { PATH: `${world.home}:${world.env.PATH}` },
+  });
+  expect(enable).toContain("loginctl enable-linger");
   expect(readFileSync(path, "utf8")).toContain(`"GIGALOOM_DATA_DIR=${world.data}"`);
   expect(readFileSync(path, "utf8")).toContain(`ExecStart="${world.home}/node"`);
 });

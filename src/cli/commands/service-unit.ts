@@ -62,7 +62,8 @@ WantedBy=default.target
   return {
     path,
     content,
-    enable: "systemctl --user enable --now gigaloom",
+    // Without lingering, a user's units start only at their login, and end with it.
+    enable: "systemctl --user enable --now gigaloom && loginctl enable-linger",
     disable: "systemctl --user disable --now gigaloom",
   };
 }

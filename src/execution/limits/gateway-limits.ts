@@ -1,6 +1,6 @@
 import { Outage, UsageLimit } from "../../contracts/limits.ts";
 import type { RouteGrant } from "../../contracts/providers.ts";
-import type { GigaError } from "../../core/errors.ts";
+import { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import { agentFailure } from "../../harnesses/api.ts";
 import type { RunContext } from "../context.ts";
@@ -32,6 +32,11 @@ export function failureBehindRetry({ harness }: RunContext, notice: string): Gig
 
 /** Where the provider's last answer was a refusal, that is why the agent failed or fell silent, whatever it says. */
 export function causeOfTurnFailure(run: RunContext | undefined, failure: GigaError): GigaError {
+  const provider = run?.settings.provider;
+  // Through a provider, the agent's own sign-in plays no part.
+  if (failure.code === "agent_signed_out" && provider) {
+    return new GigaError("provider_unauthorized", say("providers.refusedRun", { provider }));
+  }
   const isVague = ["rate_limited", "provider_unavailable", "agent_failed", "agent_unresponsive"].includes(failure.code);
   return (isVague && run?.gatewayRefusal) || failure;
 }

@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { createLimiter, type Limiter } from "../../core/concurrency.ts";
 import { parseJson } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
+import { truncate } from "../../core/text.ts";
 import type { Provider } from "../profiles.ts";
 import { ModelError } from "../protocols/normalized/form.ts";
 import { readAs } from "../protocols/normalized/reading.ts";
@@ -14,7 +16,7 @@ export interface Upstream extends Destination {
   key: string;
 }
 
-const ModelList = z.object({
+const ModelList = z.looseObject({
   data: z.array(z.object({ id: z.string() })).nullish(),
   models: z.array(z.object({ name: z.string() })).nullish(),
 });
@@ -48,6 +50,10 @@ export async function listModels(upstream: Omit<Upstream, "model">): Promise<str
   const text = await withCredential(upstream, (key) =>
     send(upstream, { url: endpointOf(provider, "models"), headers: headersFor(provider, key) }, receiver),
   );
-  const { data, models } = readAs(ModelList, parseJson(text), 502);
+  const { data, models, ...rest } = readAs(ModelList, parseJson(text), 502);
+  // Some providers answer 200 and put the error in the body.
+  if (!data && !models && Object.keys(rest).some((key) => key !== "object")) {
+    throw new ModelError(502, say("providers.noModelList", { provider: provider.id, answer: truncate(text.trim(), 300) }));
+  }
   return data?.map(({ id }) => id) ?? models?.map(({ name }) => name.replace(/^models\//, "")) ?? [];
 }

@@ -128,9 +128,16 @@ export const AGENTS = {
   },
   "agents.installClaude": {
     remedy: [
-      "Install it with `npm install -g @anthropic-ai/claude-code`.",
-      "Установите командой `npm install -g @anthropic-ai/claude-code`.",
+      "Install it with `npm install -g --allow-scripts=@anthropic-ai/claude-code @anthropic-ai/claude-code`.",
+      "Установите командой `npm install -g --allow-scripts=@anthropic-ai/claude-code @anthropic-ai/claude-code`.",
     ],
+  },
+  "agents.claudeTooOld": {
+    message: [
+      "This Claude Code is too old: GigaLoom needs 2.1.200 or newer. It said: {complaint}",
+      "Эта версия Claude Code устарела: GigaLoom нужна 2.1.200 или новее. Её ответ: {complaint}",
+    ],
+    remedy: ["Run `claude update`.", "Выполните `claude update`."],
   },
   "agents.signInClaude": {
     remedy: [
@@ -226,7 +233,7 @@ export const AGENTS = {
     ],
   },
   "agents.installOpenCode": {
-    remedy: ["Install it with `npm install -g opencode-ai`.", "Установите командой `npm install -g opencode-ai`."],
+    remedy: ["Install it with `npm install -g --allow-scripts=opencode-ai opencode-ai`.", "Установите командой `npm install -g --allow-scripts=opencode-ai opencode-ai`."],
   },
   "agents.signInOpenCode": {
     remedy: [

@@ -36,6 +36,18 @@ export const PROVIDERS = {
     remedy: ["The presets are {presets}.", "Готовые настройки: {presets}."],
   },
   "providers.timedOut": ["{provider} did not answer in time.", "{provider} не ответил вовремя."],
+  "providers.noModelList": [
+    "{provider} answered with no list of models: {answer}",
+    "{provider} ответил без списка моделей: {answer}",
+  ],
+  "providers.refusedRun": {
+    message: ["The provider {provider} refused its key.", "Провайдер {provider} не принял ключ."],
+    remedy: {
+      cli: "Check the key, and try it with `giga provider test {provider}`.",
+      cockpit: ["Check the key in the provider's settings.", "Проверьте ключ в настройках провайдера."],
+    },
+    actions: ["settings"],
+  },
   "providers.checkKey": {
     remedy: ["Check the key.", "Проверьте ключ."],
   },

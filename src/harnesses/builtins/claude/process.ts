@@ -3,7 +3,8 @@ import { existsSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Harness, Launch } from "../../../contracts/harness.ts";
 import { type Deferred, deferred } from "../../../core/concurrency.ts";
-import { messageOf } from "../../../core/errors.ts";
+import { GigaError, messageOf } from "../../../core/errors.ts";
+import { say } from "../../../core/messages/say.ts";
 import { type Channel, type Message, openChannel } from "../../sdk/channel.ts";
 import { agentFailure, signedOut } from "../../sdk/failures.ts";
 import { dispatch, when } from "../../sdk/handlers.ts";
@@ -67,6 +68,12 @@ function launchFlags(launch: Launch): string[] {
   ];
 }
 
+/** Before 2.1.200 it has no permission mode `manual`, and ends with a complaint about its command line. */
+function nameOldVersion(error: unknown): never {
+  const complaint = /error: (unknown option|option '--permission-mode).*/.exec(messageOf(error))?.[0];
+  throw complaint ? new GigaError("agent_not_installed", say("agents.claudeTooOld", { complaint })) : error;
+}
+
 export async function startClaude(
   harness: Harness,
   launch: Launch,
@@ -113,7 +120,7 @@ export async function startClaude(
     return channel.whileOpen(answer.promise);
   }
 
-  const initialized = Initialized.parse((await control({ subtype: "initialize", hooks: ASK_HOOK })) ?? {});
+  const initialized = Initialized.parse((await control({ subtype: "initialize", hooks: ASK_HOOK }).catch(nameOldVersion)) ?? {});
   const { tokenSource, apiKeySource = "none", apiProvider = "firstParty" } = initialized.account ?? {};
   if (tokenSource === "none" && apiKeySource === "none" && apiProvider === "firstParty") throw signedOut(harness);
   return { ...channel, initialized, control };
