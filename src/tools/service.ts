@@ -1,4 +1,4 @@
-import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import type { Client } from "@modelcontextprotocol/client";
 import type { McpPlace, ToolAccess } from "../contracts/extensions.ts";
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";

@@ -2,10 +2,14 @@ import { fork } from "node:child_process";
 import { createHash, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { toNodeHandler } from "@modelcontextprotocol/node";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { createMcpHandler } from "@modelcontextprotocol/server";
 import { onTestFinished } from "vitest";
+import { statelessServer } from "./mcp-stateless.mjs";
 import { listen } from "./sites.ts";
 
 /** The protocol's own reference server. */
@@ -32,6 +36,11 @@ export async function serveOverHttp(transport = "streamableHttp") {
   const [port] = await once(child, "message");
   return `http://127.0.0.1:${port}/${transport === "sse" ? "sse" : "mcp"}`;
 }
+
+/** A server that speaks only revision 2026-07-28. */
+export const STATELESS = [process.execPath, join(import.meta.dirname, "mcp-stateless.mjs"), "stdio"];
+
+export const serveStateless = () => listen(toNodeHandler(createMcpHandler(statelessServer, { legacy: "reject" })));
 
 /** An MCP server behind OAuth, with client registration and PKCE. Its sign-in page lets everybody in. */
 export async function startOAuthServer() {

@@ -1,5 +1,5 @@
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { McpServer } from "@modelcontextprotocol/server";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import type { Run } from "../../contracts/execution.ts";
 import { Mode, type Profile } from "../../contracts/permissions.ts";
@@ -66,11 +66,11 @@ function offerBacklog(server: McpServer, cli: Cli): void {
     "propose_task",
     {
       description: "Proposes a further change for this project's backlog. It runs only once the user approves it.",
-      inputSchema: {
+      inputSchema: z.object({
         prompt: z.string().describe("All that an agent needs to make the change"),
         title: z.string().optional(),
         after: z.array(z.string()).optional().describe("The ids of the tasks whose files it needs"),
-      },
+      }),
     },
     (proposal) =>
       answer(async () => {
@@ -81,7 +81,7 @@ function offerBacklog(server: McpServer, cli: Cli): void {
 }
 
 /** No tool answers an approval, and inside a run the service would refuse that too. */
-export async function serveMcp(cli: Cli, permissions: Profile): Promise<void> {
+function serverFor(cli: Cli, permissions: Profile): McpServer {
   const outside = isInsideRun(cli.env) ? undefined : outsideRun(cli, permissions);
   const server = new McpServer({ name: "gigaloom", version: VERSION });
   server.registerTool(
@@ -89,12 +89,12 @@ export async function serveMcp(cli: Cli, permissions: Profile): Promise<void> {
     {
       description:
         "Gives a task to another coding agent, in a git worktree of its own. Returns at once; read_session waits for the result.",
-      inputSchema: {
+      inputSchema: z.object({
         prompt: z.string(),
         agent: z.string().optional().describe("Such as codex, claude or gemini"),
         mode: Mode.optional(),
         title: z.string().optional(),
-      },
+      }),
     },
     (task) =>
       answer(async () => summary(await (outside?.start(task) ?? cli.call("POST /api/delegations", { body: task })))),
@@ -104,10 +104,10 @@ export async function serveMcp(cli: Cli, permissions: Profile): Promise<void> {
     {
       description:
         "A session's status, answer, changed files, checks and latest messages. `waiting` means that the user must approve something.",
-      inputSchema: {
+      inputSchema: z.object({
         sessionId: Id,
         waitSeconds: z.number().max(600).optional().describe("How long to wait for it to finish"),
-      },
+      }),
     },
     ({ sessionId: id, waitSeconds }) =>
       answer(async () => {
@@ -117,7 +117,10 @@ export async function serveMcp(cli: Cli, permissions: Profile): Promise<void> {
   );
   server.registerTool(
     "message_session",
-    { description: "Sends a message to a session that you started.", inputSchema: { sessionId: Id, text: z.string() } },
+    {
+      description: "Sends a message to a session that you started.",
+      inputSchema: z.object({ sessionId: Id, text: z.string() }),
+    },
     ({ sessionId: id, text }) =>
       answer(async () =>
         summary(
@@ -130,10 +133,17 @@ export async function serveMcp(cli: Cli, permissions: Profile): Promise<void> {
     {
       description:
         "This project's landing queue, newest first: what landed, what waits, and why a change did not land, with the output of its failed check. Only the user can land.",
-      inputSchema: { sessionId: Id.optional(), limit: z.int().min(1).max(100).default(20) },
+      inputSchema: z.object({ sessionId: Id.optional(), limit: z.int().min(1).max(100).default(20) }),
     },
     (filter) => answer(() => cli.call("GET /api/landings", { query: { ...filter, cwd: cli.cwd } })),
   );
   offerBacklog(server, cli);
-  await server.connect(new StdioServerTransport());
+  return server;
+}
+
+/** The client's first request says which revision of the protocol it speaks. */
+export function serveMcp(cli: Cli, permissions: Profile): void {
+  // The library's own default for these two streams does not survive bundling as CommonJS.
+  const transport = new StdioServerTransport(process.stdin, process.stdout);
+  serveStdio(() => serverFor(cli, permissions), { transport });
 }

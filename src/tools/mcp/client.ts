@@ -1,4 +1,4 @@
-import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import type { Client } from "@modelcontextprotocol/client";
 import * as z from "zod";
 
 export const Inventory = z.object({
@@ -16,31 +16,18 @@ export const ToolResult = z.object({
 });
 export type ToolResult = z.infer<typeof ToolResult>;
 
-const MAX_PAGES = 100;
-
-async function everyPage<Page extends { nextCursor?: string | undefined }>(
-  offered: unknown,
-  read: (params: { cursor?: string }) => Promise<Page>,
-): Promise<Page[]> {
-  const pages = offered ? [await read({})] : [];
-  for (let cursor = pages[0]?.nextCursor; cursor && pages.length < MAX_PAGES; cursor = pages.at(-1)?.nextCursor) {
-    pages.push(await read({ cursor }));
-  }
-  return pages;
-}
-
 export async function inventoryOf(client: Client): Promise<Inventory> {
   const can = client.getServerCapabilities();
   const about = client.getServerVersion();
   const [tools, resources, prompts] = await Promise.all([
-    everyPage(can?.tools, (params) => client.listTools(params)),
-    everyPage(can?.resources, (params) => client.listResources(params)),
-    everyPage(can?.prompts, (params) => client.listPrompts(params)),
+    can?.tools && client.listTools(),
+    can?.resources && client.listResources(),
+    can?.prompts && client.listPrompts(),
   ]);
   return Inventory.parse({
-    server: `${about?.name} ${about?.version}`,
-    tools: tools.flatMap((page) => page.tools),
-    resources: resources.flatMap((page) => page.resources),
-    prompts: prompts.flatMap((page) => page.prompts),
+    server: about ? `${about.name} ${about.version}` : "",
+    tools: tools?.tools ?? [],
+    resources: resources?.resources ?? [],
+    prompts: prompts?.prompts ?? [],
   });
 }

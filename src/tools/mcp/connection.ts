@@ -1,10 +1,14 @@
 import { resolve } from "node:path";
-import { UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import {
+  Client,
+  ProtocolError,
+  SdkHttpError,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type Transport,
+  UnauthorizedError,
+} from "@modelcontextprotocol/client";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import type { McpPlace, McpServer } from "../../contracts/extensions.ts";
 import type { SupervisedProcess } from "../../contracts/processes.ts";
 import { abortable } from "../../core/concurrency.ts";
@@ -22,6 +26,10 @@ import type { Logins } from "./logins.ts";
 import { savedLogin } from "./oauth.ts";
 import { resolveReferences } from "./references.ts";
 
+const MAX_PAGES = 100;
+/** The first revision that has no `initialize`. */
+const STATELESS = { pin: "2026-07-28" };
+
 export interface Connection {
   name: string;
   client: Client;
@@ -37,8 +45,17 @@ function remoteTransport(server: McpServer, logins: Logins, env: Environment): T
     requestInit: { headers, redirect: "error" },
     fetch: fetchWith(env, 0),
     authProvider: savedLogin(server, logins),
-  }) as Transport;
+  });
 }
+
+const isSignedOut = (error: unknown): boolean =>
+  error instanceof UnauthorizedError || (isRecord(error) && (error.status === 401 || error.code === 401));
+
+const isRefusal = (error: unknown): boolean =>
+  error instanceof ProtocolError || (error instanceof SdkHttpError && [400, 404].includes(error.status));
+
+const clientOf = (mode: "legacy" | typeof STATELESS): Client =>
+  new Client({ name: "gigaloom", version: VERSION }, { versionNegotiation: { mode }, listMaxPages: MAX_PAGES });
 
 /** If the server fails or hangs, nothing of it is left running. */
 export async function connect(
@@ -48,7 +65,7 @@ export async function connect(
   logins: Logins,
 ): Promise<Connection> {
   const { server, secrets } = await resolveReferences(stored, env);
-  const client = new Client({ name: "gigaloom", version: VERSION });
+  let client = clientOf("legacy");
   let child: SupervisedProcess | undefined;
   let complaints = "";
   async function close(): Promise<void> {
@@ -71,19 +88,26 @@ export async function connect(
   }
 
   const deadline = AbortSignal.timeout(seconds * 1000);
+  function open(): Promise<void> {
+    deadline.throwIfAborted();
+    const transport = server.command ? start(server.command) : remoteTransport(server, logins, env);
+    return abortable(client.connect(transport, { timeout: seconds * 2000 }), deadline);
+  }
+
   try {
-    await abortable(
-      client.connect(server.command ? start(server.command) : remoteTransport(server, logins, env), {
-        timeout: seconds * 2000,
-      }),
-      deadline,
-    );
+    // The handshake comes first, because some older servers end or fall silent at any other first request.
+    await open().catch(async (refusal) => {
+      if (!isRefusal(refusal)) throw refusal;
+      await close();
+      client = clientOf(STATELESS);
+      await open().catch((error) => Promise.reject(isSignedOut(error) ? error : refusal));
+    });
     const token = logins.read(server)?.tokens?.access_token;
     const hidden = [...secrets, ...secretsIn(networkVariables(env)), ...(token ? [token] : [])];
     return { name: server.name, client, secrets: hidden, close };
   } catch (error) {
     await close();
-    if (error instanceof UnauthorizedError || (isRecord(error) && error.code === 401)) {
+    if (isSignedOut(error)) {
       throw new GigaError("mcp_signed_out", say("mcp.signedOut", { name: server.name }));
     }
     const cause = deadline.aborted ? say("mcp.silent", { seconds }) : reasonOf(error);

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { auth, type OAuthClientProvider } from "@modelcontextprotocol/sdk/client/auth.js";
+import { auth, type OAuthClientProvider, type OAuthDiscoveryState } from "@modelcontextprotocol/client";
 import type { McpServer } from "../../contracts/extensions.ts";
 import { abortable, deferred } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
@@ -16,6 +16,7 @@ const PATIENCE_MS = 5 * 60 * 1000;
 
 function providerFor(login: Login, save: () => void, onRedirect: (url: URL) => void = () => {}): OAuthClientProvider {
   let verifier = "";
+  let discovered: OAuthDiscoveryState | undefined;
   return {
     redirectUrl: login.redirectUrl,
     clientMetadata: {
@@ -39,6 +40,11 @@ function providerFor(login: Login, save: () => void, onRedirect: (url: URL) => v
       verifier = given;
     },
     codeVerifier: () => verifier,
+    // The code then goes only to the authority that the user was sent to.
+    saveDiscoveryState(given) {
+      discovered = given;
+    },
+    discoveryState: () => discovered,
   };
 }
 
@@ -84,8 +90,9 @@ export async function beginSignIn(
     const query = new URLSearchParams(request.url?.split("?")[1]);
     if (!tokensMatch(query.get("state") ?? "", state)) return void response.writeHead(404).end();
     const authorizationCode = query.get("code");
+    const iss = query.get("iss");
     const exchange = authorizationCode
-      ? auth(provider, { serverUrl, authorizationCode, fetchFn })
+      ? auth(provider, { serverUrl, authorizationCode, fetchFn, ...(iss && { iss }) })
       : Promise.reject(new Error(query.get("error") ?? "no code came back"));
     const problem = await exchange.then(() => undefined, failure);
     response

@@ -1,24 +1,16 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import {
-  CallToolRequestSchema,
-  CallToolResultSchema,
-  ErrorCode,
-  ListToolsRequestSchema,
-  McpError,
-  ResultSchema,
-} from "@modelcontextprotocol/sdk/types.js";
+import { toNodeHandler } from "@modelcontextprotocol/node";
+import { createMcpHandler, Server } from "@modelcontextprotocol/server";
 import type { McpRelay } from "../../contracts/extensions.ts";
 import type { Action, Decision } from "../../contracts/permissions.ts";
 import { newToken, sha256 } from "../../core/security.ts";
 import { VERSION } from "../../core/version.ts";
 import type { Connection } from "./connection.ts";
 
-const READS = /^(resources\/(list|read|templates\/list)|prompts\/(list|get))$/;
+const RESOURCE_READS = ["resources/list", "resources/read", "resources/templates/list"] as const;
+const PROMPT_READS = ["prompts/list", "prompts/get"] as const;
 const DAY_MS = 86_400_000;
 const KEEP_ALIVE_MS = 10_000;
 
@@ -31,49 +23,45 @@ function serverFor({ name, client }: Connection, guard: Guard): Server {
   const can = client.getServerCapabilities();
   const capabilities = { tools: {}, ...(can?.resources && { resources: {} }), ...(can?.prompts && { prompts: {} }) };
   const server = new Server({ name, version: VERSION }, { capabilities, instructions: client.getInstructions() ?? "" });
-  server.setRequestHandler(ListToolsRequestSchema, async ({ params }) => {
-    const page = can?.tools ? await client.listTools(params) : { tools: [] };
-    return { ...page, tools: page.tools.filter((tool) => !guard.hides(name, tool.name)) };
+  server.setRequestHandler("tools/list", async () => {
+    const { tools } = can?.tools ? await client.listTools() : { tools: [] };
+    return { tools: tools.filter((tool) => !guard.hides(name, tool.name)) };
   });
-  server.setRequestHandler(
-    CallToolRequestSchema,
-    async ({ params: { name: tool, arguments: given = {}, _meta } }, { signal, sendNotification }) => {
-      let progress = 0;
-      // An agent gives up on a silent call, and a person may take long to answer.
-      const keepAlive = setInterval(() => {
-        const progressToken = _meta?.progressToken;
-        if (progressToken !== undefined) {
-          sendNotification({ method: "notifications/progress", params: { progressToken, progress: ++progress } }).catch(
-            () => clearInterval(keepAlive),
-          );
-        }
-      }, KEEP_ALIVE_MS);
-      try {
-        const { allowed, reason } = await guard.approve({
-          kind: "tool",
-          target: `${name}/${tool}`,
-          detail: JSON.stringify(given),
-        });
-        if (!allowed) {
-          return {
-            isError: true,
-            content: [{ type: "text", text: `This call was not allowed. ${reason ?? ""}`.trim() }],
-          };
-        }
-        return await client.request(
-          { method: "tools/call", params: { name: tool, arguments: given } },
-          CallToolResultSchema,
-          { signal, timeout: DAY_MS },
-        );
-      } finally {
-        clearInterval(keepAlive);
+  server.setRequestHandler("tools/call", async ({ params: { name: tool, arguments: given = {}, _meta } }, context) => {
+    const { signal, notify } = context.mcpReq;
+    let progress = 0;
+    // An agent gives up on a silent call, and a person may take long to answer.
+    const keepAlive = setInterval(() => {
+      const progressToken = _meta?.progressToken;
+      if (progressToken === undefined) return;
+      const params = { progressToken, progress: ++progress };
+      notify({ method: "notifications/progress", params }).catch(() => clearInterval(keepAlive));
+    }, KEEP_ALIVE_MS);
+    try {
+      const { allowed, reason } = await guard.approve({
+        kind: "tool",
+        target: `${name}/${tool}`,
+        detail: JSON.stringify(given),
+      });
+      if (!allowed) {
+        const text = `This call was not allowed. ${reason ?? ""}`.trim();
+        return { isError: true, content: [{ type: "text", text }] };
       }
-    },
-  );
-  server.fallbackRequestHandler = async ({ method, params }, { signal }) => {
-    if (!READS.test(method)) throw new McpError(ErrorCode.MethodNotFound, "Method not found");
-    return client.request({ method, params }, ResultSchema, { signal });
-  };
+      const params = { name: tool, arguments: given };
+      const options = { signal, timeout: DAY_MS };
+      // Judging the result is the agent's business. But only `callTool` sends the headers that the new revision wants.
+      return await (client.getProtocolEra() === "modern"
+        ? client.callTool(params, options)
+        : client.request({ method: "tools/call", params }, options));
+    } finally {
+      clearInterval(keepAlive);
+    }
+  });
+  for (const method of [...(can?.resources ? RESOURCE_READS : []), ...(can?.prompts ? PROMPT_READS : [])]) {
+    server.setRequestHandler(method, ({ params = {} }, { mcpReq: { signal } }) =>
+      client.request({ method, params }, { signal }),
+    );
+  }
   return server;
 }
 
@@ -89,13 +77,9 @@ export async function openRelay(connections: readonly Connection[], guard: Guard
     }
     if (request.method !== "POST") return void response.writeHead(405, { allow: "POST" }).end();
     unseen.delete(connection.name);
-    const server = serverFor(connection, guard);
-    const transport = new StreamableHTTPServerTransport();
-    response.on("close", () => void server.close());
-    server
-      .connect(transport as Transport)
-      .then(() => transport.handleRequest(request, response))
-      .catch(() => response.destroy());
+    const handler = createMcpHandler(() => serverFor(connection, guard), { responseMode: "sse" });
+    response.on("close", () => void handler.close());
+    toNodeHandler(handler)(request, response).catch(() => response.destroy());
   });
   await once(listener.listen(0, "127.0.0.1"), "listening");
   const { port } = listener.address() as AddressInfo;
