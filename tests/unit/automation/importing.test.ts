@@ -57,6 +57,10 @@ describe("which are the tasks", () => {
     "## Future-proof the Done button\n- [ ] One\n## Phase 2: Archive\n- [ ] Two\n## Definition of done\n- [ ] Green\n",
     "### Task 1: One\n- [ ] Write a test\n### Task 2: Two\n- [ ] Run it\n### Task 3: Old\n**Status**: Done\n",
     "- [ ] 1. One\n- [ ]* 1.1 Optional\n- [-] 2. Begun\n- [ ] 3. Two\n",
+    "## Parser MOSTLY DONE\n- [ ] One\n## Printer NOT DONE\n- [ ] Two\n## Lexer DONE\n- [ ] Old\n",
+    "- [ ] One\n- [ ] Two\n## Success Metrics\n- [ ] Fast\n## Acceptance criteria per task\n### Task 1: when\n- Green\n",
+    "## Task 1: One\n### Acceptance criteria\n- [ ] Green\n## Task 2: Two\n## Order\n- Slowly\n",
+    "## Phase 1\n- [ ] One\n- [ ] Two\n## Phase 2: Release (P4 - OPTIONAL)\n- [ ] Push a tag\n",
   ])("%j holds two", async (text) => {
     expect(await titlesOf(text)).toEqual(["One", "Two"]);
   });
@@ -87,9 +91,11 @@ describe("which are the tasks", () => {
   });
 
   test("all that is left out is named", async () => {
-    const text = "- [ ] A\n- B\n- [~] C\n\n| x |\n|-|\n| y |\n## Later\n- [ ] D\n## Notes\nE\n```\n- [ ] F\n```\n";
+    const text = "- [ ] A\n- B\n- [~] C\n\n| x |\n|-|\n| y |\n\nZ\n## Later\n- [ ] D\n## Notes\nE\n```\n- [ ] F\n```\n";
 
-    expect((await read(text)).leftOut).toMatch(/boxless.*line 2.*another mark.*line 3.*line 5.*Later.*Notes.*line 13/);
+    expect((await read(text)).leftOut).toMatch(
+      /boxless.*line 2.*another mark.*line 3.*line 5.*paragraph.*line 9.*Later.*Notes.*line 15/,
+    );
   });
 });
 
@@ -100,6 +106,8 @@ describe("the order", () => {
     ["- [ ] T001 [P] a\n- [ ] T002 [P] b\n  depends on T1", "a b:a"],
     ["- [ ] 1. a\n- [ ] 2. Parent\n  - [ ] 2.1 b\n  - [ ] 2.2 c\n- [ ] 3. Other\n- [ ] 3.1 d", "a b:a c:b d:c"],
     ["1. [ ] a\n2. [ ] b", "a b"],
+    ["1. Prepare\n   - [ ] a\n   - [ ] b\n2. Finish\n   - [ ] c", "a b c:a:b"],
+    ["- [ ] a\n- [ ] b\n- [ ] c\n  Dependencies: all previous tasks", "a b c:a:b"],
     ["## T-1: a\nDependencies: none\n## T-2: b\nBlocks: T-3\n## T-3: c\n**Dependencies**: T-1", "a b c:b:a"],
     ["- [x] Set up (id: setup)\n- [ ] b (after: setup)", "b"],
     ["- [ ] a\n- [ ] Log in after 3 tries\n  Needs: a lot of care", "a log-in-after-3-tries"],
@@ -123,6 +131,9 @@ test.for([
   ["TODO.md", "- [ ] a\n  Depends on: datse", "no task has that name"],
   ["TODO.md", "- [ ] a (after: b)\n## Later\n- [ ] b", "which is postponed"],
   ["TODO.md", "## Task 1: a\n## Stack\n- React", "Line 3 could be a task, or a note"],
+  ["TODO.md", "## Phase 1\n- Add a\n- Acceptance: it builds", "Line 3 could be a task, or say when"],
+  ["TODO.md", "TODO: add folders for\n- data\n- logs", "Line 1 looks like a task"],
+  ["TODO.md", "## Success criteria\n- [ ] Fast\n## Baseline\n- 9 timeouts", "Line 4 could be a task, or a note"],
   ["jira.csv", 'Summary,Description\nA,"- one\n- two"\n', "is CSV"],
   ["stdin", 'Issue key;Summary;Description\nA-1;A;"\n- one"\n', "is CSV"],
   ["prd.json", '{"userStories": []}', "may be another tool's. It has no list named “tasks”."],

@@ -34,8 +34,8 @@ export const LISTS = {
     "Порядок в файле не указан, поэтому они идут одновременно.",
   ],
   "lists.omitted": [
-    "{count} {omission, select, ticked {ticked } optional {optional } postponed {postponed } boxless {boxless } other {}}{omission, select, table {{count, plural, one {table or row} other {tables or rows}}} other {{count, plural, one {item} other {items}}}}{omission, select, marked { with another mark in the box} hidden { in code or a comment} other {}} (line {lines}).",
-    "{omission, select, ticked {Отмеченные пункты} optional {Необязательные пункты} postponed {Отложенные пункты} boxless {Пункты без флажка} table {Таблицы или их строки} hidden {Пункты в коде или комментарии} other {Пункты с другой пометкой}}: {count} (строки: {lines}).",
+    "{count} {omission, select, ticked {ticked } optional {optional } postponed {postponed } boxless {boxless } other {}}{omission, select, table {{count, plural, one {table or row} other {tables or rows}}} text {{count, plural, one {paragraph} other {paragraphs}} between or after the tasks} other {{count, plural, one {item} other {items}}}}{omission, select, marked { with another mark in the box} hidden { in code or a comment} other {}} (line {lines}).",
+    "{omission, select, ticked {Отмеченные пункты} optional {Необязательные пункты} postponed {Отложенные пункты} boxless {Пункты без флажка} table {Таблицы или их строки} text {Абзацы между задачами или после них} hidden {Пункты в коде или комментарии} other {Пункты с другой пометкой}}: {count} (строки: {lines}).",
   ],
   "lists.sections": [
     "{purpose, select, finished {Finished work} postponed {Work that is postponed or not wanted} other {Sections with no task}}: {sections}.",
@@ -72,6 +72,14 @@ export const LISTS = {
   "lists.taskOrDetail": [
     "Line {line} could be a task, or a detail of “{heading}”.",
     "Строка {line} может быть и задачей, и подробностью к «{heading}».",
+  ],
+  "lists.taskOrCriterion": [
+    "Line {line} could be a task, or say when the others are done.",
+    "Строка {line} может быть и задачей, и условием готовности остальных.",
+  ],
+  "lists.strayTask": [
+    "Line {line} looks like a task, and is no item of a list.",
+    "Строка {line} похожа на задачу, но это не пункт списка.",
   ],
   "lists.unclearTable": [
     "The table at line {line} has a status for each row, and no column named Task or Title.",

@@ -1,13 +1,14 @@
-import { type Message, say } from "../../../../core/messages/say.ts";
+import type { Message } from "../../../../core/messages/say.ts";
 import type { Block } from "./blocks.ts";
+import { doubtAbout, doubtAboutBlock, doubtAboutMixture } from "./doubts.ts";
 import { labelKey, labelOf, type Marks, marksOf } from "./marks.ts";
 import { childrenOf, descendantsOf, isNode, type Node } from "./outline.ts";
-import { isAction, isGeneral, isPhase, isRemark, isStatement, purposeOf, standingOf, wordsOf } from "./words.ts";
+import { isAction, isGeneral, isPhase, purposeOf, standingOf } from "./words.ts";
 
 // Decides which headings, items and rows are tasks.
 
 /** Why something is no task. */
-export type Omission = "ticked" | "optional" | "marked" | "postponed" | "boxless" | "table";
+export type Omission = "ticked" | "optional" | "marked" | "postponed" | "boxless" | "table" | "text";
 
 /** Something that is a task, or would be one if it were still to do. */
 export interface Entry extends Marks {
@@ -29,6 +30,7 @@ export interface Selection {
 
 const hasBox = (node: Node): boolean => node.box !== undefined;
 const isNumbered = (node: Node): boolean => /^[\d.]+$/.test(labelOf(node) ?? "");
+const isMarked = (node: Node): boolean => hasBox(node) || (labelOf(node) !== undefined && !isNumbered(node));
 
 function isStepOf(parent: Node, node: Node): boolean {
   const [own, other] = [labelOf(parent), labelOf(node)];
@@ -59,7 +61,6 @@ function taskHeadings(siblings: readonly Node[], hasBoxes: boolean): Set<Node> {
   const headings = siblings.filter(({ kind, text }) => kind === "section" && !purposeOf(text));
   const holdsTasks = (node: Node): boolean =>
     descendantsOf(node).some((inner) => (inner.kind === "section" ? isMarked(inner) : hasBox(inner) && labelOf(inner)));
-  const isMarked = (node: Node): boolean => hasBox(node) || (labelOf(node) !== undefined && !isNumbered(node));
   const marked = headings.filter((node) => isMarked(node) && !holdsTasks(node));
   if (marked.length > 0 || hasBoxes) return new Set(marked);
 
@@ -69,30 +70,14 @@ function taskHeadings(siblings: readonly Node[], hasBoxes: boolean): Set<Node> {
   return new Set(subjects.filter(asks).length * 2 > subjects.length ? subjects : subjects.filter(asks));
 }
 
-/** With no boxes, the bullets under a subject can be its tasks or its description. */
-function doubtAbout(section: Node, isTitle: boolean): Message | undefined {
-  if (section.depth === 0 || isTitle || isGeneral(section.text)) return undefined;
-  const items = childrenOf(section).filter(({ kind }) => kind === "item");
-  const statements = items.filter(({ text }) => isStatement(text));
-  const isDescribed = statements.length > 1 && statements.length * 2 > items.length;
-  const odd = items.find(({ text }) => isRemark(text)) ?? (isDescribed ? statements[0] : undefined);
-  return odd && say("lists.taskOrDetail", { line: odd.line.number, heading: section.text });
-}
-
-/** Beside a table or headings of tasks, a list with no boxes may only sum them up. */
-function doubtAboutMixture(entries: readonly Entry[]): Message | undefined {
-  const tasks = entries.filter(({ omission }) => !omission);
-  const other = tasks.find(({ node }) => node.kind !== "item");
-  const item = tasks.find(({ node, title }) => node.kind === "item" && !isAction(title));
-  return other && item && say("lists.mixture", { line: item.node.line.number, other: other.node.line.number });
-}
-
 export function selectEntries(root: Node): Selection {
   nestSteps(root);
   const isCriterion = new Set(
     descendantsOf(root).flatMap((node) => (purposeOf(node.text) === "criteria" ? descendantsOf(node) : [])),
   );
-  const hasBoxes = descendantsOf(root).some((node) => hasBox(node) && !isCriterion.has(node));
+  const boxes = descendantsOf(root).filter(hasBox);
+  const hasTaskHeadings = descendantsOf(root).some((node) => node.kind === "section" && isMarked(node));
+  const hasBoxes = boxes.some((node) => hasTaskHeadings || !isCriterion.has(node));
   const found: Selection = { entries: [], hasBoxes, omitted: new Map(), sections: [], doubt: undefined };
   const [top, ...otherTops] = childrenOf(root);
   const title = top?.depth === 1 && otherTops.length === 0 ? top : undefined;
@@ -105,8 +90,8 @@ export function selectEntries(root: Node): Selection {
 
   function add(node: Node, parents: Node[], inherited?: Omission, parts = node.parts): void {
     const marks = marksOf(node, parts);
-    const boxes = node.kind === "section" && !node.box ? descendantsOf(node).filter(hasBox) : [];
-    const isTickedOff = boxes.length > 0 && boxes.every(({ box }) => box === "ticked");
+    const inner = node.kind === "section" && !node.box ? descendantsOf(node).filter(hasBox) : [];
+    const isTickedOff = inner.length > 0 && inner.every(({ box }) => box === "ticked");
     const own = isTickedOff ? "ticked" : omissionOf(node, marks);
     if (!marks.firstLine && marks.details.length === 0) return;
     found.entries.push({ ...marks, node, parents, omission: inherited ?? own });
@@ -171,14 +156,14 @@ export function selectEntries(root: Node): Selection {
   }
 
   function visitBlock(block: Block, inherited?: Omission): void {
-    if (block.kind !== "table" || inherited) return;
-    omit("table", block.first.number);
-    const hasStatus = block.header.some((name) => wordsOf(name) === "status");
-    if (hasStatus && !hasBoxes) found.doubt ??= say("lists.unclearTable", { line: block.first.number });
+    if (inherited || (block.kind !== "table" && block.kind !== "text")) return;
+    omit(block.kind, block.first.number);
+    if (!hasBoxes) found.doubt ??= doubtAboutBlock(block);
   }
 
   visitSection(root, []);
-  if (!hasBoxes) found.doubt ??= doubtAboutMixture(found.entries);
+  const tasks = found.entries.filter(({ omission }) => !omission);
+  if (!hasBoxes) found.doubt ??= doubtAboutMixture(tasks, boxes[0]);
   return found;
 }
 
@@ -191,4 +176,8 @@ function holdsWork(section: Node, hasBoxes: boolean, tasks: ReadonlySet<Node>): 
   });
 }
 
-export const phaseOf = ({ parents }: Entry): Node | undefined => parents.find(({ text }) => isPhase(text));
+/** Such as "1. Prepare", which has no box itself and heads some. */
+const isNumberedGroup = ({ kind, box, line }: Node): boolean => kind === "item" && !box && /^\d/.test(line.text);
+
+export const phaseOf = ({ parents }: Entry): Node | undefined =>
+  parents.find(({ text }) => isPhase(text)) ?? parents.find(isNumberedGroup);

@@ -11,6 +11,7 @@ import { isPhase, wordsOf } from "./words.ts";
 const MAX_LINKS = 200_000;
 
 const NOTHING = /^(?:none|nothing|no|n a|нет|)(?: |$)/;
+const ALL_EARLIER = /^(?:all (?:of )?(?:the )?(?:previous|earlier|prior|above)|всех? предыдущи[ех])(?: |$)/;
 const RANGE = new RegExp(`^(${LABEL}) ?(?:[-–]|\\.\\.|to|through) ?(${LABEL})$`, "u");
 const LEADING_LABEL = new RegExp(`^(?:tasks )?(${LABEL})(?![\\w.])`, "u");
 const ARROW = new RegExp(`(?<![\\w.])(${LABEL}) ?(→|->|depends on) ?(?=(${LABEL}))`, "gu");
@@ -95,7 +96,7 @@ export function orderOf(entries: readonly Entry[], { file, prose, isKnown }: Sur
 
   function follow(task: Entry, reference: Reference, name: string): void {
     const { line, form, isReversed } = reference;
-    const others = find(name);
+    const others = find(name) ?? (ALL_EARLIER.test(wordsOf(name)) ? tasks.slice(0, tasks.indexOf(task)) : undefined);
     // In prose a bare number is a count or a version, unless it is called a task.
     if (form === "prose" && /^[\d.]+$/.test(name) && !/^tasks? |^\d+\.\d/.test(reference.text)) return;
     if (others?.length === 1 && others[0]?.omission === "postponed" && !isReversed) {

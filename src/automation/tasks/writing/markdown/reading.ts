@@ -85,7 +85,7 @@ const isItemLine = ({ text }: { text: string }): boolean => afterBullet(text) !=
 /** All that is in no task's prompt. `used` has the lines that are. */
 function leftOutOf({ omitted, sections }: Selection, blocks: readonly Block[], used: ReadonlySet<number>): Message[] {
   const items = [...omitted].flatMap(([omission, all]) => {
-    const lines = omission === "boxless" || omission === "table" ? all.filter((line) => !used.has(line)) : all;
+    const lines = ["boxless", "table", "text"].includes(omission) ? all.filter((line) => !used.has(line)) : all;
     return lines.length > 0 ? say("lists.omitted", { omission, count: lines.length, lines: linesText(lines) }) : [];
   });
   const whole = (["finished", "postponed", "notes"] as const).flatMap((purpose) => {

@@ -20,15 +20,16 @@ const POSTPONED =
   nameFrom(`later, someday, maybe(?: later)?, future, icebox, postponed, deferred, on hold, parked, blocked,
   parking lot, wont ?(?:do|fix|implement), will not (?:do|fix), do not (?:do|implement|start), dont do, out of scope,
   not (?:doing|planned|now|to do|to be done|in scope), non goals, cancell?ed, rejected, dropped, abandoned, skipped,
-  post mvp, позже, потом, будущее, когда нибудь, отложен\\p{L}*, отмен[её]н\\p{L}*, не дела(?:ть|ем), не будем делать`);
+  post mvp, long term, позже, потом, будущее, когда нибудь, отложен\\p{L}*, отмен[её]н\\p{L}*, не дела(?:ть|ем), не будем делать`);
 const OPTIONAL = nameFrom("optional, nice to haves?, ideas, wish ?list, stretch goals, идеи");
+const ENDS_OPTIONAL = /(?:\(|\s[-–—]\s)(?:optional|nice to have)\W*$/i;
 const CRITERIA =
-  nameFrom(`definition of done, (?:acceptance|success|completion|exit|done) criteria, (?:completion|verification) checklist,
-  критерии \\p{L}+`);
+  nameFrom(`definition of done, (?:done|complete) when, acceptance, (?:completion|verification|validation) checklist,
+  (?:acceptance|success|completion|exit|done) (?:criteria|metrics|conditions)(?: checklist| (?:per|for each|by) \\w+)?, критерии \\p{L}+`);
 const NOTES =
   nameFrom(`(?:\\p{L}+ )?(?:notes?|legend|conventions|guidelines|rules), format, references?, links, resources,
   overview, summary, context, background, constraints, assumptions, risks, (?:open )?questions, decisions, learnings,
-  (?:table of )?contents, заметки, примечания, ссылки, правила`);
+  (?:table of )?contents, current (?:state|status), заметки, примечания, ссылки, правила`);
 const GENERAL =
   nameFrom(`(?:.+ )?(?:to ?dos?|tasks?|backlog|bugs|fixes|issues|features|priority|improvements), plans?, now,
   next(?: up| steps)?, soon, doing, in progress, open, misc, задачи, дела, ошибки`);
@@ -42,6 +43,7 @@ const ACTION = new RegExp(
     speed up, split, stop, support, switch, update, upgrade, use, validate, write, \\p{L}+[аияе]ть, перенести`)} `,
   "u",
 );
+const HEDGED = /\b(?:not(?: yet)?|to be|mostly|almost|nearly|partly|partially|half) \S+$/;
 const REMARK = /^(?:do not|dont|never|must|should|keep|note|but|only|it|this|не|нельзя) /;
 
 /** Lower case, with no markup, emoji or punctuation. */
@@ -61,10 +63,10 @@ export function purposeOf(heading: string): Purpose | undefined {
   const [name = ""] = parts;
   // After a colon stands a subject, as in "Phase 2: Archive".
   const states = heading.split(/[(/,[—–]|\s-\s/).map((part) => wordsOf(part.split(":")[0] ?? ""));
-  const shouted = heading.match(/\b[A-Z]{4,}\W*$/)?.map(wordsOf) ?? [];
+  const shouted = HEDGED.test(wordsOf(heading)) ? [] : (heading.match(/\b[A-Z]{4,}\W*$/)?.map(wordsOf) ?? []);
   const says = (pattern: RegExp): boolean => [...states, ...shouted].some((part) => pattern.test(part));
   if (says(FINISHED) || /\S\s*(?:[✓✔✅]\uFE0F?|\[x\])$|^~~.+~~$/iu.test(heading)) return "finished";
-  if (says(POSTPONED) || OPTIONAL.test(name)) return "postponed";
+  if (says(POSTPONED) || OPTIONAL.test(name) || ENDS_OPTIONAL.test(heading)) return "postponed";
   if (CRITERIA.test(name)) return "criteria";
   return NOTES.test(name) ? "notes" : undefined;
 }
