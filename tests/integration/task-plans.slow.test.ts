@@ -18,7 +18,7 @@ const promptsIn = async (giga, { sessionId }) => {
 };
 
 test.for(["codex", "claude", "gemini", "opencode"])(
-  "%s cannot write, mends its answers, asks, and revises in the same conversation after a restart",
+  "%s cannot write, mends its answers, asks, and revises in the same conversation through a restart",
   async (agent, { world }) => {
     const { giga, repo, model } = world;
     const whenSentBack = (answer) => model.teach("Your answer could not be used", saying(answer, agent));
@@ -33,8 +33,13 @@ test.for(["codex", "claude", "gemini", "opencode"])(
     expect(plan.items.map(({ checks }) => checks[0].passesAlready)).toEqual([false, true]);
     expect(plan.items[0].prompt).toContain("> Which letters?\nOnly a and b");
 
+    // The first answer to this feedback would take an hour, and the service is killed in the middle of it.
+    model.teach("Drop b", "@stream 2 3600000");
+    const revising = giga.json([...PLAN, "--revise", "Drop b", "--yes"]);
+    await expect.poll(() => JSON.stringify(model.requests.at(-1)), { timeout: 60_000 }).toContain("Drop b");
     await giga.kill();
-    const revised = await giga.json([...PLAN, "--revise", `@recall\n${saying({ tasks: [A] }, agent)}`, "--yes"]);
+    model.teach("Drop b", `@recall\n${saying({ tasks: [A] }, agent)}`);
+    const revised = await revising;
     expect(statuses(revised)).toEqual({ a: "todo" });
     expect(revised.summary).toContain("Make a plan for the goal");
     expect(repo.git("log", "--all", "--format=%h", "--", "planted.txt")).toBe("");
