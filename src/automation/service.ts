@@ -28,7 +28,7 @@ import { createScheduler, type Scheduler } from "./schedules/scheduler.ts";
 import { type AutomationSessions, createAutomationSessions } from "./sessions.ts";
 import { createFollowingScript, startFollowing } from "./tasks/proposing/following.ts";
 import { withoutTaskEndings } from "./tasks/reporting/attention.ts";
-import { type Backlog, createBacklogContexts, openBacklog } from "./tasks/service.ts";
+import { type Backlog, type BacklogContexts, createBacklogContexts, openBacklog } from "./tasks/service.ts";
 import { type CleanedTasks, cleanUpTasks } from "./tasks/tidying/cleaning.ts";
 import { createBacklogScript } from "./tasks/working/start.ts";
 import { WORKFLOWS } from "./workflows/definition.ts";
@@ -89,15 +89,8 @@ export function requireKind(record: Automation, kind: AutomationKind, { ended = 
   return record;
 }
 
-export function createAutomation(deps: AutomationDeps): AutomationService {
-  const { records } = deps.runtime;
-  const definitions = createDefinitions(deps, {
-    agents: Object.keys(AGENTS.builtIn ?? {}),
-    workflows: Object.keys(WORKFLOWS.builtIn ?? {}),
-  });
-  const planner = createPlanner(deps, definitions);
-  const backlogs = createBacklogContexts(deps);
-  const scripts = {
+function scriptsOf(definitions: Definitions, backlogs: BacklogContexts) {
+  return {
     workflow: WORKFLOW,
     arena: ARENA,
     eval: EVALUATION,
@@ -106,6 +99,17 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     backlog: createBacklogScript(backlogs.of),
     following: createFollowingScript(backlogs.of),
   };
+}
+
+export function createAutomation(deps: AutomationDeps): AutomationService {
+  const { records } = deps.runtime;
+  const definitions = createDefinitions(deps, {
+    agents: Object.keys(AGENTS.builtIn ?? {}),
+    workflows: Object.keys(WORKFLOWS.builtIn ?? {}),
+  });
+  const planner = createPlanner(deps, definitions);
+  const backlogs = createBacklogContexts(deps);
+  const scripts = scriptsOf(definitions, backlogs);
   const engine = createEngine(deps, scripts);
   const backlog = (root: string): Backlog => openBacklog(backlogs.of(root), engine);
   const scheduler = createScheduler({

@@ -110,6 +110,17 @@ function partsOf(
   ];
 }
 
+function inOrder(parts: readonly Part[]): Pick<Application, "resume" | "stop"> {
+  return {
+    resume() {
+      for (const part of parts) part.resume?.();
+    },
+    async stop(graceMs) {
+      for (const part of parts.toReversed()) await part.stop?.(graceMs);
+    },
+  };
+}
+
 function deliveryTo(tracing: Parameters<typeof exportTrace>[0] & Pick<Application, "sessions">): EventDelivery {
   return (event, how) => {
     tracing.sessions.deliver(event, how);
@@ -208,12 +219,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     review,
     pulls,
     landings,
-    resume() {
-      for (const part of parts) part.resume?.();
-    },
-    async stop(graceMs) {
-      for (const part of parts.toReversed()) await part.stop?.(graceMs);
-    },
+    ...inOrder(parts),
     close() {
       runtime.close();
       sessions.close();

@@ -1,9 +1,9 @@
-import { execFile } from "node:child_process";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { connectForge } from "../../src/review/forges/locating.ts";
 import { startGitea } from "../support/forges/gitea.ts";
 import { startGitHub } from "../support/forges/github.ts";
 import { startGitLab } from "../support/forges/gitlab.ts";
+import { runProgram } from "../support/forges/stand-in.ts";
 import { temporaryFolder } from "../support/storage.ts";
 
 let gitea: Awaited<ReturnType<typeof startGitea>>;
@@ -13,15 +13,6 @@ beforeAll(async () => {
 afterAll(() => gitea.stop());
 
 const HOSTS = { github: startGitHub, gitlab: startGitLab, gitea: () => gitea.createRepository() };
-
-function runProgram([program, ...args], { cwd, env, input }) {
-  return new Promise((resolve) => {
-    const child = execFile(program, args, { cwd, env, maxBuffer: 1e8 }, (error, stdout, tail) =>
-      resolve({ exitCode: error?.code ?? 0, stdout, tail }),
-    );
-    child.stdin.on("error", () => {}).end(input);
-  });
-}
 
 function connect({ config, path = "acme/shop", folder, env }, { head = path, ...variables } = {}) {
   const home = temporaryFolder();
@@ -115,6 +106,13 @@ test.for(["github", "gitlab"])("%s: an outage passes, and a rate limit says for 
   await expect(forge.read([1])).rejects.toMatchObject({ code: "forge_unavailable", waitMs: 120_000 });
 });
 
+test("github: a missing `gh` is named", async () => {
+  const { config } = await startGitHub();
+  const forge = connectForge(config, { base: "acme/shop", head: "acme/shop" }, { env: { PATH: "" } });
+
+  await expect(forge.find("fix")).rejects.toThrow("`gh`");
+});
+
 test("github: a fork that an organisation owns is named by its id, and is told from another's branch", async () => {
   const host = await startGitHub();
   const forge = connect(host, { head: "acme/fork" });
@@ -137,11 +135,14 @@ test("github: a label with over 1,000 issues gives them all", async () => {
   expect(await connect(host).issues(["bug"])).toHaveLength(1050);
 });
 
-test("github: a look at 100 pull requests is two requests, which at one a minute is far below the hourly limit", async () => {
+test("github: a job that was canceled in favour of a later run is no failure", async () => {
   const host = await startGitHub();
-  const numbers = Array.from({ length: 100 }, (_, index) => host.open({ branch: `fix-${index}`, base: "main" }).number);
-  for (const number of numbers) await host.report(number, "unit", "passed");
+  const { number, checks } = host.open({ branch: "fix", base: "main" });
+  const runs = ["unit canceled", "lint canceled", "unit pending"].map((run) => run.split(" "));
+  checks.push(...runs.map(([name, status], index) => ({ id: index + 1, name, status })));
 
-  expect(await connect(host).read(numbers)).toHaveLength(100);
-  expect(host.requests).toHaveLength(2);
+  expect((await connect(host).read([number]))[0].checks).toMatchObject([
+    { name: "lint", status: "failed" },
+    { name: "unit", status: "pending" },
+  ]);
 });

@@ -126,7 +126,7 @@ test("a push is stopped by a secret in any commit, a missing remote, or a branch
   repo.git("push", "--quiet", "origin", `main:refs/heads/${run.branch}`);
   expect((await giga.failing.json(["push", "--yes", "--allow-secrets"])).error.message).toContain("rejected");
   expect(origin.git("rev-parse", run.branch)).toBe(repo.git("rev-parse", "main"));
-  expect((await giga.failing.json(["pr", "--yes"], { env: { PATH: world.root } })).error.message).toContain("`gh`");
+  expect((await giga.failing.json(["pr", "--yes"])).error).toEqual(stopped.error);
 });
 
 test("a receipt verifies offline, proves its commit, and fails on any alteration or another key", async ({

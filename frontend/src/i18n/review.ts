@@ -63,7 +63,7 @@ export const REVIEW = {
     "Сбои CI, конфликты и замечания ревью возвращаются агенту. До трёх проверенных исправлений отправляются без вопросов.",
   ],
   "pr.unfollow": ["Stop following", "Не сопровождать"],
-  "pr.followed": ["Followed. Repairs: {count}", "Сопровождается. Исправлений: {count}"],
+  "pr.followed": ["Followed. Repairs: {repairs}", "Сопровождается. Исправлений: {repairs}"],
   "pr.stopped": ["Following stopped", "Сопровождение остановлено"],
   "pr.checks.none": ["In review, no checks", "На ревью, без проверок"],
   "pr.checks.pending": ["In review, CI is running", "На ревью, идёт CI"],

@@ -105,7 +105,7 @@ export const TASKS = {
   ],
   "tasks.propose.each": ["One for each task", "Отдельный для каждой задачи"],
   "tasks.propose.draft": ["As a draft", "Как черновик"],
-  "tasks.proposed.many": ["Pull requests open: {count}", "Открыто запросов на слияние: {count}"],
+  "tasks.proposed.many": ["Pull requests open: {opened}", "Открыто запросов на слияние: {opened}"],
   "tasks.proposed.waiting": [
     "Waiting for an earlier task to merge: {tasks}",
     "Ждут слияния предыдущей задачи: {tasks}",

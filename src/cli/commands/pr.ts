@@ -78,11 +78,13 @@ async function propose(cli: Cli, typed: string | undefined, flags: PrFlags): Pro
 
 export const definePr: Define = (command, cli) => {
   addStepOptions(command.argument("[id]", ID_HELP))
+    .optionsGroup("The pull request:")
     .option("--title <title>", "default: the session's title")
     .option("--body <text>", "default: the agent's summary, the checks and the findings")
     .option("--base <branch>", "default: the branch that the session began from")
     .option("--draft", "open it as a draft")
     .option(...ALLOW_SECRETS)
+    .optionsGroup("Once it is open:")
     .option(...FOLLOW)
     .option(...DETACH_FOLLOWING)
     .addOption(new Option(...STOP_FOLLOWING).conflicts(["follow", "status"]))

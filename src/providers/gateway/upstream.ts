@@ -53,7 +53,10 @@ export async function listModels(upstream: Omit<Upstream, "model">): Promise<str
   const { data, models, ...rest } = readAs(ModelList, parseJson(text), 502);
   // Some providers answer 200 and put the error in the body.
   if (!data && !models && Object.keys(rest).some((key) => key !== "object")) {
-    throw new ModelError(502, say("providers.noModelList", { provider: provider.id, answer: truncate(text.trim(), 300) }));
+    throw new ModelError(
+      502,
+      say("providers.noModelList", { provider: provider.id, answer: truncate(text.trim(), 300) }),
+    );
   }
   return data?.map(({ id }) => id) ?? models?.map(({ name }) => name.replace(/^models\//, "")) ?? [];
 }

@@ -109,6 +109,15 @@ function checkOf(found: z.infer<typeof CheckRun | typeof Status>): Check {
   };
 }
 
+/** A run that was canceled in favour of a later one stays in the commit's list, and is no failure. */
+function withoutSuperseded(all: readonly z.infer<typeof CheckRun | typeof Status>[]) {
+  const runs = all.filter((one) => "name" in one);
+  const isSuperseded = ({ name, conclusion, databaseId }: z.infer<typeof CheckRun>): boolean =>
+    conclusion === "CANCELLED" &&
+    runs.some((other) => other.name === name && (other.databaseId ?? 0) > (databaseId ?? 0));
+  return all.filter((one) => "context" in one || !isSuperseded(one));
+}
+
 function commentOf({ id, body, url, author }: z.infer<typeof Said>, canWrite: boolean): Comment {
   const place = { path: null, line: null, thread: null, isResolved: false, isReview: true };
   const isFromWriter = canWrite && author?.__typename === "User";
@@ -166,7 +175,7 @@ async function pullOf(graph: Graph, read: z.infer<typeof Read>): Promise<Pull> {
       (await graph.query(QUERIES.checks, z.object({ pullRequest: WithChecks }), { number, endCursor })).pullRequest,
     );
   const first = checksIn(read);
-  const checks = first ? (await allPages(more, first)).map(checkOf) : [];
+  const checks = first ? withoutSuperseded(await allPages(more, first)).map(checkOf) : [];
   const activity = `${updatedAt} ${totalCommentsCount}`;
   return { number, url, state, head, checks, activity, mergeCommit: mergeCommit?.oid ?? null };
 }

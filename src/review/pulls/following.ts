@@ -96,8 +96,10 @@ async function consider(
   const isQuiet = pull.activity !== null && pull.activity === record.activity;
   const comments = isQuiet ? [] : await requireForge(remote).forge.comments(pull.number);
   const next = decideNext(record, { pull, comments, conflictsWith: conflicts.length > 0 ? baseTip : null });
-  if (next.do === "stop")
-    throw new GigaError("conflict", say(`forges.${next.why}`, { branch: record.branch, count: MAX_REPAIRS }));
+  if (next.do === "stop") {
+    const cause = next.why === "foreignPush" ? "forges.foreignPush" : "forges.tooManyRepairs";
+    throw new GigaError("conflict", say(cause, { branch: record.branch, count: MAX_REPAIRS }));
+  }
   if (next.do === "repair") await storeRepair(remote, store, record, next, conflicts);
   else store.update(id, { problem: null, ...(pull.head === headOf(record) && { activity: pull.activity }) });
 }

@@ -5,7 +5,7 @@ import type { World } from "../world.ts";
 import { createStandIn, PAGE, TOKEN } from "./stand-in.ts";
 
 const HOST = "github.localhost";
-const CONCLUSIONS = { passed: "SUCCESS", failed: "FAILURE", pending: null };
+const CONCLUSIONS = { passed: "SUCCESS", failed: "FAILURE", canceled: "CANCELLED", pending: null };
 
 const urlOf = (number) => `http://${HOST}/acme/shop/pull/${number}`;
 

@@ -1,3 +1,4 @@
+import { execFile } from "node:child_process";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { listen } from "../sites.ts";
@@ -7,6 +8,16 @@ export const TOKEN = "made-up-forge-token";
 
 /** Pages are tiny, so that every list has several. */
 export const PAGE = 2;
+
+/** Stands in for the service's own way of running `gh`, `glab` and git. */
+export function runProgram([program, ...args], { cwd, env, input }) {
+  return new Promise((resolve) => {
+    const child = execFile(program, args, { cwd, env, maxBuffer: 1e8 }, (error, stdout, tail) =>
+      resolve({ exitCode: error?.code ?? 0, stdout, tail }),
+    );
+    child.stdin.on("error", () => {}).end(input);
+  });
+}
 
 /** What the stand-ins for GitHub and GitLab hold, and what a test does there as CI or as a colleague. */
 export function createStandIn() {

@@ -41,7 +41,7 @@ export function PullRequestView({ pullRequest, cwd, sessionId, onChange }: Props
   return (
     <>
       <List>
-        <Item title={link(url, url)} detail={isFollowed ? t("pr.followed", { count: repairs }) : undefined}>
+        <Item title={link(url, url)} detail={isFollowed ? t("pr.followed", { repairs }) : undefined}>
           <PullRequestBadge pullRequest={pullRequest} />
           {state === "OPEN" && sessionId && (
             <Button busy={toggle.isPending} onClick={() => toggle.mutate(sessionId)}>

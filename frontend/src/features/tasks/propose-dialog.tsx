@@ -13,7 +13,7 @@ const MAX_REASONS = 3;
 
 function tellProposed({ url, branches, waiting, leftOut, items }: ProposedTasks): void {
   if (url)
-    toast(branches.length > 1 ? t("tasks.proposed.many", { count: branches.length }) : t("tasks.proposed", { url }));
+    toast(branches.length > 1 ? t("tasks.proposed.many", { opened: branches.length }) : t("tasks.proposed", { url }));
   else if (branches.length > 0) toast(t("pr.onlyPushed", { branches: branches.join(", ") }));
   if (waiting.length > 0) toast(t("tasks.proposed.waiting", { tasks: waiting.join(", ") }));
   if (leftOut.length > MAX_REASONS) toast(t("tasks.proposed.leftOut", { tasks: leftOut.join(", "), reason: "" }));

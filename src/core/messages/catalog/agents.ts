@@ -233,7 +233,10 @@ export const AGENTS = {
     ],
   },
   "agents.installOpenCode": {
-    remedy: ["Install it with `npm install -g --allow-scripts=opencode-ai opencode-ai`.", "Установите командой `npm install -g --allow-scripts=opencode-ai opencode-ai`."],
+    remedy: [
+      "Install it with `npm install -g --allow-scripts=opencode-ai opencode-ai`.",
+      "Установите командой `npm install -g --allow-scripts=opencode-ai opencode-ai`.",
+    ],
   },
   "agents.signInOpenCode": {
     remedy: [

@@ -145,18 +145,27 @@ export const FORGES = {
       "The files changed after the repair was checked, so it was not pushed.",
       "Файлы изменились после проверки исправления, поэтому оно не отправлено.",
     ],
-    remedy: { cli: "See `giga diff {sessionId}`." },
+    remedy: {
+      cli: "See `giga diff {sessionId}`.",
+      cockpit: ["See the session's changes.", "Посмотрите изменения в сессии."],
+    },
   },
   "forges.repairFailed": {
     message: ["The repair was not pushed. {cause}", "Исправление не отправлено. {cause}"],
-    remedy: { cli: "See `giga logs {sessionId}`. What the agent made is still in the session." },
+    remedy: {
+      cli: "See `giga logs {sessionId}`. What the agent made is still in the session.",
+      cockpit: ["What the agent made is still in the session.", "Сделанное агентом осталось в сессии."],
+    },
   },
   "forges.repairNeedsLook": {
     message: [
       "The repair was not pushed, because it needs a look: {finding}",
       "Исправление не отправлено, его нужно просмотреть: {finding}",
     ],
-    remedy: { cli: "See `giga diff {sessionId}`." },
+    remedy: {
+      cli: "See `giga diff {sessionId}`.",
+      cockpit: ["See the session's changes.", "Посмотрите изменения в сессии."],
+    },
   },
   "forges.nothingRepaired": {
     message: [
@@ -199,7 +208,13 @@ export const FORGES = {
   },
   "forges.neverOpened": {
     message: ["No pull request could be opened for {tasks}.", "Не удалось открыть запрос на слияние для {tasks}."],
-    remedy: { cli: "`giga task pr --each` says why." },
+    remedy: {
+      cli: "`giga task pr --each` says why.",
+      cockpit: [
+        "Open the pull requests again to see why.",
+        "Откройте запросы на слияние ещё раз, чтобы узнать причину.",
+      ],
+    },
   },
   "forges.stopped": ["Following stopped. {cause}", "Сопровождение остановлено. {cause}"],
   "forges.repaired": ["Pushed a repair for {causes}.", "Отправлено исправление. Повод: {causes}."],

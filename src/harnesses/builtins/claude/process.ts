@@ -120,7 +120,9 @@ export async function startClaude(
     return channel.whileOpen(answer.promise);
   }
 
-  const initialized = Initialized.parse((await control({ subtype: "initialize", hooks: ASK_HOOK }).catch(nameOldVersion)) ?? {});
+  const initialized = Initialized.parse(
+    (await control({ subtype: "initialize", hooks: ASK_HOOK }).catch(nameOldVersion)) ?? {},
+  );
   const { tokenSource, apiKeySource = "none", apiProvider = "firstParty" } = initialized.account ?? {};
   if (tokenSource === "none" && apiKeySource === "none" && apiProvider === "firstParty") throw signedOut(harness);
   return { ...channel, initialized, control };
