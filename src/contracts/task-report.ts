@@ -255,13 +255,21 @@ export function markdownReport(report: TaskReport): string {
   return `# Backlog report\n\n${summaryOf(report).map(asMarkdownText).join(" ")}\n\n${markdownOf(sectionsOf(report))}`;
 }
 
+/** Figures mean nothing without their columns, so work that went well is only named. */
+function plainLine(entry: Entry, columns: readonly string[]): string {
+  const isWork = columns.includes("Size");
+  const words = isWork
+    ? [entry.cells.at(-1), notesOf({ ...entry, summary: "" })]
+    : [entry.cells.join(" · "), notesOf(entry)];
+  return `${entry.id}: ${words.filter(Boolean).join(" · ")}`.replace(/[\s\p{Cc}]+/gu, " ");
+}
+
 /** For a chat message, which has no tables, and in which `<…>` can be a link or call the whole channel. */
 export function plainReport(report: TaskReport): string {
-  const sections = sectionsOf(report).map(({ heading, entries }) => {
-    const lines = entries.slice(0, MAX_PLAIN_ENTRIES).map((entry) => {
-      const line = [`${entry.id}:`, entry.cells.join(" · "), notesOf(entry)].join(" ").replace(/[\s\p{Cc}]+/gu, " ");
-      return `- ${truncate(line.trim(), MAX_PLAIN_LENGTH)}`;
-    });
+  const sections = sectionsOf(report).map(({ heading, columns, entries }) => {
+    const lines = entries
+      .slice(0, MAX_PLAIN_ENTRIES)
+      .map((entry) => `- ${truncate(plainLine(entry, columns).trim(), MAX_PLAIN_LENGTH)}`);
     const more = entries.length - lines.length;
     return [`${heading}:`, ...lines, ...(more > 0 ? [`and ${more} more`] : [])].join("\n");
   });

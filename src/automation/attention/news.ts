@@ -7,7 +7,9 @@ import type { AutomationDeps } from "../models.ts";
 import { followedBy } from "../tasks/proposing/following.ts";
 import { type BacklogContexts, openBacklog } from "../tasks/service.ts";
 import { asLine, headlineOf, type Post } from "./posts.ts";
-import type { AttentionItem } from "./service.ts";
+import { type AttentionItem, endingOf } from "./service.ts";
+
+const RECENT_MS = 60 * 60_000;
 
 /** Its words are made only if it is new, since a report takes some work. */
 export interface Happening {
@@ -23,6 +25,15 @@ function tallyOf(proposals: readonly Proposal[]): string {
     return length > 0 ? `${length} ${name}` : [];
   });
   return counts.join(", ");
+}
+
+/** A terminal that was left open marks a night as seen the moment it ends, with nobody there to see it. */
+function endingsShownInTerminal({ clock }: AutomationDeps, engine: Engine): AttentionItem[] {
+  return (["backlog", "following"] as const)
+    .flatMap((kind) => engine.list({ kind, limit: 10 }))
+    .filter(({ seen }) => seen)
+    .flatMap(endingOf)
+    .filter(({ time }) => clock.now() - Date.parse(time) < RECENT_MS);
 }
 
 /** All that the webhook is told of: what needs a person, and what following has done. */
@@ -54,7 +65,7 @@ export function listHappenings(
     };
   }
 
-  const ofInbox = items.map((item): Happening => {
+  const ofInbox = [...items, ...endingsShownInTerminal(deps, engine)].map((item): Happening => {
     const { id, time, kind, title, project } = item;
     return { id, time, tell: () => ({ id, kind, title, project, ...wordsFor(item) }) };
   });

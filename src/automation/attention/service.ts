@@ -44,9 +44,9 @@ const ENDINGS: Partial<Record<RunStatus, Ending["kind"]>> = {
 
 type Ending = Exclude<AttentionItem, { kind: "waiting" }>;
 
-function unseenAutomation({ id, name, project, status, error, finishedAt, seen }: Automation): Ending[] {
+export function endingOf({ id, name, project, status, error, finishedAt }: Automation): Ending[] {
   const kind = ENDINGS[status];
-  if (seen || !finishedAt || !kind) return [];
+  if (!finishedAt || !kind) return [];
   const summary = truncate(error?.message ?? "", MAX_SUMMARY_LENGTH);
   return [
     { kind, id, time: finishedAt, title: name, project, session: null, summary, summaryMessage: error ?? undefined },
@@ -83,7 +83,7 @@ export function listAttention(deps: Deps, inbox: InboxItem[], automations: Autom
   const asking = new Set(waiting.map(({ session }) => session?.id));
   const { items: recent } = deps.sessions.listSessions({ limit: RECENT_SESSIONS });
   const ended = [
-    ...automations.flatMap(unseenAutomation),
+    ...automations.filter(({ seen }) => !seen).flatMap(endingOf),
     ...recent.filter(({ id }) => !asking.has(id)).flatMap((session) => unseenRun(deps, session)),
   ];
   return [...waiting, ...Object.values(ENDINGS).flatMap((kind) => ended.filter((item) => item.kind === kind))];

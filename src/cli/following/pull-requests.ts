@@ -70,7 +70,8 @@ export async function followPullRequests(cli: Cli, started: Automation, own?: Pr
   const isLeftOpen = own && proposals[0]?.pullRequest?.state === "OPEN";
   if (error) process.exitCode = exitCodeOf(error.code);
   else if (wasStopped || isLeftOpen) process.exitCode = EXIT.stopped;
-  if (error && !cli.out.json) cli.out.note(oneLine(`${error.message} ${error.remedy}`));
+  const words = error?.code === "canceled" ? "Following was stopped." : error && `${error.message} ${error.remedy}`;
+  if (words && !cli.out.json) cli.out.note(oneLine(words));
   return proposals;
 }
 
