@@ -23,6 +23,12 @@ async function promptsOf({ giga }, { sessionId }) {
     .reverse();
 }
 
+async function mergeConflictingEdit({ api, merge }) {
+  const { sha } = await api("reviewer", "GET", "contents/notes.md");
+  await api("reviewer", "PUT", "contents/notes.md", { sha, new_branch: "theirs", content: btoa("one\ntheirs\n") });
+  await merge((await api("reviewer", "POST", "pulls", { head: "theirs", base: "main", title: "Theirs" })).number);
+}
+
 /** Waits until the forge shows that many repairs. */
 function repaired(world, forge, name, count = 1) {
   return soon(async () => {
@@ -45,13 +51,14 @@ test(
     repo.git("commit", "--quiet", "-m", "Add a template");
     const forge = await gitea.host(world, { settings: `webhook = "${ntfy.topic}"\nwebhook_format = "ntfy"` });
     await addTasks(world, {
+      // One at a time, so that the others begin on its work. Their repairs must not take that back.
+      first: "echo first > first.txt",
+      clash: "@sneak sed -i s/two/ours/ notes.md\n@later printf 'one\\nboth\\n' > notes.md",
       ci: "@sneak echo broken > ci.txt\n@say Made it.\n@later echo mended > ci.txt",
       review: "@sneak echo draft > review.txt\n@later echo polished > review.txt",
-      clash: "@sneak sed -i s/two/ours/ notes.md\n@later printf 'one\\nboth\\n' > notes.md",
-      first: "echo first > first.txt",
       "second:first": "cp first.txt second.txt",
     });
-    await giga.json(["task", "start", "--agent", "test", "--check", "test ! -e bad"]);
+    await giga.json(["task", "start", "--agent", "test", "--parallel", "1", "--check", "test ! -e bad"]);
 
     const opened = await giga.json(["task", "pr", "--each", "--follow", "--detach"]);
 
@@ -70,16 +77,8 @@ test(
       path: "review.txt",
       line: 1,
     });
-    const { sha } = await forge.api("reviewer", "GET", "contents/notes.md");
-    await forge.api("reviewer", "PUT", "contents/notes.md", {
-      sha,
-      new_branch: "theirs",
-      content: btoa("one\ntheirs\n"),
-    });
-    await forge.merge(
-      (await forge.api("reviewer", "POST", "pulls", { head: "theirs", base: "main", title: "Theirs" })).number,
-    );
     await forge.merge(numbers.first);
+    await mergeConflictingEdit(forge);
     for (const [name, style] of Object.entries({ ci: "rebase", review: "merge", clash: "squash" })) {
       await repaired(world, forge, name);
       if (name === "review") await soon(async () => expect(await forge.talk(numbers.review)).toHaveLength(1));
@@ -90,6 +89,7 @@ test(
     const accepted = Object.fromEntries(["ci", "review", "clash", "first", "second"].map((id) => [id, "accepted"]));
     await whenTasksAre(world, accepted);
     expect((await promptsOf(world, await taskNamed(world, "ci")))[1]).toContain("> ci.txt is broken");
+    expect((await promptsOf(world, await taskNamed(world, "clash")))[1]).toContain("conflict:\n\n- notes.md");
     const prompts = await promptsOf(world, await taskNamed(world, "review"));
     expect(prompts).toEqual([expect.anything(), expect.stringContaining('"review.txt", line 1:\n\n> Polish this.')]);
     expect(prompts[1]).not.toContain("my key");
@@ -99,6 +99,7 @@ test(
     await soon(async () => expect((await ntfy.posts()).at(-1).message).toBe("Pull requests: 5 merged."));
     expect((await ntfy.posts()).map(({ message }) => message)).toEqual(
       expect.arrayContaining([
+        expect.stringMatching(/^Backlog: 5 tasks: 5 staged\..*\n- ci: Task ci\n/s),
         "Task ci: Pushed a repair for the failed job unit.",
         "Task review: Pushed a repair for a comment by reviewer.",
         "Task clash: Pushed a repair for a conflict with main.",
@@ -106,11 +107,36 @@ test(
     );
 
     repo.git("pull", "--quiet", "--ff-only", "origin", "main");
-    const files = ["ci.txt", "review.txt", "notes.md", "second.txt"].map((path) => repo.read(path));
-    expect(files).toEqual(["mended\n", "polished\n", "one\nboth\n", "first\n"]);
+    const files = ["ci.txt", "review.txt", "notes.md", "first.txt", "second.txt"].map((path) => repo.read(path));
+    expect(files).toEqual(["mended\n", "polished\n", "one\nboth\n", "first\n", "first\n"]);
     await addTasks(world, { next: "touch next.txt" });
     expect(statuses(await giga.json(["task", "start", "--agent", "test"]))).toEqual({ ...accepted, next: "staged" });
     expect(repo.git("diff", "--name-only", "main", "giga/next")).toBe("next.txt");
+  },
+);
+
+test(
+  "a pull request of the staging branch itself keeps every task through a conflict and a redo",
+  LONG,
+  async ({ world }) => {
+    const { giga, repo } = world;
+    const forge = await gitea.host(world);
+    await addTasks(world, {
+      other: "touch other.txt",
+      "clash:other": "@sneak sed -i s/two/ours/ notes.md\n@later printf 'one\\nboth\\n' > notes.md",
+    });
+    await giga.json(["task", "start", ...TEST_AGENT_FLAGS]);
+    await giga.json(["task", "pr", "--follow", "--detach"]);
+    const pushed = (path) => repo.git("show", `origin/giga/next:${path}`);
+
+    await mergeConflictingEdit(forge);
+    await repaired(world, forge, "clash");
+    expect([pushed("notes.md"), pushed("other.txt")]).toEqual(["one\nboth", ""]);
+
+    await giga.json(["task", "redo", "clash", "@sneak touch more.txt"]);
+    await giga.json(["task", "start", ...TEST_AGENT_FLAGS]);
+    await giga.json(["task", "pr"]);
+    expect(["notes.md", "other.txt", "more.txt"].map(pushed)).toEqual(["one\nboth", "", ""]);
   },
 );
 

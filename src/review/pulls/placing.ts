@@ -18,13 +18,25 @@ export async function requireNothingUnsent(deps: ReviewDeps, known: Session, rec
   throw new GigaError("stale_review", say(id, { sessionId: known.id, task: record.tasks[0] }));
 }
 
+interface Place {
+  head: string;
+  /**
+   * The session's base branch from now on. Left on the staging branch, its base would follow that again, and a merge would
+   * then take back what is staged there.
+   */
+  branch: string;
+  baseTip: string;
+}
+
 /**
  * Gives a session the files and the commits of its pull request. A task's stands on the staging branch until then, among
  * other tasks' work, and CI has seen none of that.
  */
-export async function placeOnHead(deps: ReviewDeps, known: Session, head: string, baseTip: string): Promise<void> {
+export async function placeOnHead(deps: ReviewDeps, known: Session, place: Place): Promise<void> {
+  const { head, branch, baseTip } = place;
   const { session, trees, tree } = await lookAt(deps, known);
-  if ((await trees.lookUp(`refs/heads/${session.workspace.branch}`)) === head) return;
+  const isAtHead = (await trees.lookUp(`refs/heads/${session.workspace.branch}`)) === head;
+  if (isAtHead && (session.workspace.baseBranch ?? branch) === branch) return;
   const at = revisionsOf(session);
   const base = await trees.sharedAncestor(head, baseTip);
   const { revisions, reviewed } = await rebaseOnto(trees, session, base);
@@ -38,7 +50,7 @@ export async function placeOnHead(deps: ReviewDeps, known: Session, head: string
     { from: tree, to: files },
     {
       step: "giga pr --follow",
-      fact: { type: "rebased", at, revisions: { ...revisions, checkpoint }, reviewed, conflicts: [] },
+      fact: { type: "rebased", at, revisions: { ...revisions, checkpoint }, reviewed, conflicts: [], branch },
       event: { type: "change.updated", data: { from: head.slice(0, 12), conflicts: [] } },
     },
   );

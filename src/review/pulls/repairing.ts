@@ -39,8 +39,8 @@ async function handBack(remote: Remote, record: PullRecord, repair: Repair): Pro
   const { sessionId, conflictsWith: commit } = repair;
   const baseTip = commit ?? (await fetchBranch(remote, "base", record.base));
   const conflicts = await whileIdle(remote, sessionId, async (session) => {
-    await placeOnHead(deps, session, headOf(record), baseTip);
-    const from = session.workspace.baseBranch ?? record.base;
+    const from = record.tasks.length > 0 ? record.base : (session.workspace.baseBranch ?? record.base);
+    await placeOnHead(deps, session, { head: headOf(record), branch: from, baseTip });
     if (commit) await updateFromBase(deps, deps.sessions.get(sessionId), { from, commit, resolve: true });
     return deps.sessions.get(sessionId).workspace.conflicts;
   });
