@@ -24,8 +24,9 @@ const textOf = (page) => readFileSync(join(ROOT, page), "utf8");
 const blocksOf = (page, language) =>
   Array.from(textOf(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms")), ([, block]) => block);
 
-// These need a person, a sign-in or another machine. Each has a test of its own, and its words are checked below.
-const NOT_RUN = /^(npm|ssh) |^giga (chat|pr|account login|--provider|worker --hub)\b|--listen|--on |--account/;
+// These need a person, a sign-in, a forge or a planner. Each has a test of its own, and its words are checked below.
+const NOT_RUN =
+  /^(npm|ssh) |^giga (chat|pr|task (plan|pr)|account login|--provider|worker --hub)\b|--listen|--on |--account/;
 
 test.for(PAGES.filter((page) => blocksOf(page, "sh").length > 0))(
   "the commands in %s run",
