@@ -7,12 +7,23 @@ import { runProgram } from "../support/forges/stand-in.ts";
 
 const HOURLY_LIMIT = 5000;
 
+/** Each start of `gh api` is one request, and hundreds of starts would take minutes. */
+async function withoutStartingGh(command, options) {
+  if (command[0] !== "gh") return runProgram(command, options);
+  const { env, input } = options;
+  const response = await fetch(`${env.HTTP_PROXY}/${command.at(-1)}`, {
+    headers: { authorization: `token ${env.GH_TOKEN}` },
+    ...(input && { method: "POST", body: input }),
+  });
+  return { exitCode: 0, stdout: `HTTP/1.1 ${response.status}\n\n${await response.text()}`, tail: "" };
+}
+
 /** All that following asks of the service while there is nothing to repair. */
 function quietService({ repo }) {
   const origin = { name: "origin", source: "origin", addresses: [repo.git("config", "remote.origin.url")] };
   return {
     userConfig: () => ({ forges: [] }),
-    execution: { processes: { runProgram } },
+    execution: { processes: { runProgram: withoutStartingGh } },
     projects: {
       branches: { remotes: () => ({ push: origin, base: origin }), lookUp: (_, ref) => repo.git("rev-parse", ref) },
       trees: () => ({ sharedAncestor: () => "", merge: () => ({ conflicts: [] }) }),
@@ -20,12 +31,12 @@ function quietService({ repo }) {
   };
 }
 
-test("an hour of following 100 pull requests takes less than a fifth of GitHub's limit", {
-  timeout: 300_000,
-}, async ({ world }) => {
+test("an hour of following 100 pull requests takes less than a fifth of GitHub's limit", async ({ world }) => {
   const { github, env } = await hostOnGitHub(world);
   const project = world.repo.path;
   const store = openPullStore({ list: () => [], put() {} });
+  const tip = world.repo.git("rev-parse", "main");
+  github.stage.tipOf = () => tip;
   for (let count = 0; count < 100; count++) {
     const { number, head } = github.open({ branch: "main", base: "main" });
     await github.report(number, "unit", "passed");
