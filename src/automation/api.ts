@@ -11,6 +11,6 @@ export { Schedule } from "./schedules/scheduler.ts";
 export type { AutomationService } from "./service.ts";
 export { AutomationView, createAutomation, requireKind } from "./service.ts";
 export { startDemoBacklog } from "./tasks/demo.ts";
-export { StartOptions } from "./tasks/models.ts";
+export { StartRequest } from "./tasks/models.ts";
 export { ProposedTasks } from "./tasks/proposing/service.ts";
 export type { WorkflowRun } from "./workflows/models.ts";

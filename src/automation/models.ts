@@ -30,6 +30,9 @@ export interface AutomationDeps {
   userConfig(): UserConfig;
   serviceEnvironment(): Promise<Environment>;
   harnessIds(): string[];
+  providerIds(): string[];
+  /** Of the MCP servers that a run can be given. */
+  serverNames(): string[];
 }
 
 export const AutomationKind = z.enum(["workflow", "arena", "eval", "mining", "prompt", "backlog", "following"]);

@@ -9,6 +9,7 @@ import type { Resolved } from "../execution/api.ts";
 import { AGENTS } from "./agents/definition.ts";
 import { ARENA, Arena } from "./arena/arena.ts";
 import { nextRound, pickWinner } from "./arena/rounds.ts";
+import { markLandingSeen, unseenLandings } from "./attention/landings.ts";
 import { listHappenings } from "./attention/news.ts";
 import { type AttentionItem, listAttention, markSeen } from "./attention/service.ts";
 import { startWebhook } from "./attention/webhook.ts";
@@ -126,7 +127,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
 
   const attention = (): AttentionItem[] =>
     withoutTaskEndings(
-      listAttention(deps, withoutTwins(deps.runtime.inbox.list()), engine.list({ limit: 100 })),
+      listAttention(deps, withoutTwins(deps.runtime.inbox.list()), engine.list({ limit: 100 }), unseenLandings(deps)),
       backlogs,
     );
 
@@ -177,13 +178,15 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     },
     markSeen(ids = attention().flatMap(({ id, kind }) => (kind === "waiting" ? [] : id))) {
       const automationIds = ids.filter((id) => id.startsWith("auto_"));
-      const runIds = ids.filter((id) => !id.startsWith("auto_"));
+      const landingIds = ids.filter((id) => id.startsWith("land_"));
+      const runIds = ids.filter((id) => !/^(auto|land)_/.test(id));
+      for (const id of landingIds) markLandingSeen(deps, id);
       for (const id of automationIds) engine.markSeen(id);
-      return [...automationIds, ...markSeen(deps, runIds)];
+      return [...automationIds, ...landingIds, ...markSeen(deps, runIds)];
     },
     start() {
       const poke = startWebhook(deps, () => listHappenings(deps, engine, backlogs, attention()));
-      for (const { watch } of [deps.sessions, deps.pulls, engine]) watch(poke);
+      for (const { watch } of [deps.sessions, deps.pulls, deps.landings, engine]) watch(poke);
       engine
         .recover()
         .then(scheduler.tick, (error) => deps.logger.error("Could not take up unfinished automation", error));

@@ -48,6 +48,8 @@ export const Landing = z.object({
   findings: z.array(Finding).describe("Of its change, as it went into the queue"),
   checkedTree: z.string().nullable().describe("The tree that passed. It also holds the rest of its batch"),
   checks: z.array(CheckResult.extend({ output: z.string().describe("Its end, for a check that failed") })),
+  chosenChecks: z.array(z.string()).describe("Those that a person gave. Its session's next landing runs them too"),
+  follows: z.string().nullable().describe("For a task that is being staged, the branch that it is meant for"),
   checkRunId: z.string().nullable().describe("The run that checks it, or last did. Its events have all the output"),
   conflicts: z.array(z.string()),
   collidesWith: z.array(Collision),

@@ -51,6 +51,15 @@ export const TaskSettings = RunRequest.pick({
 });
 export type TaskSettings = z.infer<typeof TaskSettings>;
 
+/** What a person chooses for a start of the backlog, beside its branches. */
+export const ChosenOptions = z.object({
+  parallel: z.int().min(1).max(1000).optional(),
+  maxCostUsd: z.number().positive().optional().describe("At this cost nothing new starts"),
+  until: z.iso.datetime({ offset: true }).optional().describe("From this time nothing new starts"),
+  settings: TaskSettings.optional(),
+});
+export type ChosenOptions = z.infer<typeof ChosenOptions>;
+
 export const TaskDraft = z.strictObject({
   prompt: Prompt,
   id: TaskId.optional().describe("By default it is made from the title"),
@@ -91,6 +100,8 @@ export const TaskWait = z.discriminatedUnion("kind", [
 ]);
 export type TaskWait = z.infer<typeof TaskWait>;
 
+const DecisionKind = z.enum(["accept", "drop"]);
+
 /** One change that is wanted, in a project's backlog. */
 export const Task = z.object({
   id: z.string(),
@@ -104,6 +115,10 @@ export const Task = z.object({
   isFlagged: z.boolean().describe("Because of its findings, an accept takes it only if it is named"),
   summary: z.string().describe("One line of its agent's last words"),
   error: ErrorDetail.nullable(),
+  decision: z
+    .object({ kind: DecisionKind, error: ErrorDetail.nullable().describe("Why it came to nothing") })
+    .nullable()
+    .describe("What a person decided in the Cockpit, while that waits for its turn"),
   waitsFor: TaskWait.nullable(),
   blockedBy: z.string().nullable().describe("The failed, held, blocked or dropped task that it comes after"),
   work: TaskWork.nullable(),
@@ -131,6 +146,7 @@ export const TaskReport = z.object({
     .object({
       id: z.string(),
       status: RunStatus,
+      options: ChosenOptions,
       startedAt: z.string(),
       finishedAt: z.string().nullable(),
       stoppedAt: z.enum(["max-cost", "until"]).nullable().describe("The limit after which nothing new started"),
@@ -144,6 +160,7 @@ export const TaskReport = z.object({
   needsYou: z.array(Task).describe("Those that ask something, and those that something other than a task blocks"),
   paused: z.array(Task).describe("Those that wait out a usage limit or an outage, and go on by themselves"),
   staged: z.array(Task).describe("Those that are flagged come first"),
+  unfinished: z.array(Task).describe("Those that are running or still to do"),
   accepted: z.array(Task).describe("Since the last start"),
   failed: z.array(Task).describe("Those that failed since the last start, and those that a task blocks"),
 });
@@ -154,6 +171,13 @@ export const AcceptOptions = z.object({
   allowSecrets: z.boolean().optional().describe("Also those that add a secret"),
 });
 export type AcceptOptions = z.infer<typeof AcceptOptions>;
+
+export const Decision = AcceptOptions.extend({
+  kind: DecisionKind,
+  tasks: z.array(z.string()).min(1).max(MAX_TASKS).describe("Only these, so an accept names all that they come after"),
+  expect: z.string().optional().describe("The digest of the last one's diff, as it was shown"),
+});
+export type Decision = z.infer<typeof Decision>;
 
 export const ProposeOptions = ProposalOptions.extend({
   each: z.boolean().optional().describe("One pull request for each task, checked alone on the base branch"),

@@ -1,4 +1,5 @@
 export { Artifact, artifactsOf } from "./artifacts.ts";
+export { LineComment } from "./comments.ts";
 export { Dropped, DropRequest } from "./dropping.ts";
 export { LandingProgress } from "./landing/progress.ts";
 export { createLandings, type Landings } from "./landing/queue.ts";

@@ -4,6 +4,7 @@ import { idRange } from "../core/ids.ts";
 import type { Deleted } from "../execution/api.ts";
 import type { Session } from "../sessions/api.ts";
 import { type ApplyOptions, applyChange, undoApply } from "./applying.ts";
+import { type Comments, createComments } from "./comments.ts";
 import { type DiffOptions, showDiff, streamDiff } from "./diffs.ts";
 import { discardChange, restoreChange } from "./discarding.ts";
 import { type Dropped, type DropRequest, dropPart } from "./dropping.ts";
@@ -28,6 +29,7 @@ export interface Review {
   diff(typed: string, options: DiffOptions & { patches: boolean }): Promise<Diff>;
   patch(typed: string, options: DiffOptions): Promise<Readable | undefined>;
   markShown: MarkShown;
+  comments: Comments;
   apply(typed: string, options: ApplyOptions): Promise<Applied>;
   undoApply(typed: string, undoId?: string): Promise<Applied>;
   drop(typed: string, request: DropRequest): Promise<Dropped>;
@@ -71,6 +73,7 @@ export function createReview(deps: ReviewDeps): Review {
     diff: (typed, options) => showDiff(deps, diffTarget(typed), options),
     patch: (typed, options) => streamDiff(deps, diffTarget(typed), options),
     markShown: (typed, shown) => markShown(resolve(typed).session.id, shown),
+    comments: createComments(deps),
     apply: (typed, options) => whileIdle(typed, (session) => applyChange(deps, session, options)),
     undoApply: (typed, undoId) => whileIdle(typed, (session) => undoApply(deps, session, undoId)),
     drop: (typed, request) => whileIdle(typed, (session) => dropPart(deps, session, request)),

@@ -70,6 +70,7 @@ export interface SessionFilter extends Paging {
 }
 
 export interface RunFilter extends Paging {
+  q?: string | undefined;
   project?: string | undefined;
   sessionId?: string | undefined;
   agent?: string | undefined;

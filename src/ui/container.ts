@@ -180,6 +180,8 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     postStandby: base.standbys.post,
     pulls,
     harnessIds: () => harnesses.list().map(({ id }) => id),
+    providerIds: () => providers.registry.list().map(({ id }) => id),
+    serverNames: () => base.tools.registry.names(),
   });
   const parts = partsOf({ ...base, execution, landings, review, automation }, () => native.terminals.closeAll());
   for (const part of parts) await part.recover?.();

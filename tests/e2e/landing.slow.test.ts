@@ -10,24 +10,33 @@ test("a change is landed from the header, with its check's output live and its f
   world,
 }) => {
   const opened = join(world.root, "opened");
-  const check = `test ! -e rival || { echo "waiting for it" | tr a-z A-Z; until test -e ${opened}; do sleep 0.05; done; test -e mended; }`;
-  const run = await giga.run("test", "Add a\n@sneak touch a", "--check", check);
+  const check = `test ! -e rival -o ! -e a || { echo "waiting for it" | tr a-z A-Z; until test -e ${opened}; do sleep 0.05; done; test -e mended; }`;
+  const run = await giga.run("test", "Add a\n@sneak touch a");
   repo.commit({ rival: "" });
-  const { page, button, see } = await cockpit({ id: run.id });
+  const { page, go, button, see } = await cockpit({ id: run.id });
   const dialog = page.getByRole("dialog");
   const land = () => dialog.getByRole("button", { name: "Land", exact: true }).click();
   await button("Apply").waitFor();
 
   await button("Other steps").click();
   await page.getByRole("menuitem", { name: "Land", exact: true }).click();
+  await dialog.getByLabel("Run this check").fill(check);
   await land();
   await see("WAITING FOR IT");
+  await go("/inbox");
   writeFileSync(opened, "");
+  await page
+    .locator("main")
+    .getByRole("link", { name: /^Add a/ })
+    .click();
   await see("Collides with");
 
+  // Neither the command nor the dialog is told of the check again.
+  expect((await giga.failing.json(["land", "--yes"])).items).toMatchObject([{ status: "failed" }]);
   world.worktreeOf(run).write("mended", "");
   await page.reload();
-  await page.locator("header").getByRole("button", { name: "Land", exact: true }).click();
+  await page.getByRole("link", { name: "Land again" }).click();
+  await dialog.getByText("test ! -e rival").waitFor();
   await land();
   await see("Landed on");
   expect(repo.has("a")).toBe(true);

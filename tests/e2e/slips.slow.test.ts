@@ -41,9 +41,10 @@ test("a first message whose reply is lost starts one session, and the next lette
   await page.keyboard.type("pe");
   await page.getByTitle("Comment on this line").click();
   await page.keyboard.type("why?\n");
-  await page.keyboard.type("ep");
+  await page.keyboard.press("3");
+  await page.waitForURL(/tab=checks/);
 
-  expect(await box.inputValue()).toBe("peep");
+  expect(await box.inputValue()).toBe("pe");
   expect((await giga.json(["session", "list"])).items).toMatchObject([{ pinned: false, archived: false }]);
 });
 

@@ -32,7 +32,7 @@ test("a backlog is written and started in the browser, and then reviewed from th
   await confirm("Add");
   await button("Start").click();
   await dialog.getByRole("combobox", { name: "Agent" }).selectOption("test");
-  await dialog.getByLabel("Run this check").fill("true");
+  await dialog.getByLabel("Checks to run").fill("true");
   await confirm("Start");
   await see("and ended after");
 
@@ -40,20 +40,18 @@ test("a backlog is written and started in the browser, and then reviewed from th
   await pane.getByText("apple", { exact: true }).waitFor();
   expect(await seriousViolations(page)).toEqual([]);
   await page.keyboard.press("y");
-  await pane.getByText("accepted", { exact: true }).waitFor();
-  await page.keyboard.press("j");
   await pane.getByText("berry", { exact: true }).waitFor();
   await page.keyboard.press("x");
-  await confirm("Drop");
-  await pane.getByText("dropped", { exact: true }).waitFor();
-  await page.keyboard.press("j");
   await pane.getByText("cherry", { exact: true }).waitFor();
   await page.keyboard.press("f");
   await dialog.getByRole("textbox").fill("@sneak echo citrus > c.txt");
   await confirm("Redo");
+  await pane.waitFor({ state: "detached" });
+  await whenTasksAre(world, { a: "accepted", b: "dropped", c: "staged" });
+  await page.getByRole("link", { name: /^Add c c staged/ }).waitFor();
+  await page.keyboard.press("j");
   await pane.getByText("citrus", { exact: true }).waitFor();
 
-  await whenTasksAre(world, { c: "staged" });
   const tasks = await listTasks(world);
   expect(statuses(tasks)).toEqual({ a: "accepted", b: "dropped", c: "staged" });
   expect(filesOn(world, "main")).toEqual(["a.txt", "notes.md"]);

@@ -7,6 +7,8 @@ async function editorFor({ giga, repo }) {
   const { call } = await giga.api();
   const cwd = repo.path;
   return {
+    call,
+    cwd,
     read: (path) => call("GET /api/project/file", { query: { cwd, path } }),
     check: (path, text) => call("POST /api/project/file/check", { body: { cwd, path, text } }),
     save: (path, text, expect) => call("PUT /api/project/file", { body: { cwd, path, text, expect } }),
@@ -38,6 +40,39 @@ test("each template is valid, and a fault is named at its line", async ({ world 
     message: "chekcs: no such setting",
   });
   expect((await check(paths[2], "steps:\n  - id: a\n    prompt: hi\n    agent: nobody")).problem.line).toBe(4);
+});
+
+test("a file that could never run has a fault, and a deletion neither breaks nor haunts another file", async ({
+  world,
+}) => {
+  const { check, save, call, cwd } = await editorFor(world);
+  const schedule = ".giga/schedules/a.yaml";
+  const workflow = ".giga/workflows/ship.yaml";
+  const shipping = await save(workflow, "inputs: { what: }\nsteps: [{ id: a, run: make }]", null);
+  const faults = [
+    [schedule, "every: 1h\nworkflow: ship", "2 workflow: ship needs the input what."],
+    [schedule, "prompt: hi\nat: 2001-01-01T09:00", "2 at: has already passed"],
+    [schedule, "prompt: hi\nat: 2999-02-30T09:00", "2 at: must be"],
+    [schedule, "prompt: hi\ncron: 0 9 30 2 *", "2 cron: "],
+    [".giga/agents/a.yaml", "mode: read\nharness: nobody", "2 harness: there is no agent named nobody"],
+    [".giga/agents/a.yaml", "on_limit: wiat", "1 on_limit: there is no agent named wiat"],
+    [".giga/agents/a.yaml", "provider: none", "1 provider: there is no provider named none"],
+    [".giga/agents/a.yaml", "mcp:\n  - gigaloom\n  - docs", "3 mcp.1: there is no MCP server named docs"],
+    [".giga/config.toml", '# mine\nagent = "nobody"', "2 agent: there is no agent named nobody"],
+  ];
+  for (const [path, text, expected] of faults) {
+    const { line, message } = (await check(path, text)).problem;
+    expect(`${line} ${message}`).toContain(expected);
+  }
+
+  const text = "every: 9h\nworkflow: ship\ninputs: { what: all }";
+  const remove = ({ path, digest }) => call("DELETE /api/project/file", { query: { cwd, path, expect: digest } });
+  const first = await save(schedule, text, null);
+  await call("PATCH /api/schedules/{id}", { id: "a", body: { cwd, paused: true } });
+  await expect(remove(shipping)).rejects.toThrow(schedule);
+  await remove(first);
+  await save(schedule, text, null);
+  expect((await call("GET /api/schedules", { query: { cwd } })).items).toMatchObject([{ paused: false }]);
 });
 
 test("a save keeps the file's style, trusts only the user's own file, and overwrites no other change", async ({

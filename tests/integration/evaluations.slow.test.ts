@@ -38,12 +38,12 @@ cases:
 
 test("flakiness is counted, and a regression from the pinned baseline fails", async ({ giga, repo, world }) => {
   const everyOther = `echo x >> "$HOME/n"; test $(( $(wc -l < "$HOME/n") % 2 )) = 0`;
-  await define(world, {
-    "evals/e": `agents: [echo]\nrepetitions: 2\nconcurrency: 1\ncases:\n  - { id: steady, prompt: hi, graders: [{ file: notes.md }] }\n  - { id: flaky, prompt: hi, graders: [{ command: ${JSON.stringify(everyOther)} }] }`,
-  });
+  const cases = `agents: [echo]\nrepetitions: 2\nconcurrency: 1\ncases:\n  - { id: steady, prompt: hi, graders: [{ file: notes.md }] }\n  - { id: flaky, prompt: hi, graders: [{ command: ${JSON.stringify(everyOther)} }] }`;
+  await define(world, { "evals/e": cases });
   expect((await giga.json(["eval", "run", "e"])).agents).toMatchObject([{ passed: 3, flakyCases: 1 }]);
   await giga.json(["eval", "pin"]);
-  expect((await giga.json(["eval", "run", "e"])).exit).toBe(0);
+  await define(world, { "evals/e": `${cases}\n  - { id: new, prompt: hi, graders: [{ file: none }] }` });
+  expect((await giga.json(["eval", "run", "e"])).agents).toMatchObject([{ rate: 0.5, baselineChange: 0 }]);
 
   repo.git("rm", "-q", "notes.md");
   repo.commit({ "other.md": "" });

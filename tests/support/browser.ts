@@ -15,7 +15,12 @@ export function launchBrowser(): Promise<Browser> {
 export async function openCockpit(
   browser: Browser,
   { giga, root }: World,
-  { id, programs = [], ...options }: BrowserContextOptions & { id?: string; programs?: string[] } = {},
+  {
+    id,
+    cwd,
+    programs = [],
+    ...options
+  }: BrowserContextOptions & { id?: string; cwd?: string; programs?: string[] } = {},
 ) {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, locale: "en", ...options });
   context.setDefaultTimeout(60_000);
@@ -28,6 +33,7 @@ export async function openCockpit(
       message.type() === "error" && !/^Failed to load resource/.test(message.text()) && problems.push(message.text()),
   );
   const { url } = await giga.json(["ui", ...(id ? [id] : []), "--no-open"], {
+    cwd,
     env: { PATH: [quickAgentsPath(root), ...programs].join(":") },
   });
   await page.goto(url);
@@ -47,6 +53,10 @@ export async function openCockpit(
     },
   };
 }
+
+/** Resolves once the page has drawn what it has, and has looked at that. */
+export const twoFrames = (page: Page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 
 export async function seriousViolations(page: Page): Promise<string[]> {
   await page.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));

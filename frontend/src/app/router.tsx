@@ -78,7 +78,7 @@ const routeTree = root.addChildren([
   createRoute({
     getParentRoute,
     path: "/runs",
-    validateSearch: texts("status", "agent", "project"),
+    validateSearch: texts("q", "status", "agent", "project"),
     component: lazyRouteComponent(() => import("../features/runs-center/runs-page.tsx"), "RunsPage"),
   }),
   createRoute({

@@ -1,15 +1,16 @@
 import { useParams } from "@tanstack/react-router";
 import { HandIcon, PanelRightIcon, SquareTerminalIcon } from "lucide-react";
-import { lazy, Suspense, useEffect, useMemo } from "react";
+import { lazy, Suspense, useMemo } from "react";
 import type { SessionDetail } from "../../../src/sessions/api.ts";
 import { isActive } from "../entities/run/status.tsx";
+import { useMarkSeen } from "../entities/session/attention.ts";
 import { useLog } from "../entities/session/log.ts";
 import { INSPECTOR_TABS, useSessionView } from "../entities/session/review.ts";
 import { toRows } from "../entities/session/rows.ts";
 import { Conversation } from "../features/workbench/conversation.tsx";
 import { Dock } from "../features/workbench/dock.tsx";
 import { SessionHeader } from "../features/workbench/session-header.tsx";
-import { ApiError, call } from "../shared/api/client.ts";
+import { ApiError } from "../shared/api/client.ts";
 import { refreshOnReturn, useApi } from "../shared/api/queries.ts";
 import { useCommands } from "../shared/commands/table.ts";
 import { useMedia } from "../shared/hooks/use-media.ts";
@@ -25,19 +26,6 @@ const TerminalDrawer = lazy(async () => ({
   default: (await import("../widgets/drawers/terminal-drawer.tsx")).TerminalDrawer,
 }));
 
-/** An ending counts as seen only while its tab is in front. */
-function useMarkSeen({ status, lastRunId, seenRunId }: SessionDetail): void {
-  const unseen = !isActive(status) && lastRunId !== seenRunId ? lastRunId : null;
-  useEffect(() => {
-    const mark = (): void => {
-      if (unseen && !document.hidden) call("POST /api/attention/seen", { body: { ids: [unseen] } }).catch(() => {});
-    };
-    mark();
-    document.addEventListener("visibilitychange", mark);
-    return () => document.removeEventListener("visibilitychange", mark);
-  }, [unseen]);
-}
-
 function Workbench({ session }: { session: SessionDetail }) {
   const log = useLog(session.id);
   const rows = useMemo(() => toRows(log.events ?? []), [log.events]);
@@ -52,7 +40,7 @@ function Workbench({ session }: { session: SessionDetail }) {
     if (!open) refreshOnReturn();
   }
   const isAsking = useApi("GET /api/inbox").data?.items.some(({ sessionId }) => sessionId === session.id);
-  useMarkSeen(session);
+  useMarkSeen(!isActive(session.status) && session.lastRunId !== session.seenRunId ? session.lastRunId : null);
   useCommands([
     { label: t("inspector.toggle"), keys: "D", run: toggle },
     { label: t("terminal"), keys: "Backquote", run: () => setDrawer(!drawer) },

@@ -52,9 +52,12 @@ export function Shell() {
   ]);
 
   return (
-    <div className="flex h-dvh overflow-hidden">
-      <Sidebar waiting={attention.length} onPalette={() => setOverlay("palette")} />
-      <main className={cx("flex min-w-0 flex-1 flex-col", listOpen && "max-md:hidden")}>
+    <div className="flex h-dvh overflow-hidden max-md:flex-col">
+      <div className="contents shrink-0 flex-col md:flex">
+        <Sidebar waiting={attention.length} onPalette={() => setOverlay("palette")} />
+        <Toasts />
+      </div>
+      <main className={cx("flex min-h-0 min-w-0 flex-1 flex-col", listOpen && "max-md:hidden")}>
         {!online && (
           <p role="status" className="flex items-center justify-center gap-2 border-b bg-wash p-1.5 text-sm text-warn">
             <Spinner />{" "}
@@ -82,7 +85,6 @@ export function Shell() {
         {overlay === "palette" && <Palette onClose={() => setOverlay(undefined)} />}
         {overlay === "help" && <ShortcutHelp onClose={() => setOverlay(undefined)} />}
       </Suspense>
-      <Toasts />
     </div>
   );
 }

@@ -1,56 +1,73 @@
 import { XIcon } from "lucide-react";
-import type { TaskDetail } from "../../../src/contracts/tasks.ts";
+import { useEffect, useState } from "react";
+import type { Task, TaskDetail } from "../../../src/contracts/tasks.ts";
+import { Findings } from "../entities/run/findings.tsx";
 import { TaskActions } from "../features/tasks/task-actions.tsx";
 import { TaskBadge } from "../features/tasks/task-facts.tsx";
 import { TaskSummary } from "../features/tasks/task-summary.tsx";
-import { useApi } from "../shared/api/queries.ts";
-import { cx } from "../shared/lib/format.ts";
+import type { TasksView } from "../features/tasks/use-tasks-view.ts";
+import { refresh, useApi } from "../shared/api/queries.ts";
 import { t } from "../shared/lib/preferences.ts";
 import { IconButton } from "../shared/ui/controls.tsx";
 import { Scroller } from "../shared/ui/layout.tsx";
 import { Pane } from "../shared/ui/pane.tsx";
-import { Loaded, Problem } from "../shared/ui/states.tsx";
-import { DiffList } from "../widgets/inspector/changes.tsx";
+import { Loaded } from "../shared/ui/states.tsx";
+import { DiffList } from "../widgets/inspector/diff/diff-list.tsx";
 
 interface Props {
   cwd: string;
-  onClose(): void;
+  tasks: readonly Task[];
+  view: TasksView;
 }
 
-function TaskReview({ cwd, task, onClose }: Props & { task: TaskDetail }) {
-  const { sessionId, status } = task;
-  const { data: diff, error } = useApi(
+function TaskReview({ task, ...props }: Props & { task: TaskDetail }) {
+  const { sessionId, status, commit, findings } = task;
+  const hasDiff = sessionId !== null && status !== "running";
+  const query = useApi(
     "GET /api/sessions/{id}/diff",
     { id: sessionId ?? "", query: { scope: "session", patches: "false" } },
-    { enabled: sessionId !== null && status !== "running" },
+    { enabled: hasDiff },
   );
-  const hasFiles = diff !== undefined && diff.files.length > 0;
+  useEffect(() => () => void refresh("GET /api/sessions/{id}/diff"), [status, commit]);
+  const diff = query.data;
+  const [hasLines, setHasLines] = useState(false);
+  const isShown = !hasDiff || hasLines || diff?.files.length === 0 || query.error !== null;
+  const summary = <TaskSummary task={task} tasks={props.tasks} cwd={props.cwd} />;
   return (
-    <>
-      <div className="space-y-2.5 border-b p-3">
-        <div className="flex items-start gap-2">
-          <h2 className="mr-auto min-w-0 pt-0.5 font-semibold wrap-anywhere">{task.title}</h2>
-          <span className="flex h-7 items-center">
-            <TaskBadge task={task} />
-          </span>
-          <IconButton label={t("close")} icon={XIcon} onClick={onClose} />
-        </div>
-        <TaskActions cwd={cwd} task={task} isShown={diff !== undefined || error !== null} />
+    <div className="@container flex min-h-0 flex-1 flex-col">
+      <div className="flex items-start gap-2 p-3 pb-2 max-md:border-b">
+        <h2 className="mr-auto line-clamp-3 min-w-0 pt-0.5 font-semibold wrap-anywhere">{task.title}</h2>
+        <span className="flex h-7 items-center">
+          <TaskBadge task={task} />
+        </span>
+        <IconButton
+          label={t("close")}
+          icon={XIcon}
+          className="max-md:-my-1"
+          onClick={() => props.view.show({ task: undefined })}
+        />
       </div>
-      <Scroller label={task.id} className={cx("space-y-2.5 p-3", hasFiles && "max-h-[40%] flex-none border-b")}>
-        <TaskSummary task={task} cwd={cwd} />
-        <Problem error={error} />
-      </Scroller>
-      {hasFiles && (
-        <div className="@container flex min-h-0 flex-1 flex-col">
-          <DiffList diff={diff} split={false} focus={undefined} canDrop={false} />
-        </div>
+      <TaskActions {...props} task={task} shown={isShown ? { digest: diff?.digest } : undefined} />
+      {diff && diff.files.length > 0 ? (
+        <DiffList
+          diff={diff}
+          readAt={query.dataUpdatedAt}
+          findings={findings}
+          intro={summary}
+          onReady={() => setHasLines(true)}
+        />
+      ) : (
+        <Scroller label={task.id}>
+          {summary}
+          {isShown && <Findings findings={findings} className="px-3 py-2" isOpen />}
+          {hasDiff && <Loaded query={query}>{() => null}</Loaded>}
+        </Scroller>
       )}
-    </>
+    </div>
   );
 }
 
-/** One task beside the board: what it did, its diff, and what can be done with it. */
+/** One task beside the others: what it did, its diff, and what can be done with it. */
 export function TaskPane({ id, ...props }: Props & { id: string }) {
   const query = useApi("GET /api/tasks/{id}", { id, query: { cwd: props.cwd } });
   return (

@@ -1,17 +1,16 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
 import { FolderOpenIcon, ListChecksIcon } from "lucide-react";
-import { lazy, Suspense, useEffect } from "react";
+import { lazy, Suspense } from "react";
 import type { Task, TaskReport } from "../../../src/contracts/tasks.ts";
 import { LandingQueue } from "../entities/landing/queue.tsx";
 import { ProjectPicker, useProject } from "../entities/project/picker.tsx";
 import { TrustCard } from "../entities/project/trust.tsx";
+import { useMarkSeen } from "../entities/session/attention.ts";
 import { BacklogActions } from "../features/tasks/backlog-actions.tsx";
-import { Board, inReviewOrder } from "../features/tasks/board.tsx";
+import { Board } from "../features/tasks/board.tsx";
 import { OpenPlan } from "../features/tasks/plan.tsx";
 import { Report, summaryOf } from "../features/tasks/report.tsx";
-import { call } from "../shared/api/client.ts";
+import { SECTIONS, type TasksView, useTasksView } from "../features/tasks/use-tasks-view.ts";
 import { useApi } from "../shared/api/queries.ts";
-import { useCommands } from "../shared/commands/table.ts";
 import { cx } from "../shared/lib/format.ts";
 import { t } from "../shared/lib/preferences.ts";
 import { Keys, Segments } from "../shared/ui/controls.tsx";
@@ -20,43 +19,9 @@ import { Empty, Loaded, Problem } from "../shared/ui/states.tsx";
 
 const TaskPane = lazy(async () => ({ default: (await import("./task-pane.tsx")).TaskPane }));
 
-const SECTIONS = ["board", "report", "queue"] as const;
-
-function useTasksView() {
-  const search = useSearch({ from: "/tasks" });
-  const navigate = useNavigate({ from: "/tasks" });
-  return {
-    chosen: search.task,
-    section: SECTIONS.find((known) => known === search.section) ?? "board",
-    show: (view: typeof search) => void navigate({ search: { ...search, ...view } }),
-  };
-}
-
-/** From a task that is no longer to be reviewed, the next is the first that still is. */
-function useTaskKeys(tasks: Task[]): void {
-  const { chosen, show } = useTasksView();
-  function move(by: number): void {
-    const ordered = inReviewOrder(tasks);
-    const index = ordered.findIndex(({ id }) => id === chosen);
-    const isClosed = ["accepted", "dropped"].includes(ordered[index]?.status ?? "");
-    const startsOver = index === -1 || (by > 0 && isClosed && ordered[0]?.status === "staged");
-    const next = startsOver ? ordered[0] : ordered[index + by];
-    if (next) show({ task: next.id });
-  }
-  useCommands([
-    { label: t("tasks.next"), keys: "J", run: () => move(1) },
-    { label: t("tasks.previous"), keys: "K", run: () => move(-1) },
-    chosen !== undefined && { label: t("close"), keys: "Escape", run: () => show({ task: undefined }) },
-  ]);
-}
-
-function Backlog({ report, tasks }: { report: TaskReport; tasks: Task[] }) {
-  const { section, chosen, show } = useTasksView();
-  const endedId = report.lastStart?.finishedAt && report.lastStart.id;
-  useEffect(() => {
-    if (endedId) call("POST /api/attention/seen", { body: { ids: [endedId] } }).catch(() => {});
-  }, [endedId]);
-  useTaskKeys(tasks);
+function Backlog({ report, tasks, view }: { report: TaskReport; tasks: Task[]; view: TasksView }) {
+  const { section, chosen, show } = view;
+  useMarkSeen(report.lastStart?.finishedAt && report.lastStart.id);
   const isEmpty = tasks.length === 0 && section !== "queue";
   return (
     <>
@@ -67,18 +32,18 @@ function Backlog({ report, tasks }: { report: TaskReport; tasks: Task[] }) {
           choices={SECTIONS.map((name) => [name, t(`tasks.${name}`)])}
           onChange={(name) => show({ section: name })}
         />
-        <BacklogActions report={report} />
+        <BacklogActions report={report} isCompact={chosen !== undefined} />
       </div>
       <TrustCard cwd={report.project} />
       <Problem error={report.problem} />
       {report.rehearsalProblems.map((problem) => (
         <Problem key={problem.message} error={problem} />
       ))}
-      {section !== "queue" && <OpenPlan cwd={report.project} />}
+      {section !== "queue" && !chosen && <OpenPlan cwd={report.project} />}
       {tasks.length > 0 && (
         <p className="flex items-center gap-1 px-1 text-sm text-muted">
           <span className="mr-auto">{summaryOf(report)}</span>
-          <span className="flex items-center gap-1 @max-4xl:hidden">
+          <span className="flex items-center gap-1 whitespace-nowrap @max-4xl:hidden">
             {t("tasks.keys")} <Keys keys="J" /> <Keys keys="K" />
           </span>
         </p>
@@ -89,24 +54,28 @@ function Backlog({ report, tasks }: { report: TaskReport; tasks: Task[] }) {
         </Empty>
       )}
       {!isEmpty && section === "board" && <Board tasks={tasks} chosen={chosen} />}
-      {!isEmpty && section === "report" && <Report report={report} />}
+      {!isEmpty && section === "report" && <Report report={report} chosen={chosen} />}
       {section === "queue" && <LandingQueue project={report.project} />}
     </>
   );
 }
 
 function ProjectTasks({ cwd }: { cwd: string }) {
-  const { chosen, show } = useTasksView();
   const report = useApi("GET /api/backlog/report", { query: { cwd } });
-  const tasks = useApi("GET /api/tasks", { query: { cwd } });
+  const listed = useApi("GET /api/tasks", { query: { cwd } });
+  const tasks = listed.data?.items;
+  const view = useTasksView(report.data, tasks ?? []);
+  const { chosen } = view;
   return (
     <div className="flex min-h-0 flex-1">
-      <Scroller label={t("tasks")} className={cx("@container space-y-4 p-4", chosen && "max-md:hidden")}>
+      <Scroller label={t("tasks")} className={cx("@container space-y-4", chosen ? "p-3 max-md:hidden" : "p-4")}>
         <Loaded query={report}>
-          {(loaded) => <Loaded query={tasks}>{({ items }) => <Backlog report={loaded} tasks={items} />}</Loaded>}
+          {(loaded) => (
+            <Loaded query={listed}>{({ items }) => <Backlog report={loaded} tasks={items} view={view} />}</Loaded>
+          )}
         </Loaded>
       </Scroller>
-      <Suspense>{chosen && <TaskPane cwd={cwd} id={chosen} onClose={() => show({ task: undefined })} />}</Suspense>
+      <Suspense>{chosen && tasks && <TaskPane cwd={cwd} id={chosen} tasks={tasks} view={view} />}</Suspense>
     </div>
   );
 }

@@ -97,4 +97,5 @@ export const CHANGES = {
     "Edited after that step was cut short, and so left as they are",
     "Изменены после прерванного шага и потому оставлены как есть",
   ],
+  "change.on": ["on {branch}", "в {branch}"],
 } as const;

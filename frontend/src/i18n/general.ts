@@ -93,7 +93,7 @@ export const GENERAL = {
   "error.timed_out": ["Time ran out", "Время вышло"],
   "error.interrupted": ["The run was interrupted", "Запуск прерван"],
   "error.conflict": ["That cannot be done now", "Сейчас это невозможно"],
-  "error.merge_conflict": ["The change conflicts with your edits", "Изменения конфликтуют с вашими правками"],
+  "error.merge_conflict": ["There is a conflict", "Возник конфликт"],
   "error.stale_review": ["It changed after you looked", "Содержимое изменилось после просмотра"],
   "error.session_busy": ["The session is busy", "Сессия занята"],
   "error.git_failed": ["Git failed", "Ошибка git"],
@@ -115,4 +115,5 @@ export const GENERAL = {
   "error.budget_exceeded": ["The budget ran out", "Бюджет исчерпан"],
   "sessions.pinned": ["Pinned", "Закреплённые"],
   "command.copy": ["Copy this command for a terminal", "Скопировать команду для терминала"],
+  "runs.search": ["Search prompts", "Поиск по запросам"],
 } as const;

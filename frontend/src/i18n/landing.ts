@@ -69,4 +69,7 @@ export const LANDING = {
     "It loses its place in the queue. Its session keeps the change.",
     "Место в очереди будет потеряно. Изменения останутся в сессии.",
   ],
+  "landing.again": ["Land again", "Влить снова"],
+  "landing.handBack": ["Hand it to the agent", "Вернуть агенту"],
+  "landing.toTask": ["See the task", "Перейти к задаче"],
 } as const;

@@ -85,4 +85,11 @@ export const REVIEW = {
   "artifact.pull-request": ["Pull request draft", "Черновик пул-реквеста"],
   "artifact.check-output": ["Check output", "Вывод проверки"],
   "artifact.file": ["New file", "Новый файл"],
+  "diff.next": ["Next finding or hunk", "Следующее замечание или фрагмент"],
+  "diff.next.short": ["next change", "дальше"],
+  "diff.previous": ["Previous finding or hunk", "Предыдущее замечание или фрагмент"],
+  "diff.tick": ["Tick this file as viewed", "Отметить файл просмотренным"],
+  "diff.unfold": ["Show this generated file", "Показать сгенерированный файл"],
+  "comment.short": ["comment", "комментарий"],
+  "comment.outdated": ["Its line has changed", "Строка изменилась"],
 } as const;

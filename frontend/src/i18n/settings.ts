@@ -256,10 +256,7 @@ export const SETTINGS = {
   "mcp.hint": ["Set one up once, and give it to any agent.", "Настройте один раз и подключайте к любому агенту."],
   "mcp.none": ["No servers yet.", "Серверов пока нет."],
   "mcp.add": ["Add a server", "Добавить сервер"],
-  "mcp.start": [
-    "Its URL, or its program and each argument on a line of its own",
-    "URL или программа и аргументы, каждый с новой строки",
-  ],
+  "mcp.start": ["Its URL, or the command that starts it", "URL или команда, которая его запускает"],
   "mcp.values": [
     "Variables or headers, as NAME=VALUE. A name alone passes yours on",
     "Переменные или заголовки: ИМЯ=ЗНАЧЕНИЕ. Одно имя передаёт вашу переменную",
@@ -329,5 +326,10 @@ export const SETTINGS = {
   "clean.warning": [
     "The worktree and raw logs of {count} session are removed, with the files that git ignores. Its conversation and change stay.|The worktrees and raw logs of {count} sessions are removed, with the files that git ignores. Their conversations and changes stay.",
     "У {count} сессии будут удалены рабочая копия, игнорируемые git файлы и сырые журналы. Переписка и изменения останутся.|У {count} сессий будут удалены рабочие копии, игнорируемые git файлы и сырые журналы. Переписка и изменения останутся.|У {count} сессий будут удалены рабочие копии, игнорируемые git файлы и сырые журналы. Переписка и изменения останутся.",
+  ],
+  "mcp.byPattern": ["{effect}, by a wildcard", "{effect} (по шаблону)"],
+  "mcp.notOneCommand": [
+    "That is not one plain command. Write a variable as `$` and its name in braces, and leave out pipes and redirections.",
+    "Это не одна простая команда. Переменную пишите как `$` и имя в фигурных скобках, без конвейеров и перенаправлений.",
   ],
 } as const;

@@ -250,7 +250,8 @@ export const WORKBENCH = {
     "Это сообщение уже ушло агенту. Ваша правка осталась в поле ввода.",
   ],
   "steer.queued": [
-    "Queued as the next turn, because only a new turn can take files or other settings.",
-    "Сообщение в очереди: файлы и другие настройки можно передать только с новым ходом.",
+    "Queued as the next turn, because this one could not take it.",
+    "Сообщение уйдёт следующим ходом: текущий не смог его принять.",
   ],
+  "attachment.removed": ["{name} is no longer attached.", "Вложение {name} убрано."],
 } as const;

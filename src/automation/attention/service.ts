@@ -8,7 +8,7 @@ import type { Automation } from "../models.ts";
 
 /** Endings are looked for among this many of the latest sessions, so that the cost never follows history. */
 const RECENT_SESSIONS = 200;
-const MAX_SUMMARY_LENGTH = 300;
+export const MAX_SUMMARY_LENGTH = 300;
 
 const about = {
   id: z.string(),
@@ -73,7 +73,12 @@ function unseenRun({ sessions }: Deps, session: Session): Ending[] {
 }
 
 /** What needs a person, most urgent first: agents that wait, then failures, interruptions, and finished work not yet seen. */
-export function listAttention(deps: Deps, inbox: InboxItem[], automations: Automation[]): AttentionItem[] {
+export function listAttention(
+  deps: Deps,
+  inbox: InboxItem[],
+  automations: Automation[],
+  landings: AttentionItem[],
+): AttentionItem[] {
   const waiting = inbox.flatMap((request): AttentionItem[] => {
     const session = deps.sessions.session(request.sessionId);
     return session
@@ -83,6 +88,7 @@ export function listAttention(deps: Deps, inbox: InboxItem[], automations: Autom
   const asking = new Set(waiting.map(({ session }) => session?.id));
   const { items: recent } = deps.sessions.listSessions({ limit: RECENT_SESSIONS });
   const ended = [
+    ...landings,
     ...automations.filter(({ seen }) => !seen).flatMap(endingOf),
     ...recent.filter(({ id }) => !asking.has(id)).flatMap((session) => unseenRun(deps, session)),
   ];

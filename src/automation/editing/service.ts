@@ -1,28 +1,19 @@
 import { mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { basename, dirname, extname, join } from "node:path";
-import { ProjectConfig } from "../../contracts/settings.ts";
-import { parseConfig } from "../../core/config.ts";
+import { dirname, join } from "node:path";
 import { GigaError } from "../../core/errors.ts";
 import { decodeUsersText, writeAtomically } from "../../core/files.ts";
 import { type Message, say } from "../../core/messages/say.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import { sha256 } from "../../core/security.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
-import { AGENTS } from "../agents/definition.ts";
-import { DefinitionKind, type Definitions } from "../definitions.ts";
-import { EVALS } from "../evaluations/definition.ts";
+import type { Definitions } from "../definitions.ts";
 import type { AutomationDeps } from "../models.ts";
-import { nextSlots, SCHEDULES } from "../schedules/definition.ts";
-import { WORKFLOWS } from "../workflows/definition.ts";
-import { kindOf, needsOf } from "../workflows/schema.ts";
+import { stateStoreOf } from "../schedules/state.ts";
+import { BUILT_IN, kindAt, nameAt, readDraft, requireUnused } from "./drafts.ts";
 import type { DraftReport, ProjectFile } from "./models.ts";
 import { TEMPLATES } from "./templates.ts";
 
 const BOM = "\ufeff";
-const BUILT_IN: Partial<Record<DefinitionKind, Record<string, string>>> = {
-  agents: AGENTS.builtIn,
-  workflows: WORKFLOWS.builtIn,
-};
 
 /** Edits the files under a project's `.giga/` as text, so that comments and layout stay. */
 export interface Editing {
@@ -31,10 +22,9 @@ export interface Editing {
   check(root: string, path: string, text: string): Promise<DraftReport>;
   /** `expect` is the digest that the edit began from. A text with a fault is refused. */
   save(root: string, path: string, text: string, expect: string | null): Promise<ProjectFile>;
+  /** Refused while another file names it. */
   remove(root: string, path: string, expect: string): Promise<ProjectFile>;
 }
-
-const kindAt = (path: string): DefinitionKind => DefinitionKind.parse(basename(dirname(path)));
 
 function placeOf(root: string, path: string): string {
   const real = resolveLinks(join(root, path));
@@ -57,34 +47,25 @@ function inStyleOf(before: string, text: string): string {
   return mark + (before.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text);
 }
 
-export function createEditing({ projects, clock }: AutomationDeps, definitions: Definitions): Editing {
+export function createEditing(deps: AutomationDeps, definitions: Definitions): Editing {
+  const { projects } = deps;
+  const understand = (root: string, path: string, text: string) => readDraft({ deps, definitions, root }, path, text);
+
+  function forgetSchedule(root: string, path: string): void {
+    if (path === PROJECT_CONFIG_FILE || kindAt(path) !== "schedules") return;
+    stateStoreOf(deps.runtime.records, root, nameAt(path)).forget();
+  }
+
   async function templateOf(root: string, path: string): Promise<string> {
     if (path === PROJECT_CONFIG_FILE) return (await projects.bootstrap.plan(root)).content;
     const builtIn = new Map(Object.entries(BUILT_IN[kindAt(path)] ?? {}));
-    return builtIn.get(basename(path, extname(path))) ?? TEMPLATES[kindAt(path)];
+    return builtIn.get(nameAt(path)) ?? TEMPLATES[kindAt(path)];
   }
 
   async function read(root: string, path: string): Promise<ProjectFile> {
     const bytes = bytesAt(placeOf(root, path));
     if (!bytes) return { path, text: await templateOf(root, path), digest: null };
     return { path, text: decodeUsersText(path, bytes).replace(/\r\n?/g, "\n"), digest: sha256(bytes) };
-  }
-
-  async function understand(root: string, path: string, text: string): Promise<Partial<DraftReport>> {
-    if (path === PROJECT_CONFIG_FILE) {
-      parseConfig(path, text, ProjectConfig);
-      return {};
-    }
-    const kind = kindAt(path);
-    if (kind === "workflows") {
-      const { steps } = await definitions.parse(root, WORKFLOWS, path, text);
-      return { steps: steps.map((step, index) => ({ id: step.id, kind: kindOf(step), needs: needsOf(steps, index) })) };
-    }
-    if (kind === "schedules") {
-      return { next: nextSlots(await definitions.parse(root, SCHEDULES, path, text), clock.now(), clock.now()) };
-    }
-    await definitions.parse<unknown>(root, kind === "agents" ? AGENTS : EVALS, path, text);
-    return {};
   }
 
   /** Settings that cannot be read were not in effect, so nobody has judged them. */
@@ -121,13 +102,16 @@ export function createEditing({ projects, clock }: AutomationDeps, definitions: 
       const wasWaiting = waitsForTrust(root, path);
       mkdirSync(dirname(real), { recursive: true });
       writeAtomically(real, inStyleOf(present?.toString() ?? "", text), present ? statSync(real).mode : 0o644);
+      if (!present) forgetSchedule(root, path);
       if (!wasWaiting) projects.trust.grantFile(root, path);
       return read(root, path);
     },
     async remove(root, path, expect) {
       const removed = await read(root, path);
+      await requireUnused({ deps, definitions, root }, path);
       requireUnchanged(path, bytesAt(placeOf(root, path)), expect);
       rmSync(join(root, path));
+      forgetSchedule(root, path);
       return removed;
     },
   };

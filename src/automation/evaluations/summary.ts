@@ -35,6 +35,7 @@ export const Evaluation = z.object({
       tokens: z.number(),
       costUsd: z.number().nullable(),
       baselineRate: z.number().nullable(),
+      baselineChange: z.number().nullable().describe("Of its rate, over the cases that the baseline has too"),
     }),
   ),
   cells: z.array(Cell),
@@ -92,14 +93,9 @@ export function evaluationOf(
     const before = shared.flatMap((cell) => baseline.get(keyOf(cell)) ?? []);
     const baselineRate =
       before.length > 0 ? sum(before, (cell) => cell.passed) / sum(before, (cell) => cell.total) : null;
-    if (
-      baselineRate !== null &&
-      confidenceInterval(
-        sum(shared, (cell) => cell.passed),
-        sum(shared, (cell) => cell.total),
-      )[1] <
-        baselineRate - 1e-9
-    ) {
+    const sharedPassed = sum(shared, (cell) => cell.passed);
+    const sharedTotal = sum(shared, (cell) => cell.total);
+    if (baselineRate !== null && confidenceInterval(sharedPassed, sharedTotal)[1] < baselineRate - 1e-9) {
       regressionMessages.push(say("evals.rateFell", { agent }));
     }
     return {
@@ -109,6 +105,7 @@ export function evaluationOf(
       rate: passed / total,
       interval: confidenceInterval(passed, total),
       baselineRate,
+      baselineChange: baselineRate === null ? null : sharedPassed / sharedTotal - baselineRate,
       flakyCases: ownCells.filter((cell) => cell.passed > 0 && cell.passed < cell.total).length,
       durationMs: sum(own, (trial) => trial.durationMs),
       tokens: sum(own, (trial) => trial.tokens),

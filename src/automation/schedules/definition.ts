@@ -19,6 +19,9 @@ function attempt<T>(work: () => T): T | undefined {
   }
 }
 
+/** `Date` reads 30 February as a day in March. */
+const isRealDay = (day: string): boolean => attempt(() => new Date(day).toISOString().slice(0, 10)) === day;
+
 const ScheduledTasks = z.strictObject({
   onto: StartOptions.shape.onto,
   base: StartOptions.shape.base,
@@ -45,7 +48,10 @@ const scheduleSchema = (known: (kind: DefinitionKind) => string[]) =>
       at: z
         .string()
         .refine(
-          (text) => /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(text) && !Number.isNaN(Date.parse(text)),
+          (text) =>
+            /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(text) &&
+            !Number.isNaN(Date.parse(text)) &&
+            isRealDay(text.slice(0, 10)),
           complaint("complaint.time"),
         )
         .optional(),

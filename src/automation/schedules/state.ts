@@ -33,6 +33,8 @@ export type ScheduleState = z.infer<typeof ScheduleState>;
 export interface StateStore {
   read(): ScheduleState;
   update(change: Partial<ScheduleState>): ScheduleState;
+  /** A later schedule of the same name is another one. */
+  forget(): void;
   /** A new or retimed schedule starts from now, and owes nothing for the past. */
   adopt(timing: Timing, now: number): ScheduleState;
 }
@@ -51,6 +53,7 @@ export function stateStoreOf(records: Records, root: string, name: string): Stat
   return {
     read,
     update,
+    forget: () => records.put("schedule", id, { project: root, active: false }, {}),
     adopt({ cron, every, at, timezone }, now) {
       const state = read();
       const when = { cron, every, at, timezone };

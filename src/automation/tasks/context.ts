@@ -1,3 +1,4 @@
+import type { Decision, Task } from "../../contracts/tasks.ts";
 import type { Limiter } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import type { AutomationDeps } from "../models.ts";
@@ -9,7 +10,13 @@ export interface BacklogContext {
   store: TaskStore;
   /** Rebuilds of the staging branch, accepts and drops take turns. */
   inTurn: Limiter;
-  /** So do the removals of tasks' worktrees, which a list must not wait long for. */
+  /** So do the decisions that a person did not wait for. */
+  deciding: Limiter;
+  /** Those whose turn has not come, oldest first. */
+  waiting: Decision[];
+  /** Those decisions, by task, with the task's attempt then. One that has an error came to nothing. */
+  decisions: Map<string, NonNullable<Task["decision"]> & { attempt: number }>;
+  /** Turns for the removals of tasks' worktrees, which a list must not wait long for. */
   releasing: Limiter;
   /** The start that is working through the backlog now. One that a redo made does `only` the tasks that were redone. */
   start: { id: string; only: Set<string> | undefined; isEnding: boolean } | undefined;

@@ -3,19 +3,24 @@ import { ProposalOptions } from "../../contracts/pull-requests.ts";
 import { Rehearsal } from "../../contracts/rehearsal.ts";
 import { ErrorDetail } from "../../contracts/serialization.ts";
 import { PlannerSettings } from "../../contracts/task-plans.ts";
-import { TaskSettings } from "../../contracts/tasks.ts";
+import { ChosenOptions, TaskSettings } from "../../contracts/tasks.ts";
 
 export const STAGING_BRANCH = "giga/next";
 
 export const StartOptions = z.strictObject({
   onto: z.string().min(1).optional().describe(`The staging branch, by default ${STAGING_BRANCH}`),
   base: z.string().min(1).optional().describe("The branch that it follows, by default the one that is checked out"),
-  parallel: z.int().min(1).max(1000).optional(),
-  maxCostUsd: z.number().positive().optional().describe("At this cost nothing new starts"),
-  until: z.iso.datetime({ offset: true }).optional().describe("From this time nothing new starts"),
-  settings: TaskSettings.optional(),
+  ...ChosenOptions.shape,
 });
 export type StartOptions = z.infer<typeof StartOptions>;
+
+export const StartRequest = StartOptions.extend({
+  forget: z
+    .array(z.enum(["agent", "reviewer", "checks", "parallel", "maxCostUsd", "until"]))
+    .optional()
+    .describe("After a stop, these options of the stopped start no longer hold"),
+});
+export type StartRequest = z.infer<typeof StartRequest>;
 
 /** The frozen spec of one start of a backlog. With `only`, it does just that task. */
 export const BacklogSpec = StartOptions.extend({

@@ -2,6 +2,7 @@ import { EventEmitter } from "node:events";
 import type { Rehearsal } from "../../contracts/rehearsal.ts";
 import type {
   AcceptOptions,
+  Decision,
   Imported,
   Task,
   TaskDetail,
@@ -18,10 +19,11 @@ import type { AutomationPlan } from "../flow.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
 import type { Asker, BacklogContext } from "./context.ts";
 import { acceptTasks } from "./deciding/accepting.ts";
+import { decide } from "./deciding/decisions.ts";
 import { dropTask } from "./deciding/dropping.ts";
 import { approveTasks, reopenTask } from "./deciding/redoing.ts";
 import { isAtWork, type TaskRecord } from "./lifecycle.ts";
-import { BacklogSpec, type StartOptions } from "./models.ts";
+import { BacklogSpec, type StartOptions, type StartRequest } from "./models.ts";
 import { openPlanner, type Planner } from "./plans/service.ts";
 import { openProposing, type Proposing } from "./proposing/service.ts";
 import { reportOf } from "./reporting/report.ts";
@@ -29,6 +31,7 @@ import { detailOf, listTasks, showTasks } from "./reporting/views.ts";
 import { survey } from "./staging/survey.ts";
 import { openTaskStore, projectsWithTasks } from "./store.ts";
 import { hasDue, releaseSettled, tidy } from "./tidying/releasing.ts";
+import { afterStop } from "./working/kept-options.ts";
 import { asksNoMore, planStart, withoutPastDeadline } from "./working/planning.ts";
 import { rehearseBacklog } from "./working/rehearsal.ts";
 import { stillRunning } from "./working/start.ts";
@@ -55,16 +58,21 @@ export interface Backlog extends Proposing {
   approve(typed: readonly string[] | "all"): Promise<Task[]>;
   planner: Planner;
   plan(options: StartOptions, env: Environment): Promise<AutomationPlan>;
-  /** With no option, or the same ones, a start that is running or was interrupted goes on. */
-  start(options: StartOptions, env: Environment): Promise<Automation>;
+  /**
+   * With no option, or the same ones, a start that is running or was interrupted goes on. After a stop, the options
+   * that are not given are those of the start that was stopped.
+   */
+  start(options: StartRequest, env: Environment): Promise<Automation>;
   /** Tries what a start with these options needs, and starts no task. */
-  rehearse(options: StartOptions, asker: Asker): Promise<Rehearsal>;
+  rehearse(options: StartRequest, asker: Asker): Promise<Rehearsal>;
   stop(): Promise<Task[]>;
   /** Gives the start that works on the task. */
   redo(typed: string, message: string | undefined, env: Environment): Promise<Automation>;
   /** Like a drop, it goes on when its caller has gone. */
   accept(typed: readonly string[], options: AcceptOptions, env: Environment): Promise<Task[]>;
   drop(typed: string, env: Environment): Promise<Task[]>;
+  /** Either of those two, without waiting for it. Gives the tasks, which say how it goes. */
+  decide(decision: Decision, env: Environment): Task[];
 }
 
 export interface BacklogContexts {
@@ -87,6 +95,9 @@ export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
       deps,
       store,
       inTurn: createLimiter(1),
+      deciding: createLimiter(1),
+      waiting: [],
+      decisions: new Map(),
       releasing: createLimiter(1),
       start: undefined,
       atWork: new Map(),
@@ -142,15 +153,40 @@ function requireTasks({ store }: BacklogContext): void {
   throw new GigaError("not_found", say("tasks.none"));
 }
 
+function openDeciding(context: BacklogContext, planner: Planner): Pick<Backlog, "accept" | "drop" | "decide"> {
+  const accept: Backlog["accept"] = async (typed, options, env) => {
+    const staged = stagedNow(context);
+    const { about, leftOut } = await acceptTasks(context, typed, { ...options, ...untilDone(env) });
+    return withFallen(context, staged, about).map((task) => ({ ...task, error: leftOut.get(task.id) ?? task.error }));
+  };
+  const drop: Backlog["drop"] = async (typed, env) =>
+    withFallen(context, stagedNow(context), await dropTask(context, typed, untilDone(env)).finally(planner.tidy));
+  return {
+    accept,
+    drop,
+    decide(decision, env) {
+      decide(context, decision, async (ids, { kind, ...options }) => {
+        if (kind === "accept") return accept(ids, options, env);
+        const dropped: Task[] = [];
+        for (const id of ids) dropped.push(...(await drop(id, env)));
+        return dropped;
+      });
+      return showTasks(context, decision.tasks.map(context.store.get));
+    },
+  };
+}
+
 export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
   const { store } = context;
   const planner = openPlanner(context);
   const detail = ({ id }: TaskRecord): TaskDetail => detailOf(context, id);
 
-  function lastReport(): TaskReport {
+  function lastStart(): Automation | undefined {
     const { lastStartId } = store.backlog();
-    return reportOf(context, lastStartId ? engine.get(lastStartId) : undefined);
+    return lastStartId ? engine.get(lastStartId) : undefined;
   }
+
+  const lastReport = (): TaskReport => reportOf(context, lastStart());
 
   async function afterSurvey<T>(show: () => T): Promise<T> {
     await survey(context);
@@ -165,8 +201,7 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
 
   /** One that a restarted service could not take up, for lack of its credentials. */
   function interruptedStart(): Automation | undefined {
-    const { lastStartId } = store.backlog();
-    const last = lastStartId ? engine.get(lastStartId) : undefined;
+    const last = lastStart();
     return last?.status === "interrupted" ? last : undefined;
   }
 
@@ -185,13 +220,7 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
       return approved;
     },
     plan: (options, env) => planStart(context, options, env),
-    async accept(typed, options, env) {
-      const staged = stagedNow(context);
-      const { about, leftOut } = await acceptTasks(context, typed, { ...options, ...untilDone(env) });
-      return withFallen(context, staged, about).map((task) => ({ ...task, error: leftOut.get(task.id) ?? task.error }));
-    },
-    drop: async (typed, env) =>
-      withFallen(context, stagedNow(context), await dropTask(context, typed, untilDone(env)).finally(planner.tidy)),
+    ...openDeciding(context, planner),
     async import(source, options, asker) {
       const { file, found, account, leftOut } = await read(context, source, asker);
       const { added, known, updated, ...rest } = importTasks(context, found, { ...options, file, env: asker.env });
@@ -200,8 +229,9 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
       const items = options.isDryRun ? listTasks(context, added) : showTasks(context, added);
       return { items, known, updated, account, leftOut: inEnglish, leftOutMessages };
     },
-    async start(options, env) {
+    async start(request, env) {
       requireTasks(context);
+      const options = afterStop(context, request, lastStart());
       const unfinished = activeStart() ?? interruptedStart();
       const goesOn = unfinished && asksNoMore(context, options, unfinished);
       const overdue = goesOn && unfinished.status === "interrupted" && withoutPastDeadline(context, unfinished);
@@ -212,10 +242,10 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
       if (active) throw stillRunning(active.id);
       return engine.start(plan, env);
     },
-    async rehearse(options, asker) {
+    async rehearse(request, asker) {
       const active = activeStart();
       if (active) throw stillRunning(active.id);
-      const { spec } = await planStart(context, options, asker.env);
+      const { spec } = await planStart(context, afterStop(context, request, lastStart()), asker.env);
       return rehearseBacklog(context, BacklogSpec.parse(spec), asker, { isDryRun: true });
     },
     async stop() {
@@ -226,6 +256,8 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
       return showTasks(context, stopped);
     },
     async redo(typed, message, env) {
+      // The undo of a drop can come before the drop has had its turn.
+      if (context.decisions.get(store.get(typed).id)?.error === null) await context.deciding(async () => {});
       await survey(context);
       const plan = await planStart(context, { only: store.get(typed).id, settings: store.backlog().settings }, env);
       const { id } = reopenTask(context, typed, message, env);

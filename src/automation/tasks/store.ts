@@ -23,6 +23,8 @@ export interface TaskStore {
   transaction(work: () => void): void;
   backlog(): Backlog;
   saveBacklog(backlog: Backlog): void;
+  /** Tells those who watch of a change that is not stored. */
+  tell(): void;
   watch(listener: () => void): () => void;
 }
 
@@ -91,6 +93,7 @@ export function openTaskStore(records: Records, project: string): TaskStore {
   return {
     project,
     get,
+    tell,
     transaction,
     all: () => [...tasks.values()],
     find: (id) => tasks.get(id),

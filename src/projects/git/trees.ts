@@ -11,6 +11,7 @@ import {
   stepsOf,
 } from "./diffs.ts";
 import { type EditedLines, readEditedLines } from "./edited-lines.ts";
+import { isGenerated } from "./generated.ts";
 import type { TreeEntry } from "./index-entries.ts";
 import { type Merged, mergeTrees, pickCommit, SET_ASIDE, type Sides } from "./merge.ts";
 import { objectHash } from "./object-ids.ts";
@@ -51,6 +52,8 @@ export interface Trees {
   contains(tree: string, text: string): Promise<boolean>;
   editedLines(range: Range, only?: readonly Change[]): Promise<EditedLines[]>;
   filesWithMarkers(range: Range): Promise<string[]>;
+  /** A lock file, or one that a tool writes. */
+  isGenerated(path: string): Promise<boolean>;
   with(base: string, entries: readonly TreeEntry[]): Promise<string>;
   /** The object that a changed file has without these of its hunks. */
   withoutHunks(change: Change, headers: readonly string[]): Promise<string>;
@@ -111,6 +114,7 @@ export function openTrees(gitAt: GitAt, root: string): Trees {
     },
     editedLines: async (range, only) => readEditedLines(git, ...(await narrow(range, only))),
     filesWithMarkers: (range) => filesWithMarkers(git, range),
+    isGenerated: (path) => isGenerated(git, path),
     merge: (sides) => mergeTrees(git, sides),
     pick: (commit, onto) => pickCommit(git, commit, onto),
     commit: (tree, parents) => commitTree(git, tree, parents, "GigaLoom"),

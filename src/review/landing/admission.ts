@@ -24,7 +24,7 @@ import { recoverFilesOf } from "../recovery.ts";
 import { alreadyLanded, freezeChange, freezeCommit, landingOnBranch, refuseSecrets } from "./freezing.ts";
 import { commitOf, type Entry, hasEnded, isHeld, newEntry, transition } from "./lifecycle.ts";
 import { messageFor } from "./messages.ts";
-import { branchRef, checksOf, type LandingDeps, type Order, type Target, unique } from "./models.ts";
+import { branchRef, checksOf, chosenChecksOf, type LandingDeps, type Order, type Target, unique } from "./models.ts";
 import { createBranch } from "./moving.ts";
 import type { Store } from "./store.ts";
 import { landingOf } from "./view.ts";
@@ -47,6 +47,7 @@ type Admitted = Pick<
   | "isPinned"
   | "sourceId"
   | "ownChecks"
+  | "keptChecks"
   | "permissions"
   | "noInput"
 >;
@@ -128,6 +129,8 @@ function admitSession(
     if (!asked.allowSecrets) await refuseSecrets(deps, look, change, asked.env);
 
     const settings = deps.sessions.latestTurn(sessionId)?.settings;
+    const last = store.ofSession(sessionId).find(({ sourceId, unreviewed }) => !sourceId && !unreviewed);
+    const keptChecks = last && !asked.unreviewed ? chosenChecksOf(last) : [];
     return {
       id,
       sessionId,
@@ -138,7 +141,8 @@ function admitSession(
       reviewed: session.workspace.allReviewed,
       isPinned: expect !== undefined && !confirmed,
       sourceId: null,
-      ownChecks: settings?.checks ?? [],
+      ownChecks: unique([...(settings?.checks ?? []), ...keptChecks]),
+      keptChecks,
       permissions: settings?.permissions ?? deps.sessions.runsOf(sessionId).at(-1)?.settings.permissions ?? "workspace",
       noInput: settings?.noInput ?? false,
     };
@@ -318,6 +322,7 @@ export async function adoptCommit(deps: LandingDeps, store: Store, found: FoundC
     isPinned: false,
     sourceId: null,
     ownChecks: checks,
+    keptChecks: [],
     permissions,
     noInput: false,
   };

@@ -43,6 +43,7 @@ export const Order = z.object({
   message: z.string(),
   subject: z.string().nullable().default(null).describe("A person's own first line for the message"),
   ownChecks: z.array(z.string()),
+  keptChecks: z.array(z.string()).default([]).describe("Those that a person gave for its session's last landing"),
   branchChecks: z
     .array(z.string())
     .describe("Those given, else the project's and those of what landed while it waited"),
@@ -83,6 +84,9 @@ export const branchRef = (name: string): string => `refs/heads/${name}`;
 export const rebuildRef = (rebuildId: string): string => `refs/gigaloom/rebuilds/${rebuildId}`;
 
 export const unique = <T>(items: readonly T[]): T[] => [...new Set(items)];
+
+/** The checks that a person chose for it. They hold for the session's next landing too, unless others are given. */
+export const chosenChecksOf = ({ terms, keptChecks }: Order): string[] => terms.givenChecks ?? keptChecks;
 
 export function checksOf(entries: readonly Order[]): string[] {
   return unique([

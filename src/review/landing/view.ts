@@ -2,6 +2,7 @@ import type { Landing } from "../../contracts/landing.ts";
 import { constantError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import { commitOf, type Entry } from "./lifecycle.ts";
+import { chosenChecksOf } from "./models.ts";
 
 const ENVIRONMENT_LOST = constantError("interrupted", () => say("landing.environmentLost"));
 
@@ -33,6 +34,8 @@ export function landingOf(entry: Entry): Landing {
     reviewed: entry.reviewed,
     findings: entry.change.findings,
     checkedTree,
+    chosenChecks: chosenChecksOf(entry),
+    follows: entry.follows,
     ...evidence,
     repairs: entry.repairs,
     repairRunId: entry.repairRunId,

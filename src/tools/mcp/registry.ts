@@ -12,6 +12,8 @@ import { withoutSecrets } from "./references.ts";
 
 export interface McpRegistry {
   list(): McpServer[];
+  /** The built-in one's too. */
+  names(): string[];
   get(name: string): McpServer;
   /** Replaces one of the same name. */
   add(server: McpServer): McpServer;
@@ -74,6 +76,7 @@ export function createMcpRegistry(path: string): McpRegistry {
     list,
     get,
     find,
+    names: () => [...list(), ownServer()].map(({ name }) => name),
     add(server) {
       const references = [...JSON.stringify(server).matchAll(REFERENCE)];
       refuseKeysAsNames([

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { Automation, StartOptions, startDemoBacklog } from "../../automation/api.ts";
+import { Automation, StartRequest, startDemoBacklog } from "../../automation/api.ts";
 import { Rehearsal } from "../../contracts/rehearsal.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { htmlTaskReport, markdownReport } from "../../contracts/task-report.ts";
-import { AcceptOptions, Imported, MAX_TASKS, Task, TaskReport, TaskSettings } from "../../contracts/tasks.ts";
+import { AcceptOptions, Decision, Imported, MAX_TASKS, Task, TaskReport, TaskSettings } from "../../contracts/tasks.ts";
 import { FromProject, folder, WithEnvironment } from "../schemas/parameters.ts";
 import { callerEnvironment, rootOf, route, type Service } from "./route.ts";
 import { sendText } from "./writer.ts";
@@ -46,7 +46,7 @@ export const backlogRoutes = {
   }),
   "POST /api/backlog/start": route({
     summary: "Work through the backlog. With no option or the same ones, a start that has not finished goes on",
-    body: FromProject.extend(StartOptions.shape),
+    body: FromProject.extend(StartRequest.shape),
     reply: Automation,
     status: 202,
     async handle({ body }, service) {
@@ -57,7 +57,7 @@ export const backlogRoutes = {
   }),
   "POST /api/backlog/rehearse": route({
     summary: "Run set-up, the checks and the commit hooks on the base as a start would, and give no agent a task",
-    body: FromProject.extend(StartOptions.shape),
+    body: FromProject.extend(StartRequest.shape),
     reply: Rehearsal,
     async handle({ body, signal }, service) {
       const { cwd, env: given, ...options } = body;
@@ -93,6 +93,17 @@ export const backlogRoutes = {
     async handle({ body }, service) {
       const { backlog, env } = await backlogAt(service, body);
       return wholePage(await backlog.accept(body.tasks, body, env));
+    },
+  }),
+  "POST /api/backlog/decide": route({
+    summary: "Accept or drop exactly these tasks, and answer before the queue has done it",
+    internal: true,
+    body: FromProject.extend(Decision.shape),
+    reply: pageOf(Task),
+    status: 202,
+    async handle({ body }, service) {
+      const { backlog, env } = await backlogAt(service, body);
+      return wholePage(backlog.decide(body, env));
     },
   }),
   "POST /api/backlog/demo": route({

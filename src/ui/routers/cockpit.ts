@@ -49,15 +49,16 @@ export const cockpitRoutes = {
     reply: z.never(),
     streams: "text/event-stream",
     handle:
-      ({ query }, { sessions, automation, landings }) =>
+      ({ query }, { sessions, automation, landings, review }) =>
       (response) => {
         const followed = query.follow.map((cursor) => {
           const [sessionId = "", seq] = cursor.split(":");
           return sessionEvents(sessions, sessionId, Number(seq));
         });
         const queue = { watch: (tell: (id: string) => void) => landings.watch(({ id }) => tell(id)) };
+        const comments = { watch: (tell: (id: string) => void) => review.comments.watch(() => tell("comments")) };
         return eventStream(
-          sessionChanges([sessions, automation.engine, queue, { watch: automation.watchTasks }]),
+          sessionChanges([sessions, automation.engine, queue, comments, { watch: automation.watchTasks }]),
           ...followed,
         )(response);
       },

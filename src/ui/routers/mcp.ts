@@ -3,7 +3,7 @@ import type { McpPlace } from "../../contracts/extensions.ts";
 import { McpServer } from "../../contracts/extensions.ts";
 import { Rule } from "../../contracts/permissions.ts";
 import { AbsolutePath, pageOf, wholePage } from "../../contracts/serialization.ts";
-import { Imported, Inventory, ToolResult } from "../../tools/api.ts";
+import { effectOn, Imported, Inventory, ToolResult } from "../../tools/api.ts";
 import { FromFolder, WithEnvironment } from "../schemas/parameters.ts";
 import { callerEnvironment, refuseReplacing, route, type Service } from "./route.ts";
 
@@ -40,6 +40,16 @@ export const mcpRoutes = {
     body: z.strictObject({ tool: Rule.shape.pattern.unwrap(), effect: Rule.shape.effect.nullable() }),
     reply: McpServer,
     handle: ({ id, body }, { tools }) => tools.registry.setEffect(id, body.tool, body.effect),
+  }),
+  "POST /api/mcp/{id}/effects": route({
+    summary: "What a server's profile says about each of these tools, also through a wildcard",
+    internal: true,
+    body: z.strictObject({ tools: z.array(z.string()) }),
+    reply: z.record(z.string(), Rule.shape.effect.nullable()),
+    handle({ id, body }, { tools }) {
+      const server = tools.registry.get(id);
+      return Object.fromEntries(body.tools.map((tool) => [tool, effectOn(server, tool) ?? null]));
+    },
   }),
   "POST /api/mcp/import": route({
     summary: "Add the servers in a file, or in the agents' own configuration. None is started",

@@ -24,6 +24,7 @@ export const runRoutes = {
     summary: "List runs, newest first",
     query: z.object({
       ...paging,
+      q: z.string().max(1000).optional().describe("Words to find in prompts"),
       project: z.string().optional().describe("A project's root"),
       cwd: folder.optional(),
       sessionId: z.string().optional(),

@@ -6,6 +6,7 @@ import { automationRoutes } from "./automations.ts";
 import { backlogRoutes } from "./backlog.ts";
 import { cockpitRoutes } from "./cockpit.ts";
 import { commandRoutes } from "./commands.ts";
+import { commentRoutes } from "./comments.ts";
 import { contextRoutes } from "./context.ts";
 import { definitionRoutes } from "./definitions.ts";
 import { delegationRoutes } from "./delegation.ts";
@@ -45,6 +46,7 @@ const TABLE = {
   ...previewRoutes,
   ...sessionRoutes,
   ...reviewRoutes,
+  ...commentRoutes,
   ...approvalRoutes,
   ...projectRoutes,
   ...projectFileRoutes,

@@ -44,10 +44,14 @@ export const workbenchRoutes = {
       to: GitObject,
       path: repeated.pipe(z.array(Path).min(1).max(2)).describe("Both names, when it was renamed"),
     }),
-    reply: z.object({ patch: z.string(), truncated: z.boolean() }),
+    reply: z.object({ patch: z.string(), truncated: z.boolean(), isGenerated: z.boolean() }),
     async handle({ id, query }, { sessions, projects }) {
-      const [found] = await projects.trees(sessions.resolve(id).session.project).patchesAt(query, query.path);
-      return found ?? { patch: "", truncated: false };
+      const trees = projects.trees(sessions.resolve(id).session.project);
+      const [[found], isGenerated] = await Promise.all([
+        trees.patchesAt(query, query.path),
+        trees.isGenerated(query.path.at(-1) ?? ""),
+      ]);
+      return { patch: "", truncated: false, ...found, isGenerated };
     },
   }),
   "GET /api/files": route({

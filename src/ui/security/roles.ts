@@ -29,6 +29,7 @@ const FOR_VIEWERS: ReadonlySet<string> = new Set<RouteName>([
     "GET /api/sessions/{id}/diff",
     "GET /api/sessions/{id}/diff/file",
     "GET /api/sessions/{id}/patch",
+    "GET /api/sessions/{id}/comments",
   ] as const),
   ...([
     "GET /api/landings",

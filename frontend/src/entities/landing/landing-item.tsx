@@ -7,8 +7,9 @@ import { useAction, useApi } from "../../shared/api/queries.ts";
 import { formatAge } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { said } from "../../shared/lib/said.ts";
+import { createStore } from "../../shared/lib/store.ts";
 import { AskButton } from "../../shared/ui/ask-button.tsx";
-import { Button, Spinner } from "../../shared/ui/controls.tsx";
+import { Button, buttonClass, Spinner } from "../../shared/ui/controls.tsx";
 import { Badge, Facts } from "../../shared/ui/layout.tsx";
 import { WithCode } from "../../shared/ui/states.tsx";
 import { CallLine } from "../session/call.tsx";
@@ -43,8 +44,46 @@ function explain({ status, error, conflicts }: Landing): string {
   return conflicts.length > 0 || error.code === "check_failed" ? "" : said(error);
 }
 
+export function FailedOutput({ landing: { checks } }: { landing: Landing }) {
+  return checks
+    .filter(({ passed }) => !passed)
+    .map(({ command, exitCode, output }) => (
+      <CallLine key={command} kind="check" status="failed" target={command} output={output} exitCode={exitCode} />
+    ));
+}
+
+/** Asks a session's page to open its dialog for landing, once the diff is on the screen. */
+export const landingAgain = createStore<{ sessionId: string; fixAttempts: number } | undefined>(undefined);
+
+function WayOn({ landing: { sessionId, status, follows, sourceId } }: { landing: Landing }) {
+  if (follows || sourceId) {
+    return (
+      <Link to="/tasks" search={{ section: "report" }} className={buttonClass()}>
+        {t("landing.toTask")}
+      </Link>
+    );
+  }
+  const again = (label: string, fixAttempts: number) => (
+    <Link
+      to="/sessions/$id"
+      params={{ id: sessionId }}
+      search={{ tab: "changes" }}
+      className={buttonClass()}
+      onClick={() => landingAgain.set({ sessionId, fixAttempts })}
+    >
+      {label}
+    </Link>
+  );
+  return (
+    <div className="flex flex-wrap gap-2">
+      {(status === "failed" || status === "conflict") && again(t("landing.handBack"), 1)}
+      {again(t("landing.again"), 0)}
+    </div>
+  );
+}
+
 function Trouble({ landing }: { landing: Landing }) {
-  const { conflicts, collidesWith, checks } = landing;
+  const { conflicts, collidesWith } = landing;
   const explanation = explain(landing);
   const rivals = collidesWith.map(({ commit, title, sessionId }) => (
     <p key={commit}>{sessionId ? <SessionLink id={sessionId}>{title}</SessionLink> : title}</p>
@@ -64,11 +103,7 @@ function Trouble({ landing }: { landing: Landing }) {
           ]}
         />
       )}
-      {checks
-        .filter(({ passed }) => !passed)
-        .map(({ command, exitCode, output }) => (
-          <CallLine key={command} kind="check" status="failed" target={command} output={output} exitCode={exitCode} />
-        ))}
+      <FailedOutput landing={landing} />
     </>
   );
 }
@@ -85,19 +120,23 @@ function remarksOn({ status, flaky, checks, repairs, pushed }: Landing): string[
 export function LandingItem({
   landing,
   title,
+  isLatest,
   children,
 }: {
   landing: Landing;
   title: ReactNode;
+  /** No later landing of its session has taken its place. */
+  isLatest: boolean;
   children?: ReactNode;
 }) {
-  const { id, status, onto, project, error, checkRunId, createdAt, finishedAt } = landing;
+  const { id, status, onto, project, error, checkRunId, createdAt, finishedAt, follows } = landing;
   const resume = useAction(() => call("POST /api/landings/resume", { body: { cwd: project, ids: [id] } }));
+  const isStaged = status === "landed" && follows !== null && follows !== onto;
   const canCancel = finishedAt ? status === "blocked" || status === "needs-review" : status !== "landed";
   return (
     <li className="space-y-2 px-3 py-2 text-sm">
       <div className="flex min-h-7 flex-wrap items-center gap-x-2 gap-y-1">
-        <Badge tone={TONES[status]}>{t(`landing.${status}`)}</Badge>
+        <Badge tone={TONES[status]}>{t(isStaged ? "task.staged" : `landing.${status}`)}</Badge>
         {(status === "checking" || status === "repairing") && !error && <Spinner />}
         <span className="min-w-0 flex-1 basis-40 truncate font-medium">{title}</span>
         <span className="text-xs text-muted">
@@ -122,6 +161,7 @@ export function LandingItem({
       {error?.code === "interrupted" && !finishedAt && (
         <Button onClick={() => resume.mutate()}>{t("landing.resume")}</Button>
       )}
+      {isLatest && error && finishedAt && !["landed", "canceled"].includes(status) && <WayOn landing={landing} />}
       {children}
     </li>
   );

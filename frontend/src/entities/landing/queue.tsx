@@ -23,8 +23,9 @@ function Rounds({ landings }: { landings: Landing[] }) {
   });
 }
 
-/** What waits comes first, oldest first, and then what has ended. */
-function inOrder(landings: Landing[]): Landing[] {
+/** What waits comes first, oldest first, and then what has ended. A rebuild only repeats what is listed already. */
+function inOrder(all: Landing[]): Landing[] {
+  const landings = all.filter(({ rebuildId, error }) => !rebuildId || error);
   const waiting = landings.filter(({ finishedAt }) => !finishedAt).toReversed();
   return [...waiting, ...landings.filter(({ finishedAt }) => finishedAt)];
 }
@@ -42,6 +43,7 @@ export function LandingQueue({ project }: { project?: string | undefined }) {
               <LandingItem
                 key={landing.id}
                 landing={landing}
+                isLatest={items.find(({ sessionId }) => sessionId === landing.sessionId) === landing}
                 title={<SessionLink id={landing.sessionId}>{landing.title}</SessionLink>}
               />
             ))}

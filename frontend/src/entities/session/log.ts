@@ -54,7 +54,7 @@ function openLog(id: string) {
     }
     store.set({ events: [...events], before, error: null });
     if (filesChanged) {
-      refresh(
+      void refresh(
         "GET /api/sessions/{id}/diff",
         "GET /api/sessions/{id}/files",
         "GET /api/sessions/{id}/artifacts",

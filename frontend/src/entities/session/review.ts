@@ -1,35 +1,5 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
-import { t } from "../../shared/lib/preferences.ts";
-import { createStore, type Store, savedStore } from "../../shared/lib/store.ts";
-import { toast } from "../../shared/ui/toasts.tsx";
-
-export interface LineComment {
-  id: string;
-  path: string;
-  line: number;
-  /** The line is one that the change removes. */
-  removed: boolean;
-  code: string;
-  text: string;
-}
-
-export const commentsOf = (sessionId: string): Store<LineComment[]> => savedStore(`comments.${sessionId}`, []);
-
-export function removeComment(sessionId: string, id: string): void {
-  const store = commentsOf(sessionId);
-  const removed = store.get().find((comment) => comment.id === id);
-  store.set(store.get().filter((comment) => comment !== removed));
-  if (removed?.text.trim()) toast(t("comment.removed"), async () => store.set([...store.get(), removed]));
-}
-
-/** The message for the agent: what was typed, then each comment under the line that it is about. */
-export function withComments(text: string, comments: readonly LineComment[]): string {
-  const notes = comments.map(
-    ({ path, line, removed, code, text: note }) =>
-      `${path}:${line}${removed ? " (removed line)" : ""}\n> ${code}\n${note}`,
-  );
-  return [text, ...(notes.length > 0 ? ["Review comments:", ...notes] : [])].filter(Boolean).join("\n\n");
-}
+import { createStore } from "../../shared/lib/store.ts";
 
 /** The digest of the diff that is on screen. Nothing is landed without one. */
 export const shownDigest = createStore<string | undefined>(undefined);

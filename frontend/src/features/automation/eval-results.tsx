@@ -101,13 +101,13 @@ export function EvalResults({
             t("usage.cost"),
           ]}
         >
-          {agents.map(({ agent, rate, interval, baselineRate, flakyCases, durationMs, tokens, costUsd }) => (
+          {agents.map(({ agent, rate, interval, baselineChange: change, flakyCases, durationMs, tokens, costUsd }) => (
             <tr key={agent}>
               <td className="font-medium">{agent}</td>
               <td>{formatPercent(rate)}</td>
               <td className="text-muted">{interval.map(formatPercent).join(" – ")}</td>
-              <td className={cx(rate < (baselineRate ?? 0) && "text-bad")}>
-                {baselineRate === null ? "–" : `${rate > baselineRate ? "+" : ""}${formatPercent(rate - baselineRate)}`}
+              <td className={cx((change ?? 0) < 0 && "text-bad")}>
+                {change === null ? "–" : `${change > 0 ? "+" : ""}${formatPercent(change)}`}
               </td>
               <td>{flakyCases}</td>
               <td>{formatDuration(durationMs)}</td>

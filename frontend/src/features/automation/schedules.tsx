@@ -4,7 +4,7 @@ import type { Schedule } from "../../../../src/automation/api.ts";
 import { EditLink } from "../../entities/project/edit-link.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
-import { formatTime } from "../../shared/lib/format.ts";
+import { formatTime, formatZonedTime } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { said } from "../../shared/lib/said.ts";
 import { Button, IconButton } from "../../shared/ui/controls.tsx";
@@ -28,7 +28,7 @@ export function Schedules({ cwd }: { cwd: string }) {
     ) : (
       <>
         <code className="code">{timing}</code> ·{" "}
-        {paused ? t("schedule.paused") : next.slice(0, 3).map(formatTime).join(" · ")}
+        {paused ? t("schedule.paused") : next.slice(0, 3).map(formatZonedTime).join(" · ")}
         {history[0]?.note && (
           <span className="block">{`${formatTime(history[0].slot)}: ${said(history[0].noteMessage ?? history[0].note)}`}</span>
         )}

@@ -1,8 +1,8 @@
 import { Link, useParams } from "@tanstack/react-router";
 import { SquareIcon } from "lucide-react";
-import { useEffect } from "react";
 import type { AutomationView } from "../../../../src/automation/api.ts";
 import { isActive, StatusMark } from "../../entities/run/status.tsx";
+import { useMarkSeen } from "../../entities/session/attention.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
@@ -45,9 +45,7 @@ export function StartedPage() {
   const cancel = useAction(() => call("POST /api/automations/{id}/cancel", { id }));
   const resume = useAction(() => call("POST /api/automations/{id}/resume", { id, body: {} }));
   const { name = t("automation"), status, sessionId, finishedAt, seen } = query.data ?? {};
-  useEffect(() => {
-    if (finishedAt && !seen) call("POST /api/attention/seen", { body: { ids: [id] } }).catch(() => {});
-  }, [id, finishedAt, seen]);
+  useMarkSeen(finishedAt && !seen ? id : null);
   const actions = (
     <>
       {status && isActive(status) && (

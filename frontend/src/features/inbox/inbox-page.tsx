@@ -25,7 +25,9 @@ function SessionLink({ item }: { item: AttentionItem }) {
 
 export function InboxPage() {
   const query = useApi("GET /api/attention");
-  const markSeen = useAction((ids: string[]) => call("POST /api/attention/seen", { body: { ids } }));
+  const markSeen = useAction((ids: string[]) => call("POST /api/attention/seen", { body: { ids } }), {
+    refreshes: ["GET /api/attention"],
+  });
   const items = query.data?.items ?? [];
   const waiting = items.filter((item) => item.kind === "waiting");
   const ended = items.filter((item) => item.kind !== "waiting");

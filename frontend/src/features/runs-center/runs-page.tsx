@@ -1,20 +1,27 @@
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { ActivityIcon } from "lucide-react";
+import { useEffect, useState } from "react";
 import { useAgentName, useAgents } from "../../entities/harness/agents.tsx";
 import { useProjectName } from "../../entities/project/names.ts";
 import { elapsed, promptOf, RUN_STATUSES, StatusMark } from "../../entities/run/status.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi, usePages } from "../../shared/api/queries.ts";
+import { useSettled } from "../../shared/hooks/use-settled.ts";
 import { formatAge, formatCost, formatCount, formatTime } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
-import { Button, type Choice, Picker } from "../../shared/ui/controls.tsx";
+import { Button, type Choice, Picker, SearchBox } from "../../shared/ui/controls.tsx";
 import { PageFrame, Section, Table } from "../../shared/ui/layout.tsx";
 import { Empty, Loaded } from "../../shared/ui/states.tsx";
 import { UsageCharts } from "./usage.tsx";
 
+const SEARCH_DELAY_MS = 200;
+
 export function RunsPage() {
   const filter = useSearch({ from: "/runs" });
   const navigate = useNavigate({ from: "/runs" });
+  const [typed, setTyped] = useState(filter.q ?? "");
+  const q = useSettled(typed.trim(), SEARCH_DELAY_MS) || undefined;
+  useEffect(() => void navigate({ search: { ...filter, q }, replace: true }), [q]);
   const query = { ...filter, status: RUN_STATUSES.find((status) => status === filter.status) };
   const { items, error, more } = usePages("GET /api/runs", query, (cursor) =>
     call("GET /api/runs", { query: { ...query, cursor } }),
@@ -44,10 +51,11 @@ export function RunsPage() {
           />
         ))}
       >
+        <SearchBox label={t("runs.search")} value={typed} onChange={setTyped} />
         <Loaded query={{ data: items, error }}>
           {(runs) =>
             runs.length === 0 ? (
-              <Empty icon={ActivityIcon} title={t("runs.none")} />
+              <Empty icon={ActivityIcon} title={t(q ? "nothing.found" : "runs.none")} />
             ) : (
               <Table
                 label={t("runs.history")}

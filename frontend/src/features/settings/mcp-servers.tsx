@@ -1,11 +1,10 @@
-import { DownloadIcon, PlayIcon, Trash2Icon } from "lucide-react";
+import { DownloadIcon, PencilIcon, PlayIcon, Trash2Icon } from "lucide-react";
 import { useState } from "react";
 import type { McpServer } from "../../../../src/contracts/extensions.ts";
 import type { Imported, Inventory } from "../../../../src/tools/api.ts";
 import type { RouteName } from "../../../../src/ui/api.ts";
 import { call } from "../../shared/api/client.ts";
 import { refresh, useAction, useApi } from "../../shared/api/queries.ts";
-import { linesOf } from "../../shared/lib/lines.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Button, type Choice, IconButton, Picker } from "../../shared/ui/controls.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
@@ -13,23 +12,10 @@ import { Badge, Item, List, Output, Section } from "../../shared/ui/layout.tsx";
 import { ActionMenu } from "../../shared/ui/menu.tsx";
 import { Loaded } from "../../shared/ui/states.tsx";
 import { toast } from "../../shared/ui/toasts.tsx";
+import { serverForm } from "./server-form.ts";
 
 const EFFECTS = ["allow", "ask", "deny"] as const;
 const refreshes: RouteName[] = ["GET /api/mcp"];
-
-function addServer({ name, start, values }: Record<"name" | "start" | "values", string>): Promise<McpServer> {
-  const pairs = Object.fromEntries(
-    linesOf(values).map((line) => {
-      const [, key = line, value = `\${${key}}`] = /^([\w-]+)\s*[=:]\s*(.*)$/.exec(line) ?? [];
-      return [key, value];
-    }),
-  );
-  const isRemote = /^\s*https?:/.test(start);
-  return call("POST /api/mcp", {
-    onlyNew: true,
-    body: isRemote ? { name, url: start.trim(), headers: pairs } : { name, command: linesOf(start), env: pairs },
-  });
-}
 
 function ServerRows({ server }: { server: McpServer }) {
   const { name: id, url, command, tools } = server;
@@ -54,12 +40,18 @@ function ServerRows({ server }: { server: McpServer }) {
       const effect = EFFECTS.find((known) => known === chosen) ?? null;
       return call("PATCH /api/mcp/{id}/tools", { id, body: { tool, effect } });
     },
-    { refreshes },
+    { refreshes: [...refreshes, "POST /api/mcp/{id}/effects"] },
   );
   const described = new Map([
     ...Object.keys(tools).map((name) => [name, undefined] as const),
     ...(inventory?.tools ?? []).map(({ name, description }) => [name, description] as const),
   ]);
+  const effects = useApi("POST /api/mcp/{id}/effects", { id, body: { tools: [...described.keys()] } }).data;
+  /** What holds for a tool that has no rule of its own. */
+  function inherited(tool: string): string {
+    const effect = tools[tool] ? undefined : effects?.[tool];
+    return effect ? t("mcp.byPattern", { effect: t(`mcp.${effect}`) }) : t("mcp.default");
+  }
   return (
     <>
       <Item title={id} detail={url ?? command?.join(" ")}>
@@ -67,6 +59,14 @@ function ServerRows({ server }: { server: McpServer }) {
         <Button busy={probe.isPending} onClick={() => probe.mutate()}>
           {t("mcp.probe")}
         </Button>
+        <FormButton
+          look="quiet"
+          icon={PencilIcon}
+          title={t("edit")}
+          action={t("save")}
+          {...serverForm(server)}
+          refreshes={refreshes}
+        />
         {url && (
           <ActionMenu
             label={t("install.actions", { name: id })}
@@ -84,7 +84,7 @@ function ServerRows({ server }: { server: McpServer }) {
           title={`${id}/${tool}`}
           detail={answer?.tool === tool ? <Output label={tool} text={answer.text} /> : description}
         >
-          {description !== undefined && tools[tool] !== "deny" && (
+          {description !== undefined && effects && effects[tool] !== "deny" && (
             <FormButton
               look="quiet"
               icon={PlayIcon}
@@ -103,7 +103,7 @@ function ServerRows({ server }: { server: McpServer }) {
           <Picker
             label={`${id}/${tool}`}
             value={tools[tool] ?? ""}
-            choices={[["", t("mcp.default")], ...EFFECTS.map((effect): Choice<string> => [effect, t(`mcp.${effect}`)])]}
+            choices={[["", inherited(tool)], ...EFFECTS.map((effect): Choice<string> => [effect, t(`mcp.${effect}`)])]}
             onChange={(chosen) => setEffect.mutate({ tool, chosen })}
           />
         </Item>
@@ -130,17 +130,7 @@ export function McpServers() {
         submit={importServers}
         refreshes={refreshes}
       />
-      <FormButton
-        title={t("mcp.add")}
-        action={t("add")}
-        fields={[
-          { name: "name", label: t("name"), placeholder: "docs" },
-          { name: "start", label: t("mcp.start"), lines: 3 },
-          { name: "values", label: t("mcp.values"), placeholder: "DOCS_TOKEN", lines: 2, optional: true },
-        ]}
-        submit={addServer}
-        refreshes={refreshes}
-      />
+      <FormButton title={t("mcp.add")} action={t("add")} {...serverForm()} refreshes={refreshes} />
     </>
   );
   return (

@@ -8,8 +8,9 @@ import { t } from "../../shared/lib/preferences.ts";
 import { Button } from "../../shared/ui/controls.tsx";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
 import { ActionMenu } from "../../shared/ui/menu.tsx";
-import { acceptTasks } from "./accepting.ts";
+import { decide } from "./deciding.ts";
 import { ImportDialog, IssuesDialog } from "./import-dialogs.tsx";
+import { isDeciding } from "./order.ts";
 import { PlanDialog } from "./plan-dialogs.tsx";
 import { ProposeDialog } from "./propose-dialog.tsx";
 import { StartDialog } from "./start-dialog.tsx";
@@ -19,7 +20,7 @@ type ReportDialogProps = BacklogDialogProps & { report: TaskReport };
 
 function AcceptAllDialog({ cwd, report, onClose }: ReportDialogProps) {
   // Those that were staged when it opened, however many follow.
-  const [staged] = useState(report.staged);
+  const [staged] = useState(report.staged.filter((task) => !isDeciding(task)));
   const leftOut = new Set(staged.filter(({ isFlagged }) => isFlagged).map(({ id }) => id));
   for (const id of leftOut) for (const task of staged) if (task.after.includes(id)) leftOut.add(task.id);
   const ids = staged.map(({ id }) => id).filter((id) => !leftOut.has(id));
@@ -27,7 +28,7 @@ function AcceptAllDialog({ cwd, report, onClose }: ReportDialogProps) {
     <FormDialog
       title={t("tasks.acceptAll")}
       action={t("task.accept")}
-      submit={async () => ids.length > 0 && acceptTasks(cwd, ids)}
+      submit={async () => ids.length > 0 && decide(cwd, { kind: "accept", tasks: ids })}
       onClose={onClose}
     >
       <p className="text-sm">{t("tasks.acceptAll.question", { count: ids.length, base: report.base ?? "" })}</p>
@@ -44,12 +45,13 @@ const DIALOGS = {
   add: AddDialog,
   import: ImportDialog,
   issues: IssuesDialog,
-  start: (props: ReportDialogProps) => <StartDialog {...props} onto={props.report.onto} />,
+  start: StartDialog,
   accept: AcceptAllDialog,
   propose: ProposeDialog,
 };
 
-export function BacklogActions({ report }: { report: TaskReport }) {
+/** Beside an open task there is room only for a menu. */
+export function BacklogActions({ report, isCompact }: { report: TaskReport; isCompact: boolean }) {
   const { project: cwd, counts, isRunning } = report;
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
   const stop = useAction(() => call("POST /api/backlog/stop", { body: { cwd } }));
@@ -64,37 +66,36 @@ export function BacklogActions({ report }: { report: TaskReport }) {
     pullRequests.length > 0 && { label: t("tasks.pulls.refresh"), run: () => refresh.mutate() },
     pullRequests.some(({ isFollowed }) => isFollowed) && { label: t("pr.unfollow"), run: () => unfollow.mutate() },
   ];
+  const planning = { label: t("plan.make"), icon: ListTreeIcon, run: () => setOpen("plan") };
+  const adding = { label: t("tasks.add"), icon: PlusIcon, run: () => setOpen("add") };
+  const canAccept = report.staged.some((task) => !isDeciding(task));
+  const accepting = canAccept && { label: t("tasks.acceptAll"), icon: CheckCheckIcon, run: () => setOpen("accept") };
+  const starting = canStart && { label: t("tasks.start"), icon: PlayIcon, run: () => setOpen("start") };
+  const stopping = isRunning && { label: t("stop"), icon: SquareIcon, run: () => stop.mutate() };
+  const main = [planning, adding, accepting, starting, stopping].filter((action) => action !== false);
   useCommands([
-    { label: t("plan.title"), keys: "P", run: () => setOpen("plan") },
-    { label: t("tasks.add"), keys: "C", run: () => setOpen("add") },
-    canStart && { label: t("tasks.start.title"), keys: "S", run: () => setOpen("start") },
+    { ...planning, label: t("plan.title"), keys: "P" },
+    { ...adding, keys: "C" },
+    starting && { ...starting, label: t("tasks.start.title"), keys: "S" },
+    accepting,
+    stopping,
     ...others,
   ]);
   const Open = open && DIALOGS[open];
   return (
     <div className="flex flex-wrap items-center gap-2">
-      <Button icon={ListTreeIcon} onClick={() => setOpen("plan")}>
-        {t("plan.make")}
-      </Button>
-      <Button icon={PlusIcon} onClick={() => setOpen("add")}>
-        {t("tasks.add")}
-      </Button>
-      {counts.staged > 0 && (
-        <Button icon={CheckCheckIcon} onClick={() => setOpen("accept")}>
-          {t("tasks.acceptAll")}
+      {(isCompact ? [] : main).map((action) => (
+        <Button
+          key={action.label}
+          look={action === starting && counts.todo > 0 && counts.waiting === 0 ? "accent" : "plain"}
+          icon={action.icon}
+          busy={action === stopping && stop.isPending}
+          onClick={action.run}
+        >
+          {action.label}
         </Button>
-      )}
-      {canStart && (
-        <Button look={counts.todo > 0 ? "accent" : "plain"} icon={PlayIcon} onClick={() => setOpen("start")}>
-          {t("tasks.start")}
-        </Button>
-      )}
-      {isRunning && (
-        <Button icon={SquareIcon} busy={stop.isPending} onClick={() => stop.mutate()}>
-          {t("stop")}
-        </Button>
-      )}
-      <ActionMenu label={t("tasks.actions")} entries={others} />
+      ))}
+      <ActionMenu label={t("tasks.actions")} entries={isCompact ? [...main, ...others] : others} />
       {Open && <Open cwd={cwd} report={report} onClose={() => setOpen(undefined)} />}
     </div>
   );

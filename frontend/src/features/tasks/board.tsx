@@ -5,7 +5,7 @@ import { FindingLines } from "../../entities/run/findings.tsx";
 import { t } from "../../shared/lib/preferences.ts";
 import { Button } from "../../shared/ui/controls.tsx";
 import { WithCode } from "../../shared/ui/states.tsx";
-import { factsOf, reasonOf, TaskBadge, TaskWarnings } from "./task-facts.tsx";
+import { factsOf, reasonOf, scrollTo, TaskBadge, TaskWarnings } from "./task-facts.tsx";
 
 const CARDS_AT_ONCE = 50;
 
@@ -20,24 +20,6 @@ const COLUMNS = [
 const having = (tasks: readonly Task[], statuses: readonly TaskStatus[]): Task[] =>
   statuses.flatMap((wanted) => tasks.filter(({ status }) => status === wanted));
 
-/** The order in which the keyboard goes through them, with what is to be reviewed first. */
-export function inReviewOrder(tasks: readonly Task[]): Task[] {
-  const flaggedFirst = tasks.toSorted((one, other) => Number(other.isFlagged) - Number(one.isFlagged));
-  return having(flaggedFirst, [
-    "held",
-    "staged",
-    "failed",
-    "blocked",
-    "waiting",
-    "running",
-    "todo",
-    "accepted",
-    "dropped",
-  ]);
-}
-
-const scrollTo = (card: HTMLElement | null): void => card?.scrollIntoView({ block: "nearest" });
-
 function Card({ task, isChosen }: { task: Task; isChosen: boolean }) {
   const reason = reasonOf(task);
   const facts = task.commit ? factsOf(task) : undefined;
@@ -45,7 +27,7 @@ function Card({ task, isChosen }: { task: Task; isChosen: boolean }) {
     <li>
       <Link
         to="/tasks"
-        search={{ task: task.id }}
+        search={{ section: "board", task: task.id }}
         ref={isChosen ? scrollTo : undefined}
         className="card flex flex-col gap-1 p-2.5 text-sm hover:bg-wash aria-[current=page]:border-accent"
       >

@@ -3,14 +3,15 @@ import { useState } from "react";
 import type { PlannedTask, TaskPlan } from "../../../../src/contracts/task-plans.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
+import { useMedia } from "../../shared/hooks/use-media.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { said } from "../../shared/lib/said.ts";
 import { Button, IconButton, Spinner } from "../../shared/ui/controls.tsx";
 import { Graph } from "../../shared/ui/graph.tsx";
 import { Badge, Item, List, Section } from "../../shared/ui/layout.tsx";
 import { Problem } from "../../shared/ui/states.tsx";
+import { DropDialog } from "./decision-dialogs.tsx";
 import { AnswersDialog, DiscardDialog, ReviseDialog } from "./plan-dialogs.tsx";
-import { DropDialog } from "./task-actions.tsx";
 import { EditDialog } from "./writing-dialogs.tsx";
 
 const TASK_DIALOGS = { edit: EditDialog, drop: DropDialog };
@@ -24,7 +25,8 @@ interface Props {
 const proposalsIn = ({ items }: TaskPlan): PlannedTask[] =>
   items.filter(({ waitsFor }) => waitsFor?.kind === "proposal");
 
-function Proposal({ cwd, task, isFixed }: { cwd: string; task: PlannedTask; isFixed: boolean }) {
+function Proposal({ cwd, plan, task }: Props & { task: PlannedTask }) {
+  const isFixed = plan.status === "working";
   const { id, title, prompt, after, checks, settings } = task;
   const [open, setOpen] = useState<keyof typeof TASK_DIALOGS>();
   const Open = open && TASK_DIALOGS[open];
@@ -32,7 +34,7 @@ function Proposal({ cwd, task, isFixed }: { cwd: string; task: PlannedTask; isFi
   const detail = (
     <div className="space-y-1">
       <p className="font-mono text-xs">{[id, order, settings.agent, settings.model].filter(Boolean).join(" · ")}</p>
-      <p className="line-clamp-3 whitespace-pre-line">{prompt}</p>
+      {prompt !== title && <p className="line-clamp-3 whitespace-pre-line">{prompt}</p>}
       {checks.map(({ command, passesAlready }) => (
         <p key={command} className="flex flex-wrap items-center gap-2">
           <code className="font-mono text-xs whitespace-pre-wrap text-ink">$ {command}</code>
@@ -51,19 +53,22 @@ function Proposal({ cwd, task, isFixed }: { cwd: string; task: PlannedTask; isFi
         onClick={() => setOpen("edit")}
       />
       <IconButton label={`${t("task.drop")}: ${id}`} icon={XIcon} disabled={isFixed} onClick={() => setOpen("drop")} />
-      {Open && <Open cwd={cwd} task={task} onClose={() => setOpen(undefined)} />}
+      {Open && <Open cwd={cwd} task={task} tasks={plan.items} onClose={() => setOpen(undefined)} />}
     </Item>
   );
 }
 
 function Order({ tasks }: { tasks: PlannedTask[] }) {
+  const isNarrow = useMedia("(max-width: 767px)");
   const ids = new Set(tasks.map(({ id }) => id));
   const nodes = tasks.map(({ id, title, after }) => ({
     id,
     needs: after.filter((other) => ids.has(other)),
     face: <span className="line-clamp-2">{title}</span>,
   }));
-  return nodes.some(({ needs }) => needs.length > 0) && <Graph label={t("plan.order")} nodes={nodes} />;
+  return (
+    nodes.some(({ needs }) => needs.length > 0) && <Graph label={t("plan.order")} nodes={nodes} downwards={isNarrow} />
+  );
 }
 
 function PlanActions({ cwd, plan }: Props) {
@@ -136,7 +141,7 @@ export function OpenPlan({ cwd }: { cwd: string }) {
       {proposals.length > 0 && (
         <List>
           {proposals.map((task) => (
-            <Proposal key={task.id} cwd={cwd} task={task} isFixed={status === "working"} />
+            <Proposal key={task.id} cwd={cwd} plan={plan} task={task} />
           ))}
         </List>
       )}

@@ -1,15 +1,15 @@
 import { Link } from "@tanstack/react-router";
-import { DownloadIcon } from "lucide-react";
+import { CircleCheckIcon, DownloadIcon } from "lucide-react";
 import type { Task, TaskReport } from "../../../../src/contracts/tasks.ts";
 import { FindingLines } from "../../entities/run/findings.tsx";
 import { urlOf } from "../../shared/api/client.ts";
 import { download } from "../../shared/lib/download.ts";
-import { formatCost, formatDuration, formatTime } from "../../shared/lib/format.ts";
+import { cx, formatCost, formatDuration, formatTime } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Button } from "../../shared/ui/controls.tsx";
-import { Item, List, Section, Table } from "../../shared/ui/layout.tsx";
 import { WithCode } from "../../shared/ui/states.tsx";
-import { factsOf, reasonOf, TaskBadge, TaskWarnings, WORK_FACTS } from "./task-facts.tsx";
+import { groupsOf, toDecide } from "./order.ts";
+import { factsOf, reasonOf, scrollTo, TaskBadge, TaskWarnings } from "./task-facts.tsx";
 
 /** The board and the saved file have the rest. */
 const MAX_ROWS = 200;
@@ -19,13 +19,15 @@ const FILES = [
   ["html", "HTML", "report.html"],
 ] as const;
 
-export function summaryOf({ lastStart }: TaskReport): string {
+export function summaryOf({ lastStart, unfinished }: TaskReport): string {
   if (!lastStart) return t("tasks.report.new");
-  const { startedAt, finishedAt, stoppedAt, costUsd, unknownCosts, unpriced } = lastStart;
+  const { status, startedAt, finishedAt, stoppedAt, costUsd, unknownCosts, unpriced } = lastStart;
   const time = formatTime(startedAt);
   const length = finishedAt && formatDuration(Date.parse(finishedAt) - Date.parse(startedAt));
+  const ending = status === "canceled" || status === "interrupted" ? status : "ended";
   const sentences = [
-    length ? t("tasks.report.ended", { time, length }) : t("tasks.report.running", { time }),
+    length ? t(`tasks.report.${ending}`, { time, length }) : t("tasks.report.running", { time }),
+    (ending !== "ended" || stoppedAt) && unfinished.length > 0 && t("tasks.report.left", { count: unfinished.length }),
     stoppedAt && t(`tasks.report.${stoppedAt}`),
     costUsd > 0 && t("tasks.report.cost", { cost: formatCost(costUsd) }),
     !finishedAt && unpriced.length > 0 && t("tasks.report.unpriced", { agents: unpriced.join(", ") }),
@@ -34,90 +36,75 @@ export function summaryOf({ lastStart }: TaskReport): string {
   return sentences.filter(Boolean).join(" ");
 }
 
-function TaskLink({ task: { id, title } }: { task: Task }) {
+function Row({ task, isChosen }: { task: Task; isChosen: boolean }) {
+  const { id, title, summary, findings, status } = task;
+  const reason = reasonOf(task);
+  const facts = status === "todo" ? undefined : factsOf(task);
+  const isQuoted = findings.some(({ kind }) => kind === "unfinished");
   return (
-    <Link to="/tasks" search={{ section: "report", task: id }} className="font-medium hover:underline">
-      {title}
-    </Link>
+    <li>
+      <Link
+        to="/tasks"
+        search={{ section: "report", task: id }}
+        ref={isChosen ? scrollTo : undefined}
+        className={cx(
+          "flex scroll-my-10 flex-col gap-0.5 px-3 py-2 text-sm hover:bg-wash",
+          isChosen && "bg-wash shadow-[inset_2px_0_var(--color-accent)]",
+        )}
+      >
+        <span className="flex items-start gap-2">
+          <span className="mr-auto line-clamp-2 font-medium wrap-anywhere">{title}</span>
+          {facts && (
+            <span className="pt-0.5 text-xs whitespace-nowrap text-muted tabular-nums @max-3xl:hidden">
+              {[facts.size, facts.tests, facts.time].filter(Boolean).join(" · ")}
+            </span>
+          )}
+          <TaskBadge task={task} />
+        </span>
+        {reason && (
+          <span className="line-clamp-2 text-xs text-muted wrap-anywhere">
+            <WithCode text={reason} />
+          </span>
+        )}
+        <FindingLines findings={findings} />
+        <TaskWarnings task={task} />
+        {summary && !isQuoted && <q className="line-clamp-1 text-xs text-muted wrap-anywhere">{summary}</q>}
+      </Link>
+    </li>
   );
 }
 
-function LastWords({ task: { summary } }: { task: Task }) {
-  return summary && <q className="line-clamp-1 text-xs whitespace-normal text-muted wrap-anywhere">{summary}</q>;
-}
-
-const counted = (title: string, { length }: Task[]): string => `${title} · ${length}`;
-
-function Reasons({ title, tasks }: { title: string; tasks: Task[] }) {
-  if (tasks.length === 0) return null;
-  return (
-    <Section title={counted(title, tasks)}>
-      <List>
-        {tasks.slice(0, MAX_ROWS).map((task) => (
-          <Item
-            key={task.id}
-            title={<TaskLink task={task} />}
-            detail={
-              <>
-                <WithCode text={reasonOf(task)} />
-                <FindingLines findings={task.findings} />
-                <TaskWarnings task={task} />
-                <LastWords task={task} />
-              </>
-            }
-          >
-            <TaskBadge task={task} />
-          </Item>
-        ))}
-      </List>
-    </Section>
-  );
-}
-
-function Work({ title, tasks }: { title: string; tasks: Task[] }) {
-  if (tasks.length === 0) return null;
-  return (
-    <Section title={counted(title, tasks)}>
-      <Table label={title} columns={[t("task.name"), ...WORK_FACTS.map((name) => t(`task.${name}`))]}>
-        {tasks.slice(0, MAX_ROWS).map((task) => {
-          const facts = factsOf(task);
-          return (
-            <tr key={task.id}>
-              <td className="min-w-56 whitespace-normal">
-                <TaskLink task={task} />
-                <FindingLines findings={task.findings} />
-                <TaskWarnings task={task} />
-                <LastWords task={task} />
-              </td>
-              {WORK_FACTS.map((name) => (
-                <td key={name}>{facts?.[name]}</td>
-              ))}
-            </tr>
-          );
-        })}
-      </Table>
-    </Section>
-  );
-}
-
-export function Report({ report }: { report: TaskReport }) {
+/** The morning's list: what is held, then what needs a look, then the rest. */
+export function Report({ report, chosen }: { report: TaskReport; chosen: string | undefined }) {
   const { project: cwd, onto, base } = report;
+  const groups = groupsOf(report).filter(([, tasks]) => tasks.length > 0);
   return (
-    <div className="max-w-5xl space-y-7">
-      <Reasons title={t("tasks.report.held")} tasks={report.held} />
-      <Reasons title={t("tasks.report.toLook")} tasks={report.staged.filter(({ isFlagged }) => isFlagged)} />
-      <Reasons title={t("tasks.report.needsYou")} tasks={report.needsYou} />
-      <Work
-        title={t("tasks.report.staged", { branch: onto })}
-        tasks={report.staged.filter(({ isFlagged }) => !isFlagged)}
-      />
-      <Work title={t("tasks.report.accepted", { branch: base ?? "" })} tasks={report.accepted} />
-      <Reasons title={t("tasks.report.failed")} tasks={report.failed} />
-      <Reasons title={t("tasks.report.paused")} tasks={report.paused} />
+    <div className="space-y-4">
+      {toDecide(report).length === 0 && (
+        <p role="status" className="card flex items-center gap-2 p-3 text-sm">
+          <CircleCheckIcon size={14} className="shrink-0 text-good" /> {t("tasks.report.clear")}
+        </p>
+      )}
+      {groups.map(([group, tasks]) => {
+        const title = t(`tasks.report.${group}`, { branch: group === "staged" ? onto : (base ?? "") });
+        return (
+          <section key={group} aria-label={title} className="space-y-1.5">
+            <h2 className="px-1 text-sm font-medium">
+              {title} <span className="font-normal text-muted tabular-nums">{tasks.length}</span>
+            </h2>
+            <ul className="card divide-y overflow-hidden">
+              {tasks.slice(0, MAX_ROWS).map((task) => (
+                <Row key={task.id} task={task} isChosen={task.id === chosen} />
+              ))}
+            </ul>
+          </section>
+        );
+      })}
       <div className="flex flex-wrap gap-2">
         {FILES.map(([format, name, file]) => (
           <Button
             key={format}
+            look="quiet"
             icon={DownloadIcon}
             onClick={() => download(urlOf("GET /api/backlog/report", { query: { cwd, format } }), file)}
           >

@@ -19,14 +19,19 @@ const TONES = {
 
 export const WORK_FACTS = ["size", "checks", "tests", "repairs", "time", "cost"] as const;
 
-export function TaskBadge({ task: { status, isFlagged, pullRequest } }: { task: Task }) {
+export const scrollTo = (chosen: HTMLElement | null): void => chosen?.scrollIntoView({ block: "nearest" });
+
+export function TaskBadge({ task: { status, isFlagged, pullRequest, decision } }: { task: Task }) {
+  if (decision && !decision.error) return <Badge>{t(`task.deciding.${decision.kind}`)}</Badge>;
+  if (decision) return <Badge tone="bad">{t(`task.undecided.${decision.kind}`)}</Badge>;
   if (status === "staged" && pullRequest?.state === "OPEN") return <PullRequestBadge pullRequest={pullRequest} />;
   if (status === "staged" && isFlagged) return <Badge tone="warn">{t("task.flagged")}</Badge>;
   return <Badge tone={TONES[status]}>{t(`task.${status}`)}</Badge>;
 }
 
 /** Why a task is where it is, if there is more to say than its status. */
-export function reasonOf({ waitsFor, blockedBy, error, status, after }: Task): string {
+export function reasonOf({ waitsFor, blockedBy, error, status, after, decision }: Task): string {
+  if (decision?.error) return said(decision.error);
   if (waitsFor?.kind === "proposal") return t("task.wait.proposal");
   if (waitsFor && "resumesAt" in waitsFor) {
     return t(`task.wait.${waitsFor.kind}`, { time: formatTime(waitsFor.resumesAt) });

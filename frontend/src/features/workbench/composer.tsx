@@ -3,8 +3,8 @@ import { useRef } from "react";
 import type { Run } from "../../../../src/contracts/execution.ts";
 import type { Session } from "../../../../src/sessions/api.ts";
 import { TrustCard } from "../../entities/project/trust.tsx";
-import { commentsOf, withComments } from "../../entities/session/review.ts";
-import { call } from "../../shared/api/client.ts";
+import { hasWords, sendWithComments, useComments } from "../../entities/session/comments.ts";
+import { ApiError, call } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
 import { useCommands } from "../../shared/commands/table.ts";
 import { t } from "../../shared/lib/preferences.ts";
@@ -12,7 +12,7 @@ import { useSaved, useStore } from "../../shared/lib/store.ts";
 import { Button, IconButton, Toggle } from "../../shared/ui/controls.tsx";
 import { type Failure, Problem } from "../../shared/ui/states.tsx";
 import { toast } from "../../shared/ui/toasts.tsx";
-import { draftOf, messagesSent } from "./drafts.ts";
+import { detach, draftOf, messagesSent } from "./drafts.ts";
 import { Enclosures } from "./enclosures.tsx";
 import { PromptBox } from "./prompt-box.tsx";
 import { ContextMeter, RunSettingsBar } from "./run-settings.tsx";
@@ -24,6 +24,14 @@ async function mentionsFiles(sessionId: string, prompt: string): Promise<boolean
   if (!prompt.includes("@")) return false;
   const { settings } = await call("POST /api/runs/preview", { body: { sessionId, prompt, untrusted: true } });
   return Boolean(settings.attachments?.length);
+}
+
+/** Gives nothing when the text has to be a turn of its own: it names files, or the run has just stopped listening. */
+async function steer({ id, sessionId }: Run, text: string): Promise<Run | undefined> {
+  if (await mentionsFiles(sessionId, text)) return undefined;
+  return call("POST /api/runs/{id}/steer", { id, body: { text } }).catch((error) =>
+    error instanceof ApiError && error.code === "conflict" ? undefined : Promise.reject(error),
+  );
 }
 
 function differsFrom(picks: Picks, settings: Run["settings"] | undefined): boolean {
@@ -46,13 +54,13 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
   const drafts = draftOf(key);
   const draft = useStore(drafts);
   const [picks, setPicks] = useSaved<Picks>(`picks.${key}`, {});
-  const comments = useStore(commentsOf(key));
+  const comments = useComments(session?.id).filter(hasWords);
   const effective = useEffectiveSettings(picks, cwd, runs.find(({ kind }) => kind === "turn")?.settings);
   const working = runs.find(
     ({ kind, status }) => kind !== "question" && (status === "running" || status === "waiting"),
   );
-  const message = withComments(draft.trim(), comments);
-  const { attachments, setAttachments, upload, onPaste } = useAttachments(key);
+  const hasMessage = draft.trim() !== "" || comments.length > 0;
+  const { attachments, upload, onPaste } = useAttachments(key);
   const chooser = useRef<HTMLInputElement>(null);
   // Only a new turn can carry files or other settings.
   const isPlainText = attachments.length === 0 && !differsFrom(picks, working?.settings);
@@ -60,33 +68,27 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
 
   const send = useAction(
     async ({ now, allowSensitive }: { now: boolean; allowSensitive?: boolean }) => {
-      const steer = now && canSteer && !(await mentionsFiles(working.sessionId, message));
-      const place = session ? { sessionId: session.id } : { cwd };
-      const run = steer
-        ? await call("POST /api/runs/{id}/steer", { id: working.id, body: { text: message } })
-        : await call("POST /api/runs", {
-            body: {
-              ...picks,
-              ...place,
-              agent: session ? picks.agent : (picks.agent ?? effective.chosen),
-              prompt: message,
-              attachments,
-              allowSensitive,
-            },
-          });
-      // What was typed while the request was on its way stays.
+      async function deliver(prompt: string): Promise<{ run: Run; isSteer: boolean }> {
+        const steered = now && canSteer ? await steer(working, prompt) : undefined;
+        if (steered) return { run: steered, isSteer: true };
+        const place = session ? { sessionId: session.id } : { cwd };
+        const agent = session ? picks.agent : (picks.agent ?? effective.chosen);
+        const body = { ...picks, ...place, agent, prompt, attachments, allowSensitive };
+        return { run: await call("POST /api/runs", { body }), isSteer: false };
+      }
+      const { run, isSteer } = await sendWithComments(session?.id, draft.trim(), comments, deliver);
+      // What was typed or attached while the request was on its way stays.
       drafts.set(drafts.get().startsWith(draft) ? drafts.get().slice(draft.length) : drafts.get());
-      commentsOf(key).set([]);
-      setAttachments([]);
-      if (!steer) setPicks(session ? {} : { ...picks, checks: undefined, includeUncommitted: undefined });
-      if (now && working && !steer) toast(t("steer.queued"));
+      detach(key, attachments);
+      if (!isSteer) setPicks(session ? {} : { ...picks, checks: undefined, includeUncommitted: undefined });
+      if (now && working && !isSteer) toast(t("steer.queued"));
       messagesSent.set(messagesSent.get() + 1);
       await onStarted?.(run);
     },
     { inline: true, refreshes: ["GET /api/project", "GET /api/runs"] },
   );
   const stop = useAction((id: string) => call("POST /api/runs/{id}/cancel", { id }));
-  const canSend = message !== "" && cwd !== "" && !send.isPending && !upload.isPending;
+  const canSend = hasMessage && cwd !== "" && !send.isPending && !upload.isPending;
   useCommands([working && { label: t("stop"), keys: "mod+Period", run: () => stop.mutate(working.id) }]);
   const invitation = session ? "composer.next" : "composer.first";
 
@@ -99,7 +101,7 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
         onInsist={() => upload.mutate({ files: upload.variables?.files ?? [], allowSensitive: true })}
       />
       <div className="card relative rounded-xl shadow-xs focus-within:border-muted/50">
-        <Enclosures sessionKey={key} />
+        <Enclosures sessionKey={key} comments={comments} />
         <PromptBox
           value={draft}
           placeholder={t(working ? "composer.busy" : invitation)}
@@ -110,7 +112,7 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
           onEnter={(now) => canSend && send.mutate({ now })}
         />
         <div className="flex items-end gap-1 p-1.5">
-          <div className="flex min-w-0 flex-1 items-center max-sm:overflow-x-auto max-sm:*:shrink-0 sm:flex-wrap">
+          <div className="flex min-w-0 flex-1 flex-wrap items-center">
             <RunSettingsBar cwd={cwd} effective={effective} onPick={(more) => setPicks({ ...picks, ...more })} />
           </div>
           <div className="flex items-center gap-1">
@@ -131,7 +133,7 @@ export function Composer({ cwd, session, runs = [], onStarted }: Props) {
               onClick={() => chooser.current?.click()}
             />
             <ContextMeter usage={runs.find(({ usage }) => usage.contextTokens)?.usage} />
-            {canSteer && message !== "" && (
+            {canSteer && hasMessage && (
               <Button disabled={!canSend} onClick={() => send.mutate({ now: true })}>
                 {t("steer")}
               </Button>

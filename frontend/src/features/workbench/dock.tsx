@@ -17,10 +17,10 @@ import { LandingCard } from "./landing-card.tsx";
 import { LimitCard } from "./usage-limit.tsx";
 
 function QueuedRun({ run, onEdit }: { run: Run; onEdit(): void }) {
-  const { id, sessionId, kind, prompt } = run;
+  const { id, sessionId, kind, prompt, settings } = run;
   const remove = useAction(async () => {
     await call("POST /api/runs/{id}/cancel", { id });
-    if (kind === "turn") toast(t("queue.removed"), async () => addToDraft(sessionId, prompt));
+    if (kind === "turn") toast(t("queue.removed"), async () => addToDraft(sessionId, prompt, settings.attachments));
   });
   return (
     <li className="flex items-center gap-2 py-0.5 pr-1 pl-3 text-sm">

@@ -1,11 +1,16 @@
 import { FileIcon, ImageIcon, type LucideIcon, MessageSquareIcon, XIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { commentsOf, removeComment } from "../../entities/session/review.ts";
+import type { Attachment } from "../../../../src/contracts/attachments.ts";
+import type { LineComment } from "../../../../src/review/api.ts";
+import { removeComment } from "../../entities/session/comments.ts";
 import { formatBytes, lastName } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { useStore } from "../../shared/lib/store.ts";
 import { IconButton } from "../../shared/ui/controls.tsx";
-import { useAttachments } from "./use-attachments.ts";
+import { toast } from "../../shared/ui/toasts.tsx";
+import { attach, attachmentsOf, detach } from "./drafts.ts";
+
+const MAX_QUOTED_LENGTH = 30;
 
 function Chip({
   icon: Icon,
@@ -28,25 +33,33 @@ function Chip({
 }
 
 /** The files and comments that go with the next message. */
-export function Enclosures({ sessionKey }: { sessionKey: string }) {
-  const comments = useStore(commentsOf(sessionKey));
-  const { attachments, setAttachments } = useAttachments(sessionKey);
+export function Enclosures({ sessionKey, comments }: { sessionKey: string; comments: LineComment[] }) {
+  const attachments = useStore(attachmentsOf(sessionKey));
   if (comments.length + attachments.length === 0) return null;
+  function remove(file: Attachment): void {
+    detach(sessionKey, [file]);
+    toast(t("attachment.removed", { name: file.name }), async () => attach(sessionKey, [file]));
+  }
   return (
     <div className="flex flex-wrap gap-1.5 px-3 pt-2.5">
-      {attachments.map(({ hash, name, mime, bytes }) => (
+      {attachments.map((file) => (
         <Chip
-          key={hash + name}
-          icon={mime.startsWith("image/") ? ImageIcon : FileIcon}
-          title={formatBytes(bytes)}
-          onRemove={() => setAttachments(attachments.filter((other) => other.hash !== hash || other.name !== name))}
+          key={file.hash + file.name}
+          icon={file.mime.startsWith("image/") ? ImageIcon : FileIcon}
+          title={formatBytes(file.bytes)}
+          onRemove={() => remove(file)}
         >
-          {name}
+          {file.name}
         </Chip>
       ))}
-      {comments.map(({ id, path, line, text }) => (
-        <Chip key={id} icon={MessageSquareIcon} title={text} onRemove={() => removeComment(sessionKey, id)}>
-          {lastName(path)}:{line}
+      {comments.map((comment) => (
+        <Chip
+          key={comment.id}
+          icon={MessageSquareIcon}
+          title={comment.text}
+          onRemove={() => removeComment(sessionKey, comment)}
+        >
+          {lastName(comment.path)}: {comment.text.slice(0, MAX_QUOTED_LENGTH)}
         </Chip>
       ))}
     </div>

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import type { Landing } from "../../../../src/contracts/landing.ts";
 import type { Session } from "../../../../src/sessions/api.ts";
 import { Findings } from "../../entities/run/findings.tsx";
 import { Names, Warnings } from "../../entities/session/warnings.tsx";
@@ -12,11 +13,16 @@ import { Loading, Problem } from "../../shared/ui/states.tsx";
 
 type Name = "onto" | "fixAttempts" | "check";
 
-function fieldsFor(branch: string | null, hasChecks: boolean): FormField<Name>[] {
+function fieldsFor(branch: string | null, hasChecks: boolean, fixAttempts: number): FormField<Name>[] {
   const repairs = [1, 2, 3].map((count): Choice<string> => [String(count), t("land.repair", { count })]);
   return [
     { name: "onto", label: t("land.onto"), initial: branch ?? "" },
-    { name: "fixAttempts", label: t("land.trouble"), choices: [["0", t("land.stop")], ...repairs] },
+    {
+      name: "fixAttempts",
+      label: t("land.trouble"),
+      initial: String(fixAttempts),
+      choices: [["0", t("land.stop")], ...repairs],
+    },
     { name: "check", label: t("land.check"), optional: true, folded: hasChecks },
   ];
 }
@@ -25,12 +31,13 @@ interface Props {
   session: Session;
   /** Of the diff on screen. */
   digest: string;
-  /** Where it was last sent, if it was. */
-  onto: string | undefined;
+  /** Its latest, whose branch and checks still hold. */
+  landing: Landing | undefined;
+  fixAttempts: number;
   onClose(): void;
 }
 
-export function LandDialog({ session: { id, workspace }, digest, onto, onClose }: Props) {
+export function LandDialog({ session: { id, workspace }, digest, landing, fixAttempts, onClose }: Props) {
   const diff = useApi("GET /api/sessions/{id}/diff", { id, query: { scope: "session", patches: "false" } });
   const checks = useApi("GET /api/sessions/{id}/checks", { id });
   const [push, setPush] = useState(false);
@@ -42,7 +49,7 @@ export function LandDialog({ session: { id, workspace }, digest, onto, onClose }
   }
 
   const { files, warnings } = diff.data;
-  const { commands } = checks.data;
+  const commands = [...new Set([...checks.data.commands, ...(landing?.chosenChecks ?? [])])];
   const names = files.flatMap(({ path, review }) => (review === "reviewed" ? [] : path));
   const unseen = names.length > 0 ? [{ code: "not_reviewed" as const, message: "", names, count: names.length }] : [];
   function submit(values: Record<Name, string>): Promise<unknown> {
@@ -60,7 +67,7 @@ export function LandDialog({ session: { id, workspace }, digest, onto, onClose }
     <FormDialog
       {...frame}
       action={t("land.action")}
-      fields={fieldsFor(onto ?? workspace.baseBranch, commands.length > 0)}
+      fields={fieldsFor(landing?.onto ?? workspace.baseBranch, commands.length > 0, fixAttempts)}
       submit={submit}
       refreshes={["GET /api/landings"]}
     >

@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import type { Session } from "../../../../src/sessions/api.ts";
 import { CheckRound } from "../../entities/landing/check-round.tsx";
 import { LandingItem, useLatestLanding } from "../../entities/landing/landing-item.tsx";
+import { useMarkSeen } from "../../entities/session/attention.ts";
 import { useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { List } from "../../shared/ui/layout.tsx";
@@ -10,6 +11,7 @@ import { List } from "../../shared/ui/layout.tsx";
 export function LandingCard({ session }: { session: Session }) {
   const landing = useLatestLanding(session.id);
   const [lastRun] = useApi("GET /api/runs", { query: { sessionId: session.id, limit: 50 } }).data?.items ?? [];
+  useMarkSeen(landing?.error && landing.finishedAt ? landing.id : null);
   if (!landing || landing.status === "canceled" || session.changeState === "discarded") return null;
   const { status, error, finishedAt, checkRunId, project } = landing;
   const isPast = finishedAt !== null && (!error || finishedAt < (lastRun?.createdAt ?? ""));
@@ -22,7 +24,7 @@ export function LandingCard({ session }: { session: Session }) {
   );
   return (
     <List>
-      <LandingItem landing={landing} title={title}>
+      <LandingItem landing={landing} title={title} isLatest>
         {status === "checking" && checkRunId && <CheckRound runId={checkRunId} />}
       </LandingItem>
     </List>

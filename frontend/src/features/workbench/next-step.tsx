@@ -14,7 +14,7 @@ import {
 import { useState } from "react";
 import type { Offer } from "../../../../src/contracts/workspace.ts";
 import type { SessionDetail } from "../../../../src/sessions/api.ts";
-import { useLatestLanding } from "../../entities/landing/landing-item.tsx";
+import { landingAgain, useLatestLanding } from "../../entities/landing/landing-item.tsx";
 import { reasonOf } from "../../entities/session/actions.ts";
 import { marksSent } from "../../entities/session/marks.ts";
 import { shownDigest, useSessionView } from "../../entities/session/review.ts";
@@ -99,7 +99,12 @@ export function NextStep({ session }: { session: SessionDetail }) {
   const usual = landing && landing.status !== "canceled" ? land : (onward ?? applying);
   const steps = changeState === "discarded" ? backSteps : [applying, land, ...publishing, ...backSteps];
   const first = changeState === "discarded" ? steps[0] : usual;
-  const close = (): void => setDialog(undefined);
+  const again = useStore(landingAgain);
+  const isLanding = dialog === "land" || again?.sessionId === id;
+  function close(): void {
+    setDialog(undefined);
+    landingAgain.set(undefined);
+  }
   useCommands(steps.map((step) => step && !step.unavailable && step));
   if (!first) return null;
 
@@ -124,8 +129,14 @@ export function NextStep({ session }: { session: SessionDetail }) {
         entries={steps}
       />
       {apply.question}
-      {digest && dialog === "land" && (
-        <LandDialog session={session} digest={digest} onto={landing?.onto} onClose={close} />
+      {digest && isLanding && (
+        <LandDialog
+          session={session}
+          digest={digest}
+          landing={landing}
+          fixAttempts={again?.fixAttempts ?? 0}
+          onClose={close}
+        />
       )}
       {digest && dialog && dialog !== "land" && (
         <PublishDialog sessionId={id} step={dialog} digest={digest} onClose={close} />

@@ -11,7 +11,7 @@ import { t } from "../../shared/lib/preferences.ts";
 import { Button } from "../../shared/ui/controls.tsx";
 import { Bar, Item, List, Scroller, Section } from "../../shared/ui/layout.tsx";
 import { Composer } from "./composer.tsx";
-import { addToDraft, draftOf } from "./drafts.ts";
+import { addToDraft, attachmentsOf, draftOf } from "./drafts.ts";
 import { SandboxOffer } from "./sandbox-offer.tsx";
 
 const NativeHistory = lazy(async () => ({ default: (await import("./native-history.tsx")).NativeHistory }));
@@ -25,7 +25,8 @@ export function StartPage() {
   async function open({ sessionId }: Run): Promise<void> {
     await navigate({ to: "/sessions/$id", params: { id: sessionId } });
     // What was typed while the session was being made belongs to it.
-    addToDraft(sessionId, draftOf("new").get());
+    addToDraft(sessionId, draftOf("new").get(), attachmentsOf("new").get());
+    attachmentsOf("new").set([]);
     draftOf("new").set("");
   }
   const demo = useAction(() =>

@@ -1,8 +1,8 @@
 import type { ClipboardEvent } from "react";
-import type { Attachment } from "../../../../src/contracts/attachments.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
-import { savedStore, useStore } from "../../shared/lib/store.ts";
+import { useStore } from "../../shared/lib/store.ts";
+import { attach, attachmentsOf } from "./drafts.ts";
 
 const LARGE_PASTE_LENGTH = 8000;
 
@@ -17,14 +17,13 @@ function base64Of(file: File): Promise<string> {
 
 /** The files that go with the next message. They are stored at once, so that the draft can survive a reload. */
 export function useAttachments(key: string) {
-  const store = savedStore<Attachment[]>(`attachments.${key}`, []);
   const upload = useAction(
     async ({ files, allowSensitive }: { files: File[]; allowSensitive?: boolean }) => {
       for (const file of files) {
         const stored = await call("POST /api/attachments", {
           body: { name: file.name, base64: await base64Of(file), allowSensitive },
         });
-        store.set([...store.get().filter(({ hash, name }) => hash !== stored.hash || name !== stored.name), stored]);
+        attach(key, [stored]);
       }
     },
     { inline: true },
@@ -39,5 +38,5 @@ export function useAttachments(key: string) {
     upload.mutate({ files });
   }
 
-  return { attachments: useStore(store), setAttachments: store.set, upload, onPaste };
+  return { attachments: useStore(attachmentsOf(key)), upload, onPaste };
 }

@@ -81,10 +81,9 @@ export function refreshOnReturn(): void {
   }
 }
 
-export function refresh(...routes: RouteName[]): void {
-  for (const query of queryClient.getQueryCache().getAll()) {
-    if (routes.some((route) => route === query.queryKey[0])) void renew(query);
-  }
+export async function refresh(...routes: RouteName[]): Promise<void> {
+  const queries = queryClient.getQueryCache().getAll();
+  await Promise.all(queries.filter(({ queryKey }) => routes.some((route) => route === queryKey[0])).map(renew));
 }
 
 /** Something that a person does. A failure goes to a toast, unless the caller shows it `inline`. */
@@ -98,6 +97,6 @@ export function useAction<Value = void, Result = unknown>(
     mutationFn: act,
     onMutate: () => dismiss(toastId),
     onError: (error: Error) => inline || showFailure(error, toastId),
-    onSettled: () => refresh(...refreshes),
+    onSettled: () => void refresh(...refreshes),
   });
 }

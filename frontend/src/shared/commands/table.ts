@@ -34,7 +34,7 @@ export function runShortcut(event: globalThis.KeyboardEvent): void {
   const mod = event.metaKey || event.ctrlKey;
   const typing =
     event.target instanceof Element &&
-    event.target.closest("input, textarea, select, dialog, [role=menu], [data-text-field]");
+    event.target.closest("input:not([type=checkbox]), textarea, select, dialog, [role=menu], [data-text-field]");
   if (event.isComposing || event.altKey || event.defaultPrevented || (typing && !mod)) return;
   if (!mod && event.key.length === 1 && hasLostField()) return focusComposer();
   const keys = `${mod ? "mod+" : ""}${event.shiftKey ? "shift+" : ""}${event.code.replace(/^(Key|Digit)/, "")}`;

@@ -32,6 +32,12 @@ export function formatAge(time: string): string {
 export const formatTime = (time: string): string =>
   new Date(time).toLocaleString(language.get(), { dateStyle: "medium", timeStyle: "short" });
 
+/** For a time that may have been written for another zone than the reader's. */
+export function formatZonedTime(time: string): string {
+  const parts = new Intl.DateTimeFormat(language.get(), { timeZoneName: "short" }).formatToParts(new Date(time));
+  return `${formatTime(time)} ${parts.find(({ type }) => type === "timeZoneName")?.value}`;
+}
+
 export const formatWeekday = (time: string): string =>
   new Date(time).toLocaleString(language.get(), { weekday: "long" });
 

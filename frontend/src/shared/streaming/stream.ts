@@ -26,6 +26,8 @@ const LIVE_ROUTES: RouteName[] = [
   "GET /api/automations/{id}",
 ];
 
+const COMMENTS = "GET /api/sessions/{id}/comments";
+
 export interface Follower {
   cursor(): number;
   onEvents(events: SessionEvent[]): void;
@@ -42,11 +44,15 @@ function open(): void {
   const follow = [...followers].map(([sessionId, follower]) => `${sessionId}:${follower.cursor()}`);
   source = new EventSource(urlOf("GET /api/stream", { query: { follow } }));
   source.addEventListener("ready", () => {
-    if (connected.get()) refresh(...LIVE_ROUTES);
+    if (connected.get()) void refresh(...LIVE_ROUTES, COMMENTS);
     else refreshAll();
     connected.set(true);
   });
-  source.addEventListener("changed", () => refresh(...LIVE_ROUTES));
+  source.addEventListener("changed", ({ data }) => {
+    const ids: string[] = JSON.parse(data);
+    if (ids.includes("comments")) void refresh(COMMENTS);
+    if (ids.some((id) => id !== "comments")) void refresh(...LIVE_ROUTES);
+  });
   source.addEventListener("events", ({ data }) => {
     const events: SessionEvent[] = JSON.parse(data);
     followers.get(events[0]?.sessionId ?? "")?.onEvents(events);

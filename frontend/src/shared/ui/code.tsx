@@ -3,18 +3,19 @@ import { cx } from "../lib/format.ts";
 import { t } from "../lib/preferences.ts";
 import { createStore, useStore } from "../lib/store.ts";
 import { Scroller } from "./layout.tsx";
+import { marked, type Span } from "./marks.tsx";
 
 const MAX_HIGHLIGHTED_LENGTH = 6000;
 
 const highlighter = createStore<typeof import("./syntax.tsx") | undefined>(undefined);
 
 /** Plain until the highlighter, which is a large download, has arrived. */
-export const Code = memo(({ text, language: name }: { text: string; language: string }) => {
+export const Code = memo(({ text, language: name, marks = [] }: { text: string; language: string; marks?: Span[] }) => {
   const syntax = useStore(highlighter);
   useEffect(() => {
     if (!syntax) import("./syntax.tsx").then(highlighter.set, () => {});
   }, [syntax]);
-  return syntax && text.length <= MAX_HIGHLIGHTED_LENGTH ? syntax.highlight(text, name) : text;
+  return syntax && text.length <= MAX_HIGHLIGHTED_LENGTH ? syntax.highlight(text, name, marks) : marked(text, 0, marks);
 });
 
 export const extensionOf = (path: string): string => path.slice(path.lastIndexOf(".") + 1);

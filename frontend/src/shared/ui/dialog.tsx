@@ -17,18 +17,24 @@ interface DialogProps {
 function showModal(dialog: HTMLDialogElement | null): void {
   if (!dialog || dialog.open) return;
   dialog.showModal();
-  dialog.querySelector<HTMLElement>("input, textarea")?.focus();
+  const fields = [...dialog.querySelectorAll<HTMLElement>("input, textarea, select")].filter((field) =>
+    field.checkVisibility(),
+  );
+  const typed = fields.find((field) => !field.matches("select, [type=checkbox]"));
+  (typed ?? fields[0] ?? dialog.querySelector<HTMLElement>("[type=submit]"))?.focus();
 }
 
-/** Open for as long as it is mounted. */
+/** Open for as long as it is mounted. Once something is typed in it, a click outside no longer closes it. */
 export function Dialog({ title, onClose, children, bare }: DialogProps) {
+  const [hasInput, setHasInput] = useState(false);
   return (
     <dialog
       ref={showModal}
       aria-label={title}
-      closedby="any"
+      closedby={hasInput && !bare ? "closerequest" : "any"}
+      onChange={() => setHasInput(true)}
       onClose={(event) => event.target === event.currentTarget && onClose()}
-      className="card mx-auto mt-[10vh] max-h-[82vh] w-xl max-w-[94vw] text-base text-ink shadow-2xl backdrop:bg-black/40"
+      className="card mx-auto mt-[10vh] max-h-[82vh] w-xl max-w-[94vw] scroll-pb-14 text-base text-ink shadow-2xl backdrop:bg-black/40 max-md:not-has-[input,textarea]:mt-auto max-md:not-has-[input,textarea]:mb-3"
     >
       {bare ? (
         children
@@ -54,8 +60,8 @@ export interface FormField<Name extends string> {
   choices?: readonly Choice<string>[];
   lines?: number;
   optional?: boolean;
-  /** A whole number from 1. */
-  numeric?: boolean;
+  /** A number above zero. */
+  numeric?: "whole" | "decimal";
   /** Seldom needed, so it waits behind a disclosure. */
   folded?: boolean;
 }
@@ -70,14 +76,18 @@ interface FormProps<Name extends string> extends Omit<DialogProps, "children" | 
   after?: ReactNode;
 }
 
+const NUMBERS = { whole: { min: 1 }, decimal: { min: 0.01, step: "any" } };
+
 function Control({ name, initial, placeholder, choices, lines, optional, numeric }: FormField<string>) {
   const shared = { name, defaultValue: initial, required: !optional, className: "field" };
   if (lines) return <textarea {...shared} rows={lines} placeholder={placeholder} />;
-  if (numeric) return <input {...shared} type="number" min={1} />;
+  if (numeric) return <input {...shared} type="number" {...NUMBERS[numeric]} />;
   if (!choices) return <input {...shared} autoComplete="off" placeholder={placeholder} />;
+  // A value that is not among the choices, or not yet, must not turn into the first one.
+  const isOffered = !initial || choices.some(([value]) => value === initial);
   return (
-    <select {...shared} required={false}>
-      {choices.map(([value, text]) => (
+    <select {...shared} key={String(isOffered)} required={false}>
+      {[...choices, ...(isOffered ? [] : [[initial, initial]])].map(([value, text]) => (
         <option key={value} value={value}>
           {text}
         </option>
@@ -116,6 +126,12 @@ export function FormDialog<Name extends string>({
     <Dialog {...dialog}>
       <form
         className="space-y-3"
+        onKeyDown={(event) => {
+          if (event.key !== "Enter") return;
+          // The Enter that opened the dialog may still be down.
+          if (event.repeat && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
+          else if (event.ctrlKey || event.metaKey) event.currentTarget.requestSubmit();
+        }}
         onSubmit={(event) => {
           event.preventDefault();
           if (sending.isPending) return;
@@ -137,7 +153,7 @@ export function FormDialog<Name extends string>({
         )}
         {after}
         <Problem error={sending.error} />
-        <div className="flex justify-end gap-2">
+        <div className="sticky bottom-0 -mb-3 flex justify-end gap-2 bg-raised pt-1 pb-3">
           <Button onClick={dialog.onClose}>{t("cancel")}</Button>
           <Button type="submit" look="accent" busy={sending.isPending}>
             {action}

@@ -2,7 +2,7 @@ import { CircleAlertIcon, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { t, tOr } from "../lib/preferences.ts";
 import { type Message, useWords } from "../lib/said.ts";
-import { Spinner } from "./controls.tsx";
+import { Button, Spinner } from "./controls.tsx";
 import { Remedy } from "./remedy.tsx";
 
 export interface Failure extends Message {
@@ -74,14 +74,16 @@ export function Loaded<Data>({
   query,
   children,
 }: {
-  query: { data: Data | undefined; error: Error | null };
+  query: { data: Data | undefined; error: Error | null; refetch?(): unknown };
   children(data: Data): ReactNode;
 }) {
   if (query.data !== undefined) return children(query.data);
   if (!query.error) return <Loading />;
   return (
     <div className="p-3">
-      <Problem error={query.error} />
+      <Problem error={query.error}>
+        {query.refetch && <Button onClick={() => query.refetch?.()}>{t("retry")}</Button>}
+      </Problem>
     </div>
   );
 }

@@ -1,23 +1,25 @@
 import { common, createLowlight } from "lowlight";
 import type { ReactNode } from "react";
+import { marked, type Span } from "./marks.tsx";
 
 const lowlight = createLowlight(common);
 
 type Tree = ReturnType<typeof lowlight.highlight>;
 
-function render(nodes: Tree["children"]): ReactNode[] {
-  return nodes.map((node, index) =>
-    node.type === "element" ? (
-      <span key={index} className={[node.properties.className].flat().join(" ")}>
-        {render(node.children)}
-      </span>
-    ) : (
-      node.type === "text" && node.value
-    ),
-  );
-}
-
 /** `name` is a language or a file extension. */
-export function highlight(text: string, name: string): ReactNode {
-  return lowlight.registered(name) ? render(lowlight.highlight(name, text).children) : text;
+export function highlight(text: string, name: string, marks: readonly Span[]): ReactNode {
+  let offset = 0;
+  function render(node: Tree["children"][number], index: number): ReactNode {
+    if (node.type === "element") {
+      return (
+        <span key={index} className={[node.properties.className].flat().join(" ")}>
+          {node.children.map(render)}
+        </span>
+      );
+    }
+    const piece = node.type === "text" ? node.value : "";
+    offset += piece.length;
+    return marked(piece, offset - piece.length, marks);
+  }
+  return lowlight.registered(name) ? lowlight.highlight(name, text).children.map(render) : marked(text, 0, marks);
 }

@@ -36,15 +36,16 @@ export function showFailure(error: Failure, id?: string): void {
   show({ error }, id);
 }
 
+/** They have a place of their own, under the session list or above a phone's page, and so cover nothing. */
 export function Toasts() {
   return (
     <div
       aria-live="polite"
-      className="fixed left-3 z-40 flex w-sm max-w-[94vw] flex-col gap-2 max-md:top-24 md:bottom-3"
+      className="flex max-h-[40dvh] shrink-0 flex-col gap-1.5 overflow-y-auto bg-side p-2 empty:p-0 max-md:order-first md:w-0 md:min-w-full md:border-r"
     >
       {useStore(toasts).map(({ id, text, error, undo }) => (
-        <div key={id} className="card flex items-start gap-1 p-1.5 text-sm shadow-lg">
-          <div className="min-w-0 flex-1 self-center">
+        <div key={id} className="card flex flex-wrap items-start justify-end gap-1 p-1.5 text-sm shadow-sm">
+          <div className="min-w-0 flex-1 basis-40 self-center">
             {error ? <Problem error={error} /> : <p className="px-1.5 wrap-anywhere">{text}</p>}
           </div>
           {undo && (

@@ -2,7 +2,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowUpIcon, FileIcon, FolderIcon, SquareArrowOutUpRightIcon } from "lucide-react";
 import { useMemo, useRef, useState } from "react";
 import type { Session } from "../../../../src/sessions/api.ts";
-import { useSessionView } from "../../entities/session/review.ts";
+import { TERMINAL_POLL_MS, useSessionView } from "../../entities/session/review.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
@@ -73,9 +73,13 @@ function Entries({
 }
 
 export function Files({ session }: { session: Session }) {
-  const [{ file: path = "" }, show] = useSessionView();
+  const [{ file: path = "", terminal }, show] = useSessionView();
   const [q, setQ] = useState("");
-  const entry = useApi("GET /api/sessions/{id}/files", { id: session.id, query: { path } });
+  const entry = useApi(
+    "GET /api/sessions/{id}/files",
+    { id: session.id, query: { path } },
+    { every: terminal && TERMINAL_POLL_MS },
+  );
   const found = useApi("GET /api/files", { query: { sessionId: session.id, q } }, { enabled: q !== "", keep: true });
   const edit = useAction(() => call("POST /api/sessions/{id}/editor", { id: session.id, body: { path } }));
   const open = (file: string): void => {

@@ -5,7 +5,7 @@ import { elapsed, promptOf, StatusMark, usageFacts } from "../../entities/run/st
 import { INSPECTOR_TABS, type InspectorTab, useSessionView } from "../../entities/session/review.ts";
 import type { ConversationRow } from "../../entities/session/rows.ts";
 import { useApi } from "../../shared/api/queries.ts";
-import { formatTime } from "../../shared/lib/format.ts";
+import { cx, formatTime } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Segments } from "../../shared/ui/controls.tsx";
 import { Facts, Item, List, Scroller, Section } from "../../shared/ui/layout.tsx";
@@ -80,10 +80,22 @@ export function Inspector({
         />
       </div>
       <h2 className="sr-only">{t(`tab.${tab}`)}</h2>
-      {tab === "changes" && <Changes session={session} />}
       {tab === "files" && <Files session={session} />}
       {tab === "checks" && <Checks rows={rows} session={session} />}
-      {tab === "preview" && <Preview session={session} />}
+      {(tab === "changes" || tab === "preview") && (
+        <div className="@container flex min-h-0 flex-1">
+          <div className="flex min-w-0 flex-1 divide-y @max-4xl:flex-col @4xl:divide-x @4xl:divide-y-0">
+            {tab === "preview" && (
+              <div className="flex min-h-0 min-w-0 flex-3 flex-col">
+                <Preview session={session} />
+              </div>
+            )}
+            <div className={cx("flex min-h-0 min-w-0 flex-2 flex-col", tab === "preview" && "max-md:hidden")}>
+              <Changes session={session} />
+            </div>
+          </div>
+        </div>
+      )}
       {tab === "details" && <Details session={session} />}
     </Pane>
   );

@@ -15,6 +15,7 @@ import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { cx } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
+import { useSaved } from "../../shared/lib/store.ts";
 import { Button, buttonClass, IconButton, isPlainEnter, Spinner } from "../../shared/ui/controls.tsx";
 import { Badge, Output, Scroller } from "../../shared/ui/layout.tsx";
 import { Empty, Loaded, Problem } from "../../shared/ui/states.tsx";
@@ -27,19 +28,23 @@ function Log({ preview: { log } }: { preview: PreviewState }) {
   return <Output label={t("preview.log")} text={log || t("preview.silent")} />;
 }
 
-function App({ preview, url, onStop }: { preview: PreviewState; url: string; onStop(): void }) {
-  const [page, setPage] = useState({ path: "/", loads: 0 });
+function App({ id, preview, url, onStop }: { id: string; preview: PreviewState; url: string; onStop(): void }) {
+  const [path, setPath] = useSaved(`preview.${id}`, "/");
+  const [loads, setLoads] = useState(0);
   const [showsLog, setShowsLog] = useState(false);
-  const address = url + page.path.replace(/^\/+/, "");
-  const load = (path: string): void => setPage({ path, loads: page.loads + 1 });
+  const address = url + path.replace(/^\/+/, "");
+  function load(typed: string): void {
+    setPath(typed);
+    setLoads(loads + 1);
+  }
   return (
     <>
       <div className="flex items-center gap-1 border-b px-2 py-1">
-        <IconButton label={t("refresh")} icon={RefreshCwIcon} onClick={() => load(page.path)} />
+        <IconButton label={t("refresh")} icon={RefreshCwIcon} onClick={() => load(path)} />
         <input
           className="field min-h-7! min-w-0 flex-1 font-mono"
           aria-label={t("preview.path")}
-          defaultValue={page.path}
+          defaultValue={path}
           onKeyDown={(event) => isPlainEnter(event) && load(event.currentTarget.value)}
         />
         {preview.sandboxed && <Badge>{t("profile.sandbox")}</Badge>}
@@ -65,7 +70,7 @@ function App({ preview, url, onStop }: { preview: PreviewState; url: string; onS
         <Empty icon={AppWindowIcon} title={t("preview.elsewhere", { url })} />
       ) : (
         <iframe
-          key={page.loads}
+          key={loads}
           src={address}
           title={t("tab.preview")}
           sandbox={FRAME_RIGHTS}
@@ -94,7 +99,7 @@ export function Preview({ session: { id, project } }: { session: Session }) {
 
   function draw(preview: PreviewState) {
     const { status, url, command, error } = preview;
-    if (url) return <App preview={preview} url={url} onStop={stop.mutate} />;
+    if (url) return <App id={id} preview={preview} url={url} onStop={stop.mutate} />;
     if (status === "stopped") {
       return (
         <Scroller label={t("tab.preview")} className="flex flex-col p-3">

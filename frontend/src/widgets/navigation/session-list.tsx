@@ -1,4 +1,4 @@
-import { Link, useNavigate, useParams } from "@tanstack/react-router";
+import { Link, useLocation, useNavigate, useParams } from "@tanstack/react-router";
 import { ArchiveIcon, PinIcon } from "lucide-react";
 import { useRef, useState } from "react";
 import type { RunStatus } from "../../../../src/contracts/execution.ts";
@@ -53,7 +53,7 @@ function SessionRow({
       <span className="flex items-center gap-2 text-xs text-muted">
         {pinned && <PinIcon size={11} aria-label={t("session.pinned")} />}
         <span className="truncate">{caption}</span>
-        <ChangeStateLabel state={session.changeState} />
+        <ChangeStateLabel session={session} />
         {changes.files > 0 && <LineCounts {...changes} />}
         <span className="ml-auto shrink-0">{formatAge(updatedAt)}</span>
       </span>
@@ -94,9 +94,11 @@ export function SessionList() {
     const next = ordered[Math.max(0, ordered.findIndex(({ id }) => id === current) + step)];
     if (next) void navigate({ to: "/sessions/$id", params: { id: next.id } });
   }
+  // The Tasks page has these keys for its own list, also while it loads.
+  const hasKeys = useLocation({ select: ({ pathname }) => pathname !== "/tasks" });
   useCommands([
-    { label: t("nav.next"), keys: "J", repeats: true, run: () => move(1) },
-    { label: t("nav.previous"), keys: "K", repeats: true, run: () => move(-1) },
+    hasKeys && { label: t("nav.next"), keys: "J", repeats: true, run: () => move(1) },
+    hasKeys && { label: t("nav.previous"), keys: "K", repeats: true, run: () => move(-1) },
     { label: t("nav.search"), keys: "Slash", run: () => box.current?.focus() },
   ]);
 

@@ -48,7 +48,7 @@ export function Sidebar({ waiting, onPalette }: { waiting: number; onPalette(): 
       label={t("nav")}
       side="left"
       widths={[200, 264, 480]}
-      className={cx("bg-side", !open && "max-md:hidden")}
+      className={cx("min-h-0 flex-1 bg-side md:max-w-none!", !open && "max-md:hidden")}
     >
       <div className="flex h-12 shrink-0 items-center gap-2 pr-2 pl-4">
         <img src={mark} alt="" className="size-5" />

@@ -33,7 +33,7 @@ export function wantedTasks({ store }: BacklogContext, named: ReadonlySet<string
   return tasks.filter(({ id, state }) => wanted.has(id) && (state.is !== "accepted" || named.has(id)));
 }
 
-function requireConsent(flagged: readonly TaskRecord[], { confirmed, allowSecrets }: AcceptOptions): void {
+export function requireConsent(flagged: readonly TaskRecord[], { confirmed, allowSecrets }: AcceptOptions): void {
   for (const task of allowSecrets ? [] : flagged) {
     const places = findingsOf(task).flatMap((finding) => (finding.kind === "secret" ? placeOf(finding) : []));
     if (places.length === 0) continue;

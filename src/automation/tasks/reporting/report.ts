@@ -3,15 +3,17 @@ import { openJournal } from "../../journal.ts";
 import type { Automation } from "../../models.ts";
 import type { BacklogContext } from "../context.ts";
 import { BacklogSpec } from "../models.ts";
+import { chosenFor } from "../working/kept-options.ts";
 import { readSpending } from "../working/start.ts";
 import { listTasks } from "./views.ts";
 
-function describeStart({ deps }: BacklogContext, start: Automation): TaskReport["lastStart"] {
-  const journal = openJournal(deps.runtime.records, start);
+function describeStart(context: BacklogContext, start: Automation): TaskReport["lastStart"] {
+  const journal = openJournal(context.deps.runtime.records, start);
   const { costs, stoppedAt } = readSpending(journal);
   return {
     id: start.id,
     status: start.status,
+    options: chosenFor(context, start),
     startedAt: start.createdAt,
     finishedAt: start.finishedAt,
     stoppedAt,
@@ -60,6 +62,7 @@ export function reportOf(context: BacklogContext, lastStart: Automation | undefi
     needsYou: tasks.filter(needsPerson),
     paused: tasks.filter(isPaused),
     staged: having("staged").toSorted((one, other) => Number(other.isFlagged) - Number(one.isFlagged)),
+    unfinished: [...having("running"), ...having("todo")],
     accepted: having("accepted").filter(isRecent),
     failed: [...having("failed"), ...having("blocked")].filter((task) => !needsPerson(task) && !isOldFailure(task)),
   };

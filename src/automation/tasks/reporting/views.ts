@@ -6,6 +6,7 @@ import { GigaError } from "../../../core/errors.ts";
 import { say } from "../../../core/messages/say.ts";
 import { isPaused } from "../../../runtime/api.ts";
 import type { BacklogContext } from "../context.ts";
+import { decisionOn } from "../deciding/decisions.ts";
 import { blockedBy } from "../graph.ts";
 import { findingsOf, isFlagged } from "../judging/findings.ts";
 import { isAtWork, shownState, type TaskRecord } from "../lifecycle.ts";
@@ -80,6 +81,7 @@ export function listTasks(context: BacklogContext, tasks = context.store.all()):
       createdAt,
       findings: findingsOf(task),
       isFlagged: isFlagged(context, task),
+      decision: decisionOn(context, task),
       summary: task.summary,
       pullRequest: task.pullRequest,
       leftBehind: task.release?.leftBehind ?? null,

@@ -9,6 +9,17 @@ export const AUTOMATION = {
     "This project has no arena or evaluation that a ready agent passed, so the default agent was used.",
     "Ни один готовый агент ещё не проходил арен и оценок в этом проекте, поэтому взят агент по умолчанию.",
   ],
+  "automation.noSuchName": [
+    "there is no {kind, select, agent {agent} provider {provider} other {MCP server}} named {name}",
+    "нет {kind, select, agent {агента} provider {провайдера} other {сервера MCP}} с именем {name}",
+  ],
+  "automation.stillUsed": {
+    message: [
+      "{path} was not deleted, because these would stop working: {users}",
+      "Файл {path} не удалён, потому что без него перестанут работать: {users}",
+    ],
+    remedy: ["Change or delete them first.", "Сначала измените или удалите их."],
+  },
   "automation.unknownCandidate": {
     message: ["{run} does not name one candidate.", "{run} не указывает однозначно на участника."],
     remedy: { cli: "See `giga arena show {id}`." },

@@ -13,6 +13,7 @@ export const COMPLAINT = {
   ],
   "complaint.streamPosition": ["must be SESSION:SEQ", "нужно СЕССИЯ:НОМЕР"],
   "complaint.packageOrPath": ["must be an npm package or an absolute path", "нужен пакет npm или абсолютный путь"],
+  "complaint.past": ["has already passed", "это время уже прошло"],
   "complaint.path": ["is not a path", "это не путь"],
   "complaint.oneWord": ["must be one word", "нужно одно слово"],
   "complaint.slug": [

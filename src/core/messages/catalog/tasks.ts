@@ -34,6 +34,24 @@ export const TASKS = {
     remedy: { cli: "`giga task report` says how the backlog stands." },
     actions: ["tasks"],
   },
+  "tasks.earlierNotAccepted": {
+    message: [
+      "Nothing was accepted, because it comes after {tasks}, which you have not accepted.",
+      "Ничего не принято: эта задача идёт после {tasks}, а их вы ещё не приняли.",
+    ],
+    remedy: ["Decide about {tasks} first.", "Сначала примите решение по {tasks}."],
+  },
+  "tasks.changedSinceDecision": {
+    message: [
+      "Nothing was accepted, because {id} has changed since you saw it.",
+      "Ничего не принято, потому что задача {id} изменилась после просмотра.",
+    ],
+    remedy: ["Look at it again.", "Посмотрите её ещё раз."],
+  },
+  "tasks.decidedAlready": {
+    message: ["A decision about {id} is already on its way.", "Решение по задаче {id} уже выполняется."],
+    remedy: ["Wait until it is carried out.", "Дождитесь, пока оно будет выполнено."],
+  },
   "tasks.earlierDidNotLand": {
     message: ["It comes after {id}, which did not land.", "Она идёт после задачи {id}, а та не влита."],
     remedy: ["Accept {id} first.", "Сначала примите {id}."],

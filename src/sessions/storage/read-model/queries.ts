@@ -41,9 +41,19 @@ export interface Queries {
   damaged(): string[];
 }
 
+const termsOf = (q: string | undefined): string[] => q?.match(/[^\s\0]+/g)?.slice(0, MAX_SEARCH_TERMS) ?? [];
+
+const quoted = (term: string): string => `"${term.replaceAll('"', '""')}"`;
+
+function promptCondition(term: string): Condition {
+  if ([...term].length < TRIGRAM_LENGTH) return ["instr(lower(record ->> 'prompt'), lower(?)) > 0", term];
+  const promptRow = "((SELECT key FROM sessions WHERE id = session_id) << 32) + first_seq";
+  return [`${promptRow} IN (SELECT rowid FROM search WHERE search MATCH ?)`, quoted(term)];
+}
+
 function searchCondition(term: string): Condition {
   if ([...term].length < TRIGRAM_LENGTH) return ["instr(folded_title, ?) > 0", term.toLowerCase()];
-  return ["key IN (SELECT rowid >> 32 FROM search WHERE search MATCH ?)", `"${term.replaceAll('"', '""')}"`];
+  return ["key IN (SELECT rowid >> 32 FROM search WHERE search MATCH ?)", quoted(term)];
 }
 
 function equals(column: string, value: string | undefined): Condition[] {
@@ -78,7 +88,7 @@ export function createQueries(database: Database): Queries {
   }
 
   function sessionsJson(filter: SessionFilter): Buffer {
-    const terms = filter.q?.match(/[^\s\0]+/g)?.slice(0, MAX_SEARCH_TERMS) ?? [];
+    const terms = termsOf(filter.q);
     const archived: Condition = ["archived = ?", filter.archived ? 1 : 0];
     return page("sessions", [archived, ...equals("project", filter.project), ...terms.map(searchCondition)], filter);
   }
@@ -108,6 +118,7 @@ export function createQueries(database: Database): Queries {
         ...equals("session_id", filter.sessionId),
         ...equals("agent", filter.agent),
         ...equals("status", filter.status),
+        ...termsOf(filter.q).map(promptCondition),
         ...(filter.until ? [["position < ?", `${filter.until}~`] satisfies Condition] : []),
         ...(filter.withoutUpkeep ? [OUTSIDE_UPKEEP] : []),
       ];

@@ -9,7 +9,7 @@ import { ApiError, call } from "../../../shared/api/client.ts";
 import { useApi } from "../../../shared/api/queries.ts";
 import { useCommands } from "../../../shared/commands/table.ts";
 import { useSettled } from "../../../shared/hooks/use-settled.ts";
-import { formatTime, formatWeekday } from "../../../shared/lib/format.ts";
+import { formatWeekday, formatZonedTime } from "../../../shared/lib/format.ts";
 import { t } from "../../../shared/lib/preferences.ts";
 import { said } from "../../../shared/lib/said.ts";
 import { AskButton } from "../../../shared/ui/ask-button.tsx";
@@ -37,7 +37,7 @@ function Report({ report: { problem, steps, next } }: { report: DraftReport }) {
         <Section title={t("schedule.next")}>
           <List>
             {next.map((time) => (
-              <Item key={time} title={<span className="font-normal">{formatTime(time)}</span>}>
+              <Item key={time} title={<span className="font-normal">{formatZonedTime(time)}</span>}>
                 <span className="text-muted">{formatWeekday(time)}</span>
               </Item>
             ))}

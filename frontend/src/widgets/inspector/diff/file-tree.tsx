@@ -1,10 +1,10 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { CheckIcon, FileIcon, FolderIcon } from "lucide-react";
 import { useMemo, useRef } from "react";
-import { cx, lastName } from "../../shared/lib/format.ts";
-import { t } from "../../shared/lib/preferences.ts";
-import { LineCounts } from "../../shared/ui/code.tsx";
-import { Scroller } from "../../shared/ui/layout.tsx";
+import { cx, lastName } from "../../../shared/lib/format.ts";
+import { t } from "../../../shared/lib/preferences.ts";
+import { LineCounts } from "../../../shared/ui/code.tsx";
+import { Scroller } from "../../../shared/ui/layout.tsx";
 import { type DiffFile, versionOf } from "./diff-rows.tsx";
 
 const ROW_HEIGHT = 26;

@@ -1,18 +1,19 @@
-import { PencilIcon, Undo2Icon, XIcon } from "lucide-react";
-import type { Diff } from "../../../../src/review/api.ts";
-import { commentsOf, type LineComment, removeComment } from "../../entities/session/review.ts";
-import { cx } from "../../shared/lib/format.ts";
-import { t, tOr } from "../../shared/lib/preferences.ts";
-import { Code, extensionOf, LineCounts, revealControls } from "../../shared/ui/code.tsx";
-import { IconButton, isPlainEnter, Toggle, takeFocus } from "../../shared/ui/controls.tsx";
-import { Badge } from "../../shared/ui/layout.tsx";
+import { Undo2Icon } from "lucide-react";
+import { useMemo } from "react";
+import type { Diff } from "../../../../../src/review/api.ts";
+import { cx } from "../../../shared/lib/format.ts";
+import { t, tOr } from "../../../shared/lib/preferences.ts";
+import { Code, extensionOf, LineCounts, revealControls } from "../../../shared/ui/code.tsx";
+import { IconButton, Toggle } from "../../../shared/ui/controls.tsx";
+import { Badge } from "../../../shared/ui/layout.tsx";
 import type { DiffLine } from "./patch.ts";
+import { changedWords } from "./words.ts";
 
 export type DiffFile = Diff["files"][number];
 
-const TINTS = { added: "bg-added", removed: "bg-removed", context: "" };
+const TINTS = { added: "bg-added [&_mark]:bg-good/20", removed: "bg-removed [&_mark]:bg-bad/15", context: "" };
 const SIGNS = { added: "+", removed: "−", context: " " };
-const MAX_SHOWN_LENGTH = 2000;
+export const MAX_SHOWN_LENGTH = 2000;
 
 const PLAIN_MODE = "100644";
 
@@ -66,6 +67,12 @@ export function FileHeader({
   );
 }
 
+function LineText({ line: { text, other }, path }: { line: DiffLine; path: string }) {
+  const shown = revealControls(text.slice(0, MAX_SHOWN_LENGTH)) + (text.length > MAX_SHOWN_LENGTH ? "…" : "");
+  const marks = useMemo(() => changedWords(shown, other && revealControls(other)), [shown, other]);
+  return <Code text={shown} language={extensionOf(path)} marks={marks} />;
+}
+
 export function LineCell({
   line,
   path,
@@ -78,10 +85,11 @@ export function LineCell({
   onPick(line: DiffLine): void;
 }) {
   if (!line) return <div className="flex-1 basis-0 bg-side" />;
-  const text = revealControls(line.text.slice(0, MAX_SHOWN_LENGTH)) + (line.text.length > MAX_SHOWN_LENGTH ? "…" : "");
   return (
     <button
       type="button"
+      // The keyboard reaches a line through the cursor.
+      tabIndex={-1}
       title={t("comment.add")}
       className={cx(
         "code flex min-w-0 flex-1 basis-0 text-left select-text hover:bg-wash",
@@ -95,59 +103,11 @@ export function LineCell({
       </span>
       <span className="w-4 shrink-0 text-muted select-none">{SIGNS[line.kind]}</span>
       <span className="min-w-0 pr-2">
-        <Code text={text} language={extensionOf(path)} />
+        <LineText line={line} path={path} />
         {line.ending && (
           <span className="ml-2 rounded border px-1 text-xs text-muted select-none">{t(`line.${line.ending}`)}</span>
         )}
       </span>
     </button>
-  );
-}
-
-/** A comment is saved as it is typed, since its row is unmounted when it scrolls out of view. */
-export function CommentRow({
-  comment,
-  sessionId,
-  editing,
-  onEditing,
-}: {
-  comment: LineComment;
-  sessionId: string;
-  editing: boolean;
-  onEditing(id?: string): void;
-}) {
-  const store = commentsOf(sessionId);
-  const remove = (): void => removeComment(sessionId, comment.id);
-  const finish = (): void => {
-    if (comment.text.trim() === "") remove();
-    onEditing();
-  };
-  return (
-    <div className="border-y bg-side p-2 pl-11">
-      {editing ? (
-        <textarea
-          ref={takeFocus}
-          className="field field-sizing-content block min-h-14 resize-none py-2"
-          aria-label={t("comment")}
-          placeholder={t("comment.hint")}
-          value={comment.text}
-          onChange={({ target }) =>
-            store.set(store.get().map((one) => (one.id === comment.id ? { ...one, text: target.value } : one)))
-          }
-          onBlur={finish}
-          onKeyDown={(event) => {
-            if (!isPlainEnter(event) && event.key !== "Escape") return;
-            event.preventDefault();
-            finish();
-          }}
-        />
-      ) : (
-        <div className="card flex items-start gap-1 p-1 pl-2.5 text-sm">
-          <p className="min-w-0 flex-1 py-1 whitespace-pre-wrap wrap-anywhere">{comment.text}</p>
-          <IconButton label={t("edit")} icon={PencilIcon} onClick={() => onEditing(comment.id)} />
-          <IconButton label={t("remove")} icon={XIcon} onClick={remove} />
-        </div>
-      )}
-    </div>
   );
 }

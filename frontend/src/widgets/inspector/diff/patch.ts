@@ -4,6 +4,8 @@ export interface DiffLine {
   /** Its number in the old file, and in the new. */
   before?: number;
   after?: number;
+  /** The text that it took the place of, or that took its place. */
+  other?: string;
   /** Set where the end of the line is itself part of the change. */
   ending?: "crlf" | "none" | undefined;
 }
@@ -25,12 +27,14 @@ export function patchRows(patch: string, split: boolean): PatchRow[] {
   let inHunk = false;
   // The first removed line that has nothing beside it yet.
   let unpaired = 0;
+  let removed: DiffLine[] = [];
   let latest: DiffLine | undefined;
   const hasMixedEndings = CRLF_LINE.test(patch) && LF_LINE.test(patch.slice(patch.indexOf("\n@@ ")));
   for (const raw of patch.split("\n")) {
     const hunk = HUNK.exec(raw);
     const text = raw.slice(1).replace(/\r$/, "");
     const ending = hasMixedEndings && raw.endsWith("\r") ? "crlf" : undefined;
+    if (hunk || raw[0] === " ") removed = [];
     if (hunk) {
       before = Number(hunk[1]);
       after = Number(hunk[2]);
@@ -44,8 +48,11 @@ export function patchRows(patch: string, split: boolean): PatchRow[] {
     } else if (raw[0] === "-") {
       latest = { kind: "removed", text, ending, before: before++ };
       rows.push({ kind: "line", left: latest });
+      removed.push(latest);
     } else if (raw[0] === "+") {
       latest = { kind: "added", text, ending, after: after++ };
+      const replaced = removed.shift();
+      if (replaced) [replaced.other, latest.other] = [text, replaced.text];
       const partner = rows[unpaired++];
       if (split && partner?.kind === "line") partner.right = latest;
       else unpaired = rows.push({ kind: "line", right: latest });
