@@ -44,8 +44,8 @@ export function Toasts() {
       className="flex max-h-[40dvh] shrink-0 flex-col gap-1.5 overflow-y-auto bg-side p-2 empty:p-0 max-md:order-first md:w-0 md:min-w-full md:border-r"
     >
       {useStore(toasts).map(({ id, text, error, undo }) => (
-        <div key={id} className="card flex flex-wrap items-start justify-end gap-1 p-1.5 text-sm shadow-sm">
-          <div className="min-w-0 flex-1 basis-40 self-center">
+        <div key={id} className="card flex items-start gap-1 p-1.5 text-sm shadow-sm">
+          <div className="min-w-0 flex-1 self-center">
             {error ? <Problem error={error} /> : <p className="px-1.5 wrap-anywhere">{text}</p>}
           </div>
           {undo && (
