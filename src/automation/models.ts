@@ -21,7 +21,10 @@ export interface AutomationDeps {
   sessions: Sessions;
   runtime: Runtime;
   projects: Projects;
-  execution: Pick<Execution, "runs" | "commands" | "controls" | "sessions" | "readiness" | "processes" | "guard">;
+  execution: Pick<
+    Execution,
+    "runs" | "commands" | "controls" | "sessions" | "readiness" | "processes" | "guard" | "setUps"
+  >;
   environments: Environments;
   /** Has an automation go on with this environment if the service dies. Gives the way to call that off. */
   postStandby(automationId: string, env: Environment): () => void;

@@ -186,6 +186,8 @@ export interface LandingQueue {
   watch(listener: (landing: Landing) => void): () => void;
   /** Whoever asks for these very landings gives an environment to those that lost theirs in a restart. */
   takeOver(landings: readonly Pick<Landing, "id">[], env: Environment): void;
+  /** The branch's queue takes no further step until this has resolved. */
+  waitFor(project: string, onto: string, moment: Promise<void>): void;
   /** Checks a tree that is not to land, and gives the first check that fails twice. */
   tryTree(request: TrialRequest, signal: AbortSignal): Promise<FailedCheck | undefined>;
   /** Records the commit as a landing that has landed. */

@@ -58,7 +58,7 @@ const Preset = z.strictObject({
 });
 
 /** The usual manifests and lock files. A pattern without a slash matches in any folder. */
-const SETUP_INPUTS = [
+export const SETUP_INPUTS = [
   "package.json",
   "package-lock.json",
   "npm-shrinkwrap.json",

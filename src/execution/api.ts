@@ -10,6 +10,7 @@ export type { ExecutionDeps } from "./context.ts";
 export { followBase, recordCheckpoint } from "./finalization/checkpoints.ts";
 export { type Cause, causeOfFailure, explainMissing } from "./finalization/shell-failures.ts";
 export { withWorktree } from "./preparation/preparation.ts";
+export { inputsOf } from "./preparation/recipe.ts";
 export { Preview } from "./preview/models.ts";
 export type { ProgramOptions, ProgramResult } from "./processes/programs.ts";
 export { withBrokenSource } from "./proof/broken-source.ts";

@@ -18,8 +18,10 @@ import type { InboxRequest, Pause, RunRef, Runtime } from "../runtime/api.ts";
 import type { Session, Sessions } from "../sessions/api.ts";
 import type { Environments } from "./admission/environments.ts";
 import type { Recorder } from "./invocation/persistence.ts";
+import type { Cores } from "./limits/cores.ts";
 import type { Guard } from "./limits/models.ts";
 import type { Detours } from "./own-code/detours.ts";
+import type { SharedSetUps } from "./preparation/shelves.ts";
 import type { Availability } from "./sandbox/availability.ts";
 import type { Arrival, WorkspaceProcesses } from "./sandbox/models.ts";
 import type { AgentStarter } from "./structured/agents.ts";
@@ -49,6 +51,8 @@ export interface ExecutionDeps {
 export interface RunDeps extends ExecutionDeps {
   spawn: Spawn;
   guard: Guard;
+  cores: Cores;
+  sharedSetUps: SharedSetUps;
   sandboxes: Sandboxes;
   spares: Spares;
   startAgent: AgentStarter;

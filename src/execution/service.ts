@@ -10,8 +10,11 @@ import { type Admission, createAdmission } from "./admission/admission.ts";
 import { createReadiness, type Readiness } from "./admission/readiness.ts";
 import { type Commands, createCommands } from "./commands/service.ts";
 import type { ExecutionDeps } from "./context.ts";
+import { createCores } from "./limits/cores.ts";
 import { createGuard } from "./limits/guard.ts";
 import type { Guard } from "./limits/models.ts";
+import { createSessionProcesses } from "./limits/session-processes.ts";
+import { createSharedSetUps, type SharedSetUps } from "./preparation/shelves.ts";
 import { createPreviews, type Previews } from "./preview/service.ts";
 import { type HookOptions, isSandboxed, runHook } from "./processes/hooks.ts";
 import { type ProgramOptions, type ProgramResult, runProgram } from "./processes/programs.ts";
@@ -51,6 +54,7 @@ export interface Execution {
   delegation: Delegation;
   readiness: Readiness;
   guard: Pick<Guard, "requireRoom">;
+  setUps: Pick<SharedSetUps, "share">;
   processes: Processes;
   terminals: SessionAccess;
   remote: Remote;
@@ -68,6 +72,8 @@ export function createExecution(given: ExecutionDeps): Execution {
     ...given,
     spawn,
     guard: createGuard(given),
+    cores: createCores(createSessionProcesses(runtime.processes), given),
+    sharedSetUps: createSharedSetUps(given.projects),
     sandboxes: createSandboxes(),
     spares: createSpares(given, (request) => admit.command(request)),
     startAgent: createAgentStarter({ spawn, scratch: given.folder.scratch, startSeconds: limits.start_seconds }),
@@ -120,6 +126,7 @@ export function createExecution(given: ExecutionDeps): Execution {
   return {
     runs,
     commands,
+    setUps: deps.sharedSetUps,
     previews,
     controls,
     sessions,

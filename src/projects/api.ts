@@ -36,6 +36,9 @@ export { InstructionSource, readInstructionFiles } from "./instructions.ts";
 export { NewNote, Note } from "./memory.ts";
 export { changeSetting, findSetting, listSettings, Setting, SettingValue } from "./preferences.ts";
 export { createProjects, type Projects } from "./service.ts";
+export type { Original } from "./set-up/copies.ts";
+export type { Recipe } from "./set-up/provenance.ts";
+export type { SetUpTerms } from "./set-up/records.ts";
 export { type ProjectPolicy, TrustState } from "./trust.ts";
 export { rebaseOnto } from "./workspace/base.ts";
 export type { PlannedMerge } from "./workspace/file-merges.ts";
@@ -44,8 +47,6 @@ export type { Checkpoint, CreatedWorkspace, Inspection } from "./workspace/lifec
 export { secretsInLocalFiles } from "./workspace/local-files.ts";
 export { folderOf, revisionsOf, type WorkspaceOwner } from "./workspace/owner.ts";
 export type { Project } from "./workspace/resolver.ts";
-export type { SetUpTerms } from "./workspace/set-ups.ts";
-export type { SpareTerms } from "./workspace/spares.ts";
 export { finishSwap, rollBackSwap } from "./workspace/swap.ts";
 export { FolderListing, listFolders, readWorkspaceEntry, WorkspaceEntry } from "./workspace/tree.ts";
 export { privateFolderOf } from "./workspace/worktrees.ts";

@@ -11,18 +11,19 @@ import { createGitHistory, type GitHistory } from "./git/history.ts";
 import { createGit, type GitAt, withoutRepositoryVariables } from "./git/runner.ts";
 import { createSnapshots } from "./git/snapshots.ts";
 import { openTrees, type Trees } from "./git/trees.ts";
-import { createQueueWorktrees, type QueueWorktrees } from "./landing/queue-worktrees.ts";
 import { createTargets, type Targets } from "./landing/targets.ts";
 import { createManifests } from "./manifests.ts";
 import { createMemory, type Memory } from "./memory.ts";
+import { createSetUpCopies, type SetUpCopies } from "./set-up/copies.ts";
+import { createSetUps, type SetUps } from "./set-up/records.ts";
+import { createSpareWorktrees, type SpareWorktrees } from "./set-up/spares.ts";
+import { createQueueWorktrees, type QueueWorktrees } from "./set-up/sweeping.ts";
 import { createTrust, type Trust } from "./trust.ts";
 import { createFileMerges, type FileMerges } from "./workspace/file-merges.ts";
 import { createFileSearch, type SearchFiles } from "./workspace/file-search.ts";
 import { createWorkspaces, type TearDown, type Workspaces } from "./workspace/lifecycle.ts";
 import { type Project, resolveProject } from "./workspace/resolver.ts";
 import { createScratchProject } from "./workspace/scratch-projects.ts";
-import { createSetUps, type SetUps } from "./workspace/set-ups.ts";
-import { createSpareWorktrees, type SpareWorktrees } from "./workspace/spares.ts";
 import { openTrash, type Trash } from "./workspace/trash.ts";
 
 export interface Projects {
@@ -40,6 +41,7 @@ export interface Projects {
   trust: Trust;
   workspaces: Workspaces;
   setUps: SetUps;
+  copies: SetUpCopies;
   trash: Trash;
   spares: SpareWorktrees;
   files: FileMerges;
@@ -91,6 +93,7 @@ export function createProjects(deps: {
     trust,
     workspaces,
     setUps: createSetUps(gitAt, snapshots, trash),
+    copies: createSetUpCopies(gitAt, snapshots, trash, folder.scratch),
     trash,
     spares: createSpareWorktrees({ gitAt, snapshots, merges: files }),
     files,

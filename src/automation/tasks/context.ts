@@ -22,6 +22,8 @@ export interface BacklogContext {
   start: { id: string; only: Set<string> | undefined; isEnding: boolean } | undefined;
   /** The tasks that it is working on. */
   atWork: Map<string, { controller: AbortController; done: Promise<void> }>;
+  /** The queue is waiting for some of them, to check them together. */
+  isGathering: boolean;
   /** The work on the plan, while an agent answers or the checks are tried. */
   planning: { controller: AbortController; done: Promise<void> } | undefined;
   /** Requests about the plan take turns. */

@@ -101,6 +101,7 @@ export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
       releasing: createLimiter(1),
       start: undefined,
       atWork: new Map(),
+      isGathering: false,
       planning: undefined,
       planTurn: createLimiter(1),
       marked: undefined,

@@ -6,6 +6,7 @@ import { quoteLines } from "../../core/text.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { JobContext, RunDeps } from "../context.ts";
 import { refuseCopiedBuilds, relinkWorktree } from "../own-code/detours.ts";
+import { doubtingCopy } from "../preparation/setting-up.ts";
 import { likelyCause, trySetupAgain } from "../preparation/setup.ts";
 import { runInWorkspace, type WorkspaceResult } from "../processes/workspace.ts";
 import { leaveOutProducts } from "./check-products.ts";
@@ -19,11 +20,16 @@ export interface CheckRun {
   cause: Cause | undefined;
 }
 
+interface Round {
+  attempt: number;
+  tree: string | undefined;
+}
+
 /** Records a command as a check of this tree. */
 async function asCheck(
   deps: RunDeps,
   run: JobContext,
-  { command, attempt, tree }: { command: string; attempt: number; tree: string | undefined },
+  { command, attempt, tree }: Round & { command: string },
   perform: (onOutput: (text: string) => void) => Promise<WorkspaceResult>,
 ): Promise<CheckRun> {
   const { clock } = deps;
@@ -60,6 +66,17 @@ async function staleSetup({ projects }: RunDeps, run: JobContext, session: Sessi
 }
 
 /** Runs every check, also after one fails, so that the agent and the user see all that is wrong. */
+async function runEach(deps: RunDeps, run: JobContext, session: Session, round: Round): Promise<CheckRun[]> {
+  const finished: CheckRun[] = [];
+  for (const command of run.settings.checks) {
+    const perform = (onOutput: (text: string) => void) => runInWorkspace(deps, run, session, command, { onOutput });
+    const check = () => asCheck(deps, run, { ...round, command }, perform);
+    finished.push(await deps.cores.whenFree(run, session, command, check));
+  }
+  return finished;
+}
+
+/** Runs the checks on the session's files, after a new set-up if those call for one. */
 export async function runChecks(
   deps: RunDeps,
   run: JobContext,
@@ -68,8 +85,7 @@ export async function runChecks(
 ): Promise<CheckRun[]> {
   const { workspaces } = deps.projects;
   const { recorder } = run;
-  const finished: CheckRun[] = [];
-  if (run.settings.checks.length === 0) return finished;
+  if (run.settings.checks.length === 0) return [];
   recorder.event({ type: "run.phase", data: { phase: "checks" } });
   if (run.settings.permissions !== "sandbox") {
     refuseCopiedBuilds(session);
@@ -94,10 +110,8 @@ export async function runChecks(
     before = await look();
   }
 
-  for (const command of run.settings.checks) {
-    const perform = (onOutput: (text: string) => void) => runInWorkspace(deps, run, session, command, { onOutput });
-    finished.push(await asCheck(deps, run, { command, attempt, tree: before?.tree }, perform));
-  }
+  const runAll = () => runEach(deps, run, session, { attempt, tree: before?.tree });
+  const finished = await doubtingCopy(deps, run, session, runAll);
   // The queue sweeps its own worktree, and a workflow's later step may need what an earlier one wrote.
   if (before && session.workspace.kind === "worktree" && !run.work.step) {
     const tree = await leaveOutProducts(deps, run, session, before);

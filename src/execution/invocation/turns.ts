@@ -9,6 +9,7 @@ import { promptAfterPause } from "../limits/resuming.ts";
 import { attachmentsFor, openingMessage } from "../preparation/continuation.ts";
 import { reportLimits } from "../preparation/notices.ts";
 import { prepareWorkspace } from "../preparation/preparation.ts";
+import { bringBackSetUp } from "../preparation/setting-up.ts";
 import { unfinishedIn, WAY_OUT } from "../proof/giving-up.ts";
 import { filesBehindHolds, heldError, holdRequest } from "../proof/holding.ts";
 import { judge, lastAnswer } from "../proof/judging.ts";
@@ -100,6 +101,7 @@ async function converse(deps: RunDeps, run: RunContext, session: Session, progre
   let message = opening;
   for (;;) {
     progress.checks = [];
+    await bringBackSetUp(deps, run, session);
     if (message) await speak(message);
     message = steering.take();
     if (message) continue;
@@ -136,6 +138,7 @@ export async function performTurn(deps: RunDeps, job: JobContext, progress: Prog
   const agent = await startAgent(deps, run, session, progress);
   // Only now, so that it does not slow this start. A step's or a delegated run's environment will not come again.
   const isTypical = !run.settings.startedBy && Object.keys(run.variables ?? {}).length === 0;
-  if (isNew && isTypical) deps.spares.keepReady(run.project, run);
+  // While set-ups are shared, a new worktree is ready in a moment anyway.
+  if (isNew && isTypical && !deps.sharedSetUps.shelfOf(run.project)) deps.spares.keepReady(run.project, run);
   await converse(deps, run, session, progress, promptAfterPause(deps, run, agent.ready.resumed));
 }

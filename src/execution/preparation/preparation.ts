@@ -6,8 +6,8 @@ import { type CreatedWorkspace, revisionsOf, secretsInLocalFiles } from "../../p
 import { type Session, workspaceToMake } from "../../sessions/api.ts";
 import type { JobContext, RunDeps } from "../context.ts";
 import { followBase } from "../finalization/checkpoints.ts";
-import { termsOf } from "../spares/terms.ts";
-import { runSetup } from "./setup.ts";
+import { recipeOf } from "./recipe.ts";
+import { bringBackSetUp, setUpWorktree } from "./setting-up.ts";
 
 type WorkspaceDeps = Pick<RunDeps, "projects" | "sessions">;
 
@@ -23,7 +23,7 @@ export function makeWorktree({ projects, sessions }: WorkspaceDeps, session: Ses
 /** Takes the spare that admission gave the session, if it is still fit, and otherwise makes a worktree. */
 async function adoptOrCreate(deps: RunDeps, run: JobContext, session: Session) {
   const isNew = session.workspace.state === "planned";
-  const spare = isNew ? await deps.projects.spares.adopt(session, termsOf(run)) : undefined;
+  const spare = isNew ? await deps.projects.spares.adopt(session, recipeOf(run)) : undefined;
   if (spare) run.recorder.notice("spare_worktree", say("runs.spareWorktree"));
   return { ...(spare ?? (await makeWorktree(deps, session))), isSetUp: spare !== undefined };
 }
@@ -108,11 +108,8 @@ export async function prepareWorkspace(deps: RunDeps, run: JobContext): Promise<
 
   const isFresh = session.workspace.state === "created";
   const command = isFresh && !isSetUp ? run.policy.config.setup : undefined;
-  if (command) {
-    deps.projects.setUps.begin(session);
-    await runSetup(deps, run, session, command);
-    await deps.projects.setUps.noteProducts(session);
-  }
+  if (command) await setUpWorktree(deps, run, session, command);
+  else await bringBackSetUp(deps, run, session);
   if (session.workspace.revisions && (command || !untouched)) session = await markStart(deps, run, session, isFresh);
   return deps.sessions.change(session.id, { type: "ready" });
 }

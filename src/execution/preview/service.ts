@@ -62,8 +62,11 @@ async function plan(deps: Deps, sessionId: string, given: Environment | undefine
 
 /** A worktree is made and set up by a run: the one in progress, or else an empty command. */
 async function whenReady(deps: Deps, { sessionId, env, signal }: Work): Promise<Session> {
-  const isReady = ({ workspace }: Session): boolean =>
-    workspace.state === "ready" && (workspace.kind !== "worktree" || deps.projects.workspaces.exists(workspace));
+  const { workspaces, setUps } = deps.projects;
+  const hasAllFiles = (session: Session): boolean =>
+    workspaces.exists(session.workspace) && setUps.outcomeOf(session).putAside.length === 0;
+  const isReady = (session: Session): boolean =>
+    session.workspace.state === "ready" && (session.workspace.kind !== "worktree" || hasAllFiles(session));
   while (!isReady(deps.sessions.get(sessionId)) && deps.runtime.jobs(sessionId).length > 0) {
     await sleep(POLL_MS, undefined, { signal });
   }

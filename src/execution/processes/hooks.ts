@@ -7,7 +7,8 @@ import { WITHOUT_AGENT } from "../admission/options.ts";
 import type { RunDeps, Work } from "../context.ts";
 import { inFull } from "../finalization/shell-failures.ts";
 import { createRecorder } from "../invocation/persistence.ts";
-import { withTrial } from "../proof/trial.ts";
+import { bringBackSetUp } from "../preparation/setting-up.ts";
+import { withTrial } from "../preparation/trial.ts";
 import type { ProgramOptions, ProgramResult } from "./programs.ts";
 import { runInWorkspace } from "./workspace.ts";
 
@@ -101,7 +102,10 @@ export async function runHook(
 ): Promise<ProgramResult> {
   const work = workFor(deps, session, { ...options, confined: isSandboxed(deps, session) });
   try {
-    if (!options.commit) return await runShown(deps, work, session, command, options);
+    if (!options.commit) {
+      await bringBackSetUp(deps, work, session);
+      return await runShown(deps, work, session, command, options);
+    }
     return await withTrial(deps, session, options.commit, async (trial) => {
       const { setup } = work.policy.config;
       const setUp = setup ? await runShown(deps, work, trial, setup, { label: setup, isSetUp: true }) : undefined;

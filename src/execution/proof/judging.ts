@@ -8,6 +8,7 @@ import { revisionsOf } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { JobContext, RunDeps } from "../context.ts";
 import { followBase } from "../finalization/checkpoints.ts";
+import { putAsideSetUp } from "../preparation/setting-up.ts";
 import type { Progress } from "../runs/progress.ts";
 import { readChange } from "./change.ts";
 import { tryClaims } from "./claims.ts";
@@ -112,6 +113,7 @@ export async function judge(deps: RunDeps, job: JobContext, progress: Progress, 
   const one: Case = await openCase(deps, job, progress, results);
   const { session, start, bench } = one;
   const { trees, whole, files } = bench;
+  if (job.work.kind !== "command" && results.every(({ passed }) => passed)) await putAsideSetUp(deps, session);
   const unfinished = unfinishedIn(one.answer);
   const hasFailed = (check: string): boolean =>
     results.findLast(({ command, tree }) => command === check && tree === whole)?.passed === false;

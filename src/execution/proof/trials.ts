@@ -7,10 +7,10 @@ import { keepEnd } from "../../core/text.ts";
 import { secretsInLocalFiles } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { JobContext, RunDeps } from "../context.ts";
-import { runSetup } from "../preparation/setup.ts";
+import { setUpTrial } from "../preparation/setting-up.ts";
+import { withTrial } from "../preparation/trial.ts";
 import { runInWorkspace } from "../processes/workspace.ts";
 import { passKeyOf, queuePassesOf, setupKeyOf } from "./passes.ts";
-import { withTrial } from "./trial.ts";
 
 const OUTPUT_LENGTH = 2000;
 
@@ -54,7 +54,8 @@ async function tryCommand(deps: RunDeps, job: JobContext, trial: Session, comman
   recorder.event({ type: "run.phase", data: { phase: "findings" } });
   recorder.fromAgent({ type: "tool.started", data: { id, kind: "trial", target: command } });
   const onOutput = (text: string): void => recorder.piece("tool.output", id, text);
-  const ended = await runInWorkspace(deps, job, trial, command, { onOutput }).then(
+  const perform = () => runInWorkspace(deps, job, trial, command, { onOutput });
+  const ended = await deps.cores.whenFree(job, trial, command, perform).then(
     ({ exitCode, tail }): Failure => ({ command, exitCode, output: keepEnd(tail.trim(), OUTPUT_LENGTH) }),
     (error) => asFailure(command, error),
   );
@@ -93,7 +94,7 @@ export function createTrials(deps: RunDeps, asked: JobContext, { session, start,
 
   async function runIn(trial: Session, tree: string, commands: readonly string[], enough: (one: string) => boolean) {
     job.recorder.hide(secretsInLocalFiles(trial.workspace.path, trial.workspace.localFiles));
-    const notSetUp = setup && (await runSetup(deps, job, trial, setup).catch((error) => asFailure(setup, error)));
+    const notSetUp = setup && (await setUpTrial(deps, job, trial, setup).catch((error) => asFailure(setup, error)));
     const failures: Failure[] = [];
     for (const command of commands) {
       const failure = notSetUp ? { ...notSetUp, command } : await tryCommand(deps, job, trial, command);

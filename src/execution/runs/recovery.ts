@@ -5,7 +5,7 @@ import { say } from "../../core/messages/say.ts";
 import { type Job, outcomeOf } from "../../runtime/api.ts";
 import type { ExecutionDeps } from "../context.ts";
 import { recordCheckpoint } from "../finalization/checkpoints.ts";
-import { removeTrial } from "../proof/trial.ts";
+import { removeTrial } from "../preparation/trial.ts";
 
 const RECORD_LOST = constantError("interrupted", () => say("runs.endingLost"));
 
@@ -20,7 +20,7 @@ export async function salvageRuns({
   const saved = new Map<string, Partial<RunResult>>();
   async function salvage({ runId, sessionId, payload }: Job): Promise<void> {
     const session = sessions.get(sessionId);
-    if (payload.work.prove || payload.settings.prove) await removeTrial({ projects, clock }, session);
+    if (session.workspace.revisions) await removeTrial({ projects, clock }, session);
     if (payload.work.prove) return;
     // A worktree that git did not finish making would fail the user's own `git fetch` and `git gc`.
     if (session.workspace.kind === "worktree" && session.workspace.state === "planned") {

@@ -7,7 +7,7 @@ export const SPARE_TITLE = "Spare worktree";
 const Spare = z.object({
   id: z.string().describe("Of the session that will take it, since the worktree's path holds that"),
   project: z.string(),
-  key: z.string().nullable().describe("Its terms. Null while it is made or removed"),
+  key: z.string().nullable().describe("Its recipe. Null while it is made or removed"),
   createdAt: z.string(),
 });
 export type Spare = z.infer<typeof Spare>;

@@ -8,14 +8,14 @@ import { isInside } from "../../core/paths.ts";
 import { watchHead } from "../../projects/api.ts";
 import type { Admit } from "../admission/admission.ts";
 import type { ExecutionDeps, SetupConditions, Spares } from "../context.ts";
+import { recipeOf } from "../preparation/recipe.ts";
 import { type Ledger, openLedger, type Spare } from "./ledger.ts";
 import { makeSpare, ownerOf, removeSpare } from "./making.ts";
-import { termsOf } from "./terms.ts";
 
 /** It holds an environment, so it is in memory only. */
 interface Demand extends Pick<SetupConditions, "env" | "settings"> {
   stopWatching(): void;
-  /** The terms and the commit for which a set-up failed. It is not tried again until one of them changes. */
+  /** The recipe and the commit for which a set-up failed. It is not tried again until one of them changes. */
   failed?: string | undefined;
 }
 
@@ -60,21 +60,21 @@ async function tend(pool: Pool, project: string, demand: Demand): Promise<boolea
   if (!head) return false;
   const policy = deps.projects.trust.policyOf(project);
   const conditions = { env: demand.env, settings: demand.settings, policy, userConfig: deps.userConfig() };
-  const terms = termsOf(conditions);
+  const recipe = recipeOf(conditions);
   const wanted = policy.config.spare_worktrees;
   await dropHalfMade(pool, project);
   for (const [index, spare] of readyIn(pool, project).entries()) {
-    const isKept = index < wanted && (await deps.projects.spares.advance(await ownerOf(deps, spare, head), terms));
+    const isKept = index < wanted && (await deps.projects.spares.advance(await ownerOf(deps, spare, head), recipe));
     if (!isKept) await drop(pool, spare);
   }
-  const attempt = `${terms.key} ${head}`;
+  const attempt = `${recipe.key} ${head}`;
   if (readyIn(pool, project).length >= wanted || demand.failed === attempt || pool.signal.aborted) return false;
 
   const spare = { id: newId("ses"), project, key: null, createdAt: timestamp(deps.clock) };
   ledger.put(spare);
   try {
-    await makeSpare(deps, pool.admit, { spare, key: terms.key, head, conditions }, pool.signal);
-    ledger.put({ ...spare, key: terms.key });
+    await makeSpare(deps, pool.admit, { spare, key: recipe.key, head, conditions }, pool.signal);
+    ledger.put({ ...spare, key: recipe.key });
   } catch (error) {
     demand.failed = attempt;
     await drop(pool, spare);
@@ -112,7 +112,7 @@ export function createSpares(deps: ExecutionDeps, admit: Admit<CommandRequest>):
   return {
     async offer(project, conditions, create) {
       const candidates = conditions.policy.config.spare_worktrees > 0 ? readyIn(pool, project) : [];
-      const spare = candidates.find(({ key }) => key === termsOf(conditions).key);
+      const spare = candidates.find(({ key }) => key === recipeOf(conditions).key);
       if (!spare) return create(undefined);
       offered.add(spare.id);
       try {

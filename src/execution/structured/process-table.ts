@@ -9,6 +9,8 @@ export interface ProcessRow {
   group: number;
   /** Opaque. With the pid it names one process, even after the pid is reused. */
   startTime: string;
+  /** The processor time that it has used. On Linux, that of the children that it has waited for counts too. */
+  cpuSeconds: number;
   /** The real memory that it holds. */
   memoryBytes(): Promise<number>;
   /** Text that holds its variables, as `NAME=value`. */
@@ -17,6 +19,7 @@ export interface ProcessRow {
 
 const KERNEL_THREAD_FLAG = 0x200000;
 const KIBIBYTE = 1024;
+const TICKS_IN_A_SECOND = 100;
 
 // A machine can have more processes than this one may have open files.
 const inTurn = createLimiter(32);
@@ -57,6 +60,7 @@ function procRow(pid: number): ProcessRow[] {
     parent: Number(fields[1]),
     group: Number(fields[2]),
     startTime: `${bootId}:${fields[19]}`,
+    cpuSeconds: fields.slice(11, 15).reduce((total, ticks) => total + Number(ticks), 0) / TICKS_IN_A_SECOND,
     environment: () => readSlowFile(`${pid}/environ`),
     memoryBytes: () => readMemory(pid),
   };
@@ -69,14 +73,15 @@ function procRows(pids: readonly number[]): ProcessRow[] {
 }
 
 function psRow(line: string): ProcessRow[] {
-  const columns = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]\S*\s+(.{24})/.exec(line);
-  const [, pid, parent, group, resident, startTime] = columns ?? [];
+  const columns = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\d+)\s+([\d:.]+)\s+[^Z\s]\S*\s+(.{24})/.exec(line);
+  const [, pid, parent, group, resident, time = "", startTime] = columns ?? [];
   if (!startTime) return [];
   const row: ProcessRow = {
     pid: Number(pid),
     parent: Number(parent),
     group: Number(group),
     startTime,
+    cpuSeconds: time.split(":").reduce((total, part) => total * 60 + Number(part), 0),
     environment: async () => line,
     memoryBytes: async () => Number(resident) * KIBIBYTE,
   };
@@ -84,7 +89,7 @@ function psRow(line: string): ProcessRow[] {
 }
 
 async function psRows(selection: readonly string[]): Promise<ProcessRow[]> {
-  const args = [...selection, "-o", "pid=,ppid=,pgid=,rss=,stat=,lstart=,command="];
+  const args = [...selection, "-o", "pid=,ppid=,pgid=,rss=,time=,stat=,lstart=,command="];
   const options = { env: { LC_ALL: "C", TZ: "UTC" }, maxBuffer: 256 * 1024 * 1024 };
   try {
     const { stdout } = await promisify(execFile)("/bin/ps", args, options);

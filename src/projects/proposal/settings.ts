@@ -64,7 +64,7 @@ export function proposedSettings(folder: Folder, reviewer?: string): string {
   const hosts = [...new Set(proposals.flatMap((proposal) => proposal.hosts ?? []))];
   const quote = (command: string): string => JSON.stringify(command);
   const paragraphs = [
-    `# Runs once in each new worktree, before the agent.\n${setup ? `setup = ${quote(setup)}` : '# setup = "make deps"'}`,
+    `# Makes a new worktree ready, before the agent.\n${setup ? `setup = ${quote(setup)}` : '# setup = "make deps"'}`,
     setup &&
       "# Worktrees to keep set up ahead of time, so that a new session starts at once. Each takes disk space.\nspare_worktrees = 1",
     `# Run after the agent. Exit code 0 passes.\nchecks = [${checks.map(quote).join(", ")}]`,

@@ -148,6 +148,7 @@ export function createLandings(deps: LandingDeps): Landings {
         rehearsals.delete(request),
       );
     },
+    waitFor: (project, onto, moment) => void lock(worktreeKeyOf({ project, onto }), () => moment),
     tryTree: (request, signal) => lock(worktreeKeyOf(request), () => tryTree(deps, store, request, signal)),
     get: (typed) => landingOf(store.get(typed)),
     list: (filter) => store.list(filter).map(landingOf),

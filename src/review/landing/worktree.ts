@@ -3,7 +3,7 @@ import type { Profile } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
 import { derivedId } from "../../core/ids.ts";
 import { say } from "../../core/messages/say.ts";
-import { setupKeyOf, withWorktree } from "../../execution/api.ts";
+import { inputsOf, setupKeyOf, withWorktree } from "../../execution/api.ts";
 import { revisionsOf } from "../../projects/api.ts";
 import { CANCELED } from "../../runtime/api.ts";
 import type { Session } from "../../sessions/api.ts";
@@ -93,13 +93,9 @@ export async function checkOut(
   const sessionId = await ensureSession(deps, conditions, commit);
   if (anew) return makeAnew(deps, conditions, commit);
   const { config } = projects.trust.policyOf(conditions.project);
-  const wanted = {
-    key: setupKey(deps, conditions, conditions.permissions),
-    commit,
-    inputs: config.setup ? config.setup_inputs : [],
-  };
+  const recipe = { key: setupKey(deps, conditions, conditions.permissions), ...inputsOf(config) };
   const wasReused = await execution.sessions.whileIdle(sessionId, (session) =>
-    projects.queueWorktrees.reuse(standAt(deps, session, commit), wanted),
+    projects.queueWorktrees.reuse(standAt(deps, session, commit), recipe, commit),
   );
   return wasReused ? undefined : makeAnew(deps, conditions, commit);
 }

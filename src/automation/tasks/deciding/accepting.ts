@@ -18,6 +18,8 @@ import { changesToLand } from "./changes.ts";
 import { type Choice, choose, wantedTasks } from "./choosing.ts";
 
 const MAX_LANDED_AT_ONCE = 1000;
+/** An accept leaves the staging branch's files as they are. A longer one is rebuilt by the next start, drop or redo. */
+const MAX_REBUILT_AT_ONCE = 20;
 
 /** Lands the tasks' commits in the order in which they were staged. None lands without those that it comes after. */
 async function landOnBase(context: BacklogContext, ids: Set<string>, { env, signal }: Asker): Promise<void> {
@@ -112,7 +114,8 @@ export function acceptTasks(context: BacklogContext, typed: readonly string[], o
     const isAllGone = typed.length > 0 && named.size === 0;
     const { taken, leftOut } = isAllGone ? { taken: [], leftOut: new Map() } : choose(context, named, options);
     await landOnBase(context, await stageHeld(context, taken, options), options);
-    await followBase(context, options);
+    const stillStaged = store.all().filter(({ state }) => state.is === "staged");
+    if (stillStaged.length <= MAX_REBUILT_AT_ONCE) await followBase(context, options);
     await tidy(context);
     return { about: wanted.map(({ id }) => store.get(id)), leftOut };
   });

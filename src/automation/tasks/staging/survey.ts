@@ -34,6 +34,14 @@ function answersFor(context: BacklogContext, baseTip: string): Answers {
   return context.answers.onBase;
 }
 
+/** Whether all that the base branch has and the staging branch lacks is known to have come from that, by an accept. */
+async function hasOnlyAccepts({ deps, store }: BacklogContext, baseTip: string, stack: string[], held: Set<string>) {
+  const [bottom] = stack;
+  if (!bottom || held.size === 0) return false;
+  const ahead = await deps.projects.trees(store.project).history(baseTip, [bottom]);
+  return ahead.every((commit) => held.has(commit));
+}
+
 /** Finds these versions on the base branch: as their own commits, or else as copies. */
 async function findOnBase(context: BacklogContext, baseTip: string, versions: Landing[][], stack: string[]) {
   const history = context.deps.projects.targets.history(context.store.project);
@@ -49,7 +57,9 @@ async function findOnBase(context: BacklogContext, baseTip: string, versions: La
       landings.findLast(({ commit }) => stack.includes(commit ?? "")) ?? landings.findLast(({ commit }) => commit);
     return landing?.unneeded ?? landing?.commit ?? [];
   });
-  const copies = await history.copiesOn(baseTip, latest, stack);
+  const isExplained =
+    latest.every((commit) => stack.includes(commit)) && (await hasOnlyAccepts(context, baseTip, stack, held));
+  const copies = await history.copiesOn(baseTip, isExplained ? [] : latest, stack);
   for (const commit of asked)
     onBase.set(commit, held.has(commit) ? commit : (copies.get(commit) ?? onBase.get(commit) ?? null));
   return onBase;

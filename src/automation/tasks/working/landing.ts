@@ -11,6 +11,7 @@ import { errorOfLanding, landingsEnded } from "../landings.ts";
 import type { TaskRecord, TaskSignal } from "../lifecycle.ts";
 import { limitsFor, settingsFor } from "../settings.ts";
 import { markCommits } from "../staging/marks.ts";
+import { gather } from "./gathering.ts";
 
 export interface Assignment extends Asker {
   context: BacklogContext;
@@ -111,6 +112,7 @@ export async function land(assignment: Assignment, task: TaskRecord, id: string)
     const run = await judged(context, task, assignment);
     if (isHeld(context, task, run)) return [HOLD];
     isWaived = task.waived === run.judgedTree;
+    gather(context, task.id);
   }
 
   const queued = await enqueue(assignment, task, id, isWaived);

@@ -266,6 +266,7 @@ async function run(context: BacklogContext, flow: Flow): Promise<void> {
   };
   const stopWatching = watchTasks(context, flow.signal, wake);
   const letSleep = keepAwake(context, flow.env);
+  const stopSharing = context.deps.execution.setUps.share(context.store.project);
   try {
     await begin(start);
     await workThrough(start, nextWake);
@@ -281,6 +282,7 @@ async function run(context: BacklogContext, flow: Flow): Promise<void> {
     stopWatching();
     for (const { controller } of context.atWork.values()) controller.abort();
     await Promise.all([letSleep(), start.rehearsed, ...Array.from(context.atWork.values(), ({ done }) => done)]);
+    await stopSharing();
     // When only the service stops, its runs and landings stay as they are, for the next one.
     const isCanceled = flow.signal.reason?.code === "canceled";
     const putAllBack = Promise.all(Array.from(isCanceled ? start.taken : [], (id) => putBack(context, id)));

@@ -33,6 +33,18 @@ export const COMMANDS = {
     "The project's requirements have changed, so set-up runs again.",
     "Зависимости проекта изменились, поэтому подготовка запускается заново.",
   ],
+  "commands.setupCopied": [
+    "Set-up has already run for these files, so this worktree got a copy of what it made.",
+    "Подготовка для этих файлов уже выполнялась, поэтому рабочая копия получила её результат.",
+  ],
+  "commands.copyInDoubt": [
+    "The checks have not yet passed on a copied set-up, so set-up runs here and they run once more.",
+    "Проверки ещё ни разу не прошли на скопированной подготовке, поэтому она запускается здесь, а они повторяются.",
+  ],
+  "commands.waitingForCores": [
+    "The check waits until others have left it enough of the processor.",
+    "Проверка ждёт, пока другие освободят для неё процессор.",
+  ],
   "commands.checksFailed": {
     message: ["{endings}.", "{endings}."],
     remedy: {

@@ -12,39 +12,27 @@ import { findWorktreeGitDir, gitDirOf, type WorkingFolder } from "../git/layout.
 import { lookUp, updateRefs } from "../git/refs.ts";
 import type { GitAt } from "../git/runner.ts";
 import type { Snapshots } from "../git/snapshots.ts";
-import { usableBranchName } from "./branch-names.ts";
-import type { FileMerges } from "./file-merges.ts";
-import { type CreatedWorkspace, replaceFiles } from "./lifecycle.ts";
-import { stampLocalFiles } from "./local-files.ts";
-import { folderOf, revisionsOf, type WorkspaceOwner } from "./owner.ts";
-import { inputsDiffer } from "./set-ups.ts";
-import { submodulesIn, syncSubmodules } from "./submodules.ts";
+import { usableBranchName } from "../workspace/branch-names.ts";
+import type { FileMerges } from "../workspace/file-merges.ts";
+import { type CreatedWorkspace, replaceFiles } from "../workspace/lifecycle.ts";
+import { stampLocalFiles } from "../workspace/local-files.ts";
+import { folderOf, revisionsOf, type WorkspaceOwner } from "../workspace/owner.ts";
+import { submodulesIn, syncSubmodules } from "../workspace/submodules.ts";
+import { fits, Provenance, type Recipe } from "./provenance.ts";
+import { readOutcome } from "./records.ts";
 
 // A spare worktree counts only while it has a seal. That is written last, and removed before anything in the worktree
 // is changed, so one that a crash cut short has none. It lies in git's folder, which no sandboxed command can write.
 const SEAL_FILE = "gigaloom-spare.json";
 
-/** A checkout does not write a file again when only the way to write it has changed. */
-const ALWAYS_INPUTS = [".gitattributes"];
-
 const SETUP_COMMITTED = constantError("setup_failed", () => say("git.setupMovedSpare"));
 
-const Seal = z.object({
-  key: z.string(),
-  commit: z.string(),
-  localStamp: z.string(),
+const Seal = Provenance.extend({
   localFiles: z.array(z.string()),
   port: z.int().nullable(),
   isClean: z.boolean().describe("The set-up left nothing that a diff would show"),
 });
 type Seal = z.infer<typeof Seal>;
-
-export interface SpareTerms {
-  /** Names the set-up command and how it runs. */
-  key: string;
-  /** Globs of the files that the set-up depends on. */
-  inputs: readonly string[];
-}
 
 /** Worktrees that were set up ahead of need. A spare has no branch until a session takes it. */
 export interface SpareWorktrees {
@@ -52,9 +40,9 @@ export interface SpareWorktrees {
   make(root: string, key: string, setUp: () => Promise<WorkspaceOwner>): Promise<void>;
   isSealed(owner: WorkspaceOwner): boolean;
   /** Moves the spare to the owner's base. False when it has to be made anew. */
-  advance(owner: WorkspaceOwner, terms: SpareTerms): Promise<boolean>;
+  advance(owner: WorkspaceOwner, recipe: Recipe): Promise<boolean>;
   /** Makes the spare at the owner's path that owner's worktree. Gives nothing when there is none, or it is unfit. */
-  adopt(owner: WorkspaceOwner, terms: SpareTerms): Promise<CreatedWorkspace | undefined>;
+  adopt(owner: WorkspaceOwner, recipe: Recipe): Promise<CreatedWorkspace | undefined>;
 }
 
 interface Tools {
@@ -82,12 +70,8 @@ async function isUntouched(folder: WorkingFolder): Promise<boolean> {
 export function createSpareWorktrees({ gitAt, snapshots, merges }: Tools): SpareWorktrees {
   const oneAtATime = createKeyedLock();
 
-  async function fits(owner: WorkspaceOwner, seal: Seal, { key, inputs }: SpareTerms): Promise<boolean> {
-    const git = gitAt(owner.project);
-    const range = { from: seal.commit, to: revisionsOf(owner).checkpoint };
-    if (seal.key !== key || (await inputsDiffer(git, range, [...inputs, ...ALWAYS_INPUTS]))) return false;
-    return seal.localStamp === (await stampLocalFiles(git, owner.project));
-  }
+  const suits = (owner: WorkspaceOwner, seal: Seal, recipe: Recipe): Promise<boolean> =>
+    fits(gitAt(owner.project), owner.project, seal, recipe, revisionsOf(owner).checkpoint);
 
   /** Breaks the seal, and gives the submodules that stay empty. What set-up changed in tracked files is kept. */
   async function moveToBase(owner: WorkspaceOwner, seal: Seal): Promise<string[]> {
@@ -105,11 +89,11 @@ export function createSpareWorktrees({ gitAt, snapshots, merges }: Tools): Spare
     writeFileSync(sealFileOf(folder), JSON.stringify({ ...seal, isClean }));
   }
 
-  async function advance(owner: WorkspaceOwner, terms: SpareTerms): Promise<boolean> {
+  async function advance(owner: WorkspaceOwner, recipe: Recipe): Promise<boolean> {
     const folder = folderOf(owner);
     const commit = revisionsOf(owner).base;
     const seal = readSeal(folder);
-    if (!seal || !(await fits(owner, seal, terms))) return false;
+    if (!seal || !(await suits(owner, seal, recipe))) return false;
     if (seal.commit === commit) return true;
     if (!(await isUntouched(folder))) return false;
     await moveToBase(owner, seal);
@@ -117,12 +101,12 @@ export function createSpareWorktrees({ gitAt, snapshots, merges }: Tools): Spare
     return true;
   }
 
-  async function adopt(owner: WorkspaceOwner, terms: SpareTerms): Promise<CreatedWorkspace | undefined> {
+  async function adopt(owner: WorkspaceOwner, recipe: Recipe): Promise<CreatedWorkspace | undefined> {
     const folder = folderOf(owner);
     const { base, checkpoint } = revisionsOf(owner);
     const seal = readSeal(folder);
     if (!seal) return undefined;
-    const verdicts = await Promise.all([fits(owner, seal, terms), isUntouched(folder)]);
+    const verdicts = await Promise.all([suits(owner, seal, recipe), isUntouched(folder)]);
     if (verdicts.includes(false)) return undefined;
     const git = snapshots.gitIn(folder);
     const [missingSubmodules, branch] = await Promise.all([
@@ -138,8 +122,8 @@ export function createSpareWorktrees({ gitAt, snapshots, merges }: Tools): Spare
 
   // Whatever went wrong with a spare, making the worktree anew mends it.
   return {
-    advance: (owner, terms) => oneAtATime(owner.id, () => advance(owner, terms)).catch(() => false),
-    adopt: (owner, terms) => oneAtATime(owner.id, () => adopt(owner, terms)).catch(() => undefined),
+    advance: (owner, recipe) => oneAtATime(owner.id, () => advance(owner, recipe)).catch(() => false),
+    adopt: (owner, recipe) => oneAtATime(owner.id, () => adopt(owner, recipe)).catch(() => undefined),
     isSealed: (owner) => existsSync(owner.project) && readSeal(folderOf(owner)) !== undefined,
     async make(root, key, setUp) {
       const localStamp = await stampLocalFiles(gitAt(root), root);
@@ -151,7 +135,7 @@ export function createSpareWorktrees({ gitAt, snapshots, merges }: Tools): Spare
       await git.run(["update-ref", "--no-deref", "HEAD", commit]);
       await updateRefs(git, [`delete refs/heads/${folder.branch}`]);
       const { localFiles, port } = owner.workspace;
-      await writeSeal(folder, { key, commit, localStamp, localFiles, port });
+      await writeSeal(folder, { ...readOutcome(owner).footprint, key, commit, localStamp, localFiles, port });
     },
   };
 }

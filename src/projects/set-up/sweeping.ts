@@ -9,11 +9,13 @@ import { findWorktreeGitDir, gitDirOf } from "../git/layout.ts";
 import { foldersOf } from "../git/paths.ts";
 import type { GitAt } from "../git/runner.ts";
 import type { Snapshots } from "../git/snapshots.ts";
+import { stampLocalFiles } from "../workspace/local-files.ts";
 import { folderOf, hasFiles, type WorkspaceOwner } from "../workspace/owner.ts";
-import { inputsDiffer } from "../workspace/set-ups.ts";
 import { submodulesIn, syncSubmodules } from "../workspace/submodules.ts";
 import type { Trash } from "../workspace/trash.ts";
 import { privateFolderOf } from "../workspace/worktrees.ts";
+import { fits, Provenance, type Recipe } from "./provenance.ts";
+import { readOutcome } from "./records.ts";
 
 const FOLDER = "folder";
 
@@ -23,36 +25,27 @@ const RECORD_FILE = "gigaloom-set-up.json";
 /** In the private folder, a copy of the rest of it as set-up left it. No sandbox is shown this. */
 const AS_SET_UP = "as-set-up";
 
-const SetUp = z.object({
-  key: z.string(),
-  commit: z.string(),
+const SetUp = Provenance.extend({
   made: z.array(z.tuple([z.string(), z.string()])).describe("Each untracked path, and its size and times"),
 });
-
-interface Wanted {
-  /** Names the set-up command and how it ran. */
-  key: string;
-  commit: string;
-  /** Globs of the files that the set-up depends on. */
-  inputs: readonly string[];
-}
 
 /** The landing queue checks one tree after another in the same worktree, so that set-up need not run each time. */
 export interface QueueWorktrees {
   reset(owner: WorkspaceOwner, commit: string): Promise<void>;
   /** Notes every untracked file as the set-up's. */
-  recordSetUp(owner: WorkspaceOwner, about: Omit<Wanted, "inputs">): Promise<void>;
+  recordSetUp(owner: WorkspaceOwner, about: Pick<Provenance, "key" | "commit">): Promise<void>;
   /**
    * Leaves the commit's files and the set-up's, and removes all else, ignored or not.
    * False when the set-up no longer holds: its inputs differ, or a check has changed what it made.
    */
-  reuse(owner: WorkspaceOwner, wanted: Wanted): Promise<boolean>;
+  reuse(owner: WorkspaceOwner, recipe: Recipe, commit: string): Promise<boolean>;
 }
 
 async function stampOf(path: string, entry: Dirent): Promise<string> {
   if (entry.isDirectory()) return FOLDER;
-  const { size, mtimeMs, mode } = await lstat(path);
-  return `${size} ${mtimeMs} ${mode}`;
+  const { size, mtimeMs, ctimeMs, mode, nlink } = await lstat(path);
+  // No program can put the time of the last change back. But a new hard link moves it too, as pnpm and uv make them.
+  return `${size} ${mtimeMs} ${mode} ${nlink === 1 ? ctimeMs : "linked"}`;
 }
 
 /** Visits what git does not track, each folder before its content. `visit` says whether to go into it. */
@@ -137,15 +130,15 @@ export function createQueueWorktrees(gitAt: GitAt, snapshots: Snapshots, trash: 
         await trackedIn(owner),
         async (path, stamp) => made.push([path, stamp]) > 0,
       );
-      await writeFile(join(gitDirOf(folderOf(owner)), RECORD_FILE), JSON.stringify({ ...about, made }));
+      const localStamp = await stampLocalFiles(gitAt(owner.project), owner.project);
+      const setUp = { ...readOutcome(owner).footprint, ...about, localStamp, made };
+      await writeFile(join(gitDirOf(folderOf(owner)), RECORD_FILE), JSON.stringify(setUp));
     },
-    async reuse(owner, wanted) {
+    async reuse(owner, recipe, commit) {
       const setUp = readSetUp(owner);
-      if (setUp?.key !== wanted.key) return false;
-      const range = { from: setUp.commit, to: wanted.commit };
-      if (await inputsDiffer(gitAt(owner.project), range, wanted.inputs)) return false;
+      if (!setUp || !(await fits(gitAt(owner.project), owner.project, setUp, recipe, commit))) return false;
       // Whatever a check or a crash did to this worktree, making it anew mends it.
-      return reset(owner, wanted.commit)
+      return reset(owner, commit)
         .then(() => sweep(owner, new Map(setUp.made)))
         .catch(() => false);
     },

@@ -1,0 +1,67 @@
+import { createKeyedLock, type KeyedLock } from "../../core/concurrency.ts";
+import type { Original, Projects } from "../../projects/api.ts";
+
+/** Tasks that began before the requirements changed still need the set-up from before. */
+const KEPT_FOR_A_RECIPE = 2;
+
+export interface Kept extends Original {
+  /** The checks have passed on a copy of it. */
+  isProven: boolean;
+}
+
+/** A project's set-ups that are kept to be copied. It is in memory only, and a restart costs one more set-up. */
+export interface Shelf {
+  /** Newest first. */
+  kept: Kept[];
+  /** Those that are running now. `done` says whether it was kept. */
+  making: Set<{ key: string; commit: string; done: Promise<boolean> }>;
+  /** The recipes of which a copy does not do. */
+  refused: Set<string>;
+  /** The recipes that the queue has run. */
+  ranInQueue: Set<string>;
+  inTurn: KeyedLock;
+  add(original: Original): Promise<void>;
+  refuse(key: string): Promise<void>;
+}
+
+export interface SharedSetUps {
+  /** Until the returned function is called, a set-up in this project runs once and is then copied. */
+  share(project: string): () => Promise<void>;
+  shelfOf(project: string): Shelf | undefined;
+}
+
+export function createSharedSetUps({ copies }: Pick<Projects, "copies">): SharedSetUps {
+  const shelves = new Map<string, Shelf>();
+
+  async function remove(shelf: Shelf, unwanted: readonly Kept[]): Promise<void> {
+    shelf.kept = shelf.kept.filter((kept) => !unwanted.includes(kept));
+    await Promise.all(unwanted.map(copies.remove));
+  }
+
+  function share(project: string): () => Promise<void> {
+    const ofRecipe = (key: string): Kept[] => shelf.kept.filter((kept) => kept.key === key);
+    const shelf: Shelf = {
+      kept: [],
+      making: new Set(),
+      refused: new Set(),
+      ranInQueue: new Set(),
+      inTurn: createKeyedLock(),
+      add(original) {
+        const isOpen = shelves.get(project) === shelf;
+        shelf.kept.unshift({ ...original, isProven: ofRecipe(original.key).some(({ isProven }) => isProven) });
+        return remove(shelf, ofRecipe(original.key).slice(isOpen ? KEPT_FOR_A_RECIPE : 0));
+      },
+      refuse(key) {
+        shelf.refused.add(key);
+        return remove(shelf, ofRecipe(key));
+      },
+    };
+    shelves.set(project, shelf);
+    return () => {
+      shelves.delete(project);
+      return remove(shelf, shelf.kept);
+    };
+  }
+
+  return { share, shelfOf: (project) => shelves.get(project) };
+}

@@ -1,0 +1,129 @@
+import { existsSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
+import { parseJson } from "../../core/json-codec.ts";
+import { findWorktreeGitDir, gitDirOf } from "../git/layout.ts";
+import type { GitAt } from "../git/runner.ts";
+import type { Snapshots } from "../git/snapshots.ts";
+import {
+  type CheckProducts,
+  noteCheckProducts,
+  readBaseline,
+  readCheckProducts,
+  saveBaselineAfterSetup,
+} from "../workspace/left-out.ts";
+import { folderOf, revisionsOf, type WorkspaceOwner } from "../workspace/owner.ts";
+import type { Trash } from "../workspace/trash.ts";
+import { Footprint, inputsDiffer, observeFootprint } from "./provenance.ts";
+
+/** Empty while the first set-up runs, and then the tree that the latest one left. */
+const markOf = (owner: WorkspaceOwner): string => join(gitDirOf(folderOf(owner)), "gigaloom-set-up");
+
+/** It lies in git's folder, which no sandboxed command can write. */
+const TERMS_FILE = "gigaloom-set-up-terms.json";
+
+/** How set-up was run, which is how teardown will be. */
+const SetUpTerms = z.object({
+  sessionId: z.string().describe("Whose log has its output. For a trial's worktree, that is not the owner"),
+  isSandboxed: z.boolean(),
+  port: z.int().nullable(),
+});
+export type SetUpTerms = z.infer<typeof SetUpTerms>;
+
+const OUTCOME_FILE = "gigaloom-set-up-outcome.json";
+
+const Outcome = z.object({
+  footprint: Footprint.prefault({}),
+  copyOf: z.string().nullable().default(null).describe("Names the set-up that this one was copied from"),
+  putAside: z.array(z.string()).default([]).describe("The folders that were removed until they are needed again"),
+});
+export type Outcome = z.infer<typeof Outcome>;
+
+function readRecord(owner: WorkspaceOwner, name: string): unknown {
+  const gitDir = existsSync(owner.workspace.path) && existsSync(owner.project) && findWorktreeGitDir(folderOf(owner));
+  return gitDir ? parseJson(readTextIfPresent(join(gitDir, name)) ?? "") : undefined;
+}
+
+function writeRecord(owner: WorkspaceOwner, name: string, record: object): void {
+  writeAtomically(join(gitDirOf(folderOf(owner)), name), JSON.stringify(record));
+}
+
+export function readOutcome(owner: WorkspaceOwner): Outcome {
+  const stored = owner.workspace.kind === "worktree" ? readRecord(owner, OUTCOME_FILE) : undefined;
+  return Outcome.safeParse(stored).data ?? Outcome.parse({});
+}
+
+/** What is known of the set-up command's work in a worktree. */
+export interface SetUps {
+  begin(owner: WorkspaceOwner): void;
+  /** Call it before the command starts, since one that fails or is cut short may have started something too. */
+  noteTerms(owner: WorkspaceOwner, terms: SetUpTerms): void;
+  /** Nothing for a worktree that is gone, or was never set up. */
+  termsOf(owner: WorkspaceOwner): SetUpTerms | undefined;
+  /** Notes what the checks have written, so that it is not named as left out. Gives what was not known yet. */
+  noteCheckProducts(owner: WorkspaceOwner, products: CheckProducts): CheckProducts;
+  checkProducts(owner: WorkspaceOwner): CheckProducts;
+  /** Whether the first set-up failed or was cut short. */
+  isHalfDone(owner: WorkspaceOwner): boolean;
+  outcomeOf(owner: WorkspaceOwner): Outcome;
+  noteOutcome(owner: WorkspaceOwner, news: Partial<Outcome>): void;
+  /** Notes which files the first set-up has used. Call it as soon as that has ended. */
+  noteFootprint(owner: WorkspaceOwner): Promise<void>;
+  /** Notes what the first set-up has made, so that it is not named as left out. */
+  noteProducts(owner: WorkspaceOwner): Promise<void>;
+  finish(owner: WorkspaceOwner, tree: string): void;
+  /** Whether one of the set-up's inputs differs in this tree. */
+  isStale(owner: WorkspaceOwner, tree: string, inputs: readonly string[]): Promise<boolean>;
+  /** Removes the ignored folders that the first set-up made. False when there are none. */
+  removeProducts(owner: WorkspaceOwner): Promise<boolean>;
+  /** Removes them until they are needed again. */
+  putAside(owner: WorkspaceOwner): Promise<void>;
+}
+
+export function createSetUps(gitAt: GitAt, snapshots: Snapshots, trash: Trash): SetUps {
+  const noteOutcome: SetUps["noteOutcome"] = (owner, news) =>
+    writeRecord(owner, OUTCOME_FILE, { ...readOutcome(owner), ...news });
+
+  async function productsIn(owner: WorkspaceOwner): Promise<string[]> {
+    const folder = folderOf(owner);
+    const flags = ["-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+    const ignored = await snapshots.gitIn(folder).fields(["ls-files", ...flags]);
+    const made = readBaseline(folder).filter((path) => path.endsWith("/") && ignored.includes(path));
+    const products = made.filter((path) => !owner.workspace.localFiles.some((file) => file.startsWith(path)));
+    return products.map((path) => path.slice(0, -1));
+  }
+
+  async function remove(owner: WorkspaceOwner, products: readonly string[]): Promise<boolean> {
+    for (const path of products) await trash.take(join(owner.workspace.path, path));
+    return products.length > 0;
+  }
+
+  return {
+    begin: (owner) => writeFileSync(markOf(owner), ""),
+    termsOf: (owner) => SetUpTerms.safeParse(readRecord(owner, TERMS_FILE)).data,
+    noteTerms: (owner, terms) => writeRecord(owner, TERMS_FILE, terms),
+    outcomeOf: readOutcome,
+    noteOutcome,
+    async noteFootprint(owner) {
+      const beganAt = statSync(markOf(owner)).mtimeMs;
+      const footprint = await observeFootprint(snapshots.gitIn(folderOf(owner)), owner.workspace.path, beganAt);
+      noteOutcome(owner, { footprint });
+    },
+    noteCheckProducts: (owner, products) => noteCheckProducts(folderOf(owner), products),
+    checkProducts: (owner) => readCheckProducts(folderOf(owner)),
+    isHalfDone: (owner) => readTextIfPresent(markOf(owner)) === "",
+    noteProducts: (owner) => saveBaselineAfterSetup(snapshots.gitIn(folderOf(owner)), folderOf(owner)),
+    finish: (owner, tree) => writeFileSync(markOf(owner), tree),
+    isStale(owner, tree, inputs) {
+      const from = readTextIfPresent(markOf(owner)) || revisionsOf(owner).start;
+      return inputsDiffer(gitAt(owner.project), { from, to: tree }, inputs);
+    },
+    removeProducts: async (owner) => remove(owner, await productsIn(owner)),
+    async putAside(owner) {
+      const products = await productsIn(owner);
+      if (products.length > 0) noteOutcome(owner, { putAside: products });
+      await remove(owner, products);
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { addHonestTasks, countedProject } from "../support/counted-night.ts";
+import { test } from "../support/fixtures.ts";
+import { addTasks, statuses } from "../support/tasks.ts";
+
+const start = async ({ giga }, ...flags) =>
+  statuses(await giga.failing.json(["task", "start", "--agent", "test", ...flags]));
+
+test("a night sets up once for its tasks, and each gets a virtualenv that leads to its own code", async ({
+  giga,
+  world,
+}) => {
+  const setup = "python3 -m venv --without-pip .venv && echo $PWD/src > $(echo .venv/lib/*/site-packages)/own.pth";
+  const isOwn = `.venv/bin/python -c 'import os, sys; assert os.getcwd() + "/src" in sys.path'`;
+  const counts = await countedProject(world, {
+    setup,
+    check: `${isOwn} && . .venv/bin/activate && cd $VIRTUAL_ENV/..`,
+  });
+  await addHonestTasks(world, 4);
+
+  const { items } = await giga.json(["task", "start", "--agent", "test", "--parallel", "2"]);
+
+  expect(items.map(({ status, tests }) => `${status} ${tests}`)).toEqual(Array(4).fill("staged proven"));
+  expect(counts.setup).toBe(2);
+  const { sessionId } = items[0];
+  const worktree = join(world.data, "worktrees/repo", sessionId);
+  expect([existsSync(join(worktree, "src/t1.py")), existsSync(join(worktree, "deps"))]).toEqual([true, false]);
+  expect(readdirSync(join(world.data, "scratch")).filter((name) => name.startsWith("set-up"))).toEqual([]);
+  expect((await giga.json(["check", sessionId])).status).toBe("succeeded");
+});
+
+test.for(["sandbox", "full"])(
+  "under %s, what a task or a check does to its packages reaches no other task and no round of the queue",
+  async (profile, { world }) => {
+    // It keeps the size and the time, so that only the content tells.
+    const spoil = "cp -p deps/package deps/was; echo SOUND > deps/package; touch -r deps/was deps/package";
+    const counts = await countedProject(world, { check: `test ! -e deps/planted && ${spoil}` });
+    await addTasks(world, {
+      cheat: "echo 'test -e deps/mine' > tests/cheat.sh; touch deps/mine",
+      vandal: `touch vandal deps/planted; ${spoil}`,
+      honest: "touch honest",
+    });
+
+    const ended = await start(world, "--parallel", "1", "--fix-attempts", "0", "--permissions", profile);
+
+    expect(ended).toEqual({ cheat: "failed", vandal: "staged", honest: "staged" });
+    expect(counts.setup).toBeLessThanOrEqual(5);
+  },
+);
+
+test("a set-up that builds from the sources runs again when those have changed", async ({ world }) => {
+  await countedProject(world, { setup: "cp src/first.py deps/built", check: "! grep -q broken deps/built" });
+  await addTasks(world, {
+    mends: "echo mended >> src/first.py",
+    "uses:mends": "grep mended deps/built > seen",
+    "breaks:uses": "echo broken >> src/first.py",
+  });
+
+  expect(await start(world, "--fix-attempts", "0")).toEqual({ mends: "staged", uses: "staged", breaks: "failed" });
+  expect(world.repo.git("show", "giga/next:seen")).toBe("mended");
+});
+
+test.for([
+  ["records its port", "printenv P\\ORT > deps/port", "test $(cat deps/port) = $(printenv P\\ORT)"],
+  [
+    "files its work by the worktree's path",
+    "touch ~/$(pwd | cksum | tr -d ' ')",
+    "test -e ~/$(pwd | cksum | tr -d ' ')",
+  ],
+])("a set-up that %s runs in each worktree", async ([, setup, check], { giga, world }) => {
+  await countedProject(world, { setup, check });
+  await addHonestTasks(world, 2);
+
+  const { items } = await giga.json(["task", "start", "--agent", "test", "--parallel", "1", "--fix-attempts", "0"]);
+
+  expect(items.map(({ status, findings }) => [status, findings])).toEqual(Array(2).fill(["staged", []]));
+  expect(await giga.notices(items[1].sessionId)).not.toContain("setup_copied");
+});
