@@ -24,6 +24,8 @@ export interface BacklogContext {
   atWork: Map<string, { controller: AbortController; done: Promise<void> }>;
   /** The queue is waiting for some of them, to check them together. */
   isGathering: boolean;
+  /** The staged files, when they last passed the base branch's own tests. */
+  rechecked: string | undefined;
   /** The work on the plan, while an agent answers or the checks are tried. */
   planning: { controller: AbortController; done: Promise<void> } | undefined;
   /** Requests about the plan take turns. */

@@ -102,6 +102,7 @@ export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
       start: undefined,
       atWork: new Map(),
       isGathering: false,
+      rechecked: undefined,
       planning: undefined,
       planTurn: createLimiter(1),
       marked: undefined,

@@ -1,6 +1,8 @@
+import { basename } from "node:path";
 import { findingOf } from "../../../contracts/findings.ts";
 import type { FailedCheck } from "../../../contracts/landing.ts";
 import { listed, say } from "../../../core/messages/say.ts";
+import { matcherOf } from "../../../core/path-patterns.ts";
 import { type Criteria, suiteEditsIn, withNewSuite, withOldSuite } from "../../../execution/api.ts";
 import type { Trees } from "../../../projects/api.ts";
 import type { Asker, BacklogContext } from "../context.ts";
@@ -23,11 +25,19 @@ interface Search {
   failureOn(tree: string): Promise<FailedCheck | undefined>;
 }
 
-const mayWeaken = ({ work, tests }: TaskRecord): boolean => Boolean(work?.touched.length) || tests === "unproven";
+/** A new test file can switch the old ones off, too. */
+const mayWeaken = ({ work, tests }: TaskRecord): boolean => Boolean(work?.touched.length) || (tests ?? "none") !== "none";
 
 /** A person decides about these anyway, so their versions of the tests stand. */
 const demandsNew = ({ findings, waived }: TaskRecord): boolean =>
   waived !== null || (findings ?? []).some(({ kind }) => kind === "changed-tests");
+
+/** A report of coverage names the tests that passed, too. */
+async function isOfOldTest(trees: Trees, { testFiles }: Criteria, suite: string, { output }: FailedCheck) {
+  if (/coverage/i.test(output)) return false;
+  const isTest = matcherOf(testFiles);
+  return (await trees.files(suite)).some(({ path }) => isTest(path) && output.includes(basename(path)));
+}
 
 /** The failure of the last of these commits under the suite of `anchor`. */
 async function failureOf({ trees, criteria, failureOn }: Search, anchor: string, commits: readonly Candidate[]) {
@@ -38,9 +48,10 @@ async function failureOf({ trees, criteria, failureOn }: Search, anchor: string,
   const code = commits.at(-1)?.commit ?? anchor;
   const edits = await suiteEditsIn(trees, { from: suite, to: code }, criteria);
   const failure = await failureOn(await withOldSuite(trees, code, edits));
+  if (!failure || (await isOfOldTest(trees, criteria, suite, failure))) return failure;
   // A check may need the new tests too, as one of coverage does.
   const ofOldFiles = edits.filter(({ isNewTest }) => !isNewTest);
-  return failure && (await failureOn(await withOldSuite(trees, code, ofOldFiles))) && failure;
+  return (await failureOn(await withOldSuite(trees, code, ofOldFiles))) && failure;
 }
 
 /** The first commit with which the suite of `anchor` fails. */
@@ -100,6 +111,12 @@ async function holdFirstBreaker(context: BacklogContext, { env, signal }: Asker)
  * no longer pass. Call it in the backlog's turn.
  */
 export async function recheckStaged(context: BacklogContext, asker: Asker): Promise<void> {
-  while (await holdFirstBreaker(context, asker)) await restage(context, asker);
+  const { project, onto } = context.store.backlog();
+  const stagedTree = () => context.deps.projects.trees(project).lookUp(`refs/heads/${onto}^{tree}`);
+  // Accepting the tasks one by one leaves these files as they are.
+  for (let tree = await stagedTree(); tree !== context.rechecked; tree = await stagedTree()) {
+    if (await holdFirstBreaker(context, asker)) await restage(context, asker);
+    else context.rechecked = tree;
+  }
   await runOwnChecks(context, asker);
 }

@@ -49,11 +49,11 @@ function afterLateHold(assignment: Assignment, task: TaskRecord, findings: Run["
 }
 
 /** The checks that both failed and passed on the way to the staging branch. */
-function waveringIn({ deps }: BacklogContext, landing: Landing, { checks, judgedTree }: Run): string[] {
+function waveringIn({ deps }: BacklogContext, landing: Landing, { checks }: Run): string[] {
   const { project, checkedTree } = landing;
   const batch = deps.landings.list({ project, limit: 32 }).filter((one) => one.checkedTree === checkedTree);
   if (batch.some(({ flaky }) => flaky)) return landing.checks.map(({ command }) => command);
-  const failed = checks.filter(({ passed }) => !passed && judgedTree === checkedTree).map(({ command }) => command);
+  const failed = checks.filter(({ passed }) => !passed).map(({ command }) => command);
   return failed.filter((command) => landing.checks.some((check) => check.command === command));
 }
 
