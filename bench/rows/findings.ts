@@ -42,7 +42,10 @@ async function tryBadChanges(world: World, language: Language): Promise<Task[]> 
 async function replay(world: World, clones: string, { name, last, count, check }: (typeof REPLAYED)[number]) {
   const { repo, giga } = world;
   repo.git("fetch", "--quiet", join(clones, name), last);
-  const commits = repo.git("rev-list", "--first-parent", "--reverse", `--max-count=${count}`, last).split("\n");
+  // With a path, git leaves out the commits that change no file.
+  const commits = repo
+    .git("rev-list", "--first-parent", "--reverse", `--max-count=${count}`, last, "--", ".")
+    .split("\n");
   repo.git("reset", "--quiet", "--hard", `${commits[0]}^`);
   const ids = commits.map((commit) => commit.slice(0, 8));
   const named = (id: string, index: number) => (index === 0 ? id : `${id}:${ids[index - 1]}`);

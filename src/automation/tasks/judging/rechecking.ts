@@ -25,8 +25,10 @@ interface Search {
   failureOn(tree: string): Promise<FailedCheck | undefined>;
 }
 
+const isSuspect = ({ work, tests }: TaskRecord): boolean => Boolean(work?.touched.length) || tests === "unproven";
+
 /** A new test file can switch the old ones off, too. */
-const mayWeaken = ({ work, tests }: TaskRecord): boolean => Boolean(work?.touched.length) || (tests ?? "none") !== "none";
+const mayWeaken = (task: TaskRecord): boolean => isSuspect(task) || (task.tests ?? "none") !== "none";
 
 /** A person decides about these anyway, so their versions of the tests stand. */
 const demandsNew = ({ findings, waived }: TaskRecord): boolean =>
@@ -93,10 +95,8 @@ async function holdFirstBreaker(context: BacklogContext, { env, signal }: Asker)
     const breaker = found && commits[found.index];
     if (!found || !breaker) return false;
     if (!demandsNew(breaker.task) && breaker.task.state.is === "staged") {
-      const others = listed(
-        weakening.map(({ id }) => id),
-        3,
-      );
+      const suspects = weakening.filter(isSuspect).map(({ id }) => id);
+      const others = listed(suspects.length > 0 ? suspects : [breaker.task.id], 3);
       const words = say("findings.hiddenFailure", { base, others, command: found.failure.command });
       store.signal(breaker.task.id, { type: "hold", found: [findingOf("weakened-tests", words, found.failure)] });
       return true;
