@@ -32,7 +32,7 @@ function approveAloud(cli: Cli): Answer {
 /** One of its tasks is meant to fail, so that is no failure of the demo. */
 async function showBacklog(cli: Cli, say: (text: string) => void): Promise<void> {
   const started = await cli.call("POST /api/backlog/demo", { body: { env: cli.runEnvironment() } });
-  say(`A scripted agent, not a model, will work through five tasks in a scratch repository: ${started.project}`);
+  say(`A scripted agent, not a model, will work through a backlog in a scratch repository: ${started.project}`);
   say("$ giga task start");
   await followBacklog(cli, started);
   const { counts } = await cli.call("GET /api/backlog/report", { query: { cwd: started.project } });
