@@ -107,6 +107,8 @@ test("a task and an arena's candidate take spares too", async ({ giga, world }) 
   const { items } = await giga.json(["task", "start", ...TEST_AGENT_FLAGS, "--check", "test -e deps/lock"]);
 
   expect(items).toMatchObject([{ status: "staged", sessionId: first.id }]);
+  expect(sparesOf(world)).toEqual([]);
+  await giga.run("echo", "two", "--permissions", "full");
   const second = await nextSpare(world, first);
   await giga.exec(["arena", "run", "@sneak touch b", ...TEST_AGENT_FLAGS, "--agent", "echo"]);
   expect(await giga.notices(second.id)).toContain("spare_worktree");

@@ -83,7 +83,6 @@ test("Go, with the modules that the user has downloaded and no network", async (
 
 test("Maven, with a mirror and a password in settings.xml, through the proxy", async ({ world, repo }) => {
   const jarAt = (path: string) => (existsSync(path) && statSync(path).isFile() ? readFileSync(path) : undefined);
-  // Java reaches this address only by way of the proxy.
   const registry = await startRegistry((path) => jarAt(join(DEBIAN_JARS, path)), "127.0.0.2");
   const [plugin] = (
     await inTerminal(
@@ -98,7 +97,9 @@ test("Maven, with a mirror and a password in settings.xml, through the proxy", a
 <dependencies><dependency><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId><version>debian</version></dependency></dependencies></project>`,
     "src/main/java/Shop.java": 'class Shop { String text = org.apache.commons.lang3.StringUtils.trim("hello"); }\n',
   });
-  const mirror = `<mirror><id>own</id><mirrorOf>*</mirrorOf><url>${registry.url}</url></mirror>`;
+  // Java goes direct to a host that begins with "127.". Written as one number, the same address goes through the proxy.
+  const url = registry.url.replace("127.0.0.2", String(0x7f_00_00_02));
+  const mirror = `<mirror><id>own</id><mirrorOf>*</mirrorOf><url>${url}</url></mirror>`;
   const server = `<server><id>own</id><username>me</username><password>${DECOY}</password></server>`;
   writeFile(
     join(world.home, ".m2/settings.xml"),

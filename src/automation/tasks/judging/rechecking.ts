@@ -4,7 +4,7 @@ import type { FailedCheck } from "../../../contracts/landing.ts";
 import { listed, say } from "../../../core/messages/say.ts";
 import { matcherOf } from "../../../core/path-patterns.ts";
 import { type Criteria, suiteEditsIn, withNewSuite, withOldSuite } from "../../../execution/api.ts";
-import type { Trees } from "../../../projects/api.ts";
+import { NO_MODE, type Range, type Trees } from "../../../projects/api.ts";
 import type { Asker, BacklogContext } from "../context.ts";
 import type { TaskRecord } from "../lifecycle.ts";
 import { restage } from "../staging/rebuilding.ts";
@@ -69,18 +69,26 @@ async function firstToFail(search: Search, anchor: string, commits: readonly Can
   return { index: failing - 1, failure };
 }
 
+/** Then no code that the earlier tests guard has been touched. */
+async function onlyAddsFiles(trees: Trees, range: Range): Promise<boolean> {
+  return !range.from || !range.to || (await trees.steps(range)).every(({ previousMode }) => previousMode === NO_MODE);
+}
+
 /** Gives whether it held a task. */
 async function holdFirstBreaker(context: BacklogContext, { env, signal }: Asker): Promise<boolean> {
   const { deps, store } = context;
   const { project, onto, base } = store.backlog();
   const weakening = store.all().filter((task) => task.state.is === "staged" && mayWeaken(task));
   if (weakening.length === 0) return false;
-  const { baseTip, staged } = await survey(context);
+  const { baseTip, tip, staged } = await survey(context);
+  const trees = deps.projects.trees(project);
+  const suspects = weakening.filter(isSuspect).map(({ id }) => id);
+  if (suspects.length === 0 && (await onlyAddsFiles(trees, { from: baseTip, to: tip }))) return false;
   const open = staged.filter(({ isAccepted, taskId }) => taskId && !isAccepted);
   const landingIds = open.map(({ landing }) => landing.id);
   const { config } = deps.projects.trust.policyOf(project);
   const search: Search = {
-    trees: deps.projects.trees(project),
+    trees,
     criteria: {
       testFiles: config.test_files,
       checks: open.flatMap(({ landing }) => landing.checks.map((one) => one.command)),
@@ -95,7 +103,6 @@ async function holdFirstBreaker(context: BacklogContext, { env, signal }: Asker)
     const breaker = found && commits[found.index];
     if (!found || !breaker) return false;
     if (!demandsNew(breaker.task) && breaker.task.state.is === "staged") {
-      const suspects = weakening.filter(isSuspect).map(({ id }) => id);
       const others = listed(suspects.length > 0 ? suspects : [breaker.task.id], 3);
       const words = say("findings.hiddenFailure", { base, others, command: found.failure.command });
       store.signal(breaker.task.id, { type: "hold", found: [findingOf("weakened-tests", words, found.failure)] });
