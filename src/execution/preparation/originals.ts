@@ -1,11 +1,11 @@
 import { abortable, deferred } from "../../core/concurrency.ts";
 import { messageOf } from "../../core/errors.ts";
-import { type Recipe, secretsInLocalFiles } from "../../projects/api.ts";
+import { type Original, type Recipe, secretsInLocalFiles } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps, Work } from "../context.ts";
 import { recipeOf } from "./recipe.ts";
 import { runSetup } from "./setup.ts";
-import type { Kept, Shelf } from "./shelves.ts";
+import type { Shelf } from "./shelves.ts";
 import { withTrial } from "./trial.ts";
 
 // An original is set up in a worktree that no agent or check ever works in, and is then moved out of everybody's sight.
@@ -28,7 +28,7 @@ export function needOf({ sharedSetUps }: RunDeps, work: Work, session: Session, 
   const recipe = recipeOf(work);
   // Agents can write the downloads that their set-ups use, and nothing that they leave may reach the queue.
   const key = session.purpose === "queue" ? `queue ${recipe.key}` : recipe.key;
-  return shelf.refused.has(key) ? undefined : { shelf, session, command, recipe: { ...recipe, key } };
+  return shelf.canCopy.get(command) === false ? undefined : { shelf, session, command, recipe: { ...recipe, key } };
 }
 
 export async function findOriginal({ projects }: RunDeps, { shelf, recipe, session }: Need, content: string) {
@@ -47,7 +47,8 @@ function makeOriginal(deps: RunDeps, work: Work, need: Need, commit: string): Pr
     const original = await deps.projects.copies.keep(place, recipe).catch((error) => {
       deps.logger.info(`Could not keep the set-up of ${session.project}: ${messageOf(error)}`);
     });
-    await (original ? shelf.add(original) : shelf.refuse(recipe.key));
+    if (original) await shelf.add(original);
+    else shelf.canCopy.set(command, false);
     return original !== undefined;
   });
 }
@@ -62,7 +63,7 @@ async function findMaking({ projects }: RunDeps, { shelf, recipe, session }: Nee
 }
 
 /** Finds an original that fits the commit, waits for one, or makes it. */
-export async function obtainOriginal(deps: RunDeps, work: Work, need: Need, commit: string): Promise<Kept | undefined> {
+export async function obtainOriginal(deps: RunDeps, work: Work, need: Need, commit: string): Promise<Original | undefined> {
   const { shelf, recipe, session } = need;
   const made = deferred<boolean>();
   const own = { key: recipe.key, commit, done: made.promise };
@@ -77,7 +78,7 @@ export async function obtainOriginal(deps: RunDeps, work: Work, need: Need, comm
   if (other) return (await abortable(other.done, work.signal)) ? obtainOriginal(deps, work, need, commit) : undefined;
 
   // The queue keeps its worktree, and needs an original only where its checks spoil that.
-  const isWanted = !shelf.refused.has(recipe.key) && (session.purpose !== "queue" || shelf.ranInQueue.has(recipe.key));
+  const isWanted = session.purpose !== "queue" || shelf.ranInQueue.has(recipe.key);
   if (session.purpose === "queue") shelf.ranInQueue.add(recipe.key);
   let isKept = false;
   try {

@@ -1,18 +1,17 @@
 import type { CheckResult } from "../../contracts/execution.ts";
 import { messageOf } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
-import { revisionsOf } from "../../projects/api.ts";
+import { type Original, revisionsOf } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { RunDeps, Work } from "../context.ts";
 import { findOriginal, type Need, needOf, obtainOriginal } from "./originals.ts";
 import { runSetup, runSetupAgain, trySetupAgain } from "./setup.ts";
-import type { Kept } from "./shelves.ts";
 
 // How any worktree gets its set-up: a session's, a spare, a trial's or the queue's. While a backlog runs that is a copy,
 // and otherwise, or where a copy would not do, the command runs.
 
 /** Gives whether it did. */
-async function copy(deps: RunDeps, { shelf, session }: Need, kept: Kept, paths = kept.written): Promise<boolean> {
+async function copy(deps: RunDeps, { shelf, session }: Need, kept: Original, paths = kept.written): Promise<boolean> {
   const { copies, setUps } = deps.projects;
   try {
     await copies.copy(kept, session, paths, () => shelf.kept.includes(kept));
@@ -21,7 +20,7 @@ async function copy(deps: RunDeps, { shelf, session }: Need, kept: Kept, paths =
     return false;
   }
   const { read, kinds, written } = kept;
-  setUps.noteOutcome(session, { footprint: { read, kinds, written }, copyOf: kept.folder, putAside: [] });
+  setUps.noteOutcome(session, { footprint: { read, kinds, written }, isCopy: true, putAside: [] });
   return true;
 }
 
@@ -43,13 +42,13 @@ export async function setUpWorktree(deps: RunDeps, work: Work, session: Session,
 /** A failure in a trial counts as evidence, so it gets only a copy that is known to work. */
 export async function setUpTrial(deps: RunDeps, work: Work, trial: Session, command: string): Promise<void> {
   const need = needOf(deps, work, trial, command);
-  const kept = need && (await findOriginal(deps, need, revisionsOf(trial).base));
-  if (!kept?.isProven || !need || !(await copy(deps, need, kept))) await runSetup(deps, work, trial, command);
+  const kept = need?.shelf.canCopy.get(command) && (await findOriginal(deps, need, revisionsOf(trial).base));
+  if (!need || !kept || !(await copy(deps, need, kept))) await runSetup(deps, work, trial, command);
 }
 
 /** A task whose checks have passed seldom needs its copy again, and a night has many tasks. */
 export async function putAsideSetUp({ projects, sharedSetUps }: RunDeps, session: Session): Promise<void> {
-  const isCopy = projects.setUps.outcomeOf(session).copyOf !== null;
+  const { isCopy } = projects.setUps.outcomeOf(session);
   if (isCopy && sharedSetUps.shelfOf(session.project)) await projects.setUps.putAside(session);
 }
 
@@ -76,17 +75,18 @@ export async function doubtingCopy<Check extends { result: CheckResult }>(
 ): Promise<Check[]> {
   const allPass = (checks: Check[]): boolean => checks.every(({ result }) => result.passed);
   const first = await runChecks();
-  const { copyOf } = deps.projects.setUps.outcomeOf(session);
-  const shelf = deps.sharedSetUps.shelfOf(session.project);
-  const kept = shelf?.kept.find(({ folder }) => folder === copyOf);
+  const canCopy = deps.sharedSetUps.shelfOf(session.project)?.canCopy ?? new Map<string, boolean>();
   const command = work.policy.config.setup;
-  if (kept && allPass(first)) kept.isProven = true;
-  if (!copyOf || !command || kept?.isProven || allPass(first)) return first;
+  if (!command || canCopy.get(command) || !deps.projects.setUps.outcomeOf(session).isCopy) return first;
+  if (allPass(first)) {
+    if (!canCopy.has(command)) canCopy.set(command, true);
+    return first;
+  }
 
   work.recorder.notice("setup_again", say("commands.copyInDoubt"));
   const { exitCode } = await trySetupAgain(deps, work, session, command);
   work.recorder.event({ type: "run.phase", data: { phase: "checks" } });
   const second = exitCode === 0 ? await runChecks() : first;
-  if (kept && allPass(second)) await shelf?.refuse(kept.key);
+  if (allPass(second) && !canCopy.has(command)) canCopy.set(command, false);
   return second;
 }

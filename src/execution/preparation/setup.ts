@@ -67,7 +67,7 @@ export async function trySetupAgain(deps: RunDeps, run: Work, session: Session, 
   if (result.exitCode !== 0 && (await setUps.removeProducts(session)))
     result = await attempt(deps, run, session, command);
   if (result.exitCode !== 0) return result;
-  setUps.noteOutcome(session, { copyOf: null, putAside: [] });
+  setUps.noteOutcome(session, { isCopy: false, putAside: [] });
   setUps.finish(session, await workspaces.currentTree(session));
   return result;
 }

@@ -4,24 +4,18 @@ import type { Original, Projects } from "../../projects/api.ts";
 /** Tasks that began before the requirements changed still need the set-up from before. */
 const KEPT_FOR_A_RECIPE = 2;
 
-export interface Kept extends Original {
-  /** The checks have passed on a copy of it. */
-  isProven: boolean;
-}
-
 /** A project's set-ups that are kept to be copied. It is in memory only, and a restart costs one more set-up. */
 export interface Shelf {
   /** Newest first. */
-  kept: Kept[];
+  kept: Original[];
   /** Those that are running now. `done` says whether it was kept. */
   making: Set<{ key: string; commit: string; done: Promise<boolean> }>;
-  /** The recipes of which a copy does not do. */
-  refused: Set<string>;
+  /** By command, whether a copy does. That is known once the checks have passed on one, or only without one. */
+  canCopy: Map<string, boolean>;
   /** The recipes that the queue has run. */
   ranInQueue: Set<string>;
   inTurn: KeyedLock;
   add(original: Original): Promise<void>;
-  refuse(key: string): Promise<void>;
 }
 
 export interface SharedSetUps {
@@ -33,27 +27,23 @@ export interface SharedSetUps {
 export function createSharedSetUps({ copies }: Pick<Projects, "copies">): SharedSetUps {
   const shelves = new Map<string, Shelf>();
 
-  async function remove(shelf: Shelf, unwanted: readonly Kept[]): Promise<void> {
+  async function remove(shelf: Shelf, unwanted: readonly Original[]): Promise<void> {
     shelf.kept = shelf.kept.filter((kept) => !unwanted.includes(kept));
     await Promise.all(unwanted.map(copies.remove));
   }
 
   function share(project: string): () => Promise<void> {
-    const ofRecipe = (key: string): Kept[] => shelf.kept.filter((kept) => kept.key === key);
     const shelf: Shelf = {
       kept: [],
       making: new Set(),
-      refused: new Set(),
+      canCopy: new Map(),
       ranInQueue: new Set(),
       inTurn: createKeyedLock(),
       add(original) {
         const isOpen = shelves.get(project) === shelf;
-        shelf.kept.unshift({ ...original, isProven: ofRecipe(original.key).some(({ isProven }) => isProven) });
-        return remove(shelf, ofRecipe(original.key).slice(isOpen ? KEPT_FOR_A_RECIPE : 0));
-      },
-      refuse(key) {
-        shelf.refused.add(key);
-        return remove(shelf, ofRecipe(key));
+        shelf.kept.unshift(original);
+        const ofRecipe = shelf.kept.filter(({ key }) => key === original.key);
+        return remove(shelf, ofRecipe.slice(isOpen ? KEPT_FOR_A_RECIPE : 0));
       },
     };
     shelves.set(project, shelf);

@@ -35,7 +35,7 @@ const OUTCOME_FILE = "gigaloom-set-up-outcome.json";
 
 const Outcome = z.object({
   footprint: Footprint.prefault({}),
-  copyOf: z.string().nullable().default(null).describe("Names the set-up that this one was copied from"),
+  isCopy: z.boolean().default(false),
   putAside: z.array(z.string()).default([]).describe("The folders that were removed until they are needed again"),
 });
 export type Outcome = z.infer<typeof Outcome>;
