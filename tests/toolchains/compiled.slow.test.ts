@@ -105,6 +105,7 @@ test("Maven, with a mirror and a password in settings.xml, through the proxy", a
     join(world.home, ".m2/settings.xml"),
     `<settings><mirrors>${mirror}</mirrors><servers>${server}</servers></settings>`,
   );
+  Object.assign(world.env, { NO_PROXY: "127.0.0.1,127.0.0.2", no_proxy: "127.0.0.1,127.0.0.2" });
   world.dropPrivileges();
   const goal = `org.apache.maven.plugins:maven-compiler-plugin:${plugin}`;
 

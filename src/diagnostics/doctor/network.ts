@@ -45,23 +45,30 @@ function readable(harnesses: () => Harness[]): Harness[] {
   }
 }
 
-function modelOrigins(harnesses: readonly Harness[], cwd: string, env: Environment): string[] {
+/** A way of signing in that the sandbox cannot follow names no address. */
+function modelEndpointOf({ sandbox }: Harness, env: Environment): string[] {
+  try {
+    return (sandbox?.modelAccess?.(env, null) ?? []).flatMap(({ endpoints = [] }) => endpoints).slice(0, 1);
+  } catch {
+    return [];
+  }
+}
+
+function modelOrigins(harnesses: readonly Harness[], env: Environment): string[] {
   const installed = harnesses.filter(({ command: [program] }) => program && findExecutable(program, env.PATH));
-  const endpoints = installed.flatMap(
-    ({ sandbox }) => sandbox?.needs({ env, cwd, conversationId: null }).endpoints[0] ?? [],
-  );
+  const endpoints = installed.flatMap((harness) => modelEndpointOf(harness, env));
   return [...new Set(endpoints.filter((url) => URL.canParse(url)).map((url) => new URL(url).origin))];
 }
 
 /** Where a proxy or an authority is set, tries it on the way to each installed agent's model. */
-export async function examineNetwork(harnesses: () => Harness[], cwd: string, env: Environment): Promise<Diagnosis[]> {
+export async function examineNetwork(harnesses: () => Harness[], env: Environment): Promise<Diagnosis[]> {
   try {
     const { httpProxy, httpsProxy, authorities } = networkSettingsOf(env);
     if (!httpProxy && !httpsProxy && authorities.length === 0) return [];
     const named = AUTHORITY_VARIABLES.filter((name) => env[name]);
     return await Promise.all([
       ...named.map((name) => examine(name, () => checkAuthority(env[name] ?? ""))),
-      ...modelOrigins(readable(harnesses), cwd, env).map((origin) => examine("network", () => checkReach(origin, env))),
+      ...modelOrigins(readable(harnesses), env).map((origin) => examine("network", () => checkReach(origin, env))),
     ]);
   } catch (error) {
     return [failed("network", error)];

@@ -103,7 +103,7 @@ export async function diagnose(
           problem ? problemIn(say("doctor.pluginBroken", { problem: problemMessage ?? problem })) : fine(version),
         ),
       ),
-    examineNetwork(harnesses.list, cwd, env),
+    examineNetwork(harnesses.list, env),
     examineProject(patient.projects, cwd, env.PATH ?? ""),
     examineEach(
       "webhook",

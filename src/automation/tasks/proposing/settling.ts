@@ -3,7 +3,7 @@ import { timestamp } from "../../../core/clock.ts";
 import type { Asker, BacklogContext } from "../context.ts";
 import { dropTask } from "../deciding/dropping.ts";
 import { isSettled, type TaskRecord } from "../lifecycle.ts";
-import { releaseSettled } from "../tidying/releasing.ts";
+import { tidy } from "../tidying/releasing.ts";
 
 /** A task's name can be used again, and its session cannot. */
 const holds = ({ tasks, sessionIds }: Proposal, { id, sessionId }: TaskRecord): boolean =>
@@ -55,5 +55,5 @@ export async function settleTasks(context: BacklogContext, asker: Asker): Promis
     project,
     proposals.filter(isDone).map(({ id }) => id),
   );
-  await releaseSettled(context);
+  await context.inTurn(() => tidy(context));
 }
