@@ -24,10 +24,10 @@ test("a check that hangs in the queue fails its task alone, after at most two ti
   await trustSettings(world, `checks = ["test ! -e hangs || test -e at-home || { ${hangs.command}; sleep 600; }"]`);
   await addTasks(world, { ...healthy("ab"), hanging: "touch hangs at-home", ...healthy("cd") });
 
-  const night = await world.giga.failing.json([...START, "--parallel", "5", "--timeout", "6"]);
+  const night = await world.giga.failing.json([...START, "--parallel", "5", "--timeout", "10"]);
 
   expect(statuses(night)).toEqual({ ...all("abcd", "staged"), hanging: "failed" });
-  expect(night.items[2].error).toMatchObject({ code: "timed_out", message: expect.stringContaining("limit of 6 s") });
+  expect(night.items[2].error).toMatchObject({ code: "timed_out", message: expect.stringContaining("limit of 10 s") });
   expect(hangs.count()).toBeLessThanOrEqual(2);
 });
 

@@ -83,7 +83,11 @@ test("Go, with the modules that the user has downloaded and no network", async (
 
 test("Maven, with a mirror and a password in settings.xml, through the proxy", async ({ world, repo }) => {
   const jarAt = (path: string) => (existsSync(path) && statSync(path).isFile() ? readFileSync(path) : undefined);
-  const registry = await startRegistry((path) => jarAt(join(DEBIAN_JARS, path)), "127.0.0.2");
+  // Debian's plugin names a list of JUnit's versions that Debian does not install with it.
+  const emptyList = `<project><modelVersion>4.0.0</modelVersion><groupId>org.junit</groupId><artifactId>junit-bom</artifactId>
+<version>debian</version><packaging>pom</packaging></project>`;
+  const served = (path: string) => (path.endsWith("junit-bom-debian.pom") ? emptyList : jarAt(join(DEBIAN_JARS, path)));
+  const registry = await startRegistry(served, "127.0.0.2");
   const [plugin] = (
     await inTerminal(
       world,
