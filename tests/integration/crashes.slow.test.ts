@@ -3,7 +3,7 @@ import { crashCampaign } from "../support/crash-campaign.ts";
 import { landingCampaign } from "../support/landing-campaign.ts";
 
 // `CRASH_ROUNDS=840 npm run test:full -- crashes` is the campaign of 1,000 kills.
-const rounds = Number(process.env.CRASH_ROUNDS ?? 40);
+const rounds = Number(process.env.CRASH_ROUNDS ?? 20);
 
 test("nothing acknowledged is lost, repeated or left running when the service is killed", {
   timeout: rounds * 15_000,

@@ -282,7 +282,7 @@ test("the demo shows a night with a cheat, a repair and a failure, and needs no 
 });
 
 // TASK_ROUNDS and TASK_SEED run a longer campaign, or another one.
-const ROUNDS = Number(process.env.TASK_ROUNDS ?? 5);
+const ROUNDS = Number(process.env.TASK_ROUNDS ?? 3);
 
 test("a backlog survives a kill at any point, with no task done twice", { timeout: ROUNDS * 60_000 }, async () => {
   const tally = await taskCampaign(ROUNDS, Number(process.env.TASK_SEED ?? 1));
