@@ -5,7 +5,7 @@ import { REAL_AGENTS, writeFile } from "../support/agents.ts";
 import { test } from "../support/fixtures.ts";
 import { counter } from "../support/landing.ts";
 import { startSite } from "../support/sites.ts";
-import { addTasks, listTasks, listTasks, statuses, TEST_AGENT_FLAGS, whenTasksAre } from "../support/tasks.ts";
+import { addTasks, listTasks, statuses, TEST_AGENT_FLAGS, whenTasksAre } from "../support/tasks.ts";
 
 const START = ["task", "start", ...TEST_AGENT_FLAGS];
 const START_IN_SANDBOX = ["task", "start", "--agent", "test"];

@@ -63,7 +63,12 @@ async function findMaking({ projects }: RunDeps, { shelf, recipe, session }: Nee
 }
 
 /** Finds an original that fits the commit, waits for one, or makes it. */
-export async function obtainOriginal(deps: RunDeps, work: Work, need: Need, commit: string): Promise<Original | undefined> {
+export async function obtainOriginal(
+  deps: RunDeps,
+  work: Work,
+  need: Need,
+  commit: string,
+): Promise<Original | undefined> {
   const { shelf, recipe, session } = need;
   const made = deferred<boolean>();
   const own = { key: recipe.key, commit, done: made.promise };
