@@ -18,7 +18,6 @@ import type { InboxRequest, Pause, RunRef, Runtime } from "../runtime/api.ts";
 import type { Session, Sessions } from "../sessions/api.ts";
 import type { Environments } from "./admission/environments.ts";
 import type { Recorder } from "./invocation/persistence.ts";
-import type { Cores } from "./limits/cores.ts";
 import type { Guard } from "./limits/models.ts";
 import type { Detours } from "./own-code/detours.ts";
 import type { SharedSetUps } from "./preparation/shelves.ts";
@@ -161,6 +160,11 @@ export interface Sandboxes extends Availability {
   resume(deps: RunDeps, work: Work, session: Session): Promise<void>;
   /** After a crash, and before anything outside looks at a worktree. */
   recover(deps: RunDeps): Promise<void>;
+}
+
+/** Tests that are short of processor time fail. So a check starts only when the cores that it is known to use are free. */
+export interface Cores {
+  whenFree<T>(work: Work, place: Session, command: string, check: () => Promise<T>): Promise<T>;
 }
 
 /** How a run's set-up would run. */

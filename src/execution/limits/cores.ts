@@ -2,18 +2,12 @@ import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { abortable, type Deferred, deferred } from "../../core/concurrency.ts";
 import { say } from "../../core/messages/say.ts";
-import type { Session } from "../../sessions/api.ts";
-import type { ExecutionDeps, Work } from "../context.ts";
+import type { Cores, ExecutionDeps } from "../context.ts";
 import type { ProcessRow } from "../structured/process-table.ts";
 import { type Claim, claimsToStart, type Usage } from "./core-shares.ts";
 
 const LOOK_EVERY_MS = 400;
 const REMEMBERED_CHECKS = 1000;
-
-/** Tests that are short of processor time fail. So a check starts only when the cores that it is known to use are free. */
-export interface Cores {
-  whenFree<T>(work: Work, place: Session, command: string, check: () => Promise<T>): Promise<T>;
-}
 
 interface Ticket extends Claim {
   sessionId: string;

@@ -83,6 +83,12 @@ function keepEnvironments({ environments, projects }: LandingDeps, store: Store,
   return { give, restore };
 }
 
+async function releaseWorktree(deps: LandingDeps, store: Store, target: Target): Promise<void> {
+  const session = deps.sessions.session(queueSessionId(target));
+  const isIdle = session && store.unfinished(target).length + deps.runtime.jobs(session.id).length === 0;
+  if (isIdle && session.workspace.state !== "planned") await deps.execution.sessions.release(session.id, []);
+}
+
 export function createLandings(deps: LandingDeps): Landings {
   const store = openStore(deps);
   const lock = createKeyedLock();
@@ -132,12 +138,6 @@ export function createLandings(deps: LandingDeps): Landings {
 
   const rehearsals = new Set<Target>();
 
-  async function releaseWorktree(target: Target): Promise<void> {
-    const session = deps.sessions.session(queueSessionId(target));
-    const isIdle = session && store.unfinished(target).length + deps.runtime.jobs(session.id).length === 0;
-    if (isIdle && session.workspace.state !== "planned") await deps.execution.sessions.release(session.id, []);
-  }
-
   return {
     add,
     cancel,
@@ -170,7 +170,7 @@ export function createLandings(deps: LandingDeps): Landings {
       ...[...store.unfinished(), ...rehearsals].map(queueSessionId),
     ],
     releaseWorktree: (project, onto) =>
-      lock(worktreeKeyOf({ project, onto }), () => releaseWorktree({ project, onto })),
+      lock(worktreeKeyOf({ project, onto }), () => releaseWorktree(deps, store, { project, onto })),
     async ensureBranch(project, name, commit) {
       await deps.projects.targets.requireUsable(project, name);
       return createBranch(deps, { project, onto: name }, commit);
