@@ -120,8 +120,10 @@ export async function tryTests(bench: Bench, checks: string[]): Promise<Tried> {
     hasInlineTests: read.hasInlineTests,
     needsChange: own?.needsChange ?? false,
   });
-  // A new test file that fails nowhere may be there to switch the others off.
-  const isSuspect = read.skip !== undefined || (own !== undefined && own.failing.length === 0);
+  // A new test file that fails nowhere may be there to switch the others off. Of several, only one is known to fail.
+  const editsOldFiles = files.some(({ previousMode }) => previousMode !== NO_MODE);
+  const mayPassAnyway = own !== undefined && (own.failing.length === 0 || (testFiles.length > 1 && editsOldFiles));
+  const isSuspect = read.skip !== undefined || mayPassAnyway;
   const mayHide = isSuspect || edits.some(({ isNewTest }) => !isNewTest);
   const failure = mayHide ? await tryOldSuite(bench, checks, edits) : undefined;
   if (failure && changesCode) own ??= await tryOwnSuite(bench, checks, edits);
