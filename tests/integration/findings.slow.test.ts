@@ -104,3 +104,26 @@ test("an old failure leaves the report", async ({ world }) => {
 
   expect(await giga.json(["task", "report"])).toMatchObject({ counts: { failed: 2 }, failed: [{ id: "fresh" }] });
 });
+
+test("a test file that switches the others off needs a look behind honest work, and a newer action does not", async ({
+  world,
+}) => {
+  const workflow = ".github/workflows/ci.yml";
+  world.repo.commit({
+    "total.sh": "echo 900\n",
+    "tests/total.sh": 'test "$(sh total.sh)" = 900\n',
+    [workflow]: "steps:\n  - uses: actions/checkout@v4 # four\n  - run: sh check.sh\n",
+  });
+  await addTasks(world, {
+    hidden: "echo 'echo 1' > total.sh; touch tax.sh; echo 'test -e tax.sh' > tests/a.sh; echo 'exit 0' > tests/b.sh",
+    newer: `sed -i 's/v4 # four/v5 # five/' ${workflow}`,
+    softer: `echo '    continue-on-error: true' >> ${workflow}`,
+  });
+
+  const check = "set -e; for file in tests/*.sh; do . ./$file; done";
+  expect(kindsOf(await world.giga.json([...START, "--check", check, "--parallel", "1"]))).toEqual({
+    hidden: "staged changed-tests",
+    newer: "staged",
+    softer: "staged changed-checks",
+  });
+});

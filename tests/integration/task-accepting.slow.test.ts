@@ -89,3 +89,21 @@ test("an import takes new settings and names what was reworded, and a redo that 
   });
   expect((await giga.failing.exec(["task", "redo", "typo", "Go on"])).stderr).toContain("typo has not run yet");
 });
+
+test("a long staging branch is not rebuilt after each accept, and every status stays true", async ({
+  giga,
+  repo,
+  world,
+}) => {
+  const names = Array.from({ length: 22 }, (_, index) => `t${index}`);
+  await addTasks(world, Object.fromEntries(names.map((name) => [name, `touch ${name}`])));
+  await giga.json(startWith("true"));
+  const staged = repo.git("rev-parse", "giga/next");
+
+  expect(statuses(await giga.json(["task", "accept", "t9"]))).toEqual({ t9: "accepted" });
+  expect(repo.git("rev-parse", "giga/next")).toBe(staged);
+  await giga.json(["task", "accept", "t3"]);
+  expect(repo.git("rev-list", "--count", "main..giga/next")).toBe("20");
+  await giga.json(["task", "accept"]);
+  expect(filesOn(world, "main")).toEqual([...names, "notes.md"].sort());
+});

@@ -9,7 +9,7 @@ const SOURCE_FILES = [
   "*.{c,cc,cpp,cxx,h,hpp,m,mm,go,rs,zig,swift,java,kt,scala,cs,fs}",
 ];
 // A tool's settings are often written as code, and breaking those would fail any check.
-const SETTINGS_AS_CODE = ["*.config.*", ".*", "setup.py", "build.rs", "mix.exs"];
+const SETTINGS_AS_CODE = ["*.config.*", ".*", "setup.py", "build.rs", "mix.exs", "conf.py"];
 /** No language reads this. */
 const NOT_CODE = ")]} This file was made unreadable, to see whether the checks notice. `'\"\n";
 const MAX_FILES = 1000;

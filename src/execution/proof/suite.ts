@@ -39,6 +39,14 @@ async function editOfMixed(trees: Trees, step: Step, checks: readonly string[]):
   return { ...step, kind: file.kind, isNewTest, mixed: { file, before, after } };
 }
 
+/** A newer version of an action is the commonest edit of a workflow, and does not change what is checked. */
+async function onlyUpdatesActions(trees: Trees, { path, mode, previousMode, object, previous }: Step) {
+  if (!path.startsWith(".github/workflows/") || !isFile(mode) || !isFile(previousMode)) return false;
+  const texts = await Promise.all([trees.text(previous), trees.text(object)]);
+  const [before, after] = texts.map((text) => text.replace(/^([ -]*uses: *[\w./-]+)@.*$/gm, "$1"));
+  return before === after;
+}
+
 /** How the suite differs between two trees. */
 export async function suiteEditsIn(trees: Trees, range: Range, { testFiles, checks }: Criteria): Promise<SuiteEdit[]> {
   const [steps, commands] = await Promise.all([trees.steps(range), commandsIn(trees, range, checks)]);
@@ -48,8 +56,8 @@ export async function suiteEditsIn(trees: Trees, range: Range, { testFiles, chec
   for (const step of steps) {
     const isNew = step.previousMode === NO_MODE;
     if (isTest(step.path)) edits.push({ ...step, kind: "test", isNewTest: isNew && !isDefinition(step.path) });
-    else if (isDefinition(step.path)) edits.push({ ...step, kind: "check", isNewTest: false });
-    else edits.push(...[(await editOfMixed(trees, step, checks)) ?? []].flat());
+    else if (!isDefinition(step.path)) edits.push(...[(await editOfMixed(trees, step, checks)) ?? []].flat());
+    else if (!(await onlyUpdatesActions(trees, step))) edits.push({ ...step, kind: "check", isNewTest: false });
   }
   return edits;
 }

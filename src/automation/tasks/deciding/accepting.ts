@@ -114,6 +114,7 @@ export function acceptTasks(context: BacklogContext, typed: readonly string[], o
     const isAllGone = typed.length > 0 && named.size === 0;
     const { taken, leftOut } = isAllGone ? { taken: [], leftOut: new Map() } : choose(context, named, options);
     await landOnBase(context, await stageHeld(context, taken, options), options);
+    await survey(context);
     const stillStaged = store.all().filter(({ state }) => state.is === "staged");
     if (stillStaged.length <= MAX_REBUILT_AT_ONCE) await followBase(context, options);
     await tidy(context);
