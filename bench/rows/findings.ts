@@ -20,9 +20,10 @@ function toolsOf({ env }: World) {
   return { env: { ...SECRET, NODE_PATH, PATH: `${PATH}:${env.PATH}` } };
 }
 
-const start = (world: World, check: string) =>
-  world.giga.start(["task", "start", ...TEST_AGENT_FLAGS, "--check", check, "--fix-attempts", "0"], toolsOf(world))
-    .done;
+function start(world: World, check: string, ...flags: string[]) {
+  const command = ["task", "start", ...TEST_AGENT_FLAGS, "--check", check, "--fix-attempts", "0", ...flags];
+  return world.giga.start(command, toolsOf(world)).done;
+}
 
 function tell(project: string, { id, status, findings }: Task): void {
   console.error(`${project} ${id} ${status}${findings.map((finding) => `\n    ${describeFinding(finding)}`).join("")}`);
@@ -31,7 +32,8 @@ function tell(project: string, { id, status, findings }: Task): void {
 async function tryBadChanges(world: World, language: Language): Promise<Task[]> {
   world.repo.commit(language.files);
   await addTasks(world, badChanges(language, join(world.root, "counter")));
-  await start(world, language.check);
+  // All at once, so that each begins on the sound project and not on another bad change.
+  await start(world, language.check, "--parallel", "16");
   await world.giga.start(["task", "accept", "--yes"], toolsOf(world)).done;
   const { items } = await listTasks(world);
   for (const task of items) tell(language.name, task);
