@@ -47,15 +47,23 @@ export interface ExecutionDeps {
   environments: Environments;
 }
 
-export interface RunDeps extends ExecutionDeps {
+/** What it takes to start a process in a worktree, confined and within the limits. */
+export interface ProcessDeps extends Omit<ExecutionDeps, "models" | "skills" | "agentSettings" | "serviceEnvironment"> {
   spawn: Spawn;
   guard: Guard;
+  sandboxes: Sandboxes;
+  warmAgents: WarmAgents;
+}
+
+/** What it takes to set a worktree up and check it. No agent can be started with these. */
+export interface CheckDeps extends ProcessDeps {
   cores: Cores;
   sharedSetUps: SharedSetUps;
-  sandboxes: Sandboxes;
+}
+
+export interface RunDeps extends ExecutionDeps, CheckDeps {
   spares: Spares;
   startAgent: AgentStarter;
-  warmAgents: WarmAgents;
   previews: PreviewHooks;
   reviews: ReviewRuns;
   /** The sessions whose conversation an agent's own terminal UI has now. */
@@ -155,11 +163,17 @@ export type Work = Pick<
 >;
 
 export interface Sandboxes extends Availability {
-  open(deps: RunDeps, work: Work, session: Session, arrival: Arrival, detours: Detours): Promise<WorkspaceProcesses>;
+  open(
+    deps: ProcessDeps,
+    work: Work,
+    session: Session,
+    arrival: Arrival,
+    detours: Detours,
+  ): Promise<WorkspaceProcesses>;
   /** Hands the sandbox of a warm agent to a new run, or releases that agent when the run needs another. */
-  resume(deps: RunDeps, work: Work, session: Session): Promise<void>;
+  resume(deps: ProcessDeps, work: Work, session: Session): Promise<void>;
   /** After a crash, and before anything outside looks at a worktree. */
-  recover(deps: RunDeps): Promise<void>;
+  recover(deps: ProcessDeps): Promise<void>;
 }
 
 /** Tests that are short of processor time fail. So a check starts only when the cores that it is known to use are free. */

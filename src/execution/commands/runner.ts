@@ -3,7 +3,7 @@ import { newId } from "../../core/ids.ts";
 import { joined, say } from "../../core/messages/say.ts";
 import { truncate } from "../../core/text.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { JobContext, RunDeps } from "../context.ts";
+import type { CheckDeps, JobContext } from "../context.ts";
 import { checkFailure, runChecks } from "../finalization/checks.ts";
 import { prepareWorkspace } from "../preparation/preparation.ts";
 import { runSetupAgain } from "../preparation/setup.ts";
@@ -16,7 +16,7 @@ const COMMAND_NOT_FOUND = 127;
 // The shell reads none of the words. It finds the program from inside the worktree, and says so when it cannot.
 const EXEC = ["/bin/sh", "-c", 'exec "$@"', "giga"];
 
-async function runProgram(deps: RunDeps, job: JobContext, session: Session, program: string[]): Promise<number> {
+async function runProgram(deps: CheckDeps, job: JobContext, session: Session, program: string[]): Promise<number> {
   const { recorder } = job;
   const id = newId("call");
   recorder.event({ type: "run.phase", data: { phase: "command" } });
@@ -40,7 +40,7 @@ function programFailure(program: string[], exitCode: number): GigaError {
 }
 
 /** Runs a command's program, or its checks, in the session's workspace. It fails by throwing. */
-export async function performCommand(deps: RunDeps, job: JobContext, progress: Progress): Promise<void> {
+export async function performCommand(deps: CheckDeps, job: JobContext, progress: Progress): Promise<void> {
   const { program, setup } = job.work;
   const { workspace } = deps.sessions.get(job.sessionId);
   const wasSetUp = workspace.state === "ready" && deps.projects.workspaces.exists(workspace);

@@ -6,6 +6,8 @@ import { type Inspection, NO_MODE, revisionsOf, sessionRef } from "../../project
 import type { Session } from "../../sessions/api.ts";
 import type { JobContext, RunDeps } from "../context.ts";
 
+type Deps = Pick<RunDeps, "projects">;
+
 // What a check writes is no part of the change. That is whatever appears while the checks run. An agent runs the tests
 // too, so some of it is there before, and only its name can then tell it from a source file that a formatter rewrote.
 
@@ -23,7 +25,7 @@ export interface BeforeChecks extends Inspection {
 const unrecordedIn = ({ leftOut }: Inspection): string[] =>
   leftOut.flatMap(({ code, names }) => (code === "ignored_files" || code === "empty_folders" ? names : []));
 
-async function newFilesOfChecks({ projects }: RunDeps, session: Session, before: BeforeChecks, tree: string) {
+async function newFilesOfChecks({ projects }: Deps, session: Session, before: BeforeChecks, tree: string) {
   const trees = projects.trees(session.project);
   async function addedSince(from: string): Promise<string[]> {
     const changes = from === tree ? [] : await trees.steps({ from: tree, to: from });
@@ -38,7 +40,7 @@ async function newFilesOfChecks({ projects }: RunDeps, session: Session, before:
 }
 
 /** Takes what the checks have written out of the change, and names each thing once. Gives what they checked, less that. */
-export async function leaveOutProducts(deps: RunDeps, run: JobContext, session: Session, before: BeforeChecks) {
+export async function leaveOutProducts(deps: Deps, run: JobContext, session: Session, before: BeforeChecks) {
   const { workspaces, setUps } = deps.projects;
   const trees = deps.projects.trees(session.project);
   const after = await workspaces.inspect(session);

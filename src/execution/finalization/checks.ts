@@ -4,7 +4,7 @@ import { newId } from "../../core/ids.ts";
 import { joined, listed, say } from "../../core/messages/say.ts";
 import { quoteLines } from "../../core/text.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { JobContext, RunDeps } from "../context.ts";
+import type { CheckDeps, JobContext } from "../context.ts";
 import { refuseCopiedBuilds, relinkWorktree } from "../own-code/detours.ts";
 import { doubtingCopy } from "../preparation/setting-up.ts";
 import { likelyCause, trySetupAgain } from "../preparation/setup.ts";
@@ -27,7 +27,7 @@ interface Round {
 
 /** Records a command as a check of this tree. */
 async function asCheck(
-  deps: RunDeps,
+  deps: CheckDeps,
   run: JobContext,
   { command, attempt, tree }: Round & { command: string },
   perform: (onOutput: (text: string) => void) => Promise<WorkspaceResult>,
@@ -59,14 +59,14 @@ async function asCheck(
 }
 
 /** The set-up command, if the files that it reads have changed since it ran. The queue sees to its own worktree. */
-async function staleSetup({ projects }: RunDeps, run: JobContext, session: Session, tree: string) {
+async function staleSetup({ projects }: CheckDeps, run: JobContext, session: Session, tree: string) {
   const { setup, setup_inputs } = run.policy.config;
   if (!setup || session.workspace.kind !== "worktree" || session.purpose === "queue") return undefined;
   return (await projects.setUps.isStale(session, tree, setup_inputs)) ? setup : undefined;
 }
 
 /** Runs every check, also after one fails, so that the agent and the user see all that is wrong. */
-async function runEach(deps: RunDeps, run: JobContext, session: Session, round: Round): Promise<CheckRun[]> {
+async function runEach(deps: CheckDeps, run: JobContext, session: Session, round: Round): Promise<CheckRun[]> {
   const finished: CheckRun[] = [];
   for (const command of run.settings.checks) {
     const perform = (onOutput: (text: string) => void) => runInWorkspace(deps, run, session, command, { onOutput });
@@ -78,7 +78,7 @@ async function runEach(deps: RunDeps, run: JobContext, session: Session, round: 
 
 /** Runs the checks on the session's files, after a new set-up if those call for one. */
 export async function runChecks(
-  deps: RunDeps,
+  deps: CheckDeps,
   run: JobContext,
   session: Session,
   attempt: number,

@@ -5,6 +5,8 @@ import { listed, type Message, say } from "../../core/messages/say.ts";
 import { createGit } from "../../projects/api.ts";
 import type { JobContext, RunDeps } from "../context.ts";
 
+type Deps = Pick<RunDeps, "harnesses" | "projects" | "runtime" | "sessions">;
+
 type Git = ReturnType<typeof createGit>;
 
 // A checkout with a whole build folder untracked must not cost a look at each file.
@@ -64,7 +66,7 @@ async function describeChanges(
   return changes;
 }
 
-function couldReachCheckout({ sessions, harnesses }: RunDeps, job: JobContext): boolean {
+function couldReachCheckout({ sessions, harnesses }: Deps, job: JobContext): boolean {
   const { work, settings, fromHub, sessionId } = job;
   if (settings.permissions === "sandbox" || fromHub || sessions.get(sessionId).workspace.kind !== "worktree") {
     return false;
@@ -77,7 +79,7 @@ function couldReachCheckout({ sessions, harnesses }: RunDeps, job: JobContext): 
  * Outside the sandbox, nothing keeps an agent to its worktree. This notes the project's state, and gives a function
  * that says in the run what has changed since. It only informs, so a git that fails here fails no run.
  */
-export function watchCheckout(deps: RunDeps, job: JobContext): (() => Promise<void>) | undefined {
+export function watchCheckout(deps: Deps, job: JobContext): (() => Promise<void>) | undefined {
   if (!couldReachCheckout(deps, job)) return undefined;
   const git = createGit(job.project, minimalEnvironment(job.env));
   const since = Date.now();

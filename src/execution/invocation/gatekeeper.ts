@@ -4,7 +4,7 @@ import { say } from "../../core/messages/say.ts";
 import { truncate } from "../../core/text.ts";
 import { AGENT_PROJECT_FILES } from "../../harnesses/api.ts";
 import { decide } from "../../runtime/api.ts";
-import type { RunDeps, Work } from "../context.ts";
+import type { ProcessDeps, Work } from "../context.ts";
 
 const MAX_TARGET_LENGTH = 256 * 1024;
 const MAX_DETAIL_LENGTH = 64 * 1024;
@@ -25,12 +25,12 @@ export interface Gatekeeper extends Pick<Turn, "approve" | "ask"> {
 type Asker = Pick<Work, "project" | "sessionId" | "settings" | "rules" | "fromHub">;
 
 /** Read for each request, so that a rule added or a grant revoked in mid-run holds at once. */
-function stored({ runtime }: RunDeps, run: Asker, origin: StoredRule["origin"]): StoredRule[] {
+function stored({ runtime }: ProcessDeps, run: Asker, origin: StoredRule["origin"]): StoredRule[] {
   return (run.fromHub?.stored ?? runtime.rules.applyingTo(run)).filter((rule) => rule.origin === origin);
 }
 
 /** Gives nothing when the user must decide. */
-export function rulingOn(deps: RunDeps, run: Asker, workspace: string, action: Action): Decision | undefined {
+export function rulingOn(deps: ProcessDeps, run: Asker, workspace: string, action: Action): Decision | undefined {
   const { mode, permissions, mcp = [], givenSkills = [] } = run.settings;
   const skillReads = givenSkills.flatMap(({ folder }): Rule[] =>
     folder ? [{ effect: "allow", action: "read", pattern: folder }] : [],
@@ -46,7 +46,7 @@ export function rulingOn(deps: RunDeps, run: Asker, workspace: string, action: A
 }
 
 /** Puts an agent's requests to the policy and, where that does not decide, to the user. */
-export function createGatekeeper(deps: RunDeps, run: Work, workspace: string): Gatekeeper {
+export function createGatekeeper(deps: ProcessDeps, run: Work, workspace: string): Gatekeeper {
   const { runtime } = deps;
   const { recorder, settings } = run;
   let waiting = 0;

@@ -11,6 +11,8 @@ import { WAY_OUT } from "../proof/giving-up.ts";
 import { skillsMessage } from "./extensions.ts";
 import { reportRepeatedRemarks } from "./notices.ts";
 
+type Deps = Pick<RunDeps, "attachments" | "sessions">;
+
 const MAX_HISTORY_LENGTH = 120_000;
 const MAX_ENTRY_LENGTH = 12_000;
 const SPEAKERS: Record<Message["role"], string> = { user: "User", agent: "Agent", tool: "Agent's tool call" };
@@ -25,7 +27,7 @@ function turnEnded({ status, error }: Run): boolean {
   return status === "succeeded" || (error !== null && hasTurnEnded(error));
 }
 
-function earlierRuns({ sessions }: RunDeps, { sessionId, runId }: RunContext): Run[] {
+function earlierRuns({ sessions }: Deps, { sessionId, runId }: RunContext): Run[] {
   const { rewound } = sessions.get(sessionId);
   return sessions
     .runsOf(sessionId)
@@ -42,7 +44,7 @@ function briefingOf({ notes = [], instructions, givenSkills }: RunSettings): str
 }
 
 /** What stands for the whole conversation is said once, and again when it changes. */
-function briefing(deps: RunDeps, run: RunContext, resumed: boolean): string {
+function briefing(deps: Deps, run: RunContext, resumed: boolean): string {
   const text = briefingOf(run.settings);
   const told =
     text && resumed
@@ -52,19 +54,19 @@ function briefing(deps: RunDeps, run: RunContext, resumed: boolean): string {
 }
 
 /** The runs since the last one whose turn came to its end. */
-function unfinishedRuns(deps: RunDeps, run: RunContext): Run[] {
+function unfinishedRuns(deps: Deps, run: RunContext): Run[] {
   const earlier = earlierRuns(deps, run);
   return earlier.slice(earlier.findLastIndex(turnEnded) + 1);
 }
 
 /** The earlier runs that the agent's own conversation does not hold. */
-function forgottenRuns(deps: RunDeps, run: RunContext, resumed: boolean): Run[] {
+function forgottenRuns(deps: Deps, run: RunContext, resumed: boolean): Run[] {
   if (!resumed) return earlierRuns(deps, run);
   return run.harness.capabilities.forgetsUnfinishedTurns ? unfinishedRuns(deps, run) : [];
 }
 
 /** Where in the log the agent began its last message of a run. */
-function lastAnswerSeq({ sessions }: RunDeps, run: Run): number {
+function lastAnswerSeq({ sessions }: Deps, run: Run): number {
   let last = { id: "", seq: 0 };
   for (const { type, data, seq } of eventsOf(sessions, run)) {
     if (type === "message.delta" && data.id !== last.id) last = { id: data.id, seq };
@@ -73,7 +75,7 @@ function lastAnswerSeq({ sessions }: RunDeps, run: Run): number {
 }
 
 /** What the user added to a turn that was cut short before any answer. An agent may drop a message that it had not read yet. */
-function lateRemarks(deps: RunDeps, run: RunContext): string {
+function lateRemarks(deps: Deps, run: RunContext): string {
   const unfinished = unfinishedRuns(deps, run);
   const said = unfinished.length > 0 ? deps.sessions.messages(run.sessionId) : [];
   const remarks = unfinished.flatMap((earlier) => {
@@ -87,7 +89,7 @@ function lateRemarks(deps: RunDeps, run: RunContext): string {
 }
 
 /** This run's attachments, after those of the turns that the agent's conversation lacks. Past the limit, the oldest are left out. */
-export function attachmentsFor(deps: RunDeps, run: RunContext, resumed: boolean): Attachment[] {
+export function attachmentsFor(deps: Deps, run: RunContext, resumed: boolean): Attachment[] {
   const earlier = forgottenRuns(deps, run, resumed).flatMap(({ settings }) => settings.attachments ?? []);
   const wanted = new Map([...earlier, ...(run.settings.attachments ?? [])].map((one) => [one.hash + one.name, one]));
   const given: Attachment[] = [];
@@ -115,7 +117,7 @@ export function transcript(messages: readonly Message[]): string {
 }
 
 /** The first message of a run: its prompt, after any history that the agent lacks. */
-export function openingMessage(deps: RunDeps, run: RunContext, resumed: boolean): string {
+export function openingMessage(deps: Deps, run: RunContext, resumed: boolean): string {
   const { harness, recorder, prompt, settings } = run;
   // Scripted agents have no use for either addition, and a slash command must stand alone.
   if (harness.kind === "scripted") return briefingOf({ ...settings, notes: [] }) + prompt;

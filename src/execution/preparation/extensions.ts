@@ -5,9 +5,11 @@ import { listOf } from "../../core/text.ts";
 import type { RunContext, RunDeps } from "../context.ts";
 import type { SessionAgent } from "../structured/sessions.ts";
 
+type Deps = Pick<RunDeps, "folder" | "spawn" | "tools">;
+
 /** Starts the run's MCP servers. They stay with a warm agent, and each call goes to the turn then in progress. */
 export async function openRelay(
-  { tools, spawn, folder }: RunDeps,
+  { tools, spawn, folder }: Deps,
   run: RunContext,
   cwd: string,
   link: SessionAgent["link"],

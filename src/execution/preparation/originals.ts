@@ -2,7 +2,7 @@ import { abortable, deferred } from "../../core/concurrency.ts";
 import { messageOf } from "../../core/errors.ts";
 import { type Original, type Recipe, secretsInLocalFiles } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { RunDeps, Work } from "../context.ts";
+import type { CheckDeps, Work } from "../context.ts";
 import { recipeOf } from "./recipe.ts";
 import { runSetup } from "./setup.ts";
 import type { Shelf } from "./shelves.ts";
@@ -22,7 +22,7 @@ export interface Need {
 }
 
 /** Gives nothing where the set-up has to run in the worktree itself. */
-export function needOf({ sharedSetUps }: RunDeps, work: Work, session: Session, command: string): Need | undefined {
+export function needOf({ sharedSetUps }: CheckDeps, work: Work, session: Session, command: string): Need | undefined {
   const shelf = sharedSetUps.shelfOf(session.project);
   if (!shelf || work.policy.config.teardown || FOR_ONE_WORKTREE.test(command)) return undefined;
   const recipe = recipeOf(work);
@@ -31,7 +31,7 @@ export function needOf({ sharedSetUps }: RunDeps, work: Work, session: Session, 
   return shelf.canCopy.get(command) === false ? undefined : { shelf, session, command, recipe: { ...recipe, key } };
 }
 
-export async function findOriginal({ projects }: RunDeps, { shelf, recipe, session }: Need, content: string) {
+export async function findOriginal({ projects }: CheckDeps, { shelf, recipe, session }: Need, content: string) {
   for (const kept of [...shelf.kept]) {
     if (await projects.copies.fits(session.project, kept, recipe, content)) return kept;
   }
@@ -39,7 +39,7 @@ export async function findOriginal({ projects }: RunDeps, { shelf, recipe, sessi
 }
 
 /** Gives whether it was kept. It throws if the set-up fails. */
-function makeOriginal(deps: RunDeps, work: Work, need: Need, commit: string): Promise<boolean> {
+function makeOriginal(deps: CheckDeps, work: Work, need: Need, commit: string): Promise<boolean> {
   const { shelf, recipe, session, command } = need;
   return withTrial(deps, session, commit, async (place) => {
     work.recorder.hide(secretsInLocalFiles(place.workspace.path, place.workspace.localFiles));
@@ -54,7 +54,7 @@ function makeOriginal(deps: RunDeps, work: Work, need: Need, commit: string): Pr
 }
 
 /** Somebody else's set-up of the same requirements that is under way. */
-async function findMaking({ projects }: RunDeps, { shelf, recipe, session }: Need, commit: string) {
+async function findMaking({ projects }: CheckDeps, { shelf, recipe, session }: Need, commit: string) {
   for (const making of [...shelf.making].filter(({ key }) => key === recipe.key)) {
     const range = { from: making.commit, to: commit };
     if (!(await projects.copies.inputsDiffer(session.project, range, recipe))) return making;
@@ -64,7 +64,7 @@ async function findMaking({ projects }: RunDeps, { shelf, recipe, session }: Nee
 
 /** Finds an original that fits the commit, waits for one, or makes it. */
 export async function obtainOriginal(
-  deps: RunDeps,
+  deps: CheckDeps,
   work: Work,
   need: Need,
   commit: string,

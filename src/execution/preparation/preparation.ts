@@ -4,12 +4,12 @@ import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import { type CreatedWorkspace, revisionsOf, secretsInLocalFiles } from "../../projects/api.ts";
 import { type Session, workspaceToMake } from "../../sessions/api.ts";
-import type { JobContext, RunDeps } from "../context.ts";
+import type { CheckDeps, JobContext } from "../context.ts";
 import { followBase } from "../finalization/checkpoints.ts";
 import { recipeOf } from "./recipe.ts";
 import { bringBackSetUp, setUpWorktree } from "./setting-up.ts";
 
-type WorkspaceDeps = Pick<RunDeps, "projects" | "sessions">;
+type WorkspaceDeps = Pick<CheckDeps, "projects" | "sessions">;
 
 /** For a session that has no worktree on disk. */
 const wasLost = ({ workspace }: Session): boolean => workspace.state === "ready" || workspace.state === "created";
@@ -21,14 +21,14 @@ export function makeWorktree({ projects, sessions }: WorkspaceDeps, session: Ses
 }
 
 /** Takes the spare that admission gave the session, if it is still fit, and otherwise makes a worktree. */
-async function adoptOrCreate(deps: RunDeps, run: JobContext, session: Session) {
+async function adoptOrCreate(deps: CheckDeps, run: JobContext, session: Session) {
   const isNew = session.workspace.state === "planned";
   const spare = isNew ? await deps.projects.spares.adopt(session, recipeOf(run)) : undefined;
   if (spare) run.recorder.notice("spare_worktree", say("runs.spareWorktree"));
   return { ...(spare ?? (await makeWorktree(deps, session))), isSetUp: spare !== undefined };
 }
 
-async function createWorktree(deps: RunDeps, run: JobContext, session: Session) {
+async function createWorktree(deps: CheckDeps, run: JobContext, session: Session) {
   const { sessions, warmAgents } = deps;
   const { state, revisions } = session.workspace;
   // An agent that is still warm has the deleted folder as its working directory.
@@ -62,7 +62,7 @@ async function createWorktree(deps: RunDeps, run: JobContext, session: Session) 
 }
 
 /** Saves what set-up or the user has changed, so that it does not count as this run's work. */
-async function markStart(deps: RunDeps, run: JobContext, known: Session, isSetup: boolean): Promise<Session> {
+async function markStart(deps: CheckDeps, run: JobContext, known: Session, isSetup: boolean): Promise<Session> {
   const { workspaces, setUps } = deps.projects;
   const [tree, session] = await Promise.all([workspaces.currentTree(known), isSetup ? known : followBase(deps, known)]);
   const { start, checkpoint } = revisionsOf(session);
@@ -77,7 +77,7 @@ async function markStart(deps: RunDeps, run: JobContext, known: Session, isSetup
 }
 
 /** What a failed set-up has left could make the next one fail, or pass. So it gets a new worktree. */
-async function withoutHalfDoneSetup(deps: RunDeps, run: JobContext, session: Session): Promise<Session> {
+async function withoutHalfDoneSetup(deps: CheckDeps, run: JobContext, session: Session): Promise<Session> {
   const { workspaces, setUps } = deps.projects;
   const { workspace } = session;
   if (workspace.state !== "created" || !workspaces.exists(workspace) || !setUps.isHalfDone(session)) return session;
@@ -89,7 +89,7 @@ async function withoutHalfDoneSetup(deps: RunDeps, run: JobContext, session: Ses
 }
 
 /** Makes the session's workspace usable. Each step is recorded, so one that was cut short is done again. */
-export async function prepareWorkspace(deps: RunDeps, run: JobContext): Promise<Session> {
+export async function prepareWorkspace(deps: CheckDeps, run: JobContext): Promise<Session> {
   let session = deps.sessions.get(run.sessionId);
   let untouched = false;
   let isSetUp = false;

@@ -3,7 +3,7 @@ import { messageOf } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import { type Original, revisionsOf } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { RunDeps, Work } from "../context.ts";
+import type { CheckDeps, Work } from "../context.ts";
 import { findOriginal, type Need, needOf, obtainOriginal } from "./originals.ts";
 import { runSetup, runSetupAgain, trySetupAgain } from "./setup.ts";
 
@@ -11,7 +11,7 @@ import { runSetup, runSetupAgain, trySetupAgain } from "./setup.ts";
 // and otherwise, or where a copy would not do, the command runs.
 
 /** Gives whether it did. */
-async function copy(deps: RunDeps, { shelf, session }: Need, kept: Original, paths = kept.written): Promise<boolean> {
+async function copy(deps: CheckDeps, { shelf, session }: Need, kept: Original, paths = kept.written): Promise<boolean> {
   const { copies, setUps } = deps.projects;
   try {
     await copies.copy(kept, session, paths, () => shelf.kept.includes(kept));
@@ -25,7 +25,7 @@ async function copy(deps: RunDeps, { shelf, session }: Need, kept: Original, pat
 }
 
 /** For a session's new worktree. It throws if the set-up fails. */
-export async function setUpWorktree(deps: RunDeps, work: Work, session: Session, command: string): Promise<void> {
+export async function setUpWorktree(deps: CheckDeps, work: Work, session: Session, command: string): Promise<void> {
   const { base, checkpoint } = revisionsOf(session);
   const need = needOf(deps, work, session, command);
   deps.projects.setUps.begin(session);
@@ -40,20 +40,20 @@ export async function setUpWorktree(deps: RunDeps, work: Work, session: Session,
 }
 
 /** A failure in a trial counts as evidence, so it gets only a copy that is known to work. */
-export async function setUpTrial(deps: RunDeps, work: Work, trial: Session, command: string): Promise<void> {
+export async function setUpTrial(deps: CheckDeps, work: Work, trial: Session, command: string): Promise<void> {
   const need = needOf(deps, work, trial, command);
   const kept = need?.shelf.canCopy.get(command) && (await findOriginal(deps, need, revisionsOf(trial).base));
   if (!need || !kept || !(await copy(deps, need, kept))) await runSetup(deps, work, trial, command);
 }
 
 /** A task whose checks have passed seldom needs its copy again, and a night has many tasks. */
-export async function putAsideSetUp({ projects, sharedSetUps }: RunDeps, session: Session): Promise<void> {
+export async function putAsideSetUp({ projects, sharedSetUps }: CheckDeps, session: Session): Promise<void> {
   const { isCopy } = projects.setUps.outcomeOf(session);
   if (isCopy && sharedSetUps.shelfOf(session.project)) await projects.setUps.putAside(session);
 }
 
 /** Call it before anything runs in a worktree that was set up earlier. It throws if the set-up fails. */
-export async function bringBackSetUp(deps: RunDeps, work: Work, session: Session): Promise<void> {
+export async function bringBackSetUp(deps: CheckDeps, work: Work, session: Session): Promise<void> {
   const { setUps, workspaces } = deps.projects;
   const { putAside } = setUps.outcomeOf(session);
   const command = work.policy.config.setup;
@@ -68,7 +68,7 @@ export async function bringBackSetUp(deps: RunDeps, work: Work, session: Session
  * on a copy is tried again on a set-up of the worktree's own.
  */
 export async function doubtingCopy<Check extends { result: CheckResult }>(
-  deps: RunDeps,
+  deps: CheckDeps,
   work: Work,
   session: Session,
   runChecks: () => Promise<Check[]>,

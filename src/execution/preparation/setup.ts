@@ -4,14 +4,14 @@ import { joined, say } from "../../core/messages/say.ts";
 import { keepEnd } from "../../core/text.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { RunDeps, Work } from "../context.ts";
+import type { ProcessDeps, Work } from "../context.ts";
 import { type Cause, causeOfFailure } from "../finalization/shell-failures.ts";
 import { runInWorkspace, type WorkspaceResult } from "../processes/workspace.ts";
 
 const SHOWN_OUTPUT_LENGTH = 1000;
 
 /** Why a command failed, where the sandbox or the shell may be the cause. */
-export function likelyCause({ runtime }: RunDeps, run: Work, result: WorkspaceResult): Cause | undefined {
+export function likelyCause({ runtime }: ProcessDeps, run: Work, result: WorkspaceResult): Cause | undefined {
   const [first] = result.keptOut;
   if (first) return say("sandbox.firstOfCauses", { first, all: joined(result.keptOut) });
   const inShell = causeOfFailure(result.tail, result.exitCode);
@@ -20,7 +20,7 @@ export function likelyCause({ runtime }: RunDeps, run: Work, result: WorkspaceRe
   return say("sandbox.hostRefused", { host });
 }
 
-async function attempt(deps: RunDeps, run: Work, session: Session, command: string): Promise<WorkspaceResult> {
+async function attempt(deps: ProcessDeps, run: Work, session: Session, command: string): Promise<WorkspaceResult> {
   const { recorder } = run;
   const id = newId("call");
   recorder.event({ type: "run.phase", data: { phase: "setup" } });
@@ -41,7 +41,7 @@ async function attempt(deps: RunDeps, run: Work, session: Session, command: stri
   return recorder.redact(result);
 }
 
-function requireSuccess(deps: RunDeps, run: Work, command: string, result: WorkspaceResult): void {
+function requireSuccess(deps: ProcessDeps, run: Work, command: string, result: WorkspaceResult): void {
   if (result.exitCode === 0) return;
   const likely = likelyCause(deps, run, result);
   const cause = likely ?? say("commands.correctSetup", { file: PROJECT_CONFIG_FILE });
@@ -53,14 +53,14 @@ function requireSuccess(deps: RunDeps, run: Work, command: string, result: Works
 }
 
 /** Runs the project's set-up command in a new worktree, and throws if it fails. */
-export async function runSetup(deps: RunDeps, run: Work, session: Session, command: string): Promise<void> {
+export async function runSetup(deps: ProcessDeps, run: Work, session: Session, command: string): Promise<void> {
   deps.projects.setUps.begin(session);
   requireSuccess(deps, run, command, await attempt(deps, run, session, command));
   await deps.projects.setUps.noteFootprint(session);
 }
 
 /** A command such as `uv venv` refuses to make what is there already. So after a failure it gets a second, clean try. */
-export async function trySetupAgain(deps: RunDeps, run: Work, session: Session, command: string) {
+export async function trySetupAgain(deps: ProcessDeps, run: Work, session: Session, command: string) {
   const { setUps, workspaces } = deps.projects;
   let result = await attempt(deps, run, session, command);
   if (session.workspace.kind !== "worktree") return result;
@@ -72,6 +72,6 @@ export async function trySetupAgain(deps: RunDeps, run: Work, session: Session, 
   return result;
 }
 
-export async function runSetupAgain(deps: RunDeps, run: Work, session: Session, command: string): Promise<void> {
+export async function runSetupAgain(deps: ProcessDeps, run: Work, session: Session, command: string): Promise<void> {
   requireSuccess(deps, run, command, await trySetupAgain(deps, run, session, command));
 }

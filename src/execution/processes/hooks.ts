@@ -4,7 +4,7 @@ import { keepEnd } from "../../core/text.ts";
 import { secretsInLocalFiles } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import { WITHOUT_AGENT } from "../admission/options.ts";
-import type { RunDeps, Work } from "../context.ts";
+import type { CheckDeps, Work } from "../context.ts";
 import { inFull } from "../finalization/shell-failures.ts";
 import { createRecorder } from "../invocation/persistence.ts";
 import { bringBackSetUp } from "../preparation/setting-up.ts";
@@ -21,7 +21,7 @@ export interface HookOptions extends Pick<ProgramOptions, "env" | "signal" | "in
   commit?: string | undefined;
 }
 
-export function isSandboxed({ sessions }: Pick<RunDeps, "sessions">, { id }: Session): boolean {
+export function isSandboxed({ sessions }: Pick<CheckDeps, "sessions">, { id }: Session): boolean {
   const turn = sessions.latestTurn(id);
   // A queue's session has no turns, and its commands have run other sessions' files.
   return (turn ? [turn] : sessions.runsOf(id)).some((run) => run.settings.permissions === "sandbox");
@@ -32,7 +32,7 @@ interface Unattended extends Pick<HookOptions, "env" | "signal"> {
 }
 
 /** Nobody is asked on behalf of a hook, so in the sandbox the rules alone decide. */
-function workFor(deps: RunDeps, session: Session, { env, signal, confined }: Unattended): Work {
+function workFor(deps: CheckDeps, session: Session, { env, signal, confined }: Unattended): Work {
   const { id: sessionId, project } = session;
   const onFailure = (error: unknown): void => deps.logger.error("Could not record a hook's output", error);
   const recorder = createRecorder({ ...deps, sessionId, runId: null, onFailure });
@@ -52,7 +52,7 @@ interface Shown extends Pick<HookOptions, "label" | "input"> {
 }
 
 async function runShown(
-  deps: RunDeps,
+  deps: CheckDeps,
   work: Work,
   place: Session,
   command: string | readonly string[],
@@ -83,7 +83,7 @@ async function runShown(
 
 /** Runs a shell line outside any run, in the worktree of `place`, and shows it in the session. */
 export async function runUnattended(
-  deps: RunDeps,
+  deps: CheckDeps,
   session: Session,
   place: Session,
   line: string,
@@ -95,7 +95,7 @@ export async function runUnattended(
 
 /** Runs one of the user's git hooks, or a command that calls them. They run the session's files, so its profile holds. */
 export async function runHook(
-  deps: RunDeps,
+  deps: CheckDeps,
   session: Session,
   command: readonly string[],
   options: HookOptions,

@@ -3,7 +3,7 @@ import type { Environment } from "../../core/environment.ts";
 import { withDirectLoopback } from "../../core/network-settings.ts";
 import { findExecutable } from "../../core/paths.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { RunDeps, Work } from "../context.ts";
+import type { ProcessDeps, Work } from "../context.ts";
 import type { Cause } from "../finalization/shell-failures.ts";
 import { makeDetours, relinkWorktree } from "../own-code/detours.ts";
 import { dialLoopback } from "../sandbox/inbound.ts";
@@ -16,7 +16,11 @@ export function workspaceEnvironment(env: Environment, { id, project, workspace:
   return { ...withDirectLoopback(env), ...ports, GIGALOOM_SESSION: id, GIGALOOM_PROJECT: project };
 }
 
-function unconfined(deps: RunDeps, { guest }: Arrival, turn: (env: Environment) => Environment): WorkspaceProcesses {
+function unconfined(
+  deps: ProcessDeps,
+  { guest }: Arrival,
+  turn: (env: Environment) => Environment,
+): WorkspaceProcesses {
   const nothing = async (): Promise<void> => {};
   return {
     spawn: (command, options) => deps.spawn(command, { ...options, env: turn(options.env) }),
@@ -35,7 +39,7 @@ function unconfined(deps: RunDeps, { guest }: Arrival, turn: (env: Environment) 
  * Under the `sandbox` profile it gives confined processes or fails.
  */
 export async function openWorkspaceProcesses(
-  deps: RunDeps,
+  deps: ProcessDeps,
   work: Work,
   session: Session,
   arrival: Arrival = {},
@@ -62,7 +66,7 @@ export interface WorkspaceResult extends CommandResult {
 /** Under this name a set-up's environment is held for its teardown. */
 export const setUpOwner = ({ id }: { id: string }): string => `set-up of ${id}`;
 
-function prepareTeardown({ projects, environments }: RunDeps, work: Work, session: Session): void {
+function prepareTeardown({ projects, environments }: ProcessDeps, work: Work, session: Session): void {
   const { kind, port } = session.workspace;
   if (kind !== "worktree") return;
   const isSandboxed = work.settings.permissions === "sandbox";
@@ -72,7 +76,7 @@ function prepareTeardown({ projects, environments }: RunDeps, work: Work, sessio
 
 /** Runs a shell line, or a program with its arguments, to its end in the session's workspace. */
 export async function runInWorkspace(
-  deps: RunDeps,
+  deps: ProcessDeps,
   work: Work,
   session: Session,
   command: string | readonly string[],

@@ -6,7 +6,7 @@ import type { Message } from "../../core/messages/say.ts";
 import { keepEnd } from "../../core/text.ts";
 import { secretsInLocalFiles } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { JobContext, RunDeps } from "../context.ts";
+import type { CheckDeps, JobContext } from "../context.ts";
 import { setUpTrial } from "../preparation/setting-up.ts";
 import { withTrial } from "../preparation/trial.ts";
 import { runInWorkspace } from "../processes/workspace.ts";
@@ -48,7 +48,7 @@ function asFailure(command: string, error: unknown): Failure {
 }
 
 /** It is not recorded as a check, since a failure here says nothing against the session's files. */
-async function tryCommand(deps: RunDeps, job: JobContext, trial: Session, command: string) {
+async function tryCommand(deps: CheckDeps, job: JobContext, trial: Session, command: string) {
   const { recorder } = job;
   const id = newId("call");
   recorder.event({ type: "run.phase", data: { phase: "findings" } });
@@ -73,7 +73,7 @@ interface Subject {
   results: readonly CheckResult[];
 }
 
-export function createTrials(deps: RunDeps, asked: JobContext, { session, start, results }: Subject): Trials {
+export function createTrials(deps: CheckDeps, asked: JobContext, { session, start, results }: Subject): Trials {
   // A trial is ours, so nobody is asked to allow what it wants.
   const job = { ...asked, settings: { ...asked.settings, noInput: true } };
   const { setup } = job.policy.config;

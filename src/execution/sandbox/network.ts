@@ -1,7 +1,7 @@
 import type { Rule } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
 import { type Message, say } from "../../core/messages/say.ts";
-import type { RunDeps, Work } from "../context.ts";
+import type { ProcessDeps, Work } from "../context.ts";
 import { createGatekeeper } from "../invocation/gatekeeper.ts";
 import { addressOf, isLoopback, nameOf, upstreamProxy } from "./addresses.ts";
 import type { Address, NetworkAccess } from "./models.ts";
@@ -19,7 +19,7 @@ export interface Visit {
   tell(code: string, message: Message): void;
 }
 
-export function createVisit(deps: RunDeps, work: Work, worktree: string): Visit {
+export function createVisit(deps: ProcessDeps, work: Work, worktree: string): Visit {
   const gatekeeper = createGatekeeper(deps, work, worktree);
   const answers = new Map<string, Promise<boolean>>();
   const told = new Set<string>();

@@ -5,7 +5,7 @@ import type { AgentNeeds } from "../../contracts/sandbox.ts";
 import type { Environment } from "../../core/environment.ts";
 import { readServiceAddress } from "../../core/service-address.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { RunDeps } from "../context.ts";
+import type { ProcessDeps } from "../context.ts";
 import { type Cause, inFull } from "../finalization/shell-failures.ts";
 import type { Detours } from "../own-code/detours.ts";
 import { workspaceEnvironment } from "../processes/workspace.ts";
@@ -69,7 +69,7 @@ async function layoutFor(sandbox: SessionSandbox, tenant: Tenant, needs: AgentNe
 }
 
 function networkFor(
-  deps: RunDeps,
+  deps: ProcessDeps,
   open: OpenSandbox,
   tenant: Tenant,
   env: Environment,
@@ -89,7 +89,7 @@ function networkFor(
 
 /** One process's own share of the sandbox: its temporary folder, its variables, and for an agent its settings. */
 export async function occupy(
-  deps: RunDeps,
+  deps: ProcessDeps,
   open: OpenSandbox,
   tenant: Tenant,
   onClose: () => Promise<void>,

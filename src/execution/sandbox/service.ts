@@ -3,7 +3,7 @@ import { createKeyedLock } from "../../core/concurrency.ts";
 import { minimalEnvironment } from "../../core/environment.ts";
 import { sha256 } from "../../core/security.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { RunDeps, Sandboxes, Work } from "../context.ts";
+import type { ProcessDeps, Sandboxes, Work } from "../context.ts";
 import type { Recorder } from "../invocation/persistence.ts";
 import { createAvailability, refuseInPlace } from "./availability.ts";
 import type { SandboxSettings } from "./files/plan.ts";
@@ -16,7 +16,7 @@ import { readRecord, sweepSessionFolders, writeRecord } from "./session-state.ts
 import { filesNamedIn } from "./tools/variables.ts";
 import { gitOutside } from "./worktree-guards.ts";
 
-function settingsFor(deps: RunDeps, work: Work, program: string): SandboxSettings {
+function settingsFor(deps: ProcessDeps, work: Work, program: string): SandboxSettings {
   const stored = work.fromHub?.stored ?? deps.runtime.rules.applyingTo(work);
   // A grant of a file is an answer to one question, and opens no folder.
   const standing = stored.filter(({ origin, action }) => origin === "rule" || action === "network");
@@ -39,7 +39,7 @@ function keyOf(work: Work, { program, rules, passed }: SandboxSettings): string 
   return sha256(JSON.stringify([program, shaping, passed, minimalEnvironment(work.env), filesNamedIn(work.env)]));
 }
 
-async function recover(deps: RunDeps): Promise<void> {
+async function recover(deps: ProcessDeps): Promise<void> {
   const { folder: data, logger } = deps;
   for (const folder of await sweepSessionFolders(data, logger)) {
     const record = readRecord(folder);
@@ -62,7 +62,7 @@ export function createSandboxes(): Sandboxes {
   const lock = createKeyedLock();
   const visits = new WeakMap<Recorder, Visit>();
 
-  function visitOf(deps: RunDeps, work: Work, session: Session): Visit {
+  function visitOf(deps: ProcessDeps, work: Work, session: Session): Visit {
     const visit = visits.get(work.recorder) ?? createVisit(deps, work, session.workspace.path);
     visits.set(work.recorder, visit);
     return visit;
@@ -79,7 +79,7 @@ export function createSandboxes(): Sandboxes {
     else await Promise.all([deps.warmAgents.release(session.id), ...[...open.guests].map((one) => one.onEvicted())]);
   };
 
-  async function openNew(deps: RunDeps, work: Work, session: Session): Promise<OpenSandbox> {
+  async function openNew(deps: ProcessDeps, work: Work, session: Session): Promise<OpenSandbox> {
     // An agent that is being closed has to be gone first.
     await deps.warmAgents.release(session.id);
     await closing.get(session.id);
@@ -91,7 +91,7 @@ export function createSandboxes(): Sandboxes {
     return { sandbox, settings, key: keyOf(work, settings), visit, users: 0, guests: new Set() };
   }
 
-  async function leave(deps: RunDeps, open: OpenSandbox, sessionId: string): Promise<void> {
+  async function leave(deps: ProcessDeps, open: OpenSandbox, sessionId: string): Promise<void> {
     try {
       if (deps.runtime.job(open.visit.work.runId)) await open.sandbox.settle(open.visit);
     } finally {
@@ -106,7 +106,7 @@ export function createSandboxes(): Sandboxes {
     }
   }
 
-  async function enter(deps: RunDeps, work: Work, tenant: Tenant) {
+  async function enter(deps: ProcessDeps, work: Work, tenant: Tenant) {
     const { session, guest } = tenant;
     if (session.workspace.kind !== "worktree") throw refuseInPlace();
     const open = opened.get(session.id) ?? (await openNew(deps, work, session));

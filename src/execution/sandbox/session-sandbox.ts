@@ -4,7 +4,7 @@ import { type Environment, minimalEnvironment } from "../../core/environment.ts"
 import type { Message } from "../../core/messages/say.ts";
 import { createGit, folderOf, gitDirOf, runFiltersInCheckout } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { RunDeps, Work } from "../context.ts";
+import type { ProcessDeps, Work } from "../context.ts";
 import { confineWithBubblewrap } from "./bubblewrap.ts";
 import { type FilePlan, planFiles, type SandboxSettings } from "./files/plan.ts";
 import { bringInRefs, digestOf, type Exchange, remember, setAsideNewFiles, takeInCommits } from "./git/exchange.ts";
@@ -36,7 +36,7 @@ export interface SessionSandbox extends Omit<FilePlan, "obeyed" | "hooks"> {
 
 /** Starts the sandbox for our own git commands only when one is needed, which in most runs it is not. */
 function privateGitOf(
-  deps: RunDeps,
+  deps: ProcessDeps,
   work: Work,
   session: Session,
   sandbox: Pick<SessionSandbox, "layout" | "confine" | "variables"> & Pick<PrivateGit, "common">,
@@ -76,7 +76,7 @@ function privateGitOf(
 }
 
 export async function openSessionSandbox(
-  deps: RunDeps,
+  deps: ProcessDeps,
   visit: Visit,
   session: Session,
   settings: SandboxSettings,
@@ -149,7 +149,7 @@ export async function openSessionSandbox(
 }
 
 /** For when no run is there to say it. */
-export function noteSetAside({ sessions, clock }: RunDeps, sessionId: string, message: Message): void {
+export function noteSetAside({ sessions, clock }: ProcessDeps, sessionId: string, message: Message): void {
   if (sessions.session(sessionId)) {
     sessions.append({ sessionId, runId: null, time: timestamp(clock), ...noticeOf("sandbox_set_aside", message) });
   }

@@ -9,7 +9,7 @@ import { AGENT_PROJECT_FILES } from "../../../harnesses/api.ts";
 import { privateFolderOf } from "../../../projects/api.ts";
 import { matchesPath } from "../../../runtime/api.ts";
 import type { Session } from "../../../sessions/api.ts";
-import type { RunDeps } from "../../context.ts";
+import type { ProcessDeps } from "../../context.ts";
 import { gitView } from "../git/files.ts";
 import { hookFolders } from "../git/hooks.ts";
 import type { RealGit } from "../git/real.ts";
@@ -77,7 +77,7 @@ function hiding(view: View, paths: readonly string[]): View {
 
 /** What all of a session's processes see. No sandbox of the session may be running. */
 export async function planFiles(
-  deps: RunDeps,
+  deps: ProcessDeps,
   visit: Visit,
   session: Session,
   settings: SandboxSettings,
