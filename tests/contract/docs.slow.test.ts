@@ -38,7 +38,7 @@ test.for(PAGES.filter((page) => blocksOf(page, "sh").length > 0))(
       `out=$(${GIGA} "$@" 2>&1); code=$?; case "$out" in *"Pass --yes"*) exec ${GIGA} "$@" --yes;; esac; echo "$out"; exit $code`,
     );
     program("my-agent", `exec ${process.execPath} ${TEST_AGENT}`);
-    repo.commit({ "package.json": '{"scripts": {"test": "true", "lint": "true"}}', "server.mjs": "" });
+    repo.commit({ "package.json": '{"scripts": {"test": "node server.mjs", "lint": "true"}}', "server.mjs": "" });
     addRemote(world);
     await giga.run("test", "@sneak echo new > added.txt", "--check", "true");
     const local = {
