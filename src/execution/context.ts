@@ -23,9 +23,9 @@ import type { Detours } from "./own-code/detours.ts";
 import type { SharedSetUps } from "./preparation/shelves.ts";
 import type { Availability } from "./sandbox/availability.ts";
 import type { Arrival, WorkspaceProcesses } from "./sandbox/models.ts";
-import type { AgentStarter } from "./structured/agents.ts";
 import type { WarmAgents } from "./structured/sessions.ts";
 
+/** What the other contexts give. Each stage names the part that it needs, and only `service.ts` knows them all. */
 export interface ExecutionDeps {
   sessions: Sessions;
   runtime: Runtime;
@@ -61,15 +61,6 @@ export interface CheckDeps extends ProcessDeps {
   sharedSetUps: SharedSetUps;
 }
 
-export interface RunDeps extends ExecutionDeps, CheckDeps {
-  spares: Spares;
-  startAgent: AgentStarter;
-  previews: PreviewHooks;
-  reviews: ReviewRuns;
-  /** The sessions whose conversation an agent's own terminal UI has now. */
-  inTerminal: Set<string>;
-}
-
 /** What runs and sessions need of the previews. */
 export interface PreviewHooks {
   /** Resolves once the session's preview has ended, if it has one. */
@@ -87,7 +78,8 @@ export interface ReviewRuns {
   end(run: Run): Promise<void>;
 }
 
-export interface TicketDeps extends RunDeps {
+/** What it takes to put a run into the queue, or back there. */
+export interface TicketDeps extends Pick<ExecutionDeps, "sessions" | "runtime" | "clock"> {
   tickets: Map<string, Ticket>;
 }
 

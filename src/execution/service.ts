@@ -9,7 +9,7 @@ import type { Session } from "../sessions/api.ts";
 import { type Admission, createAdmission } from "./admission/admission.ts";
 import { createReadiness, type Readiness } from "./admission/readiness.ts";
 import { type Commands, createCommands } from "./commands/service.ts";
-import type { ExecutionDeps } from "./context.ts";
+import type { ExecutionDeps, Spares } from "./context.ts";
 import { createCores } from "./limits/cores.ts";
 import { createGuard } from "./limits/guard.ts";
 import type { Guard } from "./limits/models.ts";
@@ -26,7 +26,7 @@ import { executeJob, type RunnerDeps } from "./runs/runner.ts";
 import { createRuns, type Runs } from "./runs/service.ts";
 import { createSandboxes } from "./sandbox/service.ts";
 import { createSessionControl, type SessionControl } from "./sessions/service.ts";
-import { createSessionAccess } from "./sessions/terminals.ts";
+import { createSessionAccess, type TerminalDeps } from "./sessions/terminals.ts";
 import { createSpares } from "./spares/service.ts";
 import { createAgentStarter } from "./structured/agents.ts";
 import { createSupervisor } from "./structured/processes.ts";
@@ -64,15 +64,18 @@ export interface Execution {
   stop(graceMs: number): Promise<void>;
 }
 
+type Parts = ExecutionDeps & RunnerDeps & TerminalDeps & { spares: Spares };
+
 export function createExecution(given: ExecutionDeps): Execution {
   const { runtime } = given;
   const limits = given.userConfig().service;
   const { spawn, adopt, endAll } = createSupervisor(runtime.processes, given.logger);
-  const deps: RunnerDeps = {
+  const bySession = createSessionProcesses(runtime.processes);
+  const deps: Parts = {
     ...given,
     spawn,
-    guard: createGuard(given),
-    cores: createCores(createSessionProcesses(runtime.processes), given),
+    guard: createGuard(bySession, given),
+    cores: createCores(bySession, given),
     sharedSetUps: createSharedSetUps(given.projects),
     sandboxes: createSandboxes(),
     spares: createSpares(given, (request) => admit.command(request)),

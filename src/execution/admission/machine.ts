@@ -2,13 +2,15 @@ import type { RunSettings } from "../../contracts/execution.ts";
 import type { Harness } from "../../contracts/harness.ts";
 import type { Rule } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
-import type { ExecutionDeps, RunDeps } from "../context.ts";
+import type { ExecutionDeps, ProcessDeps } from "../context.ts";
 import { checkReadiness } from "./readiness.ts";
 import { accountEnvironment, checkRouting } from "./routing.ts";
 
+export type MachineDeps = Pick<ExecutionDeps, "models" | "tools"> & Pick<ProcessDeps, "sandboxes">;
+
 /** What must hold on the machine that does the run. */
 export async function checkMachine(
-  deps: ExecutionDeps & Pick<RunDeps, "sandboxes">,
+  deps: MachineDeps,
   harness: Harness,
   settings: RunSettings,
   rules: readonly Rule[],

@@ -12,10 +12,10 @@ import { isInside, resolveLinks } from "../../core/paths.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import type { Project, ProjectPolicy } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { Configuration, ExecutionDeps, RunDeps, Ticket } from "../context.ts";
+import type { Configuration, ExecutionDeps, Ticket } from "../context.ts";
 import { planSuccessor } from "../limits/successor.ts";
 import { refuseInPlace } from "../sandbox/availability.ts";
-import { checkMachine } from "./machine.ts";
+import { checkMachine, type MachineDeps } from "./machine.ts";
 import {
   checkCombination,
   configuredAgent,
@@ -29,7 +29,7 @@ import { type Preflight, preflight } from "./preflight.ts";
 import type { Readiness } from "./readiness.ts";
 import { latestSession, locate } from "./targets.ts";
 
-export interface PlanningDeps extends ExecutionDeps, Pick<RunDeps, "sandboxes"> {
+export interface PlanningDeps extends ExecutionDeps, MachineDeps {
   readiness: Readiness;
   /** Refuses a label that no run could be sent to. */
   checkLabel(label: string): Promise<void>;

@@ -10,8 +10,10 @@ import { joined, say, word } from "../../core/messages/say.ts";
 import { findExecutable } from "../../core/paths.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { sha256 } from "../../core/security.ts";
-import type { RunDeps } from "../context.ts";
+import type { AgentDeps } from "../invocation/invocation.ts";
 import { accountEnvironment } from "./routing.ts";
+
+type Deps = Pick<AgentDeps, "harnesses" | "models" | "sandboxes" | "startAgent" | "folder" | "clock">;
 
 const PROBE_CACHE_MS = 5 * 60 * 1000;
 const UNKNOWN: AgentFacts = { version: null, model: null, models: [], commands: [] };
@@ -80,7 +82,7 @@ export interface Readiness {
   forget(): void;
 }
 
-export function createReadiness({ harnesses, models, sandboxes, startAgent, folder, clock }: RunDeps): Readiness {
+export function createReadiness({ harnesses, models, sandboxes, startAgent, folder, clock }: Deps): Readiness {
   const probed = new Map<string, { key: string; until: number; facts: Promise<AgentFacts> }>();
 
   async function inspect(harness: Harness, env: Environment): Promise<AgentFacts> {

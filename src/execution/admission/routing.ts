@@ -5,12 +5,14 @@ import { type Environment, pickEnvironment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { type Advice, say } from "../../core/messages/say.ts";
 import { countOf } from "../../core/text.ts";
-import type { ExecutionDeps, RunContext, RunDeps } from "../context.ts";
+import type { ExecutionDeps, RunContext } from "../context.ts";
 import { onGatewayLimit } from "../limits/gateway-limits.ts";
+
+type Deps = Pick<ExecutionDeps, "models">;
 
 /** Refuses a provider, account or budget that this agent cannot honour, and settles the model. */
 export async function checkRouting(
-  { models }: ExecutionDeps,
+  { models }: Deps,
   harness: Harness,
   settings: RunSettings,
   env: Environment,
@@ -58,7 +60,7 @@ function overBudget(settings: RunSettings, usage: Usage): GigaError | undefined 
 }
 
 /** Lets the run's agent use its provider, under a key that works only while the run lasts. */
-export function openRoute({ models }: RunDeps, run: RunContext, key: string): ModelRoute | undefined {
+export function openRoute({ models }: Deps, run: RunContext, key: string): ModelRoute | undefined {
   const { settings, recorder } = run;
   if (!settings.provider) return undefined;
   const told = new Set<string>();

@@ -4,9 +4,9 @@ import { listed, say } from "../../core/messages/say.ts";
 import { matcherOf } from "../../core/path-patterns.ts";
 import { type Inspection, NO_MODE, revisionsOf, sessionRef } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { JobContext, RunDeps } from "../context.ts";
+import type { ExecutionDeps, JobContext } from "../context.ts";
 
-type Deps = Pick<RunDeps, "projects">;
+type Deps = Pick<ExecutionDeps, "projects">;
 
 // What a check writes is no part of the change. That is whatever appears while the checks run. An agent runs the tests
 // too, so some of it is there before, and only its name can then tell it from a source file that a formatter rewrote.

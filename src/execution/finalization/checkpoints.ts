@@ -1,12 +1,12 @@
 import type { RunResult } from "../../contracts/execution.ts";
 import { type Checkpoint, filesOf, rebaseOnto, revisionsOf } from "../../projects/api.ts";
 import { type Session, totalsOf } from "../../sessions/api.ts";
-import type { RunDeps } from "../context.ts";
+import type { ExecutionDeps } from "../context.ts";
 
 /** A run's record lists no more than this. Its diff has them all. */
 export const MAX_LISTED_FILES = 10_000;
 
-type Deps = Pick<RunDeps, "projects" | "sessions">;
+type Deps = Pick<ExecutionDeps, "projects" | "sessions">;
 
 /** Once the worktree is rebased onto a newer base branch, or merged with it, the change is measured from there. */
 export async function followBase({ projects, sessions }: Deps, session: Session): Promise<Session> {

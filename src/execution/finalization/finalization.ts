@@ -5,7 +5,7 @@ import { say, word } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import { type Change, pathsIn, revisionsOf, sessionRef } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { JobContext, RunDeps } from "../context.ts";
+import type { ExecutionDeps, JobContext } from "../context.ts";
 import { followBase, recordCheckpoint } from "./checkpoints.ts";
 
 export interface Finalized extends Pick<RunResult, "changedFiles" | "checkpoint"> {
@@ -19,7 +19,11 @@ function worktreeLost({ id, workspace }: Session): GigaError {
 }
 
 /** Saves the run's work to a ref and works out what it changed. A read-only run's changes are taken back. */
-export async function saveCheckpoint(deps: RunDeps, run: JobContext, prepared: Session): Promise<Finalized> {
+export async function saveCheckpoint(
+  deps: Pick<ExecutionDeps, "projects" | "sessions">,
+  run: JobContext,
+  prepared: Session,
+): Promise<Finalized> {
   const { workspaces } = deps.projects;
   if (!prepared.workspace.revisions) return { changedFiles: [], checkpoint: null };
   if (!workspaces.exists(prepared.workspace)) throw worktreeLost(prepared);

@@ -3,9 +3,9 @@ import { dirname, join } from "node:path";
 import { minimalEnvironment } from "../../core/environment.ts";
 import { listed, type Message, say } from "../../core/messages/say.ts";
 import { createGit } from "../../projects/api.ts";
-import type { JobContext, RunDeps } from "../context.ts";
+import type { ExecutionDeps, JobContext } from "../context.ts";
 
-type Deps = Pick<RunDeps, "harnesses" | "projects" | "runtime" | "sessions">;
+type Deps = Pick<ExecutionDeps, "harnesses" | "projects" | "runtime" | "sessions">;
 
 type Git = ReturnType<typeof createGit>;
 

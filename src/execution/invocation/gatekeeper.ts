@@ -4,7 +4,9 @@ import { say } from "../../core/messages/say.ts";
 import { truncate } from "../../core/text.ts";
 import { AGENT_PROJECT_FILES } from "../../harnesses/api.ts";
 import { decide } from "../../runtime/api.ts";
-import type { ProcessDeps, Work } from "../context.ts";
+import type { ExecutionDeps, Work } from "../context.ts";
+
+type Deps = Pick<ExecutionDeps, "runtime" | "tools">;
 
 const MAX_TARGET_LENGTH = 256 * 1024;
 const MAX_DETAIL_LENGTH = 64 * 1024;
@@ -25,12 +27,12 @@ export interface Gatekeeper extends Pick<Turn, "approve" | "ask"> {
 type Asker = Pick<Work, "project" | "sessionId" | "settings" | "rules" | "fromHub">;
 
 /** Read for each request, so that a rule added or a grant revoked in mid-run holds at once. */
-function stored({ runtime }: ProcessDeps, run: Asker, origin: StoredRule["origin"]): StoredRule[] {
+function stored({ runtime }: Deps, run: Asker, origin: StoredRule["origin"]): StoredRule[] {
   return (run.fromHub?.stored ?? runtime.rules.applyingTo(run)).filter((rule) => rule.origin === origin);
 }
 
 /** Gives nothing when the user must decide. */
-export function rulingOn(deps: ProcessDeps, run: Asker, workspace: string, action: Action): Decision | undefined {
+export function rulingOn(deps: Deps, run: Asker, workspace: string, action: Action): Decision | undefined {
   const { mode, permissions, mcp = [], givenSkills = [] } = run.settings;
   const skillReads = givenSkills.flatMap(({ folder }): Rule[] =>
     folder ? [{ effect: "allow", action: "read", pattern: folder }] : [],
@@ -46,7 +48,7 @@ export function rulingOn(deps: ProcessDeps, run: Asker, workspace: string, actio
 }
 
 /** Puts an agent's requests to the policy and, where that does not decide, to the user. */
-export function createGatekeeper(deps: ProcessDeps, run: Work, workspace: string): Gatekeeper {
+export function createGatekeeper(deps: Deps, run: Work, workspace: string): Gatekeeper {
   const { runtime } = deps;
   const { recorder, settings } = run;
   let waiting = 0;

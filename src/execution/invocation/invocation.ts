@@ -9,7 +9,7 @@ import { newToken, sha256 } from "../../core/security.ts";
 import { listOf } from "../../core/text.ts";
 import type { Session } from "../../sessions/api.ts";
 import { accountEnvironment, openRoute } from "../admission/routing.ts";
-import type { RunContext, RunDeps } from "../context.ts";
+import type { ExecutionDeps, ProcessDeps, RunContext } from "../context.ts";
 import { noteWindows } from "../limits/accounts.ts";
 import { failureBehindRetry } from "../limits/gateway-limits.ts";
 import { withModelAccess } from "../logins/model-access.ts";
@@ -18,9 +18,13 @@ import { openWorkspaceProcesses, workspaceEnvironment } from "../processes/works
 import { bringConversation, conversationFolders } from "../sandbox/files/conversations.ts";
 import type { WorkspaceProcesses } from "../sandbox/models.ts";
 import { explainingToolCalls } from "../sandbox/tool-calls.ts";
-import type { LaunchSettings } from "../structured/agents.ts";
+import type { AgentStarter, LaunchSettings } from "../structured/agents.ts";
 import type { SessionAgent } from "../structured/sessions.ts";
 import { createGatekeeper, type Gatekeeper } from "./gatekeeper.ts";
+
+export interface AgentDeps extends ProcessDeps, Pick<ExecutionDeps, "models"> {
+  startAgent: AgentStarter;
+}
 
 // Long enough for an agent to save the interrupted turn, short enough that Stop feels immediate.
 const INTERRUPT_GRACE_MS = 1500;
@@ -32,7 +36,7 @@ export function conversationOwner({ agent, provider }: RunSettings): string {
 
 type AgentLaunch = Pick<Launch, "cwd" | "env" | "model" | "effort" | "projectTrusted" | "sandboxed" | "route">;
 
-function isProjectTrusted({ projects }: RunDeps, run: RunContext, session: Session): boolean {
+function isProjectTrusted({ projects }: AgentDeps, run: RunContext, session: Session): boolean {
   const { harness, fromHub, recorder } = run;
   const untrusted = projects.trust.untrustedFiles(
     session.project,
@@ -56,7 +60,7 @@ interface NewAgent {
 }
 
 async function startNewAgent(
-  deps: RunDeps,
+  deps: AgentDeps,
   run: RunContext,
   session: Session,
   wanted: NewAgent,
@@ -106,7 +110,7 @@ async function startNewAgent(
 }
 
 /** The session's warm agent, or a new process on the session's conversation. */
-export async function acquireAgent(deps: RunDeps, run: RunContext, session: Session): Promise<SessionAgent> {
+export async function acquireAgent(deps: AgentDeps, run: RunContext, session: Session): Promise<SessionAgent> {
   const { harness, settings, recorder } = run;
   const env = accountEnvironment(deps.models, harness, settings.account, workspaceEnvironment(run.env, session));
   const choices = {
@@ -156,7 +160,7 @@ function silent({ name }: RunContext["harness"], seconds: number): GigaError {
 
 /** Sends one message and records what follows. */
 export async function runTurn(
-  deps: RunDeps,
+  deps: AgentDeps,
   run: RunContext,
   session: Session,
   agent: SessionAgent,
@@ -187,7 +191,7 @@ interface Retries {
 
 /** When the run is stopped, the agent is asked to stop first. */
 async function followTurn(
-  deps: RunDeps,
+  deps: AgentDeps,
   run: RunContext,
   agent: SessionAgent,
   {

@@ -2,7 +2,7 @@ import { atLevel } from "../../contracts/finding-words.ts";
 import type { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { JobContext, RunContext, RunDeps } from "../context.ts";
+import type { JobContext, RunContext, Spares } from "../context.ts";
 import { checkFailure, fixRequest, runChecks } from "../finalization/checks.ts";
 import { noteTurnPassed, requireOpenAccount } from "../limits/pausing.ts";
 import { promptAfterPause } from "../limits/resuming.ts";
@@ -12,14 +12,18 @@ import { prepareWorkspace } from "../preparation/preparation.ts";
 import { bringBackSetUp } from "../preparation/setting-up.ts";
 import { unfinishedIn, WAY_OUT } from "../proof/giving-up.ts";
 import { filesBehindHolds, heldError, holdRequest } from "../proof/holding.ts";
-import { judge, lastAnswer } from "../proof/judging.ts";
+import { judge, lastAnswer, type ProofDeps } from "../proof/judging.ts";
 import type { Progress } from "../runs/progress.ts";
 import { snapshotOf } from "../sessions/terminals.ts";
 import type { SessionAgent } from "../structured/sessions.ts";
-import { acquireAgent, conversationOwner, runTurn } from "./invocation.ts";
+import { type AgentDeps, acquireAgent, conversationOwner, runTurn } from "./invocation.ts";
+
+export interface TurnDeps extends AgentDeps, ProofDeps {
+  spares: Pick<Spares, "keepReady">;
+}
 
 /** Saved before and after each turn, so that after a crash the conversation can be resumed and no cost counts twice. */
-function saveConversation(deps: RunDeps, run: RunContext, session: Session, agent: SessionAgent): void {
+function saveConversation(deps: TurnDeps, run: RunContext, session: Session, agent: SessionAgent): void {
   // A scripted run between two of an agent's leaves that agent's conversation as it is.
   if (run.harness.kind === "scripted" && session.native) return;
   const { before, now } = run.recorder.conversationCost;
@@ -32,14 +36,19 @@ function saveConversation(deps: RunDeps, run: RunContext, session: Session, agen
   deps.sessions.update(session.id, { native });
 }
 
-async function startAgent(deps: RunDeps, run: RunContext, session: Session, progress: Progress): Promise<SessionAgent> {
+async function startAgent(
+  deps: TurnDeps,
+  run: RunContext,
+  session: Session,
+  progress: Progress,
+): Promise<SessionAgent> {
   progress.agent = await acquireAgent(deps, run, session);
   saveConversation(deps, run, session, progress.agent);
   return progress.agent;
 }
 
 /** Gives the way to have the agent take a turn. Its first message follows whatever the agent lacks of the session. */
-function createSpeaker(deps: RunDeps, run: RunContext, session: Session, progress: Progress) {
+function createSpeaker(deps: TurnDeps, run: RunContext, session: Session, progress: Progress) {
   let isFirst = true;
   return async (text: string): Promise<void> => {
     if (!progress.agent) requireOpenAccount(deps, run);
@@ -64,7 +73,7 @@ interface Objection {
 }
 
 /** An agent that asks and changes nothing needs an answer. A failed check would only press it to guess. */
-async function hasOnlyAsked(deps: RunDeps, run: RunContext, session: Session): Promise<boolean> {
+async function hasOnlyAsked(deps: TurnDeps, run: RunContext, session: Session): Promise<boolean> {
   if (!/[?？](?:\s|$)/.test(lastAnswer(deps, run))) return false;
   const { projects } = deps;
   const start = await projects.trees(session.project).lookUp(`${session.workspace.revisions?.base}^{tree}`);
@@ -72,7 +81,7 @@ async function hasOnlyAsked(deps: RunDeps, run: RunContext, session: Session): P
 }
 
 /** Runs the checks, and looks for findings once they pass or no fix attempt is left. */
-async function examine(deps: RunDeps, run: RunContext, session: Session, progress: Progress) {
+async function examine(deps: TurnDeps, run: RunContext, session: Session, progress: Progress) {
   const { mode, prove, fixAttempts } = run.settings;
   if (mode !== "edit") return undefined;
   const isJudged = prove === true && session.workspace.revisions !== null;
@@ -94,7 +103,7 @@ async function examine(deps: RunDeps, run: RunContext, session: Session, progres
 }
 
 /** Turns and checks, until nothing is wrong or the attempts run out, and no message from the user is left. */
-async function converse(deps: RunDeps, run: RunContext, session: Session, progress: Progress, opening: string) {
+async function converse(deps: TurnDeps, run: RunContext, session: Session, progress: Progress, opening: string) {
   const { settings, recorder } = run;
   const { steering } = progress;
   const speak = createSpeaker(deps, run, session, progress);
@@ -125,7 +134,7 @@ async function converse(deps: RunDeps, run: RunContext, session: Session, progre
 }
 
 /** Gives a prompt to the session's agent, and runs the checks on what it did. It fails by throwing. */
-export async function performTurn(deps: RunDeps, job: JobContext, progress: Progress): Promise<void> {
+export async function performTurn(deps: TurnDeps, job: JobContext, progress: Progress): Promise<void> {
   const run: RunContext = { ...job, harness: deps.harnesses.get(job.settings.agent) };
   progress.run = run;
   if (!run.work.startsAtChecks) requireOpenAccount(deps, run);

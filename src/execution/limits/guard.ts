@@ -15,7 +15,6 @@ import { send } from "../structured/supervision.ts";
 import { diskIsFull, filledDisk, tookTooLong, tookTooMuchMemory } from "./breaches.ts";
 import { blameFor, bulkOf, floorOf, MEBIBYTE, sizeOf, writtenSince } from "./disk.ts";
 import type { Guard, Step } from "./models.ts";
-import { createSessionProcesses } from "./session-processes.ts";
 
 // Time, memory and disk are all kept by looking, which needs no privilege and leaves address space alone.
 
@@ -141,10 +140,12 @@ async function keepDisk(watch: Watch): Promise<void> {
   for (const step of shortOfRoom(watch, freeBytes(root), 1 / 8)) stop(step, diskIsFull(root, free, reserveOf(step)));
 }
 
-export function createGuard(deps: ExecutionDeps): Guard {
+export function createGuard(
+  bySession: Watch["bySession"],
+  deps: Pick<ExecutionDeps, "sessions" | "runtime" | "folder" | "clock" | "logger" | "userConfig">,
+): Guard {
   const { folder, clock, logger } = deps;
   const steps = new Set<Watched>();
-  const bySession = createSessionProcesses(deps.runtime.processes);
   const watch: Watch = { ...deps, steps, bySession, freeAtLastSearch: Infinity };
   const inTurn = createLimiter(1);
   const look = (keep: (watch: Watch) => Promise<void>): Promise<void> =>

@@ -4,9 +4,11 @@ import type { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import { type Deferral, ENVIRONMENT_LOST, type Job, type Pause } from "../../runtime/api.ts";
 import { credentialsDigest } from "../admission/environments.ts";
-import type { JobContext, RunDeps, Ticket, TicketDeps } from "../context.ts";
+import type { ExecutionDeps, JobContext, Ticket, TicketDeps } from "../context.ts";
 import type { Progress } from "../runs/progress.ts";
 import { accountOf, goesOnAfterLimit, isUsableReset, liftLimit, noteLimit, pauseOf } from "./accounts.ts";
+
+type Deps = Pick<ExecutionDeps, "runtime" | "clock">;
 
 // More than a day of backing off. A request that is too large for its limit is refused for ever.
 const MAX_BLIND_TRIES = 60;
@@ -15,7 +17,7 @@ const MAX_BLIND_TRIES = 60;
 class AccountPaused extends UsageLimit {}
 
 /** Keeps a run that can wait, or be handed over, from starting on an account that is known to be at its limit. */
-export function requireOpenAccount(deps: RunDeps, { settings }: JobContext): void {
+export function requireOpenAccount(deps: Deps, { settings }: JobContext): void {
   const pause = goesOnAfterLimit(settings) && pauseOf(deps, settings);
   if (!pause) return;
   const account = accountOf(settings);
@@ -25,7 +27,7 @@ export function requireOpenAccount(deps: RunDeps, { settings }: JobContext): voi
 }
 
 /** A turn that began after a limit and went through shows that the limit is over, as when more was bought. */
-export function noteTurnPassed(deps: RunDeps, { settings }: JobContext, beganAt: number): void {
+export function noteTurnPassed(deps: Deps, { settings }: JobContext, beganAt: number): void {
   if (!liftLimit(deps, settings, beganAt)) return;
   for (const { runId, payload } of deps.runtime.jobs()) {
     if (payload.pause?.until && accountOf(payload.settings) === accountOf(settings)) deps.runtime.resumeNow(runId);

@@ -3,7 +3,7 @@ import { type Environment, portableEnvironment } from "../../core/environment.ts
 import { filesOf } from "../../projects/api.ts";
 import { isPaused, type Job } from "../../runtime/api.ts";
 import type { Offer } from "../admission/environments.ts";
-import type { RunContext, RunDeps, TicketDeps } from "../context.ts";
+import type { ExecutionDeps, RunContext, TicketDeps } from "../context.ts";
 import { MAX_LISTED_FILES } from "../finalization/checkpoints.ts";
 import { transcript } from "../preparation/continuation.ts";
 import { endPause } from "./accounts.ts";
@@ -24,14 +24,22 @@ export function takeOffer(deps: TicketDeps, offer: Offer): void {
 }
 
 /** Tries a waiting run at once. If it has lost its environment, it takes this one, as a retry does. */
-export async function tryNow(deps: TicketDeps, job: Job, env: Environment | undefined): Promise<void> {
+export async function tryNow(
+  deps: TicketDeps & Pick<ExecutionDeps, "serviceEnvironment">,
+  job: Job,
+  env: Environment | undefined,
+): Promise<void> {
   giveTicket(deps, job, portableEnvironment(env ?? (await deps.serviceEnvironment())));
   endPause(deps, job.payload.settings);
   deps.runtime.resumeNow(job.runId);
 }
 
 /** What a run says to its agent after a pause: the request again, with what the user has added since it began. */
-export function promptAfterPause({ sessions }: RunDeps, run: RunContext, resumed: boolean): string {
+export function promptAfterPause(
+  { sessions }: Pick<ExecutionDeps, "sessions">,
+  run: RunContext,
+  resumed: boolean,
+): string {
   if (!run.pause?.hasBegun || run.prompt.startsWith("/")) return run.prompt;
   const own = sessions.messages(run.sessionId).filter(({ runId }) => runId === run.runId);
   const added = own.filter(({ role }) => role === "user").slice(1);
@@ -49,7 +57,7 @@ export function promptAfterPause({ sessions }: RunDeps, run: RunContext, resumed
 
 /** A run that waited has changed what it did before and after, so its files are counted from its first start. */
 export async function withEarlierWork(
-  { projects, sessions }: RunDeps,
+  { projects, sessions }: Pick<ExecutionDeps, "projects" | "sessions">,
   { sessionId, payload }: Job,
   latest: Partial<RunResult>,
 ): Promise<Partial<RunResult>> {

@@ -3,13 +3,13 @@ import type { Rule } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
-import { checkMachine } from "../admission/machine.ts";
-import type { ExecutionDeps, RunDeps } from "../context.ts";
+import { checkMachine, type MachineDeps } from "../admission/machine.ts";
+import type { ExecutionDeps } from "../context.ts";
 import { accountOf } from "./accounts.ts";
 
 /** Settles who takes over at a usage limit, so that an agent that could not is refused now and not in the night. */
 export async function planSuccessor(
-  deps: ExecutionDeps & Pick<RunDeps, "sandboxes">,
+  deps: MachineDeps & Pick<ExecutionDeps, "agentSettings" | "harnesses">,
   request: RunRequest,
   settings: RunSettings,
   place: { root: string; env: Environment; rules: readonly Rule[] },

@@ -6,12 +6,12 @@ import { say } from "../../core/messages/say.ts";
 import { keepEnd, listOf, quoteLines, truncate } from "../../core/text.ts";
 import type { Message } from "../../sessions/api.ts";
 import { eventsOf } from "../commands/results.ts";
-import type { RunContext, RunDeps } from "../context.ts";
+import type { ExecutionDeps, RunContext } from "../context.ts";
 import { WAY_OUT } from "../proof/giving-up.ts";
 import { skillsMessage } from "./extensions.ts";
 import { reportRepeatedRemarks } from "./notices.ts";
 
-type Deps = Pick<RunDeps, "attachments" | "sessions">;
+type Deps = Pick<ExecutionDeps, "attachments" | "sessions">;
 
 const MAX_HISTORY_LENGTH = 120_000;
 const MAX_ENTRY_LENGTH = 12_000;

@@ -2,10 +2,10 @@ import type { GivenSkill, McpRelay } from "../../contracts/extensions.ts";
 import { abortable } from "../../core/concurrency.ts";
 import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
-import type { RunContext, RunDeps } from "../context.ts";
+import type { ProcessDeps, RunContext } from "../context.ts";
 import type { SessionAgent } from "../structured/sessions.ts";
 
-type Deps = Pick<RunDeps, "folder" | "spawn" | "tools">;
+type Deps = Pick<ProcessDeps, "folder" | "spawn" | "tools">;
 
 /** Starts the run's MCP servers. They stay with a warm agent, and each call goes to the turn then in progress. */
 export async function openRelay(

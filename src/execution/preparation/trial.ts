@@ -1,8 +1,8 @@
 import { derivedId } from "../../core/ids.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { RunDeps } from "../context.ts";
+import type { ExecutionDeps } from "../context.ts";
 
-type Deps = Pick<RunDeps, "projects" | "clock">;
+type Deps = Pick<ExecutionDeps, "projects" | "clock">;
 
 // Each trial has a worktree of its own. So the session's files are never at risk, and nothing that was built from the
 // whole change can make a check pass.

@@ -4,7 +4,7 @@ import { GigaError } from "../../core/errors.ts";
 import { joined, say } from "../../core/messages/say.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { RunDeps, Work } from "../context.ts";
+import type { ProcessDeps, Work } from "../context.ts";
 import { causeOfFailure } from "../finalization/shell-failures.ts";
 import { openWorkspaceProcesses, workspaceEnvironment } from "../processes/workspace.ts";
 import { dialLoopback } from "../sandbox/inbound.ts";
@@ -32,7 +32,7 @@ const answers = (dial: Dial): Promise<boolean> =>
     () => false,
   );
 
-async function placeFor(deps: RunDeps, work: Work, session: Session, app: App): Promise<WorkspaceProcesses> {
+async function placeFor(deps: ProcessDeps, work: Work, session: Session, app: App): Promise<WorkspaceProcesses> {
   const isTaken = work.settings.permissions !== "sandbox" && (await answers(() => dialLoopback(app.port)));
   if (!isTaken) return openWorkspaceProcesses(deps, work, session, { guest: app });
   throw new GigaError("conflict", say("commands.previewPortTaken", { port: app.port }));
@@ -51,7 +51,7 @@ async function whenListening(dial: Dial, port: number, signal: AbortSignal): Pro
 }
 
 /** Runs the preview command until the work's signal aborts. An app that ends by itself has failed. */
-export async function runApp(deps: RunDeps, work: Work, known: Session, app: App): Promise<never> {
+export async function runApp(deps: ProcessDeps, work: Work, known: Session, app: App): Promise<never> {
   const session = { ...known, workspace: { ...known.workspace, port: app.port } };
   const place = await placeFor(deps, work, session, app);
   const ended = new AbortController();

@@ -1,7 +1,7 @@
 import type { Environment } from "../../core/environment.ts";
 import { secretsIn } from "../../core/redaction.ts";
 import { keepEnd } from "../../core/text.ts";
-import type { RunDeps } from "../context.ts";
+import type { ExecutionDeps } from "../context.ts";
 import { createRecorder, type Recorder } from "../invocation/persistence.ts";
 
 const KEPT_LENGTH = 64 * 1024;
@@ -12,7 +12,11 @@ export interface PreviewLog {
   read(): { log: string; logLength: number };
 }
 
-export function createPreviewLog({ clock, logger }: RunDeps, sessionId: string, env: Environment): PreviewLog {
+export function createPreviewLog(
+  { clock, logger }: Pick<ExecutionDeps, "clock" | "logger">,
+  sessionId: string,
+  env: Environment,
+): PreviewLog {
   let log = "";
   let logLength = 0;
 

@@ -10,7 +10,7 @@ import type { Session } from "../../sessions/api.ts";
 import type { PlanningDeps } from "../admission/planning.ts";
 import { planCommand } from "../commands/planning.ts";
 import type { Commands } from "../commands/service.ts";
-import type { PreviewHooks, RunDeps, Work } from "../context.ts";
+import type { PreviewHooks, ProcessDeps, Work } from "../context.ts";
 import { whenFinished } from "../runs/service.ts";
 import { runApp } from "./app.ts";
 import { type Front, openFront } from "./front.ts";
@@ -29,7 +29,7 @@ export interface Previews extends PreviewHooks {
   stopAll(): Promise<void>;
 }
 
-type Deps = RunDeps & PlanningDeps & { commands: Commands; stopping: AbortSignal };
+type Deps = ProcessDeps & PlanningDeps & { commands: Commands; stopping: AbortSignal };
 
 interface Shown {
   work: Omit<Work, "signal">;

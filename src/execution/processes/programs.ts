@@ -3,8 +3,10 @@ import type { Environment } from "../../core/environment.ts";
 import { newId } from "../../core/ids.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { keepEnd } from "../../core/text.ts";
-import type { RunDeps } from "../context.ts";
+import type { ProcessDeps } from "../context.ts";
 import { createRecorder } from "../invocation/persistence.ts";
+
+export type ProgramDeps = Pick<ProcessDeps, "spawn" | "sessions" | "clock" | "logger">;
 
 export interface ProgramOptions {
   cwd: string;
@@ -29,7 +31,7 @@ const TAIL_LENGTH = 4000;
 
 /** Runs one of the user's own programs outside any run: supervised, in their environment, and stoppable. */
 export async function runProgram(
-  { spawn, sessions, clock, logger }: RunDeps,
+  { spawn, sessions, clock, logger }: ProgramDeps,
   command: readonly string[],
   { cwd, env, signal, input, shownAs, maxStdoutLength = MAX_STDOUT_LENGTH }: ProgramOptions,
 ): Promise<ProgramResult> {

@@ -6,7 +6,7 @@ import { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import { revisionsOf } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { JobContext, RunDeps } from "../context.ts";
+import type { CheckDeps, JobContext } from "../context.ts";
 import { followBase } from "../finalization/checkpoints.ts";
 import { putAsideSetUp } from "../preparation/setting-up.ts";
 import type { Progress } from "../runs/progress.ts";
@@ -17,11 +17,13 @@ import { tryWavering, waveringChecks } from "./flaky.ts";
 import { unfinishedIn } from "./giving-up.ts";
 import { heldError } from "./holding.ts";
 import { latestJudged, standingRuns } from "./judged.ts";
-import { reviewChange } from "./reviewer.ts";
+import { type ReviewerDeps, reviewChange } from "./reviewer.ts";
 import { secretsAmong } from "./secrets.ts";
 import { strayFilesAmong } from "./stray-files.ts";
 import { createTrials } from "./trials.ts";
 import { type Bench, type Tried, tryTests } from "./trying-tests.ts";
+
+export type ProofDeps = CheckDeps & ReviewerDeps;
 
 // Finds out what a reader should know about a session's change: first by reading it, then by trials, and last from a
 // second agent. The session's own worktree is only read.
@@ -29,7 +31,7 @@ import { type Bench, type Tried, tryTests } from "./trying-tests.ts";
 const MAX_FINDINGS = 100;
 
 interface Case {
-  deps: RunDeps;
+  deps: ProofDeps;
   job: JobContext;
   session: Session;
   start: string;
@@ -40,7 +42,7 @@ interface Case {
 }
 
 /** A run that went on at its checks has its agent's answer from the run before. */
-export function lastAnswer({ sessions }: RunDeps, { recorder, sessionId, runId }: JobContext): string {
+export function lastAnswer({ sessions }: ProofDeps, { recorder, sessionId, runId }: JobContext): string {
   const turns = standingRuns(sessions, sessions.get(sessionId)).filter(({ kind }) => kind === "turn");
   const isOwn = turns.some(({ id, startsAtChecks }) => id === runId && !startsAtChecks);
   return recorder.text() || (isOwn ? "" : (turns.findLast(({ text }) => text)?.text ?? ""));
@@ -67,7 +69,7 @@ function flakyFindings({ deps, job, session, bench, earlier }: Case, { tests, te
 }
 
 /** A turn that was cut short goes on under another id, with the same review. */
-function reviewKey({ sessions }: RunDeps, { runId }: JobContext): string {
+function reviewKey({ sessions }: ProofDeps, { runId }: JobContext): string {
   let first = sessions.run(runId);
   while (first?.retryOf && first.startsAtChecks) first = sessions.run(first.retryOf);
   return `${first?.id ?? runId} review`;
@@ -85,7 +87,7 @@ async function reviewOf(one: Case, findings: Finding[], isSound: boolean): Promi
   return reviewChange(deps, job, bench, { agent, key, start, answer, findings });
 }
 
-async function openCase(deps: RunDeps, job: JobContext, progress: Progress, results: readonly CheckResult[]) {
+async function openCase(deps: ProofDeps, job: JobContext, progress: Progress, results: readonly CheckResult[]) {
   const session = await followBase(deps, deps.sessions.get(job.sessionId));
   const start = job.fromHub?.start ?? revisionsOf(session).start;
   const trees = deps.projects.trees(session.project);
@@ -108,7 +110,7 @@ async function openCase(deps: RunDeps, job: JobContext, progress: Progress, resu
 }
 
 /** `results` are those of the session's own checks. Where it has given up, nothing is run. */
-export async function judge(deps: RunDeps, job: JobContext, progress: Progress, results: readonly CheckResult[]) {
+export async function judge(deps: ProofDeps, job: JobContext, progress: Progress, results: readonly CheckResult[]) {
   job.recorder.event({ type: "run.phase", data: { phase: "findings" } });
   const one: Case = await openCase(deps, job, progress, results);
   const { session, start, bench } = one;
@@ -138,7 +140,7 @@ export async function judge(deps: RunDeps, job: JobContext, progress: Progress, 
 }
 
 /** The work of `giga check --prove`. It fails by throwing. */
-export async function performProof(deps: RunDeps, job: JobContext, progress: Progress): Promise<void> {
+export async function performProof(deps: ProofDeps, job: JobContext, progress: Progress): Promise<void> {
   const runs = standingRuns(deps.sessions, deps.sessions.get(job.sessionId));
   const { proof, failsEitherWay } = await judge(
     deps,

@@ -8,12 +8,14 @@ import { type Message, say } from "../../core/messages/say.ts";
 import { matcherOf } from "../../core/path-patterns.ts";
 import { truncate } from "../../core/text.ts";
 import { NO_MODE, reversed, sessionRef, stepsOf } from "../../projects/api.ts";
-import type { JobContext, RunDeps } from "../context.ts";
+import type { ExecutionDeps, JobContext, ReviewRuns } from "../context.ts";
 import { goesOnAfterLimit } from "../limits/accounts.ts";
 import { askAgain, type Dossier, MAX_DIFF_LENGTH, readAnswer, reviewPrompt } from "./review-prompt.ts";
 import type { Bench } from "./trying-tests.ts";
 
-type Deps = Pick<RunDeps, "reviews" | "runtime" | "sessions">;
+export interface ReviewerDeps extends Pick<ExecutionDeps, "runtime" | "sessions"> {
+  reviews: ReviewRuns;
+}
 
 // The reviewer is an ordinary run in a session of its own. So it has a log and a cost, and waits out a usage limit.
 
@@ -50,7 +52,7 @@ async function diffOf({ trees, files }: Bench, from: string, to: string): Promis
   return { text: isWhole ? whole : truncate(names, MAX_DIFF_LENGTH), isWhole, command: `git diff ${from} ${to}` };
 }
 
-async function firstTurn(deps: Deps, job: JobContext, bench: Bench, request: Request): Promise<RunRequest> {
+async function firstTurn(deps: ReviewerDeps, job: JobContext, bench: Bench, request: Request): Promise<RunRequest> {
   const { trees, whole, files } = bench;
   const { title, rewound } = deps.sessions.get(job.sessionId);
   const change = await trees.commit(whole, [request.start]);
@@ -67,7 +69,7 @@ async function firstTurn(deps: Deps, job: JobContext, bench: Bench, request: Req
   return { prompt: job.recorder.redact(prompt), cwd: job.project, base, title: truncate(`Review: ${title}`, 200) };
 }
 
-async function ask(deps: Deps, job: JobContext, { agent, key }: Request, turn: RunRequest): Promise<Run> {
+async function ask(deps: ReviewerDeps, job: JobContext, { agent, key }: Request, turn: RunRequest): Promise<Run> {
   const { settings, signal } = job;
   const terms: Partial<RunRequest> = {
     ...REVIEWERS_SETTINGS,
@@ -90,7 +92,7 @@ async function keepFiles({ trees, whole }: Bench, job: JobContext, runs: readonl
   return trees.save(ref, await trees.with(whole, added), [await trees.commit(whole, [])]);
 }
 
-async function hearOut(deps: Deps, job: JobContext, bench: Bench, request: Request) {
+async function hearOut(deps: ReviewerDeps, job: JobContext, bench: Bench, request: Request) {
   let run = await ask(deps, job, request, await firstTurn(deps, job, bench, request));
   let answer = run.error ? undefined : readAnswer(run.text);
   if (typeof answer === "string") {
@@ -102,7 +104,12 @@ async function hearOut(deps: Deps, job: JobContext, bench: Bench, request: Reque
 }
 
 /** Has a second agent review the change. A review that fails is a result too. */
-export async function reviewChange(deps: Deps, job: JobContext, bench: Bench, request: Request): Promise<Review> {
+export async function reviewChange(
+  deps: ReviewerDeps,
+  job: JobContext,
+  bench: Bench,
+  request: Request,
+): Promise<Review> {
   const { agent, key } = request;
   const runsSoFar = (): Run[] => ["first", "again"].flatMap((name) => deps.reviews.attemptsOf(`${key} ${name}`));
   job.recorder.notice("review", say("findings.reviewing", { agent }));

@@ -4,13 +4,21 @@ import { listOf } from "../../core/text.ts";
 import { revisionsOf } from "../../projects/api.ts";
 import type { Job } from "../../runtime/api.ts";
 import { configurationFor } from "../admission/configuration.ts";
+import type { ExecutionDeps, TicketDeps } from "../context.ts";
 import type { Recorder } from "../invocation/persistence.ts";
-import type { RunnerDeps } from "../runs/runner.ts";
+import type { Occupants } from "../sessions/removal.ts";
 import { packFiles, packSkill } from "./parcels.ts";
 import type { Assignment, Parcel } from "./protocol.ts";
 
+export type AssignmentDeps = TicketDeps & Occupants & Pick<ExecutionDeps, "projects" | "userConfig">;
+
 /** These often hold secrets, so they leave the hub only when its owner has said so. */
-async function localFilesOf(deps: RunnerDeps, root: string, isAllowed: boolean, recorder: Recorder): Promise<Parcel> {
+async function localFilesOf(
+  deps: AssignmentDeps,
+  root: string,
+  isAllowed: boolean,
+  recorder: Recorder,
+): Promise<Parcel> {
   const paths = await deps.projects.workspaces.includedFiles(root);
   if (isAllowed) return packFiles(root, paths, say("workers.localFiles"));
   if (paths.length > 0) {
@@ -27,7 +35,7 @@ async function skillFilesOf(skills: readonly GivenSkill[] = []): Promise<Assignm
 }
 
 export async function assignmentOf(
-  deps: RunnerDeps,
+  deps: AssignmentDeps,
   { runId, sessionId, payload }: Job,
   known: readonly string[],
   recorder: Recorder,

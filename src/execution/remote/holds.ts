@@ -3,9 +3,12 @@ import type { Decision } from "../../contracts/permissions.ts";
 import { timestamp } from "../../core/clock.ts";
 import { type Deferred, deferred } from "../../core/concurrency.ts";
 import type { Hold, Job } from "../../runtime/api.ts";
+import type { ExecutionDeps } from "../context.ts";
 import { createRecorder, type Recorder } from "../invocation/persistence.ts";
-import type { RunnerDeps } from "../runs/runner.ts";
+import type { LiveRuns } from "../runs/progress.ts";
 import { HUBS_OWN, isLogged } from "./protocol.ts";
+
+export type HoldDeps = LiveRuns & Pick<ExecutionDeps, "sessions" | "runtime" | "clock" | "logger">;
 
 const PAGE_SIZE = 2000;
 
@@ -26,12 +29,12 @@ export interface Held {
   finishing?: Promise<void>;
 }
 
-export function recorderFor(deps: RunnerDeps, { runId, sessionId }: Job): Recorder {
+export function recorderFor(deps: HoldDeps, { runId, sessionId }: Job): Recorder {
   const onFailure = (error: unknown): void => deps.logger.error(`Could not write to ${sessionId}`, error);
   return createRecorder({ ...deps, sessionId, runId, onFailure });
 }
 
-export function openHold(deps: RunnerDeps, about: Pick<Held, "worker" | "job" | "recorder" | "sent">): Held {
+export function openHold(deps: HoldDeps, about: Pick<Held, "worker" | "job" | "recorder" | "sent">): Held {
   const held: Held = { ...about, logged: 0, asked: new Map(), messages: [], changed: deferred() };
   function send(text: string): void {
     held.messages.push(text);
@@ -42,7 +45,7 @@ export function openHold(deps: RunnerDeps, about: Pick<Held, "worker" | "job" | 
   return held;
 }
 
-function* eventsOf({ sessions }: RunnerDeps, { sessionId, runId }: Job): Generator<SessionEvent> {
+function* eventsOf({ sessions }: HoldDeps, { sessionId, runId }: Job): Generator<SessionEvent> {
   let after = sessions.run(runId)?.firstSeq ?? 0;
   for (;;) {
     const { items } = sessions.eventPage(sessionId, { after, limit: PAGE_SIZE });
@@ -54,7 +57,7 @@ function* eventsOf({ sessions }: RunnerDeps, { sessionId, runId }: Job): Generat
 }
 
 /** After a restart, works the state out again from the session's log and the inbox. */
-export function restoreHold(deps: RunnerDeps, job: Job, hold: Hold): Held {
+export function restoreHold(deps: HoldDeps, job: Job, hold: Hold): Held {
   const held = openHold(deps, {
     worker: hold.worker,
     job,
@@ -75,7 +78,7 @@ export function restoreHold(deps: RunnerDeps, job: Job, hold: Hold): Held {
 
 /** A batch can come twice. `before` counts the logged events ahead of it, which shows the ones that are new. */
 export function recordEvents(
-  { sessions, runtime, clock }: RunnerDeps,
+  { sessions, runtime, clock }: HoldDeps,
   held: Held,
   events: readonly SessionEvent[],
   before = held.logged,

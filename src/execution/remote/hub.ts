@@ -6,20 +6,18 @@ import { derivedId } from "../../core/ids.ts";
 import { say } from "../../core/messages/say.ts";
 import { secretsIn } from "../../core/redaction.ts";
 import { CANCELED, type Hold, type Job, outcomeOf, type RunRef } from "../../runtime/api.ts";
-import type { RunnerDeps } from "../runs/runner.ts";
-import { assignmentOf } from "./assignment.ts";
-import { type Held, openHold, recordEvents, recorderFor, restoreHold } from "./holds.ts";
+import type { ExecutionDeps } from "../context.ts";
+import { type AssignmentDeps, assignmentOf } from "./assignment.ts";
+import { type Held, type HoldDeps, openHold, recordEvents, recorderFor, restoreHold } from "./holds.ts";
 import type { Assignment, HubLink, WorkerResult } from "./protocol.ts";
 import { sentRef, takeResult, uploadRef } from "./results.ts";
+
+export type HubDeps = HoldDeps & AssignmentDeps & Pick<ExecutionDeps, "attachments">;
 
 // Shorter than a proxy's patience with a silent request.
 const WAIT_MS = 20_000;
 
-async function conclude(
-  deps: RunnerDeps,
-  { job, sent, recorder, messages }: Held,
-  result: WorkerResult,
-): Promise<void> {
+async function conclude(deps: HubDeps, { job, sent, recorder, messages }: Held, result: WorkerResult): Promise<void> {
   const { changedFiles: _, checkpoint: __, ...reported } = result.outcome;
   const saved = await takeResult(deps, job, await sent, result, recorder).catch((error) =>
     outcomeOf(toGigaError(error)),
@@ -36,7 +34,7 @@ async function conclude(
 }
 
 /** Gives the run to a worker. What a later start of the hub needs in order to go on is stored with the job. */
-function assign(deps: RunnerDeps, worker: string, job: Job, known: readonly string[]): [Held, Promise<Assignment>] {
+function assign(deps: HubDeps, worker: string, job: Job, known: readonly string[]): [Held, Promise<Assignment>] {
   const { runId, sessionId } = job;
   const recorder = recorderFor(deps, job);
   recorder.hide(secretsIn(deps.tickets.get(runId)?.env ?? {}));
@@ -54,7 +52,7 @@ function assign(deps: RunnerDeps, worker: string, job: Job, known: readonly stri
 }
 
 /** The hub's side of every run that a worker has. A worker that the hub has given up on is refused everything. */
-export function createHub(deps: RunnerDeps) {
+export function createHub(deps: HubDeps) {
   const { runtime, projects, sessions, attachments } = deps;
   const holds = new Map<string, Held>();
   const refOf = (job: Job): RunRef => ({ ...job, project: sessions.get(job.sessionId).project });

@@ -3,18 +3,20 @@ import { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import { revisionsOf, sessionRef } from "../../projects/api.ts";
 import type { Hold, Job } from "../../runtime/api.ts";
-import type { RunDeps } from "../context.ts";
+import type { ExecutionDeps } from "../context.ts";
 import { recordCheckpoint } from "../finalization/checkpoints.ts";
 import type { Recorder } from "../invocation/persistence.ts";
 import { withWorktree } from "../preparation/preparation.ts";
 import type { WorkerResult } from "./protocol.ts";
+
+type Deps = Pick<ExecutionDeps, "sessions" | "projects">;
 
 export const sentRef = ({ sessionId }: Pick<Job, "sessionId">): string => sessionRef(sessionId, "sent");
 export const uploadRef = ({ sessionId, runId }: Job): string => sessionRef(sessionId, `after/${runId}`);
 
 /** Brings the hub's session to what a worker made of `sent`. The hub works out the changed files itself. */
 export async function takeResult(
-  deps: RunDeps,
+  deps: Deps,
   job: Job,
   sent: Hold,
   { outcome, start }: WorkerResult,

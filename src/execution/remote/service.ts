@@ -1,8 +1,11 @@
 import { type Cluster, createCluster, serveAsWorker, type WorkerOptions } from "../../runtime/api.ts";
+import type { ExecutionDeps } from "../context.ts";
 import type { Controls } from "../runs/controls.ts";
-import type { RunnerDeps } from "../runs/runner.ts";
-import { createHub } from "./hub.ts";
+import { createHub, type HubDeps } from "./hub.ts";
 import type { HubLink } from "./protocol.ts";
+import type { WorkerDeps } from "./worker-run.ts";
+
+type Deps = HubDeps & Omit<WorkerDeps, "steer"> & Pick<ExecutionDeps, "folder">;
 
 export interface WorkOptions extends WorkerOptions {
   hub: HubLink;
@@ -19,7 +22,7 @@ export interface Remote {
   work(options: WorkOptions, signal: AbortSignal): Promise<void>;
 }
 
-export function createRemote(deps: RunnerDeps, steer: Controls["steer"]): Remote {
+export function createRemote(deps: Deps, steer: Controls["steer"]): Remote {
   const { runtime, sessions, folder, clock, logger } = deps;
   const hub = createHub(deps);
   const cluster = createCluster({

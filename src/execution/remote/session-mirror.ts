@@ -6,10 +6,12 @@ import { createKeyedLock } from "../../core/concurrency.ts";
 import { sha256 } from "../../core/security.ts";
 import { revisionsOf, sessionRef } from "../../projects/api.ts";
 import { recordPastTurn, type Session } from "../../sessions/api.ts";
-import type { RunDeps } from "../context.ts";
+import type { ExecutionDeps, ProcessDeps } from "../context.ts";
 import { makeWorktree } from "../preparation/preparation.ts";
 import { unpack, unpackAfresh } from "./parcels.ts";
 import type { Assignment, HubLink } from "./protocol.ts";
+
+export type MirrorDeps = Pick<ProcessDeps, "projects" | "sessions" | "warmAgents"> & Pick<ExecutionDeps, "attachments">;
 
 const oneAtATime = createKeyedLock();
 
@@ -22,7 +24,7 @@ export interface RemoteRun {
 
 /** Runs of one project often start together from one commit, which is then fetched once. */
 function fetchBase(
-  { projects: { bundles } }: RunDeps,
+  { projects: { bundles } }: MirrorDeps,
   { runId, sessionId, assignment: { project, checkpoint, shallow }, hub }: RemoteRun,
 ): Promise<string> {
   return oneAtATime(project, async () => {
@@ -42,7 +44,7 @@ function fetchBase(
 
 /** Work that never reached the hub stays, unless the session has moved on without it. Then it is saved to a ref. */
 async function catchUp(
-  deps: RunDeps,
+  deps: MirrorDeps,
   session: Session,
   { runId, assignment: { earlier, unseen, checkpoint } }: RemoteRun,
 ): Promise<void> {
@@ -63,7 +65,7 @@ async function catchUp(
 }
 
 /** As on the hub, they go into a worktree when it is made, and stay out of every diff. */
-async function placeLocalFiles(deps: RunDeps, session: Session, { localFiles }: Assignment): Promise<void> {
+async function placeLocalFiles(deps: MirrorDeps, session: Session, { localFiles }: Assignment): Promise<void> {
   const { projects, sessions } = deps;
   if (localFiles.length === 0 || projects.workspaces.exists(session.workspace)) return;
   const { made } = await makeWorktree(deps, session);
@@ -72,7 +74,7 @@ async function placeLocalFiles(deps: RunDeps, session: Session, { localFiles }: 
 }
 
 /** Gives the worker a session of the same id, with the hub's files, history and attachments. */
-export async function mirrorSession(deps: RunDeps, remoteRun: RemoteRun): Promise<Session> {
+export async function mirrorSession(deps: MirrorDeps, remoteRun: RemoteRun): Promise<Session> {
   const { sessions, projects } = deps;
   const { runId, sessionId, assignment, hub } = remoteRun;
   const { title, checkpoint, settings } = assignment;
@@ -105,7 +107,7 @@ export async function mirrorSession(deps: RunDeps, remoteRun: RemoteRun): Promis
 
 /** Keeps each skill's files with the session, and gives the skills with their folders on this machine. */
 export async function placeSkills(
-  { sessions }: RunDeps,
+  { sessions }: MirrorDeps,
   { sessionId, assignment }: RemoteRun,
 ): Promise<GivenSkill[] | undefined> {
   const { settings, skillFiles } = assignment;

@@ -7,21 +7,26 @@ import { type Environment, pickEnvironment, portableEnvironment } from "../../co
 import { messageOf, toGigaError } from "../../core/errors.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { CANCELED, isRefusal, LEASE_LOST, outcomeOf } from "../../runtime/api.ts";
-import { checkMachine } from "../admission/machine.ts";
-import type { HubDecisions } from "../context.ts";
+import { checkMachine, type MachineDeps } from "../admission/machine.ts";
+import type { ExecutionDeps, HubDecisions, TicketDeps } from "../context.ts";
 import type { Controls } from "../runs/controls.ts";
-import type { RunnerDeps } from "../runs/runner.ts";
+import type { LiveRuns } from "../runs/progress.ts";
 import { whenFinished } from "../runs/service.ts";
 import { HUBS_OWN, type HubLink, isLogged, type WorkerResult } from "./protocol.ts";
 import { sentRef } from "./results.ts";
-import { mirrorSession, placeSkills, type RemoteRun } from "./session-mirror.ts";
+import { type MirrorDeps, mirrorSession, placeSkills, type RemoteRun } from "./session-mirror.ts";
 
 const RETRY_MS = 500;
 // How long a run that was stopped goes on trying to hand in its work.
 const FAREWELL_MS = 8000;
 const BATCH_BYTES = 2 ** 21;
 
-export interface WorkerDeps extends RunnerDeps {
+export interface WorkerDeps
+  extends TicketDeps,
+    LiveRuns,
+    MirrorDeps,
+    MachineDeps,
+    Pick<ExecutionDeps, "harnesses" | "serviceEnvironment" | "userConfig" | "logger"> {
   steer: Controls["steer"];
 }
 

@@ -8,9 +8,14 @@ import { createRedactor, REDACTED, secretsIn } from "../../core/redaction.ts";
 import { CANCELED, isPaused } from "../../runtime/api.ts";
 import type { Admission } from "../admission/admission.ts";
 import { requireTurn, retryOfCommand, retryOfTurn } from "../admission/options.ts";
+import type { ExecutionDeps, TicketDeps } from "../context.ts";
 import { rulingOn } from "../invocation/gatekeeper.ts";
 import { takeOffer, tryNow } from "../limits/resuming.ts";
-import type { RunnerDeps } from "./runner.ts";
+import type { LiveRuns } from "./progress.ts";
+
+type Deps = TicketDeps &
+  LiveRuns &
+  Pick<ExecutionDeps, "projects" | "tools" | "userConfig" | "environments" | "serviceEnvironment">;
 
 const PLAN_ACCEPTED = "The plan is approved. Carry it out.";
 
@@ -52,7 +57,7 @@ function chosenAnswer(item: InboxItem, answer: string | undefined): string | und
   return (/^\d+$/.test(answer) && item.choices[Number(answer) - 1]?.label) || answer;
 }
 
-function answerByRules(deps: RunnerDeps): void {
+function answerByRules(deps: Deps): void {
   const { runtime, sessions, live } = deps;
   for (const item of runtime.inbox.list()) {
     const job = runtime.job(item.runId);
@@ -74,7 +79,7 @@ function answerByRules(deps: RunnerDeps): void {
   }
 }
 
-export function createControls(deps: RunnerDeps, admit: Admission, getRun: (id: string) => Run): Controls {
+export function createControls(deps: Deps, admit: Admission, getRun: (id: string) => Run): Controls {
   const { runtime, sessions, tickets, live, clock } = deps;
   deps.environments.onOffer((offer) => takeOffer(deps, offer));
 

@@ -5,10 +5,10 @@ import { createKeyedLock } from "../../core/concurrency.ts";
 import { GigaError } from "../../core/errors.ts";
 import { joined, type Message, say } from "../../core/messages/say.ts";
 import type { Admit } from "../admission/admission.ts";
-import type { RunContext } from "../context.ts";
+import type { ExecutionDeps, RunContext } from "../context.ts";
 import { goesOnAfterLimit } from "../limits/accounts.ts";
 import type { Controls } from "./controls.ts";
-import type { RunnerDeps } from "./runner.ts";
+import type { LiveRuns } from "./progress.ts";
 
 const MAX_AT_WORK = 8;
 const MODES: readonly Mode[] = ["read", "plan", "edit"];
@@ -40,7 +40,7 @@ function isWithin(own: RunSettings, { mode, permissions }: Pick<RunSettings, "mo
 }
 
 export function createDelegation(
-  deps: RunnerDeps,
+  deps: LiveRuns & Pick<ExecutionDeps, "runtime">,
   runs: { admit: Admit; run(typed: string): Run; steer: Controls["steer"] },
 ): Delegation {
   const lock = createKeyedLock();

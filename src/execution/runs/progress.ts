@@ -28,3 +28,8 @@ export interface Progress extends LiveRun {
   fixes: number;
   releases: (() => void)[];
 }
+
+export interface LiveRuns {
+  /** The runs in progress, by id. */
+  live: Map<string, LiveRun>;
+}

@@ -5,21 +5,21 @@ import { secretsIn } from "../../core/redaction.ts";
 import { type Deferral, ENVIRONMENT_LOST, type Job, outcomeOf } from "../../runtime/api.ts";
 import { configurationFor } from "../admission/configuration.ts";
 import { performCommand } from "../commands/runner.ts";
-import type { JobContext, RunDeps, Ticket, TicketDeps } from "../context.ts";
+import type { JobContext, PreviewHooks, Ticket, TicketDeps } from "../context.ts";
 import { type Finalized, saveCheckpoint } from "../finalization/finalization.ts";
 import { watchCheckout } from "../invocation/checkout-watch.ts";
 import { createRecorder } from "../invocation/persistence.ts";
 import { createSteering } from "../invocation/steering.ts";
-import { performTurn } from "../invocation/turns.ts";
+import { performTurn, type TurnDeps } from "../invocation/turns.ts";
 import { causeOfTurnFailure } from "../limits/gateway-limits.ts";
 import { deferralFor } from "../limits/pausing.ts";
 import { withEarlierWork } from "../limits/resuming.ts";
 import { reportUntrusted } from "../preparation/notices.ts";
 import { performProof } from "../proof/judging.ts";
-import type { LiveRun, Progress } from "./progress.ts";
+import type { LiveRuns, Progress } from "./progress.ts";
 
-export interface RunnerDeps extends TicketDeps {
-  live: Map<string, LiveRun>;
+export interface RunnerDeps extends TurnDeps, TicketDeps, LiveRuns {
+  previews: PreviewHooks;
 }
 
 /** A queued run outlives a restart only if the service has the credentials that it had. */
@@ -74,7 +74,7 @@ async function perform(deps: RunnerDeps, queued: Job, progress: Progress, stop: 
 
 /** Puts the agent away and saves the files, however the run ended. */
 async function wrapUp(
-  deps: RunDeps,
+  deps: RunnerDeps,
   { job, session, agent, recorder }: Progress,
   failure: GigaError | undefined,
 ): Promise<Partial<Finalized>> {
@@ -89,7 +89,7 @@ async function wrapUp(
 }
 
 /** A turn that goes on at its checks has its agent's answer from the run before. */
-function earlierAnswer({ sessions }: RunDeps, runId: string): string {
+function earlierAnswer({ sessions }: RunnerDeps, runId: string): string {
   const run = sessions.run(runId);
   return (run?.startsAtChecks && sessions.run(run.retryOf ?? "")?.text) || "";
 }

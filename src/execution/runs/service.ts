@@ -16,7 +16,7 @@ import { type PlanningDeps, previewRun, type RunPreview } from "../admission/pla
 import type { ExecutionDeps } from "../context.ts";
 import { listLimits } from "../limits/accounts.ts";
 import { attemptsOf, type EnsureOptions, ensure, fixesIn, type Work } from "./ensuring.ts";
-import type { RunnerDeps } from "./runner.ts";
+import type { LiveRuns } from "./progress.ts";
 
 /** Starts an agent's turn, and finds runs of every kind. */
 export interface Runs {
@@ -81,7 +81,7 @@ async function demoRequest({ projects, serviceEnvironment }: ExecutionDeps, give
   return { prompt: DEMO.prompt, cwd, env, agent: "demo", permissions: "workspace", checks: [DEMO.check] };
 }
 
-export function createRuns(deps: PlanningDeps & Pick<RunnerDeps, "live">, admit: Admission): Runs {
+export function createRuns(deps: PlanningDeps & LiveRuns, admit: Admission): Runs {
   const get: Runs["get"] = (typed) => findRun(deps, typed);
   const finished: Runs["finished"] = (runId, signal) => whenFinished(deps.sessions, runId, signal);
   const ensuring = { sessions: deps.sessions, runtime: deps.runtime, admit, get, finished };

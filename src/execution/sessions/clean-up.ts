@@ -8,11 +8,17 @@ import { entriesOf } from "../../core/files.ts";
 import type { Message } from "../../core/messages/say.ts";
 import { privateFolderOf } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { RunDeps } from "../context.ts";
+import type { ExecutionDeps, Spares } from "../context.ts";
 import { sessionFolderOf } from "../sandbox/session-state.ts";
 import { DOWNLOAD_FOLDERS, downloadsNameOf } from "../sandbox/tools/equipment.ts";
 import { SPARE_TITLE } from "../spares/ledger.ts";
-import { putAway, release, vacate } from "./removal.ts";
+import { type Occupants, putAway, release, vacate } from "./removal.ts";
+
+export interface CleanUpDeps
+  extends Occupants,
+    Pick<ExecutionDeps, "sessions" | "runtime" | "projects" | "folder" | "clock"> {
+  spares: Spares;
+}
 
 type Item = CleanUp["items"][number];
 type WhileIdle = <T>(sessionId: string, work: (session: Session) => Promise<T>) => Promise<T>;
@@ -34,18 +40,18 @@ async function sizeOf(paths: readonly string[]): Promise<number> {
 }
 
 /** With what its sandbox keeps: a private home, and a repository. */
-const sizeOfWorktree = ({ folder }: RunDeps, id: string, path: string): Promise<number> =>
+const sizeOfWorktree = ({ folder }: CleanUpDeps, id: string, path: string): Promise<number> =>
   sizeOf([path, privateFolderOf(path), sessionFolderOf(folder, id).root]);
 
 /** A branch with no commit of its own holds nothing, and the next run makes it again. */
-async function branchOf({ projects }: RunDeps, { project, workspace }: Session) {
+async function branchOf({ projects }: CleanUpDeps, { project, workspace }: Session) {
   if (workspace.kind !== "worktree" || !workspace.branch || !existsSync(project)) return undefined;
   const tip = await projects.branches.lookUp(project, `refs/heads/${workspace.branch}`).catch(() => "");
   return tip ? { name: workspace.branch, isEmpty: tip === workspace.revisions?.base } : undefined;
 }
 
 /** Gives how the teardown failed, if it did. */
-async function freeSpace(deps: RunDeps, session: Session): Promise<Message | null> {
+async function freeSpace(deps: CleanUpDeps, session: Session): Promise<Message | null> {
   await vacate(deps, session.id);
   const branch = await branchOf(deps, session);
   let failure: Message | null = null;
@@ -64,7 +70,7 @@ function outcomeOf(removal: Promise<Message | null> | undefined): Promise<Pick<I
 }
 
 /** Spare worktrees hold no work, so they go whatever their age. */
-async function cleanUpSpares(deps: RunDeps, options: CleanUpOptions, stillUsed: Set<string>): Promise<Item[]> {
+async function cleanUpSpares(deps: CleanUpDeps, options: CleanUpOptions, stillUsed: Set<string>): Promise<Item[]> {
   const items: Item[] = [];
   for (const { id, project, path, createdAt } of await deps.spares.list()) {
     const isSpared = options.confirm && !wasConfirmed(options, id);
@@ -78,7 +84,12 @@ async function cleanUpSpares(deps: RunDeps, options: CleanUpOptions, stillUsed: 
 }
 
 /** What the sandboxes of a project have downloaded goes with its last worktree, which may link to it. */
-async function cleanUpDownloads(deps: RunDeps, options: CleanUpOptions, projects: Set<string>, stillUsed: Set<string>) {
+async function cleanUpDownloads(
+  deps: CleanUpDeps,
+  options: CleanUpOptions,
+  projects: Set<string>,
+  stillUsed: Set<string>,
+) {
   const owners = new Map(Array.from(projects, (project) => [downloadsNameOf(project), project]));
   const folders = DOWNLOAD_FOLDERS.map((kind) => join(deps.folder.cache, kind));
   const others: FreedSpace["others"] = [];
@@ -95,14 +106,17 @@ async function cleanUpDownloads(deps: RunDeps, options: CleanUpOptions, projects
   return others;
 }
 
-function reasonToLeave({ runtime }: RunDeps, session: Session, { inUse, cutoff }: SessionCleanUp) {
+function reasonToLeave({ runtime }: CleanUpDeps, session: Session, { inUse, cutoff }: SessionCleanUp) {
   if (inUse.has(session.id) || runtime.jobs(session.id).length > 0) return "in-use";
   if (session.pinned) return "pinned";
   // Like a spare, the queue's worktree holds no work.
   return session.updatedAt > cutoff && session.purpose !== "queue" ? "recent" : undefined;
 }
 
-async function measure(deps: RunDeps, session: Session): Promise<Omit<Item, "problem" | "teardownFailure" | "branch">> {
+async function measure(
+  deps: CleanUpDeps,
+  session: Session,
+): Promise<Omit<Item, "problem" | "teardownFailure" | "branch">> {
   const { id, title, updatedAt, changes, workspace, purpose } = session;
   const worktreeBytes = hasWorktree(session) ? await sizeOfWorktree(deps, id, workspace.path) : 0;
   const logSizes = deps.sessions.rawPaths(id).map((path) => statSync(path, { throwIfNoEntry: false })?.size ?? 0);
@@ -117,7 +131,7 @@ async function measure(deps: RunDeps, session: Session): Promise<Omit<Item, "pro
   };
 }
 
-export async function cleanUp(deps: RunDeps, whileIdle: WhileIdle, options: SessionCleanUp): Promise<FreedSpace> {
+export async function cleanUp(deps: CleanUpDeps, whileIdle: WhileIdle, options: SessionCleanUp): Promise<FreedSpace> {
   const projects = new Set<string>();
   const stillUsed = new Set<string>();
   const items = await cleanUpSpares(deps, options, stillUsed);

@@ -13,7 +13,7 @@ export interface ForkOptions {
 
 /** A new session with the same history and the same files. Its first run carries the history to the agent. */
 export async function forkSession(
-  { sessions, projects }: ExecutionDeps,
+  { sessions, projects }: Pick<ExecutionDeps, "sessions" | "projects">,
   source: Session,
   { title = source.title, before, withoutHistory }: ForkOptions,
 ): Promise<Session> {

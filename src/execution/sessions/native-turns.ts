@@ -2,13 +2,15 @@ import { setImmediate } from "node:timers/promises";
 import type { NativeTurn } from "../../contracts/native.ts";
 import { recordPastTurn, titleFromPrompt } from "../../sessions/api.ts";
 import { resolveSettings } from "../admission/options.ts";
-import type { RunDeps } from "../context.ts";
+import type { ExecutionDeps } from "../context.ts";
 import { recordCheckpoint } from "../finalization/checkpoints.ts";
+
+type Deps = Pick<ExecutionDeps, "sessions" | "projects" | "userConfig">;
 
 // `native` reads what was said in an agent's own program. These record it as a session's finished runs.
 
 export async function ensureSession(
-  { sessions, projects }: RunDeps,
+  { sessions, projects }: Deps,
   { id, project }: { id: string; project: string },
   turns: NativeTurn[],
 ): Promise<void> {
@@ -19,7 +21,7 @@ export async function ensureSession(
 }
 
 /** Adds the turns that the session lacks, and gives their number. */
-export async function addTurns(deps: RunDeps, sessionId: string, agent: string, turns: NativeTurn[]): Promise<number> {
+export async function addTurns(deps: Deps, sessionId: string, agent: string, turns: NativeTurn[]): Promise<number> {
   const { sessions, projects } = deps;
   const missing = turns.filter(({ runId }) => !sessions.run(runId));
   const last = missing.at(-1);

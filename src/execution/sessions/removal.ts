@@ -4,10 +4,15 @@ import { Message } from "../../contracts/serialization.ts";
 import { revisionsOf, sessionRef } from "../../projects/api.ts";
 import type { SideEffect } from "../../runtime/api.ts";
 import type { Fact, Session } from "../../sessions/api.ts";
-import type { RunDeps } from "../context.ts";
+import type { ExecutionDeps, PreviewHooks, ProcessDeps } from "../context.ts";
 import { recordCheckpoint } from "../finalization/checkpoints.ts";
 
-type Deps = Pick<RunDeps, "projects" | "sessions" | "runtime" | "clock">;
+/** What may still be at work in the worktree of an idle session. */
+export interface Occupants extends Pick<ProcessDeps, "warmAgents"> {
+  previews: PreviewHooks;
+}
+
+type Deps = Pick<ExecutionDeps, "projects" | "sessions" | "runtime" | "clock">;
 
 export const Deleted = z.object({
   sessionId: z.string(),
@@ -56,7 +61,7 @@ async function removeWorktree(deps: Deps, session: Session, fact: Fact, how: Pic
 }
 
 /** Ends the processes that stay in a worktree between runs. */
-export async function vacate({ warmAgents, previews }: RunDeps, sessionId: string): Promise<void> {
+export async function vacate({ warmAgents, previews }: Occupants, sessionId: string): Promise<void> {
   await Promise.all([warmAgents.release(sessionId), previews.stop(sessionId)]);
 }
 

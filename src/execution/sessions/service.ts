@@ -5,12 +5,13 @@ import { say, word } from "../../core/messages/say.ts";
 import type { WorkspaceOwner } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import { candidatesFor, locate, type Place, type Purpose } from "../admission/targets.ts";
-import type { RunDeps } from "../context.ts";
-import { cleanUp, type FreedSpace, type SessionCleanUp } from "./clean-up.ts";
+import { type CleanUpDeps, cleanUp, type FreedSpace, type SessionCleanUp } from "./clean-up.ts";
 import { type ForkOptions, forkSession } from "./forking.ts";
 import { type Deleted, deleteSession, putAway, release, vacate } from "./removal.ts";
-import { tearDown } from "./teardown.ts";
-import { requireNoTerminal } from "./terminals.ts";
+import { type TeardownDeps, tearDown } from "./teardown.ts";
+import { requireNoTerminal, type TerminalDeps } from "./terminals.ts";
+
+type Deps = CleanUpDeps & TeardownDeps & Pick<TerminalDeps, "inTerminal">;
 
 /** Finds the session that a folder means, and works on one between its runs. */
 export interface SessionControl {
@@ -33,14 +34,14 @@ export interface SessionControl {
   cleanUp(options: SessionCleanUp): Promise<FreedSpace>;
 }
 
-function idleSession(deps: RunDeps, sessionId: string): Session {
+function idleSession(deps: Deps, sessionId: string): Session {
   requireNoTerminal(deps, sessionId);
   const [job] = deps.runtime.jobs(sessionId);
   if (!job) return deps.sessions.get(sessionId);
   throw new GigaError("session_busy", say("runs.sessionBusy", { status: word(job.status), runId: job.runId }));
 }
 
-export function createSessionControl(deps: RunDeps, lock: KeyedLock): SessionControl {
+export function createSessionControl(deps: Deps, lock: KeyedLock): SessionControl {
   const whileIdle: SessionControl["whileIdle"] = (sessionId, work) =>
     lock(sessionId, () => work(idleSession(deps, sessionId)));
   return {

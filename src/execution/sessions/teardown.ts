@@ -5,18 +5,20 @@ import { type Message, say } from "../../core/messages/say.ts";
 import { keepEnd } from "../../core/text.ts";
 import { readProjectConfig, type SetUpTerms, type WorkspaceOwner } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import type { RunDeps } from "../context.ts";
+import type { CheckDeps, ExecutionDeps } from "../context.ts";
 import { isSandboxed, runUnattended } from "../processes/hooks.ts";
 import { setUpOwner } from "../processes/workspace.ts";
 import { removeScratch } from "../sandbox/scratch.ts";
 import { sessionFolderOf } from "../sandbox/session-state.ts";
 import { SPARE_TITLE } from "../spares/ledger.ts";
 
+export type TeardownDeps = CheckDeps & Pick<ExecutionDeps, "serviceEnvironment">;
+
 const TEARDOWN_SECONDS = 120;
 const SHOWN_OUTPUT_LENGTH = 1000;
 
 /** Gives how the command failed, if it did. */
-async function runIn(deps: RunDeps, session: Session, owner: WorkspaceOwner, terms: SetUpTerms, command: string) {
+async function runIn(deps: TeardownDeps, session: Session, owner: WorkspaceOwner, terms: SetUpTerms, command: string) {
   // After a restart the caller's environment is gone, and a database is still better stopped than left.
   const env = deps.environments.of(setUpOwner(owner)) ?? (await deps.serviceEnvironment());
   const confined = terms.isSandboxed || (session.purpose === "work" && isSandboxed(deps, session));
@@ -33,7 +35,7 @@ async function runIn(deps: RunDeps, session: Session, owner: WorkspaceOwner, ter
 }
 
 /** A spare has no session, and gets one for as long as this takes. */
-async function runFor(deps: RunDeps, owner: WorkspaceOwner, terms: SetUpTerms, command: string) {
+async function runFor(deps: TeardownDeps, owner: WorkspaceOwner, terms: SetUpTerms, command: string) {
   const { sessions } = deps;
   const known = sessions.session(terms.sessionId);
   const session = known ?? sessions.create({ ...owner, title: SPARE_TITLE, archived: true, purpose: "spare" });
@@ -44,7 +46,7 @@ async function runFor(deps: RunDeps, owner: WorkspaceOwner, terms: SetUpTerms, c
   }
 }
 
-async function failureOf(deps: RunDeps, owner: WorkspaceOwner, terms: SetUpTerms): Promise<Message | null> {
+async function failureOf(deps: TeardownDeps, owner: WorkspaceOwner, terms: SetUpTerms): Promise<Message | null> {
   try {
     const { teardown } = deps.projects.trust.policyOf(owner.project).config;
     if (teardown) return await runFor(deps, owner, terms, teardown);
@@ -58,7 +60,7 @@ async function failureOf(deps: RunDeps, owner: WorkspaceOwner, terms: SetUpTerms
  * Ends what a worktree has outside its folder, just before that goes: whatever set-up started, and its sandbox's files.
  * Its content is saved by then, so a failure loses nothing and stops nothing. Gives the words for one.
  */
-export async function tearDown(deps: RunDeps, owner: WorkspaceOwner): Promise<Message | null> {
+export async function tearDown(deps: TeardownDeps, owner: WorkspaceOwner): Promise<Message | null> {
   const { sessions, projects, logger } = deps;
   const terms = projects.setUps.termsOf(owner);
   const failure = terms && (await failureOf(deps, owner, terms));

@@ -10,22 +10,30 @@ import { newToken } from "../../core/security.ts";
 import type { Session } from "../../sessions/api.ts";
 import { missingProgram } from "../admission/readiness.ts";
 import { accountEnvironment } from "../admission/routing.ts";
-import type { RunContext, RunDeps } from "../context.ts";
+import type { ExecutionDeps, ProcessDeps, RunContext } from "../context.ts";
 import { conversationOwner } from "../invocation/invocation.ts";
 import { withWorktree } from "../preparation/preparation.ts";
-import { runProgram } from "../processes/programs.ts";
+import { type ProgramDeps, runProgram } from "../processes/programs.ts";
 import { workspaceEnvironment } from "../processes/workspace.ts";
 import { bringConversation, conversationFolders } from "../sandbox/files/conversations.ts";
 import { addTurns, ensureSession } from "./native-turns.ts";
 
-export function requireNoTerminal({ inTerminal }: Pick<RunDeps, "inTerminal">, sessionId: string): void {
+export interface TerminalDeps
+  extends ProgramDeps,
+    Pick<ProcessDeps, "projects" | "harnesses" | "folder" | "userConfig" | "warmAgents">,
+    Pick<ExecutionDeps, "models"> {
+  /** The sessions whose conversation an agent's own terminal UI has now. */
+  inTerminal: Set<string>;
+}
+
+export function requireNoTerminal({ inTerminal }: Pick<TerminalDeps, "inTerminal">, sessionId: string): void {
   if (inTerminal.has(sessionId)) {
     throw new GigaError("session_busy", say("runs.sessionInTerminal"));
   }
 }
 
 export function snapshotOf(
-  { models }: RunDeps,
+  { models }: Pick<ExecutionDeps, "models">,
   { harness, settings, env }: RunContext,
   { workspace }: Session,
   { version, model }: AgentFacts,
@@ -45,7 +53,7 @@ async function reachConversation(harness: Harness, env: Environment, cwd: string
 }
 
 async function handOver(
-  deps: RunDeps,
+  deps: TerminalDeps,
   idle: Session,
   given: Environment,
   model: string | undefined,
@@ -106,7 +114,7 @@ async function handOver(
 }
 
 export function createSessionAccess(
-  deps: RunDeps,
+  deps: TerminalDeps,
   whileIdle: <T>(sessionId: string, work: (session: Session) => Promise<T>) => Promise<T>,
   lock: KeyedLock,
 ): SessionAccess {
