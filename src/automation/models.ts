@@ -36,6 +36,7 @@ export interface AutomationDeps {
   providerIds(): string[];
   /** Of the MCP servers that a run can be given. */
   serverNames(): string[];
+  skills: { list(root: string, env: Environment): Promise<{ name: string }[]> };
 }
 
 export const AutomationKind = z.enum(["workflow", "arena", "eval", "mining", "prompt", "backlog", "following"]);

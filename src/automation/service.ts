@@ -27,6 +27,7 @@ import { scheduledStart } from "./schedules/definition.ts";
 import { SCHEDULED_PROMPT } from "./schedules/prompt.ts";
 import { createScheduler, type Scheduler } from "./schedules/scheduler.ts";
 import { type AutomationSessions, createAutomationSessions } from "./sessions.ts";
+import { projectsWithWaitingDecisions } from "./tasks/deciding/ledger.ts";
 import { createFollowingScript, startFollowing } from "./tasks/proposing/following.ts";
 import { withoutTaskEndings } from "./tasks/reporting/attention.ts";
 import { type Backlog, type BacklogContexts, createBacklogContexts, openBacklog } from "./tasks/service.ts";
@@ -187,12 +188,14 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     start() {
       const poke = startWebhook(deps, () => listHappenings(deps, engine, backlogs, attention()));
       for (const { watch } of [deps.sessions, deps.pulls, deps.landings, engine]) watch(poke);
+      for (const root of projectsWithWaitingDecisions(records)) backlog(root).resumeDecisions();
       engine
         .recover()
         .then(scheduler.tick, (error) => deps.logger.error("Could not take up unfinished automation", error));
     },
     stop() {
       scheduler.stop();
+      backlogs.close();
       return engine.stop();
     },
   };

@@ -93,8 +93,8 @@ test("a workflow's input shows its description, and one whose default is empty c
 });
 
 test("a schedule shows its next times as soon as the project is trusted", async ({ cockpit, repo }) => {
-  repo.write(".giga/schedules/night.yaml", "cron: 0 1 * * *\nagent: echo\nprompt: tick\n");
-  const { page, go, button, see } = await cockpit();
+  repo.write(".giga/schedules/night.yaml", "cron: 0 1 * * *\ntimezone: UTC\nagent: echo\nprompt: tick\n");
+  const { page, go, button, see } = await cockpit({ timezoneId: "Asia/Tokyo" });
   // The page also asks again at intervals, which would hide a refresh that is missing.
   await page.addInitScript("window.setInterval = () => 0");
   await go("/automation?section=schedules");
@@ -103,5 +103,5 @@ test("a schedule shows its next times as soon as the project is trusted", async 
   await button("Trust this project").click();
 
   const row = page.getByRole("listitem").filter({ hasText: "night" });
-  await expect.poll(() => row.innerText()).toMatch(/0 1 \* \* \* · .*1:00/);
+  await expect.poll(() => row.innerText()).toMatch(/0 1 \* \* \* UTC · .*10:00\sAM GMT\+9/);
 });

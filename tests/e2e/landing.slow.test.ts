@@ -11,12 +11,20 @@ test("a change is landed from the header, with its check's output live and its f
 }) => {
   const opened = join(world.root, "opened");
   const check = `test ! -e rival -o ! -e a || { echo "waiting for it" | tr a-z A-Z; until test -e ${opened}; do sleep 0.05; done; test -e mended; }`;
-  const run = await giga.run("test", "Add a\n@sneak touch a");
+  const run = await giga.run("test", "Add a\n@sneak echo mine > a");
   repo.commit({ rival: "" });
   const { page, go, button, see } = await cockpit({ id: run.id });
   const dialog = page.getByRole("dialog");
   const land = () => dialog.getByRole("button", { name: "Land", exact: true }).click();
-  await button("Apply").waitFor();
+  await expect.poll(async () => (await giga.json(["diff", "--stat"])).files[0].review).toBe("reviewed");
+
+  repo.commit({ a: "theirs" });
+  await button("Apply").click();
+  const toast = page.getByRole("alert");
+  expect(await toast.innerText()).toMatch(/^There is a conflict\s.*commits on main conflict/s);
+  const [{ x, width }, main] = [await toast.boundingBox(), await page.locator("main").boundingBox()];
+  expect(x + width).toBeLessThanOrEqual(main.x);
+  repo.git("reset", "--hard", "HEAD~");
 
   await button("Other steps").click();
   await page.getByRole("menuitem", { name: "Land", exact: true }).click();

@@ -88,10 +88,10 @@ test("a night of twelve tasks is cleared by keyboard alone, while the queue stan
   expect(landed.flatMap(({ title, reviewed }) => (reviewed ? [] : title))).toEqual(["Accept coupon codes in any case"]);
 });
 
-test("the same night is cleared on a phone in Russian, and an accept names all that it takes", {
+test("a night with one task of each kind is cleared on a phone in Russian, and an accept names all that it takes", {
   timeout: NIGHT_MS,
 }, async ({ cockpit, giga, world }) => {
-  const shop = await workNight(world, "test");
+  const shop = await workNight(world, "test", ["rounding", "coupons", "weight", "points", "wrap"]);
   const { page, go, see } = await cockpit({
     cwd: shop.path,
     viewport: { width: 390, height: 800 },
@@ -113,10 +113,6 @@ test("the same night is cleared on a phone in Russian, and an accept names all t
   await thumb("Принять");
   await dialog.getByText("Show cents as a price").waitFor();
   await thumb("Принять 2 задачи", dialog);
-  for (const id of ["coupons", "weight", "points", "wrap"]) {
-    await whenAt(page, id);
-    await thumb("Принять");
-  }
   await page.waitForURL(/task=euros$/);
   await see("AssertionError");
   await thumb("Убрать");
@@ -129,12 +125,10 @@ test("the same night is cleared on a phone in Russian, and an accept names all t
   await whenAt(page, "refunds");
   await thumb("Всё же принять");
   await thumb("Всё же принять", dialog);
-  for (const id of ["shipping", "rounding"]) {
-    await whenAt(page, id);
-    // Its source file is below the screen, so the service has not been told of it.
-    await thumb("Принять");
-    await thumb("Всё же принять", dialog);
-  }
+  await whenAt(page, "shipping");
+  // Its source file is below the screen, so the service has not been told of it.
+  await thumb("Принять");
+  await thumb("Всё же принять", dialog);
   await whenAt(page, "discount");
   await thumb("Принять");
 

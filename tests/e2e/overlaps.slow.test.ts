@@ -41,6 +41,8 @@ test("a drop shows no other file, and comments follow their lines through two ta
   await comment(page, 2, "from here");
   await comment(other.page, 3, "from there");
   await see("a.txt: from there");
+  await giga.json(["comment", "add", "a.txt:82", "from a", "terminal"]);
+  await see("a.txt: from a terminal");
 
   const reload = await holdBack(page, /diff\/file.*a\.txt/);
   await page.getByRole("region", { name: "Diff" }).evaluate((diff) => diff.scrollTo(0, 0));
@@ -67,8 +69,16 @@ test("a drop shows no other file, and comments follow their lines through two ta
   await other.see("a.txt: begun during the send");
   await other.page.getByText("from here", { exact: true }).waitFor({ state: "detached" });
   expect((await giga.json(["show"])).prompt).toBe(
-    "@say noted\n\nReview comments:\n\na.txt:20\n> line 20 edited\nfrom here\n\na.txt:40\n> line 40 edited\nfrom there",
+    "@say noted\n\nReview comments:\n\na.txt:20\n> line 20 edited\nfrom here\n\na.txt:40\n> line 40 edited\nfrom there\n\na.txt:80\n> line 80 edited\nfrom a terminal",
   );
+  expect((await giga.failing.json(["comment", "add", "z.txt:2", "?"])).error.code).toBe("not_found");
+  await giga.json(["comment", "add", "./z.txt:1", "never mind"]);
+  await giga.json(["comment", "remove", "z.txt:1"]);
+  await giga.json(["comment", "send", "@say again"]);
+  expect((await giga.json(["comment"])).items).toEqual([]);
+  expect((await giga.json(["ps", "--search", "begun during"])).items).toMatchObject([
+    { prompt: "@say again\n\nReview comments:\n\na.txt:60\n> line 60 edited\nbegun during the send" },
+  ]);
 });
 
 test("a diff that failed loads on Refresh, a late steer becomes a turn, and Undo brings an attachment back", async ({
@@ -104,7 +114,7 @@ test("a diff that failed loads on Refresh, a late steer becomes a turn, and Undo
   await page.locator(".prose", { hasText: "just too late" }).waitFor();
 });
 
-test("Start after Stop keeps the agent, the check and the limits, and a click outside loses nothing", async ({
+test("Start after Stop keeps the agent, the check and the limits, and neither a click outside nor Escape loses text", async ({
   cockpit,
   giga,
   world,
@@ -125,6 +135,10 @@ test("Start after Stop keeps the agent, the check and the limits, and a click ou
   await dialog.getByLabel("dollars").fill("2.5");
   await dialog.getByLabel("hours").fill("0.5");
   await page.mouse.click(5, 5);
+  await dialog.getByLabel("hours").press("Escape");
+  await page.locator("dialog").waitFor({ state: "detached" });
+  await page.keyboard.press("s");
+  await see("This is what you typed last time.");
   await dialog.getByRole("button", { name: "Start", exact: true }).click();
   await button("Stop").click();
   await button("Start").waitFor();

@@ -51,6 +51,13 @@ test("two Vite apps, one of them in the sandbox, reload hot in the Preview tab a
 
   const [{ page, see, problems }] = tabs;
   expect(await seriousViolations(page)).toEqual([]);
+  await page.getByRole("region", { name: "Inspector" }).getByRole("textbox").first().fill("/?fruit");
+  await page.keyboard.press("Enter");
+  await page.setViewportSize({ width: 390, height: 800 });
+  await page.reload();
+  expect(await page.locator("iframe").getAttribute("src")).toMatch(/\/\?fruit$/);
+  await expect.poll(tabs[0].text).toBe("quince");
+  expect((await page.getByRole("heading", { name: "word.js" }).boundingBox()).y).toBeLessThan(750);
   const { url } = await giga.api();
   const answered = page.waitForResponse(`${url}/api/demo`);
   await page

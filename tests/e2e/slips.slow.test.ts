@@ -89,8 +89,15 @@ test("a form replaces nothing and writes only its own fields, and a removal asks
   await go("/settings?section=models");
   await button("Add a provider").click();
   await page.getByPlaceholder("work").fill("ollama");
+  await page.getByPlaceholder("OPENAI_API_KEY").fill("MY_KEY");
   await button("Add").click();
   await see("The name ollama is taken.");
+  await button("Cancel").click();
+  await button("Add a provider").click();
+  const typed = () => Promise.all(["work", "OPENAI_API_KEY"].map((hint) => page.getByPlaceholder(hint).inputValue()));
+  expect(await typed()).toEqual(["ollama", ""]);
+  await button("Start over").click();
+  expect(await typed()).toEqual(["", ""]);
   await button("Cancel").click();
   await button("Edit").click();
   await giga.json(["provider", "add", "ollama", "--model", "large"]);
@@ -130,6 +137,11 @@ test("the inspector follows a rewind and an edit in the terminal, and a tab foll
   await page.keyboard.type("rm first.txt\n");
   await expect.poll(() => button("Apply").isDisabled()).toBe(true);
   expect([await files(), world.worktreeOf(first).has("first.txt")]).toEqual([[], false]);
+  await button("Files").click();
+  await button("notes.md").waitFor();
+  await page.locator(".xterm").click();
+  await page.keyboard.type("touch later.txt\n");
+  await button("later.txt").waitFor();
 
   await giga.json(["ui", "--sign-out"]);
   await see("This browser is not signed in");

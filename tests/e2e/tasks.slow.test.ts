@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { seriousViolations } from "../support/browser.ts";
+import { seriousViolations, twoFrames } from "../support/browser.ts";
 import { test } from "../support/browser-fixtures.ts";
 import { filesOn, listTasks, saying, statuses, whenTasksAre } from "../support/tasks.ts";
 
@@ -61,6 +61,28 @@ test("a backlog is written and started in the browser, and then reviewed from th
   await button("Report").click();
   await see("Staged on giga/next");
   expect(await seriousViolations(page)).toEqual([]);
+
+  // The drop rebuilt the staging branch, which is no row of its own.
+  await button("Queue").click();
+  const labels = () => page.locator("main li > div:first-child > :first-child").allInnerTexts();
+  await expect.poll(async () => (await labels()).sort()).toEqual(["landed", ...Array(4).fill("staged")]);
+  expect((await giga.json(["landing", "list"])).items.length).toBeGreaterThan(5);
+
+  await button("Report").click();
+  await page.keyboard.press("j");
+  await pane.getByText("citrus", { exact: true }).waitFor();
+  await page.keyboard.press("x");
+  await page.getByText("Dropped c.").locator("../..").getByRole("button", { name: "Undo" }).click();
+  await expect.poll(async () => (await listTasks(world)).items[2]).toMatchObject({ status: "staged", decision: null });
+  expect(world.repo.git("show", "giga/next:c.txt")).toBe("citrus");
+
+  // J is this page's key also while it loads, and does not open a session.
+  await page.route("**/api/backlog/report*", () => {});
+  await page.reload();
+  await page.getByRole("region", { name: "Sessions" }).getByRole("link").first().waitFor();
+  await page.keyboard.press("j");
+  await twoFrames(page);
+  expect(new URL(page.url()).pathname).toBe("/tasks");
 });
 
 test("a goal becomes a plan in the browser, which is edited and approved", async ({ cockpit, world }) => {
@@ -85,8 +107,11 @@ test("a goal becomes a plan in the browser, which is edited and approved", async
   await confirm("Answer");
 
   await see("Passes already");
-  await page.getByRole("region", { name: "The order of the tasks" }).waitFor();
+  const order = page.getByRole("region", { name: "The order of the tasks" });
+  await order.waitFor();
   expect(await seriousViolations(page)).toEqual([]);
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expect.poll(() => order.evaluate((graph) => graph.scrollWidth - graph.clientWidth)).toBe(0);
   await button("Edit: a").click();
   await dialog.getByLabel("Its own checks").fill("test -e a.txt");
   await confirm("Save");

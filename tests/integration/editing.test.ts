@@ -59,7 +59,15 @@ test("a file that could never run has a fault, and a deletion neither breaks nor
     [".giga/agents/a.yaml", "provider: none", "1 provider: there is no provider named none"],
     [".giga/agents/a.yaml", "mcp:\n  - gigaloom\n  - docs", "3 mcp.1: there is no MCP server named docs"],
     [".giga/config.toml", '# mine\nagent = "nobody"', "2 agent: there is no agent named nobody"],
+    [".giga/agents/a.yaml", "skills:\n  - mine\n  - none", "3 skills.1: there is no skill named none"],
+    [
+      ".giga/config.toml",
+      '[presets.a]\nagent = "echo"\n[presets.b]\nagent = "nobody"',
+      "4 presets.b.agent: there is no",
+    ],
+    [".giga/config.toml", '[presets.a]\nskills = ["mine"]\nmcp = ["docs"]', "3 presets.a.mcp.0: there is no MCP"],
   ];
+  world.repo.write(".agents/skills/mine/SKILL.md", "---\nname: mine\ndescription: Mine\n---\nDo it.\n");
   for (const [path, text, expected] of faults) {
     const { line, message } = (await check(path, text)).problem;
     expect(`${line} ${message}`).toContain(expected);
@@ -68,9 +76,16 @@ test("a file that could never run has a fault, and a deletion neither breaks nor
   const text = "every: 9h\nworkflow: ship\ninputs: { what: all }";
   const remove = ({ path, digest }) => call("DELETE /api/project/file", { query: { cwd, path, expect: digest } });
   const first = await save(schedule, text, null);
+  expect((await check(workflow, shipping.text)).warnings).toEqual([]);
+  expect(await check(workflow, shipping.text.replace("what:", "what: , where:"))).toMatchObject({
+    problem: null,
+    warnings: [{ message: "The schedule a would not start: ship needs the input where." }],
+  });
   await call("PATCH /api/schedules/{id}", { id: "a", body: { cwd, paused: true } });
   await expect(remove(shipping)).rejects.toThrow(schedule);
-  await remove(first);
+  const rewritten = await save(schedule, "every: 8h\nprompt: hi", first.digest);
+  expect((await call("GET /api/schedules", { query: { cwd } })).items).toMatchObject([{ paused: true }]);
+  await remove(rewritten);
   await save(schedule, text, null);
   expect((await call("GET /api/schedules", { query: { cwd } })).items).toMatchObject([{ paused: false }]);
 });

@@ -1,14 +1,18 @@
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { test } from "../support/fixtures.ts";
 import { addTasks, filesOn, listTasks, TEST_AGENT_FLAGS } from "../support/tasks.ts";
 
-test("a decision that comes to nothing says why, and takes neither its follower nor its neighbour with it", async ({
+test("decisions outlast a crash, and one that comes to nothing says why and takes no other with it", async ({
   giga,
   repo,
   world,
 }) => {
-  await addTasks(world, { a: "touch a", "b:a": "touch b", c: "touch c" });
-  await giga.json(["task", "start", ...TEST_AGENT_FLAGS, "--check", "test ! -e rival -o ! -e a"]);
+  const [gate, reached] = [join(world.root, "gate"), join(world.root, "reached")];
+  const wait = `while test -e ${gate}; do touch ${reached}; sleep 0.05; done`;
+  await addTasks(world, { a: "touch a", "b:a": "touch b", c: "touch c", held: "@sneak touch held\n@say BLOCKED: why" });
+  await giga.failing.json(["task", "start", ...TEST_AGENT_FLAGS, "--check", `${wait}; test ! -e rival -o ! -e a`]);
   repo.commit({ rival: "" });
   const { call } = await giga.api();
   const accept = (id, more = {}) =>
@@ -17,16 +21,25 @@ test("a decision that comes to nothing says why, and takes neither its follower 
 
   await expect(accept("b")).rejects.toMatchObject({ code: "confirmation_required" });
   await expect(accept("c", { expect: "another diff" })).rejects.toMatchObject({ code: "stale_review" });
-  for (const id of ["a", "b", "c"]) await accept(id);
+  writeFileSync(gate, "");
+  await accept("c");
+  await expect.poll(() => existsSync(reached)).toBe(true);
+  for (const id of ["a", "b"]) await accept(id);
+  await accept("held", { confirmed: true });
+  const { workspace } = await giga.json(["session", "show", (await listTasks(world)).items[3].sessionId]);
+  await giga.kill();
+  writeFileSync(join(workspace.path, "unseen"), "");
+  rmSync(gate);
 
   await expect
     .poll(async () => (await decisions()).some((one) => one?.error === null), { timeout: 60_000 })
     .toBe(false);
-  const [a, b, c] = (await listTasks(world)).items;
-  expect([a.decision?.error?.code, b.decision?.error?.message, c.status]).toEqual([
+  const [a, b, c, held] = (await listTasks(world)).items;
+  expect([a.decision?.error?.code, b.decision?.error?.message, c.status, held.decision?.error?.code]).toEqual([
     "check_failed",
     expect.stringContaining("comes after a"),
     "accepted",
+    "stale_review",
   ]);
   expect(filesOn(world, "main")).toEqual(["c", "notes.md", "rival"]);
 });

@@ -111,7 +111,7 @@ const TASKS: Record<string, [prompt: string, command: string, answer: string]> =
 };
 
 /** The test agent is the quicker, and with Claude Code on the scripted model the prompts read as a person's. */
-export async function workNight(world: World, agent: "test" | "claude") {
+export async function workNight(world: World, agent: "test" | "claude", without: string[] = []) {
   const { giga, model, env } = world;
   const shop = openShop(world);
   const cwd = shop.path;
@@ -119,6 +119,7 @@ export async function workNight(world: World, agent: "test" | "claude") {
   const { call } = await giga.api();
   for (const [name, [title, command, answer]] of Object.entries(TASKS)) {
     const [id, ...after] = name.split(":");
+    if (without.includes(id)) continue;
     model.teach(title, `@shell ${command}\n@say ${answer}`);
     const prompt = agent === "test" ? `${title}\n@sneak ${command}\n@say ${answer}` : title;
     await call("POST /api/tasks", { body: { id, after, prompt, cwd, env } });

@@ -92,6 +92,8 @@ export const GENERAL = {
   "error.rate_limited": ["Rate limit reached", "Достигнут лимит запросов"],
   "error.timed_out": ["Time ran out", "Время вышло"],
   "error.interrupted": ["The run was interrupted", "Запуск прерван"],
+  unsent: ["This is what you typed last time.", "Здесь то, что вы ввели в прошлый раз."],
+  "unsent.clear": ["Start over", "Начать заново"],
   "error.conflict": ["That cannot be done now", "Сейчас это невозможно"],
   "error.merge_conflict": ["There is a conflict", "Возник конфликт"],
   "error.stale_review": ["It changed after you looked", "Содержимое изменилось после просмотра"],

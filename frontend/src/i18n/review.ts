@@ -64,6 +64,7 @@ export const REVIEW = {
   ],
   "pr.unfollow": ["Stop following", "Не сопровождать"],
   "pr.followed": ["Followed. Repairs: {repairs}", "Сопровождается. Исправлений: {repairs}"],
+  "pr.repairs": ["Repairs: {repairs}", "Исправлений: {repairs}"],
   "pr.stopped": ["Following stopped", "Сопровождение остановлено"],
   "pr.checks.none": ["In review, no checks", "На ревью, без проверок"],
   "pr.checks.pending": ["In review, CI is running", "На ревью, идёт CI"],

@@ -3,6 +3,7 @@ import { ProjectConfig } from "../../contracts/settings.ts";
 import { parseConfig } from "../../core/config.ts";
 import { faultAt, refusal } from "../../core/errors.ts";
 import { listed, say } from "../../core/messages/say.ts";
+import { lineOf } from "../../core/toml-edit.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
 import { AGENTS } from "../agents/definition.ts";
 import { DefinitionKind, type Definitions, type DefinitionType } from "../definitions.ts";
@@ -11,7 +12,7 @@ import type { AutomationDeps } from "../models.ts";
 import { nextSlots, SCHEDULES } from "../schedules/definition.ts";
 import { WORKFLOWS } from "../workflows/definition.ts";
 import { kindOf, needsOf } from "../workflows/schema.ts";
-import { faultsOfAgent, faultsOfSchedule, unknownName, unknownSuccessor, withFaults } from "./faults.ts";
+import { faultsOfInputs, faultsOfTiming, type Known, unknownNames, withFaults } from "./faults.ts";
 import type { DraftReport } from "./models.ts";
 
 export const BUILT_IN: Partial<Record<DefinitionKind, Record<string, string>>> = {
@@ -29,56 +30,67 @@ export const kindAt = (path: string): DefinitionKind => DefinitionKind.parse(bas
 
 export const nameAt = (path: string): string => basename(path, extname(path));
 
-const agentsOf = ({ deps, definitions, root }: Project): string[] => [
-  ...deps.harnessIds(),
-  ...definitions.names(root, "agents"),
-  "auto",
-];
-
-function checkSettings(project: Project, path: string, text: string): void {
-  const { agent, reviewer, provider } = parseConfig(path, text, ProjectConfig);
-  const agents = agentsOf(project);
-  const [fault] = [
-    ...unknownName(["agent"], agent?.split("@")[0], "agent", agents),
-    ...unknownName(["reviewer"], reviewer?.split("@")[0], "agent", agents),
-    ...unknownName(["provider"], provider, "provider", project.deps.providerIds()),
-  ];
-  if (!fault) return;
-  const line = text.split("\n").findIndex((one) => one.trimStart().startsWith(String(fault.path[0]))) + 1;
-  throw faultAt(path, line || 1, say("input.wrongField", { field: String(fault.path[0]), problem: fault.words }));
+async function namesIn({ deps, definitions, root }: Project): Promise<Known> {
+  const harness = deps.harnessIds();
+  const skills = await deps.skills.list(root, await deps.serviceEnvironment());
+  return {
+    harness,
+    agent: [...harness, ...definitions.names(root, "agents"), "auto"],
+    provider: deps.providerIds(),
+    server: deps.serverNames(),
+    skill: skills.map(({ name }) => name),
+  };
 }
 
-async function timesOf(project: Project, path: string, text: string): Promise<string[]> {
-  const { deps, definitions, root } = project;
+function checkSettings(path: string, text: string, known: Known): void {
+  const config = parseConfig(path, text, ProjectConfig);
+  const [fault] = [
+    ...unknownNames(config, known),
+    ...Object.entries(config.presets).flatMap(([name, preset]) => unknownNames(preset, known, ["presets", name])),
+  ];
+  if (!fault) return;
+  const field = fault.path.map(String);
+  throw faultAt(path, lineOf(text, field), say("input.wrongField", { field: field.join("."), problem: fault.words }));
+}
+
+async function readSchedule({ deps, definitions, root }: Project, path: string, text: string, known: Known) {
   const now = deps.clock.now();
   const workflows = await definitions.list(root, WORKFLOWS);
   const inputsOf = (wanted: string | undefined) => workflows.find(({ name }) => name === wanted)?.definition?.inputs;
   const type = withFaults(SCHEDULES, (file) => [
-    ...faultsOfSchedule(file, inputsOf(file.workflow), now),
-    ...unknownSuccessor(file, agentsOf(project)),
+    ...faultsOfInputs(file, inputsOf(file.workflow)),
+    ...faultsOfTiming(file, now),
+    ...unknownNames(file, known),
   ]);
-  return nextSlots(await definitions.parse(root, type, path, text), now, now);
+  return { next: nextSlots(await definitions.parse(root, type, path, text), now, now) };
+}
+
+/** A schedule cannot give an input before its workflow takes it, so one that lacks it is no reason to refuse the workflow. */
+async function readWorkflow({ definitions, root }: Project, path: string, text: string, known: Known) {
+  const type = withFaults(WORKFLOWS, (file) => unknownNames(file, known));
+  const { steps, inputs } = await definitions.parse(root, type, path, text);
+  const warnings = (await definitions.list(root, SCHEDULES)).flatMap(({ name: schedule, definition }) => {
+    const faults = definition?.workflow === nameAt(path) ? faultsOfInputs(definition, inputs) : [];
+    return faults.map(({ words }) => say("automation.breaksSchedule", { schedule, problem: words }));
+  });
+  return {
+    warnings,
+    steps: steps.map((step, index) => ({ id: step.id, kind: kindOf(step), needs: needsOf(steps, index) })),
+  };
 }
 
 /** What a text would do as the file at this path. It throws the text's first fault. */
 export async function readDraft(project: Project, path: string, text: string): Promise<Partial<DraftReport>> {
-  const { deps, definitions, root } = project;
+  const known = await namesIn(project);
   if (path === PROJECT_CONFIG_FILE) {
-    checkSettings(project, path, text);
+    checkSettings(path, text, known);
     return {};
   }
   const kind = kindAt(path);
-  if (kind === "schedules") return { next: await timesOf(project, path, text) };
-  if (kind === "workflows") {
-    const type = withFaults(WORKFLOWS, (file) => unknownSuccessor(file, agentsOf(project)));
-    const { steps } = await definitions.parse(root, type, path, text);
-    return { steps: steps.map((step, index) => ({ id: step.id, kind: kindOf(step), needs: needsOf(steps, index) })) };
-  }
-  const agents = withFaults(AGENTS, (file) => [
-    ...faultsOfAgent(deps, file),
-    ...unknownSuccessor(file, agentsOf(project)),
-  ]);
-  await definitions.parse<unknown>(root, kind === "agents" ? agents : EVALS, path, text);
+  if (kind === "schedules") return readSchedule(project, path, text, known);
+  if (kind === "workflows") return readWorkflow(project, path, text, known);
+  const agents = withFaults(AGENTS, (file) => unknownNames(file, known));
+  await project.definitions.parse<unknown>(project.root, kind === "agents" ? agents : EVALS, path, text);
   return {};
 }
 

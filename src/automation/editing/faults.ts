@@ -1,8 +1,6 @@
 import type * as z from "zod";
 import { type Message, say } from "../../core/messages/say.ts";
-import type { AgentFile } from "../agents/definition.ts";
 import type { DefinitionType } from "../definitions.ts";
-import type { AutomationDeps } from "../models.ts";
 import { type ScheduleFile, slotAfter } from "../schedules/definition.ts";
 import type { WorkflowFile } from "../workflows/schema.ts";
 
@@ -24,30 +22,39 @@ export function withFaults<T>(type: DefinitionType<T>, faultsOf: (file: T) => Fa
   return { ...type, schema: (known) => type.schema(known).check(report) };
 }
 
-export function unknownName(
-  path: Fault["path"],
-  name: string | null | undefined,
-  kind: "agent" | "provider" | "server",
-  known: readonly string[],
-): Fault[] {
-  return name && !known.includes(name) ? [{ path, words: say("automation.noSuchName", { kind, name }) }] : [];
-}
+/** The names that this machine and project have. */
+export type Known = Record<"harness" | "agent" | "provider" | "server" | "skill", readonly string[]>;
 
-/** At a usage limit, a run fails, waits or goes to one of `agents`. */
-export const unknownSuccessor = (file: { on_limit?: string | undefined }, agents: readonly string[]): Fault[] =>
-  unknownName(["on_limit"], file.on_limit?.split("@")[0], "agent", ["fail", "wait", ...agents]);
+/** The fields that name something, in whichever file or preset has them. */
+type Naming = Partial<
+  Record<"harness" | "agent" | "reviewer" | "on_limit" | "provider", string | null | undefined> &
+    Record<"mcp" | "skills", readonly string[] | undefined>
+>;
 
-export function faultsOfAgent(deps: AutomationDeps, { harness, provider, mcp = [] }: AgentFile): Fault[] {
+export function unknownNames(file: Naming, known: Known, under: Fault["path"] = []): Fault[] {
+  function check(
+    path: Fault["path"],
+    name: string | null | undefined,
+    kind: string,
+    names: readonly string[],
+  ): Fault[] {
+    if (!name || names.includes(name)) return [];
+    return [{ path: [...under, ...path], words: say("automation.noSuchName", { kind, name }) }];
+  }
+  const { harness, agent, reviewer, on_limit, provider, mcp = [], skills = [] } = file;
   return [
-    ...unknownName(["harness"], harness, "agent", deps.harnessIds()),
-    ...unknownName(["provider"], provider, "provider", deps.providerIds()),
-    ...mcp.flatMap((name, index) => unknownName(["mcp", index], name, "server", deps.serverNames())),
+    ...check(["harness"], harness, "agent", known.harness),
+    ...check(["agent"], agent?.split("@")[0], "agent", known.agent),
+    ...check(["reviewer"], reviewer?.split("@")[0], "agent", known.agent),
+    ...check(["on_limit"], on_limit?.split("@")[0], "agent", ["fail", "wait", ...known.agent]),
+    ...check(["provider"], provider, "provider", known.provider),
+    ...mcp.flatMap((name, index) => check(["mcp", index], name, "server", known.server)),
+    ...skills.flatMap((name, index) => check(["skills", index], name, "skill", known.skill)),
   ];
 }
 
 /** `declared` is what its workflow takes, if it starts one. */
-export function faultsOfSchedule(file: ScheduleFile, declared: WorkflowFile["inputs"] | undefined, now: number) {
-  const { workflow: name, inputs, at } = file;
+export function faultsOfInputs({ workflow: name, inputs }: ScheduleFile, declared: WorkflowFile["inputs"] | undefined) {
   const faults: Fault[] = [];
   for (const input of declared ? Object.keys(inputs) : []) {
     if (Object.hasOwn(declared ?? {}, input)) continue;
@@ -57,6 +64,9 @@ export function faultsOfSchedule(file: ScheduleFile, declared: WorkflowFile["inp
     if ((inputs[input] ?? about?.default) !== undefined) continue;
     faults.push({ path: ["workflow"], words: say("workflows.missingInput", { name, input }) });
   }
-  if (at && slotAfter(file, now, now) === undefined) faults.push({ path: ["at"], words: say("complaint.past") });
   return faults;
+}
+
+export function faultsOfTiming(file: ScheduleFile, now: number): Fault[] {
+  return file.at && slotAfter(file, now, now) === undefined ? [{ path: ["at"], words: say("complaint.past") }] : [];
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ErrorDetail } from "../../contracts/serialization.ts";
+import { ErrorDetail, Message } from "../../contracts/serialization.ts";
 
 export const ProjectFilePath = z
   .string()
@@ -17,6 +17,7 @@ export type ProjectFile = z.infer<typeof ProjectFile>;
 
 export const DraftReport = z.object({
   problem: ErrorDetail.extend({ line: z.int() }).nullable(),
+  warnings: z.array(Message).describe("What it would break in other files. It can be saved all the same"),
   steps: z.array(z.object({ id: z.string(), kind: z.string(), needs: z.array(z.string()) })).describe("A workflow's"),
   next: z.array(z.string()).describe("A schedule's next times"),
 });

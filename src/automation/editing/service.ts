@@ -8,7 +8,7 @@ import { sha256 } from "../../core/security.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
 import type { Definitions } from "../definitions.ts";
 import type { AutomationDeps } from "../models.ts";
-import { stateStoreOf } from "../schedules/state.ts";
+import { type StateStore, stateStoreOf } from "../schedules/state.ts";
 import { BUILT_IN, kindAt, nameAt, readDraft, requireUnused } from "./drafts.ts";
 import type { DraftReport, ProjectFile } from "./models.ts";
 import { TEMPLATES } from "./templates.ts";
@@ -51,9 +51,9 @@ export function createEditing(deps: AutomationDeps, definitions: Definitions): E
   const { projects } = deps;
   const understand = (root: string, path: string, text: string) => readDraft({ deps, definitions, root }, path, text);
 
-  function forgetSchedule(root: string, path: string): void {
-    if (path === PROJECT_CONFIG_FILE || kindAt(path) !== "schedules") return;
-    stateStoreOf(deps.runtime.records, root, nameAt(path)).forget();
+  function scheduleAt(root: string, path: string): StateStore | undefined {
+    if (path === PROJECT_CONFIG_FILE || kindAt(path) !== "schedules") return undefined;
+    return stateStoreOf(deps.runtime.records, root, nameAt(path));
   }
 
   async function templateOf(root: string, path: string): Promise<string> {
@@ -81,7 +81,7 @@ export function createEditing(deps: AutomationDeps, definitions: Definitions): E
   return {
     read,
     async check(root, path, text) {
-      const clean: DraftReport = { problem: null, steps: [], next: [] };
+      const clean: DraftReport = { problem: null, warnings: [], steps: [], next: [] };
       try {
         return { ...clean, ...(await understand(root, path, text)) };
       } catch (error) {
@@ -102,7 +102,9 @@ export function createEditing(deps: AutomationDeps, definitions: Definitions): E
       const wasWaiting = waitsForTrust(root, path);
       mkdirSync(dirname(real), { recursive: true });
       writeAtomically(real, inStyleOf(present?.toString() ?? "", text), present ? statSync(real).mode : 0o644);
-      if (!present) forgetSchedule(root, path);
+      // However much an edit here changes, it is the same schedule.
+      if (present) scheduleAt(root, path)?.update({ outline: undefined });
+      else scheduleAt(root, path)?.forget();
       if (!wasWaiting) projects.trust.grantFile(root, path);
       return read(root, path);
     },
@@ -111,7 +113,7 @@ export function createEditing(deps: AutomationDeps, definitions: Definitions): E
       await requireUnused({ deps, definitions, root }, path);
       requireUnchanged(path, bytesAt(placeOf(root, path)), expect);
       rmSync(join(root, path));
-      forgetSchedule(root, path);
+      scheduleAt(root, path)?.forget();
       return removed;
     },
   };

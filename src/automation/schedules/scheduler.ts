@@ -9,6 +9,7 @@ import type { Engine } from "../engine.ts";
 import type { Automation } from "../models.ts";
 import { nextSlots, SCHEDULES, type ScheduleFile, timingOf } from "./definition.ts";
 import { advance, pastTimeError, report, type SchedulerDeps, stillGoing } from "./firing.ts";
+import { followPauses } from "./pauses.ts";
 import { Firing, stateStoreOf } from "./state.ts";
 
 const RESCAN_MS = 30_000;
@@ -68,6 +69,7 @@ async function describe(
 async function advanceProject(deps: SchedulerDeps, root: string): Promise<number> {
   let soonest = Infinity;
   try {
+    await followPauses(deps, root);
     for (const name of deps.definitions.names(root, "schedules")) {
       const next = await advance(deps, root, name).catch((error) => report(deps, root, name, toGigaError(error)));
       soonest = Math.min(soonest, next ?? Infinity);
@@ -134,7 +136,8 @@ export function createScheduler(deps: SchedulerDeps): Scheduler {
       await inTurn(async () => {
         const store = stateStoreOf(records, root, name);
         const state = store.read();
-        store.update({ paused, cursor: state.paused ? clock.now() : state.cursor });
+        store.update({ paused, outline: undefined, cursor: state.paused ? clock.now() : state.cursor });
+        await followPauses(deps, root);
       });
       await tick();
     },

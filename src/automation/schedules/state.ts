@@ -15,6 +15,10 @@ export type Firing = z.infer<typeof Firing>;
 
 const text = z.string().optional();
 
+/** What a schedule is known by. */
+const Outline = z.object({ name: z.string(), timing: z.string(), job: z.string(), wasGone: z.boolean() });
+export type Outline = z.infer<typeof Outline>;
+
 const ScheduleState = z.object({
   timing: z.string().default(""),
   /** As last read from a sound and trusted file, so that a slot is known to be missed when the file no longer is. */
@@ -23,6 +27,10 @@ const ScheduleState = z.object({
   /** Every slot up to here has been dealt with. */
   cursor: z.number().default(0),
   paused: z.boolean().default(false),
+  /** The schedule that `paused` is about. Without it, that is the one which is read next. */
+  outline: Outline.optional(),
+  /** Paused schedules that had this name before. */
+  putAside: z.array(Outline).default([]),
   history: z.array(Firing).default([]),
   /** The trouble that the inbox was last told of. It is not told again until the schedule has worked in between. */
   told: text,
@@ -37,6 +45,15 @@ export interface StateStore {
   forget(): void;
   /** A new or retimed schedule starts from now, and owes nothing for the past. */
   adopt(timing: Timing, now: number): ScheduleState;
+}
+
+/** Of these schedules, and of those whose files have gone. */
+export function namesWithPauses(records: Records, root: string, present: readonly string[]): string[] {
+  const stored = records.list("schedule", { project: root, limit: 10_000 }).map((value) => ScheduleState.parse(value));
+  return [...new Set([...present, ...stored.flatMap(({ outline }) => outline?.name ?? [])])].filter((name) => {
+    const { paused, putAside } = stateStoreOf(records, root, name).read();
+    return paused || putAside.length > 0;
+  });
 }
 
 export function stateStoreOf(records: Records, root: string, name: string): StateStore {

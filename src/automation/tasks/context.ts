@@ -1,7 +1,7 @@
-import type { Decision, Task } from "../../contracts/tasks.ts";
 import type { Limiter } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import type { AutomationDeps } from "../models.ts";
+import type { Ledger } from "./deciding/ledger.ts";
 import type { TaskStore } from "./store.ts";
 
 /** What everything about one project's backlog works with. */
@@ -12,10 +12,9 @@ export interface BacklogContext {
   inTurn: Limiter;
   /** So do the decisions that a person did not wait for. */
   deciding: Limiter;
-  /** Those whose turn has not come, oldest first. */
-  waiting: Decision[];
-  /** Those decisions, by task, with the task's attempt then. One that has an error came to nothing. */
-  decisions: Map<string, NonNullable<Task["decision"]> & { attempt: number }>;
+  decisions: Ledger;
+  /** The service is stopping, and leaves the decisions that wait to the next one. */
+  isClosing: boolean;
   /** Turns for the removals of tasks' worktrees, which a list must not wait long for. */
   releasing: Limiter;
   /** The start that is working through the backlog now. One that a redo made does `only` the tasks that were redone. */

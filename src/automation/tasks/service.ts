@@ -19,8 +19,9 @@ import type { AutomationPlan } from "../flow.ts";
 import type { Automation, AutomationDeps } from "../models.ts";
 import type { Asker, BacklogContext } from "./context.ts";
 import { acceptTasks } from "./deciding/accepting.ts";
-import { decide } from "./deciding/decisions.ts";
+import { decide, isOnItsWay, resumeDecisions } from "./deciding/decisions.ts";
 import { dropTask } from "./deciding/dropping.ts";
+import { openLedger } from "./deciding/ledger.ts";
 import { approveTasks, reopenTask } from "./deciding/redoing.ts";
 import { isAtWork, type TaskRecord } from "./lifecycle.ts";
 import { BacklogSpec, type StartOptions, type StartRequest } from "./models.ts";
@@ -73,6 +74,8 @@ export interface Backlog extends Proposing {
   drop(typed: string, env: Environment): Promise<Task[]>;
   /** Either of those two, without waiting for it. Gives the tasks, which say how it goes. */
   decide(decision: Decision, env: Environment): Task[];
+  /** Goes on with the decisions that the last service left. */
+  resumeDecisions(): void;
 }
 
 export interface BacklogContexts {
@@ -83,6 +86,7 @@ export interface BacklogContexts {
   busySessions(): Set<string | null>;
   /** Tells of each change of a task, by its project. */
   watch(listener: (project: string) => void): () => void;
+  close(): void;
 }
 
 export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
@@ -96,8 +100,8 @@ export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
       store,
       inTurn: createLimiter(1),
       deciding: createLimiter(1),
-      waiting: [],
-      decisions: new Map(),
+      decisions: openLedger(deps.runtime.records, project),
+      isClosing: false,
       releasing: createLimiter(1),
       start: undefined,
       atWork: new Map(),
@@ -125,6 +129,9 @@ export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
     watch(listener) {
       changes.on("change", listener);
       return () => void changes.off("change", listener);
+    },
+    close() {
+      for (const context of contexts.values()) context.isClosing = true;
     },
   };
 }
@@ -155,7 +162,10 @@ function requireTasks({ store }: BacklogContext): void {
   throw new GigaError("not_found", say("tasks.none"));
 }
 
-function openDeciding(context: BacklogContext, planner: Planner): Pick<Backlog, "accept" | "drop" | "decide"> {
+function openDeciding(
+  context: BacklogContext,
+  planner: Planner,
+): Pick<Backlog, "accept" | "drop" | "decide" | "resumeDecisions"> {
   const accept: Backlog["accept"] = async (typed, options, env) => {
     const staged = stagedNow(context);
     const { about, leftOut } = await acceptTasks(context, typed, { ...options, ...untilDone(env) });
@@ -166,13 +176,9 @@ function openDeciding(context: BacklogContext, planner: Planner): Pick<Backlog, 
   return {
     accept,
     drop,
+    resumeDecisions: () => resumeDecisions(context, { accept, drop }),
     decide(decision, env) {
-      decide(context, decision, async (ids, { kind, ...options }) => {
-        if (kind === "accept") return accept(ids, options, env);
-        const dropped: Task[] = [];
-        for (const id of ids) dropped.push(...(await drop(id, env)));
-        return dropped;
-      });
+      decide(context, decision, env, { accept, drop });
       return showTasks(context, decision.tasks.map(context.store.get));
     },
   };
@@ -259,7 +265,7 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
     },
     async redo(typed, message, env) {
       // The undo of a drop can come before the drop has had its turn.
-      if (context.decisions.get(store.get(typed).id)?.error === null) await context.deciding(async () => {});
+      if (isOnItsWay(context, store.get(typed).id)) await context.deciding(async () => {});
       await survey(context);
       const plan = await planStart(context, { only: store.get(typed).id, settings: store.backlog().settings }, env);
       const { id } = reopenTask(context, typed, message, env);

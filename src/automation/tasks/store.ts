@@ -23,7 +23,7 @@ export interface TaskStore {
   transaction(work: () => void): void;
   backlog(): Backlog;
   saveBacklog(backlog: Backlog): void;
-  /** Tells those who watch of a change that is not stored. */
+  /** Tells those who watch of a change that is stored elsewhere, or not at all. */
   tell(): void;
   watch(listener: () => void): () => void;
 }

@@ -53,6 +53,11 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
       () => import("./review-hunks.ts"),
       "defineReview",
     ),
+    comment: entry(
+      "Comment on lines of a change, and send that to the agent",
+      () => import("./comment.ts"),
+      "defineComment",
+    ),
     check: entry("Run a session's checks again, with no agent", check, "defineCheck"),
     exec: entry("Run a command in a session's worktree", check, "defineExec"),
     preview: entry("Run the changed app, and print its address", () => import("./preview.ts"), "definePreview"),

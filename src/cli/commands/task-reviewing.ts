@@ -8,6 +8,7 @@ import { answerRequests } from "../approvals.ts";
 import { DETACH } from "../automation.ts";
 import { followBacklog } from "../backlog.ts";
 import { changeTarget, noteFindings, printDiff } from "../changes.ts";
+import { sendWithComments } from "../comments.ts";
 import type { Cli } from "../context.ts";
 import { exitCodeOfUnlanded } from "../landing.ts";
 import { requireConfirmation } from "../targets.ts";
@@ -84,8 +85,10 @@ async function printTaskDiff(cli: Cli, id: string, { stat }: { stat?: boolean })
 }
 
 async function redo(cli: Cli, typed: string, message: string | undefined, { detach }: { detach?: boolean }) {
-  const { id } = await cli.call("GET /api/tasks/{id}", { id: typed, query: { cwd: cli.cwd } });
-  const started = await cli.call("POST /api/tasks/{id}/redo", { id, body: { ...here(cli), message } });
+  const { id, sessionId } = await cli.call("GET /api/tasks/{id}", { id: typed, query: { cwd: cli.cwd } });
+  const started = await sendWithComments(cli, sessionId, message ?? "", (text) =>
+    cli.call("POST /api/tasks/{id}/redo", { id, body: { ...here(cli), message: text || undefined } }),
+  );
   if (!detach) return followBacklog(cli, started, id);
   const page = await cli.call("GET /api/tasks", { query: { cwd: cli.cwd } });
   cli.out.result(
@@ -120,7 +123,7 @@ export function defineReviewing(group: Command, cli: Cli): void {
     });
   group
     .command("redo")
-    .description("Do a task again in the same conversation, with your feedback")
+    .description("Do a task again in the same conversation, with your feedback and comments")
     .argument("<task>")
     .argument("[message]")
     .option(...DETACH)

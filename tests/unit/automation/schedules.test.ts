@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
@@ -140,6 +141,28 @@ test.for([
     expect(await describe()).toMatchObject({ paused: true, history: { length: 2 } });
   },
 );
+
+test("a pause stays with its schedule through edits and branch switches, and passes to no other of that name", async () => {
+  const { root, scheduler, write, describe } = await schedulerOn("every: 1h");
+  async function isPausedAs(text: string, { afterAbsence = false } = {}): Promise<boolean> {
+    if (afterAbsence) {
+      rmSync(join(root, ".giga/schedules/s.yaml"));
+      await scheduler.tick();
+    }
+    write("schedules/s", text);
+    return (await describe()).paused;
+  }
+  await scheduler.pause(root, "s", true);
+
+  expect({
+    edited: await isPausedAs("prompt: mine\nevery: 1h"),
+    broken: await isPausedAs("promt: mine"),
+    back: await isPausedAs("prompt: mine\nevery: 1h", { afterAbsence: true }),
+    madeAgain: await isPausedAs("prompt: other\nevery: 1h", { afterAbsence: true }),
+    backOnceMore: await isPausedAs("prompt: mine\nevery: 1h", { afterAbsence: true }),
+    replacedAtOnce: await isPausedAs("prompt: other\nevery: 2h"),
+  }).toEqual({ edited: true, broken: true, back: true, madeAgain: false, backOnceMore: true, replacedAtOnce: false });
+});
 
 test("work that cannot start reaches the inbox, and does so again after it has worked in between", async () => {
   const { world, after } = await schedulerOn("every: 1h");

@@ -1,7 +1,6 @@
 import { useApi } from "../../shared/api/queries.ts";
-import { savedStore, useStore } from "../../shared/lib/store.ts";
-
-export const chosenProject = savedStore("project", "");
+import { chosenProject } from "../../shared/lib/preferences.ts";
+import { useStore } from "../../shared/lib/store.ts";
 
 /** The projects that have sessions, and the chosen one, which may have none yet. */
 export function useProjects(): string[] {

@@ -2,10 +2,11 @@ import { FolderGit2Icon, FolderIcon, FolderOpenIcon } from "lucide-react";
 import { useState } from "react";
 import { call } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { chosenProject, t } from "../../shared/lib/preferences.ts";
 import { Button, type Choice, Picker } from "../../shared/ui/controls.tsx";
 import { FormDialog } from "../../shared/ui/dialog.tsx";
-import { chosenProject, nameAmong, useProjects } from "./names.ts";
+import { useUnsent } from "../../shared/ui/unsent.ts";
+import { nameAmong, useProjects } from "./names.ts";
 
 const OTHER = "\0other";
 
@@ -17,13 +18,15 @@ export function useProject(): string {
 export const chooseProject = chosenProject.set;
 
 function FolderDialog({ start, onClose }: { start: string; onClose(): void }) {
-  const [path, setPath] = useState(start || "~");
+  const unsent = useUnsent("folder");
+  const [path, setPath] = useState(unsent.restored?.path ?? (start || "~"));
   const listing = useApi("GET /api/folders", { query: { path } }, { keep: true });
   const { parent, folders = [] } = listing.data ?? {};
   const entries = [...(parent ? [{ name: "..", path: parent, isRepository: false }] : []), ...folders];
   const choose = async (): Promise<void> => {
     const folder = await call("GET /api/folders", { query: { path } });
     chooseProject((await call("GET /api/project", { query: { cwd: folder.path } })).root);
+    unsent.forget();
   };
   return (
     <FormDialog title={t("project.choose")} action={t("project.use")} submit={choose} onClose={onClose}>
@@ -31,7 +34,10 @@ function FolderDialog({ start, onClose }: { start: string; onClose(): void }) {
         className="field font-mono"
         aria-label={t("project.path")}
         value={path}
-        onChange={(event) => setPath(event.target.value)}
+        onChange={({ target }) => {
+          setPath(target.value);
+          unsent.keep({ path: target.value });
+        }}
       />
       <div className="h-64 overflow-auto rounded-md border p-1">
         {entries.map((entry) => (

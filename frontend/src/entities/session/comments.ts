@@ -1,4 +1,5 @@
 import { useEffect, useMemo } from "react";
+import { hasWords, withComments } from "../../../../src/contracts/comment-words.ts";
 import type { Diff, LineComment } from "../../../../src/review/api.ts";
 import { call } from "../../shared/api/client.ts";
 import { refresh, useApi } from "../../shared/api/queries.ts";
@@ -12,8 +13,6 @@ import { showFailure, toast } from "../../shared/ui/toasts.tsx";
 const ROUTE = "GET /api/sessions/{id}/comments";
 
 const unsavedOf = (sessionId: string) => savedStore<LineComment[]>(`comments.${sessionId}`, []);
-
-export const hasWords = ({ text }: LineComment): boolean => text.trim() !== "";
 
 export function writeComment(sessionId: string, comment: LineComment): void {
   const unsaved = unsavedOf(sessionId);
@@ -68,11 +67,6 @@ export function useComments(sessionId: string | null | undefined, diff?: Diff): 
   }, [stored, unsaved]);
 }
 
-function quoted({ path, line, removed, isOutdated, code, text }: LineComment): string {
-  const remark = (removed && " (removed line)") || (isOutdated && " (the line has changed since)") || "";
-  return `${path}:${line}${remark}\n> ${code}\n${text}`;
-}
-
 /** Sends a text with these comments, each under its line as that is now. Any other, or any that is reworded meanwhile, stays. */
 export async function sendWithComments<Reply>(
   sessionId: string | null | undefined,
@@ -84,8 +78,7 @@ export async function sendWithComments<Reply>(
   await saveComments(sessionId);
   const { items } = await call(ROUTE, { id: sessionId, query: {} });
   const comments = items.filter((comment) => hasWords(comment) && shown.some(({ id }) => id === comment.id));
-  const notes = comments.length > 0 ? ["Review comments:", ...comments.map(quoted)] : [];
-  const reply = await send([text, ...notes].filter(Boolean).join("\n\n"));
+  const reply = await send(withComments(text, comments));
   await remove(sessionId, comments).catch(showFailure);
   return reply;
 }

@@ -41,7 +41,10 @@ export function PullRequestView({ pullRequest, cwd, sessionId, onChange }: Props
   return (
     <>
       <List>
-        <Item title={link(url, url)} detail={isFollowed ? t("pr.followed", { repairs }) : undefined}>
+        <Item
+          title={link(url, url)}
+          detail={isFollowed ? t("pr.followed", { repairs }) : repairs > 0 && t("pr.repairs", { repairs })}
+        >
           <PullRequestBadge pullRequest={pullRequest} />
           {state === "OPEN" && sessionId && (
             <Button busy={toggle.isPending} onClick={() => toggle.mutate(sessionId)}>

@@ -82,6 +82,7 @@ export function Workflows({ cwd }: { cwd: string }) {
     <FormButton
       icon={PlayIcon}
       title={t("start")}
+      about={name}
       action={t("start")}
       fields={inputs.map((input) => ({
         name: input.name,

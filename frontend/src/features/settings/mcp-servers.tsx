@@ -89,6 +89,7 @@ function ServerRows({ server }: { server: McpServer }) {
               look="quiet"
               icon={PlayIcon}
               title={t("mcp.call")}
+              about={`${id} ${tool}`}
               action={t("mcp.call")}
               fields={[{ name: "json", label: t("mcp.arguments"), initial: "{}", lines: 4 }]}
               submit={async ({ json }) => {

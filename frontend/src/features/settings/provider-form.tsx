@@ -55,14 +55,14 @@ function settingFields({ secret, prices = {}, ...plain }: Partial<Provider> = {}
   };
   const fields: FormField<Setting>[] = [
     { name: "baseUrl", label: t("provider.url") },
-    { name: "secret", label: t("provider.key"), placeholder: "OPENAI_API_KEY" },
+    { name: "secret", label: t("provider.key"), placeholder: "OPENAI_API_KEY", secret: true },
     { name: "model", label: t("provider.model") },
     { name: "caFile", label: t("provider.ca") },
     { name: "prices", label: t("provider.prices"), placeholder: "qwen3=0.2,0.6", lines: 2, folded: true },
     { name: "fallback", label: t("provider.fallback"), placeholder: "ollama/qwen3", folded: true },
     { name: "concurrency", label: t("provider.concurrency"), numeric: "whole", folded: true },
     { name: "maxOutputTokens", label: t("provider.maxOutput"), numeric: "whole", folded: true },
-    { name: "proxy", label: t("provider.proxy"), folded: true },
+    { name: "proxy", label: t("provider.proxy"), folded: true, secret: true },
     { name: "authUrl", label: t("provider.authUrl"), folded: true },
     { name: "scope", label: t("provider.scope"), folded: true },
   ];

@@ -43,11 +43,18 @@ export function serverForm(server?: McpServer) {
   const pairs = Object.entries((server?.url ? server.headers : server?.env) ?? {});
   const fields: FormField<keyof Values>[] = [
     ...(server ? [] : [{ name: "name" as const, label: t("name"), placeholder: "docs" }]),
-    { name: "start", label: t("mcp.start"), lines: 3, initial: server?.url ?? server?.command?.map(quoted).join(" ") },
+    {
+      name: "start",
+      label: t("mcp.start"),
+      lines: 3,
+      secret: true,
+      initial: server?.url ?? server?.command?.map(quoted).join(" "),
+    },
     {
       name: "values",
       label: t("mcp.values"),
       placeholder: "DOCS_TOKEN",
+      secret: true,
       lines: 2,
       optional: true,
       initial: pairs.map((pair) => pair.join("=")).join("\n"),

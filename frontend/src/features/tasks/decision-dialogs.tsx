@@ -1,8 +1,9 @@
 import { useState } from "react";
+import { hasWords } from "../../../../src/contracts/comment-words.ts";
 import { atLevel } from "../../../../src/contracts/finding-words.ts";
 import type { Task } from "../../../../src/contracts/tasks.ts";
 import { FindingLines, Findings } from "../../entities/run/findings.tsx";
-import { hasWords, sendWithComments, useComments } from "../../entities/session/comments.ts";
+import { sendWithComments, useComments } from "../../entities/session/comments.ts";
 import { call } from "../../shared/api/client.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import type { Choice } from "../../shared/ui/controls.tsx";

@@ -35,6 +35,7 @@ export function AnswersDialog({ cwd, questions, onClose }: BacklogDialogProps & 
   return (
     <FormDialog
       title={t("plan.asking")}
+      about={questions.join()}
       action={t("plan.answer")}
       fields={questions.map((label, index) => ({ name: `answer${index}`, label, lines: 2, optional: true }))}
       submit={answer}

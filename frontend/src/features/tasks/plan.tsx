@@ -3,7 +3,6 @@ import { useState } from "react";
 import type { PlannedTask, TaskPlan } from "../../../../src/contracts/task-plans.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
-import { useMedia } from "../../shared/hooks/use-media.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { said } from "../../shared/lib/said.ts";
 import { Button, IconButton, Spinner } from "../../shared/ui/controls.tsx";
@@ -59,16 +58,13 @@ function Proposal({ cwd, plan, task }: Props & { task: PlannedTask }) {
 }
 
 function Order({ tasks }: { tasks: PlannedTask[] }) {
-  const isNarrow = useMedia("(max-width: 767px)");
   const ids = new Set(tasks.map(({ id }) => id));
   const nodes = tasks.map(({ id, title, after }) => ({
     id,
     needs: after.filter((other) => ids.has(other)),
     face: <span className="line-clamp-2">{title}</span>,
   }));
-  return (
-    nodes.some(({ needs }) => needs.length > 0) && <Graph label={t("plan.order")} nodes={nodes} downwards={isNarrow} />
-  );
+  return nodes.some(({ needs }) => needs.length > 0) && <Graph label={t("plan.order")} nodes={nodes} />;
 }
 
 function PlanActions({ cwd, plan }: Props) {

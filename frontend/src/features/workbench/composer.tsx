@@ -1,9 +1,10 @@
 import { ArrowUpIcon, ListPlusIcon, PaperclipIcon, SquareIcon } from "lucide-react";
 import { useRef } from "react";
+import { hasWords } from "../../../../src/contracts/comment-words.ts";
 import type { Run } from "../../../../src/contracts/execution.ts";
 import type { Session } from "../../../../src/sessions/api.ts";
 import { TrustCard } from "../../entities/project/trust.tsx";
-import { hasWords, sendWithComments, useComments } from "../../entities/session/comments.ts";
+import { sendWithComments, useComments } from "../../entities/session/comments.ts";
 import { ApiError, call } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
 import { useCommands } from "../../shared/commands/table.ts";

@@ -46,6 +46,7 @@ function EditQueued({ run: { id, sessionId, prompt }, onClose }: { run: Run; onC
   return (
     <FormDialog
       title={t("queue.edit")}
+      about={id}
       action={t("save")}
       fields={[{ name: "prompt", label: t("composer.label"), initial: prompt, lines: 6 }]}
       submit={submit}

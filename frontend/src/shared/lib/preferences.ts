@@ -3,6 +3,7 @@ import { savedStore } from "./store.ts";
 
 export const theme = savedStore<"system" | "light" | "dark">("theme", "system");
 export const language = savedStore<Language>("language", navigator.language.startsWith("ru") ? "ru" : "en");
+export const chosenProject = savedStore("project", "");
 export const notifications = savedStore("notifications", false);
 
 /** The app is mounted anew when the language changes, so this needs no hook. */

@@ -5,6 +5,7 @@ import { useAction } from "../api/queries.ts";
 import { t } from "../lib/preferences.ts";
 import { Button, type Choice, IconButton } from "./controls.tsx";
 import { Problem } from "./states.tsx";
+import { useUnsent } from "./unsent.ts";
 
 interface DialogProps {
   title: string;
@@ -64,10 +65,14 @@ export interface FormField<Name extends string> {
   numeric?: "whole" | "decimal";
   /** Seldom needed, so it waits behind a disclosure. */
   folded?: boolean;
+  /** A key or a password may be typed here, so its text is not kept when the form closes. */
+  secret?: boolean;
 }
 
 interface FormProps<Name extends string> extends Omit<DialogProps, "children" | "bare"> {
   fields?: FormField<Name>[];
+  /** Tells it from other forms with this title on its page, so that each gets its own unsent text back. */
+  about?: string;
   action: string;
   submit(values: Record<Name, string>): Promise<unknown>;
   refreshes?: RouteName[];
@@ -107,9 +112,20 @@ function Fields({ fields }: { fields: FormField<string>[] }) {
   ));
 }
 
-/** Closes once `submit` succeeds. A failure is shown under what was typed. */
+/** A choice is not kept, since it can be a consent. */
+function typedIn(form: HTMLFormElement, fields: FormField<string>[]): Record<string, string> {
+  const values = new FormData(form);
+  const typed = fields.flatMap(({ name, initial = "", choices, secret }) => {
+    const text = String(values.get(name) ?? "");
+    return choices || secret || text === initial ? [] : [[name, text]];
+  });
+  return Object.fromEntries(typed);
+}
+
+/** Closes once `submit` succeeds. A failure is shown under what was typed, and what was not sent is there the next time. */
 export function FormDialog<Name extends string>({
-  fields = [],
+  fields: given = [],
+  about,
   action,
   submit,
   refreshes,
@@ -117,15 +133,21 @@ export function FormDialog<Name extends string>({
   after,
   ...dialog
 }: FormProps<Name>) {
-  const sending = useAction((values: Record<Name, string>) => submit(values).then(dialog.onClose), {
-    inline: true,
-    refreshes,
-  });
+  const unsent = useUnsent(dialog.title, about);
+  const fields = given.map((field) => ({ ...field, initial: unsent.restored?.[field.name] ?? field.initial }));
+  async function send(values: Record<Name, string>): Promise<void> {
+    await submit(values);
+    unsent.keep({});
+    dialog.onClose();
+  }
+  const sending = useAction(send, { inline: true, refreshes });
   const folded = fields.filter((field) => field.folded);
   return (
     <Dialog {...dialog}>
       <form
+        key={String(unsent.restored === undefined)}
         className="space-y-3"
+        onChange={(event) => unsent.keep(typedIn(event.currentTarget, given))}
         onKeyDown={(event) => {
           if (event.key !== "Enter") return;
           // The Enter that opened the dialog may still be down.
@@ -139,6 +161,12 @@ export function FormDialog<Name extends string>({
         }}
       >
         {children}
+        {unsent.restored && (
+          <p className="flex items-center justify-between gap-2 text-sm text-muted">
+            {t("unsent")}
+            <Button onClick={unsent.forget}>{t("unsent.clear")}</Button>
+          </p>
+        )}
         <Fields fields={fields.filter((field) => !field.folded)} />
         {folded.length > 0 && (
           <details

@@ -5,7 +5,7 @@ import { elapsed, promptOf, StatusMark, usageFacts } from "../../entities/run/st
 import { INSPECTOR_TABS, type InspectorTab, useSessionView } from "../../entities/session/review.ts";
 import type { ConversationRow } from "../../entities/session/rows.ts";
 import { useApi } from "../../shared/api/queries.ts";
-import { cx, formatTime } from "../../shared/lib/format.ts";
+import { formatTime } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
 import { Segments } from "../../shared/ui/controls.tsx";
 import { Facts, Item, List, Scroller, Section } from "../../shared/ui/layout.tsx";
@@ -90,7 +90,7 @@ export function Inspector({
                 <Preview session={session} />
               </div>
             )}
-            <div className={cx("flex min-h-0 min-w-0 flex-2 flex-col", tab === "preview" && "max-md:hidden")}>
+            <div className="flex min-h-0 min-w-0 flex-2 flex-col">
               <Changes session={session} />
             </div>
           </div>

@@ -86,6 +86,13 @@ async function stageHeld(context: BacklogContext, tasks: readonly TaskRecord[], 
   return ready;
 }
 
+/** What an earlier accept or rebuild left in the queue at a restart. */
+export function takeOverLeftLandings(context: BacklogContext, env: Asker["env"]) {
+  const left = unfinishedLandings(context).filter(({ sourceId }) => sourceId);
+  context.deps.landings.takeOver(left, env);
+  return left;
+}
+
 export interface Accepted {
   /** The tasks that it was about. One that did not land stays staged, with the reason as its error. */
   about: TaskRecord[];
@@ -93,11 +100,9 @@ export interface Accepted {
 }
 
 export function acceptTasks(context: BacklogContext, typed: readonly string[], options: AcceptOptions & Asker) {
-  const { deps, store } = context;
+  const { store } = context;
   return context.inTurn(async (): Promise<Accepted> => {
-    // What an earlier accept or rebuild left in the queue at a restart.
-    const leftOver = unfinishedLandings(context).filter(({ sourceId }) => sourceId);
-    deps.landings.takeOver(leftOver, options.env);
+    takeOverLeftLandings(context, options.env);
     const { baseTip, partly } = await survey(context);
     const { base } = store.backlog();
     if (base && !baseTip) throw baseIsGone(base);

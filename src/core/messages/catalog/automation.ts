@@ -10,8 +10,12 @@ export const AUTOMATION = {
     "Ни один готовый агент ещё не проходил арен и оценок в этом проекте, поэтому взят агент по умолчанию.",
   ],
   "automation.noSuchName": [
-    "there is no {kind, select, agent {agent} provider {provider} other {MCP server}} named {name}",
-    "нет {kind, select, agent {агента} provider {провайдера} other {сервера MCP}} с именем {name}",
+    "there is no {kind, select, agent {agent} provider {provider} skill {skill} other {MCP server}} named {name}",
+    "нет {kind, select, agent {агента} provider {провайдера} skill {навыка} other {сервера MCP}} с именем {name}",
+  ],
+  "automation.breaksSchedule": [
+    "The schedule {schedule} would not start: {problem}",
+    "Расписание {schedule} не сможет запуститься: {problem}",
   ],
   "automation.stillUsed": {
     message: [

@@ -179,6 +179,13 @@ export const CLI = {
     message: "These flags go before an agent's name, and --model needs --provider.",
     remedy: "For example: `giga --provider ID --model M codex`.",
   },
+  "cli.commentEmpty": { message: "The comment is empty.", remedy: "Write its text after the place." },
+  "cli.commentLine": {
+    message: "{path} has no line {line} of text.",
+    remedy: "`giga diff` shows the files and their lines.",
+  },
+  "cli.commentPlace": { message: "{place} names no line.", remedy: "Write FILE:LINE, such as src/cart.ts:12." },
+  "cli.noComments": { message: "{place} has no unsent comment.", remedy: "`giga comment list` shows those that wait." },
   "cli.emptyId": {
     message: "The id is empty.",
     remedy: "Give an id, or leave it out.",

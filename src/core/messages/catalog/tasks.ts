@@ -43,10 +43,17 @@ export const TASKS = {
   },
   "tasks.changedSinceDecision": {
     message: [
-      "Nothing was accepted, because {id} has changed since you saw it.",
-      "Ничего не принято, потому что задача {id} изменилась после просмотра.",
+      "The decision was not carried out, because {id} has changed since you saw it.",
+      "Решение не выполнено, потому что задача {id} изменилась после просмотра.",
     ],
     remedy: ["Look at it again.", "Посмотрите её ещё раз."],
+  },
+  "tasks.decisionLostEnvironment": {
+    message: [
+      "The service restarted before it had carried this out, and now has other keys than you decided with.",
+      "Служба перезапустилась, не успев выполнить решение, и теперь у неё другие ключи.",
+    ],
+    remedy: ["Decide again.", "Примите решение ещё раз."],
   },
   "tasks.decidedAlready": {
     message: ["A decision about {id} is already on its way.", "Решение по задаче {id} уже выполняется."],

@@ -23,15 +23,24 @@ import { useDraft } from "./use-draft.ts";
 const CHECK_DELAY_MS = 250;
 const POLL_MS = 3000;
 
-function Report({ report: { problem, steps, next } }: { report: DraftReport }) {
+function Report({ report: { problem, warnings, steps, next } }: { report: DraftReport }) {
   if (problem) {
     return <Problem error={{ message: `${t("file.line", { line: problem.line })}: ${said(problem)}` }} />;
   }
   return (
     <>
-      <p role="status" className="flex items-center gap-2 text-sm text-muted">
-        <CircleCheckIcon size={14} className="text-good" /> {t("file.valid")}
-      </p>
+      <div role="status" className="space-y-1 text-sm">
+        {warnings.map((warning) => (
+          <p key={warning.message} className="text-warn wrap-anywhere">
+            {said(warning)}
+          </p>
+        ))}
+        {warnings.length === 0 && (
+          <p className="flex items-center gap-2 text-muted">
+            <CircleCheckIcon size={14} className="text-good" /> {t("file.valid")}
+          </p>
+        )}
+      </div>
       {steps.length > 0 && <StepGraph steps={steps} downwards />}
       {next.length > 0 && (
         <Section title={t("schedule.next")}>

@@ -1,6 +1,7 @@
 import { PencilIcon, XIcon } from "lucide-react";
+import { hasWords } from "../../../../../src/contracts/comment-words.ts";
 import type { LineComment } from "../../../../../src/review/api.ts";
-import { hasWords, removeComment, saveComments, writeComment } from "../../../entities/session/comments.ts";
+import { removeComment, saveComments, writeComment } from "../../../entities/session/comments.ts";
 import { t } from "../../../shared/lib/preferences.ts";
 import { revealControls } from "../../../shared/ui/code.tsx";
 import { IconButton, isPlainEnter, takeFocus } from "../../../shared/ui/controls.tsx";

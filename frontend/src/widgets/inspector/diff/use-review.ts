@@ -1,6 +1,7 @@
 import { useMemo, useState } from "react";
+import { hasWords } from "../../../../../src/contracts/comment-words.ts";
 import type { Diff, DropRequest } from "../../../../../src/review/api.ts";
-import { hasWords, saveComments, useComments, writeComment } from "../../../entities/session/comments.ts";
+import { saveComments, useComments, writeComment } from "../../../entities/session/comments.ts";
 import { call } from "../../../shared/api/client.ts";
 import { useAction } from "../../../shared/api/queries.ts";
 import { t } from "../../../shared/lib/preferences.ts";
