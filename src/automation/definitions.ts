@@ -122,7 +122,9 @@ export function createDefinitions(
 
 /** A reference to another definition. An agent may be followed by `@HARNESS`. */
 export function reference(known: (kind: DefinitionKind) => string[], kind: DefinitionKind): z.ZodType<string> {
-  return z.string().refine((name) => name.split("@").every((part) => known(kind).includes(part)), {
-    error: ({ input }) => `there is no ${kind.slice(0, -1)} named ${input}`,
+  return z.string().superRefine((name, context) => {
+    if (name.split("@").every((part) => known(kind).includes(part))) return;
+    const why = say("automation.noneNamed", { kind: word(kind.slice(0, -1)), name });
+    context.addIssue({ code: "custom", message: why.message, params: why });
   });
 }

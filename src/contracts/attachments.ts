@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Message } from "./serialization.ts";
 
 export const MAX_ATTACHMENT_BYTES = 25 * 1024 * 1024;
 export const MAX_RUN_ATTACHMENT_BYTES = 100 * 1024 * 1024;
@@ -29,5 +30,6 @@ export const Sensitive = z.object({
   kind: z.enum(["secret", "sensitive-file", "outside-project"]),
   where: z.string().describe("The prompt, or a file and line"),
   what: z.string().describe("The kind of thing found, never its value"),
+  summary: Message,
 });
 export type Sensitive = z.infer<typeof Sensitive>;

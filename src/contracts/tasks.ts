@@ -93,6 +93,7 @@ export const TaskWait = z.discriminatedUnion("kind", [
     kind: z.literal("approval"),
     itemId: z.string(),
     about: z.string(),
+    aboutMessage: Message.optional(),
     host: z.string().optional().describe("Set when it asks for one"),
   }),
   z.object({ kind: z.literal("question"), itemId: z.string(), about: z.string() }),

@@ -1,8 +1,9 @@
+import { type Message, say } from "./messages/say.ts";
 import type { Redactor } from "./redaction.ts";
 
 export interface FoundSecret {
   line: number;
-  what: string;
+  what: Message;
 }
 
 /** Secrets in a text, by secretlint's rules and by what `redactor` would hide. The rules load on first use. */
@@ -18,9 +19,11 @@ export async function scanForSecrets(content: string, redactor: Redactor): Promi
     source: { content, filePath: "text", contentType: "text" },
     options: { config, noPhysicFilePath: true },
   });
-  const found = new Map(messages.map(({ loc, messageId }) => [loc.start.line, messageId.replace(/_/g, " ")]));
+  const found = new Map<number, Message>(
+    messages.map(({ loc, messageId }) => [loc.start.line, { message: messageId.replace(/_/g, " ") }]),
+  );
   for (const [index, line] of content.split("\n").entries()) {
-    if (!found.has(index + 1) && redactor.text(line) !== line) found.set(index + 1, "a key or token");
+    if (!found.has(index + 1) && redactor.text(line) !== line) found.set(index + 1, say("input.keyOrToken"));
   }
   return [...found].map(([line, what]) => ({ line, what })).sort((a, b) => a.line - b.line);
 }

@@ -1,7 +1,7 @@
 export { createEnvironments, credentialsDigest, type Environments } from "./admission/environments.ts";
 export { repeatOf, withDefaults } from "./admission/options.ts";
 export { RunPreview, requireTrust } from "./admission/planning.ts";
-export { inspectUpload, refuseSensitive } from "./admission/preflight.ts";
+export { inspectUpload, refuseSensitive, sensitive } from "./admission/preflight.ts";
 export { HarnessStatus } from "./admission/readiness.ts";
 export { accountEnvironment } from "./admission/routing.ts";
 export { type CommitToTry, type HookVerdict, runCommitHooks } from "./commands/commit-hooks.ts";

@@ -56,13 +56,14 @@ async function contributionOf(entry: string) {
     killSignal: "SIGKILL",
   }).catch((error) => {
     if (error.killed) throw new Reason(say("agents.pluginTooSlow", { seconds: TRIAL_MS / 1000 }));
-    throw new Error(/^\w*Error.*/m.exec(error.stderr)?.[0] ?? `it exited with ${error.code}`);
+    const [message] = /^\w*Error.*/m.exec(error.stderr) ?? [];
+    throw new Reason(message ? { message } : say("agents.pluginExited", { code: error.code }));
   });
-  if (!trial.stdout.endsWith("loaded\n")) throw new Error("it ended its process while loading");
+  if (!trial.stdout.endsWith("loaded\n")) throw new Reason(say("agents.pluginEndedProcess"));
   const { Contribution, SDK } = await import("./sdk/contracts.ts");
   const exported = createRequire(entry)(entry);
   const plugin: unknown = exported.default ?? exported;
-  if (typeof plugin !== "function") throw new Error("its default export is not a function");
+  if (typeof plugin !== "function") throw new Reason(say("agents.pluginIsNoFunction"));
   return Contribution.parse(plugin(SDK));
 }
 

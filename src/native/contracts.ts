@@ -1,6 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import type { NativeMessage } from "../contracts/native.ts";
+import { Reason } from "../core/errors.ts";
 import { isRecord } from "../core/json-codec.ts";
+import { say } from "../core/messages/say.ts";
 import { truncate } from "../core/text.ts";
 
 export type Row = Record<string, unknown>;
@@ -17,7 +19,7 @@ export interface Connector {
   read(rows: Row[], path: string): { id: string; folder?: string | undefined; messages: NativeMessage[] };
 }
 
-export const UNKNOWN_FORMAT = "its format is not one that this GigaLoom knows";
+export const unknownFormat = (): Reason => new Reason(say("native.unknownFormat"));
 
 export function entriesOf(folder: string, options: { recursive?: boolean } = {}): string[] {
   return existsSync(folder)

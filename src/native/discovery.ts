@@ -2,9 +2,10 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import type { NativeMessage, Transcript } from "../contracts/native.ts";
+import { Message } from "../contracts/serialization.ts";
 import { createKeyedLock } from "../core/concurrency.ts";
 import type { Environment } from "../core/environment.ts";
-import { messageOf } from "../core/errors.ts";
+import { whyOf } from "../core/errors.ts";
 import { readTextIfPresent, writeAtomically } from "../core/files.ts";
 import { theOnly } from "../core/ids.ts";
 import { parseJson } from "../core/json-codec.ts";
@@ -16,10 +17,10 @@ import { truncate } from "../core/text.ts";
 import { NativeConversation, type NativeDeps, type NativeListing } from "./models.ts";
 import { readMessages, type Source, sourcesOf } from "./sources.ts";
 
-const Seen = z.object({
+const Seen = z.strictObject({
   stamp: z.string(),
   conversation: NativeConversation.optional(),
-  reason: z.string().optional(),
+  why: Message.optional(),
 });
 type Seen = z.infer<typeof Seen>;
 
@@ -73,7 +74,7 @@ export function createDiscovery({ folder, agents }: NativeDeps) {
           seen[key] = before;
           continue;
         }
-        const summary = await summarize(agent, source, root, redactor).catch((error) => ({ reason: messageOf(error) }));
+        const summary = await summarize(agent, source, root, redactor).catch((error) => ({ why: whyOf(error) }));
         seen[key] = { stamp, ...summary };
         changed = true;
       }
@@ -91,7 +92,10 @@ export function createDiscovery({ folder, agents }: NativeDeps) {
     const items = seen
       .flatMap(([, { conversation }]) => conversation ?? [])
       .sort((a, b) => (a.updatedAt < b.updatedAt ? 1 : -1));
-    return { items, skipped: seen.flatMap(([path, { reason }]) => (reason ? { path, reason } : [])) };
+    return {
+      items,
+      skipped: seen.flatMap(([path, { why }]) => (why ? { path, reason: why.message, reasonMessage: why } : [])),
+    };
   }
 
   const read = ({ agent, path, id }: NativeConversation): Promise<NativeMessage[]> => readMessages(agent, path, id);

@@ -30,7 +30,7 @@ export type NativeConversation = z.infer<typeof NativeConversation>;
 export const NativeListing = z.object({
   items: z.array(NativeConversation),
   nextCursor: z.string().nullable(),
-  skipped: z.array(z.object({ path: z.string(), reason: z.string() })),
+  skipped: z.array(z.object({ path: z.string(), reason: z.string(), reasonMessage: Message })),
 });
 export type NativeListing = z.infer<typeof NativeListing>;
 

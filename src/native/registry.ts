@@ -1,14 +1,16 @@
 import { createReadStream, statSync } from "node:fs";
 import { basename } from "node:path";
 import type { NativeMessage } from "../contracts/native.ts";
+import { Reason } from "../core/errors.ts";
 import { isRecord, parseJson } from "../core/json-codec.ts";
 import { createLineSplitter } from "../core/lines.ts";
+import { say } from "../core/messages/say.ts";
 import { isInside } from "../core/paths.ts";
 import { claudeHistory } from "./connectors/claude.ts";
 import { codexHistory } from "./connectors/codex.ts";
 import { geminiHistory } from "./connectors/gemini.ts";
 import { opencodeDatabase, opencodeMessages } from "./connectors/opencode.ts";
-import { type Connector, type Row, UNKNOWN_FORMAT } from "./contracts.ts";
+import { type Connector, type Row, unknownFormat } from "./contracts.ts";
 
 const MAX_FILE_BYTES = 256 * 2 ** 20;
 
@@ -41,11 +43,11 @@ export async function readHistoryFile(
     const folder = within && rows[0] && connector.folderIn?.(rows[0]);
     if (folder && !isInside(within, folder)) return { id: "", folder, messages: [] };
     if (stream.bytesRead === chunk.length && statSync(path).size > MAX_FILE_BYTES) {
-      throw new Error("it is larger than 256 MiB");
+      throw new Reason(say("native.tooLarge", { max: MAX_FILE_BYTES / 2 ** 20 }));
     }
   }
   lines.end();
-  if (last && !isRecord(parseJson(last))) throw new Error(rows.length > 0 ? "it is cut short" : UNKNOWN_FORMAT);
+  if (last && !isRecord(parseJson(last))) throw rows.length > 0 ? new Reason(say("native.cutShort")) : unknownFormat();
   return last ? connector.read(rows, path) : { id: "", messages: [] };
 }
 

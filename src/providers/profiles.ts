@@ -10,10 +10,7 @@ export const Slug = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, complaint("co
 
 const Address = z
   .url({ protocol: /^https?$/, error: complaint("complaint.webUrl") })
-  .refine(
-    (url) => !/\/\/[^/]*@/.test(url),
-    "must not hold a password, since it is stored: a proxy's goes in HTTPS_PROXY",
-  );
+  .refine((url) => !/\/\/[^/]*@/.test(url), complaint("complaint.passwordInUrl"));
 
 export const Provider = z.strictObject({
   id: Slug,

@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { EVENT_DATA, type EventBody } from "../contracts/events.ts";
+import { EVENT_DATA, type EventBody, noticeOf } from "../contracts/events.ts";
 import { type Warning, warnOf } from "../contracts/warnings.ts";
+import { listed, say } from "../core/messages/say.ts";
 import { finishSwap, type PlannedMerge, rollBackSwap } from "../projects/api.ts";
 import type { SideEffect } from "../runtime/api.ts";
 import type { Fact } from "../sessions/api.ts";
@@ -37,7 +38,9 @@ export interface Outcome {
 function tellRecovery(deps: WriteDeps, sessionId: string, warnings: Warning[]): void {
   if (!deps.sessions.session(sessionId)) return;
   deps.sessions.change(sessionId, { type: "recovered", warnings });
-  for (const { code, message } of warnings) tellSession(deps, sessionId, { type: "notice", data: { code, message } });
+  for (const { code, message, names } of warnings) {
+    tellSession(deps, sessionId, noticeOf(code, say("review.recovered", { code, message, names: listed(names, 20) })));
+  }
 }
 
 /** `afterCrash` tells the session what became of a write. Otherwise the caller's own error does. */

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import budgets from "../../architecture/module-budgets.json";
 import { type Budgets, checkArchitecture } from "./checker.ts";
+import { bareProseIn } from "./prose.ts";
 import { readTree, type Tree } from "./source.ts";
 
 const ROOT = join(import.meta.dirname, "..", "..");
@@ -19,6 +20,47 @@ test("the source follows the architecture", () => {
 
   expect(Object.keys(tree)).toContain("src/entrypoint.ts");
   expect(checkArchitecture(tree, budgets).map(({ rule, file, detail }) => `${rule}: ${file}: ${detail}`)).toEqual([]);
+});
+
+/** Where English needs no entry in the catalog, by who reads it. */
+const ENGLISH_ONLY = {
+  terminal: ["cli/", "contracts/task-report.ts", "integrations/packages/runtime.ts", "skills/catalog-proxy/"],
+  agent: [
+    "providers/gateway/",
+    "providers/protocols/",
+    "runtime/approvals/policy.ts",
+    "execution/invocation/gatekeeper.ts",
+    "harnesses/builtins/claude/events.ts",
+    "harnesses/builtins/claude/process.ts",
+    "harnesses/sdk/json-rpc.ts",
+  ],
+  // A caller catches these, or they are a bug's.
+  code: [
+    "core/messages/",
+    "automation/tasks/reporting/views.ts",
+    "execution/preview/",
+    "execution/sandbox/inbound.ts",
+    "execution/sandbox/proxy.ts",
+    "harnesses/builtins/codex/app-server/session.ts",
+    "projects/set-up/copies.ts",
+    "review/landing/admission.ts",
+    "review/publishing/hooks.ts",
+    "review/pulls/record.ts",
+    "runtime/workers/temporal/serving.ts",
+  ],
+  // It speaks as an agent.
+  demo: ["harnesses/builtins/demo.ts"],
+};
+
+test("what the service says to a person comes from the catalog", () => {
+  const exempt = Object.values(ENGLISH_ONLY).flat();
+  const files = Object.entries(readTree(ROOT, ["src"])).filter(
+    ([path]) => path.endsWith(".ts") && !exempt.some((start) => path.startsWith(`src/${start}`)),
+  );
+  const sample = 'notice({ message: ok ? name : "It is late." }); throw new Error("it broke"); log("no matter");';
+
+  expect(bareProseIn("sample.ts", sample)).toEqual(["It is late.", "it broke"]);
+  expect(files.flatMap(([path, text]) => bareProseIn(path, text).map((prose) => `${path}: ${prose}`))).toEqual([]);
 });
 
 test.each<[string, string, Tree]>([

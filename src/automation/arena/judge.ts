@@ -1,5 +1,7 @@
 import * as z from "zod";
 import type { Run } from "../../contracts/execution.ts";
+import { Message } from "../../contracts/serialization.ts";
+import { joined, say } from "../../core/messages/say.ts";
 import { quoteLines, truncate } from "../../core/text.ts";
 import { revisionsOf } from "../../projects/api.ts";
 import type { Flow } from "../flow.ts";
@@ -8,7 +10,12 @@ import type { AutomationDeps, Contestant } from "../models.ts";
 const MAX_JUDGED_LENGTH = 40_000;
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-export const Judgement = z.object({ agent: z.string(), text: z.string(), order: z.array(z.string()) });
+export const Judgement = z.object({
+  agent: z.string(),
+  text: z.string(),
+  textMessage: Message.optional(),
+  order: z.array(z.string()),
+});
 export type Judgement = z.infer<typeof Judgement>;
 
 export async function patchText({ projects, sessions }: AutomationDeps, run: Run): Promise<string> {
@@ -60,12 +67,13 @@ export async function judgeBlind(flow: Flow, judge: Contestant, task: string, pa
 
   const order = rankingIn(text).flatMap((letter) => shuffled[LETTERS.indexOf(letter)]?.id ?? []);
   const isWhole = order.length === passing.length;
-  const legend = shuffled.map((run, index) => `${LETTERS[index]} was ${run.agent}`).join(", ");
-  const caveat = isWhole ? "" : " It gave no whole ranking, so this did not count.";
+  const legend = shuffled.map(({ agent }, index) => say("automation.letterWas", { letter: LETTERS[index], agent }));
+  const told = say("automation.judgement", { answer: error ?? text, legend: joined(legend, ", "), isWhole });
   const judgement: Judgement = {
     agent: judge.name,
     order: isWhole ? order : [],
-    text: `${error?.message ?? text}\n\n(${legend}.${caveat})`,
+    text: told.message,
+    textMessage: told,
   };
   flow.show("judgement", judgement);
 }

@@ -1,7 +1,11 @@
 import * as z from "zod";
+import { Message } from "../../contracts/serialization.ts";
 import { timestamp } from "../../core/clock.ts";
 import type { Environment } from "../../core/environment.ts";
+import { Reason } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
 import { fetchWith, reasonOf } from "../../core/network.ts";
+import { asProblem } from "../../core/problems.ts";
 import type { Records } from "../../runtime/api.ts";
 import type { AutomationDeps } from "../models.ts";
 import type { Happening } from "./news.ts";
@@ -23,6 +27,7 @@ const WebhookOutbox = z.object({
   /** Oldest first. A post leaves only when the receiver has accepted it, or refused it for good. */
   unsent: z.array(Post),
   problem: z.string().nullable(),
+  problemMessage: Message.optional(),
   /** The posts that were set aside since the receiver last took one. */
   refused: z.object({ count: z.int(), status: z.int() }).nullable().default(null),
 });
@@ -50,7 +55,7 @@ async function send(
   const { ok, status } = response;
   if (ok) return undefined;
   if (status >= 400 && status < 500 && !TRY_AGAIN.includes(status)) return status;
-  throw new Error(`it answered ${status}`);
+  throw new Reason(say("system.answeredStatus", { status }));
 }
 
 type Deps = Pick<AutomationDeps, "userConfig" | "logger" | "clock" | "runtime" | "serviceEnvironment">;
@@ -89,17 +94,22 @@ export function startWebhook(deps: Deps, list: () => Happening[]): () => void {
         const status = await send(webhook, sent, FORMATS[format](post), await deps.serviceEnvironment());
         if (status) logger.info(`The webhook answered ${status} to ${sent}, which is set aside.`);
         const refused = status ? { status, count: (read().refused?.count ?? 0) + 1 } : null;
-        update({ unsent: read().unsent.filter(({ id }) => id !== sent), problem: null, refused });
+        update({
+          unsent: read().unsent.filter(({ id }) => id !== sent),
+          problem: null,
+          problemMessage: undefined,
+          refused,
+        });
         retryMs = FIRST_RETRY_MS;
       }
       isSending = false;
     } catch (error) {
       setTimeout(() => sendUnsent().catch(logFailure), retryMs).unref();
       retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
-      const problem = reasonOf(error).message;
+      const { problem, problemMessage } = asProblem(reasonOf(error));
       if (problem === read().problem) return;
       logger.info(`The webhook failed, and will be tried again: ${problem}`);
-      update({ problem });
+      update({ problem, problemMessage });
     }
   }
 

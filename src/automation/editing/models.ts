@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { ErrorDetail, Message } from "../../contracts/serialization.ts";
+import { complaint } from "../../core/problems.ts";
 
 export const ProjectFilePath = z
   .string()
   .regex(
     /^\.giga\/(config\.toml|(agents|workflows|schedules|evals)\/[^./\\\0][^/\\\0]{0,99}\.ya?ml)$/,
-    "must be .giga/config.toml, or a YAML file in .giga/agents, workflows, schedules or evals",
+    complaint("complaint.projectFile"),
   );
 
 export const ProjectFile = z.object({

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { CommandRequest } from "../../contracts/execution.ts";
+import { Message } from "../../contracts/serialization.ts";
 import { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import { matcherOf } from "../../core/path-patterns.ts";
@@ -18,13 +19,13 @@ const MiningSpec = z.object({
 });
 export type MiningSpec = z.infer<typeof MiningSpec>;
 
-/** Why a commit makes no case. Null when it makes one. */
-const Verdict = z.string().nullable();
+/** Why a commit makes no case. Null when it makes one. Journals keep what earlier releases wrote, which is prose. */
+const Verdict = z.union([Message, z.string().transform((message): Message => ({ message }))]).nullable();
 
 export const Mined = z.object({
   path: z.string().nullable(),
   kept: z.array(z.string()),
-  rejected: z.array(z.object({ commit: z.string(), reason: z.string() })),
+  rejected: z.array(z.object({ commit: z.string(), reason: z.string(), reasonMessage: Message })),
 });
 export type Mined = z.infer<typeof Mined>;
 
@@ -34,7 +35,7 @@ function minedOf({ runtime }: AutomationDeps, record: Automation): Mined {
   return {
     path: journal.read("show/path", z.string()) ?? null,
     kept: verdicts.flatMap(([commit, reason]) => (reason ? [] : commit)),
-    rejected: verdicts.flatMap(([commit, reason]) => (reason ? { commit, reason } : [])),
+    rejected: verdicts.flatMap(([commit, why]) => (why ? { commit, reason: why.message, reasonMessage: why } : [])),
   };
 }
 
@@ -56,7 +57,7 @@ async function whyUnfit(
   flow: Flow,
   { command }: MiningSpec,
   { commit, tests }: MiningSpec["commits"][number],
-): Promise<string | null> {
+): Promise<Message | null> {
   const { deps, record } = flow;
   const at = (base: string, checks: string[]): CommandRequest => ({
     label: say("evals.tryingLabel", { base }),
@@ -67,7 +68,7 @@ async function whyUnfit(
   });
   const after = await flow.command(`${commit}/after`, at(commit, [command]));
   await deps.execution.sessions.archive(after.sessionId);
-  if (after.error) return "its tests do not pass after it";
+  if (after.error) return say("evals.failsAfter");
   let before = await flow.command(`${commit}/parent`, at(`${commit}^`, []));
   if (!before.error) {
     const { sessionId, workspace } = before;
@@ -84,7 +85,7 @@ async function whyUnfit(
   }
   await deps.execution.sessions.archive(before.sessionId);
   if (before.error?.code === "check_failed") return null;
-  return before.error ? "its parent cannot be tested" : "its tests pass without it";
+  return before.error ? say("evals.parentUntestable") : say("evals.passesWithout");
 }
 
 async function mine(flow: Flow, definitions: Definitions): Promise<void> {

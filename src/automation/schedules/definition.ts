@@ -85,7 +85,7 @@ const scheduleSchema = (known: (kind: DefinitionKind) => string[]) =>
     )
     .refine(
       ({ permissions, on_limit, prompt, tasks }) => prompt || tasks || !(permissions || on_limit),
-      "permissions and on_limit go with a prompt or tasks. Put them in the workflow or its saved agents instead",
+      complaint("complaint.settingsOfJob"),
     );
 
 export type ScheduleFile = z.infer<ReturnType<typeof scheduleSchema>>;

@@ -1,7 +1,7 @@
 import { noticeOf } from "../../contracts/events.ts";
 import { MAX_TITLE_LENGTH, type Run } from "../../contracts/execution.ts";
 import { timestamp } from "../../core/clock.ts";
-import { type Message, say } from "../../core/messages/say.ts";
+import { joined, listed, type Message, say } from "../../core/messages/say.ts";
 import { listOf, truncate } from "../../core/text.ts";
 import { recordCheckpoint, withWorktree } from "../../execution/api.ts";
 import { revisionsOf } from "../../projects/api.ts";
@@ -79,14 +79,16 @@ function conflictOf(context: StepContext, branch: BranchPoint, merged: BranchPoi
   const rivals = merged.filter((other) =>
     filesChangedIn(context.flow.deps, other).some((path) => files.includes(path)),
   );
-  const others = rivals.length > 0 ? rivals : [{ name: "the shared worktree", sessionId: context.sharedId }];
-  const names = listOf(
+  const others = rivals.length > 0 ? rivals : [{ name: say("workflows.sharedWorktree"), sessionId: context.sharedId }];
+  const names = listed(
     others.map(({ name }) => name ?? ""),
     5,
   );
-  const diffs = [...others.slice(0, 5), branch].map(({ name, sessionId }) => `\`giga diff ${sessionId}\` (${name})`);
+  const diffs = [...others.slice(0, 5), branch].map(({ name, sessionId }) =>
+    joined([`\`giga diff ${sessionId}\` (`, name, ")"], ""),
+  );
   const conflict = say("workflows.branchesConflict", { name: branch.name, others: names, files: listOf(files, 10) });
-  return failedStep(conflict, say("workflows.sidesKept", { diffs: listOf(diffs) }));
+  return failedStep(conflict, say("workflows.sidesKept", { diffs: listed(diffs) }));
 }
 
 /** Merges all the branches into the shared worktree, each after those that it builds on. On a conflict it merges none. */

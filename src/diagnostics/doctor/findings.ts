@@ -4,6 +4,7 @@ import { toGigaError } from "../../core/errors.ts";
 
 export const Diagnosis = z.object({
   subject: z.string(),
+  subjectMessage: Message.optional(),
   level: z.enum(["ok", "warning", "error"]),
   ...Message.shape,
   remedy: z.string().optional().describe("Every warning and error has one"),

@@ -33,13 +33,11 @@ interface Patient {
 }
 
 function checkAgent({ status, kind, version, problem, features = [] }: HarnessStatus): Verdict {
-  const lost = features.filter(({ present }) => !present).map(({ name, neededFor }) => `${name} (${neededFor})`);
+  const lost = features.filter(({ present }) => !present);
   // An added agent may never have had them.
   if (lost.length > 0 && kind === "builtin") {
-    return {
-      level: "error",
-      ...say("doctor.releaseLacks", { features: listOf(lost) }),
-    };
+    const uses = listOf(lost.map(({ name, neededFor }) => `${name} (${neededFor})`));
+    return { level: "error", ...say("doctor.releaseLacks", { uses, names: listOf(lost.map(({ name }) => name)) }) };
   }
   if (!problem) return fine(version ?? say("doctor.ready"));
   // Nobody needs all of the built-in agents.
@@ -56,13 +54,25 @@ function checkSessions(sessions: Sessions): Verdict {
   };
 }
 
-function checkWebhook({ unsent, problem, refused }: NonNullable<ReturnType<typeof webhookOutbox>>): Verdict {
+function checkWebhook({
+  unsent,
+  problem,
+  problemMessage,
+  refused,
+}: NonNullable<ReturnType<typeof webhookOutbox>>): Verdict {
   if (refused && !problem) return { level: "warning", ...say("doctor.webhookRefuses", refused) };
   if (!problem) return fine(say("doctor.webhookFine"));
   return {
     level: "warning",
-    ...say("doctor.webhookFails", { count: unsent.length, problem }),
+    ...say("doctor.webhookFails", { count: unsent.length, problem: problemMessage ?? problem }),
   };
+}
+
+/** A subject is a kind, and may go on with a name. */
+function withSubjectMessage(found: Diagnosis): Diagnosis {
+  const [, kind = found.subject, name] = /^(agent|plugin|provider) (.*)/.exec(found.subject) ?? [];
+  const params = { subject: found.subject, kind: kind.replace(/\W/g, "_"), name };
+  return { ...found, subjectMessage: say("doctor.subject", params) };
 }
 
 /** Examines each item of a list, unless the list itself cannot be read. */
@@ -131,5 +141,5 @@ export async function diagnose(
       }),
     ),
   ]);
-  return createRedactor(secretsIn(env)).value(found.flat());
+  return createRedactor(secretsIn(env)).value(found.flat().map(withSubjectMessage));
 }

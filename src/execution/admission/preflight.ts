@@ -3,7 +3,7 @@ import { mentionedFiles, readUpload, type Upload } from "../../attachments/api.t
 import { MAX_RUN_ATTACHMENT_BYTES, type Sensitive } from "../../contracts/attachments.ts";
 import type { RunRequest } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
-import { listed, say } from "../../core/messages/say.ts";
+import { listed, type Message, say } from "../../core/messages/say.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import type { Redactor } from "../../core/redaction.ts";
 import { scanForSecrets } from "../../core/secret-scan.ts";
@@ -23,10 +23,15 @@ export async function inspectUpload(
   realName = name,
 ): Promise<Sensitive[]> {
   if ([name, realName].some((path) => SENSITIVE_NAME.test(basename(path)))) {
-    return [{ kind: "sensitive-file", where: name, what: "a file of keys or passwords" }];
+    return [sensitive("sensitive-file", say("input.keyFile"), name)];
   }
   const secrets = mime === "text/plain" ? await scanForSecrets(content.toString(), redactor) : [];
-  return secrets.slice(0, 5).map(({ line, what }) => ({ kind: "secret", where: `${name}:${line}`, what }));
+  return secrets.slice(0, 5).map(({ line, what }) => sensitive("secret", what, `${name}:${line}`));
+}
+
+export function sensitive(kind: Sensitive["kind"], what: Message, where: Message | string): Sensitive {
+  const summary = say("input.foundIn", { what, where });
+  return { kind, what: what.message, where: typeof where === "string" ? where : where.message, summary };
 }
 
 export function refuseSensitive(findings: readonly Sensitive[]): void {
@@ -35,9 +40,7 @@ export function refuseSensitive(findings: readonly Sensitive[]): void {
     "sensitive_content",
     say("runs.sensitiveContent", {
       findings: listed(
-        findings.map(({ kind, what, where }) =>
-          say("runs.sensitiveFinding", { kind: kind.replaceAll("-", "_"), what, where }),
-        ),
+        findings.map(({ summary }) => summary),
         5,
       ),
     }),
@@ -59,7 +62,7 @@ export async function preflight(
   const findings: Sensitive[] =
     redactor.text(request.prompt) === request.prompt
       ? []
-      : [{ kind: "secret", where: "the prompt", what: "a key or token" }];
+      : [sensitive("secret", say("input.keyOrToken"), say("input.thePrompt"))];
   const uploads = new Map<string, Upload>();
   let bytes = (request.attachments ?? []).reduce((sum, attachment) => sum + attachment.bytes, 0);
   const requireRoom = (): void => {
@@ -75,7 +78,7 @@ export async function preflight(
     requireRoom();
     uploads.set(real, upload);
     if (!mayBeOutside && !isOurs(real)) {
-      findings.push({ kind: "outside-project", where: name, what: "a path that leaves the project" });
+      findings.push(sensitive("outside-project", say("input.pathOutside"), name));
     }
     findings.push(...(await inspectUpload(upload, redactor, real)));
   }

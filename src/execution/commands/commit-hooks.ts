@@ -1,6 +1,6 @@
 import type { CommandRequest, Run } from "../../contracts/execution.ts";
 import { errorFromBody } from "../../core/errors.ts";
-import { say } from "../../core/messages/say.ts";
+import { type Message, say } from "../../core/messages/say.ts";
 import { keepEnd } from "../../core/text.ts";
 import { GITLINK_MODE } from "../../projects/api.ts";
 import type { ExecutionDeps } from "../context.ts";
@@ -33,7 +33,7 @@ export type HookVerdict =
   | { is: "passed"; message: string }
   /** A hook rewrote some files, as a formatter does. Whatever it said was about the old ones. */
   | { is: "reformatted"; tree: string }
-  | { is: "refused"; about: "files" | "message"; output: string; runId: string };
+  | { is: "refused"; about: "files" | "message"; output: Message; runId: string };
 
 /** The tree with what the hooks staged, and with what they wrote to the change's own files without staging it. */
 async function afterHooks(
@@ -85,7 +85,7 @@ export async function runCommitHooks(
   }
   const output =
     verdict === "passed"
-      ? `It staged other content than the files have: ${staged.join(", ")}`
-      : keepEnd(stderr.trim(), SHOWN_OUTPUT_LENGTH);
+      ? say("landing.hookStagedOther", { paths: staged.join(", ") })
+      : { message: keepEnd(stderr.trim(), SHOWN_OUTPUT_LENGTH) };
   return { is: "refused", about: verdict === "message" ? "message" : "files", output, runId: run.id };
 }

@@ -1,5 +1,6 @@
 import type { Action } from "../../contracts/permissions.ts";
 import { derivedId, newId } from "../../core/ids.ts";
+import type { Message } from "../../core/messages/say.ts";
 import { WITHOUT_AGENT } from "../admission/options.ts";
 import type { ExecutionDeps } from "../context.ts";
 
@@ -8,6 +9,8 @@ export interface QuestionRequest {
   /** The name of the workflow that asks, if one does. */
   workflow?: string;
   question: string;
+  /** Set when the question is GigaLoom's own. */
+  label?: Message;
   /** What a yes allows, where that is more than to go on. */
   action?: Action;
   /** The inbox item's id follows from this, when it is given. */
@@ -17,7 +20,7 @@ export interface QuestionRequest {
 /** Puts a person's yes or no in the inbox, as a run. It succeeds on a yes, and its text is the reason that was given. */
 export function askQuestion(
   { sessions, runtime }: Pick<ExecutionDeps, "sessions" | "runtime">,
-  { sessionId, workflow, question, action, idSeed }: QuestionRequest,
+  { sessionId, workflow, question, label, action, idSeed }: QuestionRequest,
   key: string,
 ): string {
   const { project, workspace } = sessions.get(sessionId);
@@ -27,7 +30,7 @@ export function askQuestion(
       runId,
       sessionId,
       payload: {
-        work: { kind: "question", step: true },
+        work: { kind: "question", step: true, label },
         prompt: question,
         settings: WITHOUT_AGENT,
         credentials: null,

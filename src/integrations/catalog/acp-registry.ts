@@ -2,7 +2,9 @@ import * as z from "zod";
 import type { RawEntry } from "../../contracts/plugins.ts";
 import { downloadJson } from "../../core/download.ts";
 import type { Environment } from "../../core/environment.ts";
+import { Reason } from "../../core/errors.ts";
 import { isRecord } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 
 const launch = { args: z.array(z.string()).default([]), env: z.record(z.string(), z.string()).default({}) };
 const Published = z.object({ package: z.string(), ...launch }).optional();
@@ -35,7 +37,7 @@ function distributionOf({ binary: { [PLATFORM]: binary }, npx, uvx }: z.infer<ty
   }
   if (npx) return { ...npx, origin: { type: "npm", package: npx.package } };
   if (uvx) return { ...uvx, program: "uvx", args: [uvx.package, ...uvx.args] };
-  throw new Error(`it has no build for ${PLATFORM}`);
+  throw new Reason(say("integrations.noBuild", { platform: PLATFORM }));
 }
 
 export function listedAgent(entry: unknown): RawEntry {

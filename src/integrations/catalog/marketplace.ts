@@ -4,9 +4,11 @@ import { basename, isAbsolute, join } from "node:path";
 import * as z from "zod";
 import type { RawEntry } from "../../contracts/plugins.ts";
 import type { Environment } from "../../core/environment.ts";
+import { Reason } from "../../core/errors.ts";
 import { readUsersText } from "../../core/files.ts";
 import { isRecord } from "../../core/json-codec.ts";
 import { parseJsonc } from "../../core/jsonc.ts";
+import { say } from "../../core/messages/say.ts";
 import { isInside } from "../../core/paths.ts";
 import type { IntegrationDeps } from "../models.ts";
 
@@ -35,7 +37,7 @@ type Source = z.infer<typeof Entry>["source"];
 
 function originOf(source: Source, market: string): object {
   const within = (path: string): object => {
-    if (!isInside("/market", join("/market", path))) throw new Error(`its source ${path} leaves the marketplace`);
+    if (!isInside("/market", join("/market", path))) throw new Reason(say("integrations.sourceLeaves", { path }));
     return isAbsolute(market) ? { type: "folder", path: join(market, path) } : { type: "git", url: market, path };
   };
   if (typeof source === "string") return within(source);
@@ -43,7 +45,7 @@ function originOf(source: Source, market: string): object {
   if (source.source === "local" || url.startsWith("./")) return within(path ?? url);
   if (source.source === "npm") return { type: "npm", package: source.package };
   if (source.source === "archive") return { type: "archive", url, sha256 };
-  if (source.source === "command") throw new Error("its source is a command, which would run before you saw it");
+  if (source.source === "command") throw new Reason(say("integrations.sourceIsCommand"));
   const address = repo ?? url;
   return {
     type: "git",
@@ -84,7 +86,7 @@ export async function readMarketplace(
   try {
     if (!isAbsolute(url)) await fetchCommit(url, "HEAD", stage, env);
     const path = LISTINGS.map((name) => join(isAbsolute(url) ? url : stage, name)).find(existsSync);
-    if (!path) throw new Error(`it has no ${LISTINGS[0]}`);
+    if (!path) throw new Reason(say("integrations.noListing", { file: LISTINGS[0] }));
     return listedPlugins(parseJsonc(basename(path), readUsersText(path) ?? ""), url);
   } finally {
     await rm(stage, { recursive: true, force: true });

@@ -3,7 +3,9 @@ import type { McpServer } from "../../contracts/extensions.ts";
 import type { RawEntry } from "../../contracts/plugins.ts";
 import { downloadJson } from "../../core/download.ts";
 import type { Environment } from "../../core/environment.ts";
+import { Reason } from "../../core/errors.ts";
 import { isRecord } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 
 const MAX_PAGES = 1000;
 
@@ -94,7 +96,7 @@ function startOf({ packages, remotes }: z.infer<typeof Server>, name: string): P
     };
   }
   const [remote] = remotes;
-  if (!remote) throw new Error("it has no remote, and no npm, PyPI or OCI package that uses stdio");
+  if (!remote) throw new Reason(say("integrations.nothingToStart"));
   const headers = remote.headers.flatMap((input) => (textOf(input) === undefined ? [] : [[input.name, textOf(input)]]));
   return {
     url: filled(remote.url),
@@ -131,7 +133,7 @@ export async function readMcpRegistry(url: string, env: Environment): Promise<Ra
   const listed: RawEntry[] = [];
   const seen = new Set<string>();
   for (let cursor = ""; !seen.has(cursor); ) {
-    if (seen.add(cursor).size > MAX_PAGES) throw new Error(`it has more than ${MAX_PAGES} pages`);
+    if (seen.add(cursor).size > MAX_PAGES) throw new Reason(say("integrations.tooManyPages", { max: MAX_PAGES }));
     const query = new URLSearchParams({ limit: "100", version: "latest", ...(cursor && { cursor }) });
     const page = RegistryPage.parse(await downloadJson(`${url.replace(/\/$/, "")}/v0.1/servers?${query}`, env));
     listed.push(...page.servers.map((item) => listedServer(isRecord(item) ? item.server : item)));

@@ -4,7 +4,9 @@ import { Message } from "../../contracts/serialization.ts";
 import { abortable } from "../../core/concurrency.ts";
 import { downloadJson } from "../../core/download.ts";
 import type { Environment } from "../../core/environment.ts";
+import { Reason } from "../../core/errors.ts";
 import { isRecord } from "../../core/json-codec.ts";
+import { say } from "../../core/messages/say.ts";
 import { asProblem, problemOf } from "../../core/problems.ts";
 import type { CatalogSource, IntegrationDeps } from "../models.ts";
 import { readAcpRegistry } from "./acp-registry.ts";
@@ -24,7 +26,7 @@ export function checkEntries(listed: readonly RawEntry[]): Checked[] {
   const keys = new Set<string>();
   return listed.map(({ key, read }) => {
     try {
-      if (keys.has(key)) throw new Error("it is listed twice");
+      if (keys.has(key)) throw new Reason(say("integrations.listedTwice"));
       keys.add(key);
       return { key, package: Package.parse(read()), problem: null };
     } catch (error) {

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { isRecord } from "../../core/json-codec.ts";
-import { type Connector, callFrom, entriesOf, messageFrom, UNKNOWN_FORMAT } from "../contracts.ts";
+import { type Connector, callFrom, entriesOf, messageFrom, unknownFormat } from "../contracts.ts";
 
 const NEWEST_MAJOR = 2;
 const MAX_FOLDER_NAME = 200;
@@ -19,7 +19,7 @@ export const claudeHistory: Connector = {
     if (
       rows.some(({ type, version }) => typeof type !== "string" || Number.parseInt(String(version), 10) > NEWEST_MAJOR)
     ) {
-      throw new Error(UNKNOWN_FORMAT);
+      throw unknownFormat();
     }
     const said = rows.filter(
       ({ type, isSidechain, isMeta, isCompactSummary }) =>

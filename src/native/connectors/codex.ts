@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { isRecord } from "../../core/json-codec.ts";
-import { type Connector, callFrom, entriesOf, messageFrom, UNKNOWN_FORMAT } from "../contracts.ts";
+import { type Connector, callFrom, entriesOf, messageFrom, unknownFormat } from "../contracts.ts";
 
 const Meta = z.object({ type: z.literal("session_meta"), payload: z.object({ id: z.string(), cwd: z.string() }) });
 
@@ -11,7 +11,7 @@ export const codexHistory: Connector = {
   wanted: /"(session_meta|response_item)"/,
   read(rows) {
     const meta = Meta.safeParse(rows[0]).data?.payload;
-    if (!meta) throw new Error(UNKNOWN_FORMAT);
+    if (!meta) throw unknownFormat();
     const messages = rows.flatMap(({ type, payload, timestamp }) => {
       if (type !== "response_item" || !isRecord(payload)) return [];
       if (payload.type === "function_call" || payload.type === "custom_tool_call") {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { readTextIfPresent } from "../../core/files.ts";
 import { isRecord } from "../../core/json-codec.ts";
 import { isInside } from "../../core/paths.ts";
-import { type Connector, callFrom, entriesOf, messageFrom, UNKNOWN_FORMAT } from "../contracts.ts";
+import { type Connector, callFrom, entriesOf, messageFrom, unknownFormat } from "../contracts.ts";
 
 export const geminiHistory: Connector = {
   files: (home, folder) =>
@@ -11,7 +11,7 @@ export const geminiHistory: Connector = {
       .flatMap((path) => entriesOf(join(path, "chats")))
       .filter((path) => /\.jsonl?$/.test(path)),
   read([header, ...rows]) {
-    if (typeof header?.sessionId !== "string" || header.messages) throw new Error(UNKNOWN_FORMAT);
+    if (typeof header?.sessionId !== "string" || header.messages) throw unknownFormat();
     // A message is written again under the same id each time that it grows.
     const latest = new Map(
       rows

@@ -1,7 +1,7 @@
 import type { TerminalHandover } from "../../contracts/native.ts";
 import { timestamp } from "../../core/clock.ts";
 import type { Environment } from "../../core/environment.ts";
-import { GigaError, whyOf } from "../../core/errors.ts";
+import { GigaError, Reason, whyOf } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { say } from "../../core/messages/say.ts";
 import { asProblem } from "../../core/problems.ts";
@@ -54,7 +54,7 @@ async function pickUp(
   try {
     const { messagesOf } = await import("../registry.ts");
     const all = await messagesOf(agent, unread.home, unread.folder, unread.conversationId);
-    if (!all) throw new Error(`${agent} no longer has it`);
+    if (!all) throw new Reason(say("native.conversationGone", { agent }));
     const messages = all.filter(({ time }) => time >= startedAt);
     const turns = turnsOf(sessionId, { agent, id: unread.conversationId, messages }, env);
     return { unread: null, pickedUp: await sessions.pickUp(sessionId, agent, turns) };

@@ -34,7 +34,8 @@ export async function askForHost(deps: LandingDeps, store: Store, id: string, si
     detailMessage: why,
     sharedIn: `queue of ${onto} in ${project}`,
   };
-  const question = { sessionId, question: `Let the checks of ${onto} reach ${state.host}?`, action };
+  const label = say("limits.letChecksReach", { onto, host: state.host });
+  const question = { sessionId, question: label.message, label, action };
   const key = `${id} asks for ${state.host}`;
   try {
     const answer = await execution.runs.ensure(key, { question }, { signal });

@@ -18,7 +18,7 @@ async function refuseSecrets(deps: LandingDeps, entries: Entry[], tip: string, r
   const push = { remote, base: first?.parent ?? tip, tip, pushed: null };
   const findings = await secretsToPublish(deps, session, { push, tree: tip }, env);
   if (findings.length === 0) return;
-  const found = findings.map(({ what, where }) => say("publishing.secretIn", { what, where }));
+  const found = findings.map(({ summary }) => summary);
   throw new GigaError("sensitive_content", say("landing.pushHoldsSecrets", { secrets: listed(found, 5) }));
 }
 

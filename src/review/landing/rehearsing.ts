@@ -78,7 +78,7 @@ async function commitAgain(
   // A message that they refuse, such as a merge's or a release's, says nothing of what a task's commit will meet.
   if (verdict.is !== "refused" || verdict.about === "message") return { steps: [step], problems: [] };
   return {
-    steps: [{ ...step, passed: false, output: keepEnd(verdict.output, OUTPUT_LENGTH) }],
+    steps: [{ ...step, passed: false, output: keepEnd(verdict.output.message, OUTPUT_LENGTH) }],
     problems: problem("git_failed", say("rehearsal.hooksRefuse", { runId: run.id })),
   };
 }

@@ -4,6 +4,7 @@ import { GigaError } from "../../core/errors.ts";
 import { listed, say } from "../../core/messages/say.ts";
 import { createRedactor, secretsIn } from "../../core/redaction.ts";
 import { scanForSecrets } from "../../core/secret-scan.ts";
+import { sensitive } from "../../execution/api.ts";
 import { type Push, secretsInLocalFiles } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { ReviewDeps } from "../models.ts";
@@ -19,16 +20,15 @@ export async function secretsToPublish(
   const redactor = createRedactor([...secretsIn(env), ...inLocalFiles]);
   const findings: Sensitive[] = [];
   for (const [path, text] of await projects.branches.addedLines(project, push, tree)) {
-    const kinds = path
-      ? (await scanForSecrets(text, redactor)).map(({ what }) => what)
-      : ["more text than can be scanned"];
-    for (const what of new Set(kinds)) findings.push({ kind: "secret", where: path || "the change", what });
+    const kinds = path ? (await scanForSecrets(text, redactor)).map(({ what }) => what) : [say("input.tooMuchToScan")];
+    const distinct = new Map(kinds.map((what) => [what.message, what]));
+    for (const what of distinct.values()) findings.push(sensitive("secret", what, path || say("input.theChange")));
   }
   return findings;
 }
 
 export function refuseSecrets(secrets: readonly Sensitive[]): void {
   if (secrets.length === 0) return;
-  const found = secrets.map(({ what, where }) => say("publishing.secretIn", { what, where }));
+  const found = secrets.map(({ summary }) => summary);
   throw new GigaError("sensitive_content", say("publishing.holdsSecrets", { secrets: listed(found, 5) }));
 }

@@ -1,3 +1,4 @@
+import { noticeOf } from "../../contracts/events.ts";
 import { parseJson } from "../../core/json-codec.ts";
 import { say } from "../../core/messages/say.ts";
 import { encodeEvent, type StoredEvent } from "./models.ts";
@@ -17,12 +18,9 @@ export function withDamageNoted(batch: readonly StoredEvent[], sessionId: string
     if (event.seq <= previous || event.seq > previous + MAX_GAP) continue;
     const isWhole = parseJson(event.line) !== undefined;
     for (let seq = previous + 1; seq < event.seq + Number(!isWhole); seq++) {
-      const data = {
-        code: "damaged_event",
-        ...say("sessions.eventDamaged", { seq }),
-      };
+      const notice = noticeOf("damaged_event", say("sessions.eventDamaged", { seq }));
       const time = HAS_TIME.exec(event.line)?.[1] ?? new Date(0).toISOString();
-      events.push(encodeEvent(seq, { sessionId, runId: null, time, type: "notice", data }));
+      events.push(encodeEvent(seq, { sessionId, runId: null, time, ...notice }));
     }
     if (isWhole) events.push(event);
   }

@@ -6,8 +6,8 @@ import type { Environment } from "../../core/environment.ts";
 import { readUsersText } from "../../core/files.ts";
 import { isRecord } from "../../core/json-codec.ts";
 import { parseJsonc } from "../../core/jsonc.ts";
-import { problemOf } from "../../core/problems.ts";
-import type { Imported } from "./models.ts";
+import { complaint, problemOf } from "../../core/problems.ts";
+import { type Imported, skippedFor } from "./models.ts";
 import { mapTexts, withoutSecrets } from "./references.ts";
 
 const Word = z.union([z.string(), z.number(), z.boolean()]).transform(String);
@@ -19,12 +19,12 @@ const Entry = z.object({
   type: z.enum(["stdio", "local", "http", "streamable-http", "remote", "sse"]).optional(),
   command: z.union([z.string(), z.array(z.string())]).optional(),
   args: z.array(Word).default([]),
-  cwd: z.undefined("is not supported: a server starts in the run's worktree").optional(),
+  cwd: z.undefined(complaint("complaint.serverFolder")).optional(),
   url: z.string().optional(),
   httpUrl: z.string().optional(),
   bearer_token_env_var: z.string().optional(),
-  enabled: z.literal(true, "is false there").optional(),
-  disabled: z.literal(false, "is true there").optional(),
+  enabled: z.literal(true, complaint("complaint.falseThere")).optional(),
+  disabled: z.literal(false, complaint("complaint.trueThere")).optional(),
   startup_timeout_sec: z.number().optional(),
   startup_timeout_ms: z.number().optional(),
   env: Words,
@@ -98,7 +98,7 @@ export function readServers(source: string, root: string): Imported[] | undefine
       const ignored = Object.keys(written ?? {}).filter((key) => !Object.hasOwn(Entry.shape, key));
       return { source, name: parsed.data.name, ...withoutSecrets(parsed.data), ...(ignored.length > 0 && { ignored }) };
     }
-    return { source, name, variables: [], skipped: problemOf(parsed.error).message };
+    return { source, name, variables: [], ...skippedFor(problemOf(parsed.error)) };
   });
 }
 

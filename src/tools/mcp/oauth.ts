@@ -7,7 +7,7 @@ import { abortable, deferred } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, Reason } from "../../core/errors.ts";
 import { reportPage } from "../../core/html.ts";
-import { say } from "../../core/messages/say.ts";
+import { joined, say } from "../../core/messages/say.ts";
 import { fetchWith, reasonOf } from "../../core/network.ts";
 import { newToken, tokensMatch } from "../../core/security.ts";
 import type { Login, Logins } from "./logins.ts";
@@ -93,7 +93,7 @@ export async function beginSignIn(
     const iss = query.get("iss");
     const exchange = authorizationCode
       ? auth(provider, { serverUrl, authorizationCode, fetchFn, ...(iss && { iss }) })
-      : Promise.reject(new Error(query.get("error") ?? "no code came back"));
+      : Promise.reject(new Reason(joined([query.get("error") ?? say("mcp.noCodeCameBack")])));
     const problem = await exchange.then(() => undefined, failure);
     response
       .writeHead(200, { "content-type": "text/html; charset=utf-8", connection: "close" })
@@ -105,7 +105,7 @@ export async function beginSignIn(
   try {
     await abortable(auth(provider, { serverUrl, fetchFn }), AbortSignal.timeout(30_000));
     // It goes to a browser, where another scheme could run a script or a program.
-    if (!address || !/^https?:$/.test(address.protocol)) throw new Error("it named no web page to sign in at");
+    if (!address || !/^https?:$/.test(address.protocol)) throw new Reason(say("mcp.noSignInPage"));
   } catch (error) {
     done.resolve();
     throw failure(error);

@@ -2,12 +2,12 @@ import * as z from "zod";
 import { McpServer, REFERENCE } from "../../contracts/extensions.ts";
 import type { Rule } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
-import { GigaError, toGigaError } from "../../core/errors.ts";
+import { GigaError, toGigaError, whyOf } from "../../core/errors.ts";
 import { openJsonStore } from "../../core/json-store.ts";
 import { say } from "../../core/messages/say.ts";
 import { refuseKeysAsNames } from "../../core/secrets.ts";
 import { listOf } from "../../core/text.ts";
-import type { Imported } from "./models.ts";
+import { type Imported, skippedFor } from "./models.ts";
 import { withoutSecrets } from "./references.ts";
 
 export interface McpRegistry {
@@ -51,7 +51,7 @@ async function serversIn(file: string | undefined, cwd: string, env: Environment
     try {
       return readServers(source, cwd) ?? [];
     } catch (error) {
-      return { source, name: "*", variables: [], skipped: toGigaError(error).message };
+      return { source, name: "*", variables: [], ...skippedFor(whyOf(toGigaError(error))) };
     }
   });
 }
@@ -110,7 +110,7 @@ export function createMcpRegistry(path: string): McpRegistry {
       const servers = new Map(list().map((server) => [server.name, server]));
       const found = written.map((entry) => {
         if (entry.server && servers.has(entry.name)) {
-          return { ...entry, variables: [], skipped: "there is already one of this name" };
+          return { ...entry, variables: [], ...skippedFor(say("mcp.nameTaken")) };
         }
         if (entry.server) servers.set(entry.name, entry.server);
         return entry;

@@ -106,7 +106,7 @@ export function ArenaBoard({
       )}
       {judgement && (
         <Section title={t("arena.judgement")} hint={judgement.agent}>
-          <Markdown text={judgement.text} />
+          <Markdown text={said(judgement.textMessage ?? judgement.text)} />
         </Section>
       )}
     </>

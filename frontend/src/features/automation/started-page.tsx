@@ -19,9 +19,9 @@ function MinedCommits({ view: { path, kept = [], rejected = [] } }: { view: Auto
   return (
     <Section title={path ?? t("eval.fromGit")}>
       <List empty={t("nothing.found")}>
-        {[...kept.map((commit) => ({ commit, reason: "" })), ...rejected].map(({ commit, reason }) => (
-          <Item key={commit} title={<code className="code">{commit.slice(0, 8)}</code>} detail={reason}>
-            {!reason && <Badge tone="good">{t("eval.case")}</Badge>}
+        {[...kept.map((commit) => ({ commit, reasonMessage: "" })), ...rejected].map(({ commit, reasonMessage }) => (
+          <Item key={commit} title={<code className="code">{commit.slice(0, 8)}</code>} detail={said(reasonMessage)}>
+            {!reasonMessage && <Badge tone="good">{t("eval.case")}</Badge>}
           </Item>
         ))}
       </List>

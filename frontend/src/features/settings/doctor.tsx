@@ -21,10 +21,10 @@ export function Doctor() {
     <Section title={t("doctor")} hint={t("doctor.hint")} actions={start}>
       {check.data && (
         <List>
-          {check.data.items.map(({ subject, level, ...finding }) => (
+          {check.data.items.map(({ subject, subjectMessage, level, ...finding }) => (
             <Item
               key={subject}
-              title={subject}
+              title={said(subjectMessage ?? subject)}
               detail={
                 <>
                   <WithCode text={said(finding)} /> <Advice of={finding} part="remedy" />

@@ -6,6 +6,7 @@ import type { RouteName } from "../../../../src/ui/api.ts";
 import { call } from "../../shared/api/client.ts";
 import { refresh, useAction, useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 import { Button, type Choice, IconButton, Picker } from "../../shared/ui/controls.tsx";
 import { FormButton } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Output, Section } from "../../shared/ui/layout.tsx";
@@ -142,11 +143,11 @@ export function McpServers() {
             {items.map((server) => (
               <ServerRows key={server.name} server={server} />
             ))}
-            {remarks.map(({ source, name, skipped, variables }) => (
+            {remarks.map(({ source, name, skippedMessage, variables }) => (
               <Item
                 key={`${source} ${name}`}
                 title={`${name} · ${source}`}
-                detail={skipped ?? t("mcp.export", { names: variables.join(", ") })}
+                detail={skippedMessage ? said(skippedMessage) : t("mcp.export", { names: variables.join(", ") })}
               />
             ))}
           </List>

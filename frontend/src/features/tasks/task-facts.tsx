@@ -36,7 +36,10 @@ export function reasonOf({ waitsFor, blockedBy, error, status, after, decision }
   if (waitsFor && "resumesAt" in waitsFor) {
     return t(`task.wait.${waitsFor.kind}`, { time: formatTime(waitsFor.resumesAt) });
   }
-  if (waitsFor) return t("task.wait.asks", { about: waitsFor.about });
+  if (waitsFor)
+    return t("task.wait.asks", {
+      about: said((waitsFor.kind === "approval" && waitsFor.aboutMessage) || waitsFor.about),
+    });
   if (blockedBy) return t("task.blockedBy", { task: blockedBy });
   if (error && status !== "held") return said(error);
   return status === "todo" && after.length > 0 ? t("task.after.list", { tasks: after.join(", ") }) : "";

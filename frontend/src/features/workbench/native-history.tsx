@@ -5,6 +5,7 @@ import { useAction, useApi } from "../../shared/api/queries.ts";
 import { useSettled } from "../../shared/hooks/use-settled.ts";
 import { cx, formatTime, lastName } from "../../shared/lib/format.ts";
 import { t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 import { Button, SearchBox } from "../../shared/ui/controls.tsx";
 import { Dialog } from "../../shared/ui/dialog.tsx";
 import { Badge, Item, List, Scroller } from "../../shared/ui/layout.tsx";
@@ -80,8 +81,8 @@ export function NativeHistory({ cwd, onClose }: { cwd: string; onClose(): void }
                       }
                     />
                   )),
-                  ...skipped.slice(0, 20).map(({ path, reason }) => (
-                    <Item key={path} title={lastName(path)} detail={reason}>
+                  ...skipped.slice(0, 20).map(({ path, reasonMessage }) => (
+                    <Item key={path} title={lastName(path)} detail={said(reasonMessage)}>
                       <Badge tone="warn">{t("native.skipped")}</Badge>
                     </Item>
                   )),

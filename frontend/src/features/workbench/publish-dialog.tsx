@@ -5,6 +5,7 @@ import { Names, Warnings } from "../../entities/session/warnings.tsx";
 import { call } from "../../shared/api/client.ts";
 import { useApi } from "../../shared/api/queries.ts";
 import { t } from "../../shared/lib/preferences.ts";
+import { said } from "../../shared/lib/said.ts";
 import { Toggle } from "../../shared/ui/controls.tsx";
 import { Dialog, FormDialog, type FormField } from "../../shared/ui/dialog.tsx";
 import { Badge, Facts } from "../../shared/ui/layout.tsx";
@@ -51,7 +52,7 @@ function Summary({ preview, step }: { preview: PublishPreview; step: PublishStep
         <Problem
           error={{
             code: "sensitive_content",
-            message: secrets.map(({ what, where }) => `${where}: ${what}`).join("\n"),
+            message: secrets.map(({ summary }) => said(summary)).join("\n"),
           }}
         />
       )}

@@ -3,7 +3,7 @@ import type { InboxItem } from "../../../contracts/permissions.ts";
 import type { Task, TaskDetail, TaskWait } from "../../../contracts/tasks.ts";
 import { firstTwinOf } from "../../../contracts/twins.ts";
 import { GigaError } from "../../../core/errors.ts";
-import { say } from "../../../core/messages/say.ts";
+import { joined, type Message, say, word } from "../../../core/messages/say.ts";
 import { isPaused } from "../../../runtime/api.ts";
 import type { BacklogContext } from "../context.ts";
 import { decisionOn } from "../deciding/decisions.ts";
@@ -14,15 +14,17 @@ import { measure } from "./summary.ts";
 
 type Standing = Pick<Task, "status" | "waitsFor">;
 
+const about = (asked: Message) => ({ about: asked.message, aboutMessage: asked });
+
 function waitFor(item: InboxItem): TaskWait {
   if (item.kind === "approval") {
     const { kind, target } = item.action;
     // An agent's own tool can name any text, and the report puts a host into a command.
     const host = kind === "network" && /^[\w.:-]+$/.test(target) ? target : undefined;
-    return { kind: "approval", itemId: item.id, about: `${kind} ${target}`, host };
+    return { kind: "approval", itemId: item.id, ...about(joined([word(kind), target])), host };
   }
   if (item.kind === "question") return { kind: "question", itemId: item.id, about: item.question };
-  return { kind: "approval", itemId: item.id, about: "its plan" };
+  return { kind: "approval", itemId: item.id, ...about(say("tasks.itsPlan")) };
 }
 
 /** The queues say whether a task is at work. Its record can be older than a crash. */

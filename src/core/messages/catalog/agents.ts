@@ -398,4 +398,7 @@ export const AGENTS = {
     actions: ["models"],
   },
   "agents.pluginTooSlow": ["it did not load within {seconds} s", "он не загрузился за {seconds} с"],
+  "agents.pluginExited": ["it exited with {code}", "он завершился с кодом {code}"],
+  "agents.pluginEndedProcess": ["it ended its process while loading", "при загрузке он завершил свой процесс"],
+  "agents.pluginIsNoFunction": ["its default export is not a function", "его экспорт по умолчанию — не функция"],
 } as const satisfies Area<"agents">;

@@ -137,4 +137,10 @@ export const AUTOMATION = {
     ],
     remedy: ["Wait for that to end, or cancel it.", "Дождитесь конца этой работы или отмените её."],
   },
+  "automation.noneNamed": ["there is no {kind} named {name}", "{kind} с именем {name} не существует"],
+  "automation.letterWas": ["{letter} was {agent}", "{letter} — это {agent}"],
+  "automation.judgement": [
+    "{answer}\n\n({legend}.{isWhole, select, true {} other { It gave no whole ranking, so this did not count.}})",
+    "{answer}\n\n({legend}.{isWhole, select, true {} other { Полного рейтинга нет, поэтому мнение не учтено.}})",
+  ],
 } as const satisfies Area<"automation">;

@@ -86,4 +86,22 @@ export const COMPLAINT = {
   "complaint.pattern": ["is not a regular expression", "это не регулярное выражение"],
   "complaint.timeZone": ["is not a time zone, such as Europe/Berlin", "нужен часовой пояс, например Europe/Moscow"],
   "complaint.time": ["must be a time such as 2030-01-31T09:00", "нужно время вида 2030-01-31T09:00"],
+  "complaint.projectFile": [
+    "must be .giga/config.toml, or a YAML file in .giga/agents, workflows, schedules or evals",
+    "нужен .giga/config.toml или файл YAML в .giga/agents, workflows, schedules или evals",
+  ],
+  "complaint.settingsOfJob": [
+    "permissions and on_limit go with a prompt or tasks. Put them in the workflow or its saved agents instead",
+    "permissions и on_limit задаются вместе с prompt или tasks. Укажите их в процессе или в его сохранённых агентах",
+  ],
+  "complaint.passwordInUrl": [
+    "must not hold a password, since it is stored: a proxy's goes in HTTPS_PROXY",
+    "адрес сохраняется, поэтому в нём не должно быть пароля: пароль прокси задаётся в HTTPS_PROXY",
+  ],
+  "complaint.serverFolder": [
+    "is not supported: a server starts in the run's worktree",
+    "не поддерживается: сервер запускается в рабочей копии запуска",
+  ],
+  "complaint.falseThere": ["is false there", "там указано false"],
+  "complaint.trueThere": ["is true there", "там указано true"],
 } as const satisfies Area<"complaint">;

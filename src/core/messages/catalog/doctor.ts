@@ -50,7 +50,7 @@ export const DOCTOR = {
     ],
   },
   "doctor.releaseLacks": {
-    message: ["This release lacks {features}.", "В этой версии нет: {features}."],
+    message: ["This release lacks {uses}.", "В этой версии нет: {names}."],
     remedy: [
       "Update GigaLoom, or go back to the release in docs/agents.md.",
       "Обновите GigaLoom или вернитесь к версии из docs/agents.md.",
@@ -132,4 +132,26 @@ export const DOCTOR = {
     "шаги и результаты процессов, арен и оценок",
   ],
   "doctor.lostWork": ["work that was in progress", "незавершённая работа"],
+  "doctor.subject": [
+    "{subject}",
+    `{kind, select,
+      sandbox {песочница}
+      data_folder {папка данных}
+      sessions {сессии}
+      queue {очередь}
+      port {порт}
+      network {сеть}
+      disk {диск}
+      webhook {вебхук}
+      set_up {подготовка}
+      check {проверка}
+      agents {агенты}
+      providers {провайдеры}
+      MCP_servers {серверы MCP}
+      agent {агент {name}}
+      plugin {плагин {name}}
+      provider {провайдер {name}}
+      other {{subject}}
+    }`,
+  ],
 } as const satisfies Area<"doctor">;

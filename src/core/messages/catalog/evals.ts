@@ -72,4 +72,7 @@ export const EVALS = {
     message: ["That is {total} runs, and the limit is {max}.", "Получается запусков: {total}, а предел — {max}."],
     remedy: ["Use fewer cases, agents or repetitions.", "Уменьшите число задач, агентов или повторов."],
   },
+  "evals.failsAfter": ["its tests do not pass after it", "после него тесты не проходят"],
+  "evals.parentUntestable": ["its parent cannot be tested", "предыдущий коммит не удалось проверить"],
+  "evals.passesWithout": ["its tests pass without it", "его тесты проходят и без него"],
 } as const satisfies Area<"evals">;

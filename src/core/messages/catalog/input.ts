@@ -192,4 +192,11 @@ export const INPUT = {
     message: ["The name {name} is taken.", "Название {name} уже занято."],
     remedy: ["Choose another.", "Выберите другое."],
   },
+  "input.keyOrToken": ["a key or token", "ключ или токен"],
+  "input.keyFile": ["a file of keys or passwords", "файл с ключами или паролями"],
+  "input.pathOutside": ["a path that leaves the project", "путь за пределы проекта"],
+  "input.tooMuchToScan": ["more text than can be scanned", "больше текста, чем можно проверить"],
+  "input.thePrompt": ["the prompt", "запрос"],
+  "input.theChange": ["the change", "изменение"],
+  "input.foundIn": ["{what} in {where}", "{where}: {what}"],
 } as const satisfies Area<"input">;

@@ -214,4 +214,20 @@ export const INTEGRATIONS = {
     "Another change was made after the preview.",
     "После просмотра было сделано другое изменение.",
   ],
+  "integrations.nothingToStart": [
+    "it has no remote, and no npm, PyPI or OCI package that uses stdio",
+    "у него нет ни удалённого адреса, ни пакета npm, PyPI или OCI со stdio",
+  ],
+  "integrations.tooManyPages": ["it has more than {max} pages", "в нём больше {max} страниц"],
+  "integrations.listedTwice": ["it is listed twice", "он указан дважды"],
+  "integrations.sourceLeaves": [
+    "its source {path} leaves the marketplace",
+    "его источник {path} выходит за пределы каталога",
+  ],
+  "integrations.sourceIsCommand": [
+    "its source is a command, which would run before you saw it",
+    "его источник — команда, которая выполнилась бы раньше, чем вы её увидите",
+  ],
+  "integrations.noListing": ["it has no {file}", "в нём нет {file}"],
+  "integrations.noBuild": ["it has no build for {platform}", "у него нет сборки для {platform}"],
 } as const satisfies Area<"integrations">;

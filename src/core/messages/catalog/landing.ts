@@ -271,4 +271,8 @@ export const LANDING = {
     actions: ["session"],
   },
   "landing.setupLabel": ["Set up the queue's worktree", "Подготовка рабочей копии очереди"],
+  "landing.hookStagedOther": [
+    "It staged other content than the files have: {paths}",
+    "Он добавил в индекс не то, что лежит в файлах: {paths}",
+  ],
 } as const satisfies Area<"landing">;

@@ -91,4 +91,5 @@ export const LIMITS = {
       cockpit: ["Redo the task with your answer.", "Переделайте задачу, добавив свой ответ."],
     },
   },
+  "limits.letChecksReach": ["Let the checks of {onto} reach {host}?", "Разрешить проверкам {onto} доступ к {host}?"],
 } as const satisfies Area<"limits">;

@@ -75,4 +75,7 @@ export const MCP = {
     remedy: { cli: "`giga mcp tool {name} {tool} default` lifts that." },
     actions: ["tools"],
   },
+  "mcp.noCodeCameBack": ["no code came back", "код не получен"],
+  "mcp.noSignInPage": ["it named no web page to sign in at", "он не назвал страницу для входа"],
+  "mcp.nameTaken": ["there is already one of this name", "сервер с таким именем уже есть"],
 } as const satisfies Area<"mcp">;

@@ -86,7 +86,6 @@ export const PUBLISHING = {
       ],
     },
   },
-  "publishing.secretIn": ["{what} in {where}", "ключ или токен в {where}"],
   "publishing.noPullRequest": {
     message: ["This session has no pull request.", "У этой сессии нет запроса на слияние."],
     remedy: { cli: "Open one with `giga pr`." },

@@ -27,10 +27,6 @@ export const RUNS = {
     },
     actions: ["project"],
   },
-  "runs.sensitiveFinding": [
-    "{what} in {where}",
-    "{kind, select, sensitive_file {файл с ключами или паролями:} secret {ключ или токен в} other {путь за пределы проекта:}} {where}",
-  ],
   "runs.notEnforced": {
     message: {
       cli: "{mode, select, edit {--permissions ask} other {--mode {mode}}} holds only for what {harness} chooses to ask about.",

@@ -174,4 +174,11 @@ export const SANDBOX = {
       "В песочнице она должна идти через прокси из HTTPS_PROXY.",
     ],
   },
+  "sandbox.gitExited": ["git exited with {code}", "git завершился с кодом {code}"],
+  "sandbox.headIsNoCommit": ["HEAD is no commit", "HEAD не указывает на коммит"],
+  "sandbox.commitsLeaveOut": [
+    "they leave out commits from before the session",
+    "в них нет коммитов, сделанных до сессии",
+  ],
+  "sandbox.commitsAddSubmodule": ["they add a submodule", "они добавляют подмодуль"],
 } as const satisfies Area<"sandbox">;

@@ -367,4 +367,5 @@ export const TASKS = {
   },
   "tasks.theMessage": ["the message", "сообщение"],
   "tasks.anOption": ["an option", "один из параметров"],
+  "tasks.itsPlan": ["its plan", "свой план"],
 } as const satisfies Area<"tasks">;

@@ -92,4 +92,5 @@ export const WORKFLOWS = {
   },
   "workflows.label": ["Workflow {name}", "Процесс {name}"],
   "workflows.stepFailed": ["The step {id} failed: {cause}", "Шаг {id} не удался: {cause}"],
+  "workflows.sharedWorktree": ["the shared worktree", "общей рабочей копии"],
 } as const satisfies Area<"workflows">;

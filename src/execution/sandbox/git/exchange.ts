@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { messageOf } from "../../../core/errors.ts";
+import { whyOf } from "../../../core/errors.ts";
 import { newId } from "../../../core/ids.ts";
 import { type Message, say } from "../../../core/messages/say.ts";
 import { sha256 } from "../../../core/security.ts";
@@ -70,7 +70,7 @@ export async function takeInCommits(exchange: Exchange, session: Session, { tell
     const tip = await takeIn(exchange.git, known, keep);
     if (tip !== known) remember(exchange, { tip });
   } catch (error) {
-    tell("sandbox_commits_left", say("sandbox.commitsNotTaken", { detail: messageOf(error) }));
+    tell("sandbox_commits_left", say("sandbox.commitsNotTaken", { detail: whyOf(error) }));
   }
 }
 
@@ -83,6 +83,6 @@ export async function bringInRefs(exchange: Exchange, refs: RealRefs, { tell }: 
     remember(exchange, { tip: refs.tip, refs: digestOf(refs) });
   } catch (error) {
     remember(exchange, { tip: null });
-    tell("sandbox_git_stale", say("sandbox.gitOutOfDate", { detail: messageOf(error) }));
+    tell("sandbox_git_stale", say("sandbox.gitOutOfDate", { detail: whyOf(error) }));
   }
 }

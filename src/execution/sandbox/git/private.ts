@@ -3,7 +3,9 @@ import { cp, mkdir, open, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { SupervisedProcess } from "../../../contracts/processes.ts";
+import { Reason } from "../../../core/errors.ts";
 import { entriesOf } from "../../../core/files.ts";
+import { joined, say } from "../../../core/messages/say.ts";
 import { resolveLinks } from "../../../core/paths.ts";
 import { keepEnd } from "../../../core/text.ts";
 import { removeFolder } from "../scratch.ts";
@@ -85,7 +87,7 @@ export async function seed(git: PrivateGit, real: RealGit, refs: RealRefs): Prom
 async function outputOf(child: SupervisedProcess, input?: string): Promise<string> {
   if (input !== undefined) child.stdin.end(input);
   const [output, complaint, { code }] = await Promise.all([text(child.stdout), text(child.stderr), child.exited]);
-  if (code !== 0) throw new Error(keepEnd(complaint.trim(), 500) || `git exited with ${code}`);
+  if (code !== 0) throw new Reason(joined([keepEnd(complaint.trim(), 500) || say("sandbox.gitExited", { code })]));
   return output.trim();
 }
 
@@ -114,7 +116,7 @@ async function headInside(git: PrivateGit, known: string): Promise<string> {
   const [head, tip] = await Promise.all(["HEAD", git.branch].map((name) => startOfFile(join(git.folder, name))));
   if (head === `ref: ${git.branch}` && tip === known) return known;
   const answer = await outputOf(await git.startInside("git rev-parse --verify 'HEAD^{commit}' | head -c 100"), "");
-  if (!COMMIT_ID.test(answer)) throw new Error("HEAD is no commit");
+  if (!COMMIT_ID.test(answer)) throw new Reason(say("sandbox.headIsNoCommit"));
   return answer;
 }
 
@@ -140,10 +142,10 @@ export async function takeIn(git: PrivateGit, known: string, keep: { base: strin
   const dropped = (await outside(["rev-list", known, `^${head}`])).split("\n").filter(Boolean);
   const sessionsOwn = dropped.length > 0 ? (await outside(["rev-list", known, `^${keep.base}`])).split("\n") : [];
   if (dropped.some((commit) => !sessionsOwn.includes(commit))) {
-    throw new Error("they leave out commits from before the session");
+    throw new Reason(say("sandbox.commitsLeaveOut"));
   }
   if (/^:(?!160000)\d+ 160000 /m.test(await outside(["diff-tree", "-r", known, head]))) {
-    throw new Error("they add a submodule");
+    throw new Reason(say("sandbox.commitsAddSubmodule"));
   }
   await copyLargeFiles(git);
   if (dropped.length > 0) await outside(["update-ref", `${keep.ref}/${known}`, known]);

@@ -1,4 +1,4 @@
-import type { ToolCall } from "../../../../contracts/events.ts";
+import { noticeOf, type ToolCall } from "../../../../contracts/events.ts";
 import type { Turn } from "../../../../contracts/harness.ts";
 import type { Action } from "../../../../contracts/permissions.ts";
 import { parseShell, shellScriptOf } from "../../../../core/shell.ts";
@@ -96,7 +96,7 @@ export function followItems(turn: Turn, cwd: string): TurnItems {
         turn.emit({ type: "plan.updated", data: { steps: plan.map(({ step, status }) => planStep(step, status)) } }),
       ),
       error: when(ErrorEvent, ({ error, willRetry }) => {
-        if (willRetry) turn.emit({ type: "notice", data: { code: "agent_retrying", message: error.message } });
+        if (willRetry) turn.emit(noticeOf("agent_retrying", { message: error.message }));
       }),
     },
   };

@@ -87,9 +87,7 @@ function beginTurn(harness: Harness, launch: Launch, state: State, turn: Turn): 
     }),
     "turn/completed": when(TurnEvent, ({ turn: { status, error } }) => {
       if (status !== "failed") return done.resolve();
-      done.reject(
-        agentFailure(harness, error?.message ?? "no reason was given", error?.codexErrorInfo, resetOfFull(windows)),
-      );
+      done.reject(agentFailure(harness, error?.message ?? status, error?.codexErrorInfo, resetOfFull(windows)));
     }),
     "account/rateLimits/updated": when(RateLimits, ({ rateLimits }) => {
       windows = Object.entries(rateLimits).flatMap(([rank, window]) => {
