@@ -1,4 +1,6 @@
 import * as z from "zod";
+import type { GigaError } from "../core/errors.ts";
+import type { Said } from "../core/messages/say.ts";
 import { ChangedFile, CheckResult, RunOutcome, RunSettings, RunStatus, Usage, WorkOrder } from "./execution.ts";
 import { Action, ActionKind, ApprovalItem, Decision, PlanItem, QuestionItem } from "./permissions.ts";
 import { ErrorDetail, Message } from "./serialization.ts";
@@ -123,7 +125,10 @@ export const SessionEvent = z.union(
 /** Delivers an event that another store committed. `repeat` says that it may have arrived before a crash. */
 export type EventDelivery = (event: EventDraft, options: { repeat: boolean }) => void;
 
+/** From the catalog, or an error, which a plugin may have worded. Bare English would stay so in the Cockpit. */
+export type NoticeWords = Said | GigaError;
+
 /** A notice has no place for a remedy, so that of a message is left out. */
-export function noticeOf(code: string, { message, id, params }: Message): EventBody<"notice"> {
+export function noticeOf(code: string, { message, id, params }: NoticeWords): EventBody<"notice"> {
   return { type: "notice", data: { code, message, id, params } };
 }

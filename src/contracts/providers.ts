@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Environment } from "../core/environment.ts";
-import type { Message } from "../core/messages/say.ts";
+import type { Said } from "../core/messages/say.ts";
 import type { RunSettings } from "./execution.ts";
 
 export const Price = z
@@ -33,7 +33,7 @@ export interface RouteGrant {
   /** Holds the provider's secret, if that is a variable. */
   env: Environment;
   onUsage?(usage: MeteredRequest): void;
-  onNotice?(code: string, message: Message): void;
+  onNotice?(code: string, message: Said): void;
   /** The provider is down, or refused for lack of allowance or credit, and no fallback took over. */
   onLimit?(answer: { status: number; text: string; waitMs: number | undefined }): void;
 }

@@ -43,7 +43,7 @@ export async function readHistoryFile(
     const folder = within && rows[0] && connector.folderIn?.(rows[0]);
     if (folder && !isInside(within, folder)) return { id: "", folder, messages: [] };
     if (stream.bytesRead === chunk.length && statSync(path).size > MAX_FILE_BYTES) {
-      throw new Reason(say("native.tooLarge", { max: MAX_FILE_BYTES / 2 ** 20 }));
+      throw new Reason(say("system.downloadTooLarge", { max: MAX_FILE_BYTES / 2 ** 20 }));
     }
   }
   lines.end();

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { EVENT_DATA, type EventBody, noticeOf } from "../contracts/events.ts";
-import { type Warning, warnOf } from "../contracts/warnings.ts";
-import { listed, say } from "../core/messages/say.ts";
+import { sayWarning, type Warning, warnOf } from "../contracts/warnings.ts";
 import { finishSwap, type PlannedMerge, rollBackSwap } from "../projects/api.ts";
 import type { SideEffect } from "../runtime/api.ts";
 import type { Fact } from "../sessions/api.ts";
@@ -38,9 +37,7 @@ export interface Outcome {
 function tellRecovery(deps: WriteDeps, sessionId: string, warnings: Warning[]): void {
   if (!deps.sessions.session(sessionId)) return;
   deps.sessions.change(sessionId, { type: "recovered", warnings });
-  for (const { code, message, names } of warnings) {
-    tellSession(deps, sessionId, noticeOf(code, say("review.recovered", { code, message, names: listed(names, 20) })));
-  }
+  for (const warning of warnings) tellSession(deps, sessionId, noticeOf(warning.code, sayWarning(warning)));
 }
 
 /** `afterCrash` tells the session what became of a write. Otherwise the caller's own error does. */

@@ -11,8 +11,10 @@ export interface Message {
   params?: Record<string, unknown> | undefined;
 }
 
-/** A message with a remedy. It has an id, so it can only have come from the catalog. */
-export type Advice = Message & { id: string; remedy: string };
+/** It has an id, so it can only have come from the catalog. */
+export type Said = Message & { id: string };
+
+export type Advice = Said & { remedy: string };
 
 export type MessageId = keyof typeof CATALOG;
 
@@ -21,7 +23,7 @@ export type Param = string | number | boolean | null | undefined | Message;
 
 type Names<Id extends MessageId> = ParamNames<(typeof CATALOG)[Id]>;
 type Params<Id extends MessageId> = [Names<Id>] extends [never] ? [] : [params: Record<Names<Id>, Param>];
-type Said<Id extends MessageId> = (typeof CATALOG)[Id] extends { remedy: unknown } ? Advice : Message;
+type SaidBy<Id extends MessageId> = (typeof CATALOG)[Id] extends { remedy: unknown } ? Advice : Said;
 
 /** False for plain words, and for what another version stored under an entry that has changed since. */
 function isInCatalog(message: Message): boolean {
@@ -44,9 +46,9 @@ function inEnglish(id: string, params: Record<string, unknown>): Message {
   return { message, ...(remedy !== undefined && { remedy }), id, params };
 }
 
-export function say<Id extends MessageId>(id: Id, ...[params]: Params<Id>): Said<Id> {
+export function say<Id extends MessageId>(id: Id, ...[params]: Params<Id>): SaidBy<Id> {
   const given = Object.entries<Param>(params ?? {});
-  return inEnglish(id, Object.fromEntries(given.map(([name, param]) => [name, stored(param)]))) as Said<Id>;
+  return inEnglish(id, Object.fromEntries(given.map(([name, param]) => [name, stored(param)]))) as SaidBy<Id>;
 }
 
 /** Several messages as one. Its remedy has each of theirs once. */

@@ -1,5 +1,5 @@
 import type { RunResult } from "../../contracts/execution.ts";
-import { warnOf } from "../../contracts/warnings.ts";
+import { sayWarning, warnOf } from "../../contracts/warnings.ts";
 import { GigaError } from "../../core/errors.ts";
 import { say, word } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
@@ -50,7 +50,7 @@ export async function saveCheckpoint(
     run.recorder.notice("files_changed", say("runs.filesChanged", { mode: word(mode), names }));
   }
   for (const warning of [...warnOf("unresolved_conflicts", conflicts), ...leftOut]) {
-    run.recorder.notice(warning.code, warning);
+    run.recorder.notice(warning.code, sayWarning(warning));
   }
   return recordCheckpoint(deps, session, checkpoint, conflicts);
 }

@@ -1,9 +1,9 @@
-import { type Advice, type Message, type Param, say } from "../../core/messages/say.ts";
+import { type Advice, type Param, type Said, say } from "../../core/messages/say.ts";
 
 /** Why a command could not do its work, as opposed to doing it and failing. */
 export type Cause = Advice;
 
-export const inFull = (cause: Cause): Message => say("general.inFull", { cause });
+export const inFull = (cause: Cause): Said => say("general.inFull", { cause });
 
 const COMMAND_NOT_FOUND = 127;
 

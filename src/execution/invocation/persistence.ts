@@ -1,10 +1,9 @@
-import type { EventBody, StreamType } from "../../contracts/events.ts";
-import { noticeOf } from "../../contracts/events.ts";
+import { type EventBody, type NoticeWords, noticeOf, type StreamType } from "../../contracts/events.ts";
 import { NO_USAGE, type Usage } from "../../contracts/execution.ts";
 import type { HarnessEvent, Launch } from "../../contracts/harness.ts";
 import type { MeteredRequest, Pricer } from "../../contracts/providers.ts";
 import { type Clock, timestamp } from "../../core/clock.ts";
-import { type Message, say } from "../../core/messages/say.ts";
+import { say } from "../../core/messages/say.ts";
 import { createRedactor } from "../../core/redaction.ts";
 import { truncate } from "../../core/text.ts";
 import type { Sessions } from "../../sessions/api.ts";
@@ -28,7 +27,7 @@ export interface Recorder {
   /** The same for a program's error stream, which is kept apart from its output. */
   errorPiece(id: string, text: string): void;
   endStream(type: StreamType, id: string): { isCut: boolean };
-  notice(code: string, message: Message): void;
+  notice(code: string, message: NoticeWords): void;
   fromAgent(event: RecordedEvent): void;
   raw: Launch["record"];
   /** Closes the open message and tool calls. */

@@ -9,7 +9,7 @@ export function reportUntrusted({ policy: { trust }, recorder }: JobContext): vo
 
 /** Says, before a turn, which of its settings will not hold as the user might expect. */
 export function reportLimits({ harness, settings, recorder }: RunContext): void {
-  if (settings.routingMessage) recorder.notice("routed", settings.routingMessage);
+  if (settings.routingMessage) recorder.notice("routed", say("general.same", { words: settings.routingMessage }));
   for (const { name, ignored } of settings.givenSkills ?? []) {
     if (ignored.length === 0) continue;
     recorder.notice("skill_fields_ignored", say("runs.skillFieldsIgnored", { name, fields: listOf(ignored) }));

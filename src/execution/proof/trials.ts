@@ -2,7 +2,7 @@ import type { CheckResult } from "../../contracts/execution.ts";
 import { PASSED_LIMITS } from "../../contracts/limits.ts";
 import { GigaError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
-import type { Message } from "../../core/messages/say.ts";
+import type { Said } from "../../core/messages/say.ts";
 import { keepEnd } from "../../core/text.ts";
 import { secretsInLocalFiles } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
@@ -24,19 +24,9 @@ export interface Failure {
 /** Runs commands on trees other than the session's own, each tree in a fresh worktree. */
 export interface Trials {
   /** The checks that fail, up to the first that is `enough`. One with a known result for this tree is not run again. */
-  failures(
-    tree: string,
-    checks: readonly string[],
-    why: Message,
-    enough?: (check: string) => boolean,
-  ): Promise<Failure[]>;
+  failures(tree: string, checks: readonly string[], why: Said, enough?: (check: string) => boolean): Promise<Failure[]>;
   /** Runs every command, whatever is known, up to the first failure that is `enough`. */
-  run(
-    tree: string,
-    commands: readonly string[],
-    why: Message,
-    enough: (command: string) => boolean,
-  ): Promise<Failure[]>;
+  run(tree: string, commands: readonly string[], why: Said, enough: (command: string) => boolean): Promise<Failure[]>;
   hasPassed(tree: string, check: string): boolean;
 }
 

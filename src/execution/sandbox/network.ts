@@ -1,6 +1,6 @@
 import type { Rule } from "../../contracts/permissions.ts";
 import type { Environment } from "../../core/environment.ts";
-import { type Message, say } from "../../core/messages/say.ts";
+import { type Said, say } from "../../core/messages/say.ts";
 import type { ProcessDeps, Work } from "../context.ts";
 import { createGatekeeper } from "../invocation/gatekeeper.ts";
 import { addressOf, isLoopback, nameOf, upstreamProxy } from "./addresses.ts";
@@ -16,7 +16,7 @@ export interface Visit {
   admit(address: Address): Promise<boolean>;
   isWaiting(): boolean;
   /** A notice in the run, given once. */
-  tell(code: string, message: Message): void;
+  tell(code: string, message: Said): void;
 }
 
 export function createVisit(deps: ProcessDeps, work: Work, worktree: string): Visit {
@@ -24,7 +24,7 @@ export function createVisit(deps: ProcessDeps, work: Work, worktree: string): Vi
   const answers = new Map<string, Promise<boolean>>();
   const told = new Set<string>();
 
-  function tell(code: string, message: Message): void {
+  function tell(code: string, message: Said): void {
     if (told.has(message.message) || told.size >= MAX_HOSTS_IN_A_RUN) return;
     told.add(message.message);
     work.recorder.notice(code, message);

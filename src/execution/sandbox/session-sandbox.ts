@@ -1,7 +1,7 @@
 import { noticeOf } from "../../contracts/events.ts";
 import { timestamp } from "../../core/clock.ts";
 import { type Environment, minimalEnvironment } from "../../core/environment.ts";
-import type { Message } from "../../core/messages/say.ts";
+import type { Said } from "../../core/messages/say.ts";
 import { createGit, folderOf, gitDirOf, runFiltersInCheckout } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { ProcessDeps, Work } from "../context.ts";
@@ -149,7 +149,7 @@ export async function openSessionSandbox(
 }
 
 /** For when no run is there to say it. */
-export function noteSetAside({ sessions, clock }: ProcessDeps, sessionId: string, message: Message): void {
+export function noteSetAside({ sessions, clock }: ProcessDeps, sessionId: string, message: Said): void {
   if (sessions.session(sessionId)) {
     sessions.append({ sessionId, runId: null, time: timestamp(clock), ...noticeOf("sandbox_set_aside", message) });
   }

@@ -86,7 +86,7 @@ export async function readMarketplace(
   try {
     if (!isAbsolute(url)) await fetchCommit(url, "HEAD", stage, env);
     const path = LISTINGS.map((name) => join(isAbsolute(url) ? url : stage, name)).find(existsSync);
-    if (!path) throw new Reason(say("integrations.noListing", { file: LISTINGS[0] }));
+    if (!path) throw new Reason(say("integrations.lacksFile", { path: LISTINGS[0] }));
     return listedPlugins(parseJsonc(basename(path), readUsersText(path) ?? ""), url);
   } finally {
     await rm(stage, { recursive: true, force: true });

@@ -48,7 +48,10 @@ test("every entry is used", () => {
     .map((path) => readFileSync(join(root, path), "utf8"))
     .join("\n");
 
-  expect(idsOf(entries.filter(({ id }) => !source.includes(`"${id}"`)))).toEqual([]);
+  // A warning's entry is found by its code.
+  const isUsed = ({ id }) => [id, id.replace(/^warnings\./, "")].some((name) => source.includes(`"${name}"`));
+
+  expect(idsOf(entries.filter((entry) => !isUsed(entry)))).toEqual([]);
 });
 
 test("a message is stored in English, and read in Russian with a link in the place of the command", () => {

@@ -36,6 +36,7 @@ import { SYSTEM } from "./system.ts";
 import { TASKS } from "./tasks.ts";
 import { TEAM } from "./team.ts";
 import { TIDYING } from "./tidying.ts";
+import { WARNINGS } from "./warnings.ts";
 import { WORKERS } from "./workers.ts";
 import { WORKFLOWS } from "./workflows.ts";
 
@@ -78,6 +79,7 @@ export const CATALOG = {
   ...TASKS,
   ...TEAM,
   ...TIDYING,
+  ...WARNINGS,
   ...WORKERS,
   ...WORKFLOWS,
 };

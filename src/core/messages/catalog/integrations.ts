@@ -228,6 +228,5 @@ export const INTEGRATIONS = {
     "its source is a command, which would run before you saw it",
     "его источник — команда, которая выполнилась бы раньше, чем вы её увидите",
   ],
-  "integrations.noListing": ["it has no {file}", "в нём нет {file}"],
   "integrations.noBuild": ["it has no build for {platform}", "у него нет сборки для {platform}"],
 } as const satisfies Area<"integrations">;

@@ -54,7 +54,6 @@ export const NATIVE = {
     "{field, select, version {версия} model {модель} account {учётная запись} other {папка}} была {before}, а стала бы {now}",
   ],
   "native.conversationGone": ["{agent} no longer has it", "у {agent} её больше нет"],
-  "native.tooLarge": ["it is larger than {max} MiB", "файл больше {max} МиБ"],
   "native.cutShort": ["it is cut short", "файл оборван"],
   "native.unknownFormat": [
     "its format is not one that this GigaLoom knows",

@@ -125,12 +125,4 @@ export const REVIEW = {
       cockpit: ["Let the agent resolve the conflicts.", "Поручите агенту разрешить конфликты."],
     },
   },
-  "review.recovered": [
-    "{message}",
-    `{code, select,
-      rolled_back {GigaLoom был остановлен посреди этого шага и отменил его}
-      finished {GigaLoom был остановлен в конце этого шага и завершил его}
-      other {Изменены после прерванного шага и потому оставлены как есть}
-    }: {names}.`,
-  ],
 } as const satisfies Area<"review">;

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { whyOf } from "../../../core/errors.ts";
 import { newId } from "../../../core/ids.ts";
-import { type Message, say } from "../../../core/messages/say.ts";
+import { type Said, say } from "../../../core/messages/say.ts";
 import { sha256 } from "../../../core/security.ts";
 import { listOf } from "../../../core/text.ts";
 import { sessionRef } from "../../../projects/api.ts";
@@ -27,7 +27,7 @@ export function remember(exchange: Exchange, changes: Partial<SandboxRecord>): v
 
 interface Findings {
   /** For the user, when anything was moved. */
-  message: Message | undefined;
+  message: Said | undefined;
   /** New files that were left in place, and that the open sandbox does not guard. */
   unguarded: string[];
 }

@@ -1,6 +1,7 @@
 import { noticeOf, type ToolCall } from "../../../../contracts/events.ts";
 import type { Turn } from "../../../../contracts/harness.ts";
 import type { Action } from "../../../../contracts/permissions.ts";
+import { say } from "../../../../core/messages/say.ts";
 import { parseShell, shellScriptOf } from "../../../../core/shell.ts";
 import { type Handler, when } from "../../../sdk/handlers.ts";
 import { callStatus, editPreview, fileAction, planStep } from "../../../sdk/presentation.ts";
@@ -96,7 +97,7 @@ export function followItems(turn: Turn, cwd: string): TurnItems {
         turn.emit({ type: "plan.updated", data: { steps: plan.map(({ step, status }) => planStep(step, status)) } }),
       ),
       error: when(ErrorEvent, ({ error, willRetry }) => {
-        if (willRetry) turn.emit(noticeOf("agent_retrying", { message: error.message }));
+        if (willRetry) turn.emit(noticeOf("agent_retrying", say("general.same", { words: error.message })));
       }),
     },
   };
