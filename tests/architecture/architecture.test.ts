@@ -45,7 +45,7 @@ const ENGLISH_ONLY = {
     "projects/set-up/copies.ts",
     "review/landing/admission.ts",
     "review/publishing/hooks.ts",
-    "review/pulls/record.ts",
+    "review/pulls/store.ts",
     "runtime/workers/temporal/serving.ts",
   ],
   // It speaks as an agent.

@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import { createFollower } from "../../src/review/pulls/following.ts";
-import { openPullStore, PullRecord } from "../../src/review/pulls/record.ts";
+import { PullRecord } from "../../src/review/pulls/record.ts";
+import { openPullStore } from "../../src/review/pulls/store.ts";
 import { test } from "../support/fixtures.ts";
 import { hostOnGitHub } from "../support/forges/github.ts";
 import { runProgram } from "../support/forges/stand-in.ts";
@@ -42,7 +43,7 @@ test("an hour of following 100 pull requests takes less than a fifth of GitHub's
     await github.report(number, "unit", "passed");
     const id = `task-${number}`;
     const names = { id, key: id, title: id, branch: id, tasks: [id], sessionIds: [], project, base: "main" };
-    store.put(PullRecord.parse({ ...names, heads: [head], opened: { number, url: "" }, isFollowed: true }));
+    store.add(PullRecord.parse({ ...names, heads: [head], opened: { number, url: "" }, isFollowed: true }));
   }
   const caller = { env: { ...world.env, ...env }, signal: new AbortController().signal };
   const follower = createFollower(quietService(world), store, project, caller);

@@ -12,9 +12,10 @@ import { findingsOn } from "../warnings.ts";
 import { decideNext, type Next } from "./deciding.ts";
 import { requireNothingUnsent } from "./placing.ts";
 import { endOfLog } from "./prompt.ts";
-import { headOf, type PullRecord, type PullStore } from "./record.ts";
+import { headOf, type PullRecord } from "./record.ts";
 import { fetchBranch, type Remote, remoteOf, requireForge } from "./remote.ts";
 import { findingKey, finishRepair, whileIdle } from "./repairing.ts";
+import type { PullStore } from "./store.ts";
 import { readPulls } from "./watching.ts";
 
 const REPAIRS_AT_ONCE = 4;
@@ -57,8 +58,9 @@ async function storeRepair(
   const known = sessions.flatMap((session) => findingsOn(deps, session)).map(findingKey);
   const key = `${record.id} repair ${timestamp(deps.clock)}`;
   if (headOf(store.get(record.id)) !== headOf(record)) return;
-  store.update(record.id, {
-    handled: [...record.handled, ...next.events],
+  store.signal(record.id, {
+    type: "repair-due",
+    events: next.events,
     repair: { key, sessionId, failures, comments, known, conflictsWith: next.conflictsWith, outcome: null },
   });
 }
@@ -66,7 +68,7 @@ async function storeRepair(
 /** The user's own `giga push` is no stranger's push. */
 function withOwnPush({ sessions }: ReviewDeps, store: PullStore, record: PullRecord, { head }: Pull): PullRecord {
   const isOwn = record.tasks.length === 0 && sessions.session(record.sessionIds[0] ?? "")?.published.pushed === head;
-  return isOwn && !record.heads.includes(head) ? store.update(record.id, { heads: [...record.heads, head] }) : record;
+  return isOwn ? store.signal(record.id, { type: "pushed-by-user", head }) : record;
 }
 
 /** Git is asked, since a forge also says "not mergeable" while it has not looked yet. Each pair is tried once. */
@@ -101,25 +103,18 @@ async function consider(
     throw new GigaError("conflict", say(cause, { branch: record.branch, count: MAX_REPAIRS }));
   }
   if (next.do === "repair") await storeRepair(remote, store, record, next, conflicts);
-  else store.update(id, { problem: null, ...(pull.head === headOf(record) && { activity: pull.activity }) });
+  else store.signal(id, { type: "quiet", head: pull.head, activity: pull.activity });
 }
 
 /** Notes a fault. Unless it passes by itself, following stops there, and the user is told. */
 function noteFault({ clock, logger }: ReviewDeps, store: PullStore, id: string, thrown: unknown): void {
   const error = toGigaError(thrown);
-  const { isFollowed, news, repair } = store.get(id);
-  if (!isFollowed) return;
+  if (!store.get(id).isFollowed) return;
   if (error.code === "internal") logger.error(`Following ${id} hit a bug`, thrown);
   const problem = error.toJSON();
-  if (PASSING.includes(error.code)) return void store.update(id, { problem });
-  const told = [...news, { time: timestamp(clock), text: say("forges.stopped", { cause: problem }) }];
-  // With a new token, a repair that was under way can go on.
-  store.update(id, {
-    problem,
-    isFollowed: false,
-    news: told,
-    repair: error.code === "forge_signed_out" ? repair : null,
-  });
+  if (PASSING.includes(error.code)) return void store.signal(id, { type: "delayed", problem });
+  const news = { time: timestamp(clock), text: say("forges.stopped", { cause: problem }) };
+  store.signal(id, { type: "stopped", problem, news });
 }
 
 /** Runs each stored repair in the background, for as long as its pull request is followed. */
@@ -194,11 +189,10 @@ export function createFollower(deps: ReviewDeps, store: PullStore, project: stri
         return { tips: tips.join(), pauseMs: pollMs };
       } catch (error) {
         caller.signal.throwIfAborted();
-        const { code } = toGigaError(error);
+        const problem = toGigaError(error).toJSON();
         // Git fails for a moment when the user fetches too, and in many ways when a forge is down.
-        const mayPass = PASSING.includes(code) || code === "git_failed";
-        for (const { id } of followed())
-          store.update(id, { problem: toGigaError(error).toJSON(), isFollowed: mayPass });
+        const mayPass = PASSING.includes(problem.code) || problem.code === "git_failed";
+        for (const { id } of followed()) store.signal(id, { type: mayPass ? "delayed" : "unreadable", problem });
         if (!mayPass) throw error;
         const backOff = Math.min(pollMs * 2 ** failedLooks++, Math.max(pollMs, LONGEST_PAUSE_MS));
         return { tips: "", pauseMs: error instanceof RateLimit ? error.waitMs : backOff };

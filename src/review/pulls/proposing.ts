@@ -6,9 +6,10 @@ import { sha256 } from "../../core/security.ts";
 import type { Forge, NewPull, Opened } from "../forges/models.ts";
 import { refuseSecrets, secretsToPublish } from "../publishing/secrets.ts";
 import { bodyOf, templateAt } from "./body.ts";
-import { headOf, PullRecord, type PullStore } from "./record.ts";
+import { headOf, PullRecord } from "./record.ts";
 import { fetchBranch, pushCommit, pushedBranches, type Remote } from "./remote.ts";
 import { headFor } from "./stacking.ts";
+import type { PullStore } from "./store.ts";
 import { readPulls } from "./watching.ts";
 
 /** Asking before and after, it opens no second one when an answer was lost. */
@@ -69,9 +70,9 @@ async function prepare(remote: Remote, store: PullStore, proposal: StagedProposa
   if (!proposal.allowSecrets)
     refuseSecrets(await secretsToPublish(deps, { project }, { push, tree: head }, proposal.env));
   const made = { title, tasks, sessionIds, versions, unrepaired: commit };
-  if (open) return store.update(open.id, { ...made, heads: [...new Set([...open.heads, head])], repair: null });
+  if (open) return store.signal(open.id, { type: "revised", head, made });
   const branch = await freeBranch(remote, proposal.branch, head);
-  return store.put(PullRecord.parse({ ...made, id: newId("pull"), project, key, base, branch, heads: [head] }));
+  return store.add(PullRecord.parse({ ...made, id: newId("pull"), project, key, base, branch, heads: [head] }));
 }
 
 export async function proposeStaged(remote: Remote, store: PullStore, proposal: StagedProposal): Promise<PullRecord> {
@@ -92,5 +93,5 @@ export async function proposeStaged(remote: Remote, store: PullStore, proposal: 
     await located.forge.edit(record.opened.number, { body, title: isRetitled ? title : undefined });
   }
   const opened = record.opened ?? (await openOnce(located.forge, { branch, base, title, body, draft }));
-  return store.update(id, { opened, title, body: sha256(body) });
+  return store.signal(id, { type: "described", opened, title, body: sha256(body) });
 }

@@ -1,11 +1,5 @@
-import { EventEmitter } from "node:events";
-import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { Proposal, PullRequest } from "../../contracts/pull-requests.ts";
-import type { Records } from "../../runtime/api.ts";
-
-const KIND = "pull-request";
-const MAX_RECORDS = 20_000;
 
 const Question = z.object({
   id: z.string(),
@@ -67,52 +61,4 @@ export function proposalOf(record: PullRecord): Proposal {
   const { opened, state, checks, isFollowed, repairs, problem } = record;
   const pullRequest = opened && { url: opened.url, state, checks, isFollowed, repairs, problem };
   return { id, title, branch, sessionIds, tasks, versions, pullRequest, mergeCommit, news };
-}
-
-export type PullStore = ReturnType<typeof openPullStore>;
-
-/** The service is their only writer, so they are read from storage once. */
-export function openPullStore(records: Records) {
-  const changes = new EventEmitter<{ change: [] }>().setMaxListeners(0);
-  let loaded: Map<string, PullRecord> | undefined;
-
-  function byId(): Map<string, PullRecord> {
-    loaded ??= new Map(
-      records
-        .list(KIND, { limit: MAX_RECORDS })
-        .flatMap((stored) => PullRecord.safeParse(stored).data ?? [])
-        .reverse()
-        .map((record) => [record.id, record]),
-    );
-    return loaded;
-  }
-
-  function put(record: PullRecord): PullRecord {
-    if (isDeepStrictEqual(record, byId().get(record.id))) return record;
-    records.put(KIND, record.id, { project: record.project, active: record.isFollowed }, record);
-    byId().set(record.id, record);
-    changes.emit("change");
-    return record;
-  }
-
-  function get(id: string): PullRecord {
-    const record = byId().get(id);
-    if (!record) throw new Error(`${id} is not stored`);
-    return record;
-  }
-
-  const all = (): PullRecord[] => [...byId().values()];
-  return {
-    get,
-    put,
-    /** Oldest first. */
-    all,
-    of: (project: string) => all().filter((record) => record.project === project),
-    latest: (project: string, key: string) => all().findLast((one) => one.project === project && one.key === key),
-    update: (id: string, change: Partial<PullRecord>) => put({ ...get(id), ...change }),
-    watch(listener: () => void) {
-      changes.on("change", listener);
-      return () => void changes.off("change", listener);
-    },
-  };
 }

@@ -17,8 +17,9 @@ import { defused } from "./body.ts";
 import { isAnswered, markOf } from "./deciding.ts";
 import { placeOnHead } from "./placing.ts";
 import { repairPrompt } from "./prompt.ts";
-import { headOf, type PullRecord, type PullStore, type Repair } from "./record.ts";
+import { headOf, type PullRecord, type Repair } from "./record.ts";
 import { fetchBranch, pushCommit, type Remote, requireForge } from "./remote.ts";
+import type { PullStore } from "./store.ts";
 
 // A repair is a turn, a commit, a push and the answers. Each step can be asked for again, and is then not done twice.
 
@@ -144,7 +145,7 @@ export async function finishRepair(remote: Remote, store: PullStore, id: string)
     const commit = await commitRepair(remote, record, repair, run);
     const answer = createRedactor(secretsIn(caller.env)).text(truncate(run.text.trim(), MAX_ANSWER_LENGTH));
     repair = { ...repair, outcome: { commit, answer } };
-    record = store.update(id, { repair });
+    record = store.signal(id, { type: "repair-made", repair });
   }
 
   const { commit = null, answer = "" } = repair.outcome ?? {};
@@ -153,13 +154,11 @@ export async function finishRepair(remote: Remote, store: PullStore, id: string)
     caller.signal.throwIfAborted();
     await pushCommit(remote, record.branch, commit, deps.sessions.get(repair.sessionId));
     if (record.tasks.length === 0) deps.sessions.change(repair.sessionId, { type: "pushed", commit });
-    if (headOf(record) !== commit) {
-      const news = [...record.news, { time: timestamp(deps.clock), text: say("forges.repaired", { causes }) }];
-      store.update(id, { heads: [...record.heads, commit], repairs: record.repairs + 1, checks: [], news });
-    }
+    const news = { time: timestamp(deps.clock), text: say("forges.repaired", { causes }) };
+    store.signal(id, { type: "repair-pushed", head: commit, news });
   }
   await answerComments(remote, number, repair);
   if (!commit && repair.failures.length > 0)
     throw new GigaError("check_failed", say("forges.nothingRepaired", { causes, answer }));
-  store.update(id, { repair: null, problem: null });
+  store.signal(id, { type: "repair-answered" });
 }

@@ -6,8 +6,9 @@ import type { Session } from "../../sessions/api.ts";
 import type { ReviewDeps } from "../models.ts";
 import { createFollower } from "./following.ts";
 import { proposeStaged } from "./proposing.ts";
-import { headOf, openPullStore, PullRecord, type PullStore, proposalOf } from "./record.ts";
+import { PullRecord, proposalOf } from "./record.ts";
 import { fetchBranch, type Remote, remoteOf, requireForge } from "./remote.ts";
+import { openPullStore, type PullStore } from "./store.ts";
 import { readPulls } from "./watching.ts";
 
 export interface Pulls extends PullRequests {
@@ -28,16 +29,13 @@ async function recordOfSession(remote: Remote, store: PullStore, session: Sessio
   const { number, url, base } = found;
   const earlier = store.of(project).find(({ opened }) => opened?.url === url);
   const about = { project, title, branch, base, key: id, sessionIds: [id], tasks: [], heads: [published.pushed ?? ""] };
-  return earlier ?? store.put(PullRecord.parse({ ...about, id: newId("pull"), opened: { number, url } }));
+  return earlier ?? store.add(PullRecord.parse({ ...about, id: newId("pull"), opened: { number, url } }));
 }
 
-/** Whoever follows again has seen why it stopped. So it goes on from the branch as it is now, with three repairs more. */
 async function follow(remote: Remote, store: PullStore, record: PullRecord): Promise<PullRecord> {
   if (record.isFollowed || record.state !== "OPEN" || !record.opened) return record;
-  if (record.repair) return store.update(record.id, { isFollowed: true, problem: null });
-  const head = await fetchBranch(remote, "push", record.branch);
-  const heads = head === headOf(record) ? record.heads : [...record.heads, head];
-  return store.update(record.id, { heads, isFollowed: true, repairs: 0, problem: null, activity: null });
+  if (record.repair) return store.signal(record.id, { type: "go-on" });
+  return store.signal(record.id, { type: "follow", head: await fetchBranch(remote, "push", record.branch) });
 }
 
 export function createPulls(deps: ReviewDeps): Pulls {
@@ -90,8 +88,8 @@ export function createPulls(deps: ReviewDeps): Pulls {
       return { project: record.project, proposal: proposalOf(await follow(remote, store, record)) };
     },
     unfollow(project, ids) {
-      for (const { id, isFollowed } of store.of(project)) {
-        if (isFollowed && (ids?.includes(id) ?? true)) store.update(id, { isFollowed: false, problem: null });
+      for (const { id } of store.of(project)) {
+        if (ids?.includes(id) ?? true) store.signal(id, { type: "unfollow" });
       }
     },
     async issues(project, labels, caller) {

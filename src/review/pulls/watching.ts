@@ -1,6 +1,7 @@
 import type { Pull } from "../forges/models.ts";
-import type { PullRecord, PullStore } from "./record.ts";
+import type { PullRecord } from "./record.ts";
 import { fetchBranch, type Remote, requireForge } from "./remote.ts";
+import type { PullStore } from "./store.ts";
 
 /** The commit of the base branch that has the merge. It is fetched, so that git can later tell whether the user has it. */
 async function mergeCommitOf(remote: Remote, { base }: PullRecord, { mergeCommit, head }: Pull): Promise<string> {
@@ -18,12 +19,7 @@ export async function readPulls(remote: Remote, store: PullStore, records: reado
     const { state } = pull;
     const checks = pull.checks.map(({ name, status, url }) => ({ name, status, url }));
     const mergeCommit = state === "MERGED" ? (record.mergeCommit ?? (await mergeCommitOf(remote, record, pull))) : null;
-    store.update(record.id, {
-      state,
-      checks,
-      mergeCommit,
-      ...(state !== "OPEN" && { isFollowed: false, problem: null }),
-    });
+    store.signal(record.id, { type: "seen", state, checks, mergeCommit });
     found.set(record.id, pull);
   }
   return found;
