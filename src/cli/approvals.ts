@@ -57,7 +57,7 @@ export function askInline(cli: Cli): Answer {
 }
 
 /** Puts to the user what the project's runs ask from `createdAt` on, while work of several runs goes on. */
-export async function answerRequests(
+async function answerRequests(
   cli: Cli,
   { createdAt, project }: { createdAt: string; project: string },
   signal: AbortSignal,
@@ -76,4 +76,22 @@ export async function answerRequests(
     }
     await sleep(INBOX_MS, undefined, { signal });
   }
+}
+
+/** Waits for the work, and meanwhile puts its requests to the user. Ctrl-C calls `onInterrupt`, if there is one. */
+export async function attending<T>(
+  cli: Cli,
+  since: { createdAt: string; project: string },
+  onInterrupt: (() => Promise<unknown>) | undefined,
+  work: () => Promise<T>,
+): Promise<T> {
+  const stop = new AbortController();
+  // A refusal shows in how the work ends.
+  const interrupt = (): void => void onInterrupt?.().catch(() => {});
+  if (onInterrupt) process.once("SIGINT", interrupt);
+  answerRequests(cli, since, stop.signal).catch(() => {});
+  return work().finally(() => {
+    stop.abort();
+    process.off("SIGINT", interrupt);
+  });
 }

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import type { Automation, AutomationKind, AutomationView } from "../automation/api.ts";
 import { EXIT, errorFromBody, exitCodeOf, GigaError } from "../core/errors.ts";
 import { say } from "../core/messages/say.ts";
-import { answerRequests } from "./approvals.ts";
+import { attending } from "./approvals.ts";
 import { isDisconnect } from "./connection.ts";
 import type { Cli } from "./context.ts";
 import { wholeNumber } from "./parser.ts";
@@ -53,14 +53,10 @@ export async function followAutomation(
 ): Promise<AutomationView | undefined> {
   const { id } = started;
   if (detach) return void cli.out.result(started, () => id);
-  const stop = new AbortController();
-  const cancel = (): void => void cli.call("POST /api/automations/{id}/cancel", { id }).catch(() => {});
-  if (!onlyWatch) process.once("SIGINT", cancel);
-  answerRequests(cli, started, stop.signal).catch(() => {});
-  await untilEnded(cli, started, (record) => showProgress(cli, record)).finally(() => {
-    stop.abort();
-    process.off("SIGINT", cancel);
-  });
+  const cancel = () => cli.call("POST /api/automations/{id}/cancel", { id });
+  await attending(cli, started, onlyWatch ? undefined : cancel, () =>
+    untilEnded(cli, started, (record) => showProgress(cli, record)),
+  );
   const view = await cli.call("GET /api/automations/{id}", { id });
   await cli.call("POST /api/attention/seen", { body: { ids: [id] } });
   cli.out.result(view, showAutomation);

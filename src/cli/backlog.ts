@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Automation } from "../automation/api.ts";
 import type { Task } from "../contracts/tasks.ts";
 import { EXIT, errorFromBody } from "../core/errors.ts";
-import { answerRequests } from "./approvals.ts";
+import { attending } from "./approvals.ts";
 import { untilEnded } from "./automation.ts";
 import type { Cli } from "./context.ts";
 import { isAsking } from "./terminal/prompts.ts";
@@ -36,21 +36,15 @@ function createNarrator({ out, call }: Cli, cwd: string): () => Promise<void> {
 /** Stays until the backlog has ended, and prints its report. Ctrl-C stops it. With `only`, that task decides the exit. */
 export async function followBacklog(cli: Cli, started: Automation, only?: string): Promise<void> {
   const { id, project: cwd } = started;
-  const stop = new AbortController();
-  const cancel = (): void => void cli.call("POST /api/backlog/stop", { body: { cwd } }).catch(() => {});
-  process.once("SIGINT", cancel);
-  answerRequests(cli, started, stop.signal).catch(() => {});
+  const stop = () => cli.call("POST /api/backlog/stop", { body: { cwd } });
   const narrate = cli.out.json ? async () => {} : createNarrator(cli, cwd);
-  const { status, error } = await untilEnded(cli, started, narrate).finally(() => {
-    stop.abort();
-    process.off("SIGINT", cancel);
-  });
+  const { status, error } = await attending(cli, started, stop, () => untilEnded(cli, started, narrate));
   await cli.call("POST /api/attention/seen", { body: { ids: [id] } });
 
   const page = await cli.call("GET /api/tasks", { query: { cwd } });
   const report = await cli.call("GET /api/backlog/report", { query: { cwd } });
   if (error && status === "failed" && error.code !== "check_failed") throw errorFromBody(error);
-  if (!cli.out.json) cli.out.note("");
+  cli.out.aside("");
   cli.out.result(page, (_, paint) => showReport(report, paint));
   const redone = page.items.find((task) => task.id === only);
   if (redone?.status === "todo") cli.out.note(`${only} has not run yet. \`giga task start\` runs it in its turn.`);

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import type { ChangedFile } from "../contracts/execution.ts";
 import type { Finding } from "../contracts/findings.ts";
 import type { Warning } from "../contracts/warnings.ts";
 import { warnOf } from "../contracts/warnings.ts";
@@ -55,11 +56,11 @@ export async function changeTarget(
 }
 
 export function noteWarnings({ out }: Cli, warnings: readonly Warning[]): void {
-  if (warnings.length > 0 && !out.json) out.note(showWarnings(warnings, out.stderr.paint));
+  if (warnings.length > 0) out.aside(showWarnings(warnings, out.stderr.paint));
 }
 
 export function noteFindings({ out }: Cli, findings: readonly Finding[], options?: { withOutput: boolean }): void {
-  if (findings.length > 0 && !out.json) out.note(showFindings(findings, out.stderr.paint, options).join("\n"));
+  if (findings.length > 0) out.aside(showFindings(findings, out.stderr.paint, options).join("\n"));
 }
 
 const cutFilesOf = ({ files }: Diff): string[] => files.filter(({ truncated }) => truncated).map(({ path }) => path);
@@ -129,6 +130,11 @@ export async function confirmUnseen(
   const seen = isAllUnseen ? "this diff" : "all of this diff";
   await requireConfirmation(cli, false, `You have not seen ${seen}. ${question(session)}`);
   return diff.digest;
+}
+
+/** The files, and then what was done to them. */
+export function showChanged(files: readonly ChangedFile[], paint: Paint, ...lines: string[]): string {
+  return [...(files.length > 0 ? [showFiles(files, paint, MAX_LISTED_FILES)] : []), ...lines].join("\n");
 }
 
 function showApplied({ applied, files, project, sessionId, warnings }: Applied, paint: Paint): string {

@@ -25,6 +25,6 @@ export async function sendWithComments<Reply>(
   const reply = await send(withComments(text, comments));
   if (!id || comments.length === 0) return reply;
   await removeComments(cli, id, comments);
-  if (!cli.out.json) cli.out.note(`Sent ${countOf(comments.length, "comment")} to the agent.`);
+  cli.out.aside(`Sent ${countOf(comments.length, "comment")} to the agent.`);
   return reply;
 }

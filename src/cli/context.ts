@@ -11,11 +11,14 @@ export interface Cli {
   env: NodeJS.ProcessEnv;
   /** What a run that this command starts is given. */
   runEnvironment(): Environment;
+  /** The folder and the environment, for a request about this project. */
+  here(): { cwd: string; env: Environment };
   /** Whether there is a person to ask. */
   isInteractive(): boolean;
   /** Starts the service when none is running. */
   client(): Promise<Client>;
   call: Client["call"];
+  open: Client["open"];
   /** Forgets the connection, so that the next call finds or starts the service again. */
   disconnect(): void;
 }
@@ -36,9 +39,11 @@ export function createCli({ json }: { json: boolean }): Cli {
       return process.cwd();
     },
     runEnvironment: () => portableEnvironment(env),
+    here: () => ({ cwd: process.cwd(), env: portableEnvironment(env) }),
     isInteractive: () => process.stderr.isTTY === true && process.stdin.isTTY === true,
     client,
     call: async (route, ...input) => (await client()).call(route, ...input),
+    open: async (route, ...input) => (await client()).open(route, ...input),
     disconnect() {
       connected = undefined;
     },

@@ -1,4 +1,5 @@
-import { createWriteStream, readFileSync } from "node:fs";
+import { createWriteStream, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { GigaError, whyOf } from "../core/errors.ts";
@@ -24,4 +25,11 @@ export async function deliverText(cli: Cli, text: string, output: string | undef
   if (!output) return cli.out.stdout.write(text);
   await saveOutput(output, text);
   cli.out.result({ output }, () => `Wrote ${oneLine(output)}.`);
+}
+
+/** Writes these files into a folder that does not exist yet. */
+export function writeNewFolder(folder: string, files: Record<string, string>): void {
+  if (existsSync(folder)) throw new GigaError("conflict", say("cli.folderExists", { folder }));
+  mkdirSync(folder, { recursive: true });
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
 }

@@ -1,7 +1,7 @@
 import type { Landing } from "../contracts/landing.ts";
 import { EXIT } from "../core/errors.ts";
 import { countOf } from "../core/text.ts";
-import { answerRequests } from "./approvals.ts";
+import { attending } from "./approvals.ts";
 import { isDisconnect } from "./connection.ts";
 import type { Cli } from "./context.ts";
 import { isInterrupted, showLandingStatus, showLandings, titleOf } from "./terminal/landings.ts";
@@ -69,17 +69,11 @@ async function untilEnded(cli: Cli, started: Landing[], project: string): Promis
 export async function followLandings(cli: Cli, started: Landing[], { isOwner }: { isOwner: boolean }): Promise<void> {
   const [first] = started;
   if (!first) return cli.out.result({ items: [], nextCursor: null }, () => "Nothing is in the queue.");
-  const stop = new AbortController();
-  function cancel(): void {
-    // One that has landed meanwhile refuses, and the result says that it landed.
-    for (const { id } of started) cli.call("POST /api/landings/{id}/cancel", { id }).catch(() => {});
-  }
-  if (isOwner) process.once("SIGINT", cancel);
-  answerRequests(cli, first, stop.signal).catch(() => {});
-  const landings = await untilEnded(cli, started, first.project).finally(() => {
-    stop.abort();
-    process.off("SIGINT", cancel);
-  });
+  // One that has landed meanwhile refuses, and the result says that it landed.
+  const cancel = () => Promise.all(started.map(({ id }) => cli.call("POST /api/landings/{id}/cancel", { id })));
+  const landings = await attending(cli, first, isOwner ? cancel : undefined, () =>
+    untilEnded(cli, started, first.project),
+  );
   cli.out.result({ items: landings, nextCursor: null }, ({ items }, paint) => showLandings(items, paint));
   process.exitCode = exitCodeOfLandings(landings);
 }

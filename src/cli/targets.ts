@@ -49,3 +49,20 @@ export function refusePathsWithUndo(paths: readonly string[], step: string): voi
   if (paths.length === 0) return;
   throw new GigaError("invalid_input", say("cli.undoTakesNoPaths", { step }));
 }
+
+/** If the service refuses for want of a person's word, this gets it and sends the request again. */
+export async function confirmingIfNeeded<T>(
+  cli: Cli,
+  yes: boolean | undefined,
+  question: (why: string) => string,
+  request: (confirmed: boolean | undefined) => Promise<T>,
+): Promise<T> {
+  try {
+    return await request(yes);
+  } catch (error) {
+    const isQuestion = error instanceof GigaError && error.code === "confirmation_required";
+    if (!isQuestion || yes || !cli.isInteractive()) throw error;
+    await requireConfirmation(cli, false, question(oneLine(error.message)));
+    return request(true);
+  }
+}

@@ -27,6 +27,11 @@ export function idRange(kind: IdKind, typed: string): [from: string, to: string]
   return [prefix, `${prefix}~`];
 }
 
+/** Whether what a user typed is the start of this id, with or without the kind. */
+export function isNamedBy(id: string, typed: string): boolean {
+  return id.startsWith(typed) || bareId(id).startsWith(typed);
+}
+
 /** The same id for the same thing, so that recording it twice makes no duplicate. */
 export function derivedId(kind: IdKind, source: string): string {
   return spell(kind, createHash("sha256").update(source).digest().subarray(0, 12));

@@ -54,11 +54,9 @@ export const defineArena: Define = (group, cli) => {
           fixAttempts,
           base,
         };
-        await followAutomation(
-          cli,
-          await cli.call("POST /api/arenas", { body: { ...body, on, cwd: cli.cwd, env: cli.runEnvironment() } }),
-          { detach },
-        );
+        await followAutomation(cli, await cli.call("POST /api/arenas", { body: { ...body, on, ...cli.here() } }), {
+          detach,
+        });
       },
     );
   group

@@ -64,6 +64,6 @@ export const defineBackup: Define = (group, cli) => {
         beforeSwap,
       });
       report(cli, restored, "Restored");
-      if (restored.movedTo && !cli.out.json) cli.out.note(`What was there is now in ${oneLine(restored.movedTo)}.`);
+      if (restored.movedTo) cli.out.aside(`What was there is now in ${oneLine(restored.movedTo)}.`);
     });
 };

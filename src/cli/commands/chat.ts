@@ -70,8 +70,8 @@ export const defineChat: Define = (command, cli) => {
         }
       }
       if (last && !cli.isInteractive()) process.exitCode = exitCodeOfRun(last);
-      if (last && !cli.out.json) {
-        cli.out.note(cli.out.stderr.paint.dim(`Go on later with: giga chat --session ${last.sessionId}`));
+      if (last) {
+        cli.out.aside(cli.out.stderr.paint.dim(`Go on later with: giga chat --session ${last.sessionId}`));
       }
     },
   );

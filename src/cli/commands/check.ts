@@ -106,8 +106,8 @@ export const defineExec: Define = (command, cli) => {
 
       const run = await runInForeground(cli, started, { ...flags, takeOver: createRelay(cli) });
       if (cli.out.json && !flags.jsonl) cli.out.result(run, String);
-      if (!cli.out.json && run.error && run.error.code !== "command_failed") {
-        cli.out.note(showError(run.error, cli.out.stderr.paint));
+      if (run.error && run.error.code !== "command_failed") {
+        cli.out.aside(showError(run.error, cli.out.stderr.paint));
       }
       process.exitCode = run.exitCode || exitCodeOfRun(run);
     },

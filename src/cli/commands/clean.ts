@@ -87,7 +87,7 @@ export const defineClean: Define = (command, cli) => {
           [nothing, showCleanUp(preview, paint)].filter(Boolean).join("\n"),
         );
       }
-      if (!flags.yes && !out.json) out.note(showCleanUp(preview, out.stderr.paint));
+      if (!flags.yes) out.aside(showCleanUp(preview, out.stderr.paint));
       await requireConfirmation(cli, flags.yes, question(preview));
       const done = await cli.call("POST /api/clean-up", { body: { ...body, confirm } });
       out.result(done, (_, paint) => `${showCleanUp(done, paint)}\nFreed ${size(done.bytes)}.`);

@@ -20,11 +20,9 @@ const NEXT_STEPS = `Now in a repository of your own:
 function approveAloud(cli: Cli): Answer {
   return (item) => {
     const { paint } = cli.out.stderr;
-    if (!cli.out.json) {
-      cli.out.note(
-        `${paint.yellow("?")} ${showRequest(item, paint)}\n${paint.dim("  Here you would be asked. The demo says yes.")}`,
-      );
-    }
+    cli.out.aside(
+      `${paint.yellow("?")} ${showRequest(item, paint)}\n${paint.dim("  Here you would be asked. The demo says yes.")}`,
+    );
     return cli.call("POST /api/inbox/{id}/approve", { id: item.id, body: {} });
   };
 }

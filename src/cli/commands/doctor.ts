@@ -30,7 +30,7 @@ async function diagnose(cli: Cli, fix: boolean | undefined): Promise<Diagnosis[]
     if (!isOurs || error.code === "forbidden") throw error;
     return (await loadDiagnostics()).diagnoseWithoutService(cli.folder, error);
   }
-  return (await cli.call("POST /api/doctor", { body: { fix, cwd: cli.cwd, env: cli.runEnvironment() } })).items;
+  return (await cli.call("POST /api/doctor", { body: { fix, ...cli.here() } })).items;
 }
 
 /** The queue can be replaced only while no service has it open. */

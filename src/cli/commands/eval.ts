@@ -15,7 +15,7 @@ const formatOf = (file = ""): Format => {
 
 export const defineEval: Define = (group, cli) => {
   const report = async (id: string, format: Format): Promise<string> =>
-    text(await (await cli.client()).open("GET /api/automations/{id}/report", { id, query: { format } }));
+    text(await cli.open("GET /api/automations/{id}/report", { id, query: { format } }));
   examples(
     group,
     'giga eval from-git --check "npm test"',
@@ -35,11 +35,10 @@ export const defineEval: Define = (group, cli) => {
         flags: { agent?: string[]; repetitions?: number; report?: string[]; detach?: boolean; on?: string },
       ) => {
         const body = {
-          cwd: cli.cwd,
           agents: flags.agent,
           on: flags.on,
           repetitions: flags.repetitions,
-          env: cli.runEnvironment(),
+          ...cli.here(),
         };
         const started = await cli.call("POST /api/evals/{id}/start", { id: name, body });
         await followAutomation(cli, started, flags);
@@ -58,7 +57,7 @@ export const defineEval: Define = (group, cli) => {
         await followAutomation(
           cli,
           await cli.call("POST /api/evals/from-git", {
-            body: { check, name, commits, cases, cwd: cli.cwd, env: cli.runEnvironment() },
+            body: { check, name, commits, cases, ...cli.here() },
           }),
         );
       },

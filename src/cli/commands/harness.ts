@@ -7,6 +7,7 @@ import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { oneLine, type Paint, table } from "../terminal/text.ts";
 import { defineHarnessSdk, reportCases } from "./plugin.ts";
+import { defineRemove } from "./removing.ts";
 
 function rowOf({ id, name, status, version, problem }: HarnessStatus, paint: Paint): string[] {
   const unready = status === "missing" ? paint.dim : paint.yellow;
@@ -100,11 +101,5 @@ export const defineHarness: Define = (group, cli) => {
       if (added.problem) cli.out.note(`${cli.out.stderr.paint.yellow("note:")} ${oneLine(added.problem.message)}`);
     });
   defineHarnessSdk(group, cli);
-  group
-    .command("remove")
-    .description("Forget an added agent")
-    .argument("<id>")
-    .action(async (id: string) =>
-      cli.out.result(await cli.call("DELETE /api/harnesses/{id}", { id }), () => `Removed ${id}.`),
-    );
+  defineRemove(group, cli, "DELETE /api/harnesses/{id}", "<id>", "Forget an added agent");
 };

@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { type Command, Option } from "commander";
-import type { ChangedFile, Run } from "../../contracts/execution.ts";
+import type { Run } from "../../contracts/execution.ts";
 import type { Profile } from "../../contracts/permissions.ts";
 import { countOf, duration } from "../../core/text.ts";
 import type { Comparison } from "../../review/api.ts";
-import { changeTarget, MAX_LISTED_FILES, noteWarnings } from "../changes.ts";
+import { changeTarget, noteWarnings, showChanged } from "../changes.ts";
 import type { Cli } from "../context.ts";
 import { addDeliveryOptions, type Delivery, deliver } from "../following/delivery.ts";
 import { choice, examples, ID_HELP, PROFILES } from "../parser.ts";
@@ -67,10 +67,6 @@ interface RewindFlags {
   yes?: boolean;
 }
 
-function showRewound({ files }: { files: ChangedFile[] }, paint: Paint, ...lines: string[]): string {
-  return [...(files.length > 0 ? [showFiles(files, paint, MAX_LISTED_FILES)] : []), ...lines].join("\n");
-}
-
 export const defineRewind: Define = (command, cli) => {
   command
     .argument("[id]", "go back to the end of this run (default: take back the session's last turn)")
@@ -82,7 +78,7 @@ export const defineRewind: Define = (command, cli) => {
     const id = await changeTarget(cli, typed, "latest");
     if (undo) {
       return cli.out.result(await cli.call("DELETE /api/sessions/{id}/rewind", { id, query: {} }), (undone, paint) =>
-        showRewound(undone, paint, `Brought back ${countOf(undone.runIds.length, "turn")}, and the files.`),
+        showChanged(undone.files, paint, `Brought back ${countOf(undone.runIds.length, "turn")}, and the files.`),
       );
     }
     if (!yes) {
@@ -94,8 +90,8 @@ export const defineRewind: Define = (command, cli) => {
     const rewound = await cli.call("POST /api/sessions/{id}/rewind", { id, body: { before } });
     if (yes) noteWarnings(cli, rewound.warnings);
     cli.out.result(rewound, ({ runIds, ref, sessionId }, paint) =>
-      showRewound(
-        rewound,
+      showChanged(
+        rewound.files,
         paint,
         `Took back ${countOf(runIds.length, "turn")}. What was there is saved as ${ref}.`,
         paint.dim(`To bring it back: giga rewind ${sessionId} --undo`),
@@ -143,8 +139,8 @@ export const defineReplay: Define = (command, cli) => {
       cli.call("POST /api/runs/{id}/replay", { id, body: successorOf(cli, flags) }),
       flags,
     );
-    if (run.checkpoint && !cli.out.json) {
-      cli.out.note(`\n${showComparison(await comparison(run.id), cli.out.stderr.paint)}`);
+    if (run.checkpoint) {
+      cli.out.aside(`\n${showComparison(await comparison(run.id), cli.out.stderr.paint)}`);
     }
   });
 };

@@ -48,7 +48,7 @@ export const defineInbox: Define = (command, cli) => {
           )
           .join("\n\n"),
       );
-      if (page.items.length === 0 && !cli.out.json) cli.out.note("Nothing is waiting for you.");
+      if (page.items.length === 0) cli.out.aside("Nothing is waiting for you.");
     },
   );
 };

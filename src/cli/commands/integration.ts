@@ -10,6 +10,7 @@ import { choice, collect, examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { ago, oneLine, type Paint, table } from "../terminal/text.ts";
 import { defineScaffold, reportCases } from "./plugin.ts";
+import { defineRemove } from "./removing.ts";
 
 const KINDS = ["mcp", "skill", "plugin", "agent"];
 
@@ -99,13 +100,7 @@ function defineCatalog(group: Command, cli: Cli): void {
         }),
       ),
     );
-  source
-    .command("remove")
-    .description("Remove a catalog")
-    .argument("<id>")
-    .action(async (id: string) =>
-      cli.out.result(await cli.call("DELETE /api/catalog/sources/{id}", { id }), () => `Removed ${id}.`),
-    );
+  defineRemove(source, cli, "DELETE /api/catalog/sources/{id}", "<id>", "Remove a catalog");
 }
 
 const ACTIONS = {
@@ -169,7 +164,7 @@ export const defineIntegration: Define = (group, cli) => {
     .action(async (id: string, { scope }: ChangeFlags) => {
       const page = await cli.call("POST /api/integrations/{id}/verify", {
         id,
-        body: { scope, cwd: cli.cwd, env: cli.runEnvironment() },
+        body: { scope, ...cli.here() },
       });
       cli.out.result(page, ({ items }, paint) =>
         table(

@@ -7,7 +7,7 @@ import type { Cli } from "../context.ts";
 import { followLandings } from "../landing.ts";
 import { collect, examples, ID_HELP, seconds, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
-import { requireConfirmation, targetOf } from "../targets.ts";
+import { confirmingIfNeeded, targetOf } from "../targets.ts";
 import { showLandingStatus, showLandings, titleOf } from "../terminal/landings.ts";
 import { ago, oneLine } from "../terminal/text.ts";
 
@@ -43,15 +43,9 @@ async function sourcesOf(cli: Cli, ids: string[], { expect, yes }: LandFlags): P
 async function queue(cli: Cli, changes: SessionSource[], flags: LandFlags): Promise<Landing[]> {
   const { onto, check: checks, fixAttempts, batch, timeout: timeoutSeconds, push, allowSecrets } = flags;
   const options = { onto, checks, fixAttempts, batch, timeoutSeconds, push, allowSecrets };
-  const body = { ...options, changes, confirmed: flags.yes, cwd: cli.cwd, env: cli.runEnvironment() };
-  try {
-    return (await cli.call("POST /api/landings", { body })).items;
-  } catch (error) {
-    const isQuestion = error instanceof GigaError && error.code === "confirmation_required";
-    if (!isQuestion || flags.yes || !cli.isInteractive()) throw error;
-    await requireConfirmation(cli, false, `${oneLine(error.message)} Land all the same?`);
-    return queue(cli, changes, { ...flags, yes: true });
-  }
+  const body = { ...options, changes, ...cli.here() };
+  const send = (confirmed?: boolean) => cli.call("POST /api/landings", { body: { ...body, confirmed } });
+  return (await confirmingIfNeeded(cli, flags.yes, (why) => `${why} Land all the same?`, send)).items;
 }
 
 export async function landSessions(cli: Cli, ids: string[], flags: LandFlags): Promise<void> {

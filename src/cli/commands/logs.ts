@@ -1,5 +1,6 @@
 import { Option } from "commander";
 import type { SessionEvent } from "../../contracts/events.ts";
+import { isNamedBy } from "../../core/ids.ts";
 import type { Cli } from "../context.ts";
 import { eventsOf } from "../following/run-events.ts";
 import { examples, ID_HELP } from "../parser.ts";
@@ -100,9 +101,7 @@ export const defineLogs: Define = (command, cli) => {
     async (typed: string | undefined, flags: Flags) => {
       const id = await targetOf(cli, typed, "latest");
       const run = await cli.call("GET /api/runs/{id}", { id });
-      const namesSession =
-        typed !== undefined && [run.sessionId, run.sessionId.slice("ses_".length)].some((name) => name.startsWith(id));
-      const runId = namesSession ? undefined : run.id;
+      const runId = typed !== undefined && isNamedBy(run.sessionId, id) ? undefined : run.id;
       if (flags.raw) {
         const page = await cli.call("GET /api/sessions/{id}/raw", { id: run.sessionId, query: { runId } });
         if (cli.out.json && !flags.jsonl) return cli.out.result(page, String);

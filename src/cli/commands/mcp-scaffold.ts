@@ -1,7 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { GigaError } from "../../core/errors.ts";
-import { say } from "../../core/messages/say.ts";
+import { writeNewFolder } from "../files.ts";
 
 const serverSource = (name: string): string => `import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
@@ -20,16 +17,11 @@ serveStdio(() => {
 `;
 
 export function scaffoldServer(folder: string, name: string): void {
-  if (existsSync(folder)) {
-    throw new GigaError("conflict", say("cli.folderExists", { folder }));
-  }
   const manifest = {
     name,
     private: true,
     type: "module",
     dependencies: { "@modelcontextprotocol/server": "^2.6.0", zod: "^4.2.0" },
   };
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
-  writeFileSync(join(folder, "server.js"), serverSource(name));
+  writeNewFolder(folder, { "package.json": `${JSON.stringify(manifest, null, 2)}\n`, "server.js": serverSource(name) });
 }

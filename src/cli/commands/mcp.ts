@@ -12,6 +12,7 @@ import { openInBrowser } from "../terminal/browser.ts";
 import { oneLine, table, visible } from "../terminal/text.ts";
 import { extensionName } from "./extension-name.ts";
 import { scaffoldServer } from "./mcp-scaffold.ts";
+import { defineRemove } from "./removing.ts";
 
 type Pairs = Record<string, string>;
 type Server = RouteReply<"POST /api/mcp">;
@@ -84,7 +85,7 @@ function defineRegistering(group: Command, cli: Cli): void {
     .option("--dry-run", "show what would be added")
     .action(async (file: string | undefined, { dryRun }: { dryRun?: boolean }) => {
       const found = await cli.call("POST /api/mcp/import", {
-        body: { file: file && resolve(file), dryRun, cwd: cli.cwd, env: cli.runEnvironment() },
+        body: { file: file && resolve(file), dryRun, ...cli.here() },
       });
       const added = dryRun ? "would add" : "added";
       const rows = found.items.map(({ name, server, skipped, variables, ignored }) => {
@@ -104,13 +105,7 @@ function defineRegistering(group: Command, cli: Cli): void {
         empty: "No MCP servers yet. Add one with `giga mcp add` or `giga mcp import`.",
       }),
     );
-  group
-    .command("remove")
-    .description("Remove a server")
-    .argument("<name>")
-    .action(async (id: string) =>
-      cli.out.result(await cli.call("DELETE /api/mcp/{id}", { id }), () => `Removed ${id}.`),
-    );
+  defineRemove(group, cli, "DELETE /api/mcp/{id}", "<name>", "Remove a server");
   group
     .command("tool")
     .description("Say whether an agent may call a tool")
@@ -153,7 +148,6 @@ export const defineMcp: Define = (group, cli) => {
     "giga mcp tool docs 'delete*' deny",
     'giga run "…" --mcp docs',
   );
-  const place = () => ({ cwd: cli.cwd, env: cli.runEnvironment() });
   defineRegistering(group, cli);
   defineSignIn(group, cli);
   group
@@ -188,7 +182,7 @@ export const defineMcp: Define = (group, cli) => {
     .argument("<name>")
     .action(async (id: string) =>
       cli.out.result(
-        await cli.call("POST /api/mcp/{id}/probe", { id, body: place() }),
+        await cli.call("POST /api/mcp/{id}/probe", { id, body: cli.here() }),
         ({ server, tools, resources, prompts }) => {
           const rows = [
             ...tools.map(({ name, description = "" }) => ["tool", name, description]),
@@ -206,7 +200,7 @@ export const defineMcp: Define = (group, cli) => {
     .argument("<tool>")
     .argument("[arguments]", "a JSON object", jsonObject)
     .action(async (id: string, tool: string, given: Record<string, unknown> | undefined) => {
-      const result = await cli.call("POST /api/mcp/{id}/call", { id, body: { ...place(), tool, arguments: given } });
+      const result = await cli.call("POST /api/mcp/{id}/call", { id, body: { ...cli.here(), tool, arguments: given } });
       const text = result.content.map((part) => part.text ?? `(${part.type})`).join("\n");
       if (result.isError) {
         throw new GigaError("mcp_failed", say("cli.toolFailed", { output: text, name: id }));

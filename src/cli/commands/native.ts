@@ -15,7 +15,6 @@ export const defineNative: Define = (group, cli) => {
     'giga native continue 01a2ae38 "now add the test"',
     "giga native open",
   );
-  const place = () => ({ cwd: cli.cwd, env: cli.runEnvironment() });
   const withId = (name: string, summary: string): Command =>
     group.command(name).description(summary).argument("<conversation>", "a conversation's id, or the start of one");
   group
@@ -27,7 +26,7 @@ export const defineNative: Define = (group, cli) => {
     .option("--cursor <cursor>", "the nextCursor of the page before")
     .action(async (words: string[], { agent, limit, cursor }: { agent?: string; limit: number; cursor?: string }) => {
       const page = await cli.call("POST /api/native/discover", {
-        body: { ...place(), q: words.join(" "), agent, limit, cursor },
+        body: { ...cli.here(), q: words.join(" "), agent, limit, cursor },
       });
       cli.out.list(page, {
         row: ({ id, agent: owner, updatedAt, turns, prompt }) => [
@@ -48,7 +47,7 @@ export const defineNative: Define = (group, cli) => {
       }
     });
   withId("show", "Print a conversation, with secrets hidden").action(async (id: string) =>
-    cli.out.result(await cli.call("POST /api/native/{id}/preview", { id, body: place() }), ({ messages }, paint) =>
+    cli.out.result(await cli.call("POST /api/native/{id}/preview", { id, body: cli.here() }), ({ messages }, paint) =>
       messages
         .map(({ role, text }) => {
           if (role === "user") return paint.bold(indent(plain(text), "› "));
@@ -60,7 +59,7 @@ export const defineNative: Define = (group, cli) => {
   withId("import", "Make a session of a conversation. Doing it again adds only what is new").action(
     async (id: string) =>
       cli.out.result(
-        await cli.call("POST /api/native/{id}/import", { id, body: place() }),
+        await cli.call("POST /api/native/{id}/import", { id, body: cli.here() }),
         ({ sessionId, added }) => `Added ${countOf(added, "turn")} to ${sessionId}.`,
       ),
   );
@@ -69,7 +68,7 @@ export const defineNative: Define = (group, cli) => {
   );
   addDeliveryOptions(next, cli);
   next.action(async (id: string, words: string[], flags: RunFlags & Delivery) => {
-    const { sessionId } = await cli.call("POST /api/native/{id}/import", { id, body: place() });
+    const { sessionId } = await cli.call("POST /api/native/{id}/import", { id, body: cli.here() });
     await deliver(
       cli,
       cli.call("POST /api/runs", {

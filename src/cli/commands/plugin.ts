@@ -1,16 +1,17 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
-import { EXIT, GigaError } from "../../core/errors.ts";
-import { say } from "../../core/messages/say.ts";
+import { EXIT } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import type { Cli } from "../context.ts";
 import { addChangeOptions, type ChangeFlags, changeIntegrations } from "../dialogs/installing.ts";
+import { writeNewFolder } from "../files.ts";
 import { collect, examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { requireConfirmation } from "../targets.ts";
 import { oneLine, table } from "../terminal/text.ts";
 import { extensionName } from "./extension-name.ts";
+import { defineRemove } from "./removing.ts";
 
 // The examples ship with the package, beside the built command.
 const EXAMPLES = join(import.meta.dirname, "..", "..", "examples");
@@ -36,16 +37,8 @@ export function defineScaffold(group: Command, cli: Cli, kind: "harness" | "inte
     .action((name: string) => {
       const folder = resolve(name);
       const example = join(EXAMPLES, `${kind}-plugin`);
-      if (existsSync(folder)) {
-        throw new GigaError("conflict", say("cli.folderExists", { folder }));
-      }
-      mkdirSync(folder);
-      for (const file of readdirSync(example)) {
-        writeFileSync(
-          join(folder, file),
-          readFileSync(join(example, file), "utf8").replaceAll(`example-${kind}`, name),
-        );
-      }
+      const renamed = (file: string) => readFileSync(join(example, file), "utf8").replaceAll(`example-${kind}`, name);
+      writeNewFolder(folder, Object.fromEntries(readdirSync(example).map((file) => [file, renamed(file)])));
       cli.out.result(
         { name, folder },
         () => `Wrote ${name}/index.js. Next:\n  giga plugin add ./${name}\n  giga ${kind} conformance ${name}`,
@@ -138,11 +131,5 @@ export const definePlugin: Define = (group, cli) => {
         empty: "No plugins yet. Add one with `giga plugin add`.",
       }),
     );
-  group
-    .command("remove")
-    .description("Remove a plugin")
-    .argument("<name>")
-    .action(async (id: string) =>
-      cli.out.result(await cli.call("DELETE /api/plugins/{id}", { id }), () => `Removed ${oneLine(id)}.`),
-    );
+  defineRemove(group, cli, "DELETE /api/plugins/{id}", "<name>", "Remove a plugin");
 };

@@ -73,7 +73,7 @@ async function propose(cli: Cli, typed: string | undefined, flags: PrFlags): Pro
   if (flags.follow) return follow(cli, id, flags);
   cli.out.result(proposed, ({ url, branch }) => oneLine(url ?? branch));
   const { message, remedy } = say("forges.unknown", { remote: "The remote" });
-  if (!proposed.url && !cli.out.json) cli.out.note(`Pushed, and opened no pull request. ${message} ${remedy}`);
+  if (!proposed.url) cli.out.aside(`Pushed, and opened no pull request. ${message} ${remedy}`);
 }
 
 export const definePr: Define = (command, cli) => {

@@ -42,7 +42,7 @@ async function startPreview(cli: Cli, id: string, detach: boolean): Promise<void
   }
   cli.out.result(preview, ({ url }) => url ?? "");
   if (detach) return;
-  if (!cli.out.json) cli.out.note(isOurs ? "Ctrl-C stops it." : "It was already running, and Ctrl-C leaves it so.");
+  cli.out.aside(isOurs ? "Ctrl-C stops it." : "It was already running, and Ctrl-C leaves it so.");
   while (preview.status !== "stopped") preview = await look();
 }
 

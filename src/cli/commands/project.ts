@@ -5,7 +5,7 @@ import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { showTrustRequest } from "../run-options.ts";
 import { requireConfirmation } from "../targets.ts";
-import { indent, oneLine, type Paint, plain, table } from "../terminal/text.ts";
+import { indent, oneLine, type Paint, plain, showFacts } from "../terminal/text.ts";
 
 function showProject(
   { root, branch, isRepository, config, trust }: RouteReply<"GET /api/project">,
@@ -23,10 +23,7 @@ function showProject(
     ...config.rules.map(({ effect, action, pattern }) => ["rule", `${effect} ${action} ${pattern}`]),
     ["trust", needsTrust ? `${state}:` : "nothing here needs it"],
   ];
-  return (
-    table(facts.map(([name = "", value = ""]) => [paint.dim(name), oneLine(value)])) +
-    (needsTrust ? `\n${showTrustRequest(trust)}` : "")
-  );
+  return showFacts(facts, paint) + (needsTrust ? `\n${showTrustRequest(trust)}` : "");
 }
 
 export const defineProject: Define = (group, cli) => {

@@ -37,8 +37,8 @@ export const definePs: Define = (command, cli) => {
       ],
       empty: search ? "No run matches." : none,
     });
-    if (!cli.out.json && page.items.some(({ status, resumesAt }) => status === "waiting" && !resumesAt)) {
-      cli.out.note("`giga inbox` shows what they wait for.");
+    if (page.items.some(({ status, resumesAt }) => status === "waiting" && !resumesAt)) {
+      cli.out.aside("`giga inbox` shows what they wait for.");
     }
   });
 };

@@ -102,7 +102,7 @@ export async function takeStep<Result>(
     );
   }
   const shown = showPreview(preview, step.kind, cli.out.stderr.paint);
-  if (shown && !cli.out.json) cli.out.note(shown);
+  if (shown) cli.out.aside(shown);
   const { id, workspace } = await cli.call("GET /api/sessions/{id}", { id: target });
   // With nothing to commit there is nothing to agree to, and the service says so.
   const isEmpty = step.kind === "commit" && preview.committed && preview.files.length === 0;

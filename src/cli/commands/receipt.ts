@@ -18,9 +18,7 @@ export const defineReceipt: Define = (group, cli) => {
       const id = await targetOf(cli, typed, "latest");
       const asPage = format ? format === "html" : /\.html?$/i.test(output ?? "");
       const content = asPage
-        ? await text(
-            await (await cli.client()).open("GET /api/sessions/{id}/receipt", { id, query: { format: "html" } }),
-          )
+        ? await text(await cli.open("GET /api/sessions/{id}/receipt", { id, query: { format: "html" } }))
         : `${JSON.stringify(await cli.call("GET /api/sessions/{id}/receipt", { id, query: {} }), null, 2)}\n`;
       await deliverText(cli, content, output);
     });

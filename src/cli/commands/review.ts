@@ -1,6 +1,5 @@
 import { pipeline } from "node:stream/promises";
 import { Option } from "commander";
-import type { ChangedFile } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import { countOf } from "../../core/text.ts";
@@ -14,13 +13,14 @@ import {
   markShown,
   noteWarnings,
   printDiff,
+  showChanged,
   splitTarget,
 } from "../changes.ts";
 import type { Cli } from "../context.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { refusePathsWithUndo, requireConfirmation } from "../targets.ts";
-import { oneLine, type Paint } from "../terminal/text.ts";
+import { oneLine } from "../terminal/text.ts";
 import { showFiles } from "../terminal/views.ts";
 
 interface DiffFlags {
@@ -36,9 +36,7 @@ async function awaitsSecondReview(cli: Cli, id: string): Promise<boolean> {
   const [latest] = (await cli.call("GET /api/landings", { query: { sessionId: id, limit: 1 } })).items;
   if (latest?.status !== "needs-review") return false;
   if ((await cli.call("GET /api/sessions/{id}", { id })).workspace.allReviewed) return false;
-  if (!cli.out.json) {
-    cli.out.note("Its agent repaired it. This is what differs from your review; --all shows everything.");
-  }
+  cli.out.aside("Its agent repaired it. This is what differs from your review; --all shows everything.");
   return true;
 }
 
@@ -46,10 +44,6 @@ async function scopeOf(cli: Cli, id: string, { turn, all, sinceReview, patch }: 
   if (turn) return "turn";
   if (all) return "session";
   return sinceReview || (!patch && (await awaitsSecondReview(cli, id))) ? "since-review" : "pending";
-}
-
-function showOutcome(files: readonly ChangedFile[], paint: Paint, ...lines: string[]): string {
-  return [...(files.length > 0 ? [showFiles(files, paint, MAX_LISTED_FILES)] : []), ...lines].join("\n");
 }
 
 export const defineDiff: Define = (command, cli) => {
@@ -72,8 +66,7 @@ export const defineDiff: Define = (command, cli) => {
     const query = { scope, path: paths };
     // Listed first, so that a file which changes in between is not taken as reviewed.
     const listed = await cli.call("GET /api/sessions/{id}/diff", { id, query: { ...query, patches: "false" } });
-    const client = await cli.client();
-    await pipeline(await client.open("GET /api/sessions/{id}/patch", { id, query }), process.stdout);
+    await pipeline(await cli.open("GET /api/sessions/{id}/patch", { id, query }), process.stdout);
     await markShown(cli, listed, paths);
   });
 };
@@ -95,7 +88,7 @@ export const defineApply: Define = (command, cli) => {
     const undone = await cli.call("DELETE /api/sessions/{id}/apply", { id, query: {} });
     noteWarnings(cli, undone.warnings);
     cli.out.result(undone, ({ files }, paint) =>
-      showOutcome(files, paint, `Took back ${countOf(files.length, "file")}.`),
+      showChanged(files, paint, `Took back ${countOf(files.length, "file")}.`),
     );
   });
 };
@@ -119,7 +112,7 @@ async function discardPaths(cli: Cli, id: string, paths: string[], yes: boolean 
   }
   const dropped = await cli.call("POST /api/sessions/{id}/drop", { id, body: { paths, expect: digest } });
   cli.out.result(dropped, ({ sessionId }, paint) =>
-    showOutcome(
+    showChanged(
       dropped.files,
       paint,
       `Took ${countOf(dropped.files.length, "file")} out of the change.`,

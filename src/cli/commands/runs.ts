@@ -12,7 +12,7 @@ import { exitCodeOfRun, followRun } from "../following/run-events.ts";
 import { examples, ID_HELP, seconds } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { targetOf } from "../targets.ts";
-import { indent, oneLine, type Paint, plain, table } from "../terminal/text.ts";
+import { indent, oneLine, type Paint, plain, showFacts, table } from "../terminal/text.ts";
 import { showError, showOutcome } from "../terminal/views.ts";
 
 const BAR_WIDTH = 30;
@@ -40,7 +40,7 @@ function showRun(run: Run, isStale: boolean, paint: Paint): string {
   return [
     paint.bold(indent(plain(run.prompt), "› ")),
     plain(run.text),
-    table(facts.map(([name = "", value = ""]) => [paint.dim(name), oneLine(value)])),
+    showFacts(facts, paint),
     showOutcome(run, paint),
   ]
     .filter(Boolean)

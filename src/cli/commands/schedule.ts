@@ -61,7 +61,7 @@ export const defineSchedule: Define = (group, cli) => {
       async (id: string, flags: { detach?: boolean }) =>
         void (await followAutomation(
           cli,
-          await cli.call("POST /api/schedules/{id}/start", { id, body: { cwd: cli.cwd, env: cli.runEnvironment() } }),
+          await cli.call("POST /api/schedules/{id}/start", { id, body: cli.here() }),
           flags,
         )),
     );

@@ -40,10 +40,7 @@ export function defineSessionFiles(group: Command, cli: Cli): void {
       for (const { name } of output ? page.items : []) {
         const path = join(output ?? "", name);
         mkdirSync(dirname(path), { recursive: true });
-        await saveOutput(
-          path,
-          await (await cli.client()).open("GET /api/sessions/{id}/artifact", { id, query: { name } }),
-        );
+        await saveOutput(path, await cli.open("GET /api/sessions/{id}/artifact", { id, query: { name } }));
       }
       cli.out.result(page, ({ items }) => items.map(({ name }) => oneLine(join(output ?? "", name))).join("\n"));
     });

@@ -7,7 +7,7 @@ import { deliverText } from "../files.ts";
 import { choice, examples, ID_HELP, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { requireConfirmation, targetOf } from "../targets.ts";
-import { ago, oneLine, type Paint, plain, table } from "../terminal/text.ts";
+import { ago, oneLine, type Paint, plain, showFacts, table } from "../terminal/text.ts";
 import { showChangeState, showStatus } from "../terminal/views.ts";
 import { defineSessionFiles } from "./session-files.ts";
 
@@ -75,14 +75,14 @@ function showSession(session: SessionDetail, paint: Paint): string {
     ...(session.forkedFrom ? [["forked from", session.forkedFrom]] : []),
     ...steps,
   ];
-  return `${table([rowOf(session, paint)])}\n${table(facts.map(([name = "", value = ""]) => [paint.dim(name), oneLine(value)]))}`;
+  return `${table([rowOf(session, paint)])}\n${showFacts(facts, paint)}`;
 }
 
 async function exportSession(cli: Cli, id: string, flags: { format?: string; output?: string }): Promise<void> {
   const impliesJson = flags.output ? flags.output.endsWith(".json") : cli.out.json;
   const asJson = flags.format ? flags.format === "json" : impliesJson;
   const content = await text(
-    await (await cli.client()).open("GET /api/sessions/{id}/export", {
+    await cli.open("GET /api/sessions/{id}/export", {
       id,
       query: { format: asJson ? "json" : "markdown" },
     }),

@@ -11,7 +11,7 @@ export const defineSettings: Define = (group, cli) => {
   async function change(id: string, value: string | null): Promise<void> {
     const setting = await cli.call("PUT /api/settings/{id}", { id, body: { value } });
     cli.out.result(setting, () => `${setting.key} is ${setting.value === null ? "not set" : `now ${shown(setting)}`}.`);
-    if (id.startsWith("service.") && !cli.out.json) cli.out.note("It takes effect when the service next starts.");
+    if (id.startsWith("service.")) cli.out.aside("It takes effect when the service next starts.");
   }
 
   group

@@ -1,27 +1,21 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { claimDataFolder } from "../../core/data-folder.ts";
-import { GigaError } from "../../core/errors.ts";
-import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
+import { writeNewFolder } from "../files.ts";
 import { examples, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { oneLine, table } from "../terminal/text.ts";
 import { extensionName } from "./extension-name.ts";
+import { defineRemove } from "./removing.ts";
 
 const ignoring = ({ ignored }: { ignored: string[] }): string =>
   ignored.length > 0 ? ` These fields have no effect in a run: ${oneLine(listOf(ignored))}.` : "";
 
 function scaffold(parent: string, name: string): string {
   const folder = join(parent, name);
-  if (existsSync(folder)) {
-    throw new GigaError("conflict", say("cli.folderExists", { folder }));
-  }
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(
-    join(folder, "SKILL.md"),
-    `---\nname: "${name}"\ndescription: What this skill does, and when to use it.\n---\n\n1. The first step.\n`,
-  );
+  writeNewFolder(folder, {
+    "SKILL.md": `---\nname: "${name}"\ndescription: What this skill does, and when to use it.\n---\n\n1. The first step.\n`,
+  });
   return folder;
 }
 
@@ -31,16 +25,14 @@ export const defineSkill: Define = (group, cli) => {
     .command("list")
     .description("List the skills: added, this project's, your agents' own, and built in")
     .action(async () =>
-      cli.out.result(
-        await cli.call("POST /api/skills/discover", { body: { cwd: cli.cwd, env: cli.runEnvironment() } }),
-        ({ items }) =>
-          table(
-            items.map(({ name, origin, description, problem }) => [
-              oneLine(name),
-              origin.replace("-", " "),
-              oneLine(problem ?? description),
-            ]),
-          ),
+      cli.out.result(await cli.call("POST /api/skills/discover", { body: cli.here() }), ({ items }) =>
+        table(
+          items.map(({ name, origin, description, problem }) => [
+            oneLine(name),
+            origin.replace("-", " "),
+            oneLine(problem ?? description),
+          ]),
+        ),
       ),
     );
   group
@@ -97,11 +89,5 @@ export const defineSkill: Define = (group, cli) => {
       });
       cli.out.result({ url }, () => `Serving. To use it: giga integration source add team ${url} --format skills`);
     });
-  group
-    .command("remove")
-    .description("Remove a skill that was added")
-    .argument("<name>")
-    .action(async (id: string) =>
-      cli.out.result(await cli.call("DELETE /api/skills/{id}", { id }), () => `Removed ${id}.`),
-    );
+  defineRemove(group, cli, "DELETE /api/skills/{id}", "<name>", "Remove a skill that was added");
 };

@@ -37,11 +37,11 @@ async function goalOf(words: string[]): Promise<Request> {
 
 /** Waits for the agent, also over a restart of the service. Ctrl-C stops it. */
 async function ask(cli: Cli, request: Request): Promise<TaskPlan> {
-  const place = { cwd: cli.cwd, env: cli.runEnvironment() };
+  const place = cli.here();
   const stop = (): void => void cli.call("POST /api/backlog/plan/stop", { body: { cwd: cli.cwd } }).catch(() => {});
   await cli.call("POST /api/backlog/plan", { body: { ...request, ...place, detach: true } });
   const isNew = request.goal ?? request.answers ?? request.feedback;
-  if (isNew && !cli.out.json) cli.out.note(cli.out.stderr.paint.dim("Planning…"));
+  if (isNew) cli.out.aside(cli.out.stderr.paint.dim("Planning…"));
   process.once("SIGINT", stop);
   try {
     for (;;) {

@@ -15,7 +15,7 @@ import {
 } from "../following/pull-requests.ts";
 import { reasonOf, showTaskStatus } from "../terminal/tasks.ts";
 import { oneLine, type Paint, table } from "../terminal/text.ts";
-import { here, whileChecking, YES } from "./task-reviewing.ts";
+import { whileChecking, YES } from "./task-reviewing.ts";
 
 interface Flags {
   each?: boolean;
@@ -59,13 +59,13 @@ async function propose(cli: Cli, flags: Flags): Promise<void> {
   const { out, cwd } = cli;
   const { each, follow, detach, title, draft, allowSecrets } = flags;
   if (detach && !follow) throw invalidInput(say("cli.detachNeedsFollow"));
-  const body = { ...here(cli), each, follow, title, draft, allowSecrets };
+  const body = { ...cli.here(), each, follow, title, draft, allowSecrets };
   const proposed = await whileChecking(cli, () => cli.call("POST /api/backlog/pull-request", { body }));
   const { following, leftOut } = proposed;
   if (!following || detach) out.result(proposed, () => showOpened(proposed, flags));
   if (!out.json) noteTheRest(cli, proposed);
   if (!following || detach) {
-    if (following && !out.json) out.note("Following in the background. `giga task pr --status` says how it stands.");
+    if (following) out.aside("Following in the background. `giga task pr --status` says how it stands.");
     if (leftOut.length > 0) process.exitCode = EXIT.conflict;
     return;
   }
@@ -98,7 +98,7 @@ export function defineProposing(group: Command, cli: Cli): void {
     .action(async (flags: Flags) => {
       if (flags.stop) return stopFollowing(cli, cli.cwd);
       if (!flags.status) return propose(cli, flags);
-      cli.out.list(await cli.call("POST /api/backlog/pull-request/status", { body: here(cli) }), {
+      cli.out.list(await cli.call("POST /api/backlog/pull-request/status", { body: cli.here() }), {
         row: statusRow,
         empty: "No task has a pull request. `giga task pr` opens one.",
       });

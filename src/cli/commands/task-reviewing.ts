@@ -4,28 +4,24 @@ import type { Task } from "../../contracts/tasks.ts";
 import { EXIT, GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import { countOf, listOf } from "../../core/text.ts";
-import { answerRequests } from "../approvals.ts";
+import { attending } from "../approvals.ts";
 import { DETACH } from "../automation.ts";
 import { followBacklog } from "../backlog.ts";
 import { changeTarget, noteFindings, printDiff } from "../changes.ts";
 import { sendWithComments } from "../comments.ts";
 import type { Cli } from "../context.ts";
 import { exitCodeOfUnlanded } from "../landing.ts";
-import { requireConfirmation } from "../targets.ts";
+import { confirmingIfNeeded } from "../targets.ts";
 import { taskRow } from "../terminal/tasks.ts";
 import { oneLine } from "../terminal/text.ts";
 
 // `drop` and `pr` ask nothing. Scripts pass the flag to everything that lands or drops.
 export const YES = ["-y, --yes", "accepted for scripts; nothing is asked"] as const;
 
-export const here = (cli: Cli) => ({ cwd: cli.cwd, env: cli.runEnvironment() });
-
 /** The queue's checks run meanwhile, and in the sandbox they can ask for a host. */
 export async function whileChecking<T>(cli: Cli, work: () => Promise<T>): Promise<T> {
   const { root: project } = await cli.call("GET /api/project", { query: { cwd: cli.cwd } });
-  const stop = new AbortController();
-  answerRequests(cli, { project, createdAt: new Date().toISOString() }, stop.signal).catch(() => {});
-  return work().finally(() => stop.abort());
+  return attending(cli, { project, createdAt: new Date().toISOString() }, undefined, work);
 }
 
 interface AcceptFlags {
@@ -43,22 +39,17 @@ async function noteFindingsOf(cli: Cli, ids: readonly string[]): Promise<void> {
 
 /** The service says whether the named tasks' findings need a person's word. */
 async function requestAccept(cli: Cli, tasks: string[], flags: AcceptFlags): Promise<Page<Task>> {
-  const body = { ...here(cli), tasks, confirmed: flags.yes, allowSecrets: flags.allowSecrets };
-  try {
-    return await whileChecking(cli, () => cli.call("POST /api/backlog/accept", { body }));
-  } catch (error) {
-    const isQuestion = error instanceof GigaError && error.code === "confirmation_required";
-    if (!isQuestion || flags.yes || !cli.isInteractive()) throw error;
-    await requireConfirmation(cli, false, "Accept all the same?");
-    return requestAccept(cli, tasks, { ...flags, yes: true });
-  }
+  const body = { ...cli.here(), tasks, allowSecrets: flags.allowSecrets };
+  const send = (confirmed?: boolean) =>
+    whileChecking(cli, () => cli.call("POST /api/backlog/accept", { body: { ...body, confirmed } }));
+  return confirmingIfNeeded(cli, flags.yes, () => "Accept all the same?", send);
 }
 
 async function accept(cli: Cli, tasks: string[], flags: AcceptFlags): Promise<void> {
   const { out } = cli;
   await noteFindingsOf(cli, tasks);
-  if (out.stderr.isTerminal && !out.json) {
-    out.note(out.stderr.paint.dim("Landing through the queue: giga landing list"));
+  if (out.stderr.isTerminal) {
+    out.aside(out.stderr.paint.dim("Landing through the queue: giga landing list"));
   }
   const page = await requestAccept(cli, tasks, flags);
   out.list(page, { row: taskRow, empty: "" });
@@ -87,7 +78,7 @@ async function printTaskDiff(cli: Cli, id: string, { stat }: { stat?: boolean })
 async function redo(cli: Cli, typed: string, message: string | undefined, { detach }: { detach?: boolean }) {
   const { id, sessionId } = await cli.call("GET /api/tasks/{id}", { id: typed, query: { cwd: cli.cwd } });
   const started = await sendWithComments(cli, sessionId, message ?? "", (text) =>
-    cli.call("POST /api/tasks/{id}/redo", { id, body: { ...here(cli), message: text || undefined } }),
+    cli.call("POST /api/tasks/{id}/redo", { id, body: { ...cli.here(), message: text || undefined } }),
   );
   if (!detach) return followBacklog(cli, started, id);
   const page = await cli.call("GET /api/tasks", { query: { cwd: cli.cwd } });
@@ -118,7 +109,7 @@ export function defineReviewing(group: Command, cli: Cli): void {
     .argument("<task>")
     .option(...YES)
     .action(async (id: string) => {
-      const page = await whileChecking(cli, () => cli.call("POST /api/tasks/{id}/drop", { id, body: here(cli) }));
+      const page = await whileChecking(cli, () => cli.call("POST /api/tasks/{id}/drop", { id, body: cli.here() }));
       cli.out.list(page, { row: taskRow, empty: "" });
     });
   group

@@ -45,7 +45,7 @@ function defineAdd(group: Command, cli: Cli): void {
       prompt: await orStdin(prompt),
       settings: settingsFrom(cli, flags),
     };
-    const task = await cli.call("POST /api/tasks", { body: { ...draft, cwd: cli.cwd, env: cli.runEnvironment() } });
+    const task = await cli.call("POST /api/tasks", { body: { ...draft, ...cli.here() } });
     cli.out.result(task, () => task.id);
   });
 }
@@ -92,7 +92,7 @@ function defineImport(group: Command, cli: Cli): void {
       const { dryRun = false } = flags;
       const body = { source: await sourceOf(file, flags), settings: settingsFrom(cli, flags), dryRun };
       const imported = await cli.call("POST /api/backlog/import", {
-        body: { ...body, cwd: cli.cwd, env: cli.runEnvironment() },
+        body: { ...body, ...cli.here() },
       });
       cli.out.result(imported, (result, paint) => showImported(result, dryRun, paint));
       if (cli.out.json) return;

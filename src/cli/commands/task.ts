@@ -36,7 +36,7 @@ async function warnOfNoChecks(cli: Cli, { check }: StartFlags): Promise<void> {
 }
 
 async function rehearse({ out, call }: Cli, body: RouteInput<"POST /api/backlog/rehearse">["body"]): Promise<void> {
-  if (!out.json) out.note("Trying set-up, the checks and the commit hooks as the night will…");
+  out.aside("Trying set-up, the checks and the commit hooks as the night will…");
   const rehearsal = await call("POST /api/backlog/rehearse", { body });
   out.result(rehearsal, showRehearsal);
   if (rehearsal.problems.length > 0 || rehearsal.hosts.some(({ allowed }) => !allowed))
@@ -62,7 +62,7 @@ function defineStart(group: Command, cli: Cli): void {
   addTaskOptions(command).action(async ({ maxCost, ...flags }: StartFlags) => {
     const { onto, base, parallel, until } = flags;
     const options = { onto, base, parallel, until, maxCostUsd: maxCost, settings: settingsFrom(cli, flags) };
-    const body = { ...options, cwd: cli.cwd, env: cli.runEnvironment() };
+    const body = { ...options, ...cli.here() };
     if (flags.dryRun) return rehearse(cli, body);
     const started = await cli.call("POST /api/backlog/start", { body });
     await warnOfNoChecks(cli, flags);
@@ -83,11 +83,7 @@ function formatOf(path: string): "html" | "markdown" | "json" {
 async function printReport(cli: Cli, { output, all }: { output?: string; all?: boolean }): Promise<void> {
   const { cwd, out } = cli;
   if (output) {
-    const client = await cli.client();
-    await saveOutput(
-      output,
-      await client.open("GET /api/backlog/report", { query: { cwd, format: formatOf(output) } }),
-    );
+    await saveOutput(output, await cli.open("GET /api/backlog/report", { query: { cwd, format: formatOf(output) } }));
     return out.result({ output }, () => `Wrote ${oneLine(output)}.`);
   }
   const report = await cli.call("GET /api/backlog/report", { query: { cwd } });

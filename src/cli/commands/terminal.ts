@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { GigaError } from "../../core/errors.ts";
+import { theOnly } from "../../core/ids.ts";
 import { say } from "../../core/messages/say.ts";
 import type { Cli } from "../context.ts";
 import { attach, terminalSize } from "../following/attaching.ts";
@@ -40,12 +40,8 @@ export function defineOpening(command: Command, cli: Cli, agent: boolean): void 
 
 async function onlyOne(cli: Cli, typed: string | undefined): Promise<string> {
   if (typed) return typed;
-  const [first, other] = (await cli.call("GET /api/terminals")).items.filter(({ status }) => status === "running");
-  if (first && !other) return first.id;
-  throw new GigaError(
-    other ? "ambiguous_id" : "not_found",
-    say("cli.terminalUnclear", { isAmbiguous: Boolean(other) }),
-  );
+  const open = (await cli.call("GET /api/terminals")).items.filter(({ status }) => status === "running");
+  return theOnly(open, (isAmbiguous) => say("cli.terminalUnclear", { isAmbiguous })).id;
 }
 
 export const defineTerminal: Define = (group, cli) => {

@@ -23,7 +23,7 @@ export const defineUi: Define = (command, cli) => {
       await client.call("PUT /api/service/environment", { body: { env: cli.runEnvironment() } });
       const link = await client.call("POST /api/cockpit/links", { body: { sessionId, cwd: cli.cwd } });
       cli.out.result(link, ({ url }) => url);
-      if (!cli.out.json) cli.out.note("This link signs one browser in to the Cockpit, within ten minutes.");
+      cli.out.aside("This link signs one browser in to the Cockpit, within ten minutes.");
       if (flags.open) await openInBrowser(link.url);
     },
   );

@@ -57,8 +57,8 @@ export const defineUsage: Define = (command, cli) => {
         ]);
       return table([...tables, rowOf("Total", total).map(paint.bold)]) + showLimits(limits, paint);
     });
-    if (report.total.unpricedRuns > 0 && !cli.out.json) {
-      cli.out.note(`The cost leaves out ${countOf(report.total.unpricedRuns, "run")} whose agent reported none.`);
+    if (report.total.unpricedRuns > 0) {
+      cli.out.aside(`The cost leaves out ${countOf(report.total.unpricedRuns, "run")} whose agent reported none.`);
     }
   });
 };

@@ -28,7 +28,7 @@ export const defineWorkflow: Define = (group, cli) => {
         cli,
         await cli.call("POST /api/workflows/{id}/start", {
           id,
-          body: { cwd: cli.cwd, inputs: flags.input, on: flags.on, env: cli.runEnvironment() },
+          body: { inputs: flags.input, on: flags.on, ...cli.here() },
         }),
         flags,
       );

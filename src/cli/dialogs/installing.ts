@@ -48,8 +48,7 @@ export async function changeIntegrations(
     agents: flags.agent,
     scope: flags.scope,
     unverified: flags.unverified,
-    cwd: cli.cwd,
-    env: cli.runEnvironment(),
+    ...cli.here(),
   };
   const plan = await cli.call("POST /api/integrations/preview", { body });
   if (flags.dryRun) {
@@ -59,7 +58,7 @@ export async function changeIntegrations(
     throw new GigaError("stale_review", say("cli.planChanged"));
   }
   if (plan.changes.length > 0) {
-    if (!out.json) out.note(showPlan(plan, out.stderr.paint));
+    out.aside(showPlan(plan, out.stderr.paint));
     await requireConfirmation(cli, flags.yes || flags.expect !== undefined, "Make these changes?");
   }
   out.result(await cli.call("POST /api/integrations/apply", { body: { digest: plan.digest } }), ({ title, changes }) =>

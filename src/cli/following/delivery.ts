@@ -18,8 +18,8 @@ export async function deliver(cli: Cli, started: Promise<Run>, options: Delivery
   const run = await runInForeground(cli, started, options);
   process.exitCode = exitCodeOfRun(run);
   if (out.json && !options.jsonl) out.result(run, String);
-  if (!out.json && run.changedFiles.length > 0 && run.workspace !== run.project) {
-    out.note(out.stderr.paint.dim("Next: giga diff, then giga apply, commit or discard"));
+  if (run.changedFiles.length > 0 && run.workspace !== run.project) {
+    out.aside(out.stderr.paint.dim("Next: giga diff, then giga apply, commit or discard"));
   }
   return run;
 }

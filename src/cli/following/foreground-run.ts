@@ -24,7 +24,7 @@ function cancelOnInterrupt(cli: Cli, started: Promise<Run>): () => void {
   const onInterrupt = (): void => {
     if (pressed) process.exit(EXIT.stopped);
     pressed = true;
-    if (!cli.out.json) cli.out.note("\nStopping…");
+    cli.out.aside("\nStopping…");
     // A failure here shows as the run going on, or as the error that ended it.
     started.then(({ id }) => cli.call("POST /api/runs/{id}/cancel", { id })).catch(() => {});
   };

@@ -2,7 +2,7 @@ import type { Automation } from "../../automation/api.ts";
 import { describePullRequest } from "../../contracts/pull-request-words.ts";
 import type { Proposal } from "../../contracts/pull-requests.ts";
 import { EXIT, exitCodeOf } from "../../core/errors.ts";
-import { answerRequests } from "../approvals.ts";
+import { attending } from "../approvals.ts";
 import { untilEnded } from "../automation.ts";
 import type { Cli } from "../context.ts";
 import { oneLine } from "../terminal/text.ts";
@@ -43,14 +43,11 @@ function createNarrator({ out }: Cli): (proposals: Proposal[]) => void {
 /** Stays until they are merged or closed, or following stops. Ctrl-C stops it. With a session, only its own counts. */
 export async function followPullRequests(cli: Cli, started: Automation, own?: Proposal): Promise<Proposal[]> {
   const { id, project: cwd } = started;
-  const stop = new AbortController();
   let wasStopped = false;
-  function unfollow(): void {
+  function unfollow(): Promise<unknown> {
     wasStopped = true;
-    cli.call("POST /api/pull-requests/unfollow", { body: { cwd, sessionId: own?.sessionIds[0] } }).catch(() => {});
+    return cli.call("POST /api/pull-requests/unfollow", { body: { cwd, sessionId: own?.sessionIds[0] } });
   }
-  process.once("SIGINT", unfollow);
-  answerRequests(cli, started, stop.signal).catch(() => {});
   const narrate = createNarrator(cli);
   let proposals: Proposal[] = [];
   async function look(): Promise<void> {
@@ -59,10 +56,9 @@ export async function followPullRequests(cli: Cli, started: Automation, own?: Pr
     narrate(proposals);
   }
   const isDone = (): boolean => own !== undefined && proposals[0]?.pullRequest?.isFollowed === false;
-  await look();
-  const ended = await untilEnded(cli, started, look, isDone).finally(() => {
-    stop.abort();
-    process.off("SIGINT", unfollow);
+  const ended = await attending(cli, started, unfollow, async () => {
+    await look();
+    return untilEnded(cli, started, look, isDone);
   });
   if (ended.finishedAt) await cli.call("POST /api/attention/seen", { body: { ids: [id] } });
 
@@ -71,7 +67,7 @@ export async function followPullRequests(cli: Cli, started: Automation, own?: Pr
   if (error) process.exitCode = exitCodeOf(error.code);
   else if (wasStopped || isLeftOpen) process.exitCode = EXIT.stopped;
   const words = error?.code === "canceled" ? "Following was stopped." : error && `${error.message} ${error.remedy}`;
-  if (words && !cli.out.json) cli.out.note(oneLine(words));
+  if (words) cli.out.aside(oneLine(words));
   return proposals;
 }
 

@@ -32,7 +32,7 @@ async function answer(work: () => Promise<unknown>) {
 /** Outside a run there is no run token, so the limit is the one that the user gave this command. */
 function outsideRun(cli: Cli, permissions: Profile) {
   const started = new Set<string>();
-  const common = { permissions, cwd: cli.cwd, env: cli.runEnvironment(), untrusted: true, literal: true };
+  const common = { permissions, ...cli.here(), untrusted: true, literal: true };
   return {
     async start(task: object & { prompt: string }): Promise<Run> {
       const run = await cli.call("POST /api/runs", { body: { ...task, ...common } });

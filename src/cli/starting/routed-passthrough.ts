@@ -22,7 +22,7 @@ export async function passThroughRouted(cli: Cli, args: readonly string[]): Prom
     throw new GigaError("invalid_input", say("cli.flagsBeforeAgent"));
   }
   // The request stays open for as long as this process lives, and so does the key.
-  const held = await (await cli.client()).open("POST /api/gateway/passthrough", {
+  const held = await cli.open("POST /api/gateway/passthrough", {
     body: { agent, ...flags, env: cli.runEnvironment() },
   });
   const [line] = await once(

@@ -23,6 +23,8 @@ export interface Output {
   /** Prints a page as a table, an item a line. Anything else about it goes to stderr, so that lines can be counted. */
   list<Item>(page: { items: Item[]; nextCursor?: string | null }, listing: Listing<Item>): void;
   note(line: string): void;
+  /** A note that `--json` leaves out. */
+  aside(line: string): void;
   /** Resolves once a slow reader of stdout has caught up. */
   drained(): Promise<void> | undefined;
 }
@@ -67,6 +69,7 @@ export function createOutput(json: boolean, env: NodeJS.ProcessEnv): Output {
       if (page.nextCursor) note(`There are more: raise --limit, or pass --cursor ${page.nextCursor}`);
     },
     note,
+    aside: (line) => (json ? undefined : note(line)),
     drained: () =>
       process.stdout.writableNeedDrain ? new Promise((resolve) => process.stdout.once("drain", resolve)) : undefined,
   };

@@ -1,5 +1,5 @@
 import type { RunPreview } from "../../execution/api.ts";
-import { indent, oneLine, type Paint, plain, size, table } from "./text.ts";
+import { indent, type Paint, plain, showFacts, size } from "./text.ts";
 
 const PROFILES = {
   ask: "asks about every edit and command",
@@ -27,5 +27,5 @@ export function showRunPreview(
     ...settings.checks.map((check) => ["check", check]),
     ...findings.map(({ what, where }) => ["stops at", `${what} in ${where}`]),
   ];
-  return `${paint.bold(indent(plain(prompt), "› "))}\n${table(rows.map(([name = "", value = ""]) => [paint.dim(name), oneLine(value)]))}`;
+  return `${paint.bold(indent(plain(prompt), "› "))}\n${showFacts(rows, paint)}`;
 }

@@ -79,3 +79,8 @@ export function size(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log10(bytes || 1) / 3));
   return `${Number((bytes / 1000 ** power).toPrecision(3))} ${["B", "kB", "MB", "GB"][power]}`;
 }
+
+/** A name and its value on each line. */
+export function showFacts(facts: readonly (readonly string[])[], paint: Paint): string {
+  return table(facts.map(([name = "", value = ""]) => [paint.dim(name), oneLine(value)]));
+}
