@@ -1,19 +1,12 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { GigaError } from "../core/errors.ts";
+import { isFile } from "../core/files.ts";
 import { say } from "../core/messages/say.ts";
 import { requireSize, type Upload, uploadOf } from "./storage.ts";
 
 const MENTION = /(?<=^|[\s(])@(?:"([^"\n]+)"|([^\s"]+))/g;
 const MAX_MENTIONS = 200;
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
 
 /** The files that a prompt names as `@path` or `@"a path"`, looked for in each folder in turn. Any other @word is text. */
 export function mentionedFiles(prompt: string, folders: readonly string[]): { name: string; path: string }[] {

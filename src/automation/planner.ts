@@ -35,17 +35,6 @@ interface MiningOptions {
   cases: number;
 }
 
-export interface Planner {
-  /** The same, for runs on workers with this label, whose agents this machine need not have. */
-  on(label: string | undefined): Planner;
-  settingsOf(root: string, agent: string, env: Environment): Promise<Partial<RunRequest>>;
-  workflow(root: string, name: string, inputs: Record<string, string>, env: Environment): Promise<AutomationPlan>;
-  arena(root: string, request: z.infer<typeof ArenaRequest>, env: Environment): Promise<AutomationPlan>;
-  evaluation(root: string, name: string, options: EvaluationOptions, env: Environment): Promise<AutomationPlan>;
-  mining(root: string, options: MiningOptions): Promise<AutomationPlan>;
-  scheduled(root: string, name: string, file: ScheduleFile, env: Environment): Promise<AutomationPlan>;
-}
-
 function inputsFor(
   name: string,
   declared: WorkflowFile["inputs"],
@@ -71,9 +60,7 @@ async function commitOf({ projects }: AutomationDeps, root: string, ref = "HEAD"
 }
 
 async function planMining(
-  deps: AutomationDeps,
-  definitions: Definitions,
-  project: string,
+  { deps, definitions, project }: Planning,
   { name, check, commits, cases }: MiningOptions,
 ): Promise<AutomationPlan> {
   const policy = deps.projects.trust.policyOf(project);
@@ -101,7 +88,8 @@ interface Planning {
   definitions: Definitions;
   project: string;
   env: Environment;
-  on: string | undefined;
+  /** The label of the workers that do its runs, whose agents this machine need not have. */
+  on?: string | undefined;
 }
 
 function settingsOf({ deps, definitions, project, env }: Planning, name: string): Promise<Partial<RunRequest>> {
@@ -190,18 +178,17 @@ async function planScheduled(planning: Planning, name: string, file: ScheduleFil
 }
 
 /** Freezes what an automation needs, and refuses what could not run before any of it starts. */
-export function createPlanner(deps: AutomationDeps, definitions: Definitions, on?: string): Planner {
-  const planning = (project: string, env: Environment): Planning => ({ deps, definitions, project, env, on });
+export function createPlanner(planning: Planning) {
   return {
-    on: (label) => createPlanner(deps, definitions, label),
-    settingsOf: (root, agent, env) => settingsOf(planning(root, env), agent),
-    workflow: (root, name, inputs, env) => planWorkflow(planning(root, env), name, inputs),
-    arena: (root, request, env) => planArena(planning(root, env), request),
-    evaluation: (root, name, options, env) => planEvaluation(planning(root, env), name, options),
-    mining: (root, options) => planMining(deps, definitions, root, options),
-    scheduled: (root, name, file, env) => planScheduled(planning(root, env), name, file),
+    settingsOf: (agent: string) => settingsOf(planning, agent),
+    workflow: (name: string, inputs: Record<string, string>) => planWorkflow(planning, name, inputs),
+    arena: (request: z.infer<typeof ArenaRequest>) => planArena(planning, request),
+    evaluation: (name: string, options: EvaluationOptions) => planEvaluation(planning, name, options),
+    mining: (options: MiningOptions) => planMining(planning, options),
+    scheduled: (name: string, file: ScheduleFile) => planScheduled(planning, name, file),
   };
 }
+export type Planner = ReturnType<typeof createPlanner>;
 
 export async function refuseSecrets(
   { execution }: AutomationDeps,

@@ -47,10 +47,16 @@ export const AutomationView = z.object({
 });
 export type AutomationView = z.infer<typeof AutomationView>;
 
+interface Place {
+  project: string;
+  env: Environment;
+  on?: string | undefined;
+}
+
 export interface AutomationService {
   definitions: Definitions;
   editing: Editing;
-  planner: Planner;
+  planner(place: Place): Planner;
   engine: Engine;
   scheduler: Scheduler;
   sessions: AutomationSessions;
@@ -63,10 +69,7 @@ export interface AutomationService {
   watchTasks(listener: (root: string) => void): () => void;
   listDefinitions(root: string, kind: ListedKind): Promise<DefinitionListing[]>;
   /** Starts what `plan` makes with the planner. With `on`, workers that have this label do its runs. */
-  launch(
-    where: { env: Environment; on?: string | undefined },
-    plan: (planner: Planner) => Promise<AutomationPlan>,
-  ): Promise<Automation>;
+  launch(place: Place, plan: (planner: Planner) => Promise<AutomationPlan>): Promise<Automation>;
   /** An automation with all that its kind has to show. */
   view(typed: string): AutomationView;
   pickWinner(typed: string, run: string): AutomationView;
@@ -109,7 +112,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     agents: Object.keys(AGENTS.builtIn ?? {}),
     workflows: Object.keys(WORKFLOWS.builtIn ?? {}),
   });
-  const planner = createPlanner(deps, definitions);
+  const planner = (place: Place): Planner => createPlanner({ deps, definitions, ...place });
   const backlogs = createBacklogContexts(deps);
   const scripts = scriptsOf(definitions, backlogs);
   const engine = createEngine(deps, scripts);
@@ -123,7 +126,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     prepare: (root, name, file, env) =>
       file.tasks
         ? backlog(root).plan(scheduledStart(file, deps.clock.now()), env)
-        : planner.scheduled(root, name, file, env),
+        : planner({ project: root, env }).scheduled(name, file),
   });
 
   const attention = (): AttentionItem[] =>
@@ -154,7 +157,7 @@ export function createAutomation(deps: AutomationDeps): AutomationService {
     cleanUpTasks: (options) => cleanUpTasks(backlogs.all(), options),
     watchTasks: backlogs.watch,
     listDefinitions: (root, kind) => listDefinitions(definitions, root, kind),
-    launch: async ({ env, on }, plan) => engine.start({ ...(await plan(planner.on(on))), on }, env),
+    launch: async (place, plan) => engine.start({ ...(await plan(planner(place))), on: place.on }, place.env),
     pickWinner(typed, run) {
       const record = ended(typed, "arena");
       pickWinner(deps, record, run);

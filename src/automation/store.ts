@@ -1,5 +1,5 @@
-import { EventEmitter } from "node:events";
 import { isFinal } from "../contracts/execution.ts";
+import { createChanges } from "../core/changes.ts";
 import { abortable, deferred } from "../core/concurrency.ts";
 import { idRange, theOnly } from "../core/ids.ts";
 import { say } from "../core/messages/say.ts";
@@ -33,11 +33,11 @@ export function createStore(records: Records): Store {
   const table = records.table("automations", Automation, ({ id, project, kind, status }) => {
     return { id, project, kind, active: Number(!isFinal(status)) };
   });
-  const changes = new EventEmitter<{ change: [id: string] }>().setMaxListeners(0);
+  const changes = createChanges<string>();
 
   function save(record: Automation): Automation {
     table.put(record);
-    queueMicrotask(() => changes.emit("change", record.id));
+    queueMicrotask(() => changes.tell(record.id));
     return record;
   }
 
@@ -45,15 +45,10 @@ export function createStore(records: Records): Store {
     return theOnly(table.inRange(idRange("auto", typed)), () => say("automation.unknownId", { typed }));
   }
 
-  const watch: Store["watch"] = (listener) => {
-    changes.on("change", listener);
-    return () => void changes.off("change", listener);
-  };
-
   return {
     save,
     get,
-    watch,
+    watch: changes.watch,
     has: (id) => table.find({ id }) !== undefined,
     list: ({ project, kind, active, limit }) => table.list({ project, kind, active: active ? 1 : undefined }, limit),
     delete: (id) =>
@@ -69,7 +64,7 @@ export function createStore(records: Records): Store {
       const record = get(typed);
       if (record.revision > revision || isFinal(record.status)) return record;
       const next = deferred();
-      const stopWatching = watch((id) => {
+      const stopWatching = changes.watch((id) => {
         if (id === record.id) next.resolve();
       });
       await abortable(next.promise, signal).finally(stopWatching);

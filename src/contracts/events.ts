@@ -21,10 +21,8 @@ const PlanStep = z.object({ text: z.string(), status: z.enum(["pending", "active
 export type PlanStep = z.infer<typeof PlanStep>;
 
 const Phase = z.enum(["workspace", "setup", "agent-start", "turn", "checkpoint", "checks", "findings", "command"]);
-export type Phase = z.infer<typeof Phase>;
 
 const Notice = z.object({ code: z.string(), ...Message.shape });
-export type Notice = z.infer<typeof Notice>;
 
 export const EVENT_DATA = {
   "run.queued": z.object({

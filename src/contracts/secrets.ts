@@ -9,4 +9,3 @@ export const SecretReference = z.union([
   z.strictObject({ file: z.string().regex(/^\//, complaint("complaint.absolutePath")) }),
   z.strictObject({ keychain: z.string().min(1).describe("An account of the service `gigaloom` in the OS keychain") }),
 ]);
-export type SecretReference = z.infer<typeof SecretReference>;

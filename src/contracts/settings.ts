@@ -134,7 +134,6 @@ const ServiceConfig = z.strictObject({
   delegation_depth: z.int().min(0).max(10).default(2).describe("How deep sessions that agents start may nest"),
   idle_seconds: seconds(1800).describe("When a service that was started on demand exits"),
 });
-export type ServiceConfig = z.infer<typeof ServiceConfig>;
 
 const ClusterConfig = z.strictObject({
   temporal: z

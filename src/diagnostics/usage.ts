@@ -2,13 +2,12 @@ import { setImmediate as yieldToOthers } from "node:timers/promises";
 import * as z from "zod";
 import type { Run } from "../contracts/execution.ts";
 import { AccountLimits } from "../contracts/limits.ts";
-import type { Clock } from "../core/clock.ts";
+import { type Clock, DAY_MS } from "../core/clock.ts";
 import { GigaError } from "../core/errors.ts";
 import { say } from "../core/messages/say.ts";
 import type { Execution } from "../execution/api.ts";
 import { isCopy, type Sessions, type Spending } from "../sessions/api.ts";
 
-const DAY_MS = 86_400_000;
 const PAGE_SIZE = 200;
 
 const Totals = z.object({

@@ -9,7 +9,7 @@ export type Protocol = z.infer<typeof Protocol>;
 export const Slug = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, complaint("complaint.slug"));
 
 const Address = z
-  .url({ protocol: /^https?$/, error: complaint("complaint.webUrl") })
+  .url({ protocol: /^https?$/, error: complaint("complaint.webAddress") })
   .refine((url) => !/\/\/[^/]*@/.test(url), complaint("complaint.passwordInUrl"));
 
 export const Provider = z.strictObject({

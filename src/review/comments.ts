@@ -1,6 +1,6 @@
-import { EventEmitter } from "node:events";
 import { join } from "node:path";
 import * as z from "zod";
+import { createChanges } from "../core/changes.ts";
 import { openJsonStore } from "../core/json-store.ts";
 import { type Range, revisionsOf } from "../projects/api.ts";
 import type { Session } from "../sessions/api.ts";
@@ -51,13 +51,13 @@ export function followLine(patch: string, line: number): { line: number; isOutda
 }
 
 export function createComments({ sessions, projects }: ReviewDeps): Comments {
-  const changes = new EventEmitter<{ change: [] }>().setMaxListeners(0);
+  const changes = createChanges();
   const storeOf = ({ id }: Session) =>
     openJsonStore(join(sessions.folderOf(id), "comments.json"), z.array(LineComment), []);
 
   function write(session: Session, comments: LineComment[]): void {
     storeOf(session).write(comments);
-    changes.emit("change");
+    changes.tell();
   }
 
   async function follow(session: Session, comment: LineComment, range: Range | undefined): Promise<LineComment> {
@@ -96,9 +96,6 @@ export function createComments({ sessions, projects }: ReviewDeps): Comments {
         known.filter((one) => !isGone(one)),
       );
     },
-    watch(listener) {
-      changes.on("change", listener);
-      return () => void changes.off("change", listener);
-    },
+    watch: changes.watch,
   };
 }

@@ -106,12 +106,10 @@ async function markShown({ projects, sessions }: ReviewDeps, session: Session, {
   return sessions.change(session.id, { type: "shown", digest, reviewed, allReviewed });
 }
 
-export type MarkShown = (sessionId: string, shown: Shown) => Promise<Session>;
-
 /** Each mark builds on the one before, so a session's marks are made one at a time. */
-export function createMarking(deps: ReviewDeps): MarkShown {
+export function createMarking(deps: ReviewDeps) {
   const oneAtATime = createKeyedLock();
-  return (sessionId, shown) =>
+  return (sessionId: string, shown: Shown): Promise<Session> =>
     oneAtATime(sessionId, () => {
       const session = deps.sessions.get(sessionId);
       return markShown(deps, session, { ...shown, paths: projectPaths(session, shown.paths) });

@@ -1,6 +1,6 @@
-import { EventEmitter } from "node:events";
 import type { EventDelivery, EventDraft, EventType, SessionEvent } from "../contracts/events.ts";
 import type { Page } from "../contracts/serialization.ts";
+import { createChanges } from "../core/changes.ts";
 import type { Clock } from "../core/clock.ts";
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Logger } from "../core/instrumentation.ts";
@@ -77,12 +77,20 @@ export function openSessions({
     indexer.markSettled(sessionId);
   }
 
-  const changes = new EventEmitter<{ change: [sessionId: string] }>().setMaxListeners(0);
-  const onChange = (sessionId: string): void => void changes.emit("change", sessionId);
+  const changes = createChanges<string>();
   const broker = createBroker();
-  const journal = createJournal({ ...stores, broker, onIndexed: onChange });
+  const journal = createJournal({ ...stores, broker, onIndexed: changes.tell });
   const spending = openSpendingLedger(folder.spending);
-  const commands = createCommands({ catalog, indexer, queries, journal, broker, spending, clock, onChange });
+  const commands = createCommands({
+    catalog,
+    indexer,
+    queries,
+    journal,
+    broker,
+    spending,
+    clock,
+    onChange: changes.tell,
+  });
   const messages = (id: string): Message[] => messagesFrom(readEvents(catalog.eventsPath(id), MESSAGE_EVENTS));
   const source: EventSource = {
     lastSeq: journal.lastSeq,
@@ -124,10 +132,7 @@ export function openSessions({
         if (queries.session(id)?.forkedFrom === null && readLastSeq(catalog.eventsPath(id)) === 0) commands.remove(id);
       }
     },
-    watch(listener) {
-      changes.on("change", listener);
-      return () => void changes.off("change", listener);
-    },
+    watch: changes.watch,
     close() {
       journal.closeAll();
       database.close();

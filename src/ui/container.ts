@@ -168,7 +168,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
   };
   // A run can name a saved agent, and automation starts runs, so each is given the way to the other.
   const agentSettings: ExecutionDeps["agentSettings"] = (root, name, given) =>
-    automation.planner.settingsOf(root, name, given);
+    automation.planner({ project: root, env: given }).settingsOf(name);
   const execution = createExecution({ ...base, models: providers, agentSettings });
   const landings = createLandings({ ...base, execution });
   const review = createReview({ ...base, execution });

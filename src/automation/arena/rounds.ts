@@ -1,4 +1,4 @@
-import { idRange, theOnly } from "../../core/ids.ts";
+import { isNamedBy, theOnly } from "../../core/ids.ts";
 import { say } from "../../core/messages/say.ts";
 import { type AutomationPlan, latestRun } from "../flow.ts";
 import { openJournal } from "../journal.ts";
@@ -6,9 +6,7 @@ import type { Automation, AutomationDeps } from "../models.ts";
 import { ArenaSpec, arenaOf } from "./arena.ts";
 
 export function pickWinner(deps: AutomationDeps, record: Automation, run: string): void {
-  const named = arenaOf(deps, record).candidates.filter(
-    ({ id, agent }) => agent === run || id.startsWith(idRange("run", run)[0]),
-  );
+  const named = arenaOf(deps, record).candidates.filter(({ id, agent }) => agent === run || isNamedBy(id, run));
   const chosen = theOnly(named, () => say("automation.unknownCandidate", { run, id: record.id }));
   openJournal(deps.runtime.records, record).write("picked", chosen.id);
 }

@@ -62,6 +62,14 @@ export function inOrder<Task extends Linked>(tasks: readonly Task[]): Task[] {
   return ready;
 }
 
+/** Each task before those of the list that it comes after. */
+export function followersFirst<Task extends Linked>(tasks: readonly Task[]): Task[] {
+  const followers = followersOf(tasks);
+  return inOrder(tasks.map((task) => ({ id: task.id, after: followers.get(task.id) ?? [], task }))).map(
+    ({ task }) => task,
+  );
+}
+
 function findCycle(tasks: readonly Linked[]): string[] {
   const sound = new Set(inOrder(tasks).map(({ id }) => id));
   const isLeft = (id: string): boolean => !sound.has(id);

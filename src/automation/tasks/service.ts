@@ -1,4 +1,3 @@
-import { EventEmitter } from "node:events";
 import type { Rehearsal } from "../../contracts/rehearsal.ts";
 import type {
   AcceptOptions,
@@ -10,6 +9,7 @@ import type {
   TaskReport,
   TaskSettings,
 } from "../../contracts/tasks.ts";
+import { createChanges } from "../../core/changes.ts";
 import { createLimiter } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
@@ -91,10 +91,10 @@ export interface BacklogContexts {
 
 export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
   const contexts = new Map<string, BacklogContext>();
-  const changes = new EventEmitter<{ change: [project: string] }>().setMaxListeners(0);
+  const changes = createChanges<string>();
   function open(project: string): BacklogContext {
     const store = openTaskStore(deps.runtime.records, project);
-    store.watch(() => changes.emit("change", project));
+    store.watch(() => changes.tell(project));
     const context: BacklogContext = {
       deps,
       store,
@@ -126,10 +126,7 @@ export function createBacklogContexts(deps: AutomationDeps): BacklogContexts {
       const running = [...contexts.values()].filter(({ start }) => start);
       return new Set(running.flatMap(({ store }) => store.all().map(({ sessionId }) => sessionId)));
     },
-    watch(listener) {
-      changes.on("change", listener);
-      return () => void changes.off("change", listener);
-    },
+    watch: changes.watch,
     close() {
       for (const context of contexts.values()) context.isClosing = true;
     },

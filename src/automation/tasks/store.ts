@@ -1,6 +1,6 @@
-import { EventEmitter } from "node:events";
 import { isDeepStrictEqual } from "node:util";
-import { GigaError } from "../../core/errors.ts";
+import { createChanges } from "../../core/changes.ts";
+import { theOnly } from "../../core/ids.ts";
 import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import type { Records } from "../../runtime/api.ts";
@@ -28,13 +28,6 @@ export interface TaskStore {
   watch(listener: () => void): () => void;
 }
 
-function notOneTask(typed: string, matches: string[]): GigaError {
-  if (matches.length > 1) {
-    return new GigaError("ambiguous_id", say("tasks.ambiguous", { typed, tasks: listOf(matches, 5) }));
-  }
-  return new GigaError("not_found", say("tasks.unknown", { typed }));
-}
-
 export function projectsWithTasks(records: Records): string[] {
   const table = records.table("tasks", TaskRecord.pick({ project: true, id: true }), (task) => task);
   return [...new Set(table.list({}).map(({ project }) => project))];
@@ -43,7 +36,7 @@ export function projectsWithTasks(records: Records): string[] {
 export function openTaskStore(records: Records, project: string): TaskStore {
   const table = records.table("tasks", TaskRecord, ({ id }) => ({ project, id }));
   const backlogs = records.table("backlogs", Backlog, () => ({ project }));
-  const changes = new EventEmitter<{ change: [] }>();
+  const changes = createChanges();
   const load = () =>
     new Map(
       table
@@ -60,7 +53,7 @@ export function openTaskStore(records: Records, project: string): TaskStore {
     isTelling = true;
     queueMicrotask(() => {
       isTelling = false;
-      changes.emit("change");
+      changes.tell();
     });
   }
 
@@ -68,10 +61,9 @@ export function openTaskStore(records: Records, project: string): TaskStore {
     const exact = tasks.get(typed.normalize("NFC"));
     if (exact) return exact;
     const matches = typed ? [...tasks.values()].filter(({ id }) => id.startsWith(typed)) : [];
-    if (matches[0] && matches.length === 1) return matches[0];
-    throw notOneTask(
-      typed,
-      matches.map(({ id }) => id),
+    const ids = matches.map(({ id }) => id);
+    return theOnly(matches, (isAmbiguous) =>
+      isAmbiguous ? say("tasks.ambiguous", { typed, tasks: listOf(ids, 5) }) : say("tasks.unknown", { typed }),
     );
   }
 
@@ -114,9 +106,6 @@ export function openTaskStore(records: Records, project: string): TaskStore {
       backlogs.put(backlog);
       tell();
     },
-    watch(listener) {
-      changes.on("change", listener);
-      return () => void changes.off("change", listener);
-    },
+    watch: changes.watch,
   };
 }

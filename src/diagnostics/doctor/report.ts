@@ -19,7 +19,7 @@ import { examineNetwork } from "./network.ts";
 import { examineProject } from "./project.ts";
 import { checkSandbox } from "./sandbox.ts";
 
-interface Patient {
+interface DoctorDeps {
   folder: DataFolder;
   userConfig(): UserConfig;
   sessions: Sessions;
@@ -91,22 +91,22 @@ async function examineEach<Item>(
 
 /** Starts the agents and MCP servers, and asks the providers for their lists of models. No model is called. */
 export async function diagnose(
-  patient: Patient,
+  deps: DoctorDeps,
   env: Environment,
-  { fix = false, cwd = patient.folder.scratch }: { fix?: boolean | undefined; cwd?: string | undefined },
+  { fix = false, cwd = deps.folder.scratch }: { fix?: boolean | undefined; cwd?: string | undefined },
 ): Promise<Diagnosis[]> {
-  const { folder, harnesses, execution, providers, tools } = patient;
+  const { folder, harnesses, execution, providers, tools } = deps;
   execution.readiness.forget();
   const found = await Promise.all([
     examine("Node", () => checkVersion("Node", process.versions.node, "20.19")),
     examine("git", () => checkGit(folder.scratch, env)),
-    examine("sandbox", async () => checkSandbox(await execution.readiness.sandbox(env), patient.userConfig)),
-    examine("config.toml", () => patient.userConfig() && fine(say("doctor.valid"))),
+    examine("sandbox", async () => checkSandbox(await execution.readiness.sandbox(env), deps.userConfig)),
+    examine("config.toml", () => deps.userConfig() && fine(say("doctor.valid"))),
     examine("data folder", () => checkPrivacy(folder.root, fix)),
-    examine("sessions", () => checkSessions(patient.sessions)),
-    examine("queue", () => checkIntegrity(patient.runtime.damage(), folder.runtime)),
-    examine("port", () => checkPort(patient.userConfig().service.port, readServiceAddress(folder)?.url ?? "")),
-    ...patient.plugins
+    examine("sessions", () => checkSessions(deps.sessions)),
+    examine("queue", () => checkIntegrity(deps.runtime.damage(), folder.runtime)),
+    examine("port", () => checkPort(deps.userConfig().service.port, readServiceAddress(folder)?.url ?? "")),
+    ...deps.plugins
       .list()
       .map(({ name, version, problem, problemMessage }) =>
         examine(`plugin ${name}`, () =>
@@ -114,10 +114,10 @@ export async function diagnose(
         ),
       ),
     examineNetwork(harnesses.list, env),
-    examineProject(patient.projects, cwd, env.PATH ?? ""),
+    examineProject(deps.projects, cwd, env.PATH ?? ""),
     examineEach(
       "webhook",
-      () => [webhookOutbox(patient.runtime.records) ?? []].flat(),
+      () => [webhookOutbox(deps.runtime.records) ?? []].flat(),
       (outbox) => examine("webhook", () => checkWebhook(outbox)),
     ),
     examine("disk", () => checkDisk(folder.root)),

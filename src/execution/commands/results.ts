@@ -64,9 +64,7 @@ export function checksWithOutput(
 }
 
 /** The last 64 KiB of each, redacted. */
-export type Streams = Record<"stdout" | "stderr", string>;
-
-export function programStreams(sessions: Pick<Sessions, "eventPage">, run: Run): Streams {
+export function programStreams(sessions: Pick<Sessions, "eventPage">, run: Run): Record<"stdout" | "stderr", string> {
   const streams = { stdout: "", stderr: "" };
   let callId: string | undefined;
   for (const { type, data } of eventsOf(sessions, run)) {

@@ -3,14 +3,7 @@ import { CANCELED } from "../../runtime/api.ts";
 import type { Admit } from "../admission/admission.ts";
 import type { ExecutionDeps } from "../context.ts";
 import { findRun, whenFinished } from "../runs/service.ts";
-import {
-  type CheckWithOutput,
-  checksOfSession,
-  checksWithOutput,
-  programStreams,
-  type SessionChecks,
-  type Streams,
-} from "./results.ts";
+import { type CheckWithOutput, checksOfSession, checksWithOutput, type SessionChecks } from "./results.ts";
 
 /** Work with no agent: a session's checks, or one program, in its workspace. Each is a run in the session's queue. */
 export interface Commands {
@@ -26,8 +19,6 @@ export interface Commands {
   ): Promise<{ run: Run; checks: CheckWithOutput[] }>;
   /** `limit` keeps that much of the end of each output, in the place of 64 KiB. */
   outputOf(run: Run, limit?: number): CheckWithOutput[];
-  /** What a finished run's program printed. */
-  streamsOf(run: Run): Streams;
   /** Takes a session's id, a run's, or a unique prefix of either. */
   checksOf(typed: string): Promise<SessionChecks>;
 }
@@ -53,7 +44,6 @@ export function createCommands(deps: ExecutionDeps, admit: Admit<CommandRequest>
       return { run, checks: checksWithOutput(sessions, run) };
     },
     outputOf: (run, limit) => checksWithOutput(sessions, run, limit),
-    streamsOf: (run) => programStreams(sessions, run),
     checksOf: (typed) => checksOfSession(deps, sessions.resolve(typed).session),
   };
 }

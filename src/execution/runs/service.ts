@@ -6,6 +6,7 @@ import type { Page } from "../../contracts/serialization.ts";
 import { abortable, deferred } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError } from "../../core/errors.ts";
+import { isNamedBy } from "../../core/ids.ts";
 import { say } from "../../core/messages/say.ts";
 import { tokensMatch } from "../../core/security.ts";
 import { isPaused } from "../../runtime/api.ts";
@@ -93,8 +94,7 @@ export function createRuns(deps: PlanningDeps & LiveRuns, admit: Admission): Run
     fixesIn: (turns) => fixesIn(deps.sessions, turns),
     getTurn(typed) {
       const run = get(typed);
-      const wasNamed = run.id.startsWith(typed) || run.id.startsWith(`run_${typed}`);
-      return (wasNamed ? undefined : deps.sessions.latestTurn(run.sessionId)) ?? run;
+      return (isNamedBy(run.id, typed) ? undefined : deps.sessions.latestTurn(run.sessionId)) ?? run;
     },
     start: async (request, idempotencyKey) => get(await admit.turn(request, { idempotencyKey })),
     startDemo: async (env) => get(await admit.turn(await demoRequest(deps, env))),

@@ -35,13 +35,9 @@ export interface SessionCleanUp extends CleanUpOptions {
 
 const hasWorktree = ({ workspace }: Session): boolean => workspace.kind === "worktree" && existsSync(workspace.path);
 
-async function sizeOf(paths: readonly string[]): Promise<number> {
-  return (await Promise.all(paths.filter(existsSync).map(diskUsage))).reduce((sum, bytes) => sum + bytes, 0);
-}
-
 /** With what its sandbox keeps: a private home, and a repository. */
 const sizeOfWorktree = ({ folder }: CleanUpDeps, id: string, path: string): Promise<number> =>
-  sizeOf([path, privateFolderOf(path), sessionFolderOf(folder, id).root]);
+  diskUsage(path, privateFolderOf(path), sessionFolderOf(folder, id).root);
 
 /** A branch with no commit of its own holds nothing, and the next run makes it again. */
 async function branchOf({ projects }: CleanUpDeps, { project, workspace }: Session) {
@@ -98,7 +94,7 @@ async function cleanUpDownloads(
     const project = owners.get(name);
     if ((project && stillUsed.has(project)) || (options.confirm && !wasConfirmed(options, id))) continue;
     const paths = folders.map((folder) => join(folder, name)).filter(existsSync);
-    const bytes = await sizeOf(paths);
+    const bytes = await diskUsage(...paths);
     const removals = options.confirm ? paths.map((path) => deps.projects.trash.take(path)) : [];
     const problem = await Promise.all(removals).then(() => null, whyOf);
     others.push({ id, kind: "downloads", name: project ?? name, bytes, problem });

@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import type { Environment } from "../../core/environment.ts";
+import { isFile } from "../../core/files.ts";
 import { parseShell } from "../../core/shell.ts";
 
 // An agent's settings can name files outside its home. These find them, so that the sandbox can show them.
@@ -19,14 +19,6 @@ export function pathsFrom(written: readonly (string | undefined)[], env: Environ
 function filesAmong(words: readonly string[], env: Environment): string[] {
   const expanded = words.map((word) => word.replace(VARIABLE, (whole, name: string) => env[name] ?? whole));
   return pathsFrom(expanded, env).filter(isFile);
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** The programs and scripts that commands run. Any other file that they name could be a secret. */

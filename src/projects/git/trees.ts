@@ -1,6 +1,5 @@
 import {
   type Change,
-  filesWithMarkers,
   listChanges,
   listSteps,
   NO_MODE,
@@ -51,7 +50,6 @@ export interface Trees {
   sizes(objects: readonly string[]): Promise<Map<string, number>>;
   contains(tree: string, text: string): Promise<boolean>;
   editedLines(range: Range, only?: readonly Change[]): Promise<EditedLines[]>;
-  filesWithMarkers(range: Range): Promise<string[]>;
   /** A lock file, or one that a tool writes. */
   isGenerated(path: string): Promise<boolean>;
   with(base: string, entries: readonly TreeEntry[]): Promise<string>;
@@ -113,7 +111,6 @@ export function openTrees(gitAt: GitAt, root: string): Trees {
       return code === 0;
     },
     editedLines: async (range, only) => readEditedLines(git, ...(await narrow(range, only))),
-    filesWithMarkers: (range) => filesWithMarkers(git, range),
     isGenerated: (path) => isGenerated(git, path),
     merge: (sides) => mergeTrees(git, sides),
     pick: (commit, onto) => pickCommit(git, commit, onto),

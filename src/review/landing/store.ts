@@ -1,6 +1,6 @@
-import { EventEmitter } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import type { Landing, LandingFilter } from "../../contracts/landing.ts";
+import { createChanges } from "../../core/changes.ts";
 import { timestamp } from "../../core/clock.ts";
 import { idRange, theOnly } from "../../core/ids.ts";
 import { say } from "../../core/messages/say.ts";
@@ -46,7 +46,7 @@ const isAt = (target: Target | undefined) => (other: Target) => !target || keyOf
 export function openStore({ runtime: { records }, clock }: Pick<LandingDeps, "runtime" | "clock">): Store {
   const table = records.table("landings", Entry, columnsOf);
   const rebuilds = records.table("rebuilds", Rebuild, ({ id, tip }) => ({ id, active: Number(tip === null) }));
-  const changes = new EventEmitter<{ change: [Landing] }>().setMaxListeners(0);
+  const changes = createChanges<Landing>();
   const load = (): Map<string, Entry> => new Map(table.list({ active: 1 }).map((entry) => [entry.id, entry]));
   let active = load();
   let place = [...active.values()].reduce((last, entry) => Math.max(last, entry.place), 0);
@@ -77,7 +77,7 @@ export function openStore({ runtime: { records }, clock }: Pick<LandingDeps, "ru
     else active.set(id, entry);
     queueMicrotask(() => {
       const stored = find(id);
-      if (stored) changes.emit("change", landingOf(stored));
+      if (stored) changes.tell(landingOf(stored));
     });
     return entry;
   }
@@ -113,9 +113,6 @@ export function openStore({ runtime: { records }, clock }: Pick<LandingDeps, "ru
     rebuild: (id) => rebuilds.find({ id }),
     rebuilds: (target) => rebuilds.list({ active: 1 }).filter(isAt(target)),
     saveRebuild: rebuilds.put,
-    watch(listener) {
-      changes.on("change", listener);
-      return () => void changes.off("change", listener);
-    },
+    watch: changes.watch,
   };
 }

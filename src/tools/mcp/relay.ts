@@ -5,13 +5,13 @@ import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler, Server } from "@modelcontextprotocol/server";
 import type { McpRelay } from "../../contracts/extensions.ts";
 import type { Action, Decision } from "../../contracts/permissions.ts";
+import { DAY_MS } from "../../core/clock.ts";
 import { newToken, sha256 } from "../../core/security.ts";
 import { VERSION } from "../../core/version.ts";
 import type { Connection } from "./connection.ts";
 
 const RESOURCE_READS = ["resources/list", "resources/read", "resources/templates/list"] as const;
 const PROMPT_READS = ["prompts/list", "prompts/get"] as const;
-const DAY_MS = 86_400_000;
 const KEEP_ALIVE_MS = 10_000;
 
 export interface Guard {

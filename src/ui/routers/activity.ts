@@ -3,7 +3,7 @@ import { AttentionItem } from "../../automation/api.ts";
 import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { reportUsage, Timeline, timelineOf, UsageReport } from "../../diagnostics/api.ts";
 import { folder } from "../schemas/parameters.ts";
-import { route } from "./route.ts";
+import { projectIn, route } from "./route.ts";
 
 export const activityRoutes = {
   "GET /api/attention": route({
@@ -32,9 +32,6 @@ export const activityRoutes = {
       agent: z.string().optional(),
     }),
     reply: UsageReport,
-    async handle({ query }, service) {
-      const project = query.cwd ? (await service.execution.sessions.locate(query.cwd)).project.root : query.project;
-      return reportUsage(service, { ...query, project });
-    },
+    handle: async ({ query }, service) => reportUsage(service, { ...query, project: await projectIn(service, query) }),
   }),
 };

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ArenaRequest, Automation, AutomationView } from "../../automation/api.ts";
 import { Prompt } from "../../contracts/execution.ts";
 import { FromProjectOrWorkers, WithEnvironment } from "../schemas/parameters.ts";
-import { callerEnvironment, rootOf, route } from "./route.ts";
+import { callerEnvironment, placeOf, route } from "./route.ts";
 
 export const arenaRoutes = {
   "POST /api/arenas": route({
@@ -10,11 +10,8 @@ export const arenaRoutes = {
     body: ArenaRequest.extend(FromProjectOrWorkers.shape),
     reply: Automation,
     status: 202,
-    async handle({ body: { cwd, env: given, on, ...request } }, service) {
-      const root = await rootOf(service, { cwd });
-      const env = await callerEnvironment(service, { env: given });
-      return service.automation.launch({ env, on }, (planner) => planner.arena(root, request, env));
-    },
+    handle: async ({ body: { cwd, env, on, ...request } }, service) =>
+      service.automation.launch(await placeOf(service, { cwd, env, on }), (planner) => planner.arena(request)),
   }),
   "POST /api/arenas/{id}/follow-up": route({
     summary: "Send every candidate another prompt, and rank them again",

@@ -5,13 +5,13 @@ import { pageOf, wholePage } from "../../contracts/serialization.ts";
 import { htmlTaskReport, markdownReport } from "../../contracts/task-report.ts";
 import { AcceptOptions, Decision, Imported, MAX_TASKS, Task, TaskReport, TaskSettings } from "../../contracts/tasks.ts";
 import { FromProject, folder, WithEnvironment } from "../schemas/parameters.ts";
-import { callerEnvironment, rootOf, route, type Service } from "./route.ts";
+import { backlogOf, callerEnvironment, route, type Service } from "./route.ts";
 import { sendText } from "./writer.ts";
 
 const MAX_IMPORT_BYTES = 32 * 1024 * 1024;
 
 export async function backlogAt(service: Service, request: z.infer<typeof FromProject>) {
-  const backlog = service.automation.backlog(await rootOf(service, request));
+  const backlog = await backlogOf(service, request);
   return { backlog, env: await callerEnvironment(service, request) };
 }
 
@@ -41,8 +41,7 @@ export const backlogRoutes = {
     summary: "Let tasks that an agent proposed run: all of those named, or none",
     body: z.strictObject({ cwd: folder, tasks: z.union([z.array(z.string()).max(MAX_TASKS), z.literal("all")]) }),
     reply: pageOf(Task),
-    handle: async ({ body }, service) =>
-      wholePage(await service.automation.backlog(await rootOf(service, body)).approve(body.tasks)),
+    handle: async ({ body }, service) => wholePage(await (await backlogOf(service, body)).approve(body.tasks)),
   }),
   "POST /api/backlog/start": route({
     summary: "Work through the backlog. With no option or the same ones, a start that has not finished goes on",
@@ -69,8 +68,7 @@ export const backlogRoutes = {
     summary: "Stop the backlog. Lists the tasks that were at work, which the next start goes on with",
     body: z.strictObject({ cwd: folder }),
     reply: pageOf(Task),
-    handle: async ({ body }, service) =>
-      wholePage(await service.automation.backlog(await rootOf(service, body)).stop()),
+    handle: async ({ body }, service) => wholePage(await (await backlogOf(service, body)).stop()),
   }),
   "GET /api/backlog/report": route({
     summary: "What needs a person, what is staged, and what failed",
@@ -78,7 +76,7 @@ export const backlogRoutes = {
     reply: TaskReport,
     streams: "application/octet-stream",
     async handle({ query }, service) {
-      const report = await service.automation.backlog(await rootOf(service, query)).report();
+      const report = await (await backlogOf(service, query)).report();
       if (query.format === "json") return report;
       return sendText("application/octet-stream", (query.format === "html" ? htmlTaskReport : markdownReport)(report));
     },

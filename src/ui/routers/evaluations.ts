@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Automation, Name } from "../../automation/api.ts";
 import { ShellCommand } from "../../contracts/execution.ts";
 import { FromProject, FromProjectOrWorkers } from "../schemas/parameters.ts";
-import { callerEnvironment, rootOf, route } from "./route.ts";
+import { placeOf, route } from "./route.ts";
 
 export const evaluationRoutes = {
   "POST /api/evals/{id}/start": route({
@@ -13,11 +13,8 @@ export const evaluationRoutes = {
     }),
     reply: Automation,
     status: 202,
-    async handle({ id, body }, service) {
-      const root = await rootOf(service, body);
-      const env = await callerEnvironment(service, body);
-      return service.automation.launch({ env, on: body.on }, (planner) => planner.evaluation(root, id, body, env));
-    },
+    handle: async ({ id, body }, service) =>
+      service.automation.launch(await placeOf(service, body), (planner) => planner.evaluation(id, body)),
   }),
   "POST /api/evals/from-git": route({
     summary: "Write an eval from the commits whose tests fail before them and pass after",
@@ -29,10 +26,7 @@ export const evaluationRoutes = {
     }),
     reply: Automation,
     status: 202,
-    async handle({ body }, service) {
-      const root = await rootOf(service, body);
-      const env = await callerEnvironment(service, body);
-      return service.automation.launch({ env }, (planner) => planner.mining(root, body));
-    },
+    handle: async ({ body }, service) =>
+      service.automation.launch(await placeOf(service, body), (planner) => planner.mining(body)),
   }),
 };

@@ -39,11 +39,7 @@ export const harnessRoutes = {
     body: WithEnvironment.extend(AddedHarness.shape),
     reply: HarnessStatus,
     async handle({ body: { env, ...added }, header }, { harnesses, execution, environment }) {
-      refuseReplacing(
-        header,
-        added.id,
-        harnesses.list().map(({ id }) => id),
-      );
+      refuseReplacing(header, added.id, harnesses.list());
       return execution.readiness.statusOf(harnesses.add(added), env ?? (await environment.get()), { probe: false });
     },
   }),

@@ -35,7 +35,7 @@ export const historyRoutes = {
     summary: "Undo a rewind, for the files and the conversation",
     query: undoing,
     reply: Undone,
-    handle: ({ id, query }, { review }) => review.undoRewind(id, query.undoId),
+    handle: ({ id, query }, { review }) => review.undoEdit(id, "rewind", query.undoId),
   }),
   "POST /api/sessions/{id}/update": route({
     summary: "Merge the base branch's new commits into the session",

@@ -40,11 +40,7 @@ export const integrationRoutes = {
     reply: pageOf(SourceStatus),
     async handle({ body: { env, ...source }, header }, service) {
       const { catalog } = await service.integrations();
-      refuseReplacing(
-        header,
-        source.id,
-        catalog.sources().map(({ id }) => id),
-      );
+      refuseReplacing(header, source.id, catalog.sources());
       catalog.addSource(source);
       return wholePage(await catalog.sync([source.id], await callerEnvironment(service, { env })));
     },

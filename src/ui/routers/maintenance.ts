@@ -35,13 +35,11 @@ export const maintenanceRoutes = {
     summary: "What the data folder takes on disk, and what in it is damaged",
     reply: Storage,
     async handle(_, { folder, sessions }) {
-      const sizeOf = async (...paths: string[]): Promise<number> =>
-        (await Promise.all(paths.map(diskUsage))).reduce((sum, bytes) => sum + bytes, 0);
       const [own, worktrees, downloads, total] = await Promise.all([
-        sizeOf(folder.sessions),
-        sizeOf(folder.worktrees, folder.sandboxes),
-        sizeOf(...DOWNLOAD_FOLDERS.map((name) => join(folder.cache, name))),
-        sizeOf(folder.root),
+        diskUsage(folder.sessions),
+        diskUsage(folder.worktrees, folder.sandboxes),
+        diskUsage(...DOWNLOAD_FOLDERS.map((name) => join(folder.cache, name))),
+        diskUsage(folder.root),
       ]);
       return {
         folder: folder.root,

@@ -26,11 +26,7 @@ export const mcpRoutes = {
     body: McpServer,
     reply: McpServer,
     handle({ body, header }, { tools: { registry } }) {
-      refuseReplacing(
-        header,
-        body.name,
-        registry.list().map(({ name }) => name),
-      );
+      refuseReplacing(header, body.name, registry.list());
       return registry.add(body);
     },
   }),

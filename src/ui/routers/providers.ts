@@ -48,11 +48,7 @@ export const providerRoutes = {
     body: NewProvider,
     reply: Provider,
     handle({ body, header }, { providers: { registry } }) {
-      refuseReplacing(
-        header,
-        body.id,
-        registry.list().map(({ id }) => id),
-      );
+      refuseReplacing(header, body.id, registry.list());
       return registry.add(body);
     },
   }),

@@ -84,7 +84,7 @@ export const reviewRoutes = {
     summary: "Put back what was dropped",
     query: undoing,
     reply: Undone,
-    handle: ({ id, query }, { review }) => review.undoDrop(id, query.undoId),
+    handle: ({ id, query }, { review }) => review.undoEdit(id, "drop", query.undoId),
   }),
   "POST /api/sessions/{id}/discard": route({
     summary: "Save the worktree to a ref and remove it",

@@ -73,8 +73,33 @@ export async function rootOf({ execution }: Service, { cwd }: { cwd: string }): 
   return (await execution.sessions.locate(cwd)).project.root;
 }
 
+/** Where a request comes from, and on which workers it wants its runs. */
+export async function placeOf(
+  service: Service,
+  body: { cwd: string; env?: Environment | undefined; on?: string | undefined },
+) {
+  return { project: await rootOf(service, body), env: await callerEnvironment(service, body), on: body.on };
+}
+
+export async function backlogOf(service: Service, place: { cwd: string }) {
+  return service.automation.backlog(await rootOf(service, place));
+}
+
+/** The project that a list is narrowed to, if any. */
+export async function projectIn(
+  service: Service,
+  { cwd, project }: { cwd?: string | undefined; project?: string | undefined },
+) {
+  return cwd ? rootOf(service, { cwd }) : project;
+}
+
 /** With `If-None-Match: *`, a route that adds or replaces only adds. */
-export function refuseReplacing(header: (name: string) => string | undefined, name: string, taken: string[]): void {
-  if (header("if-none-match") !== "*" || !taken.includes(name)) return;
+export function refuseReplacing(
+  header: (name: string) => string | undefined,
+  name: string,
+  known: readonly ({ id: string } | { name: string })[],
+): void {
+  const isTaken = known.some((one) => ("id" in one ? one.id : one.name) === name);
+  if (header("if-none-match") !== "*" || !isTaken) return;
   throw new GigaError("conflict", say("input.nameTaken", { name }));
 }

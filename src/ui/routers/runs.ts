@@ -2,7 +2,7 @@ import * as z from "zod";
 import { CallerEnvironment, Prompt, Run, RunRequest, RunStatus } from "../../contracts/execution.ts";
 import { pageOf } from "../../contracts/serialization.ts";
 import { flag, folder, paging, WithEnvironment } from "../schemas/parameters.ts";
-import { route } from "./route.ts";
+import { projectIn, route } from "./route.ts";
 
 export const runRoutes = {
   "POST /api/runs": route({
@@ -34,9 +34,9 @@ export const runRoutes = {
     }),
     reply: pageOf(Run),
     openToRuns: true,
-    async handle({ query, caller }, { execution }) {
-      const project = query.cwd ? (await execution.sessions.locate(query.cwd)).project.root : query.project;
-      return execution.runs.list({
+    async handle({ query, caller }, service) {
+      const project = await projectIn(service, query);
+      return service.execution.runs.list({
         ...query,
         project,
         sessionId: caller.kind === "run" ? caller.sessionId : query.sessionId,

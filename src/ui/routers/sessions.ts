@@ -10,7 +10,7 @@ import { actionsOf, RawRecord, renderMarkdown, Session, SessionDetail, SessionEx
 import { flag, folder, paging } from "../schemas/parameters.ts";
 import { sessionFrames } from "../streaming/session-frames.ts";
 import { eventStream } from "../streaming/sse.ts";
-import { route } from "./route.ts";
+import { projectIn, route } from "./route.ts";
 import { sendText } from "./writer.ts";
 
 const Title = z.string().trim().min(1, complaint("complaint.empty")).max(MAX_TITLE_LENGTH);
@@ -33,9 +33,9 @@ export const sessionRoutes = {
       archived: flag,
     }),
     reply: pageOf(Session),
-    async handle({ query }, { sessions, execution }) {
-      const project = query.cwd ? (await execution.sessions.locate(query.cwd)).project.root : query.project;
-      return sendText("application/json", sessions.sessionsJson({ ...query, project }));
+    async handle({ query }, service) {
+      const project = await projectIn(service, query);
+      return sendText("application/json", service.sessions.sessionsJson({ ...query, project }));
     },
   }),
   "GET /api/candidates": route({

@@ -2,12 +2,9 @@ import * as z from "zod";
 import { PlanRequest, TaskPlan } from "../../contracts/task-plans.ts";
 import { FromProject, folder } from "../schemas/parameters.ts";
 import { backlogAt } from "./backlog.ts";
-import { rootOf, route, type Service } from "./route.ts";
+import { backlogOf, route } from "./route.ts";
 
 const InProject = z.strictObject({ cwd: folder });
-
-const plannerAt = async (service: Service, place: { cwd: string }) =>
-  service.automation.backlog(await rootOf(service, place)).planner;
 
 export const taskPlanRoutes = {
   "POST /api/backlog/plan": route({
@@ -23,20 +20,20 @@ export const taskPlanRoutes = {
     summary: "The project's latest plan",
     query: z.object({ cwd: folder }),
     reply: z.object({ plan: TaskPlan.nullable() }),
-    handle: async ({ query }, service) => ({ plan: (await plannerAt(service, query)).get() }),
+    handle: async ({ query }, service) => ({ plan: (await backlogOf(service, query)).planner.get() }),
   }),
   "GET /api/backlog/plan/file": route({
     summary: "The plan's tasks as YAML that an import reads",
     query: z.object({ cwd: folder }),
     reply: z.object({ text: z.string() }),
-    handle: async ({ query }, service) => ({ text: await (await plannerAt(service, query)).asYaml() }),
+    handle: async ({ query }, service) => ({ text: await (await backlogOf(service, query)).planner.asYaml() }),
   }),
   "POST /api/backlog/plan/stop": route({
     summary: "Stop the planning agent. What it proposed before stays",
     body: InProject,
     reply: z.object({ plan: TaskPlan.nullable() }),
     async handle({ body }, service) {
-      const planner = await plannerAt(service, body);
+      const { planner } = await backlogOf(service, body);
       await planner.stop();
       return { plan: planner.get() };
     },
@@ -45,6 +42,6 @@ export const taskPlanRoutes = {
     summary: "Remove the plan, with those of its tasks that are not approved",
     body: InProject,
     reply: z.object({ removed: z.array(z.string()) }),
-    handle: async ({ body }, service) => ({ removed: await (await plannerAt(service, body)).discard() }),
+    handle: async ({ body }, service) => ({ removed: await (await backlogOf(service, body)).planner.discard() }),
   }),
 };

@@ -6,7 +6,7 @@ import { Task, TaskDetail, TaskDraft, TaskStatus } from "../../contracts/tasks.t
 import { FromProject, folder } from "../schemas/parameters.ts";
 import type { Caller } from "../security/access.ts";
 import { backlogAt } from "./backlog.ts";
-import { rootOf, route, type Service } from "./route.ts";
+import { backlogOf, rootOf, route, type Service } from "./route.ts";
 
 const Statuses = z
   .string()
@@ -55,7 +55,7 @@ export const taskRoutes = {
     summary: "One task, with its prompt and its agent's answer",
     query: z.object({ cwd: folder }),
     reply: TaskDetail,
-    handle: async ({ id, query }, service) => service.automation.backlog(await rootOf(service, query)).get(id),
+    handle: async ({ id, query }, service) => (await backlogOf(service, query)).get(id),
   }),
   "PATCH /api/tasks/{id}": route({
     summary: "Change the fields and settings that are given, and no others",
@@ -71,7 +71,7 @@ export const taskRoutes = {
     body: InProject,
     reply: TaskDetail,
     async handle({ id, body }, service) {
-      const backlog = service.automation.backlog(await rootOf(service, body));
+      const backlog = await backlogOf(service, body);
       await backlog.approve([id]);
       return backlog.get(id);
     },

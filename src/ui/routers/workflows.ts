@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Automation } from "../../automation/api.ts";
 import { FromProjectOrWorkers } from "../schemas/parameters.ts";
-import { callerEnvironment, rootOf, route } from "./route.ts";
+import { placeOf, route } from "./route.ts";
 
 export const workflowRoutes = {
   "POST /api/workflows/{id}/start": route({
@@ -9,10 +9,7 @@ export const workflowRoutes = {
     body: FromProjectOrWorkers.extend({ inputs: z.record(z.string(), z.string()).default({}) }),
     reply: Automation,
     status: 202,
-    async handle({ id, body }, service) {
-      const root = await rootOf(service, body);
-      const env = await callerEnvironment(service, body);
-      return service.automation.launch({ env, on: body.on }, (planner) => planner.workflow(root, id, body.inputs, env));
-    },
+    handle: async ({ id, body }, service) =>
+      service.automation.launch(await placeOf(service, body), (planner) => planner.workflow(id, body.inputs)),
   }),
 };

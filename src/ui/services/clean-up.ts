@@ -1,7 +1,6 @@
 import { type CleanUp, type Left, LeftReason } from "../../contracts/clean-up.ts";
+import { DAY_MS } from "../../core/clock.ts";
 import type { Application } from "../container.ts";
-
-const DAY_MS = 86_400_000;
 
 function byReason(left: readonly Left[]): CleanUp["leftAlone"] {
   const groups = LeftReason.options.map((reason) => ({

@@ -12,7 +12,7 @@ import { say } from "../../../core/messages/say.ts";
 import { sha256 } from "../../../core/security.ts";
 import { sessionRef } from "../../../projects/api.ts";
 import { type BacklogContext, tipOf } from "../context.ts";
-import { withEarlier } from "../graph.ts";
+import { followersFirst, withEarlier } from "../graph.ts";
 import { allLandings } from "../landings.ts";
 import { isSettled, type TaskRecord } from "../lifecycle.ts";
 import { marksFolderOf } from "../staging/marks.ts";
@@ -89,7 +89,7 @@ async function cleanTasks(context: BacklogContext, options: CleanUpOptions, foun
   const needed = withEarlier(tasks, idsThatStay);
 
   // One that comes after another goes first, and a task that stays keeps all those before it.
-  for (const task of inOrderOfRemoval(tasks.filter(isSettled))) {
+  for (const task of followersFirst(tasks.filter(isSettled))) {
     const { id, key, sessionId } = task;
     const hasFollower = Boolean(options.confirm) && store.all().some(({ after }) => after.includes(id));
     const reason = reasons.get(task) ?? (mayGo(task) && (needed.has(id) || hasFollower) ? "needed" : undefined);
@@ -100,21 +100,6 @@ async function cleanTasks(context: BacklogContext, options: CleanUpOptions, foun
     if (sessionId && !problem) found.doomed.add(sessionId);
     found.others.push({ id: key, kind: "task", name: `${id}: ${task.title}`, bytes, problem });
   }
-}
-
-function inOrderOfRemoval(tasks: readonly TaskRecord[]): TaskRecord[] {
-  const followers = new Map(tasks.map(({ id }) => [id, 0]));
-  for (const id of tasks.flatMap(({ after }) => after)) followers.set(id, (followers.get(id) ?? 0) + 1);
-  const byId = new Map(tasks.map((task) => [task.id, task]));
-  const order = tasks.filter(({ id }) => followers.get(id) === 0);
-  for (const { after } of order) {
-    for (const id of after) {
-      followers.set(id, (followers.get(id) ?? 0) - 1);
-      const earlier = byId.get(id);
-      if (earlier && followers.get(id) === 0) order.push(earlier);
-    }
-  }
-  return order;
 }
 
 /** While its session is there, a landing says which part of that has landed. */

@@ -20,7 +20,6 @@ export const COMPLAINT = {
     "must be lowercase letters, digits and dashes",
     "допустимы строчные латинские буквы, цифры и дефисы",
   ],
-  "complaint.webUrl": ["must be an http or https URL", "нужен адрес http или https"],
   "complaint.providerAndModel": ["must be PROVIDER/MODEL", "нужно ПРОВАЙДЕР/МОДЕЛЬ"],
   "complaint.deadline": [
     "must be a time of day such as 07:00, or a length such as 8h",
