@@ -26,7 +26,7 @@ import {
   noLongerApplied,
   unreviewedWarning,
 } from "./warnings.ts";
-import { writeFiles } from "./writes.ts";
+import { writeFiles } from "./writing/writes.ts";
 
 export interface ApplyOptions extends Consent {
   paths?: readonly string[] | undefined;

@@ -4,9 +4,11 @@ import type { Session } from "../sessions/api.ts";
 import { applyChange, undoApply } from "./applying.ts";
 import { createComments } from "./comments.ts";
 import { type DiffOptions, showDiff, streamDiff } from "./diffs.ts";
-import { discardChange, restoreChange } from "./discarding.ts";
-import { dropPart } from "./dropping.ts";
-import { recountEffect, undoEdit } from "./edits.ts";
+import { discardChange, restoreChange } from "./editing/discarding.ts";
+import { dropPart } from "./editing/dropping.ts";
+import { recountEffect, undoEdit } from "./editing/edits.ts";
+import { type RewindOptions, rewind } from "./editing/rewinding.ts";
+import { conflictPrompt, type Updated, type UpdateOptions, updateFromBase } from "./editing/updating.ts";
 import { createMarking, type Shown } from "./marks.ts";
 import type { ReviewDeps } from "./models.ts";
 import { commitChange, commitEffect, undoCommit } from "./publishing/commit.ts";
@@ -14,9 +16,7 @@ import { type PreviewOptions, previewPublishing } from "./publishing/preview.ts"
 import { openPullRequest, pullRequestEffect } from "./publishing/pull-request.ts";
 import { pushChange, pushEffect } from "./publishing/push.ts";
 import { issueReceipt } from "./receipts/provenance.ts";
-import { recoverFilesOf } from "./recovery.ts";
-import { type RewindOptions, rewind } from "./rewinding.ts";
-import { conflictPrompt, type Updated, type UpdateOptions, updateFromBase } from "./updating.ts";
+import { recoverFilesOf } from "./writing/recovery.ts";
 
 export type Review = ReturnType<typeof createReview>;
 

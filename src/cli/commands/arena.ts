@@ -1,8 +1,8 @@
 import { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import type { RouteInput } from "../../ui/api.ts";
-import { automationId, DETACH, defineStarted, followAutomation } from "../automation.ts";
 import { type ApplyChoice, applyChange } from "../changes.ts";
+import { automationId, DETACH, defineStarted, followAutomation } from "../following/automation.ts";
 import { choice, collect, examples, ON, PROFILES, seconds, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { showAutomation } from "../terminal/automation.ts";

@@ -1,9 +1,9 @@
 import { EXIT } from "../../core/errors.ts";
 import { countOf } from "../../core/text.ts";
-import type { Answer } from "../approvals.ts";
-import { followBacklog } from "../backlog.ts";
 import { applyChange, printDiff } from "../changes.ts";
 import type { Cli } from "../context.ts";
+import type { Answer } from "../following/approvals.ts";
+import { followBacklog } from "../following/backlog.ts";
 import { runInForeground } from "../following/foreground-run.ts";
 import { exitCodeOfRun } from "../following/run-events.ts";
 import { examples } from "../parser.ts";

@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { Option } from "commander";
-import { automationId, DETACH, defineListing, defineStarted, followAutomation } from "../automation.ts";
 import { deliverText, saveOutput } from "../files.ts";
+import { automationId, DETACH, defineListing, defineStarted, followAutomation } from "../following/automation.ts";
 import { choice, collect, examples, ON, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { oneLine } from "../terminal/text.ts";

@@ -4,7 +4,7 @@ import { say } from "../../core/messages/say.ts";
 import type { Session } from "../../sessions/api.ts";
 import { confirmUnseen } from "../changes.ts";
 import type { Cli } from "../context.ts";
-import { followLandings } from "../landing.ts";
+import { followLandings } from "../following/landing.ts";
 import { collect, examples, ID_HELP, seconds, wholeNumber } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { confirmingIfNeeded, targetOf } from "../targets.ts";

@@ -1,7 +1,7 @@
 import type { Schedule } from "../../automation/api.ts";
 import { errorFromBody, GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
-import { DETACH, followAutomation } from "../automation.ts";
+import { DETACH, followAutomation } from "../following/automation.ts";
 import { examples } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { oneLine, type Paint, table } from "../terminal/text.ts";

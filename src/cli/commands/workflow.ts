@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import { DETACH, defineListing, defineStarted, followAutomation } from "../automation.ts";
+import { DETACH, defineListing, defineStarted, followAutomation } from "../following/automation.ts";
 import { choice, examples, ID_HELP, ON } from "../parser.ts";
 import type { Define } from "../registry.ts";
 import { targetOf } from "../targets.ts";

@@ -1,11 +1,11 @@
 import type { SessionEvent } from "../../contracts/events.ts";
 import type { Run } from "../../contracts/execution.ts";
 import { EXIT } from "../../core/errors.ts";
-import { type Answer, askInline, pointToInbox } from "../approvals.ts";
 import type { Cli } from "../context.ts";
 import { confirm } from "../terminal/prompts.ts";
 import { createTranscript } from "../terminal/transcript.ts";
 import { howToAnswer, showOutcome } from "../terminal/views.ts";
+import { type Answer, askInline, pointToInbox } from "./approvals.ts";
 import { markSeen } from "./attention.ts";
 import { followRun } from "./run-events.ts";
 

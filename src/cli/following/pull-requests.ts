@@ -2,10 +2,10 @@ import type { Automation } from "../../automation/api.ts";
 import { describePullRequest } from "../../contracts/pull-request-words.ts";
 import type { Proposal } from "../../contracts/pull-requests.ts";
 import { EXIT, exitCodeOf } from "../../core/errors.ts";
-import { attending } from "../approvals.ts";
-import { untilEnded } from "../automation.ts";
 import type { Cli } from "../context.ts";
 import { oneLine } from "../terminal/text.ts";
+import { attending } from "./approvals.ts";
+import { untilEnded } from "./automation.ts";
 
 export const FOLLOW = [
   "--follow",

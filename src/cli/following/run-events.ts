@@ -2,10 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { SessionEvent } from "../../contracts/events.ts";
 import type { Run } from "../../contracts/execution.ts";
 import { EXIT, exitCodeOf, toGigaError } from "../../core/errors.ts";
-import type { Answer } from "../approvals.ts";
 import { isDisconnect } from "../connection.ts";
 import type { Cli } from "../context.ts";
 import { showError } from "../terminal/views.ts";
+import type { Answer } from "./approvals.ts";
 
 const RECONNECT_MS = 100;
 

@@ -20,7 +20,7 @@ import { PROJECT_CONFIG_FILE, type Range, revisionsOf } from "../../projects/api
 import { requireAllowed, type Session } from "../../sessions/api.ts";
 import { requireConsent } from "../consent.ts";
 import { lookAt } from "../look.ts";
-import { recoverFilesOf } from "../recovery.ts";
+import { recoverFilesOf } from "../writing/recovery.ts";
 import { alreadyLanded, freezeChange, freezeCommit, landingOnBranch, refuseSecrets } from "./freezing.ts";
 import { commitOf, type Entry, hasEnded, isHeld, newEntry, transition } from "./lifecycle.ts";
 import { messageFor } from "./messages.ts";

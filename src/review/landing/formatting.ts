@@ -3,9 +3,9 @@ import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
 import { type Range, revisionsOf, sessionRef } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import { changeFiles } from "../edits.ts";
+import { changeFiles } from "../editing/edits.ts";
+import { updateFromBase } from "../editing/updating.ts";
 import { lookAt } from "../look.ts";
-import { updateFromBase } from "../updating.ts";
 import type { Entry } from "./lifecycle.ts";
 import type { LandingDeps } from "./models.ts";
 

@@ -2,7 +2,7 @@ import { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import { rebaseOnto, revisionsOf, sessionRef } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
-import { changeFiles } from "../edits.ts";
+import { changeFiles } from "../editing/edits.ts";
 import { lookAt } from "../look.ts";
 import type { ReviewDeps } from "../models.ts";
 import { planCommit } from "../publishing/plan.ts";

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { keepEnd, quoteLines, truncate } from "../../core/text.ts";
-import { conflictPrompt } from "../updating.ts";
+import { conflictPrompt } from "../editing/updating.ts";
 import type { Repair } from "./record.ts";
 
 const MAX_LOG_LENGTH = 8000;

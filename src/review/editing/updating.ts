@@ -1,14 +1,14 @@
 import * as z from "zod";
-import { Run } from "../contracts/execution.ts";
-import { GigaError } from "../core/errors.ts";
-import { say } from "../core/messages/say.ts";
-import { listOf } from "../core/text.ts";
-import { rebaseOnto, revisionsOf, sessionRef } from "../projects/api.ts";
-import { requireAllowed, type Session } from "../sessions/api.ts";
+import { Run } from "../../contracts/execution.ts";
+import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
+import { listOf } from "../../core/text.ts";
+import { rebaseOnto, revisionsOf, sessionRef } from "../../projects/api.ts";
+import { requireAllowed, type Session } from "../../sessions/api.ts";
+import { lookAt } from "../look.ts";
+import { reviewedTree } from "../marks.ts";
+import type { ReviewDeps } from "../models.ts";
 import { changeFiles } from "./edits.ts";
-import { lookAt } from "./look.ts";
-import { reviewedTree } from "./marks.ts";
-import type { ReviewDeps } from "./models.ts";
 
 export const Updated = z.object({
   sessionId: z.string(),

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { ChangedFile } from "../contracts/execution.ts";
-import { LastApply, Totals } from "../contracts/workspace.ts";
-import { checkoutAt } from "../projects/api.ts";
-import type { SideEffect } from "../runtime/api.ts";
-import type { ReviewDeps } from "./models.ts";
+import { ChangedFile } from "../../contracts/execution.ts";
+import { LastApply, Totals } from "../../contracts/workspace.ts";
+import { checkoutAt } from "../../projects/api.ts";
+import type { SideEffect } from "../../runtime/api.ts";
+import type { ReviewDeps } from "../models.ts";
 
 const Intent = z.object({
   sessionId: z.string(),

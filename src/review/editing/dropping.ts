@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { ChangedFile } from "../contracts/execution.ts";
-import type { Edit } from "../contracts/workspace.ts";
-import { GigaError } from "../core/errors.ts";
-import { say } from "../core/messages/say.ts";
-import { complaint } from "../core/problems.ts";
+import { ChangedFile } from "../../contracts/execution.ts";
+import type { Edit } from "../../contracts/workspace.ts";
+import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
+import { complaint } from "../../core/problems.ts";
 import {
   type Change,
   hunkHeaders,
@@ -13,14 +13,14 @@ import {
   selectChanges,
   sessionRef,
   stepsOf,
-} from "../projects/api.ts";
-import { digestOf, requireAllowed, type Session } from "../sessions/api.ts";
-import { requireConsent } from "./consent.ts";
+} from "../../projects/api.ts";
+import { digestOf, requireAllowed, type Session } from "../../sessions/api.ts";
+import { requireConsent } from "../consent.ts";
+import { type Look, lookAt } from "../look.ts";
+import { reviewedTree } from "../marks.ts";
+import type { ReviewDeps } from "../models.ts";
+import { projectPaths, requireChanged } from "../paths.ts";
 import { changeFiles, filesBetween, saveEdit } from "./edits.ts";
-import { type Look, lookAt } from "./look.ts";
-import { reviewedTree } from "./marks.ts";
-import type { ReviewDeps } from "./models.ts";
-import { projectPaths, requireChanged } from "./paths.ts";
 
 const Hunk = z.strictObject({
   path: z.string(),

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import type { Automation, AutomationKind, AutomationView } from "../automation/api.ts";
-import { EXIT, errorFromBody, exitCodeOf, GigaError } from "../core/errors.ts";
-import { say } from "../core/messages/say.ts";
+import type { Automation, AutomationKind, AutomationView } from "../../automation/api.ts";
+import { EXIT, errorFromBody, exitCodeOf, GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
+import { isDisconnect } from "../connection.ts";
+import type { Cli } from "../context.ts";
+import { wholeNumber } from "../parser.ts";
+import { progressBar, showAutomation } from "../terminal/automation.ts";
+import { ago, oneLine, plain } from "../terminal/text.ts";
+import { showStatus } from "../terminal/views.ts";
 import { attending } from "./approvals.ts";
-import { isDisconnect } from "./connection.ts";
-import type { Cli } from "./context.ts";
-import { wholeNumber } from "./parser.ts";
-import { progressBar, showAutomation } from "./terminal/automation.ts";
-import { ago, oneLine, plain } from "./terminal/text.ts";
-import { showStatus } from "./terminal/views.ts";
 
 const REPAINT_MS = 100;
 

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { EVENT_DATA, type EventBody, noticeOf } from "../contracts/events.ts";
-import { sayWarning, type Warning, warnOf } from "../contracts/warnings.ts";
-import { finishSwap, type PlannedMerge, rollBackSwap } from "../projects/api.ts";
-import type { SideEffect } from "../runtime/api.ts";
-import type { Fact } from "../sessions/api.ts";
-import { type ReviewDeps, tellSession } from "./models.ts";
+import { EVENT_DATA, type EventBody, noticeOf } from "../../contracts/events.ts";
+import { sayWarning, type Warning, warnOf } from "../../contracts/warnings.ts";
+import { finishSwap, type PlannedMerge, rollBackSwap } from "../../projects/api.ts";
+import type { SideEffect } from "../../runtime/api.ts";
+import type { Fact } from "../../sessions/api.ts";
+import { type ReviewDeps, tellSession } from "../models.ts";
 
 // The new files and the session's record change together or not at all. The record is written once every file is in
 // place, and names the write. So after a failure or a crash, that name says whether to go on or to go back.

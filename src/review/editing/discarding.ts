@@ -1,8 +1,8 @@
-import { type Deleted, discardWorktree } from "../execution/api.ts";
-import { filesOf, revisionsOf } from "../projects/api.ts";
-import { requireAllowed, type Session, totalsOf } from "../sessions/api.ts";
+import { type Deleted, discardWorktree } from "../../execution/api.ts";
+import { filesOf, revisionsOf } from "../../projects/api.ts";
+import { requireAllowed, type Session, totalsOf } from "../../sessions/api.ts";
+import { type ReviewDeps, tellSession } from "../models.ts";
 import { undoEdit } from "./edits.ts";
-import { type ReviewDeps, tellSession } from "./models.ts";
 
 /** Saves the worktree to a ref and removes it. A follow-up starts again from what was applied. */
 export async function discardChange(deps: ReviewDeps, session: Session): Promise<Deleted> {

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Automation } from "../automation/api.ts";
-import type { Task } from "../contracts/tasks.ts";
-import { EXIT, errorFromBody } from "../core/errors.ts";
+import type { Automation } from "../../automation/api.ts";
+import type { Task } from "../../contracts/tasks.ts";
+import { EXIT, errorFromBody } from "../../core/errors.ts";
+import type { Cli } from "../context.ts";
+import { isAsking } from "../terminal/prompts.ts";
+import { reasonOf, showReport, showTaskStatus } from "../terminal/tasks.ts";
+import { oneLine } from "../terminal/text.ts";
 import { attending } from "./approvals.ts";
 import { untilEnded } from "./automation.ts";
-import type { Cli } from "./context.ts";
-import { isAsking } from "./terminal/prompts.ts";
-import { reasonOf, showReport, showTaskStatus } from "./terminal/tasks.ts";
-import { oneLine } from "./terminal/text.ts";
 
 /** A long backlog is listed less often, so that listing takes a small share of the service's time. */
 const REST_FOR_EACH_MS_OF_LISTING = 10;

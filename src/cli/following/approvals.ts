@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { InboxItem } from "../contracts/permissions.ts";
-import { withoutTwins } from "../contracts/twins.ts";
-import { GigaError } from "../core/errors.ts";
-import { isDisconnect } from "./connection.ts";
-import type { Cli } from "./context.ts";
-import { askLine } from "./terminal/prompts.ts";
-import { howToAnswer, showRequest } from "./terminal/views.ts";
+import type { InboxItem } from "../../contracts/permissions.ts";
+import { withoutTwins } from "../../contracts/twins.ts";
+import { GigaError } from "../../core/errors.ts";
+import { isDisconnect } from "../connection.ts";
+import type { Cli } from "../context.ts";
+import { askLine } from "../terminal/prompts.ts";
+import { howToAnswer, showRequest } from "../terminal/views.ts";
 
 const INBOX_MS = 500;
 const SCOPES = { y: "once", s: "session", p: "project" } as const;

@@ -1,15 +1,15 @@
 import * as z from "zod";
-import type { ChangedFile } from "../contracts/execution.ts";
-import type { Edit } from "../contracts/workspace.ts";
-import { GigaError } from "../core/errors.ts";
-import { say } from "../core/messages/say.ts";
-import { listOf } from "../core/text.ts";
-import { filesOf, folderOf, type Range, revisionsOf, sessionRef } from "../projects/api.ts";
-import type { SideEffect } from "../runtime/api.ts";
-import { requireAllowed, type Session } from "../sessions/api.ts";
-import { type Look, lookAt } from "./look.ts";
-import type { ReviewDeps, Undone } from "./models.ts";
-import { type Outcome, writeFiles } from "./writes.ts";
+import type { ChangedFile } from "../../contracts/execution.ts";
+import type { Edit } from "../../contracts/workspace.ts";
+import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
+import { listOf } from "../../core/text.ts";
+import { filesOf, folderOf, type Range, revisionsOf, sessionRef } from "../../projects/api.ts";
+import type { SideEffect } from "../../runtime/api.ts";
+import { requireAllowed, type Session } from "../../sessions/api.ts";
+import { type Look, lookAt } from "../look.ts";
+import type { ReviewDeps, Undone } from "../models.ts";
+import { type Outcome, writeFiles } from "../writing/writes.ts";
 
 // Dropping part of a change and rewinding it both replace a session's files, and are undone in the same way.
 

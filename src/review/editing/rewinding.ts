@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { ChangedFile, type Run } from "../contracts/execution.ts";
-import { Warning, warnOf } from "../contracts/warnings.ts";
-import { GigaError } from "../core/errors.ts";
-import { say } from "../core/messages/say.ts";
-import { type Merged, pathsOf, revisionsOf } from "../projects/api.ts";
-import { requireAllowed, type Session } from "../sessions/api.ts";
+import { ChangedFile, type Run } from "../../contracts/execution.ts";
+import { Warning, warnOf } from "../../contracts/warnings.ts";
+import { GigaError } from "../../core/errors.ts";
+import { say } from "../../core/messages/say.ts";
+import { type Merged, pathsOf, revisionsOf } from "../../projects/api.ts";
+import { requireAllowed, type Session } from "../../sessions/api.ts";
+import { type Look, lookAt } from "../look.ts";
+import type { ReviewDeps } from "../models.ts";
 import { changeFiles, filesBetween, ownContent, saveEdit } from "./edits.ts";
-import { type Look, lookAt } from "./look.ts";
-import type { ReviewDeps } from "./models.ts";
 
 export const Rewound = z.object({
   sessionId: z.string(),

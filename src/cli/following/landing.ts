@@ -1,11 +1,11 @@
-import type { Landing } from "../contracts/landing.ts";
-import { EXIT } from "../core/errors.ts";
-import { countOf } from "../core/text.ts";
+import type { Landing } from "../../contracts/landing.ts";
+import { EXIT } from "../../core/errors.ts";
+import { countOf } from "../../core/text.ts";
+import { isDisconnect } from "../connection.ts";
+import type { Cli } from "../context.ts";
+import { isInterrupted, showLandingStatus, showLandings, titleOf } from "../terminal/landings.ts";
+import { oneLine } from "../terminal/text.ts";
 import { attending } from "./approvals.ts";
-import { isDisconnect } from "./connection.ts";
-import type { Cli } from "./context.ts";
-import { isInterrupted, showLandingStatus, showLandings, titleOf } from "./terminal/landings.ts";
-import { oneLine } from "./terminal/text.ts";
 
 const FAILED_CHECKS = ["check_failed", "setup_failed", "branch_failing"];
 
