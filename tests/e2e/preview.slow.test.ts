@@ -57,7 +57,9 @@ test("two Vite apps, one of them in the sandbox, reload hot in the Preview tab a
   await page.reload();
   expect(await page.locator("iframe").getAttribute("src")).toMatch(/\/\?fruit$/);
   await expect.poll(tabs[0].text).toBe("quince");
-  expect((await page.getByRole("heading", { name: "word.js" }).boundingBox()).y).toBeLessThan(750);
+  const diff = page.getByRole("region", { name: "Diff" });
+  await diff.waitFor();
+  expect((await diff.boundingBox()).y).toBeLessThan(700);
   const { url } = await giga.api();
   const answered = page.waitForResponse(`${url}/api/demo`);
   await page

@@ -95,7 +95,8 @@ test("a form replaces nothing and writes only its own fields, and a removal asks
   await button("Cancel").click();
   await button("Add a provider").click();
   const typed = () => Promise.all(["work", "OPENAI_API_KEY"].map((hint) => page.getByPlaceholder(hint).inputValue()));
-  expect(await typed()).toEqual(["ollama", ""]);
+  await page.keyboard.type("2");
+  expect(await typed()).toEqual(["ollama2", ""]);
   await button("Start over").click();
   expect(await typed()).toEqual(["", ""]);
   await button("Cancel").click();

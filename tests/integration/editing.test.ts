@@ -83,10 +83,16 @@ test("a file that could never run has a fault, and a deletion neither breaks nor
   });
   await call("PATCH /api/schedules/{id}", { id: "a", body: { cwd, paused: true } });
   await expect(remove(shipping)).rejects.toThrow(schedule);
+  await save(workflow, shipping.text.replace("what:", "what: , where:"), shipping.digest);
+  const [{ error }] = (await call("GET /api/schedules", { query: { cwd } })).items;
+  expect(error.message).toContain("ship needs the input where.");
+  const agent = await save(".giga/agents/mine.yaml", "mode: read", null);
+  await save(".giga/config.toml", '[presets.a]\nagent = "mine"', null);
+  await expect(remove(agent)).rejects.toThrow(".giga/config.toml");
   const rewritten = await save(schedule, "every: 8h\nprompt: hi", first.digest);
   expect((await call("GET /api/schedules", { query: { cwd } })).items).toMatchObject([{ paused: true }]);
   await remove(rewritten);
-  await save(schedule, text, null);
+  await save(schedule, "every: 8h\nprompt: hi", null);
   expect((await call("GET /api/schedules", { query: { cwd } })).items).toMatchObject([{ paused: false }]);
 });
 

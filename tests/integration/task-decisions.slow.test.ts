@@ -42,4 +42,10 @@ test("decisions outlast a crash, and one that comes to nothing says why and take
     "stale_review",
   ]);
   expect(filesOn(world, "main")).toEqual(["c", "notes.md", "rival"]);
+
+  await giga.json(["comment", "add", "notes.md:1", "Why not?", "--session", held.sessionId]);
+  await giga.json(["task", "redo", "held", "--detach"]);
+  await expect
+    .poll(async () => (await giga.json(["show", held.sessionId])).prompt)
+    .toMatch(/notes\.md:1\n> .*\nWhy not\?/);
 });

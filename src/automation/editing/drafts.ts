@@ -1,6 +1,6 @@
-import { basename, dirname, extname } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
 import { ProjectConfig } from "../../contracts/settings.ts";
-import { parseConfig } from "../../core/config.ts";
+import { parseConfig, readConfig } from "../../core/config.ts";
 import { faultAt, refusal } from "../../core/errors.ts";
 import { listed, say } from "../../core/messages/say.ts";
 import { lineOf } from "../../core/toml-edit.ts";
@@ -12,7 +12,7 @@ import type { AutomationDeps } from "../models.ts";
 import { nextSlots, SCHEDULES } from "../schedules/definition.ts";
 import { WORKFLOWS } from "../workflows/definition.ts";
 import { kindOf, needsOf } from "../workflows/schema.ts";
-import { faultsOfInputs, faultsOfTiming, type Known, unknownNames, withFaults } from "./faults.ts";
+import { faultsOfInputs, faultsOfTiming, type Known, type Naming, unknownNames, withFaults } from "./faults.ts";
 import type { DraftReport } from "./models.ts";
 
 export const BUILT_IN: Partial<Record<DefinitionKind, Record<string, string>>> = {
@@ -94,16 +94,32 @@ export async function readDraft(project: Project, path: string, text: string): P
   return {};
 }
 
+function settingsOf(root: string): Naming[] {
+  try {
+    const config = readConfig(join(root, PROJECT_CONFIG_FILE), ProjectConfig);
+    return [config, ...Object.values(config.presets)];
+  } catch {
+    // Settings that cannot be read are not in effect.
+    return [];
+  }
+}
+
 /** Refuses to lose a file without which others, that are sound now, would have a fault. */
-export async function requireUnused({ definitions, root }: Project, path: string): Promise<void> {
+export async function requireUnused(project: Project, path: string): Promise<void> {
+  const { definitions, root } = project;
   if (path === PROJECT_CONFIG_FILE || Object.hasOwn(BUILT_IN[kindAt(path)] ?? {}, nameAt(path))) return;
   const remains = (kind: DefinitionKind) => (name: string) => kind !== kindAt(path) || name !== nameAt(path);
-  const users: string[] = [];
-  for (const type of [SCHEDULES, WORKFLOWS, EVALS] as DefinitionType<unknown>[]) {
+  const before = await namesIn(project);
+  const after = { ...before, agent: [...before.harness, ...before.agent.filter(remains("agents"))] };
+  const namesIt = (file: Naming = {}): boolean => unknownNames(file, after).length > unknownNames(file, before).length;
+  const users = settingsOf(root).some(namesIt) ? [PROJECT_CONFIG_FILE] : [];
+  for (const type of [SCHEDULES, WORKFLOWS, EVALS, AGENTS] as DefinitionType<Naming>[]) {
     const schema: typeof type.schema = (known) => type.schema((kind) => known(kind).filter(remains(kind)));
     const [now, afterwards] = [await definitions.list(root, type), await definitions.list(root, { ...type, schema })];
-    const broken = now.filter(({ error }, index) => !error && afterwards[index]?.error);
-    users.push(...broken.flatMap((file) => file.path ?? []));
+    const broken = now.filter(
+      ({ error, definition }, index) => !error && (afterwards[index]?.error || namesIt(definition)),
+    );
+    users.push(...broken.flatMap((file) => (file.path && file.path !== path ? file.path : [])));
   }
   if (users.length > 0) throw refusal(say("automation.stillUsed", { path, users: listed(users) }));
 }

@@ -26,7 +26,7 @@ export function withFaults<T>(type: DefinitionType<T>, faultsOf: (file: T) => Fa
 export type Known = Record<"harness" | "agent" | "provider" | "server" | "skill", readonly string[]>;
 
 /** The fields that name something, in whichever file or preset has them. */
-type Naming = Partial<
+export type Naming = Partial<
   Record<"harness" | "agent" | "reviewer" | "on_limit" | "provider", string | null | undefined> &
     Record<"mcp" | "skills", readonly string[] | undefined>
 >;

@@ -4,9 +4,11 @@ import { createLimiter } from "../../core/concurrency.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, toGigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
-import { Listed } from "../definitions.ts";
+import { type Definitions, Listed } from "../definitions.ts";
+import { faultsOfInputs } from "../editing/faults.ts";
 import type { Engine } from "../engine.ts";
 import type { Automation } from "../models.ts";
+import { WORKFLOWS } from "../workflows/definition.ts";
 import { nextSlots, SCHEDULES, type ScheduleFile, timingOf } from "./definition.ts";
 import { advance, pastTimeError, report, type SchedulerDeps, stillGoing } from "./firing.ts";
 import { followPauses } from "./pauses.ts";
@@ -44,6 +46,13 @@ function statusOf(engine: Pick<Engine, "get">, id: string): RunStatus | null {
   }
 }
 
+/** Its workflow may have changed since it was written. */
+async function inputError(definitions: Definitions, root: string, schedule: string, file: ScheduleFile) {
+  const workflows = file.workflow ? await definitions.list(root, WORKFLOWS) : [];
+  const [fault] = faultsOfInputs(file, workflows.find(({ name }) => name === file.workflow)?.definition?.inputs);
+  return fault && new GigaError("invalid_config", say("automation.breaksSchedule", { schedule, problem: fault.words }));
+}
+
 async function describe(
   { records, definitions, clock, engine }: SchedulerDeps,
   root: string,
@@ -60,7 +69,10 @@ async function describe(
   const anchor = state.timing === timing ? state.anchor : clock.now();
   const error = await definitions
     .use(root, SCHEDULES, listed.name)
-    .then(() => pastTimeError(listed.name, file, anchor), toGigaError);
+    .then(
+      () => pastTimeError(listed.name, file, anchor) ?? inputError(definitions, root, listed.name, file),
+      toGigaError,
+    );
   const next = nextSlots(file, clock.now(), anchor);
   return { ...listed, error: error?.toJSON() ?? null, timing, paused, next, history };
 }

@@ -138,7 +138,7 @@ export function LandingItem({
       <div className="flex min-h-7 flex-wrap items-center gap-x-2 gap-y-1">
         <Badge tone={TONES[status]}>{t(isStaged ? "task.staged" : `landing.${status}`)}</Badge>
         {(status === "checking" || status === "repairing") && !error && <Spinner />}
-        <span className="min-w-0 flex-1 basis-40 truncate font-medium">{title}</span>
+        <span className="min-w-0 flex-1 basis-40 truncate max-md:basis-2/3 font-medium">{title}</span>
         <span className="text-xs text-muted">
           {[...remarksOn(landing), t("landing.onto", { branch: onto }), formatAge(finishedAt ?? createdAt)].join(" · ")}
         </span>

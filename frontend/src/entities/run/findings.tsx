@@ -60,11 +60,11 @@ export function Findings({ findings, className = "", isOpen }: ListProps) {
 }
 
 /** One line for each, where there is no room for more. */
-export function FindingLines({ findings }: { findings: readonly Finding[] }) {
+export function FindingLines({ findings, isSettled }: { findings: readonly Finding[]; isSettled?: boolean }) {
   return findings.map((finding) => (
     <span
       key={keyOf(finding)}
-      className={`line-clamp-2 text-xs whitespace-normal wrap-anywhere ${COLORS[finding.level]}`}
+      className={`line-clamp-2 text-xs whitespace-normal wrap-anywhere ${isSettled ? "text-muted" : COLORS[finding.level]}`}
     >
       {t(`finding.${finding.kind}`)}
       {finding.path && ` · ${placeOf(finding)}`}: <WithCode text={said(wordsOf(finding))} />

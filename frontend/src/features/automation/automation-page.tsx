@@ -7,7 +7,7 @@ import { StatusMark } from "../../entities/run/status.tsx";
 import { chosenLabel, WorkerPicker } from "../../entities/run/worker-picker.tsx";
 import { useApi } from "../../shared/api/queries.ts";
 import { formatTime } from "../../shared/lib/format.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { automationName, t } from "../../shared/lib/preferences.ts";
 import { useStore } from "../../shared/lib/store.ts";
 import { Segments } from "../../shared/ui/controls.tsx";
 import { Item, List, PageFrame, Section } from "../../shared/ui/layout.tsx";
@@ -58,7 +58,7 @@ export function AutomationPage() {
               key={id}
               title={
                 <Link to="/automation/$id" params={{ id }} className="hover:underline">
-                  {title}
+                  {automationName(title)}
                 </Link>
               }
               detail={`${formatTime(createdAt)} · ${done}/${total}`}

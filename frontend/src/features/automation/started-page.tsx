@@ -5,7 +5,7 @@ import { isActive, StatusMark } from "../../entities/run/status.tsx";
 import { useMarkSeen } from "../../entities/session/attention.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { automationName, t } from "../../shared/lib/preferences.ts";
 import { said } from "../../shared/lib/said.ts";
 import { Button, buttonClass } from "../../shared/ui/controls.tsx";
 import { Badge, Item, List, PageFrame, Section } from "../../shared/ui/layout.tsx";
@@ -64,7 +64,7 @@ export function StartedPage() {
     </>
   );
   return (
-    <PageFrame title={name} actions={actions}>
+    <PageFrame title={automationName(name)} actions={actions}>
       <Loaded query={query}>
         {(view) => {
           const Body = BODIES[view.kind];

@@ -7,7 +7,7 @@ import { pageFor } from "../../entities/session/attention.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction, useApi } from "../../shared/api/queries.ts";
 import { formatAge } from "../../shared/lib/format.ts";
-import { t } from "../../shared/lib/preferences.ts";
+import { automationName, t } from "../../shared/lib/preferences.ts";
 import { said } from "../../shared/lib/said.ts";
 import { LineCounts } from "../../shared/ui/code.tsx";
 import { Button, IconButton } from "../../shared/ui/controls.tsx";
@@ -18,7 +18,8 @@ function SessionLink({ item }: { item: AttentionItem }) {
   const nameOf = useProjectName();
   return (
     <Link {...pageFor(item)} className="block min-w-0 truncate hover:underline">
-      {item.title} <span className="font-normal text-muted">· {nameOf(item.project)}</span>
+      {item.session ? item.title : automationName(item.title)}{" "}
+      <span className="font-normal text-muted">· {nameOf(item.project)}</span>
     </Link>
   );
 }

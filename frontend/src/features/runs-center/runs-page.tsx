@@ -58,6 +58,7 @@ export function RunsPage() {
               <Empty icon={ActivityIcon} title={t(q ? "nothing.found" : "runs.none")} />
             ) : (
               <Table
+                isBrief
                 label={t("runs.history")}
                 columns={[
                   t("prompt"),

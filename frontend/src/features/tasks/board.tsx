@@ -5,6 +5,7 @@ import { FindingLines } from "../../entities/run/findings.tsx";
 import { t } from "../../shared/lib/preferences.ts";
 import { Button } from "../../shared/ui/controls.tsx";
 import { WithCode } from "../../shared/ui/states.tsx";
+import { isDecided } from "./order.ts";
 import { factsOf, reasonOf, scrollTo, TaskBadge, TaskWarnings } from "./task-facts.tsx";
 
 const CARDS_AT_ONCE = 50;
@@ -42,7 +43,7 @@ function Card({ task, isChosen }: { task: Task; isChosen: boolean }) {
             <WithCode text={reason} />
           </span>
         )}
-        <FindingLines findings={task.findings} />
+        <FindingLines findings={task.findings} isSettled={isDecided(task)} />
         <TaskWarnings task={task} />
       </Link>
     </li>

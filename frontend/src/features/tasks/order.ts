@@ -8,6 +8,9 @@ type Group = (typeof TO_DECIDE | typeof OTHERS)[number];
 
 export const isDeciding = ({ decision }: Task): boolean => decision?.error === null;
 
+/** It asks nothing more of a person. */
+export const isDecided = (task: Task): boolean => isDeciding(task) || ["accepted", "dropped"].includes(task.status);
+
 /** The report's tasks in its order, each once. A task does not change its place because its diff has been seen. */
 export function groupsOf(report: TaskReport): [Group, Task[]][] {
   const { held, needsYou, failed, paused, unfinished, accepted } = report;

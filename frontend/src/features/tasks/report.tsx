@@ -8,7 +8,7 @@ import { cx, formatCost, formatDuration, formatTime } from "../../shared/lib/for
 import { t } from "../../shared/lib/preferences.ts";
 import { Button } from "../../shared/ui/controls.tsx";
 import { WithCode } from "../../shared/ui/states.tsx";
-import { groupsOf, toDecide } from "./order.ts";
+import { groupsOf, isDecided, toDecide } from "./order.ts";
 import { factsOf, reasonOf, scrollTo, TaskBadge, TaskWarnings } from "./task-facts.tsx";
 
 /** The board and the saved file have the rest. */
@@ -66,7 +66,7 @@ function Row({ task, isChosen }: { task: Task; isChosen: boolean }) {
             <WithCode text={reason} />
           </span>
         )}
-        <FindingLines findings={findings} />
+        <FindingLines findings={findings} isSettled={isDecided(task)} />
         <TaskWarnings task={task} />
         {summary && !isQuoted && <q className="line-clamp-1 text-xs text-muted wrap-anywhere">{summary}</q>}
       </Link>

@@ -14,6 +14,9 @@ export function tOr(key: string, fallback: string): string {
   return isMessageKey(key) ? (t as (key: MessageKey) => string)(key) : fallback;
 }
 
+/** The service names a few automations itself. The others have their files' names. */
+export const automationName = (name: string): string => tOr(`automation.named.${name}`, name);
+
 /** What GigaLoom ships is described in the reader's language. Anything else keeps its author's words. */
 export function describe(isBuiltIn: boolean, name: string, description: string): string {
   return isBuiltIn ? tOr(`about.${name}`, description) : description;

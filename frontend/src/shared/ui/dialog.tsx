@@ -18,11 +18,13 @@ interface DialogProps {
 function showModal(dialog: HTMLDialogElement | null): void {
   if (!dialog || dialog.open) return;
   dialog.showModal();
-  const fields = [...dialog.querySelectorAll<HTMLElement>("input, textarea, select")].filter((field) =>
+  const fields = [...dialog.querySelectorAll<HTMLInputElement>("input, textarea, select")].filter((field) =>
     field.checkVisibility(),
   );
   const typed = fields.find((field) => !field.matches("select, [type=checkbox]"));
   (typed ?? fields[0] ?? dialog.querySelector<HTMLElement>("[type=submit]"))?.focus();
+  const isContinued = dialog.querySelector("[data-unsent]") && (typed?.type === "text" || typed?.type === "textarea");
+  if (isContinued) typed.setSelectionRange(typed.value.length, typed.value.length);
 }
 
 /** Open for as long as it is mounted. Once something is typed in it, a click outside no longer closes it. */
@@ -162,7 +164,7 @@ export function FormDialog<Name extends string>({
       >
         {children}
         {unsent.restored && (
-          <p className="flex items-center justify-between gap-2 text-sm text-muted">
+          <p data-unsent className="flex items-center justify-between gap-2 text-sm text-muted">
             {t("unsent")}
             <Button onClick={unsent.forget}>{t("unsent.clear")}</Button>
           </p>

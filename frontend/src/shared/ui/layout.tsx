@@ -111,9 +111,17 @@ export function Facts({ facts }: { facts: [name: string, value: ReactNode][] }) 
   );
 }
 
-export function Table({ label, columns, children }: { label: string; columns: string[]; children: ReactNode }) {
+interface TableProps {
+  label: string;
+  columns: string[];
+  /** A phone shows only the first column and the last. */
+  isBrief?: boolean;
+  children: ReactNode;
+}
+
+export function Table({ label, columns, isBrief, children }: TableProps) {
   return (
-    <Scroller label={label} className="card">
+    <Scroller label={label} className={cx("card", isBrief && "max-md:[&_tr>:not(:first-child,:last-child)]:hidden")}>
       <table className="w-full text-sm whitespace-nowrap tabular-nums [&_:is(td,th)]:px-3 [&_:is(td,th)]:py-2 [&_tbody_tr]:border-t">
         <thead>
           <tr>

@@ -90,7 +90,7 @@ export function Inspector({
                 <Preview session={session} />
               </div>
             )}
-            <div className="flex min-h-0 min-w-0 flex-2 flex-col">
+            <div className="flex min-h-0 min-w-0 flex-2 flex-col max-md:flex-3">
               <Changes session={session} />
             </div>
           </div>

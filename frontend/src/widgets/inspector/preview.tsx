@@ -74,7 +74,7 @@ function App({ id, preview, url, onStop }: { id: string; preview: PreviewState; 
           src={address}
           title={t("tab.preview")}
           sandbox={FRAME_RIGHTS}
-          className="min-h-0 w-full flex-1 bg-white scheme-normal"
+          className="min-h-0 w-full flex-1 bg-white scheme-light"
         />
       )}
       {showsLog && (

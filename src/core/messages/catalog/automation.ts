@@ -13,10 +13,13 @@ export const AUTOMATION = {
     "there is no {kind, select, agent {agent} provider {provider} skill {skill} other {MCP server}} named {name}",
     "нет {kind, select, agent {агента} provider {провайдера} skill {навыка} other {сервера MCP}} с именем {name}",
   ],
-  "automation.breaksSchedule": [
-    "The schedule {schedule} would not start: {problem}",
-    "Расписание {schedule} не сможет запуститься: {problem}",
-  ],
+  "automation.breaksSchedule": {
+    message: [
+      "The schedule {schedule} would not start: {problem}",
+      "Расписание {schedule} не сможет запуститься. {problem}",
+    ],
+    remedy: ["Change the inputs in the schedule's file.", "Измените inputs в файле расписания."],
+  },
   "automation.stillUsed": {
     message: [
       "{path} was not deleted, because these would stop working: {users}",
