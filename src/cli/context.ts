@@ -1,5 +1,8 @@
 import { type DataFolder, locateDataFolder } from "../core/data-folder.ts";
 import { type Environment, portableEnvironment } from "../core/environment.ts";
+import { GigaError } from "../core/errors.ts";
+import { say } from "../core/messages/say.ts";
+import { readServiceAddress } from "../core/service-address.ts";
 import type { Client } from "./client.ts";
 import { connect } from "./connection.ts";
 import { createOutput, type Output } from "./terminal/output.ts";
@@ -21,6 +24,8 @@ export interface Cli {
   open: Client["open"];
   /** Forgets the connection, so that the next call finds or starts the service again. */
   disconnect(): void;
+  /** The same for a command that follows work and has lost its connection. It throws if a person stopped the service. */
+  reconnect(): void;
 }
 
 export function createCli({ json }: { json: boolean }): Cli {
@@ -45,6 +50,11 @@ export function createCli({ json }: { json: boolean }): Cli {
     call: async (route, ...input) => (await client()).call(route, ...input),
     open: async (route, ...input) => (await client()).open(route, ...input),
     disconnect() {
+      connected = undefined;
+    },
+    reconnect() {
+      if (readServiceAddress(folder)?.wasStopped)
+        throw new GigaError("service_unavailable", say("cli.serviceWasStopped"));
       connected = undefined;
     },
   };

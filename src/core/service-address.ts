@@ -7,13 +7,16 @@ export interface ServiceAddress {
   /** Null after a clean stop. The url stays, so that the next start can take the same port. */
   pid: number | null;
   version: string;
+  /** A person stopped it, so a command that was following it must not start another. */
+  wasStopped?: boolean;
 }
 
 // Checked by hand because every command reads it, and loading a schema library would double their start-up time.
 export function readServiceAddress(folder: DataFolder): ServiceAddress | undefined {
   const saved = parseJson(readTextIfPresent(folder.serviceAddress) ?? "");
   if (!isRecord(saved) || typeof saved.url !== "string" || typeof saved.version !== "string") return undefined;
-  return { url: saved.url, version: saved.version, pid: typeof saved.pid === "number" ? saved.pid : null };
+  const pid = typeof saved.pid === "number" ? saved.pid : null;
+  return { url: saved.url, version: saved.version, pid, wasStopped: saved.wasStopped === true };
 }
 
 export function writeServiceAddress(folder: DataFolder, address: ServiceAddress): void {

@@ -117,11 +117,12 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
   leaving.abort();
   await role.catch(() => {});
   await application.stop(graceSeconds * 1000);
+  // Before the connections close, since those who lose theirs read it.
+  writeServiceAddress(folder, { url, pid: null, version: VERSION, wasStopped: application.standbys.wereDismissed() });
   const closed = once(server.close(), "close");
   await settlesWithin(closed, FAREWELL_MS);
   server.closeAllConnections();
   (await team?.opening)?.close();
   application.close();
-  writeServiceAddress(folder, { url, pid: null, version: VERSION });
   await role;
 }

@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { test } from "../support/fixtures.ts";
 import { counter } from "../support/landing.ts";
 import { pidsWith } from "../support/processes.ts";
-import { addTasks, TEST_AGENT_FLAGS } from "../support/tasks.ts";
+import { addTasks, TEST_AGENT_FLAGS, whenTasksAre } from "../support/tasks.ts";
 
 const START = ["task", "start", ...TEST_AGENT_FLAGS];
 
@@ -27,13 +27,18 @@ test.for(["SIGKILL", "SIGTERM"])("a detached night goes on with its keys after a
   await expect.poll(() => pidsWith(`standby ${data} `)).toEqual([]);
 });
 
-test("a service that was told to stop stays stopped", async ({ giga, world }) => {
+test("a service that was told to stop stays stopped, also while a command follows its work", async ({
+  giga,
+  world,
+}) => {
   await addTasks(world, { a: "@hang" });
-  await giga.json([...START, "--detach"]);
+  const following = giga.start(START);
+  await whenTasksAre(world, { a: "running" });
   expect(pidsWith(`standby ${world.data} `)).toHaveLength(1);
 
   await giga.json(["service", "stop", "--wait", "0"]);
 
+  expect((await following.done).stderr).toContain("The service was told to stop");
   await expect.poll(() => pidsWith(`standby ${world.data} `)).toEqual([]);
   expect((await giga.json(["service", "status"])).running).toBe(false);
 });

@@ -49,7 +49,7 @@ async function ask(cli: Cli, request: Request): Promise<TaskPlan> {
         return await cli.call("POST /api/backlog/plan", { body: { ...place, follow: true } });
       } catch (error) {
         if (!isDisconnect(error)) throw error;
-        cli.disconnect();
+        cli.reconnect();
       }
     }
   } finally {

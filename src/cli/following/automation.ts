@@ -32,7 +32,7 @@ export async function untilEnded(
       await onProgress(record);
     } catch (error) {
       if (!isDisconnect(error)) throw error;
-      cli.disconnect();
+      cli.reconnect();
     }
   }
   return record;

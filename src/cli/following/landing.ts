@@ -59,7 +59,7 @@ async function untilEnded(cli: Cli, started: Landing[], project: string): Promis
       narrate(landings);
     } catch (error) {
       if (!isDisconnect(error)) throw error;
-      cli.disconnect();
+      cli.reconnect();
     }
   }
   return landings;

@@ -16,7 +16,7 @@ export interface Following {
 
 /** A session's events, once each and in order, across dropped connections and restarts of the service. */
 export async function* eventsOf(cli: Cli, sessionId: string, after: number): AsyncGenerator<SessionEvent> {
-  for (let cursor = after; ; cli.disconnect()) {
+  for (let cursor = after; ; cli.reconnect()) {
     try {
       for await (const event of (await cli.client()).events(sessionId, { after: cursor })) {
         cursor = event.seq;

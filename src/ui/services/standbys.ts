@@ -16,10 +16,12 @@ export interface Standbys {
   post(automationId: string, env: Environment): () => void;
   /** For a stop that a person asked for. */
   dismissAll(): void;
+  wereDismissed(): boolean;
 }
 
 export function createStandbys(folder: DataFolder, base: Environment, logger: Logger): Standbys {
   const posted = new Set<() => void>();
+  let wereDismissed = false;
   return {
     post(automationId, env) {
       const words = [`standby ${folder.root}`, process.execPath, process.argv[1] ?? "", automationId];
@@ -37,7 +39,9 @@ export function createStandbys(folder: DataFolder, base: Environment, logger: Lo
       posted.add(dismiss);
       return dismiss;
     },
+    wereDismissed: () => wereDismissed,
     dismissAll() {
+      wereDismissed = true;
       for (const dismiss of posted) dismiss();
     },
   };

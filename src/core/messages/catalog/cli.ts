@@ -161,6 +161,10 @@ export const CLI = {
     message: "The service stopped before it answered.",
     remedy: "Check with `giga ps --all` what took effect, then try again.",
   },
+  "cli.serviceWasStopped": {
+    message: "The service was told to stop, so this command no longer follows the work.",
+    remedy: "Nothing is lost. Type `giga` to see where it stands, and how to go on.",
+  },
   "cli.folderGone": {
     message: "The current folder no longer exists.",
     remedy: "Change to one that does.",
