@@ -120,7 +120,7 @@ export async function applyChange(deps: ReviewDeps, known: Session, options: App
     const [changes, undo, result] = await Promise.all([
       trees.changes(planned.range),
       planned.steps.length > 0 ? saveUndo(trees, undoRef, planned) : undefined,
-      planned.resultingTree(),
+      planned.resultingTree,
     ]);
     const files = filesOf(changes);
     const lastApply = undo ? { ...undo, mergeBase } : workspace.lastApply;
@@ -132,7 +132,7 @@ export async function applyChange(deps: ReviewDeps, known: Session, options: App
     return undo ? { ...nothing, applied: true, files, undoRef, undoId: undo.before } : nothing;
   }
   try {
-    return await deps.projects.files.merge(checkoutAt(project), range, perform);
+    return await deps.projects.files.merge(checkoutAt(project), { ...range, namesResult: true }, perform);
   } catch (error) {
     const hasCollided = !isPlanned && error instanceof GigaError && error.code === "merge_conflict";
     if (hasCollided) deps.sessions.change(id, { type: "collided", digest });

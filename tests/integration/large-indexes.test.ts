@@ -30,7 +30,11 @@ function bothWays({ root, env }, repo) {
         })),
       plan: (range) =>
         merges
-          .merge(folder, range, async (planned) => [planned.range, planned.steps, await planned.resultingTree()])
+          .merge(folder, { ...range, namesResult: true }, async (planned) => [
+            planned.range,
+            planned.steps,
+            await planned.resultingTree,
+          ])
           .catch((error) => error.message),
     };
   }

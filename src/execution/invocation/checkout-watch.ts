@@ -1,5 +1,6 @@
 import { lstat } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { deferred } from "../../core/concurrency.ts";
 import { minimalEnvironment } from "../../core/environment.ts";
 import { listed, type Message, say } from "../../core/messages/say.ts";
 import { createGit } from "../../projects/api.ts";
@@ -75,26 +76,34 @@ function couldReachCheckout({ sessions, harnesses }: Deps, job: JobContext): boo
   return Boolean(program?.length) || settings.checks.length > 0;
 }
 
-/**
- * Outside the sandbox, nothing keeps an agent to its worktree. This notes the project's state, and gives a function
- * that says in the run what has changed since. It only informs, so a git that fails here fails no run.
- */
-export function watchCheckout(deps: Deps, job: JobContext): (() => Promise<void>) | undefined {
+export interface CheckoutWatch {
+  /** Notes which files are uncommitted, unless that is done. Call it before the agent has its prompt. */
+  begin(): void;
+  /** Says in the run what has changed since. */
+  report(): Promise<void>;
+}
+
+/** Outside the sandbox, nothing keeps an agent to its worktree. This only informs, so a git that fails fails no run. */
+export function watchCheckout(deps: Deps, job: JobContext): CheckoutWatch | undefined {
   if (!couldReachCheckout(deps, job)) return undefined;
   const git = createGit(job.project, minimalEnvironment(job.env));
   const since = Date.now();
   const ownActs = deps.runtime.sideEffects.watch();
-  const before = readState(git, job.uncommittedAtStart()).catch(() => undefined);
+  const begun = deferred();
+  const before = readState(git, begun.promise.then(job.uncommittedAtStart)).catch(() => undefined);
+  // A look at very many files would slow the look at the worktree. It can run while the agent waits for its model.
+  if (job.work.kind !== "turn" || !deps.projects.workspaces.isLarge(job.project)) begun.resolve();
   const isForeign = (time: number): boolean => time >= since && !ownActs.covers(time);
 
   async function findChanges(): Promise<Message[]> {
+    begun.resolve();
     const earlier = await before;
     if (!earlier) return [];
     const now = await readState(git, deps.projects.workspaces.uncommittedFiles(job.project));
     return describeChanges(git, earlier, now, isForeign);
   }
 
-  return async () => {
+  async function report(): Promise<void> {
     const changes = await findChanges().catch(() => []);
     ownActs.stop();
     if (changes.length === 0) return;
@@ -102,5 +111,7 @@ export function watchCheckout(deps: Deps, job: JobContext): (() => Promise<void>
       "changed_outside_worktree",
       say("runs.changedOutsideWorktree", { changes: listed(changes, 8) }),
     );
-  };
+  }
+
+  return { begin: begun.resolve, report };
 }

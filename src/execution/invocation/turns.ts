@@ -142,6 +142,7 @@ export async function performTurn(deps: TurnDeps, job: JobContext, progress: Pro
   const isNew = deps.sessions.get(run.sessionId).workspace.state === "planned";
   const session = await prepareWorkspace(deps, run);
   progress.session = session;
+  progress.checkout?.begin();
   run.signal.throwIfAborted();
   if (run.work.startsAtChecks) return converse(deps, run, session, progress, "");
   const agent = await startAgent(deps, run, session, progress);

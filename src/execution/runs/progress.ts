@@ -2,6 +2,7 @@ import type { CheckResult } from "../../contracts/execution.ts";
 import type { Proof } from "../../contracts/proof.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { JobContext, RunContext } from "../context.ts";
+import type { CheckoutWatch } from "../invocation/checkout-watch.ts";
 import type { Recorder } from "../invocation/persistence.ts";
 import type { Steering } from "../invocation/steering.ts";
 import type { SessionAgent } from "../structured/sessions.ts";
@@ -21,8 +22,7 @@ export interface Progress extends LiveRun {
   exitCode?: number;
   proof?: Proof;
   session?: Session;
-  /** Says what has changed outside the worktree since the job began. */
-  reportOutside?: (() => Promise<void>) | undefined;
+  checkout?: CheckoutWatch | undefined;
   checks: CheckResult[];
   /** The fix attempts used. */
   fixes: number;

@@ -66,7 +66,7 @@ async function perform(deps: RunnerDeps, queued: Job, progress: Progress, stop: 
   // A preview runs what the agent writes, so it must be confined before a confined agent starts.
   const { permissions } = job.settings;
   if (job.work.kind === "turn" || permissions === "sandbox") await deps.previews.follow(sessionId, permissions);
-  progress.reportOutside = watchCheckout(deps, job);
+  progress.checkout = watchCheckout(deps, job);
   if (job.work.prove) await performProof(deps, job, progress);
   else if (job.work.kind === "command") await performCommand(deps, job, progress);
   else await performTurn(deps, job, progress);
@@ -131,7 +131,7 @@ export async function executeJob(deps: RunnerDeps, queued: Job, signal: AbortSig
   progress.steering.close();
   const [{ violation, ...saved }] = await Promise.all([
     wrapUp(deps, progress, failure).catch((error): Partial<Finalized> => ({ violation: explain(error) })),
-    progress.reportOutside?.(),
+    progress.checkout?.report(),
   ]);
   deps.live.delete(runId);
   for (const release of progress.releases) release();

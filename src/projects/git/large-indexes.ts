@@ -50,6 +50,8 @@ export interface Scan extends Indexed {
 export interface LargeIndexes {
   read(folder: WorkingFolder): Promise<Indexed | undefined>;
   scan(folder: WorkingFolder): Promise<Scan | undefined>;
+  /** Whether an earlier look has found its index large. */
+  knows(folder: WorkingFolder): boolean;
   forget(folder: WorkingFolder): Promise<void>;
 }
 
@@ -158,6 +160,7 @@ export function createLargeIndexes(
   return {
     read: (folder) => oneAtATime(folder.path, () => withCopy(folder, async (_, indexed) => indexed)),
     scan: (folder) => oneAtATime(folder.path, () => withCopy(folder, scan)),
+    knows: ({ path }) => copies.has(path),
     forget: (folder) =>
       oneAtATime(folder.path, async () => {
         copies.delete(folder.path);

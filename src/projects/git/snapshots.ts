@@ -60,6 +60,7 @@ export interface Snapshots {
   tree(folder: WorkingFolder, exclude: readonly string[]): Promise<string>;
   /** The paths that `git status` would list. */
   uncommittedFiles(folder: WorkingFolder): Promise<string[]>;
+  isLarge(folder: WorkingFolder): boolean;
   /** Drops what is remembered of a folder that is gone. */
   forget(folder: WorkingFolder): Promise<void>;
 }
@@ -184,6 +185,7 @@ export function createSnapshots(gitAt: GitAt, scratch: string, largeIndexBytes =
     withDraft,
     withChanges,
     forget: large.forget,
+    isLarge: large.knows,
     withSnapshot,
     withIndex: (root, work) => withIndex(checkoutAt(root), work),
     tree: (folder, exclude) => withSnapshot(folder, exclude, async ({ tree }) => tree),

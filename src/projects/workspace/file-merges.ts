@@ -24,6 +24,8 @@ export interface MergeRequest extends Range {
   verbatim?: Range | undefined;
   /** The folder has just been checked out at `from`, so its files need not be read. */
   isFresh?: boolean;
+  /** Wants `resultingTree`. That takes a look at all files, which then runs while the merge is planned. */
+  namesResult?: boolean;
 }
 
 /** A merge that is known to succeed, and has touched no file yet. */
@@ -37,8 +39,8 @@ export interface PlannedMerge {
   write(): Promise<void>;
   /** The objects that hold files exactly as they are now, where git's conversion of line ends would lose that. */
   exactBytes(): Promise<Step[]>;
-  /** Names the tree that the whole folder will hold, without storing it. */
-  resultingTree(): Promise<string>;
+  /** Names the tree that the whole folder will hold, without storing it. Empty when that is not known. */
+  resultingTree: Promise<string>;
 }
 
 /** Every change to the files of a checkout or a worktree is a three-way merge of a range into them. */
@@ -122,6 +124,33 @@ async function verbatimFiles(git: Git, range: Range | undefined, steps: readonly
   return new Map(restored.map(({ path, object }) => [path, object]));
 }
 
+/** The user's other files are hashed and not stored, and the trees go to a folder that is thrown away. */
+function resultingTree(
+  snapshots: Snapshots,
+  scratch: string,
+  folder: WorkingFolder,
+  merging: Promise<{ steps: Step[] }>,
+): Promise<string> {
+  return snapshots.withChanges(folder, async ({ git, include, tree }, changed) => {
+    const { steps } = await merging;
+    const objects = join(scratch, randomUUID());
+    mkdirSync(objects);
+    try {
+      const others = changed.filter((path) => !path.endsWith("/"));
+      await include([...others, ...steps.map(({ path }) => path)]);
+      const update = ["update-index", "--add", "--remove", "--replace", "--info-only", "-z", "--stdin"];
+      const { code } = await git.run(update, { input: joinFields(others), allow: [128] });
+      // A file that cannot be read is no reason to refuse the merge. The tree is then unknown.
+      if (code !== 0) return "";
+      await putEntries(git, removalsFirst(steps));
+      const shared = quotePath(join(commonDirOf(folder.root), "objects"));
+      return await tree(git.with({ GIT_OBJECT_DIRECTORY: objects, GIT_ALTERNATE_OBJECT_DIRECTORIES: shared }));
+    } finally {
+      await rm(objects, { recursive: true, force: true });
+    }
+  });
+}
+
 export function createFileMerges(gitAt: GitAt, snapshots: Snapshots, scratch: string): FileMerges {
   const withFolder = createKeyedLock();
 
@@ -129,27 +158,6 @@ export function createFileMerges(gitAt: GitAt, snapshots: Snapshots, scratch: st
     return withFolder(folder.path, () =>
       snapshots.withDraft(folder, (draft) => work({ ...draft, folder, disk: createDiskView(folder.path) })),
     );
-  }
-
-  /** The user's other files are hashed and not stored, and the trees go to a folder that is thrown away. */
-  function resultingTree(folder: WorkingFolder, steps: readonly Step[]): Promise<string> {
-    return snapshots.withChanges(folder, async ({ git, include, tree }, changed) => {
-      const objects = join(scratch, randomUUID());
-      mkdirSync(objects);
-      try {
-        const others = changed.filter((path) => !path.endsWith("/"));
-        await include([...others, ...steps.map(({ path }) => path)]);
-        const update = ["update-index", "--add", "--remove", "--replace", "--info-only", "-z", "--stdin"];
-        const { code } = await git.run(update, { input: joinFields(others), allow: [128] });
-        // A file that cannot be read is no reason to refuse the merge. The tree is then unknown.
-        if (code !== 0) return "";
-        await putEntries(git, removalsFirst(steps));
-        const shared = quotePath(join(commonDirOf(folder.root), "objects"));
-        return await tree(git.with({ GIT_OBJECT_DIRECTORY: objects, GIT_ALTERNATE_OBJECT_DIRECTORIES: shared }));
-      } finally {
-        await rm(objects, { recursive: true, force: true });
-      }
-    });
   }
 
   /** Our next snapshot starts from a worktree's real index, which would hide ignored files and those outside its cone. */
@@ -165,8 +173,11 @@ export function createFileMerges(gitAt: GitAt, snapshots: Snapshots, scratch: st
 
   async function plan(current: Attempt, request: MergeRequest): Promise<PlannedMerge> {
     const { folder, git, disk, unusual } = current;
-    const merge = request.isFresh ? takeAsItIs : mergeWithDisk;
-    const { ours, tree, steps, conflicts } = await merge(current, request);
+    const merging = (request.isFresh ? takeAsItIs : mergeWithDisk)(current, request);
+    const result = request.namesResult ? resultingTree(snapshots, scratch, folder, merging) : Promise.resolve("");
+    // Nobody waits for it when the merge is refused.
+    result.catch(() => {});
+    const { ours, tree, steps, conflicts } = await merging;
     if (conflicts.length > 0) throw await explainConflict(snapshots.gitIn(folder), folder.path, { ours, conflicts });
     const files = steps.filter((step) => !isSubmodule(step));
     const obstacles = filesInTheWay(disk, files);
@@ -206,7 +217,7 @@ export function createFileMerges(gitAt: GitAt, snapshots: Snapshots, scratch: st
       staging,
       write,
       exactBytes: () => exactBytes(current, files),
-      resultingTree: () => resultingTree(folder, steps),
+      resultingTree: result,
     };
   }
 

@@ -88,6 +88,8 @@ export interface Workspaces extends WorkspacePlanner {
   foldRefs(owner: WorkspaceOwner, commits: readonly string[]): Promise<void>;
   deleteRefs(owner: WorkspaceOwner, spared: string | null): Promise<void>;
   uncommittedFiles(root: string): Promise<string[]>;
+  /** Whether a look at all of the checkout's files takes a while. */
+  isLarge(root: string): boolean;
 }
 
 interface Tools {
@@ -205,6 +207,7 @@ export function createWorkspaces(tools: Tools): Workspaces {
     },
     deleteRefs: ({ id, project }, spared) => deleteSessionRefs(gitAt(project), id, spared),
     uncommittedFiles: (root) => snapshots.uncommittedFiles(checkoutAt(root)),
+    isLarge: (root) => snapshots.isLarge(checkoutAt(root)),
     async isKnown(owner) {
       const found = await lookUp(gitAt(owner.project), `${revisionsOf(owner).checkpoint}^{commit}`).catch(() => "");
       const isRegistered = (): boolean => findWorktreeGitDir(folderOf(owner)) !== undefined;
