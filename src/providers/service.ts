@@ -7,7 +7,12 @@ import { GigaError, messageOf } from "../core/errors.ts";
 import { readTextIfPresent, writeAtomically } from "../core/files.ts";
 import type { Logger } from "../core/instrumentation.ts";
 import { joined, say } from "../core/messages/say.ts";
-import { networkSettingsOf, networkVariables, withDirectLoopback } from "../core/network-settings.ts";
+import {
+  type NetworkSettings,
+  networkSettingsOf,
+  networkVariables,
+  withDirectLoopback,
+} from "../core/network-settings.ts";
 import { createRedactor } from "../core/redaction.ts";
 import { resolveSecret } from "../core/secrets.ts";
 import { newToken, sha256, tokensMatch } from "../core/security.ts";
@@ -112,6 +117,7 @@ export function createProviders({ folder, logger, serviceEnvironment }: Deps): P
   const accounts = createAccounts(folder.accounts);
   const grants = new Map<string, RouteGrant>();
   const usage = new Map<string, GatewayInfo["usage"][number]>();
+  const networks = new WeakMap<Environment, NetworkSettings>();
   const shared: Environment = {};
   let sharedNetwork: Environment | undefined;
   let url = "";
@@ -123,7 +129,12 @@ export function createProviders({ folder, logger, serviceEnvironment }: Deps): P
     logger,
     admit: (key) => (sharedKey && tokensMatch(key, sharedKey) ? "shared" : grants.get(sha256(key))),
     keyFor: createKeyCache(async (provider) => (shared[variableOf(provider)] ? shared : serviceEnvironment())),
-    networkFor: async (grant) => networkSettingsOf(grant?.env ?? sharedNetwork ?? (await serviceEnvironment())),
+    async networkFor(grant) {
+      const env = grant?.env ?? sharedNetwork ?? (await serviceEnvironment());
+      const network = networks.get(env) ?? networkSettingsOf(env);
+      networks.set(env, network);
+      return network;
+    },
     meter(provider, { inputTokens, outputTokens, costUsd }, fellBack) {
       const total = usage.get(provider) ?? {
         provider,

@@ -20,12 +20,11 @@ export function endpointOf({ protocol, baseUrl }: Provider, operation: Operation
 }
 
 export function headersFor({ protocol }: Provider, key: string): Record<string, string> {
-  const common = { "content-type": "application/json" };
-  if (protocol === "anthropic") {
-    return { ...common, "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) };
-  }
-  return {
-    ...common,
-    ...(key && (protocol === "gemini" ? { "x-goog-api-key": key } : { authorization: `Bearer ${key}` })),
-  };
+  const headers: Record<string, string> = { "content-type": "application/json" };
+  if (protocol === "anthropic") headers["anthropic-version"] = "2023-06-01";
+  if (!key) return headers;
+  if (protocol === "anthropic") headers["x-api-key"] = key;
+  else if (protocol === "gemini") headers["x-goog-api-key"] = key;
+  else headers.authorization = `Bearer ${key}`;
+  return headers;
 }
