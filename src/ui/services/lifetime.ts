@@ -4,6 +4,14 @@ import type { Application } from "../container.ts";
 
 const GRACE_SECONDS = 10;
 const MAX_CHECK_INTERVAL_MS = 2000;
+const SHRINK_AFTER_MS = 5000;
+
+/** V8 would keep the heap of the busiest moment for an unknown time. This opens no port. */
+async function giveMemoryBack(): Promise<void> {
+  const inspector = new (await import("node:inspector/promises")).Session();
+  inspector.connect();
+  await inspector.post("HeapProfiler.collectGarbage").finally(() => inspector.disconnect());
+}
 
 /** Decides when the service stops. */
 export interface Lifetime {
@@ -17,7 +25,7 @@ export interface Lifetime {
 }
 
 export function createLifetime(
-  { runtime, execution, automation, landings, native, clock, folder, userConfig }: Application,
+  { runtime, execution, automation, landings, native, clock, folder, logger, userConfig }: Application,
   { onDemand }: { onDemand: boolean },
 ): Lifetime {
   const ended = deferred<Awaited<Lifetime["ended"]>>();
@@ -25,24 +33,32 @@ export function createLifetime(
   let holds = 0;
   let lastBusy = clock.elapsed();
   let mayExit = onDemand;
+  let lastScheduled = 0;
+  let lastShrunk = 0;
 
-  const check = setInterval(
-    () => {
-      if (!existsSync(folder.serviceLock)) return end("its data folder is gone", 0);
-      if (
-        holds > 0 ||
-        native.terminals.isBusy() ||
-        runtime.jobs().length > 0 ||
-        execution.previews.isBusy() ||
-        landings.isBusy() ||
-        automation.engine.isBusy() ||
-        automation.scheduler.hasWork()
-      ) {
-        lastBusy = clock.elapsed();
-      } else if (mayExit && clock.elapsed() - lastBusy > idleMs) end("it was idle");
-    },
-    Math.min(idleMs, MAX_CHECK_INTERVAL_MS),
-  );
+  function hasWork(): boolean {
+    return (
+      holds > 0 ||
+      native.terminals.isBusy() ||
+      runtime.jobs().length > 0 ||
+      execution.previews.isBusy() ||
+      landings.isBusy() ||
+      automation.engine.isBusy()
+    );
+  }
+
+  function look(): void {
+    const now = clock.elapsed();
+    if (!existsSync(folder.serviceLock)) return end("its data folder is gone", 0);
+    if (hasWork()) lastBusy = now;
+    if (automation.scheduler.hasWork()) lastScheduled = now;
+    if (mayExit && now - Math.max(lastBusy, lastScheduled) > idleMs) return end("it was idle");
+    if (lastShrunk > lastBusy || now - lastBusy < SHRINK_AFTER_MS) return;
+    lastShrunk = now;
+    giveMemoryBack().catch((error) => logger.error("Could not give memory back", error));
+  }
+
+  const check = setInterval(look, Math.min(idleMs, MAX_CHECK_INTERVAL_MS));
 
   function end(reason: string, graceSeconds = GRACE_SECONDS): void {
     clearInterval(check);
