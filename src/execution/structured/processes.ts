@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, type StdioOptions, spawn } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { constants, getPriority, setPriority } from "node:os";
 import type { Adopt, Exit, ProcessLedger, ProcessRecord, Spawn } from "../../contracts/processes.ts";
 import { newId } from "../../core/ids.ts";
@@ -23,8 +24,10 @@ export interface Supervisor {
 function yieldToService(pid: number): void {
   try {
     setPriority(pid, Math.min(constants.priority.PRIORITY_LOW, getPriority() + NICENESS));
+    // Linux often shares the processor between process sessions first, and a priority then counts only within one.
+    writeFileSync(`/proc/${pid}/autogroup`, String(NICENESS), { flag: "r+" });
   } catch {
-    // It has already ended.
+    // It has already ended, or this system has no such groups.
   }
 }
 
