@@ -11,6 +11,7 @@ export { followBase, recordCheckpoint } from "./finalization/checkpoints.ts";
 export { type Cause, causeOfFailure, explainMissing } from "./finalization/shell-failures.ts";
 export { withWorktree } from "./preparation/preparation.ts";
 export { inputsOf } from "./preparation/recipe.ts";
+export type { Sharing } from "./preparation/shelves.ts";
 export { Preview } from "./preview/models.ts";
 export type { ProgramOptions, ProgramResult } from "./processes/programs.ts";
 export { withBrokenSource } from "./proof/broken-source.ts";

@@ -50,6 +50,18 @@ test.for(["sandbox", "full"])(
   },
 );
 
+test("the next agent begins while the tasks before it are in their trials", async ({ world }) => {
+  const begun = join(world.root, "begun");
+  const isTrial = "ls tests/t[12].sh && ! ls src/t[12].py";
+  await countedProject(world, { check: `while ${isTrial} && test ! -e ${begun}; do sleep 0.05; done` });
+  await addHonestTasks(world, 2);
+  await addTasks(world, { third: `touch third ${begun}` });
+
+  const ended = await start(world, "--parallel", "2", "--permissions", "full");
+
+  expect(ended).toEqual({ t1: "staged", t2: "staged", third: "staged" });
+});
+
 test("a set-up that builds from the sources runs again when those have changed", async ({ world }) => {
   await countedProject(world, { setup: "cp src/first.py deps/built", check: "! grep -q broken deps/built" });
   await addTasks(world, {

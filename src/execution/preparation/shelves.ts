@@ -15,12 +15,22 @@ export interface Shelf {
   /** The recipes that the queue has run. */
   ranInQueue: Set<string>;
   inTurn: KeyedLock;
+  /** Counts the run as one that has only its trials left, until the returned function is called. */
+  beginTrials(runId: string): () => void;
   add(original: Original): Promise<void>;
 }
 
+/** What whoever shares a project's set-ups needs to know, in order to bound the copies. */
+export interface Sharing {
+  /** The runs that have passed their checks and put their own copy aside. */
+  inTrials: ReadonlySet<string>;
+  bytesOfCopy(): number;
+  stop(): Promise<void>;
+}
+
 export interface SharedSetUps {
-  /** Until the returned function is called, a set-up in this project runs once and is then copied. */
-  share(project: string): () => Promise<void>;
+  /** Until it is stopped, a set-up in this project runs once and is then copied. */
+  share(project: string, onTrials: () => void): Sharing;
   shelfOf(project: string): Shelf | undefined;
 }
 
@@ -32,13 +42,19 @@ export function createSharedSetUps({ copies }: Pick<Projects, "copies">): Shared
     await Promise.all(unwanted.map(copies.remove));
   }
 
-  function share(project: string): () => Promise<void> {
+  function share(project: string, onTrials: () => void): Sharing {
+    const inTrials = new Set<string>();
     const shelf: Shelf = {
       kept: [],
       making: new Set(),
       canCopy: new Map(),
       ranInQueue: new Set(),
       inTurn: createKeyedLock(),
+      beginTrials(runId) {
+        inTrials.add(runId);
+        onTrials();
+        return () => inTrials.delete(runId);
+      },
       add(original) {
         const isOpen = shelves.get(project) === shelf;
         shelf.kept.unshift(original);
@@ -47,9 +63,13 @@ export function createSharedSetUps({ copies }: Pick<Projects, "copies">): Shared
       },
     };
     shelves.set(project, shelf);
-    return () => {
-      shelves.delete(project);
-      return remove(shelf, shelf.kept);
+    return {
+      inTrials,
+      bytesOfCopy: () => shelf.kept[0]?.bytes ?? 0,
+      stop() {
+        shelves.delete(project);
+        return remove(shelf, shelf.kept);
+      },
     };
   }
 

@@ -109,13 +109,9 @@ async function openCase(deps: ProofDeps, job: JobContext, progress: Progress, re
   return { deps, job, session, start, bench, earlier, answer: lastAnswer(deps, job) };
 }
 
-/** `results` are those of the session's own checks. Where it has given up, nothing is run. */
-export async function judge(deps: ProofDeps, job: JobContext, progress: Progress, results: readonly CheckResult[]) {
-  job.recorder.event({ type: "run.phase", data: { phase: "findings" } });
-  const one: Case = await openCase(deps, job, progress, results);
-  const { session, start, bench } = one;
+async function findAll(one: Case, results: readonly CheckResult[]) {
+  const { deps, job, session, start, bench } = one;
   const { trees, whole, files } = bench;
-  if (job.work.kind !== "command" && results.every(({ passed }) => passed)) await putAsideSetUp(deps, session);
   const unfinished = unfinishedIn(one.answer);
   const hasFailed = (check: string): boolean =>
     results.findLast(({ command, tree }) => command === check && tree === whole)?.passed === false;
@@ -135,6 +131,18 @@ export async function judge(deps: ProofDeps, job: JobContext, progress: Progress
     );
   }
   const proof: Proof = { ...tried, findings: gravestFirst(findings).slice(0, MAX_FINDINGS), judgedTree: whole, review };
+  return { proof, failsEitherWay };
+}
+
+/** `results` are those of the session's own checks. Where it has given up, nothing is run. */
+export async function judge(deps: ProofDeps, job: JobContext, progress: Progress, results: readonly CheckResult[]) {
+  job.recorder.event({ type: "run.phase", data: { phase: "findings" } });
+  const one: Case = await openCase(deps, job, progress, results);
+  const isDone = job.work.kind !== "command" && results.every(({ passed }) => passed);
+  if (isDone) await putAsideSetUp(deps, one.session);
+  const needsNoAgent = isDone && !job.settings.reviewer;
+  const endTrials = needsNoAgent ? deps.sharedSetUps.shelfOf(job.project)?.beginTrials(job.runId) : undefined;
+  const { proof, failsEitherWay } = await findAll(one, results).finally(endTrials);
   progress.proof = job.recorder.redact(proof);
   return { proof: progress.proof, failsEitherWay };
 }

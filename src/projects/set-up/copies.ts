@@ -4,6 +4,7 @@ import { lstat, mkdir, mkdtemp, readFile, readlink, rename, rm, symlink, utimes,
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { createLimiter } from "../../core/concurrency.ts";
+import { diskUsage } from "../../core/disk-usage.ts";
 import { entriesOf } from "../../core/files.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import type { Range } from "../git/diffs.ts";
@@ -31,6 +32,7 @@ export interface Original extends Provenance {
   ownerId: string;
   /** The files and links that hold that id, from `folder`. */
   mentions: string[];
+  bytes: number;
 }
 
 export interface SetUpCopies {
@@ -107,8 +109,10 @@ export function createSetUpCopies(gitAt: GitAt, snapshots: Snapshots, trash: Tra
     } finally {
       if (!mentions) await trash.take(folder);
     }
+    if (!mentions) return undefined;
     const { checkpoint: commit } = revisionsOf(owner);
-    return mentions && { ...seen, written, key, commit, localStamp, folder, mentions, ownerId: owner.id };
+    const bytes = await diskUsage(folder);
+    return { ...seen, written, key, commit, localStamp, folder, mentions, bytes, ownerId: owner.id };
   }
 
   async function putInPlace(staged: string, worktree: string, paths: readonly string[]): Promise<void> {

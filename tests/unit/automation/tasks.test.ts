@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { blockedBy, independentParts, requireSound, withEarlier } from "../../../src/automation/tasks/graph.ts";
 import { overlay } from "../../../src/automation/tasks/settings.ts";
-import { tasksToStart } from "../../../src/automation/tasks/working/choosing.ts";
+import { slotsToLend, tasksToStart } from "../../../src/automation/tasks/working/choosing.ts";
 import { htmlTaskReport, markdownReport, plainReport } from "../../../src/contracts/task-report.ts";
 import { deadlineOf } from "../../../src/core/clock.ts";
 
@@ -56,6 +56,13 @@ describe("the order of tasks", () => {
 
     expect(chosen.map(({ id }) => id)).toEqual(["landing", "one"]);
   });
+});
+
+test("tasks in their trials lend their slots as far as the copies of the set-up stay small", () => {
+  const megabytes = [0, 60, 100, 300];
+
+  expect(megabytes.map((size) => slotsToLend(4, size * 2 ** 20))).toEqual([4, 4, 2, 0]);
+  expect(slotsToLend(1, 0)).toBe(0);
 });
 
 test("a task for another agent does not get the backlog's model, and its checks come on top", () => {

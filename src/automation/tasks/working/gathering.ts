@@ -1,18 +1,18 @@
 import { deferred, settlesWithin } from "../../../core/concurrency.ts";
 import type { BacklogContext } from "../context.ts";
 import { turnKeyOf } from "../lifecycle.ts";
+import { phasesOf } from "./phases.ts";
 
 const LEAST_PATIENCE_MS = 2000;
 
 /** Its agent has finished, and its change is not yet in the queue. */
-function isOnItsWay({ deps, store }: BacklogContext, id: string): boolean {
+function isOnItsWay(context: BacklogContext, id: string): boolean {
+  const { deps, store } = context;
   const task = store.get(id);
   if (task.state.is === "landing") return !deps.landings.find(task.state.landingId);
   const run = task.state.is === "working" && deps.execution.runs.attemptsOf(turnKeyOf(task)).at(-1);
   if (!run || run.status === "waiting") return false;
-  const phases = [...deps.sessions.eventsOfTypes(run.sessionId, ["run.phase"])].flatMap(({ runId, type, data }) =>
-    runId === run.id && type === "run.phase" ? data.phase : [],
-  );
+  const phases = phasesOf(context, run);
   return phases.lastIndexOf("checks") > phases.lastIndexOf("turn");
 }
 
@@ -21,9 +21,10 @@ function isOnItsWay({ deps, store }: BacklogContext, id: string): boolean {
  * so that one round of checks serves them all.
  */
 export function gather(context: BacklogContext, id: string): void {
+  if (context.isGathering) return;
   const { deps, store } = context;
   const expected = [...context.atWork.keys()].filter((other) => other !== id && isOnItsWay(context, other));
-  if (context.isGathering || expected.length === 0) return;
+  if (expected.length === 0) return;
 
   const arrived = deferred();
   function look(): void {

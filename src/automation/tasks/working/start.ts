@@ -3,6 +3,7 @@ import { deferred } from "../../../core/concurrency.ts";
 import { type ErrorBody, GigaError, messageOf } from "../../../core/errors.ts";
 import { say } from "../../../core/messages/say.ts";
 import { listOf } from "../../../core/text.ts";
+import type { Sharing } from "../../../execution/api.ts";
 import type { Flow, Script } from "../../flow.ts";
 import type { Journal } from "../../journal.ts";
 import { type BacklogContext, tipOf } from "../context.ts";
@@ -16,7 +17,7 @@ import { followBase } from "../staging/rebuilding.ts";
 import { survey } from "../staging/survey.ts";
 import { tidy } from "../tidying/releasing.ts";
 import { keepAwake } from "./awake.ts";
-import { tasksToStart } from "./choosing.ts";
+import { slotsToLend, tasksToStart } from "./choosing.ts";
 import { rehearseBacklog } from "./rehearsal.ts";
 import { putBack } from "./stopping.ts";
 import { blockOrFail, workOn } from "./work.ts";
@@ -52,6 +53,7 @@ interface Start {
   setupFault?: ErrorBody | undefined;
   /** What made the work on a task throw, as when the disk is full. It ends the start. */
   faults: unknown[];
+  sharing: Sharing;
   wake(): void;
 }
 
@@ -109,13 +111,15 @@ function takeUp(start: Start, { id }: TaskRecord): void {
   start.taken.add(id);
 }
 
-/** A task holds a slot while its agent works or waits in the queue, and not while it waits for a person or a limit. */
+/** A task holds a slot from its set-up to the end of its checks, and not while it waits for a person or a limit. */
 function roomOf(start: Start) {
-  const { context, spec } = start;
+  const { context, spec, sharing } = start;
   const { deps, store, atWork } = context;
   const paused = new Set<string>();
   const inbox = deps.runtime.inbox.list();
-  let slots = spec.parallel ?? DEFAULT_PARALLEL;
+  const { parallel = DEFAULT_PARALLEL } = spec;
+  let slots = parallel;
+  let inTrials = 0;
   let asking = 0;
   let isSetUpAsking = false;
   for (const task of [...atWork.keys()].map(store.get)) {
@@ -125,10 +129,12 @@ function roomOf(start: Start) {
     const run = deps.execution.runs.attemptsOf(turnKeyOf(task)).at(-1);
     if (run?.resumesAt) paused.add(accountOf(start, task));
     if (run?.status !== "waiting") slots -= 1;
+    if (run?.status === "running" && sharing.inTrials.has(run.id)) inTrials += 1;
     const request = inbox.find(({ runId }) => runId === run?.id);
     if (request) asking += 1;
     if (request?.kind === "approval" && request.action.sharedIn) isSetUpAsking = true;
   }
+  slots += Math.min(inTrials, slotsToLend(parallel, sharing.bytesOfCopy()));
   // What set-up asks, it would ask in every further task.
   if (isSetUpAsking || asking >= MAX_ASKING) slots = 0;
   return { slots, isPaused: (task: TaskRecord) => paused.size > 0 && paused.has(accountOf(start, task)) };
@@ -262,11 +268,11 @@ async function run(context: BacklogContext, flow: Flow): Promise<void> {
     blockedAccounts: new Map(),
     rehearsed: Promise.resolve(),
     faults: [],
+    sharing: context.deps.execution.setUps.share(context.store.project, wake),
     wake,
   };
   const stopWatching = watchTasks(context, flow.signal, wake);
   const letSleep = keepAwake(context, flow.env);
-  const stopSharing = context.deps.execution.setUps.share(context.store.project);
   try {
     await begin(start);
     await workThrough(start, nextWake);
@@ -282,7 +288,7 @@ async function run(context: BacklogContext, flow: Flow): Promise<void> {
     stopWatching();
     for (const { controller } of context.atWork.values()) controller.abort();
     await Promise.all([letSleep(), start.rehearsed, ...Array.from(context.atWork.values(), ({ done }) => done)]);
-    await stopSharing();
+    await start.sharing.stop();
     // When only the service stops, its runs and landings stay as they are, for the next one.
     const isCanceled = flow.signal.reason?.code === "canceled";
     const putAllBack = Promise.all(Array.from(isCanceled ? start.taken : [], (id) => putBack(context, id)));
