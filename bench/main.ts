@@ -6,16 +6,16 @@ import type { Measurement, Rows } from "./measure.ts";
 const round = (value: number) => Number(value.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 4 });
 
 function report({ label, value, unit, baseline, target }: Measurement): string {
-  if (!target) return `       ${label}: ${round(value)} ${unit}`;
   const figure = baseline ? value / baseline.value : value;
+  const comparison = baseline
+    ? ` against ${round(baseline.value)} ${unit} (${baseline.label}) = ${round(figure)}×`
+    : "";
+  if (!target) return `       ${label}: ${round(value)} ${unit}${comparison}`;
   const suffix = baseline ? "×" : ` ${unit}`;
   const [met, bound] =
     "atMost" in target
       ? [figure <= target.atMost, `≤ ${round(target.atMost)}`]
       : [figure >= target.atLeast, `≥ ${round(target.atLeast)}`];
-  const comparison = baseline
-    ? ` against ${round(baseline.value)} ${unit} (${baseline.label}) = ${round(figure)}×`
-    : "";
   return `${met ? "met   " : "MISSED"} ${label}: ${round(value)} ${unit}${comparison}; target ${bound}${suffix}`;
 }
 

@@ -1,13 +1,12 @@
-import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
+import { diskUsage } from "../../src/core/disk-usage.ts";
 import { findProcesses } from "../../src/execution/structured/process-table.ts";
 import { addHonestTasks, countedProject } from "../../tests/support/counted-night.ts";
 import { addTasks, TEST_AGENT_FLAGS } from "../../tests/support/tasks.ts";
 import { GIGA, type World, withWorld } from "../../tests/support/world.ts";
 import { type Measurement, median, type Rows, timeCommand } from "../measure.ts";
+import { peakMegabytes } from "../nights/disk.ts";
 import { ratio } from "../services.ts";
 
 const PACKAGES = "mkdir deps/many && head -c 300m /dev/urandom | split -a 4 -b 15729 - deps/many/";
@@ -31,25 +30,12 @@ const countRuns = (tasks: number) =>
     return counts;
   });
 
-/** Files come and go while it counts, which it reports as a failure. */
-async function megabytesIn(folder: string): Promise<number> {
-  const { stdout } = await promisify(execFile)("du", ["-sk", folder]).catch((error) => error);
-  return Number.parseInt(stdout, 10) / 1024;
-}
-
 async function peakDisk(world: World): Promise<Measurement[]> {
   await countedProject(world, { setup: PACKAGES, check: "sleep 2" });
   const { workspace } = await world.giga.run("echo", "one", "--permissions", "sandbox");
-  const one = await megabytesIn(workspace);
-  const before = await megabytesIn(world.data);
+  const one = (await diskUsage(workspace)) / 2 ** 20;
   await addHonestTasks(world, 20, { agent: "sleep 5" });
-  let peak = 0;
-  let isOver = false;
-  const night = work(world, 20, 4).finally(() => {
-    isOver = true;
-  });
-  for (; !isOver; await sleep(500)) peak = Math.max(peak, (await megabytesIn(world.data)) - before);
-  await night;
+  const peak = await peakMegabytes(world.data, () => work(world, 20, 4));
   return [ratio("peak disk for 20 tasks, 4 at a time", "MB", peak, ["one set-up worktree", one], 7)];
 }
 
