@@ -29,7 +29,7 @@ const KEY_PREFIXES = [
   "gsk_",
   "xai-",
 ];
-const KEY_START = `(?<![\\w-])(?:${KEY_PREFIXES.join("|")})`;
+export const KEY_START = `(?<![\\w-])(?:${KEY_PREFIXES.join("|")})`;
 const PEM_START = "-----BEGIN ";
 const PEM_HEADER = `${PEM_START}[A-Z ]{0,24}PRIVATE KEY-----`;
 const KEY_SHAPES = [`${KEY_START}[\\w-]{16,512}`, `${PEM_HEADER}[\\w\\s+/=\\\\]{0,8192}`];

@@ -1,5 +1,8 @@
 import { type Message, say } from "./messages/say.ts";
-import type { Redactor } from "./redaction.ts";
+import { KEY_START, type Redactor } from "./redaction.ts";
+
+/** A key that was plainly made up for a test or a manual. Chance gives no real key such a run of letters. */
+const SAMPLE_KEY = new RegExp(`${KEY_START}\\w{0,12}(?:EXAMPLE|abcdefghijkl|x{12}|X{12})\\w{0,40}`, "g");
 
 export interface FoundSecret {
   line: number;
@@ -7,7 +10,10 @@ export interface FoundSecret {
 }
 
 /** Secrets in a text, by secretlint's rules and by what `redactor` would hide. The rules load on first use. */
-export async function scanForSecrets(content: string, redactor: Redactor): Promise<FoundSecret[]> {
+export async function scanForSecrets(text: string, redactor: Redactor): Promise<FoundSecret[]> {
+  // After an underscore nothing has the shape of a key, so only a secret that is known by its value is hidden.
+  const isKnown = (key: string): boolean => redactor.text(`_${key}`) !== `_${key}`;
+  const content = text.replace(SAMPLE_KEY, (key) => (isKnown(key) ? key : ""));
   const [{ lintSource }, { creator }] = await Promise.all([
     import("@secretlint/core"),
     import("@secretlint/secretlint-rule-preset-recommend"),

@@ -1,6 +1,8 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are references to variables
 import { expect, test } from "vitest";
 import { McpServer } from "../../../src/contracts/extensions.ts";
+import { createRedactor } from "../../../src/core/redaction.ts";
+import { scanForSecrets } from "../../../src/core/secret-scan.ts";
 import { refuseSecretsIn } from "../../../src/core/secrets.ts";
 import { withoutSecrets } from "../../../src/tools/mcp/references.ts";
 
@@ -27,4 +29,12 @@ test.each([
 ])("%s holds no secret", (address) => {
   expect(hidden(address)).toBe(address);
   expect(() => refuseSecretsIn([address])).not.toThrow();
+});
+
+test("a key that is plainly a sample is no secret, and hides none beside it", async () => {
+  const samples = [`AKIA${"Q7".repeat(4)}EXAMPLE9`, "ghp_abcdefghijklmnopqrstuvwxyz", `sk-${"x".repeat(24)}`];
+  const text = [...samples, `${samples[1]} ghp_${"a1".repeat(12)}`].join("\n");
+
+  expect((await scanForSecrets(text, createRedactor([]))).map(({ line }) => line)).toEqual([4]);
+  expect(await scanForSecrets(samples[1], createRedactor([samples[1]]))).toHaveLength(1);
 });
