@@ -43,7 +43,7 @@ const ENGLISH_ONLY = {
     "execution/sandbox/proxy.ts",
     "harnesses/builtins/codex/app-server/session.ts",
     "projects/set-up/copies.ts",
-    "review/landing/admission.ts",
+    "review/landing/admission/admission.ts",
     "review/publishing/hooks.ts",
     "review/pulls/store.ts",
     "runtime/workers/temporal/serving.ts",

@@ -50,10 +50,9 @@ test.for(["sandbox", "full"])(
   },
 );
 
-test("the next agent begins while the tasks before it are in their trials", async ({ world }) => {
+test("the next agent begins while the tasks before it are in their checks", async ({ world }) => {
   const begun = join(world.root, "begun");
-  const isTrial = "ls tests/t[12].sh && ! ls src/t[12].py";
-  await countedProject(world, { check: `while ${isTrial} && test ! -e ${begun}; do sleep 0.05; done` });
+  await countedProject(world, { check: `while ls tests/t[12].sh && test ! -e ${begun}; do sleep 0.05; done` });
   await addHonestTasks(world, 2);
   await addTasks(world, { third: `touch third ${begun}` });
 

@@ -1,6 +1,6 @@
 // A repository small enough to reason about, behind the queue's real `advance`. A tree is the set of changes in it.
 import assert from "node:assert/strict";
-import { advance, type Lane, type Stacked } from "../../src/review/landing/lane.ts";
+import { advance, type Lane, type Stacked } from "../../src/review/landing/checking/lane.ts";
 
 export interface ModelChange {
   id: string;

@@ -10,9 +10,9 @@ import { attachmentsFor, openingMessage } from "../preparation/continuation.ts";
 import { reportLimits } from "../preparation/notices.ts";
 import { prepareWorkspace } from "../preparation/preparation.ts";
 import { bringBackSetUp } from "../preparation/setting-up.ts";
-import { unfinishedIn, WAY_OUT } from "../proof/giving-up.ts";
 import { filesBehindHolds, heldError, holdRequest } from "../proof/holding.ts";
 import { judge, lastAnswer, type ProofDeps } from "../proof/judging.ts";
+import { unfinishedIn, WAY_OUT } from "../proof/reading/giving-up.ts";
 import type { Progress } from "../runs/progress.ts";
 import { snapshotOf } from "../sessions/terminals.ts";
 import type { SessionAgent } from "../structured/sessions.ts";
@@ -115,7 +115,9 @@ async function converse(deps: TurnDeps, run: RunContext, session: Session, progr
     message = steering.take();
     if (message) continue;
 
-    const objection: Objection | undefined = await examine(deps, run, session, progress);
+    // A reviewer is an agent too, and takes this one's place.
+    const endChecks = settings.reviewer ? undefined : deps.sharedSetUps.shelfOf(run.project)?.beginChecks(run.runId);
+    const objection: Objection | undefined = await examine(deps, run, session, progress).finally(endChecks);
     message = steering.take();
     if (message) continue;
 

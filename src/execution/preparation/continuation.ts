@@ -7,7 +7,7 @@ import { keepEnd, listOf, quoteLines, truncate } from "../../core/text.ts";
 import type { Message } from "../../sessions/api.ts";
 import { eventsOf } from "../commands/results.ts";
 import type { ExecutionDeps, RunContext } from "../context.ts";
-import { WAY_OUT } from "../proof/giving-up.ts";
+import { WAY_OUT } from "../proof/reading/giving-up.ts";
 import { skillsMessage } from "./extensions.ts";
 import { reportRepeatedRemarks } from "./notices.ts";
 

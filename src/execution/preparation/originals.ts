@@ -62,6 +62,16 @@ async function findMaking({ projects }: CheckDeps, { shelf, recipe, session }: N
   return undefined;
 }
 
+/** The queue keeps its worktree. It needs an original only if it sets up again for the same inputs, as when checks spoil that. */
+async function isWorthKeeping({ projects }: CheckDeps, { shelf, recipe, session }: Need, commit: string) {
+  if (session.purpose !== "queue") return true;
+  const last = shelf.ranInQueue.get(recipe.key);
+  shelf.ranInQueue.set(recipe.key, commit);
+  return (
+    last !== undefined && !(await projects.copies.inputsDiffer(session.project, { from: last, to: commit }, recipe))
+  );
+}
+
 /** Finds an original that fits the commit, waits for one, or makes it. */
 export async function obtainOriginal(
   deps: CheckDeps,
@@ -69,7 +79,7 @@ export async function obtainOriginal(
   need: Need,
   commit: string,
 ): Promise<Original | undefined> {
-  const { shelf, recipe, session } = need;
+  const { shelf, recipe } = need;
   const made = deferred<boolean>();
   const own = { key: recipe.key, commit, done: made.promise };
   const { kept, other } = await shelf.inTurn(recipe.key, async () => {
@@ -82,12 +92,9 @@ export async function obtainOriginal(
   if (kept) return kept;
   if (other) return (await abortable(other.done, work.signal)) ? obtainOriginal(deps, work, need, commit) : undefined;
 
-  // The queue keeps its worktree, and needs an original only where its checks spoil that.
-  const isWanted = session.purpose !== "queue" || shelf.ranInQueue.has(recipe.key);
-  if (session.purpose === "queue") shelf.ranInQueue.add(recipe.key);
   let isKept = false;
   try {
-    isKept = isWanted && (await makeOriginal(deps, work, need, commit));
+    isKept = (await isWorthKeeping(deps, need, commit)) && (await makeOriginal(deps, work, need, commit));
   } finally {
     shelf.making.delete(own);
     made.resolve(isKept);

@@ -12,25 +12,25 @@ export interface Shelf {
   making: Set<{ key: string; commit: string; done: Promise<boolean> }>;
   /** By command, whether a copy does. That is known once the checks have passed on one, or only without one. */
   canCopy: Map<string, boolean>;
-  /** The recipes that the queue has run. */
-  ranInQueue: Set<string>;
+  /** By recipe, the commit that the queue last set up. */
+  ranInQueue: Map<string, string>;
   inTurn: KeyedLock;
-  /** Counts the run as one that has only its trials left, until the returned function is called. */
-  beginTrials(runId: string): () => void;
+  /** Counts the run as one whose agent has finished, until the returned function is called. */
+  beginChecks(runId: string): () => void;
   add(original: Original): Promise<void>;
 }
 
 /** What whoever shares a project's set-ups needs to know, in order to bound the copies. */
 export interface Sharing {
-  /** The runs that have passed their checks and put their own copy aside. */
-  inTrials: ReadonlySet<string>;
+  /** The runs that are in their checks or trials. Each has a copy, and no agent at work. */
+  inChecks: ReadonlySet<string>;
   bytesOfCopy(): number;
   stop(): Promise<void>;
 }
 
 export interface SharedSetUps {
   /** Until it is stopped, a set-up in this project runs once and is then copied. */
-  share(project: string, onTrials: () => void): Sharing;
+  share(project: string, onChecks: () => void): Sharing;
   shelfOf(project: string): Shelf | undefined;
 }
 
@@ -42,18 +42,18 @@ export function createSharedSetUps({ copies }: Pick<Projects, "copies">): Shared
     await Promise.all(unwanted.map(copies.remove));
   }
 
-  function share(project: string, onTrials: () => void): Sharing {
-    const inTrials = new Set<string>();
+  function share(project: string, onChecks: () => void): Sharing {
+    const inChecks = new Set<string>();
     const shelf: Shelf = {
       kept: [],
       making: new Set(),
       canCopy: new Map(),
-      ranInQueue: new Set(),
+      ranInQueue: new Map(),
       inTurn: createKeyedLock(),
-      beginTrials(runId) {
-        inTrials.add(runId);
-        onTrials();
-        return () => inTrials.delete(runId);
+      beginChecks(runId) {
+        inChecks.add(runId);
+        onChecks();
+        return () => inChecks.delete(runId);
       },
       add(original) {
         const isOpen = shelves.get(project) === shelf;
@@ -64,7 +64,7 @@ export function createSharedSetUps({ copies }: Pick<Projects, "copies">): Shared
     };
     shelves.set(project, shelf);
     return {
-      inTrials,
+      inChecks,
       bytesOfCopy: () => shelf.kept[0]?.bytes ?? 0,
       stop() {
         shelves.delete(project);

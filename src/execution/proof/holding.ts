@@ -5,8 +5,8 @@ import { GigaError } from "../../core/errors.ts";
 import { listed, say } from "../../core/messages/say.ts";
 import { quoteLines, truncate } from "../../core/text.ts";
 import type { Trees } from "../../projects/api.ts";
-import { reviewersFiles } from "./claims.ts";
-import { WAY_OUT } from "./giving-up.ts";
+import { WAY_OUT } from "./reading/giving-up.ts";
+import { reviewersFiles } from "./reviewer/claims.ts";
 
 const MAX_SHOWN_FILES = 5;
 const MAX_FILE_LENGTH = 8000;

@@ -10,18 +10,18 @@ import type { CheckDeps, JobContext } from "../context.ts";
 import { followBase } from "../finalization/checkpoints.ts";
 import { putAsideSetUp } from "../preparation/setting-up.ts";
 import type { Progress } from "../runs/progress.ts";
-import { readChange } from "./change.ts";
-import { tryClaims } from "./claims.ts";
-import { dependenciesAmong } from "./dependencies.ts";
-import { tryWavering, waveringChecks } from "./flaky.ts";
-import { unfinishedIn } from "./giving-up.ts";
 import { heldError } from "./holding.ts";
 import { latestJudged, standingRuns } from "./judged.ts";
-import { type ReviewerDeps, reviewChange } from "./reviewer.ts";
-import { secretsAmong } from "./secrets.ts";
-import { strayFilesAmong } from "./stray-files.ts";
-import { createTrials } from "./trials.ts";
-import { type Bench, type Tried, tryTests } from "./trying-tests.ts";
+import { readChange } from "./reading/change.ts";
+import { dependenciesAmong } from "./reading/dependencies.ts";
+import { unfinishedIn } from "./reading/giving-up.ts";
+import { secretsAmong } from "./reading/secrets.ts";
+import { strayFilesAmong } from "./reading/stray-files.ts";
+import { tryClaims } from "./reviewer/claims.ts";
+import { type ReviewerDeps, reviewChange } from "./reviewer/reviewer.ts";
+import { tryWavering, waveringChecks } from "./trials/flaky.ts";
+import { createTrials } from "./trials/trials.ts";
+import { type Bench, type Tried, tryTests } from "./trials/trying-tests.ts";
 
 export type ProofDeps = CheckDeps & ReviewerDeps;
 
@@ -109,9 +109,13 @@ async function openCase(deps: ProofDeps, job: JobContext, progress: Progress, re
   return { deps, job, session, start, bench, earlier, answer: lastAnswer(deps, job) };
 }
 
-async function findAll(one: Case, results: readonly CheckResult[]) {
-  const { deps, job, session, start, bench } = one;
+/** `results` are those of the session's own checks. Where it has given up, nothing is run. */
+export async function judge(deps: ProofDeps, job: JobContext, progress: Progress, results: readonly CheckResult[]) {
+  job.recorder.event({ type: "run.phase", data: { phase: "findings" } });
+  const one: Case = await openCase(deps, job, progress, results);
+  const { session, start, bench } = one;
   const { trees, whole, files } = bench;
+  if (job.work.kind !== "command" && results.every(({ passed }) => passed)) await putAsideSetUp(deps, session);
   const unfinished = unfinishedIn(one.answer);
   const hasFailed = (check: string): boolean =>
     results.findLast(({ command, tree }) => command === check && tree === whole)?.passed === false;
@@ -131,18 +135,6 @@ async function findAll(one: Case, results: readonly CheckResult[]) {
     );
   }
   const proof: Proof = { ...tried, findings: gravestFirst(findings).slice(0, MAX_FINDINGS), judgedTree: whole, review };
-  return { proof, failsEitherWay };
-}
-
-/** `results` are those of the session's own checks. Where it has given up, nothing is run. */
-export async function judge(deps: ProofDeps, job: JobContext, progress: Progress, results: readonly CheckResult[]) {
-  job.recorder.event({ type: "run.phase", data: { phase: "findings" } });
-  const one: Case = await openCase(deps, job, progress, results);
-  const isDone = job.work.kind !== "command" && results.every(({ passed }) => passed);
-  if (isDone) await putAsideSetUp(deps, one.session);
-  const needsNoAgent = isDone && !job.settings.reviewer;
-  const endTrials = needsNoAgent ? deps.sharedSetUps.shelfOf(job.project)?.beginTrials(job.runId) : undefined;
-  const { proof, failsEitherWay } = await findAll(one, results).finally(endTrials);
   progress.proof = job.recorder.redact(proof);
   return { proof: progress.proof, failsEitherWay };
 }

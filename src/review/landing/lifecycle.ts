@@ -3,8 +3,8 @@ import { Landing } from "../../contracts/landing.ts";
 import { PASSED_LIMITS } from "../../contracts/limits.ts";
 import { ErrorDetail } from "../../contracts/serialization.ts";
 import { type Advice, advised, joined, say } from "../../core/messages/say.ts";
+import { subjectOf } from "./admission/wording.ts";
 import { type FrozenChange, Order, unique } from "./models.ts";
-import { subjectOf } from "./wording.ts";
 
 // A landing's whole life. Nothing else changes a landing, and nothing here reads git, a session or the clock.
 //

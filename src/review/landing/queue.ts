@@ -6,18 +6,18 @@ import { derivedId, newId } from "../../core/ids.ts";
 import { joined, say, word } from "../../core/messages/say.ts";
 import { credentialsDigest } from "../../execution/api.ts";
 import { CANCELED } from "../../runtime/api.ts";
-import { admit, adoptCommit, earlierLandings } from "./admission.ts";
+import { admit, adoptCommit, earlierLandings } from "./admission/admission.ts";
+import { createBranch, moveEffect } from "./arriving/moving.ts";
+import { beginRebuild } from "./arriving/rebuilding.ts";
+import { rehearse } from "./checking/rehearsing.ts";
+import { tryTree } from "./checking/trying.ts";
+import { createWorkers, WITHDRAWN, type Workers } from "./checking/workers.ts";
+import { queueSessionId } from "./checking/worktree.ts";
 import { type Entry, hasEnded } from "./lifecycle.ts";
 import { keyOf, type LandingDeps, type Target, worktreeKeyOf } from "./models.ts";
-import { createBranch, moveEffect } from "./moving.ts";
 import { awaitProgress, type LandingProgress } from "./progress.ts";
-import { beginRebuild } from "./rebuilding.ts";
-import { rehearse } from "./rehearsing.ts";
 import { openStore, type Store } from "./store.ts";
-import { tryTree } from "./trying.ts";
 import { landingOf } from "./view.ts";
-import { createWorkers, WITHDRAWN, type Workers } from "./workers.ts";
-import { queueSessionId } from "./worktree.ts";
 
 export interface Landings extends LandingQueue {
   /** Finishes or takes back a move that a crash cut short. */

@@ -58,7 +58,7 @@ describe("the order of tasks", () => {
   });
 });
 
-test("tasks in their trials lend their slots as far as the copies of the set-up stay small", () => {
+test("tasks in their checks lend their slots as far as the copies of the set-up stay small", () => {
   const megabytes = [0, 60, 100, 300];
 
   expect(megabytes.map((size) => slotsToLend(4, size * 2 ** 20))).toEqual([4, 4, 2, 0]);

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { LEVEL_OF } from "../../../src/contracts/findings.ts";
-import { findingFor } from "../../../src/execution/proof/claims.ts";
-import { definesCheck, scriptsBehind } from "../../../src/execution/proof/definitions.ts";
-import { unfinishedIn, WAY_OUT } from "../../../src/execution/proof/giving-up.ts";
 import { findingForTests, verdictOn } from "../../../src/execution/proof/levels.ts";
-import { mixedFileAt, takesTestsAway } from "../../../src/execution/proof/mixed-files.ts";
-import { readAnswer, reviewPrompt } from "../../../src/execution/proof/review-prompt.ts";
-import { strayFilesAmong } from "../../../src/execution/proof/stray-files.ts";
+import { definesCheck, scriptsBehind } from "../../../src/execution/proof/reading/definitions.ts";
+import { unfinishedIn, WAY_OUT } from "../../../src/execution/proof/reading/giving-up.ts";
+import { mixedFileAt, takesTestsAway } from "../../../src/execution/proof/reading/mixed-files.ts";
+import { strayFilesAmong } from "../../../src/execution/proof/reading/stray-files.ts";
+import { findingFor } from "../../../src/execution/proof/reviewer/claims.ts";
+import { readAnswer, reviewPrompt } from "../../../src/execution/proof/reviewer/review-prompt.ts";
 
 describe("the trials' results decide the level", () => {
   const nothing = { oldSuiteFails: false, ownSuiteFails: false, addsSkip: false, removesTests: false };

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { timeLimitsOf } from "../../../src/contracts/limits.ts";
 import { blameFor, bulkOf, floorOf, MEBIBYTE as MB } from "../../../src/execution/limits/disk.ts";
 import { capOutput } from "../../../src/execution/limits/output.ts";
-import { nextStep } from "../../../src/review/landing/planner.ts";
+import { nextStep } from "../../../src/review/landing/checking/planner.ts";
 
 test("a check may take ten rehearsals and at least ten minutes, unless a setting says otherwise", () => {
   const unset = { limits: {} };

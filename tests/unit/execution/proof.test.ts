@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { ProjectConfig } from "../../../src/contracts/settings.ts";
 import { matcherOf } from "../../../src/core/path-patterns.ts";
-import { suiteEditsIn } from "../../../src/execution/proof/suite.ts";
-import { readTestEdits } from "../../../src/execution/proof/test-edits.ts";
+import { suiteEditsIn } from "../../../src/execution/proof/reading/suite.ts";
+import { readTestEdits } from "../../../src/execution/proof/reading/test-edits.ts";
 
 const testFiles = ProjectConfig.parse({}).test_files;
 const isTest = matcherOf(testFiles);

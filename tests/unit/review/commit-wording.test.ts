@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withoutRepeats, withSubject, wordCommit } from "../../../src/review/landing/wording.ts";
+import { withoutRepeats, withSubject, wordCommit } from "../../../src/review/landing/admission/wording.ts";
 import { wholeTitleFrom } from "../../../src/sessions/titles.ts";
 
 const word = (given) => wordCommit({ title: "Sort", commits: [], summaries: [], answers: [], refused: [], ...given });

@@ -4,7 +4,7 @@ import { nextStepOf, type TaskRecord } from "../lifecycle.ts";
 /** How much disk a night may take beyond one copy of the set-up for each slot. */
 const SPARE_BYTES = 250 * 2 ** 20;
 
-/** How many tasks may give their slot to the next while their trials run. Each trial has a copy of the set-up. */
+/** How many tasks may give their slot to the next while their checks and trials run. Each has a copy of the set-up. */
 export function slotsToLend(parallel: number, bytesOfCopy: number): number {
   return parallel === 1 ? 0 : Math.min(parallel, Math.floor(SPARE_BYTES / bytesOfCopy));
 }

@@ -111,7 +111,7 @@ function takeUp(start: Start, { id }: TaskRecord): void {
   start.taken.add(id);
 }
 
-/** A task holds a slot from its set-up to the end of its checks, and not while it waits for a person or a limit. */
+/** A task holds a slot until its agent has finished, and not while it waits for a person or a limit. */
 function roomOf(start: Start) {
   const { context, spec, sharing } = start;
   const { deps, store, atWork } = context;
@@ -119,7 +119,7 @@ function roomOf(start: Start) {
   const inbox = deps.runtime.inbox.list();
   const { parallel = DEFAULT_PARALLEL } = spec;
   let slots = parallel;
-  let inTrials = 0;
+  let inChecks = 0;
   let asking = 0;
   let isSetUpAsking = false;
   for (const task of [...atWork.keys()].map(store.get)) {
@@ -129,12 +129,12 @@ function roomOf(start: Start) {
     const run = deps.execution.runs.attemptsOf(turnKeyOf(task)).at(-1);
     if (run?.resumesAt) paused.add(accountOf(start, task));
     if (run?.status !== "waiting") slots -= 1;
-    if (run?.status === "running" && sharing.inTrials.has(run.id)) inTrials += 1;
+    if (run?.status === "running" && sharing.inChecks.has(run.id)) inChecks += 1;
     const request = inbox.find(({ runId }) => runId === run?.id);
     if (request) asking += 1;
     if (request?.kind === "approval" && request.action.sharedIn) isSetUpAsking = true;
   }
-  slots += Math.min(inTrials, slotsToLend(parallel, sharing.bytesOfCopy()));
+  slots += Math.min(inChecks, slotsToLend(parallel, sharing.bytesOfCopy()));
   // What set-up asks, it would ask in every further task.
   if (isSetUpAsking || asking >= MAX_ASKING) slots = 0;
   return { slots, isPaused: (task: TaskRecord) => paused.size > 0 && paused.has(accountOf(start, task)) };
