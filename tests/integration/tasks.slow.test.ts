@@ -273,7 +273,15 @@ test("issues come through gh, page by page, as text, and the staged work goes ba
   expect((await giga.json(["task", "show", "issue-1"])).status).toBe("accepted");
 });
 
-test("the demo shows a night with a cheat, a repair and a failure, and needs no account", async ({ giga }) => {
+test("the demo shows a night with a cheat, a repair and a failure, and needs no account or name", async ({
+  giga,
+  world,
+}) => {
+  writeFileSync(join(world.home, ".gitconfig"), "[user]\nuseConfigOnly = true\n");
+  await addTasks(world, { own: "touch own" });
+  const { error } = await giga.failing.json(["task", "start", "--agent", "test"]);
+  expect(error.message).toContain("git does not know who you are");
+
   const { stdout } = await giga.exec(["demo", "--backlog"]);
 
   expect(stdout).toContain("6 tasks: 3 staged, 1 held, 1 failed, 1 blocked.");

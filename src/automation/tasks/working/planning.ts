@@ -4,6 +4,7 @@ import type { Environment } from "../../../core/environment.ts";
 import { GigaError } from "../../../core/errors.ts";
 import { say } from "../../../core/messages/say.ts";
 import { refuseSensitive, requireTrust } from "../../../execution/api.ts";
+import { withoutRepositoryVariables } from "../../../projects/api.ts";
 import type { AutomationPlan } from "../../flow.ts";
 import { openJournal } from "../../journal.ts";
 import type { Automation } from "../../models.ts";
@@ -15,6 +16,7 @@ import { survey } from "../staging/survey.ts";
 import { refuseSecret } from "../writing/adding.ts";
 
 const MAX_PREVIEWS = 20;
+const GIT_REFUSES = 128;
 
 const isUnderWay = (task: TaskRecord): boolean =>
   isAtWork(task) || (task.state.is !== "accepted" && task.versions.length > 0);
@@ -62,11 +64,22 @@ export function kindsOfOpenTasks({ store }: BacklogContext, spec: BacklogSpec): 
   return [...kinds].slice(0, MAX_PREVIEWS).map((kind) => TaskSettings.parse(JSON.parse(kind)));
 }
 
+/** Each task lands as a commit in the user's name. */
+async function requireIdentity({ deps, store }: BacklogContext, env: Environment): Promise<void> {
+  const { exitCode } = await deps.execution.processes.runProgram(["git", "var", "GIT_COMMITTER_IDENT"], {
+    cwd: store.project,
+    env: withoutRepositoryVariables(env),
+    signal: new AbortController().signal,
+  });
+  if (exitCode === GIT_REFUSES) throw new GigaError("invalid_config", say("tasks.noIdentity"));
+}
+
 /** Refuses now what would stop every task later, when nobody is there. Gives the agents that `--max-cost` may miss. */
 async function requireRunnable(context: BacklogContext, spec: BacklogSpec, env: Environment): Promise<string[]> {
   const { deps, store } = context;
   requireTrust(store.project, deps.projects.trust.policyOf(store.project));
   refuseSecret(say("tasks.anOption"), spec, env);
+  await requireIdentity(context, env);
   const unpriced = new Set<string>();
   for (const kind of kindsOfOpenTasks(context, spec)) {
     const request = { ...kind, prompt: "ready?", cwd: store.project, env };

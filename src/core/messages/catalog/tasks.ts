@@ -238,6 +238,16 @@ export const TASKS = {
       cockpit: ["Tasks build on a local branch. Name one.", "Задачи начинаются от локальной ветки. Укажите её."],
     },
   },
+  "tasks.noIdentity": {
+    message: [
+      "git does not know who you are, so it could commit no task.",
+      "git не знает, кто вы, и не сможет создать коммит ни для одной задачи.",
+    ],
+    remedy: [
+      "Run `git config --global user.name NAME` and `git config --global user.email ADDRESS`, then start again.",
+      "Выполните `git config --global user.name NAME` и `git config --global user.email ADDRESS` и запустите снова.",
+    ],
+  },
   "tasks.alreadyRunning": {
     message: ["The backlog is already running, as {id}.", "Задачи уже выполняются: {id}."],
     remedy: {
