@@ -42,6 +42,7 @@ test("a test that passes without the change is unproven, and a weakened test hol
 
   expect(code).toBe(1);
   expect(stderr).toContain("tests: unproven");
+  expect(stderr.match(/it fails there|✗ failed/g)).toEqual(["it fails there"]);
   expect(stderr).toContain("hold: weakened-tests at tests/old.sh");
   expect((await giga.json(["show"])).touched).toEqual([
     { path: "tests/old.sh", kind: "test", change: "deleted", removed: 1 },

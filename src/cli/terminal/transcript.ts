@@ -18,6 +18,7 @@ export interface Transcript {
 export function createTranscript(out: Output, { withPrompts = false, verbose = false } = {}): Transcript {
   const { paint } = out.stderr;
   const tails = new Map<string, string>();
+  const trials = new Set<string>();
   let openLine: Output["stdout"] | undefined;
 
   function settle(): void {
@@ -39,8 +40,11 @@ export function createTranscript(out: Output, { withPrompts = false, verbose = f
     tails.delete(id);
   }
   function showToolEnd({ id, status, exitCode }: EventData<"tool.finished">): void {
-    showEnd(id, status === "failed");
-    if (status === "failed") note(paint.red(`  ✗ failed${exitCode ? ` with exit code ${exitCode}` : ""}`));
+    // A trial is often meant to fail, and the findings quote the output that matters.
+    const isTrial = trials.delete(id);
+    showEnd(id, status === "failed" && !isTrial);
+    if (isTrial && status !== "canceled") note(paint.dim(`  it ${status === "failed" ? "fails" : "passes"} there`));
+    else if (status === "failed") note(paint.red(`  ✗ failed${exitCode ? ` with exit code ${exitCode}` : ""}`));
   }
 
   function show({ type, data }: SessionEvent): void {
@@ -60,6 +64,7 @@ export function createTranscript(out: Output, { withPrompts = false, verbose = f
       case "reasoning.delta":
         return verbose ? stream(out.stderr, data.text, paint.dim) : undefined;
       case "tool.started":
+        if (data.kind === "trial") trials.add(data.id);
         return note(paint.dim(`• ${VERBS[data.kind]} ${truncate(oneLine(data.target), 200)}`));
       case "check.started":
         return note(paint.dim(`• Check ${oneLine(data.command)}`));

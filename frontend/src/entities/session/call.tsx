@@ -31,7 +31,9 @@ const ICONS: Record<CallRow["kind"], LucideIcon> = {
 /** One muted line that expands. A failure starts open. */
 export const CallLine = memo(({ kind, target, patch, output, status, exitCode }: Omit<CallRow, "id" | "startedAt">) => {
   const [chosen, setOpen] = useState<boolean>();
-  const open = chosen ?? status === "failed";
+  // A trial is often meant to fail.
+  const isFault = status === "failed" && kind !== "trial";
+  const open = chosen ?? isFault;
   const Icon = ICONS[kind];
   return (
     <div className="space-y-1">
@@ -45,7 +47,7 @@ export const CallLine = memo(({ kind, target, patch, output, status, exitCode }:
         <span className="shrink-0">{t(`verb.${kind}`)}</span>
         <span className="truncate font-mono text-xs">{target.slice(0, 300)}</span>
         {status === "failed" && (
-          <span className="shrink-0 text-xs text-bad">
+          <span className={`shrink-0 text-xs ${isFault ? "text-bad" : ""}`}>
             {exitCode ? t("call.exit", { code: exitCode }) : t("call.failed")}
           </span>
         )}
