@@ -32,7 +32,13 @@ if (unknown) {
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
 for (const [name, measure] of Object.entries(all)) {
   if (wanted.length > 0 && !wanted.includes(name)) continue;
-  for (const measurement of await measure()) console.log(`${name.padEnd(16)} ${report(measurement)}`);
+  // The whole suite takes an hour, so one row that fails does not end it.
+  const measurements = await measure().catch((error) => {
+    console.error(`${name} failed:`, error);
+    process.exitCode = 1;
+    return [];
+  });
+  for (const measurement of measurements) console.log(`${name.padEnd(16)} ${report(measurement)}`);
 }
 // A row may leave a connection open.
 process.exit();
