@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { addHonestTasks, countedProject } from "../support/counted-night.ts";
 import { test } from "../support/fixtures.ts";
-import { addTasks, statuses } from "../support/tasks.ts";
+import { addTasks, statuses, TEST_AGENT_FLAGS } from "../support/tasks.ts";
 
 const start = async ({ giga }, ...flags) =>
   statuses(await giga.failing.json(["task", "start", "--agent", "test", ...flags]));
@@ -56,9 +56,9 @@ test("the next agent begins while the tasks before it are in their checks", asyn
   await addHonestTasks(world, 2);
   await addTasks(world, { third: `touch third ${begun}` });
 
-  const ended = await start(world, "--parallel", "2", "--permissions", "full");
+  const ended = await world.giga.json(["task", "start", ...TEST_AGENT_FLAGS, "--parallel", "2"]);
 
-  expect(ended).toEqual({ t1: "staged", t2: "staged", third: "staged" });
+  expect(statuses(ended)).toEqual({ t1: "staged", t2: "staged", third: "staged" });
 });
 
 test("a set-up that builds from the sources runs again when those have changed", async ({ world }) => {
