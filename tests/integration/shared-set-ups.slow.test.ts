@@ -13,12 +13,14 @@ test("a night sets up once for its tasks, and each gets a virtualenv that leads 
   world,
 }) => {
   const setup = "python3 -m venv --without-pip .venv && echo $PWD/src > $(echo .venv/lib/*/site-packages)/own.pth";
+  const readsAll = "git ls-files | grep -v py.typed | xargs cat > /dev/null";
+  world.repo.commit({ "src/py.typed": "" });
   const isOwn = `.venv/bin/python -c 'import os, sys; assert os.getcwd() + "/src" in sys.path'`;
   const counts = await countedProject(world, {
-    setup,
+    setup: `${setup} && ${readsAll}`,
     check: `${isOwn} && . .venv/bin/activate && cd $VIRTUAL_ENV/..`,
   });
-  await addHonestTasks(world, 4);
+  await addHonestTasks(world, 4, { agent: "echo edited > notes.md" });
 
   const { items } = await giga.json(["task", "start", "--agent", "test", "--parallel", "2"]);
 

@@ -50,7 +50,9 @@ export async function observeFootprint(git: Git, worktree: string, beganAt: numb
     if (!file || basename(path).startsWith(".git")) continue;
     const wasRead = file.atimeMs >= beganAt && file.atimeMs > file.mtimeMs;
     if (file.mtimeMs > beganAt) written.push(path);
-    else if (file.isFile()) (wasRead ? read : unread).push(path);
+    else if (wasRead && file.isFile()) read.push(path);
+    // An empty file, such as `py.typed`, need not be opened by a program that reads all the others.
+    else if (file.isFile() && file.size > 0) unread.push(path);
   }
   // Git itself reads all the files of a new worktree when it is asked what has changed.
   if (unread.length === 0) return { read: [], kinds: [], written };
