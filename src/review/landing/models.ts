@@ -20,7 +20,6 @@ export const FrozenChange = z.object({
   content: z.string().describe("The commit of the session's files"),
   digest: z.string(),
   passed: z.array(z.string()).describe("The checks that passed on those files in the session"),
-  failed: z.array(z.string()),
   findings: Landing.shape.findings.default([]),
 });
 export type FrozenChange = z.infer<typeof FrozenChange>;

@@ -149,10 +149,6 @@ export const LANDING = {
     "It passed in its own session, and fails together with {rivals}.",
     "В своей сессии проверки проходили, а вместе с {rivals} — нет.",
   ],
-  "landing.passesAlone": [
-    "It passes by itself, and fails together with {rivals}.",
-    "Само по себе проходит проверки, а вместе с {rivals} — нет.",
-  ],
   "landing.commitFailed": {
     message: ["git could not make the commit:\n{output}", "git не смог создать коммит:\n{output}"],
     remedy: [

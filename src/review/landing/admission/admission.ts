@@ -26,7 +26,7 @@ import { commitOf, type Entry, hasEnded, isHeld, newEntry, transition } from "..
 import { branchRef, checksOf, chosenChecksOf, type LandingDeps, type Order, type Target, unique } from "../models.ts";
 import type { Store } from "../store.ts";
 import { landingOf } from "../view.ts";
-import { alreadyLanded, freezeChange, freezeCommit, landingOnBranch, refuseSecrets } from "./freezing.ts";
+import { alreadyLanded, freezeChange, freezeCommit, knownSecrets, landingOnBranch, refuseSecrets } from "./freezing.ts";
 import { messageFor } from "./messages.ts";
 import { withSubject } from "./wording.ts";
 
@@ -112,7 +112,7 @@ function admitSession(
   deps: LandingDeps,
   store: Store,
   { id, sessionId, expect, confirmed, subject = null }: SessionSource & Subject & { id: string },
-  { onto, tip }: Destination,
+  { onto, tip, secrets }: Destination & { secrets: string[] },
   asked: Asked,
 ): Promise<Admitted> {
   refuseQueued(store, sessionId, onto);
@@ -126,7 +126,7 @@ function admitSession(
     if (!change && earlier) throw alreadyLanded(landingOf(earlier), onto);
     if (!change) throw new GigaError("conflict", say("landing.nothingChanged"));
     if (!asked.unreviewed) requireConsent(look, { expect, confirmed: confirmed || asked.confirmed });
-    if (!asked.allowSecrets) await refuseSecrets(deps, look, change, asked.env);
+    if (!asked.allowSecrets) await refuseSecrets(deps, look, change, secrets);
 
     const settings = deps.sessions.latestTurn(sessionId)?.settings;
     const last = store.ofSession(sessionId).find(({ sourceId, unreviewed }) => !sourceId && !unreviewed);
@@ -261,13 +261,14 @@ export async function admit(deps: LandingDeps, store: Store, request: LandingReq
   deps.projects.useEnvironment(project, request.env);
   if (request.push) await requireRemote(deps, destination);
 
+  const place = { ...destination, secrets: request.allowSecrets ? [] : await knownSecrets(deps, project, request.env) };
   const ids = idsFor(request, changes.length);
   const inTurn = createLimiter(SESSIONS_AT_ONCE);
   function admitOne(source: LandingSource, fresh: string): Promise<Admitted> {
     if ("landingId" in source) return admitCommit(deps, store.get(source.landingId), fresh, source);
     const sessionId = deps.sessions.resolve(source.sessionId).session.id;
     const id = (!isRepeatable(request) && heldLanding(store, sessionId, onto)?.id) || fresh;
-    return admitSession(deps, store, { ...source, id, sessionId }, destination, request).catch(naming(sessionId));
+    return admitSession(deps, store, { ...source, id, sessionId }, place, request).catch(naming(sessionId));
   }
   const admitting = changes.map((source, index) => inTurn(async () => admitOne(source, ids[index] ?? "")));
   await Promise.allSettled(admitting);
@@ -315,7 +316,6 @@ export async function adoptCommit(deps: LandingDeps, store: Store, found: FoundC
       content: commit,
       digest: "",
       passed: [],
-      failed: [],
       findings: [],
     },
     reviewed: false,

@@ -56,20 +56,21 @@ export async function freezeChange(
   const content = wholeTree === tree ? to : await trees.save(ref("content"), tree, [start]);
   const results = latestChecks(deps, session).filter((check) => check.tree === tree);
   const passed = results.filter((check) => check.passed).map(({ command }) => command);
-  const failed = results.filter((check) => !check.passed).map(({ command }) => command);
-  return { from, to, base, whole: to, content, digest, passed, failed, findings: findingsOn(deps, session) };
+  return { from, to, base, whole: to, content, digest, passed, findings: findingsOn(deps, session) };
+}
+
+/** Those of the caller and of the checkout, which are the same for every change of a request. */
+export async function knownSecrets({ projects }: LandingDeps, project: string, env: Environment): Promise<string[]> {
+  return [...secretsIn(env), ...(await projects.workspaces.localSecrets(project))];
 }
 
 /** A secret is looked for also in a change that nobody has judged, since a branch's history is hard to clean. */
-export async function refuseSecrets(deps: LandingDeps, { session, trees }: Look, change: Range, env: Environment) {
-  const { workspace, project } = session;
-  const known = [
-    ...secretsIn(env),
-    ...secretsInLocalFiles(workspace.path, workspace.localFiles),
-    ...(await deps.projects.workspaces.localSecrets(project)),
-  ];
+export async function refuseSecrets(deps: LandingDeps, { session, trees }: Look, change: Range, shared: string[]) {
+  const known = [...shared, ...secretsInLocalFiles(session.workspace.path, session.workspace.localFiles)];
   const judged = findingsOn(deps, session).filter(({ kind }) => kind === "secret");
-  const isCurrent = latestJudged(deps.sessions, session)?.judgedTree === (await trees.lookUp(`${change.to}^{tree}`));
+  const isCurrent =
+    judged.length > 0 &&
+    latestJudged(deps.sessions, session)?.judgedTree === (await trees.lookUp(`${change.to}^{tree}`));
   const found = await secretsAmong(trees, change.from, await readChange(trees, change), known);
   const places = new Set([...found, ...(isCurrent ? judged : [])].map(placeOf));
   if (places.size > 0)
@@ -88,5 +89,5 @@ export async function freezeCommit(
   const own = made && made.parent !== made.commit ? { from: made.parent, to: made.commit } : change;
   const { from, to: content } = range ?? own;
   const to = await trees.save(sessionRef(sessionId, `landings/${landingId}/change`), content, [from]);
-  return { ...change, from, to, passed: evidence.checks.map(({ command }) => command), failed: [] };
+  return { ...change, from, to, passed: evidence.checks.map(({ command }) => command) };
 }

@@ -86,7 +86,7 @@ interface Failure {
 
 interface Rivals {
   rivals: Collision[];
-  rivalry: "landing.checkOfRivals" | "landing.passedInSession" | "landing.passesAlone";
+  rivalry: "landing.checkOfRivals" | "landing.passedInSession";
 }
 
 /** Names a commit only when the change was seen to pass without it and to fail with it, or the check is that commit's. */
@@ -98,14 +98,15 @@ async function findRivals(
   const failed = outcome.checks.filter(({ passed }) => !passed).map(({ command }) => command);
   const since = await landedSince(deps, store, entry, tip);
   const passedAtHome = failed.every((check) => entry.change.passed.includes(check));
-  const isForeign = (check: string): boolean => failed.includes(check) && !entry.ownChecks.includes(check);
-  const owners = since.filter(({ commit }) => store.ofCommit(entry.project, commit)?.ownChecks.some(isForeign));
-  if (!passedAtHome && owners.length > 0) return { rivals: owners, rivalry: "landing.checkOfRivals" };
+  if (!passedAtHome) {
+    const isForeign = (check: string): boolean => failed.includes(check) && !entry.ownChecks.includes(check);
+    const owners = since.filter(({ commit }) => store.ofCommit(entry.project, commit)?.ownChecks.some(isForeign));
+    return { rivals: owners, rivalry: "landing.checkOfRivals" };
+  }
 
-  const rivalry = passedAtHome ? "landing.passedInSession" : "landing.passesAlone";
+  const rivalry = "landing.passedInSession";
   const [first] = since;
-  const failedAtHome = failed.some((check) => entry.change.failed.includes(check));
-  if (!first || failed.length === 0 || failedAtHome) return { rivals: [], rivalry };
+  if (!first || failed.length === 0) return { rivals: [], rivalry };
   // A pass in its session is not enough, since that can rest on files which do not land.
   const before = await deps.projects.trees(entry.project).lookUp(`${first.commit}^`);
   if (!before || !(await passesOn(before, failed))) return { rivals: [], rivalry };

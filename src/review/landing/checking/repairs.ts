@@ -6,7 +6,7 @@ import { listOf, quoteLines } from "../../../core/text.ts";
 import { conflictPrompt, updateFromBase } from "../../editing/updating.ts";
 import { lookAt } from "../../look.ts";
 import { recoverFilesOf } from "../../writing/recovery.ts";
-import { freezeChange, landingOnBranch, refuseSecrets } from "../admission/freezing.ts";
+import { freezeChange, knownSecrets, landingOnBranch, refuseSecrets } from "../admission/freezing.ts";
 import { messageFor, repairKey } from "../admission/messages.ts";
 import { takeFormatting } from "../arriving/formatting.ts";
 import type { Entry } from "../lifecycle.ts";
@@ -104,7 +104,8 @@ async function takeRepair(deps: LandingDeps, store: Store, entry: Entry, env: En
   const { conflicts, allReviewed, reviewedDigest, path } = look.session.workspace;
   const earlier = await landingOnBranch(store, look.trees, sessionId, await tipOf(deps, entry));
   const change = conflicts.length === 0 ? await freezeChange(deps, look, id, earlier) : undefined;
-  if (change && !entry.allowSecrets) await refuseSecrets(deps, look, change, env);
+  if (change && !entry.allowSecrets)
+    await refuseSecrets(deps, look, change, await knownSecrets(deps, entry.project, env));
   const message = await messageFor(deps, store, look.session, { subject, env });
   signal.throwIfAborted();
 
