@@ -12,6 +12,8 @@ test("a change is landed from the header, with its check's output live and its f
   const opened = join(world.root, "opened");
   const check = `test ! -e rival -o ! -e a || { echo "waiting for it" | tr a-z A-Z; until test -e ${opened}; do sleep 0.05; done; test -e mended; }`;
   const run = await giga.run("test", "Add a\n@sneak echo mine > a");
+  // Only a change that has passed a check by itself is said to collide with another.
+  await giga.exec(["check", run.id, "--check", check]);
   repo.commit({ rival: "" });
   const { page, go, button, see } = await cockpit({ id: run.id });
   const dialog = page.getByRole("dialog");
