@@ -1,10 +1,9 @@
-import { readFileSync } from "node:fs";
 import { REAL_AGENTS } from "../../tests/support/agents.ts";
 import { makeHub, startTemporal } from "../../tests/support/cluster.ts";
 import { processFigure } from "../../tests/support/history.ts";
 import { type World, withWorld } from "../../tests/support/world.ts";
 import { interleaved, type Measurement, type Rows } from "../measure.ts";
-import { descendantsOf, residentMegabytes } from "../processes.ts";
+import { descendantsOf, processorMs, residentMegabytes } from "../processes.ts";
 
 const WAITING_AGENT = `read -r _; echo '{"id":1,"result":{"protocolVersion":1}}'
 read -r _; echo '{"id":2,"result":{"sessionId":"s"}}'
@@ -45,13 +44,6 @@ async function timeRuns({ giga, repo }: World, count: number, body: object): Pro
   return performance.now() - began;
 }
 
-/** Milliseconds of processor time that a process and its finished children have used. */
-const processorMs = (pid: number): number =>
-  readFileSync(`/proc/${pid}/stat`, "utf8")
-    .split(" ")
-    .slice(13, 17)
-    .reduce((sum, ticks) => sum + Number(ticks) * 10, 0);
-
 const cluster = () =>
   withCluster(async (world, addWorker) => {
     const worker = await addWorker("one");
@@ -60,9 +52,9 @@ const cluster = () =>
       remote: () => timeRuns(world, 1, { agent: "echo", on: "pool" }),
       local: () => timeRuns(world, 1, { agent: "echo" }),
     });
-    const before = processorMs(api.hub.pid);
+    const before = await processorMs(api.hub.pid);
     const one = await timeRuns(world, 100, { agent: "waits", on: "pool" });
-    const hubMs = (processorMs(api.hub.pid) - before) / 100;
+    const hubMs = ((await processorMs(api.hub.pid)) - before) / 100;
     await addWorker("two");
     const two = await timeRuns(world, 100, { agent: "waits", on: "pool" });
     const memory = (pid: number): number => processFigure(pid, "status", "VmHWM") / 1024;

@@ -1,12 +1,10 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { diskUsage } from "../../src/core/disk-usage.ts";
-import { findProcesses } from "../../src/execution/structured/process-table.ts";
 import { addHonestTasks, countedProject } from "../../tests/support/counted-night.ts";
 import { addTasks, TEST_AGENT_FLAGS } from "../../tests/support/tasks.ts";
 import { GIGA, type World, withWorld } from "../../tests/support/world.ts";
 import { type Measurement, median, type Rows, timeCommand } from "../measure.ts";
 import { peakMegabytes } from "../nights/disk.ts";
+import { processorMs } from "../processes.ts";
 import { ratio } from "../services.ts";
 
 const PACKAGES = "mkdir deps/many && head -c 300m /dev/urandom | split -a 4 -b 15729 - deps/many/";
@@ -39,12 +37,7 @@ async function peakDisk(world: World): Promise<Measurement[]> {
   return [ratio("peak disk for 20 tasks, 4 at a time", "MB", peak, ["one set-up worktree", one], 7)];
 }
 
-/** Of the service, with all the programs that it has run. */
-async function cpuMs({ data }: World): Promise<number> {
-  const { pid } = JSON.parse(readFileSync(join(data, "service.json"), "utf8"));
-  const [service] = await findProcesses([pid]);
-  return (service?.cpuSeconds ?? Number.NaN) * 1000;
-}
+const cpuMs = async ({ giga }: World): Promise<number> => processorMs((await giga.api()).pid);
 
 async function cpuOf(world: World, ...args: string[]): Promise<number> {
   const before = await cpuMs(world);

@@ -16,6 +16,13 @@ export function quoteLines(text: string): string {
   return text.replace(/^/gm, "> ");
 }
 
+/** A program and its arguments as a person would type them, and as a shell reads them back. */
+export function commandLineOf(words: readonly string[]): string {
+  const quoted = (word: string): string =>
+    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return words.map(quoted).join(" ");
+}
+
 export function countOf(count: number, noun: string): string {
   // Loading the locale's data would be a tenth of a quick command's time.
   return `${count < 1000 ? count : count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

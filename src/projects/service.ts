@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { DataFolder } from "../core/data-folder.ts";
 import type { Environment } from "../core/environment.ts";
+import { createStarters } from "../core/starters.ts";
 import type { BackupSummary } from "./backup/archive.ts";
 import { type BackupSources, createBackup } from "./backup/create.ts";
 import { type Bootstrap, createBootstrap } from "./bootstrap.ts";
@@ -63,7 +64,8 @@ export function createProjects(deps: {
 }): Projects {
   const { folder } = deps;
   const environments = new Map<string, Environment>();
-  const gitAt: GitAt = (root) => createGit(root, environments.get(root) ?? deps.env);
+  const starters = createStarters();
+  const gitAt: GitAt = (root) => createGit(root, environments.get(root) ?? deps.env, starters);
   const snapshots = createSnapshots(gitAt, folder.scratch);
   const trees = (root: string): Trees => openTrees(gitAt, root);
   const trust = createTrust(folder.trust, deps.agentFiles);

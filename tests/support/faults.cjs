@@ -34,8 +34,12 @@ afterEach(childProcess, "spawn");
 
 // The test starts the next service itself, so a standby must not.
 const { spawn } = childProcess;
-childProcess.spawn = (program, args, options) =>
-  spawn(program, args?.[2]?.startsWith("standby ") ? ["-c", "read -r _; read -r _"] : args, options);
+childProcess.spawn = (program, args, options) => {
+  const child = spawn(program, args?.[2]?.startsWith("standby ") ? ["-c", "read -r _; read -r _"] : args, options);
+  // Each line that a starter is given starts a program.
+  if (args?.[1] === "starter") afterEach(child.stdin, "write");
+  return child;
+};
 afterEach(StatementSync.prototype, "run", (statement) =>
   /^(COMMIT|DELETE FROM outbox|.* (processes|side_effects|unsettled)\b)/.test(statement.sourceSQL),
 );

@@ -1,17 +1,11 @@
 import type { CommandRequest, RunSettings } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
+import { commandLineOf } from "../../core/text.ts";
 import { PROJECT_CONFIG_FILE } from "../../projects/api.ts";
 import { type Defaults, resolveConfigurable, WITHOUT_AGENT } from "../admission/options.ts";
 import { type JobPlan, type PlanningDeps, planPlace } from "../admission/planning.ts";
 import type { Configuration } from "../context.ts";
-
-/** A program and its arguments as a person would type them. */
-export function commandLineOf(program: readonly string[]): string {
-  const quoted = (word: string): string =>
-    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-  return program.map(quoted).join(" ");
-}
 
 /** The session's own checks, else the project's. Whoever asks for checks means some, also after `--no-check`. */
 export function checksFor(defaults: Defaults): string[] {

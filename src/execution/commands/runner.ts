@@ -1,7 +1,7 @@
 import { GigaError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { joined, say } from "../../core/messages/say.ts";
-import { truncate } from "../../core/text.ts";
+import { commandLineOf, truncate } from "../../core/text.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { CheckDeps, JobContext } from "../context.ts";
 import { checkFailure, runChecks } from "../finalization/checks.ts";
@@ -9,7 +9,6 @@ import { prepareWorkspace } from "../preparation/preparation.ts";
 import { runSetupAgain } from "../preparation/setup.ts";
 import { runInWorkspace } from "../processes/workspace.ts";
 import type { Progress } from "../runs/progress.ts";
-import { commandLineOf } from "./planning.ts";
 
 const COMMAND_NOT_FOUND = 127;
 

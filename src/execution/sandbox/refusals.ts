@@ -3,7 +3,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import type { Environment } from "../../core/environment.ts";
 import { say } from "../../core/messages/say.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
-import { commandLineOf } from "../commands/planning.ts";
+import { commandLineOf } from "../../core/text.ts";
 import type { Cause } from "../finalization/shell-failures.ts";
 import { grantAt, isShown, isWithin } from "./files/view.ts";
 import type { Grant, Layout } from "./models.ts";

@@ -7,6 +7,7 @@ import { type Environment, pickEnvironment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import { withBackoff } from "../../core/retry.ts";
+import { type Ending, fitsStarter, NOT_STARTED, type Order, type Starters } from "../../core/starters.ts";
 import { keepEnd } from "../../core/text.ts";
 import { splitFields } from "./paths.ts";
 
@@ -115,36 +116,55 @@ export function gitFailure(command: string | undefined, cwd: string, stderr: str
   return new GigaError("git_failed", say("git.failed", { command, cwd, output: said }));
 }
 
-export function createGit(cwd: string, env: Environment): Git {
-  function start(args: readonly string[], { input, allow = [], ...options }: GitOptions = {}) {
+function startItself({ command: [program = "", ...args], cwd, env }: Order, input: GitOptions["input"]) {
+  const child = spawn(program, args, { cwd, env });
+  // Git's own exit says whether it had all that it needed.
+  if (typeof input === "function") pipeline(input(), child.stdin, () => {});
+  else child.stdin.on("error", () => {}).end(input);
+  let stderr = "";
+  child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
+    stderr = keepEnd(stderr + chunk, 64 * 1024);
+  });
+  const ended = new Promise<Omit<Ending, "stdout">>((resolve) => {
+    child.once("error", () => resolve({ code: NOT_STARTED, stderr }));
+    child.once("close", (code) => resolve({ code, stderr }));
+  });
+  return { output: child.stdout, ended };
+}
+
+export function createGit(cwd: string, env: Environment, starters?: Starters): Git {
+  function orderOf(args: readonly string[], options: GitOptions = {}): Order {
     const own = env.GIT_DIR && { "include.path": join(env.GIT_DIR, OWN_SETTINGS_FILE) };
     const settings = Object.entries({ ...OVERRIDES, ...own, ...options.settings });
     const flags = settings.flatMap(([name, value]) => ["-c", `${name}=${value}`]);
-    const child = spawn("git", [...flags, ...args], { cwd, env: { ...env, ...OWN_ENVIRONMENT, ...options.env } });
-    // Git's own exit says whether it had all that it needed.
-    if (typeof input === "function") pipeline(input(), child.stdin, () => {});
-    else child.stdin.on("error", () => {}).end(input);
-    let stderr = "";
-    child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
-      stderr = keepEnd(stderr + chunk, 64 * 1024);
-    });
-    const done = new Promise<Omit<GitResult, "stdout">>((resolve, reject) => {
-      child.once("error", () => reject(startFailure(cwd)));
-      child.once("close", (code) => {
-        const isAnswer = code !== null && allow.includes(code) && !DISK_FULL.test(stderr);
-        if (code === 0 || isAnswer) resolve({ code, stderr });
-        else reject(gitFailure(args[0], cwd, stderr));
-      });
-    });
-    return { output: child.stdout, done };
+    return { command: ["git", ...flags, ...args], cwd, env: { ...env, ...OWN_ENVIRONMENT, ...options.env } };
   }
 
-  function collect(args: readonly string[], options?: GitOptions) {
+  function judge([name]: readonly string[], { code, stderr }: Omit<Ending, "stdout">, allow: readonly number[] = []) {
+    if (code === NOT_STARTED) throw startFailure(cwd);
+    if (code === 0 || (code !== null && allow.includes(code) && !DISK_FULL.test(stderr))) return { code, stderr };
+    throw gitFailure(name, cwd, stderr);
+  }
+
+  async function runOnce(order: Order, input: GitOptions["input"]): Promise<Ending> {
+    if (starters && typeof input !== "function" && fitsStarter({ ...order, input })) {
+      return starters.run({ ...order, input });
+    }
+    const { output, ended } = startItself(order, input);
+    const [ending, stdout] = await Promise.all([ended, buffer(output)]);
+    return { ...ending, stdout };
+  }
+
+  function collect(args: readonly string[], options: GitOptions = {}) {
     return withBackoff(async () => {
-      const { output, done } = start(args, options);
-      const [result, stdout] = await Promise.all([done, buffer(output)]);
-      return { ...result, stdout };
+      const ending = await runOnce(orderOf(args, options), options.input);
+      return { ...judge(args, ending, options.allow), stdout: ending.stdout };
     }, WHILE_BUSY);
+  }
+
+  function stream(args: readonly string[]) {
+    const { output, ended } = startItself(orderOf(args), undefined);
+    return { output, done: ended.then((ending) => judge(args, ending)) };
   }
 
   const bytes: Git["bytes"] = async (args, options) => (await collect(args, options)).stdout;
@@ -158,9 +178,9 @@ export function createGit(cwd: string, env: Environment): Git {
     },
     read: async (args, options) => (await bytes(args, options)).toString().replace(/\n$/, ""),
     fields: async (args, options) => splitFields(await bytes(args, options)),
-    stream: (args) => start(args),
-    with: (extra) => createGit(cwd, { ...env, ...extra }),
-    in: (folder) => createGit(folder, env),
+    stream,
+    with: (extra) => createGit(cwd, { ...env, ...extra }, starters),
+    in: (folder) => createGit(folder, env, starters),
   };
 }
 
