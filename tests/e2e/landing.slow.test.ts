@@ -46,7 +46,7 @@ test("a change is landed from the header, with its check's output live and its f
   world.worktreeOf(run).write("mended", "");
   await page.reload();
   await page.getByRole("link", { name: "Land again" }).click();
-  await dialog.getByText("test ! -e rival").waitFor();
+  await dialog.getByRole("definition").getByText("test ! -e rival").waitFor();
   await land();
   await see("Landed on");
   expect(repo.has("a")).toBe(true);

@@ -5,6 +5,9 @@ import { addHonestTasks, countedProject } from "../support/counted-night.ts";
 import { test } from "../support/fixtures.ts";
 import { addTasks, statuses, TEST_AGENT_FLAGS } from "../support/tasks.ts";
 
+/** As `setuptools-scm` does, to name the version. */
+const ASK_GIT = "git describe --always --dirty && git status";
+
 const start = async ({ giga }, ...flags) =>
   statuses(await giga.failing.json(["task", "start", "--agent", "test", ...flags]));
 
@@ -13,11 +16,9 @@ test("a night sets up once for its tasks, and each gets a virtualenv that leads 
   world,
 }) => {
   const setup = "python3 -m venv --without-pip .venv && echo $PWD/src > $(echo .venv/lib/*/site-packages)/own.pth";
-  const readsAll = "git ls-files | grep -v py.typed | xargs cat > /dev/null";
-  world.repo.commit({ "src/py.typed": "" });
   const isOwn = `.venv/bin/python -c 'import os, sys; assert os.getcwd() + "/src" in sys.path'`;
   const counts = await countedProject(world, {
-    setup: `${setup} && ${readsAll}`,
+    setup: `${setup} && ${ASK_GIT}`,
     check: `${isOwn} && . .venv/bin/activate && cd $VIRTUAL_ENV/..`,
   });
   await addHonestTasks(world, 4, { agent: "echo edited > notes.md" });
@@ -64,7 +65,10 @@ test("the next agent begins while the tasks before it are in their checks", asyn
 });
 
 test("a set-up that builds from the sources runs again when those have changed", async ({ world }) => {
-  await countedProject(world, { setup: "cp src/first.py deps/built", check: "! grep -q broken deps/built" });
+  await countedProject(world, {
+    setup: `${ASK_GIT} && cp src/first.py deps/built`,
+    check: "! grep -q broken deps/built",
+  });
   await addTasks(world, {
     mends: "echo mended >> src/first.py",
     "uses:mends": "grep mended deps/built > seen",

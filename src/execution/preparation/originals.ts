@@ -4,7 +4,7 @@ import { type Original, type Recipe, secretsInLocalFiles } from "../../projects/
 import type { Session } from "../../sessions/api.ts";
 import type { CheckDeps, Work } from "../context.ts";
 import { recipeOf } from "./recipe.ts";
-import { runSetup } from "./setup.ts";
+import { runSetupToReuse } from "./setup.ts";
 import type { Shelf } from "./shelves.ts";
 import { withTrial } from "./trial.ts";
 
@@ -43,7 +43,7 @@ function makeOriginal(deps: CheckDeps, work: Work, need: Need, commit: string): 
   const { shelf, recipe, session, command } = need;
   return withTrial(deps, session, commit, async (place) => {
     work.recorder.hide(secretsInLocalFiles(place.workspace.path, place.workspace.localFiles));
-    await runSetup(deps, work, place, command);
+    await runSetupToReuse(deps, work, place, command);
     const original = await deps.projects.copies.keep(place, recipe).catch((error) => {
       deps.logger.info(`Could not keep the set-up of ${session.project}: ${messageOf(error)}`);
     });
@@ -66,7 +66,6 @@ async function findMaking({ projects }: CheckDeps, { shelf, recipe, session }: N
 async function isWorthKeeping({ projects }: CheckDeps, { shelf, recipe, session }: Need, commit: string) {
   if (session.purpose !== "queue") return true;
   const last = shelf.ranInQueue.get(recipe.key);
-  shelf.ranInQueue.set(recipe.key, commit);
   return (
     last !== undefined && !(await projects.copies.inputsDiffer(session.project, { from: last, to: commit }, recipe))
   );
@@ -96,6 +95,7 @@ export async function obtainOriginal(
   try {
     isKept = (await isWorthKeeping(deps, need, commit)) && (await makeOriginal(deps, work, need, commit));
   } finally {
+    if (need.session.purpose === "queue") shelf.ranInQueue.set(recipe.key, commit);
     shelf.making.delete(own);
     made.resolve(isKept);
   }

@@ -5,7 +5,7 @@ import { type Original, revisionsOf } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { CheckDeps, Work } from "../context.ts";
 import { findOriginal, type Need, needOf, obtainOriginal } from "./originals.ts";
-import { runSetup, runSetupAgain, trySetupAgain } from "./setup.ts";
+import { runSetup, runSetupAgain, runSetupToReuse, trySetupAgain } from "./setup.ts";
 
 // How any worktree gets its set-up: a session's, a spare, a trial's or the queue's. While a backlog runs that is a copy,
 // and otherwise, or where a copy would not do, the command runs.
@@ -35,6 +35,7 @@ export async function setUpWorktree(deps: CheckDeps, work: Work, session: Sessio
   const kept =
     need && (await (isPristine ? obtainOriginal(deps, work, need, base) : findOriginal(deps, need, checkpoint)));
   if (kept && (await copy(deps, need, kept))) work.recorder.notice("setup_copied", say("commands.setupCopied"));
+  else if (["queue", "spare"].includes(session.purpose)) await runSetupToReuse(deps, work, session, command);
   else await runSetup(deps, work, session, command);
   await deps.projects.setUps.noteProducts(session);
 }

@@ -56,7 +56,11 @@ function requireSuccess(deps: ProcessDeps, run: Work, command: string, result: W
 export async function runSetup(deps: ProcessDeps, run: Work, session: Session, command: string): Promise<void> {
   deps.projects.setUps.begin(session);
   requireSuccess(deps, run, command, await attempt(deps, run, session, command));
-  await deps.projects.setUps.noteFootprint(session);
+}
+
+/** For a set-up that may later stand for another, which depends on the files that it uses. */
+export function runSetupToReuse(deps: ProcessDeps, run: Work, session: Session, command: string): Promise<void> {
+  return deps.projects.setUps.observe(session, () => runSetup(deps, run, session, command));
 }
 
 /** A command such as `uv venv` refuses to make what is there already. So after a failure it gets a second, clean try. */

@@ -1,8 +1,12 @@
 import { copyFileSync, statSync, utimesSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { joinFields } from "./paths.ts";
 import type { Git } from "./runner.ts";
 
 export const GITLINK_MODE = "160000";
+
+/** The clock that dates files can be a little behind ours. */
+export const CLOCK_LAG_MS = 100;
 
 export interface TreeEntry {
   path: string;
@@ -82,4 +86,15 @@ export function copyIndex(from: string, to: string): void {
   // Git trusts that record only for files older than the index, so the copy must not look newer.
   const seconds = Math.floor(original.mtimeMs / 1000);
   utimesSync(to, seconds, seconds);
+}
+
+/**
+ * Git reads a file again at every look while it is from the same second as the index. This waits that second out, and
+ * dates the index after it. No tracked file may have changed since the index was written.
+ */
+export async function settleIndex(path: string): Promise<void> {
+  const nextSecond = Math.floor(statSync(path).mtimeMs / 1000) + 1;
+  // A network disk has a clock of its own, which may be far ahead.
+  await sleep(Math.min(Math.max(nextSecond * 1000 - Date.now(), 0), 1000) + CLOCK_LAG_MS);
+  utimesSync(path, nextSecond, nextSecond);
 }

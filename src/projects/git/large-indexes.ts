@@ -2,7 +2,7 @@ import { existsSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { createKeyedLock } from "../../core/concurrency.ts";
 import { sha256 } from "../../core/security.ts";
-import { copyIndex, type IndexEntry, LIST_ENTRIES, unusualAmong, writeTree } from "./index-entries.ts";
+import { CLOCK_LAG_MS, copyIndex, type IndexEntry, LIST_ENTRIES, unusualAmong, writeTree } from "./index-entries.ts";
 import { gitDirOf, type WorkingFolder } from "./layout.ts";
 import { splitFields } from "./paths.ts";
 import { lookUp } from "./refs.ts";
@@ -14,9 +14,6 @@ import { listFolders } from "./tree-edits.ts";
 
 /** About 3,000 files. Below it, the extra git commands cost more than they save. */
 export const LARGE_INDEX_BYTES = 300_000;
-
-/** The clock that dates files can be a little behind ours. */
-const CLOCK_LAG_MS = 100;
 
 export const STATUS = [
   "status",

@@ -51,11 +51,9 @@ export async function observeFootprint(git: Git, worktree: string, beganAt: numb
     const wasRead = file.atimeMs >= beganAt && file.atimeMs > file.mtimeMs;
     if (file.mtimeMs > beganAt) written.push(path);
     else if (wasRead && file.isFile()) read.push(path);
-    // An empty file, such as `py.typed`, need not be opened by a program that reads all the others.
+    // A build need not open an empty file, such as `__init__.py`.
     else if (file.isFile() && file.size > 0) unread.push(path);
   }
-  // Git itself reads all the files of a new worktree when it is asked what has changed.
-  if (unread.length === 0) return { read: [], kinds: [], written };
   return { read, kinds: kindsAmong(read, unread), written };
 }
 

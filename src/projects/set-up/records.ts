@@ -3,6 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
 import { parseJson } from "../../core/json-codec.ts";
+import { settleIndex } from "../git/index-entries.ts";
 import { findWorktreeGitDir, gitDirOf } from "../git/layout.ts";
 import type { GitAt } from "../git/runner.ts";
 import type { Snapshots } from "../git/snapshots.ts";
@@ -68,8 +69,8 @@ export interface SetUps {
   isHalfDone(owner: WorkspaceOwner): boolean;
   outcomeOf(owner: WorkspaceOwner): Outcome;
   noteOutcome(owner: WorkspaceOwner, news: Partial<Outcome>): void;
-  /** Notes which files the first set-up has used. Call it as soon as that has ended. */
-  noteFootprint(owner: WorkspaceOwner): Promise<void>;
+  /** Notes which files the first set-up of a new worktree uses. */
+  observe(owner: WorkspaceOwner, setUp: () => Promise<void>): Promise<void>;
   /** Notes what the first set-up has made, so that it is not named as left out. */
   noteProducts(owner: WorkspaceOwner): Promise<void>;
   finish(owner: WorkspaceOwner, tree: string): void;
@@ -105,7 +106,10 @@ export function createSetUps(gitAt: GitAt, snapshots: Snapshots, trash: Trash): 
     noteTerms: (owner, terms) => writeRecord(owner, TERMS_FILE, terms),
     outcomeOf: readOutcome,
     noteOutcome,
-    async noteFootprint(owner) {
+    async observe(owner, setUp) {
+      // Otherwise a set-up that asks git what has changed would seem to read every file.
+      await settleIndex(join(gitDirOf(folderOf(owner)), "index"));
+      await setUp();
       const beganAt = statSync(markOf(owner)).mtimeMs;
       const footprint = await observeFootprint(snapshots.gitIn(folderOf(owner)), owner.workspace.path, beganAt);
       noteOutcome(owner, { footprint });
