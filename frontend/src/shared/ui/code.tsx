@@ -1,4 +1,4 @@
-import { memo, useEffect } from "react";
+import { memo, useDeferredValue, useEffect } from "react";
 import { cx } from "../lib/format.ts";
 import { t } from "../lib/preferences.ts";
 import { createStore, useStore } from "../lib/store.ts";
@@ -11,7 +11,8 @@ const highlighter = createStore<typeof import("./syntax.tsx") | undefined>(undef
 
 /** Plain until the highlighter, which is a large download, has arrived. */
 export const Code = memo(({ text, language: name, marks = [] }: { text: string; language: string; marks?: Span[] }) => {
-  const syntax = useStore(highlighter);
+  // Its arrival colours every line on the page, which React then does a few lines at a time.
+  const syntax = useDeferredValue(useStore(highlighter));
   useEffect(() => {
     if (!syntax) import("./syntax.tsx").then(highlighter.set, () => {});
   }, [syntax]);

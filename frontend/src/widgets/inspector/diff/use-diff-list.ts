@@ -12,9 +12,12 @@ import { usePatches } from "./use-patches.ts";
 import type { Review } from "./use-review.ts";
 import { rowsOnScreen, useShownFiles } from "./use-shown-files.ts";
 
-/** Item 0 is what stands above the first file. It and the `kept` row stay mounted, because they can hold a field. */
-function useItems(scroller: RefObject<HTMLElement | null>, rows: readonly DiffRow[], kept: string | undefined) {
-  const keptItem = useMemo(() => (kept ? rows.findIndex(({ key }) => key === kept) + 1 : 0), [rows, kept]);
+/**
+ * Item 0 is what stands above the first file. It and the row that is being edited stay mounted, because they can hold
+ * a field. So does the cursor's row, because the next key can come before the rows around it are drawn.
+ */
+function useItems(scroller: RefObject<HTMLElement | null>, rows: readonly DiffRow[], editing?: string, cursor = -1) {
+  const edited = useMemo(() => (editing ? rows.findIndex(({ key }) => key === editing) : -1), [rows, editing]);
   return useVirtualizer({
     count: rows.length + 1,
     getScrollElement: () => scroller.current,
@@ -24,10 +27,13 @@ function useItems(scroller: RefObject<HTMLElement | null>, rows: readonly DiffRo
       return row?.kind === "pending" ? pendingHeight(row.file) : LINE_HEIGHT;
     },
     rangeExtractor: useCallback(
-      (range: Range) => [...new Set([0, keptItem, ...defaultRangeExtractor(range)])].sort((one, other) => one - other),
-      [keptItem],
+      (range: Range) =>
+        [...new Set([0, edited + 1, cursor + 1, ...defaultRangeExtractor(range)])].sort((one, other) => one - other),
+      [edited, cursor],
     ),
     overscan: 12,
+    // Otherwise a screenful of new rows is built in the same task that lays it out and paints it.
+    useFlushSync: false,
     scrollPaddingStart: LINES_ABOVE_CURSOR * LINE_HEIGHT,
   });
 }
@@ -37,7 +43,13 @@ export function useDiffList(diff: Diff, review: Review, options: { split: boolea
   const scroller = useRef<HTMLElement>(null);
   const { patches, load, forgetFailures } = usePatches(diff);
   const { rows, awaited } = useDiffRows(diff, { ...review, ...options, patches });
-  const virtual = useItems(scroller, rows, review.editing);
+  const cursor = useCursor({
+    rows,
+    isAwaited: (path) => awaited.has(path),
+    onScreen: () => rowsOnScreen(scroller.current),
+    scrollTo: (index, align): void => virtual.scrollToIndex(index + 1, { align }),
+  });
+  const virtual = useItems(scroller, rows, review.editing, cursor.index);
   const items = virtual.getVirtualItems();
   useEffect(() => {
     for (const { index } of items) {
@@ -48,12 +60,6 @@ export function useDiffList(diff: Diff, review: Review, options: { split: boolea
   useShownFiles(scroller, { diff, rows, awaited, patches, viewed: review.viewed });
 
   const takeFocus = (): void => scroller.current?.focus({ preventScroll: true });
-  const cursor = useCursor({
-    rows,
-    isAwaited: (path) => awaited.has(path),
-    onScreen: () => rowsOnScreen(scroller.current),
-    scrollTo: (index, align) => virtual.scrollToIndex(index + 1, { align }),
-  });
 
   function toStop(by: 1 | -1): void {
     takeFocus();
