@@ -68,9 +68,19 @@ test("a backlog is written and started in the browser, and then reviewed from th
   await expect.poll(async () => (await labels()).sort()).toEqual(["landed", ...Array(4).fill("staged")]);
   expect((await giga.json(["landing", "list"])).items.length).toBeGreaterThan(5);
 
+  // The tests with a forge show that the service counts repairs, so here its reply is only given a pull request.
+  const checks = [{ name: "unit", status: "failed", url: null }];
+  const pullRequest = { url: "http://127.0.0.1/pulls/7", state: "OPEN", checks, isFollowed: true, repairs: 2 };
+  await page.route("**/api/tasks/c?*", async (route) => {
+    const task = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...task, pullRequest } });
+  });
   await button("Report").click();
   await page.keyboard.press("j");
   await pane.getByText("citrus", { exact: true }).waitFor();
+  await pane.getByText("Followed. Repairs pushed: 2").waitFor();
+  await pane.getByRole("listitem").filter({ hasText: "unit" }).getByText("failed").waitFor();
+  await page.unrouteAll({ behavior: "wait" });
   await page.keyboard.press("x");
   await page.getByText("Dropped c.").locator("../..").getByRole("button", { name: "Undo" }).click();
   await expect.poll(async () => (await listTasks(world)).items[2]).toMatchObject({ status: "staged", decision: null });

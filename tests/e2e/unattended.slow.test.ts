@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import type { Locator } from "playwright-core";
 import { expect } from "vitest";
 import { writeFile } from "../support/agents.ts";
 import { test } from "../support/browser-fixtures.ts";
@@ -31,5 +32,10 @@ test("a run is told to wait at a limit, is tried at once, and has its tests prov
   await button("Prove the tests").click();
   await see("Tests proven");
   expect((await giga.json(["check", "--last"])).proof.tests).toBe("proven");
+  // The new test is meant to fail without the change, so that trial stays shut and is not red.
+  const trial = page.getByRole("region", { name: "Conversation" }).getByRole("button", { name: /^Try .*exit 1$/ });
+  const colourOf = (part: Locator) => part.last().evaluate((element) => getComputedStyle(element).color);
+  expect(await trial.last().getAttribute("aria-expanded")).toBe("false");
+  expect(await colourOf(trial.getByText("exit 1"))).toBe(await colourOf(trial));
   expect(await page.locator("main").getByText(change).count()).toBe(1);
 });
