@@ -85,6 +85,7 @@ test("a form replaces nothing and writes only its own fields, and a removal asks
   await giga.json(["provider", "add", "ollama", "--model", "small"]);
   await giga.json(["rule", "add", "deny", "command", "rm *"]);
   const { page, go, button, see } = await cockpit();
+  const stored = () => page.evaluate(() => JSON.stringify([sessionStorage, localStorage]));
 
   await go("/settings?section=models");
   await button("Add a provider").click();
@@ -97,6 +98,12 @@ test("a form replaces nothing and writes only its own fields, and a removal asks
   const typed = () => Promise.all(["work", "OPENAI_API_KEY"].map((hint) => page.getByPlaceholder(hint).inputValue()));
   await page.keyboard.type("2");
   expect(await typed()).toEqual(["ollama2", ""]);
+  await page.getByPlaceholder("OPENAI_API_KEY").fill("hunter2");
+  await page.locator("[name=baseUrl]").fill("http://me:hunter2@127.0.0.1/v1");
+  await page.reload();
+  await button("Add a provider").click();
+  expect(await typed()).toEqual(["ollama2", ""]);
+  expect(await stored()).not.toContain("hunter2");
   await button("Start over").click();
   expect(await typed()).toEqual(["", ""]);
   await button("Cancel").click();
@@ -104,7 +111,9 @@ test("a form replaces nothing and writes only its own fields, and a removal asks
   await giga.json(["provider", "add", "ollama", "--model", "large"]);
   await page.getByText("More settings").click();
   await page.getByLabel("Requests at once").fill("8");
+  expect(await stored()).toContain("concurrency");
   await button("Save").click();
+  await expect.poll(stored).not.toContain("concurrency");
   await expect
     .poll(async () => (await giga.json(["provider", "list"])).items)
     .toMatchObject([{ model: "large", concurrency: 8 }]);

@@ -29,9 +29,9 @@ test("the main job with a real agent: prompt, approve, comment, follow up, apply
   expect(repo.has("added.txt")).toBe(false);
 });
 
-test("a reload in mid-stream loses and repeats nothing, and keeps the draft", async ({ cockpit, giga }) => {
+test("a reload in mid-stream loses and repeats nothing, and keeps what was typed", async ({ cockpit, giga }) => {
   const run = await giga.detach("test", "@stream 300 10\n@shell true");
-  const { page, box, see } = await cockpit({ id: run.id });
+  const { page, box, button, see } = await cockpit({ id: run.id });
   await see("chunk 1 ");
   await box.fill("half a thought");
 
@@ -41,6 +41,13 @@ test("a reload in mid-stream loses and repeats nothing, and keeps the draft", as
   const whole = Array.from({ length: 300 }, (_, index) => `chunk ${index + 1}`).join(" ");
   await expect.poll(async () => (await page.locator(".prose").allInnerTexts()).join("").trim()).toBe(whole);
   expect(await box.inputValue()).toBe("half a thought");
+
+  const reason = page.getByRole("group").getByRole("textbox");
+  await reason.fill("not that one");
+  await page.reload();
+  expect(await reason.inputValue()).toBe("not that one");
+  await button("Deny").click();
+  await expect.poll(() => page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain("not that one");
 });
 
 test("a tab outlives the service: it says so, keeps a failed message, and shows the true status", async ({

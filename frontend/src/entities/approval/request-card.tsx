@@ -1,5 +1,5 @@
 import { ChevronDownIcon, HandIcon } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { GrantScope, InboxItem } from "../../../../src/contracts/permissions.ts";
 import { call } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
@@ -13,6 +13,7 @@ import { Button, buttonClass, isPlainEnter } from "../../shared/ui/controls.tsx"
 import { Badge, Scroller } from "../../shared/ui/layout.tsx";
 import { Markdown } from "../../shared/ui/markdown.tsx";
 import { ActionMenu } from "../../shared/ui/menu.tsx";
+import { forgetUnsentText, useUnsentText } from "../../shared/ui/unsent.ts";
 
 const ALLOW_KEYS = "mod+shift+Enter";
 const PAUSE_MS = 600;
@@ -20,17 +21,19 @@ const PAUSE_MS = 600;
 /** After an answer the cards move up, so for a moment none of them can be answered. */
 const pauses = createStore(0);
 
-function useAnswer<Value = void>(send: (value: Value) => Promise<unknown>) {
+/** Once a request is answered, what was typed for it is forgotten. */
+function useAnswer<Value = void>(id: string, send: (value: Value) => Promise<unknown>) {
   return useAction(async (value: Value) => {
     pauses.set(pauses.get() + 1);
     await send(value).finally(() => setTimeout(() => pauses.set(pauses.get() - 1), PAUSE_MS));
+    forgetUnsentText(id);
   });
 }
 
 function Approval({ item: { id, action }, hasKeys }: { item: InboxItem & { kind: "approval" }; hasKeys: boolean }) {
-  const [reason, setReason] = useState("");
-  const approve = useAnswer((scope: GrantScope) => call("POST /api/inbox/{id}/approve", { id, body: { scope } }));
-  const deny = useAnswer(() => call("POST /api/inbox/{id}/deny", { id, body: { reason: reason || undefined } }));
+  const [reason, setReason] = useUnsentText(id);
+  const approve = useAnswer(id, (scope: GrantScope) => call("POST /api/inbox/{id}/approve", { id, body: { scope } }));
+  const deny = useAnswer(id, () => call("POST /api/inbox/{id}/deny", { id, body: { reason: reason || undefined } }));
   const target = action.target.replace(/\s+/g, " ").slice(0, 60);
   useCommands([
     hasKeys && { label: `${t("ask.allow")}: ${target}`, keys: ALLOW_KEYS, run: () => approve.mutate("once") },
@@ -83,9 +86,9 @@ function Approval({ item: { id, action }, hasKeys }: { item: InboxItem & { kind:
 }
 
 function Question({ item: { id, question, choices } }: { item: InboxItem & { kind: "question" } }) {
-  const [own, setOwn] = useState("");
-  const answer = useAnswer((text: string) => call("POST /api/inbox/{id}/answer", { id, body: { text } }));
-  const skip = useAnswer(() => call("POST /api/inbox/{id}/deny", { id, body: {} }));
+  const [own, setOwn] = useUnsentText(id);
+  const answer = useAnswer(id, (text: string) => call("POST /api/inbox/{id}/answer", { id, body: { text } }));
+  const skip = useAnswer(id, () => call("POST /api/inbox/{id}/deny", { id, body: {} }));
   return (
     <>
       <p className="whitespace-pre-wrap wrap-anywhere">{question}</p>
@@ -120,8 +123,8 @@ function Question({ item: { id, question, choices } }: { item: InboxItem & { kin
 }
 
 function Plan({ item: { id, plan } }: { item: InboxItem & { kind: "plan" } }) {
-  const accept = useAnswer(() => call("POST /api/inbox/{id}/approve", { id, body: {} }));
-  const dismiss = useAnswer(() => call("POST /api/inbox/{id}/deny", { id, body: {} }));
+  const accept = useAnswer(id, () => call("POST /api/inbox/{id}/approve", { id, body: {} }));
+  const dismiss = useAnswer(id, () => call("POST /api/inbox/{id}/deny", { id, body: {} }));
   return (
     <>
       <Scroller label={t("ask.plan")} className="max-h-56">

@@ -68,7 +68,7 @@ export function AddAgent() {
       action={t("add")}
       fields={[
         { name: "id", label: t("name"), placeholder: "my-agent" },
-        { name: "command", label: t("agent.command"), placeholder: "my-agent --acp" },
+        { name: "command", label: t("agent.command"), placeholder: "my-agent --acp", secret: true },
       ]}
       submit={({ id, command }) =>
         call("POST /api/harnesses", { body: { id, command: splitWords(command) }, onlyNew: true })

@@ -90,9 +90,8 @@ function ServerRows({ server }: { server: McpServer }) {
               look="quiet"
               icon={PlayIcon}
               title={t("mcp.call")}
-              about={`${id} ${tool}`}
               action={t("mcp.call")}
-              fields={[{ name: "json", label: t("mcp.arguments"), initial: "{}", lines: 4 }]}
+              fields={[{ name: "json", label: t("mcp.arguments"), initial: "{}", lines: 4, secret: true }]}
               submit={async ({ json }) => {
                 const { content } = await call("POST /api/mcp/{id}/call", {
                   id,
