@@ -35,7 +35,7 @@ test("a night of twelve tasks is cleared by keyboard alone, while the queue stan
 
   await press("t");
   await see("Needs a look");
-  await press("j");
+  await press("/", "Escape", "j");
   await whenAt(page, "stock");
   await press("l");
   await cursor.getByText("Weakened tests").waitFor();
@@ -44,6 +44,11 @@ test("a night of twelve tasks is cleared by keyboard alone, while the queue stan
   await press("f");
   await dialog.getByText("Your 1 comment").waitFor();
   await page.keyboard.type("@sneak sed -i 's/test.skip/test/; s/), 3)/), 5)/' stock.test.js");
+  await page.reload();
+  await whenAt(page, "stock");
+  await press("f");
+  await dialog.getByText("Your 1 comment").waitFor();
+  expect(await dialog.getByRole("textbox").inputValue()).toContain("test.skip");
   await press("Control+Enter");
   await whenAt(page, "refunds");
   await expect.poll(async () => statuses(await tasks()).stock, { timeout: 60_000 }).toBe("staged");

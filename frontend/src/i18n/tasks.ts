@@ -176,7 +176,7 @@ export const TASKS = {
   ],
   "task.size": ["Size", "Размер"],
   "task.checks": ["Checks", "Проверки"],
-  "task.unchecked": ["none", "нет"],
+  "task.unchecked": ["not run", "не запускались"],
   "task.tests": ["Tests", "Тесты"],
   "task.repairs": ["Repairs", "Исправления"],
   "task.time": ["Time", "Время"],

@@ -58,7 +58,7 @@ export function factsOf({ work, tests }: Task): Record<(typeof WORK_FACTS)[numbe
     size: `${t("files", { count: size.files })} +${size.added} −${size.removed}`,
     checks: checks.length > 0 ? `${passed.length}/${checks.length}` : t("task.unchecked"),
     tests: tests ? t(`proof.${tests}`) : "",
-    repairs: String(work.repairs),
+    repairs: work.repairs > 0 ? String(work.repairs) : "",
     time: formatDuration(work.durationMs),
     cost: costOf(work),
   };

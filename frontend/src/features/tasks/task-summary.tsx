@@ -55,7 +55,7 @@ function Excerpt({ children }: { children: ReactNode }) {
   useLayoutEffect(() => setLong(box.current !== null && box.current.scrollHeight > box.current.clientHeight));
   return (
     <>
-      <div ref={box} className={cx(!isOpen && "max-h-32 overflow-hidden")}>
+      <div ref={box} className={cx(!isOpen && "max-h-[7lh] overflow-hidden")}>
         {children}
       </div>
       {isLong && (

@@ -155,6 +155,8 @@ export function SearchBox({ label, className, onChange, ...rest }: SearchProps) 
       aria-label={label}
       placeholder={label}
       onChange={(event) => onChange(event.target.value)}
+      // The first Escape empties it, and the next hands the keys back to the shortcuts.
+      onKeyDown={({ key, currentTarget: box }) => key === "Escape" && !box.value && box.blur()}
       {...rest}
     />
   );
