@@ -10,6 +10,7 @@ import {
   type Trees,
 } from "../projects/api.ts";
 import { digestOf, type Session } from "../sessions/api.ts";
+import { wasShownWhole } from "./format-1.ts";
 import type { FileReview, ReviewDeps } from "./models.ts";
 import { changesAt, projectPaths } from "./paths.ts";
 
@@ -28,11 +29,8 @@ async function pathsBetween(trees: Trees, from: string, to: string): Promise<Set
   return new Set((await trees.steps({ from, to })).map(({ path }) => path));
 }
 
-/** Version 0.1.0 stored only a digest, which stood for every file. */
 export function reviewedTree(session: Session, tree: string): string | null {
-  const { reviewed, reviewedDigest } = session.workspace;
-  const isAllShown = reviewedDigest === digestOf(revisionsOf(session).base, tree);
-  return reviewed ?? (isAllShown ? tree : null);
+  return session.workspace.reviewed ?? (wasShownWhole(session, tree) ? tree : null);
 }
 
 export async function marksOf(trees: Trees, session: Session, tree: string): Promise<Marks> {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { openDatabase, schemaVersionOf } from "../../src/core/sqlite.ts";
 import { openRuntimeDatabase } from "../../src/runtime/db/connection.ts";
+import { createRecords } from "../../src/runtime/records/store.ts";
 import { salvageQueue } from "../../src/runtime/db/salvage.ts";
 import { startFaultyService } from "../support/faulty-service.ts";
 import { test } from "../support/fixtures.ts";
@@ -123,4 +124,34 @@ test("a kill after any write of the migration leaves a folder that is wholly old
   }
 
   expect([...seen]).toEqual(["format 1, tables 2", "format 2, tables 2", "format 2, tables 3"]);
+});
+
+test("a mining's verdicts become messages, and an unconfirmed pull request from a fork names only its branch", () => {
+  const path = join(temporaryFolder(), "runtime.sqlite");
+  const old = openRuntimeDatabase(path, 2);
+  old.exec(`
+    INSERT INTO records VALUES (1, 'automation', 'auto_a', '/project', 1, '{"kind":"mining"}');
+    INSERT INTO journal VALUES
+      ('auto_a', 'once/c1', '{"value":"It fails."}'), ('auto_a', 'show/commit/c1', '"It fails."'),
+      ('auto_a', 'once/c2', '{"value":null}'), ('auto_a', 'show/commit/c2', 'null'),
+      ('auto_a', 'once/write', '{"value":"mined.yaml"}');
+    INSERT INTO side_effects VALUES
+      ('pull-request', 'fork', '{"branch":"me:giga/a"}'), ('pull-request', 'own', '{"branch":"giga/b"}');
+  `);
+  old.close();
+
+  const database = openRuntimeDatabase(path);
+
+  expect(Object.fromEntries(createRecords(database).journal("auto_a", ""))).toEqual({
+    "once/c1": { value: { message: "It fails." } },
+    "show/commit/c1": { message: "It fails." },
+    "once/c2": { value: null },
+    "show/commit/c2": null,
+    "once/write": { value: "mined.yaml" },
+  });
+  expect(database.all("SELECT intent ->> 'branch' AS branch FROM side_effects ORDER BY key")).toEqual([
+    { branch: "giga/a" },
+    { branch: "giga/b" },
+  ]);
+  database.close();
 });

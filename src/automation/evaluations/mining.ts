@@ -19,8 +19,8 @@ const MiningSpec = z.object({
 });
 export type MiningSpec = z.infer<typeof MiningSpec>;
 
-/** Why a commit makes no case. Null when it makes one. Journals keep what earlier releases wrote, which is prose. */
-const Verdict = z.union([Message, z.string().transform((message): Message => ({ message }))]).nullable();
+/** Why a commit makes no case. Null when it makes one. */
+const Verdict = Message.nullable();
 
 export const Mined = z.object({
   path: z.string().nullable(),

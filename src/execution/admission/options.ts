@@ -29,7 +29,7 @@ type Choices = { [Name in Configurable]?: RunSettings[Name] | undefined };
 /** Of the settings that the configuration also has, those that the user chose for this run. */
 function choicesOf({ settings, defaulted }: Run): Choices {
   const { checks, fixAttempts, permissions } = settings;
-  // Version 0.1.0 did not record this, and took no checks to mean the project's.
+  // A turn that was imported or taken in a terminal does not say. There, having no checks was nobody's choice.
   const unchosen = defaulted ?? (checks.length === 0 ? ["checks" as const] : []);
   const choices: Choices = { checks, fixAttempts, permissions };
   for (const name of unchosen) choices[name] = undefined;

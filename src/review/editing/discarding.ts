@@ -22,7 +22,7 @@ export async function restoreChange(deps: ReviewDeps, session: Session): Promise
   requireAllowed(session, "restore");
   const checkpoint = workspace.discarded ?? "";
   const revisions = { ...revisionsOf(session), checkpoint };
-  // Version 0.1.0 did not note where the branch was.
+  // The branch may have been deleted before the discard.
   const tip = workspace.discardedTip ?? published.commit;
   const { made } = await projects.workspaces.create({ ...session, workspace: { ...workspace, revisions } }, tip);
   const trees = projects.trees(project);

@@ -36,8 +36,7 @@ export function pullRequestEffect(
     async verify({ sessionId, project, branch }) {
       const caller = { env: env ?? (await deps.serviceEnvironment()), signal: briefly() };
       const base = deps.sessions.session(sessionId)?.workspace.baseBranch ?? null;
-      // An earlier release stored the fork's owner before the name.
-      const found = await (await remoteOf(deps, project, base, caller)).located?.forge.find(branch.replace(/^.*:/, ""));
+      const found = await (await remoteOf(deps, project, base, caller)).located?.forge.find(branch);
       return found?.state === "OPEN" ? found.url : undefined;
     },
     record({ sessionId }, url) {

@@ -1,5 +1,6 @@
 import type { Trees } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
+import { treeOfLatestApply } from "../format-1.ts";
 import type { ReviewDeps } from "../models.ts";
 import type { Entry } from "./models.ts";
 
@@ -49,10 +50,10 @@ export async function landingEntries(
     if (type === "change.proposed") pullRequest = data.url;
   }
 
-  // Version 0.1.0 kept an apply's tree only for its undo, and had no event for a commit that the agent had made.
-  const { workspace, published } = session;
   const latestApply = applies.at(-1);
-  if (latestApply?.tree === "" && workspace.lastApply) latestApply.tree = await treeOf(workspace.lastApply.after);
+  if (latestApply) latestApply.tree ||= await treeOfLatestApply(session, trees);
+  // A commit is in the session's record before it is in its events.
+  const { workspace, published } = session;
   if (published.commit) await commitEntry(published.commit, workspace.branch ?? "");
   const proposed = [...commits.values()].findLast(({ way, remote }) => way === "commit" && remote);
   if (proposed) proposed.pullRequest = pullRequest ?? published.pullRequest;

@@ -2,8 +2,8 @@ import * as z from "zod";
 import { derivedId } from "../../core/ids.ts";
 import type { Database } from "../../core/sqlite.ts";
 
-// Leads from format 1, as releases 0.1.0 and 0.2.0 wrote it, to format 2. It is the only code that knows those shapes,
-// and it uses none of today's schemas, so that it gives the same result in every later release.
+// Leads from format 1, as releases 0.1.0 and 0.2.0 wrote it, to format 2. It is the only code that knows the
+// database's old shapes, and it uses none of today's schemas, so that it gives the same result in every later release.
 
 const TABLES = `
   CREATE TABLE tasks (
@@ -71,6 +71,18 @@ const MOVES = `
       'output', coalesce(value ->> 'reason', ''),
       'branches', json_array()
     )) FROM journal WHERE owner GLOB 'auto_*' AND key GLOB 'answer/*';
+
+  -- Why a commit made no case for an evaluation was prose, and is now a message.
+  UPDATE journal SET value = json_object('message', value ->> '$')
+    WHERE owner GLOB 'auto_*' AND key GLOB 'show/commit/*' AND json_type(value) = 'text';
+  UPDATE journal SET value = json_object('value', json_object('message', value ->> 'value'))
+    WHERE owner IN (SELECT id FROM automations WHERE kind = 'mining')
+      AND key GLOB 'once/*' AND key NOT GLOB 'once/*/*' AND key != 'once/write' AND json_type(value, '$.value') = 'text';
+
+  -- A pull request from a fork had the fork's owner and a colon before its branch.
+  UPDATE side_effects
+    SET intent = json_set(intent, '$.branch', substr(intent ->> 'branch', instr(intent ->> 'branch', ':') + 1))
+    WHERE kind = 'pull-request';
 `;
 
 const CLEAN_UP = `

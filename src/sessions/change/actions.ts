@@ -12,7 +12,7 @@ export interface Surroundings {
 export function actionsOf(change: SessionChange, { isWorking, isInLandingQueue }: Surroundings): ChangeActions {
   const { workspace, changes, published } = change;
   const state = stateOf(change);
-  const isCommitted = published.commit !== null && published.digest === (workspace.digest ?? published.digest);
+  const isCommitted = published.commit !== null && published.digest === workspace.digest;
 
   function offer(request: ChangeRequest, ...objections: (Message | false)[]): Offer {
     const refusal = decide(change, request);

@@ -17,8 +17,7 @@ export function totalsOf(files: readonly ChangedFile[]): Totals {
 /** One word for where a change stands. A landing counts only until the content changes again. */
 export function stateOf({ workspace, changes, published }: SessionChange): ChangeState {
   const { digest, revisions } = workspace;
-  // Version 0.1.0 did not store the present digest, so there it is unknown until the files are looked at.
-  const isPresent = (other: string | null | undefined): boolean => Boolean(other) && (digest ?? other) === other;
+  const isPresent = (other: string | null | undefined): boolean => digest !== null && digest === other;
   if (workspace.state === "discarded") return "discarded";
   if (isPresent(workspace.landed?.digest)) return "landed";
   if (workspace.conflicts.length > 0 || isPresent(workspace.collidedDigest)) return "conflicted";

@@ -1,5 +1,6 @@
-import type { EventData, EventType, SessionEvent } from "../../contracts/events.ts";
-import { NO_AGENT, NO_USAGE, type Run } from "../../contracts/execution.ts";
+import type { EventType, SessionEvent } from "../../contracts/events.ts";
+import { NO_AGENT, NO_USAGE, type Run, type RunSettings } from "../../contracts/execution.ts";
+import { liftQueued } from "../format-1.ts";
 
 /** The events that change a run's record, add to search, or change what waits for a person. */
 export const PROJECTED_TYPES: ReadonlySet<EventType> = new Set<EventType>([
@@ -20,25 +21,18 @@ export const PROJECTED_TYPES: ReadonlySet<EventType> = new Set<EventType>([
   "workflow.status",
 ]);
 
-const FIRST_RELEASE_STEP = /^(Workflow \S+|Step \S+|Set-up|Grading|Trying .+)$/;
-
-/** Version 0.1.0 stored no kind, and wrote an automation's command as a turn of `echo` under one of these prompts. */
-function kindAndAgent({ kind, prompt, settings }: EventData<"run.queued">): Pick<Run, "kind" | "agent" | "step"> {
-  const agent = settings.savedAgent ?? settings.agent;
-  if (kind) return { kind, agent };
-  if (agent === "echo" && FIRST_RELEASE_STEP.test(prompt)) return { kind: "command", agent: NO_AGENT, step: true };
-  return { kind: "turn", agent };
-}
+const agentOf = ({ savedAgent, agent }: RunSettings): string => savedAgent ?? agent;
 
 export function projectRun(run: Run | undefined, event: SessionEvent, project: string): Run | undefined {
   if (event.type === "run.queued" && event.runId) {
+    const queued = liftQueued(event.data);
     return {
       id: event.runId,
       sessionId: event.sessionId,
       project,
       status: "queued",
-      ...event.data,
-      ...kindAndAgent(event.data),
+      ...queued,
+      agent: queued.kind === "turn" ? agentOf(queued.settings) : NO_AGENT,
       text: "",
       changedFiles: [],
       checks: [],
@@ -61,10 +55,8 @@ export function projectRun(run: Run | undefined, event: SessionEvent, project: s
       return { ...run, status: "running", startedAt: run.startedAt ?? event.time, resumesAt: null };
     case "run.status":
       return { ...run, status: event.data.status, resumesAt: event.data.resumesAt ?? null };
-    case "run.handed-over": {
-      const { settings } = event.data;
-      return { ...run, settings, agent: settings.savedAgent ?? settings.agent };
-    }
+    case "run.handed-over":
+      return { ...run, settings: event.data.settings, agent: agentOf(event.data.settings) };
     case "message.completed":
       return { ...run, text: event.data.text };
     case "usage.updated":

@@ -4,7 +4,7 @@ import { actionsOf } from "../../../src/sessions/change/actions.ts";
 import { decide } from "../../../src/sessions/change/decide.ts";
 import { evolve } from "../../../src/sessions/change/evolve.ts";
 import { digestOf, stateOf, workspaceToMake } from "../../../src/sessions/change/state.ts";
-import { Manifest } from "../../../src/sessions/models.ts";
+import { liftManifest } from "../../../src/sessions/format-1.ts";
 
 const NONE = { files: 0, added: 0, removed: 0 };
 const ONE = { files: 1, added: 1, removed: 0 };
@@ -13,7 +13,7 @@ const AT_START = { base: "base", start: "base", mergeBase: "base", checkpoint: "
 
 /** As version 0.1.0 wrote it, so that every later field takes its default. */
 const fresh = (workspace = {}, rest = {}) =>
-  Manifest.parse({
+  liftManifest({
     id: "ses_1",
     title: "",
     project: "/project",

@@ -58,7 +58,7 @@ async function landOnBase(context: BacklogContext, ids: Set<string>, { env, sign
   }
 }
 
-/** A task that an earlier release staged has no findings yet, and a held one may have been mended by hand. */
+/** Gets the findings of a staged task that was never judged, and of a held one, which may have been mended by hand. */
 export async function judgeAnew(context: BacklogContext, tasks: readonly TaskRecord[], asker: Asker): Promise<void> {
   const shared = context.store.backlog().settings;
   for (const task of tasks.filter((one) => hasSession(context, one))) {

@@ -3,14 +3,8 @@ import { dirname, join } from "node:path";
 import { readTextIfPresent, syncFolder, writeAtomically } from "../../../core/files.ts";
 import { bareId } from "../../../core/ids.ts";
 import { parseJson } from "../../../core/json-codec.ts";
-import { Manifest } from "../../models.ts";
-
-/** Format 1 had two flags for a session's purpose. They are read here, since a start never visits every session. */
-function withPurpose(stored: unknown): unknown {
-  if (typeof stored !== "object" || stored === null) return stored;
-  if ("queueOf" in stored) return { ...stored, purpose: "queue" };
-  return "isSpare" in stored ? { ...stored, purpose: "spare" } : stored;
-}
+import { liftManifest } from "../../format-1.ts";
+import type { Manifest } from "../../models.ts";
 
 export interface Catalog {
   folderOf(sessionId: string): string;
@@ -38,7 +32,7 @@ export function createCatalog(root: string): Catalog {
     listIds: () =>
       foldersIn(root).flatMap((shard) => foldersIn(join(root, shard)).filter((name) => /^ses_\w+$/.test(name))),
     readManifest: (sessionId) =>
-      Manifest.safeParse(withPurpose(parseJson(readTextIfPresent(manifestPath(sessionId)) ?? ""))).data,
+      liftManifest(parseJson(readTextIfPresent(manifestPath(sessionId)) ?? "")),
     writeManifest(manifest) {
       const folder = folderOf(manifest.id);
       const firstCreated = mkdirSync(folder, { recursive: true });
