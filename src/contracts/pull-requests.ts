@@ -109,6 +109,8 @@ export interface PullRequests {
   followSession(typed: string, caller: Caller): Promise<{ project: string; proposal: Proposal }>;
   /** By default all of the project's. */
   unfollow(project: string, ids?: readonly string[]): void;
+  /** Deletes our record of one, unless it is followed. Nothing changes on the forge. */
+  remove(id: string): void;
   follower(project: string, caller: Caller): Follower;
   watch(listener: () => void): () => void;
   /** The open issues that have all of these labels. */

@@ -1,6 +1,8 @@
 import { expect } from "vitest";
 import { createFollower } from "../../src/review/pulls/following.ts";
 import { PullRecord } from "../../src/review/pulls/record.ts";
+import { openRuntimeDatabase } from "../../src/runtime/db/connection.ts";
+import { createRecords } from "../../src/runtime/records/store.ts";
 import { openPullStore } from "../../src/review/pulls/store.ts";
 import { test } from "../support/fixtures.ts";
 import { hostOnGitHub } from "../support/forges/github.ts";
@@ -35,7 +37,7 @@ function quietService({ repo }) {
 test("an hour of following 100 pull requests takes less than a fifth of GitHub's limit", async ({ world }) => {
   const { github, env } = await hostOnGitHub(world);
   const project = world.repo.path;
-  const store = openPullStore({ list: () => [], put() {} });
+  const store = openPullStore(createRecords(openRuntimeDatabase(":memory:")));
   const tip = world.repo.git("rev-parse", "main");
   github.stage.tipOf = () => tip;
   for (let count = 0; count < 100; count++) {

@@ -38,8 +38,19 @@ async function follow(remote: Remote, store: PullStore, record: PullRecord): Pro
   return store.signal(record.id, { type: "follow", head: await fetchBranch(remote, "push", record.branch) });
 }
 
+/** Those of tasks go with the tasks, which can outlive their sessions. */
+function removeWithSessions({ sessions }: ReviewDeps, store: PullStore): void {
+  sessions.watch((changedId) => {
+    if (sessions.session(changedId)) return;
+    for (const { id, tasks, sessionIds } of store.all()) {
+      if (tasks.length === 0 && !sessionIds.some(sessions.session)) store.delete(id);
+    }
+  });
+}
+
 export function createPulls(deps: ReviewDeps): Pulls {
   const store = openPullStore(deps.runtime.records);
+  removeWithSessions(deps, store);
 
   async function readOfSession(typed: string, caller: Caller) {
     const { session } = deps.sessions.resolve(typed);
@@ -51,6 +62,7 @@ export function createPulls(deps: ReviewDeps): Pulls {
 
   return {
     watch: store.watch,
+    remove: store.delete,
     list: (project) => store.of(project).map(proposalOf),
     follower: (project, caller) => createFollower(deps, store, project, caller),
     news: () =>

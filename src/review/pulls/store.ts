@@ -4,21 +4,20 @@ import type { Records } from "../../runtime/api.ts";
 import { type Signal, transition } from "./lifecycle.ts";
 import { PullRecord } from "./record.ts";
 
-const KIND = "pull-request";
-const MAX_RECORDS = 20_000;
-
 export type PullStore = ReturnType<typeof openPullStore>;
 
 /** The service is their only writer, so they are read from storage once. */
 export function openPullStore(records: Records) {
+  const table = records.table("pull_requests", PullRecord, ({ id }) => ({ id }));
   const changes = createChanges();
+  /** These stay in memory, for a look at the forge that is still under way. */
+  const deleted = new Set<string>();
   let loaded: Map<string, PullRecord> | undefined;
 
   function byId(): Map<string, PullRecord> {
     loaded ??= new Map(
-      records
-        .list(KIND, { limit: MAX_RECORDS })
-        .flatMap((stored) => PullRecord.safeParse(stored).data ?? [])
+      table
+        .list({})
         .reverse()
         .map((record) => [record.id, record]),
     );
@@ -26,8 +25,8 @@ export function openPullStore(records: Records) {
   }
 
   function put(record: PullRecord): PullRecord {
-    if (isDeepStrictEqual(record, byId().get(record.id))) return record;
-    records.put(KIND, record.id, { project: record.project, active: record.isFollowed }, record);
+    if (deleted.has(record.id) || isDeepStrictEqual(record, byId().get(record.id))) return record;
+    table.put(record);
     byId().set(record.id, record);
     changes.tell();
     return record;
@@ -39,7 +38,7 @@ export function openPullStore(records: Records) {
     return record;
   }
 
-  const all = (): PullRecord[] => [...byId().values()];
+  const all = (): PullRecord[] => [...byId().values()].filter(({ id }) => !deleted.has(id));
   return {
     get,
     add: put,
@@ -48,6 +47,12 @@ export function openPullStore(records: Records) {
     of: (project: string) => all().filter((record) => record.project === project),
     latest: (project: string, key: string) => all().findLast((one) => one.project === project && one.key === key),
     signal: (id: string, signal: Signal) => put(transition(get(id), signal)),
+    /** One that is followed stays. */
+    delete(id: string): void {
+      if (get(id).isFollowed) return;
+      table.delete({ id });
+      deleted.add(id);
+    },
     watch: changes.watch,
   };
 }

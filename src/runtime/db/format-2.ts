@@ -37,6 +37,8 @@ const TABLES = `
   );
   CREATE INDEX rebuilds_active ON rebuilds (active, position);
 
+  CREATE TABLE pull_requests (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, value TEXT NOT NULL);
+
   CREATE TABLE automations (
     position INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,

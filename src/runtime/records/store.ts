@@ -6,7 +6,7 @@ import { openTable, type Table } from "./table.ts";
 export interface Records {
   /** One of the tables in `db/format-2.ts`. */
   table<Row, Columns extends Record<string, SqlValue>>(
-    name: "tasks" | "backlogs" | "landings" | "rebuilds" | "automations",
+    name: "tasks" | "backlogs" | "landings" | "rebuilds" | "pull_requests" | "automations",
     schema: z.ZodType<Row>,
     columnsOf: (row: Row) => Columns,
   ): Table<Row, Columns>;

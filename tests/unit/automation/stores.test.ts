@@ -2,6 +2,11 @@ import { expect, test } from "vitest";
 import { createStore } from "../../../src/automation/store.ts";
 import { newTask } from "../../../src/automation/tasks/lifecycle.ts";
 import { openTaskStore } from "../../../src/automation/tasks/store.ts";
+import { forgetPullRequests } from "../../../src/automation/tasks/proposing/settling.ts";
+import { PullRecord } from "../../../src/review/pulls/record.ts";
+import { createPulls } from "../../../src/review/pulls/service.ts";
+import { openPullStore } from "../../../src/review/pulls/store.ts";
+import { createChanges } from "../../../src/core/changes.ts";
 import { openRuntimeDatabase } from "../../../src/runtime/db/connection.ts";
 import { createRecords } from "../../../src/runtime/records/store.ts";
 
@@ -37,4 +42,31 @@ test("an automation is deleted with its journal", () => {
 
   expect(store.list({ limit: 10 })).toMatchObject([{ id: "auto_b" }]);
   expect([records.recall("auto_a", "spec"), records.recall("auto_b", "spec")]).toEqual([undefined, "auto_b"]);
+});
+
+test("a pull request's record goes with its session or its last task, unless it is followed", () => {
+  const records = openRecords();
+  const store = openTaskStore(records, "/one");
+  store.add([taskOf("/one", "kept")]);
+  const samples = {
+    ofDeleted: { sessionIds: ["deleted"] },
+    ofPresent: { sessionIds: ["present"] },
+    followed: { sessionIds: ["deleted"], isFollowed: true },
+    ofOldTask: { tasks: ["old"] },
+    ofTwoTasks: { tasks: ["old", "kept"] },
+  };
+  for (const [id, sample] of Object.entries(samples)) {
+    const names = { id, key: id, title: id, branch: id, project: "/one", base: "main" };
+    openPullStore(records).add(PullRecord.parse({ ...names, heads: [], tasks: [], sessionIds: [], ...sample }));
+  }
+  const changes = createChanges();
+  const sessions = { watch: changes.watch, session: (id) => (id === "present" ? {} : undefined) };
+  const pulls = createPulls({ runtime: { records }, sessions });
+  const idsIn = (list) => list.map(({ id }) => id);
+
+  changes.tell("deleted");
+  expect(idsIn(pulls.list("/one"))).toEqual(["ofPresent", "followed", "ofOldTask", "ofTwoTasks"]);
+
+  forgetPullRequests({ deps: { pulls }, store });
+  expect(idsIn(openPullStore(records).all())).toEqual(["ofPresent", "followed", "ofTwoTasks"]);
 });

@@ -25,6 +25,14 @@ export function showPullRequests({ deps, store }: BacklogContext): void {
   }
 }
 
+/** Deletes the record of each pull request whose tasks have all been deleted. */
+export function forgetPullRequests({ deps, store }: BacklogContext): void {
+  const tasks = store.all();
+  for (const proposal of deps.pulls.list(store.project)) {
+    if (proposal.tasks.length > 0 && !tasks.some((task) => holds(proposal, task))) deps.pulls.remove(proposal.id);
+  }
+}
+
 /** Accepts the tasks whose pull request was merged, and drops those whose pull request was closed. */
 export async function settleTasks(context: BacklogContext, asker: Asker): Promise<void> {
   const { deps, store } = context;

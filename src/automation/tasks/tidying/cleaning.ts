@@ -15,12 +15,13 @@ import { type BacklogContext, tipOf } from "../context.ts";
 import { followersFirst, withEarlier } from "../graph.ts";
 import { allLandings } from "../landings.ts";
 import { isSettled, type TaskRecord } from "../lifecycle.ts";
+import { forgetPullRequests } from "../proposing/settling.ts";
 import { marksFolderOf } from "../staging/marks.ts";
 import { historiesOf } from "../staging/places.ts";
 import { survey } from "../staging/survey.ts";
 import { emptyStagingTip, isFinished, removeStagingBranch } from "./releasing.ts";
 
-// The part of `giga clean` that forgets: old tasks with their sessions, landings and refs.
+// The part of `giga clean` that forgets: old tasks with their sessions, landings, pull requests and refs.
 
 export interface CleanedTasks extends CleanUpPart {
   /** The sessions that go with their task. */
@@ -76,6 +77,7 @@ async function forget(context: BacklogContext, task: TaskRecord): Promise<void> 
       : [];
     store.saveBacklog({ ...backlog, forgotten: [...backlog.forgotten, ...forgotten] });
     store.delete(id);
+    forgetPullRequests(context);
   });
 }
 
