@@ -11,6 +11,7 @@ import { credentialsDigest } from "../execution/api.ts";
 import { outcomeOf } from "../runtime/api.ts";
 import { type AutomationPlan, createFlow, type Flow, latestRuns, type Script } from "./flow.ts";
 import { openJournal } from "./journal.ts";
+import { transition } from "./lifecycle.ts";
 import type { Automation, AutomationDeps, AutomationKind } from "./models.ts";
 import { type AutomationQueries, createStore } from "./store.ts";
 
@@ -66,16 +67,16 @@ function createScriptRunner(deps: AutomationDeps, scripts: Scripts, store: Retur
   function end(id: string, error?: GigaError): Automation {
     if (error?.code === "internal") logger.error(`${id} hit a bug`, error);
     const outcome = error ? outcomeOf(error) : { status: "succeeded" as const, error: null };
-    const ending = { status: outcome.status, error: outcome.error, finishedAt: timestamp(clock) };
-    const record = { ...store.get(id), ...ending };
-    if (error === CANCELED) openJournal(runtime.records, record).write("canceledAt", ending.finishedAt);
+    const ending = { type: "ended" as const, status: outcome.status, error: outcome.error, at: timestamp(clock) };
+    const record = transition(store.get(id), ending);
+    if (error === CANCELED) openJournal(runtime.records, record).write("canceledAt", ending.at);
     try {
       // Before the record, so that a crash in between tells it again.
       scripts[record.kind].onEnd?.(deps, record);
     } catch (failure) {
       logger.error(`Could not report the end of ${id}`, failure);
     }
-    return store.change(id, () => ending);
+    return store.signal(id, ending);
   }
 
   async function runToEnd(flow: Flow): Promise<void> {
@@ -111,16 +112,14 @@ export function createEngine(deps: AutomationDeps, scripts: Scripts): Engine {
   const store = createStore(records);
   const { live, end, run } = createScriptRunner(deps, scripts, store);
 
-  /** A part reports through its parent. Any other's new ending is news, also when an earlier one was seen. */
   function proceed(typed: string, env: Environment, { part = false } = {}): Automation {
     const known = store.get(typed);
     if (live.has(known.id) || known.status === "succeeded" || known.status === "failed") return known;
     openJournal(records, known).write("credentials", credentialsDigest(env));
-    const seen = part || (known.seen && known.finishedAt === null);
-    const record = store.change(known.id, () => ({ status: "running", error: null, finishedAt: null, seen }));
+    const record = store.signal(known.id, { type: "proceeded", isPart: part });
     const controller = new AbortController();
     setMaxListeners(0, controller.signal);
-    run(createFlow({ deps, change: store.change, child }, record, env, controller.signal), controller, part);
+    run(createFlow({ deps, tell: store.signal, child }, record, env, controller.signal), controller, part);
     return record;
   }
 
@@ -173,7 +172,7 @@ export function createEngine(deps: AutomationDeps, scripts: Scripts): Engine {
     start,
     cancel,
     resume: (typed, env) => proceed(typed, env),
-    markSeen: (id) => void store.change(id, () => ({ seen: true })),
+    markSeen: (id) => void store.signal(id, { type: "seen" }),
     recordMissed: (about, error) => store.save(missedRecord(clock, about, error)),
     remove(id) {
       if (store.get(id).finishedAt && !live.has(id)) store.delete(id);

@@ -5,6 +5,7 @@ import { derivedId } from "../core/ids.ts";
 import type { Message } from "../core/messages/say.ts";
 import type { QuestionRequest, Work } from "../execution/api.ts";
 import { type Journal, openJournal } from "./journal.ts";
+import type { AutomationSignal } from "./lifecycle.ts";
 import type { Automation, AutomationDeps, AutomationKind } from "./models.ts";
 
 /**
@@ -59,7 +60,7 @@ export interface Script<View = unknown> {
 
 export interface FlowHost {
   deps: AutomationDeps;
-  change(id: string, change: (record: Automation) => Partial<Automation>): void;
+  tell(id: string, signal: AutomationSignal): void;
   child(id: string, plan: AutomationPlan, env: Environment, signal: AbortSignal): Promise<Automation>;
 }
 
@@ -99,7 +100,7 @@ function createRunKeeper(deps: AutomationDeps, id: string, journal: Journal, sig
 }
 
 export function createFlow(host: FlowHost, record: Automation, env: Environment, signal: AbortSignal): Flow {
-  const { deps, change } = host;
+  const { deps, tell } = host;
   const { runtime } = deps;
   const { id, on } = record;
   const journal = openJournal(runtime.records, record);
@@ -118,7 +119,7 @@ export function createFlow(host: FlowHost, record: Automation, env: Environment,
 
   function countQuestions(more: number): void {
     openQuestions += more;
-    change(id, () => ({ status: openQuestions > 0 ? "waiting" : "running" }));
+    tell(id, { type: "asking", openQuestions });
   }
 
   const ask: Flow["ask"] = async (key, request) => {
@@ -142,7 +143,7 @@ export function createFlow(host: FlowHost, record: Automation, env: Environment,
     env,
     ask,
     remember,
-    progress: (counts) => change(id, () => counts),
+    progress: (counts) => tell(id, { type: "counted", ...counts }),
     async once(key, work) {
       await remember(key, z.unknown().optional(), work);
     },
@@ -151,7 +152,7 @@ export function createFlow(host: FlowHost, record: Automation, env: Environment,
         const isNew = finished === true && !journal.read(`counted/${key}`, z.boolean());
         journal.write(`show/${key}`, value);
         if (isNew) journal.write(`counted/${key}`, true);
-        change(id, ({ done }) => ({ done: isNew ? done + 1 : done }));
+        tell(id, { type: "shown", completesUnit: isNew });
       });
     },
     child: (key, plan) => host.child(derivedId("auto", `${id}/${key}`), { ...plan, on }, env, signal),

@@ -4,6 +4,7 @@ import { abortable, deferred } from "../core/concurrency.ts";
 import { idRange, theOnly } from "../core/ids.ts";
 import { say } from "../core/messages/say.ts";
 import type { Records } from "../runtime/api.ts";
+import { type AutomationSignal, transition } from "./lifecycle.ts";
 import { Automation, type AutomationKind } from "./models.ts";
 
 export interface AutomationQueries {
@@ -24,7 +25,7 @@ export interface AutomationQueries {
 interface Store extends AutomationQueries {
   has(id: string): boolean;
   save(record: Automation): Automation;
-  change(id: string, edit: (record: Automation) => Partial<Automation>): Automation;
+  signal(id: string, signal: AutomationSignal): Automation;
   /** With its journal. */
   delete(id: string): void;
 }
@@ -56,10 +57,7 @@ export function createStore(records: Records): Store {
         table.delete({ id });
         records.forget(id);
       }),
-    change(id, edit) {
-      const record = get(id);
-      return save({ ...record, ...edit(record), revision: record.revision + 1 });
-    },
+    signal: (id, signal) => save(transition(get(id), signal)),
     async changed(typed, revision, signal) {
       const record = get(typed);
       if (record.revision > revision || isFinal(record.status)) return record;
