@@ -27,7 +27,7 @@ import {
 } from "./options.ts";
 import { type Preflight, preflight } from "./preflight.ts";
 import type { Readiness } from "./readiness.ts";
-import { latestSession, locate } from "./targets.ts";
+import { latestSession, locate, type TargetDeps } from "./targets.ts";
 
 export interface PlanningDeps extends ExecutionDeps, MachineDeps {
   readiness: Readiness;
@@ -81,7 +81,7 @@ function refuseUpkeep({ id, purpose }: Session): void {
   throw new GigaError("invalid_input", say("runs.sessionIsQueue", { id }));
 }
 
-async function findPlace(deps: ExecutionDeps, request: PlaceRequest): Promise<RunPlan["place"]> {
+async function findPlace(deps: TargetDeps, request: PlaceRequest): Promise<RunPlan["place"]> {
   if (request.sessionId) return { session: deps.sessions.resolve(request.sessionId).session };
   if (!request.cwd) {
     throw new GigaError("invalid_input", say("runs.noProject"));
@@ -92,7 +92,7 @@ async function findPlace(deps: ExecutionDeps, request: PlaceRequest): Promise<Ru
 
 /** Where a turn or a command would work, with which environment and configuration. Refuses a project that needs trust. */
 export async function planPlace(
-  deps: ExecutionDeps,
+  deps: TargetDeps & Pick<ExecutionDeps, "serviceEnvironment" | "userConfig">,
   request: PlaceRequest,
 ): Promise<Pick<JobPlan, "place" | "root" | "sessionId" | "env" | "variables" | "accepted">> {
   const { variables } = request;

@@ -6,7 +6,7 @@ import type { Project } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { ExecutionDeps } from "../context.ts";
 
-type Deps = Pick<ExecutionDeps, "projects" | "sessions" | "runtime" | "folder" | "clock">;
+export type TargetDeps = Pick<ExecutionDeps, "projects" | "sessions" | "runtime" | "folder" | "clock">;
 
 const MAX_CANDIDATES = 200;
 
@@ -19,14 +19,14 @@ export interface Place {
   session?: Session;
 }
 
-export async function locate({ projects, sessions, folder }: Deps, cwd: string): Promise<Place> {
+export async function locate({ projects, sessions, folder }: TargetDeps, cwd: string): Promise<Place> {
   const project = await projects.resolve(cwd);
   const session =
     dirname(dirname(project.root)) === folder.worktrees ? sessions.session(basename(project.root)) : undefined;
   return session ? { project: await projects.resolve(session.project), session } : { project };
 }
 
-export function latestSession({ sessions, clock }: Deps, { project, session }: Place): Session {
+export function latestSession({ sessions, clock }: TargetDeps, { project, session }: Place): Session {
   const newest = (until?: string) =>
     sessions.listRuns({ project: project.root, until, withoutUpkeep: true, limit: 1 }).items[0];
   // A run dated in the future was made before the clock was set back, so it is not the latest.
@@ -41,7 +41,7 @@ function waitsToLand({ changes, workspace, changeState }: Session): boolean {
 }
 
 /** The project's sessions that fit the purpose, newest first; its latest when none does. */
-export function candidatesFor(deps: Deps, place: Place, purpose: Purpose): Session[] {
+export function candidatesFor(deps: TargetDeps, place: Place, purpose: Purpose): Session[] {
   const { sessions } = deps;
   const project = place.project.root;
   const fitting = (): Session[] => {

@@ -9,6 +9,8 @@ import type { ExecutionDeps } from "../context.ts";
 import { latestJudged } from "../proof/judged.ts";
 import { checksFor } from "./planning.ts";
 
+export type ResultDeps = Pick<ExecutionDeps, "sessions" | "projects" | "userConfig">;
+
 const MAX_OUTPUT_LENGTH = 64 * 1024;
 const PAGE_SIZE = 2000;
 
@@ -77,7 +79,7 @@ export function programStreams(sessions: Pick<Sessions, "eventPage">, run: Run):
 }
 
 /** Empty when they cannot be known, which asking to run them then explains. */
-function presentChecks({ sessions, projects, userConfig }: ExecutionDeps, { id, project }: Session): string[] {
+function presentChecks({ sessions, projects, userConfig }: ResultDeps, { id, project }: Session): string[] {
   try {
     const { config } = projects.trust.policyOf(project);
     return checksFor({ previous: sessions.latestTurn(id), project: config, user: userConfig() });
@@ -88,7 +90,7 @@ function presentChecks({ sessions, projects, userConfig }: ExecutionDeps, { id, 
 }
 
 /** A result belongs to the tree that it ran on, so it is compared with the files as they are now. */
-export async function checksOfSession(deps: ExecutionDeps, session: Session): Promise<SessionChecks> {
+export async function checksOfSession(deps: ResultDeps, session: Session): Promise<SessionChecks> {
   const commands = presentChecks(deps, session);
   const runs = deps.sessions.runsOf(session.id).filter(({ id }) => !session.rewound.includes(id));
   const judged = Proof.safeParse(latestJudged(deps.sessions, session)).data;

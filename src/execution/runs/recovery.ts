@@ -9,14 +9,10 @@ import { removeTrial } from "../preparation/trial.ts";
 
 const RECORD_LOST = constantError("interrupted", () => say("runs.endingLost"));
 
+type Deps = Pick<ExecutionDeps, "runtime" | "sessions" | "projects" | "clock" | "logger">;
+
 /** Saves what each run that a crash cut short had written, so that it is listed with the run and safe in a ref. */
-export async function salvageRuns({
-  runtime,
-  sessions,
-  projects,
-  clock,
-  logger,
-}: ExecutionDeps): Promise<Map<string, Partial<RunResult>>> {
+export async function salvageRuns({ runtime, sessions, projects, clock, logger }: Deps): Promise<Map<string, Partial<RunResult>>> {
   const saved = new Map<string, Partial<RunResult>>();
   async function salvage({ runId, sessionId, payload }: Job): Promise<void> {
     const session = sessions.get(sessionId);
@@ -40,7 +36,7 @@ export async function salvageRuns({
 }
 
 /** Ends runs that a session's files show as unfinished although the queue knows nothing of them. */
-export function closeLostRuns({ sessions, runtime, clock, logger }: ExecutionDeps): void {
+export function closeLostRuns({ sessions, runtime, clock, logger }: Deps): void {
   if (!runtime.flush()) return;
   sessions.dropUnborn();
   for (const { id, sessionId } of sessions.listRuns({ active: true, limit: 100_000 }).items) {

@@ -62,19 +62,19 @@ export async function whenFinished(sessions: Sessions, runId: string, signal: Ab
 }
 
 /** The queue owns the status of an unfinished run. The read model follows it, unless the disk is refusing writes. */
-function withLiveStatus({ runtime }: ExecutionDeps, run: Run): Run {
+function withLiveStatus({ runtime }: Pick<ExecutionDeps, "runtime">, run: Run): Run {
   const job = run.finishedAt ? undefined : runtime.job(run.id);
   if (!job) return run;
   return { ...run, status: isPaused(job) ? "waiting" : job.status };
 }
 
-export function findRun(deps: ExecutionDeps, typed: string): Run {
+export function findRun(deps: Pick<ExecutionDeps, "sessions" | "runtime">, typed: string): Run {
   const { session, run } = deps.sessions.resolve(typed);
   if (run) return withLiveStatus(deps, run);
   throw new GigaError("not_found", say("runs.sessionHasNoRuns", { sessionId: session.id }));
 }
 
-async function demoRequest({ projects, serviceEnvironment }: ExecutionDeps, given?: Environment): Promise<RunRequest> {
+async function demoRequest({ projects, serviceEnvironment }: Pick<ExecutionDeps, "projects" | "serviceEnvironment">, given?: Environment): Promise<RunRequest> {
   const cwd = await projects.createScratch("basket", DEMO.files);
   // The check needs Node, which the caller's PATH may lack although this service runs on it.
   const base = given ?? (await serviceEnvironment());

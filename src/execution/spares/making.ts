@@ -13,6 +13,8 @@ import { removeScratch } from "../sandbox/scratch.ts";
 import { sessionFolderOf } from "../sandbox/session-state.ts";
 import { SPARE_TITLE, type Spare } from "./ledger.ts";
 
+export type SpareDeps = Pick<ExecutionDeps, "projects" | "sessions" | "runtime" | "folder" | "clock" | "logger" | "userConfig">;
+
 // A spare is set up in a session of its own, so its set-up is an ordinary command: it is listed, can be canceled, and
 // runs in the sandbox when the profile says so. Then that session is removed, and only the worktree stays.
 
@@ -20,7 +22,7 @@ const SETUP_SECONDS = 3600;
 
 /** The spare as git work needs it, on this commit. */
 export async function ownerOf(
-  { projects }: ExecutionDeps,
+  { projects }: SpareDeps,
   { id, project }: Spare,
   head = "HEAD",
 ): Promise<WorkspaceOwner> {
@@ -29,7 +31,7 @@ export async function ownerOf(
 }
 
 /** Leaves nothing under the spare's id for the session that gets it. */
-async function removeSetupSession(deps: ExecutionDeps, owner: WorkspaceOwner): Promise<void> {
+async function removeSetupSession(deps: SpareDeps, owner: WorkspaceOwner): Promise<void> {
   const { sessions, runtime, projects } = deps;
   for (const { runId } of runtime.jobs(owner.id)) await runtime.cancel(runId, CANCELED);
   if (existsSync(owner.project)) await projects.workspaces.deleteRefs(owner, null);
@@ -47,7 +49,7 @@ export interface SpareOrder {
 
 /** It fails by throwing, and then leaves the spare to be removed. */
 export async function makeSpare(
-  deps: ExecutionDeps,
+  deps: SpareDeps,
   admit: Admit<CommandRequest>,
   { spare, key, head, conditions }: SpareOrder,
   signal: AbortSignal,
@@ -75,7 +77,7 @@ export async function makeSpare(
 }
 
 /** Safe to repeat, however much of the spare there is. Gives how the teardown failed, if it did. */
-export async function removeSpare(deps: ExecutionDeps, spare: Spare): Promise<Message | null> {
+export async function removeSpare(deps: SpareDeps, spare: Spare): Promise<Message | null> {
   const owner = await ownerOf(deps, spare);
   await removeSetupSession(deps, owner);
   if (!existsSync(spare.project)) return rm(owner.workspace.path, { recursive: true, force: true }).then(() => null);

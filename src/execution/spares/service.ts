@@ -7,10 +7,10 @@ import type { Message } from "../../core/messages/say.ts";
 import { isInside } from "../../core/paths.ts";
 import { watchHead } from "../../projects/api.ts";
 import type { Admit } from "../admission/admission.ts";
-import type { ExecutionDeps, SetupConditions, Spares } from "../context.ts";
+import type { SetupConditions, Spares } from "../context.ts";
 import { recipeOf } from "../preparation/recipe.ts";
 import { type Ledger, openLedger, type Spare } from "./ledger.ts";
-import { makeSpare, ownerOf, removeSpare } from "./making.ts";
+import { makeSpare, ownerOf, removeSpare, type SpareDeps } from "./making.ts";
 
 /** It holds an environment, so it is in memory only. */
 interface Demand extends Pick<SetupConditions, "env" | "settings"> {
@@ -20,7 +20,7 @@ interface Demand extends Pick<SetupConditions, "env" | "settings"> {
 }
 
 interface Pool {
-  deps: ExecutionDeps;
+  deps: SpareDeps;
   admit: Admit<CommandRequest>;
   ledger: Ledger;
   /** Spares that a session is being made for. */
@@ -83,7 +83,7 @@ async function tend(pool: Pool, project: string, demand: Demand): Promise<boolea
   return true;
 }
 
-export function createSpares(deps: ExecutionDeps, admit: Admit<CommandRequest>): Spares {
+export function createSpares(deps: SpareDeps, admit: Admit<CommandRequest>): Spares {
   const stopping = new AbortController();
   const ledger = openLedger(deps);
   const pool: Pool = { deps, admit, ledger, offered: new Set(), demands: new Map(), signal: stopping.signal };
