@@ -1,5 +1,5 @@
 import type { Environment } from "../../core/environment.ts";
-import type { Address } from "./models.ts";
+import type { Address, Passage } from "./models.ts";
 
 const DEFAULT_PORTS: Record<string, number> = { "http:": 80, "https:": 443 };
 
@@ -30,11 +30,11 @@ function isExempt({ host, port }: Address, exemptions: string): boolean {
   });
 }
 
-/** The user's own proxy for an address. What leaves the sandbox goes on through it. */
-export function upstreamProxy(env: Environment, address: Address): URL | undefined {
+/** The user's own proxy for an address. A tunnel does not say what it carries, so there the port decides. */
+export function upstreamProxy(env: Environment, address: Address, passage: Passage): URL | undefined {
   if (isLoopback(address.host) || isExempt(address, env.no_proxy ?? env.NO_PROXY ?? "")) return undefined;
   const plain = env.http_proxy || env.HTTP_PROXY;
-  const proxy = address.port === 80 ? plain : env.https_proxy || env.HTTPS_PROXY || plain;
+  const proxy = passage === "http" || address.port === 80 ? plain : env.https_proxy || env.HTTPS_PROXY || plain;
   if (!proxy) return undefined;
   return new URL(proxy.includes("://") ? proxy : `http://${proxy}`);
 }

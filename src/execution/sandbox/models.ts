@@ -39,6 +39,9 @@ export interface Address {
   port: number;
 }
 
+/** How a program leaves the sandbox: with a plain request, or through a tunnel. */
+export type Passage = "http" | "tunnel";
+
 export interface NetworkAccess {
   /** Resolves once a rule or a person has decided. */
   admit(address: Address): Promise<boolean>;
@@ -49,7 +52,7 @@ export interface NetworkAccess {
   /** The session's port, which belongs to what runs inside. */
   ownPort: number | null;
   /** The proxy that the user has set for this address, if any. */
-  upstreamFor(address: Address): URL | undefined;
+  upstreamFor(address: Address, passage: Passage): URL | undefined;
 }
 
 /** A started sandbox of the operating system. */

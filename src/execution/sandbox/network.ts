@@ -93,7 +93,7 @@ export function networkAccess(settings: NetworkSettings): NetworkAccess {
     ownPort,
     namedPorts: loopbackPorts([...endpoints, ...inRules]),
     directPorts: [...loopbackPorts(endpoints), ...(ownPort ? [ownPort] : [])],
-    upstreamFor: (address) => upstreamProxy(env, address),
+    upstreamFor: (address, passage) => upstreamProxy(env, address, passage),
     async admit(address) {
       if (own.has(nameOf(address))) return true;
       const visit = settings.visit();

@@ -129,7 +129,7 @@ export function createProxy(network: NetworkAccess): SandboxProxy {
 
   async function open(wanted: Address | undefined): Promise<Socket> {
     const address = await admitted(wanted);
-    const upstream = network.upstreamFor(address);
+    const upstream = network.upstreamFor(address, "tunnel");
     return track(await (upstream ? tunnelThrough(upstream, address) : dial(address)));
   }
 
@@ -137,7 +137,7 @@ export function createProxy(network: NetworkAccess): SandboxProxy {
     const { url = "", method, headers } = incoming;
     const address = await admitted(url.startsWith("http://") ? addressOf(url) : undefined);
     const { href, host, pathname, search } = new URL(url);
-    const upstream = network.upstreamFor(address);
+    const upstream = network.upstreamFor(address, "http");
     const socket = upstream ? undefined : track(await dial(address));
     const options = { method, headers: { ...headers, host, connection: "close" } };
     const outgoing = upstream

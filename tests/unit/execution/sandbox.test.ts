@@ -29,11 +29,16 @@ test("what leaves the sandbox goes on through the user's own proxy, with its exc
   const env = { HTTPS_PROXY: "proxy.example:3128", NO_PROXY: ".inside.example" };
   const hosts = ["packages.example", "git.inside.example", "localhost"];
 
-  expect(hosts.map((host) => upstreamProxy(env, { host, port: 443 })?.host)).toEqual([
+  expect(hosts.map((host) => upstreamProxy(env, { host, port: 443 }, "tunnel")?.host)).toEqual([
     "proxy.example:3128",
     undefined,
     undefined,
   ]);
+  const mirror = { host: "packages.example", port: 8081 };
+  const both = { ...env, HTTP_PROXY: "plain.example" };
+  expect(upstreamProxy(both, mirror, "http")?.host).toBe("plain.example");
+  expect(upstreamProxy(both, mirror, "tunnel")?.host).toBe("proxy.example:3128");
+  expect(upstreamProxy(env, mirror, "http")).toBeUndefined();
 });
 
 test("only known variables pass, and none of those with a secret", () => {
