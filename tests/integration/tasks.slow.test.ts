@@ -279,8 +279,10 @@ test("the demo shows a night with a cheat, a repair and a failure, and needs no 
 }) => {
   writeFileSync(join(world.home, ".gitconfig"), "[user]\nuseConfigOnly = true\n");
   await addTasks(world, { own: "touch own" });
-  const { error } = await giga.failing.json(["task", "start", "--agent", "test"]);
-  expect(error.message).toContain("git does not know who you are");
+  for (const env of [{}, { GIT_COMMITTER_NAME: "Test", GIT_COMMITTER_EMAIL: "test@example.com" }]) {
+    const { error } = await giga.failing.json(["task", "start", "--agent", "test"], { env });
+    expect(error.message).toContain("git does not know who you are");
+  }
 
   const { stdout } = await giga.exec(["demo", "--backlog"]);
 

@@ -64,9 +64,10 @@ export function kindsOfOpenTasks({ store }: BacklogContext, spec: BacklogSpec): 
   return [...kinds].slice(0, MAX_PREVIEWS).map((kind) => TaskSettings.parse(JSON.parse(kind)));
 }
 
-/** Each task lands as a commit in the user's name. */
+/** Each task lands as a commit in the user's name. Git can know its committer and not its author. */
 async function requireIdentity({ deps, store }: BacklogContext, env: Environment): Promise<void> {
-  const { exitCode } = await deps.execution.processes.runProgram(["git", "var", "GIT_COMMITTER_IDENT"], {
+  const command = ["sh", "-c", "git var GIT_AUTHOR_IDENT && git var GIT_COMMITTER_IDENT"];
+  const { exitCode } = await deps.execution.processes.runProgram(command, {
     cwd: store.project,
     env: withoutRepositoryVariables(env),
     signal: new AbortController().signal,
