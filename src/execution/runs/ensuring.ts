@@ -1,3 +1,4 @@
+import type { EventData } from "../../contracts/events.ts";
 import type { CommandRequest, Run, RunRequest } from "../../contracts/execution.ts";
 import type { Session, Sessions } from "../../sessions/api.ts";
 import type { Admission, AdmissionOptions } from "../admission/admission.ts";
@@ -19,6 +20,8 @@ export interface EnsureOptions {
   /** Told of the latest attempt, before each wait. */
   onRun?(run: Run): void;
 }
+
+export type Course = (EventData<"run.phase">["phase"] | "steered")[];
 
 interface Deps extends Pick<ExecutionDeps, "sessions" | "runtime"> {
   admit: Admission;
@@ -42,20 +45,23 @@ export function fixesIn(sessions: Sessions, turns: readonly Run[]): number {
   return [...rounds.values()].reduce((total, { size }) => total + Math.max(0, size - 1), 0);
 }
 
+/** The phases that a run has entered, in order, with a mark wherever a person steered it. */
+export function courseOf(sessions: Sessions, { id, sessionId }: Run): Course {
+  return [...sessions.eventsOfTypes(sessionId, ["run.phase", "run.steered"])]
+    .filter(({ runId }) => runId === id)
+    .map(({ type, data }) => (type === "run.phase" ? data.phase : "steered"));
+}
+
 /** Whether the agent had done all that it was asked, and its files were saved. */
-function hadReachedChecks(sessions: Sessions, { id, sessionId, startsAtChecks, checkpoint }: Run): boolean {
-  const { rewound, workspace } = sessions.get(sessionId);
-  if (rewound.includes(id)) return false;
+function hadReachedChecks(sessions: Sessions, run: Run): boolean {
+  const { rewound, workspace } = sessions.get(run.sessionId);
+  if (rewound.includes(run.id)) return false;
   // A session from a backup has no worktree yet, and makes it from the files that were backed up.
-  const isSaved = checkpoint !== null || workspace.state === "planned";
-  const events = [...sessions.eventsOfTypes(sessionId, ["run.phase", "run.steered"])].filter(
-    ({ runId }) => runId === id,
-  );
-  const first = events.findIndex(
-    ({ type, data }) => type === "run.phase" && ["checks", "findings"].includes(data.phase),
-  );
-  const wasSteered = events.slice(first + 1).some(({ type }) => type === "run.steered");
-  return !wasSteered && (startsAtChecks === true || (first !== -1 && isSaved));
+  const isSaved = run.checkpoint !== null || workspace.state === "planned";
+  const course = courseOf(sessions, run);
+  const first = course.findIndex((phase) => phase === "checks" || phase === "findings");
+  const wasSteered = course.includes("steered", first + 1);
+  return !wasSteered && (run.startsAtChecks === true || (first !== -1 && isSaved));
 }
 
 function wasCutShort({ status, error, finishedAt }: Run, stoppedAt = ""): boolean {

@@ -16,7 +16,7 @@ import { unpricedAgent } from "../admission/costing.ts";
 import { type PlanningDeps, previewRun, type RunPreview } from "../admission/planning.ts";
 import type { ExecutionDeps } from "../context.ts";
 import { listLimits } from "../limits/accounts.ts";
-import { attemptsOf, type EnsureOptions, ensure, fixesIn, type Work } from "./ensuring.ts";
+import { attemptsOf, type Course, courseOf, type EnsureOptions, ensure, fixesIn, type Work } from "./ensuring.ts";
 import type { LiveRuns } from "./progress.ts";
 
 /** Starts an agent's turn, and finds runs of every kind. */
@@ -29,6 +29,8 @@ export interface Runs {
   ensure(key: string, work: Work, options: EnsureOptions): Promise<Run>;
   /** The runs that `ensure` has started under this key, oldest first. */
   attemptsOf(key: string): Run[];
+  /** The phases that it has entered, in order. */
+  courseOf(run: Run): Course;
   /** How often these turns handed a failed check back to their agent. */
   fixesIn(turns: readonly Run[]): number;
   /** An ordinary run, of the scripted agent on a scratch repository. */
@@ -91,6 +93,7 @@ export function createRuns(deps: PlanningDeps & LiveRuns, admit: Admission): Run
     finished,
     ensure: (key, work, options) => ensure(ensuring, key, work, options),
     attemptsOf: (key) => attemptsOf(ensuring, key),
+    courseOf: (run) => courseOf(deps.sessions, run),
     fixesIn: (turns) => fixesIn(deps.sessions, turns),
     getTurn(typed) {
       const run = get(typed);

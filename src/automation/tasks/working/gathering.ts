@@ -1,7 +1,6 @@
 import { deferred, settlesWithin } from "../../../core/concurrency.ts";
 import type { BacklogContext } from "../context.ts";
 import { turnKeyOf } from "../lifecycle.ts";
-import { phasesOf } from "./phases.ts";
 
 const LEAST_PATIENCE_MS = 2000;
 
@@ -12,7 +11,7 @@ function isOnItsWay(context: BacklogContext, id: string): boolean {
   if (task.state.is === "landing") return !deps.landings.find(task.state.landingId);
   const run = task.state.is === "working" && deps.execution.runs.attemptsOf(turnKeyOf(task)).at(-1);
   if (!run || run.status === "waiting") return false;
-  const phases = phasesOf(context, run);
+  const phases = deps.execution.runs.courseOf(run);
   return phases.lastIndexOf("checks") > phases.lastIndexOf("turn");
 }
 

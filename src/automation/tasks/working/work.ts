@@ -8,7 +8,6 @@ import type { BacklogContext } from "../context.ts";
 import { type TaskRecord, type TaskSignal, turnKeyOf } from "../lifecycle.ts";
 import { limitsFor, settingsFor } from "../settings.ts";
 import { type Assignment, hasSession, land } from "./landing.ts";
-import { phasesOf } from "./phases.ts";
 import { endWork } from "./stopping.ts";
 
 // One task goes through a turn of its agent, and then, unless its findings hold it, the landing queue. Each step can be
@@ -29,7 +28,7 @@ export const blockOrFail = (error: ErrorBody): TaskSignal =>
 
 /** Until its agent has the prompt, nothing of the task's own has run. */
 const hadBegun = (context: BacklogContext, run: Run): boolean =>
-  phasesOf(context, run).some((phase) => phase === "turn" || phase === "checks");
+  context.deps.execution.runs.courseOf(run).some((phase) => phase === "turn" || phase === "checks");
 
 function endingOfFailed(context: BacklogContext, id: string, run: Run, error: ErrorBody): TaskSignal {
   if (BLOCKING_FAULTS.has(error.code) || (error.code !== "canceled" && !hadBegun(context, run))) return block(error);
