@@ -167,14 +167,15 @@ function failureEntry(task: Task, onto: string): Entry {
 function describeStart({ lastStart, counts }: TaskReport): string {
   const next = counts.todo > 0 ? " `giga task start` goes on." : "";
   if (!lastStart) return counts.todo > 0 ? "Not started yet: `giga task start`." : "";
-  const { status, startedAt, finishedAt, stoppedAt, costUsd, unknownCosts } = lastStart;
+  const { status, startedAt, finishedAt, stoppedAt, redos, costUsd, unknownCosts } = lastStart;
   const cost = costUsd > 0 ? ` Cost: $${costUsd.toFixed(2)}.` : "";
   const unknown = unknownCosts.length > 0 ? ` Cost unknown for ${listOf(unknownCosts, 3)}.` : "";
   if (!finishedAt) return `Running since ${localTime(startedAt)}.${cost}${unknown}`;
   const endings: Partial<Record<typeof status, string>> = { canceled: "was stopped", interrupted: "was interrupted" };
   const ending = stoppedAt ? `reached --${stoppedAt} and ended` : (endings[status] ?? "ended");
   const time = duration(Date.parse(finishedAt) - Date.parse(startedAt));
-  return `Started ${localTime(startedAt)}, and ${ending} after ${time}.${cost}${unknown}${next}`;
+  const redone = redos.count > 0 ? ` Since then, ${countOf(redos.count, "redo")} took ${duration(redos.durationMs)}.` : "";
+  return `Started ${localTime(startedAt)}, and ${ending} after ${time}.${redone}${cost}${unknown}${next}`;
 }
 
 /** Every task runs the same checks, so what those write is named once. */

@@ -151,7 +151,8 @@ export const TaskReport = z.object({
       startedAt: z.string(),
       finishedAt: z.string().nullable(),
       stoppedAt: z.enum(["max-cost", "until"]).nullable().describe("The limit after which nothing new started"),
-      costUsd: z.number(),
+      redos: z.object({ count: z.int(), durationMs: z.number() }).describe("Those that have run by themselves since"),
+      costUsd: z.number().describe("With those redos"),
       unpriced: z.array(z.string()).describe("The agents whose cost was not known ahead, if it has a cost limit"),
       unknownCosts: z.array(z.string()).describe("The tasks whose cost is not in that sum, or not all of it"),
     })

@@ -46,7 +46,11 @@ test("a night's backlog stages what passes, says what did not, and lands in the 
   expect([repo.read("second.txt"), repo.has("mended.txt"), repo.git("status", "--short")]).toEqual(["1\n", false, ""]);
   expect(repo.git("log", "--format=%s", "main..giga/next")).toBe("Task mended");
 
+  const { costUsd } = (await giga.json(["task", "report"])).lastStart;
   const redone = await giga.json(["task", "redo", "hopeless", "@sneak mv bad good.txt"]);
+  const header = (await giga.exec(["task", "report"])).stdout;
+  expect(header).toContain("Since then, 1 redo took ");
+  expect(header).toContain(`Cost: $${(costUsd + 0.25).toFixed(2)}.`);
   expect(statuses(redone)).toMatchObject({ hopeless: "staged", follower: "todo" });
   expect(redone.items[3].sessionId).toBe(night.items[3].sessionId);
 });

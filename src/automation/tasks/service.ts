@@ -191,7 +191,7 @@ export function openBacklog(context: BacklogContext, engine: Engine): Backlog {
     return lastStartId ? engine.get(lastStartId) : undefined;
   }
 
-  const lastReport = (): TaskReport => reportOf(context, lastStart());
+  const lastReport = (): TaskReport => reportOf(context, engine, lastStart());
 
   async function afterSurvey<T>(show: () => T): Promise<T> {
     await survey(context);

@@ -1,25 +1,42 @@
 import { type Task, TaskReport, TaskStatus } from "../../../contracts/tasks.ts";
 import { openJournal } from "../../journal.ts";
 import type { Automation } from "../../models.ts";
+import type { AutomationQueries } from "../../store.ts";
 import type { BacklogContext } from "../context.ts";
 import { BacklogSpec } from "../models.ts";
 import { chosenFor } from "../working/kept-options.ts";
 import { readSpending } from "../working/start.ts";
 import { listTasks } from "./views.ts";
 
-function describeStart(context: BacklogContext, start: Automation): TaskReport["lastStart"] {
-  const journal = openJournal(context.deps.runtime.records, start);
-  const { costs, stoppedAt } = readSpending(journal);
+const MAX_REDOS = 1000;
+
+/** A redo that finds no start at work is a start of its own, for one task. */
+function redosAfter({ deps }: BacklogContext, engine: AutomationQueries, start: Automation): Automation[] {
+  return engine
+    .list({ project: start.project, kind: "backlog", limit: MAX_REDOS })
+    .filter(({ createdAt, finishedAt }) => createdAt > start.createdAt && finishedAt)
+    .filter((later) => openJournal(deps.runtime.records, later).spec(BacklogSpec).only);
+}
+
+const durationOf = ({ createdAt, finishedAt }: Automation): number =>
+  Date.parse(finishedAt ?? createdAt) - Date.parse(createdAt);
+
+function describeStart(context: BacklogContext, engine: AutomationQueries, start: Automation): TaskReport["lastStart"] {
+  const { records } = context.deps.runtime;
+  const journal = openJournal(records, start);
+  const redos = redosAfter(context, engine, start);
+  const costs = [start, ...redos].flatMap((one) => [...readSpending(openJournal(records, one)).costs]);
   return {
     id: start.id,
     status: start.status,
     options: chosenFor(context, start),
     startedAt: start.createdAt,
     finishedAt: start.finishedAt,
-    stoppedAt,
-    costUsd: [...costs.values()].reduce((total, { costUsd }) => total + costUsd, 0),
+    stoppedAt: readSpending(journal).stoppedAt,
+    redos: { count: redos.length, durationMs: redos.reduce((total, redo) => total + durationOf(redo), 0) },
+    costUsd: costs.reduce((total, [, { costUsd }]) => total + costUsd, 0),
     unpriced: journal.spec(BacklogSpec).unpriced ?? [],
-    unknownCosts: [...costs].filter(([, { costUnknown }]) => costUnknown).map(([id]) => id),
+    unknownCosts: [...new Set(costs.flatMap(([id, { costUnknown }]) => (costUnknown ? id : [])))],
   };
 }
 
@@ -33,7 +50,7 @@ function needsPerson(task: Task): boolean {
   return (status === "blocked" && !blockedBy) || (status === "staged" && error !== null);
 }
 
-export function reportOf(context: BacklogContext, lastStart: Automation | undefined): TaskReport {
+export function reportOf(context: BacklogContext, engine: AutomationQueries, lastStart: Automation | undefined): TaskReport {
   const { store } = context;
   const { onto, base, problem, rehearsal } = store.backlog();
   const tasks = listTasks(context);
@@ -56,7 +73,7 @@ export function reportOf(context: BacklogContext, lastStart: Automation | undefi
     problem,
     rehearsalProblems: isCurrent ? rehearsal.problems.filter(({ code }) => !told.has(code)) : [],
     isRunning: context.start?.isEnding === false,
-    lastStart: lastStart ? describeStart(context, lastStart) : null,
+    lastStart: lastStart ? describeStart(context, engine, lastStart) : null,
     counts: TaskReport.shape.counts.parse(counts),
     held: having("held"),
     needsYou: tasks.filter(needsPerson),
