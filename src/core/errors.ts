@@ -126,7 +126,7 @@ export const refusal = (why: Advice): GigaError => new GigaError("conflict", why
 export const invalidInput = (why: Advice): GigaError => new GigaError("invalid_input", why);
 
 /** A fault in a file that a user wrote. */
-export const faultAt = (path: string, line: number, problem: Advice): GigaError =>
+export const faultAt = (path: string | Message, line: number, problem: Advice): GigaError =>
   new GigaError("invalid_config", say("input.faultAt", { path, line, problem }));
 
 /** For a constant, which is made at start-up: the catalog is not read until its words are. */

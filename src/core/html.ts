@@ -23,9 +23,9 @@ export function html(strings: TemplateStringsArray, ...parts: Part[]): Markup {
 }
 
 /** A page that needs nothing else: no script, font or image. */
-export function reportPage(title: string, body: Part): string {
+export function reportPage(title: string, body: Part, language = "en"): string {
   return html`<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<html lang="${language}"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="content-security-policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${title}</title>
 <style>

@@ -12,7 +12,7 @@ import {
 import type * as z from "zod";
 import { faultAt, type GigaError, messageOf } from "./errors.ts";
 import { isRecord } from "./json-codec.ts";
-import { type Advice, joined, say } from "./messages/say.ts";
+import { type Advice, joined, type Message, say } from "./messages/say.ts";
 import { commandWithNoBreakSpace, fenceLine } from "./pasted-text.ts";
 import { complaintOf } from "./problems.ts";
 
@@ -120,7 +120,7 @@ function plainValue(document: Document, refuse: Refuse): unknown {
   }
 }
 
-export function readYaml<T>(name: string, text: string, schema: z.ZodType<T>): T {
+export function readYaml<T>(name: string | Message, text: string, schema: z.ZodType<T>): T {
   if (text.length > MAX_LENGTH) throw faultAt(name, 1, say("input.fileTooLong", { max: MAX_LENGTH }));
 
   const lines = text.split(/\r\n?|\n/);

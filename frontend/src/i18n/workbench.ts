@@ -1,5 +1,9 @@
 export const WORKBENCH = {
   "session.new": ["New session", "Новая сессия"],
+  "session.opening.review": ["Review:", "Рецензия:"],
+  "session.opening.plan": ["Plan:", "План:"],
+  "session.opening.queue": ["Landing queue for", "Очередь слияния в"],
+  "session.opening.spare": ["Spare worktree", "Запасная рабочая копия"],
   "session.actions": ["Session actions", "Действия с сессией"],
   "session.rename": ["Rename", "Переименовать"],
   "session.pin": ["Pin", "Закрепить"],

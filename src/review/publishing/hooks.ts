@@ -42,7 +42,8 @@ export async function commitWithHooks(
   let input = `${message}\n`;
   if (before.some(Boolean)) {
     const command = ["sh", "-c", RUN_COMMIT_HOOKS, "giga", tree, ...before];
-    const ran = await processes.runHook(session, command, { ...place, label: "Commit hooks", input });
+    const names = BEFORE_COMMIT.filter((name) => hooks.has(name)).join(", ");
+    const ran = await processes.runHook(session, command, { ...place, label: names, input });
     const [staged, ...lines] = ran.stdout.split("\n");
     if (ran.exitCode !== 0 || staged !== tree) return ran;
     input = lines.join("\n");

@@ -1,10 +1,12 @@
+import type { IncomingHttpHeaders } from "node:http";
 import { parse, serialize } from "cookie";
 import * as oidc from "openid-client";
 import type { TeamConfig } from "../../contracts/settings.ts";
 import type { Environment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import { html, reportPage } from "../../core/html.ts";
-import { say } from "../../core/messages/say.ts";
+import { render } from "../../core/messages/render.ts";
+import { type Said, say } from "../../core/messages/say.ts";
 import { fetchWith, reasonOf } from "../../core/network.ts";
 import { resolveSecret } from "../../core/secrets.ts";
 import { isPrivate, sha256 } from "../../core/security.ts";
@@ -43,9 +45,12 @@ function discover(
     });
 }
 
-function refusalPage(problem: string): Writer {
-  const page = reportPage("You are not signed in", html`<p>${problem}</p><p><a href="/sign-in">Try again</a></p>`);
-  return sendText("text/html; charset=utf-8", page, 403);
+/** No script runs here to read the Cockpit's language, so the browser's first choice counts. */
+function refusalPage({ "accept-language": wanted }: IncomingHttpHeaders, problem: Said): Writer {
+  const language = wanted?.startsWith("ru") ? "ru" : "en";
+  const words = (said: Said): string => render(said, language).message;
+  const body = html`<p>${words(problem)}</p><p><a href="/sign-in">${words(say("team.signInAgain"))}</a></p>`;
+  return sendText("text/html; charset=utf-8", reportPage(words(say("team.refusalTitle")), body, language), 403);
 }
 
 /** Lets in people who signed in with OpenID Connect, and workers. The owner's token and cookies do not work here. */
@@ -82,11 +87,9 @@ export async function teamGate(
     );
   }
 
-  async function complete(url: URL, cookies: string): Promise<Writer> {
-    const [pkceCodeVerifier, expectedState] = parse(cookies)[SIGNING_IN]?.split(".") ?? [];
-    if (!pkceCodeVerifier || !expectedState) {
-      return refusalPage("This sign-in was not begun in this browser, or took too long.");
-    }
+  async function complete(url: URL, headers: IncomingHttpHeaders): Promise<Writer> {
+    const [pkceCodeVerifier, expectedState] = parse(headers.cookie ?? "")[SIGNING_IN]?.split(".") ?? [];
+    if (!pkceCodeVerifier || !expectedState) return refusalPage(headers, say("team.signInNotBegun"));
     const tokens = await oidc.authorizationCodeGrant(provider, url, {
       pkceCodeVerifier,
       expectedState,
@@ -99,7 +102,7 @@ export async function teamGate(
       : await oidc.fetchUserInfo(provider, tokens.access_token, subject);
     const names = [...(email_verified === true && typeof email === "string" ? [email.toLowerCase()] : []), subject];
     const secret = signIns.admit(names);
-    if (!secret) return refusalPage(`${names[0]} is neither an operator nor a viewer of this service. Ask its owner.`);
+    if (!secret) return refusalPage(headers, say("team.notMember", { name: names[0] }));
     return redirect(
       `/#csrf=${csrfTokenOf(secret)}`,
       serialize(SIGNED_IN, secret, { ...COOKIE, sameSite: "strict", maxAge: SIGN_IN_SECONDS }),
@@ -121,11 +124,10 @@ export async function teamGate(
     },
     signIn({ url = "", headers }) {
       const address = new URL(url, origin);
-      return address.search
-        ? complete(address, headers.cookie ?? "").catch((error) =>
-            refusalPage(`The sign-in failed: ${messageOf(error)}`),
-          )
-        : begin();
+      if (!address.search) return begin();
+      return complete(address, headers).catch((error) =>
+        refusalPage(headers, say("team.signInFailed", { reason: messageOf(error) })),
+      );
     },
   };
 }

@@ -15,6 +15,7 @@ import type { SessionDetail } from "../../../../src/sessions/api.ts";
 import type { RouteInput } from "../../../../src/ui/api.ts";
 import { useProjectName } from "../../entities/project/names.ts";
 import { reasonOf } from "../../entities/session/actions.ts";
+import { titleOf } from "../../entities/session/title.ts";
 import { call, urlOf } from "../../shared/api/client.ts";
 import { useAction } from "../../shared/api/queries.ts";
 import { type UiCommand, useCommands } from "../../shared/commands/table.ts";
@@ -28,7 +29,8 @@ import { NextStep } from "./next-step.tsx";
 import { SuccessorDialog } from "./successor-dialog.tsx";
 
 export function SessionHeader({ session, children }: { session: SessionDetail; children: ReactNode }) {
-  const { id, title, pinned, archived } = session;
+  const { id, pinned, archived } = session;
+  const title = titleOf(session);
   const navigate = useNavigate();
   const nameOf = useProjectName();
   const [dialog, setDialog] = useState<"rename" | "delete" | "handoff" | "resolve">();

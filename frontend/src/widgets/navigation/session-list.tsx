@@ -7,6 +7,7 @@ import { useAgentName } from "../../entities/harness/agents.tsx";
 import { useProjectName } from "../../entities/project/names.ts";
 import { StatusMark } from "../../entities/run/status.tsx";
 import { ChangeStateLabel } from "../../entities/session/change-state.tsx";
+import { titleOf } from "../../entities/session/title.ts";
 import { call } from "../../shared/api/client.ts";
 import { useApi, usePages } from "../../shared/api/queries.ts";
 import { useCommands } from "../../shared/commands/table.ts";
@@ -38,7 +39,7 @@ function SessionRow({
   status: RunStatus | undefined;
   caption: string | null;
 }) {
-  const { id, title, pinned, changes, updatedAt } = session;
+  const { id, pinned, changes, updatedAt } = session;
   return (
     <Link
       to="/sessions/$id"
@@ -47,7 +48,7 @@ function SessionRow({
       className="block rounded-md px-2 py-1.5 hover:bg-wash aria-[current=page]:bg-wash"
     >
       <span className="flex items-center gap-2 text-sm">
-        <span className={cx("mr-auto truncate", status && "font-medium")}>{title}</span>
+        <span className={cx("mr-auto truncate", status && "font-medium")}>{titleOf(session)}</span>
         {status && <StatusMark status={status} />}
       </span>
       <span className="flex items-center gap-2 text-xs text-muted">

@@ -8,7 +8,6 @@ import { parseYaml } from "../../../core/yaml.ts";
 import { readYamlTasks } from "../writing/task-file.ts";
 
 const MAX_SUMMARY_LENGTH = 600;
-const NAME = "the YAML block";
 
 /** A fence inside a task's prompt is indented further, so it does not end the block. */
 const FENCED = /^([ \t]*)(`{3,})([^\n`]*)\n([\s\S]*?)^\1\2[^\S\n]*$/gm;
@@ -23,12 +22,13 @@ export async function readAnswer(text: string, limits: { mayAsk: boolean; maxTas
   if (!block) throw new GigaError("invalid_config", say("plans.noBlock"));
   const [, indent = "", , , indented = ""] = block;
   const yaml = indented.replace(new RegExp(`^${indent}`, "gm"), "");
+  const name = say("plans.block");
 
   if (/^questions\s*:/m.test(yaml) && !/^tasks\s*:/m.test(yaml)) {
     if (!limits.mayAsk) throw new GigaError("invalid_config", say("plans.askedAgain"));
-    return parseYaml(NAME, yaml, Questions);
+    return parseYaml(name, yaml, Questions);
   }
-  const drafts = await readYamlTasks(NAME, yaml);
+  const drafts = await readYamlTasks(name, yaml);
   if (drafts.length > limits.maxTasks) {
     throw new GigaError("invalid_config", say("plans.tooLarge", { count: drafts.length, max: limits.maxTasks }));
   }

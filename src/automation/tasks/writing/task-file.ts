@@ -3,7 +3,7 @@ import * as z from "zod";
 import { Prompt, RunSettings } from "../../../contracts/execution.ts";
 import { MAX_TASKS, TaskDraft, TaskId } from "../../../contracts/tasks.ts";
 import { GigaError } from "../../../core/errors.ts";
-import { joined, say } from "../../../core/messages/say.ts";
+import { joined, type Message, say } from "../../../core/messages/say.ts";
 import { complaint } from "../../../core/problems.ts";
 import { parseYaml } from "../../../core/yaml.ts";
 import { Commands, Scalar } from "../../models.ts";
@@ -44,7 +44,7 @@ const Entries = z
 export const TaskFile = z.strictObject({ tasks: Entries });
 
 /** The drafts of a YAML or JSON text. `name` is for its errors. */
-export async function readYamlTasks(name: string, text: string): Promise<TaskDraft[]> {
+export async function readYamlTasks(name: string | Message, text: string): Promise<TaskDraft[]> {
   const isBareList = !/^["']?tasks["']?\s*:/m.test(text) && /^-\s/m.test(text);
   const entries = isBareList ? await parseYaml(name, text, Entries) : (await parseYaml(name, text, TaskFile)).tasks;
   return entries.map(({ id, title, prompt = title ?? "", after, fix_attempts, timeout_seconds, ...settings }) => ({

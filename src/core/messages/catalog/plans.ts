@@ -35,6 +35,7 @@ export const PLANS = {
     remedy: { cli: "`giga task plan` shows how it stands." },
     actions: ["tasks"],
   },
+  "plans.block": ["the YAML block", "блок YAML"],
   "plans.noBlock": {
     message: ["It has no fenced YAML block.", "В нём нет блока YAML."],
     remedy: ["End the answer with one.", "Ответ должен им заканчиваться."],

@@ -35,6 +35,17 @@ export const TEAM = {
     ],
     remedy: ["Sign in at {origin}.", "Войдите по адресу {origin}."],
   },
+  "team.refusalTitle": ["You are not signed in", "Вход не выполнен"],
+  "team.signInAgain": ["Try again", "Попробовать снова"],
+  "team.signInNotBegun": [
+    "This sign-in was not begun in this browser, or took too long.",
+    "Этот вход начат не в этом браузере или занял слишком много времени.",
+  ],
+  "team.signInFailed": ["The sign-in failed: {reason}", "Войти не удалось: {reason}"],
+  "team.notMember": [
+    "{name} is neither an operator nor a viewer of this service. Ask its owner.",
+    "{name} — не оператор и не наблюдатель этой службы. Обратитесь к её владельцу.",
+  ],
   "team.alreadyServed": {
     message: ["The team is already served at {address}.", "Команда уже обслуживается по адресу {address}."],
     remedy: [
