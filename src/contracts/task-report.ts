@@ -174,7 +174,8 @@ function describeStart({ lastStart, counts }: TaskReport): string {
   const endings: Partial<Record<typeof status, string>> = { canceled: "was stopped", interrupted: "was interrupted" };
   const ending = stoppedAt ? `reached --${stoppedAt} and ended` : (endings[status] ?? "ended");
   const time = duration(Date.parse(finishedAt) - Date.parse(startedAt));
-  const redone = redos.count > 0 ? ` Since then, ${countOf(redos.count, "redo")} took ${duration(redos.durationMs)}.` : "";
+  const redone =
+    redos.count > 0 ? ` Since then, ${countOf(redos.count, "redo")} took ${duration(redos.durationMs)}.` : "";
   return `Started ${localTime(startedAt)}, and ${ending} after ${time}.${redone}${cost}${unknown}${next}`;
 }
 

@@ -1,9 +1,9 @@
 import { expect } from "vitest";
 import { createFollower } from "../../src/review/pulls/following.ts";
 import { PullRecord } from "../../src/review/pulls/record.ts";
+import { openPullStore } from "../../src/review/pulls/store.ts";
 import { openRuntimeDatabase } from "../../src/runtime/db/connection.ts";
 import { createRecords } from "../../src/runtime/records/store.ts";
-import { openPullStore } from "../../src/review/pulls/store.ts";
 import { test } from "../support/fixtures.ts";
 import { hostOnGitHub } from "../support/forges/github.ts";
 import { runProgram } from "../support/forges/stand-in.ts";

@@ -43,12 +43,22 @@ test("gh opens a drafted pull request once, and its checks show", async ({ world
   expect(github.pulls).toHaveLength(1);
 });
 
-test("a pull request whose answer was lost is found, not opened twice", async ({ world }) => {
-  const { github, pr } = await setUp(world);
+test("a pull request whose answer was lost is found, not opened twice, and forgotten with its session", async ({
+  world,
+}) => {
+  const { github, run, pr } = await setUp(world);
   github.faults.dropsAnswers = true;
 
   expect((await pr("--yes")).url).toContain("/pull/1");
   expect(github.pulls).toHaveLength(1);
+
+  github.faults.dropsAnswers = false;
+  await pr("--status");
+  const api = await world.giga.api();
+  const known = async () => (await api.call("GET /api/pull-requests", { query: { cwd: world.repo.path } })).items;
+  expect(await known()).toHaveLength(1);
+  await api.call("DELETE /api/sessions/{id}", { id: run.sessionId });
+  expect(await known()).toEqual([]);
 });
 
 test("after a discard, a follow-up gets a pull request of its own", async ({ world }) => {

@@ -3,7 +3,13 @@ import { CANCELED } from "../../runtime/api.ts";
 import type { Admit } from "../admission/admission.ts";
 import type { ExecutionDeps } from "../context.ts";
 import { findRun, whenFinished } from "../runs/service.ts";
-import { type CheckWithOutput, checksOfSession, checksWithOutput, type ResultDeps, type SessionChecks } from "./results.ts";
+import {
+  type CheckWithOutput,
+  checksOfSession,
+  checksWithOutput,
+  type ResultDeps,
+  type SessionChecks,
+} from "./results.ts";
 
 /** Work with no agent: a session's checks, or one program, in its workspace. Each is a run in the session's queue. */
 export interface Commands {
@@ -23,7 +29,10 @@ export interface Commands {
   checksOf(typed: string): Promise<SessionChecks>;
 }
 
-export function createCommands(deps: ResultDeps & Pick<ExecutionDeps, "runtime">, admit: Admit<CommandRequest>): Commands {
+export function createCommands(
+  deps: ResultDeps & Pick<ExecutionDeps, "runtime">,
+  admit: Admit<CommandRequest>,
+): Commands {
   const { sessions, runtime } = deps;
 
   async function toEnd(request: CommandRequest, signal: AbortSignal): Promise<Run> {

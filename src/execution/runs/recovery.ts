@@ -12,7 +12,13 @@ const RECORD_LOST = constantError("interrupted", () => say("runs.endingLost"));
 type Deps = Pick<ExecutionDeps, "runtime" | "sessions" | "projects" | "clock" | "logger">;
 
 /** Saves what each run that a crash cut short had written, so that it is listed with the run and safe in a ref. */
-export async function salvageRuns({ runtime, sessions, projects, clock, logger }: Deps): Promise<Map<string, Partial<RunResult>>> {
+export async function salvageRuns({
+  runtime,
+  sessions,
+  projects,
+  clock,
+  logger,
+}: Deps): Promise<Map<string, Partial<RunResult>>> {
   const saved = new Map<string, Partial<RunResult>>();
   async function salvage({ runId, sessionId, payload }: Job): Promise<void> {
     const session = sessions.get(sessionId);

@@ -76,7 +76,10 @@ export function findRun(deps: Pick<ExecutionDeps, "sessions" | "runtime">, typed
   throw new GigaError("not_found", say("runs.sessionHasNoRuns", { sessionId: session.id }));
 }
 
-async function demoRequest({ projects, serviceEnvironment }: Pick<ExecutionDeps, "projects" | "serviceEnvironment">, given?: Environment): Promise<RunRequest> {
+async function demoRequest(
+  { projects, serviceEnvironment }: Pick<ExecutionDeps, "projects" | "serviceEnvironment">,
+  given?: Environment,
+): Promise<RunRequest> {
   const cwd = await projects.createScratch("basket", DEMO.files);
   // The check needs Node, which the caller's PATH may lack although this service runs on it.
   const base = given ?? (await serviceEnvironment());

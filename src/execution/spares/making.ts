@@ -13,7 +13,10 @@ import { removeScratch } from "../sandbox/scratch.ts";
 import { sessionFolderOf } from "../sandbox/session-state.ts";
 import { SPARE_TITLE, type Spare } from "./ledger.ts";
 
-export type SpareDeps = Pick<ExecutionDeps, "projects" | "sessions" | "runtime" | "folder" | "clock" | "logger" | "userConfig">;
+export type SpareDeps = Pick<
+  ExecutionDeps,
+  "projects" | "sessions" | "runtime" | "folder" | "clock" | "logger" | "userConfig"
+>;
 
 // A spare is set up in a session of its own, so its set-up is an ordinary command: it is listed, can be canceled, and
 // runs in the sandbox when the profile says so. Then that session is removed, and only the worktree stays.
@@ -21,11 +24,7 @@ export type SpareDeps = Pick<ExecutionDeps, "projects" | "sessions" | "runtime" 
 const SETUP_SECONDS = 3600;
 
 /** The spare as git work needs it, on this commit. */
-export async function ownerOf(
-  { projects }: SpareDeps,
-  { id, project }: Spare,
-  head = "HEAD",
-): Promise<WorkspaceOwner> {
+export async function ownerOf({ projects }: SpareDeps, { id, project }: Spare, head = "HEAD"): Promise<WorkspaceOwner> {
   const repository = { root: project, isRepository: true, head, branch: null };
   return { id, project, workspace: await projects.workspaces.plan(repository, { sessionId: id, title: SPARE_TITLE }) };
 }

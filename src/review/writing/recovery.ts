@@ -1,6 +1,6 @@
 import { removalEffect } from "../../execution/api.ts";
-import type { ReviewDeps } from "../models.ts";
 import { firstReleaseApply } from "../format-1.ts";
+import type { ReviewDeps } from "../models.ts";
 import { type WriteDeps, writeEffect } from "./writes.ts";
 
 type Deps = WriteDeps & Pick<ReviewDeps, "projects">;

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { createStore } from "../../../src/automation/store.ts";
 import { newTask } from "../../../src/automation/tasks/lifecycle.ts";
-import { openTaskStore } from "../../../src/automation/tasks/store.ts";
 import { forgetPullRequests } from "../../../src/automation/tasks/proposing/settling.ts";
+import { openTaskStore } from "../../../src/automation/tasks/store.ts";
+import { createChanges } from "../../../src/core/changes.ts";
 import { PullRecord } from "../../../src/review/pulls/record.ts";
 import { createPulls } from "../../../src/review/pulls/service.ts";
 import { openPullStore } from "../../../src/review/pulls/store.ts";
-import { createChanges } from "../../../src/core/changes.ts";
 import { openRuntimeDatabase } from "../../../src/runtime/db/connection.ts";
 import { createRecords } from "../../../src/runtime/records/store.ts";
 

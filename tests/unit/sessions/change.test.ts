@@ -5,6 +5,7 @@ import { decide } from "../../../src/sessions/change/decide.ts";
 import { evolve } from "../../../src/sessions/change/evolve.ts";
 import { digestOf, stateOf, workspaceToMake } from "../../../src/sessions/change/state.ts";
 import { liftManifest } from "../../../src/sessions/format-1.ts";
+import { Manifest } from "../../../src/sessions/models.ts";
 
 const NONE = { files: 0, added: 0, removed: 0 };
 const ONE = { files: 1, added: 1, removed: 0 };

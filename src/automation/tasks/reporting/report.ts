@@ -50,7 +50,11 @@ function needsPerson(task: Task): boolean {
   return (status === "blocked" && !blockedBy) || (status === "staged" && error !== null);
 }
 
-export function reportOf(context: BacklogContext, engine: AutomationQueries, lastStart: Automation | undefined): TaskReport {
+export function reportOf(
+  context: BacklogContext,
+  engine: AutomationQueries,
+  lastStart: Automation | undefined,
+): TaskReport {
   const { store } = context;
   const { onto, base, problem, rehearsal } = store.backlog();
   const tasks = listTasks(context);

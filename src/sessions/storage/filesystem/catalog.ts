@@ -31,8 +31,7 @@ export function createCatalog(root: string): Catalog {
     rawPath: (sessionId) => join(folderOf(sessionId), "raw.jsonl"),
     listIds: () =>
       foldersIn(root).flatMap((shard) => foldersIn(join(root, shard)).filter((name) => /^ses_\w+$/.test(name))),
-    readManifest: (sessionId) =>
-      liftManifest(parseJson(readTextIfPresent(manifestPath(sessionId)) ?? "")),
+    readManifest: (sessionId) => liftManifest(parseJson(readTextIfPresent(manifestPath(sessionId)) ?? "")),
     writeManifest(manifest) {
       const folder = folderOf(manifest.id);
       const firstCreated = mkdirSync(folder, { recursive: true });
