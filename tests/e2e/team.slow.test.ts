@@ -116,9 +116,8 @@ test("an operator approves under their own name until they are revoked, and stra
   await page.getByRole("link", { name: "Sign in" }).waitFor();
   for (const name of ["stranger", "operator unverified"])
     await (await signIn(browser, origin, name)).getByText("neither an operator nor a viewer").waitFor();
-  await page.setExtraHTTPHeaders({ "accept-language": "ru-RU,ru;q=0.9" });
-  await page.goto(`${origin}/sign-in?code=late`);
-  expect(await page.locator("html[lang=ru]").innerText()).toContain("Этот вход начат не в этом браузере");
+  const late = await page.request.get(`${origin}/sign-in?code=late`, { headers: { "accept-language": "ru-RU,ru" } });
+  expect(await late.text()).toMatch(/<html lang="ru">[\s\S]*Войти не удалось/);
   const owner = { authorization: `Bearer ${(await giga.api()).token}` };
   expect([
     await status("GET", "/api/runs", owner),

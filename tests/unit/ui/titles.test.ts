@@ -1,7 +1,8 @@
 import { expect, test, vi } from "vitest";
 
 test("a Russian reader gets the opening of GigaLoom's own titles in Russian, and a person's words as they are", async () => {
-  vi.stubGlobal("localStorage", { getItem: () => '"ru"' });
+  vi.stubGlobal("navigator", { language: "ru" });
+  vi.stubGlobal("localStorage", { getItem: () => null });
   const { titleOf } = await import("../../../frontend/src/entities/session/title.ts");
   vi.unstubAllGlobals();
 
