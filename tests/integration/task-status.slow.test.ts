@@ -21,6 +21,9 @@ function gate({ root }, name = "gate") {
   };
 }
 
+/** The rehearsal runs the same check on the base branch, and can get to it before the task's turn has ended. */
+const onlyInTask = ({ command }) => `if test -e a.txt; then ${command}; fi`;
+
 test("an accept that is reset leaves its task open, for a later task, a redo or a drop", async ({
   giga,
   repo,
@@ -106,12 +109,12 @@ test.for(["kill", "stop"])("after a %s in a task's check, only the check runs ag
   const turns = counter(world, "turns");
   const check = gate(world);
   await addTasks(world, { a: `${turns.command}; touch a.txt\n@say It is there.` });
-  await giga.json([...startWith(check.command), "--detach"]);
+  await giga.json([...startWith(onlyInTask(check)), "--detach"]);
   await check.reached();
 
   await (how === "kill" ? giga.kill() : giga.json(["task", "stop"]));
   check.open();
-  await giga.json(startWith(check.command));
+  await giga.json(startWith(onlyInTask(check)));
 
   expect(turns.count()).toBe(1);
   expect(await giga.json(["task", "show", "a"])).toMatchObject({
@@ -127,7 +130,7 @@ test("a check that fails after a kill goes back to the agent, and each turn is p
 }) => {
   const check = gate(world);
   await addTasks(world, { a: "touch a.txt bad\n@later rm bad" });
-  await giga.json([...startWith(`${check.command}; test ! -e bad`), "--detach"]);
+  await giga.json([...startWith(`${onlyInTask(check)}; test ! -e bad`), "--detach"]);
   await check.reached();
 
   await giga.kill();
