@@ -35,6 +35,7 @@ export interface Projects {
    */
   useEnvironment(root: string, env: Environment): void;
   createScratch(name: string, files: Record<string, string>): Promise<string>;
+  git: GitAt;
   trees(root: string): Trees;
   searchFiles: SearchFiles;
   /** The tracked files that describe a package, such as each `package.json`. */
@@ -90,6 +91,7 @@ export function createProjects(deps: {
       createScratchProject(gitAt, folder.demos, name, (root) => {
         for (const [path, content] of Object.entries(contents)) writeFileSync(join(root, path), content);
       }),
+    git: gitAt,
     trees,
     manifests: createManifests(gitAt),
     trust,

@@ -1,7 +1,15 @@
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 
-/** A process that has ended but that nobody has reaped counts as gone. */
+/** A process that has ended but that nobody has reaped counts as gone. Tests ask in a loop, and `ps` is slow to start. */
 export function isRunning(pid: number): boolean {
+  if (process.platform === "linux") {
+    try {
+      return /^State:\s+[^Z\s]/m.test(readFileSync(`/proc/${pid}/status`, "utf8"));
+    } catch {
+      return false;
+    }
+  }
   const state = spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" });
   if (state.error) throw state.error;
   return /^\s*[^Z\s]/.test(state.stdout);

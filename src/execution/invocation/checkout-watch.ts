@@ -1,14 +1,12 @@
 import { lstat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { deferred } from "../../core/concurrency.ts";
-import { minimalEnvironment } from "../../core/environment.ts";
 import { listed, type Message, say } from "../../core/messages/say.ts";
-import { createGit } from "../../projects/api.ts";
 import type { ExecutionDeps, JobContext } from "../context.ts";
 
 type Deps = Pick<ExecutionDeps, "harnesses" | "projects" | "runtime" | "sessions">;
 
-type Git = ReturnType<typeof createGit>;
+type Git = ReturnType<Deps["projects"]["git"]>;
 
 // A checkout with a whole build folder untracked must not cost a look at each file.
 const MAX_EXAMINED_FILES = 5000;
@@ -86,7 +84,7 @@ export interface CheckoutWatch {
 /** Outside the sandbox, nothing keeps an agent to its worktree. This only informs, so a git that fails fails no run. */
 export function watchCheckout(deps: Deps, job: JobContext): CheckoutWatch | undefined {
   if (!couldReachCheckout(deps, job)) return undefined;
-  const git = createGit(job.project, minimalEnvironment(job.env));
+  const git = deps.projects.git(job.project);
   const since = Date.now();
   const ownActs = deps.runtime.sideEffects.watch();
   const begun = deferred();

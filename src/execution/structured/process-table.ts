@@ -9,6 +9,8 @@ export interface ProcessRow {
   group: number;
   /** Opaque. With the pid it names one process, even after the pid is reused. */
   startTime: string;
+  /** Whether it surely began before a process with this start time. */
+  isOlderThan(startTime: string): boolean;
   /** The processor time that it has used. On Linux, that of the children that it has waited for counts too. */
   cpuSeconds: number;
   /** The real memory that it holds. */
@@ -60,6 +62,7 @@ function procRow(pid: number): ProcessRow[] {
     parent: Number(fields[1]),
     group: Number(fields[2]),
     startTime: `${bootId}:${fields[19]}`,
+    isOlderThan: (other) => other.startsWith(`${bootId}:`) && Number(fields[19]) < Number(other.split(":")[1]),
     cpuSeconds: fields.slice(11, 15).reduce((total, ticks) => total + Number(ticks), 0) / TICKS_IN_A_SECOND,
     environment: () => readSlowFile(`${pid}/environ`),
     memoryBytes: () => readMemory(pid),
@@ -81,6 +84,7 @@ function psRow(line: string): ProcessRow[] {
     parent: Number(parent),
     group: Number(group),
     startTime,
+    isOlderThan: () => false,
     cpuSeconds: time.split(":").reduce((total, part) => total * 60 + Number(part), 0),
     environment: async () => line,
     memoryBytes: async () => Number(resident) * KIBIBYTE,

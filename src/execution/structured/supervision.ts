@@ -31,7 +31,9 @@ async function membersOf(record: ProcessRecord, known: readonly ProcessRow[]): P
   const { tag, pid } = record;
   const mark = `${tag.startsWith("term") ? TERMINAL_VARIABLE : TAG_VARIABLE}=${tag}`;
   const identities = new Set([record, ...known].map(identityOf));
-  const rows = (await listProcesses()).filter((row) => row.pid !== process.pid);
+  // Most of a machine's processes were there first, and their variables are slow to read.
+  const mayDescend = (row: ProcessRow): boolean => row.pid !== process.pid && !row.isOlderThan(record.startTime ?? "");
+  const rows = (await listProcesses()).filter(mayDescend);
   const isMember = async (row: ProcessRow) =>
     identities.has(identityOf(row)) || (await row.environment()).includes(mark);
   const belongs = await Promise.all(rows.map(isMember));

@@ -82,7 +82,8 @@ function refuseDetachedWork(project: string, ref: string): void {
   const registry = join(common, "worktrees");
   const linked = existsSync(registry) ? readdirSync(registry).map((name) => join(registry, name)) : [];
   for (const gitDir of [common, ...linked]) {
-    const named = (file: string): string | undefined => readTextIfPresent(join(gitDir, file))?.trim();
+    // A night has hundreds of worktrees, and an error for each missing file is slow.
+    const named = (file: string) => existsSync(join(gitDir, file)) && readTextIfPresent(join(gitDir, file))?.trim();
     if ([named("rebase-merge/head-name"), named("rebase-apply/head-name")].includes(ref)) {
       throw inTheMiddle("rebase", ref);
     }
