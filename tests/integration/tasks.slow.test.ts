@@ -174,7 +174,8 @@ test("a turn that is taken again after a kill has only the fix attempts that wer
   const checks = counter(world, "checks");
   const holdSecond = `test $(wc -l < ${checks.file}) -ne 2 || sleep 600`;
   await addTasks(world, { hopeless: "touch bad" });
-  await giga.json([...START, "--check", `${checks.command}; ${holdSecond}`, "--detach"]);
+  // The rehearsal runs the same check on the base branch.
+  await giga.json([...START, "--check", `if test -e bad; then ${checks.command}; ${holdSecond}; fi`, "--detach"]);
   await expect.poll(checks.count, { timeout: 60_000 }).toBe(2);
 
   await giga.kill();
