@@ -108,6 +108,12 @@ test.for(["a rule", "an approval"])(
     expect(report).toContain(`giga rule add allow network ${host}`);
     await giga.json(answer === "a rule" ? ["rule", "add", "allow", "network", host] : ["approve", items[0].id]);
     await whenTasksAre(world, all("abcd", "staged"));
+
+    // It also holds where set-up runs again, and where nobody can be asked, as for a trial or a reviewer.
+    const [{ sessionId }] = (await listTasks(world)).items;
+    const asked = site.asked.length;
+    await giga.json(["check", sessionId, "--setup", "--no-input", "--check", "true"]);
+    expect(site.asked).toHaveLength(asked + 1);
   },
 );
 

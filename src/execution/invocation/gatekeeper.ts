@@ -85,7 +85,7 @@ export function createGatekeeper(deps: Deps, run: Work, workspace: string): Gate
         detail: shorten(detail),
       };
       const ruling = action.target === target ? rulingOn(deps, run, workspace, asked) : TOO_LONG;
-      const decision = ruling ?? (settings.noInput ? NO_INPUT : undefined);
+      const decision = ruling ?? (settings.noInput ? (runtime.inbox.sharedYes(action) ?? NO_INPUT) : undefined);
       if (!decision) return askUser({ kind: "approval", action });
       if (action.kind === "read" && decision.allowed) return decision;
       runtime.audit.record(run, action, decision);

@@ -13,7 +13,7 @@ const MAX_HOSTS_IN_A_RUN = 200;
 export interface Visit {
   work: Work;
   /** Asks once for each host and port, since one install makes many connections. */
-  admit(address: Address): Promise<boolean>;
+  admit(address: Address, isSetUp: boolean): Promise<boolean>;
   isWaiting(): boolean;
   /** A notice in the run, given once. */
   tell(code: string, message: Said): void;
@@ -30,15 +30,14 @@ export function createVisit(deps: ProcessDeps, work: Work, worktree: string): Vi
     work.recorder.notice(code, message);
   }
 
-  async function ask(target: string): Promise<boolean> {
-    // Every new worktree runs the same set-up, and would ask the same.
-    const isSetUp = deps.sessions.session(work.sessionId)?.workspace.state === "created";
+  async function ask(target: string, isSetUp: boolean): Promise<boolean> {
     const why = isSetUp ? say("limits.setUpWantsToConnect") : say("sandbox.wantsToConnect");
     const { allowed, by } = await gatekeeper.approve({
       kind: "network",
       target,
       detail: why.message,
       detailMessage: why,
+      // Every worktree runs the same set-up, and would ask the same.
       sharedIn: isSetUp ? `set-up of ${work.project}` : undefined,
     });
     if (allowed || by === "run-ended") return allowed;
@@ -49,7 +48,7 @@ export function createVisit(deps: ProcessDeps, work: Work, worktree: string): Vi
     return false;
   }
 
-  function admit(address: Address): Promise<boolean> {
+  function admit(address: Address, isSetUp: boolean): Promise<boolean> {
     const target = nameOf(address);
     const known = answers.get(target);
     if (known) return known;
@@ -57,7 +56,7 @@ export function createVisit(deps: ProcessDeps, work: Work, worktree: string): Vi
       tell("sandbox_refused", say("sandbox.tooManyHosts", { max: MAX_HOSTS_IN_A_RUN }));
       return Promise.resolve(false);
     }
-    const answer = ask(target);
+    const answer = ask(target, isSetUp);
     answers.set(target, answer);
     return answer;
   }
@@ -74,6 +73,7 @@ interface NetworkSettings {
   endpoints: readonly string[];
   housekeeping: readonly string[];
   ownPort: number | null;
+  isSetUp: boolean;
 }
 
 const addressesOf = (urls: readonly string[]): Address[] => urls.flatMap((url) => addressOf(url) ?? []);
@@ -99,7 +99,7 @@ export function networkAccess(settings: NetworkSettings): NetworkAccess {
       const visit = settings.visit();
       if (!visit || visit.work.signal.aborted) return false;
       if (housekeeping.has(nameOf(address)) && !visit.work.recorder.hasOpenCalls()) return false;
-      return visit.admit(address);
+      return visit.admit(address, settings.isSetUp);
     },
   };
 }

@@ -84,6 +84,7 @@ function networkFor(
     endpoints: [service ?? [], occupant?.endpoints ?? [], needs?.endpoints ?? []].flat(),
     housekeeping: needs?.housekeeping ?? [],
     ownPort: session.workspace.port,
+    isSetUp: tenant.isSetUp === true,
   });
 }
 

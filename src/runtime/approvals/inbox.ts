@@ -1,7 +1,7 @@
 import type { EventBody } from "../../contracts/events.ts";
 import type { RunOutcome } from "../../contracts/execution.ts";
 import type { Action, Decision, InboxItem, Question } from "../../contracts/permissions.ts";
-import { SHARED_YES_MS, twinKeyOf } from "../../contracts/twins.ts";
+import { SHARED_YES_MS, sharedKeyOf, twinKeyOf } from "../../contracts/twins.ts";
 import { type Clock, timestamp } from "../../core/clock.ts";
 import { GigaError } from "../../core/errors.ts";
 import { idRange, newId, theOnly } from "../../core/ids.ts";
@@ -29,6 +29,8 @@ export interface Inbox {
   decisionOn(id: string): Promise<Decision>;
   /** The first decision wins; a second finds the item gone. The agent gets `decision`, storage gets `redacted`. */
   resolve(id: string, decision: Decision, redacted?: Decision): void;
+  /** A yes to a twin of this request that still holds. */
+  sharedYes(action: Action): Decision | undefined;
   /** Takes an id or a unique prefix. */
   find(typed: string): InboxItem;
   list(): InboxItem[];
@@ -101,8 +103,12 @@ export function createInbox({ database, outbox, jobs, rules, audit, clock, onWai
 
   const decisionOn: Inbox["decisionOn"] = (id) => new Promise((resolve) => waiters.set(id, resolve));
 
+  const sharedYes: Inbox["sharedYes"] = (action) =>
+    (sharedYesUntil.get(sharedKeyOf(action) ?? "") ?? 0) > clock.now() ? GRANTED : undefined;
+
   return {
     find,
+    sharedYes,
     decisionOn,
     open({ runId, sessionId, project }, request, id = newId("ask")) {
       const item: InboxItem = { id, runId, sessionId, createdAt: timestamp(clock), ...request };
@@ -116,8 +122,8 @@ export function createInbox({ database, outbox, jobs, rules, audit, clock, onWai
       setImmediate(onWait);
       const decision = decisionOn(item.id);
       // An agent's request has been put to the policy, grants included, before it gets here.
-      const isGranted = item.kind === "approval" && item.workflow && grants.cover(item);
-      if (isGranted || (sharedYesUntil.get(twinKeyOf(item)) ?? 0) > clock.now()) settle(item, GRANTED);
+      const isGranted = item.kind === "approval" && ((item.workflow && grants.cover(item)) || sharedYes(item.action));
+      if (isGranted) settle(item, GRANTED);
       return decision;
     },
     resolve(id, decision, redacted) {
