@@ -87,6 +87,7 @@ test("a night of twelve tasks is cleared by keyboard alone, while the queue stan
     "refunds dropped",
     "euros dropped",
   ]);
+  await see(/Since then, \d redos? took/);
   const redone = await giga.json(["show", items.find(({ id }) => id === "stock").sessionId]);
   expect(redone.prompt).toMatch(/stock\.test\.js:5\n> test\.skip.*\nDo not skip it\./);
   const landed = (await giga.json(["landing", "list"], { cwd: shop.path })).items.filter(({ onto }) => onto === "main");

@@ -126,6 +126,10 @@ export const TASKS = {
   "tasks.report.ended": ["Started {time}, and ended after {length}.", "Начало: {time}. Длилось {length}."],
   "tasks.report.max-cost": ["It reached its cost limit.", "Достигнут предел расходов."],
   "tasks.report.until": ["It reached its time limit.", "Достигнут предел по времени."],
+  "tasks.report.redos": [
+    "Since then, {count} redo took {length}.|Since then, {count} redos took {length}.",
+    "С тех пор {count} переделка заняла {length}.|С тех пор {count} переделки заняли {length}.|С тех пор {count} переделок заняли {length}.",
+  ],
   "tasks.report.cost": ["Cost: {cost}.", "Стоимость: {cost}."],
   "tasks.report.unpriced": [
     "The cost limit cannot count {agents} unless it reports a cost itself, because no price is known.",

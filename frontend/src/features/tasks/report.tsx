@@ -21,7 +21,7 @@ const FILES = [
 
 export function summaryOf({ lastStart, unfinished }: TaskReport): string {
   if (!lastStart) return t("tasks.report.new");
-  const { status, startedAt, finishedAt, stoppedAt, costUsd, unknownCosts, unpriced } = lastStart;
+  const { status, startedAt, finishedAt, stoppedAt, redos, costUsd, unknownCosts, unpriced } = lastStart;
   const time = formatTime(startedAt);
   const length = finishedAt && formatDuration(Date.parse(finishedAt) - Date.parse(startedAt));
   const ending = status === "canceled" || status === "interrupted" ? status : "ended";
@@ -29,6 +29,7 @@ export function summaryOf({ lastStart, unfinished }: TaskReport): string {
     length ? t(`tasks.report.${ending}`, { time, length }) : t("tasks.report.running", { time }),
     (ending !== "ended" || stoppedAt) && unfinished.length > 0 && t("tasks.report.left", { count: unfinished.length }),
     stoppedAt && t(`tasks.report.${stoppedAt}`),
+    redos.count > 0 && t("tasks.report.redos", { count: redos.count, length: formatDuration(redos.durationMs) }),
     costUsd > 0 && t("tasks.report.cost", { cost: formatCost(costUsd) }),
     !finishedAt && unpriced.length > 0 && t("tasks.report.unpriced", { agents: unpriced.join(", ") }),
     unknownCosts.length > 0 && t("tasks.report.unknown", { count: unknownCosts.length }),

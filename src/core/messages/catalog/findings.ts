@@ -25,7 +25,7 @@ export const FINDINGS = {
     "С тестами и проверками из {base} `{command}` на этом коде не проходит. Проверка прошла лишь потому, что их изменили: {others}.",
   ],
   "findings.changedTests": [
-    "With the earlier tests, `{command}` fails on its code. Its own demand something new, so see whether you want that.",
+    "With the earlier tests, `{command}` fails on its code. Its new tests expect other behaviour, so see whether you want that.",
     "С прежними тестами `{command}` на этом коде не проходит. Новые требуют другого поведения: проверьте, нужно ли оно вам.",
   ],
   "findings.changedChecks": [
