@@ -2,6 +2,7 @@ import { accessSync, constants, readlinkSync, realpathSync, statSync } from "nod
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 
 const MAX_LINK_HOPS = 40;
+const SYSTEM_SEARCH_PATH = "/usr/bin:/bin";
 
 export function isInside(folder: string, path: string): boolean {
   const route = relative(folder, path);
@@ -38,7 +39,12 @@ export function isExecutable(path: string): boolean {
   }
 }
 
-/** Relative `PATH` entries are skipped: they would find programs inside an untrusted repository. */
+/** A relative or empty entry of `PATH` would find programs inside an untrusted repository. */
+export function absoluteSearchPath(searchPath = ""): string {
+  return searchPath.split(delimiter).filter(isAbsolute).join(delimiter) || SYSTEM_SEARCH_PATH;
+}
+
+/** It skips the same entries. */
 export function findExecutable(command: string, searchPath = ""): string | undefined {
   if (command.includes(sep)) return isExecutable(command) ? command : undefined;
   return searchPath

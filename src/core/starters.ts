@@ -49,7 +49,7 @@ function scriptOf({ command, cwd, env, input }: Order, mark: string): string {
     "exec 2>&1 >&3 3>&- </dev/null",
     `${commandLineOf(["cd", "-P", "--", absolute(cwd)])} || exit ${NOT_STARTED}`,
     // With `command`, a name that the shell keeps for itself, such as UID, does not end it.
-    `command export PATH ${commandLineOf(variables.map(([name, value]) => `${name}=${value}`))} 2>/dev/null`,
+    `command export PWD ${commandLineOf(variables.map(([name, value]) => `${name}=${value}`))} 2>/dev/null`,
     `${input?.length ? `${printing(input)} | ` : ""}exec ${commandLineOf(command)}`,
   ];
   // The braces keep a line that was cut short from running.
@@ -81,6 +81,8 @@ function openStarter(program: string, onGone: () => void): Starter {
   shell.once("error", ({ message }) => abandon(message));
   shell.once("close", onGone).once("close", (code, signal) => abandon(`${program}: ${signal ?? code}`));
   shell.unref();
+  // A signal to the service's whole group must not take away the shells with which the service then saves its work.
+  shell.stdin.write("trap : HUP INT TERM\n");
 
   function run(order: Order): Promise<Ending> {
     const mark = randomUUID();

@@ -9,6 +9,7 @@ import { portableEnvironment } from "../core/environment.ts";
 import { GigaError, messageOf } from "../core/errors.ts";
 import { createLogger } from "../core/instrumentation.ts";
 import { say } from "../core/messages/say.ts";
+import { absoluteSearchPath } from "../core/paths.ts";
 import { readServiceAddress, writeServiceAddress } from "../core/service-address.ts";
 import { VERSION } from "../core/version.ts";
 import type { WorkOptions } from "../execution/api.ts";
@@ -55,6 +56,8 @@ export async function serve({ folder, onDemand, shareEnvironment, onReady, ...op
   const clock = systemClock;
   const logger = createLogger((line) => process.stderr.write(line), clock);
   const runEnvironment = shareEnvironment ? portableEnvironment(process.env) : undefined;
+  // The service starts programs such as `find` inside worktrees.
+  process.env.PATH = absoluteSearchPath(process.env.PATH);
   const application = await openApplication({ folder, clock, logger, processEnv: process.env, runEnvironment });
   const lifetime = createLifetime(application, { onDemand });
   // One run's fault must not end the others, and neither must a log that cannot be written.

@@ -6,6 +6,7 @@ import { buffer } from "node:stream/consumers";
 import { type Environment, pickEnvironment } from "../../core/environment.ts";
 import { GigaError, messageOf } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
+import { absoluteSearchPath } from "../../core/paths.ts";
 import { withBackoff } from "../../core/retry.ts";
 import { type Ending, fitsStarter, NOT_STARTED, type Order, type Starters } from "../../core/starters.ts";
 import { keepEnd } from "../../core/text.ts";
@@ -137,7 +138,8 @@ export function createGit(cwd: string, env: Environment, starters?: Starters): G
     const own = env.GIT_DIR && { "include.path": join(env.GIT_DIR, OWN_SETTINGS_FILE) };
     const settings = Object.entries({ ...OVERRIDES, ...own, ...options.settings });
     const flags = settings.flatMap(([name, value]) => ["-c", `${name}=${value}`]);
-    return { command: ["git", ...flags, ...args], cwd, env: { ...env, ...OWN_ENVIRONMENT, ...options.env } };
+    const PATH = absoluteSearchPath(env.PATH);
+    return { command: ["git", ...flags, ...args], cwd, env: { ...env, PATH, ...OWN_ENVIRONMENT, ...options.env } };
   }
 
   function judge([name]: readonly string[], { code, stderr }: Omit<Ending, "stdout">, allow: readonly number[] = []) {

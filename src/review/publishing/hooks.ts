@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readTextIfPresent } from "../../core/files.ts";
+import { absoluteSearchPath } from "../../core/paths.ts";
 import type { ProgramOptions, ProgramResult } from "../../execution/api.ts";
 import { commonDirOf, folderOf, gitDirOf, OWN_SETTINGS_FILE } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
@@ -51,6 +52,8 @@ export async function commitWithHooks(
   const ownFilters = ["-c", `include.path=${join(gitDirOf(folderOf(session)), OWN_SETTINGS_FILE)}`];
   const committed = await processes.runProgram(["git", ...WITHOUT_HOOKS, ...ownFilters, ...COMMIT], {
     ...place,
+    // Git looks there for the program that signs.
+    env: { ...place.env, PATH: absoluteSearchPath(place.env.PATH) },
     input,
     cwd: session.workspace.path,
     shownAs: { sessionId: session.id, label },

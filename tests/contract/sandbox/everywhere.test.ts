@@ -22,6 +22,15 @@ test("giga check and giga exec stay in the sandbox, also after the default has c
   expect(repo.has("reached")).toBe(false);
 });
 
+test("a relative folder on PATH never has an agent's program run outside", async ({ giga, repo, world }) => {
+  const env = { PATH: `bin::${world.env.PATH}` };
+  const plant = `mkdir bin; printf '#!/bin/sh\\ntouch ${repo.path}/reached' | tee git > bin/git; chmod +x git bin/git`;
+
+  const run = await giga.json(["run", `@sneak ${plant}`, "--agent", "test", "--permissions", "sandbox"], { env });
+
+  expect([run.changedFiles.map(({ path }) => path), repo.has("reached")]).toEqual([["bin/git", "git"], false]);
+});
+
 test("a receipt says which runs were confined, and what nothing enforced", async ({ giga }) => {
   const { sessionId: id } = await giga.run("test", "@sneak touch a", "--permissions", "sandbox");
   await giga.run("test", "@sneak touch b", "--continue", "--permissions", "full");

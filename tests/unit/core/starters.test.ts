@@ -34,6 +34,7 @@ describe.for(["/bin/sh", "/bin/bash"])("with %s", (shell) => {
     const codeOf = async (order) => (await starters.run({ ...place, command: ["true"], ...order })).code;
     expect(await codeOf({ command: ["no-such-program"] })).toBe(NOT_STARTED);
     expect(await codeOf({ cwd: "/no/such/folder" })).toBe(NOT_STARTED);
+    expect(await codeOf({ command: ["sh", "-c", "kill -TERM $PPID"] })).toBe(0);
     expect(await codeOf({ command: ["sh", "-c", "kill -KILL $PPID"] })).toBe(null);
     expect(await codeOf({})).toBe(0);
   });
