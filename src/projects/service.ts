@@ -9,7 +9,7 @@ import { type Bootstrap, createBootstrap } from "./bootstrap.ts";
 import { type Branches, createBranches } from "./environment/branch.ts";
 import { type Bundles, createBundles } from "./git/bundles.ts";
 import { createGitHistory, type GitHistory } from "./git/history.ts";
-import { createGit, type GitAt, withoutRepositoryVariables } from "./git/runner.ts";
+import { createGit, type Git, type GitAt, withoutRepositoryVariables } from "./git/runner.ts";
 import { createSnapshots } from "./git/snapshots.ts";
 import { openTrees, type Trees } from "./git/trees.ts";
 import { createTargets, type Targets } from "./landing/targets.ts";
@@ -35,7 +35,8 @@ export interface Projects {
    */
   useEnvironment(root: string, env: Environment): void;
   createScratch(name: string, files: Record<string, string>): Promise<string>;
-  git: GitAt;
+  /** Our git in any folder, with just this environment. */
+  git(folder: string, env: Environment): Git;
   trees(root: string): Trees;
   searchFiles: SearchFiles;
   /** The tracked files that describe a package, such as each `package.json`. */
@@ -91,7 +92,7 @@ export function createProjects(deps: {
       createScratchProject(gitAt, folder.demos, name, (root) => {
         for (const [path, content] of Object.entries(contents)) writeFileSync(join(root, path), content);
       }),
-    git: gitAt,
+    git: (cwd, env) => createGit(cwd, env, starters),
     trees,
     manifests: createManifests(gitAt),
     trust,

@@ -1,6 +1,7 @@
 import { lstat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { deferred } from "../../core/concurrency.ts";
+import { minimalEnvironment } from "../../core/environment.ts";
 import { listed, type Message, say } from "../../core/messages/say.ts";
 import type { ExecutionDeps, JobContext } from "../context.ts";
 
@@ -84,7 +85,7 @@ export interface CheckoutWatch {
 /** Outside the sandbox, nothing keeps an agent to its worktree. This only informs, so a git that fails fails no run. */
 export function watchCheckout(deps: Deps, job: JobContext): CheckoutWatch | undefined {
   if (!couldReachCheckout(deps, job)) return undefined;
-  const git = deps.projects.git(job.project);
+  const git = deps.projects.git(job.project, minimalEnvironment(job.env));
   const since = Date.now();
   const ownActs = deps.runtime.sideEffects.watch();
   const begun = deferred();

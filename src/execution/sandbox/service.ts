@@ -45,7 +45,7 @@ async function recover(deps: ProcessDeps): Promise<void> {
     const record = readRecord(folder);
     if (!record?.obeyed) continue;
     try {
-      const git = gitOutside(record.worktree, process.env);
+      const git = gitOutside(deps.projects, record.worktree, process.env);
       const { message } = await setAsideNewFiles(folder, record, git, "between-runs");
       if (message) noteSetAside(deps, folder.sessionId, message);
       writeRecord(folder, { ...record, obeyed: null });

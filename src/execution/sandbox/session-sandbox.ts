@@ -2,7 +2,7 @@ import { noticeOf } from "../../contracts/events.ts";
 import { timestamp } from "../../core/clock.ts";
 import { type Environment, minimalEnvironment } from "../../core/environment.ts";
 import type { Said } from "../../core/messages/say.ts";
-import { createGit, folderOf, gitDirOf, runFiltersInCheckout } from "../../projects/api.ts";
+import { folderOf, gitDirOf, runFiltersInCheckout } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { ProcessDeps, Work } from "../context.ts";
 import { confineWithBubblewrap } from "./bubblewrap.ts";
@@ -47,12 +47,10 @@ function privateGitOf(
     folder: sessionFolderOf(deps.folder, session.id).git,
     common: sandbox.common,
     branch: `refs/heads/${branch}`,
-    outside: gitOutside(cwd, env),
+    outside: gitOutside(deps.projects, cwd, env),
     async resetIndex() {
-      await createGit(cwd, { ...env, GIT_DIR: gitDirOf(folderOf(session)), GIT_WORK_TREE: cwd }).run([
-        "reset",
-        "--quiet",
-      ]);
+      const git = deps.projects.git(cwd, { ...env, GIT_DIR: gitDirOf(folderOf(session)), GIT_WORK_TREE: cwd });
+      await git.run(["reset", "--quiet"]);
     },
     startOutside: (args) => deps.spawn(["git", ...args], { cwd: session.project, env }),
     async startInside(script, ...args) {
@@ -83,7 +81,7 @@ export async function openSessionSandbox(
 ): Promise<SessionSandbox> {
   const worktree = session.workspace.path;
   const folder = sessionFolderOf(deps.folder, session.id);
-  const outside = gitOutside(worktree, visit.work.env);
+  const outside = gitOutside(deps.projects, worktree, visit.work.env);
   const real = await readRealGit(outside);
   // The user may have added a filter since the worktree was made.
   runFiltersInCheckout(folderOf(session), real.settings);

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { minimalEnvironment } from "../../core/environment.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import { AGENT_PROJECT_FILES } from "../../harnesses/api.ts";
-import { createGit } from "../../projects/api.ts";
+import type { Projects } from "../../projects/api.ts";
 import type { Grant } from "./models.ts";
 
 const GITLINK = "160000 ";
@@ -11,8 +11,8 @@ const GITLINK = "160000 ";
 /** Reads the output of git, run outside on the worktree's real repository. */
 export type ReadGit = (args: readonly string[]) => Promise<string>;
 
-export function gitOutside(worktree: string, env: NodeJS.ProcessEnv): ReadGit {
-  const git = createGit(worktree, minimalEnvironment(env));
+export function gitOutside(projects: Projects, worktree: string, env: NodeJS.ProcessEnv): ReadGit {
+  const git = projects.git(worktree, minimalEnvironment(env));
   return (args) => git.read(args);
 }
 

@@ -89,7 +89,7 @@ export async function planFiles(
   const worktree = session.workspace.path;
   const folder = sessionFolderOf(data, session.id);
   await mkdir(folder.root, { recursive: true });
-  const git = gitOutside(worktree, env);
+  const git = gitOutside(deps.projects, worktree, env);
   const home = privateHome(env, join(privateFolderOf(worktree), "home"));
   const logins = deps.harnesses
     .list()
