@@ -242,12 +242,13 @@ test("an agent that falls over while starting is started again; one that fails i
   giga,
   world,
 }) => {
-  const flaky = `echo start >> "$HOME/starts"; test $(wc -l < "$HOME/starts") -ge 2 && exec "$0" "$1"`;
+  const flaky = `echo start >> "$HOME/starts"
+    case $(grep -c . "$HOME/starts") in 1) exit 1;; 2) exec "$0" "$1" --faulty;; *) exec "$0" "$1";; esac`;
   await giga.json(["harness", "add", "flaky", "--", "/bin/sh", "-c", flaky, process.execPath, TEST_AGENT]);
 
   const run = await giga.failing.run("flaky", "@sneak echo once >> a.txt\n@crash");
 
-  expect(readFileSync(join(world.home, "starts"), "utf8")).toBe("start\nstart\n");
+  expect(readFileSync(join(world.home, "starts"), "utf8")).toBe("start\n".repeat(3));
   expect([run.error.code, world.worktreeOf(run).read("a.txt")]).toEqual(["agent_crashed", "once\n"]);
 });
 

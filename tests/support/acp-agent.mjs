@@ -145,6 +145,7 @@ const METHODS = {
   }),
   "session/new"() {
     if (has("--signed-out")) throw Object.assign(new Error("Authentication required"), { code: -32000 });
+    if (has("--faulty")) throw new Error("Internal error: database is locked");
     sessionId = randomUUID();
     return { sessionId };
   },

@@ -109,6 +109,12 @@ async function startNewAgent(
   }
 }
 
+/** Agents that start together can trip over a database that they share, as OpenCode's do. */
+function mayPass(error: unknown): boolean {
+  if (!(error instanceof GigaError)) return false;
+  return error.code === "agent_crashed" || (error.code === "agent_failed" && error.message.includes("Internal error"));
+}
+
 /** The session's warm agent, or a new process on the session's conversation. */
 export async function acquireAgent(deps: AgentDeps, run: RunContext, session: Session): Promise<SessionAgent> {
   const { harness, settings, recorder } = run;
@@ -135,11 +141,7 @@ export async function acquireAgent(deps: AgentDeps, run: RunContext, session: Se
   const start = (): Promise<SessionAgent> =>
     startNewAgent(deps, run, session, { launch, launchKey, link, conversationId: native?.id ?? null });
   // It has not been given the prompt yet, so starting it again repeats nothing.
-  const backoff = {
-    delays: [300, 1200],
-    when: (error: unknown) => error instanceof GigaError && error.code === "agent_crashed",
-    signal: run.signal,
-  };
+  const backoff = { delays: [300, 1200], when: mayPass, signal: run.signal };
   const agent = warm ? { ...warm, ready: { ...warm.ready, resumed: true } } : await withBackoff(start, backoff);
   // If this fails, the looks that follow try again.
   await warm?.loan?.update().catch(() => {});
