@@ -5,7 +5,7 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 const shared = { testTimeout: 180_000, hookTimeout: 120_000, expect: { poll: { timeout: 90_000, interval: 50 } } };
 
 /** Vitest starts the largest files first. These are small and take longest, so they would end the run on one core. */
-const LONGEST = /contract\/adapters\/|\/(package|crashes)\.slow/;
+const LONGEST = /contract\/adapters\/|\/(package|crashes|file-crashes|guides|mishaps)\.slow/;
 
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {

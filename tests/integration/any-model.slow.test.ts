@@ -35,7 +35,9 @@ test.for(REAL_AGENTS)(
         "WORK_KEY",
       ]);
       const prompt = '@think first\n@shell echo "[$WORK_KEY]" > seen.txt\n@say finished';
-      for (const model of MODELS[protocol]) {
+      // What sets the models apart is the gateway's work, so the agents that start slowly try one of each.
+      const models = MODELS[protocol].slice(0, ["gemini", "opencode"].includes(agent) ? 1 : undefined);
+      for (const model of models) {
         const flags = ["--provider", protocol, "--model", model, "--permissions", "full"];
         const run = await giga.json(["run", prompt, "--agent", agent, ...flags], { env });
 

@@ -1,4 +1,4 @@
-import { describe, expect } from "vitest";
+import { expect } from "vitest";
 import { REAL_AGENTS } from "../../support/agents.ts";
 import { test } from "../../support/fixtures.ts";
 import { EVERYTHING } from "../../support/mcp.ts";
@@ -15,14 +15,17 @@ test("every cell of the table holds for an ordinary user", async ({ world }) => 
   await checkTable(world, "test");
 });
 
-describe.for(process.getuid() === 0 ? ["root", "an ordinary user"] : ["an ordinary user"])("as %s", (user) => {
-  test.for(REAL_AGENTS)(
-    "%s installs after one approval, tests, commits, follows up and is stopped",
-    async (agent, { world }) => {
-      if (user !== "root") world.dropPrivileges();
-      await checkStory(world, agent);
-    },
-  );
+test.for(REAL_AGENTS)(
+  "%s installs after one approval, tests, commits, follows up and is stopped",
+  async (agent, { world }) => {
+    world.dropPrivileges();
+    await checkStory(world, agent);
+  },
+);
+
+// Claude Code refuses some of its flags to root.
+test.runIf(process.getuid() === 0)("claude does the same as root", async ({ world }) => {
+  await checkStory(world, "claude");
 });
 
 test.for(REAL_AGENTS)(
