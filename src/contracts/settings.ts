@@ -109,7 +109,9 @@ export const ProjectConfig = z.strictObject({
     .array(z.string().min(1))
     .max(200)
     .default(SETUP_INPUTS)
-    .describe("Set-up runs again when a file that matches one of these has changed"),
+    .describe(
+      "Set-up runs again when a file that matches one of these has changed. Without a list of your own, so it does for a file that it read",
+    ),
   spare_worktrees: z
     .int()
     .min(0)

@@ -17,8 +17,8 @@ import { createManifests } from "./manifests.ts";
 import { createMemory, type Memory } from "./memory.ts";
 import { createSetUpCopies, type SetUpCopies } from "./set-up/copies.ts";
 import { createSetUps, type SetUps } from "./set-up/records.ts";
+import { createSeals, type Seals } from "./set-up/seals.ts";
 import { createSpareWorktrees, type SpareWorktrees } from "./set-up/spares.ts";
-import { createQueueWorktrees, type QueueWorktrees } from "./set-up/sweeping.ts";
 import { createTrust, type Trust } from "./trust.ts";
 import { createFileMerges, type FileMerges } from "./workspace/file-merges.ts";
 import { createFileSearch, type SearchFiles } from "./workspace/file-search.ts";
@@ -46,12 +46,12 @@ export interface Projects {
   setUps: SetUps;
   copies: SetUpCopies;
   trash: Trash;
+  seals: Seals;
   spares: SpareWorktrees;
   files: FileMerges;
   history: GitHistory;
   branches: Branches;
   targets: Targets;
-  queueWorktrees: QueueWorktrees;
   memory: Memory;
   bootstrap: Bootstrap;
   bundles: Bundles;
@@ -73,6 +73,7 @@ export function createProjects(deps: {
   const trust = createTrust(folder.trust, deps.agentFiles);
   const files = createFileMerges(gitAt, snapshots, folder.scratch);
   const trash = openTrash(folder.trash);
+  const seals = createSeals(gitAt, snapshots, trash);
   const workspaces = createWorkspaces({
     gitAt,
     snapshots,
@@ -100,13 +101,13 @@ export function createProjects(deps: {
     setUps: createSetUps(gitAt, snapshots, trash),
     copies: createSetUpCopies(gitAt, snapshots, trash, folder.scratch),
     trash,
-    spares: createSpareWorktrees({ gitAt, snapshots, merges: files }),
+    seals,
+    spares: createSpareWorktrees({ gitAt, snapshots, merges: files, seals }),
     files,
     history: createGitHistory(gitAt, snapshots, folder.evals),
     searchFiles: createFileSearch(gitAt),
     branches: createBranches(gitAt, snapshots, trees),
     targets: createTargets({ gitAt, snapshots, files, worktreesFolder: folder.worktrees }),
-    queueWorktrees: createQueueWorktrees(gitAt, snapshots, trash),
     memory: createMemory(folder.memory),
     bootstrap: createBootstrap(folder.initialized, trust, gitAt),
     bundles: createBundles(gitAt, folder),

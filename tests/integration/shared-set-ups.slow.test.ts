@@ -2,7 +2,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { addHonestTasks, countedProject } from "../support/counted-night.ts";
+import { startFaultyService } from "../support/faulty-service.ts";
 import { test } from "../support/fixtures.ts";
+import { onSmallDisk } from "../support/small-disk.ts";
 import { addTasks, statuses, TEST_AGENT_FLAGS } from "../support/tasks.ts";
 
 /** As `setuptools-scm` does, to name the version. */
@@ -78,6 +80,31 @@ test("a set-up that builds from the sources runs again when those have changed",
   expect(await start(world, "--fix-attempts", "0")).toEqual({ mends: "staged", uses: "staged", breaks: "failed" });
   expect(world.repo.git("show", "giga/next:seen")).toBe("mended");
 });
+
+test.for(["relatime", "noatime"])(
+  "on a disk with %s, a session's checks judge a build of its own sources",
+  async (accessTimes, { giga, world, onTestFinished }) => {
+    const disk = await onSmallDisk(join(world.data, "worktrees"), 64, accessTimes);
+    onTestFinished(disk.remove);
+    world.configure("[limits]\nfree_disk_mb = 1");
+    await startFaultyService(world, { wrapper: ["setsid", ...disk.wrapper] });
+    world.repo.commit({ "src/second.py": "second\n" });
+    await countedProject(world, {
+      setup: "find src -name '*.py' -exec cat {} + > deps/built",
+      check: "! grep -q broken deps/built",
+    });
+    async function setsUpAgain(cli, edit, ...flags) {
+      const run = await cli.json(["run", `@sneak ${edit}`, ...TEST_AGENT_FLAGS, ...flags]);
+      return (await giga.notices(run.id)).includes("setup_again");
+    }
+
+    expect(await setsUpAgain(giga.failing, "echo broken >> src/second.py")).toBe(true);
+    expect(await setsUpAgain(giga.failing, "mkdir src/new; echo broken > src/new/third.py")).toBe(true);
+    world.repo.write("notes.md", "mine\n");
+    const afterTestEdit = await setsUpAgain(giga, "echo true >> tests/first.sh", "--include-uncommitted");
+    expect(afterTestEdit).toBe(accessTimes === "noatime");
+  },
+);
 
 test.for([
   ["records its port", "printenv P\\ORT > deps/port", "test $(cat deps/port) = $(printenv P\\ORT)"],

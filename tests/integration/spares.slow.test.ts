@@ -98,6 +98,19 @@ test("a spare that is stale, damaged, or set up for another environment or profi
   await expectOwnSetup(() => {}, ["--permissions", "full"], { NODE_ENV: "production" });
 });
 
+test("a spare in which something was left or edited is put right, and used", async ({ giga, repo, world }) => {
+  await askForSpares(world, "mkdir deps; echo made > deps/lock");
+  await giga.run("echo", "hello");
+  const spare = folderAt((await nextSpare(world)).path, world.env);
+  for (const path of [".DS_Store", "deps/planted", "notes.md"]) spare.write(path, "stray");
+
+  const run = await giga.run("echo", "hello");
+
+  expect([await ranSetup(world, run), run.changedFiles, spare.read("deps/lock")]).toEqual([false, [], "made\n"]);
+  expect([spare.has(".DS_Store"), spare.has("deps/planted")]).toEqual([false, false]);
+  expect(spare.read("notes.md")).toBe(repo.read("notes.md"));
+});
+
 test("a task and an arena's candidate take spares too", async ({ giga, world }) => {
   await askForSpares(world);
   await giga.run("echo", "one", "--permissions", "full");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, rmSync, statSync } from "node:fs";
+import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDisconnect } from "../../src/cli/connection.ts";
@@ -134,7 +134,8 @@ async function runWorld(world: World, rounds: number[], seed: number, count: (wh
   world.repo.commit({ ".gitignore": "at-home\n" });
   const harnesses = ["test", "far", "poor"].map((id) => ({ id, command: [process.execPath, TEST_AGENT] }));
   writeFile(join(world.data, "harnesses.json"), JSON.stringify(harnesses));
-  const disk = await onSmallDisk(world, 640);
+  writeFileSync(join(world.data, "token"), `${"made-up-token-".repeat(4)}\n`, { mode: 0o600 });
+  const disk = await onSmallDisk(world.data, 640);
   const start = async () =>
     (await startFaultyService(world, { wrapper: ["setsid", ...disk.wrapper] })) ?? assert.fail("It did not start.");
   const round: Round = { world, service: await start(), tasks: new Map() };

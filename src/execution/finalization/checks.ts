@@ -1,11 +1,13 @@
 import type { CheckResult } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
-import { joined, listed, say } from "../../core/messages/say.ts";
+import { joined, listed, type Said, say } from "../../core/messages/say.ts";
 import { quoteLines } from "../../core/text.ts";
+import { isUnseen, PROJECT_CONFIG_FILE } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { CheckDeps, JobContext } from "../context.ts";
 import { refuseCopiedBuilds, relinkWorktree } from "../own-code/detours.ts";
+import { inputsOf } from "../preparation/recipe.ts";
 import { doubtingCopy } from "../preparation/setting-up.ts";
 import { likelyCause, trySetupAgain } from "../preparation/setup.ts";
 import { runInWorkspace, type WorkspaceResult } from "../processes/workspace.ts";
@@ -60,9 +62,14 @@ async function asCheck(
 
 /** The set-up command, if the files that it reads have changed since it ran. The queue sees to its own worktree. */
 async function staleSetup({ projects }: CheckDeps, run: JobContext, session: Session, tree: string) {
-  const { setup, setup_inputs } = run.policy.config;
+  const { setup } = run.policy.config;
   if (!setup || session.workspace.kind !== "worktree" || session.purpose === "queue") return undefined;
-  return (await projects.setUps.isStale(session, tree, setup_inputs)) ? setup : undefined;
+  return (await projects.setUps.isStale(session, tree, inputsOf(run.policy.config))) ? setup : undefined;
+}
+
+function whySetupAgain({ projects }: CheckDeps, run: JobContext, session: Session): Said {
+  const isBlind = isUnseen(projects.setUps.outcomeOf(session).footprint) && !inputsOf(run.policy.config).isExact;
+  return isBlind ? say("commands.setupAgainUnseen", { file: PROJECT_CONFIG_FILE }) : say("commands.setupAgain");
 }
 
 /** Runs every check, also after one fails, so that the agent and the user see all that is wrong. */
@@ -96,7 +103,7 @@ export async function runChecks(
 
   const setup = before && (await staleSetup(deps, run, session, before.tree));
   if (setup) {
-    recorder.notice("setup_again", say("commands.setupAgain"));
+    recorder.notice("setup_again", whySetupAgain(deps, run, session));
     const result = await trySetupAgain(deps, run, session, setup);
     recorder.event({ type: "run.phase", data: { phase: "checks" } });
     // The change has broken it, so it goes back to the agent as a failed check would.

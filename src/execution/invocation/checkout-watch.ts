@@ -3,11 +3,10 @@ import { dirname, join } from "node:path";
 import { deferred } from "../../core/concurrency.ts";
 import { minimalEnvironment } from "../../core/environment.ts";
 import { listed, type Message, say } from "../../core/messages/say.ts";
+import type { Git } from "../../projects/api.ts";
 import type { ExecutionDeps, JobContext } from "../context.ts";
 
 type Deps = Pick<ExecutionDeps, "harnesses" | "projects" | "runtime" | "sessions">;
-
-type Git = ReturnType<Deps["projects"]["git"]>;
 
 // A checkout with a whole build folder untracked must not cost a look at each file.
 const MAX_EXAMINED_FILES = 5000;

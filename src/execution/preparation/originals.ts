@@ -4,7 +4,7 @@ import { type Original, type Recipe, secretsInLocalFiles } from "../../projects/
 import type { Session } from "../../sessions/api.ts";
 import type { CheckDeps, Work } from "../context.ts";
 import { recipeOf } from "./recipe.ts";
-import { runSetupToReuse } from "./setup.ts";
+import { runWatchedSetup } from "./setup.ts";
 import type { Shelf } from "./shelves.ts";
 import { withTrial } from "./trial.ts";
 
@@ -43,7 +43,7 @@ function makeOriginal(deps: CheckDeps, work: Work, need: Need, commit: string): 
   const { shelf, recipe, session, command } = need;
   return withTrial(deps, session, commit, async (place) => {
     work.recorder.hide(secretsInLocalFiles(place.workspace.path, place.workspace.localFiles));
-    await runSetupToReuse(deps, work, place, command);
+    await runWatchedSetup(deps, work, place, command);
     const original = await deps.projects.copies.keep(place, recipe).catch((error) => {
       deps.logger.info(`Could not keep the set-up of ${session.project}: ${messageOf(error)}`);
     });

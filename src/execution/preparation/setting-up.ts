@@ -5,7 +5,7 @@ import { type Original, revisionsOf } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { CheckDeps, Work } from "../context.ts";
 import { findOriginal, type Need, needOf, obtainOriginal } from "./originals.ts";
-import { runSetup, runSetupAgain, runSetupToReuse, trySetupAgain } from "./setup.ts";
+import { runSetup, runSetupAgain, runWatchedSetup, trySetupAgain } from "./setup.ts";
 
 // How any worktree gets its set-up: a session's, a spare, a trial's or the queue's. While a backlog runs that is a copy,
 // and otherwise, or where a copy would not do, the command runs.
@@ -20,7 +20,7 @@ async function copy(deps: CheckDeps, { shelf, session }: Need, kept: Original, p
     return false;
   }
   const { read, kinds, written } = kept;
-  setUps.noteOutcome(session, { footprint: { read, kinds, written }, isCopy: true, putAside: [] });
+  setUps.noteOutcome(session, { footprint: { read, kinds, written }, origin: "copy", putAside: [] });
   return true;
 }
 
@@ -35,8 +35,7 @@ export async function setUpWorktree(deps: CheckDeps, work: Work, session: Sessio
   const kept =
     need && (await (isPristine ? obtainOriginal(deps, work, need, base) : findOriginal(deps, need, checkpoint)));
   if (kept && (await copy(deps, need, kept))) work.recorder.notice("setup_copied", say("commands.setupCopied"));
-  else if (["queue", "spare"].includes(session.purpose)) await runSetupToReuse(deps, work, session, command);
-  else await runSetup(deps, work, session, command);
+  else await runWatchedSetup(deps, work, session, command);
   await deps.projects.setUps.noteProducts(session);
 }
 
@@ -49,8 +48,9 @@ export async function setUpTrial(deps: CheckDeps, work: Work, trial: Session, co
 
 /** A task whose checks have passed seldom needs its copy again, and a night has many tasks. */
 export async function putAsideSetUp({ projects, sharedSetUps }: CheckDeps, session: Session): Promise<void> {
-  const { isCopy } = projects.setUps.outcomeOf(session);
-  if (isCopy && sharedSetUps.shelfOf(session.project)) await projects.setUps.putAside(session);
+  const shelf = sharedSetUps.shelfOf(session.project);
+  const { origin } = projects.setUps.outcomeOf(session);
+  if (shelf && origin !== "own") await projects.setUps.putAside(session);
 }
 
 /** Call it before anything runs in a worktree that was set up earlier. It throws if the set-up fails. */
@@ -78,7 +78,7 @@ export async function doubtingCopy<Check extends { result: CheckResult }>(
   const first = await runChecks();
   const canCopy = deps.sharedSetUps.shelfOf(session.project)?.canCopy ?? new Map<string, boolean>();
   const command = work.policy.config.setup;
-  if (!command || canCopy.get(command) || !deps.projects.setUps.outcomeOf(session).isCopy) return first;
+  if (!command || canCopy.get(command) || deps.projects.setUps.outcomeOf(session).origin !== "copy") return first;
   if (allPass(first)) {
     if (!canCopy.has(command)) canCopy.set(command, true);
     return first;

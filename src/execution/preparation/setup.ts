@@ -58,8 +58,8 @@ export async function runSetup(deps: ProcessDeps, run: Work, session: Session, c
   requireSuccess(deps, run, command, await attempt(deps, run, session, command));
 }
 
-/** For a set-up that may later stand for another, which depends on the files that it uses. */
-export function runSetupToReuse(deps: ProcessDeps, run: Work, session: Session, command: string): Promise<void> {
+/** Also notes the files that it uses, since it holds only until one of them changes. */
+export function runWatchedSetup(deps: ProcessDeps, run: Work, session: Session, command: string): Promise<void> {
   return deps.projects.setUps.observe(session, () => runSetup(deps, run, session, command));
 }
 
@@ -71,7 +71,8 @@ export async function trySetupAgain(deps: ProcessDeps, run: Work, session: Sessi
   if (result.exitCode !== 0 && (await setUps.removeProducts(session)))
     result = await attempt(deps, run, session, command);
   if (result.exitCode !== 0) return result;
-  setUps.noteOutcome(session, { isCopy: false, putAside: [] });
+  const origin = setUps.outcomeOf(session).origin === "own" ? "own" : "renewed";
+  setUps.noteOutcome(session, { origin, putAside: [] });
   setUps.finish(session, await workspaces.currentTree(session));
   return result;
 }

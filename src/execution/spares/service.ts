@@ -48,7 +48,7 @@ async function drop({ deps, ledger, offered }: Pool, spare: Spare): Promise<Mess
 
 async function dropHalfMade(pool: Pool, project: string): Promise<void> {
   for (const spare of pool.ledger.list(project)) {
-    const isSound = spare.key !== null && pool.deps.projects.spares.isSealed(await ownerOf(pool.deps, spare));
+    const isSound = spare.key !== null && pool.deps.projects.seals.has(await ownerOf(pool.deps, spare));
     if (!isSound || pool.deps.sessions.session(spare.id)) await drop(pool, spare);
   }
 }

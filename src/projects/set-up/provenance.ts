@@ -1,24 +1,31 @@
-import { lstatSync } from "node:fs";
+import { lstatSync, readFileSync, rmSync, type Stats, utimesSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import * as z from "zod";
 import { listSteps, type Range } from "../git/diffs.ts";
-import { coveredBy } from "../git/paths.ts";
+import { coveredBy, foldersOf } from "../git/paths.ts";
 import type { Git } from "../git/runner.ts";
 import { stampLocalFiles } from "../workspace/local-files.ts";
 
-// The one rule for when a set-up that has run may stand for another. Copies, spares and the queue's worktree all ask it.
+// The one rule for how long a set-up holds: in the worktree where it ran, and for another that gets what it made.
 
 /** A checkout does not write a file again when only the way to write it has changed. */
 const ALWAYS_INPUTS = [".gitattributes"];
 
-/** The set-up that somebody wants. */
-export interface Recipe {
-  /** Names the command and how it runs. */
-  key: string;
-  /** Globs of the files that it depends on. */
+/** As a path, the whole project. */
+const EVERY_FILE = "";
+
+/** What the settings say that a set-up depends on. */
+export interface Inputs {
+  /** Globs. */
   inputs: readonly string[];
   /** The user has listed the inputs, so the files that it was seen to read do not count. */
   isExact: boolean;
+}
+
+/** The set-up that somebody wants. */
+export interface Recipe extends Inputs {
+  /** Names the command and how it runs. */
+  key: string;
 }
 
 /** What a set-up was seen to do with the tracked files. */
@@ -42,18 +49,36 @@ function kindsAmong(read: readonly string[], unread: readonly string[]): string[
   return [...counts].flatMap(([kind, count]) => (count > 1 ? kind : []));
 }
 
-/** Call it as soon as a new worktree's set-up has ended. A file that was read has an access time later than its writing. */
+const wasRead = (file: Stats): boolean => file.atimeMs > file.mtimeMs;
+
+/** A disk that is mounted with `noatime` does not. */
+function keepsAccessTimes(worktree: string): boolean {
+  const probe = `${worktree}.probe`;
+  try {
+    writeFileSync(probe, "read me");
+    utimesSync(probe, 0, 1);
+    readFileSync(probe);
+    return wasRead(lstatSync(probe));
+  } finally {
+    rmSync(probe, { force: true });
+  }
+}
+
+/** Whether nothing is known of what it read, so that any file counts. */
+export const isUnseen = ({ read }: Footprint): boolean => read.includes(EVERY_FILE);
+
+/** Call it as soon as a new worktree's set-up has ended. */
 export async function observeFootprint(git: Git, worktree: string, beganAt: number): Promise<Footprint> {
   const [read, unread, written]: [string[], string[], string[]] = [[], [], []];
   for (const path of await git.fields(["ls-files", "-z"])) {
     const file = lstatSync(join(worktree, path), { throwIfNoEntry: false });
     if (!file || basename(path).startsWith(".git")) continue;
-    const wasRead = file.atimeMs >= beganAt && file.atimeMs > file.mtimeMs;
     if (file.mtimeMs > beganAt) written.push(path);
-    else if (wasRead && file.isFile()) read.push(path);
+    else if (wasRead(file) && file.isFile()) read.push(path);
     // A build need not open an empty file, such as `__init__.py`.
     else if (file.isFile() && file.size > 0) unread.push(path);
   }
+  if (!keepsAccessTimes(worktree)) return { read: [EVERY_FILE], kinds: [], written };
   return { read, kinds: kindsAmong(read, unread), written };
 }
 
@@ -65,12 +90,24 @@ export async function inputsDiffer(git: Git, { from, to }: Range, inputs: readon
   return (await git.run(compare, { allow: [1, 128] })).code !== 0;
 }
 
-async function footprintDiffers(git: Git, range: Range, seen: Footprint, { isExact }: Recipe): Promise<boolean> {
+/** A new folder among the sources is built too. The top of the project holds too much else to say that of it. */
+const kindsOf = (path: string): string[] => [
+  kindOf(path),
+  ...foldersOf(path).map((folder) => `${folder}/*${extname(path)}`),
+];
+
+async function footprintDiffers(git: Git, range: Range, seen: Footprint, { isExact }: Inputs): Promise<boolean> {
   const paths = [...seen.written, ...(isExact ? [] : seen.read)];
-  if (paths.length === 0 || range.from === range.to) return false;
+  if (paths.length === 0) return false;
   const isUsed = coveredBy(paths);
   const kinds = new Set(isExact ? [] : seen.kinds);
-  return (await listSteps(git, range)).some(({ path }) => isUsed(path) || kinds.has(kindOf(path)));
+  const steps = await listSteps(git, range);
+  return steps.some(({ path }) => isUsed(path) || kindsOf(path).some((kind) => kinds.has(kind)));
+}
+
+/** Whether a file differs that the set-up depends on. */
+export async function isOutdated(git: Git, range: Range, seen: Footprint, wanted: Inputs): Promise<boolean> {
+  return (await inputsDiffer(git, range, wanted.inputs)) || footprintDiffers(git, range, seen, wanted);
 }
 
 /** Whether that set-up is what the recipe would make of this content. */
@@ -78,8 +115,7 @@ export async function fits(git: Git, root: string, made: Provenance, recipe: Rec
   if (made.key !== recipe.key) return false;
   const range = { from: made.commit, to: content };
   const differences = await Promise.all([
-    inputsDiffer(git, range, [...recipe.inputs, ...ALWAYS_INPUTS]),
-    footprintDiffers(git, range, made, recipe),
+    isOutdated(git, range, made, { ...recipe, inputs: [...recipe.inputs, ...ALWAYS_INPUTS] }),
     stampLocalFiles(git, root).then((stamp) => stamp !== made.localStamp),
   ]);
   return !differences.includes(true);

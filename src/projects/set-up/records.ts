@@ -16,7 +16,7 @@ import {
 } from "../workspace/left-out.ts";
 import { folderOf, revisionsOf, type WorkspaceOwner } from "../workspace/owner.ts";
 import type { Trash } from "../workspace/trash.ts";
-import { Footprint, inputsDiffer, observeFootprint } from "./provenance.ts";
+import { Footprint, type Inputs, isOutdated, observeFootprint } from "./provenance.ts";
 
 /** Empty while the first set-up runs, and then the tree that the latest one left. */
 const markOf = (owner: WorkspaceOwner): string => join(gitDirOf(folderOf(owner)), "gigaloom-set-up");
@@ -36,17 +36,17 @@ const OUTCOME_FILE = "gigaloom-set-up-outcome.json";
 
 const Outcome = z.object({
   footprint: Footprint.prefault({}),
-  isCopy: z.boolean().default(false),
+  origin: z.enum(["own", "copy", "renewed"]).default("own").describe("A renewed one is a copy on which set-up has run"),
   putAside: z.array(z.string()).default([]).describe("The folders that were removed until they are needed again"),
 });
 export type Outcome = z.infer<typeof Outcome>;
 
-function readRecord(owner: WorkspaceOwner, name: string): unknown {
+export function readRecord(owner: WorkspaceOwner, name: string): unknown {
   const gitDir = existsSync(owner.workspace.path) && existsSync(owner.project) && findWorktreeGitDir(folderOf(owner));
   return gitDir ? parseJson(readTextIfPresent(join(gitDir, name)) ?? "") : undefined;
 }
 
-function writeRecord(owner: WorkspaceOwner, name: string, record: object): void {
+export function writeRecord(owner: WorkspaceOwner, name: string, record: object): void {
   writeAtomically(join(gitDirOf(folderOf(owner)), name), JSON.stringify(record));
 }
 
@@ -74,8 +74,8 @@ export interface SetUps {
   /** Notes what the first set-up has made, so that it is not named as left out. */
   noteProducts(owner: WorkspaceOwner): Promise<void>;
   finish(owner: WorkspaceOwner, tree: string): void;
-  /** Whether one of the set-up's inputs differs in this tree. */
-  isStale(owner: WorkspaceOwner, tree: string, inputs: readonly string[]): Promise<boolean>;
+  /** Whether a file that the set-up depends on differs in this tree. */
+  isStale(owner: WorkspaceOwner, tree: string, inputs: Inputs): Promise<boolean>;
   /** Removes the ignored folders that the first set-up made. False when there are none. */
   removeProducts(owner: WorkspaceOwner): Promise<boolean>;
   /** Removes them until they are needed again. */
@@ -107,8 +107,9 @@ export function createSetUps(gitAt: GitAt, snapshots: Snapshots, trash: Trash): 
     outcomeOf: readOutcome,
     noteOutcome,
     async observe(owner, setUp) {
-      // Otherwise a set-up that asks git what has changed would seem to read every file.
-      await settleIndex(join(gitDirOf(folderOf(owner)), "index"));
+      const { base, checkpoint } = revisionsOf(owner);
+      // Otherwise a set-up that asks git what has changed would seem to read every file. With edits, it is too late.
+      if (checkpoint === base) await settleIndex(folderOf(owner));
       await setUp();
       const beganAt = statSync(markOf(owner)).mtimeMs;
       const footprint = await observeFootprint(snapshots.gitIn(folderOf(owner)), owner.workspace.path, beganAt);
@@ -121,7 +122,9 @@ export function createSetUps(gitAt: GitAt, snapshots: Snapshots, trash: Trash): 
     finish: (owner, tree) => writeFileSync(markOf(owner), tree),
     isStale(owner, tree, inputs) {
       const from = readTextIfPresent(markOf(owner)) || revisionsOf(owner).start;
-      return inputsDiffer(gitAt(owner.project), { from, to: tree }, inputs);
+      // Running it again would only undo an edit to a file that it writes.
+      const seen = { ...readOutcome(owner).footprint, written: [] };
+      return isOutdated(gitAt(owner.project), { from, to: tree }, seen, inputs);
     },
     removeProducts: async (owner) => remove(owner, await productsIn(owner)),
     async putAside(owner) {

@@ -3,6 +3,7 @@ import type { Warning } from "../../contracts/warnings.ts";
 import type { Workspace } from "../../contracts/workspace.ts";
 import type { Message } from "../../core/messages/say.ts";
 import { type Change, filesWithMarkers, listChanges, type Range } from "../git/diffs.ts";
+import { withTrustedIndex } from "../git/index-entries.ts";
 import { checkoutAt, findWorktreeGitDir } from "../git/layout.ts";
 import { deleteSessionRefs, foldSessionRefs, lookUp, saveToRef, sessionRef } from "../git/refs.ts";
 import type { GitAt } from "../git/runner.ts";
@@ -147,6 +148,14 @@ export function replaceFiles(merges: FileMerges, owner: WorkspaceOwner, request:
   });
 }
 
+/** For a new worktree. It reads no other file, so that those which a set-up reads next stand out. */
+async function restoreFiles({ merges, snapshots }: Tools, owner: WorkspaceOwner, range: Range): Promise<void> {
+  const folder = folderOf(owner);
+  await withTrustedIndex(folder, () => replaceFiles(merges, owner, { ...range, isFresh: true }));
+  // A copy of the index from that time would go on trusting files that an edit may follow within the second.
+  await snapshots.forget(folder);
+}
+
 async function saveWhole(tools: Tools, owner: WorkspaceOwner, name: string): Promise<SavedWorkspace> {
   const git = tools.gitAt(owner.project);
   const folder = folderOf(owner);
@@ -235,7 +244,7 @@ export function createWorkspaces(tools: Tools): Workspaces {
       if (existsSync(workspace.path)) await tools.tearDown(owner);
       const from = start ?? workspace.parkedTip ?? base;
       const { branch, tip, missingSubmodules } = await worktrees.create(folderOf(owner), from);
-      if (checkpoint !== tip) await replaceFiles(tools.merges, owner, { from: tip, to: checkpoint, isFresh: true });
+      if (checkpoint !== tip) await restoreFiles(tools, owner, { from: tip, to: checkpoint });
       const included = await copyIncludedFiles(git, project, workspace.path);
       const hooks = await copyGeneratedHooks(git, project, workspace.path);
       const instructions = await copyLocalInstructions(git, project, workspace.path);

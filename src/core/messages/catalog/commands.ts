@@ -30,8 +30,12 @@ export const COMMANDS = {
     "Часть этой проверки не выполнилась. {cause} {causeRemedy}",
   ],
   "commands.setupAgain": [
-    "The project's requirements have changed, so set-up runs again.",
-    "Зависимости проекта изменились, поэтому подготовка запускается заново.",
+    "A file that set-up uses has changed, so it runs again.",
+    "Изменился файл, который нужен подготовке, поэтому она запускается заново.",
+  ],
+  "commands.setupAgainUnseen": [
+    "This disk does not record which files set-up reads, so it runs again after any change. To spare that, list those files as `setup_inputs` in {file}.",
+    "Этот диск не отмечает, какие файлы читает подготовка, поэтому она повторяется после любого изменения. Чтобы этого избежать, перечислите эти файлы в `setup_inputs` в {file}.",
   ],
   "commands.setupCopied": [
     "Set-up has already run for these files, so this worktree got a copy of what it made.",

@@ -64,6 +64,7 @@ export async function runCommand(deps: LandingDeps, conditions: Conditions, requ
 async function makeAnew(deps: LandingDeps, conditions: Conditions, commit: string): Promise<Run | undefined> {
   const { projects, sessions, execution } = deps;
   const sessionId = queueSessionId(conditions);
+  const seal = await projects.seals.prepare(conditions.project, setupKey(deps, conditions, conditions.permissions));
   await execution.sessions.whileIdle(sessionId, async (known) => {
     const session = standAt(deps, known, commit);
     await projects.workspaces.remove(session, { keepBranch: false, since: deps.clock.now() });
@@ -75,9 +76,8 @@ async function makeAnew(deps: LandingDeps, conditions: Conditions, commit: strin
   }
   await execution.sessions.whileIdle(sessionId, async (session) => {
     // A set-up may rewrite a lock file, and what is checked must be the commit.
-    await projects.queueWorktrees.reset(standAt(deps, session, commit), commit);
-    const key = setupKey(deps, conditions, conditions.permissions);
-    await projects.queueWorktrees.recordSetUp(sessions.change(sessionId, { type: "ready" }), { key, commit });
+    await projects.seals.dropEdits(standAt(deps, session, commit));
+    await seal(sessions.change(sessionId, { type: "ready" }), false);
   });
   return undefined;
 }
@@ -95,7 +95,7 @@ export async function checkOut(
   const { config } = projects.trust.policyOf(conditions.project);
   const recipe = { key: setupKey(deps, conditions, conditions.permissions), ...inputsOf(config) };
   const wasReused = await execution.sessions.whileIdle(sessionId, (session) =>
-    projects.queueWorktrees.reuse(standAt(deps, session, commit), recipe, commit),
+    projects.seals.reuse(standAt(deps, session, commit), recipe, session.workspace.branch),
   );
   return wasReused ? undefined : makeAnew(deps, conditions, commit);
 }
