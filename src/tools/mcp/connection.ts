@@ -107,6 +107,8 @@ export async function connect(
     return { name: server.name, client, secrets: hidden, close };
   } catch (error) {
     await close();
+    // A server that ends at once can break the pipe before its last words have been read.
+    await child?.exited;
     if (isSignedOut(error)) {
       throw new GigaError("mcp_signed_out", say("mcp.signedOut", { name: server.name }));
     }
