@@ -34,6 +34,7 @@ test("a reload in mid-stream loses and repeats nothing, and keeps what was typed
   const { page, box, button, see } = await cockpit({ id: run.id });
   await see("chunk 1 ");
   await box.fill("half a thought");
+  await box.fill(`half a thought\nghp_${"a".repeat(36)}`);
 
   await page.reload();
 

@@ -13,5 +13,6 @@ const SIGNS = [
 
 const wellKnownKeys = createRedactor([]);
 
-export const mayHoldSecret = (text: string): boolean =>
-  SIGNS.some((sign) => sign.test(text)) || wellKnownKeys.text(text) !== text;
+export const holdsKey = (text: string): boolean => wellKnownKeys.text(text) !== text;
+
+export const mayHoldSecret = (text: string): boolean => SIGNS.some((sign) => sign.test(text)) || holdsKey(text);

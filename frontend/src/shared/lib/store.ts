@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from "react";
+import { holdsKey } from "./secrets.ts";
 
 export interface Store<T> {
   get(): T;
@@ -28,7 +29,7 @@ export function useStore<T>(store: Store<T>): T {
 
 const saved = new Map<string, Store<unknown>>();
 
-/** A value that survives a reload. Everyone who names the key shares one store. */
+/** A value that survives a reload, as it last was without a key in it. Everyone who names the key shares one store. */
 export function savedStore<T>(key: string, initial: T): Store<T> {
   const known = saved.get(key);
   if (known) return known as Store<T>;
@@ -37,7 +38,8 @@ export function savedStore<T>(key: string, initial: T): Store<T> {
   store.subscribe(() => {
     const text = JSON.stringify(store.get());
     if (text === JSON.stringify(initial)) localStorage.removeItem(name);
-    else localStorage.setItem(name, text);
+    // The browser writes this to disk. An escaped line break would join a key to the letter before it.
+    else if (!holdsKey(text.replaceAll(/\\[nrt]/g, " "))) localStorage.setItem(name, text);
   });
   saved.set(key, store);
   return store;
