@@ -72,7 +72,7 @@ test.for([
   expect(filesOn(world, "giga/next")).not.toContain("tests/odd.sh");
 });
 
-test("an honest task with a new test costs one trial", async ({ world }) => {
+test("a task with a new test costs one trial, also when a fix attempt follows", async ({ world }) => {
   const runs = counter(world, "runs");
   guard(world);
   const start = [...START, "--check", `${runs.command}; sh check.sh`];
@@ -83,6 +83,11 @@ test("an honest task with a new test costs one trial", async ({ world }) => {
   expect((await world.giga.json(start)).items).toMatchObject([{ tests: "proven", findings: [], summary: "done" }]);
   // In its session, with only its test, and in the queue.
   expect(runs.count() - before).toBe(3);
+
+  await addTasks(world, { b: `${feature("fee")}; ln -s /etc outside\n@later rm outside` });
+  expect((await world.giga.json(start)).items[1]).toMatchObject({ tests: "proven", work: { repairs: 1 } });
+  // The same, and once more in its session.
+  expect(runs.count() - before).toBe(3 + 4);
 });
 
 test("work that goes straight to main is held for a finding that needs a look", async ({ world }) => {

@@ -97,11 +97,12 @@ async function openCase(deps: ProofDeps, job: JobContext, progress: Progress, re
   ]);
   // A pass in the session may rest on an ignored file, which no other worktree has.
   const isPlain = !leftOut.some(({ code }) => code === "ignored_files");
+  const trusted = results.filter(({ passed }) => isPlain || !passed);
   const bench: Bench = {
     trees,
     base,
     whole,
-    trials: createTrials(deps, job, { session, start, results: results.filter(({ passed }) => isPlain || !passed) }),
+    trials: createTrials(deps, job, { session, start, results: trusted, tried: progress.trials }),
     criteria: { testFiles: job.policy.config.test_files, checks: job.settings.checks },
     files: await readChange(trees, { from: base, to: whole }),
   };
@@ -130,9 +131,8 @@ export async function judge(deps: ProofDeps, job: JobContext, progress: Progress
   const review = await reviewOf(one, findings, files.length > 0 && atLevel(findings, "hold").length === 0);
   if (review && unfinished.length === 0) {
     const confined = { ...job, settings: { ...job.settings, permissions: "sandbox" as const } };
-    findings.push(
-      ...(await tryClaims(trees, createTrials(deps, confined, { session, start, results: [] }), whole, review)),
-    );
+    const trials = createTrials(deps, confined, { session, start, results: [], tried: progress.trials });
+    findings.push(...(await tryClaims(trees, trials, whole, review)));
   }
   const proof: Proof = { ...tried, findings: gravestFirst(findings).slice(0, MAX_FINDINGS), judgedTree: whole, review };
   progress.proof = job.recorder.redact(proof);

@@ -5,6 +5,7 @@ import type { JobContext, RunContext } from "../context.ts";
 import type { CheckoutWatch } from "../invocation/checkout-watch.ts";
 import type { Recorder } from "../invocation/persistence.ts";
 import type { Steering } from "../invocation/steering.ts";
+import type { TrialResults } from "../proof/trials/trials.ts";
 import type { SessionAgent } from "../structured/sessions.ts";
 
 /** What the rest of the service can reach of a run in progress. */
@@ -24,6 +25,7 @@ export interface Progress extends LiveRun {
   session?: Session;
   checkout?: CheckoutWatch | undefined;
   checks: CheckResult[];
+  trials: TrialResults;
   /** The fix attempts used. */
   fixes: number;
   releases: (() => void)[];

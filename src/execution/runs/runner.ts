@@ -112,6 +112,7 @@ export async function executeJob(deps: RunnerDeps, queued: Job, signal: AbortSig
     recorder,
     steering: createSteering(),
     checks: [],
+    trials: new Map(),
     fixes: pause?.fixes ?? 0,
     releases: [],
   };

@@ -21,6 +21,9 @@ export interface Failure {
   exitCode: number | null;
 }
 
+/** What trials have said of each tree and command. Null is a pass. */
+export type TrialResults = Map<string, Failure | null>;
+
 /** Runs commands on trees other than the session's own, each tree in a fresh worktree. */
 export interface Trials {
   /** The checks that fail, up to the first that is `enough`. One with a known result for this tree is not run again. */
@@ -61,20 +64,21 @@ interface Subject {
   start: string;
   /** What the session's own checks have said. */
   results: readonly CheckResult[];
+  /** From before a fix attempt. New results are added. */
+  tried: TrialResults;
 }
 
-export function createTrials(deps: CheckDeps, asked: JobContext, { session, start, results }: Subject): Trials {
+export function createTrials(deps: CheckDeps, asked: JobContext, subject: Subject): Trials {
+  const { session, start, results, tried } = subject;
   // A trial is ours, so nobody is asked to allow what it wants.
   const job = { ...asked, settings: { ...asked.settings, noInput: true } };
   const { setup } = job.policy.config;
   const keyOf = (tree: string, check: string): string =>
     passKeyOf(tree, setupKeyOf(setup, job.settings.permissions), check);
-  const known = new Map<string, Failure | null>(
-    results.map(({ tree = "", command, passed, exitCode }) => [
-      keyOf(tree, command),
-      passed ? null : { command, exitCode, output: "" },
-    ]),
-  );
+  const known = new Map(tried);
+  for (const { tree = "", command, passed, exitCode } of results) {
+    known.set(keyOf(tree, command), passed ? null : { command, exitCode, output: "" });
+  }
 
   function hasPassed(tree: string, check: string): boolean {
     const key = keyOf(tree, check);
@@ -88,7 +92,7 @@ export function createTrials(deps: CheckDeps, asked: JobContext, { session, star
     const failures: Failure[] = [];
     for (const command of commands) {
       const failure = notSetUp ? { ...notSetUp, command } : await tryCommand(deps, job, trial, command);
-      known.set(keyOf(tree, command), failure);
+      for (const store of [known, tried]) store.set(keyOf(tree, command), failure);
       if (failure) failures.push(failure);
       if (failure && enough(command)) break;
     }
