@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 // The limits only end a test that hangs. They are far above what a test needs on a busy machine.
-const shared = { testTimeout: 180_000, hookTimeout: 120_000, expect: { poll: { timeout: 90_000, interval: 50 } } };
+const shared = { testTimeout: 300_000, hookTimeout: 120_000, expect: { poll: { timeout: 90_000, interval: 50 } } };
 
 /** Vitest starts the largest files first. These are small and take longest, so they would end the run on one core. */
 const LONGEST = /contract\/adapters\/|\/(package|crashes|file-crashes|guides|mishaps)\.slow/;

@@ -87,8 +87,8 @@ test("while the agent works, Enter queues, the queue is editable, and Stop ends 
 
   await see("Stopped");
   await page.locator(".prose", { hasText: "second draft" }).waitFor();
-  await send("@hang");
-  await button("Stop").waitFor();
+  await send("@say begun\n@hang");
+  await page.locator(".prose", { hasText: "begun" }).waitFor();
   await send("@say steered", "Control+Enter");
   await page.locator(".prose", { hasText: "steered" }).waitFor();
   expect((await giga.json(["ps", "--all"])).items).toHaveLength(3);

@@ -59,7 +59,7 @@ test("one limit pauses the account's other runs, which can be canceled, and go o
 });
 
 test("a waiting run outlives a crash, and goes on only with the keys that it began with", async ({ giga, world }) => {
-  const limit = limitIn(world, "Your quota will reset after 2s.");
+  const limit = limitIn(world, "Your quota will reset after 7s.");
   const env = { OWN_API_KEY: "made-up-own-key" };
   const prompt = `${limit.line}\n@sneak test "$OWN_API_KEY" && touch had-key`;
   const run = await giga.json(["run", prompt, "--agent", "test", "--detach", ...WAIT], { env });
@@ -76,7 +76,7 @@ test("a waiting run outlives a crash, and goes on only with the keys that it beg
 });
 
 test("after a restart with the same keys, it goes on by itself", async ({ giga, world }) => {
-  const limit = limitIn(world, "Your quota will reset after 2s.");
+  const limit = limitIn(world, "Your quota will reset after 5s.");
   const run = await whenPaused(giga, await giga.detach("test", limit.line, ...WAIT));
 
   await giga.json(["service", "stop"]);

@@ -4,6 +4,7 @@ import { expect } from "vitest";
 import { writeFile } from "../support/agents.ts";
 import { test } from "../support/fixtures.ts";
 import { EVERYTHING, serveOverHttp, startOAuthServer } from "../support/mcp.ts";
+import { longCommand, pidsWith } from "../support/processes.ts";
 
 const SECRET = "made-up-docs-token";
 
@@ -37,17 +38,17 @@ test("a secret that is written out is refused", async ({ giga }) => {
 });
 
 test("a server that is missing, crashes or hangs is named, and is not left running", async ({ giga, world }) => {
-  const pidFile = join(world.home, "pid");
-  writeFile(join(world.data, "config.toml"), "[service]\nstart_seconds = 2\n");
+  const { command, marker } = longCommand();
   await giga.json(["mcp", "add", "missing", "--", "no-such-program"]);
   await giga.json(["mcp", "add", "crashes", "--", "sh", "-c", "echo no database >&2"]);
-  await giga.json(["mcp", "add", "hangs", "--", "sh", "-c", `echo $$ > ${pidFile}; exec sleep 60`]);
+  await giga.json(["mcp", "add", "hangs", "--", "sh", "-c", command]);
   const problem = async (name) => (await giga.failing.json(["mcp", "probe", name])).error.message;
 
   expect(await problem("missing")).toContain("no-such-program");
   expect(await problem("crashes")).toContain("no database");
+  world.configure("", "start_seconds = 2");
   expect(await problem("hangs")).toContain("did not answer within 2 s");
-  expect(() => process.kill(Number(readFileSync(pidFile, "utf8")), 0)).toThrow("ESRCH");
+  expect(pidsWith(marker)).toEqual([]);
 });
 
 test("import reads each agent's format, leaves secrets behind, and goes on past a faulty entry or file", async ({

@@ -5,7 +5,7 @@ import { expect, onTestFinished } from "vitest";
 import { openDatabase } from "../../src/core/sqlite.ts";
 import { TEST_AGENT } from "../support/agents.ts";
 import { test } from "../support/fixtures.ts";
-import { isRunning, longCommand, pidsWith } from "../support/processes.ts";
+import { endProcess, isRunning, longCommand, pidsWith } from "../support/processes.ts";
 
 test("a start ends a killed service's orphans, and spares a stranger with a recorded pid", async ({ giga, world }) => {
   await giga.json(["harness", "add", "marked", "--", process.execPath, TEST_AGENT, world.root]);
@@ -79,7 +79,7 @@ test("the timer of a warm agent that has died does no harm", async ({ giga, worl
   await giga.json(["harness", "add", "marked", "--", process.execPath, TEST_AGENT, world.root]);
   const dying = await giga.run("marked", "hi");
   const { pid } = await giga.api();
-  for (const agent of pidsWith(`.mjs ${world.root}`)) process.kill(agent, "SIGKILL");
+  for (const agent of pidsWith(`.mjs ${world.root}`)) endProcess(agent);
 
   await giga.run("marked", "hi");
   await expect.poll(() => pidsWith(`.mjs ${world.root}`)).toEqual([]);

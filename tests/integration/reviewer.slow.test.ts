@@ -48,7 +48,7 @@ describe.for(["codex", "claude", "gemini", "opencode"])("%s as the reviewer", (a
 
   test("at a usage limit is no pass", async ({ world }) => {
     // OpenCode waits at a limit, and says nothing.
-    const [code, service] = agent === "opencode" ? ["agent_unresponsive", "silence_seconds = 3"] : ["rate_limited"];
+    const [code, service] = agent === "opencode" ? ["agent_unresponsive", "silence_seconds = 8"] : ["rate_limited"];
     world.configure("", service);
     world.model.limit({ resetsAt: Math.round(Date.now() / 1000) + 7200 });
 

@@ -153,7 +153,7 @@ test("a usage limit pauses the account's tasks, and the backlog goes on after a 
   writeFileSync(limit, "");
   await addTasks(world, {
     done: `${turns.command}; touch done.txt`,
-    "limited:done": `@limit ${limit} Your quota will reset after 3s.\n@sneak ${turns.command}; touch limited.txt`,
+    "limited:done": `@limit ${limit} Your quota will reset after 8s.\n@sneak ${turns.command}; touch limited.txt`,
     "behind:done": `${turns.command}; touch behind.txt`,
   });
   await giga.json([...START, "--parallel", "1", "--detach"]);

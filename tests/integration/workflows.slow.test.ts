@@ -186,6 +186,8 @@ test("a schedule fires by itself, reaches the inbox and the webhook, and can be 
     paused: true,
     history: expect.arrayContaining([expect.objectContaining({ status: "succeeded" })]),
   });
+  const history = async () => (await giga.json(["schedule", "show", "often"])).history;
+  await expect.poll(async () => (await history()).some(({ status }) => /queued|running/.test(status))).toBe(false);
   expect((await giga.json(["schedule", "run", "often"])).status).toBe("succeeded");
   // The unit names a link to Node that an upgrade keeps, and not the folder of one version.
   symlinkSync(process.execPath, join(world.home, "node"));

@@ -9,15 +9,10 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { readTextIfPresent } from "../../src/core/files.ts";
+import { createPortAllocator } from "../../src/projects/workspace/ports.ts";
 import { createWorld, type World } from "./world.ts";
 
-export async function freePort(): Promise<number> {
-  const server = createTcpServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
-}
+export const freePort = createPortAllocator();
 
 /** Temporal's own development server, with its state in a file. */
 export async function startTemporal() {

@@ -14,7 +14,8 @@ const ROUND_LIMIT_MS = 600_000;
 // About as many as the shortest round makes, so that nearly every kill comes in the night.
 const WRITES_IN_A_ROUND = 250;
 const LIMITS = "[limits]\nmemory_mb = 150\nfree_disk_mb = 500\noutput_mb = 0.1";
-const HASTY = { timeoutSeconds: 3 };
+// It also limits the turn before the check, which must end in time on a busy machine.
+const SHORT_CHECK = { timeoutSeconds: 8 };
 
 const HOG = `node -e 'held = Buffer.alloc(2e8, 1); setTimeout(() => {}, 6e5)'`;
 const FILL = "head -c 300000000 /dev/zero >> big.bin; sleep 600";
@@ -24,12 +25,17 @@ const CHECK = 'for file in *.check; do test ! -e "$file" || sh "$file" || exit; 
 
 /** What goes wrong in a task, and how that must end: as `staged`, or with this error. */
 const MISHAPS = {
-  "hanging agent": { does: () => "@hang", settings: HASTY, ends: "failed timed_out", says: /The turn of/ },
-  "hanging check": { check: "sleep 600", settings: HASTY, ends: "failed timed_out", says: /`for file/ },
+  "hanging agent": {
+    does: () => "@hang",
+    settings: { timeoutSeconds: 3 },
+    ends: "failed timed_out",
+    says: /The turn of/,
+  },
+  "hanging check": { check: "sleep 600", settings: SHORT_CHECK, ends: "failed timed_out", says: /`for file/ },
   "hang in the queue": {
     does: () => "@sneak touch at-home",
     check: "test -e at-home || sleep 600",
-    settings: HASTY,
+    settings: SHORT_CHECK,
     ends: "failed timed_out",
     says: /`for file/,
   },

@@ -79,7 +79,10 @@ export function createSupervisor(ledger: ProcessLedger, logger: Logger): Supervi
     const exited = new Promise<Exit>((resolve) => {
       child.once("error", () => resolve(NOT_STARTED));
       child.once("close", (code, signal) => resolve({ code, signal }));
-      child.once("exit", (code, signal) => setTimeout(resolve, OUTPUT_GRACE_MS, { code, signal }).unref());
+      child.once("exit", (code, signal) => {
+        // Timers run before pipes are read, so after a stall the output gets one more turn.
+        setTimeout(() => setImmediate(resolve, { code, signal }), OUTPUT_GRACE_MS).unref();
+      });
     });
     if (child.pid) yieldToService(child.pid);
     const stop = track(tag, child.pid);

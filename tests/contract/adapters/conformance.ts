@@ -126,9 +126,10 @@ export function describeConformance(agent: string, dialect: Dialect) {
     });
 
     test("takes a steering message in mid-turn, and stops a long command when canceled", async ({ giga }) => {
-      const steered = await giga.detach(agent, "@stream 30 100", "--permissions", "full");
+      const { call } = await giga.api();
+      const steered = await giga.detach(agent, "@stream 40 100", "--permissions", "full");
       await giga.nextEvent(steered, ({ type }) => type === "message.delta");
-      expect((await giga.json(["steer", steered.id, "@say turned"])).exit).toBe(0);
+      await call("POST /api/runs/{id}/steer", { id: steered.id, body: { text: "@say turned" } });
       expect(await giga.wait(steered)).toMatchObject({ status: "succeeded", text: "turned" });
 
       const { command, marker } = longCommand();

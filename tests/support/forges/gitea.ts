@@ -1,10 +1,10 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { vi } from "vitest";
+import { createPortAllocator } from "../../../src/projects/workspace/ports.ts";
 import type { World } from "../world.ts";
 import { FORGE_PROGRAMS } from "./stand-in.ts";
 
@@ -13,13 +13,7 @@ const STATES = { passed: "success", failed: "failure", pending: "pending" };
 
 export const soon = (look) => vi.waitFor(look, { timeout: 120_000, interval: 200 });
 
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
+const freePort = createPortAllocator();
 
 /** Starts a real server on loopback, in a folder of its own, and waits until `path` answers. */
 async function startServer(path, prepare) {
