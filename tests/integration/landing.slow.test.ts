@@ -178,6 +178,24 @@ test("set-up runs again only when its inputs change, and no file of one batch he
   expect((await giga.failing.json(["run", "hello", "--session", sessionId])).error.message).toContain("landing queue");
 });
 
+test("what a check leaves in a submodule, or where git does not look, is gone by the next batch", async ({
+  giga,
+  repo,
+  world,
+}) => {
+  const library = createRepository(join(world.root, "library"), world.env, { "lib.txt": "sound\n" });
+  repo.git("-c", "protocol.file.allow=always", "submodule", "add", "--quiet", library.path, "lib");
+  repo.commit({ "src/first": "" });
+  const strays = ["lib/stray", "src/.git", "$(printf 'caf\\351')"];
+  const isClean = [...strays.map((path) => `test ! -e ${path}`), "grep -qx sound lib/lib.txt"].join(" && ");
+  const check = `${isClean} && touch ${strays.join(" ")} && if test -e b; then echo spoiled > lib/lib.txt; fi`;
+  const ids = await sessionsFor(world, ["touch a", "touch b", "touch c"]);
+
+  const { items } = await giga.json(["land", ...ids, "--batch", "1", "--check", check, "--onto", "staging"]);
+
+  expect(items.map(({ status, flaky }) => [status, flaky])).toEqual(Array(3).fill(["landed", false]));
+});
+
 test("commits get the user's identity, hooks and signature", async ({ giga, repo, world }) => {
   const signer = join(world.root, "signer");
   const signature = "-----BEGIN PGP SIGNATURE-----\n\nmade up\n-----END PGP SIGNATURE-----";

@@ -168,3 +168,42 @@ test("set-up runs again when an update or the agent brings a new requirement, an
   expect(await giga.notices(unchanged.id)).toEqual([]);
   expect(await giga.notices(repaired.id)).toEqual(["setup_again", "fix_attempt", "setup_again"]);
 });
+
+async function buildsFromSource({ giga, repo }, setup, check, files) {
+  const config = `setup = ${JSON.stringify(setup)}\nchecks = [${JSON.stringify(check)}]\n`;
+  repo.commit({ ".gitignore": "built/\n", ".giga/config.toml": config, ...files });
+  await giga.json(["project", "trust", "--yes"]);
+}
+
+test("a build follows new imports, and is made again after it has failed", async ({ giga, world }) => {
+  const setup = "mkdir built && sh main.sh > built/out";
+  await buildsFromSource(world, setup, "! grep broken built/out && test -e built/out", { "main.sh": "echo main\n" });
+  const next = (cli, edit) => cli.run("test", `@sneak ${edit}`, "--continue", "--fix-attempts", "0");
+  await giga.run("test", "@sneak echo fine > part.txt; echo 'cat part.txt' >> main.sh");
+
+  expect((await next(giga.failing, "echo broken > part.txt")).checks).toMatchObject([{ exitCode: 1 }]);
+  await next(giga, "echo fine > part.txt");
+  expect((await next(giga.failing, "rm part.txt")).checks).toMatchObject([{ command: setup }]);
+  await next(giga, "echo fine > part.txt");
+  expect(world.worktreeOf(await giga.json(["show"])).read("built/out")).toBe("main\nfine\n");
+});
+
+test("what set-up regenerates joins the change, its own output does not, and an edit that it undoes is saved", async ({
+  giga,
+  repo,
+  world,
+}) => {
+  const setup = "cp schema generated; date +%N > stamp; mkdir -p out; cp schema out/$(cat stamp)";
+  const files = { schema: "one\n", generated: "one\n", stamp: "0\n" };
+  await buildsFromSource(world, setup, "cmp schema generated && cmp schema out/$(cat stamp)", files);
+
+  const run = await giga.run("test", "@sneak echo two > schema; echo mine > generated");
+  await giga.json(["check", run.sessionId]);
+  const saved = repo.git("for-each-ref", "--format=%(refname)", "refs/gigaloom/**/before-set-up");
+  await giga.json(["apply", run.sessionId]);
+
+  expect(repo.git("status", "--short")).toMatch(/^ ?M generated\n M schema$/);
+  expect([repo.read("generated"), repo.git("show", `${saved}^:generated`)]).toEqual(["two\n", "mine"]);
+  expect(await giga.notices(run.id)).toEqual(["setup_again", "setup_changed_files"]);
+  expect(run.checks[0].tree).toBe(repo.git("rev-parse", `${run.checkpoint.after}^{tree}`));
+});

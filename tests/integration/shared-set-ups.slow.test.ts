@@ -90,7 +90,7 @@ test.for(["relatime", "noatime"])(
     await startFaultyService(world, { wrapper: ["setsid", ...disk.wrapper] });
     world.repo.commit({ "src/second.py": "second\n" });
     await countedProject(world, {
-      setup: "find src -name '*.py' -exec cat {} + > deps/built",
+      setup: `${ASK_GIT} && find src -name '*.py' -exec cat {} + > deps/built`,
       check: "! grep -q broken deps/built",
     });
     async function setsUpAgain(cli, edit, ...flags) {

@@ -6,7 +6,7 @@ import type { Session } from "../../sessions/api.ts";
 import type { CheckDeps, JobContext } from "../context.ts";
 import { checkFailure, runChecks } from "../finalization/checks.ts";
 import { prepareWorkspace } from "../preparation/preparation.ts";
-import { runSetupAgain } from "../preparation/setup.ts";
+import { runSetupAgain } from "../preparation/renewal.ts";
 import { runInWorkspace } from "../processes/workspace.ts";
 import type { Progress } from "../runs/progress.ts";
 

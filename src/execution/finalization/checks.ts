@@ -1,17 +1,17 @@
 import type { CheckResult } from "../../contracts/execution.ts";
 import { GigaError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
-import { joined, listed, type Said, say } from "../../core/messages/say.ts";
+import { joined, listed, say } from "../../core/messages/say.ts";
 import { quoteLines } from "../../core/text.ts";
-import { isUnseen, PROJECT_CONFIG_FILE } from "../../projects/api.ts";
+import type { Step } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { CheckDeps, JobContext } from "../context.ts";
 import { refuseCopiedBuilds, relinkWorktree } from "../own-code/detours.ts";
-import { inputsOf } from "../preparation/recipe.ts";
+import { putBackOutput, type Renewal, renewIfStale } from "../preparation/renewal.ts";
 import { doubtingCopy } from "../preparation/setting-up.ts";
-import { likelyCause, trySetupAgain } from "../preparation/setup.ts";
+import { likelyCause } from "../preparation/setup.ts";
 import { runInWorkspace, type WorkspaceResult } from "../processes/workspace.ts";
-import { leaveOutProducts } from "./check-products.ts";
+import { type BeforeChecks, leaveOutProducts } from "./check-products.ts";
 import { type Cause, causeOfFailure } from "./shell-failures.ts";
 
 export interface CheckRun {
@@ -60,18 +60,6 @@ async function asCheck(
   return recorder.redact({ result, tail, cause: result.passed ? undefined : likelyCause(deps, run, ended) });
 }
 
-/** The set-up command, if the files that it reads have changed since it ran. The queue sees to its own worktree. */
-async function staleSetup({ projects }: CheckDeps, run: JobContext, session: Session, tree: string) {
-  const { setup } = run.policy.config;
-  if (!setup || session.workspace.kind !== "worktree" || session.purpose === "queue") return undefined;
-  return (await projects.setUps.isStale(session, tree, inputsOf(run.policy.config))) ? setup : undefined;
-}
-
-function whySetupAgain({ projects }: CheckDeps, run: JobContext, session: Session): Said {
-  const isBlind = isUnseen(projects.setUps.outcomeOf(session).footprint) && !inputsOf(run.policy.config).isExact;
-  return isBlind ? say("commands.setupAgainUnseen", { file: PROJECT_CONFIG_FILE }) : say("commands.setupAgain");
-}
-
 /** Runs every check, also after one fails, so that the agent and the user see all that is wrong. */
 async function runEach(deps: CheckDeps, run: JobContext, session: Session, round: Round): Promise<CheckRun[]> {
   const finished: CheckRun[] = [];
@@ -83,6 +71,37 @@ async function runEach(deps: CheckDeps, run: JobContext, session: Session, round
   return finished;
 }
 
+/** The change has broken it, so it goes back to the agent as a failed check would. */
+function failedSetup(deps: CheckDeps, run: JobContext, { command, result }: Renewal, round: Round): Promise<CheckRun> {
+  return asCheck(deps, run, { ...round, command }, async (onOutput) => {
+    onOutput(result.tail);
+    return result;
+  });
+}
+
+async function lookAt({ projects, clock }: CheckDeps, session: Session): Promise<BeforeChecks | undefined> {
+  return session.workspace.revisions ? { ...(await projects.workspaces.inspect(session)), at: clock.now() } : undefined;
+}
+
+/** Each result names the tree that will remain, once `putBack` and what the checks wrote are undone. */
+async function checkWorktree(
+  deps: CheckDeps,
+  run: JobContext,
+  session: Session,
+  attempt: number,
+  before: BeforeChecks | undefined,
+  putBack: readonly Step[] = [],
+): Promise<CheckRun[]> {
+  const remainsOf = async (tree: string): Promise<string> =>
+    putBack.length > 0 ? deps.projects.trees(session.project).with(tree, putBack) : tree;
+  const round = { attempt, tree: before && (await remainsOf(before.tree)) };
+  const finished = await doubtingCopy(deps, run, session, () => runEach(deps, run, session, round));
+  // The queue sweeps its own worktree, and a workflow's later step may need what an earlier one wrote.
+  if (!before || session.workspace.kind !== "worktree" || run.work.step) return finished;
+  const tree = await remainsOf(await leaveOutProducts(deps, run, session, before));
+  return finished.map((check) => ({ ...check, result: { ...check.result, tree } }));
+}
+
 /** Runs the checks on the session's files, after a new set-up if those call for one. */
 export async function runChecks(
   deps: CheckDeps,
@@ -90,7 +109,6 @@ export async function runChecks(
   session: Session,
   attempt: number,
 ): Promise<CheckRun[]> {
-  const { workspaces } = deps.projects;
   const { recorder } = run;
   if (run.settings.checks.length === 0) return [];
   recorder.event({ type: "run.phase", data: { phase: "checks" } });
@@ -98,33 +116,17 @@ export async function runChecks(
     refuseCopiedBuilds(session);
     await relinkWorktree(deps.projects, session);
   }
-  const look = async () => ({ ...(await workspaces.inspect(session)), at: deps.clock.now() });
-  let before = session.workspace.revisions ? await look() : undefined;
+  const found = await lookAt(deps, session);
+  const renewal = found && (await renewIfStale(deps, run, session, found.tree));
+  if (!renewal) return checkWorktree(deps, run, session, attempt, found);
 
-  const setup = before && (await staleSetup(deps, run, session, before.tree));
-  if (setup) {
-    recorder.notice("setup_again", whySetupAgain(deps, run, session));
-    const result = await trySetupAgain(deps, run, session, setup);
-    recorder.event({ type: "run.phase", data: { phase: "checks" } });
-    // The change has broken it, so it goes back to the agent as a failed check would.
-    if (result.exitCode !== 0) {
-      const report = async (onOutput: (text: string) => void): Promise<WorkspaceResult> => {
-        onOutput(result.tail);
-        return result;
-      };
-      return [await asCheck(deps, run, { command: setup, attempt, tree: before?.tree }, report)];
-    }
-    before = await look();
+  recorder.event({ type: "run.phase", data: { phase: "checks" } });
+  try {
+    if (renewal.result.exitCode !== 0) return [await failedSetup(deps, run, renewal, { attempt, tree: found.tree })];
+    return await checkWorktree(deps, run, session, attempt, await lookAt(deps, session), renewal.earlierOutput);
+  } finally {
+    await putBackOutput(deps, session, renewal);
   }
-
-  const runAll = () => runEach(deps, run, session, { attempt, tree: before?.tree });
-  const finished = await doubtingCopy(deps, run, session, runAll);
-  // The queue sweeps its own worktree, and a workflow's later step may need what an earlier one wrote.
-  if (before && session.workspace.kind === "worktree" && !run.work.step) {
-    const tree = await leaveOutProducts(deps, run, session, before);
-    return finished.map((check) => ({ ...check, result: { ...check.result, tree } }));
-  }
-  return finished;
 }
 
 export function fixRequest(failed: readonly CheckRun[]): string {

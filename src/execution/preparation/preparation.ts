@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { GigaError } from "../../core/errors.ts";
 import { say } from "../../core/messages/say.ts";
 import { listOf } from "../../core/text.ts";
-import { type CreatedWorkspace, revisionsOf, secretsInLocalFiles } from "../../projects/api.ts";
+import { type CreatedWorkspace, pathsIn, revisionsOf, secretsInLocalFiles } from "../../projects/api.ts";
 import { type Session, workspaceToMake } from "../../sessions/api.ts";
 import type { CheckDeps, JobContext } from "../context.ts";
 import { followBase } from "../finalization/checkpoints.ts";
@@ -66,8 +66,8 @@ async function markStart(deps: CheckDeps, run: JobContext, known: Session, isSet
   const { workspaces, setUps } = deps.projects;
   const [tree, session] = await Promise.all([workspaces.currentTree(known), isSetup ? known : followBase(deps, known)]);
   const { start, checkpoint } = revisionsOf(session);
-  const { commit } = await workspaces.checkpoint(session, `before/${run.runId}`, checkpoint, tree);
-  if (isSetup) setUps.finish(session, tree);
+  const { commit, changes } = await workspaces.checkpoint(session, `before/${run.runId}`, checkpoint, tree);
+  if (isSetup) setUps.finish(session, tree, pathsIn(changes));
   // What set-up adds to an untouched worktree is no part of the session's change either.
   const isUntouched = isSetup && checkpoint === start;
   return deps.sessions.change(

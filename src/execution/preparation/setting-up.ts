@@ -5,7 +5,8 @@ import { type Original, revisionsOf } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { CheckDeps, Work } from "../context.ts";
 import { findOriginal, type Need, needOf, obtainOriginal } from "./originals.ts";
-import { runSetup, runSetupAgain, runWatchedSetup, trySetupAgain } from "./setup.ts";
+import { putBackOutput, renewSetUp, runSetupAgain } from "./renewal.ts";
+import { runSetup, runWatchedSetup } from "./setup.ts";
 
 // How any worktree gets its set-up: a session's, a spare, a trial's or the queue's. While a backlog runs that is a copy,
 // and otherwise, or where a copy would not do, the command runs.
@@ -85,9 +86,10 @@ export async function doubtingCopy<Check extends { result: CheckResult }>(
   }
 
   work.recorder.notice("setup_again", say("commands.copyInDoubt"));
-  const { exitCode } = await trySetupAgain(deps, work, session, command);
+  const renewal = await renewSetUp(deps, work, session, command);
   work.recorder.event({ type: "run.phase", data: { phase: "checks" } });
-  const second = exitCode === 0 ? await runChecks() : first;
+  const second = renewal.result.exitCode === 0 ? await runChecks() : first;
+  await putBackOutput(deps, session, renewal);
   if (allPass(second) && !canCopy.has(command)) canCopy.set(command, false);
   return second;
 }

@@ -20,7 +20,12 @@ export function likelyCause({ runtime }: ProcessDeps, run: Work, result: Workspa
   return say("sandbox.hostRefused", { host });
 }
 
-async function attempt(deps: ProcessDeps, run: Work, session: Session, command: string): Promise<WorkspaceResult> {
+export async function attemptSetup(
+  deps: ProcessDeps,
+  run: Work,
+  session: Session,
+  command: string,
+): Promise<WorkspaceResult> {
   const { recorder } = run;
   const id = newId("call");
   recorder.event({ type: "run.phase", data: { phase: "setup" } });
@@ -41,7 +46,7 @@ async function attempt(deps: ProcessDeps, run: Work, session: Session, command: 
   return recorder.redact(result);
 }
 
-function requireSuccess(deps: ProcessDeps, run: Work, command: string, result: WorkspaceResult): void {
+export function requireSuccess(deps: ProcessDeps, run: Work, command: string, result: WorkspaceResult): void {
   if (result.exitCode === 0) return;
   const likely = likelyCause(deps, run, result);
   const cause = likely ?? say("commands.correctSetup", { file: PROJECT_CONFIG_FILE });
@@ -54,29 +59,10 @@ function requireSuccess(deps: ProcessDeps, run: Work, command: string, result: W
 
 /** Runs the project's set-up command in a new worktree, and throws if it fails. */
 export async function runSetup(deps: ProcessDeps, run: Work, session: Session, command: string): Promise<void> {
-  deps.projects.setUps.begin(session);
-  requireSuccess(deps, run, command, await attempt(deps, run, session, command));
+  requireSuccess(deps, run, command, await attemptSetup(deps, run, session, command));
 }
 
 /** Also notes the files that it uses, since it holds only until one of them changes. */
 export function runWatchedSetup(deps: ProcessDeps, run: Work, session: Session, command: string): Promise<void> {
   return deps.projects.setUps.observe(session, () => runSetup(deps, run, session, command));
-}
-
-/** A command such as `uv venv` refuses to make what is there already. So after a failure it gets a second, clean try. */
-export async function trySetupAgain(deps: ProcessDeps, run: Work, session: Session, command: string) {
-  const { setUps, workspaces } = deps.projects;
-  let result = await attempt(deps, run, session, command);
-  if (session.workspace.kind !== "worktree") return result;
-  if (result.exitCode !== 0 && (await setUps.removeProducts(session)))
-    result = await attempt(deps, run, session, command);
-  if (result.exitCode !== 0) return result;
-  const origin = setUps.outcomeOf(session).origin === "own" ? "own" : "renewed";
-  setUps.noteOutcome(session, { origin, putAside: [] });
-  setUps.finish(session, await workspaces.currentTree(session));
-  return result;
-}
-
-export async function runSetupAgain(deps: ProcessDeps, run: Work, session: Session, command: string): Promise<void> {
-  requireSuccess(deps, run, command, await trySetupAgain(deps, run, session, command));
 }

@@ -94,7 +94,7 @@ const indexOf = (folder: WorkingFolder): string => join(gitDirOf(folder), "index
 
 /**
  * Git reads a file again at every look while it is from the same second as the index. This waits that second out, and
- * dates the index after it. No tracked file may have changed since the index was written.
+ * dates the index after it. No tracked file may have been edited in place since the index was written.
  */
 export async function settleIndex(folder: WorkingFolder): Promise<void> {
   const path = indexOf(folder);

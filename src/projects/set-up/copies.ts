@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 import { createLimiter } from "../../core/concurrency.ts";
 import { diskUsage } from "../../core/disk-usage.ts";
 import { entriesOf } from "../../core/files.ts";
+import { matcherOf } from "../../core/path-patterns.ts";
 import { isInside, resolveLinks } from "../../core/paths.ts";
 import type { Range } from "../git/diffs.ts";
 import type { GitAt } from "../git/runner.ts";
@@ -15,7 +16,7 @@ import { folderOf, revisionsOf, type WorkspaceOwner } from "../workspace/owner.t
 import { submodulesIn } from "../workspace/submodules.ts";
 import type { Trash } from "../workspace/trash.ts";
 import { privateFolderOf } from "../workspace/worktrees.ts";
-import { fits, inputsDiffer, type Provenance, type Recipe } from "./provenance.ts";
+import { anyDiffers, fits, type Provenance, type Recipe } from "./provenance.ts";
 import { readOutcome } from "./records.ts";
 
 // A virtualenv, like much that a set-up makes, holds its own absolute path. A project's worktrees differ only in an id,
@@ -131,7 +132,7 @@ export function createSetUpCopies(gitAt: GitAt, snapshots: Snapshots, trash: Tra
   return {
     keep,
     fits: (root, original, recipe, content) => fits(gitAt(root), root, original, recipe, content),
-    inputsDiffer: (root, range, { inputs }) => inputsDiffer(gitAt(root), range, inputs),
+    inputsDiffer: (root, range, { inputs }) => anyDiffers(gitAt(root), range, matcherOf(inputs)),
     remove: ({ folder }) => trash.take(folder),
     async copy(original, { id, workspace: { path } }, paths, isKept) {
       // The disk then holds no more copies than are in use.

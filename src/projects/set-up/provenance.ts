@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync, rmSync, type Stats, utimesSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import * as z from "zod";
+import { matcherOf } from "../../core/path-patterns.ts";
 import { listSteps, type Range } from "../git/diffs.ts";
 import { coveredBy, foldersOf } from "../git/paths.ts";
 import type { Git } from "../git/runner.ts";
@@ -64,7 +65,13 @@ function keepsAccessTimes(worktree: string): boolean {
   }
 }
 
-/** Whether nothing is known of what it read, so that any file counts. */
+/** With nothing known of what it read, any file counts. */
+export const unseen = ({ written }: Pick<Footprint, "written">): Footprint => ({
+  read: [EVERY_FILE],
+  kinds: [],
+  written,
+});
+
 export const isUnseen = ({ read }: Footprint): boolean => read.includes(EVERY_FILE);
 
 /** Call it as soon as a new worktree's set-up has ended. */
@@ -78,16 +85,8 @@ export async function observeFootprint(git: Git, worktree: string, beganAt: numb
     // A build need not open an empty file, such as `__init__.py`.
     else if (file.isFile() && file.size > 0) unread.push(path);
   }
-  if (!keepsAccessTimes(worktree)) return { read: [EVERY_FILE], kinds: [], written };
+  if (!keepsAccessTimes(worktree)) return unseen({ written });
   return { read, kinds: kindsAmong(read, unread), written };
-}
-
-/** Whether a file that matches one of the globs differs. A glob without a slash matches in any folder. */
-export async function inputsDiffer(git: Git, { from, to }: Range, inputs: readonly string[]): Promise<boolean> {
-  if (inputs.length === 0 || from === to) return false;
-  const globs = inputs.map((glob) => `:(glob)${glob.includes("/") ? glob : `**/${glob}`}`);
-  const compare = ["diff-tree", "-r", "--quiet", from, to, "--", ...globs];
-  return (await git.run(compare, { allow: [1, 128] })).code !== 0;
 }
 
 /** A new folder among the sources is built too. The top of the project holds too much else to say that of it. */
@@ -96,26 +95,28 @@ const kindsOf = (path: string): string[] => [
   ...foldersOf(path).map((folder) => `${folder}/*${extname(path)}`),
 ];
 
-async function footprintDiffers(git: Git, range: Range, seen: Footprint, { isExact }: Inputs): Promise<boolean> {
-  const paths = [...seen.written, ...(isExact ? [] : seen.read)];
-  if (paths.length === 0) return false;
-  const isUsed = coveredBy(paths);
-  const kinds = new Set(isExact ? [] : seen.kinds);
-  const steps = await listSteps(git, range);
-  return steps.some(({ path }) => isUsed(path) || kindsOf(path).some((kind) => kinds.has(kind)));
+/** Tells the files that it was seen to build from, beyond its inputs. */
+export function sourcesOf({ read, kinds, written }: Footprint, { inputs, isExact }: Inputs): (path: string) => boolean {
+  if (isExact) return () => false;
+  const [isRead, isWritten, isInput] = [coveredBy(read), coveredBy(written), matcherOf(inputs)];
+  const patterns = new Set(kinds);
+  const isAlike = (path: string): boolean => kindsOf(path).some((kind) => patterns.has(kind));
+  return (path) => (isRead(path) || isAlike(path)) && !isWritten(path) && !isInput(path);
 }
 
-/** Whether a file differs that the set-up depends on. */
-export async function isOutdated(git: Git, range: Range, seen: Footprint, wanted: Inputs): Promise<boolean> {
-  return (await inputsDiffer(git, range, wanted.inputs)) || footprintDiffers(git, range, seen, wanted);
+export async function anyDiffers(git: Git, range: Range, among: (path: string) => boolean): Promise<boolean> {
+  // No ref keeps the files that an old set-up ran on, so `git gc` may have taken them.
+  const steps = await listSteps(git, range).catch(() => undefined);
+  return steps?.some(({ path }) => among(path)) ?? true;
 }
 
 /** Whether that set-up is what the recipe would make of this content. */
 export async function fits(git: Git, root: string, made: Provenance, recipe: Recipe, content: string) {
   if (made.key !== recipe.key) return false;
   const range = { from: made.commit, to: content };
+  const tests = [matcherOf([...recipe.inputs, ...ALWAYS_INPUTS]), sourcesOf(made, recipe), coveredBy(made.written)];
   const differences = await Promise.all([
-    isOutdated(git, range, made, { ...recipe, inputs: [...recipe.inputs, ...ALWAYS_INPUTS] }),
+    anyDiffers(git, range, (path) => tests.some((test) => test(path))),
     stampLocalFiles(git, root).then((stamp) => stamp !== made.localStamp),
   ]);
   return !differences.includes(true);

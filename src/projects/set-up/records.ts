@@ -3,6 +3,8 @@ import { join } from "node:path";
 import * as z from "zod";
 import { readTextIfPresent, writeAtomically } from "../../core/files.ts";
 import { parseJson } from "../../core/json-codec.ts";
+import { matcherOf } from "../../core/path-patterns.ts";
+import type { Range } from "../git/diffs.ts";
 import { settleIndex } from "../git/index-entries.ts";
 import { findWorktreeGitDir, gitDirOf } from "../git/layout.ts";
 import type { GitAt } from "../git/runner.ts";
@@ -16,10 +18,16 @@ import {
 } from "../workspace/left-out.ts";
 import { folderOf, revisionsOf, type WorkspaceOwner } from "../workspace/owner.ts";
 import type { Trash } from "../workspace/trash.ts";
-import { Footprint, type Inputs, isOutdated, observeFootprint } from "./provenance.ts";
+import { anyDiffers, Footprint, type Inputs, observeFootprint, sourcesOf, unseen } from "./provenance.ts";
 
 /** Empty while the first set-up runs, and then the tree that the latest one left. */
 const markOf = (owner: WorkspaceOwner): string => join(gitDirOf(folderOf(owner)), "gigaloom-set-up");
+
+const begin = (owner: WorkspaceOwner): void => writeFileSync(markOf(owner), "");
+
+function sinceSetUp(owner: WorkspaceOwner, tree: string): Range {
+  return { from: readTextIfPresent(markOf(owner)) || revisionsOf(owner).start, to: tree };
+}
 
 /** It lies in git's folder, which no sandboxed command can write. */
 const TERMS_FILE = "gigaloom-set-up-terms.json";
@@ -37,6 +45,9 @@ const OUTCOME_FILE = "gigaloom-set-up-outcome.json";
 const Outcome = z.object({
   footprint: Footprint.prefault({}),
   origin: z.enum(["own", "copy", "renewed"]).default("own").describe("A renewed one is a copy on which set-up has run"),
+  output: z.array(z.string()).default([]).describe("What the first set-up changed that a diff would show"),
+  isDue: z.boolean().default(false).describe("It has to run again whatever the files are, as after a failure"),
+  hasRebuilt: z.boolean().default(false).describe("It ran again for a source, and may since read any file"),
   putAside: z.array(z.string()).default([]).describe("The folders that were removed until they are needed again"),
 });
 export type Outcome = z.infer<typeof Outcome>;
@@ -73,7 +84,10 @@ export interface SetUps {
   observe(owner: WorkspaceOwner, setUp: () => Promise<void>): Promise<void>;
   /** Notes what the first set-up has made, so that it is not named as left out. */
   noteProducts(owner: WorkspaceOwner): Promise<void>;
-  finish(owner: WorkspaceOwner, tree: string): void;
+  finish(owner: WorkspaceOwner, tree: string, changed: readonly string[]): void;
+  /** For a later set-up, which starts on this tree. */
+  beginAgain(owner: WorkspaceOwner, tree: string, inputs: Inputs): Promise<void>;
+  finishAgain(owner: WorkspaceOwner, tree: string): void;
   /** Whether a file that the set-up depends on differs in this tree. */
   isStale(owner: WorkspaceOwner, tree: string, inputs: Inputs): Promise<boolean>;
   /** Removes the ignored folders that the first set-up made. False when there are none. */
@@ -101,30 +115,47 @@ export function createSetUps(gitAt: GitAt, snapshots: Snapshots, trash: Trash): 
   }
 
   return {
-    begin: (owner) => writeFileSync(markOf(owner), ""),
+    begin,
     termsOf: (owner) => SetUpTerms.safeParse(readRecord(owner, TERMS_FILE)).data,
     noteTerms: (owner, terms) => writeRecord(owner, TERMS_FILE, terms),
     outcomeOf: readOutcome,
     noteOutcome,
     async observe(owner, setUp) {
-      const { base, checkpoint } = revisionsOf(owner);
-      // Otherwise a set-up that asks git what has changed would seem to read every file. With edits, it is too late.
-      if (checkpoint === base) await settleIndex(folderOf(owner));
+      const folder = folderOf(owner);
+      // Otherwise a set-up that asks git what has changed would seem to read every file.
+      await settleIndex(folder);
+      begin(owner);
       await setUp();
-      const beganAt = statSync(markOf(owner)).mtimeMs;
-      const footprint = await observeFootprint(snapshots.gitIn(folderOf(owner)), owner.workspace.path, beganAt);
+      const footprint = await observeFootprint(snapshots.gitIn(folder), folder.path, statSync(markOf(owner)).mtimeMs);
       noteOutcome(owner, { footprint });
     },
     noteCheckProducts: (owner, products) => noteCheckProducts(folderOf(owner), products),
     checkProducts: (owner) => readCheckProducts(folderOf(owner)),
     isHalfDone: (owner) => readTextIfPresent(markOf(owner)) === "",
     noteProducts: (owner) => saveBaselineAfterSetup(snapshots.gitIn(folderOf(owner)), folderOf(owner)),
-    finish: (owner, tree) => writeFileSync(markOf(owner), tree),
-    isStale(owner, tree, inputs) {
-      const from = readTextIfPresent(markOf(owner)) || revisionsOf(owner).start;
-      // Running it again would only undo an edit to a file that it writes.
-      const seen = { ...readOutcome(owner).footprint, written: [] };
-      return isOutdated(gitAt(owner.project), { from, to: tree }, seen, inputs);
+    finish(owner, tree, changed) {
+      const folders = readBaseline(folderOf(owner)).filter((path) => path.endsWith("/"));
+      const output = changed.map((path) => folders.find((folder) => path.startsWith(folder))?.slice(0, -1) ?? path);
+      if (output.length > 0) noteOutcome(owner, { output: [...new Set(output)] });
+      writeFileSync(markOf(owner), tree);
+    },
+    async beginAgain(owner, tree, inputs) {
+      const { footprint, hasRebuilt } = readOutcome(owner);
+      const isRebuild = await anyDiffers(gitAt(owner.project), sinceSetUp(owner, tree), sourcesOf(footprint, inputs));
+      noteOutcome(owner, { isDue: true, hasRebuilt: hasRebuilt || isRebuild });
+    },
+    finishAgain(owner, tree) {
+      writeFileSync(markOf(owner), tree);
+      const origin = readOutcome(owner).origin === "own" ? "own" : "renewed";
+      noteOutcome(owner, { origin, isDue: false, putAside: [] });
+    },
+    async isStale(owner, tree, wanted) {
+      const { footprint, isDue, hasRebuilt } = readOutcome(owner);
+      const isInput = matcherOf(wanted.inputs);
+      const isSource = sourcesOf(hasRebuilt ? unseen(footprint) : footprint, wanted);
+      return (
+        isDue || anyDiffers(gitAt(owner.project), sinceSetUp(owner, tree), (path) => isInput(path) || isSource(path))
+      );
     },
     removeProducts: async (owner) => remove(owner, await productsIn(owner)),
     async putAside(owner) {

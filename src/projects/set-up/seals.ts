@@ -25,6 +25,7 @@ const STAMPS_FILE = "gigaloom-seal-stamps.json";
 const Seal = Provenance.extend({
   localFiles: z.array(z.string()),
   port: z.int().nullable(),
+  submodules: z.string().describe("Their paths and commits when the stamps were taken"),
   hasEdits: z.boolean().describe("The set-up left something that a diff would show, and that has to stay"),
 });
 export type Seal = z.infer<typeof Seal>;
@@ -89,17 +90,26 @@ export function createSeals(gitAt: GitAt, snapshots: Snapshots, trash: Trash): S
     return syncSubmodules(gitAt(owner.project), folderOf(owner), await submodulesIn(git, owner.workspace.path));
   }
 
+  async function submodulesOf(owner: WorkspaceOwner): Promise<string> {
+    const submodules = await submodulesIn(gitIn(owner), owner.workspace.path);
+    return submodules.map(({ path, object }) => `${object} ${path}`).join("\n");
+  }
+
+  /** Gives whether it could. */
+  async function putRight(owner: WorkspaceOwner, seal: Seal): Promise<boolean> {
+    await checkOut(owner, "--force");
+    if ((await submodulesOf(owner)) !== seal.submodules) return false;
+    return sweep(gitIn(owner), trash, owner.workspace.path, Stamps.parse(readRecord(owner, STAMPS_FILE)));
+  }
+
   async function reuse(owner: WorkspaceOwner, recipe: Recipe, branch: string | null): Promise<Reused | undefined> {
     const seal = readSeal(owner);
     if (!seal) return undefined;
     const [isFit, isTouched] = await Promise.all([holds(owner, seal, recipe), hasChangedSinceSeal(owner)]);
     if (!isFit || (isTouched && seal.hasEdits)) return undefined;
-    if (isTouched) await checkOut(owner, "--force");
-    else if (seal.commit !== revisionsOf(owner).base) await checkOut(owner, "--no-overwrite-ignore");
-    const reused = { seal, missingSubmodules: await finishMove(owner, branch) };
-    if (!isTouched) return reused;
-    const stamps = Stamps.parse(readRecord(owner, STAMPS_FILE));
-    return (await sweep(gitIn(owner), trash, owner.workspace.path, stamps)) ? reused : undefined;
+    if (isTouched && !(await putRight(owner, seal))) return undefined;
+    if (!isTouched && seal.commit !== revisionsOf(owner).base) await checkOut(owner, "--no-overwrite-ignore");
+    return { seal, missingSubmodules: await finishMove(owner, branch) };
   }
 
   return {
@@ -121,7 +131,7 @@ export function createSeals(gitAt: GitAt, snapshots: Snapshots, trash: Trash): S
         const { path, localFiles, port } = owner.workspace;
         const made = { ...readOutcome(owner).footprint, key, commit: revisionsOf(owner).base, localStamp };
         writeRecord(owner, STAMPS_FILE, await takeStock(gitIn(owner), path));
-        writeRecord(owner, SEAL_FILE, { ...made, localFiles, port, hasEdits });
+        writeRecord(owner, SEAL_FILE, { ...made, localFiles, port, hasEdits, submodules: await submodulesOf(owner) });
       };
     },
     async remove(owner) {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import * as z from "zod";
 import { entriesOf } from "../../core/files.ts";
-import { foldersOf } from "../git/paths.ts";
+import { foldersOf, onDisk, pathText } from "../git/paths.ts";
 import type { Git } from "../git/runner.ts";
 import type { Trash } from "../workspace/trash.ts";
 import { privateFolderOf } from "../workspace/worktrees.ts";
@@ -21,27 +21,28 @@ const AS_SET_UP = "as-set-up";
 export const Stamps = z.array(z.tuple([z.string(), z.string()]));
 export type Stamps = z.infer<typeof Stamps>;
 
-async function stampOf(path: string, entry: Dirent): Promise<string> {
+async function stampOf(path: Buffer, entry: Dirent<Buffer>): Promise<string> {
   if (entry.isDirectory()) return FOLDER;
   const { size, mtimeMs, ctimeMs, mode, nlink } = await lstat(path);
   // No program can put the time of the last change back. But a new hard link moves it too, as pnpm and uv make them.
   return `${size} ${mtimeMs} ${mode} ${nlink === 1 ? ctimeMs : "linked"}`;
 }
 
-/** Visits what git does not track, each folder before its content. `visit` says whether to go into it. */
+/**
+ * Visits what git does not track, each folder before its content. `visit` says whether to go into it.
+ * A checkout does not put a submodule's files back, so those count too.
+ */
 async function walkUntracked(git: Git, root: string, visit: (path: string, stamp: string) => Promise<boolean>) {
   const tracked = await git.fields(["ls-files", "-z"]);
-  const files = new Set(tracked);
+  const files = new Set([".git", ...tracked]);
   const folders = new Set(tracked.flatMap(foldersOf));
   async function walk(prefix: string): Promise<void> {
-    const entries = await readdir(join(root, prefix), { withFileTypes: true });
+    const entries = await readdir(onDisk(root, prefix), { withFileTypes: true, encoding: "buffer" });
     await Promise.all(
       entries.map(async (entry) => {
-        const path = prefix + entry.name;
-        if (entry.name === ".git" && (prefix === "" || folders.has(prefix.slice(0, -1)))) return;
-        // A name that is not UTF-8 cannot be compared, and is left to git's own cleaning.
-        if (files.has(path) || path.includes("\ufffd")) return;
-        const isKept = folders.has(path) || (await visit(path, await stampOf(join(root, path), entry)));
+        const path = prefix + pathText(entry.name);
+        if (files.has(path) && !entry.isDirectory()) return;
+        const isKept = folders.has(path) || (await visit(path, await stampOf(onDisk(root, path), entry)));
         if (isKept && entry.isDirectory()) await walk(`${path}/`);
       }),
     );
@@ -78,7 +79,7 @@ export async function sweep(git: Git, trash: Trash, root: string, stamps: Stamps
   let intact = 0;
   await walkUntracked(git, root, async (path, stamp) => {
     if (made.get(path) === stamp) intact += 1;
-    else await rm(join(root, path), { recursive: true, force: true });
+    else await rm(onDisk(root, path), { recursive: true, force: true });
     return made.get(path) === stamp;
   });
   return intact === made.size;

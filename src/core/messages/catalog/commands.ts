@@ -37,6 +37,10 @@ export const COMMANDS = {
     "This disk does not record which files set-up reads, so it runs again after any change. To spare that, list those files as `setup_inputs` in {file}.",
     "Этот диск не отмечает, какие файлы читает подготовка, поэтому она повторяется после любого изменения. Чтобы этого избежать, перечислите эти файлы в `setup_inputs` в {file}.",
   ],
+  "commands.setupChangedFiles": [
+    "Set-up has changed {paths}, which is now part of the change. The files from before are in {ref}.",
+    "Подготовка изменила {paths}, и это вошло в изменение. Прежние файлы лежат в {ref}.",
+  ],
   "commands.setupCopied": [
     "Set-up has already run for these files, so this worktree got a copy of what it made.",
     "Подготовка для этих файлов уже выполнялась, поэтому рабочая копия получила её результат.",

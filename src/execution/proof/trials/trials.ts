@@ -92,7 +92,9 @@ export function createTrials(deps: CheckDeps, asked: JobContext, subject: Subjec
     const failures: Failure[] = [];
     for (const command of commands) {
       const failure = notSetUp ? { ...notSetUp, command } : await tryCommand(deps, job, trial, command);
-      for (const store of [known, tried]) store.set(keyOf(tree, command), failure);
+      known.set(keyOf(tree, command), failure);
+      // A failed set-up or a timeout may be the machine's doing, and gets another try.
+      if (failure?.exitCode !== null) tried.set(keyOf(tree, command), failure);
       if (failure) failures.push(failure);
       if (failure && enough(command)) break;
     }
