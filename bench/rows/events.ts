@@ -77,8 +77,9 @@ const manyRuns = () =>
   withWorld(async (world): Promise<Measurement[]> => {
     world.configure("", `parallel_runs = ${AGENTS}`);
     const api = await world.giga.api();
-    // Without an optimizing compiler in each of a hundred processes, which alone would fill two cores.
-    await world.giga.json(["harness", "add", "plain", "--", process.execPath, "--no-opt", TEST_AGENT]);
+    // Optimizing and compacting memory in each of a hundred processes would alone fill two cores.
+    const agent = [process.execPath, "--no-opt", "--no-memory-reducer", TEST_AGENT];
+    await world.giga.json(["harness", "add", "plain", "--", ...agent]);
     const delays = [] as number[];
     const gate = join(world.root, "go");
     const allReady = deferred();
