@@ -171,7 +171,7 @@ test("set-up runs again when an update or the agent brings a new requirement, an
 
 async function buildsFromSource({ giga, repo }, setup, check, files) {
   const config = `setup = ${JSON.stringify(setup)}\nchecks = [${JSON.stringify(check)}]\n`;
-  repo.commit({ ".gitignore": "built/\n", ".giga/config.toml": config, ...files });
+  repo.commit({ ".gitignore": "built/\n*.log\n", ".giga/config.toml": config, ...files });
   await giga.json(["project", "trust", "--yes"]);
 }
 
@@ -193,14 +193,14 @@ test("what set-up regenerates joins the change, its own output does not, and an 
   repo,
   world,
 }) => {
-  const setup = "cp schema generated; date +%N > stamp; mkdir -p out; cp schema out/$(cat stamp)";
+  const setup = "cp schema generated; date > made.log; date +%N > stamp; mkdir -p out; cp schema out/$(cat stamp)";
   const files = { schema: "one\n", generated: "one\n", stamp: "0\n" };
   await buildsFromSource(world, setup, "cmp schema generated && cmp schema out/$(cat stamp)", files);
 
   const run = await giga.run("test", "@sneak echo two > schema; echo mine > generated");
   await giga.json(["check", run.sessionId]);
   const saved = repo.git("for-each-ref", "--format=%(refname)", "refs/gigaloom/**/before-set-up");
-  await giga.json(["apply", run.sessionId]);
+  expect((await giga.json(["apply", run.sessionId])).warnings).toMatchObject([{ code: "not_reviewed" }]);
 
   expect(repo.git("status", "--short")).toMatch(/^ ?M generated\n M schema$/);
   expect([repo.read("generated"), repo.git("show", `${saved}^:generated`)]).toEqual(["two\n", "mine"]);

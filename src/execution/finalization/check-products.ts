@@ -22,7 +22,7 @@ export interface BeforeChecks extends Inspection {
   at: number;
 }
 
-const unrecordedIn = ({ leftOut }: Inspection): string[] =>
+export const unrecordedIn = ({ leftOut }: Inspection): string[] =>
   leftOut.flatMap(({ code, names }) => (code === "ignored_files" || code === "empty_folders" ? names : []));
 
 async function newFilesOfChecks({ projects }: Deps, session: Session, before: BeforeChecks, tree: string) {

@@ -1,8 +1,17 @@
 import { listed, say } from "../../core/messages/say.ts";
 import { matcherOf } from "../../core/path-patterns.ts";
-import { coveredBy, isUnseen, PROJECT_CONFIG_FILE, revisionsOf, type Step, sessionRef } from "../../projects/api.ts";
+import {
+  coveredBy,
+  type Inspection,
+  isUnseen,
+  PROJECT_CONFIG_FILE,
+  revisionsOf,
+  type Step,
+  sessionRef,
+} from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { ProcessDeps, Work } from "../context.ts";
+import { unrecordedIn } from "../finalization/check-products.ts";
 import type { WorkspaceResult } from "../processes/workspace.ts";
 import { inputsOf } from "./recipe.ts";
 import { attemptSetup, requireSuccess } from "./setup.ts";
@@ -32,12 +41,18 @@ async function sortChanges({ projects }: ProcessDeps, run: Work, session: Sessio
   return back.filter(isOwn);
 }
 
+function newlyUnrecorded(before: Inspection, after: Inspection): string[] {
+  const earlier = new Set(unrecordedIn(before));
+  return unrecordedIn(after).filter((name) => !earlier.has(name));
+}
+
 export async function renewSetUp(deps: ProcessDeps, run: Work, session: Session, command: string): Promise<Renewal> {
   const { setUps, workspaces } = deps.projects;
   const attempt = () => attemptSetup(deps, run, session, command);
   if (session.workspace.kind !== "worktree") return { command, result: await attempt(), earlierOutput: [] };
   const trees = deps.projects.trees(session.project);
-  const before = await workspaces.currentTree(session);
+  const found = await workspaces.inspect(session);
+  const before = found.tree;
   // It may overwrite an edit that no checkpoint has yet.
   const ref = sessionRef(session.id, SAVED_AS);
   await trees.save(ref, before, [(await trees.lookUp(ref)) || revisionsOf(session).checkpoint]);
@@ -46,9 +61,11 @@ export async function renewSetUp(deps: ProcessDeps, run: Work, session: Session,
   let result = await attempt();
   // A command such as `uv venv` refuses to make what is there already.
   if (result.exitCode !== 0 && (await setUps.removeProducts(session))) result = await attempt();
-  const after = await workspaces.currentTree(session);
-  if (result.exitCode === 0) setUps.finishAgain(session, after);
-  const back = await trees.steps({ from: after, to: before });
+  const left = await workspaces.inspect(session);
+  // Like what a check writes, its ignored files are no work of the agent's that a diff leaves out.
+  setUps.noteCheckProducts(session, { ignored: newlyUnrecorded(found, left), unignored: [] });
+  if (result.exitCode === 0) setUps.finishAgain(session, left.tree);
+  const back = await trees.steps({ from: left.tree, to: before });
   return { command, result, earlierOutput: await sortChanges(deps, run, session, back) };
 }
 
