@@ -207,3 +207,17 @@ test("what set-up regenerates joins the change, its own output does not, and an 
   expect(await giga.notices(run.id)).toEqual(["setup_again", "setup_changed_files"]);
   expect(run.checks[0].tree).toBe(repo.git("rev-parse", `${run.checkpoint.after}^{tree}`));
 });
+
+test("with its own list of inputs, which may have braces, set-up runs again for those alone", async ({
+  giga,
+  repo,
+}) => {
+  const config = 'setup = "cat one.in main.sh"\nsetup_inputs = ["{one,two}.in"]\nchecks = ["true"]\n';
+  repo.commit({ ".giga/config.toml": config, "one.in": "1\n", "main.sh": "true\n" });
+  await giga.json(["project", "trust", "--yes"]);
+
+  const ofSource = await giga.run("test", "@sneak echo true >> main.sh");
+  const ofInput = await giga.run("test", "@sneak echo 2 > two.in", "--continue");
+
+  expect([await giga.notices(ofSource.id), await giga.notices(ofInput.id)]).toEqual([[], ["setup_again"]]);
+});
