@@ -22,8 +22,13 @@ export interface BeforeChecks extends Inspection {
   at: number;
 }
 
-export const unrecordedIn = ({ leftOut }: Inspection): string[] =>
+const unrecordedIn = ({ leftOut }: Inspection): string[] =>
   leftOut.flatMap(({ code, names }) => (code === "ignored_files" || code === "empty_folders" ? names : []));
+
+export function newlyUnrecorded(before: Inspection, after: Inspection): string[] {
+  const earlier = new Set(unrecordedIn(before));
+  return unrecordedIn(after).filter((name) => !earlier.has(name));
+}
 
 async function newFilesOfChecks({ projects }: Deps, session: Session, before: BeforeChecks, tree: string) {
   const trees = projects.trees(session.project);
@@ -44,8 +49,8 @@ export async function leaveOutProducts(deps: Deps, run: JobContext, session: Ses
   const { workspaces, setUps } = deps.projects;
   const trees = deps.projects.trees(session.project);
   const after = await workspaces.inspect(session);
-  const earlier = new Set(unrecordedIn(before));
-  const ignored = unrecordedIn(after).filter((name) => !earlier.has(name) || isCache(name) || isReport(name));
+  const fresh = new Set(newlyUnrecorded(before, after));
+  const ignored = unrecordedIn(after).filter((name) => fresh.has(name) || isCache(name) || isReport(name));
   const unignored = await newFilesOfChecks(deps, session, before, after.tree);
   const removals = unignored.map((path) => ({ path, mode: NO_MODE, object: "0".repeat(after.tree.length) }));
 

@@ -3,7 +3,7 @@ import { GigaError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { joined, listed, say } from "../../core/messages/say.ts";
 import { quoteLines } from "../../core/text.ts";
-import type { Step } from "../../projects/api.ts";
+import type { Inspection, Step } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { CheckDeps, JobContext } from "../context.ts";
 import { refuseCopiedBuilds, relinkWorktree } from "../own-code/detours.ts";
@@ -11,7 +11,7 @@ import { putBackOutput, type Renewal, renewIfStale } from "../preparation/renewa
 import { doubtingCopy } from "../preparation/setting-up.ts";
 import { likelyCause } from "../preparation/setup.ts";
 import { runInWorkspace, type WorkspaceResult } from "../processes/workspace.ts";
-import { type BeforeChecks, leaveOutProducts } from "./check-products.ts";
+import { leaveOutProducts } from "./check-products.ts";
 import { type Cause, causeOfFailure } from "./shell-failures.ts";
 
 export interface CheckRun {
@@ -79,19 +79,16 @@ function failedSetup(deps: CheckDeps, run: JobContext, { command, result }: Rene
   });
 }
 
-async function lookAt({ projects, clock }: CheckDeps, session: Session): Promise<BeforeChecks | undefined> {
-  return session.workspace.revisions ? { ...(await projects.workspaces.inspect(session)), at: clock.now() } : undefined;
-}
-
 /** Each result names the tree that will remain, once `putBack` and what the checks wrote are undone. */
 async function checkWorktree(
   deps: CheckDeps,
   run: JobContext,
   session: Session,
   attempt: number,
-  before: BeforeChecks | undefined,
+  found: Inspection | undefined,
   putBack: readonly Step[] = [],
 ): Promise<CheckRun[]> {
+  const before = found && { ...found, at: deps.clock.now() };
   const remainsOf = async (tree: string): Promise<string> =>
     putBack.length > 0 ? deps.projects.trees(session.project).with(tree, putBack) : tree;
   const round = { attempt, tree: before && (await remainsOf(before.tree)) };
@@ -116,14 +113,14 @@ export async function runChecks(
     refuseCopiedBuilds(session);
     await relinkWorktree(deps.projects, session);
   }
-  const found = await lookAt(deps, session);
-  const renewal = found && (await renewIfStale(deps, run, session, found.tree));
+  const found = session.workspace.revisions ? await deps.projects.workspaces.inspect(session) : undefined;
+  const renewal = found && (await renewIfStale(deps, run, session, found));
   if (!renewal) return checkWorktree(deps, run, session, attempt, found);
 
   recorder.event({ type: "run.phase", data: { phase: "checks" } });
   try {
     if (renewal.result.exitCode !== 0) return [await failedSetup(deps, run, renewal, { attempt, tree: found.tree })];
-    return await checkWorktree(deps, run, session, attempt, await lookAt(deps, session), renewal.earlierOutput);
+    return await checkWorktree(deps, run, session, attempt, renewal.left, renewal.earlierOutput);
   } finally {
     await putBackOutput(deps, session, renewal);
   }

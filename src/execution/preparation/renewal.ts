@@ -11,7 +11,7 @@ import {
 } from "../../projects/api.ts";
 import type { Session } from "../../sessions/api.ts";
 import type { ProcessDeps, Work } from "../context.ts";
-import { unrecordedIn } from "../finalization/check-products.ts";
+import { newlyUnrecorded } from "../finalization/check-products.ts";
 import type { WorkspaceResult } from "../processes/workspace.ts";
 import { inputsOf } from "./recipe.ts";
 import { attemptSetup, requireSuccess } from "./setup.ts";
@@ -26,6 +26,8 @@ export interface Renewal {
   result: WorkspaceResult;
   /** Its own output, as that was before. */
   earlierOutput: Step[];
+  /** The worktree afterwards. */
+  left?: Inspection;
 }
 
 /** Names what has joined the change, and gives the rest. */
@@ -41,17 +43,19 @@ async function sortChanges({ projects }: ProcessDeps, run: Work, session: Sessio
   return back.filter(isOwn);
 }
 
-function newlyUnrecorded(before: Inspection, after: Inspection): string[] {
-  const earlier = new Set(unrecordedIn(before));
-  return unrecordedIn(after).filter((name) => !earlier.has(name));
-}
-
-export async function renewSetUp(deps: ProcessDeps, run: Work, session: Session, command: string): Promise<Renewal> {
+/** `seen` spares a look at the worktree, where the caller has just had one. */
+export async function renewSetUp(
+  deps: ProcessDeps,
+  run: Work,
+  session: Session,
+  command: string,
+  seen?: Inspection,
+): Promise<Renewal> {
   const { setUps, workspaces } = deps.projects;
   const attempt = () => attemptSetup(deps, run, session, command);
   if (session.workspace.kind !== "worktree") return { command, result: await attempt(), earlierOutput: [] };
   const trees = deps.projects.trees(session.project);
-  const found = await workspaces.inspect(session);
+  const found = seen ?? (await workspaces.inspect(session));
   const before = found.tree;
   // It may overwrite an edit that no checkpoint has yet.
   const ref = sessionRef(session.id, SAVED_AS);
@@ -66,7 +70,7 @@ export async function renewSetUp(deps: ProcessDeps, run: Work, session: Session,
   setUps.noteCheckProducts(session, { ignored: newlyUnrecorded(found, left), unignored: [] });
   if (result.exitCode === 0) setUps.finishAgain(session, left.tree);
   const back = await trees.steps({ from: left.tree, to: before });
-  return { command, result, earlierOutput: await sortChanges(deps, run, session, back) };
+  return { command, result, left, earlierOutput: await sortChanges(deps, run, session, back) };
 }
 
 /** Call it once the checks have used the new output. The next ones then need another set-up. */
@@ -85,15 +89,15 @@ export async function runSetupAgain(deps: ProcessDeps, run: Work, session: Sessi
   requireSuccess(deps, run, command, renewal.result);
 }
 
-/** Does so if a file that set-up depends on differs in this tree. The queue sees to its own worktree. */
-export async function renewIfStale(deps: ProcessDeps, run: Work, session: Session, tree: string) {
+/** Does so if a file that set-up depends on has changed. The queue sees to its own worktree. */
+export async function renewIfStale(deps: ProcessDeps, run: Work, session: Session, found: Inspection) {
   const { setUps } = deps.projects;
   const { setup } = run.policy.config;
   const inputs = inputsOf(run.policy.config);
   if (!setup || session.workspace.kind !== "worktree" || session.purpose === "queue") return undefined;
-  if (!(await setUps.isStale(session, tree, inputs))) return undefined;
+  if (!(await setUps.isStale(session, found.tree, inputs))) return undefined;
   const isBlind = isUnseen(setUps.outcomeOf(session).footprint) && !inputs.isExact;
   const why = isBlind ? say("commands.setupAgainUnseen", { file: PROJECT_CONFIG_FILE }) : say("commands.setupAgain");
   run.recorder.notice("setup_again", why);
-  return renewSetUp(deps, run, session, setup);
+  return renewSetUp(deps, run, session, setup, found);
 }

@@ -1,7 +1,6 @@
 import { copyFileSync, statSync, utimesSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { gitDirOf, type WorkingFolder } from "./layout.ts";
+import { indexFileOf, type WorkingFolder } from "./layout.ts";
 import { joinFields } from "./paths.ts";
 import type { Git } from "./runner.ts";
 
@@ -90,14 +89,12 @@ export function copyIndex(from: string, to: string): void {
   utimesSync(to, seconds, seconds);
 }
 
-const indexOf = (folder: WorkingFolder): string => join(gitDirOf(folder), "index");
-
 /**
  * Git reads a file again at every look while it is from the same second as the index. This waits that second out, and
  * dates the index after it. No tracked file may have been edited in place since the index was written.
  */
 export async function settleIndex(folder: WorkingFolder): Promise<void> {
-  const path = indexOf(folder);
+  const path = indexFileOf(folder);
   const nextSecond = Math.floor(statSync(path).mtimeMs / 1000) + 1;
   // A network disk has a clock of its own, which may be far ahead.
   await sleep(Math.min(Math.max(nextSecond * 1000 - Date.now(), 0), 1000) + CLOCK_LAG_MS);
@@ -106,7 +103,7 @@ export async function settleIndex(folder: WorkingFolder): Promise<void> {
 
 /** Spares git that reading without the wait, during work that knows each file to be as it was checked out. */
 export async function withTrustedIndex(folder: WorkingFolder, work: () => Promise<void>): Promise<void> {
-  const path = indexOf(folder);
+  const path = indexFileOf(folder);
   const second = Math.floor(statSync(path).mtimeMs / 1000);
   utimesSync(path, second + 1, second + 1);
   await work().finally(() => utimesSync(path, second, second));

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { createKeyedLock } from "../../core/concurrency.ts";
 import { sha256 } from "../../core/security.ts";
 import { CLOCK_LAG_MS, copyIndex, type IndexEntry, LIST_ENTRIES, unusualAmong, writeTree } from "./index-entries.ts";
-import { gitDirOf, type WorkingFolder } from "./layout.ts";
+import { indexFileOf, type WorkingFolder } from "./layout.ts";
 import { splitFields } from "./paths.ts";
 import { lookUp } from "./refs.ts";
 import type { Git } from "./runner.ts";
@@ -121,7 +121,7 @@ export function createLargeIndexes(
   const gitOnCopy = (folder: WorkingFolder): Git => gitIn(folder).with({ GIT_INDEX_FILE: pathOfCopy(folder) });
 
   async function currentCopy(folder: WorkingFolder): Promise<Copy | undefined> {
-    const original = join(gitDirOf(folder), "index");
+    const original = indexFileOf(folder);
     const entry = statSync(original, { bigint: true, throwIfNoEntry: false });
     if (!entry || entry.size < minimumBytes) return undefined;
     const path = pathOfCopy(folder);

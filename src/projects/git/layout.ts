@@ -67,6 +67,8 @@ export function gitDirOf(folder: WorkingFolder): string {
   return gitDir;
 }
 
+export const indexFileOf = (folder: WorkingFolder): string => join(gitDirOf(folder), "index");
+
 /** The rebase, merge or the like that was begun in a folder and not finished. */
 export function operationIn(folder: WorkingFolder): string | undefined {
   const gitDir = gitDirOf(folder);

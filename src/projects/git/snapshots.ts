@@ -16,7 +16,7 @@ import {
   writeTree,
 } from "./index-entries.ts";
 import { createLargeIndexes, LARGE_INDEX_BYTES, type Scan, STATUS } from "./large-indexes.ts";
-import { checkoutAt, gitDirOf, type WorkingFolder } from "./layout.ts";
+import { checkoutAt, gitDirOf, indexFileOf, type WorkingFolder } from "./layout.ts";
 import { untouchedAmong } from "./object-ids.ts";
 import { foldersOf, joinFields, onDisk } from "./paths.ts";
 import { type Git, type GitAt, gitFailure } from "./runner.ts";
@@ -155,7 +155,7 @@ export function createSnapshots(gitAt: GitAt, scratch: string, largeIndexBytes =
 
   const withIndexCopy: Snapshots["withIndexCopy"] = (folder, work) =>
     withIndex(folder, (git, index) => {
-      copyIndex(join(gitDirOf(folder), "index"), index);
+      copyIndex(indexFileOf(folder), index);
       return work(git);
     });
 

@@ -3,7 +3,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import * as z from "zod";
-import { gitDirOf } from "../git/layout.ts";
+import { gitDirOf, indexFileOf } from "../git/layout.ts";
 import { updateRefs } from "../git/refs.ts";
 import type { GitAt } from "../git/runner.ts";
 import type { Snapshots } from "../git/snapshots.ts";
@@ -64,7 +64,7 @@ async function hasChangedSinceSeal(owner: WorkspaceOwner): Promise<boolean> {
   const { path } = owner.workspace;
   const seal = recordOf(owner, SEAL_FILE);
   const changed = ["-cnewer", seal, "(", "!", "-type", "f", "-o", "-links", "1", "-o", "-newer", seal, ")"];
-  const places = [recordOf(owner, "index"), path, privateFolderOf(path)].filter(existsSync);
+  const places = [indexFileOf(folderOf(owner)), path, privateFolderOf(path)].filter(existsSync);
   const { stdout } = await promisify(execFile)("find", [...places, ...changed, "-print", "-quit"]);
   return stdout !== "";
 }
